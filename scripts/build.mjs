@@ -1,0 +1,38 @@
+// Builds dist/ from src/: one JavaScript file per source file, with rules, prompts and other data copied beside it.
+// `--quick` leaves out the type declarations, which take most of the time.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { build } from 'esbuild';
+import { digestOf, filesUnder, root, sourceDigest, stampFile } from './sources.mjs';
+
+const quick = process.argv.includes('--quick');
+const dist = join(root, 'dist');
+const files = filesUnder('src').filter((file) => !file.endsWith('.test.ts'));
+
+rmSync(dist, { recursive: true, force: true });
+await build({
+  absWorkingDir: root,
+  entryPoints: files.filter((file) => file.endsWith('.ts')),
+  outbase: 'src',
+  outdir: 'dist',
+  format: 'esm',
+  platform: 'node',
+  target: 'node20',
+  logLevel: 'warning',
+  // Cached analysis is valid only for the engine that made it.
+  define: {
+    PROBATIVE_ENGINE_DIGEST: JSON.stringify(digestOf(files.filter((file) => /^src\/(core|code)\//.test(file)))),
+  },
+});
+for (const file of files.filter((name) => !name.endsWith('.ts'))) {
+  cpSync(join(root, file), join(dist, file.slice('src/'.length)));
+}
+chmodSync(join(dist, 'cli/main.js'), 0o755);
+
+if (!quick) {
+  const tsc = join(root, 'node_modules/typescript/bin/tsc');
+  const flags = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--incremental', 'false'];
+  execFileSync(process.execPath, [tsc, ...flags, '--tsBuildInfoFile', 'null'], { cwd: root, stdio: 'inherit' });
+  writeFileSync(stampFile, sourceDigest());
+}

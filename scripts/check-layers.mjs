@@ -1,0 +1,49 @@
+// A folder under src/ imports only from rows above its own, and web/ takes only types from src/.
+import { existsSync } from 'node:fs';
+import { cruise } from 'dependency-cruiser';
+import { filesUnder, root } from './sources.mjs';
+
+const rows = [
+  ['core'],
+  ['store'],
+  ['code', 'tools'],
+  ['agent'],
+  ['audit', 'gateway', 'tap'],
+  ['lab'],
+  ['app'],
+  ['server'],
+  ['cli', 'index.ts'],
+];
+const partOf = (file) => file.split('/')[1];
+const rowOf = (file) => rows.findIndex((row) => row.includes(partOf(file)));
+
+function faultOf(from, { resolved: to, dependencyTypes }) {
+  if (/^(test|bench)\//.test(to)) return 'product code must not import tests or benchmarks';
+  if (!to.startsWith('src/')) return undefined;
+  if (from.startsWith('web/')) return dependencyTypes.includes('type-only') ? undefined : 'web/ imports only types';
+  if (partOf(from) === partOf(to) || rowOf(to) < rowOf(from)) return undefined;
+  return `${partOf(from)} may import only from rows above its own`;
+}
+
+process.chdir(root);
+const folders = ['src', 'web'].filter((folder) => existsSync(folder));
+const { output } = await cruise(folders, {
+  tsPreCompilationDeps: true,
+  doNotFollow: { path: 'node_modules' },
+  exclude: { path: '\\.test\\.tsx?$' },
+});
+const modules = output.modules.filter(({ source }) => /^(src|web)\/.*\.tsx?$/.test(source));
+const expected = folders.flatMap(filesUnder).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
+
+const faults = modules.flatMap(({ source, dependencies }) => {
+  if (source.startsWith('src/') && rowOf(source) < 0) return [`${source}: its folder is in no row`];
+  return dependencies.flatMap((dependency) => {
+    const fault = faultOf(source, dependency);
+    return fault ? [`${source} -> ${dependency.resolved}: ${fault}`] : [];
+  });
+});
+if (modules.length !== expected.length) faults.push(`read ${modules.length} modules of ${expected.length}`);
+
+for (const fault of faults) console.error(fault);
+console.log(`Layers: ${modules.length} modules, ${faults.length} faults`);
+process.exit(faults.length > 0 ? 1 : 0);

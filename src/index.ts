@@ -1,0 +1,1 @@
+export { ProbativeError } from './core/errors.js';

@@ -1,0 +1,48 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { EXIT, ProbativeError } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
+import type { Database } from './database.js';
+
+const MIN_COMPRESSED_BYTES = 200;
+
+/** Large contents, stored once under their SHA-256. A blob lives as long as a run that holds it. */
+export class Blobs {
+  constructor(private readonly database: Database) {}
+
+  /** Returns the hash. The caller masks secrets first. */
+  put(runId: string, content: string | Uint8Array): string {
+    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+    const hash = sha256(bytes);
+    this.database.transaction(() => {
+      this.database.run('INSERT OR IGNORE INTO run_blobs VALUES (?, ?)', runId, hash);
+      if (this.database.get('SELECT 1 FROM blobs WHERE hash = ?', hash)) return;
+      const packed = bytes.length >= MIN_COMPRESSED_BYTES ? deflateRawSync(bytes) : bytes;
+      const compressed = packed.length < bytes.length;
+      // The driver binds an empty buffer as NULL.
+      const sql = "INSERT INTO blobs VALUES (?, ?, COALESCE(?, x''))";
+      this.database.run(sql, hash, Number(compressed), compressed ? packed : bytes);
+    });
+    return hash;
+  }
+
+  get(hash: string): Buffer {
+    const sql = 'SELECT compressed, bytes FROM blobs WHERE hash = ?';
+    const row = this.database.get<{ compressed: number; bytes: Uint8Array | null }>(sql, hash);
+    if (!row) {
+      const fix = 'Its run may have been deleted.';
+      throw new ProbativeError('blob_not_found', `The store has no blob ${hash}.`, fix, { exitCode: EXIT.badInput });
+    }
+    const bytes = row.bytes ?? new Uint8Array();
+    return row.compressed ? inflateRawSync(bytes) : Buffer.from(bytes);
+  }
+
+  text(hash: string): string {
+    return this.get(hash).toString('utf8');
+  }
+
+  /** The hashes that a run holds. */
+  heldBy(runId: string): string[] {
+    const sql = 'SELECT hash FROM run_blobs WHERE run_id = ? ORDER BY hash';
+    return this.database.all<{ hash: string }>(sql, runId).map((row) => row.hash);
+  }
+}

@@ -1,0 +1,30 @@
+import type { Database } from './database.js';
+
+/** JSON values that outlive runs and may change, such as memories and accepted tool definitions. */
+export class Records {
+  constructor(private readonly database: Database) {}
+
+  put(collection: string, key: string, value: unknown): void {
+    const sql = 'INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value';
+    this.database.run(sql, collection, JSON.stringify(key), JSON.stringify(value));
+  }
+
+  get<Value>(collection: string, key: string): Value | undefined {
+    const sql = 'SELECT value FROM records WHERE collection = ? AND key = ?';
+    const row = this.database.get<{ value: string }>(sql, collection, JSON.stringify(key));
+    return row && (JSON.parse(row.value) as Value);
+  }
+
+  /** In the order in which the keys were first written. */
+  list<Value>(collection: string): { key: string; value: Value }[] {
+    const sql = 'SELECT key, value FROM records WHERE collection = ? ORDER BY rowid';
+    return this.database
+      .all<{ key: string; value: string }>(sql, collection)
+      .map((row) => ({ key: JSON.parse(row.key) as string, value: JSON.parse(row.value) as Value }));
+  }
+
+  delete(collection: string, key: string): boolean {
+    const sql = 'DELETE FROM records WHERE collection = ? AND key = ?';
+    return this.database.run(sql, collection, JSON.stringify(key)) > 0;
+  }
+}

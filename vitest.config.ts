@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
+    exclude: ['test/fixtures/**'],
+    setupFiles: ['test/support/setup.ts'],
+    // These only end a hang. No test asserts on time.
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
