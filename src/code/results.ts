@@ -1,0 +1,64 @@
+// What the engine concludes. It names lines and holds no source text: the audit adds the quotes.
+import type { BlindSpot, FunctionSpan, Sink } from './project-map.js';
+
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+export const CONFIDENCES = ['high', 'medium', 'low'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export type Confidence = (typeof CONFIDENCES)[number];
+
+export interface SinkVerdict {
+  id: string;
+  file: string;
+  line: number;
+  category: string;
+  verdict: 'reached' | 'cleared' | 'undecided';
+  reason: string;
+}
+
+export interface Hop {
+  file: string;
+  line: number;
+  /** What happens on this line, such as "passed to findUser". */
+  note: string;
+}
+
+export interface Flaw {
+  /** Such as `sql-injection`. */
+  rule: string;
+  title: string;
+  cwe: number;
+  severity: Severity;
+  confidence: Confidence;
+  file: string;
+  line: number;
+  message: string;
+  fix: string;
+  sinkId?: string;
+  /** From the entry point to the flaw's own line, which is last. */
+  path: Hop[];
+}
+
+export interface Analysis {
+  /** One for each sink that was asked about, and one for each of `addedSinks`. */
+  verdicts: SinkVerdict[];
+  flaws: Flaw[];
+  /** Sinks that only showed once types were known, such as a call through a function that was passed around. */
+  addedSinks: Sink[];
+  blindSpots: BlindSpot[];
+}
+
+export interface FunctionNode extends FunctionSpan {
+  id: string;
+  callees: string[];
+  callers: string[];
+  /** Whether it makes a call whose target is not known, so that a missing edge proves nothing. */
+  hasUnresolvedCalls: boolean;
+}
+
+export interface CallGraph {
+  node(id: string): FunctionNode | undefined;
+  /** In source order. The first is the file's top-level code. */
+  functionsIn(file: string): FunctionNode[];
+  /** The innermost function that holds the line. */
+  functionAt(file: string, line: number): FunctionNode | undefined;
+}
