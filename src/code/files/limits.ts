@@ -1,0 +1,15 @@
+import { MEGABYTE } from '../../core/files.js';
+
+/** A larger file is skipped. Code that people write is far smaller. */
+export const MAX_FILE_BYTES = 2 * MEGABYTE;
+/** Files and folders in one tree, not counting what lies inside skipped folders. */
+export const MAX_TREE_ENTRIES = 500_000;
+/** All the text of one tree, which is held in memory. */
+export const MAX_TREE_BYTES = 1024 * MEGABYTE;
+export const MAX_FOLDER_DEPTH = 100;
+export const MAX_IGNORE_FILE_BYTES = MEGABYTE;
+export const GIT_TIMEOUT_MS = 120_000;
+/** A file changed this recently could change again within its file system's clock tick, so its digest is not kept. */
+export const SETTLED_AFTER_MS = 2500;
+/** `**` in one pattern. A .gitignore line with more is left out, so that it ignores nothing. */
+export const MAX_DEEP_WILDCARDS = 3;

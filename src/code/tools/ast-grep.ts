@@ -1,0 +1,134 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { SgNode } from '@ast-grep/wasm';
+import { z } from 'zod';
+import { messageOf, ProbativeError } from '../../core/errors.js';
+import { defineTool, type Tool } from '../../core/tool.js';
+import { masked, splitLines } from '../files/reading.js';
+import { extensionOf } from '../files/tree.js';
+import { MAX_PATTERN_CHARACTERS } from './limits.js';
+import { MATCH_LIMIT, type Match, searchFiles } from './search.js';
+import { SELECTION, selectFiles, type Workspace } from './workspace.js';
+
+type AstGrep = typeof import('@ast-grep/wasm');
+declare const WebAssembly: {
+  instantiate(bytes: Uint8Array, imports: object): Promise<{ instance: { exports: { __wbindgen_start(): void } } }>;
+};
+
+const require = createRequire(import.meta.url);
+/** In these, `$` cannot start a name, or starts a variable. A letter stands in for it inside patterns. */
+const NEEDS_STAND_IN = /python|go|php|ruby|rust|c-sharp/;
+const STAND_IN = 'µ';
+const registered = new Map<string, Promise<void>>();
+let library: Promise<AstGrep> | undefined;
+
+const GRAMMARS: Record<string, string> = {
+  js: 'javascript',
+  mjs: 'javascript',
+  cjs: 'javascript',
+  jsx: 'javascript',
+  ts: 'typescript',
+  tsx: 'tsx',
+  py: 'python',
+  java: 'java',
+  go: 'go',
+  php: 'php',
+  rb: 'ruby',
+  cs: 'c-sharp',
+  rs: 'rust',
+};
+function grammarFile(path: string): string | undefined {
+  const name = GRAMMARS[extensionOf(path)];
+  return name && require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
+}
+
+export function astGrepTool(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'ast_grep',
+    description:
+      'Find code by its structure, never in comments or strings. The pattern is code in which $X stands for one ' +
+      'node and $$$ for any number, such as `$DB.query($$$)`.',
+    readOnly: true,
+    input: z.object({ pattern: z.string().min(1).max(MAX_PATTERN_CHARACTERS), ...SELECTION, limit: MATCH_LIMIT }),
+    async run({ pattern, limit, ...selection }, { signal }) {
+      const files = selectFiles(workspace, selection).filter((path) => grammarFile(path));
+      // A pattern need only be valid in one of the project's languages.
+      const refusals = new Map<string, string>();
+      const result = await searchFiles(workspace, files, { limit, signal }, async (path, text) => {
+        const grammar = grammarFile(path) ?? '';
+        if (refusals.has(grammar)) return [];
+        const astGrep = await loadWith(grammar);
+        try {
+          return findIn(astGrep, basename(grammar), pattern, masked(path, text));
+        } catch (error) {
+          refusals.set(grammar, messageOf(error));
+          return [];
+        }
+      });
+      if (files.length === 0 || files.some((path) => !refusals.has(grammarFile(path) ?? ''))) return result;
+      const [reason] = refusals.values();
+      throw new ProbativeError('bad_pattern', `${reason}`, 'Write the pattern as one whole expression or statement.');
+    },
+  });
+}
+
+function findIn(astGrep: AstGrep, language: string, pattern: string, text: string): Match[] {
+  const tree = astGrep.parse(language, text);
+  const root = tree.root();
+  try {
+    const nodes = root.findAll(matcherFor(astGrep, language, pattern));
+    const lines = nodes.length > 0 ? splitLines(text) : [];
+    return nodes.map((node) => {
+      const { line } = node.range().start;
+      node.free();
+      return { line: line + 1, text: lines[line] ?? '' };
+    });
+  } finally {
+    root.free();
+    tree.free();
+  }
+}
+
+/** Alone, PHP reads a pattern as page text, and Go reads a call as a conversion. Both need it inside a body. */
+function matcherFor(astGrep: AstGrep, language: string, pattern: string): string | object {
+  const code = pattern.trim().replace(/;$/, '');
+  const context = language.includes('php') ? `<?php ${code};` : language.includes('-go') && `func _() { ${code} }`;
+  if (!context) return pattern;
+  const withStandIns = (text: string): string => text.replace(/\$(?=[$A-Z_]|\W|$)/g, STAND_IN);
+  const tree = astGrep.parse(language, withStandIns(context));
+  const wanted = withStandIns(code);
+  let selector: string | undefined;
+  for (let node: SgNode | undefined = tree.root(); node; ) {
+    if (node.text().replace(/;$/, '') === wanted) selector = node.kind();
+    node = node.namedChildren().find((child) => child.text().includes(wanted));
+  }
+  tree.free();
+  return selector ? { rule: { pattern: { context, selector } } } : pattern;
+}
+
+async function loadWith(grammar: string): Promise<AstGrep> {
+  library ??= instantiate();
+  const astGrep = await library;
+  const name = basename(grammar);
+  if (!registered.has(name)) {
+    const language = { libraryPath: grammar, expandoChar: NEEDS_STAND_IN.test(name) ? STAND_IN : '$' };
+    registered.set(name, astGrep.registerDynamicLanguage({ [name]: language }));
+  }
+  await registered.get(name);
+  return astGrep;
+}
+
+/** The package's entry imports a .wasm file, which Node 20 refuses, so we join its two halves here. */
+async function instantiate(): Promise<AstGrep> {
+  const bindings = (await import(pathToFileURL(require.resolve('@ast-grep/wasm/wasm_bg.js')).href)) as AstGrep & {
+    __wbg_set_wasm(exports: object): void;
+  };
+  const bytes = await readFile(require.resolve('@ast-grep/wasm/wasm_bg.wasm'));
+  const { instance } = await WebAssembly.instantiate(bytes, { './wasm_bg.js': bindings });
+  bindings.__wbg_set_wasm(instance.exports);
+  instance.exports.__wbindgen_start();
+  await bindings.initializeTreeSitter();
+  return bindings;
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { messageOf, ProbativeError } from '../../core/errors.js';
+import { defineTool, type Tool } from '../../core/tool.js';
+import { masked, splitLines } from '../files/reading.js';
+import { MAX_PATTERN_CHARACTERS } from './limits.js';
+import { MATCH_LIMIT, searchFiles } from './search.js';
+import { SELECTION, selectFiles, type Workspace } from './workspace.js';
+
+export function grepTool(workspace: Workspace): Tool {
+  return defineTool({
+    name: 'grep',
+    description: 'Find the lines that match a regular expression (RE2 syntax: no look-around or back-references).',
+    readOnly: true,
+    input: z.object({
+      pattern: z.string().min(1).max(MAX_PATTERN_CHARACTERS),
+      ...SELECTION,
+      ignore_case: z.boolean().default(false),
+      limit: MATCH_LIMIT,
+    }),
+    async run({ pattern, ignore_case: ignoreCase, limit, ...selection }, { signal }) {
+      const matches = await compile(pattern, ignoreCase);
+      return searchFiles(workspace, selectFiles(workspace, selection), { limit, signal }, (path, text) => {
+        // Only masked text is searched, or a series of guesses could spell out a secret.
+        const shown = masked(path, text);
+        if (!matches(shown)) return [];
+        return splitLines(shown).flatMap((line, at) => (matches(line) ? [{ line: at + 1, text: line }] : []));
+      });
+    },
+  });
+}
+
+async function compile(pattern: string, ignoreCase: boolean): Promise<(text: string) => boolean> {
+  const { RE2JS } = await import('re2js');
+  try {
+    const expression = RE2JS.compile(pattern, RE2JS.MULTILINE | (ignoreCase ? RE2JS.CASE_INSENSITIVE : 0));
+    return (text) => expression.test(text);
+  } catch (error) {
+    throw new ProbativeError('bad_pattern', `${messageOf(error)}.`, 'Use RE2 syntax, and escape ( [ { with \\.');
+  }
+}

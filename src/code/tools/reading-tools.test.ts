@@ -1,0 +1,99 @@
+import { execFileSync } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { scratchFolder, writeFiles } from '../../../test/support/scratch.js';
+import { textOf } from '../../core/tool.js';
+import { readingTools } from './reading-tools.js';
+
+const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
+
+function toolsOver(files: Record<string, string | Uint8Array>) {
+  const outer = scratchFolder({ 'outside.txt': 'private' });
+  const root = join(outer, 'project');
+  writeFiles(root, files);
+  const tools = readingTools(root);
+  const call = (name: string, input: object) => tools.find((tool) => tool.name === name)!.call(input);
+  return { root, call, text: async (name: string, input: object) => textOf(await call(name, input)) };
+}
+
+describe('list_files', () => {
+  it('selects by folder and pattern, and pages', async () => {
+    const { call } = toolsOver({ 'a.py': '', 'src/b.js': '', 'src/c.ts': '', 'src/d.md': '', 'node_modules/x.js': '' });
+    const { structuredContent } = await call('list_files', { path: 'src', glob: '*.{js,ts}', limit: 1 });
+    expect(structuredContent).toEqual({ total: 2, files: ['src/b.js'], next_offset: 1 });
+    expect((await call('list_files', {})).structuredContent?.total).toBe(4);
+  });
+
+  it('sees a file that was written after the tools were made', async () => {
+    const { root, text } = toolsOver({ 'a.py': '' });
+    writeFiles(root, { 'later.py': '' });
+    expect(await text('list_files', {})).toContain('later.py');
+  });
+});
+
+describe('read_file', () => {
+  it('numbers the lines of a UTF-16 file with CRLF', async () => {
+    const { text } = toolsOver({ 'a.txt': Buffer.from('\uFEFFone\r\ntwo\r\nthree\r\n', 'utf16le') });
+    expect(await text('read_file', { path: 'a.txt', start_line: 2 })).toBe('a.txt, lines 2-3 of 3\n2: two\n3: three');
+  });
+
+  it('refuses what lies outside the root, by any way, and a pipe', async () => {
+    const { root, call } = toolsOver({ '.git/config': 'private' });
+    symlinkSync(join(root, '../outside.txt'), join(root, 'link'));
+    execFileSync('mkfifo', [join(root, 'pipe')]);
+    for (const path of ['../outside.txt', join(root, '../outside.txt'), 'link', '.git/config', 'pipe']) {
+      const result = await call('read_file', { path });
+      expect(result.isError, path).toBe(true);
+      expect(textOf(result)).not.toContain('private');
+    }
+  });
+});
+
+describe('grep', () => {
+  it('gives file, line and text, and says when it stopped', async () => {
+    const { text } = toolsOver({ 'a.js': 'one\n  Two\ntwo\n', 'b.js': 'two' });
+    expect(await text('grep', { pattern: '^\\s*two$', ignore_case: true, limit: 2 })).toBe(
+      'a.js:2: Two\na.js:3: two\nStopped at 2 matches. Narrow the search.',
+    );
+  });
+
+  it('neither shows a secret nor confirms a guess at it', async () => {
+    const { text } = toolsOver({ 'a.js': `const key = '${TOKEN}';` });
+    expect(await text('grep', { pattern: 'key' })).toBe("a.js:1: const key = '[masked]';");
+    expect(await text('grep', { pattern: 'ghp_a1' })).toBe('No match in 1 files.');
+    expect(await text('ast_grep', { pattern: `'${TOKEN}'` })).toBe('No match in 1 files.');
+    expect(await text('read_file', { path: 'a.js' })).not.toContain(TOKEN);
+  });
+
+  it('ends on a pattern that would backtrack, and explains a bad one', async () => {
+    const { text } = toolsOver({ 'a.txt': `${'a'.repeat(5000)}!` });
+    expect(await text('grep', { pattern: '(a+)+$' })).toContain('No match');
+    expect(await text('grep', { pattern: 'eval(' })).toContain('RE2 syntax');
+  });
+});
+
+describe('ast_grep', () => {
+  it.each([
+    ['a.js', '// db.query(a)\n"db.query(b)";\ndb.query(c,\n d);', '$DB.query($$$)'],
+    ['a.py', '# db.query(a)\n"db.query(b)"\ndb.query(c, d)', '$DB.query($$$)'],
+    ['A.java', '// db.query(a)\nclass A { void f() {\ndb.query(c); } }', '$DB.query($$$)'],
+    ['a.go', 'package a // db.Query(a)\nfunc f() {\ndb.Query(c) }', '$DB.Query($X)'],
+    ['a.php', '<?php // $db->query($a)\n$b = 1;\nf($db->query($c));', '$DB->query($$$)'],
+    ['a.php', '<?php // system($a)\n$b = 1;\nsystem($c);', 'system($X)'],
+    ['a.php', '<?php // echo $a;\n$b = 1;\necho $c;', 'echo $X;'],
+    ['a.rb', '# db.query(a)\nb = 1\ndb.query(c)', '$DB.query($$$)'],
+    ['a.cs', '// db.Query(a)\nclass A { void F() {\nvar x = db.Query(c); } }', '$DB.Query($$$)'],
+    ['a.rs', '// db.query(a)\nfn f() {\ndb.query(c); }', '$DB.query($$$)'],
+  ])('matches code and not comments or strings in %s', async (path, code, pattern) => {
+    const { text } = toolsOver({ [path]: code });
+    expect(await text('ast_grep', { pattern })).toBe(`${path}:3: ${code.split('\n')[2]}`);
+  });
+
+  it('explains a pattern that is not one piece of code', async () => {
+    const { call } = toolsOver({ 'a.js': 'f()' });
+    const result = await call('ast_grep', { pattern: 'a(); b();' });
+    expect(result.isError).toBe(true);
+    expect(textOf(result)).toContain('one whole expression');
+  });
+});
