@@ -1,0 +1,102 @@
+import { stemmer } from 'stemmer';
+import {
+  BAD_STATES,
+  FUNCTION_WORDS,
+  GOOD_STATES,
+  HEDGES,
+  NEGATORS,
+  NUMBER_WORDS,
+  OPPOSITES,
+  PLAIN_ENDING,
+  PLAIN_WORDS,
+} from './vocabulary.js';
+
+export interface Term {
+  /** In lower case. */
+  word: string;
+  /** What two spellings of the term share. */
+  key: string;
+  /** A `plain` word may be paraphrased; a `number`, `path` or `name` must be in the source. */
+  kind: 'number' | 'path' | 'name' | 'plain' | 'function';
+}
+
+export const HAN: RegExp = /\p{Script=Han}/u;
+
+const KNOWN_LISTS = [NEGATORS, BAD_STATES, GOOD_STATES, HEDGES, PLAIN_WORDS, FUNCTION_WORDS, ...OPPOSITES.flat()];
+const MARKED_HAN = KNOWN_LISTS.slice(0, 4)
+  .flatMap((list) => [...list].filter((word) => HAN.test(word)))
+  .sort((left, right) => right.length - left.length);
+/** Words that hold a negator's character and negate nothing. */
+const NOT_NEGATIONS = '非常|未来|不仅|不同|不过|不断|无论|无线|除非|请求|申请';
+const HAN_NUMBER = '[零一二两三四五六七八九十百千]{1,8}(?=[个次条项台行份处种])';
+const HAN_SPLIT = new RegExp(`(${NOT_NEGATIONS}|${HAN_NUMBER}|${MARKED_HAN.join('|')})`);
+const WHOLE_HAN_NUMBER = /^[零一二两三四五六七八九十百千]+$/;
+const RUNS = /\p{Script=Han}+|(?:(?<![\w.])-(?=\d))?(?:(?!\p{Script=Han})[\p{L}\p{N}_./\\@~+-])+/gu;
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** Splits a sentence into terms, in order. */
+export function termsOf(sentence: string): Term[] {
+  const text = sentence
+    .normalize('NFKC')
+    .replace(/\bcan['’]t\b/gi, 'cannot')
+    .replace(/(?:\bwo)?n['’]t\b/gi, ' not')
+    .replace(/['’]s\b/g, '')
+    .replace(/(?<=\d),(?=\d{3}\b)/g, '');
+  return (text.match(RUNS) ?? []).flatMap((run) => (HAN.test(run) ? hanTerms(run) : latinTerms(run)));
+}
+
+function latinTerms(run: string): Term[] {
+  const written = run.replace(/^\.\/|^[-+]{1,9}(?!\d)|[./\\-]{1,9}$/g, '');
+  const word = written.toLowerCase();
+  if (!/[\p{L}\p{N}]/u.test(word)) return [];
+  const [, digits, unit] = /^v?(-?\d+(?:[.-]\d+)*)([a-z]{0,3})$/.exec(word) ?? [];
+  if (digits) return [{ word: digits, key: digits, kind: 'number' }, ...(unit ? latinTerms(unit) : [])];
+  const spelled = NUMBER_WORDS.get(word);
+  if (spelled) return [{ word, key: spelled, kind: 'number' }];
+  if (/[/\\]|\.\p{L}/u.test(word)) return [{ word, key: word.replaceAll('\\', '/'), kind: 'path' }];
+  if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return written.split('-').flatMap(latinTerms);
+  if (/[^\p{L}]/u.test(word) || /\p{Ll}\p{Lu}/u.test(written)) return [{ word, key: word, kind: 'name' }];
+  return [wordTerm(word, stemmer(word))];
+}
+
+function hanTerms(run: string): Term[] {
+  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+  const words = segmenter;
+  return run.split(HAN_SPLIT).flatMap((piece, index): Term[] => {
+    if (index % 2 === 0) return Array.from(words.segment(piece), ({ segment }) => wordTerm(segment, segment));
+    if (!WHOLE_HAN_NUMBER.test(piece)) return [{ word: piece, key: piece, kind: 'plain' }];
+    return [{ word: piece, key: String(hanNumber(piece)), kind: 'number' }];
+  });
+}
+
+function wordTerm(word: string, key: string): Term {
+  const marked = KNOWN_LISTS.slice(0, 4).some((list) => list.has(word));
+  if (!marked && FUNCTION_WORDS.has(key)) return { word, key, kind: 'function' };
+  const known = marked || KNOWN_LISTS.some((list) => list.has(key)) || PLAIN_ENDING.test(word);
+  // One Chinese character is too little to call a name: the segmenter leaves many behind.
+  return { word, key, kind: known || (HAN.test(word) && word.length === 1) ? 'plain' : 'name' };
+}
+
+function hanNumber(text: string): number {
+  let total = 0;
+  let digit = 0;
+  for (const character of text.replaceAll('两', '二')) {
+    const power = '十百千'.indexOf(character) + 1;
+    if (power > 0) total += (digit || 1) * 10 ** power;
+    digit = power > 0 ? 0 : '零一二三四五六七八九'.indexOf(character);
+  }
+  return total + digit;
+}
+
+/** Whether the source has this term: itself, the end of a longer path, or one part of a compound such as `curl/8.0.1`. */
+export function holds(source: readonly Term[], term: Term): boolean {
+  return source.some(({ key, word, kind }) => {
+    if (key === term.key) return true;
+    if (term.kind === 'path') return kind === 'path' && key.endsWith(`/${term.key}`);
+    if (HAN.test(term.word)) return word.includes(term.word);
+    if (kind !== 'path' && kind !== 'name') return false;
+    const parts = word.split(term.kind === 'number' ? /[/\\@_-]v?/ : /[/\\@_.-]/);
+    return parts.length > 1 && parts.some((part) => part === term.word || stemmer(part) === term.key);
+  });
+}

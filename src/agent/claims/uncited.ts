@@ -1,0 +1,77 @@
+// For statements that cite nothing, such as another agent's summary: find the sentence that each is about, then check.
+import { MAX_CLAIM_CHARACTERS } from '../limits.js';
+import { findMismatch, type Mismatch, opposes, type Passage, sentencesOf } from './support.js';
+import { type Term, termsOf } from './terms.js';
+
+export interface Original extends Passage {
+  /** The caller's name for where the text came from. */
+  event: string;
+}
+
+/**
+ * `contradicted`: the nearest sentence says the opposite and none bears it out. `unsupported`: none bears it out, which
+ * a true statement that joins several sentences can also be.
+ */
+export interface UncitedVerdict {
+  text: string;
+  verdict: 'supported' | 'contradicted' | 'unsupported';
+  mismatch?: Mismatch;
+  /** Terms of the statement that no original has anywhere. */
+  unseen: { kind: Term['kind']; word: string }[];
+  nearest?: { event: string; quote: string };
+}
+
+const CANDIDATES = 5;
+const isAnchor = ({ kind }: Term): boolean => kind !== 'plain' && kind !== 'function';
+
+/** Checks each sentence of `summary` against the originals. Time grows with their length, not with the product. */
+export function checkUncited(summary: string, originals: readonly Original[]): UncitedVerdict[] {
+  const statements = sentencesOf(summary).map((sentence) => {
+    const text = sentence.replace(/^(?:[-*•#>]+|\d{1,3}[.)])\s*/, '').slice(0, MAX_CLAIM_CHARACTERS);
+    return { text, terms: termsOf(text).filter(({ kind }) => kind !== 'function') };
+  });
+  const index = new Map(statements.flatMap(({ terms }) => terms.map(({ key }) => [key, [] as Original[]] as const)));
+  for (const original of originals) {
+    for (const sentence of new Set(sentencesOf(original.text))) {
+      for (let start = 0; start < sentence.length; start += MAX_CLAIM_CHARACTERS) {
+        const passage = { ...original, text: sentence.slice(start, start + MAX_CLAIM_CHARACTERS) };
+        for (const key of new Set(termsOf(passage.text).flatMap(keysOf))) index.get(key)?.push(passage);
+      }
+    }
+  }
+  return statements.filter(({ terms }) => terms.length > 0).map(({ text, terms }) => judge(text, terms, index));
+}
+
+function keysOf({ key, kind }: Term): string[] {
+  if (kind !== 'path') return [key];
+  const parts = key.split('/').slice(-8);
+  return [key, ...parts, ...parts.map((_, start) => parts.slice(start).join('/'))];
+}
+
+function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, Original[]>): UncitedVerdict {
+  const scores = new Map<Original, number>();
+  for (const term of terms) {
+    // A rare term says more about which sentence is meant, and of many holders the latest matter most.
+    const holders = index.get(term.key) ?? [];
+    const weight = (isAnchor(term) ? 3 : 1) / (1 + Math.log(holders.length));
+    for (const holder of holders.slice(-200).reverse()) scores.set(holder, (scores.get(holder) ?? 0) + weight);
+  }
+  const ranked = [...scores].sort((left, right) => right[1] - left[1]).slice(0, CANDIDATES);
+  const candidates = ranked.map(([passage]) => passage);
+  const unseen = terms
+    .filter((term) => isAnchor(term) && index.get(term.key)?.length === 0)
+    .map(({ kind, word }) => ({ kind, word }));
+  const pointTo = ({ event, text: quote }: Original): UncitedVerdict['nearest'] => ({ event, quote });
+
+  const support = candidates.find((passage) => !findMismatch(text, [passage]));
+  if (support) return { text, verdict: 'supported', unseen, nearest: pointTo(support) };
+  const subjects = terms.filter(({ kind }) => kind === 'name' || kind === 'path');
+  const about = candidates.filter((passage) => subjects.some(({ key }) => index.get(key)?.includes(passage)));
+  const [nearest = candidates[0]] = about;
+  if (!nearest) return { text, verdict: 'unsupported', unseen };
+  if (about.length > 0 && about.every((passage) => opposes(text, passage))) {
+    const mismatch = { kind: 'polarity' as const, detail: 'the source says the opposite' };
+    return { text, verdict: 'contradicted', mismatch, unseen, nearest: pointTo(nearest) };
+  }
+  return { text, verdict: 'unsupported', mismatch: findMismatch(text, [nearest]), unseen, nearest: pointTo(nearest) };
+}

@@ -1,0 +1,40 @@
+import { MEGABYTE } from '../core/files.js';
+
+// Models
+export const MAX_ATTEMPTS = 5;
+export const FIRST_RETRY_DELAY_MS = 500;
+/** A provider that asks for a longer wait ends the run, which can be resumed later. */
+export const MAX_RETRY_AFTER_MS = 120_000;
+export const MAX_REPLY_CHARACTERS: number = 2 * MEGABYTE;
+export const MAX_ARGUMENT_DEPTH = 64;
+export const DEFAULT_OUTPUT_TOKENS = 8192;
+
+// The loop
+export const DEFAULT_BUDGET = { steps: 50, recoveries: 4 } as const;
+export const MAX_CALLS_PER_STEP = 32;
+export const MAX_CYCLE_STEPS = 4;
+export const ANSWER_POLL_MS = 100;
+
+// Context
+export const DEFAULT_CONTEXT_TOKENS = 48_000;
+export const MIN_CONTEXT_TOKENS = 1000;
+export const DEFAULT_EXCERPT_TOKENS = 4000;
+export const MAX_REQUIREMENT_CHARACTERS = 400_000;
+export const MAX_RESULT_CHARACTERS: number = 16 * MEGABYTE;
+export const MAX_SUPERSEDED_KEPT = 3;
+
+// Claims
+export const MAX_CLAIMS = 200;
+export const MAX_CLAIM_CHARACTERS = 1000;
+export const MAX_CITATIONS = 8;
+/** How far a quote is widened, each way, in search of its sentence's ends. */
+export const MAX_WIDENING_CHARACTERS = 240;
+
+// Memory and skills
+export const MAX_MEMORIES = 2000;
+export const DEFAULT_MEMORY_DAYS = 30;
+export const MAX_MEMORY_TOKENS = 600;
+export const MAX_MEMORY_FILE_BYTES: number = 16 * MEGABYTE;
+export const MAX_SKILLS = 5000;
+export const MAX_SKILL_BYTES: number = MEGABYTE;
+export const MAX_SKILL_LIST_TOKENS = 500;
