@@ -1,0 +1,62 @@
+import { messageOf } from '../../core/errors.js';
+import { truncate } from '../../core/escape.js';
+import { MAX_ARGUMENT_DEPTH } from '../limits.js';
+
+export type Parsed<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads the JSON object or array at `start`. `end` is where it closes, or the text's end. Nothing is repaired. */
+export function readJson(text: string, start = 0): Parsed<unknown> & { end: number } {
+  let depth = 0;
+  let inString = false;
+  for (let index = start; index < text.length; index++) {
+    const character = text[index];
+    if (inString) {
+      if (character === '\\') index++;
+      else if (character === '"') inString = false;
+    } else if (character === '"') {
+      inString = true;
+    } else if (character === '{' || character === '[') {
+      if (++depth > MAX_ARGUMENT_DEPTH) {
+        return { error: `the JSON is nested more than ${MAX_ARGUMENT_DEPTH} deep`, end: text.length };
+      }
+    } else if ((character === '}' || character === ']') && --depth === 0) {
+      return { ...parseJson(text.slice(start, index + 1)), end: index + 1 };
+    }
+  }
+  const open = inString ? 'inside a string' : `with ${depth} bracket${depth === 1 ? '' : 's'} still open`;
+  return { error: `the JSON is cut off ${open}`, end: text.length };
+}
+
+/** A call's arguments: an object, or one written as JSON text. No text at all means no arguments. */
+export function parseArguments(written: unknown): Parsed<Record<string, unknown>> {
+  if (isObject(written)) return { value: written };
+  const text = typeof written === 'string' ? written.trim() : JSON.stringify(written ?? {});
+  if (text === '' || text === 'null') return { value: {} };
+  if (!text.startsWith('{')) return { error: 'the arguments are not a JSON object' };
+  const { value, error, end } = readJson(text);
+  if (error !== undefined) return { error };
+  if (end < text.length) return { error: `there is text after the JSON object, from character ${end}` };
+  return { value: value as Record<string, unknown> };
+}
+
+/** The first JSON object in a reply, which may wrap it in prose or a code fence. */
+export function findJsonObject(text: string): unknown {
+  for (let start = text.indexOf('{'); start >= 0; ) {
+    const { value, end } = readJson(text, start);
+    if (value !== undefined) return value;
+    start = text.indexOf('{', end);
+  }
+  return undefined;
+}
+
+function parseJson(text: string): Parsed<unknown> {
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    return { error: `the JSON is not valid: ${truncate(messageOf(error), 120)}` };
+  }
+}

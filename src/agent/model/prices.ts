@@ -1,0 +1,73 @@
+import { calcPrice, type PriceCalculation } from '@pydantic/genai-prices';
+import { z } from 'zod';
+import { loadSettings } from '../../core/settings.js';
+import { NO_USAGE, type Usage } from './usage.js';
+
+const perMillion = z.number().nonnegative();
+const overridesSchema = z.record(
+  z.string(),
+  z.strictObject({
+    input: perMillion,
+    output: perMillion,
+    cache_read: perMillion.optional(),
+    cache_write: perMillion.optional(),
+    cache_write_hour: perMillion.optional(),
+  }),
+);
+
+/** US dollars per million tokens, by `NAME` or `PROVIDER/NAME`. */
+export type PriceOverrides = z.output<typeof overridesSchema>;
+
+/** Who serves a model decides its price. With neither `baseUrl` nor `provider`, the name alone decides. */
+export interface PricedModel {
+  name: string;
+  /** Such as `anthropic`, `openai` or `google`. For `openai-compatible`, only a known `baseUrl` gives a price. */
+  provider?: string;
+  baseUrl?: string;
+}
+
+/** The `prices` section of `probative.yaml`. */
+export function loadPriceOverrides(folder?: string): PriceOverrides {
+  return loadSettings('prices', overridesSchema, folder);
+}
+
+/** US dollars, or null for a model with no known price. */
+export function costOf(model: PricedModel, usage: Usage, overrides: PriceOverrides = {}, at?: Date): number | null {
+  const keys = [`${model.provider}/${model.name}`, model.name].map((key) => key.toLowerCase());
+  const [price] = keys.flatMap((key) =>
+    Object.entries(overrides).flatMap(([name, entry]) => (name.toLowerCase() === key ? [entry] : [])),
+  );
+  if (!price) return lookUp(model, usage, at)?.total_price ?? null;
+
+  const hour = usage.cacheWriteHour ?? 0;
+  const writePrice = price.cache_write ?? price.input;
+  const microdollars =
+    Math.max(0, usage.input - usage.cacheRead - usage.cacheWrite) * price.input +
+    usage.cacheRead * (price.cache_read ?? price.input) +
+    (usage.cacheWrite - hour) * writePrice +
+    hour * (price.cache_write_hour ?? writePrice) +
+    usage.output * price.output;
+  return microdollars / 1e6;
+}
+
+export function contextWindowOf(model: PricedModel): number | undefined {
+  return lookUp(model, NO_USAGE)?.model.context_window;
+}
+
+function lookUp({ name, provider, baseUrl }: PricedModel, usage: Usage, timestamp?: Date): PriceCalculation | null {
+  const tokens = {
+    input_tokens: usage.input,
+    output_tokens: usage.output,
+    cache_read_tokens: usage.cacheRead,
+    cache_write_tokens: usage.cacheWrite,
+    cache_write_1h_tokens: usage.cacheWriteHour ?? 0,
+  };
+  try {
+    const byAddress = baseUrl === undefined ? null : calcPrice(tokens, name, { providerApiUrl: baseUrl, timestamp });
+    if (byAddress || provider === 'openai-compatible') return byAddress;
+    return calcPrice(tokens, name, { providerId: provider, timestamp });
+  } catch {
+    // The library refuses counts that contradict each other. They have no price.
+    return null;
+  }
+}

@@ -1,0 +1,83 @@
+// The providers' clients, loaded on first use, and our requests in their terms.
+import type { OpenAICompatibleProvider } from '@ai-sdk/openai-compatible';
+import { DEFAULT_OUTPUT_TOKENS } from '../limits.js';
+import type { Endpoint } from './endpoint.js';
+import type { ModelMessage, ModelRequest, ProviderData } from './model.js';
+
+export type Client = ReturnType<OpenAICompatibleProvider['chatModel']>;
+type CallOptions = Parameters<Client['doStream']>[0];
+type Message = CallOptions['prompt'][number];
+type ProviderOptions = CallOptions['providerOptions'];
+export type StreamPart =
+  Awaited<ReturnType<Client['doStream']>>['stream'] extends ReadableStream<infer Part> ? Part : never;
+
+const BREAKPOINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+
+/** A redirect is not followed: it would carry the key to an address that the user did not name. */
+const fetchDirectly: typeof fetch = (input, init) => fetch(input, { ...init, redirect: 'manual' });
+
+export async function loadClient({ provider, name, baseUrl, apiKey }: Endpoint): Promise<Client> {
+  const settings = { baseURL: baseUrl, apiKey, fetch: fetchDirectly };
+  if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(name);
+  if (provider === 'openai-compatible') {
+    const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
+    return createOpenAICompatible({ ...settings, name: 'compatible', includeUsage: true }).chatModel(name);
+  }
+  const openai = (await import('@ai-sdk/openai')).createOpenAI(settings);
+  // OpenAI's newer models need Responses, which most servers that imitate OpenAI lack.
+  const useResponses = provider === 'openai-responses' || new URL(baseUrl).hostname === 'api.openai.com';
+  return useResponses ? openai.responses(name) : openai.chat(name);
+}
+
+export function toCallOptions(request: ModelRequest, client: Client, outputTokens?: number): CallOptions {
+  const anthropic = client.provider.startsWith('anthropic');
+  const prompt: Message[] = [{ role: 'system', content: request.system }, ...request.messages.map(toMessage)];
+  if (anthropic && request.cache !== false) {
+    // After the tools and system prompt, at the end of the previous request, and at the end of this one.
+    const previousEnd = prompt.findLastIndex(({ role }) => role === 'assistant') - 1;
+    for (const message of [prompt[0], prompt[previousEnd], prompt.at(-1)]) {
+      if (message) message.providerOptions = BREAKPOINT;
+    }
+  }
+  const tools = request.tools?.map(({ name, description, inputSchema }) => ({
+    type: 'function' as const,
+    name,
+    description,
+    inputSchema,
+    // Responses would otherwise make every optional argument required.
+    strict: client.provider === 'openai.responses' ? false : undefined,
+  }));
+  return {
+    prompt,
+    tools: tools?.length ? tools : undefined,
+    maxOutputTokens: outputTokens ?? (anthropic ? DEFAULT_OUTPUT_TOKENS : undefined),
+    providerOptions: client.provider === 'openai.responses' ? { openai: { store: false } } : undefined,
+    includeRawChunks: anthropic,
+  };
+}
+
+function toMessage(message: ModelMessage): Message {
+  if (message.role === 'user') return { role: 'user', content: [{ type: 'text', text: message.text }] };
+  if (message.role === 'tool') {
+    const output = { type: 'text' as const, value: message.text };
+    return {
+      role: 'tool',
+      content: [{ type: 'tool-result', toolCallId: message.callId, toolName: message.name, output }],
+    };
+  }
+  const optionsOf = (data?: ProviderData): ProviderOptions => data as ProviderOptions;
+  const reasoning = (message.reasoning ?? []).map(({ text, providerData }) => ({
+    type: 'reasoning' as const,
+    text,
+    providerOptions: optionsOf(providerData),
+  }));
+  const calls = message.calls.map(({ id, name, input, providerData }) => ({
+    type: 'tool-call' as const,
+    toolCallId: id,
+    toolName: name,
+    input,
+    providerOptions: optionsOf(providerData),
+  }));
+  const text = message.text.trim() === '' ? [] : [{ type: 'text' as const, text: message.text }];
+  return { role: 'assistant', content: [...reasoning, ...text, ...calls] };
+}

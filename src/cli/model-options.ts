@@ -1,0 +1,48 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { wholeNumber } from './options.js';
+
+/** What `addModelOptions` adds to a command's options. */
+export interface ModelFlags {
+  model?: string;
+  baseUrl?: string;
+  toolProtocol?: 'native' | 'text';
+  outputTokens?: number;
+  maxSteps?: number;
+  maxToolCalls?: number;
+  maxTokens?: number;
+  maxCost?: number;
+  maxSeconds?: number;
+}
+
+/** The most that a timer can wait, in seconds. */
+const MAX_SECONDS = 2_000_000;
+
+/** The flags of every command that can use a model. The first four are `connectModel`'s options, by the same names. */
+export function addModelOptions(command: Command): Command {
+  const protocol = new Option('--tool-protocol <protocol>', 'text, for a model with no tool calls of its own');
+  return command
+    .option('--model <provider/name>', 'anthropic/NAME, openai/NAME or openai-compatible/NAME')
+    .option('--base-url <url>', "the provider's address, such as http://127.0.0.1:11434/v1")
+    .addOption(protocol.choices(['native', 'text']))
+    .option('--output-tokens <n>', 'the most tokens in one reply', wholeNumber(1))
+    .option('--max-steps <n>', 'stop after this many model turns', wholeNumber(1))
+    .option('--max-tool-calls <n>', 'stop after this many tool calls', wholeNumber(0))
+    .option('--max-tokens <n>', 'stop at this many tokens, in and out', wholeNumber(1))
+    .option('--max-cost <dollars>', 'stop at this cost; the model needs a price', dollars)
+    .option('--max-seconds <n>', 'stop after this long', wholeNumber(1, MAX_SECONDS));
+}
+
+/** The budget that the flags give. A limit that was not given is absent, so the result can be spread over defaults. */
+export function budgetOf(
+  flags: ModelFlags,
+): Partial<Record<'steps' | 'toolCalls' | 'tokens' | 'cost' | 'seconds', number>> {
+  const { maxSteps: steps, maxToolCalls: toolCalls, maxTokens: tokens, maxCost: cost, maxSeconds: seconds } = flags;
+  const limits = Object.entries({ steps, toolCalls, tokens, cost, seconds });
+  return Object.fromEntries(limits.filter(([, limit]) => limit !== undefined));
+}
+
+function dollars(value: string): number {
+  const amount = /^\$?\d*\.?\d+$/.test(value) ? Number(value.replace('$', '')) : 0;
+  if (amount > 0) return amount;
+  throw new InvalidArgumentError('Use an amount of US dollars above zero, such as 0.50.');
+}
