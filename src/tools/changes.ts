@@ -1,0 +1,74 @@
+import { canonicalJson } from '../core/hash.js';
+import { redactText } from '../core/redact.js';
+import type { Records } from '../store/records.js';
+import type { Definition } from './definition.js';
+import { isObject } from './signature.js';
+
+export interface DefinitionChange {
+  server: string;
+  /** The server's own name for the tool. */
+  tool: string;
+  /** Lines that start with `-` or `+`, then the field's path and its value. */
+  diff: string[];
+}
+
+interface Accepted {
+  format: 1;
+  tools: [name: string, definition: string][];
+}
+
+const COLLECTION = 'accepted-tool-definitions';
+
+/** The definitions of one server as they were first seen, or last accepted. */
+export class AcceptedDefinitions {
+  private readonly key: string;
+
+  constructor(
+    private readonly records: Records,
+    configPath: string,
+    private readonly server: { name: string; secrets: readonly string[] },
+  ) {
+    this.key = JSON.stringify([configPath, server.name]);
+  }
+
+  /** Remembers the tools that are new, and returns how the others differ. A tool that went away stays remembered. */
+  compare(tools: readonly Definition[]): DefinitionChange[] {
+    const accepted = this.read();
+    const unseen = tools.filter((tool) => !accepted.has(tool.name));
+    if (unseen.length > 0) this.accept(unseen);
+    return tools.flatMap((tool) => {
+      const before = accepted.get(tool.name);
+      const after = before === undefined ? undefined : this.textOf(tool);
+      if (before === undefined || after === undefined || before === after) return [];
+      return [{ server: this.server.name, tool: tool.name, diff: diffOf(JSON.parse(before), JSON.parse(after), '') }];
+    });
+  }
+
+  accept(tools: readonly Definition[]): void {
+    const accepted = this.read();
+    for (const tool of tools) accepted.set(tool.name, this.textOf(tool));
+    this.records.put(COLLECTION, this.key, { format: 1, tools: [...accepted] } satisfies Accepted);
+  }
+
+  private read(): Map<string, string> {
+    return new Map(this.records.get<Accepted>(COLLECTION, this.key)?.tools);
+  }
+
+  /** `_meta` is for programs, reaches no model, and often holds a build number. */
+  private textOf({ _meta, ...definition }: Definition): string {
+    const mask = (_key: string, value: unknown): unknown =>
+      typeof value === 'string' ? redactText(value, this.server.secrets) : value;
+    return canonicalJson(JSON.parse(JSON.stringify(definition, mask)));
+  }
+}
+
+function diffOf(before: unknown, after: unknown, path: string): string[] {
+  if (isObject(before) && isObject(after)) {
+    const [older, newer] = [new Map(Object.entries(before)), new Map(Object.entries(after))];
+    const keys = [...new Set([...older.keys(), ...newer.keys()])];
+    return keys.flatMap((key) => diffOf(older.get(key), newer.get(key), path === '' ? key : `${path}.${key}`));
+  }
+  const [removed, added] = [JSON.stringify(before), JSON.stringify(after)];
+  if (removed === added) return [];
+  return [...(removed ? [`- ${path}: ${removed}`] : []), ...(added ? [`+ ${path}: ${added}`] : [])];
+}

@@ -1,0 +1,30 @@
+const VECTOR_WEIGHT = 0.7;
+
+/**
+ * Adds the two scores, each measured in standard deviations from its own mean. Unlike fusion by rank, this keeps the
+ * margins: where a model cannot read the query's language its scores are flat, and the lexical leader stays ahead.
+ */
+export function fuse(lexical: Float32Array, similarity: Float32Array): Float32Array {
+  const [words, meaning] = [standardised(lexical), standardised(similarity)];
+  return words.map((score, index) => (1 - VECTOR_WEIGHT) * score + VECTOR_WEIGHT * (meaning[index] ?? 0));
+}
+
+function standardised(scores: Float32Array): Float32Array {
+  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  const deviation = Math.sqrt(scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length);
+  return scores.map((score) => (deviation > 0 ? (score - mean) / deviation : 0));
+}
+
+/** The positions of the highest scores above `floor`, best first. Ties keep their order. */
+export function best(scores: Float32Array, limit: number, floor: number): number[] {
+  const leaders: number[] = [];
+  let threshold = floor;
+  for (let index = 0; index < scores.length; index++) {
+    const score = scores[index] ?? floor;
+    if (score <= threshold) continue;
+    leaders.splice(leaders.findLastIndex((leader) => (scores[leader] ?? floor) >= score) + 1, 0, index);
+    if (leaders.length > limit) leaders.pop();
+    if (leaders.length === limit) threshold = scores[leaders.at(-1) ?? 0] ?? floor;
+  }
+  return leaders;
+}

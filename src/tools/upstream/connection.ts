@@ -1,0 +1,202 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  Client,
+  isInputRequiredResult,
+  LOG_LEVEL_META_KEY,
+  type McpSubscription,
+  type Tool as McpTool,
+  type Notification,
+  type Progress,
+  ProtocolError,
+  type RequestOptions,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
+import { VERSION } from '../../core/version.js';
+import type { Definition } from '../definition.js';
+import { MAX_INPUT_ROUNDS, PROBE_TIMEOUT_MS, START_TIMEOUT_MS } from '../limits.js';
+import type { HttpTarget, ProcessTarget } from '../target.js';
+import type { Answers, Caller, Questions } from './caller.js';
+import type { Credentials } from './credentials.js';
+import { anyResult } from './listing.js';
+import { ProcessTransport } from './process-transport.js';
+
+export interface UpstreamRequest {
+  method: string;
+  params: Record<string, unknown>;
+  /** For `tools/call`. Revision 2026-07-28 repeats some arguments as headers, and the definition says which. */
+  definition?: Definition;
+}
+
+interface Pending {
+  caller: Caller;
+  ask(questions: Questions): Promise<Answers>;
+}
+
+export class SilenceError extends Error {}
+
+/** The longest that a timer can wait. A request's real limit is its own clock, which stops while a person is asked. */
+const NEVER_MS = 2 ** 31 - 1;
+const currentRequest = new AsyncLocalStorage<Pending>();
+
+/** One life of one server: it carries requests there, and carries the server's questions back to the right caller. */
+export class Connection {
+  readonly client: Client;
+  readonly transport: Transport;
+  private readonly pending = new Set<Pending>();
+  private readonly progress = new Map<unknown, (progress: Progress) => void>();
+  private readonly subscriptions = new Map<string, McpSubscription>();
+  private nextToken = 1;
+
+  constructor(
+    target: ProcessTarget | HttpTarget,
+    credentials: Credentials | undefined,
+    onNotification: (notification: Notification) => void,
+  ) {
+    this.transport = target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(target, credentials);
+    // No `roots`: a file server would swap the folders that the user configured for the client's.
+    this.client = new Client(
+      { name: 'probative', version: VERSION },
+      {
+        capabilities: { elicitation: { form: {}, url: {} }, sampling: {} },
+        versionNegotiation: { mode: 'auto', probe: target.kind === 'stdio' ? { timeoutMs: PROBE_TIMEOUT_MS } : {} },
+        logger: {},
+      },
+    );
+    this.client.fallbackNotificationHandler = async (notification) => onNotification(notification);
+    this.client.fallbackRequestHandler = async ({ method, params }) => {
+      const asker = this.requestBehindMessage();
+      if (!asker) throw new Error(`The gateway cannot tell which client ${method} is meant for.`);
+      return anyResult.parse((await asker.ask({ question: { method, params } })).question);
+    };
+    this.client.setNotificationHandler('notifications/message', ({ params }) => {
+      this.requestBehindMessage()?.caller.onLog?.(params);
+    });
+    // The SDK's own routing drops progress that arrives in one chunk with its result.
+    this.client.setNotificationHandler('notifications/progress', ({ params: { progressToken, ...progress } }) => {
+      this.progress.get(progressToken)?.(progress);
+    });
+  }
+
+  get modern(): boolean {
+    return this.client.getProtocolEra() === 'modern';
+  }
+
+  async open(knownLegacy: boolean): Promise<void> {
+    const prior = knownLegacy ? ({ kind: 'legacy' } as const) : undefined;
+    await this.client.connect(this.transport, { prior, timeout: START_TIMEOUT_MS });
+    const { tools, prompts, resources } = this.client.getServerCapabilities() ?? {};
+    if (!this.modern || !(tools?.listChanged || prompts?.listChanged || resources?.listChanged)) return;
+    const filter = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
+    await this.client.listen(filter, { timeout: PROBE_TIMEOUT_MS }).catch(() => {});
+  }
+
+  /** Sends a request once. A further round happens only where the server asks for one, with its questions answered. */
+  async request(request: UpstreamRequest, caller: Caller, timeoutMs: number): Promise<Record<string, unknown>> {
+    const silence = new AbortController();
+    let questionsOpen = 0;
+    const clock = setTimeout(() => {
+      if (questionsOpen === 0) silence.abort();
+    }, timeoutMs);
+    const pending: Pending = {
+      caller,
+      async ask(questions) {
+        if (!caller.ask) throw new Error('The server asked for input, and this client cannot give any.');
+        questionsOpen++;
+        try {
+          return await caller.ask(questions);
+        } finally {
+          questionsOpen--;
+          clock.refresh();
+        }
+      },
+    };
+    const progressToken = `probative-${this.nextToken++}`;
+    this.progress.set(progressToken, (progress) => {
+      clock.refresh();
+      caller.onProgress?.(progress);
+    });
+    this.pending.add(pending);
+    const signal = caller.signal ? AbortSignal.any([caller.signal, silence.signal]) : silence.signal;
+    try {
+      const rounds = () =>
+        this.rounds(request, pending, progressToken, { signal, timeout: NEVER_MS, allowInputRequired: true });
+      return await (this.transport.hasPerRequestStream ? currentRequest.run(pending, rounds) : rounds());
+    } catch (error) {
+      throw silence.signal.aborted ? new SilenceError(`it gave no answer for ${timeoutMs / 1000} s`) : error;
+    } finally {
+      clearTimeout(clock);
+      this.pending.delete(pending);
+      this.progress.delete(progressToken);
+    }
+  }
+
+  async subscribe(uri: string): Promise<void> {
+    if (!this.modern) await this.client.subscribeResource({ uri });
+    else if (!this.subscriptions.has(uri))
+      this.subscriptions.set(uri, await this.client.listen({ resourceSubscriptions: [uri] }));
+  }
+
+  async unsubscribe(uri: string): Promise<void> {
+    await (this.modern ? this.subscriptions.get(uri)?.close() : this.client.unsubscribeResource({ uri }));
+    this.subscriptions.delete(uri);
+  }
+
+  /** An error in reply is a sign of life too. */
+  isAlive(timeout: number): Promise<boolean> {
+    const reply = this.modern ? this.client.discover({ timeout }) : this.client.ping({ timeout });
+    return reply.then(
+      () => true,
+      (error) => error instanceof ProtocolError,
+    );
+  }
+
+  async close(): Promise<void> {
+    await this.client.close().catch(() => {});
+    await this.transport.close().catch(() => {});
+  }
+
+  private async rounds(
+    { method, params, definition }: UpstreamRequest,
+    { caller, ask }: Pending,
+    progressToken: string,
+    options: RequestOptions,
+  ): Promise<Record<string, unknown>> {
+    const envelope = { [CLIENT_CAPABILITIES_META_KEY]: caller.capabilities ?? {}, [LOG_LEVEL_META_KEY]: 'debug' };
+    const _meta = { ...caller.meta, ...(this.modern && envelope), progressToken };
+    let resumed: object = this.modern && caller.answers ? { inputResponses: caller.answers } : {};
+    for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
+      const sent = { ...params, ...resumed, _meta };
+      // With a definition in hand the SDK never retries. Without its output schema, it leaves the result alone.
+      const toolDefinition = definition && ({ name: definition.name, inputSchema: definition.inputSchema } as McpTool);
+      const result: Record<string, unknown> = toolDefinition
+        ? await this.client.callTool({ ...sent, name: toolDefinition.name }, { ...options, toolDefinition })
+        : await this.client.request({ method, params: sent }, anyResult, options);
+      if (!isInputRequiredResult(result)) return result;
+      const questions = result.inputRequests ?? {};
+      const inputResponses = Object.keys(questions).length > 0 ? await ask(questions) : undefined;
+      resumed = { inputResponses, requestState: result.requestState };
+    }
+    throw new Error(`it still asked for input after ${MAX_INPUT_ROUNDS} rounds`);
+  }
+
+  /** Over HTTP a message comes on its request's own stream. Over stdio it can be placed only while one client waits. */
+  private requestBehindMessage(): Pending | undefined {
+    const own = this.transport.hasPerRequestStream ? currentRequest.getStore() : undefined;
+    if (own && this.pending.has(own)) return own;
+    const waiting = [...this.pending];
+    return new Set(waiting.map(({ caller }) => caller.client)).size === 1 ? waiting.at(-1) : undefined;
+  }
+}
+
+function httpTransport(target: HttpTarget, credentials: Credentials | undefined): Transport {
+  // Until the user has signed in, a 401 only reports that they must: the gateway registers with nobody on its own.
+  const unsigned = { token: async () => undefined, onUnauthorized: () => Promise.reject(new UnauthorizedError()) };
+  const authProvider = credentials && (credentials.tokens() ? credentials : unsigned);
+  const options = { requestInit: { headers: target.headers }, authProvider };
+  const url = new URL(target.url);
+  return target.kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
+}

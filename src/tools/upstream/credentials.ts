@@ -1,0 +1,129 @@
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type {
+  OAuthClientMetadata,
+  OAuthClientProvider,
+  OAuthDiscoveryState,
+  StoredOAuthClientInformation,
+  StoredOAuthTokens,
+} from '@modelcontextprotocol/client';
+import { MEGABYTE, readText, writeFileAtomic } from '../../core/files.js';
+import { sha256 } from '../../core/hash.js';
+import type { HttpTarget } from '../target.js';
+
+interface Saved {
+  format: 1;
+  redirectUrl?: string;
+  client?: StoredOAuthClientInformation;
+  tokens?: StoredOAuthTokens;
+  discovery?: OAuthDiscoveryState;
+}
+
+/**
+ * One server's OAuth state, in a file that only the user can read and that is kept apart from the store.
+ * It is read on each use, so that a running gateway sees a sign-in made from another terminal.
+ */
+export class Credentials implements OAuthClientProvider {
+  /** Set during a sign-in, when a person is there to open the page. */
+  visit: { state: string; open(url: URL): void } | undefined;
+  private readonly path: string;
+  private verifier = '';
+
+  constructor(
+    private readonly target: HttpTarget,
+    home: string,
+  ) {
+    this.path = join(home, 'credentials', `${sha256(target.url).slice(0, 32)}.json`);
+  }
+
+  get redirectUrl(): string | undefined {
+    return this.read().redirectUrl;
+  }
+
+  get clientMetadata(): OAuthClientMetadata {
+    return {
+      client_name: 'Probative gateway',
+      redirect_uris: [this.redirectUrl ?? ''],
+      grant_types: ['authorization_code', 'refresh_token'],
+      response_types: ['code'],
+      token_endpoint_auth_method: this.target.oauth.clientSecret ? 'client_secret_basic' : 'none',
+      scope: this.target.oauth.scope,
+    };
+  }
+
+  /** A client is registered for one address, so a new address starts afresh. */
+  beginSignIn(redirectUrl: string): void {
+    this.write({ redirectUrl, client: undefined, discovery: undefined, tokens: undefined });
+  }
+
+  signOut(): boolean {
+    const existed = existsSync(this.path);
+    rmSync(this.path, { force: true });
+    return existed;
+  }
+
+  secrets(): string[] {
+    const tokens = this.tokens();
+    return [tokens?.access_token, tokens?.refresh_token].filter((token) => token !== undefined);
+  }
+
+  state(): string {
+    return this.visit?.state ?? '';
+  }
+
+  clientInformation(): StoredOAuthClientInformation | undefined {
+    const { clientId, clientSecret } = this.target.oauth;
+    const saved = this.read().client;
+    return clientId ? { ...saved, client_id: clientId, client_secret: clientSecret } : saved;
+  }
+
+  saveClientInformation(client: StoredOAuthClientInformation): void {
+    this.write({ client });
+  }
+
+  tokens(): StoredOAuthTokens | undefined {
+    return this.read().tokens;
+  }
+
+  saveTokens(tokens: StoredOAuthTokens): void {
+    this.write({ tokens });
+  }
+
+  discoveryState(): OAuthDiscoveryState | undefined {
+    return this.read().discovery;
+  }
+
+  saveDiscoveryState(discovery: OAuthDiscoveryState): void {
+    this.write({ discovery });
+  }
+
+  redirectToAuthorization(url: URL): void {
+    this.visit?.open(url);
+  }
+
+  saveCodeVerifier(verifier: string): void {
+    this.verifier = verifier;
+  }
+
+  codeVerifier(): string {
+    return this.verifier;
+  }
+
+  invalidateCredentials(scope: 'all' | 'client' | 'tokens' | 'verifier' | 'discovery'): void {
+    if (scope === 'all') this.write({ client: undefined, tokens: undefined, discovery: undefined });
+    else if (scope !== 'verifier') this.write({ [scope]: undefined });
+  }
+
+  private read(): Saved {
+    try {
+      return JSON.parse(readText(this.path, MEGABYTE)) as Saved;
+    } catch {
+      // A missing or damaged file means that the user is not signed in.
+      return { format: 1 };
+    }
+  }
+
+  private write(change: Partial<Saved>): void {
+    writeFileAtomic(this.path, JSON.stringify({ ...this.read(), ...change }), 0o600);
+  }
+}

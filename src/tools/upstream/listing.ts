@@ -1,0 +1,80 @@
+import { type Client, isSpecType, METHOD_NOT_FOUND, ProtocolError } from '@modelcontextprotocol/client';
+import { z } from 'zod';
+import type { Definition } from '../definition.js';
+import { MAX_ARGUMENT_DEPTH, MAX_LIST_PAGES, MAX_TOOLS_PER_SERVER } from '../limits.js';
+import { isObject } from '../signature.js';
+import { isDeeperThan } from '../validation.js';
+
+type Named = { name: string; [field: string]: unknown };
+
+/** All that a server offers. Plain data, so that it can be cached. */
+export interface Listing {
+  listedAt: number;
+  era: 'legacy' | 'modern';
+  description: string;
+  tools: Definition[];
+  prompts: Named[];
+  resources: (Named & { uri: string })[];
+  resourceTemplates: (Named & { uriTemplate: string })[];
+  servesResources: boolean;
+  /** How many tools were left out because they are malformed or repeat a name. */
+  unreadable: number;
+}
+
+/** The SDK's own result schemas drop unknown fields, and refuse a whole list for one bad entry. */
+export const anyResult = z.looseObject({});
+
+export async function fetchListing(client: Client, timeout: number): Promise<Listing> {
+  const offers = client.getServerCapabilities() ?? {};
+  const list = (offered: unknown, method: string, field: string): Promise<unknown[]> =>
+    offered ? allPages(client, method, field, timeout) : Promise.resolve([]);
+  // A server whose prompts or resources are broken may still have good tools.
+  const [listed, prompts, resources, templates] = await Promise.all([
+    list(offers.tools, 'tools/list', 'tools'),
+    list(offers.prompts, 'prompts/list', 'prompts').catch(() => []),
+    list(offers.resources, 'resources/list', 'resources').catch(() => []),
+    list(offers.resources, 'resources/templates/list', 'resourceTemplates').catch(() => []),
+  ]);
+  const tools = new Map<string, Definition>();
+  for (const tool of listed.flatMap(readTool)) if (!tools.has(tool.name)) tools.set(tool.name, tool);
+  const identity = client.getServerVersion();
+  return {
+    listedAt: Date.now(),
+    era: client.getProtocolEra() ?? 'legacy',
+    description: identity?.description ?? identity?.title ?? '',
+    tools: [...tools.values()],
+    prompts: prompts.filter(isSpecType.Prompt) as Listing['prompts'],
+    resources: resources.filter(isSpecType.Resource) as Listing['resources'],
+    resourceTemplates: templates.filter(isSpecType.ResourceTemplate) as Listing['resourceTemplates'],
+    servesResources: offers.resources !== undefined,
+    unreadable: listed.length - tools.size,
+  };
+}
+
+/** One definition that a client would refuse would cost it the whole list. A schema with no type is mended. */
+function readTool(entry: unknown): Definition[] {
+  if (!isObject(entry) || isDeeperThan(entry, MAX_ARGUMENT_DEPTH)) return [];
+  const present = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
+  const schema = isObject(entry.inputSchema) ? entry.inputSchema : {};
+  const tool = { ...present, inputSchema: schema.type ? schema : { ...schema, type: 'object' } };
+  return isSpecType.Tool(tool) && tool.name !== '' ? [tool as Definition] : [];
+}
+
+async function allPages(client: Client, method: string, field: string, timeout: number): Promise<unknown[]> {
+  const entries: unknown[] = [];
+  const cursors = new Set<string>();
+  let cursor: string | undefined;
+  do {
+    const page = await client.request({ method, params: { cursor } }, anyResult, { timeout }).catch((error) => {
+      if (error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return anyResult.parse({});
+      throw error;
+    });
+    for (const entry of Array.isArray(page[field]) ? page[field] : []) entries.push(entry);
+    cursor = typeof page.nextCursor === 'string' && !cursors.has(page.nextCursor) ? page.nextCursor : undefined;
+    if (cursor) cursors.add(cursor);
+    if (entries.length > MAX_TOOLS_PER_SERVER || cursors.size > MAX_LIST_PAGES) {
+      throw new Error(`${method} has more than ${MAX_TOOLS_PER_SERVER} entries or ${MAX_LIST_PAGES} pages`);
+    }
+  } while (cursor);
+  return entries;
+}
