@@ -38,11 +38,11 @@ interface RunRow {
 export class Runs {
   constructor(private readonly database: Database) {}
 
-  /** Returns the new run's id. */
-  create(kind: RunKind, title: string, meta: object = {}): string {
-    const id = `${kind}-${randomBytes(6).toString('hex')}`;
+  /** Returns the new run's id. `begun` is for a run that was named and started before the store could be written. */
+  create(kind: RunKind, title: string, meta: object = {}, begun?: { id: string; startedAt: number }): string {
+    const id = begun?.id ?? `${kind}-${randomBytes(6).toString('hex')}`;
     const sql = 'INSERT INTO runs (id, kind, title, meta, started_at) VALUES (?, ?, ?, ?, ?)';
-    this.database.run(sql, id, kind, JSON.stringify(title), JSON.stringify(meta), Date.now());
+    this.database.run(sql, id, kind, JSON.stringify(title), JSON.stringify(meta), begun?.startedAt ?? Date.now());
     return id;
   }
 

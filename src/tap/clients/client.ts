@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { parse as parseJsonWithComments } from 'jsonc-parser';
+import { readText } from '../../core/files.js';
+import { MAX_CLIENT_SETTINGS_BYTES } from '../limits.js';
+import type { Upstream } from '../proxy/routes.js';
+import { type Fields, fieldsOf } from '../wire/json.js';
+
+export interface Surroundings {
+  /** The arguments after the client's own name. */
+  args: string[];
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  /** The base URL to give the client in place of `upstream`. `version` is the path that its base URL must end with. */
+  through(upstream: string | Upstream, version?: string): string;
+  /** Writes a private file that lasts as long as the tap, and returns its path. */
+  scratchFile(name: string, content: string): string;
+}
+
+/** How to point one agent client at the tap, without changing any file of the user's. */
+export interface Client {
+  name: string;
+  /** Matches the program's name, or the package named after `npx`. */
+  program: RegExp;
+  point(surroundings: Surroundings): { args?: string[]; env?: Record<string, string> };
+  /** Why it may have sent nothing through the tap. */
+  silence: string;
+}
+
+export const homeOf = (env: NodeJS.ProcessEnv): string => env.HOME || env.USERPROFILE || homedir();
+
+/** Empty if the file is missing. */
+export function settingsText(path: string): string {
+  return existsSync(path) ? readText(path, MAX_CLIENT_SETTINGS_BYTES, "client's settings file") : '';
+}
+
+export const parseSettings = (text: string): Fields => fieldsOf(parseJsonWithComments(text));
+export const readSettings = (path: string): Fields => parseSettings(settingsText(path));
+
+/** A folder and its ancestors, nearest first. */
+export function foldersUp(folder: string): string[] {
+  const path = resolve(folder);
+  return dirname(path) === path ? [path] : [path, ...foldersUp(dirname(path))];
+}
+
+/** A variable from the environment or else, as Gemini CLI and its forks do, from the nearest `.env` file. */
+export function variableOf(name: string, { env, cwd }: Surroundings, ownFolder: string): string | undefined {
+  if (env[name]) return env[name];
+  const files = [...foldersUp(cwd), homeOf(env)].flatMap((folder) => [
+    join(folder, ownFolder, '.env'),
+    join(folder, '.env'),
+  ]);
+  const file = files.find((path) => existsSync(path) && !existsSync(`${path}/.`));
+  return new RegExp(`^\\s*(?:export\\s+)?${name}\\s*=\\s*["']?([^\\s"']+)`, 'm').exec(
+    file ? settingsText(file) : '',
+  )?.[1];
+}
+
+/** The values of an option, written as `--name value` or `--name=value`, and the arguments without it. */
+export function takeOption(args: string[], ...names: string[]): { values: string[]; rest: string[] } {
+  const values: string[] = [];
+  const rest: string[] = [];
+  for (let index = 0; index < args.length; index++) {
+    const argument = args[index] ?? '';
+    if (argument === '--') return { values, rest: [...rest, ...args.slice(index)] };
+    if (names.includes(argument) && index + 1 < args.length) values.push(args[++index] ?? '');
+    else if (names.some((name) => argument.startsWith(`${name}=`))) values.push(argument.replace(/^.*?=/, ''));
+    else rest.push(argument);
+  }
+  return { values, rest };
+}

@@ -1,0 +1,30 @@
+import { ProbativeError } from '../../core/errors.js';
+import type { Store } from '../../store/store.js';
+import { assemble } from '../conversation/assemble.js';
+import type { Block, Gap, Recording, Traffic } from '../model.js';
+import { EXCHANGE_EVENT, fromRanges, GAP_EVENT, RECORDING_FORMAT, type StoredExchange } from './format.js';
+import { adoptGapNotes } from './gap-notes.js';
+
+/** Reads a run of kind `tap` back as the conversation model. */
+export function loadRecording(store: Store, runId: string): Recording {
+  adoptGapNotes(store);
+  const run = store.runs.require<{ format: number }>(runId, 'tap');
+  if (run.meta.format > RECORDING_FORMAT) {
+    const message = `${runId} has format ${run.meta.format}; this version reads up to ${RECORDING_FORMAT}.`;
+    throw new ProbativeError('recording_too_new', message, 'Upgrade Probative.');
+  }
+  const blocks: Block[] = [];
+  const traffic: Traffic[] = [];
+  const gaps: Gap[] = [];
+  for (const { type, data } of store.runs.events(runId)) {
+    if (type === GAP_EVENT) gaps.push(data as Gap);
+    if (type !== EXCHANGE_EVENT) continue;
+    const { fresh, input, output, ...facts } = data as StoredExchange;
+    for (const block of fresh) blocks.push(typeof block === 'string' ? JSON.parse(store.blobs.text(block)) : block);
+    traffic.push({ ...facts, input: fromRanges(input, blocks), output: fromRanges(output, blocks) });
+  }
+  if (run.endedAt === undefined) {
+    gaps.push({ reason: 'unfinished', detail: 'The tap is still running, or ended before it could finish the run.' });
+  }
+  return assemble(run, traffic, gaps);
+}
