@@ -1,0 +1,98 @@
+// Short constructors for the IR that lowerings make most often.
+import { MAX_CONSTANT_LENGTH } from '../limits.js';
+import type { Operation } from '../rules/operations.js';
+import type { Argument, BinaryOperator, CallExpr, Expr, MemberExpr, Position, Primitive } from './ir.js';
+
+export const NULL: Expr = { kind: 'constant', value: null };
+export const TRUE: Expr = { kind: 'constant', value: true };
+export const THIS: Expr = { kind: 'name', name: 'this' };
+
+export function constant(value: Primitive): Expr {
+  if (typeof value === 'number' && !Number.isFinite(value)) return binary('other', constant(0), constant(0));
+  if (typeof value === 'string' && value.length > MAX_CONSTANT_LENGTH) {
+    return { kind: 'constant', value: `${value.slice(0, MAX_CONSTANT_LENGTH)}…` };
+  }
+  return { kind: 'constant', value };
+}
+
+export function symbol(name: string): Expr {
+  return { kind: 'symbol', name };
+}
+
+export function member(object: Expr, name: string, at: Position): MemberExpr {
+  return { kind: 'member', object, name, at };
+}
+
+export function index(object: Expr, key: Expr, at: Position): Expr {
+  return { kind: 'index', object, index: key, at };
+}
+
+export function positional(values: Expr[]): Argument[] {
+  return values.map((value) => ({ value }));
+}
+
+export function call(callee: Expr, args: Expr[], at: Position): CallExpr {
+  return { kind: 'call', callee, args: positional(args), at };
+}
+
+export function decorate(decorator: Expr, target: Expr, at: Position): Expr {
+  return { ...call(decorator, [target], at), mode: 'decorate' };
+}
+
+export function builtin(operation: Operation, args: Expr[], at: Position): Expr {
+  return { kind: 'builtin', operation, args, at };
+}
+
+export function list(items: Expr[]): Expr {
+  return { kind: 'list', items: positional(items) };
+}
+
+export function binary(operator: BinaryOperator, left: Expr, right: Expr): Expr {
+  return { kind: 'binary', operator, left, right };
+}
+
+export function not(value: Expr): Expr {
+  return { kind: 'not', value };
+}
+
+export function conditional(test: Expr, whenTrue: Expr, whenFalse: Expr): Expr {
+  return { kind: 'conditional', test, whenTrue, whenFalse };
+}
+
+export function typed(type: Expr | undefined, value: Expr): Expr {
+  return type ? { kind: 'typed', type, value } : value;
+}
+
+export function unknown(parts: Expr[] = []): Expr {
+  return { kind: 'unknown', parts };
+}
+
+const OPERATORS = new Map<string, BinaryOperator>([
+  ...(['+', '-', '*', '/', '%', '==', '!=', '<', '<=', '>', '>=', 'in', 'instanceof', '&&', '||', '??'] as const).map(
+    (operator) => [operator, operator] as const,
+  ),
+  ['===', '=='],
+  ['!==', '!='],
+  ['<>', '!='],
+  ['and', '&&'],
+  ['or', '||'],
+]);
+
+/** The IR's operator for one written as most languages write it. */
+export function operatorOf(token: string | undefined): BinaryOperator {
+  return OPERATORS.get(token ?? '') ?? 'other';
+}
+
+/** A number literal, with any separators and type suffix. */
+export function numberLiteral(text: string): Expr {
+  const digits = text.replace(/[_']/g, '');
+  return constant(Number(/^0x/i.test(digits) ? digits.replace(/[lnu]+$/i, '') : digits.replace(/[a-df-z]\w*$/i, '')));
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', 0: '\0' };
+
+/** Undoes the backslash escapes that C-like languages share. Others, such as `\d`, keep their backslash. */
+export function unescapeText(text: string): string {
+  if (!text.includes('\\')) return text;
+  return text.replace(/\\([nrt0\\'"`$/])/g, (_match, character: string) => ESCAPES[character] ?? character);
+}

@@ -1,0 +1,66 @@
+// Which files the engine reads, and with what. This file is light: listing a tree loads no language.
+import type { Language } from './language.js';
+
+export interface FileKind {
+  /** Its name in reports. */
+  name: string;
+  /** The language that lowers it, and whose rules apply to it. */
+  language: LanguageName;
+  /** A tree-sitter grammar. Without one, the language reads the text itself. */
+  grammar?: string;
+  /** A template, which its language's `translate` turns into source before it is parsed. */
+  translated?: true;
+}
+
+export const LANGUAGES = {
+  javascript: () => import('./javascript/language.js'),
+
+  // Python
+
+  // Java
+
+  // C#
+
+  // Go
+
+  // PHP
+
+  // Ruby
+
+  // Rust
+} satisfies Record<string, () => Promise<{ language: Language }>>;
+export type LanguageName = keyof typeof LANGUAGES;
+
+/** The first match wins, so a longer ending comes before a shorter one. */
+const KINDS: [RegExp, FileKind][] = [
+  [/\.[cm]?jsx?$/i, { name: 'javascript', language: 'javascript', grammar: 'javascript' }],
+  [/\.[cm]?ts$/i, { name: 'typescript', language: 'javascript', grammar: 'typescript' }],
+  [/\.tsx$/i, { name: 'typescript', language: 'javascript', grammar: 'tsx' }],
+  [
+    /\.(html?|jinja2?|j2|njk|twig|ejs|hbs|handlebars|mustache|pug|jade|vue|svelte)$/i,
+    { name: 'template', language: 'javascript', grammar: 'typescript', translated: true },
+  ],
+
+  // Python
+
+  // Java
+
+  // C#
+
+  // Go
+
+  // PHP
+
+  // Ruby
+
+  // Rust
+];
+
+export function fileKindOf(path: string): FileKind | undefined {
+  return KINDS.find(([ending]) => ending.test(path))?.[1];
+}
+
+/** Such as `typescript` or `template`. Nothing for a file that the engine does not parse. */
+export function languageOfPath(path: string): string | undefined {
+  return fileKindOf(path)?.name;
+}

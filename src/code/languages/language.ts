@@ -1,0 +1,95 @@
+// All that the analysis knows of a language. A language is a folder that exports one of these as `language`.
+import type { Builder } from '../ir/builder.js';
+import type { CallExpr, Expr, FileIR, Position } from '../ir/ir.js';
+import type { EntryType } from '../project-map.js';
+import type { SyntaxNode } from '../syntax/node.js';
+import type { Framework } from '../wiring/framework.js';
+
+export interface Language {
+  /** The folder of its YAML rule files. */
+  rules: URL;
+  semantics: Semantics;
+  /** Must accept any tree, error nodes included: what it does not know becomes `unknown` over the node's children. */
+  lower(root: SyntaxNode, builder: Builder): void;
+  /**
+   * Turns a template into source of this language, with everything on its own line. The source may use the names in
+   * `TEMPLATE_CALLS`. Returns nothing for a file with no code in it.
+   */
+  translate?(path: string, text: string): string | undefined;
+  /** Lowers a kind of file that has no grammar, such as a MyBatis mapper. */
+  lowerText?(text: string, builder: Builder): void;
+  /**
+   * A project's file, or else the dotted symbol of a library or of a global namespace. `${specifier}.${name}` is tried
+   * when a module lacks a member, which finds Python's submodules. Nothing means that the import is broken.
+   */
+  resolveImport?(specifier: string, from: string, project: ProjectFiles): ImportTarget | undefined;
+  /** Entry points that one file shows by itself, through annotations or its path. */
+  declaredEntries?(file: DeclaringFile): DeclaredEntry[];
+  /** Whether this call may register a route. A function that holds one is run at start-up even if nothing calls it. */
+  mayRegister?(call: CallExpr): boolean;
+  /** Entry points that are registered by calls. */
+  frameworks?: Framework[];
+}
+
+export interface Semantics {
+  /** A file's top-level code runs once at start-up and makes its names, as in JavaScript and Python. */
+  runsModules?: true;
+  /** A bare name may mean a member of the enclosing class. */
+  implicitThis?: true;
+  /** Dividing whole numbers gives a whole number. */
+  integerDivision?: true;
+  /** Which constants besides false and null count as false. By default, 0 and the empty string. */
+  falsy?: 'nothing else';
+  /** Names of classes and functions match in any letter case. The lowering and the rules write them in lower case. */
+  caseInsensitive?: true;
+  /** A function does not see the variables of the code around it, unless it has `lexicalThis`. */
+  closedFunctions?: true;
+}
+
+export type ImportTarget = { file: string } | { symbol: string };
+
+export interface ProjectFiles {
+  /** Sorted, relative to the root. */
+  readonly paths: readonly string[];
+  has(path: string): boolean;
+  /** Paths that are `ending` or end in `/ending`. Quick. */
+  endingIn(ending: string): string[];
+  /** The masked text. Cached results are dropped when a file that was read changes. */
+  read(path: string): string | undefined;
+}
+
+export interface DeclaringFile {
+  path: string;
+  ir: FileIR;
+  /** The dotted symbol that a type or annotation names, by the file's imports alone. */
+  symbolOf(expr: Expr): string | undefined;
+}
+
+/** What a handler's parameter holds. */
+export type Binding =
+  /** Untrusted input, of the parameter's declared type. */
+  | 'input'
+  /** Whatever its declared type or default value gives: an injected service, or a request whose members are sources. */
+  | 'declared'
+  /** An object of this library type, such as `express.Request`. With `input`, all of it is untrusted. */
+  | { type: string; input?: true };
+
+export interface HandlerContract {
+  /** One for each parameter. A missing one is `declared`. */
+  bindings: Binding[];
+  /** What the handler returns is passed to this symbol, for which rules name a sink or a template to render. */
+  returns?: string;
+}
+
+export interface DeclaredEntry extends HandlerContract {
+  type: EntryType;
+  framework: string;
+  method: string;
+  /** Joined with slashes for `http` and `websocket`. An expression is evaluated in the handler's class. */
+  path: (string | Expr)[];
+  at: Position;
+  /** The handler's index in the file. 0 makes the file itself the handler, as with a PHP script. */
+  function: number;
+  /** Guards besides the annotations of the handler and its class, which are added for you. */
+  middleware?: string[];
+}

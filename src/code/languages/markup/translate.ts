@@ -1,0 +1,25 @@
+import { LineTable } from '../../ir/position.js';
+import type { Dialect } from './dialect.js';
+
+const DIALECTS: Dialect[] = [
+  // Jinja, Django and their kin
+  // Thymeleaf
+  // JavaScript's own
+];
+
+/** JavaScript in which each fragment stands on the line that it came from. */
+export function translateMarkup(path: string, text: string): string | undefined {
+  const fragments = DIALECTS.filter((dialect) => dialect.applies(path, text))
+    .flatMap((dialect) => dialect.fragments(text, path))
+    .sort((left, right) => left.offset - right.offset);
+  if (fragments.length === 0) return undefined;
+  const lines = new LineTable(text);
+  let source = '';
+  let line = 1;
+  for (const { offset, code } of fragments) {
+    const gap = Math.max(0, lines.line(offset) - line);
+    source += `${'\n'.repeat(gap)}${code} `;
+    line += gap + code.split('\n').length - 1;
+  }
+  return source;
+}

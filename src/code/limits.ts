@@ -1,0 +1,36 @@
+// Every bound of the engine counts steps, never time, so that results repeat. Hitting one makes a blind spot.
+
+/** Levels of a syntax tree. What lies deeper is left out. */
+export const MAX_SYNTAX_DEPTH = 400;
+/** The parser reports progress about every 100 operations; this many reports for each 1,000 characters end a parse. */
+export const MAX_PARSE_REPORTS_PER_KILOBYTE = 200;
+
+/** Expressions and statements evaluated from one entry point. */
+export const MAX_STEPS_FROM_ENTRY = 300_000;
+/** The same, from a function that is analysed on its own. */
+export const MAX_STEPS_FROM_FUNCTION = 40_000;
+/** The same, for the top-level code of one file while routes are collected. */
+export const MAX_STEPS_OF_START_UP = 400_000;
+/** Calls followed, one inside the other, while they carry untrusted input. */
+export const MAX_CALL_DEPTH = 16;
+/** Calls followed, one inside the other, that carry none. */
+export const MAX_IDLE_CALL_DEPTH = 3;
+/** Expressions and statements under evaluation at once, across calls. */
+export const MAX_EVALUATION_DEPTH = 700;
+/** Turns of a loop that are run one by one while its condition is known. The rest is summarised. */
+export const MAX_UNROLLED_TURNS = 12;
+/** Functions that one call may mean. */
+export const MAX_CALL_TARGETS = 8;
+
+/** Distinct things that one value may be. Past it, constants merge into "some constant". */
+export const MAX_SHAPES = 12;
+/** Distinct inputs tracked in one value. Past it they merge, and a guard on one of them no longer counts. */
+export const MAX_MARKS = 6;
+/** Levels of nested objects searched for input that reaches a sink. */
+export const MAX_OBJECT_DEPTH = 8;
+/** Characters of a constant that are kept. */
+export const MAX_CONSTANT_LENGTH = 400;
+
+export const MAX_RULES_BYTES = 4 * 1024 * 1024;
+/** Symbols that one pattern may expand to. */
+export const MAX_PATTERN_EXPANSIONS = 2000;

@@ -1,0 +1,112 @@
+/**
+ * What the engine itself can do to a value. Rules map each language's standard library onto these. The receiver is the
+ * object of a method, or the first argument of a function.
+ */
+export const OPERATIONS = [
+  // Making containers. With an argument, from its items or entries.
+  'new_list',
+  'new_map',
+  /** A list of the arguments. */
+  'list_of',
+  /** A map of the arguments, as key, value, key, value. */
+  'map_of',
+  /** A shallow copy. */
+  'copy',
+
+  // Changing containers. Each gives the receiver, or what it removed.
+  'push',
+  'unshift',
+  /** `(value)` pushes; `(index, value)` inserts. */
+  'insert',
+  'pop',
+  'shift',
+  /** `(key or index, value)`. */
+  'set',
+  /** By key in a map. In a list, by index if given a number, and otherwise by value. */
+  'remove',
+  'clear',
+  /** Adds the items or fields of the arguments. */
+  'merge',
+  /** Forgets the order of a list's items. */
+  'shuffle',
+
+  // Reading containers.
+  /** `(key or index, default?)`. */
+  'get',
+  /** Any one item. */
+  'element',
+  'first',
+  'last',
+  /** `(start, end?)`, of a list or of text. */
+  'slice',
+  'keys',
+  'values',
+  /** A list of `[key, value]` pairs. */
+  'entries',
+  'length',
+  /** An item of a list, a key of a map, or a part of text. As a guard it is an allow-list, or a ban on `..`. */
+  'contains',
+  /** `contains`, with the container as the second argument. */
+  'contained_in',
+
+  // Callbacks, which get `(item, key)`.
+  'each',
+  'map',
+  'filter',
+  'find',
+  'reduce',
+
+  // Text.
+  /** The receiver and the arguments as one text. */
+  'concat',
+  /** Adds text to a builder, and gives the builder. */
+  'append',
+  /** A list and a separator, in either order. */
+  'join',
+  'split',
+  /** The receiver is a format with `%s` or `{}` places. */
+  'format',
+  'replace',
+  'to_text',
+  'to_number',
+  'upper',
+  'lower',
+  'trim',
+  'equals',
+  'starts_with',
+  'ends_with',
+  /** A regular expression from the receiver, which `matches` can read later. */
+  'pattern',
+  /** The receiver is a pattern, and the argument text. An anchored pattern of harmless characters is a guard. */
+  'matches',
+  /** The same, anchored at the start, or at both ends, whether or not the pattern says so. */
+  'matches_start',
+  'matches_whole',
+  /** The receiver is text, and the argument a pattern. */
+  'matched_by',
+  'matched_whole_by',
+
+  // Functions and objects.
+  /** The receiver itself. */
+  'identity',
+  /** Calls the receiver with the arguments. */
+  'invoke',
+  /** `(this, ...arguments)`, `(this, list)` and `(this, ...first arguments)`, as in JavaScript. */
+  'call',
+  'apply',
+  'bind',
+  /** `(name, default?)`: like `get`, and also finds methods. */
+  'get_member',
+  /** A promise is its value. This runs an executor `(resolve, reject)`. */
+  'promise',
+  'then',
+  'catch',
+  /** Never returns. */
+  'exit',
+  /** Runs the named file in the current scope, as PHP does. */
+  'include',
+  /** The value of a key in the project's `.properties` files: `(key, default?)`. */
+  'setting',
+] as const;
+
+export type Operation = (typeof OPERATIONS)[number];

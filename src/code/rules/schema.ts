@@ -1,0 +1,222 @@
+// The format of every rule file, ours and the user's. docs/rules.md explains it with examples.
+import { RE2JS } from 're2js';
+import { z } from 'zod';
+import { CONFIDENCES, SEVERITIES } from '../results.js';
+import { OPERATIONS } from './operations.js';
+import { expandPattern } from './patterns.js';
+
+export const RULES_FORMAT = 1;
+
+/** Where a value comes from. `unknown` is the engine's own: see `flow/marks.ts`. */
+export const ORIGINS = ['request', 'stored', 'local', 'error', 'secret', 'random'] as const;
+/** What can become of input on its way, short of a sanitiser. */
+export const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised'] as const;
+
+const oneOrMany = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+
+const lowerCase = <Choice extends z.ZodType>(choice: Choice) =>
+  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), choice);
+
+/** Dotted names. `a.{b,c}` is two of them; `*.name` has any receiver; `a.*` is any member of `a`. */
+const symbols = oneOrMany(
+  z
+    .string()
+    .min(1)
+    .refine((pattern) => expandPattern(pattern) !== undefined, 'has unbalanced braces, or too many alternatives'),
+).transform((patterns) => patterns.flatMap((pattern) => expandPattern(pattern) ?? []));
+
+const regex = z.string().refine((pattern) => {
+  try {
+    return Boolean(RE2JS.compile(pattern));
+  } catch {
+    return false;
+  }
+}, 'is not a valid RE2 regular expression');
+
+/** A position from 0, a keyword's name, `all`, `last`, or `receiver`. An assigned value is argument 0. */
+const argument = oneOrMany(z.union([z.number().int().min(0), z.string().min(1)]));
+const categoryNames = oneOrMany(lowerCase(z.string()));
+
+/** A test on a call. Every key that it has must hold. */
+const condition = z.strictObject({
+  argument: argument.default([0]),
+  /** Looks at this field of the argument. Dots go deeper. */
+  field: z.string().optional(),
+  present: z.boolean().optional(),
+  equals: oneOrMany(z.union([z.string(), z.number(), z.boolean(), z.null()])).optional(),
+  /** On a constant's text, the known start of a text, or a library symbol. Ignores letter case. */
+  matches: regex.optional(),
+  below: z.number().optional(),
+  is: z.enum(['constant', 'text', 'list', 'map', 'function']).optional(),
+  /** On what was done to the object and to those that it came from, written `setSecure(true)` or `mode=1`. */
+  history: regex.optional(),
+  /** On the name of the variable, field or key that the argument was read from. */
+  named: regex.optional(),
+});
+const conditions = {
+  /** All must hold. */
+  when: oneOrMany(condition).optional(),
+  /** None may hold. */
+  unless: oneOrMany(condition).optional(),
+};
+
+const rating = {
+  cwe: z.number().int().positive().optional(),
+  severity: lowerCase(z.enum(SEVERITIES)).optional(),
+  confidence: lowerCase(z.enum(CONFIDENCES)).optional(),
+};
+
+const category = z.strictObject({
+  /** The `rule` of its findings. */
+  rule: z.string(),
+  title: z.string(),
+  cwe: rating.cwe.unwrap(),
+  severity: rating.severity.unwrap(),
+  confidence: rating.confidence,
+  /** Completes "Input reaches …". For a check, the whole message. */
+  message: z.string(),
+  fix: z.string(),
+  /** Whether its sinks are listed in the inventory and get a verdict. */
+  inventory: z.boolean().default(true),
+  /** The origins that make a finding. */
+  origins: oneOrMany(z.enum(ORIGINS)).default(['request']),
+  /** Input with any of these traits is harmless here. */
+  safe_when: oneOrMany(z.enum(TRAITS)).default([]),
+});
+
+const source = z
+  .strictObject({
+    /** Reading or calling it gives input. */
+    symbol: symbols.optional(),
+    /** Any parameter, or any assignment to a variable, of this name. */
+    parameter: oneOrMany(z.string()).optional(),
+    variable: oneOrMany(z.string()).optional(),
+    origin: z.enum(ORIGINS).default('request'),
+    /** The call writes the input into this argument, as `Bind(&form)` does. */
+    into: argument.optional(),
+    /** What the input is known to be from the start, such as `text`. */
+    traits: oneOrMany(z.enum(TRAITS)).default([]),
+    ...conditions,
+  })
+  .refine((rule) => rule.symbol || rule.parameter || rule.variable, 'needs symbol, parameter or variable');
+
+const sink = z.strictObject({
+  symbol: symbols,
+  category: lowerCase(z.string()),
+  argument: argument.default([0]),
+  /** Only these fields of the argument matter, at any depth. */
+  field: oneOrMany(z.string()).optional(),
+  /** The symbol is assigned to, as `innerHTML` is, and not called. */
+  assigned: z.boolean().optional(),
+  /** Also matches by its last name on a receiver of unknown type: on any, or on one whose name fits the pattern. */
+  by_name: z.union([z.boolean(), regex]).optional(),
+  /** Only input that is the argument counts, and not input inside an object or list. */
+  shallow: z.boolean().optional(),
+  /** Replaces the category's `safe_when`. */
+  safe_when: oneOrMany(z.enum(TRAITS)).optional(),
+  /** It is a sink only in a project where a framework raised this flag at start-up. */
+  flag: z.string().optional(),
+  ...conditions,
+  ...rating,
+});
+
+const sanitizer = z.strictObject({
+  symbol: symbols,
+  /** Categories, or `all`. */
+  clears: categoryNames,
+  ...conditions,
+});
+
+/** A function that adds nothing of its own: its result is constant if its arguments are. */
+const pass = z.strictObject({
+  symbol: symbols,
+  /** By default, the receiver and every argument. */
+  from: argument.optional(),
+  /** Also writes into this argument, or the receiver. */
+  into: argument.optional(),
+  traits: oneOrMany(z.enum(TRAITS)).default([]),
+  /** Undoes the sanitising for these categories, as a decoder does. */
+  restores: categoryNames.default([]),
+});
+
+/** A test whose outcome vouches for its argument. */
+const guard = z.strictObject({
+  symbol: symbols,
+  argument: argument.default([0]),
+  clears: categoryNames,
+  /** `returns` is for a check that throws on bad input. */
+  on: z.union([z.boolean(), z.literal('returns')]).default(true),
+  /** Holds only for input with this trait. */
+  needs: z.enum(TRAITS).optional(),
+});
+
+/** A call or assignment that is a flaw by itself, whatever input there is. */
+const check = z.strictObject({
+  symbol: symbols,
+  category: lowerCase(z.string()),
+  assigned: z.boolean().optional(),
+  ...conditions,
+  ...rating,
+});
+
+const builtin = z
+  .strictObject({
+    /** A function, whose first argument is the operation's receiver. */
+    symbol: symbols.optional(),
+    /** Or a method, on values of these kinds. */
+    method: symbols.optional(),
+    on: oneOrMany(z.enum(['list', 'map', 'text', 'function', 'any'])).default(['any']),
+    /** Read with no call, as `length` is. */
+    property: z.boolean().optional(),
+    /** The positions of the arguments, in the order that the operation takes them. */
+    order: z.array(z.number().int().min(0)).optional(),
+    does: z.enum(OPERATIONS),
+  })
+  .refine((rule) => rule.symbol || rule.method, 'needs symbol or method');
+
+const render = z.strictObject({
+  symbol: symbols,
+  /** The template's name, with or without its folder and ending. `receiver` is a template that was loaded by name. */
+  template: argument.default([0]),
+  /** Maps of variables. Keyword arguments are variables too. `models` is every object that the handler was given. */
+  context: argument.default([1]),
+});
+
+export const ruleFileSchema = z.strictObject({
+  version: z.literal(RULES_FORMAT).default(RULES_FORMAT),
+  /** Without it, the rules hold for every language. */
+  language: oneOrMany(lowerCase(z.string())).optional(),
+  categories: z.record(z.string(), category).default({}),
+  /** Another name for the same thing, or a subtype. */
+  aliases: z.array(z.strictObject({ symbol: symbols, is: z.string() })).default([]),
+  /** The type of a call's result and of its callback's parameters. By default it is the callee's own symbol. */
+  returns: z.array(z.strictObject({ symbol: symbols, type: z.string() })).default([]),
+  /** Types whose values cannot carry an attack, such as numbers. */
+  safe_types: symbols.default([]),
+  /** A function whose first parameters have these names, and that nothing calls, is taken for a handler. */
+  likely_handlers: z.array(z.strictObject({ parameters: z.array(regex), types: z.array(z.string()) })).default([]),
+  sources: z.array(source).default([]),
+  sinks: z.array(sink).default([]),
+  sanitizers: z.array(sanitizer).default([]),
+  passes: z.array(pass).default([]),
+  guards: z.array(guard).default([]),
+  checks: z.array(check).default([]),
+  builtins: z.array(builtin).default([]),
+  renders: z.array(render).default([]),
+});
+
+export type RuleFile = z.output<typeof ruleFileSchema>;
+export type Origin = (typeof ORIGINS)[number];
+export type Trait = (typeof TRAITS)[number];
+export type Category = z.output<typeof category>;
+export type Condition = z.output<typeof condition>;
+export type ArgumentChoice = z.output<typeof argument>;
+export type SourceRule = z.output<typeof source>;
+export type SinkRule = z.output<typeof sink>;
+export type SanitizerRule = z.output<typeof sanitizer>;
+export type PassRule = z.output<typeof pass>;
+export type GuardRule = z.output<typeof guard>;
+export type CheckRule = z.output<typeof check>;
+export type BuiltinRule = z.output<typeof builtin>;
+export type RenderRule = z.output<typeof render>;

@@ -1,0 +1,12 @@
+import { createRequire } from 'node:module';
+import { fileKindOf } from '../languages/extensions.js';
+
+export function grammarPath(grammar: string): string {
+  return createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+}
+
+/** The grammar that parses this file as it is written. A template has none. */
+export function grammarFile(path: string): string | undefined {
+  const kind = fileKindOf(path);
+  return kind?.grammar && !kind.translated ? grammarPath(kind.grammar) : undefined;
+}
