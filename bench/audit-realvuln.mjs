@@ -1,0 +1,162 @@
+// Scores `probative audit` on eight applications of RealVuln (kolega-ai/Real-Vuln-Benchmark), against its labels.
+//
+//   node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]...
+//
+// APPLICATIONS holds one folder for each application, at the commit that its labels name. They are read, never run.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+
+const APPLICATIONS = [
+  'damn-vulnerable-graphql-application',
+  'dvblab',
+  'dvpwa',
+  'lets-be-bad-guys',
+  'pythonssti',
+  'vampi',
+  'vulnerable-flask-app',
+  'vulnpy',
+];
+const LINE_TOLERANCE = 10;
+/** The weaknesses that a sink of each category stands for. It ties a label to the sinks in its lines. */
+const WEAKNESSES = {
+  command: [77, 78],
+  code: [94, 95],
+  sql: [89],
+  nosql: [943],
+  ldap: [90],
+  xpath: [643],
+  path: [22],
+  request: [918],
+  redirect: [601],
+  html: [79],
+  template: [1336],
+  deserialize: [502],
+  xml: [611],
+  regex: [1333],
+};
+
+function fail(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+function readLabels(checkout, name) {
+  const path = join(checkout, 'ground-truth', `realvuln-${name}`, 'ground-truth.json');
+  if (!existsSync(path)) fail(`${path} is missing. The first argument must be a checkout of the benchmark.`);
+  return JSON.parse(readFileSync(path, 'utf8'))
+    .findings.filter((label) => label.is_vulnerable)
+    .map((label) => ({
+      kind: label.vulnerability_class,
+      file: label.file,
+      start: label.location?.start_line ?? 1,
+      end: label.location?.end_line ?? label.location?.start_line ?? Number.POSITIVE_INFINITY,
+      weaknesses: label.acceptable_cwes.map((cwe) => Number(cwe.replace('CWE-', ''))),
+    }));
+}
+
+function audit(folder) {
+  if (!existsSync(folder)) fail(`${folder} is missing. Check the application out there.`);
+  const manifest = new URL('../package.json', import.meta.url);
+  const cli = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin.probative, manifest));
+  const home = mkdtempSync(join(tmpdir(), 'probative-bench-'));
+  const run = spawnSync(process.execPath, [cli, 'audit', folder, '--format', 'json', '--no-cache'], {
+    env: { ...process.env, PROBATIVE_HOME: home },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  rmSync(home, { recursive: true, force: true });
+  if (!run.stdout) fail(`The audit of ${folder} printed no report (exit ${run.status}).\n${run.stderr}`);
+  return JSON.parse(run.stdout);
+}
+
+/** As the benchmark's scorer does: each finding takes the first free label that it fits, and any other is false. */
+function match(findings, labels) {
+  const missed = new Set(labels);
+  const wrong = findings.filter(({ file, line, cwe }) => {
+    const near = (label) => line >= label.start - LINE_TOLERANCE && line <= label.end + LINE_TOLERANCE;
+    return !missed.delete(
+      [...missed].find((label) => label.file === file && label.weaknesses.includes(cwe) && near(label)),
+    );
+  });
+  return { right: labels.length - missed.size, wrong, missed: [...missed] };
+}
+
+/** The worst verdict among the sinks of the label's kind in its own lines. Nothing where the inventory has none. */
+function verdictOf(label, sinks) {
+  const own = sinks.filter(
+    ({ file, line, category }) =>
+      file === label.file &&
+      line >= label.start &&
+      line <= label.end &&
+      WEAKNESSES[category]?.some((cwe) => label.weaknesses.includes(cwe)),
+  );
+  return ['reached', 'undecided', 'cleared']
+    .map((verdict) => own.find((sink) => sink.verdict === verdict))
+    .find(Boolean);
+}
+
+function row(name, scores) {
+  const sum = (count) => scores.reduce((total, score) => total + count(score), 0);
+  const [right, wrong, missed] = [sum((s) => s.right), sum((s) => s.wrong.length), sum((s) => s.missed.length)];
+  const precision = right / (right + wrong) || 0;
+  const recall = right / (right + missed) || 0;
+  const f3 = (1000 * precision * recall) / (9 * precision + recall) || 0;
+  const cells = [right, wrong, missed, precision.toFixed(2), recall.toFixed(2), f3.toFixed(1)];
+  return line(name, cells);
+}
+
+function line(name, cells) {
+  return name.padEnd(38) + cells.map((cell) => String(cell).padStart(10)).join('');
+}
+
+function printDetails({ name, missed, wrong, verdicts }) {
+  console.log(`\n${name}`);
+  for (const label of missed) {
+    const sink = verdicts.get(label);
+    const note = sink ? ` [${sink.verdict}: ${sink.reason}]` : '';
+    console.log(`  missed  ${label.file}:${label.start}-${label.end} ${label.kind} (CWE ${label.weaknesses})${note}`);
+  }
+  for (const { file, line, rule, cwe, confidence } of wrong) {
+    console.log(`  false   ${file}:${line} ${rule} (CWE ${cwe}, ${confidence} confidence)`);
+  }
+}
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { verbose: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+});
+const [checkout, folder] = positionals;
+if (!folder) fail('Usage: node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]...');
+const stranger = values.only?.find((name) => !APPLICATIONS.includes(name));
+if (stranger) fail(`"${stranger}" is not one of: ${APPLICATIONS.join(', ')}.`);
+
+const scores = (values.only ?? APPLICATIONS).map((name) => {
+  const labels = readLabels(checkout, name);
+  const { findings, sinks } = audit(join(folder, name));
+  return {
+    name,
+    ...match(findings, labels),
+    verdicts: new Map(labels.map((label) => [label, verdictOf(label, sinks)])),
+  };
+});
+
+if (values.verbose) scores.forEach(printDetails);
+console.log(`\n${line('Application', ['Right', 'False', 'Missed', 'Precision', 'Recall', 'F3'])}`);
+for (const score of scores) console.log(row(score.name, [score]));
+console.log(row('Pooled', scores));
+
+const labelled = scores.flatMap((score) => [...score.verdicts.values()]);
+const withSink = labelled.filter(Boolean);
+console.log(
+  `\n${withSink.length} of ${labelled.length} labelled flaws have a sink of their kind in their lines. Of those:`,
+);
+for (const verdict of ['cleared', 'undecided', 'reached']) {
+  const count = withSink.filter((sink) => sink.verdict === verdict).length;
+  console.log(
+    `  ${verdict.padEnd(10)}${String(count).padStart(4)}  ${((100 * count) / withSink.length || 0).toFixed(1)}%`,
+  );
+}
