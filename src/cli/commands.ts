@@ -11,6 +11,10 @@ export const COMMANDS: Record<string, CommandEntry> = {
   // Audit
   // Agents
   // Gateway
+  gateway: {
+    summary: 'Put any number of MCP servers behind eight small tools',
+    load: () => import('./commands/gateway.js'),
+  },
   // Recording
   // Lab
   // Console

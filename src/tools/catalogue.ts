@@ -73,8 +73,8 @@ export class Catalogue {
   }
 
   /** By words and, where there is a model, by meaning. A model that fails leaves the search lexical. */
-  async search(query: string, limit = 5): Promise<SearchResult> {
-    if (!this.vectors) return { hits: this.searchLexical(query, limit), mode: 'lexical' };
+  async search(query: string, limit = 5, among?: ReadonlySet<CatalogueTool>): Promise<SearchResult> {
+    if (!this.vectors) return { hits: this.searchLexical(query, limit, among), mode: 'lexical' };
     let note = 'the tools are still being indexed';
     try {
       const indexing = this.indexVectors();
@@ -82,16 +82,16 @@ export class Catalogue {
       if (rows) {
         const similarities = await this.vectors.similarities(query.slice(0, MAX_QUERY_LENGTH), rows);
         const scores = fuse(this.lexicalScores(query), similarities);
-        return { hits: this.hits(query, scores, limit, Number.NEGATIVE_INFINITY), mode: 'hybrid' };
+        return { hits: this.hits(query, scores, limit, Number.NEGATIVE_INFINITY, among), mode: 'hybrid' };
       }
     } catch (error) {
       note = messageOf(error);
     }
-    return { hits: this.searchLexical(query, limit), mode: 'lexical', note };
+    return { hits: this.searchLexical(query, limit, among), mode: 'lexical', note };
   }
 
-  searchLexical(query: string, limit = 5): Hit[] {
-    return this.hits(query, this.lexicalScores(query), limit, 0);
+  searchLexical(query: string, limit = 5, among?: ReadonlySet<CatalogueTool>): Hit[] {
+    return this.hits(query, this.lexicalScores(query), limit, 0, among);
   }
 
   /** Starts embedding the tools, once. After a failure, the next search tries again. */
@@ -118,10 +118,17 @@ export class Catalogue {
   }
 
   /** A query that is a tool's name puts that tool first. */
-  private hits(query: string, scores: Float32Array, limit: number, floor: number): Hit[] {
+  private hits(
+    query: string,
+    scores: Float32Array,
+    limit: number,
+    floor: number,
+    among?: ReadonlySet<CatalogueTool>,
+  ): Hit[] {
     const named = this.byPlainName.get(query.trim().toLowerCase()) ?? [];
     const lead = named.length > 0 ? 1 + 2 * scores.reduce((most, score) => Math.max(most, Math.abs(score)), 0) : 0;
     for (const index of named) scores[index] = (scores[index] ?? 0) + lead;
+    if (among) for (const [index, tool] of this.tools.entries()) if (!among.has(tool)) scores[index] = floor;
     return best(scores, limit, floor).flatMap((index) => {
       const tool = this.tools[index];
       return tool ? [{ tool, score: scores[index] ?? 0 }] : [];

@@ -30,13 +30,15 @@ export interface McpConfig {
   /** Absolute, or empty where there is no file. */
   path: string;
   servers: ServerConfig[];
+  /** The names of the servers that the file disables. */
+  switchedOff: string[];
   settings: GatewaySettings;
 }
 
 const MAX_PROBLEMS_SHOWN = 10;
 
 export function emptyMcpConfig(): McpConfig {
-  return { path: '', servers: [], settings: gatewaySettings.parse({}) };
+  return { path: '', servers: [], switchedOff: [], settings: gatewaySettings.parse({}) };
 }
 
 /** Reads the MCP file of Claude, Cursor or VS Code. A server whose variables are not set fails alone, when it starts. */
@@ -61,7 +63,8 @@ export function readMcpConfig(file: string, env: NodeJS.ProcessEnv = process.env
   const servers = entries
     .filter(([, entry]) => !entry.disabled && entry.enabled !== false)
     .map(([name, entry]) => serverOf(name, entry, path, env));
-  return { path, servers, settings: document.gateway };
+  const switchedOff = entries.map(([name]) => name).filter((name) => !servers.some((server) => server.name === name));
+  return { path, servers, switchedOff, settings: document.gateway };
 }
 
 function serverOf(name: string, entry: ServerEntry, path: string, env: NodeJS.ProcessEnv): ServerConfig {

@@ -10,7 +10,7 @@ import type { McpConfig, ServerConfig } from './config.js';
 import type { Definition } from './definition.js';
 import { LISTING_FRESH_MS } from './limits.js';
 import { assignNames, joinName } from './names.js';
-import { decide } from './policy.js';
+import { decide, matchesPattern } from './policy.js';
 import type { Vectors } from './search/vectors.js';
 import type { Caller } from './upstream/caller.js';
 import type { Listing } from './upstream/listing.js';
@@ -136,6 +136,29 @@ export class Servers extends EventEmitter<ServersEvents> {
     if (this.changes.length !== before) this.rebuild();
   }
 
+  /** The permissions and group entries that match no known tool, each with its place in the config. */
+  unmatchedRules(): string[] {
+    const tools = [...this.catalogue.tools, ...Array.from(this.withheld.values(), ({ tool }) => tool)];
+    const unmatched = (place: string, rules: object = {}, domain?: string): string[] => {
+      const names = tools.filter((tool) => domain === undefined || tool.domain === domain).flatMap(aliasesOf);
+      const matches = (rule: string): boolean =>
+        names.some((name) => matchesPattern(rule.toLowerCase(), name.toLowerCase()));
+      return Object.keys(rules).flatMap((rule) => (matches(rule) ? [] : [`${place}.permissions: ${rule}`]));
+    };
+    const { permissions, groups } = this.config.settings;
+    return [
+      ...unmatched('gateway', permissions),
+      ...this.upstreams.flatMap(({ config, listing }) =>
+        listing ? unmatched(config.name, config.permissions, config.name) : [],
+      ),
+      ...Object.entries(groups).flatMap(([name, group]) =>
+        group.tools.flatMap((entry) =>
+          tools.some((tool) => isInGroup(entry, tool)) ? [] : [`gateway.groups.${name}: ${entry}`],
+        ),
+      ),
+    ];
+  }
+
   async close(): Promise<void> {
     this.options.vectors?.close();
     await Promise.all(this.upstreams.map((upstream) => upstream.close()));
@@ -196,8 +219,7 @@ export class Servers extends EventEmitter<ServersEvents> {
     this.withheld = new Map();
     const usable = offered.flatMap(({ policy, tool }, index) => {
       tool.name = names[index] ?? tool.name;
-      const aliases = [tool.name, tool.ownName, joinName({ prefix: tool.domain, name: tool.ownName })];
-      const permission = decide(this.config.settings, policy, aliases);
+      const permission = decide(this.config.settings, policy, aliasesOf(tool));
       if (permission === 'deny' || this.isHeld(tool.domain, tool.ownName)) {
         this.withheld.set(tool.name, { reason: permission === 'deny' ? 'denied' : 'held', tool });
         return [];
@@ -227,11 +249,21 @@ export class Servers extends EventEmitter<ServersEvents> {
 }
 
 export function failureResult(error: unknown): ToolResult {
-  return errorResult(error instanceof ProbativeError ? `${error.message} ${error.fix}` : messageOf(error));
+  return errorResult(error instanceof ProbativeError ? `${error.message} ${error.fix}`.trim() : messageOf(error));
+}
+
+/** A group's entry is a server's name, or a pattern for tools' full names. */
+export function isInGroup(entry: string, tool: CatalogueTool): boolean {
+  return entry === tool.domain || matchesPattern(entry, tool.name);
 }
 
 export function heldMessage(name: string): string {
   return `${name} is held because its definition changed. Ask the user to review it with: probative gateway changes`;
+}
+
+/** The names by which a rule may speak of a tool. */
+function aliasesOf(tool: CatalogueTool): string[] {
+  return [tool.name, tool.ownName, joinName({ prefix: tool.domain, name: tool.ownName })];
 }
 
 function localTool(domain: string, tool: Tool): CatalogueTool {

@@ -73,7 +73,8 @@ export class Connection {
       return anyResult.parse((await asker.ask({ question: { method, params } })).question);
     };
     this.client.setNotificationHandler('notifications/message', ({ params }) => {
-      this.requestBehindMessage()?.caller.onLog?.(params);
+      if (this.pending.size === 0) onNotification({ method: 'notifications/message', params });
+      else this.requestBehindMessage()?.caller.onLog?.(params);
     });
     // The SDK's own routing drops progress that arrives in one chunk with its result.
     this.client.setNotificationHandler('notifications/progress', ({ params: { progressToken, ...progress } }) => {

@@ -25,7 +25,7 @@ interface Saved {
  */
 export class Credentials implements OAuthClientProvider {
   /** Set during a sign-in, when a person is there to open the page. */
-  visit: { state: string; open(url: URL): void } | undefined;
+  private visit: { state: string; open(url: URL): void; draft: Saved } | undefined;
   private readonly path: string;
   private verifier = '';
 
@@ -51,9 +51,9 @@ export class Credentials implements OAuthClientProvider {
     };
   }
 
-  /** A client is registered for one address, so a new address starts afresh. */
-  beginSignIn(redirectUrl: string): void {
-    this.write({ redirectUrl, client: undefined, discovery: undefined, tokens: undefined });
+  /** Starts afresh, in memory: the file changes only when new tokens arrive, so a failed sign-in loses nothing. */
+  beginSignIn(redirectUrl: string, state: string, open: (url: URL) => void): void {
+    this.visit = { state, open, draft: { format: 1, redirectUrl } };
   }
 
   signOut(): boolean {
@@ -115,6 +115,7 @@ export class Credentials implements OAuthClientProvider {
   }
 
   private read(): Saved {
+    if (this.visit) return this.visit.draft;
     try {
       return JSON.parse(readText(this.path, MEGABYTE)) as Saved;
     } catch {
@@ -124,6 +125,8 @@ export class Credentials implements OAuthClientProvider {
   }
 
   private write(change: Partial<Saved>): void {
-    writeFileAtomic(this.path, JSON.stringify({ ...this.read(), ...change }), 0o600);
+    const saved = { ...this.read(), ...change };
+    if (this.visit) this.visit.draft = saved;
+    if (!this.visit || saved.tokens) writeFileAtomic(this.path, JSON.stringify(saved), 0o600);
   }
 }

@@ -1,0 +1,111 @@
+import { ProbativeError } from '../core/errors.js';
+import { countTokens } from '../core/tokens.js';
+import { PROFILES, type Profile, pinnedTools } from '../gateway/domains.js';
+import { openServers } from '../gateway/gateway.js';
+import { OWN_TOOLS } from '../gateway/own-tools.js';
+import type { Store } from '../store/store.js';
+import type { DefinitionChange } from '../tools/changes.js';
+import { definitionOf, tokensOf } from '../tools/definition.js';
+import { joinName } from '../tools/names.js';
+import { findLookAlikes, type LookAlike } from '../tools/search/look-alikes.js';
+import type { Servers } from '../tools/servers.js';
+import type { Health } from '../tools/upstream/upstream.js';
+import { type GatewaySources, loadSources } from './gateway.js';
+
+export interface ServerReport {
+  name: string;
+  state: Health['state'] | 'denied';
+  reason?: string;
+  tools: number;
+  tokens: number;
+}
+
+export interface Inspection {
+  /** `bytes` and `tokens` are those of the profile's `tools/list` result. */
+  profiles: { name: Profile; tools: string[]; bytes: number; tokens: number }[];
+  servers: ServerReport[];
+  tools: { name: string; domain: string; tokens: number; permission?: string }[];
+  withheld: { name: string; reason: 'denied' | 'held' }[];
+  look_alikes: LookAlike[];
+  changes: DefinitionChange[];
+  /** Rules and group entries that match no tool. A slip in a "deny" would otherwise go unseen. */
+  unmatched_rules: string[];
+}
+
+/** Starts every server, and reports what a client would be shown and what that costs. */
+export function inspectGateway(store: Store, sources: GatewaySources): Promise<Inspection> {
+  return withServers(store, sources, async (servers) => {
+    await servers.discover(true);
+    const tools = servers.catalogue.tools.map((tool) => ({
+      name: tool.name,
+      domain: tool.domain,
+      tokens: tokensOf(tool),
+      permission: tool.permission,
+    }));
+    const profiles = PROFILES.map((name) => {
+      const listed = [...OWN_TOOLS, ...pinnedTools(servers, name).map(definitionOf)];
+      const text = JSON.stringify({ tools: listed });
+      return {
+        name,
+        tools: listed.map((tool) => tool.name),
+        bytes: Buffer.byteLength(text),
+        tokens: countTokens(text),
+      };
+    });
+    const reports = [...(servers.options.domains ?? []), ...servers.config.servers].map((domain): ServerReport => {
+      const own = tools.filter((tool) => tool.domain === domain.name);
+      const health = 'target' in domain ? servers.upstream(domain.name)?.health : { state: 'ready' as const };
+      const tokens = own.reduce((sum, tool) => sum + tool.tokens, 0);
+      return { name: domain.name, state: health?.state ?? 'denied', reason: health?.reason, tools: own.length, tokens };
+    });
+    return {
+      profiles,
+      servers: reports,
+      tools,
+      withheld: Array.from(servers.withheld, ([name, { reason }]) => ({ name, reason })),
+      look_alikes: findLookAlikes(servers.catalogue),
+      changes: servers.changes,
+      unmatched_rules: servers.unmatchedRules(),
+    };
+  });
+}
+
+/**
+ * Accepts the changes to the named servers or tools, or all. It starts no server, so what it accepts is what was last
+ * shown, and not whatever a server says next.
+ */
+export function acceptChanges(
+  store: Store,
+  sources: GatewaySources,
+  names: readonly string[],
+): Promise<DefinitionChange[]> {
+  return withServers(store, sources, async (servers) => {
+    const tools = [...servers.catalogue.tools, ...[...servers.withheld.values()].map(({ tool }) => tool)];
+    const namesOf = ({ server, tool }: DefinitionChange): (string | undefined)[] => [
+      server,
+      joinName({ prefix: server, name: tool }),
+      tools.find(({ domain, ownName }) => domain === server && ownName === tool)?.name,
+    ];
+    const unknown = names.find((name) => !servers.changes.some((change) => namesOf(change).includes(name)));
+    if (unknown !== undefined)
+      throw new ProbativeError('no_change', `${unknown} has no change to accept.`, 'See: probative gateway changes');
+    const chosen = servers.changes.filter(
+      (change) => names.length === 0 || names.some((name) => namesOf(change).includes(name)),
+    );
+    servers.accept(chosen);
+    return chosen;
+  });
+}
+
+async function withServers<Result>(
+  store: Store,
+  sources: GatewaySources,
+  work: (servers: Servers) => Promise<Result>,
+): Promise<Result> {
+  const servers = openServers(store, await loadSources(store, sources));
+  try {
+    return await work(servers);
+  } finally {
+    await servers.close();
+  }
+}

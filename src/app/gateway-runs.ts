@@ -1,0 +1,114 @@
+// What a gateway is doing or did, read from the store alone. No server is started.
+import { errorResult } from '../core/tool.js';
+import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from '../gateway/events.js';
+import type { Run, RunEvent } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+import type { Activation } from '../tools/activation.js';
+import { Catalogue, type CatalogueTool, type SearchResult } from '../tools/catalogue.js';
+import { tokensOf } from '../tools/definition.js';
+import { openEmbedder } from '../tools/search/embedder.js';
+import { Vectors } from '../tools/search/vectors.js';
+import { signatureOf } from '../tools/signature.js';
+
+export interface GatewayStatus {
+  run: Run<GatewayRunMeta>;
+  /** Each server's latest health, and when it began. */
+  servers: (GatewayEvents['health'] & { since: number })[];
+  active: (Activation & { session: number; secondsLeft: number })[];
+  changes: GatewayEvents['definition_changed'][];
+}
+
+/** A search box asks on every keystroke, so the last catalogue keeps its indexes. */
+let lastSearched: { key: string; store: Store; catalogue: Catalogue } | undefined;
+
+export function gatewayStatus(store: Store, runId: string, now: number = Date.now()): GatewayStatus {
+  const run = store.runs.require<GatewayRunMeta>(runId, 'gateway');
+  const servers = new Map(
+    eventsOf(store, runId, 'health').map(({ at, data }) => [data.server, { ...data, since: at }]),
+  );
+  const sessions = new Map(eventsOf(store, runId, 'activation').map(({ data }) => [data.session, data.active]));
+  const active = [...sessions].flatMap(([session, activations]) =>
+    activations.map((activation) => ({
+      ...activation,
+      session,
+      secondsLeft: Math.ceil((activation.expiresAt - now) / 1000),
+    })),
+  );
+  return {
+    run,
+    servers: [...servers.values()],
+    active: active.filter(({ secondsLeft }) => secondsLeft > 0),
+    changes: eventsOf(store, runId, 'definition_changed').map(({ data }) => data),
+  };
+}
+
+/** Oldest first. `after` is the `seq` of the last one already read. */
+export function gatewayCalls(
+  store: Store,
+  runId: string,
+  page: { after?: number; limit?: number } = {},
+): RunEvent<CallEvent>[] {
+  store.runs.require(runId, 'gateway');
+  return store.runs.events<CallEvent>(runId, { ...page, type: 'call' });
+}
+
+/** The run's latest catalogue, denied and held tools included, with what each costs to list. */
+export function gatewayCatalogue(store: Store, runId: string): (RecordedTool & { tokens: number })[] {
+  return recordedTools(store, catalogueBlob(store, runId)).map((tool) => ({
+    ...tool,
+    tokens: tokensOf(inertTool(tool)),
+  }));
+}
+
+/** The search that the run's clients get, with its scores. */
+export async function searchGatewayRun(
+  store: Store,
+  runId: string,
+  query: string,
+  limit = 10,
+): Promise<
+  Omit<SearchResult, 'hits'> & {
+    hits: { name: string; domain: string; description: string; arguments: string; score: number }[];
+  }
+> {
+  const blob = catalogueBlob(store, runId);
+  const { embeddings } = store.runs.require<GatewayRunMeta>(runId).meta;
+  const key = JSON.stringify([blob, embeddings]);
+  if (lastSearched?.key !== key || lastSearched.store !== store) {
+    const tools = recordedTools(store, blob).filter(({ state }) => state === 'usable');
+    const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
+    lastSearched = { key, store, catalogue: new Catalogue(tools.map(inertTool), vectors) };
+  }
+  const result = await lastSearched.catalogue.search(query, limit);
+  const hits = result.hits.map(({ tool: { name, domain, description, inputSchema }, score }) => ({
+    name,
+    domain,
+    description,
+    arguments: signatureOf(inputSchema),
+    score,
+  }));
+  return { ...result, hits };
+}
+
+function eventsOf<Type extends keyof GatewayEvents>(
+  store: Store,
+  runId: string,
+  type: Type,
+): RunEvent<GatewayEvents[Type]>[] {
+  return store.runs.events<GatewayEvents[Type]>(runId, { type });
+}
+
+function catalogueBlob(store: Store, runId: string): string | undefined {
+  store.runs.require(runId, 'gateway');
+  return eventsOf(store, runId, 'catalogue').at(-1)?.data.blob;
+}
+
+function recordedTools(store: Store, blob: string | undefined): RecordedTool[] {
+  return blob === undefined ? [] : (JSON.parse(store.blobs.text(blob)) as RecordedTool[]);
+}
+
+function inertTool({ domain, ownName, definition }: RecordedTool): CatalogueTool {
+  const { name, description = '', inputSchema, ...details } = definition;
+  const call = async () => errorResult('A recorded tool cannot be called.');
+  return { name, description, inputSchema, details, domain, ownName, readOnly: false, call };
+}

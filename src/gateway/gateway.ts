@@ -1,0 +1,122 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf } from '../core/errors.js';
+import type { Store } from '../store/store.js';
+import type { DefinitionChange } from '../tools/changes.js';
+import type { McpConfig } from '../tools/config.js';
+import { openEmbedder } from '../tools/search/embedder.js';
+import { Vectors } from '../tools/search/vectors.js';
+import { type LocalDomain, Servers } from '../tools/servers.js';
+import type { Upstream } from '../tools/upstream/upstream.js';
+import { checkDomainNames, type Profile } from './domains.js';
+import { Journal } from './journal.js';
+import { DISCOVERY_WAIT_MS } from './limits.js';
+import { OWN_TOOLS } from './own-tools.js';
+import { Resources } from './resources.js';
+import { WaitingCalls } from './waiting-calls.js';
+
+export interface GatewayOptions {
+  config: McpConfig;
+  profile?: Profile;
+  /** As `--embeddings` takes it. Without it, search is lexical. */
+  embeddings?: string;
+  /** Tools that run in this process. The user's policy and the call log hold for them too. */
+  domains?: readonly LocalDomain[];
+  warn?(message: string): void;
+}
+
+/** Servers finish starting in a burst, and one record of the catalogue is enough for all of them. */
+const CATALOGUE_SETTLE_MS = 200;
+
+/** The user's servers as a gateway names them. None is started yet. */
+export function openServers(store: Store, { config, embeddings, domains }: GatewayOptions): Servers {
+  const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
+  const servers = new Servers(config, store, { domains, vectors, reserved: OWN_TOOLS.map(({ name }) => name) });
+  checkDomainNames(servers);
+  return servers;
+}
+
+/** What all clients of one gateway share: the servers, the record, and the calls that wait for an answer. */
+export class Gateway {
+  readonly servers: Servers;
+  readonly journal: Journal;
+  readonly resources: Resources;
+  readonly waitingCalls = new WaitingCalls();
+  readonly profile: Profile;
+  /** Settles when every server has been listed or has failed, or when a slow one has had its time. */
+  readonly discovered: Promise<unknown>;
+  private readonly warn: (message: string) => void;
+  private readonly lastWarnings = new Map<Upstream, string>();
+  private catalogueTimer: NodeJS.Timeout | undefined;
+  private sessionCount = 0;
+  private closed = false;
+
+  constructor(store: Store, options: GatewayOptions) {
+    this.profile = options.profile ?? 'search';
+    this.warn = options.warn ?? (() => {});
+    this.servers = openServers(store, options);
+    this.resources = new Resources(this.servers);
+    // An endpoint's query may hold a key.
+    const embeddings = options.embeddings?.replace(/\?[^#]*/, '');
+    const meta = {
+      format: 1,
+      config: options.config.path,
+      profile: this.profile,
+      embeddings,
+      pid: process.pid,
+    } as const;
+    this.journal = new Journal(store, meta, () => this.servers.secrets, this.warn);
+
+    for (const upstream of this.servers.upstreams) this.reportHealth(upstream);
+    for (const change of this.servers.changes) this.reportChange(change);
+    this.servers.on('health', (upstream) => this.reportHealth(upstream));
+    this.servers.on('change', (change) => this.reportChange(change));
+    this.servers.on('catalogue', () => this.noteCatalogue());
+    this.noteCatalogue();
+    this.discovered = Promise.race([this.servers.discover(), delay(DISCOVERY_WAIT_MS, undefined, { ref: false })]);
+  }
+
+  nextSessionId(): number {
+    return ++this.sessionCount;
+  }
+
+  async close(stopReason = 'closed'): Promise<void> {
+    this.closed = true;
+    this.waitingCalls.close();
+    await this.servers.close();
+    if (this.catalogueTimer) this.journal.recordCatalogue(this.servers);
+    clearTimeout(this.catalogueTimer);
+    this.journal.close(stopReason);
+  }
+
+  private noteCatalogue(): void {
+    this.catalogueTimer ??= setTimeout(() => {
+      this.catalogueTimer = undefined;
+      this.journal.recordCatalogue(this.servers);
+      this.servers.catalogue.indexVectors().catch((error) => {
+        if (!this.closed) this.warn(`Search is lexical for now: ${messageOf(error)}`);
+      });
+    }, CATALOGUE_SETTLE_MS).unref();
+  }
+
+  private reportHealth(upstream: Upstream): void {
+    const { config, health, listing } = upstream;
+    this.journal.record('health', { server: config.name, tools: listing?.tools.length ?? 0, ...health });
+    const leftOut =
+      health.state === 'ready' && listing?.unreadable
+        ? `${listing.unreadable} malformed tools were left out`
+        : undefined;
+    const warning = health.reason ?? leftOut;
+    if (warning === undefined || warning === this.lastWarnings.get(upstream)) return;
+    this.lastWarnings.set(upstream, warning);
+    this.warn(
+      `${config.name}: ${warning}.${health.state === 'needs_sign_in' ? ` Run: probative gateway login ${config.name}` : ''}`,
+    );
+  }
+
+  private reportChange(change: DefinitionChange): void {
+    const held = this.servers.config.settings.changedTools === 'hold';
+    this.journal.record('definition_changed', { ...change, held });
+    const title = `${change.server}: the definition of ${change.tool} changed${held ? ', and the tool is held' : ''}.`;
+    this.warn([title, ...change.diff, 'To accept it, run: probative gateway accept'].join('\n'));
+  }
+}

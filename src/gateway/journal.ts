@@ -1,0 +1,111 @@
+import { messageOf } from '../core/errors.js';
+import { truncate } from '../core/escape.js';
+import { isSecretName, MASK, redactText, redactValue } from '../core/redact.js';
+import type { Store } from '../store/store.js';
+import type { CatalogueTool } from '../tools/catalogue.js';
+import { definitionOf } from '../tools/definition.js';
+import { MAX_ARGUMENT_DEPTH } from '../tools/limits.js';
+import type { Servers } from '../tools/servers.js';
+import { isObject } from '../tools/signature.js';
+import { isDeeperThan } from '../tools/validation.js';
+import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from './events.js';
+import { MAX_INLINE_LENGTH, MAX_RECORDED_LENGTH } from './limits.js';
+
+const MAX_NAME_LENGTH = 500;
+/** A field's value in JSON that is itself inside a text, as most tools return it. */
+const QUOTED_FIELD = /("([\w-]{1,64})"\s{0,8}:\s{0,8}")((?:[^"\\]|\\.){1,4000})"/g;
+
+/** Writes one gateway's run. A store that cannot be written costs the record, with a warning, but never a call. */
+export class Journal {
+  readonly runId: string;
+  private warned = false;
+  private closed = false;
+
+  constructor(
+    private readonly store: Store,
+    meta: GatewayRunMeta,
+    private readonly secrets: () => string[],
+    private readonly warn: (message: string) => void,
+  ) {
+    this.runId = store.runs.create('gateway', meta.config || 'gateway', meta);
+  }
+
+  record<Type extends keyof GatewayEvents>(type: Type, data: GatewayEvents[Type]): void {
+    this.guarded(() => this.store.runs.append(this.runId, type, data));
+  }
+
+  recordCall(call: Omit<CallEvent, 'argumentsBlob' | 'resultBlob'>): void {
+    this.guarded(() => {
+      const input = isDeeperThan(call.arguments, MAX_ARGUMENT_DEPTH) ? '[nested too deeply]' : call.arguments;
+      // A secret that went in by name may come back in any text, escaped or not.
+      const plain = [...this.secrets(), ...secretsByName(input)];
+      const known = [...new Set(plain.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]))];
+      const [inputs, results] = [this.keep(input, known), this.keep(call.result, known)];
+      this.record('call', {
+        ...call,
+        tool: truncate(redactText(call.tool, call.route === 'resources/read' ? known : []), MAX_NAME_LENGTH),
+        arguments: inputs.value,
+        argumentsBlob: inputs.blob,
+        result: results.value,
+        resultBlob: results.blob,
+      });
+    });
+  }
+
+  recordCatalogue({ catalogue, withheld }: Servers): void {
+    const known = this.secrets();
+    const recorded = (tool: CatalogueTool, state: RecordedTool['state']): RecordedTool => {
+      const definition = { ...redactValue(definitionOf(tool), known), name: tool.name };
+      return { domain: tool.domain, ownName: tool.ownName, state, permission: tool.permission, definition };
+    };
+    this.guarded(() => {
+      const tools = catalogue.tools.map((tool) => recorded(tool, 'usable'));
+      for (const { tool, reason } of withheld.values()) tools.push(recorded(tool, reason));
+      this.record('catalogue', {
+        tools: catalogue.tools.length,
+        blob: this.store.blobs.put(this.runId, JSON.stringify(tools)),
+      });
+    });
+  }
+
+  close(stopReason: string): void {
+    this.guarded(() => this.store.runs.finish(this.runId, stopReason));
+    this.closed = true;
+  }
+
+  private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {
+    if (value === undefined) return {};
+    let text = JSON.stringify(value, function (this: Record<string, unknown>, key: string, item: unknown) {
+      if (item !== null && item !== undefined && typeof item !== 'boolean' && isSecretName(key)) return MASK;
+      if (typeof item !== 'string') return item;
+      const binary = (key === 'blob' && 'uri' in this) || (key === 'data' && 'mimeType' in this);
+      return binary ? `[${item.length} characters of base64]` : redactText(maskFields(item), known);
+    });
+    if (text.length <= MAX_INLINE_LENGTH) return { value: JSON.parse(text) };
+    if (text.length > MAX_RECORDED_LENGTH) text = JSON.stringify(truncate(text, MAX_RECORDED_LENGTH));
+    return { blob: this.store.blobs.put(this.runId, text) };
+  }
+
+  private guarded(write: () => unknown): void {
+    if (this.closed) return;
+    try {
+      write();
+    } catch (error) {
+      if (!this.warned) this.warn(`Some events are not being recorded: ${messageOf(error)}`);
+      this.warned = true;
+    }
+  }
+}
+
+function maskFields(text: string): string {
+  return text.replace(QUOTED_FIELD, (whole, start: string, name: string) =>
+    isSecretName(name) ? `${start}${MASK}"` : whole,
+  );
+}
+
+function secretsByName(value: unknown): string[] {
+  if (!isObject(value) && !Array.isArray(value)) return [];
+  return Object.entries(value).flatMap(([name, item]) =>
+    typeof item === 'string' && isSecretName(name) ? [item] : secretsByName(item),
+  );
+}

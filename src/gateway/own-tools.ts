@@ -1,0 +1,8 @@
+import { readFileSync } from 'node:fs';
+import type { Definition } from '../tools/definition.js';
+
+const read = (file: string): string => readFileSync(new URL(file, import.meta.url), 'utf8');
+
+/** The eight. They never mention the catalogue, so their cost and a client's prompt cache do not depend on it. */
+export const OWN_TOOLS: readonly Definition[] = JSON.parse(read('own-tools.json')) as Definition[];
+export const INSTRUCTIONS: string = read('instructions.md').trim();
