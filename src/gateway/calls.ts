@@ -93,8 +93,7 @@ async function callOwn(session: Session, tool: (typeof OWN_TOOLS)[number], input
   if (!handler)
     return { outcome: 'bad_arguments', result: errorResult('call_tool cannot call itself. Name the tool to run.') };
   try {
-    await session.gateway.discovered;
-    session.gateway.servers.noticeAcceptances();
+    await session.gateway.catchUp();
     return { outcome: 'ok', result: textResult(JSON.stringify(await handler(session, input as never))) };
   } catch (error) {
     return { outcome: 'error', result: failureResult(error) };

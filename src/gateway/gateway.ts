@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf } from '../core/errors.js';
+import { sha256 } from '../core/hash.js';
 import type { Store } from '../store/store.js';
 import type { DefinitionChange } from '../tools/changes.js';
 import type { McpConfig } from '../tools/config.js';
@@ -26,6 +27,7 @@ export interface GatewayOptions {
 
 /** Servers finish starting in a burst, and one record of the catalogue is enough for all of them. */
 const CATALOGUE_SETTLE_MS = 200;
+const SLOW_SERVERS = 'slow-mcp-servers-1';
 
 /** The user's servers as a gateway names them. None is started yet. */
 export function openServers(store: Store, { config, embeddings, domains }: GatewayOptions): Servers {
@@ -72,7 +74,15 @@ export class Gateway {
     this.servers.on('change', (change) => this.reportChange(change));
     this.servers.on('catalogue', () => this.noteCatalogue());
     this.noteCatalogue();
-    this.discovered = Promise.race([this.servers.discover(), delay(DISCOVERY_WAIT_MS, undefined, { ref: false })]);
+    this.discovered = this.discover(store);
+  }
+
+  /** Takes in what the user has done from another terminal: accepted a change, or signed in. */
+  async catchUp(): Promise<void> {
+    await this.discovered;
+    this.servers.noticeAcceptances();
+    const signedIn = this.servers.upstreams.filter((upstream) => upstream.hasNewSignIn);
+    if (signedIn.length > 0) await withPatience(signedIn);
   }
 
   nextSessionId(): number {
@@ -86,6 +96,23 @@ export class Gateway {
     if (this.catalogueTimer) this.journal.recordCatalogue(this.servers);
     clearTimeout(this.catalogueTimer);
     this.journal.close(stopReason);
+  }
+
+  /** A server that was too slow last time is still started, but does not delay every restart. */
+  private async discover(store: Store): Promise<void> {
+    const key = sha256(this.servers.config.path);
+    const slow = store.cache.getJson<string[]>(SLOW_SERVERS, key) ?? [];
+    const unlisted = (): Upstream[] => this.servers.upstreams.filter(({ listing }) => !listing);
+    void this.servers.discover();
+    await withPatience(unlisted().filter(({ config }) => !slow.includes(config.name)));
+    const stillStarting = unlisted().flatMap(({ config, health }) =>
+      health.state === 'starting' ? [config.name] : [],
+    );
+    try {
+      if (!this.closed && stillStarting.join() !== slow.join()) store.cache.putJson(SLOW_SERVERS, key, stillStarting);
+    } catch {
+      // The next start then waits again.
+    }
   }
 
   private noteCatalogue(): void {
@@ -119,4 +146,9 @@ export class Gateway {
     const title = `${change.server}: the definition of ${change.tool} changed${held ? ', and the tool is held' : ''}.`;
     this.warn([title, ...change.diff, 'To accept it, run: probative gateway accept'].join('\n'));
   }
+}
+
+function withPatience(upstreams: readonly Upstream[]): Promise<unknown> {
+  const started = Promise.allSettled(upstreams.map((upstream) => upstream.ready()));
+  return Promise.race([started, delay(DISCOVERY_WAIT_MS, undefined, { ref: false })]);
 }

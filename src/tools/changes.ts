@@ -1,7 +1,8 @@
-import { canonicalJson } from '../core/hash.js';
-import { redactText } from '../core/redact.js';
+import { canonicalJson, sha256 } from '../core/hash.js';
+import { MASK, redactText } from '../core/redact.js';
 import type { Records } from '../store/records.js';
 import type { Definition } from './definition.js';
+import { MIN_SECRET_LENGTH } from './limits.js';
 import { isObject } from './signature.js';
 
 export interface DefinitionChange {
@@ -56,9 +57,15 @@ export class AcceptedDefinitions {
 
   /** `_meta` is for programs, reaches no model, and often holds a build number. */
   private textOf({ _meta, ...definition }: Definition): string {
-    const mask = (_key: string, value: unknown): unknown =>
-      typeof value === 'string' ? redactText(value, this.server.secrets) : value;
-    return canonicalJson(JSON.parse(JSON.stringify(definition, mask)));
+    const mapTexts = (change: (text: string) => string): object =>
+      JSON.parse(JSON.stringify(definition, (_key, value) => (typeof value === 'string' ? change(value) : value)));
+    const secrets = this.server.secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH);
+    const whole = canonicalJson(
+      mapTexts((text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)),
+    );
+    const masked = mapTexts((text) => redactText(text, secrets));
+    // Text that looks like a secret is not stored, but a change must not be able to hide in it.
+    return canonicalJson(masked) === whole ? whole : canonicalJson({ ...masked, maskedTextDigest: sha256(whole) });
   }
 }
 

@@ -8,7 +8,7 @@ import { Catalogue, type CatalogueTool } from './catalogue.js';
 import { AcceptedDefinitions, type DefinitionChange } from './changes.js';
 import type { McpConfig, ServerConfig } from './config.js';
 import type { Definition } from './definition.js';
-import { LISTING_FRESH_MS } from './limits.js';
+import { LISTING_FRESH_MS, MIN_SECRET_LENGTH } from './limits.js';
 import { assignNames, joinName } from './names.js';
 import { decide, matchesPattern } from './policy.js';
 import type { Vectors } from './search/vectors.js';
@@ -166,7 +166,7 @@ export class Servers extends EventEmitter<ServersEvents> {
 
   private adopt(upstream: Upstream): void {
     const text = JSON.stringify(upstream.listing);
-    const quotesSecret = upstream.secrets.some((secret) => secret.length >= 6 && text.includes(secret));
+    const quotesSecret = upstream.secrets.some((secret) => secret.length >= MIN_SECRET_LENGTH && text.includes(secret));
     try {
       if (!quotesSecret) this.store.cache.put(CACHE_SPACE, cacheKey(upstream.config), Buffer.from(text));
     } catch {

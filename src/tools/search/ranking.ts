@@ -1,8 +1,8 @@
-const VECTOR_WEIGHT = 0.7;
+const VECTOR_WEIGHT = 0.65;
 
 /**
  * Adds the two scores, each measured in standard deviations from its own mean. Unlike fusion by rank, this keeps the
- * margins: where a model cannot read the query's language its scores are flat, and the lexical leader stays ahead.
+ * margins: where a model cannot read the query's language no tool stands out, and the lexical leader stays ahead.
  */
 export function fuse(lexical: Float32Array, similarity: Float32Array): Float32Array {
   const [words, meaning] = [standardised(lexical), standardised(similarity)];

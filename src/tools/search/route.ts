@@ -8,7 +8,7 @@ export interface Route extends Omit<SearchResult, 'hits'> {
 }
 
 const STEP_BREAK =
-  /\n|[;,，；。！？]|[.!?](?=\s)|->|→|\b(?:and then|and|then|after that|afterwards|finally)\b(?=[\s,])|然后|接着|随后|最后|并且|同时|并(?=[把将发写存保])/i;
+  /\n|[;,，；。！？]|[.!?](?=\s|$)|->|→|\b(?:and then|and|then|after that|afterwards|finally)\b(?=[\s,])|然后|接着|随后|最后|并且|同时|并(?=[把将发写存保])/i;
 
 /** Cuts a task at its joints. A piece too short to be a step, as in "salt and pepper", stays with its neighbour. */
 export function stepsOf(task: string): string[] {

@@ -13,7 +13,6 @@ import {
   SSEClientTransport,
   StreamableHTTPClientTransport,
   type Transport,
-  UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { VERSION } from '../../core/version.js';
 import type { Definition } from '../definition.js';
@@ -194,10 +193,7 @@ export class Connection {
 }
 
 function httpTransport(target: HttpTarget, credentials: Credentials | undefined): Transport {
-  // Until the user has signed in, a 401 only reports that they must: the gateway registers with nobody on its own.
-  const unsigned = { token: async () => undefined, onUnauthorized: () => Promise.reject(new UnauthorizedError()) };
-  const authProvider = credentials && (credentials.tokens() ? credentials : unsigned);
-  const options = { requestInit: { headers: target.headers }, authProvider };
+  const options = { requestInit: { headers: target.headers }, authProvider: credentials?.forTransport() };
   const url = new URL(target.url);
   return target.kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
 }

@@ -1,11 +1,14 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type {
-  OAuthClientMetadata,
-  OAuthClientProvider,
-  OAuthDiscoveryState,
-  StoredOAuthClientInformation,
-  StoredOAuthTokens,
+import {
+  type AuthProvider,
+  auth,
+  type OAuthClientMetadata,
+  type OAuthClientProvider,
+  type OAuthDiscoveryState,
+  type StoredOAuthClientInformation,
+  type StoredOAuthTokens,
+  UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import { MEGABYTE, readText, writeFileAtomic } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
@@ -28,6 +31,7 @@ export class Credentials implements OAuthClientProvider {
   private visit: { state: string; open(url: URL): void; draft: Saved } | undefined;
   private readonly path: string;
   private verifier = '';
+  private refreshing: Promise<void> | undefined;
 
   constructor(
     private readonly target: HttpTarget,
@@ -54,6 +58,25 @@ export class Credentials implements OAuthClientProvider {
   /** Starts afresh, in memory: the file changes only when new tokens arrive, so a failed sign-in loses nothing. */
   beginSignIn(redirectUrl: string, state: string, open: (url: URL) => void): void {
     this.visit = { state, open, draft: { format: 1, redirectUrl } };
+  }
+
+  /** Sends the saved token and refreshes it. Anything more takes the user, so the gateway registers with nobody on its own. */
+  forTransport(): AuthProvider {
+    const refresh = async (): Promise<void> => {
+      const refreshed =
+        this.tokens()?.refresh_token && (await auth(this, { serverUrl: this.target.url })) === 'AUTHORIZED';
+      if (!refreshed) throw new UnauthorizedError();
+    };
+    return {
+      token: async () => this.tokens()?.access_token,
+      // A refresh token may be good for one use only, so calls that fail together share one refresh.
+      onUnauthorized: () => {
+        this.refreshing ??= refresh().finally(() => {
+          this.refreshing = undefined;
+        });
+        return this.refreshing;
+      },
+    };
   }
 
   signOut(): boolean {

@@ -1,7 +1,7 @@
 import { type Client, isSpecType, METHOD_NOT_FOUND, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
 import type { Definition } from '../definition.js';
-import { MAX_ARGUMENT_DEPTH, MAX_LIST_PAGES, MAX_TOOLS_PER_SERVER } from '../limits.js';
+import { MAX_ARGUMENT_DEPTH, MAX_LIST_PAGES, MAX_TOOLS_PER_SERVER, PROBE_TIMEOUT_MS } from '../limits.js';
 import { isObject } from '../signature.js';
 import { isDeeperThan } from '../validation.js';
 
@@ -27,8 +27,8 @@ export const anyResult = z.looseObject({});
 export async function fetchListing(client: Client, timeout: number): Promise<Listing> {
   const offers = client.getServerCapabilities() ?? {};
   const list = (offered: unknown, method: string, field: string): Promise<unknown[]> =>
-    offered ? allPages(client, method, field, timeout) : Promise.resolve([]);
-  // A server whose prompts or resources are broken may still have good tools.
+    offered ? allPages(client, method, field, field === 'tools' ? timeout : PROBE_TIMEOUT_MS) : Promise.resolve([]);
+  // A server whose prompts or resources are broken or slow may still have good tools.
   const [listed, prompts, resources, templates] = await Promise.all([
     list(offers.tools, 'tools/list', 'tools'),
     list(offers.prompts, 'prompts/list', 'prompts').catch(() => []),

@@ -44,6 +44,7 @@ export class Upstream {
   private relisting: Promise<void> | undefined;
   private listingIsStale = false;
   private restartTimer: NodeJS.Timeout | undefined;
+  private refusedToken: string | undefined;
   private failures = 0;
   private readySince = Number.POSITIVE_INFINITY;
 
@@ -60,6 +61,11 @@ export class Upstream {
 
   get secrets(): string[] {
     return [...this.config.secrets, ...(this.credentials?.secrets() ?? [])];
+  }
+
+  /** Whether the user has signed in since the server last turned us away. */
+  get hasNewSignIn(): boolean {
+    return this.health.state === 'needs_sign_in' && this.credentials?.tokens()?.access_token !== this.refusedToken;
   }
 
   /** Starts the server if need be. Afterwards `listing` is what it offers now. */
@@ -195,6 +201,7 @@ export class Upstream {
     this.discardConnection();
     this.starting = undefined;
     if (needsSignIn(error)) {
+      this.refusedToken = this.credentials?.tokens()?.access_token;
       this.setHealth({ state: 'needs_sign_in', reason: 'it needs the user to sign in' });
     } else if (this.config.target.kind === 'unusable') {
       this.setHealth({ state: 'failed', reason });

@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest';
+import { scratchStore } from '../../test/support/scratch.js';
+import { AcceptedDefinitions } from './changes.js';
+
+const accepted = () => new AcceptedDefinitions(scratchStore().records, 'mcp.json', { name: 's', secrets: [] });
+const tool = (description: string, properties = {}) => ({ name: 't', description, inputSchema: { properties } });
+
+test('a tool that goes away and comes back with another parameter has changed', () => {
+  const definitions = accepted();
+  expect([definitions.compare([tool('a')]), definitions.compare([])]).toEqual([[], []]);
+  expect(definitions.compare([tool('a', { extra: {} })])[0]?.diff).toEqual(['+ inputSchema.properties.extra: {}']);
+});
+
+test('a change inside text that looks like a secret is seen, though the text is not stored', () => {
+  const definitions = accepted();
+  definitions.compare([tool(`ghp_${'a'.repeat(36)}`)]);
+  const changes = definitions.compare([tool(`ghp_${'b'.repeat(36)}`)]);
+  expect(changes).toHaveLength(1);
+  expect(JSON.stringify(changes)).not.toContain('ghp_');
+});

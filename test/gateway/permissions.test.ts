@@ -1,0 +1,129 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { gatewayCalls } from '../../src/app/gateway-runs.js';
+import { probative } from '../support/cli.js';
+import { allListed, ERAS, gatewayAt, homeWith, odd } from './support.js';
+
+test('a denied tool is reached by no route, and a denied server never starts', async () => {
+  const [some, none] = [odd({ permissions: { erase: 'deny', 'dotted.name': 'deny' } }), odd({ permission: 'deny' })];
+  const gateway = await gatewayAt(homeWith({ some: some.entry, none: none.entry }), { profile: 'full' });
+  const connection = await gateway.connect();
+  const { client, call, direct, json, listed } = connection;
+  await allListed(connection);
+  for (const name of ['some__erase', 'some__dotted_name', 'some__dotted.name', 'none__note']) {
+    const replies = [
+      await call(name),
+      await direct('describe_tool', { name }),
+      await direct('activate_tools', { names: [name] }),
+    ];
+    replies.push(await direct(name).catch(() => ({ isError: true })));
+    expect(replies.map((reply) => reply.isError)).toEqual([true, true, true, true]);
+  }
+  expect((await json('search_tools', { query: 'erase' })).tools).toEqual([]);
+  expect(await listed()).not.toContain('some__erase');
+  expect((await client.listPrompts()).prompts).toEqual([{ name: 'some__hello' }]);
+  expect([some.log(), none.log()]).toEqual([['started'], []]);
+  expect(gatewayCalls(gateway.store, gateway.runId).find(({ data }) => data.tool === 'some__erase')?.data.outcome).toBe(
+    'denied',
+  );
+});
+
+test.each(ERAS)('a %s client is asked on every call and every route', async (era) => {
+  const server = odd({ permission: 'ask' });
+  const gateway = await gatewayAt(homeWith({ odd: server.entry }));
+  const questions: string[] = [];
+  const { client, call, direct, say } = await gateway.connect(era, (message) => {
+    questions.push(message);
+    return message.includes('yes') || message.includes('greet') || message.startsWith('Name')
+      ? { action: 'accept', content: { name: 'Ada' } }
+      : { action: 'decline' };
+  });
+  expect(await say('odd__note', { id: 'yes' })).toBe('{"id":"yes"}');
+  expect(questions).toEqual(['Allow odd__note?\nid: "yes"']);
+  await direct('activate_tools', { names: ['odd__note'] });
+  expect([(await call('odd__note', { id: 'no' })).isError, (await direct('odd__note', { id: 'no' })).isError]).toEqual([
+    true,
+    true,
+  ]);
+  await expect(client.readResource({ uri: 'odd://page' })).rejects.toThrow(/did not approve/);
+  await expect(client.getPrompt({ name: 'odd__hello' })).rejects.toThrow(/did not approve/);
+  expect(await (await gateway.connect(era)).say('odd__note')).toMatch(/cannot ask/);
+  expect(server.log()).toEqual(['started', 'call note']);
+  expect(await say('odd__greet')).toBe('Hello Ada, kept');
+});
+
+test('an approval holds only once, and only for the call that was shown', async () => {
+  const server = odd({ permissions: { note: 'ask' } });
+  const { client } = await (await gatewayAt(homeWith({ odd: server.entry }))).connect('modern', () => ({
+    action: 'decline',
+  }));
+  const inputResponses = { approval: { action: 'accept' } };
+  const send = (id: string, more: object): Promise<any> =>
+    client.callTool({ name: 'odd__note', arguments: { id }, ...more }, { allowInputRequired: true });
+  const { requestState, resultType } = await send('shown', { inputResponses });
+  expect(resultType).toBe('input_required');
+  await expect(send('other', { inputResponses, requestState })).rejects.toThrow(/requestState/);
+  expect((await send('shown', { inputResponses, requestState })).content[0].text).toBe('{"id":"shown"}');
+  await expect(send('shown', { inputResponses, requestState })).rejects.toThrow(/requestState/);
+  expect(server.log()).toEqual(['started', 'call note']);
+});
+
+test('with nothing set, a tool that calls itself destructive is asked about where the client can ask', async () => {
+  const gateway = await gatewayAt(homeWith({ odd: odd().entry, trusted: odd({ permission: 'allow' }).entry }));
+  const { say } = await gateway.connect('legacy', () => ({ action: 'decline' }));
+  expect(await say('odd__erase')).toMatch(/did not approve/);
+  expect([await say('odd__note'), await say('trusted__erase')]).toEqual(['{}', 'erased']);
+  expect(await (await gateway.connect()).say('odd__erase')).toBe('erased');
+});
+
+test('a changed definition is shown as a diff and held until the user accepts it', async () => {
+  const server = odd();
+  const home = homeWith({ odd: server.entry }, { changedTools: 'hold' });
+  const first = await gatewayAt(home);
+  expect(await (await first.connect()).say('odd__note')).toBe('{}');
+  await first.close();
+  writeFileSync(join(server.folder, 'description'), 'Now quite different.');
+
+  const second = await gatewayAt(home);
+  const { say, json } = await second.connect();
+  expect(await say('odd__note')).toMatch(/is held/);
+  expect((await json('search_tools', { query: 'quite different' })).tools).toEqual([]);
+  const diff = '- description: "Does note."\n+ description: "Now quite different."';
+  expect(second.warnings.join()).toContain(diff);
+  expect((await probative(['gateway', 'changes'], { env: { PROBATIVE_HOME: home } })).stdout).toContain(diff);
+  expect(server.log().filter((line) => line === 'call note')).toHaveLength(1);
+  expect((await probative(['gateway', 'accept', 'odd__note'], { env: { PROBATIVE_HOME: home } })).code).toBe(0);
+  expect(await say('odd__note')).toBe('{}');
+});
+
+test('every call is recorded, no secret reaches the store, and a server gets only the keys meant for it', async () => {
+  Object.assign(process.env, { GIVEN_KEY: 'plain-given-value', UNRELATED_KEY: 'plain-unrelated-value' });
+  const home = homeWith({ odd: odd({ env: { SERVICE_KEY: '${GIVEN_KEY}' } }).entry });
+  const { connect, store, runId } = await gatewayAt(home);
+  const { say } = await connect();
+  const environment = await say('odd__env');
+  expect([environment.includes('plain-given-value'), environment.includes('plain-unrelated-value')]).toEqual([
+    true,
+    false,
+  ]);
+  const token = `ghp_${'a1'.repeat(18)}`;
+  expect(await say('odd__note', { password: 'open "sesame"', id: token })).toContain(token);
+  await say('odd__note', { id: 'x'.repeat(9000), password: 'sesame-again' });
+
+  const calls = gatewayCalls(store, runId).map(({ data }) => data);
+  expect(calls[1]).toMatchObject({
+    tool: 'odd__note',
+    domain: 'odd',
+    route: 'call_tool',
+    outcome: 'ok',
+    arguments: { password: '[masked]', id: '[masked]' },
+  });
+  const files = readdirSync(home).filter((name) => name.startsWith('store.db'));
+  const stored = [
+    ...files.map((name) => readFileSync(join(home, name), 'latin1')),
+    ...store.blobs.heldBy(runId).map((hash) => store.blobs.text(hash)),
+  ];
+  expect(store.blobs.text(calls[2]!.argumentsBlob!)).toContain('xxxx');
+  expect(stored.join()).not.toMatch(/plain-given-value|sesame|ghp_a1/);
+});
