@@ -33,6 +33,7 @@ export const MAX_WIDENING_CHARACTERS = 240;
 // Memory and skills
 export const MAX_MEMORIES = 2000;
 export const DEFAULT_MEMORY_DAYS = 30;
+export const DAY_MS = 86_400_000;
 export const MAX_MEMORY_TOKENS = 600;
 export const MAX_MEMORY_FILE_BYTES: number = 16 * MEGABYTE;
 export const MAX_SKILLS = 5000;

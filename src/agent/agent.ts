@@ -1,0 +1,186 @@
+import { hostname } from 'node:os';
+import { z } from 'zod';
+import { ProbativeError } from '../core/errors.js';
+import { truncate } from '../core/escape.js';
+import { redactText } from '../core/redact.js';
+import { countTokens } from '../core/tokens.js';
+import { checkRequirement, isLive, type OpenQuestion, openQuestionOf, runsInHand } from './control.js';
+import { runGraph } from './graph.js';
+import { DEFAULT_BUDGET, DEFAULT_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './limits.js';
+import { memoryItems } from './loop/compact.js';
+import { AGENT_GRAPH, type AgentNode } from './loop/edges.js';
+import { evaluate } from './loop/evaluate.js';
+import { AGENT_FORMAT, type Budget, type EventData, type Outcome, type StopReason } from './loop/events.js';
+import { execute } from './loop/execute.js';
+import type { AgentOptions } from './loop/options.js';
+import { plan } from './loop/plan.js';
+import { recover } from './loop/recover.js';
+import { Run } from './loop/run.js';
+import type { State } from './loop/state.js';
+import { NO_USAGE, type Spend } from './model/usage.js';
+import { prompt } from './prompts/prompt.js';
+import { listSkills } from './tools/skill-tools.js';
+import { Toolbox } from './tools/toolbox.js';
+
+export type { AgentEvent, Budget, Evidence, Question, StopReason, Verdict } from './loop/events.js';
+export type { AgentOptions, StepReport } from './loop/options.js';
+
+export interface AgentResult {
+  runId: string;
+  /** True for `answered` and `sufficient_evidence`. Any other run can be resumed. */
+  finished: boolean;
+  stopReason: StopReason;
+  detail: string;
+  /** The model's last words, or the finishing tool's result. */
+  answer?: string;
+  /** The arguments of the finishing tool's accepted call. */
+  output?: unknown;
+  /** What a run that stopped with `awaiting_user` wants to know. */
+  question?: OpenQuestion;
+  /** For the whole run, across resumes. */
+  usage: Spend;
+  steps: number;
+  toolCalls: number;
+}
+
+/** Our count of tokens is an estimate, and the reply needs room too. */
+const WINDOW_SHARE = 0.7;
+
+const limit = z.number().nonnegative();
+const budgetSchema = z.partialRecord(z.enum(['steps', 'recoveries', 'toolCalls', 'tokens', 'cost', 'seconds']), limit);
+
+/** Runs an agent until it finishes or a brake stops it. A failing model or tool is a stop reason, not an exception. */
+export async function runAgent(options: AgentOptions): Promise<AgentResult> {
+  const { run, toolbox } = open(options);
+  const { journal, state } = run;
+  try {
+    if (state.next === undefined) return resultOf(run);
+    const end = (): void => undefined;
+    const nodes = {
+      plan: () => plan(run, toolbox),
+      execute: () => execute(run, toolbox),
+      evaluate: () => evaluate(run),
+      recover: () => recover(run),
+      finish: end,
+      stop: end,
+    };
+    await runGraph(AGENT_GRAPH, nodes, state, {
+      from: state.next as AgentNode,
+      onStep: (step) =>
+        journal.record('step', { ...step, activeMs: run.activeMs }, () => {
+          if (step.next === undefined) options.store.runs.finish(run.id, (state.outcome as Outcome).reason);
+        }),
+    });
+    return resultOf(run);
+  } finally {
+    runsInHand.delete(run.id);
+  }
+}
+
+/** Creates the run or takes it up again, and logs what this process will work with. */
+function open(options: AgentOptions): { run: Run; toolbox: Toolbox } {
+  const { store, model, resume } = options;
+  if (options.task !== undefined || resume === undefined) checkRequirement(options.task ?? '');
+  const earlier = resume === undefined ? undefined : lastStartOf(options, resume);
+  const budget = budgetOf(options, earlier?.budget);
+  const fitting = Math.min(DEFAULT_CONTEXT_TOKENS, Math.floor((model.contextWindow ?? Infinity) * WINDOW_SHARE));
+  const contextTokens = Math.max(MIN_CONTEXT_TOKENS, options.contextTokens ?? earlier?.contextTokens ?? fitting);
+  const scope = { ...earlier?.scope, ...options.scope };
+  const task = options.task && model.mask(redactText(options.task, options.secrets));
+  const title = truncate(options.title ?? task ?? '', 200);
+  const runId = resume ?? store.runs.create('agent', title, { ...options.meta, model: model.id });
+
+  const run = new Run(runId, { ...options, scope }, budget, contextTokens);
+  const { journal, state } = run;
+  const toolbox = new Toolbox(run);
+  // The command that began a run, repeated with --resume, must not undo a requirement that was changed since.
+  const isNewTask = task !== undefined && task !== state.requirements[0] && task !== state.requirements.at(-1);
+  if (isNewTask) journal.stage('requirement', { text: task });
+  const finished = state.next === undefined && isFinished(state.outcome?.reason);
+  if (finished && !isNewTask && state.admitted === state.requirements.length) return { run, toolbox };
+
+  const schemas = JSON.stringify(toolbox.offered);
+  const blob = store.blobs.put(runId, schemas);
+  const names = toolbox.offered.map(({ name }) => name);
+  if (blob !== state.tools?.blob) journal.stage('tools', { names, blob, tokens: countTokens(schemas) });
+  if (resume === undefined) stageOpeningItems(run, task);
+  const start = {
+    format: AGENT_FORMAT,
+    model: model.id,
+    graph: AGENT_GRAPH,
+    from: entryOf(state),
+    budget,
+    scope,
+    contextTokens,
+  };
+  // The check and the claim are one transaction, so two processes cannot both take the run.
+  journal.record('start', { ...start, process: { pid: process.pid, host: hostname() } }, () => {
+    if (isLive(store, runId) || store.runs.events(runId, { after: state.seq, type: 'start' }).length > 0) {
+      throw new ProbativeError('run_is_live', `${runId} is still running.`, 'Wait for it to end, or interrupt it.');
+    }
+    store.runs.reopen(runId);
+  });
+  runsInHand.add(runId);
+  return { run, toolbox };
+}
+
+function lastStartOf({ store }: AgentOptions, runId: string): EventData['start'] {
+  store.runs.require(runId, 'agent');
+  const start = store.runs.events<EventData['start']>(runId, { type: 'start' }).at(-1)?.data;
+  if (!start) throw new ProbativeError('run_not_started', `${runId} was cut off before it began.`, 'Start a new run.');
+  if (start.format > AGENT_FORMAT) {
+    throw new ProbativeError('run_too_new', `${runId} was made by a newer version of Probative.`, 'Upgrade Probative.');
+  }
+  return start;
+}
+
+function budgetOf({ budget = {}, model }: AgentOptions, earlier?: Budget): Budget {
+  const given = budgetSchema.safeParse(
+    Object.fromEntries(Object.entries(budget).filter(([, value]) => value !== undefined)),
+  );
+  if (!given.success) throw new ProbativeError('bad_budget', z.prettifyError(given.error), 'Correct the budget.');
+  const merged = { ...DEFAULT_BUDGET, ...earlier, ...given.data };
+  if (merged.cost !== undefined && model.costOf(NO_USAGE) === null) {
+    const fix = 'Give its price under `prices` in probative.yaml, or limit tokens instead.';
+    throw new ProbativeError('unpriced', `${model.id} has no known price, so a limit on cost cannot hold.`, fix);
+  }
+  return merged;
+}
+
+function stageOpeningItems(run: Run, task: string | undefined): void {
+  const { system, constraints = [], attachments = [], skills = [], finishTool } = run.options;
+  const ending = finishTool
+    ? `The run ends when you call ${finishTool.name}.`
+    : 'A reply with no tool call is your final answer, and ends the run.';
+  run.stageItem({ kind: 'policy', text: [system ?? prompt('policy'), prompt('context'), ending].join('\n\n') });
+  const skillList = listSkills(skills);
+  if (skillList) run.stageItem({ kind: 'skills', source: 'skills', text: skillList });
+  for (const item of memoryItems(run, task)) run.stageItem(item);
+  for (const attachment of attachments) run.stageItem({ ...attachment, kind: 'attachment' });
+  for (const text of constraints) run.stageItem({ kind: 'constraint', text });
+}
+
+/** After a kill, the node that was next. After a stop, `execute` if calls are still waiting. */
+function entryOf(state: State): AgentNode {
+  return (state.next as AgentNode | undefined) ?? (state.plan?.calls.length ? 'execute' : 'plan');
+}
+
+function isFinished(reason: StopReason | undefined): boolean {
+  return reason === 'answered' || reason === 'sufficient_evidence';
+}
+
+function resultOf({ id, state, liveOutput }: Run): AgentResult {
+  const { reason, detail, answer, output } = state.outcome as Outcome;
+  return {
+    runId: id,
+    finished: isFinished(reason),
+    stopReason: reason,
+    detail,
+    answer,
+    output: output && (liveOutput ?? output),
+    question: openQuestionOf(state),
+    usage: state.spend,
+    steps: state.steps,
+    toolCalls: state.toolCalls,
+  };
+}

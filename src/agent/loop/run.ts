@@ -1,0 +1,113 @@
+import { redactText, redactValue } from '../../core/redact.js';
+import type { Passage } from '../claims/support.js';
+import { type ItemContent, isPinned, makeItem, tokensOf } from '../context/items.js';
+import { DEFAULT_EXCERPT_TOKENS } from '../limits.js';
+import type { Budget } from './events.js';
+import { Journal } from './journal.js';
+import type { AgentOptions } from './options.js';
+import type { State } from './state.js';
+
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const MIN_EXCERPT_TOKENS = 40;
+
+/** One process's hold on one run: its log, its clock and what must stay out of the store. */
+export class Run {
+  readonly journal: Journal;
+  readonly state: State;
+  /** The arguments of the plan in hand as the model wrote them, by call. The stored ones are masked. */
+  readonly liveInputs = new Map<string, Record<string, unknown>>();
+  /** The finishing tool's accepted arguments, likewise. */
+  liveOutput: unknown;
+  private clockStart: number;
+
+  constructor(
+    readonly id: string,
+    readonly options: AgentOptions,
+    readonly budget: Budget,
+    private readonly contextBudget: number,
+  ) {
+    this.journal = new Journal(options.store, id, options.onEvent);
+    this.state = this.journal.state;
+    this.clockStart = performance.now() - this.state.activeMs;
+  }
+
+  get activeMs(): number {
+    return Math.round(performance.now() - this.clockStart);
+  }
+
+  get contextTokens(): number {
+    return Math.min(this.contextBudget, this.state.contextTokens ?? this.contextBudget);
+  }
+
+  get promptTokens(): number {
+    return (this.state.tools?.tokens ?? 0) + tokensOf(this.state.items);
+  }
+
+  /** What the context has left for the history of the run. */
+  get room(): number {
+    return this.contextTokens - (this.state.tools?.tokens ?? 0) - tokensOf(this.state.items.filter(isPinned));
+  }
+
+  /** The results of one step take at most a third of the room, so that compaction can always keep the latest step. */
+  excerptTokens(results = 1): number {
+    const share = Math.max(MIN_EXCERPT_TOKENS, Math.floor(this.room / 3 / results));
+    return Math.min(this.options.excerptTokens ?? DEFAULT_EXCERPT_TOKENS, share);
+  }
+
+  mask(text: string): string {
+    return this.options.model.mask(redactText(text, this.options.secrets));
+  }
+
+  maskInput(input: Record<string, unknown>): Record<string, unknown> {
+    const byName = JSON.stringify(redactValue(input));
+    return JSON.parse(byName, (_key, value) => (typeof value === 'string' ? this.mask(value) : value));
+  }
+
+  stageItem(content: ItemContent): void {
+    this.journal.stage('item', makeItem({ ...content, text: this.mask(content.text) }));
+  }
+
+  /** The original behind a handle, if it is one that a claim may cite. A page of a result stands for that result. */
+  sourceOf(handle: string): Passage | undefined {
+    const result = this.state.results.get(/^\d+$/.test(handle) ? `e${handle}` : handle);
+    if (result?.tool === 'read_result' && result.status === 'ok') return this.sourceOf(String(result.input.handle));
+    if (!result?.citable) return undefined;
+    const label = `${result.tool} ${JSON.stringify(result.input).slice(0, 500)}`;
+    return { text: this.options.store.blobs.text(result.blob), label, failed: result.status !== 'ok' };
+  }
+
+  /** Runs `work` with a signal that fires when the user interrupts or the time budget ends. */
+  async withDeadline<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const leftMs = (this.budget.seconds ?? Number.POSITIVE_INFINITY) * 1000 - this.activeMs;
+    const timer = leftMs < MAX_TIMER_MS ? setTimeout(abort, leftMs) : undefined;
+    const { signal } = this.options;
+    signal?.addEventListener('abort', abort);
+    if (signal?.aborted) abort();
+    try {
+      return await work(controller.signal);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  /** Like `withDeadline`, for work that may not heed the signal. Returns nothing if it was given up. */
+  orGiveUp<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+    return this.withDeadline(async (signal) => {
+      if (signal.aborted) return undefined;
+      const aborted = new Promise<undefined>((resolve) => signal.addEventListener('abort', () => resolve(undefined)));
+      return Promise.race([aborted, work(signal)]);
+    });
+  }
+
+  async offTheClock<Result>(wait: () => Promise<Result>): Promise<Result> {
+    const startedAt = performance.now();
+    try {
+      return await wait();
+    } finally {
+      this.clockStart += performance.now() - startedAt;
+    }
+  }
+}

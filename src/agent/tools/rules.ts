@@ -1,0 +1,41 @@
+import { ProbativeError } from '../../core/errors.js';
+import type { Tool } from '../../core/tool.js';
+import type { CatalogueTool } from '../../tools/catalogue.js';
+import { matchesPattern } from '../../tools/policy.js';
+
+/** Lets calls with side effects run unasked. In the name and in each argument's pattern, `*` stands for any text. */
+export interface StandingRule {
+  tool: string;
+  arguments?: Readonly<Record<string, string>>;
+}
+
+/** Reads `TOOL` or `TOOL:ARGUMENT=PATTERN,ARGUMENT=PATTERN`. */
+export function parseRule(text: string): StandingRule {
+  const [, tool, conditions] = /^([\w*.-]+)(?::([\w-]+=.*))?$/s.exec(text.trim()) ?? [];
+  if (!tool) {
+    const fix = 'Write TOOL or TOOL:ARGUMENT=PATTERN, such as files__write_file:path=out/*.';
+    throw new ProbativeError('bad_rule', `"${text}" is not a rule.`, fix);
+  }
+  const pairs = conditions
+    ?.split(/,(?=[\w-]+=)/)
+    .map((pair) => [pair.slice(0, pair.indexOf('=')), pair.slice(pair.indexOf('=') + 1)]);
+  return pairs ? { tool, arguments: Object.fromEntries(pairs) } : { tool };
+}
+
+/** Whether a rule, or `"permission": "allow"` in the user's MCP file, covers this call. */
+export function isAllowed(tool: Tool, input: Record<string, unknown>, rules: readonly StandingRule[]): boolean {
+  if ((tool as Partial<CatalogueTool>).permission === 'allow') return true;
+  return rules.some(
+    (rule) =>
+      matchesPattern(rule.tool, tool.name) &&
+      Object.entries(rule.arguments ?? {}).every(([name, pattern]) => matchesArgument(pattern, input[name])),
+  );
+}
+
+function matchesArgument(pattern: string, value: unknown): boolean {
+  if (value === undefined || typeof value === 'object') return false;
+  // `out/*` must not cover `out/../secrets`.
+  return (
+    pattern === value || (!/(?:^|[/\\])\.\.(?:$|[/\\])/.test(String(value)) && matchesPattern(pattern, String(value)))
+  );
+}

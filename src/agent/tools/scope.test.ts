@@ -1,0 +1,49 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.js';
+import { type Tool, textResult } from '../../core/tool.js';
+import { findBreach } from './scope.js';
+
+const tool = (properties = {}): Tool => ({
+  name: 't',
+  description: '',
+  inputSchema: { properties },
+  readOnly: true,
+  call: async () => textResult(''),
+});
+
+test.each([
+  [{ path: 'src/a.ts' }, true],
+  [{ paths: ['src', './src/new/b.ts'] }, true],
+  [{ path: 'src', pattern: '/api/users' }, true],
+  [{ path: 'src/a.ts', content: '// a comment' }, true],
+  [{ path: 'src/../private' }, false],
+  [{ path: 'src\\..\\private' }, false],
+  [{ path: 'src-other' }, false],
+  [{ path: 'src/link/key' }, false],
+  [{ edits: [{ filePath: '~/x' }] }, false],
+  [{ anything: '/outside/x' }, false],
+  [{ uri: 'file:///outside/x' }, false],
+])('with the scope src, %j is allowed: %s', (input, allowed) => {
+  const root = scratchFolder({ 'src/a.ts': '', 'private/key': '' });
+  symlinkSync(join(root, 'private'), join(root, 'src/link'));
+  expect(findBreach({ root, paths: ['src'] }, tool(), input) === undefined).toBe(allowed);
+});
+
+test('a tool that is given no path would read the whole root', () => {
+  expect(findBreach({ root: scratchFolder(), paths: ['src'] }, tool({ path: {} }), {})).toContain('outside');
+});
+
+test.each([
+  [{ url: 'https://A.example:8443/x?y=1' }, true],
+  [{ host: 'api.b.example' }, true],
+  [{ query: 'what is c.example?' }, true],
+  [{ host: 'b.example' }, false],
+  [{ url: 'https://a.example.c.example/' }, false],
+  [{ url: 'https://a.example@c.example/' }, false],
+  [{ url: 'https://a.example\\@c.example/' }, false],
+  [{ command: 'get https://a.example/ and https://c.example/' }, false],
+])('with the hosts a.example and *.b.example, %j is allowed: %s', (input, allowed) => {
+  expect(findBreach({ hosts: ['a.example', '*.b.example'] }, tool(), input) === undefined).toBe(allowed);
+});

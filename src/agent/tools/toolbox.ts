@@ -1,0 +1,112 @@
+import { ProbativeError } from '../../core/errors.js';
+import { truncate } from '../../core/escape.js';
+import type { Tool } from '../../core/tool.js';
+import { Catalogue } from '../../tools/catalogue.js';
+import { nearestNames } from '../../tools/names.js';
+import { checkArguments, describeProblems } from '../../tools/validation.js';
+import type { Run } from '../loop/run.js';
+import { rememberTool } from '../memory/remember.js';
+import { parseArguments } from '../model/arguments.js';
+import type { ToolSchema } from '../model/model.js';
+import { readResultTool } from './read-result.js';
+import { findBreach, isToolInScope, type Scope } from './scope.js';
+import { skillTools } from './skill-tools.js';
+import { CALL_TOOL, searchToolsTool } from './tool-search.js';
+
+/** `host` tools are the runtime's own, and touch nothing outside the store. Scope and approval govern `task` tools. */
+type Role = 'task' | 'host' | 'finish';
+
+export type Resolved = { name: string; input: Record<string, unknown> } & (
+  | { tool: Tool; role: Role }
+  | { tool?: undefined; refusal: string }
+);
+
+/** The tools of one run: which are listed in its requests, and what a call's name stands for. */
+export class Toolbox {
+  /** Fixed for the run, because the list is the first part of a provider's cached prefix. */
+  readonly offered: ToolSchema[];
+  private readonly listed = new Map<string, { tool: Tool; role: Role }>();
+  private readonly scope: Scope;
+  private readonly everySearchable: () => Catalogue;
+  private scoped: { whole: Catalogue; part: Catalogue } | undefined;
+
+  constructor(run: Run) {
+    const { tools = [], searchable = [], finishTool, skills = [], memoryRoot, scope = {} } = run.options;
+    this.scope = scope;
+    const fixed = new Catalogue(typeof searchable === 'function' ? [] : searchable);
+    this.everySearchable = typeof searchable === 'function' ? searchable : () => fixed;
+    const searches = this.searchable().tools.length > 0;
+    const hostTools = [
+      ...(searches ? [searchToolsTool(run, () => this.searchable())] : []),
+      ...(tools.length > 0 || searches || skills.length > 0 ? [readResultTool(run)] : []),
+      ...skillTools(skills),
+      ...(memoryRoot === undefined ? [] : [rememberTool(run, memoryRoot)]),
+    ];
+    for (const tool of tools) this.list(tool, 'task');
+    for (const tool of hostTools) this.list(tool, 'host');
+    if (finishTool) this.list(finishTool, 'finish');
+    const shown = [...this.listed.values()].filter(
+      ({ tool, role }) => role !== 'task' || isToolInScope(scope, tool.name),
+    );
+    this.offered = [...shown.map(({ tool }) => schemaOf(tool)), ...(searches ? [CALL_TOOL] : [])];
+  }
+
+  /** The tool behind a call, or why the call may not run. */
+  resolve(name: string, input: Record<string, unknown>): Resolved {
+    if (name === CALL_TOOL.name && !this.listed.has(name)) {
+      const { value, error } = parseArguments(input.arguments);
+      if (typeof input.name === 'string' && value) return this.find(truncate(input.name, 128), value);
+      return { name, input, refusal: `call_tool takes a name and arguments: ${error ?? 'the name is missing'}.` };
+    }
+    return this.find(name, input);
+  }
+
+  private find(wanted: string, input: Record<string, unknown>): Resolved {
+    const listed = this.listed.get(wanted);
+    const tool = listed?.tool ?? this.everySearchable().get(wanted);
+    if (!tool) return { name: wanted, input, refusal: this.describeUnknown(wanted) };
+    const { name } = tool;
+    const role = listed?.role ?? 'task';
+    if (role !== 'task') return { name, input, tool, role };
+    if (!isToolInScope(this.scope, name)) return { name, input, refusal: `${name} is outside this task's scope.` };
+    const breach = findBreach(this.scope, tool, input);
+    if (breach) return { name, input, refusal: breach };
+    // Nobody should be asked to approve a call that cannot work. A listed tool that only reads checks for itself.
+    const problems = listed && tool.readOnly ? [] : checkArguments(tool.inputSchema, input);
+    return problems.length > 0 ? { name, input, refusal: describeProblems(problems) } : { name, input, tool, role };
+  }
+
+  private describeUnknown(name: string): string {
+    const listed = this.offered.map((tool) => tool.name);
+    const near = [...nearestNames(name, listed), ...this.searchable().nearest(name)];
+    const choices =
+      near.length > 0 ? `The nearest are: ${near.join(', ')}` : `The tools are: ${listed.join(', ') || 'none'}`;
+    return `There is no tool named ${name}. ${choices}.`;
+  }
+
+  /** A tool outside the scope cannot be found either. */
+  private searchable(): Catalogue {
+    const whole = this.everySearchable();
+    if (!this.scope.tools) return whole;
+    if (this.scoped?.whole !== whole) {
+      const tools = whole.tools.filter(({ name }) => isToolInScope(this.scope, name));
+      this.scoped = { whole, part: new Catalogue(tools, whole.vectors) };
+    }
+    return this.scoped.part;
+  }
+
+  private list(tool: Tool, role: Role): void {
+    if (this.listed.has(tool.name)) {
+      throw new ProbativeError('duplicate_tool', `Two tools are named ${tool.name}.`, 'Rename one of them.');
+    }
+    this.listed.set(tool.name, { tool, role });
+  }
+}
+
+/** Zod bounds every integer by the largest safe one, which tells a model nothing and is paid for on every turn. */
+function schemaOf({ name, description, inputSchema }: Tool): ToolSchema {
+  const lean = JSON.stringify(inputSchema, (key, value) =>
+    (key === 'maximum' || key === 'minimum') && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value,
+  );
+  return { name, description, inputSchema: JSON.parse(lean) };
+}
