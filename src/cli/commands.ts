@@ -10,6 +10,11 @@ interface CommandEntry {
 export const COMMANDS: Record<string, CommandEntry> = {
   // Audit
   // Agents
+  run: {
+    summary: 'Give a task to an agent with brakes and a checked context',
+    load: () => import('./commands/run.js'),
+  },
+  memory: { summary: 'List, add and delete what agents remember', load: () => import('./commands/memory.js') },
   // Gateway
   gateway: {
     summary: 'Put any number of MCP servers behind eight small tools',

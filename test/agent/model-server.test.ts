@@ -2,8 +2,8 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createOpenAI } from '@ai-sdk/openai';
 import { generateText, jsonSchema, streamText } from 'ai';
 import { describe, expect, test } from 'vitest';
-import { callTool } from './support/model-server/index.mjs';
-import { scratchModelServer } from './support/model-server/scratch.js';
+import { callTool } from '../support/model-server/index.mjs';
+import { scratchModelServer } from '../support/model-server/scratch.js';
 
 const clients = {
   anthropic: (baseURL: string) => createAnthropic({ baseURL, apiKey: 'key' })('claude-sonnet-4-5'),

@@ -1,0 +1,80 @@
+// An agent run as it stands in the store, for a console or a report. None of this loads a model client.
+import type { Item } from '../agent/context/items.js';
+import { isLive, type OpenQuestion, openQuestionOf } from '../agent/control.js';
+import type { AgentEvent, EventData, Outcome, Result } from '../agent/loop/events.js';
+import { readState } from '../agent/loop/state.js';
+import type { ToolSchema } from '../agent/model/model.js';
+import type { Spend } from '../agent/model/usage.js';
+import { ProbativeError } from '../core/errors.js';
+import type { Run } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+
+export { answerQuestion, changeRequirement } from '../agent/control.js';
+
+export interface AgentRunView {
+  run: Run;
+  /** `killed`: it never ended, and no process is working on it. */
+  status: 'running' | 'ended' | 'killed';
+  /** The model, graph, budget and scope of its latest start. */
+  start?: EventData['start'];
+  /** The node that is running, or would be next. */
+  node?: string;
+  /** Oldest first. All but the last are superseded. */
+  requirements: string[];
+  question?: OpenQuestion;
+  outcome?: Outcome;
+  used: { steps: number; toolCalls: number; recoveries: number; seconds: number; spend: Spend };
+  /** Pass it to `listAgentEvents` as `after` to follow the run. */
+  lastEvent: number;
+}
+
+export function viewAgentRun(store: Store, runId: string): AgentRunView {
+  const run = store.runs.require(runId, 'agent');
+  const state = readState(store, runId);
+  const { start, next: node, requirements, outcome, steps, toolCalls, recoveries, spend } = state;
+  return {
+    run,
+    status: run.endedAt !== undefined ? 'ended' : isLive(store, runId) ? 'running' : 'killed',
+    start,
+    node,
+    requirements,
+    question: openQuestionOf(state),
+    outcome,
+    used: { steps, toolCalls, recoveries, seconds: state.activeMs / 1000, spend },
+    lastEvent: state.seq,
+  };
+}
+
+export function listAgentEvents(
+  store: Store,
+  runId: string,
+  filter: { after?: number; limit?: number } = {},
+): AgentEvent[] {
+  store.runs.require(runId, 'agent');
+  return store.runs.events(runId, filter) as AgentEvent[];
+}
+
+/** The context as it was at an event. At a `request` event whose purpose is `plan`, that is exactly what was sent. */
+export function viewContext(
+  store: Store,
+  runId: string,
+  seq: number,
+): { items: Item[]; tools: ToolSchema[]; toolTokens: number } {
+  store.runs.require(runId, 'agent');
+  const { items, tools } = readState(store, runId, seq);
+  return { items, tools: tools ? JSON.parse(store.blobs.text(tools.blob)) : [], toolTokens: tools?.tokens ?? 0 };
+}
+
+/** The raw result behind a handle such as `e12`, which evidence and claims cite. */
+export function viewResult(store: Store, runId: string, handle: string): Result & { text: string } {
+  const seq = Number(/^e?(\d{1,15})$/.exec(handle)?.[1] ?? 0);
+  const [event] = seq > 0 ? listAgentEvents(store, runId, { after: seq - 1, limit: 1 }) : [];
+  if (event?.type !== 'result') {
+    throw new ProbativeError(
+      'result_not_found',
+      `${runId} has no result ${handle}.`,
+      'Use a handle from its evidence.',
+    );
+  }
+  return { ...event.data, text: store.blobs.text(event.data.blob) };
+}

@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type AgentOptions, type AgentResult, runAgent } from '../agent/agent.js';
+import { connectModel, type ModelOptions } from '../agent/model/connect.js';
+import { findSkills } from '../agent/skills.js';
+import { parseRule } from '../agent/tools/rules.js';
+import type { Scope } from '../agent/tools/scope.js';
+import { readingTools } from '../code/tools/reading-tools.js';
+import { ProbativeError } from '../core/errors.js';
+import type { Store } from '../store/store.js';
+import type { Servers } from '../tools/servers.js';
+import { resolveRoot } from './run-root.js';
+
+/** What a run is started with. It is stored with the run, so that a resume needs only the id. It holds no key. */
+export interface TaskSettings
+  extends Partial<Pick<ModelOptions, 'model' | 'baseUrl' | 'toolProtocol' | 'outputTokens'>> {
+  /** The folder that the file tools may read. By default, the working folder. */
+  root?: string;
+  /** An MCP file, whose servers' tools are reached through search. */
+  config?: string;
+  embeddings?: string;
+  skills?: string[];
+  /** Standing rules, as `parseRule` reads them. */
+  allow?: string[];
+  memory?: boolean;
+  judge?: boolean;
+  summarise?: boolean;
+}
+
+type Passed =
+  | 'task'
+  | 'resume'
+  | 'system'
+  | 'constraints'
+  | 'budget'
+  | 'contextTokens'
+  | 'ask'
+  | 'waitForAnswers'
+  | 'signal'
+  | 'onEvent';
+
+export interface TaskOptions extends Pick<AgentOptions, Passed> {
+  settings: TaskSettings;
+  /** On a resume, each list that is given takes the place of the stored one. */
+  scope?: Omit<Scope, 'root'>;
+  warn?(message: string): void;
+}
+
+/** `probative run`: an agent with the tools that read code, the user's MCP servers, skills and memory. */
+export async function runTask(store: Store, options: TaskOptions): Promise<AgentResult> {
+  const { settings: given, warn = () => {}, ...passed } = options;
+  const settings = settingsOf(store, given, options.resume);
+  if (settings.model === undefined) {
+    throw new ProbativeError('missing_model', 'No model is named.', 'Pass --model, such as --model anthropic/NAME.');
+  }
+  const root = resolveRoot(settings.root ?? '.');
+  const allow = settings.allow?.map(parseRule);
+  const ownSkills = [join(store.home, 'skills')].filter((folder) => existsSync(folder));
+  const skills = findSkills([...(settings.skills ?? []), ...ownSkills], warn);
+  const model = await connectModel({ ...settings, model: settings.model });
+  const servers =
+    settings.config === undefined ? undefined : await connect(store, settings.config, settings.embeddings, warn);
+  try {
+    return await runAgent({
+      ...passed,
+      store,
+      model,
+      tools: readingTools(root),
+      searchable: servers && (() => servers.catalogue),
+      secrets: servers?.secrets,
+      skills,
+      allow,
+      scope: { ...withoutAbsent(options.scope ?? {}), root },
+      memoryRoot: settings.memory === false ? undefined : root,
+      judge: settings.judge,
+      summarise: settings.summarise,
+      meta: { settings: { ...settings, root } },
+    });
+  } finally {
+    await servers?.close();
+  }
+}
+
+function settingsOf(store: Store, given: TaskSettings, resume: string | undefined): TaskSettings {
+  const paths = {
+    config: given.config && resolve(given.config),
+    skills: given.skills?.map((folder) => resolve(folder)),
+  };
+  const own = withoutAbsent({ ...given, ...paths });
+  if (resume === undefined) return own;
+  const stored = store.runs.require<{ settings?: TaskSettings }>(resume, 'agent').meta.settings;
+  if (!stored) {
+    const fix = 'Resume it with the command or program that started it, which has its tools.';
+    throw new ProbativeError('not_resumable', `${resume} was not started by \`probative run\`.`, fix);
+  }
+  // Another provider's key must not go to the stored address.
+  const sameProvider = own.model === undefined || own.model.split('/')[0] === stored.model?.split('/')[0];
+  return { ...stored, ...(!sameProvider && { baseUrl: undefined }), ...own };
+}
+
+function withoutAbsent<Fields extends object>(fields: Fields): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Fields;
+}
+
+async function connect(
+  store: Store,
+  file: string,
+  embeddings: string | undefined,
+  warn: (message: string) => void,
+): Promise<Servers> {
+  const [{ connectServers, readMcpConfig }, { Vectors }, { openEmbedder }] = await Promise.all([
+    import('../tools/index.js'),
+    import('../tools/search/vectors.js'),
+    import('../tools/search/embedder.js'),
+  ]);
+  const config = readMcpConfig(file);
+  const vectors = embeddings && embeddings !== 'off' ? new Vectors(openEmbedder(embeddings), store.cache) : undefined;
+  const servers = await connectServers(config, store, { vectors });
+  for (const upstream of servers.upstreams) {
+    if (upstream.health.reason) warn(`The tools of ${upstream.config.name} are missing: ${upstream.health.reason}`);
+  }
+  for (const { server, tool } of servers.changes)
+    warn(`${server} has changed its tool ${tool} since it was first seen.`);
+  return servers;
+}
