@@ -3,7 +3,6 @@ import { relative, sep } from 'node:path';
 import { decodeText } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
 import { confine, readBytes } from '../../core/files.js';
-import { redactText } from '../../core/redact.js';
 import { MAX_FILE_BYTES } from './limits.js';
 
 /** A path that a user, a report or a model gave, as a relative one with forward slashes. Refuses what leads out. */
@@ -31,14 +30,14 @@ export function readInside(root: string, path: string): string {
   return decoded.text;
 }
 
-/** All that we show, store or send of a file passes through here. Line numbers hold. */
-export function masked(_path: string, text: string): string {
-  return redactText(text);
-}
-
 /** A final line feed ends the last line; it does not start another. */
 export function splitLines(text: string): string[] {
   const lines = text.split('\n');
   if (lines.at(-1) === '') lines.pop();
   return lines;
+}
+
+/** Whether `path` is `folder` or lies in it. Both are relative to the root, which is ''. */
+export function isUnder(folder: string, path: string): boolean {
+  return folder === '' || path === folder || path.startsWith(`${folder}/`);
 }

@@ -2,10 +2,11 @@ import { decodeText } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
 import { compareText, sha256 } from '../../core/hash.js';
 import type { Cache } from '../../store/cache.js';
+import { maskSource } from '../secrets/mask.js';
 import { isBrowserLibrary, isGenerated, isMedia, isMinified } from './kinds.js';
 import { MAX_FILE_BYTES, MAX_TREE_BYTES, SETTLED_AFTER_MS } from './limits.js';
 import { type Listing, type Skipped, unreadable } from './listing.js';
-import { masked, splitLines } from './reading.js';
+import { splitLines } from './reading.js';
 import type { Tree } from './tree.js';
 
 /** Starts an inline suppression. Files that hold it are noted while they are read, so that none is read for it. */
@@ -82,10 +83,39 @@ export class Snapshot {
     return this.digests.has(path);
   }
 
+  /** Whether a file that the listing passed over is there, with no link on the way to it. */
+  couldAdd(path: string): boolean {
+    const names = path.split('/');
+    const isThere = (name: string, depth: number): boolean => {
+      const type = depth === names.length - 1 ? 'file' : 'folder';
+      return this.tree
+        .entries(names.slice(0, depth).join('/'))
+        .some((entry) => entry.name === name && entry.type === type);
+    };
+    try {
+      return !this.has(path) && names.every(isThere) && this.tree.state(path).size <= MAX_FILE_BYTES;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Takes in files that were found later, and returns those that are text. */
+  add(paths: readonly string[]): TextFile[] {
+    const before = this.files.length;
+    for (const path of paths) {
+      try {
+        this.admit(path, this.digest(path, this.tree.state(path).stamp));
+      } catch (error) {
+        this.skipped.push(unreadable(path, error));
+      }
+    }
+    return this.files.slice(before);
+  }
+
   /** The lines as they may be shown. Nothing for a file that is not in the snapshot. */
   lines(path: string): string[] | undefined {
     if (!this.has(path)) return undefined;
-    const lines = this.maskedLines.get(path) ?? splitLines(masked(path, this.text(path)));
+    const lines = this.maskedLines.get(path) ?? splitLines(maskSource(path, this.text(path)));
     this.maskedLines.set(path, lines);
     return lines;
   }

@@ -6,8 +6,9 @@ import type { SgNode } from '@ast-grep/wasm';
 import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { masked, splitLines } from '../files/reading.js';
-import { extensionOf } from '../files/tree.js';
+import { splitLines } from '../files/reading.js';
+import { maskSource } from '../secrets/mask.js';
+import { grammarFile } from '../syntax/grammars.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';
 import { MATCH_LIMIT, type Match, searchFiles } from './search.js';
 import { SELECTION, selectFiles, type Workspace } from './workspace.js';
@@ -23,26 +24,6 @@ const NEEDS_STAND_IN = /python|go|php|ruby|rust|c-sharp/;
 const STAND_IN = 'µ';
 const registered = new Map<string, Promise<void>>();
 let library: Promise<AstGrep> | undefined;
-
-const GRAMMARS: Record<string, string> = {
-  js: 'javascript',
-  mjs: 'javascript',
-  cjs: 'javascript',
-  jsx: 'javascript',
-  ts: 'typescript',
-  tsx: 'tsx',
-  py: 'python',
-  java: 'java',
-  go: 'go',
-  php: 'php',
-  rb: 'ruby',
-  cs: 'c-sharp',
-  rs: 'rust',
-};
-function grammarFile(path: string): string | undefined {
-  const name = GRAMMARS[extensionOf(path)];
-  return name && require.resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
-}
 
 export function astGrepTool(workspace: Workspace): Tool {
   return defineTool({
@@ -61,7 +42,7 @@ export function astGrepTool(workspace: Workspace): Tool {
         if (refusals.has(grammar)) return [];
         const astGrep = await loadWith(grammar);
         try {
-          return findIn(astGrep, basename(grammar), pattern, masked(path, text));
+          return findIn(astGrep, basename(grammar), pattern, maskSource(path, text));
         } catch (error) {
           refusals.set(grammar, messageOf(error));
           return [];

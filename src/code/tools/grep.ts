@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { masked, splitLines } from '../files/reading.js';
+import { splitLines } from '../files/reading.js';
+import { maskSource } from '../secrets/mask.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';
 import { MATCH_LIMIT, searchFiles } from './search.js';
 import { SELECTION, selectFiles, type Workspace } from './workspace.js';
@@ -21,7 +22,7 @@ export function grepTool(workspace: Workspace): Tool {
       const matches = await compile(pattern, ignoreCase);
       return searchFiles(workspace, selectFiles(workspace, selection), { limit, signal }, (path, text) => {
         // Only masked text is searched, or a series of guesses could spell out a secret.
-        const shown = masked(path, text);
+        const shown = maskSource(path, text);
         if (!matches(shown)) return [];
         return splitLines(shown).flatMap((line, at) => (matches(line) ? [{ line: at + 1, text: line }] : []));
       });

@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { masked, pathInside, splitLines } from '../files/reading.js';
+import { pathInside, splitLines } from '../files/reading.js';
+import { maskSource } from '../secrets/mask.js';
 import { DEFAULT_LINES_READ, MAX_LINE_CHARACTERS, MAX_LINES_READ } from './limits.js';
 import type { Workspace } from './workspace.js';
 
@@ -19,7 +20,7 @@ export function readFileTool(workspace: Workspace): Tool {
     run({ path, start_line: first, end_line: wanted = first + DEFAULT_LINES_READ - 1 }) {
       // Masking goes by the real file's name, which a link could hide.
       const file = pathInside(workspace.root, path);
-      const lines = splitLines(masked(file, workspace.text(file)));
+      const lines = splitLines(maskSource(file, workspace.text(file)));
       if (lines.length === 0) return `${file} is empty.`;
       const last = Math.min(wanted, first + MAX_LINES_READ - 1, lines.length);
       if (last < first) {

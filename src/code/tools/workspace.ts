@@ -3,7 +3,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { isBrowserLibrary, isGenerated, isMedia, isMinified } from '../files/kinds.js';
 import { listTree } from '../files/listing.js';
 import { pathMatcher } from '../files/patterns.js';
-import { pathInside, readInside } from '../files/reading.js';
+import { isUnder, pathInside, readInside } from '../files/reading.js';
 import type { Snapshot } from '../files/snapshot.js';
 import { diskTree, resolveTarget } from '../files/tree.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';
@@ -43,7 +43,7 @@ export const SELECTION = {
 
 export function selectFiles(workspace: Workspace, selection: { path?: string; glob?: string }): string[] {
   const under = pathInside(workspace.root, selection.path || '.');
-  const files = workspace.files().filter((file) => under === '' || file === under || file.startsWith(`${under}/`));
+  const files = workspace.files().filter((file) => isUnder(under, file));
   if (files.length === 0 && under !== '') {
     const message = `There are no files under ${selection.path}, apart from ignored and vendored ones.`;
     throw new ProbativeError('path_not_found', message, 'See list_files.');

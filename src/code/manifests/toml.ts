@@ -1,0 +1,62 @@
+import { parse, TomlError } from 'smol-toml';
+import { type Dependency, dependency, dependencyTable, listOf, tableOf } from './manifest.js';
+import { normalName, readRequirement } from './requirements.js';
+
+export function readPyproject(text: string): Dependency[] {
+  const document = readTable(text);
+  const project = tableOf(document.project);
+  const poetry = tableOf(tableOf(document.tool).poetry);
+  const poetryGroups = Object.values(tableOf(poetry.group)).map((group) => tableOf(group).dependencies);
+  return [
+    ...specifiers(project.dependencies, 'runtime'),
+    ...Object.entries(tableOf(project['optional-dependencies'])).flatMap(([extra, list]) =>
+      specifiers(list, /^(dev|test|doc|lint)/i.test(extra) ? 'development' : 'runtime'),
+    ),
+    ...Object.values(tableOf(document['dependency-groups'])).flatMap((list) => specifiers(list, 'development')),
+    ...pythonTable(poetry.dependencies, 'runtime'),
+    ...[poetry['dev-dependencies'], ...poetryGroups].flatMap((table) => pythonTable(table, 'development')),
+  ];
+}
+
+export function readPipfile(text: string): Dependency[] {
+  const document = readTable(text);
+  return [...pythonTable(document.packages, 'runtime'), ...pythonTable(document['dev-packages'], 'development')];
+}
+
+export function readCargo(text: string): Dependency[] {
+  const document = readTable(text);
+  return [document, document.workspace, ...Object.values(tableOf(document.target))]
+    .map(tableOf)
+    .flatMap((table) => [
+      ...dependencyTable(table.dependencies, 'runtime'),
+      ...dependencyTable(table['dev-dependencies'], 'development'),
+      ...dependencyTable(table['build-dependencies'], 'development'),
+    ]);
+}
+
+/** Gradle's version catalogue, which holds the names that a build script then only refers to. */
+export function readVersionCatalogue(text: string): Dependency[] {
+  return Object.values(tableOf(readTable(text).libraries)).map((library) => {
+    const { module, group, name, version } = tableOf(library);
+    const coordinates = String(typeof library === 'string' ? library : (module ?? `${group}:${name}`)).split(':');
+    return dependency(coordinates.slice(0, 2).join(':'), coordinates[2] ?? version, 'runtime');
+  });
+}
+
+function specifiers(list: unknown, use: Dependency['use']): Dependency[] {
+  return listOf(list).flatMap((item) => (typeof item === 'string' && readRequirement(item, use)) || []);
+}
+
+function pythonTable(table: unknown, use: Dependency['use']): Dependency[] {
+  return dependencyTable(table, use)
+    .filter(({ name }) => name !== 'python')
+    .map((entry) => ({ ...entry, name: normalName(entry.name) }));
+}
+
+function readTable(text: string): Record<string, unknown> {
+  try {
+    return parse(text);
+  } catch (error) {
+    throw error instanceof TomlError ? new Error(`bad TOML on line ${error.line}`) : error;
+  }
+}
