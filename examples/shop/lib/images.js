@@ -1,0 +1,11 @@
+const { execFileSync, execSync } = require('node:child_process');
+
+function thumbnail(id, size) {
+  execSync(`convert photos/${id}.png -resize ${size} thumbnails/${id}.png`);
+}
+
+function preview(id, width) {
+  execFileSync('convert', [`photos/${id}.png`, '-resize', `${width}x`, `previews/${id}.png`]);
+}
+
+module.exports = { thumbnail, preview };
