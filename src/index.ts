@@ -1,6 +1,10 @@
 export { type AgentOptions, type AgentResult, runAgent, type StopReason } from './agent/agent.js';
 export { answerQuestion, changeRequirement } from './agent/control.js';
 export { connectModel, type ModelOptions } from './agent/model/connect.js';
+export { audit, type LibraryAuditOptions as AuditOptions } from './app/audit-library.js';
+export type { Finding } from './audit/finding.js';
+export type { AuditReport } from './audit/report/report.js';
+export type { ProjectMap } from './code/project-map.js';
 export { ProbativeError } from './core/errors.js';
 export { defineTool, type Tool } from './core/tool.js';
 export { Store } from './store/store.js';

@@ -9,6 +9,17 @@ interface CommandEntry {
 /** Each command is imported on demand, so that none pays for another's dependencies. */
 export const COMMANDS: Record<string, CommandEntry> = {
   // Audit
+  audit: {
+    summary: 'Find where untrusted input can do harm in a repository',
+    load: () => import('./commands/audit.js'),
+  },
+  map: {
+    summary: "Show a repository's stack, entry points, sinks and coverage",
+    load: () => import('./commands/map.js'),
+  },
+  verify: { summary: "Check a report's quotes against the files", load: () => import('./commands/verify.js') },
+  explain: { summary: 'Say why a line was or was not reported', load: () => import('./commands/explain.js') },
+  rules: { summary: 'Try your own rules on marked examples', load: () => import('./commands/rules.js') },
   // Agents
   run: {
     summary: 'Give a task to an agent with brakes and a checked context',

@@ -1,0 +1,45 @@
+// Reports after their audit. Nothing here loads the engine.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Log } from '../audit/log.js';
+import { type Recheck, recheck } from '../audit/recheck.js';
+import { type AuditReport, tallyVerdicts } from '../audit/report/report.js';
+import { readSavedReport } from '../audit/report/saved.js';
+import { resolveTarget } from '../code/files/tree.js';
+import { ProbativeError } from '../core/errors.js';
+import type { Store } from '../store/store.js';
+
+/** The `meta` of an audit's run. */
+export interface AuditMeta {
+  root: string;
+  goal: 'audit' | 'map';
+}
+
+/** The last event of a run names its report, with enough counts for a list of runs. */
+export function saveReport(store: Store, report: AuditReport, log: Log): void {
+  const blob = store.blobs.put(report.run.id, JSON.stringify(report));
+  log('report', { blob, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
+}
+
+export function loadReport(store: Store, runId: string): AuditReport {
+  store.runs.require(runId, 'audit');
+  const event = store.runs.events<{ blob: string }>(runId, { type: 'report' }).at(-1);
+  if (!event) throw new ProbativeError('no_report', `${runId} has no report: it did not end.`, 'Run the audit again.');
+  return JSON.parse(store.blobs.text(event.data.blob)) as AuditReport;
+}
+
+/**
+ * Checks the quotes of a JSON report, or of a run. Without `root` it looks in the working folder if the quoted files
+ * are there, and else where the store says that the audit ran. The report itself has no say in where we read.
+ */
+export function verifyReport(store: Store, source: string, root?: string): Recheck & { root: string } {
+  const isRun = !existsSync(source) && store.runs.find(source) !== undefined;
+  const report = isRun ? loadReport(store, source) : readSavedReport(source);
+  const findings = [...report.findings, ...report.suppressed];
+  const files = [...new Set(findings.map(({ file }) => file))];
+  const filesIn = (folder: string): number => files.filter((file) => existsSync(join(folder, file))).length;
+  const audited = report.run && store.runs.find<AuditMeta>(report.run.id)?.meta.root;
+  const likely = audited && filesIn(audited) > filesIn('.') ? audited : '.';
+  const folder = resolveTarget(root ?? likely).root;
+  return { root: folder, ...recheck(findings, folder) };
+}

@@ -1,0 +1,97 @@
+import { existsSync } from 'node:fs';
+import { basename, isAbsolute, join, resolve } from 'node:path';
+import { type Audit, type AuditOptions, type Plan, planAudit, runAudit } from '../audit/audit.js';
+import { type Explanation, explain } from '../audit/explain.js';
+import type { AuditEventType } from '../audit/log.js';
+import { exitCodeOf } from '../audit/policy/gate.js';
+import { checkExpectations, type Expectation } from '../audit/rule-tests.js';
+import { pathInside } from '../code/files/reading.js';
+import { type ExitCode, messageOf, ProbativeError } from '../core/errors.js';
+import { isInside } from '../core/files.js';
+import { redactText } from '../core/redact.js';
+import type { Store } from '../store/store.js';
+import { type AuditMeta, saveReport } from './audit-reports.js';
+
+export interface AuditRequest extends AuditOptions {
+  /** False neither reads nor writes the cache. */
+  cache?: boolean;
+  /** Called once the input has been checked and the run exists. */
+  onStart?(runId: string): void;
+  /** Called with each event as it enters the run's log. */
+  onEvent?(type: AuditEventType, data: object): void;
+}
+
+export interface AuditResult extends Audit {
+  /** The audited folder's or file's name. */
+  name: string;
+  exitCode: ExitCode;
+}
+
+/** Audits a folder, and keeps the run with its events and its report. With the goal `map` it stops after Recon. */
+export async function auditProject(
+  store: Store,
+  request: AuditRequest,
+  goal: AuditMeta['goal'] = 'audit',
+): Promise<AuditResult> {
+  const plan = await planAudit(request);
+  const name = plan.onlyFile ?? basename(plan.root);
+  const runId = store.runs.create('audit', goal === 'map' ? `Map of ${name}` : name, {
+    root: plan.root,
+    goal,
+  } satisfies AuditMeta);
+  request.onStart?.(runId);
+  const log = (type: AuditEventType, data: object): void => {
+    store.runs.append(runId, type, data);
+    request.onEvent?.(type, data);
+  };
+  try {
+    const audit = await runAudit(plan, { runId, log, cache: request.cache === false ? undefined : store.cache }, goal);
+    saveReport(store, audit.report, log);
+    store.runs.finish(runId, audit.report.run.stop_reason);
+    return { ...audit, name, exitCode: exitCodeOf(audit.report, plan.policy.failOn) };
+  } catch (error) {
+    store.runs.append(runId, 'error', { message: redactText(messageOf(error)) });
+    store.runs.finish(runId, 'failed');
+    throw error;
+  }
+}
+
+/** `place` is `FILE:LINE`, with the file relative to the root or to the working folder. */
+export async function explainLine(store: Store, request: AuditRequest, place: string): Promise<Explanation> {
+  const [, path, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(place) ?? [];
+  if (!path || Number(line) < 1) {
+    throw new ProbativeError(
+      'bad_usage',
+      `"${place}" does not name a line.`,
+      'Write FILE:LINE, such as src/app.js:42.',
+    );
+  }
+  const plan = await planAudit(request);
+  const written = process.platform === 'win32' || existsSync(join(plan.root, path)) ? path : path.replaceAll('\\', '/');
+  const fromHere = resolve(written);
+  const isFromHere =
+    !isAbsolute(written) &&
+    !existsSync(join(plan.root, written)) &&
+    existsSync(fromHere) &&
+    isInside(plan.root, fromHere);
+  const file = pathInside(plan.root, isFromHere ? fromHere : written);
+  if (!existsSync(join(plan.root, file))) {
+    throw new ProbativeError('path_not_found', `${plan.root} has no file ${file}.`, 'Check the path, and --root.');
+  }
+  return explain(await auditUnrecorded(store, plan, request), file, Number(line));
+}
+
+/** Tries rules on examples that carry `expect:` comments. */
+export async function testRules(store: Store, request: AuditRequest): Promise<Expectation[]> {
+  const plan = await planAudit({ ...request, suppressions: false });
+  // The project's own patterns usually exclude its examples.
+  const audit = await auditUnrecorded(store, { ...plan, policy: { ...plan.policy, scope: {} } }, request);
+  const results = checkExpectations(audit);
+  if (results.length > 0) return results;
+  const fix = 'Put `expect: RULE` or `expect: safe` in a comment on, or above, each line to test.';
+  throw new ProbativeError('no_examples', `${request.path} has no marked examples.`, fix);
+}
+
+function auditUnrecorded(store: Store, plan: Plan, request: AuditRequest): Promise<Audit> {
+  return runAudit(plan, { runId: '', log: () => {}, cache: request.cache === false ? undefined : store.cache });
+}

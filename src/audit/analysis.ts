@@ -1,0 +1,56 @@
+import type { Snapshot } from '../code/files/snapshot.js';
+import type { ProjectMap } from '../code/project-map.js';
+import type { Flaw, SinkVerdict } from '../code/results.js';
+import { redactText } from '../core/redact.js';
+import { extendMap, TYPE_INFERENCE } from './coverage.js';
+import type { Codebase } from './engine.js';
+import type { Claim } from './finding.js';
+import type { Log } from './log.js';
+import { evidenceFor } from './quotes.js';
+import type { Handoff } from './recon.js';
+import { tallyVerdicts } from './report/report.js';
+
+export interface Analysed {
+  /** Recon's map, with the sinks and blind spots that only analysis could see. */
+  map: ProjectMap;
+  /** One for each sink of the map, in the same order. */
+  verdicts: SinkVerdict[];
+  claims: Claim[];
+}
+
+/** Decides the sinks of the map. It never lists them again. */
+export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase, log: Log): Analysed {
+  const received = handoff.project_map;
+  const result = codebase.analyse(received.entry_points, received.sink_inventory);
+  const known = new Set(received.sink_inventory.map(({ id }) => id));
+  const added = result.addedSinks.filter(({ id }) => !known.has(id));
+  const map = extendMap(received, TYPE_INFERENCE, added, result.blindSpots);
+
+  const decided = new Map(result.verdicts.map((verdict) => [verdict.id, verdict]));
+  const verdicts = map.sink_inventory.map(({ id, file, line, category }): SinkVerdict => {
+    const { verdict = 'undecided', reason = 'the analysis did not get to it' } = decided.get(id) ?? {};
+    return { id, file, line, category, verdict, reason };
+  });
+  log('analysis', { received: Object.keys(received), ...tallyVerdicts(verdicts), flaws: result.flaws.length });
+  return { map, verdicts, claims: result.flaws.map((flaw) => claimOf(flaw, snapshot)) };
+}
+
+function claimOf(flaw: Flaw, snapshot: Snapshot): Claim {
+  const { rule, title, cwe, severity, confidence, file, line, fix, sinkId, path } = flaw;
+  const last = path.at(-1);
+  const hops = last?.file === file && last.line === line ? path : [...path, { file, line, note: title }];
+  return {
+    rule,
+    title,
+    cwe,
+    severity,
+    confidence,
+    file,
+    line,
+    message: redactText(flaw.message),
+    fix,
+    origin: 'engine',
+    ...(sinkId !== undefined && { sink_id: sinkId }),
+    evidence: hops.map((hop) => evidenceFor(snapshot, hop)),
+  };
+}

@@ -1,0 +1,147 @@
+// One audit from end to end: open the tree, run the stages, apply the policy, and assemble the report.
+
+import { listTree } from '../code/files/listing.js';
+import { Snapshot } from '../code/files/snapshot.js';
+import { diskTree, resolveTarget, type Tree } from '../code/files/tree.js';
+import { ProbativeError } from '../core/errors.js';
+import type { Cache } from '../store/cache.js';
+import { Codebase } from './engine.js';
+import type { Claim } from './finding.js';
+import type { Log } from './log.js';
+import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
+import { compare, type Earlier } from './policy/comparison.js';
+import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
+import { applySuppressions } from './policy/suppressions.js';
+import { type AuditReport, NO_USAGE, NOT_CHECKED, SCHEMA_VERSION, type StopReason } from './report/report.js';
+import type { ScannerOptions } from './scanners/scanners.js';
+
+export interface AuditOptions extends PolicyOptions, ScannerOptions {
+  /** The folder, or one file. */
+  path: string;
+  /** An earlier JSON report. Only findings that it lacks are reported. */
+  baseline?: string;
+  /** A git revision. Only findings that it lacks are reported, and the policy is the one that it had. */
+  diff?: string;
+  /** The real path of the file that the report will replace. It is no part of the project. */
+  reportFile?: string;
+  /** Called as files are parsed. */
+  onProgress?(done: number, total: number): void;
+}
+
+/** All that was asked for, checked before any work starts. */
+export interface Plan {
+  options: AuditOptions;
+  root: string;
+  onlyFile?: string;
+  policy: Policy;
+  base?: Tree;
+  baseline?: Earlier;
+}
+
+export interface Services {
+  runId: string;
+  log: Log;
+  cache?: Cache;
+}
+
+export interface Audit {
+  report: AuditReport;
+  snapshot: Snapshot;
+  codebase: Codebase;
+}
+
+export async function planAudit(options: AuditOptions): Promise<Plan> {
+  const target = resolveTarget(options.path);
+  if (options.diff !== undefined && options.baseline !== undefined) {
+    throw new ProbativeError('bad_usage', '--diff and --baseline both say what is not new.', 'Use one of them.');
+  }
+  const base =
+    options.diff === undefined
+      ? undefined
+      : (await import('../code/files/revision.js')).revisionTree(target.root, options.diff);
+  const baseline =
+    options.baseline === undefined ? undefined : (await import('./report/saved.js')).readBaseline(options.baseline);
+  return { options, ...target, policy: loadPolicy(options, target.root, base?.commit), base, baseline };
+}
+
+export async function runAudit(plan: Plan, services: Services, goal: Assignment['goal'] = 'audit'): Promise<Audit> {
+  const { options, policy, root } = plan;
+  const { log } = services;
+  const warnings = [...policy.warnings];
+  const { snapshot, codebase } = await open(diskTree(root), plan, services);
+
+  let scannerFailed = false;
+  const otherClaims = async (): Promise<Claim[]> => {
+    if (!options.sarif?.length && !options.semgrep && !options.gitleaks) return [];
+    const { collectClaims } = await import('./scanners/scanners.js');
+    const { claims, failures } = await collectClaims(options, snapshot, { log, isDiff: Boolean(plan.base) });
+    warnings.push(...failures);
+    scannerFailed = failures.length > 0;
+    return claims;
+  };
+  const outcome = await orchestrate({ goal, snapshot, codebase, log, otherClaims });
+  warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. Run it again.`));
+
+  const earlier = plan.base ? await auditBase(plan.base, plan, services) : plan.baseline;
+  const sorted = applySuppressions(outcome.findings, policy, snapshot, earlier?.snapshot);
+  const compared = earlier && compare(sorted, earlier, snapshot, policy);
+  if (goal === 'audit') warnings.push(...sorted.warnings);
+  for (const message of warnings) log('warning', { message });
+
+  const report: AuditReport = {
+    schema_version: SCHEMA_VERSION,
+    project_map: outcome.map,
+    sinks: outcome.verdicts,
+    findings: compared?.findings ?? sorted.findings,
+    suppressed: sorted.suppressed,
+    ...(compared && { comparison: compared.comparison }),
+    rejected: outcome.rejections,
+    warnings,
+    not_checked: NOT_CHECKED,
+    run: { id: services.runId, stop_reason: stopReason(outcome, codebase, scannerFailed), usage: NO_USAGE },
+  };
+  return { report, snapshot, codebase };
+}
+
+async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<Omit<Audit, 'report'>> {
+  const { options, policy, onlyFile } = plan;
+  const listing = onlyFile === undefined ? listTree(tree, policy.scope) : { files: [onlyFile], skipped: [] };
+  const reportPath = options.reportFile?.replaceAll('\\', '/');
+  const prefix = `${tree.root.replaceAll('\\', '/')}/`;
+  const ownReport = reportPath?.startsWith(prefix) ? reportPath.slice(prefix.length) : undefined;
+  const snapshot = new Snapshot(
+    tree,
+    {
+      files: listing.files.filter((path) => path !== ownReport),
+      skipped: listing.skipped.filter(({ path }) => path !== ownReport),
+    },
+    cache,
+  );
+  log('files', { read: snapshot.files.length, skipped: snapshot.skipped.length });
+  const { rules, threatModel } = policy;
+  const codebase = await Codebase.open([...snapshot.files], {
+    rules,
+    cache,
+    threatModel,
+    onProgress: options.onProgress,
+  });
+  return { snapshot, codebase };
+}
+
+/** The whole tree at the base, so that a removed guard shows as a new finding at a sink that nobody touched. */
+async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Earlier> {
+  const log: Log = () => {};
+  const { snapshot, codebase } = await open(tree, plan, { ...services, log });
+  const { findings } = await orchestrate({ goal: 'audit', snapshot, codebase, log });
+  services.log('base', { commit: tree.commit, findings: findings.length });
+  return { kind: 'diff', name: tree.commit ?? '', findings, snapshot };
+}
+
+function stopReason(outcome: Outcome, codebase: Codebase, scannerFailed: boolean): StopReason {
+  const { sink_inventory: sinks } = outcome.map;
+  // A stray page does not make a project in another language an analysed one.
+  const sawCode = codebase.scanned().some(({ language, parsed }) => parsed && language && language !== 'template');
+  if (!sawCode && !sinks.some(({ resolution }) => resolution !== 'text')) return 'nothing_to_analyse';
+  if (outcome.changedFiles.length > 0) return 'files_changed';
+  return scannerFailed ? 'scanner_failed' : 'completed';
+}

@@ -1,0 +1,41 @@
+import type { Snapshot } from '../code/files/snapshot.js';
+import type { CallGraph } from '../code/results.js';
+import { sha256 } from '../core/hash.js';
+import { type Claim, compareFindings, type Finding } from './finding.js';
+import { quoteHolds } from './quotes.js';
+
+const ID_CHARACTERS = 16;
+
+/**
+ * An id stands for the rule, the file, the function and the quoted text, and for no line number. The quote is
+ * masked, so no id derives from a secret.
+ */
+export function identify(claims: readonly Claim[], snapshot: Snapshot, callGraph: CallGraph): Finding[] {
+  const used = new Map<string, number>();
+  return claims.toSorted(compareFindings).map(({ saw: _saw, ...claim }) => {
+    const lines = snapshot.lines(claim.file) ?? [];
+    const quote = claim.evidence.at(-1)?.quote ?? '';
+    const owner = callGraph.functionAt(claim.file, claim.line);
+    const isTopLevel = !owner || owner.id === callGraph.functionsIn(claim.file)[0]?.id;
+    const place = isTopLevel ? '' : functionLabel(owner.name, lines[owner.line - 1] ?? '');
+    // Counting equal lines, and not equal findings, keeps this id when one of those lines is mended.
+    let twinsAbove = 0;
+    for (let at = isTopLevel ? 0 : owner.line - 1; at < claim.line - 1; at++) {
+      if (quoteHolds(quote, lines[at] ?? '')) twinsAbove++;
+    }
+    const key = [claim.rule, claim.file, place, withoutSpacing(quote), twinsAbove].join('\0');
+    const repeat = used.get(key) ?? 0;
+    used.set(key, repeat + 1);
+    return { id: `f-${sha256(`${key}\0${repeat}`).slice(0, ID_CHARACTERS)}`, ...claim };
+  });
+}
+
+export function withoutSpacing(quote: string): string {
+  return quote.replace(/\s+/g, '');
+}
+
+/** A function with no name of its own is told from its neighbours by the route or event on its first line. */
+function functionLabel(name: string, firstLine: string): string {
+  const isNamed = /^[\p{L}_$#][\p{L}\p{N}_$.#]*[?!]?$/u.test(name) && name !== 'anonymous';
+  return isNamed ? name : (/\w*\(\s*["'`][^"'`]*/.exec(firstLine.slice(0, 200))?.[0] ?? '');
+}

@@ -1,0 +1,65 @@
+import { type Confidence, SEVERITIES, type Severity } from '../code/results.js';
+import { compareText } from '../core/hash.js';
+
+export interface Evidence {
+  file: string;
+  line: number;
+  /** The line as it stands in the file, without its indentation and with secrets masked. */
+  quote: string;
+  /** What happens on this line. */
+  note: string;
+}
+
+export interface Finding {
+  /** Stays the same when lines move. */
+  id: string;
+  rule: string;
+  title: string;
+  /** 0 where another scanner named none. */
+  cwe: number;
+  severity: Severity;
+  confidence: Confidence;
+  file: string;
+  line: number;
+  message: string;
+  fix: string;
+  /** `engine`, `model` or a scanner's name. */
+  origin: string;
+  /** Other scanners that found the same flaw. */
+  also_reported_by?: string[];
+  sink_id?: string;
+  /** From the entry point to the finding's own line, which is last. */
+  evidence: Evidence[];
+}
+
+/** A finding that Verification has not seen yet. */
+export interface Claim extends Omit<Finding, 'id'> {
+  /** Text that the claimant saw on these lines, which must really be there. It is never stored. */
+  saw?: { text: string; lastLine: number };
+}
+
+export interface SuppressedFinding extends Finding {
+  suppression: {
+    kind: 'inline' | 'triage';
+    reason: string;
+    status?: string;
+  };
+}
+
+export function isAtLeast(severity: Severity, threshold: Severity): boolean {
+  return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
+}
+
+/** The most severe first, then by place. */
+export function compareFindings(left: Omit<Finding, 'id'>, right: Omit<Finding, 'id'>): number {
+  return (
+    SEVERITIES.indexOf(left.severity) - SEVERITIES.indexOf(right.severity) ||
+    comparePlaces(left, right) ||
+    compareText(left.rule, right.rule) ||
+    compareText(left.message, right.message)
+  );
+}
+
+export function comparePlaces(left: { file: string; line?: number }, right: { file: string; line?: number }): number {
+  return compareText(left.file, right.file) || (left.line ?? 0) - (right.line ?? 0);
+}

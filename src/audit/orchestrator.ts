@@ -1,0 +1,124 @@
+import { defineGraph, type Nodes, runGraph, STEP_EVENT } from '../agent/graph.js';
+import type { Snapshot } from '../code/files/snapshot.js';
+import type { ProjectMap } from '../code/project-map.js';
+import type { SinkVerdict } from '../code/results.js';
+import { analyse } from './analysis.js';
+import type { Codebase } from './engine.js';
+import type { Claim, Finding } from './finding.js';
+import { identify } from './finding-id.js';
+import { MAX_RETRY_ROUNDS } from './limits.js';
+import type { Log } from './log.js';
+import { drawMap, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
+import { possibleRetries, type Retry, retry } from './retries.js';
+import { concealSecrets, mergeClaims } from './scanners/merge.js';
+import { type Rejection, verify } from './verification.js';
+
+export const AUDIT_GRAPH = defineGraph('recon', {
+  recon: { surveyed: 'coverage' },
+  coverage: { gaps: 'retry', settled: 'handoff' },
+  retry: { done: 'coverage' },
+  handoff: { audit: 'analysis', map_only: 'report' },
+  analysis: { decided: 'verification' },
+  verification: { checked: 'report' },
+  report: {},
+});
+
+export interface Assignment {
+  goal: 'map' | 'audit';
+  snapshot: Snapshot;
+  codebase: Codebase;
+  log: Log;
+  /** Other scanners' results. Only Analysis asks for them. */
+  otherClaims?(): Promise<Claim[]>;
+}
+
+export interface Outcome {
+  map: ProjectMap;
+  verdicts: SinkVerdict[];
+  findings: Finding[];
+  rejections: Rejection[];
+  changedFiles: string[];
+}
+
+interface State extends Omit<Outcome, 'map'> {
+  survey?: Survey;
+  map?: ProjectMap;
+  handoff?: Handoff;
+  claims: Claim[];
+  pending: Retry[];
+  tried: Set<string>;
+  rounds: number;
+}
+
+export async function orchestrate(assignment: Assignment): Promise<Outcome> {
+  const state: State = {
+    verdicts: [],
+    findings: [],
+    rejections: [],
+    changedFiles: [],
+    claims: [],
+    pending: [],
+    tried: new Set(),
+    rounds: 0,
+  };
+  await runGraph(AUDIT_GRAPH, nodesFor(assignment), state, { onStep: (step) => assignment.log(STEP_EVENT, step) });
+  const { map, verdicts, findings, rejections, changedFiles } = state;
+  return { map: made(map), verdicts, findings, rejections, changedFiles };
+}
+
+function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State> {
+  return {
+    async recon(state) {
+      state.survey = await survey(toolsOfRecon(snapshot, codebase), log);
+      return 'surveyed' as const;
+    },
+
+    coverage(state) {
+      state.map = drawMap(made(state.survey), snapshot, codebase);
+      if (state.rounds === MAX_RETRY_ROUNDS) return 'settled';
+      state.pending = possibleRetries(state.map.coverage_report, snapshot, codebase).filter(({ action, file }) => {
+        const key = `${action} ${file}`;
+        return !state.tried.has(key) && state.tried.add(key);
+      });
+      return state.pending.length > 0 ? 'gaps' : 'settled';
+    },
+
+    async retry(state) {
+      const before = made(state.survey);
+      state.survey = await retry(state.pending, before, snapshot, codebase);
+      state.rounds++;
+      log('redispatch', { retries: state.pending, sinks_added: state.survey.sinks.length - before.sinks.length });
+      return 'done' as const;
+    },
+
+    handoff(state) {
+      state.handoff = handOff(made(state.map), codebase);
+      const { project_map: map, ...envelope } = state.handoff;
+      state.map = map;
+      log('handoff', envelope);
+      return goal === 'map' ? 'map_only' : 'audit';
+    },
+
+    async analysis(state) {
+      const { map, verdicts, claims } = analyse(made(state.handoff), snapshot, codebase, log);
+      Object.assign(state, { map, verdicts, claims: [...claims, ...((await otherClaims?.()) ?? [])] });
+      return 'decided' as const;
+    },
+
+    verification(state) {
+      const { claims, ...rest } = verify(state.claims, state.verdicts, snapshot);
+      Object.assign(state, rest);
+      if (rest.rejections.length > 0) log('rejected', { rejections: rest.rejections });
+      state.findings = identify(mergeClaims(concealSecrets(claims)), snapshot, codebase.callGraph());
+      return 'checked';
+    },
+
+    report() {},
+  };
+}
+
+/** The graph's order makes each part of the state before it is read. */
+function made<Part>(part: Part | undefined): Part {
+  if (part === undefined) throw new Error('A stage of the audit ran before the one that it needs.');
+  return part;
+}

@@ -1,0 +1,10 @@
+import type { Severity } from '../../code/results.js';
+import { EXIT, type ExitCode } from '../../core/errors.js';
+import { isAtLeast } from '../finding.js';
+import type { AuditReport } from '../report/report.js';
+
+/** Suppressed findings, and those that a comparison already knew, fail no gate. */
+export function exitCodeOf(report: AuditReport, failOn?: Severity): ExitCode {
+  if (failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.gateFailed;
+  return report.run.stop_reason === 'completed' ? EXIT.done : EXIT.incomplete;
+}

@@ -1,0 +1,120 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, relative, resolve } from 'node:path';
+import { z } from 'zod';
+import type { Scope } from '../../code/files/listing.js';
+import { SEVERITIES, type Severity } from '../../code/results.js';
+import { parseYaml } from '../../core/document.js';
+import { ProbativeError } from '../../core/errors.js';
+import { confine } from '../../core/files.js';
+import { SETTINGS_FILE } from '../../core/settings.js';
+import { loadRules } from '../engine.js';
+import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
+import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
+
+export const THREAT_MODELS = ['application', 'library'] as const;
+export type ThreatModel = (typeof THREAT_MODELS)[number];
+
+export interface PolicyOptions extends Scope {
+  /** Files with more sources, sinks and sanitisers. */
+  rules?: readonly string[];
+  threatModel?: ThreatModel;
+  failOn?: Severity;
+  /** Default: `probative-triage.yaml` in the audited folder. */
+  triage?: string;
+  /** Decisions that are kept elsewhere than in the triage file. */
+  decisions?: readonly TriageEntry[];
+  /** False reports what comments and the triage file would set aside. */
+  suppressions?: boolean;
+  /** The folder whose `probative.yaml` counts. Default: the working folder. */
+  settingsFolder?: string;
+}
+
+export interface Policy {
+  scope: Scope;
+  rules: ReturnType<typeof loadRules>;
+  threatModel: ThreatModel;
+  failOn?: Severity;
+  triage: TriageEntry[];
+  obeysSuppressions: boolean;
+  /** Under --diff: entries that the change adds to the triage file, and the policy files that it alters. */
+  addedTriage: TriageEntry[];
+  overruledFiles: string[];
+  warnings: string[];
+}
+
+const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
+const list = z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? [])), z.array(z.string()));
+
+/** The `audit` section. It may come with the audited code, so it starts nothing and names no file outside its folder. */
+const settingsSchema = z.strictObject({
+  include: list,
+  exclude: list,
+  rules: list,
+  triage: z.string().optional(),
+  threat_model: z.preprocess(lowerCase, z.enum(THREAT_MODELS)).default('application'),
+  fail_on: z.preprocess(lowerCase, z.enum(SEVERITIES)).optional(),
+});
+
+/** Options outrank settings; lists add up. With `baseCommit`, files of the repository are read as they were there. */
+export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: string): Policy {
+  const folder = options.settingsFolder ?? process.cwd();
+  const reader = baseCommit ? readerAtCommit(root, baseCommit) : readFromDisk;
+  const overruledFiles: string[] = [];
+  const read: PolicyReader = (path, what, isNamed) => {
+    const file = reader(path, what, isNamed);
+    if (file.isOverruled) overruledFiles.push(relative(root, resolve(path)).replaceAll('\\', '/'));
+    return file;
+  };
+  /** Checks the path and keeps it as written, since a link in it may be part of the change. */
+  const inside = (parent: string, path: string): string => confine(parent, path) && resolve(parent, path);
+
+  const settingsText = read(inside(folder, SETTINGS_FILE), 'settings file', false).text;
+  const settings = parseYaml(settingsText ?? '', SETTINGS_FILE, settingsSchema, 'audit');
+  const ruleFiles = [...settings.rules.map((path) => inside(folder, path)), ...(options.rules ?? [])];
+
+  const obeysSuppressions = options.suppressions !== false;
+  const named = options.triage ?? (settings.triage && inside(folder, settings.triage));
+  const triagePath = obeysSuppressions && (named ?? inside(root, TRIAGE_FILE));
+  const triageFile = triagePath ? read(triagePath, 'triage file', named !== undefined) : undefined;
+  const triage = triageFile?.text ? parseTriage(triageFile.text, named ?? TRIAGE_FILE) : [];
+  const proposedText = triagePath && triageFile?.isOverruled && readFromDisk(triagePath, 'triage file', false).text;
+  const proposed = proposedText ? parseTriage(proposedText, named ?? TRIAGE_FILE) : [];
+  const decided = new Set(triage.map(({ id }) => id));
+
+  const rules = rulesFrom(ruleFiles.map((path) => ({ path, ...read(path, 'rule file', true) })));
+  return {
+    scope: {
+      include: [...settings.include, ...(options.include ?? [])],
+      exclude: [...settings.exclude, ...(options.exclude ?? [])],
+    },
+    rules,
+    threatModel: options.threatModel ?? settings.threat_model,
+    failOn: options.failOn ?? settings.fail_on,
+    triage: [...triage, ...(options.decisions ?? [])],
+    obeysSuppressions,
+    addedTriage: proposed.filter(({ id }) => !decided.has(id)),
+    overruledFiles,
+    warnings: overruledFiles.map((file) => `${file} differs from the base revision, whose version is in force.`),
+  };
+}
+
+/** Rules are loaded from files, so a base revision's version is written to one for as long as that takes. */
+function rulesFrom(files: (PolicyFile & { path: string })[]): Policy['rules'] {
+  if (!files.some(({ isOverruled }) => isOverruled)) return loadRules(files.map(({ path }) => path));
+  const folder = mkdtempSync(join(tmpdir(), 'probative-base-'));
+  try {
+    const copies = files.map(({ path, text = '' }, index) => {
+      const copy = join(folder, `${index}-${basename(path)}`);
+      writeFileSync(copy, text);
+      return copy;
+    });
+    return loadRules(copies);
+  } catch (error) {
+    if (!(error instanceof ProbativeError)) throw error;
+    const message = error.message.replaceAll(folder, '').replace(/^[/\\]\d+-/gm, '');
+    throw new ProbativeError(error.code, `In the base revision: ${message}`, error.fix);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}

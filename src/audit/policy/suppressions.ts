@@ -1,0 +1,96 @@
+import { type Snapshot, SUPPRESSION_MARK } from '../../code/files/snapshot.js';
+import { truncate } from '../../core/escape.js';
+import type { Finding, SuppressedFinding } from '../finding.js';
+import { withoutSpacing } from '../finding-id.js';
+import { MAX_REASON_CHARACTERS } from '../limits.js';
+import { markedComments } from './comments.js';
+import type { Policy } from './policy.js';
+
+export interface InlineSuppression {
+  file: string;
+  line: number;
+  target: number;
+  /** Empty for every rule. */
+  rules: string[];
+  reason: string;
+}
+
+export interface Sorted {
+  findings: Finding[];
+  suppressed: SuppressedFinding[];
+  /** Suppressions that the base revision lacks. They are listed and not obeyed. */
+  added: InlineSuppression[];
+  warnings: string[];
+}
+
+const MARK = new RegExp(`${SUPPRESSION_MARK}(?![\\w-])`, 'i');
+const FORM = /^\s*(?:\[([^\]]*)\])?\s*(?::|--)(.*)$/;
+
+/** Sets aside the findings that a comment or the triage file answers. With `base`, only its comments count. */
+export function applySuppressions(
+  findings: readonly Finding[],
+  policy: Pick<Policy, 'triage' | 'obeysSuppressions'>,
+  snapshot: Snapshot,
+  base?: Snapshot,
+): Sorted {
+  const sorted: Sorted = { findings: [], suppressed: [], added: [], warnings: [] };
+  if (!policy.obeysSuppressions) return { ...sorted, findings: [...findings] };
+
+  const inBase = new Map<string, number>();
+  for (const suppression of base ? inlineSuppressions(base) : []) {
+    const key = keyOf(suppression, base ?? snapshot);
+    inBase.set(key, (inBase.get(key) ?? 0) + 1);
+  }
+  const obeyed = new Map<string, InlineSuppression[]>();
+  for (const suppression of inlineSuppressions(snapshot)) {
+    const { file, line, target, reason } = suppression;
+    const key = keyOf(suppression, snapshot);
+    const left = inBase.get(key) ?? 0;
+    inBase.set(key, left - 1);
+    if (reason === '') {
+      sorted.warnings.push(
+        `${file}:${line}: this suppression has no reason, so it is not obeyed. Write \`${SUPPRESSION_MARK}: REASON\`.`,
+      );
+    } else if (base && left <= 0) sorted.added.push(suppression);
+    else obeyed.set(`${file}:${target}`, [...(obeyed.get(`${file}:${target}`) ?? []), suppression]);
+  }
+
+  const decisions = new Map(policy.triage.map((entry) => [entry.id, entry]));
+  for (const finding of findings) {
+    const covers = ({ rules }: InlineSuppression): boolean =>
+      rules.length === 0 || rules.includes(finding.rule.toLowerCase()) || rules.includes(`cwe-${finding.cwe}`);
+    const inline = obeyed.get(`${finding.file}:${finding.line}`)?.find(covers);
+    const decision = decisions.get(finding.id);
+    if (inline) sorted.suppressed.push({ ...finding, suppression: { kind: 'inline', reason: inline.reason } });
+    else if (decision) {
+      const { status, reason } = decision;
+      sorted.suppressed.push({ ...finding, suppression: { kind: 'triage', reason, status } });
+    } else sorted.findings.push(finding);
+  }
+  return sorted;
+}
+
+function inlineSuppressions(snapshot: Snapshot): InlineSuppression[] {
+  return snapshot.files
+    .filter(({ path, hasSuppressionMark }) => hasSuppressionMark && !/\.(md|rst|txt)$/i.test(path))
+    .flatMap(({ path }) =>
+      markedComments(snapshot.lines(path) ?? [], MARK).map(({ line, target, text }) => {
+        const [, rules = '', reason = ''] = FORM.exec(text) ?? [];
+        return {
+          file: path,
+          line,
+          target,
+          rules: rules
+            .toLowerCase()
+            .split(/[\s,]+/)
+            .filter(Boolean),
+          reason: /[\p{L}\p{N}]/u.test(reason) ? truncate(reason.trim(), MAX_REASON_CHARACTERS) : '',
+        };
+      }),
+    );
+}
+
+/** The line that it covers is part of a suppression, so new code cannot move in under an old comment. */
+function keyOf({ file, target, rules, reason }: InlineSuppression, snapshot: Snapshot): string {
+  return [file, rules.join(), reason, withoutSpacing(snapshot.lines(file)?.[target - 1] ?? '')].join('\0');
+}

@@ -1,0 +1,67 @@
+import { pathInside, readInside, splitLines } from '../code/files/reading.js';
+import { maskSource } from '../code/secrets/mask.js';
+import { messageOf } from '../core/errors.js';
+import { quoteHolds } from './quotes.js';
+import type { SavedFinding } from './report/saved.js';
+
+export interface BrokenQuote {
+  finding_id: string;
+  rule: string;
+  file: string;
+  line: number;
+  quote: string;
+  problem: 'moved' | 'changed' | 'no_file';
+  /** Where a moved line is now. */
+  now_at?: number;
+  detail: string;
+}
+
+export interface Recheck {
+  findings: number;
+  findings_holding: number;
+  quotes: number;
+  broken: BrokenQuote[];
+}
+
+/** Checks a saved report's quotes against the files as they are now. The report is foreign: it reads only under the root. */
+export function recheck(findings: readonly SavedFinding[], root: string): Recheck {
+  const files = new Map<string, string[] | string>();
+  const linesOrFault = (file: string): string[] | string => {
+    try {
+      return splitLines(maskSource(pathInside(root, file), readInside(root, file)));
+    } catch (error) {
+      return messageOf(error);
+    }
+  };
+
+  const broken: BrokenQuote[] = [];
+  let holding = 0;
+  for (const { id, rule, evidence } of findings) {
+    const before = broken.length;
+    for (const { file, line, quote } of evidence) {
+      const lines = files.get(file) ?? linesOrFault(file);
+      files.set(file, lines);
+      const base = { finding_id: id, rule, file, line, quote };
+      if (typeof lines === 'string') broken.push({ ...base, problem: 'no_file', detail: lines });
+      else if (line > lines.length || !quoteHolds(quote, lines[line - 1] ?? ''))
+        broken.push({ ...base, ...fate(lines, line, quote) });
+    }
+    if (broken.length === before) holding++;
+  }
+  const quotes = findings.reduce((total, { evidence }) => total + evidence.length, 0);
+  return { findings: findings.length, findings_holding: holding, quotes, broken };
+}
+
+function fate(
+  lines: readonly string[],
+  line: number,
+  quote: string,
+): Pick<BrokenQuote, 'problem' | 'now_at' | 'detail'> {
+  let nearest: number | undefined;
+  lines.forEach((text, at) => {
+    const isNearer = nearest === undefined || Math.abs(at + 1 - line) < Math.abs(nearest - line);
+    if (isNearer && quoteHolds(quote, text)) nearest = at + 1;
+  });
+  if (nearest === undefined) return { problem: 'changed', detail: 'The file no longer has this line.' };
+  return { problem: 'moved', now_at: nearest, detail: `This text is now on line ${nearest}.` };
+}

@@ -1,0 +1,138 @@
+import type { ProjectMap } from '../../code/project-map.js';
+import { SEVERITIES, type SinkVerdict } from '../../code/results.js';
+import { html, htmlPage, type Markup } from '../../core/html.js';
+import { VERSION } from '../../core/version.js';
+import type { Evidence, Finding } from '../finding.js';
+import { REPORT_STYLE } from './html-style.js';
+import { type AuditReport, tallyVerdicts } from './report.js';
+import {
+  caveats,
+  count,
+  coverageLine,
+  findingsLine,
+  labelsOf,
+  notCheckedLine,
+  percent,
+  placeOf,
+  stackLine,
+} from './wording.js';
+
+type Cell = Markup | string | number;
+
+const VERDICTS = {
+  reached: 'Untrusted input gets here.',
+  undecided: 'Not known to be safe. The reason says what stopped the analysis.',
+  cleared: 'Safe for the reason given.',
+} as const;
+/** A longer table starts folded. */
+const ROWS_UNFOLDED = 60;
+
+/** One page that loads nothing and runs nothing. All foreign text goes through the `html` tag. */
+export function renderHtml(report: AuditReport, name: string): string {
+  const { project_map: map, findings } = report;
+  const rows = findings.map((finding) => [
+    badge(finding.severity),
+    html`<a href="#${finding.id}">${finding.title}</a>`,
+    mono(placeOf(finding)),
+    finding.confidence,
+  ]);
+  const body = html`<header><h1>Audit of ${name}</h1><p class="muted">${stackLine(map)}</p>
+<nav><a href="#findings">Findings</a><a href="#sinks">Sinks</a><a href="#map">Map</a><a href="#coverage">Coverage</a></nav></header>
+${summary(report)}
+<h2 id="findings">Findings</h2>
+${findings.length === 0 ? html`<p>${findingsLine(report)}</p>` : table(['Severity', 'Finding', 'Place', 'Confidence'], rows)}
+${findings.map(findingCard)}
+<h2 id="sinks">Sinks by verdict</h2>${sinkTables(report)}
+<h2 id="map">Map</h2>${mapTables(map)}
+<h2 id="coverage">Coverage</h2>${coverage(report)}
+<footer class="muted">Probative ${VERSION}, run ${report.run.id}. Every quote was checked against its file, and secrets are masked.</footer>`;
+  return htmlPage(`Audit of ${name}`, body, REPORT_STYLE);
+}
+
+function summary(report: AuditReport): Markup {
+  const tally = tallyVerdicts(report.sinks);
+  const { ratio, blind_spots: spots } = report.project_map.coverage_report;
+  const tile = (value: number | string, label: string, tone = ''): Markup =>
+    html`<div class="tile ${value === 0 ? '' : tone}"><b>${value}</b>${label}</div>`;
+  const verdicts = Object.keys(VERDICTS) as SinkVerdict['verdict'][];
+  return html`<p class="lead">${findingsLine(report)}</p>
+<div class="tiles">${SEVERITIES.map((level) => tile(report.findings.filter(({ severity }) => severity === level).length, level, level))}
+${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, 'blind spots')}</div>
+<div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>
+<p class="legend">${count(report.sinks.length, 'sink')}: ${verdicts.map((verdict) => html`<span class="${verdict}">${tally[verdict]} ${verdict}</span>`)}</p>
+${report.warnings.map((warning) => html`<p class="panel">Warning: ${warning}</p>`)}
+<p class="muted">${notCheckedLine(report)}</p>`;
+}
+
+function findingCard(finding: Finding): Markup {
+  const step = (hop: Evidence): Markup =>
+    html`<li>${mono(placeOf(hop))} <span class="muted">${hop.note}</span><pre><span>${hop.line}</span><code>${hop.quote}</code></pre></li>`;
+  return html`<article id="${finding.id}" class="${finding.severity}">
+<h3>${badge(finding.severity)} ${finding.title} ${mono(placeOf(finding))}</h3><p>${finding.message}</p>
+<ol>${finding.evidence.map(step)}</ol><p><b>Fix.</b> ${finding.fix}</p>
+<p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
+}
+
+function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
+  const symbols = new Map(map.sink_inventory.map(({ id, sink_symbol }) => [id, sink_symbol]));
+  return Object.entries(VERDICTS).map(([verdict, meaning]) => {
+    const rows = sinks
+      .filter((sink) => sink.verdict === verdict)
+      .map((sink) => [mono(placeOf(sink)), sink.category, mono(symbols.get(sink.id) ?? ''), sink.reason]);
+    return section(
+      html`${badge(verdict)} <span class="muted">${meaning}</span>`,
+      ['Place', 'Category', 'Call', 'Reason'],
+      rows,
+    );
+  });
+}
+
+function mapTables({ tech_stack: stack, entry_points: entries, manifests }: ProjectMap): Markup {
+  const facts = Object.entries({ ...stack, manifests: manifests.map(({ path }) => path) });
+  const rows = entries.map((entry) => [
+    entry.type === 'http' ? entry.method : entry.type,
+    mono(entry.path),
+    mono(placeOf(entry)),
+    entry.middleware.join(', '),
+  ]);
+  return html`<dl>${facts.map(([kind, names]) => html`<dt>${kind}</dt><dd>${names.join(', ') || 'none'}</dd>`)}</dl>
+${section('Entry points', ['Method', 'Path', 'Place', 'In front of the handler'], rows)}`;
+}
+
+function coverage(report: AuditReport): Markup {
+  const { coverage_report: seen } = report.project_map;
+  const engines = Object.entries(seen.engine_contributions).map(
+    ([engine, sinks]) => `${sinks} by ${engine.replaceAll('_', ' ')}`,
+  );
+  return html`<p>${coverageLine(seen)} ${engines.length > 0 && `Sinks found: ${engines.join(', ')}.`}</p>
+${caveats(report).map(({ title, rows }) =>
+  section(
+    title,
+    ['Place', 'Reason'],
+    rows.map(([place, text]) => [mono(place), text]),
+  ),
+)}
+${section(
+  'Skipped',
+  ['Path', 'Reason'],
+  seen.skipped.map(({ path, reason }) => [mono(path), reason]),
+)}`;
+}
+
+function section(title: Markup | string, headings: string[], rows: Cell[][]): Markup {
+  if (rows.length === 0) return html``;
+  return html`<details ${rows.length <= ROWS_UNFOLDED && 'open'}><summary>${title} (${rows.length})</summary>${table(headings, rows)}</details>`;
+}
+
+function table(headings: string[], rows: Cell[][]): Markup {
+  return html`<table><thead><tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr></thead>
+<tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody></table>`;
+}
+
+function badge(word: string): Markup {
+  return html`<span class="badge ${word}">${word}</span>`;
+}
+
+function mono(text: string): Markup {
+  return html`<code>${text}</code>`;
+}

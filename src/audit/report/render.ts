@@ -1,0 +1,34 @@
+import { escapeControls } from '../../core/escape.js';
+import type { AuditReport } from './report.js';
+
+export const REPORT_FORMATS = ['text', 'json', 'sarif', 'markdown', 'html'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export interface RenderOptions {
+  /** The project's name, for the HTML page's heading. */
+  name?: string;
+  /** Colours the text format. */
+  colour?: boolean;
+}
+
+/** Each format loads only when it is asked for. */
+export async function renderReport(
+  report: AuditReport,
+  format: ReportFormat,
+  options: RenderOptions = {},
+): Promise<string> {
+  switch (format) {
+    case 'json':
+      return escapeControls(JSON.stringify(report, null, 2));
+    case 'sarif':
+      return escapeControls(JSON.stringify((await import('./sarif.js')).toSarif(report), null, 2));
+    case 'markdown':
+      return (await import('./markdown.js')).renderMarkdown(report);
+    case 'html':
+      return (await import('./html.js')).renderHtml(report, options.name ?? 'a project');
+    case 'text': {
+      const { painter, renderText } = await import('./text.js');
+      return renderText(report, painter(options.colour ?? false));
+    }
+  }
+}

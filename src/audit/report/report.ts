@@ -1,0 +1,45 @@
+// What an audit concludes. It is printed as JSON, so its fields are a promise.
+import type { ProjectMap } from '../../code/project-map.js';
+import type { SinkVerdict } from '../../code/results.js';
+import type { Finding, SuppressedFinding } from '../finding.js';
+import type { Comparison } from '../policy/comparison.js';
+import type { Rejection } from '../verification.js';
+
+export const SCHEMA_VERSION = 1;
+
+export type StopReason = 'completed' | 'nothing_to_analyse' | 'scanner_failed' | 'files_changed';
+
+export interface AuditReport {
+  schema_version: typeof SCHEMA_VERSION;
+  project_map: ProjectMap;
+  /** One for each entry of the sink inventory. */
+  sinks: SinkVerdict[];
+  /** The most severe first. In a comparison, only the new ones. */
+  findings: Finding[];
+  suppressed: SuppressedFinding[];
+  comparison?: Comparison;
+  /** Claims whose evidence did not hold. */
+  rejected: Rejection[];
+  warnings: string[];
+  not_checked: readonly string[];
+  /** The only part that may differ between two audits of one tree. */
+  run: { id: string; stop_reason: StopReason; usage: Record<string, number> };
+}
+
+export const NO_USAGE = { model_calls: 0, input_tokens: 0, output_tokens: 0 };
+
+/** Kinds of flaw about which a clean report says nothing. */
+export const NOT_CHECKED = [
+  'vulnerable dependencies',
+  'secrets in git history',
+  'infrastructure and cloud settings',
+  'business logic',
+  'race conditions',
+  'memory safety',
+];
+
+export function tallyVerdicts(sinks: readonly SinkVerdict[]): Record<SinkVerdict['verdict'], number> {
+  const tally = { reached: 0, cleared: 0, undecided: 0 };
+  for (const { verdict } of sinks) tally[verdict]++;
+  return tally;
+}

@@ -1,0 +1,119 @@
+// For the terminal. Every piece of foreign text goes through `escapeLine` before any colour is added.
+import type { ProjectMap } from '../../code/project-map.js';
+import type { Severity } from '../../code/results.js';
+import { escapeLine, truncate } from '../../core/escape.js';
+import type { Finding } from '../finding.js';
+import { MAX_ROWS_SHOWN } from '../limits.js';
+import type { AuditReport } from './report.js';
+import {
+  blindSpotListing,
+  caveats,
+  count,
+  coverageLine,
+  findingsLine,
+  type Listing,
+  labelsOf,
+  notCheckedLine,
+  placeOf,
+  sinksLine,
+  skippedListing,
+  undecidedListing,
+} from './wording.js';
+
+const CODES = { bold: '1', dim: '2', critical: '1;35', high: '1;31', medium: '1;33', low: '1;36' } as const;
+const QUOTE_CHARACTERS = 160;
+const WIDEST_COLUMN = 56;
+
+export type Paint = (style: 'bold' | 'dim' | Severity, text: string) => string;
+
+export function painter(colour: boolean): Paint {
+  return (style, text) => (colour ? `\u001b[${CODES[style]}m${escapeLine(text)}\u001b[0m` : escapeLine(text));
+}
+
+export function renderText(report: AuditReport, paint: Paint): string {
+  const coverage = report.project_map.coverage_report;
+  const lists = [undecidedListing(report), ...caveats(report), skippedListing(coverage)];
+  return paragraphs([
+    ...report.findings.map((finding) => findingLines(finding, paint)),
+    ...lists.map((listing) => listingLines(listing, paint)),
+    [
+      paint('bold', findingsLine(report)),
+      sinksLine(report),
+      coverageLine(coverage),
+      paint('dim', notCheckedLine(report)),
+    ],
+  ]);
+}
+
+export function renderMapText(map: ProjectMap, paint: Paint): string {
+  const { tech_stack: stack, coverage_report: coverage } = map;
+  const byCategory = new Map<string, number>();
+  for (const { category } of map.sink_inventory) byCategory.set(category, (byCategory.get(category) ?? 0) + 1);
+  const all = Number.POSITIVE_INFINITY;
+  const routes = map.entry_points.map((entry): [string, string] => [
+    `${(entry.type === 'http' ? entry.method : entry.type).padEnd(7)} ${entry.path}`,
+    placeOf(entry),
+  ]);
+  const sinks = map.sink_inventory.map((sink): [string, string] => [
+    placeOf(sink),
+    `${sink.category.padEnd(11)} ${sink.sink_symbol}${sink.resolution === 'resolved' ? '' : ` (${sink.resolution})`}`,
+  ]);
+  const categories = [...byCategory].map(([category, number]) => `${number} ${category}`).join(', ');
+  return paragraphs([
+    Object.entries(stack).map(
+      ([kind, names]) => `${paint('bold', kind.padEnd(11))} ${escapeLine(names.join(', ') || 'none')}`,
+    ),
+    listingLines({ title: 'Manifests', rows: map.manifests.map(({ path, type }) => [path, type]) }, paint, all),
+    listingLines({ title: 'Entry points', rows: routes }, paint, all),
+    listingLines({ title: 'Sinks', rows: sinks }, paint, all),
+    listingLines(blindSpotListing(coverage), paint),
+    listingLines(skippedListing(coverage), paint),
+    [
+      escapeLine(
+        `${count(routes.length, 'entry point')}; ${count(sinks.length, 'sink')}${categories && `: ${categories}`}.`,
+      ),
+      coverageLine(coverage),
+    ],
+  ]);
+}
+
+export function findingLines(finding: Finding, paint: Paint): string[] {
+  const { severity, evidence } = finding;
+  const steps = evidence.flatMap((step, index) => {
+    const isLast = index === evidence.length - 1;
+    const quote = truncate(step.quote, QUOTE_CHARACTERS);
+    return [
+      `  ${paint('dim', isLast ? '└' : '├')} ${escapeLine(placeOf(step))}  ${paint('dim', step.note)}`.trimEnd(),
+      `  ${paint('dim', isLast ? ' ' : '│')}   ${isLast ? paint('bold', quote) : escapeLine(quote)}`,
+    ];
+  });
+  return [
+    `${paint(severity, severity.toUpperCase())}  ${paint('bold', finding.title)}  ${escapeLine(placeOf(finding))}`,
+    `  ${escapeLine(finding.message)}`,
+    ...steps,
+    `  Fix: ${escapeLine(finding.fix)}`,
+    `  ${paint('dim', [finding.rule, ...labelsOf(finding), finding.id].join(' · '))}`,
+  ];
+}
+
+export function listingLines({ title, rows }: Listing, paint: Paint, limit: number = MAX_ROWS_SHOWN): string[] {
+  if (rows.length === 0) return [];
+  const shown = rows.slice(0, limit);
+  const width = shown.reduce(
+    (widest, [place]) => (place.length > WIDEST_COLUMN ? widest : Math.max(widest, place.length)),
+    0,
+  );
+  const more = rows.length - shown.length;
+  return [
+    paint('bold', title),
+    ...shown.map(([place, text]) => `  ${escapeLine(place.padEnd(width))}  ${paint('dim', text)}`),
+    ...(more > 0 ? [`  and ${more} more: see --format json or html`] : []),
+  ];
+}
+
+export function paragraphs(blocks: readonly string[][]): string {
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}

@@ -1,0 +1,133 @@
+// Sentences that every format shares, so that they all say the same. They are plain text: each format escapes them.
+import type { CoverageReport, ProjectMap } from '../../code/project-map.js';
+import { SEVERITIES } from '../../code/results.js';
+import type { Finding } from '../finding.js';
+import { type AuditReport, tallyVerdicts } from './report.js';
+
+export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
+
+export function count(number: number, noun: string): string {
+  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+export function placeOf({ file, line }: { file: string; line?: number }): string {
+  return line === undefined ? file : `${file}:${line}`;
+}
+
+export function percent(ratio: number): string {
+  return `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
+}
+
+export function stackLine({ tech_stack: stack }: ProjectMap): string {
+  return [...stack.languages, ...stack.frameworks, ...stack.databases].join(', ') || 'no source code';
+}
+
+export function findingsLine({ findings, suppressed, comparison, run }: AuditReport): string {
+  const bySeverity = SEVERITIES.flatMap((severity) => {
+    const number = findings.filter((finding) => finding.severity === severity).length;
+    return number > 0 ? [`${number} ${severity}`] : [];
+  });
+  const noun = comparison ? 'new finding' : 'finding';
+  const none = run.stop_reason === 'nothing_to_analyse' ? [] : [`No ${noun}s in what was analysed.`];
+  return [
+    ...(run.stop_reason === 'nothing_to_analyse' ? [NOTHING_TO_ANALYSE] : []),
+    ...(findings.length > 0 ? [`${count(findings.length, noun)}: ${bySeverity.join(', ')}.`] : none),
+    ...(comparison
+      ? [`${comparison.known.length} known and ${comparison.fixed.length} fixed since ${baseName(comparison)}.`]
+      : []),
+    ...(suppressed.length > 0 ? [`${suppressed.length} suppressed.`] : []),
+  ].join(' ');
+}
+
+export function sinksLine({ sinks }: AuditReport): string {
+  const { reached, cleared, undecided } = tallyVerdicts(sinks);
+  return `${count(sinks.length, 'sink')}: ${reached} reached, ${cleared} cleared, ${undecided} undecided.`;
+}
+
+export function coverageLine({ files_scanned, files_skipped, ratio, blind_spots }: CoverageReport): string {
+  const files = `${count(files_scanned, 'file')} scanned, ${files_skipped} skipped`;
+  return `${files}; ${percent(ratio)} of source lines analysed; ${count(blind_spots.length, 'blind spot')}.`;
+}
+
+export function notCheckedLine(report: AuditReport): string {
+  return `Not checked: ${report.not_checked.join(', ')}.`;
+}
+
+export function labelsOf(finding: Finding): string[] {
+  return [
+    ...(finding.cwe > 0 ? [`CWE-${finding.cwe}`] : []),
+    `${finding.confidence} confidence`,
+    ...(finding.origin === 'engine' ? [] : [`from ${finding.origin}`]),
+    ...(finding.also_reported_by ?? []).map((origin) => `also ${origin}`),
+  ];
+}
+
+export interface Listing {
+  title: string;
+  /** A place, and what is to be said of it. */
+  rows: [string, string][];
+}
+
+/** What a reader must know beside the findings: all that was silenced, doubted or not seen. Empty lists are left out. */
+export function caveats(report: AuditReport): Listing[] {
+  const { comparison, project_map: map } = report;
+  const listings: Listing[] = [
+    {
+      title: 'New suppressions, not obeyed',
+      rows: (comparison?.new_suppressions ?? []).map(({ file, line, finding_id: id, reason }) => [
+        file ? placeOf({ file, line }) : `triage ${id}`,
+        reason,
+      ]),
+    },
+    { title: 'Newly skipped', rows: (comparison?.newly_skipped ?? []).map(({ path, reason }) => [path, reason]) },
+    {
+      title: 'Suppressed',
+      rows: report.suppressed.map((finding) => [
+        placeOf(finding),
+        `${finding.rule} (${finding.suppression.kind}): ${finding.suppression.reason}`,
+      ]),
+    },
+    {
+      title: 'Rejected by verification',
+      rows: report.rejected.map((claim) => [placeOf(claim), `${claim.rule} from ${claim.origin}: ${claim.reason}`]),
+    },
+    blindSpotListing(map.coverage_report),
+  ];
+  return listings.filter(({ rows }) => rows.length > 0);
+}
+
+/** Whole files come first: each hides more than one dynamic call does. */
+export function blindSpotListing({ blind_spots: spots }: CoverageReport): Listing {
+  const ordered = [
+    ...spots.filter(({ kind }) => kind !== 'dynamic_call'),
+    ...spots.filter(({ kind }) => kind === 'dynamic_call'),
+  ];
+  return { title: 'Blind spots', rows: ordered.map((spot) => [placeOf(spot), spot.reason]) };
+}
+
+export function undecidedListing({ sinks }: AuditReport): Listing {
+  const undecided = sinks.filter(({ verdict }) => verdict === 'undecided');
+  return {
+    title: 'Undecided sinks',
+    rows: undecided.map((sink) => [placeOf(sink), `${sink.category}: ${sink.reason}`]),
+  };
+}
+
+/** One row for each reason, with its first few paths. */
+export function skippedListing({ skipped }: CoverageReport): Listing {
+  const byReason = new Map<string, string[]>();
+  for (const { path, reason } of skipped) {
+    const kind = reason.split(':')[0] ?? reason;
+    byReason.set(kind, byReason.get(kind) ?? []);
+    byReason.get(kind)?.push(path);
+  }
+  const rows = [...byReason].map(([reason, paths]): [string, string] => [
+    paths.length > 2 ? `${paths[0]} and ${paths.length - 1} more` : paths.join(', '),
+    reason,
+  ]);
+  return { title: 'Skipped', rows };
+}
+
+function baseName({ kind, against }: NonNullable<AuditReport['comparison']>): string {
+  return kind === 'diff' ? against.slice(0, 10) : 'the baseline';
+}

@@ -1,0 +1,66 @@
+// What the Orchestrator can send back for another pass, and how each pass is made.
+import { posix } from 'node:path';
+import type { Snapshot } from '../code/files/snapshot.js';
+import type { CoverageReport } from '../code/project-map.js';
+import type { Codebase } from './engine.js';
+import type { Survey } from './recon.js';
+
+export interface Retry {
+  /** `text_search` looks for sinks in a file's text. `add_file` takes in a skipped file that the project imports. */
+  action: 'text_search' | 'add_file';
+  file: string;
+  because: string;
+}
+
+const WORTH_A_TEXT_SEARCH = new Set(['parse_error', 'unsupported_language']);
+const MODULE_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.jsx', '.tsx', '/index.js', '/index.ts'];
+
+export function possibleRetries(coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Retry[] {
+  const searches = coverage.blind_spots
+    .filter(({ kind }) => WORTH_A_TEXT_SEARCH.has(kind))
+    .map(({ file, kind }): Retry => ({ action: 'text_search', file, because: kind }));
+  return [...searches, ...importedButSkipped(coverage, snapshot, codebase)];
+}
+
+/** A folder's name must not hide code that the project runs as its own, by a relative import. */
+function importedButSkipped(coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Retry[] {
+  const folders = coverage.skipped
+    .filter(({ path, reason }) => reason === 'vendored' && path.endsWith('/') && !path.endsWith('node_modules/'))
+    .map(({ path }) => path);
+  if (folders.length === 0) return [];
+  return codebase.scanned().flatMap(({ path, imports }) =>
+    imports.flatMap((name): Retry[] => {
+      const stem = /^\.\.?\//.test(name) ? posix.join(posix.dirname(path), name) : '';
+      if (!folders.some((folder) => `${stem}/`.startsWith(folder)) || stem.endsWith('autoload.php')) return [];
+      const file = MODULE_ENDINGS.map((ending) => stem + ending).find((candidate) => snapshot.couldAdd(candidate));
+      return file ? [{ action: 'add_file', file, because: `imported by ${path}` }] : [];
+    }),
+  );
+}
+
+/** Adds what the retries find to the survey. Sinks that are already listed are never listed again. */
+export async function retry(
+  retries: readonly Retry[],
+  found: Survey,
+  snapshot: Snapshot,
+  codebase: Codebase,
+): Promise<Survey> {
+  const filesFor = (action: Retry['action']): string[] =>
+    retries.filter((item) => item.action === action).map(({ file }) => file);
+  const listed = new Set(found.sinks.map(({ file, line, category }) => `${file}\0${line}\0${category}`));
+  const byText = filesFor('text_search')
+    .flatMap((file) => codebase.searchText(file))
+    .filter(({ file, line, category }) => !listed.has(`${file}\0${line}\0${category}`));
+  const survey = { ...found, sinks: [...found.sinks, ...byText] };
+
+  const added = snapshot.add(filesFor('add_file'));
+  if (added.length === 0) return survey;
+  await codebase.add(added);
+  const paths = new Set(added.map(({ path }) => path));
+  const { sinks, blindSpots } = codebase.inventory();
+  return {
+    ...survey,
+    sinks: [...survey.sinks, ...sinks.filter(({ file }) => paths.has(file))],
+    blindSpots: [...survey.blindSpots, ...blindSpots.filter(({ file }) => paths.has(file))],
+  };
+}

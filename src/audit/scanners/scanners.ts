@@ -1,0 +1,95 @@
+// Other scanners run only when the user names them on the command line. No setting can start one.
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import type { Snapshot } from '../../code/files/snapshot.js';
+import { messageOf, ProbativeError } from '../../core/errors.js';
+import { endProcessTree, startProcess } from '../../core/process.js';
+import { redactText } from '../../core/redact.js';
+import type { Claim } from '../finding.js';
+import { SCANNER_TIMEOUT_MS } from '../limits.js';
+import type { Log } from '../log.js';
+import { importSarif } from './sarif-import.js';
+
+export interface ScannerOptions {
+  /** SARIF files from any scanner. */
+  sarif?: readonly string[];
+  /** Runs Semgrep with this `--config`. */
+  semgrep?: string;
+  gitleaks?: boolean;
+}
+
+const ERROR_TAIL_CHARACTERS = 400;
+
+/** A bad SARIF file is bad input. A scanner that fails is a failure to report beside our own results. */
+export async function collectClaims(
+  options: ScannerOptions,
+  snapshot: Snapshot,
+  { log, isDiff }: { log: Log; isDiff: boolean },
+): Promise<{ claims: Claim[]; failures: string[] }> {
+  const batches: Claim[][] = [];
+  const failures: string[] = [];
+  const take = (source: string, file: string): void => {
+    batches.push(importSarif(file, snapshot, !isDiff));
+    log('scanner', { source, results: batches.at(-1)?.length });
+  };
+  for (const file of options.sarif ?? []) take(file, file);
+
+  const { root } = snapshot.tree;
+  const programs: [string, (folder: string, output: string) => string[]][] = [];
+  const { semgrep } = options;
+  if (semgrep) programs.push(['semgrep', (_folder, output) => semgrepArguments(root, output, semgrep)]);
+  if (options.gitleaks)
+    programs.push(['gitleaks', (folder, output) => gitleaksArguments(root, output, isDiff && folder)]);
+  for (const [program, argumentsFor] of programs) {
+    const folder = mkdtempSync(join(tmpdir(), 'probative-scanner-'));
+    try {
+      const output = join(folder, 'results.sarif');
+      await runToEnd(program, argumentsFor(folder, output), folder);
+      take(program, output);
+    } catch (error) {
+      const fix = error instanceof ProbativeError ? ` ${error.fix}` : '';
+      failures.push(redactText(`The results of ${program} are missing. ${messageOf(error)}${fix}`));
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
+  }
+  return { claims: batches.flat(), failures };
+}
+
+/** Without `--no-git-ignore`, Semgrep would run git in the audited repository, with that repository's settings. */
+function semgrepArguments(root: string, output: string, config: string): string[] {
+  const quiet = ['--metrics=off', '--disable-version-check', '--no-git-ignore', '--no-rewrite-rule-ids', '--quiet'];
+  const rules = existsSync(config) ? resolve(config) : config;
+  return ['scan', `--config=${rules}`, ...quiet, '--dataflow-traces', '--sarif', `--output=${output}`, root];
+}
+
+/** With `ownSettingsFolder`, the repository's settings and comments for Gitleaks are not obeyed. */
+function gitleaksArguments(root: string, output: string, ownSettingsFolder: string | false): string[] {
+  const common = [
+    'dir',
+    root,
+    '--redact',
+    '--no-banner',
+    '--exit-code=0',
+    '--report-format=sarif',
+    `--report-path=${output}`,
+  ];
+  if (!ownSettingsFolder) return common;
+  const settings = join(ownSettingsFolder, 'gitleaks.toml');
+  writeFileSync(settings, '[extend]\nuseDefault = true\n');
+  return [...common, `--config=${settings}`, '--ignore-gitleaks-allow'];
+}
+
+async function runToEnd(program: string, args: string[], folder: string): Promise<void> {
+  const child = await startProcess(program, args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
+  let errors = '';
+  child.stderr?.setEncoding('utf8').on('data', (text: string) => {
+    errors = (errors + text).slice(-ERROR_TAIL_CHARACTERS);
+  });
+  const timer = setTimeout(() => void endProcessTree(child), SCANNER_TIMEOUT_MS);
+  const [code, signal] = (await once(child, 'close')) as [number | null, string | null];
+  clearTimeout(timer);
+  if (code !== 0) throw new Error(`It ended with ${signal ?? `exit code ${code}`}. ${errors.trim()}`.trim());
+}

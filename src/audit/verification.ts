@@ -1,0 +1,70 @@
+// No claim is reported, whoever made it, until its evidence has been checked against the files.
+import { splitLines } from '../code/files/reading.js';
+import type { Snapshot } from '../code/files/snapshot.js';
+import type { SinkVerdict } from '../code/results.js';
+import type { Claim } from './finding.js';
+import { withoutSpacing } from './finding-id.js';
+import { quoteHolds } from './quotes.js';
+
+export interface Rejection {
+  rule: string;
+  origin: string;
+  file: string;
+  line: number;
+  reason: string;
+}
+
+export interface Verified {
+  claims: Claim[];
+  rejections: Rejection[];
+  /** A sink whose only path was rejected is no longer `reached`. */
+  verdicts: SinkVerdict[];
+  /** Files that were edited while the audit ran. */
+  changedFiles: string[];
+}
+
+export function verify(claims: readonly Claim[], verdicts: readonly SinkVerdict[], snapshot: Snapshot): Verified {
+  const sinks = new Set(verdicts.map(({ id }) => id));
+  const cited = new Set(claims.flatMap(({ evidence }) => evidence.map(({ file }) => file)));
+  const changed = new Set([...cited].filter((file) => snapshot.has(file) && !snapshot.isUnchanged(file)));
+
+  function faultOf(claim: Claim): string | undefined {
+    for (const { file, line, quote } of claim.evidence) {
+      const lines = snapshot.lines(file);
+      if (!lines) return `${file} is not among the audited files`;
+      if (changed.has(file)) return `${file} changed during the audit`;
+      const text = lines[line - 1];
+      if (text === undefined) return `${file} has no line ${line}`;
+      if (!quoteHolds(quote, text)) return `${file}:${line} does not read as quoted`;
+    }
+    const last = claim.evidence.at(-1);
+    if (last?.file !== claim.file || last.line !== claim.line) return 'its evidence does not end at its own line';
+    if (claim.sink_id !== undefined && !sinks.has(claim.sink_id)) return 'its sink is not in the inventory';
+    if (!claim.saw) return undefined;
+    const region = splitLines(snapshot.text(claim.file)).slice(claim.line - 1, claim.saw.lastLine);
+    const holds = withoutSpacing(region.join('')).includes(withoutSpacing(claim.saw.text));
+    return holds ? undefined : `${claim.file}:${claim.line} does not hold the text that ${claim.origin} saw`;
+  }
+
+  const accepted: Claim[] = [];
+  const rejections: Rejection[] = [];
+  const doubted = new Map<string | undefined, string>();
+  for (const claim of claims) {
+    const reason = faultOf(claim);
+    if (reason === undefined) accepted.push(claim);
+    else {
+      rejections.push({ rule: claim.rule, origin: claim.origin, file: claim.file, line: claim.line, reason });
+      doubted.set(claim.sink_id, reason);
+    }
+  }
+  for (const claim of accepted) doubted.delete(claim.sink_id);
+  return {
+    claims: accepted,
+    rejections,
+    changedFiles: [...changed],
+    verdicts: verdicts.map((sink) => {
+      const reason = sink.verdict === 'reached' && doubted.get(sink.id);
+      return reason ? { ...sink, verdict: 'undecided', reason: `its path failed verification: ${reason}` } : sink;
+    }),
+  };
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander';
+import { explainLine } from '../../app/audit.js';
+import { renderExplanation } from '../../audit/report/explanation.js';
+import { painter } from '../../audit/report/text.js';
+import { withStore } from '../../store/store.js';
+import { addEngineOptions, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
+import { formatOption } from '../options.js';
+import { emit, toJson } from '../output.js';
+
+export function define(command: Command): void {
+  command
+    .argument('<file:line>', 'such as src/app.js:42')
+    .option('--root <path>', 'the folder to audit', '.')
+    .addOption(formatOption('text', 'json'));
+  addEngineOptions(command).action(
+    async (place: string, { root, format, ...flags }: EngineFlags & { root: string; format: string }) => {
+      const request = { ...flags, path: root, onProgress: showProgress().onProgress };
+      const explanation = await withStore((store) => explainLine(store, request, place));
+      emit(format === 'json' ? toJson(explanation) : renderExplanation(explanation, painter(wantsColour())));
+    },
+  );
+}
