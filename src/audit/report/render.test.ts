@@ -1,0 +1,143 @@
+import { createRequire } from 'node:module';
+import fc from 'fast-check';
+import { type DefaultTreeAdapterMap, parse } from 'parse5';
+import { describe, expect, it } from 'vitest';
+import type { Finding } from '../finding.js';
+import { REPORT_FORMATS, renderReport } from './render.js';
+import { type AuditReport, NO_USAGE, NOT_CHECKED } from './report.js';
+
+/** A report with `text` in every place that a repository or another scanner can write. */
+function reportWith(text: string): AuditReport {
+  const place = { file: `src/${text}.js`, line: 3 };
+  const evidence = [
+    { ...place, line: 1, quote: text, note: '' },
+    { ...place, quote: text, note: text },
+  ];
+  const rating = { cwe: 89, severity: 'high', confidence: 'high' } as const;
+  const finding: Finding = {
+    id: 'f-1',
+    rule: text,
+    title: text,
+    ...rating,
+    ...place,
+    message: text,
+    fix: text,
+    origin: text,
+    evidence,
+  };
+  return {
+    schema_version: 1,
+    project_map: {
+      tech_stack: { languages: ['javascript'], frameworks: [], databases: [] },
+      entry_points: [{ type: 'http', ...place, method: 'GET', path: text, framework: 'express', middleware: [text] }],
+      sink_inventory: [{ id: 's', ...place, column: 1, sink_symbol: text, category: 'sql', resolution: 'resolved' }],
+      coverage_report: {
+        files_scanned: 1,
+        files_skipped: 1,
+        sinks_found: 1,
+        ratio: 0.5,
+        skipped: [{ path: text, reason: 'minified' }],
+        blind_spots: [{ file: place.file, kind: 'minified', reason: text }],
+        engine_contributions: { syntax_tree: 1 },
+      },
+      manifests: [{ path: text, type: 'package.json' }],
+    },
+    sinks: [{ id: 's', ...place, category: 'sql', verdict: 'undecided', reason: text }],
+    findings: [finding],
+    suppressed: [{ ...finding, id: 'f-2', cwe: 0, rule: 'other', suppression: { kind: 'inline', reason: text } }],
+    comparison: {
+      kind: 'diff',
+      against: 'abc',
+      known: [],
+      fixed: [],
+      new_suppressions: [],
+      changed_policy_files: [],
+      newly_skipped: [],
+    },
+    rejected: [{ rule: text, origin: text, ...place, reason: text }],
+    warnings: [text],
+    not_checked: NOT_CHECKED,
+    run: { id: 'audit-1', stop_reason: 'completed', usage: NO_USAGE },
+  };
+}
+
+const PIECES = [
+  '<script>',
+  '</code>',
+  '"',
+  "'",
+  '`',
+  '```',
+  '\n',
+  '\r',
+  '|',
+  '\\',
+  ' ',
+  '[a](b)',
+  '\u001b[2J',
+  '\u009b',
+  '\u202e',
+  '# ',
+  'x',
+  '名',
+];
+const hostile = fc
+  .array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 6 })
+  .map((pieces) => `x${pieces.join('')}x`);
+
+function shapeOf(node: DefaultTreeAdapterMap['node']): string {
+  if (!('childNodes' in node)) return '';
+  const attributes = 'attrs' in node ? node.attrs.map(({ name }) => name) : [];
+  return `${node.nodeName}[${attributes}](${node.childNodes.map(shapeOf).join('')})`;
+}
+
+describe('SARIF', () => {
+  // The package brings the OASIS schema, and a validator that knows its dialect.
+  const require = createRequire(createRequire(import.meta.url).resolve('@microsoft/jest-sarif'));
+  const validator = new (require('ajv'))({ schemaId: 'auto', meta: false, validateSchema: false, format: 'full' });
+  const validate = validator.compile(require('./schemas/sarif-2.1.0-rtm.5.json'));
+
+  it('is valid against the 2.1.0 schema, whatever the text', async () => {
+    await fc.assert(
+      fc.asyncProperty(hostile, async (text) => {
+        validate(JSON.parse(await renderReport(reportWith(text), 'sarif')));
+        expect(validate.errors).toBeNull();
+      }),
+    );
+    expect(validate({ version: '2.1.0', runs: [{ tool: {} }] })).toBe(false);
+  });
+
+  it('carries the CWE tag, the flow and a fingerprint', async () => {
+    const [run] = JSON.parse(await renderReport(reportWith('a b'), 'sarif')).runs;
+    expect(run.tool.driver.rules[0].properties.tags).toContain('external/cwe/cwe-89');
+    expect(run.results[0].codeFlows[0].threadFlows[0].locations).toHaveLength(2);
+    expect(run.results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('src/a%20b.js');
+    expect(Object.values(run.results[0].partialFingerprints)).toEqual(['f-1']);
+  });
+});
+
+describe('foreign text', () => {
+  it.each(REPORT_FORMATS)('puts no control character, and no line of its own, into %s', async (format) => {
+    const lines = (await renderReport(reportWith('x'), format)).split('\n').length;
+    await fc.assert(
+      fc.asyncProperty(hostile, async (text) => {
+        const output = await renderReport(reportWith(text), format);
+        for (const control of ['\u001b', '\u009b', '\u202e', '\r']) expect(output).not.toContain(control);
+        if (format !== 'html') expect(output.split('\n')).toHaveLength(lines);
+      }),
+    );
+  });
+
+  it('adds no element or attribute to the HTML page', async () => {
+    const shape = async (text: string) => shapeOf(parse(await renderReport(reportWith(text), 'html', { name: text })));
+    const plain = await shape('x');
+    expect(plain).not.toMatch(/script|src|link/);
+    await fc.assert(fc.asyncProperty(hostile, async (text) => (await shape(text)) === plain));
+  });
+
+  it('makes no markup, link or mention in Markdown, and cannot close its fence', async () => {
+    const output = await renderReport(reportWith('<b> [a](b) @team ```'), 'markdown');
+    expect(output).toContain('**Why:** \\<b\\> \\[a\\](b) `@team` \\`\\`\\`');
+    expect(output).toContain('   ````\n   <b> [a](b) @team ```\n   ````');
+  });
+});
