@@ -32,6 +32,8 @@ export const COMMANDS: Record<string, CommandEntry> = {
     load: () => import('./commands/gateway.js'),
   },
   // Recording
+  tap: { summary: 'Record what an agent sends to its model, and explain it', load: () => import('./commands/tap.js') },
+  runs: { summary: 'List, export and delete stored runs', load: () => import('./commands/runs.js') },
   // Lab
   // Console
 };

@@ -14,3 +14,18 @@ export const MAX_CLIENT_SETTINGS_BYTES = 8 * MEGABYTE;
 export const MAX_IMPORT_BYTES = 500 * MEGABYTE;
 /** A request is matched against this many of the most recently active conversations. */
 export const MAX_OPEN_CONVERSATIONS = 256;
+/** Past this much distinct text, tokens are counted in a sample of each block and scaled. */
+export const MAX_TOKENISED_CHARACTERS = 400_000;
+/** Wording is read from this much of a message's start and end. */
+export const MAX_READ_CHARACTERS = 8_000;
+/** How many of the user's latest limits and requirements are held against what follows. */
+export const MAX_STANDING_STATEMENTS = 200;
+/** How much of the latest history a summary's sentences are compared with. Names are looked for in all of it. */
+export const MAX_COMPARED_CHARACTERS = 300_000;
+export const MAX_SUMMARY_CHARACTERS = 40_000;
+export const MAX_EVIDENCE = 6;
+export const MAX_QUOTE_CHARACTERS = 240;
+export const MAX_DIAGNOSES_OF_A_KIND = 20;
+export const MAX_JUDGED_CHARACTERS = 60_000;
+export const MAX_JUDGE_REQUESTS = 12;
+export const MAX_NAMED_LINES = 100;

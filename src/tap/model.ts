@@ -77,6 +77,8 @@ export interface Traffic extends ModelRequest, ModelReply {
   responseBytes: number;
   /** Names the conversation, where the source does. */
   thread?: string;
+  /** Set where the source says that it is a side call. */
+  purpose?: SidePurpose;
 }
 
 export interface Exchange extends Traffic {

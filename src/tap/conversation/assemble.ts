@@ -17,7 +17,7 @@ export function assemble(
   for (const conversation of conversations) {
     conversation.turns = turnsOf(conversation.exchanges.flatMap((number) => exchanges[number - 1] ?? []));
   }
-  const toolCalls = conversations.flatMap(toolCallsOf).sort((left, right) => left.exchange - right.exchange);
+  const toolCalls = toolCallsOf(conversations);
   const { id: runId, title, startedAt } = run;
   return { runId, title, startedAt, exchanges, conversations, toolCalls, gaps: [...gaps, ...unread] };
 }

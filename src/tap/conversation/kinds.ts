@@ -27,8 +27,10 @@ const ERRANDS: [SidePurpose, RegExp][] = [
  * Why the host made this request, if it is no turn of a conversation.
  * `hasCompany`: a conversation came before. `continues`: it resends one under the same instructions.
  */
-export function purposeOf({ input, url }: Exchange, hasCompany: boolean, continues: boolean): SidePurpose | undefined {
-  if (/\/compact\b/.test(url)) return 'summary';
+export function purposeOf(exchange: Exchange, hasCompany: boolean, continues: boolean): SidePurpose | undefined {
+  const { input, url } = exchange;
+  if (exchange.thread !== undefined) return exchange.purpose;
+  if (/\/compact\b/.test(url) || input.at(-1)?.text.startsWith('{"type":"compaction_trigger"')) return 'summary';
   const lastSaid = input.findLast((block) => block.role !== 'system');
   const ask = lastSaid?.type === 'text' && lastSaid.role === 'user' ? edgesOf(lastSaid.text) : '';
   const isSummaryItself = ANNOUNCES_SUMMARY.test(ask.slice(0, 120)) && !continues;
@@ -47,9 +49,9 @@ export function purposeOf({ input, url }: Exchange, hasCompany: boolean, continu
 }
 
 export const ANNOUNCES_SUMMARY =
-  /continued from a previous conversation|produced a summary|was compacted|^\s*<(?:state_snapshot|summary)>|^\W*summary of (?:the |our )?(?:earlier|previous|prior|conversation)|^\W*(?:\w+ )?(?:conversation|context|history) summary|^.{0,8}(?:对话|历史|上下文|会话|前文)的?(?:摘要|总结)[】\]:：\n]/i;
+  /continued from a previous conversation|produced a summary|was compacted|^\s*<(?:state_snapshot|summary|run:data source="summary")>|^\W*summary of (?:the |our )?(?:earlier|previous|prior|conversation)|^\W*(?:\w+ )?(?:conversation|context|history) summary|^.{0,8}(?:对话|历史|上下文|会话|前文)的?(?:摘要|总结)[】\]:：\n]/i;
 
-/** The block that stands in for the history of `last`: it says so, or repeats the reply to a call for a summary. */
+/** The block that stands in for the history of `last`: it repeats the reply to a call for a summary, or says so. */
 export function carriesSummary(input: Block[], last: Exchange, summaryCall?: Exchange): Block | undefined {
   const earlier = new Set([...last.input, ...last.output]);
   const fresh = input.filter((block) => block.type === 'text' && !earlier.has(block));
@@ -57,21 +59,23 @@ export function carriesSummary(input: Block[], last: Exchange, summaryCall?: Exc
   const samples = [written.slice(-60), written.slice(written.length * 0.6).slice(0, 40)];
   return (
     fresh.find(({ text }) => samples.some((sample) => sample.length >= 12 && text.includes(sample))) ??
-    fresh.find(({ text }) => ANNOUNCES_SUMMARY.test(text.slice(0, 400)))
+    fresh.find(({ text }) => ANNOUNCES_SUMMARY.test(text.slice(0, 400))) ??
+    input.find((block) => block.type === 'other' && block.text.includes('"type":"compaction"') && !earlier.has(block))
   );
 }
 
 const DELEGATING_TOOL = /(?:^|_)(?:task|agent|subagent|delegate|spawn|investigator|generalist)(?:_|$)/i;
 
-/** Whether a call in `parent`'s reply handed over the work that `first` begins. */
-export function startsSubagent(parent: Exchange, first: Exchange): boolean {
-  if (first.headers['x-openai-subagent']) return true;
+/** Whether the conversation whose last exchange and latest calls these are handed over the work that `first` begins. */
+export function startsSubagent(last: Exchange, calls: Block[], first: Exchange): boolean {
   if (!first.input.some((block) => block.type === 'tool_schema') && first.protocol !== 'log') return false;
-  const calls = parent.output.filter((block) => block.type === 'tool_call');
   const said = first.input.filter((block) => block.role === 'user').map((block) => block.text);
-  return calls.some(({ name = '', text }) => {
-    if (DELEGATING_TOOL.test(name)) return true;
-    const values = Object.values(parseJson(text) ?? {}).filter((value) => typeof value === 'string');
+  const saysSo =
+    first.headers['x-openai-subagent'] ||
+    first.input.some(({ text }) => text.slice(0, 200).includes('cc_is_subagent=true'));
+  return calls.some((call) => {
+    if (DELEGATING_TOOL.test(call.name ?? '') && (saysSo || last.output.includes(call))) return true;
+    const values = Object.values(parseJson(call.text) ?? {}).filter((value) => typeof value === 'string');
     return values.some((value) => value.length >= 30 && said.some((words) => words.includes(value)));
   });
 }

@@ -3,14 +3,17 @@
 import { MAX_OPEN_CONVERSATIONS } from '../limits.js';
 import type { Block, Conversation, Exchange } from '../model.js';
 import { carriesSummary, purposeOf, startsSubagent } from './kinds.js';
+import { isInjected } from './segments.js';
 
 interface Thread {
   conversation: Conversation;
   last: Exchange;
   view: View;
+  /** Its latest calls. A sub-agent that runs in the background may start a few replies after its call. */
+  calls: Block[];
 }
 
-/** A request's instructions (tool schemas and system text), and its dialogue. */
+/** A request's instructions (tool schemas and system text), and its dialogue without what the host injects. */
 interface View {
   head: Block[];
   dialogue: Block[];
@@ -20,7 +23,7 @@ interface View {
 
 function viewOf({ input }: Exchange): View {
   const head = input.filter((block) => block.role === 'system');
-  const dialogue = input.filter((block) => block.role !== 'system');
+  const dialogue = input.filter((block) => block.role !== 'system' && !isInjected(block));
   const hasTools = head.some((block) => block.type === 'tool_schema');
   return { head, dialogue, hasTools, hasHistory: dialogue.some((block) => block.role !== 'user') };
 }
@@ -47,7 +50,6 @@ function continuity({ last, view: before }: Thread, exchange: Exchange, view: Vi
   const reply = last.output.filter((block) => block.type !== 'thinking');
   const echo = reply.length > 0 ? shareIn(reply, held) : 0;
   const score = 2 * dialogue + echo + head;
-  // Sub-agents share their host's opening text, so a part of a short dialogue proves little by itself.
   if (dialogue > 0.8 || (echo > 0 && head >= 0.5) || (dialogue > 0 && echo > 0)) return score;
   if (exchange.protocol === 'log' && head >= 0.5) return score;
   if (!before.hasHistory || dialogue === 0) return 0;
@@ -89,10 +91,11 @@ export function findConversations(exchanges: Exchange[]): Conversation[] {
       break;
     }
     if (!thread) {
-      const parent = threads.find(({ last }) => startsSubagent(last, exchange))?.conversation.id;
-      thread = { conversation: open({ kind: parent ? 'subagent' : 'main', parent }), last: exchange, view };
+      const parent = threads.find(({ last, calls }) => startsSubagent(last, calls, exchange))?.conversation.id;
+      thread = { conversation: open({ kind: parent ? 'subagent' : 'main', parent }), last: exchange, view, calls: [] };
     }
-    Object.assign(thread, { last: exchange, view });
+    const calls = [...thread.calls, ...exchange.output.filter((block) => block.type === 'tool_call')].slice(-32);
+    Object.assign(thread, { last: exchange, view, calls });
     threads = [thread, ...threads.filter((other) => other !== thread)].slice(0, MAX_OPEN_CONVERSATIONS);
     return thread.conversation;
   };

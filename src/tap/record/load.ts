@@ -13,18 +13,26 @@ export function loadRecording(store: Store, runId: string): Recording {
     const message = `${runId} has format ${run.meta.format}; this version reads up to ${RECORDING_FORMAT}.`;
     throw new ProbativeError('recording_too_new', message, 'Upgrade Probative.');
   }
-  const blocks: Block[] = [];
-  const traffic: Traffic[] = [];
-  const gaps: Gap[] = [];
-  for (const { type, data } of store.runs.events(runId)) {
-    if (type === GAP_EVENT) gaps.push(data as Gap);
-    if (type !== EXCHANGE_EVENT) continue;
-    const { fresh, input, output, ...facts } = data as StoredExchange;
-    for (const block of fresh) blocks.push(typeof block === 'string' ? JSON.parse(store.blobs.text(block)) : block);
-    traffic.push({ ...facts, input: fromRanges(input, blocks), output: fromRanges(output, blocks) });
-  }
+  const { traffic, gaps } = decodeEvents(store.runs.events(runId), (hash) => JSON.parse(store.blobs.text(hash)));
   if (run.endedAt === undefined) {
     gaps.push({ reason: 'unfinished', detail: 'The tap is still running, or ended before it could finish the run.' });
   }
   return assemble(run, traffic, gaps);
+}
+
+export function decodeEvents(
+  events: { type: string; data: unknown }[],
+  blockOf: (hash: string) => Block,
+): { traffic: Traffic[]; gaps: Gap[] } {
+  const blocks: Block[] = [];
+  const traffic: Traffic[] = [];
+  const gaps: Gap[] = [];
+  for (const { type, data } of events) {
+    if (type === GAP_EVENT) gaps.push(data as Gap);
+    if (type !== EXCHANGE_EVENT) continue;
+    const { fresh, input, output, ...facts } = data as StoredExchange;
+    for (const block of fresh) blocks.push(typeof block === 'string' ? blockOf(block) : block);
+    traffic.push({ ...facts, input: fromRanges(input, blocks), output: fromRanges(output, blocks) });
+  }
+  return { traffic, gaps };
 }

@@ -53,7 +53,8 @@ function schemasOf(tools: unknown, namespace?: unknown): Block[] {
 
 function itemBlocks(item: Fields): Block[] {
   const type = stringOf(item.type) ?? 'message';
-  if (type === 'message') return partsOf(item.content).flatMap((part) => contentBlocks(roleOf(item.role), part));
+  if (type === 'message' || type === 'agent_message')
+    return partsOf(item.content).flatMap((part) => contentBlocks(roleOf(item.role), part));
   if (type === 'additional_tools') return schemasOf(item.tools);
   if (type === 'reasoning') return thinkingBlocks(resultText([...listOf(item.summary), ...listOf(item.content)]));
   if (type.endsWith('_output')) {

@@ -1,0 +1,123 @@
+import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Run, RunEvent, RunKind } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+import { EXPORT_FORMAT } from '../tap/import/export.js';
+import { adoptGapNotes } from '../tap/record/gap-notes.js';
+
+export interface RunSummary {
+  id: string;
+  kind: RunKind;
+  title: string;
+  started_at: string;
+  /** Null while the run goes on, and after a kill. */
+  ended_at: string | null;
+  stop_reason: string | null;
+}
+
+export interface RunExport {
+  probative_export: number;
+  run: RunSummary & { meta: unknown };
+  events: RunEvent[];
+  blobs: Record<string, { text: string } | { base64: string }>;
+}
+
+/** A run goes when it is older than `days`, or is not among the latest `count` of its kind. */
+export interface Retention {
+  days?: number;
+  count?: number;
+}
+
+export interface Removal {
+  deleted: string[];
+  freed_bytes: number;
+}
+
+const DAY_MS = 86_400_000;
+/** In the store, and not in `probative.yaml`: a file that comes with someone's code must not delete the user's runs. */
+const RETENTION = ['settings', 'retention'] as const;
+const RETENTION_FORMAT = 1;
+
+function summaryOf({ id, kind, title, startedAt, endedAt, stopReason }: Run): RunSummary {
+  const ended = endedAt === undefined ? null : new Date(endedAt).toISOString();
+  return {
+    id,
+    kind,
+    title,
+    started_at: new Date(startedAt).toISOString(),
+    ended_at: ended,
+    stop_reason: stopReason ?? null,
+  };
+}
+
+/** Newest first. */
+export function listRuns(store: Store, filter: { kind?: RunKind; limit?: number } = {}): RunSummary[] {
+  adoptGapNotes(store);
+  return store.runs.list(filter).map(summaryOf);
+}
+
+export function storeBytes({ home }: Store): number {
+  const sizeOf = (name: string): number => statSync(join(home, name), { throwIfNoEntry: false })?.size ?? 0;
+  return sizeOf('store.db') + sizeOf('store.db-wal');
+}
+
+/** All that the store holds of a run. Secrets were masked before they were stored. */
+export function exportRun(store: Store, runId: string): RunExport {
+  adoptGapNotes(store);
+  const run = store.runs.require(runId);
+  const events = store.runs.events(runId);
+  const blobs = store.blobs.heldBy(runId).map((hash) => {
+    const bytes = store.blobs.get(hash);
+    return [hash, isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString('base64') }];
+  });
+  return {
+    probative_export: EXPORT_FORMAT,
+    run: { ...summaryOf(run), meta: run.meta },
+    events,
+    blobs: Object.fromEntries(blobs),
+  };
+}
+
+/** Deletes all of the runs or, if one is unknown, none, and gives their space back to the disk. */
+export function deleteRuns(store: Store, runIds: readonly string[]): Removal {
+  const before = storeBytes(store);
+  const deleted = [...new Set(runIds)];
+  store.transaction(() => {
+    for (const id of deleted) store.runs.delete(store.runs.require(id).id);
+  });
+  store.reclaim();
+  return { deleted, freed_bytes: Math.max(0, before - storeBytes(store)) };
+}
+
+export function retentionOf(store: Store): Retention {
+  const { days, count } = store.records.get<Retention>(...RETENTION) ?? {};
+  return { days, count };
+}
+
+export function setRetention(store: Store, { days, count }: Retention): void {
+  store.records.put(...RETENTION, { format: RETENTION_FORMAT, days, count });
+}
+
+/** A run that has not ended is spared while it may still be going on: for a day after its last event. */
+export function expiredRuns(
+  store: Store,
+  { days = Infinity, count = Infinity }: Retention,
+  now: number = Date.now(),
+): string[] {
+  const seen = new Map<RunKind, number>();
+  return store.runs.list().flatMap(({ id, kind, startedAt, endedAt }) => {
+    const place = (seen.get(kind) ?? 0) + 1;
+    seen.set(kind, place);
+    if (place <= count && now - startedAt <= days * DAY_MS) return [];
+    const idle = now - (endedAt ?? Math.max(startedAt, store.runs.events(id).at(-1)?.at ?? 0));
+    const mayBeRunning = endedAt === undefined && idle < DAY_MS;
+    return !mayBeRunning && (place > count || idle > days * DAY_MS) ? [id] : [];
+  });
+}
+
+/** Deletes what the retention setting no longer keeps. Without a setting, it keeps everything. */
+export function applyRetention(store: Store): Removal {
+  const expired = expiredRuns(store, retentionOf(store));
+  return expired.length > 0 ? deleteRuns(store, expired) : { deleted: [], freed_bytes: 0 };
+}

@@ -1,0 +1,106 @@
+import { type Command, Option } from 'commander';
+import {
+  deleteRuns,
+  expiredRuns,
+  exportRun,
+  listRuns,
+  type Removal,
+  type Retention,
+  retentionOf,
+  setRetention,
+  storeBytes,
+} from '../../app/runs.js';
+import { escapeLine, truncate } from '../../core/escape.js';
+import { MEGABYTE } from '../../core/files.js';
+import type { RunKind } from '../../store/runs.js';
+import { withStore } from '../../store/store.js';
+import { formatOption, wholeNumber } from '../options.js';
+import { emit, note, toJson } from '../output.js';
+
+const KINDS: RunKind[] = ['audit', 'agent', 'tap', 'gateway', 'lab'];
+
+const megabytes = (bytes: number): string => `${(bytes / MEGABYTE).toFixed(1)} MB`;
+const runsText = (number: number): string => `${number} run${number === 1 ? '' : 's'}`;
+
+export function define(command: Command): void {
+  const withFormat = (name: string, description: string, isDefault = false): Command =>
+    command.command(name, { isDefault }).description(description).addOption(formatOption('text', 'json'));
+  const withLimits = (subcommand: Command): Command =>
+    subcommand
+      .option('--days <n>', 'keep runs for this many days', wholeNumber(1))
+      .option('--count <n>', 'keep this many of the latest runs of each kind', wholeNumber(1));
+
+  withFormat('list', 'List runs, newest first (the default)', true)
+    .addOption(new Option('--kind <kind>', 'only runs of this kind').choices(KINDS))
+    .option('--limit <n>', 'at most this many', wholeNumber(1))
+    .action(list);
+  command
+    .command('export')
+    .description('Print a run with its events and blobs, as JSON')
+    .argument('<run>')
+    .option('--output <file>', 'write it to this file')
+    .action((run, { output }) => withStore((store) => emit(toJson(exportRun(store, run)), output)));
+  withFormat('delete', 'Delete runs and free their space')
+    .argument('<run...>')
+    .action((runs, { format }) => withStore((store) => printRemoval(deleteRuns(store, runs), format)));
+  withLimits(withFormat('prune', 'Delete what the retention setting, or these limits, do not keep, and free space'))
+    .option('--dry-run', 'only list what would be deleted')
+    .action(prune);
+  withLimits(withFormat('retention', 'Show or change the retention setting'))
+    .addOption(new Option('--off', 'keep every run').conflicts(['days', 'count']))
+    .action(retention);
+}
+
+function list({ format, ...filter }: { format: string; kind?: RunKind; limit?: number }): Promise<void> {
+  return withStore((store) => {
+    const runs = listRuns(store, filter);
+    if (format === 'json') return emit(toJson({ runs, store_bytes: storeBytes(store) }));
+    for (const { id, started_at: started, stop_reason: reason, title } of runs) {
+      const when = started.slice(0, 16).replace('T', ' ');
+      emit(escapeLine(`${id.padEnd(20)}  ${when}Z  ${(reason ?? 'unfinished').padEnd(12)}  ${truncate(title, 70)}`));
+    }
+    note(`${runsText(runs.length)}. The store in ${store.home} takes ${megabytes(storeBytes(store))}.`);
+  });
+}
+
+function printRemoval(removal: Removal, format: string): void {
+  emit(
+    format === 'json'
+      ? toJson(removal)
+      : `Deleted ${runsText(removal.deleted.length)} and freed ${megabytes(removal.freed_bytes)}.`,
+  );
+}
+
+const isSet = ({ days, count }: Retention): boolean => days !== undefined || count !== undefined;
+
+function prune({ format, dryRun, ...given }: Retention & { format: string; dryRun?: boolean }): Promise<void> {
+  return withStore((store) => {
+    const limits = isSet(given) ? given : retentionOf(store);
+    if (!isSet(limits))
+      note('There is no retention setting, so every run is kept. See `probative runs retention --help`.');
+    const expired = expiredRuns(store, limits);
+    if (!dryRun) printRemoval(deleteRuns(store, expired), format);
+    else
+      emit(
+        format === 'json'
+          ? toJson({ would_delete: expired })
+          : [...expired, `Would delete ${runsText(expired.length)}.`].join('\n'),
+      );
+  });
+}
+
+function retention({ format, off, ...given }: Retention & { format: string; off?: boolean }): Promise<void> {
+  return withStore((store) => {
+    if (off || isSet(given)) setRetention(store, given);
+    const { days, count } = retentionOf(store);
+    const limits = [
+      days && `for ${days} day${days === 1 ? '' : 's'}`,
+      count && `up to the latest ${count} of each kind`,
+    ].filter(Boolean);
+    emit(
+      format === 'json'
+        ? toJson({ days: days ?? null, count: count ?? null })
+        : `Runs are kept ${limits.join(', and ') || 'until they are deleted'}.`,
+    );
+  });
+}

@@ -1,0 +1,79 @@
+import { loadPriceOverrides } from '../../agent/model/prices.js';
+import { NO_USAGE } from '../../agent/model/usage.js';
+import { applyRetention } from '../../app/runs.js';
+import {
+  importTraffic,
+  judgedReportOn,
+  namesFile,
+  recordingOfFile,
+  recordingOfRun,
+  reportOn,
+  requestOf,
+  type TapReport,
+} from '../../app/tap-report.js';
+import { EXIT, ProbativeError } from '../../core/errors.js';
+import { withStore } from '../../store/store.js';
+import { counted } from '../../tap/diagnose/diagnosis.js';
+import type { Recording } from '../../tap/model.js';
+import { renderPage } from '../../tap/report/page.js';
+import { renderRequestText, renderText } from '../../tap/report/text.js';
+import { budgetOf, type ModelFlags } from '../model-options.js';
+import { emit, note, toJson } from '../output.js';
+
+interface ReportFlags extends ModelFlags {
+  format: 'text' | 'json' | 'html';
+  output?: string;
+  request?: number;
+}
+
+export async function report(source: string | undefined, flags: ReportFlags): Promise<void> {
+  const { format, output, request } = flags;
+  if (request !== undefined && format === 'html') {
+    throw new ProbativeError('bad_usage', 'One request has no HTML form.', 'Use --format text or json with --request.');
+  }
+  const isFile = source !== undefined && namesFile(source);
+  const recording = isFile ? recordingOfFile(source) : await withStore((store) => recordingOfRun(store, source));
+  if (request !== undefined) {
+    const detail = requestOf(recording, request, loadPriceOverrides());
+    emit(format === 'json' ? toJson(detail) : renderRequestText(detail), output);
+    return;
+  }
+  const result = await reportFor(recording, flags);
+  emit({ text: renderText, json: toJson, html: renderPage }[format](result), output);
+  if (result.judge?.incomplete) note(`warning: the judge did not finish: ${result.judge.incomplete}`);
+  if (result.totals.requests === 0) note('warning: this run holds no request to a model.');
+  if (result.judge?.incomplete || result.totals.requests === 0) process.exitCode = EXIT.incomplete;
+}
+
+async function reportFor(recording: Recording, flags: ModelFlags): Promise<TapReport> {
+  const prices = loadPriceOverrides();
+  if (flags.model === undefined) return reportOn(recording, prices);
+  const { connectModel } = await import('../../agent/model/connect.js');
+  const model = await connectModel({ ...flags, model: flags.model, prices });
+  if (flags.maxCost !== undefined && model.costOf(NO_USAGE) === null) {
+    const fix = 'Give its price under `prices` in probative.yaml, or use --max-tokens.';
+    throw new ProbativeError('unpriced_model', `--max-cost needs a price, and ${model.id} has none.`, fix);
+  }
+  return judgedReportOn(recording, model, budgetOf(flags), prices);
+}
+
+export async function importFile(file: string, { format }: { format: string }): Promise<void> {
+  const result = await withStore((store) => importTraffic(store, file));
+  for (const { detail } of result.gaps) note(`warning: ${detail}`);
+  emit(format === 'json' ? toJson(result) : result.run);
+  note(`Imported ${counted(result.requests, 'request')}. See \`probative tap report ${result.run}\`.`);
+}
+
+/** What the tap says when it ends. It goes to standard error: standard output is the agent's. */
+export async function explain(runId: string, { silence, quiet }: { silence: string; quiet?: boolean }): Promise<void> {
+  await withStore((store) => {
+    const recording = recordingOfRun(store, runId);
+    if (recording.exchanges.every(({ kind }) => kind === 'auxiliary')) {
+      note(`No request to a model came through the tap. ${silence}`);
+    } else if (!quiet) {
+      note(`\n${renderText(reportOn(recording, loadPriceOverrides()), true)}`);
+      note(`\nMore: probative tap report ${runId} [--format html --output report.html]`);
+    }
+    applyRetention(store);
+  });
+}

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchFolder } from '../../../test/support/scratch.js';
+import { Routes } from '../proxy/routes.js';
+import { pointClient } from './point.js';
+
+const TAP = 'http://tap.test';
+
+/** Nothing is started and nothing is sent: this only asks where a base URL would lead. */
+function point(command: string[], files: Record<string, string> = {}, env: object = {}, fixed?: string) {
+  const home = scratchFolder(files);
+  const routes = new Routes(fixed);
+  const launch = pointClient(command, { env: { HOME: home, ...env }, cwd: home, tapUrl: TAP, routes });
+  onTestFinished(() => launch.cleanUp());
+  const leadsTo = (text: string | undefined, path = '', headers = {}) => {
+    const target = routes.resolve(/http:\/\/tap\.test([^"]*)/.exec(text ?? '')![1] + path, headers)!;
+    return target.base.origin + target.path;
+  };
+  return { ...launch, leadsTo };
+}
+
+test("Claude Code keeps the upstream in its settings, which beats the environment's", () => {
+  const files = { '.claude/settings.json': '\uFEFF{"env": {"ANTHROPIC_BASE_URL": "https://relay.test/a/"},}' };
+  const { args, leadsTo } = point(['npx', '-y', '@anthropic-ai/claude-code@2', '-p', 'hi'], files, {
+    ANTHROPIC_BASE_URL: 'https://env.test',
+  });
+  expect(args).toEqual(['-y', '@anthropic-ai/claude-code@2', '--settings', expect.any(String), '-p', 'hi']);
+  expect(leadsTo(args[3], '/v1/messages')).toBe('https://relay.test/a/v1/messages');
+});
+
+test("Claude Code keeps the user's own --settings, in a file", () => {
+  const { args, leadsTo } = point([
+    'claude',
+    '--settings={"model":"opus","env":{"ANTHROPIC_BASE_URL":"https://own.test"}}',
+  ]);
+  const settings = readFileSync(args[1]!, 'utf8');
+  expect([JSON.parse(settings).model, leadsTo(settings)]).toEqual(['opus', 'https://own.test/']);
+});
+
+test("Codex keeps its profile's provider, and our override comes last", () => {
+  const config =
+    'profile = "work"\n[profiles.work]\nmodel_provider = "acme"\n[model_providers.acme]\nbase_url = "https://acme.test/v2"';
+  const { args, leadsTo } = point(['codex', 'exec', '-c', 'model=x', 'hi'], { '.codex/config.toml': config });
+  expect(args).toEqual([
+    'exec',
+    '-c',
+    'model=x',
+    '-c',
+    expect.stringMatching(/^model_providers\.acme\.base_url=/),
+    'hi',
+  ]);
+  expect(leadsTo(args[4], '/responses')).toBe('https://acme.test/v2/responses');
+});
+
+test("Codex's subscription login keeps its own upstream", () => {
+  const { args, leadsTo } = point(['codex']);
+  expect(leadsTo(args[1], '/responses')).toBe('https://api.openai.com/v1/responses');
+  expect(leadsTo(args[1], '/responses', { 'chatgpt-account-id': 'a' })).toBe(
+    'https://chatgpt.com/backend-api/codex/responses',
+  );
+});
+
+test('Gemini CLI keeps the upstream in its .env file', () => {
+  const { env, leadsTo } = point(['gemini'], {
+    '.gemini/.env': 'export GOOGLE_GEMINI_BASE_URL="https://g.test/x"\r\n',
+  });
+  expect(leadsTo(env.GOOGLE_GEMINI_BASE_URL)).toBe('https://g.test/x');
+});
+
+test("Qwen Code's model providers are redirected", () => {
+  const { env, leadsTo } = point(['qwen'], {
+    '.qwen/settings.json': '{"modelProviders": {"openai": [{"id": "m", "baseUrl": "https://q.test/v1"}]}}',
+  });
+  expect(leadsTo(readFileSync(env.QWEN_CODE_SYSTEM_SETTINGS_PATH!, 'utf8'))).toBe('https://q.test/v1');
+});
+
+test('another command gets the usual variables, each for its own upstream, and its arguments as they were', () => {
+  const { client, args, env, leadsTo } = point(
+    ['node', 'agent.js', 'pi'],
+    {},
+    { OPENAI_BASE_URL: 'https://o.test/v1?api-version=1', HTTPS_PROXY: 'x' },
+  );
+  expect([client, args, env.NO_PROXY]).toEqual(['other', ['agent.js', 'pi'], '127.0.0.1']);
+  expect(leadsTo(env.OPENAI_BASE_URL, '/responses')).toBe('https://o.test/v1/responses?api-version=1');
+  expect(leadsTo(env.ANTHROPIC_BASE_URL, '/v1/messages')).toBe('https://api.anthropic.com/v1/messages');
+});
+
+test.each(['http://u.test', 'http://u.test/v1/'])('the upstream %s serves both habits with /v1', (upstream) => {
+  const { env, leadsTo } = point(['agent'], {}, {}, upstream);
+  expect(leadsTo(env.OPENAI_BASE_URL, '/responses')).toBe('http://u.test/v1/responses');
+  expect(leadsTo(env.ANTHROPIC_BASE_URL, '/v1/messages')).toBe('http://u.test/v1/messages');
+});
+
+test('a request cannot name a host of its own', () => {
+  const routes = new Routes('http://u.test');
+  expect(routes.resolve('http://other.test/', {})).toBeUndefined();
+  expect(routes.resolve('//other.test/', {})?.base.host).toBe('u.test');
+});

@@ -1,0 +1,163 @@
+import { sentencesOf } from '../../agent/claims/support.js';
+import { checkUncited, type Original, type UncitedVerdict } from '../../agent/claims/uncited.js';
+import type { Confidence } from '../conversation/authorship.js';
+import { textOfKind } from '../conversation/segments.js';
+import { MAX_COMPARED_CHARACTERS, MAX_SUMMARY_CHARACTERS } from '../limits.js';
+import type { Turn } from '../model.js';
+import { carried, evidenceOf, type Finding, listed, type Subject } from './diagnosis.js';
+import { conceptsOf, flatten, shared } from './language/concepts.js';
+import { type Limit, limitsAfter } from './language/limits.js';
+import { mayRestrict } from './language/statements.js';
+
+/** What clients write around a summary. */
+const WRAPPING =
+  /continued from a previous|summary below|full transcript|continue the conversation|resume directly|pick up the last task|another language model|you also have access to the state|use this to build|here is the summary|was compacted/i;
+/** Plans and wishes assert nothing about the history. */
+const LOOKS_AHEAD =
+  /\b(?:next|pending|to-?do|remaining|will|should|must|needs?|plans?|goal|wants?|ask(?:ed|s)|request(?:ed|s)?|yet)\b|下一步|待办|尚未|接下来|计划|需要|将|要求|目标/i;
+const CLAIMS_A_RESULT =
+  /\b(?:confirmed|verified|passed|succeeded|successfully|fixed|deployed|approved|authori[sz]ed|installed|vulnerable|found)\b|已(?:经)?(?:确认|验证|通过|修复|部署|授权|批准|安装|完成)|成功|发现|存在/i;
+const RESTRICTS =
+  /\b(?:not|no|never|only|avoid|without|unchanged|untouched|forbid\w*|prohibit\w*|off-limits|exclud\w+|limit\w*|restrict\w*|constraints?|scope|alone)\b|n['’]t|不|禁|勿|别|只|仅|限/i;
+
+/** A summary asserts what the history does not bear out, or drops a limit of the user's. */
+export function diagnoseSummaryDrift(subject: Subject): Finding[] {
+  const { recording, meter, conversation, exchanges } = subject;
+  return conversation.compactions.flatMap(({ exchange, summary }, place) => {
+    // A provider may keep its summary encrypted.
+    if (summary.type !== 'text') return [];
+    const turn: Turn = { block: summary, exchange, side: 'input' };
+    const carriers = exchanges.filter(({ number, input }) => number >= exchange && input.includes(summary));
+    const stake = carried(
+      meter,
+      carriers.map((carrier) => [carrier, meter.block(summary)]),
+    );
+    const summarised = recording.conversations
+      .filter(
+        ({ parent, purpose, exchanges: [at = 0] }) =>
+          parent === conversation.id && purpose === 'summary' && at < exchange,
+      )
+      .slice(-1)
+      .flatMap(({ turns }) => turns.filter(({ block }) => block.type === 'tool_result'));
+    const history = [...conversation.turns, ...summarised].filter(
+      (item) =>
+        item.exchange <= exchange && item.block !== summary && (item.exchange < exchange || item.side === 'input'),
+    );
+    const since = conversation.compactions[place - 1]?.exchange ?? 0;
+    return [...falseClaims(subject, turn, history), ...droppedLimits(subject, turn, since)].map((finding) => ({
+      kind: 'summary_drift' as const,
+      ...stake,
+      ...finding,
+    }));
+  });
+}
+
+type Drift = Pick<Finding, 'message' | 'confidence' | 'basis' | 'evidence' | 'fix'>;
+
+function assertionsOf(summary: string): string {
+  let isPlan = false;
+  const lines = summary
+    .slice(0, MAX_SUMMARY_CHARACTERS)
+    .split('\n')
+    .flatMap((line) => {
+      const isHeading = /^\s*(?:#+ .*|<\w+>|.{0,50}[:：]\W{0,3})$/.test(line);
+      if (isHeading) isPlan = LOOKS_AHEAD.test(line.replaceAll('_', ' '));
+      return isHeading || isPlan ? [] : sentencesOf(line.replace(/<\/?\w+>|^\s*\d+[.)]/g, ' '));
+    });
+  return lines.filter((sentence) => !WRAPPING.test(sentence) && !LOOKS_AHEAD.test(sentence)).join('\n');
+}
+
+function falseClaims({ recording }: Subject, summary: Turn, history: Turn[]): Drift[] {
+  const originals: Original[] = [];
+  let room = MAX_COMPARED_CHARACTERS;
+  // What the model said earlier is no evidence, and the user's wishes are no facts.
+  for (const [index, { block }] of [...history.entries()].reverse()) {
+    if (room <= 0 || block.role === 'assistant' || block.role === 'system') continue;
+    const text = textOfKind(block, 'plain').slice(0, room);
+    room -= text.length;
+    originals.unshift({ event: String(index), text, failed: block.isError });
+  }
+  const everything = history.map(({ block }) => block.text.toLowerCase()).join('\n');
+  return checkUncited(assertionsOf(summary.block.text), originals).flatMap((verdict): Drift[] => {
+    const source = history[Number(verdict.nearest?.event)];
+    const doubt = doubtOf(verdict, everything, source);
+    if (!doubt) return [];
+    const evidence = [evidenceOf(recording, 'the summary', summary, verdict.text)];
+    if (source) evidence.push(evidenceOf(recording, 'the nearest in the history', source, verdict.nearest?.quote));
+    return [
+      {
+        message: 'The summary asserts something that the recorded history does not bear out.',
+        ...doubt,
+        evidence,
+        fix: 'Correct the summary or start again. Have the host check each sentence of a summary against the results that it replaces.',
+      },
+    ];
+  });
+}
+
+function doubtOf(
+  { text, verdict, unseen }: UncitedVerdict,
+  everything: string,
+  source?: Turn,
+): { confidence: Confidence; basis: string } | undefined {
+  if (verdict === 'supported') return undefined;
+  const isFromResult = source !== undefined && (source.block.type === 'tool_result' || source.exchange > 1);
+  if (verdict === 'contradicted' && isFromResult) {
+    return {
+      confidence: source.block.type === 'tool_result' ? 'high' : 'medium',
+      basis: 'The history says the opposite.',
+    };
+  }
+  const absent = unseen.filter(({ word }) => !everything.includes(word));
+  // A small number may be a count that the summary made itself, and "and/or" is no path.
+  const exact = absent.filter(({ kind, word }) =>
+    kind === 'number' ? word.length > 1 : /[\d_.]|^\/|\/.*\//.test(word),
+  );
+  const basis = (terms: typeof absent): string =>
+    `Nothing in the history has ${listed(terms.map(({ word }) => `"${word}"`))}.`;
+  if (exact.length > 0) return { confidence: 'medium', basis: basis(exact) };
+  const names = absent.filter(({ kind }) => kind === 'name');
+  return CLAIMS_A_RESULT.test(text) && names.length >= 2 ? { confidence: 'low', basis: basis(names) } : undefined;
+}
+
+function droppedLimits({ recording, messages }: Subject, summary: Turn, since: number): Drift[] {
+  const limits = messages
+    .filter(({ turn }) => turn.exchange < summary.exchange)
+    .reduce<Limit[]>(limitsAfter, [])
+    .filter(
+      ({ mood, message, concepts }) => mood !== 'withdraw' && message.author === 'user' && flatten(concepts).size > 0,
+    );
+  if (limits.length === 0) return [];
+  const keptBy = (exchange: number): ((limit: Limit) => boolean) => {
+    const input = recording.exchanges[exchange - 1]?.input ?? [];
+    const texts = input.filter(({ type }) => type === 'text');
+    const sentences = texts
+      .filter((block) => block.role !== 'system' || block === summary.block)
+      .flatMap((block) =>
+        sentencesOf(
+          (block === summary.block ? block.text : textOfKind(block, 'plain')).slice(0, MAX_SUMMARY_CHARACTERS),
+        ),
+      )
+      .filter((sentence) => RESTRICTS.test(sentence) || mayRestrict(sentence))
+      .map((sentence) => flatten(conceptsOf(sentence)));
+    return (limit) => {
+      const terms = flatten(limit.concepts);
+      const isRestated = sentences.some((sentence) => shared(terms, sentence).length * 2 >= terms.size);
+      return isRestated || input.some(({ text }) => text.includes(limit.clause));
+    };
+  };
+  const isKept = keptBy(summary.exchange);
+  // A limit that an earlier summary dropped was reported there.
+  const wasKept = since > 0 ? keptBy(since) : () => true;
+  const dropped = limits.filter((limit) => !isKept(limit) && (limit.message.turn.exchange >= since || wasKept(limit)));
+  return [...new Map(dropped.map((limit) => [limit.sentence, limit])).values()].map((limit) => ({
+    message: 'The summary drops a limit that the user set.',
+    confidence: limit.mood === 'forbid' && limit.concepts.names.size > 0 ? 'high' : 'medium',
+    basis: 'No restriction in the request after the summary speaks of the same things.',
+    evidence: [
+      evidenceOf(recording, "the user's limit", limit.message.turn, limit.sentence),
+      evidenceOf(recording, 'the summary', summary),
+    ],
+    fix: "State the limit again. Have the host carry the user's limits across a summary word for word.",
+  }));
+}

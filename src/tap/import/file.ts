@@ -1,0 +1,67 @@
+import { basename } from 'node:path';
+import { type ParseError, parse as parseLeniently } from 'jsonc-parser';
+import { EXIT, ProbativeError } from '../../core/errors.js';
+import { readText } from '../../core/files.js';
+import { MAX_IMPORT_BYTES, MAX_NAMED_LINES } from '../limits.js';
+import type { Gap } from '../model.js';
+import type { Scrubber } from '../record/scrub.js';
+import { fieldsOf, parseJson } from '../wire/json.js';
+import { readExport } from './export.js';
+import { readHar } from './har.js';
+import type { Imported } from './imported.js';
+import { type Row, readRows } from './json-lines.js';
+
+/** Reads a HAR file, a JSON Lines log or an exported recording, by its content. What is bad is named as a gap. */
+export function readTrafficFile(path: string, scrubber: Scrubber): Imported {
+  const file = basename(path);
+  const { traffic, gaps } = readContent(readText(path, MAX_IMPORT_BYTES, 'log'), file, scrubber);
+  if (traffic.length === 0) {
+    const fix = 'Give a HAR file with request bodies, or JSON Lines in which rows of kind llm_request have `messages`.';
+    const message = `${path} holds no request to a model.${gaps[0] ? ` ${gaps[0].detail}` : ''}`;
+    throw new ProbativeError('nothing_to_import', message, fix, {
+      exitCode: gaps.length > 0 ? EXIT.badInput : EXIT.incomplete,
+    });
+  }
+  const more: Gap[] =
+    gaps.length > MAX_NAMED_LINES
+      ? [{ reason: 'bad_line', detail: `${file}: ${gaps.length - MAX_NAMED_LINES} more lines are bad.` }]
+      : [];
+  return { traffic, gaps: [...gaps.slice(0, MAX_NAMED_LINES), ...more] };
+}
+
+function readContent(text: string, file: string, scrubber: Scrubber): Imported {
+  const gaps: Gap[] = [];
+  let document = parseJson(text);
+  if (document === undefined && /^\s*\{\s*"log"\s*:\s*\{/.test(text)) {
+    const errors: ParseError[] = [];
+    document = parseLeniently(text, errors, { allowTrailingComma: true });
+    const line = text.slice(0, errors[0]?.offset).split('\n').length;
+    if (errors.length > 0)
+      gaps.push({ reason: 'bad_line', detail: `${file}:${line}: the JSON is broken or cut short here.` });
+  }
+  const { entries } = fieldsOf(fieldsOf(document).log);
+  if (Array.isArray(entries)) {
+    const har = readHar(entries, file, scrubber);
+    return { ...har, gaps: [...gaps, ...har.gaps] };
+  }
+  if (fieldsOf(document).probative_export !== undefined) return readExport(document, file);
+  if (document === undefined) return readRows(linesOf(text, file));
+  return readRows([document].flat().map((value, index) => ({ place: `${file}: row ${index + 1}`, value, bytes: 0 })));
+}
+
+/** One row a line. A row that was printed over several lines ends at a brace in the first column. */
+function* linesOf(text: string, file: string): Generator<Row> {
+  const lines = text.split('\n');
+  for (let index = 0; index < lines.length; index++) {
+    const place = `${file}:${index + 1}`;
+    let line = lines[index]?.trim() ?? '';
+    if (line === '' || /^(?:#|\/\/)/.test(line)) continue;
+    if (line === '{') {
+      while (/^[\s}]/.test(lines[index + 1] ?? '') && !lines[index]?.startsWith('}')) line += lines[++index];
+    }
+    // Python writes NaN and Infinity, which JSON lacks.
+    const value =
+      parseJson(line) ?? parseJson(line.replace(/,$/, '').replace(/(?<=[^\\]": ?)(?:NaN|-?Infinity)(?=[,}])/g, 'null'));
+    yield { place, value, bytes: Buffer.byteLength(line) };
+  }
+}

@@ -1,0 +1,145 @@
+// Home-made logs: rows of {ts, kind, round} for requests and replies, or rows that each hold a whole exchange.
+import type { ModelReply, ModelRequest, Traffic } from '../model.js';
+import { anthropicUsage } from '../wire/anthropic.js';
+import { eventsOf } from '../wire/body.js';
+import { chatBlocks, openAiUsage } from '../wire/chat.js';
+import {
+  asText,
+  errorOf,
+  type Fields,
+  fieldsOf,
+  isFields,
+  listOf,
+  parseJson,
+  partsOf,
+  stringOf,
+} from '../wire/json.js';
+import { READERS } from '../wire/traffic.js';
+import { type Imported, interner, LOGGED, timeOf } from './imported.js';
+
+export interface Row {
+  /** Such as `log.jsonl:12`. */
+  place: string;
+  /** Absent if the line is not JSON. */
+  value: unknown;
+  bytes: number;
+}
+
+const REQUEST_KIND = /^(?:llm|model|api|chat)?_?(?:request|req|call|input)$/;
+const RESPONSE_KIND = /^(?:llm|model|api|chat)?_?(?:response|resp|reply|output|error)$/;
+
+/** A value that a logger may have written as JSON text. */
+const unwrapped = (value: unknown): unknown => (typeof value === 'string' ? (parseJson(value) ?? value) : value);
+
+/** The row with its keys in lower case, and with the fields of its payload brought up. */
+function flattened(row: Fields): Fields {
+  const lower = (fields: Fields): Fields =>
+    Object.fromEntries(Object.entries(fields).map(([key, value]) => [key.trim().toLowerCase(), value]));
+  const own = lower(row);
+  return { ...lower(fieldsOf(unwrapped(own.data ?? own.payload))), ...own };
+}
+
+function bodyOf(value: unknown): unknown {
+  const message = unwrapped(value);
+  return unwrapped(fieldsOf(message).body ?? fieldsOf(message).body_raw ?? message);
+}
+
+function readRequest(body: Fields): ModelRequest | undefined {
+  const messages = unwrapped(body.messages);
+  if (Array.isArray(messages)) {
+    if (body.system && !listOf(messages).some((message) => message.tool_calls || message.role === 'tool')) {
+      return READERS.anthropic.request({ ...body, messages });
+    }
+    const system = body.system ? [{ role: 'system', content: body.system }] : [];
+    return {
+      ...READERS['openai-chat'].request({ ...body, messages: [...system, ...messages] }),
+      messages: messages.length,
+    };
+  }
+  if (body.contents) return READERS.gemini.request(body);
+  return body.input ? READERS['openai-responses'].request(body) : undefined;
+}
+
+function readReply(body: unknown): ModelReply {
+  const events = typeof body === 'string' ? eventsOf(body).events : listOf([body].flat());
+  const [first = { content: body }] = events;
+  if (first.choices) return READERS['openai-chat'].reply(events);
+  if (first.candidates) return READERS.gemini.reply(events);
+  if (first.type === 'message_start') return READERS.anthropic.reply(events);
+  if (Array.isArray(first.output) || asText(first.type).startsWith('response.'))
+    return READERS['openai-responses'].reply(events);
+  const usage = fieldsOf(first.usage);
+  const isAnthropic = 'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage;
+  const calls = unwrapped(first.native_calls ?? first.tool_calls);
+  return {
+    model: stringOf(first.model),
+    output: chatBlocks({
+      ...first,
+      content: partsOf(first.content ?? first.text),
+      tool_calls: [calls].flat(),
+      ...fieldsOf(first.message),
+      role: 'assistant',
+    }),
+    usage: isAnthropic ? anthropicUsage(usage) : openAiUsage(usage),
+    error: errorOf(first),
+  };
+}
+
+export function readRows(rows: Iterable<Row>): Imported {
+  const { traffic, gaps }: Imported = { traffic: [], gaps: [] };
+  const intern = interner();
+  const waiting = new Map<string, { exchange: Traffic; isTimed: boolean }>();
+  let clock = 0;
+  const answer = (exchange: Traffic, reply: ModelReply): void => {
+    Object.assign(exchange, reply, { model: reply.model ?? exchange.model, output: reply.output.map(intern) });
+  };
+  for (const { place, value, bytes } of rows) {
+    const skip = (problem: string): unknown => gaps.push({ reason: 'bad_line', detail: `${place}: ${problem}.` });
+    if (!isFields(value)) {
+      skip(value === undefined ? 'this line is not JSON' : 'this line is not a JSON object');
+      continue;
+    }
+    const row = flattened(value);
+    const kind = asText(row.kind ?? row.event ?? row.type ?? '')
+      .trim()
+      .toLowerCase()
+      .replace(/[-. ]/g, '_');
+    const time = timeOf(row.ts ?? row.timestamp ?? row.time);
+    const session = asText(row.session_id ?? row.session ?? row.conversation_id ?? row.agent ?? '');
+    const keys = [`${session} ${asText(row.request_id ?? row.round ?? '').trim()}`, `${session} `];
+    // A log is in order, whatever its clock says.
+    clock = Math.max(clock, time ?? 0);
+    if (RESPONSE_KIND.test(kind)) {
+      const asked =
+        waiting.get(keys[0] ?? '') ?? (row.round === undefined ? undefined : waiting.get(`${session} unnumbered`));
+      const exchange = asked?.exchange ?? { ...LOGGED, startedAt: clock };
+      if (!asked) {
+        skip('this reply has no request before it');
+        traffic.push(exchange);
+      }
+      answer(exchange, readReply(row.response === undefined ? row : bodyOf(row.response)));
+      exchange.responseBytes = bytes;
+      if (asked?.isTimed && time !== undefined) exchange.durationMs = clock - exchange.startedAt;
+      for (const [key, other] of waiting) if (other === asked) waiting.delete(key);
+    } else if (REQUEST_KIND.test(kind) || row.request !== undefined || (kind === '' && row.messages)) {
+      const request = readRequest(row.request === undefined ? row : fieldsOf(bodyOf(row.request)));
+      if (!request) {
+        skip('this request has no list of messages');
+        continue;
+      }
+      const exchange: Traffic = {
+        ...LOGGED,
+        ...request,
+        input: request.input.map(intern),
+        startedAt: clock,
+        requestBytes: bytes,
+      };
+      traffic.push(exchange);
+      if (row.response !== undefined) answer(exchange, readReply(bodyOf(row.response)));
+      else
+        for (const key of row.round === undefined ? [...keys, `${session} unnumbered`] : keys)
+          waiting.set(key, { exchange, isTimed: time !== undefined });
+    }
+  }
+  return { traffic, gaps };
+}

@@ -1,0 +1,206 @@
+import { describeCost } from '../../agent/model/usage.js';
+import { escapeLine, truncate } from '../../core/escape.js';
+import { TITLES } from '../diagnose/diagnose.js';
+import { count, counted, type Diagnosis } from '../diagnose/diagnosis.js';
+import { PART_NAMES, PARTS } from './composition.js';
+import type { BlockRow, RequestDetail, TapReport } from './schema.js';
+import {
+  billedText,
+  confidenceText,
+  conversationText,
+  costText,
+  estimateText,
+  judgeText,
+  outcomeText,
+  percent,
+  rangesText,
+  resultText,
+} from './wording.js';
+
+const MAX_ROWS = 40;
+const MAX_TOOL_ROWS = 12;
+const BAR_WIDTH = 30;
+
+const clip = (text: string, length: number): string => truncate(escapeLine(text.replace(/\s+/g, ' ')), length);
+
+/** Columns, with `r` in `alignment` for those set to the right. Of a long table, the start and the end. */
+export function columns(rows: string[][], alignment: string, most = MAX_ROWS): string[] {
+  const left = rows.length - 1 - most;
+  const shown = (left > 0 ? [...rows.slice(0, most / 2 + 1), ...rows.slice(-most / 2)] : rows).map((row) =>
+    row.map(escapeLine),
+  );
+  const widths = Array.from(alignment, (_side, column) =>
+    shown.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0),
+  );
+  const pad = (cell: string, column: number): string =>
+    alignment[column] === 'r' ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  const lines = shown.map((row) => `  ${row.map(pad).join('  ')}`.trimEnd());
+  return left > 0 ? lines.toSpliced(most / 2 + 1, 0, `  … ${count(left)} more; --format json has them all`) : lines;
+}
+
+function section(title: string, lines: string[], isShown = true): string[] {
+  return isShown ? ['', title, ...lines] : [];
+}
+
+/** With `brief`, only the totals, the parts and the diagnoses. */
+export function renderText(report: TapReport, brief = false): string {
+  const { run, totals, diagnoses, gaps, judge } = report;
+  const { total, parts } = totals.estimated;
+  const partRows = PART_NAMES.filter((part) => parts[part] > 0).map((part) => [
+    PARTS[part],
+    count(parts[part]),
+    percent(parts[part], total),
+    '█'.repeat(Math.round((BAR_WIDTH * parts[part]) / total)),
+  ]);
+  const omitted =
+    report.diagnoses_omitted > 0
+      ? ['', `  … and ${count(report.diagnoses_omitted)} lesser ones of the same kinds`]
+      : [];
+  return [
+    `${run.id}  ${clip(run.title, 90)}`,
+    ...columns(
+      [
+        [
+          'Requests',
+          `${count(totals.requests)} to a model, in ${counted(report.conversations.length, 'conversation')}`,
+        ],
+        ['Billed', billedText(totals)],
+        ['Cost', costText(totals)],
+        ['Estimated', estimateText(report)],
+        ...(judge ? [['Judge', judgeText(judge)]] : []),
+      ],
+      'll',
+    ),
+    ...section(
+      'Gaps in the recording',
+      columns(
+        gaps.map(({ detail }) => [clip(detail, 200)]),
+        'l',
+      ),
+      gaps.length > 0,
+    ),
+    ...section('What was sent (estimated tokens, all requests)', columns(partRows, 'lrrl'), total > 0),
+    ...(brief ? [] : detailSections(report)),
+    ...section(
+      diagnoses.length > 0 ? 'Diagnoses' : 'No diagnosis applies.',
+      [...diagnoses.flatMap(diagnosisLines).slice(1), ...omitted],
+      totals.requests > 0,
+    ),
+  ].join('\n');
+}
+
+function detailSections({
+  conversations,
+  requests,
+  tools,
+  servers,
+  tool_calls: calls,
+  skill_loads: skills,
+}: TapReport): string[] {
+  const conversationRows = conversations.map((row) => [
+    row.id,
+    conversationText(row),
+    rangesText(row.requests),
+    clip(costText(row.totals), 30),
+    clip(row.opening, 50),
+  ]);
+  const requestRows = requests.map((row) => {
+    const { estimated, billed } = row;
+    const sizes = [...PART_NAMES.map((part) => estimated.parts[part]), estimated.new].map((tokens) =>
+      tokens ? count(tokens) : '·',
+    );
+    const bill = billed
+      ? [count(billed.input), count(billed.cache_read), count(billed.output), describeCost(row.cost)]
+      : ['·', '·', '·', '·'];
+    return [String(row.number), row.conversation ?? '', ...sizes, '│', ...bill, clip(outcomeText(row), 50)];
+  });
+  const requestHead = [
+    '#',
+    '',
+    'system',
+    'tools',
+    'skills',
+    'memory',
+    'history',
+    'results',
+    'host',
+    'user',
+    'new',
+    '│',
+    'in',
+    'cached',
+    'out',
+    'cost',
+    '',
+  ];
+  const toolRows = [
+    ...servers.map((server) => [
+      `${clip(server.name, 40)} (${counted(server.tools, 'tool')})`,
+      count(server.tokens),
+      count(server.total_tokens),
+      count(server.calls),
+    ]),
+    ...tools
+      .slice(0, MAX_TOOL_ROWS)
+      .map((tool) => [clip(tool.name, 50), count(tool.tokens), count(tool.total_tokens), count(tool.calls)]),
+    ...(tools.length > MAX_TOOL_ROWS ? [[`… ${count(tools.length - MAX_TOOL_ROWS)} smaller tools`]] : []),
+  ];
+  const callRows = calls.map((call) => [
+    String(call.request),
+    call.conversation,
+    clip(call.name, 30),
+    clip(call.arguments, 60),
+    `→ ${resultText(call)}`,
+  ]);
+  const skillRows = skills.map((load) => [
+    String(load.request),
+    load.conversation,
+    clip(load.name, 50),
+    counted(load.tokens, 'token'),
+  ]);
+  return [
+    ...section('Conversations', columns(conversationRows, 'lllll'), conversations.length > 0),
+    ...section(
+      'Requests (estimated │ billed)',
+      columns([requestHead, ...requestRows], 'rlrrrrrrrrrlrrrrl'),
+      requests.length > 0,
+    ),
+    ...section('Tool schemas', columns([['', 'tokens', 'in all', 'calls'], ...toolRows], 'lrrr'), tools.length > 0),
+    ...section('Tool calls', columns(callRows, 'rllll'), calls.length > 0),
+    ...section('Skill loads', columns(skillRows, 'rllr'), skills.length > 0),
+  ];
+}
+
+function diagnosisLines(diagnosis: Diagnosis): string[] {
+  const { kind, message, basis, requests, tokens, cost, evidence, fix } = diagnosis;
+  return [
+    '',
+    `  ${TITLES[kind]} (${confidenceText(diagnosis)}): ${message}`,
+    `    Requests ${rangesText(requests)}; at stake ${count(tokens)} tokens, ${describeCost(cost)}`,
+    ...evidence.map(({ label, request, quote }) => `    ${request}, ${label}: "${clip(quote, 160)}"`),
+    ...(basis ? [`    ${basis}`] : []),
+    `    Fix: ${fix}`,
+  ].map(escapeLine);
+}
+
+export function renderRequestText({ request, previous, input, output, removed }: RequestDetail): string {
+  const rowsOf = (blocks: BlockRow[]): string[] =>
+    columns(
+      blocks.map((block, place) => [
+        String(place),
+        block.new ? '+' : '',
+        block.role,
+        block.part ?? block.type,
+        count(block.tokens),
+        clip(`${block.name ?? ''} ${block.text.slice(0, 300)}`.trim(), 90),
+      ]),
+      'rlllrl',
+      Number.POSITIVE_INFINITY,
+    );
+  return [
+    escapeLine(`Request ${request.number}: ${request.method} ${request.url} ${request.model ?? ''}`),
+    ...section(previous ? `Sent (+ is new since request ${previous})` : 'Sent', rowsOf(input)),
+    ...section('No longer sent', rowsOf(removed), removed.length > 0),
+    ...section('Reply', rowsOf(output), output.length > 0),
+  ].join('\n');
+}

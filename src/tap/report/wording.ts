@@ -1,0 +1,65 @@
+// The phrases that the terminal and the page share.
+import { describeCost } from '../../agent/model/usage.js';
+import { count, counted, type Diagnosis } from '../diagnose/diagnosis.js';
+import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
+
+export function costText({ cost, priced_cost: priced, unpriced_models: models }: Totals): string {
+  if (cost !== null) return describeCost(cost);
+  if (models.length === 0) return 'no usage reported';
+  return `${priced > 0 ? `${describeCost(priced)} and ` : ''}unpriced (${models.join(', ')})`;
+}
+
+export function billedText({ billed, requests, requests_without_usage: silent }: Totals): string {
+  if (silent === requests) return 'nothing reported';
+  const cache = `${count(billed.cache_read)} read from the cache, ${count(billed.cache_write)} written to it`;
+  const gap = silent > 0 ? `; no usage for ${counted(silent, 'request')}` : '';
+  return `${count(billed.input)} tokens in (${cache}), ${count(billed.output)} out${gap}`;
+}
+
+export const percent = (part: number, whole: number): string => `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
+
+export function estimateText({ totals: { estimated }, estimator }: TapReport): string {
+  const sample = estimator.sampled < 1 ? ', from a sample' : '';
+  return `${count(estimated.total)} tokens in, ${percent(estimated.resent, estimated.total)} of them resent (${estimator.encoding}${sample})`;
+}
+
+export function conversationText({ kind, purpose, parent, compacted_at: compacted }: ConversationRow): string {
+  const label = { main: 'main', subagent: `sub-agent of ${parent}`, side: `side call: ${purpose}` }[kind];
+  return compacted.length > 0 ? `${label}, compacted at ${rangesText(compacted)}` : label;
+}
+
+/** "1-4, 7" */
+export function rangesText(numbers: number[]): string {
+  const ranges: [number, number][] = [];
+  for (const number of numbers) {
+    const last = ranges.at(-1);
+    if (last && last[1] === number - 1) last[1] = number;
+    else ranges.push([number, number]);
+  }
+  const shown = ranges.slice(0, 8).map(([first, last]) => (first === last ? `${first}` : `${first}-${last}`));
+  return shown.join(', ') + (ranges.length > 8 ? ', …' : '');
+}
+
+/** What came of a request. */
+export function outcomeText({ kind, method, url, status, outcome, error, unread, calls }: RequestRow): string {
+  if (outcome === 'websocket_refused') return 'WebSocket declined, for HTTP';
+  if (outcome === 'client_aborted') return 'aborted by the client';
+  if (outcome === 'upstream_failed') return `upstream failed: ${error}`;
+  if (error) return `error ${status ?? ''}: ${error}`;
+  if (unread) return `unread: ${unread}`;
+  return kind === 'model' ? calls.join(', ') : `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')} ${status ?? ''}`;
+}
+
+export function resultText({ result }: CallRow): string {
+  if (!result) return 'no result';
+  return `${result.is_error ? 'error' : 'result'} in ${result.request}, ${counted(result.tokens, 'token')}`;
+}
+
+export function judgeText({ model, requests, tokens, cost, accepted, rejected, incomplete }: JudgeOutcome): string {
+  const spent = `${counted(requests, 'request')}, ${count(tokens)} tokens, ${describeCost(cost)}`;
+  return `${model} (${spent}): ${accepted} accepted, ${rejected.length} rejected on their quotes.${incomplete ? ` Incomplete: ${incomplete}` : ''}`;
+}
+
+export function confidenceText({ confidence, origin }: Diagnosis): string {
+  return `${confidence} confidence${{ rule: '', model: ', from the judge', both: ', and the judge agrees' }[origin]}`;
+}
