@@ -1,6 +1,6 @@
 import { defineGraph, type Nodes, runGraph, STEP_EVENT } from '../agent/graph.js';
 import type { Snapshot } from '../code/files/snapshot.js';
-import type { ProjectMap } from '../code/project-map.js';
+import type { CoverageReport, ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { analyse } from './analysis.js';
 import type { Codebase } from './engine.js';
@@ -8,7 +8,7 @@ import type { Claim, Finding } from './finding.js';
 import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';
 import type { Log } from './log.js';
-import { drawMap, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
+import { coverageOf, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
 import { possibleRetries, type Retry, retry } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
 import { type Rejection, verify } from './verification.js';
@@ -42,6 +42,7 @@ export interface Outcome {
 
 interface State extends Omit<Outcome, 'map'> {
   survey?: Survey;
+  coverage?: CoverageReport;
   map?: ProjectMap;
   handoff?: Handoff;
   claims: Claim[];
@@ -74,9 +75,9 @@ function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): N
     },
 
     coverage(state) {
-      state.map = drawMap(made(state.survey), snapshot, codebase);
+      state.coverage = coverageOf(made(state.survey), snapshot, codebase);
       if (state.rounds === MAX_RETRY_ROUNDS) return 'settled';
-      state.pending = possibleRetries(state.map.coverage_report, snapshot, codebase).filter(({ action, file }) => {
+      state.pending = possibleRetries(state.coverage, snapshot, codebase).filter(({ action, file }) => {
         const key = `${action} ${file}`;
         return !state.tried.has(key) && state.tried.add(key);
       });
@@ -92,7 +93,7 @@ function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): N
     },
 
     handoff(state) {
-      state.handoff = handOff(made(state.map), codebase);
+      state.handoff = handOff(made(state.survey), made(state.coverage), snapshot, codebase);
       const { project_map: map, ...envelope } = state.handoff;
       state.map = map;
       log('handoff', envelope);

@@ -4,7 +4,7 @@
 import type { Snapshot } from '../code/files/snapshot.js';
 import { type Manifest, manifestTypeOf } from '../code/manifests/manifest.js';
 import { techStack } from '../code/manifests/tech-stack.js';
-import type { BlindSpot, ProjectMap, Sink } from '../code/project-map.js';
+import type { BlindSpot, CoverageReport, ProjectMap, Sink } from '../code/project-map.js';
 import type { FileList } from '../code/tools/list-files.js';
 import { reconTools } from '../code/tools/recon-tools.js';
 import type { InventoryPage } from '../code/tools/sink-inventory.js';
@@ -13,7 +13,7 @@ import { type Tool, type ToolResult, textOf } from '../core/tool.js';
 import { coverageReport, sortSinks } from './coverage.js';
 import type { Codebase } from './engine.js';
 import type { Log } from './log.js';
-import { count } from './report/wording.js';
+import { count, stackLine } from './report/wording.js';
 
 /** What Recon's tools returned. A retry adds to it. */
 export interface Survey {
@@ -63,36 +63,34 @@ export async function survey(tools: readonly Tool[], log: Log): Promise<Survey> 
   return { manifests, sinks: inventory.sinks, blindSpots: [...broken, ...inventory.blind_spots] };
 }
 
-/** The map so far. Entry points are left out until the set of files is final, since finding them is costly. */
-export function drawMap(found: Survey, snapshot: Snapshot, codebase: Codebase): ProjectMap {
-  const scanned = codebase.scanned();
-  const sinks = sortSinks(found.sinks);
-  return {
-    tech_stack: techStack(found.manifests, scanned),
-    entry_points: [],
-    sink_inventory: sinks,
-    coverage_report: coverageReport(scanned, snapshot.skipped, sinks, found.blindSpots),
+export function coverageOf(found: Survey, snapshot: Snapshot, codebase: Codebase): CoverageReport {
+  return coverageReport(codebase.scanned(), snapshot.skipped, found.sinks, found.blindSpots);
+}
+
+/** Draws the map, once the retries are over and the set of files is final. */
+export function handOff(found: Survey, coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Handoff {
+  const map: ProjectMap = {
+    tech_stack: techStack(found.manifests, codebase.scanned()),
+    entry_points: codebase.entryPoints(),
+    sink_inventory: sortSinks(found.sinks),
+    coverage_report: coverage,
     manifests: snapshot.files.flatMap(({ path }) => {
       const type = manifestTypeOf(path);
       return type ? [{ path, type }] : [];
     }),
   };
+  return { from: 'recon', to: 'analysis', summary: summarise(map), project_map: map };
 }
 
-export function handOff(map: ProjectMap, codebase: Codebase): Handoff {
-  const whole = { ...map, entry_points: codebase.entryPoints() };
-  return { from: 'recon', to: 'analysis', summary: summarise(whole), project_map: whole };
-}
-
-export function summarise({ tech_stack: stack, entry_points, coverage_report: coverage }: ProjectMap): string {
-  const names = [...stack.languages, ...stack.frameworks, ...stack.databases].join(', ') || 'no source code';
+export function summarise(map: ProjectMap): string {
+  const { entry_points, coverage_report: coverage } = map;
   const counts = [
     `${count(coverage.files_scanned, 'file')} scanned`,
     count(entry_points.length, 'entry point'),
     count(coverage.sinks_found, 'sink'),
     count(coverage.blind_spots.length, 'blind spot'),
   ];
-  return `${names}; ${counts.join(', ')}`;
+  return `${stackLine(map)}; ${counts.join(', ')}`;
 }
 
 function contentOf<Content>(result: ToolResult): Content {

@@ -60,10 +60,10 @@ export function renderMapText(map: ProjectMap, paint: Paint): string {
   ]);
   const categories = [...byCategory].map(([category, number]) => `${number} ${category}`).join(', ');
   return paragraphs([
-    Object.entries(stack).map(
+    Object.entries({ ...stack, manifests: map.manifests.map(({ path }) => path) }).map(
       ([kind, names]) => `${paint('bold', kind.padEnd(11))} ${escapeLine(names.join(', ') || 'none')}`,
     ),
-    listingLines({ title: 'Manifests', rows: map.manifests.map(({ path, type }) => [path, type]) }, paint, all),
+
     listingLines({ title: 'Entry points', rows: routes }, paint, all),
     listingLines({ title: 'Sinks', rows: sinks }, paint, all),
     listingLines(blindSpotListing(coverage), paint),

@@ -7,7 +7,11 @@ import { type AuditReport, tallyVerdicts } from './report.js';
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
 
 export function count(number: number, noun: string): string {
-  return `${String(number).replace(/\B(?=(\d{3})+$)/g, ',')} ${noun}${number === 1 ? '' : 's'}`;
+  return `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`;
+}
+
+function grouped(number: number): string {
+  return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
 export function placeOf({ file, line }: { file: string; line?: number }): string {
@@ -25,7 +29,7 @@ export function stackLine({ tech_stack: stack }: ProjectMap): string {
 export function findingsLine({ findings, suppressed, comparison, run }: AuditReport): string {
   const bySeverity = SEVERITIES.flatMap((severity) => {
     const number = findings.filter((finding) => finding.severity === severity).length;
-    return number > 0 ? [`${number} ${severity}`] : [];
+    return number > 0 ? [`${grouped(number)} ${severity}`] : [];
   });
   const noun = comparison ? 'new finding' : 'finding';
   const none = run.stop_reason === 'nothing_to_analyse' ? [] : [`No ${noun}s in what was analysed.`];
@@ -40,8 +44,8 @@ export function findingsLine({ findings, suppressed, comparison, run }: AuditRep
 }
 
 export function sinksLine({ sinks }: AuditReport): string {
-  const { reached, cleared, undecided } = tallyVerdicts(sinks);
-  return `${count(sinks.length, 'sink')}: ${reached} reached, ${cleared} cleared, ${undecided} undecided.`;
+  const parts = Object.entries(tallyVerdicts(sinks)).map(([verdict, number]) => `${grouped(number)} ${verdict}`);
+  return `${count(sinks.length, 'sink')}: ${parts.join(', ')}.`;
 }
 
 export function coverageLine({ files_scanned, files_skipped, ratio, blind_spots }: CoverageReport): string {

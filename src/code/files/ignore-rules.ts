@@ -46,9 +46,10 @@ export function rulesInside(outer: IgnoreRules, root: string, folder: string, en
 
 /** A tracked file is never ignored, so a commit cannot hide a file from its audit. */
 export function isIgnored(rules: IgnoreRules, path: string, isFolder: boolean): boolean {
+  if (rules.layers.length === 0 || rules.isTracked(path)) return false;
   for (const { patterns, localPath } of rules.layers) {
     const { ignored, unignored } = patterns.test(localPath(path) + (isFolder ? '/' : ''));
-    if (ignored) return !rules.isTracked(path);
+    if (ignored) return true;
     if (unignored) return false;
   }
   return false;

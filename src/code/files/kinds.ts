@@ -19,10 +19,18 @@ const LOCK_FILES = words(`package-lock.json npm-shrinkwrap.json yarn.lock pnpm-l
 const BROWSER_LIBRARY =
   /^(jquery|bootstrap|angular|react|vue|backbone|underscore|lodash|moment|modernizr|popper|d3|chart|require|handlebars|mustache|knockout|prototype|raphael|select2|ace|tinymce|ckeditor|highlight|prism|swagger-ui|redoc|html5shiv|respond|axios|socket\.io|datatables)([.-].*)?\.js$/i;
 const BANNER_CHARACTERS = 1500;
+const LIBRARY_CHARACTERS = 40_000;
 const LONG_LINE = 1000;
 
-/** Source code by extension, for the languages that the engine may lack. */
+/** Source code by extension. A file here that the engine does not parse is a blind spot. */
 const OTHER_LANGUAGES: Record<string, string> = {
+  python: 'py',
+  java: 'java',
+  go: 'go',
+  php: 'php',
+  ruby: 'rb',
+  csharp: 'cs',
+  rust: 'rs',
   kotlin: 'kt',
   scala: 'scala',
   groovy: 'groovy',
@@ -89,11 +97,12 @@ export function isGenerated(path: string): boolean {
   return LOCK_FILES.has(nameOf(path)) || /\.(js|css)\.map$|\.min\.css$/.test(path);
 }
 
-/** A copy of a well-known library, told by its name and its licence banner together. */
+/** A copy of a well-known library, told by its name and banner. A project's own file may have a licence header too. */
 export function isBrowserLibrary(path: string, text: string): boolean {
   if (!BROWSER_LIBRARY.test(nameOf(path))) return false;
   const banner = text.slice(0, BANNER_CHARACTERS);
-  return /^\s*(\/\*|\/\/)/.test(banner) && /licen[sc]e|copyright|\(c\)/i.test(banner);
+  const isLicensed = /^\s*(\/\*|\/\/)/.test(banner) && /licen[sc]e|copyright|\(c\)/i.test(banner);
+  return isLicensed && (text.length > LIBRARY_CHARACTERS || /\bv\d+\.\d|\b\d+\.\d+\.\d/.test(banner));
 }
 
 /** Most of the file is long lines that are dense with statements. One long string does not make it so. */

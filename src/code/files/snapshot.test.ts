@@ -44,8 +44,8 @@ describe('Snapshot', () => {
         'bundle.js': 'function a(b){return c(b);}'.repeat(100),
         'data.js': `const image = '${'A'.repeat(9000)}';\nrun(image);\n`,
         'blob.py': Buffer.alloc(100, 1).fill(0, 50),
-        'jquery.js': '/*! jQuery v3 | (c) OpenJS Foundation */\n',
-        'bootstrap.js': 'startOurServer();\n',
+        'jquery.js': '/*! jQuery v3.7 | (c) OpenJS Foundation */\n',
+        'bootstrap.js': '// Copyright 2024. Apache License, Version 2.0\nstartOurServer();\n',
       }),
     );
     expect(snapshot.files.map(({ path }) => path)).toEqual(['bootstrap.js', 'data.js']);

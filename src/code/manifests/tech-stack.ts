@@ -1,5 +1,6 @@
 import { compareText } from '../../core/hash.js';
 import { otherLanguageOf } from '../files/kinds.js';
+import { nameOf } from '../files/tree.js';
 import type { TechStack } from '../project-map.js';
 import type { Ecosystem, Manifest } from './manifest.js';
 import { BUILT_IN_IMPORTS, ECOSYSTEM_OF_LANGUAGE, TECHNOLOGIES, type Technology } from './technologies.js';
@@ -24,6 +25,14 @@ const IMPORT_SEPARATOR: Record<Ecosystem, RegExp> = {
 };
 const SEGMENTED_PACKAGES = new Set<Ecosystem>(['maven', 'go', 'nuget']);
 
+const TELLING_FILES = new Map(
+  (Object.keys(TECHNOLOGIES) as Ecosystem[]).flatMap((ecosystem) =>
+    TECHNOLOGIES[ecosystem].flatMap((technology) =>
+      technology.files.map((ending) => [nameOf(ending), { ecosystem, technology, ending }] as const),
+    ),
+  ),
+);
+
 /**
  * A manifest outranks an import, which outranks a file name: weaker evidence counts only in a project (the folder of
  * the nearest manifest) for which stronger evidence named nothing in the same role.
@@ -39,10 +48,15 @@ export function techStack(manifests: readonly Manifest[], files: readonly StackF
     settled.set(key, rank);
     found.add(technology);
   };
+  const nearestProject = new Map<string, string>();
   const projectOf = (ecosystem: Ecosystem, path: string): string => {
     let folder = folderOf(path);
-    while (folder !== '' && !projects.has(`${ecosystem} ${folder}`)) folder = folderOf(folder);
-    return `${ecosystem} ${folder}`;
+    const key = `${ecosystem} ${folder}`;
+    if (!nearestProject.has(key)) {
+      while (folder !== '' && !projects.has(`${ecosystem} ${folder}`)) folder = folderOf(folder);
+      nearestProject.set(key, `${ecosystem} ${folder}`);
+    }
+    return nearestProject.get(key) ?? key;
   };
 
   for (const { ecosystem, path, dependencies } of manifests) {
@@ -54,29 +68,28 @@ export function techStack(manifests: readonly Manifest[], files: readonly StackF
     }
   }
 
-  const byImport = new Map<string, Technology[]>();
+  // Thousands of files repeat a few imports, so each is looked up once for its project.
+  const importsByProject = new Map<string, { ecosystem: Ecosystem; names: Set<string> }>();
   for (const { path, language, imports } of files) {
     const ecosystem = ECOSYSTEM_OF_LANGUAGE[language ?? ''];
     if (!ecosystem) continue;
-    for (const name of imports) {
-      const key = `${ecosystem} ${name}`;
-      const technologies = byImport.get(key) ?? named(ecosystem, 'imports', name, IMPORT_SEPARATOR[ecosystem]);
-      byImport.set(key, technologies);
-      for (const technology of technologies) {
-        if (BUILT_IN_IMPORTS.has(key.split('.')[0] ?? key)) found.add(technology);
-        else offer(projectOf(ecosystem, path), technology, 1);
+    const project = projectOf(ecosystem, path);
+    const seen = importsByProject.get(project) ?? { ecosystem, names: new Set() };
+    importsByProject.set(project, seen);
+    for (const name of imports) seen.names.add(name);
+  }
+  for (const [project, { ecosystem, names }] of importsByProject) {
+    for (const name of names) {
+      for (const technology of named(ecosystem, 'imports', name, IMPORT_SEPARATOR[ecosystem])) {
+        if (BUILT_IN_IMPORTS.has(`${ecosystem} ${name.split('.')[0]}`)) found.add(technology);
+        else offer(project, technology, 1);
       }
     }
   }
 
-  for (const [ecosystem, technologies] of Object.entries(TECHNOLOGIES) as [Ecosystem, Technology[]][]) {
-    for (const technology of technologies) {
-      for (const name of technology.files) {
-        const nested = `/${name}`;
-        const holders = files.filter(({ path }) => path === name || path.endsWith(nested));
-        for (const { path } of holders) offer(projectOf(ecosystem, path), technology, 2);
-      }
-    }
+  for (const { path } of files) {
+    const sign = TELLING_FILES.get(nameOf(path));
+    if (sign && `/${path}`.endsWith(`/${sign.ending}`)) offer(projectOf(sign.ecosystem, path), sign.technology, 2);
   }
 
   const names = (isDatabase: boolean): string[] => {
