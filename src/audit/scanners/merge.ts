@@ -40,7 +40,7 @@ export function concealSecrets(claims: readonly Claim[]): Claim[] {
   }));
 }
 
-/** One flaw gives one finding: a scanner's claim joins an earlier one of the same kind on the same line. */
+/** One flaw gives one finding: a scanner's claim joins another finder's of the same kind on the same line. */
 export function mergeClaims(claims: readonly Claim[]): Claim[] {
   const merged: Claim[] = [];
   const byFlaw = new Map<string, Claim>();
@@ -48,7 +48,7 @@ export function mergeClaims(claims: readonly Claim[]): Claim[] {
     const claim = { ...original };
     const key = `${claim.file}:${claim.line}:${FAMILY_OF.get(claim.cwe) ?? (claim.cwe || claim.rule)}`;
     const first = byFlaw.get(key);
-    if (!first || claim.origin === 'engine') {
+    if (!first || claim.origin === 'engine' || (first.origin === claim.origin && first.rule !== claim.rule)) {
       if (!first) byFlaw.set(key, claim);
       merged.push(claim);
     } else if (first.origin !== claim.origin) {

@@ -53,6 +53,10 @@ function claimOf(result: SarifResult, rule: SarifRule | undefined, run: SarifRun
   const steps = flow.filter((hop) => hop.file !== file || hop.line !== line);
   const { snippet, endLine = line } = primary?.physicalLocation?.region ?? {};
   const seen = snippet?.text?.trim();
+  // Some scanners repeat the message as the rule's help.
+  const advice = rule?.help?.text?.startsWith(messageOf(result, rule).slice(0, 20) || '\0')
+    ? undefined
+    : rule?.help?.text;
   const description = rule?.shortDescription?.text;
   return {
     rule: id,
@@ -71,7 +75,7 @@ function claimOf(result: SarifResult, rule: SarifRule | undefined, run: SarifRun
       : clean(messageOf(result, rule), MAX_MESSAGE_CHARACTERS),
     fix: isSecret
       ? 'Revoke it, and read its successor from the environment or a secret store.'
-      : clean(rule?.help?.text ?? `See the rule ${id} of ${origin}.`, MAX_MESSAGE_CHARACTERS),
+      : clean(advice ?? `See the rule ${id} of ${origin}.`, MAX_MESSAGE_CHARACTERS),
     origin,
     evidence: [...steps, { file, line, note: `reported by ${origin}` }].map((hop) => evidenceFor(snapshot, hop)),
     ...(seen && !WITHHELD.test(seen) && { saw: { text: withoutContext(seen), lastLine: endLine } }),

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { gitEnvironment } from '../../code/files/git.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { endProcessTree, startProcess } from '../../core/process.js';
@@ -58,7 +59,7 @@ export async function collectClaims(
   return { claims: batches.flat(), failures };
 }
 
-/** Without `--no-git-ignore`, Semgrep would run git in the audited repository, with that repository's settings. */
+/** Our own listing decides which files count: a result in any other is rejected. */
 function semgrepArguments(root: string, output: string, config: string): string[] {
   const quiet = ['--metrics=off', '--disable-version-check', '--no-git-ignore', '--no-rewrite-rule-ids', '--quiet'];
   const rules = existsSync(config) ? resolve(config) : config;
@@ -83,7 +84,11 @@ function gitleaksArguments(root: string, output: string, ownSettingsFolder: stri
 }
 
 async function runToEnd(program: string, args: string[], folder: string): Promise<void> {
-  const child = await startProcess(program, args, { cwd: folder, stdio: ['ignore', 'ignore', 'pipe'] });
+  const child = await startProcess(program, args, {
+    cwd: folder,
+    env: gitEnvironment(),
+    stdio: ['ignore', 'ignore', 'pipe'],
+  });
   let errors = '';
   child.stderr?.setEncoding('utf8').on('data', (text: string) => {
     errors = (errors + text).slice(-ERROR_TAIL_CHARACTERS);
