@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
@@ -82,6 +82,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
   const proposed = proposedText ? parseTriage(proposedText, named ?? TRIAGE_FILE) : [];
   const decided = new Set(triage.map(({ id }) => id));
 
+  const hasUnreadSettings = realpathSync(folder) !== root && existsSync(join(root, SETTINGS_FILE));
   const rules = rulesFrom(ruleFiles.map((path) => ({ path, ...read(path, 'rule file', true) })));
   return {
     scope: {
@@ -95,7 +96,12 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     obeysSuppressions,
     addedTriage: proposed.filter(({ id }) => !decided.has(id)),
     overruledFiles,
-    warnings: overruledFiles.map((file) => `${file} differs from the base revision, whose version is in force.`),
+    warnings: [
+      ...overruledFiles.map((file) => `${file} differs from the base revision, whose version is in force.`),
+      ...(hasUnreadSettings
+        ? [`The audited folder's ${SETTINGS_FILE} counts only when that is the working folder.`]
+        : []),
+    ],
   };
 }
 
