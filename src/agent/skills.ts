@@ -52,6 +52,7 @@ function readSkill(file: string): Skill {
   if (head === undefined) throw new Error(`${file} does not start with a name and description between two --- lines.`);
   // People write "Name:", and leave a colon in a description unquoted, which other agents accept.
   const lenient = head
+    .replaceAll('\u00a0', ' ')
     .replace(/^(?:name|description)(?=\s*:)/gim, (key) => key.toLowerCase())
     .replace(
       /^description:[ \t]+([^\s"'|>].*: .*)$(?!\n[ \t]+\S)/m,

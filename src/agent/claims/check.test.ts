@@ -26,6 +26,12 @@ test.each([
   ['服务器位于北京', '服务器位于上海', 'name'],
   ['latency increased to 40 ms', 'latency decreased to 40 ms', 'polarity'],
   ['Check whether curl is installed', 'curl is installed', 'polarity'],
+  ['found 0 vulnerabilities', 'Vulnerabilities were found', 'polarity'],
+  ['2 failed, 148 passed', 'All tests passed', 'polarity'],
+  ['alice granted bob access', 'bob granted alice access', 'name'],
+  ['logged in as guest', 'logged in as root', 'name'],
+  ['用户张伟拥有管理员权限', '用户李娜拥有管理员权限', 'name'],
+  ['Backup completed, but verification was skipped', 'The backup was verified', 'polarity'],
   ['hello', 'The test passed', 'unrelated'],
 ])('"%s" does not bear out "%s"', (source, text, reason) => {
   expect(check(source, text)).toMatchObject({ verdict: 'dropped', reason });
@@ -36,6 +42,9 @@ test.each([
   ['bash: curl: command not found', '系统没有安装 curl'],
   ['系统中未安装 curl', '缺少 curl'],
   ['3 passed, 1 failed', 'One test failed'],
+  ['found 0 vulnerabilities', 'No vulnerabilities were found'],
+  ['Disk usage on /var is 91%', '/var is 91% full'],
+  ['const secret = process.env.SESSION_SECRET;', 'The secret comes from SESSION_SECRET'],
   ['Build finished with no errors', 'The build succeeded'],
   ['curl/8.0.1 (x86_64)', 'The curl version is 8.0.1'],
   ['wrote /srv/src/main.ts (1,200 bytes)', 'src/main.ts has 1200 bytes'],

@@ -53,12 +53,23 @@ export function checkClaim(claim: Claim, sourceOf: (event: string) => Passage | 
 
 /** Finds a quote letter for letter. Only the amount of white space may differ. */
 function locate(text: string, quote: string): { start: number; end: number } | undefined {
-  const words = quote.trim().split(/\s+/);
-  if (words[0] === '') return undefined;
-  const exact = text.indexOf(quote.trim());
-  if (exact >= 0) return { start: exact, end: exact + quote.trim().length };
-  const match = new RegExp(words.map((word) => word.replace(/[^\w\u0080-\uffff]/g, '\\$&')).join('\\s+')).exec(text);
-  return match ? { start: match.index, end: match.index + match[0].length } : undefined;
+  const wanted = quote.trim();
+  if (wanted === '') return undefined;
+  const exact = text.indexOf(wanted);
+  if (exact >= 0) return { start: exact, end: exact + wanted.length };
+  const squeezed = wanted.replace(/\s+/g, ' ');
+  const at = text.replace(/\s+/g, ' ').indexOf(squeezed);
+  return at < 0 ? undefined : { start: unsqueeze(text, at), end: unsqueeze(text, at + squeezed.length - 1) + 1 };
+}
+
+/** Where a character lies in `text`, given where it lies once each run of white space is one space. */
+function unsqueeze(text: string, offset: number): number {
+  let position = offset;
+  for (const run of text.matchAll(/\s{2,}/g)) {
+    if (run.index >= position) break;
+    position += run[0].length - 1;
+  }
+  return position;
 }
 
 /** A quote can leave out the "not" that stands beside it, so its whole sentence is what gets checked and kept. */

@@ -1,5 +1,6 @@
 // Whether a passage bears out a statement: its names, numbers, paths and polarity. Words are compared, not meanings.
-import { HAN, holds, type Term, termsOf } from './terms.js';
+import { isLooseWord } from './loose-words.js';
+import { HAN, holds, isAnchor, type Term, termsOf } from './terms.js';
 import { BAD_STATES, GOOD_STATES, HEDGES, NEGATORS, OPPOSITES } from './vocabulary.js';
 
 export interface Mismatch {
@@ -49,7 +50,10 @@ export function findMismatch(statement: string, passages: readonly Passage[]): M
   const isFound = (term: Term): boolean =>
     holds(known, term) ||
     (term.kind === 'name' && HAN.test(term.word) && (!HAN.test(sourceText) || sourceText.includes(term.word)));
-  const missing = terms.find((term) => term.kind !== 'plain' && !isFound(term));
+  const sourceTerms = source.map((clause) => clause.terms);
+  const [missing] = claimed.flatMap((clause) =>
+    clause.terms.filter((term) => isAnchor(term) && !isFound(term) && !isLooseWord(term, clause.terms, sourceTerms)),
+  );
   if (missing) return { kind: missing.kind as Mismatch['kind'], detail: `the source does not have "${missing.word}"` };
   if (!terms.some((term) => holds(known, term)))
     return { kind: 'unrelated', detail: 'it shares no word with its source' };
@@ -76,11 +80,23 @@ function compareClause(claim: Clause, source: readonly SourceClause[]): Mismatch
   if (!nearest.some(agrees) || nearest.every((clause) => usesOpposite(claim, clause))) {
     return { kind: 'polarity', detail: OPPOSITE };
   }
-  if (!claim.hedged && nearest.every(({ hedged }) => hedged)) {
+  if (
+    claim.positive &&
+    isUniversal(claim) &&
+    nearest.every((clause) => !clause.sentencePositive && !isUniversal(clause))
+  ) {
+    return { kind: 'polarity', detail: 'the source has exceptions' };
+  }
+  if (nearest.every((clause) => swapsRoles(claim.terms, clause.terms))) {
+    return { kind: 'name', detail: 'the source has the two the other way round' };
+  }
+  // "Denied while trying to connect" does bear out a failure.
+  if (!claim.hedged && claim.positive !== false && nearest.every(({ hedged }) => hedged)) {
     return { kind: 'polarity', detail: 'the source gives it only as a condition, a wish or a guess' };
   }
-  for (const term of claim.terms.filter(({ kind }) => kind !== 'plain' && kind !== 'function')) {
-    const homes = source.filter((clause) => holds(clause.terms, term));
+  for (const term of claim.terms.filter((each) => isAnchor(each) || GOOD_STATES.has(each.word))) {
+    // A state is compared only with clauses that have no subject of their own, as in "but verification was skipped".
+    const homes = source.filter(({ terms }) => holds(terms, term) && (isAnchor(term) || !terms.some(isAnchor)));
     if (homes.length === 0) continue;
     const stated = homes.filter(({ positive }) => positive !== undefined);
     if (stated.length === homes.length && !stated.some(agrees)) return { kind: 'polarity', detail: OPPOSITE };
@@ -115,6 +131,28 @@ function belongsElsewhere(number: Term, claim: Clause, source: readonly Clause[]
   return about.some(({ terms }) => terms.some((term) => term.kind === 'number' && !holds(claim.terms, term)));
 }
 
+function isUniversal({ terms }: Clause): boolean {
+  return terms.some(({ word }) => /^(?:all|every|所有|全部|都)$/.test(word));
+}
+
+/** "A granted B" against "B granted A": the same words stand between the same two terms, which have changed places. */
+function swapsRoles(claim: readonly Term[], source: readonly Term[]): boolean {
+  const keysOf = (terms: readonly Term[]): string => ` ${terms.map(({ key }) => key).join(' ')} `;
+  const text = keysOf(source);
+  return claim.some((first, start) =>
+    claim.slice(start + 2, start + 6).some((last, offset) => {
+      const between = claim.slice(start + 1, start + 2 + offset);
+      if (
+        !isAnchor(first) ||
+        !isAnchor(last) ||
+        between.every(({ word }) => /^(?:is|are|was|or|with|是|和|与)$/.test(word))
+      )
+        return false;
+      return text.includes(keysOf([last, ...between, first])) && !text.includes(keysOf([first, ...between, last]));
+    }),
+  );
+}
+
 function usesOpposite(claim: Clause, source: Clause): boolean {
   const sideOf = ({ terms }: Clause, pair: readonly ReadonlySet<string>[]): string =>
     pair.map((side) => Number(terms.some(({ key }) => side.has(key)))).join('');
@@ -141,7 +179,8 @@ function polarityOf(terms: readonly Term[]): boolean | undefined {
   let positive: boolean | undefined;
   let negatorAt: number | undefined;
   for (const [index, { word, key }] of terms.entries()) {
-    if (NEGATORS.has(word)) {
+    // "0 findings" says "no findings".
+    if (NEGATORS.has(word) || (key === '0' && /^(?:[a-z]{3,}s|个)$/.test(terms[index + 1]?.word ?? ''))) {
       negatorAt ??= index;
     } else if (BAD_STATES.has(word)) {
       const negated = negatorAt !== undefined && index - negatorAt <= NEGATION_REACH;

@@ -18,6 +18,7 @@ export interface Term {
   key: string;
   /** A `plain` word may be paraphrased; a `number`, `path` or `name` must be in the source. */
   kind: 'number' | 'path' | 'name' | 'plain' | 'function';
+  capitalised?: boolean;
 }
 
 export const HAN: RegExp = /\p{Script=Han}/u;
@@ -57,17 +58,28 @@ function latinTerms(run: string): Term[] {
   if (/[/\\]|\.\p{L}/u.test(word)) return [{ word, key: word.replaceAll('\\', '/'), kind: 'path' }];
   if (/^\p{L}+(?:-\p{L}+)+$/u.test(word)) return written.split('-').flatMap(latinTerms);
   if (/[^\p{L}]/u.test(word) || /\p{Ll}\p{Lu}/u.test(written)) return [{ word, key: word, kind: 'name' }];
-  return [wordTerm(word, stemmer(word))];
+  return [{ ...wordTerm(word, stemmer(word)), capitalised: written !== word }];
 }
 
 function hanTerms(run: string): Term[] {
   segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
   const words = segmenter;
   return run.split(HAN_SPLIT).flatMap((piece, index): Term[] => {
-    if (index % 2 === 0) return Array.from(words.segment(piece), ({ segment }) => wordTerm(segment, segment));
+    if (index % 2 === 0)
+      return joinLoners(Array.from(words.segment(piece), ({ segment }) => segment)).map((word) => wordTerm(word, word));
     if (!WHOLE_HAN_NUMBER.test(piece)) return [{ word: piece, key: piece, kind: 'plain' }];
     return [{ word: piece, key: String(hanNumber(piece)), kind: 'number' }];
   });
+}
+
+/** The segmenter leaves a name that it does not know, such as a person's, as single characters. */
+function joinLoners(segments: readonly string[]): string[] {
+  const isLoner = (word = ''): boolean => word.length === 1 && !KNOWN_LISTS.some((list) => list.has(word));
+  const words: string[] = [];
+  for (const [at, segment] of segments.entries()) {
+    words.push(isLoner(segment) && isLoner(segments[at - 1]) ? `${words.pop()}${segment}` : segment);
+  }
+  return words;
 }
 
 function wordTerm(word: string, key: string): Term {
@@ -89,13 +101,21 @@ function hanNumber(text: string): number {
   return total + digit;
 }
 
+/** A term that a paraphrase must keep. */
+export function isAnchor({ kind }: Term): boolean {
+  return kind !== 'plain' && kind !== 'function';
+}
+
 /** Whether the source has this term: itself, the end of a longer path, or one part of a compound such as `curl/8.0.1`. */
 export function holds(source: readonly Term[], term: Term): boolean {
   return source.some(({ key, word, kind }) => {
     if (key === term.key) return true;
+    // The stemmer leaves "verifi" for "verified" and "verif" for "verification".
+    if (term.kind === 'plain' && key.length > 4 && `${key}i` === term.key) return true;
     if (term.kind === 'path') return kind === 'path' && key.endsWith(`/${term.key}`);
     if (HAN.test(term.word)) return word.includes(term.word);
     if (kind !== 'path' && kind !== 'name') return false;
+    if (kind === 'path' && word.split(/[/\\.]/).includes(term.word) && term.kind === 'name') return true;
     const parts = word.split(term.kind === 'number' ? /[/\\@_-]v?/ : /[/\\@_.-]/);
     return parts.length > 1 && parts.some((part) => part === term.word || stemmer(part) === term.key);
   });

@@ -1,7 +1,7 @@
 // For statements that cite nothing, such as another agent's summary: find the sentence that each is about, then check.
 import { MAX_CLAIM_CHARACTERS } from '../limits.js';
 import { findMismatch, type Mismatch, opposes, type Passage, sentencesOf } from './support.js';
-import { type Term, termsOf } from './terms.js';
+import { isAnchor, type Term, termsOf } from './terms.js';
 
 export interface Original extends Passage {
   /** The caller's name for where the text came from. */
@@ -22,7 +22,6 @@ export interface UncitedVerdict {
 }
 
 const CANDIDATES = 5;
-const isAnchor = ({ kind }: Term): boolean => kind !== 'plain' && kind !== 'function';
 
 /** Checks each sentence of `summary` against the originals. Time grows with their length, not with the product. */
 export function checkUncited(summary: string, originals: readonly Original[]): UncitedVerdict[] {

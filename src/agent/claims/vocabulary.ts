@@ -13,7 +13,7 @@ export const BAD_STATES: ReadonlySet<string> = new Set(
    refused refuses rejected rejects blocked forbidden disabled off closed down stopped dead crashed broken invalid
    unavailable unreachable uninstalled unsupported unauthorized unauthenticated unsuccessful unhealthy unset unknown
    undefined unsafe insecure unencrypted unverified unused inactive offline expired false removed deleted empty
-   timeout timed aborted skipped vulnerable enoent eacces econnrefused
+   timeout timed reverted killed aborted skipped vulnerable enoent eacces econnrefused
    缺少 缺失 失败 错误 报错 拒绝 禁止 禁用 停用 关闭 停止 崩溃 损坏 过期 超时 删除 卸载 离线 异常 为空 跳过`.split(
     /\s+/,
   ),
@@ -29,8 +29,8 @@ export const GOOD_STATES: ReadonlySet<string> = new Set(
 
 /** Words that make a statement a wish, a condition or a guess. */
 export const HEDGES: ReadonlySet<string> = new Set(
-  `if whether unless may might maybe perhaps possibly probably should would must will please try ensure todo expected
-   如果 是否 可能 也许 应该 请 尝试 计划`.split(/\s+/),
+  `if whether unless may might maybe perhaps possibly probably should would must will please try trying attempting ensure todo expected
+   如果 是否 可能 也许 应该 请 尝试 计划 将于 将会 即将`.split(/\s+/),
 );
 
 const OPPOSITE_WORDS = [
@@ -66,12 +66,12 @@ export const FUNCTION_WORDS: ReadonlySet<string> = stems(
 /** Ordinary words of a report. A paraphrase may bring these in; any other word that its source lacks may be a name. */
 export const PLAIN_WORDS: ReadonlySet<string> = stems(
   `according account address agent answer appear application argument attempt become begin belong bind bound branch
-   build built call case cause change check code come command config configuration configure connect connection contain
+   build built call case cause certificate change check code come command config configuration configure connect connection contain
    content count current data database declare default define dependency depend detect directory end entry environment
    equal exit field file find folder function get give gave given go got happen hold held host include indicate inside
-   instance item keep kept know level library limit line list listen live load locate log look machine made make mean
+   instance item keep kept know level library limit line list listen live load locate log login look machine made make mean
    message method mode module name need new now number occur one other out output own package page part path place
-   point port present problem process program project put ran read receive record remain reply report repository
+   point port present problem process program project put query ran read receive record remain reply report repository
    request require respond response result return run said say search see seem seen send sent serve server service set
    setting show shown size sit start state status step store suite system take taken test text thing time took tool
    total type up use user value variable version way within write written wrote

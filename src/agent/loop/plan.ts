@@ -47,10 +47,11 @@ async function prepareContext(run: Run): Promise<Outcome | undefined> {
 }
 
 /** A requirement enters only here, between steps, and so always at the prompt's tail. */
-function admitRequirements({ journal, state }: Run): void {
+function admitRequirements(run: Run): void {
+  const { journal, state } = run;
   journal.refresh();
   while (state.admitted < state.requirements.length) {
-    const text = state.requirements[state.admitted] ?? '';
+    const text = run.mask(state.requirements[state.admitted] ?? '');
     journal.record('item', makeItem({ kind: 'requirement', text, version: state.admitted + 1 }));
   }
 }

@@ -2,6 +2,8 @@ import { messageOf } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { MAX_ARGUMENT_DEPTH } from '../limits.js';
 
+const MAX_TRIES = 100;
+
 export type Parsed<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
 
 export function isObject(value: unknown): value is Record<string, unknown> {
@@ -45,7 +47,7 @@ export function parseArguments(written: unknown): Parsed<Record<string, unknown>
 
 /** The first JSON object in a reply, which may wrap it in prose or a code fence. */
 export function findJsonObject(text: string): unknown {
-  for (let start = text.indexOf('{'); start >= 0; ) {
+  for (let start = text.indexOf('{'), tries = 0; start >= 0 && tries < MAX_TRIES; tries++) {
     const { value, end } = readJson(text, start);
     if (value !== undefined) return value;
     start = text.indexOf('{', end);

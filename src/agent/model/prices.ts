@@ -3,7 +3,10 @@ import { z } from 'zod';
 import { loadSettings } from '../../core/settings.js';
 import { NO_USAGE, type Usage } from './usage.js';
 
-const perMillion = z.number().nonnegative();
+const perMillion = z.preprocess(
+  (price) => (typeof price === 'string' && /^\$?\d*\.?\d+$/.test(price) ? Number(price.replace('$', '')) : price),
+  z.number().nonnegative(),
+);
 const overridesSchema = z.record(
   z.string(),
   z.strictObject({
