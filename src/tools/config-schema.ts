@@ -36,6 +36,7 @@ const serverFields = {
   disabledTools: z.array(z.string()).optional(),
   description: z.string().optional(),
   prefix: z.string().optional(),
+  legacy: z.boolean().optional(),
   timeoutSeconds: z.number().positive().max(MAX_TTL_SECONDS).optional(),
   ...policy,
 };

@@ -21,6 +21,8 @@ export interface ServerConfig extends Policy {
   prefix: string;
   description?: string;
   timeoutMs: number;
+  /** Speak a revision before 2026-07-28 to it, without asking which it prefers. */
+  legacy: boolean;
   target: Target;
   /** Values from its settings that must reach no log. */
   secrets: string[];
@@ -74,6 +76,7 @@ function serverOf(name: string, entry: ServerEntry, path: string, env: NodeJS.Pr
     prefix: entry.prefix ?? name,
     description: entry.description,
     timeoutMs: (entry.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
+    legacy: entry.legacy ?? false,
     permission: entry.permission,
     permissions: { ...entry.permissions, ...switchedOff },
     ...resolveTarget(entry, path, env),

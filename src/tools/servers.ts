@@ -273,8 +273,8 @@ function localTool(domain: string, tool: Tool): CatalogueTool {
 }
 
 /** A relative command or argument means another program in another folder. */
-function cacheKey({ target }: ServerConfig): string {
-  return sha256(canonicalJson([target, target.kind === 'stdio' ? (target.cwd ?? process.cwd()) : '']));
+function cacheKey({ target, legacy }: ServerConfig): string {
+  return sha256(canonicalJson([target, legacy, target.kind === 'stdio' ? (target.cwd ?? process.cwd()) : '']));
 }
 
 function digestOf(listing: Listing | undefined): string {

@@ -155,7 +155,8 @@ export class Upstream {
       await connection.open(legacy);
       return connection;
     };
-    const legacy = target.kind === 'sse' || this.listing?.era === 'legacy';
+    if (this.config.legacy || target.kind === 'sse') return open(true);
+    const legacy = this.listing?.era === 'legacy';
     return open(legacy).catch((error) => {
       if (needsSignIn(error) || error instanceof ProbativeError || /timed out/i.test(messageOf(error))) throw error;
       return open(!legacy);
