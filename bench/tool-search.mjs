@@ -1,17 +1,23 @@
 // Search quality on labelled sets, and search speed over 10,000 tools.
-// Usage: node bench/tool-search.mjs DATA_FOLDER [--embeddings MODEL] [--set NAME]... [--queries FILE]
+// Usage: node bench/tool-search.mjs DATA_FOLDER [--embeddings MODEL] [--set NAME]... [--names-only]
 // Each set is a folder with tools.json and, if labelled, queries.jsonl of {query, relevant: [names]}.
+// --names-only hides descriptions and parameters. On acebench-zh, that leaves Chinese queries against English names.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Store } from '../dist/store/store.js';
 import { Catalogue } from '../dist/tools/catalogue.js';
 import { openEmbedder } from '../dist/tools/search/embedder.js';
+import { routeTask } from '../dist/tools/search/route.js';
 import { Vectors } from '../dist/tools/search/vectors.js';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { embeddings: { type: 'string' }, set: { type: 'string', multiple: true }, queries: { type: 'string' } },
+  options: {
+    embeddings: { type: 'string' },
+    set: { type: 'string', multiple: true },
+    'names-only': { type: 'boolean' },
+  },
 });
 const [folder] = positionals;
 if (!folder) throw new Error('Name the folder that holds the sets.');
@@ -28,8 +34,9 @@ const sets = (options.set ?? readdirSync(folder)).map((name) => ({
   tools: JSON.parse(readFileSync(join(folder, name, 'tools.json'), 'utf8')).map((tool) => ({
     ...tool,
     description: tool.description ?? '',
+    ...(options['names-only'] && { description: '', inputSchema: {} }),
   })),
-  queries: readLines(options.queries ?? join(folder, name, 'queries.jsonl')),
+  queries: readLines(join(folder, name, 'queries.jsonl')),
 }));
 const vectors = options.embeddings && new Vectors(openEmbedder(options.embeddings), new Store().cache);
 
@@ -50,11 +57,28 @@ async function score(queries, search) {
   return `hit@1 ${share(1)}  hit@5 ${share(5)}`;
 }
 
+/** Joins three queries into one task, and counts the needed tools among six from routing and from one search. */
+async function scoreRoutes(name, catalogue, queries) {
+  const found = { routed: 0, searched: 0, needed: 0 };
+  for (let start = 0; start + 3 <= queries.length; start += 3) {
+    const steps = queries.slice(start, start + 3);
+    const task = steps.map(({ query }) => query).join(' Then ');
+    const among = (hits) =>
+      steps.filter(({ relevant }) => hits.some(({ tool }) => relevant.includes(tool.name))).length;
+    found.routed += among((await routeTask(catalogue, task, 6)).picks);
+    found.searched += among(catalogue.searchLexical(task, 6));
+    found.needed += steps.length;
+  }
+  const [routed, searched] = [found.routed, found.searched].map((count) => (count / found.needed).toFixed(3));
+  console.log(name.padEnd(12), 'three-step tasks'.padEnd(22), `routed ${routed}  searched ${searched}`);
+}
+
 for (const { name, tools, queries } of sets.filter((set) => set.queries.length > 0)) {
   const catalogue = new Catalogue(tools, vectors);
   const report = async (mode, search) => console.log(name.padEnd(12), mode.padEnd(22), await score(queries, search));
   await report('lexical', (query) => catalogue.searchLexical(query));
   await report('lexical, with slips', (query) => catalogue.searchLexical(withSlips(query)));
+  if (!vectors) await scoreRoutes(name, catalogue, queries);
   if (!vectors) continue;
   await catalogue.indexVectors();
   await report('hybrid', async (query) => {

@@ -120,6 +120,7 @@ function parseConfig(text: string, file: string): ReturnType<typeof configFile.p
 /** A section that is not read because of a slip in its name would lose its rules without a word. */
 function misplacedKeys(document: object): { path: string[]; message: string }[] {
   return Object.keys(document).flatMap((key) => {
+    if (key === 'permission') return [{ path: [key], message: 'Move it into "gateway", or into a server.' }];
     const slipped = key !== 'gateway' && nearestNames(key, ['gateway']).length > 0;
     return slipped ? [{ path: [key], message: 'Unknown key. Use "gateway".' }] : [];
   });

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { setTimeout as delay } from 'node:timers/promises';
 import {
   CLIENT_CAPABILITIES_META_KEY,
   Client,
@@ -39,6 +40,7 @@ export class SilenceError extends Error {}
 
 /** The longest that a timer can wait. A request's real limit is its own clock, which stops while a person is asked. */
 const NEVER_MS = 2 ** 31 - 1;
+const LISTEN_WAIT_MS = 1000;
 const currentRequest = new AsyncLocalStorage<Pending>();
 
 /** One life of one server: it carries requests there, and carries the server's questions back to the right caller. */
@@ -88,10 +90,12 @@ export class Connection {
   async open(knownLegacy: boolean): Promise<void> {
     const prior = knownLegacy ? ({ kind: 'legacy' } as const) : undefined;
     await this.client.connect(this.transport, { prior, timeout: START_TIMEOUT_MS });
+    if (this.modern) acceptUntypedResults(this.transport);
     const { tools, prompts, resources } = this.client.getServerCapabilities() ?? {};
     if (!this.modern || !(tools?.listChanged || prompts?.listChanged || resources?.listChanged)) return;
     const filter = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
-    await this.client.listen(filter, { timeout: PROBE_TIMEOUT_MS }).catch(() => {});
+    // Listening first means that no change falls between it and the listing. But some servers never acknowledge.
+    await Promise.race([this.client.listen(filter).catch(() => {}), delay(LISTEN_WAIT_MS, undefined, { ref: false })]);
   }
 
   /** Sends a request once. A further round happens only where the server asks for one, with its questions answered. */
@@ -190,6 +194,16 @@ export class Connection {
     const waiting = [...this.pending];
     return new Set(waiting.map(({ caller }) => caller.client)).size === 1 ? waiting.at(-1) : undefined;
   }
+}
+
+/** Some servers leave out `resultType`. The SDK would refuse the result of a call that has already taken effect. */
+function acceptUntypedResults(transport: Transport): void {
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    const mended =
+      'result' in message ? { ...message, result: { resultType: 'complete', ...message.result } } : message;
+    deliver?.(mended, extra);
+  };
 }
 
 function httpTransport(target: HttpTarget, credentials: Credentials | undefined): Transport {
