@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Tool, textResult } from '../core/tool.js';
 import { Catalogue } from './catalogue.js';
-import { best } from './search/ranking.js';
+import { best, fuse } from './search/ranking.js';
 
 const tool = (name: string, description: string, properties = {}): Tool => ({
   name,
@@ -48,4 +48,11 @@ test('picking the best scores agrees with sorting them all', () => {
       expect(best(Float32Array.from(scores), limit, 0)).toEqual(sorted.slice(0, limit));
     }),
   );
+});
+
+test('a chance match of one word does not beat the vectors for a query in another language', () => {
+  const lexical = Float32Array.from({ length: 500 }, (_, index) => (index === 1 ? 9 : 0));
+  const similarity = Float32Array.from({ length: 500 }, (_, index) => (index === 2 ? 0.45 : 0.1 + (index % 7) / 30));
+  expect(best(fuse(lexical, similarity, 0.05), 1, 0)).toEqual([2]);
+  expect(best(fuse(lexical, similarity, 1), 1, 0)).toEqual([1]);
 });

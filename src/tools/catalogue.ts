@@ -81,7 +81,7 @@ export class Catalogue {
       const rows = await Promise.race([indexing, this.indexing?.patience]);
       if (rows) {
         const similarities = await this.vectors.similarities(query.slice(0, MAX_QUERY_LENGTH), rows);
-        const scores = fuse(this.lexicalScores(query), similarities);
+        const scores = fuse(this.words.scores(query), similarities, this.words.familiarity(query));
         return { hits: this.hits(query, scores, limit, Number.NEGATIVE_INFINITY, among), mode: 'hybrid' };
       }
     } catch (error) {
@@ -91,7 +91,7 @@ export class Catalogue {
   }
 
   searchLexical(query: string, limit = 5, among?: ReadonlySet<CatalogueTool>): Hit[] {
-    return this.hits(query, this.lexicalScores(query), limit, 0, among);
+    return this.hits(query, this.words.scores(query), limit, 0, among);
   }
 
   /** Starts embedding the tools, once. After a failure, the next search tries again. */
@@ -112,9 +112,9 @@ export class Catalogue {
     return this.fields;
   }
 
-  private lexicalScores(query: string): Float32Array {
+  private get words(): LexicalIndex {
     this.lexical ??= new LexicalIndex(this.allFields());
-    return this.lexical.scores(query.slice(0, MAX_QUERY_LENGTH));
+    return this.lexical;
   }
 
   /** A query that is a tool's name puts that tool first. */

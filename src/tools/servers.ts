@@ -65,7 +65,12 @@ export class Servers extends EventEmitter<ServersEvents> {
     super();
     this.setMaxListeners(0);
     const clash = options.domains?.find((domain) => config.servers.some((server) => server.name === domain.name));
-    if (clash) throw new ProbativeError('name_taken', `The name ${clash.name} is in use.`, 'Rename that server.');
+    if (clash)
+      throw new ProbativeError(
+        'name_taken',
+        `The config has a server named ${clash.name}, which is a built-in domain's name.`,
+        'Rename that server.',
+      );
     const listener = {
       onHealth: (upstream: Upstream) => this.emit('health', upstream),
       onListing: (upstream: Upstream) => this.adopt(upstream),

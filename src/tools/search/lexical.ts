@@ -1,4 +1,5 @@
 import { stemmer } from 'stemmer';
+import { MAX_QUERY_LENGTH } from '../limits.js';
 import type { Fields } from './fields.js';
 import { Spelling } from './spelling.js';
 import { isUnspaced, wordsOf } from './words.js';
@@ -60,12 +61,18 @@ export class LexicalIndex {
     return scores;
   }
 
+  /** The share of the query's words that any tool uses. It is near zero for a query in another language. */
+  familiarity(query: string): number {
+    const words = wordsOf(query.slice(0, MAX_QUERY_LENGTH));
+    return words.filter((word) => this.postings.has(stemmer(word))).length / Math.max(1, words.length);
+  }
+
   private termsOf(query: string): Map<Postings, number> {
     const terms = new Map<Postings, number>();
     const add = (postings: Postings | undefined, weight: number): void => {
       if (postings) terms.set(postings, Math.max(weight, terms.get(postings) ?? 0));
     };
-    for (const word of new Set(wordsOf(query))) {
+    for (const word of new Set(wordsOf(query.slice(0, MAX_QUERY_LENGTH)))) {
       const known = this.postings.get(stemmer(word));
       add(known, word.length === 1 && isUnspaced(word) ? CHARACTER_WEIGHT : 1);
       if (known) continue;

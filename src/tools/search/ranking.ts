@@ -1,18 +1,24 @@
 const VECTOR_WEIGHT = 0.65;
+/** Lexical scores have their full weight where the tools use this share of the query's words. */
+const FAMILIAR_SHARE = 2 / 3;
+/** Where nearly every score is zero, one chance match would otherwise stand dozens of deviations out. */
+const MIN_LEXICAL_DEVIATION = 1;
 
 /**
  * Adds the two scores, each measured in standard deviations from its own mean. Unlike fusion by rank, this keeps the
  * margins: where a model cannot read the query's language no tool stands out, and the lexical leader stays ahead.
+ * Where the tools are in another language than the query, `familiarity` is low and the vectors decide.
  */
-export function fuse(lexical: Float32Array, similarity: Float32Array): Float32Array {
-  const [words, meaning] = [standardised(lexical), standardised(similarity)];
-  return words.map((score, index) => (1 - VECTOR_WEIGHT) * score + VECTOR_WEIGHT * (meaning[index] ?? 0));
+export function fuse(lexical: Float32Array, similarity: Float32Array, familiarity: number): Float32Array {
+  const [words, meaning] = [standardised(lexical, MIN_LEXICAL_DEVIATION), standardised(similarity, Number.EPSILON)];
+  const lexicalWeight = (1 - VECTOR_WEIGHT) * Math.min(1, familiarity / FAMILIAR_SHARE);
+  return words.map((score, index) => lexicalWeight * score + VECTOR_WEIGHT * (meaning[index] ?? 0));
 }
 
-function standardised(scores: Float32Array): Float32Array {
+function standardised(scores: Float32Array, minDeviation: number): Float32Array {
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
   const deviation = Math.sqrt(scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length);
-  return scores.map((score) => (deviation > 0 ? (score - mean) / deviation : 0));
+  return scores.map((score) => (score - mean) / Math.max(deviation, minDeviation));
 }
 
 /** The positions of the highest scores above `floor`, best first. Ties keep their order. */
