@@ -14,6 +14,8 @@ import { CHAIN_VARIABLE } from '../tools/target.js';
 export interface GatewaySources {
   /** An MCP config file. The default is mcp.json in the store's folder. */
   config?: string;
+  /** A folder whose code tools and audit results are offered as the domain `audit`. */
+  audit?: string;
   domains?: readonly LocalDomain[];
 }
 
@@ -30,6 +32,8 @@ export interface RunningGateway extends Endpoint {
 }
 
 const USUAL_FILES = ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
+const AUDIT_DESCRIPTION =
+  "Read and search one project's code, its routes and dangerous calls, and its security findings.";
 const MAX_TOKEN_BYTES = 4096;
 
 export async function startGateway(store: Store, options: ServeOptions): Promise<RunningGateway> {
@@ -60,6 +64,10 @@ export async function loadSources(
   sources: GatewaySources,
 ): Promise<Pick<GatewayOptions, 'config' | 'domains'>> {
   const domains = [...(sources.domains ?? [])];
+  if (sources.audit !== undefined) {
+    const { auditTools } = await import('./audit-tools.js');
+    domains.push({ name: 'audit', description: AUDIT_DESCRIPTION, tools: await auditTools(store, sources.audit) });
+  }
   return { config: loadConfig(store, sources.config, domains.length > 0), domains };
 }
 

@@ -23,6 +23,7 @@ export function define(command: Command): void {
       new Option('--profile <profile>', 'which tools are listed from the start (default: search)').choices(PROFILES),
     )
     .option('--embeddings <model>', 'a Hugging Face name, a folder, URL#MODEL for an endpoint, or off', 'off')
+    .option('--audit <path>', "add this folder's code tools and audit results as the domain `audit`")
     .option('--port <number>', 'serve HTTP on this loopback port instead of stdio', wholeNumber(0, 65_535))
     .action(serve);
   const options = (): Options => command.opts<Options>();
