@@ -13,6 +13,13 @@ export class Cache {
     this.database.run('INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)', space, key, Date.now(), bytes);
   }
 
+  putMany(space: string, entries: readonly [key: string, bytes: Uint8Array][]): void {
+    if (entries.length === 0) return;
+    this.database.transaction(() => {
+      for (const [key, bytes] of entries) this.put(space, key, bytes);
+    });
+  }
+
   getJson<Value>(space: string, key: string): Value | undefined {
     const bytes = this.get(space, key);
     return bytes && (JSON.parse(new TextDecoder().decode(bytes)) as Value);

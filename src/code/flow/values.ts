@@ -1,1 +1,205 @@
-export type Value = unknown;
+// What the analysis knows of a value: the things that it may be, and the marks that it carries. Values never change.
+import type { ClassIR, FunctionIR, Primitive } from '../ir/ir.js';
+import { MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../limits.js';
+import type { Call } from './call.js';
+import { type Facts, joinFacts } from './facts.js';
+import type { Cell, HeapObject, Scope } from './heap.js';
+import { joinMarks, type Mark, NO_MARKS, newMark } from './marks.js';
+import type { LoadedFile } from './program.js';
+
+export interface Value {
+  readonly shapes: readonly Shape[];
+  readonly marks: readonly Mark[];
+  /** What its being true or false says of other values. */
+  readonly facts?: Facts | undefined;
+}
+
+export type Shape =
+  | Constant
+  /** Text of which the parts outside each `HOLE` are known. */
+  | { kind: 'text'; skeleton: string }
+  /** Of no known type. The value's marks say all that may be in it: with none, it is made of constants. */
+  | { kind: 'opaque' }
+  | HeapObject
+  | Closure
+  | ProjectClass
+  | { kind: 'module'; scope: Scope; specifier: string; from: LoadedFile }
+  | { kind: 'address'; cell: Cell }
+  /** A function that the engine supplies, such as a promise's `resolve`. */
+  | { kind: 'native'; run(call: Call): Value };
+
+export interface Constant {
+  kind: 'constant';
+  value: Primitive;
+}
+
+export interface Closure {
+  kind: 'function';
+  file: LoadedFile;
+  index: number;
+  ir: FunctionIR;
+  scope: Scope;
+  /** For a method: its receiver, and the class that defines it. */
+  self?: Value;
+  owner?: ProjectClass;
+  /** The function that a decorator replaced with this one. */
+  wraps?: Closure;
+}
+
+export interface ProjectClass {
+  kind: 'class';
+  name: string;
+  parts: { file: LoadedFile; index: number; ir: ClassIR; scope: Scope }[];
+  statics: HeapObject;
+}
+
+export const HOLE = '\uFFFC';
+export const OPAQUE: Shape = { kind: 'opaque' };
+
+export function shaped(shape: Shape, marks: readonly Mark[] = NO_MARKS): Value {
+  return { shapes: [shape], marks, facts: undefined };
+}
+
+export function constantValue(value: Primitive): Value {
+  if (typeof value === 'string' && value.length > MAX_CONSTANT_LENGTH + 1) return textValue(value, NO_MARKS);
+  return shaped({ kind: 'constant', value });
+}
+
+export function textValue(skeleton: string, marks: readonly Mark[]): Value {
+  const kept = skeleton.length > MAX_CONSTANT_LENGTH ? skeleton.slice(0, MAX_CONSTANT_LENGTH) + HOLE : skeleton;
+  return shaped({ kind: 'text', skeleton: kept }, marks);
+}
+
+export function opaque(marks: readonly Mark[]): Value {
+  return shaped(OPAQUE, marks);
+}
+
+/** `what` completes "the value comes from …". */
+export function unknownMark(what: string, traits = 0): Mark {
+  return newMark('unknown', what, what, traits);
+}
+
+export function unknownValue(what: string, traits = 0): Value {
+  return opaque([unknownMark(what, traits)]);
+}
+
+/** The value of a path that is never taken. */
+export const NOTHING: Value = { shapes: [], marks: NO_MARKS, facts: undefined };
+export const NULL = constantValue(null);
+export const TRUE = constantValue(true);
+export const FALSE = constantValue(false);
+/** A value made of constants, which is not known any better. */
+export const SOME_CONSTANT = opaque(NO_MARKS);
+
+export function withMarks(value: Value, marks: readonly Mark[]): Value {
+  return marks === value.marks ? value : { shapes: value.shapes, marks, facts: value.facts };
+}
+
+export function addMarks(value: Value, marks: readonly Mark[]): Value {
+  return withMarks(value, joinMarks(value.marks, marks));
+}
+
+/** The value's one constant, if it can be nothing else. */
+export function constantOf(value: Value | undefined): Primitive | undefined {
+  const shape = value?.shapes.length === 1 && value.marks.length === 0 ? value.shapes[0] : undefined;
+  return shape?.kind === 'constant' ? shape.value : undefined;
+}
+
+export function textOf(value: Value | undefined): string | undefined {
+  const constant = constantOf(value);
+  return typeof constant === 'string' ? constant : undefined;
+}
+
+/** Every constant that the value may be, if it can be nothing else. */
+export function constantsOf(value: Value): Primitive[] | undefined {
+  const { shapes } = value;
+  if (shapes.length === 0 || value.marks.length > 0 || !shapes.every(isConstant)) return undefined;
+  return shapes.map((shape) => shape.value);
+}
+
+/** The constant texts among the things that the value may be. */
+export function possibleTexts(value: Value | undefined): string[] {
+  return (value?.shapes ?? []).flatMap((shape) =>
+    isConstant(shape) && typeof shape.value === 'string' ? [shape.value] : [],
+  );
+}
+
+export function isConstant(shape: Shape): shape is Constant {
+  return shape.kind === 'constant';
+}
+
+export function isNull(shape: Shape): boolean {
+  return shape.kind === 'constant' && shape.value === null;
+}
+
+export function isPrimitive(shape: Shape): boolean {
+  return shape.kind === 'constant' || shape.kind === 'text' || shape.kind === 'opaque';
+}
+
+export function isText(shape: Shape): boolean {
+  return shape.kind === 'text' || (shape.kind === 'constant' && typeof shape.value === 'string');
+}
+
+export function objectsOf(value: Value | undefined): HeapObject[] {
+  return value ? value.shapes.filter((shape) => shape.kind === 'object') : [];
+}
+
+/** True or false where that is certain. Languages disagree on empty containers and on "0", so those are uncertain. */
+export function truthOf(value: Value, zeroIsTrue = false): boolean | undefined {
+  let truth: boolean | undefined;
+  for (const shape of value.shapes) {
+    const next = truthOfShape(shape, zeroIsTrue);
+    if (next === undefined || (truth !== undefined && truth !== next)) return undefined;
+    truth = next;
+  }
+  return truth;
+}
+
+function truthOfShape(shape: Shape, zeroIsTrue: boolean): boolean | undefined {
+  if (shape.kind === 'function' || shape.kind === 'class') return true;
+  if (shape.kind !== 'constant' || shape.value === '0') return undefined;
+  return zeroIsTrue ? shape.value !== null && shape.value !== false : Boolean(shape.value);
+}
+
+function sameShape(left: Shape, right: Shape): boolean {
+  if (left === right) return true;
+  if (left.kind === 'constant') return right.kind === 'constant' && left.value === right.value;
+  if (left.kind === 'text') return right.kind === 'text' && left.skeleton === right.skeleton;
+  if (left.kind !== 'function' || right.kind !== 'function') return false;
+  return left.ir === right.ir && left.scope === right.scope && left.self?.shapes[0] === right.self?.shapes[0];
+}
+
+/** The union. It is `left` itself when `right` adds nothing. */
+export function join(left: Value, right: Value): Value {
+  if (left === right || right === NOTHING) return left;
+  if (left === NOTHING) return right;
+  let shapes = left.shapes;
+  let marks = joinMarks(left.marks, right.marks);
+  for (const shape of right.shapes) {
+    if (!shapes.some((other) => sameShape(other, shape))) shapes = [...shapes, shape];
+  }
+  if (shapes.length > MAX_SHAPES) {
+    const others = shapes.filter((shape) => !isPrimitive(shape));
+    if (others.length >= MAX_SHAPES) marks = joinMarks(marks, [unknownMark(`one of more than ${MAX_SHAPES} objects`)]);
+    shapes = [...others.slice(0, MAX_SHAPES - 1), OPAQUE];
+  }
+  const facts = left.facts || right.facts ? joinFacts(left, right) : undefined;
+  return shapes === left.shapes && marks === left.marks && facts === left.facts ? left : { shapes, marks, facts };
+}
+
+export function joinAll(values: Iterable<Value>): Value {
+  let joined = NOTHING;
+  for (const value of values) joined = join(joined, value);
+  return joined;
+}
+
+/** `join` for the turns of a loop: a number or text that changed is forgotten, so that the loop settles. */
+export function widen(before: Value, after: Value): Value {
+  const joined = join(before, after);
+  const grows = (shape: Shape): boolean =>
+    shape.kind === 'text' || (shape.kind === 'constant' && shape.value !== null && typeof shape.value !== 'boolean');
+  if (!joined.shapes.some((shape) => grows(shape) && !before.shapes.includes(shape))) return joined;
+  if (before.shapes.includes(OPAQUE) && joined.shapes.every(isPrimitive)) return withMarks(before, joined.marks);
+  const shapes = [...joined.shapes.filter((shape) => !grows(shape) && shape !== OPAQUE), OPAQUE];
+  return { shapes, marks: joined.marks, facts: joined.facts };
+}

@@ -48,6 +48,8 @@ export const OPERATIONS = [
   'contains',
   /** `contains`, with the container as the second argument. */
   'contained_in',
+  /** Like `contains`, giving a position, or -1 or false where there is none. */
+  'index_of',
 
   // Callbacks, which get `(item, key)`.
   'each',

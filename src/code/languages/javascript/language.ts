@@ -1,5 +1,6 @@
 import type { Language } from '../language.js';
 import { translateMarkup } from '../markup/translate.js';
+import { mayRegisterRoute, routers } from './frameworks/routers.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
 
@@ -9,4 +10,6 @@ export const language: Language = {
   lower: lowerModule,
   translate: translateMarkup,
   resolveImport,
+  mayRegister: mayRegisterRoute,
+  frameworks: [routers],
 };

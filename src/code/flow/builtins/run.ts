@@ -1,0 +1,35 @@
+import type { Operation } from '../../rules/operations.js';
+import type { BuiltinRule } from '../../rules/schema.js';
+import type { Call } from '../call.js';
+import type { Machine } from '../machine.js';
+import { kindsOf, usable } from '../members.js';
+import { NULL, type Shape, type Value } from '../values.js';
+import { CALLBACK_OPERATIONS } from './callbacks.js';
+import { CONTAINER_OPERATIONS } from './containers.js';
+import { TEST_OPERATIONS } from './tests.js';
+import { TEXT_OPERATIONS } from './text.js';
+
+/** Gives nothing where it does not apply to the receiver. The call is then treated as any unknown one. */
+export type Implementation = (machine: Machine, receiver: Value, args: Value[], call: Call) => Value | undefined;
+
+let operations: Record<Operation, Implementation> | undefined;
+
+export function runOperation(machine: Machine, operation: Operation, call: Call): Value | undefined {
+  // Put together on first use, because these modules import each other.
+  operations ??= { ...CONTAINER_OPERATIONS, ...CALLBACK_OPERATIONS, ...TEXT_OPERATIONS, ...TEST_OPERATIONS };
+  const receiver = call.receiver ?? NULL;
+  return operations[operation](machine, operation === 'identity' ? receiver : usable(receiver), call.args, call);
+}
+
+/** A built-in method, chosen by its name and by the kind of its receiver. */
+export function runMethod(machine: Machine, shape: Shape, call: Call): Value | undefined {
+  const rule = machine.rules.method(call.name, kindsOf(shape));
+  return rule && runFunction(machine, rule, call, true);
+}
+
+/** A function's first argument becomes the receiver. */
+export function runFunction(machine: Machine, rule: BuiltinRule, call: Call, hasReceiver: boolean): Value | undefined {
+  const args = rule.order ? rule.order.flatMap((position) => call.args[position] ?? []) : call.args;
+  if (hasReceiver) return runOperation(machine, rule.does, args === call.args ? call : { ...call, args });
+  return runOperation(machine, rule.does, { ...call, receiver: args[0] ?? call.rest, args: args.slice(1) });
+}

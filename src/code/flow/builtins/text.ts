@@ -1,0 +1,127 @@
+import { EVERY_CATEGORY } from '../../rules/rule-set.js';
+import { argumentsOf } from '../call.js';
+import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue, push } from '../containers.js';
+import type { Machine } from '../machine.js';
+import { derived, joinMarks, sanitised, TRAIT, withTraits } from '../marks.js';
+import { concatenate, format, skeletonOf } from '../text.js';
+import {
+  constantOf,
+  constantsOf,
+  constantValue,
+  HOLE,
+  isPrimitive,
+  joinAll,
+  objectsOf,
+  opaque,
+  possibleTexts,
+  shaped,
+  textOf,
+  textValue,
+  type Value,
+} from '../values.js';
+import { categoriesClearedByBan, patternOf, removesAllBut } from './patterns.js';
+import type { Implementation } from './run.js';
+
+/** The result is the same text as far as a guard is concerned, so it keeps its marks' keys. */
+function reshaping(change: (text: string) => string): Implementation {
+  return (_machine, receiver) => {
+    const constants = constantsOf(receiver);
+    if (constants) return joinAll(constants.map((constant) => constantValue(change(String(constant)))));
+    return textValue(change(skeletonOf(receiver)), withTraits(deepMarks(receiver), TRAIT.text));
+  };
+}
+
+function isList(value: Value | undefined): boolean {
+  return objectsOf(value).some(({ form }) => form === 'list');
+}
+
+/** A builder is a list of its pieces. */
+function asText(machine: Machine, value: Value, separator?: Value): Value {
+  const items = isList(value) ? knownItems(value) : [value];
+  if (items) return concatenate(items.flatMap((item, index) => (index > 0 && separator ? [separator, item] : [item])));
+  return concatenate([textValue(HOLE, deepMarks(elementOf(machine, value))), ...(separator ? [separator] : [])]);
+}
+
+export const TEXT_OPERATIONS = {
+  concat: (machine, receiver, _args, call) => {
+    const values = [receiver, ...argumentsOf(call)];
+    if (!isList(receiver)) return concatenate(values);
+    const lists = values.map((value) => (isList(value) ? knownItems(value) : [value]));
+    if (lists.every((items) => items !== undefined)) return listValue(machine, lists.flat());
+    return listValue(machine, [], joinAll(values.map((value) => (isList(value) ? elementOf(machine, value) : value))));
+  },
+  append: (machine, receiver, args) => {
+    if (objectsOf(receiver).length === 0) return undefined;
+    for (const builder of objectsOf(receiver))
+      push(
+        machine,
+        builder,
+        machine.noted(concatenate(args), () => 'appended'),
+      );
+    return receiver;
+  },
+  join: (machine, receiver, args, call) => {
+    const [first] = args;
+    if (args.length > 1) return asText(machine, listValue(machine, args, call.rest), receiver);
+    const separatorFirst = first && !isList(receiver) && (isList(first) || possibleTexts(receiver).length > 0);
+    return separatorFirst ? asText(machine, first, receiver) : asText(machine, receiver, first ?? constantValue(','));
+  },
+  split: (machine, receiver, [separator]) => {
+    const [text, between] = [textOf(receiver), textOf(separator)];
+    if (text !== undefined && between && !/[\\[(*+]/.test(between))
+      return listValue(machine, text.split(between).map(constantValue));
+    return listValue(machine, [], textValue(HOLE, derived(deepMarks(receiver), 'split', TRAIT.text)));
+  },
+  format: (_machine, receiver, args, call) => {
+    // Some formatters take a locale first.
+    const [template, ...values] =
+      objectsOf(receiver).length > 0 && receiver.marks.length === 0 && textOf(args[0]) ? args : [receiver, ...args];
+    const [only] = values;
+    const spread = values.length === 1 && only && call.name === 'format' ? knownItems(only) : undefined;
+    const filled = format(template ?? receiver, spread && call.syntax?.args.length !== 1 ? spread : values, call.named);
+    return call.rest ? concatenate([filled, call.rest]) : filled;
+  },
+  replace: (machine, receiver, [sought, replacement]) => {
+    if (!sought || !replacement || isList(receiver)) return undefined;
+    const marks = withTraits(deepMarks(receiver), TRAIT.text);
+    const added = withTraits(deepMarksOfAll([replacement]), TRAIT.text);
+    const [text, target, instead] = [textOf(receiver), textOf(sought), textOf(replacement)];
+    if (text !== undefined && target && added.length === 0 && instead !== undefined && text.split(target).length <= 2)
+      return constantValue(text.replace(target, () => instead));
+    const pattern = patternOf(sought) ?? target;
+    const { categories } = machine.rules;
+    let clears = 0;
+    if (pattern !== undefined && instead !== undefined && removesAllBut(pattern)) clears = EVERY_CATEGORY;
+    else if (pattern !== undefined && (instead !== undefined || !replacement.shapes.every(isPrimitive))) {
+      // Removing `../` once leaves another in `....//`, so replacing never makes a path safe.
+      const banned = /^\[[^^].*\]$/.test(pattern) ? [...pattern.slice(1, -1)] : [pattern];
+      const gone = banned.filter((piece) => piece.length === 1 && !instead?.includes(piece));
+      clears = categories.mask(gone.flatMap(categoriesClearedByBan).filter((category) => category !== 'path'));
+    }
+    const start = text === undefined ? '' : text.slice(0, Math.max(0, target ? text.indexOf(target) : 0));
+    const kept =
+      clears === 0 ? derived(marks, 'replace') : sanitised(marks, clears, 'replacing its dangerous characters');
+    return concatenate([constantValue(start), textValue(HOLE, joinMarks(kept, added))]);
+  },
+  to_text: (machine, receiver) => (isList(receiver) ? asText(machine, receiver) : concatenate([receiver])),
+  to_number: (_machine, receiver) => {
+    const number = Number(constantOf(receiver) ?? Number.NaN);
+    return Number.isInteger(number)
+      ? constantValue(number)
+      : opaque(withTraits(derived(deepMarks(receiver), 'number'), TRAIT.number));
+  },
+  upper: reshaping((text) => text.toUpperCase()),
+  lower: reshaping((text) => text.toLowerCase()),
+  trim: (machine, receiver, args, call) =>
+    reshaping((text) => (args.length > 0 ? HOLE + text : text.trim()))(
+      machine,
+      args.length > 0 ? opaque(deepMarks(receiver)) : receiver,
+      args,
+      call,
+    ),
+  pattern: (machine, receiver) => {
+    const object = machine.heap.object('library', machine.rules.symbols.resolve('pattern'));
+    machine.heap.set(object, 'source', receiver);
+    return shaped(object);
+  },
+} satisfies Record<string, Implementation>;

@@ -1,0 +1,29 @@
+import type { Argument, Expr, Position } from '../ir/ir.js';
+import type { Value } from './values.js';
+
+/** A call whose arguments have been evaluated. An assignment to a library's property is shown to rules as one too. */
+export interface Call {
+  /** The callee's last name. */
+  name: string;
+  receiver: Value | undefined;
+  args: Value[];
+  named: ReadonlyMap<string, Value>;
+  /** Any further argument, after a spread of unknown length. */
+  rest: Value | undefined;
+  file: string;
+  at: Position;
+  /** The code of the callee and the arguments, for names and for writing back. */
+  syntax: { callee: Expr; args: readonly Argument[]; mode?: 'new' | 'decorate' } | undefined;
+}
+
+export const NO_NAMED: ReadonlyMap<string, Value> = new Map();
+
+/** Every argument, positional or named, without the receiver. */
+export function argumentsOf(call: Call): Value[] {
+  if (call.named.size === 0 && !call.rest) return call.args;
+  return [...call.args, ...call.named.values(), ...(call.rest ? [call.rest] : [])];
+}
+
+export function operandsOf(call: Call): Value[] {
+  return call.receiver ? [call.receiver, ...argumentsOf(call)] : argumentsOf(call);
+}

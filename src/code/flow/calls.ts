@@ -1,0 +1,204 @@
+// Calling the project's own functions.
+import type { Parameter } from '../ir/ir.js';
+import { lineOf } from '../ir/position.js';
+import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_IDLE_CALL_DEPTH } from '../limits.js';
+import { argumentsOf, type Call } from './call.js';
+import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
+import { assign, evaluate } from './expressions.js';
+import { read } from './heap.js';
+import { applyUserRules, sourceValue } from './library.js';
+import type { Frame, Machine } from './machine.js';
+import { isInput, joinMarks, stepped } from './marks.js';
+import { runBody } from './statements.js';
+import { applyType, typeIn } from './types.js';
+import {
+  type Closure,
+  isNull,
+  isText,
+  join,
+  NULL,
+  objectsOf,
+  opaque,
+  shaped,
+  unknownMark,
+  type Value,
+  withMarks,
+} from './values.js';
+
+/** How far start-up code is followed. It carries no input, but it is what makes the objects that handlers use. */
+const MAX_START_UP_DEPTH = 8;
+
+/** Calls whichever of the functions fit the call. With `always`, however deep the stack is. */
+export function callClosures(machine: Machine, candidates: readonly Closure[], call: Call, always = false): Value {
+  const closures = candidates.length > 1 ? bestOverloads(candidates, call) : candidates;
+  for (const skipped of closures.slice(MAX_CALL_TARGETS))
+    machine.recorder.cut.add(skipped.file.functionId(skipped.index));
+  return machine.branch(closures.slice(0, MAX_CALL_TARGETS), (closure) => {
+    const run = (): Value => callClosure(machine, closure, call, always);
+    return machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
+  });
+}
+
+function bestOverloads(closures: readonly Closure[], call: Call): readonly Closure[] {
+  const count = call.args.length + call.named.size;
+  const isOverloaded = (closure: Closure): boolean =>
+    closures.some(
+      (other) =>
+        other !== closure &&
+        other.owner !== undefined &&
+        other.owner === closure.owner &&
+        other.ir.name === closure.ir.name,
+    );
+  const fits = ({ ir: { parameters } }: Closure): boolean =>
+    count >= parameters.filter((parameter) => !parameter.default && !parameter.rest).length &&
+    (count <= parameters.length || parameters.some(({ rest }) => rest));
+  const fitting = closures.filter((closure) => !isOverloaded(closure) || call.rest || fits(closure));
+  return fitting.length > 0 ? fitting : closures;
+}
+
+function callClosure(machine: Machine, closure: Closure, given: Call, always: boolean): Value {
+  const { frame: caller, recorder, heap, summaries } = machine;
+  const id = closure.file.functionId(closure.index);
+  if (caller.depth > 0) recorder.edge(caller.file.functionId(caller.index), id);
+
+  // `Parent.method(self, x)` names its receiver.
+  const unbound = closure.ir.explicitThis && !closure.ir.static && closure.self?.shapes[0]?.kind === 'class';
+  const self = (unbound ? given.args[0] : (closure.self ?? given.receiver)) ?? NULL;
+  const passed = (value: Value): Value => {
+    const note = (): string => `passed to ${closure.ir.name || 'a callback'}`;
+    return caller.depth === 0 ? value : withMarks(value, stepped(value.marks, given.file, given.at, note));
+  };
+  const named =
+    given.named.size > 0 ? new Map([...given.named].map(([name, value]) => [name, passed(value)])) : given.named;
+  const call = { ...given, args: (unbound ? given.args.slice(1) : given.args).map(passed), named };
+  const operands = [self, ...argumentsOf(call)];
+
+  const isNested = closure.scope.parent !== undefined && !closure.owner;
+  const idle = always || isNested || operands.some(carriesInput) ? (always ? 0 : caller.idle) : caller.idle + 1;
+  const tooDeep = caller.depth >= MAX_CALL_DEPTH;
+  const idleLimit = machine.wiring
+    ? MAX_START_UP_DEPTH
+    : machine.root.entry
+      ? MAX_IDLE_CALL_DEPTH
+      : MAX_IDLE_CALL_DEPTH - 1;
+  if (tooDeep || (idle > idleLimit && idle > caller.idle) || timesOnStack(caller, closure) > 1)
+    return notFollowed(machine, closure, call, tooDeep);
+
+  const reusable = call.named.size === 0 && !machine.wiring;
+  const known = reusable ? summaries.apply(closure, operands, machine.assured.value) : undefined;
+  if (known) return known;
+
+  const start = heap.checkpoint();
+  const summary = summaries.begin(closure, operands, machine.assured.value, start.time);
+  recorder.ran.add(id);
+  const scope = heap.scope(closure.file, closure.scope, closure.owner);
+  if (!closure.ir.lexicalThis && !self.shapes.every(isNull)) heap.set(scope, 'this', self);
+  const result = machine.inFrame(closure.file, closure.index, scope, idle, (frame) => {
+    bindParameters(machine, call);
+    if (!closure.ir.generator) return typedResult(machine, closure, runBody(machine));
+    frame.yields = newList(machine, []);
+    runBody(machine);
+    machine.live = true;
+    return shaped(frame.yields);
+  });
+  heap.forgetNewborn(start);
+  if (isNested) recorder.finished.add(id);
+  const writesBack = machine.live && copyBack(machine, closure, call, scope);
+  if (reusable && machine.live && !writesBack && machine.assured.value === summary.assured)
+    summaries.finish(summary, result);
+  return result;
+}
+
+/** Whether following a call with this operand could show where input goes. */
+function carriesInput(value: Value): boolean {
+  if (value.marks.some(isInput)) return true;
+  return value.shapes.some((shape) => {
+    if (shape.kind === 'function') return shape.scope.parent !== undefined && !shape.owner;
+    if (shape.kind === 'address') return deepMarks(value, 2).some(isInput);
+    if (shape.kind !== 'object') return false;
+    if (shape.symbol?.holdsInput && shape.path === undefined) return true;
+    if (!shape.cells) return false;
+    const holdsRequest = ([, field]: [string, Value]): boolean =>
+      objectsOf(field).some(({ symbol, path }) => symbol?.holdsInput && path === undefined);
+    return deepMarks(shaped(shape), 3).some(isInput) || fieldsOf(shape).some(holdsRequest);
+  });
+}
+
+function timesOnStack(top: Frame, { ir }: Closure): number {
+  let times = 0;
+  for (let frame: Frame | undefined = top; frame; frame = frame.caller) if (frame.ir === ir && frame.depth > 0) times++;
+  return times;
+}
+
+/** The callee is analysed on its own instead. Here it acts as a library function would. */
+function notFollowed(machine: Machine, closure: Closure, call: Call, tooDeep: boolean): Value {
+  const values = argumentsOf(call);
+  const marks = deepMarksOfAll(values, 3);
+  const name = `${closure.ir.name || 'a function'}()`;
+  if (marks.length > 0) machine.recorder.cut.add(closure.file.functionId(closure.index));
+  if (tooDeep && values.some(carriesInput) && !machine.wiring) {
+    const reason = `input is not followed into ${name}: calls are nested more than ${MAX_CALL_DEPTH} deep`;
+    machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'bound', reason });
+  }
+  machine.foreignCalls++;
+  const changed = closure.ir.role === 'constructor' && closure.self ? [closure.self, ...values] : values;
+  for (const object of changed.flatMap(objectsOf)) {
+    if (!machine.heap.isShared(object) && fieldsOf(object).length === 0)
+      openUp(machine, object, `${name}, which was not followed`);
+  }
+  return typedResult(machine, closure, opaque(joinMarks(marks, [unknownMark(`${name}, which was not followed`)])));
+}
+
+function typedResult(machine: Machine, closure: Closure, result: Value): Value {
+  const { returnType } = closure.ir;
+  if (!returnType || !machine.live || result.shapes.every((shape) => shape.kind === 'constant' || isText(shape)))
+    return result;
+  return applyType(machine, typeIn(machine, closure, returnType), result);
+}
+
+function bindParameters(machine: Machine, call: Call): void {
+  const { ir, scope } = machine.frame;
+  for (const [position, parameter] of ir.parameters.entries()) {
+    let value = argumentFor(machine, parameter, position, call);
+    const source = machine.rules.parameterSources.get(parameter.name);
+    if (source) value = sourceValue(machine, source, parameter.name);
+    if (parameter.type && !parameter.rest) value = applyType(machine, evaluate(machine, parameter.type), value);
+    machine.heap.set(scope, parameter.name, value);
+  }
+}
+
+function argumentFor(machine: Machine, parameter: Parameter, position: number, call: Call): Value {
+  const { parameters } = machine.frame.ir;
+  if (parameter.rest === 'items') {
+    // An array may be passed where Java, C# or Go take any number of arguments.
+    const [only] = call.args.length === position + 1 && parameter.type ? objectsOf(call.args[position]) : [];
+    return only?.form === 'list' ? shaped(only) : listValue(machine, call.args.slice(position), call.rest);
+  }
+  if (parameter.rest === 'fields') {
+    const map = machine.heap.object('map');
+    for (const [name, value] of call.named)
+      if (!parameters.some((other) => other.name === name)) machine.heap.set(map, name, value);
+    if (call.rest) machine.heap.set(map, REST, call.rest);
+    return shaped(map);
+  }
+  const afterRest = parameters.slice(0, position).some(({ rest }) => rest === 'items');
+  const given =
+    (afterRest ? undefined : call.args[position]) ??
+    call.named.get(parameter.name) ??
+    call.named.get(parameter.name.replace(/^\$/, ''));
+  if (given) return given;
+  const fallback = parameter.default ? evaluate(machine, parameter.default) : undefined;
+  return call.rest ? join(call.rest, fallback ?? call.rest) : (fallback ?? NULL);
+}
+
+/** Gives by-reference arguments their parameters' last values. Returns whether there were any. */
+function copyBack(machine: Machine, closure: Closure, call: Call, scope: Frame['scope']): boolean {
+  let any = false;
+  for (const [position, { byReference, name }] of closure.ir.parameters.entries()) {
+    const target = byReference ? call.syntax?.args[position]?.value : undefined;
+    if (!target) continue;
+    assign(machine, target, read(scope, name) ?? NULL);
+    any = true;
+  }
+  return any;
+}

@@ -1,0 +1,300 @@
+// The project's classes: finding members through parents, making instances, and standing in for injected ones.
+import type { ClassIR, Expr, Field, FunctionIR } from '../ir/ir.js';
+import { MAX_CALL_TARGETS } from '../limits.js';
+import { append } from '../rules/rule-set.js';
+import type { LibrarySymbol } from '../rules/symbols.js';
+import type { Call } from './call.js';
+import { callClosures } from './calls.js';
+import { addContent, deepMarksOfAll, fieldsOf, openUp } from './containers.js';
+import { type HeapObject, read, type Scope } from './heap.js';
+import { callInherited } from './library.js';
+import type { Machine } from './machine.js';
+import { definitionValue, evaluateIn, moduleScope, readCell, unlessReassigned } from './names.js';
+import type { LoadedFile, Reference } from './program.js';
+import { applyType, unknownParameters } from './types.js';
+import {
+  type Closure,
+  NULL,
+  objectsOf,
+  opaque,
+  type ProjectClass,
+  shaped,
+  unknownValue,
+  type Value,
+} from './values.js';
+
+type Part = ProjectClass['parts'][number];
+
+interface Members {
+  methods: Map<string, number[]>;
+  fields: Map<string, Field>;
+}
+
+/** The name under which a class's constructors are listed. */
+export const CONSTRUCTOR = '\0new';
+const MAX_ANCESTORS = 40;
+const membersByClass = new WeakMap<ClassIR, Members>();
+
+function membersOf({ ir, file }: Part): Members {
+  let members = membersByClass.get(ir);
+  if (!members) {
+    members = { methods: new Map(), fields: new Map(ir.fields.map((field) => [field.name, field])) };
+    for (const index of ir.methods) {
+      const { name, role } = file.ir.functions[index] as FunctionIR;
+      append(members.methods, role === 'setter' ? `set ${name}` : name, index);
+      if (role === 'constructor') append(members.methods, CONSTRUCTOR, index);
+    }
+    membersByClass.set(ir, members);
+  }
+  return members;
+}
+
+export function makeClass(machine: Machine, pieces: { index: number; scope: Scope }[]): ProjectClass {
+  const parts = pieces.map(({ index, scope }) => {
+    scope.captured = true;
+    return { file: scope.file, index, ir: scope.file.ir.classes[index] as ClassIR, scope };
+  });
+  return { kind: 'class', name: parts[0]?.ir.name ?? '', parts, statics: machine.heap.object('instance') };
+}
+
+interface Ancestry {
+  /** The class itself first. */
+  classes: ProjectClass[];
+  library: LibrarySymbol[];
+  /** Some parent is neither the project's nor a named library's. */
+  unknown: boolean;
+}
+
+export function ancestryOf(machine: Machine, made: ProjectClass): Ancestry {
+  const alone: Ancestry = { classes: [made], library: [], unknown: false };
+  return machine.heap.once(made.statics, 'ancestry', alone, () => {
+    const ancestry: Ancestry = { classes: [made], library: [], unknown: false };
+    for (const { ir, scope, file } of made.parts) {
+      machine.program.use(file);
+      const embedded = ir.fields.flatMap((field) => (field.embedded && field.type ? [field.type] : []));
+      for (const shape of [...ir.bases, ...embedded].flatMap((base) => evaluateIn(machine, scope, base).shapes)) {
+        if (shape.kind === 'class') {
+          const parent = ancestryOf(machine, shape);
+          // A class that two parents share comes after both.
+          const earlier = ancestry.classes.filter((known) => known === made || !parent.classes.includes(known));
+          ancestry.classes = [...new Set([...earlier, ...parent.classes])].slice(0, MAX_ANCESTORS);
+          ancestry.library = [...new Set([...ancestry.library, ...parent.library])];
+          ancestry.unknown ||= parent.unknown;
+        } else if (shape.kind === 'object' && shape.symbol) ancestry.library.push(shape.symbol);
+        else ancestry.unknown = true;
+      }
+    }
+    return ancestry;
+  });
+}
+
+/** The overloads of a method, from the nearest class that gives it a body. With `after`, only from beyond that class. */
+export function findMethods(
+  machine: Machine,
+  made: ProjectClass,
+  name: string,
+  self: Value,
+  after?: ProjectClass,
+): Closure[] {
+  const { classes } = ancestryOf(machine, made);
+  for (const owner of after ? classes.slice(classes.indexOf(after) + 1) : classes) {
+    const found = owner.parts.flatMap((part) =>
+      (membersOf(part).methods.get(name) ?? []).map((index) => methodClosure(part, index, owner, self)),
+    );
+    const bodies = found.filter(({ ir }) => !ir.abstract);
+    if (bodies.length > 0) return bodies;
+  }
+  return [];
+}
+
+export function methodClosure({ file, scope }: Part, index: number, owner: ProjectClass, self: Value): Closure {
+  const ir = file.ir.functions[index] as FunctionIR;
+  const [receiver] = self.shapes;
+  const asClass = receiver?.kind === 'object' && receiver.class ? shaped(receiver.class) : self;
+  return { kind: 'function', file, index, ir, scope, owner, self: ir.static ? asClass : self };
+}
+
+/** A method's declaration, even one with no body. */
+export function findSignature(machine: Machine, made: ProjectClass, name: string): Closure | undefined {
+  for (const owner of ancestryOf(machine, made).classes) {
+    for (const part of owner.parts) {
+      const [index] = membersOf(part).methods.get(name) ?? [];
+      if (index !== undefined) return methodClosure(part, index, owner, NULL);
+    }
+  }
+  return undefined;
+}
+
+export interface FoundField {
+  field: Field;
+  owner: ProjectClass;
+  part: Part;
+}
+
+export function findField(machine: Machine, made: ProjectClass, name: string): FoundField | undefined {
+  for (const owner of ancestryOf(machine, made).classes) {
+    for (const part of owner.parts) {
+      const field = membersOf(part).fields.get(name);
+      if (field) return { field, owner, part };
+    }
+  }
+  return undefined;
+}
+
+export function hasInstanceMember(machine: Machine, made: ProjectClass, name: string): boolean {
+  const found = findField(machine, made, name);
+  if (found) return !found.field.static;
+  return findSignature(machine, made, name) !== undefined;
+}
+
+/** A static field, or a method, through the class and its parents. */
+export function classMember(machine: Machine, made: ProjectClass, name: string, self: Value): Value | undefined {
+  for (const { statics } of ancestryOf(machine, made).classes) {
+    const cell = statics.cells?.get(name);
+    if (cell?.value) return readCell(machine, cell, name);
+  }
+  const found = findField(machine, made, name);
+  if (found && (found.field.static || self.shapes[0]?.kind === 'class')) {
+    const busy = unknownValue(`the field ${name}`);
+    const first = machine.heap.once(found.owner.statics, `field ${name}`, busy, () => {
+      const value = firstValue(machine, found, shaped(found.owner), true);
+      for (const object of objectsOf(value))
+        if (fieldsOf(object).length === 0 && object.form !== 'instance') openUp(machine, object, `the field ${name}`);
+      return value;
+    });
+    return unlessReassigned(machine, first, name);
+  }
+  const methods = findMethods(machine, made, name, self);
+  return methods.length > 0 ? { shapes: methods, marks: NULL.marks } : undefined;
+}
+
+/** A field's initial value. One with none is null in an object that we saw made, and otherwise only has its type. */
+export function firstValue(machine: Machine, { field, owner, part }: FoundField, self: Value, unseen: boolean): Value {
+  const scope = machine.heap.scope(part.file, part.scope, owner);
+  machine.heap.set(scope, 'this', self);
+  const injected = unseen || field.embedded || (field.annotations?.length ?? 0) > 0;
+  const value = field.value
+    ? evaluateIn(machine, scope, field.value)
+    : injected
+      ? unknownValue(`the field ${field.name}`)
+      : NULL;
+  return field.type ? applyType(machine, evaluateIn(machine, scope, field.type), value) : value;
+}
+
+export function newInstance(machine: Machine, made: ProjectClass, open: boolean): HeapObject {
+  const object = machine.heap.object('instance');
+  object.class = made;
+  object.open = open;
+  return object;
+}
+
+export function construct(machine: Machine, made: ProjectClass, call: Call): Value {
+  const object = newInstance(machine, made, false);
+  const self = shaped(object);
+  const ancestry = ancestryOf(machine, made);
+  const declared: string[] = [];
+  for (const owner of ancestry.classes.toReversed()) {
+    for (const part of owner.parts) {
+      for (const field of part.ir.fields.filter((candidate) => !candidate.static)) {
+        declared.push(field.name);
+        if (field.value) machine.heap.set(object, field.name, firstValue(machine, { field, owner, part }, self, false));
+      }
+    }
+  }
+  const constructors = findMethods(machine, made, CONSTRUCTOR, self);
+  if (constructors.length > 0) {
+    callClosures(machine, constructors, call);
+    return self;
+  }
+  const isRecord = ancestry.classes.some(({ parts }) => parts.some(({ ir }) => ir.record));
+  for (const [position, value] of call.args.entries()) {
+    const name = isRecord || ancestry.library.length === 0 ? declared[position] : undefined;
+    if (name === undefined) addContent(machine, object, opaque(deepMarksOfAll([value])));
+    else machine.heap.set(object, name, value);
+  }
+  for (const [name, value] of call.named) machine.heap.set(object, name, value);
+  if (call.rest) addContent(machine, object, call.rest);
+  callInherited(machine, self, ancestry.library, undefined, call);
+  return self;
+}
+
+/**
+ * An instance that we did not see made, such as an injected service. Its fields have their declared types. Where types
+ * are not declared, the constructor is run to learn them.
+ */
+export function standInFor(machine: Machine, made: ProjectClass, traits = 0): Value {
+  const key = `stand-in ${traits}`;
+  const known = made.statics.memo?.get(key) as Value | undefined;
+  if (known) return known;
+  const object = newInstance(machine, made, true);
+  const self = machine.heap.remember(made.statics, key, shaped(object));
+  const [first] = findMethods(machine, made, CONSTRUCTOR, self);
+  if (!first?.file.language.semantics.runsModules) return self;
+  return machine.heap.once(object, 'constructed', self, () => {
+    const { live } = machine;
+    machine.live = true;
+    const args = unknownParameters(machine, first, traits);
+    const start = machine.heap.checkpoint();
+    machine.branch([true], () => callClosures(machine, [first], machine.call(made.name, args), true));
+    if (!machine.live) machine.heap.undo(start);
+    machine.live = live;
+    for (const [name, value] of fieldsOf(object)) {
+      machine.heap.set(object, name, unlessReassigned(machine, value, name));
+      for (const held of objectsOf(value)) {
+        if (held.form !== 'instance' && fieldsOf(held).length === 0) openUp(machine, held, `the field ${name}`);
+      }
+    }
+    return self;
+  });
+}
+
+/** The class at an index of a file, as the rest of the project sees it. */
+export function classAt(machine: Machine, { file, index }: Reference): ProjectClass {
+  machine.program.use(file);
+  const top = moduleScope(machine, file);
+  const ir = file.ir.classes[index] as ClassIR;
+  const isThis = (value: Expr | undefined): boolean => value?.kind === 'class' && value.index === index;
+  const definition = file.ir.definitions.find(({ value }) => isThis(value));
+  const outer = file.ir.classes.findIndex(({ fields }) => fields.some(({ value }) => isThis(value)));
+  let value = definition ? definitionValue(machine, top, definition) : read(top, ir.name);
+  if (!definition && outer >= 0) {
+    const holder = classAt(machine, { file, index: outer });
+    value = classMember(machine, holder, ir.name, shaped(holder));
+  }
+  const found = value?.shapes.find((shape) => shape.kind === 'class' && shape.parts.some((part) => part.ir === ir));
+  return found?.kind === 'class' ? found : makeClass(machine, [{ index, scope: top }]);
+}
+
+/** The classes below this one that have a method of this name, or that have it and so implement a Go interface. */
+export function overriding(machine: Machine, made: ProjectClass, name: string): ProjectClass[] | 'too many' {
+  const [part] = made.parts as [Part];
+  const { language } = part.file;
+  const candidates = machine.program.methodsNamed(name, language);
+  const below = part.ir.structural ? undefined : descendants(machine, made.name, part.file);
+  const references = candidates.flatMap(({ file, index }) => {
+    const owner = file.facts.functions[index]?.owner;
+    return owner !== undefined && (below?.has(file.functionId(owner)) ?? true) ? [{ file, index: owner }] : [];
+  });
+  if (references.length > MAX_CALL_TARGETS * 2) return 'too many';
+  const required = part.ir.methods.map((index) => part.file.ir.functions[index]?.name ?? '');
+  const implementsIt = (other: ProjectClass): boolean =>
+    below
+      ? ancestryOf(machine, other).classes.some(({ parts }) => parts[0]?.ir === part.ir)
+      : required.every((method) => findSignature(machine, other, method));
+  const classes = new Set(references.map((reference) => classAt(machine, reference)));
+  return [...classes].filter((other) => other !== made && implementsIt(other));
+}
+
+/** The classes that extend a class of this name, directly or not. Matched by last names, so there may be too many. */
+export function descendants(machine: Machine, name: string, from: LoadedFile): Map<string, Reference> {
+  const found = new Map<string, Reference>();
+  const names = new Set([name]);
+  for (const parent of names) {
+    for (const reference of machine.program.classesExtending(parent, from.language)) {
+      found.set(reference.file.functionId(reference.index), reference);
+      machine.program.use(reference.file);
+      names.add(reference.file.facts.classes[reference.index]?.name ?? '');
+    }
+  }
+  return found;
+}

@@ -1,0 +1,133 @@
+// The parts of a rule that look at a call: which arguments it means, and its `when` and `unless`.
+import type { Expr } from '../ir/ir.js';
+import { lastName } from '../ir/walk.js';
+import type { ArgumentChoice, Condition } from '../rules/schema.js';
+import { argumentsOf, type Call } from './call.js';
+import { fieldsOf, knownItems } from './containers.js';
+import { type HeapObject, read } from './heap.js';
+import type { Machine } from './machine.js';
+import { usable } from './members.js';
+import { constantsOf, isConstant, isText, joinAll, objectsOf, type Shape, type Value } from './values.js';
+
+/** Where a library object remembers a call that was made on it. The rest of the cell's name describes the call. */
+export const HISTORY = '\0did ';
+const MAX_ANCESTORS = 8;
+
+export function chosenArguments(call: Call, choices: ArgumentChoice): Value[] {
+  const values: Value[] = [];
+  for (const choice of choices) {
+    if (choice === 'all') values.push(...argumentsOf(call));
+    else {
+      const value = chosenArgument(call, choice);
+      if (value) values.push(value);
+    }
+  }
+  return values;
+}
+
+function chosenArgument(call: Call, choice: string | number): Value | undefined {
+  if (typeof choice === 'number') return call.args[choice] ?? call.rest;
+  if (choice === 'receiver') return call.receiver;
+  return choice === 'last' ? (call.rest ?? call.args.at(-1)) : call.named.get(choice);
+}
+
+/** The code of a chosen argument. */
+export function argumentSyntax(call: Call, choice: string | number): Expr | undefined {
+  const { callee, args = [] } = call.syntax ?? {};
+  if (choice === 'receiver') return callee?.kind === 'member' ? callee.object : undefined;
+  if (choice === 'last') return args.at(-1)?.value;
+  return (
+    typeof choice === 'number' ? args.filter(({ name }) => !name)[choice] : args.find(({ name }) => name === choice)
+  )?.value;
+}
+
+export function applies(machine: Machine, rule: { when?: Condition[]; unless?: Condition[] }, call: Call): boolean {
+  const test = (condition: Condition): boolean => holds(machine, condition, call);
+  return (rule.when?.every(test) ?? true) && !rule.unless?.some(test);
+}
+
+function holds(machine: Machine, condition: Condition, call: Call): boolean {
+  const { field, present, equals, matches, below, is, history, named } = condition;
+  const { rules } = machine;
+  let values = chosenArguments(call, condition.argument);
+  for (const name of field?.split('.') ?? []) {
+    values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));
+  }
+  if (present !== undefined && present !== values.length > 0) return false;
+  if (values.length === 0) return present === false;
+  const { shapes } = joinAll(values);
+  const constants = shapes.filter(isConstant).map(({ value }) => value);
+  if (equals && !constants.some((constant) => equals.includes(constant))) return false;
+  if (below !== undefined && !constants.some((constant) => typeof constant === 'number' && constant < below))
+    return false;
+  if (matches && !shapes.some((shape) => rules.matches(matches, describe(shape)))) return false;
+  if (is && !values.some((value) => isKind(value, is))) return false;
+  if (
+    history &&
+    !values
+      .flatMap((value) => objectsOf(usable(value)))
+      .flatMap(historyOf)
+      .some((done) => rules.matches(history, done))
+  )
+    return false;
+  if (!named) return true;
+  const choices = condition.argument.flatMap((choice) =>
+    choice === 'all' ? [...call.args.keys(), ...call.named.keys()] : [choice],
+  );
+  return choices.some((choice) => {
+    const syntax = argumentSyntax(call, choice);
+    return syntax !== undefined && rules.matches(named, lastName(syntax));
+  });
+}
+
+function isKind(value: Value, kind: NonNullable<Condition['is']>): boolean {
+  if (kind === 'constant') return constantsOf(value) !== undefined;
+  if (kind === 'text') return value.shapes.some(isText);
+  return value.shapes.some((shape) => (shape.kind === 'object' ? shape.form === kind : shape.kind === kind));
+}
+
+function describe(shape: Shape): string {
+  if (shape.kind === 'constant') return String(shape.value);
+  if (shape.kind === 'text') return shape.skeleton;
+  if (shape.kind === 'class') return shape.name;
+  if (shape.kind !== 'object') return '?';
+  if (shape.form === 'list')
+    return `[${(knownItems({ shapes: [shape], marks: [] }) ?? []).map(describeBriefly).join(',')}]`;
+  if (shape.form === 'map')
+    return `{${fieldsOf(shape)
+      .map(([name, value]) => `${name}=${describeBriefly(value)}`)
+      .join(',')}}`;
+  return shape.path ?? shape.symbol?.name ?? shape.class?.name ?? '?';
+}
+
+function describeBriefly({ shapes: [shape] }: Value): string {
+  return !shape || (shape.kind === 'object' && (shape.form === 'list' || shape.form === 'map')) ? '?' : describe(shape);
+}
+
+/** Such as `setFeature(http://…,true)` or `XMLParser(resolve_entities=false)`. */
+export function describeCall(call: Call): string {
+  const text = ({ shapes: [shape] }: Value): string => (shape ? describe(shape) : '?');
+  const named = [...call.named].map(([name, value]) => `${name}=${text(value)}`);
+  return `${call.name}(${[...call.args.map(text), ...named].join(',')})`;
+}
+
+/** What was done to the object, to those that it came from, and to those that it was made with. */
+function historyOf(object: HeapObject): string[] {
+  const done: string[] = [];
+  const related = new Set([object]);
+  for (const current of related) {
+    if (current.made) done.push(describeCall(current.made));
+    for (const [name, { value }] of current.cells ?? []) {
+      if (value && name.startsWith(HISTORY)) done.push(name.slice(HISTORY.length));
+      else if (value && name[0] !== '\0') done.push(`${name}=${describeBriefly(value)}`);
+    }
+    const given = current.made
+      ? argumentsOf(current.made)
+          .flatMap(objectsOf)
+          .filter(({ symbol }) => symbol)
+      : [];
+    for (const other of current.parent ? [current.parent, ...given] : given)
+      if (related.size < MAX_ANCESTORS) related.add(other);
+  }
+  return done;
+}

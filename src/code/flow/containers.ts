@@ -1,0 +1,178 @@
+// Lists, maps and fields. Each constant key has a cell of its own; what lies under unknown keys shares one.
+import { MAX_OBJECT_DEPTH } from '../limits.js';
+import { type HeapObject, read } from './heap.js';
+import type { Machine } from './machine.js';
+import { derived, joinMarks, type Mark, NO_MARKS, TRAIT } from './marks.js';
+import {
+  constantOf,
+  constantValue,
+  isPrimitive,
+  join,
+  joinAll,
+  NOTHING,
+  opaque,
+  SOME_CONSTANT,
+  shaped,
+  unknownMark,
+  unknownValue,
+  type Value,
+} from './values.js';
+
+/** Cells that no key of the analysed code can name. */
+export const REST = '\0rest';
+export const KEYS = '\0keys';
+export const SIZE = '\0size';
+const MAX_LISTED_ITEMS = 256;
+/** Objects looked at in one search for marks. */
+const MAX_SEARCHED_OBJECTS = 200;
+
+export function newList(machine: Machine, items: readonly Value[], rest?: Value): HeapObject {
+  const list = machine.heap.object('list');
+  setItems(machine, list, items, rest);
+  return list;
+}
+
+export function listValue(machine: Machine, items: readonly Value[], rest?: Value): Value {
+  return shaped(newList(machine, items, rest));
+}
+
+/** Replaces a list's content. With `rest`, any number of such items follow. */
+export function setItems(machine: Machine, list: HeapObject, items: readonly Value[], rest?: Value): void {
+  const { heap } = machine;
+  for (const cell of list.cells?.values() ?? []) heap.write(cell, undefined);
+  for (const [index, item] of items.slice(0, MAX_LISTED_ITEMS).entries()) heap.set(list, String(index), item);
+  const others = items.length > MAX_LISTED_ITEMS ? join(joinAll(items.slice(MAX_LISTED_ITEMS)), rest ?? NOTHING) : rest;
+  if (others) heap.set(list, REST, others);
+  heap.set(list, SIZE, others ? SOME_CONSTANT : constantValue(items.length));
+}
+
+export function sizeOf(list: HeapObject): number | undefined {
+  const size = constantOf(read(list, SIZE));
+  return typeof size === 'number' ? size : undefined;
+}
+
+/** A list's items in order, if their number is known. */
+export function itemsOf(list: HeapObject): Value[] | undefined {
+  const size = sizeOf(list);
+  if (size === undefined) return undefined;
+  const rest = read(list, REST) ?? NOTHING;
+  return Array.from({ length: size }, (_, index) => join(read(list, String(index)) ?? NOTHING, rest));
+}
+
+/** The items of a value that is certainly one list of known length. */
+export function knownItems(value: Value | undefined): Value[] | undefined {
+  const shape = value?.shapes.length === 1 && value.marks.length === 0 ? value.shapes[0] : undefined;
+  return shape?.kind === 'object' && shape.form === 'list' ? itemsOf(shape) : undefined;
+}
+
+export function fieldsOf(object: Pick<HeapObject, 'cells'>): [string, Value][] {
+  const fields: [string, Value][] = [];
+  for (const [name, { value }] of object.cells ?? []) if (value && name[0] !== '\0') fields.push([name, value]);
+  return fields;
+}
+
+export function addContent(machine: Machine, object: HeapObject, value: Value, cell = REST): void {
+  machine.heap.set(object, cell, join(read(object, cell) ?? NOTHING, value));
+}
+
+export function push(machine: Machine, list: HeapObject, item: Value): void {
+  const size = list.form === 'list' ? sizeOf(list) : undefined;
+  if (size !== undefined && size < MAX_LISTED_ITEMS) {
+    machine.heap.set(list, String(size), item);
+    machine.heap.set(list, SIZE, constantValue(size + 1));
+    return;
+  }
+  addContent(machine, list, item);
+  if (list.form === 'list') machine.heap.set(list, SIZE, SOME_CONSTANT);
+}
+
+/** Says that code which was not followed may have added to the object. */
+export function openUp(machine: Machine, object: HeapObject, what: string): void {
+  if (object.form === 'library') return;
+  addContent(machine, object, unknownValue(what));
+  if (object.form === 'list') machine.heap.set(object, SIZE, SOME_CONSTANT);
+}
+
+/** A container from before this request that start-up left empty is there to be filled by others. */
+export function isSharedStore(machine: Machine, object: HeapObject): boolean {
+  if (!machine.heap.isShared(object) || (object.form !== 'list' && object.form !== 'map')) return false;
+  return fieldsOf(object).length === 0;
+}
+
+/** Any one item of a list, value of a map, or piece of anything else. */
+export function elementOf(machine: Machine, value: Value): Value {
+  const own = derived(value.marks, '[]', TRAIT.part);
+  let element = own.length > 0 ? opaque(own) : NOTHING;
+  for (const shape of value.shapes) {
+    if (shape.kind === 'address') element = join(element, elementOf(machine, shape.cell.value ?? NOTHING));
+    if (shape.kind !== 'object') {
+      if (isPrimitive(shape)) element = join(element, SOME_CONSTANT);
+      continue;
+    }
+    for (const [, field] of fieldsOf(shape)) element = join(element, field);
+    element = join(element, read(shape, REST) ?? NOTHING);
+    if (shape.open) element = join(element, opaque([openMark(shape)]));
+    else if (shape.form === 'library') element = join(element, SOME_CONSTANT);
+    else if (isSharedStore(machine, shape)) element = join(element, unknownValue('a container that requests share'));
+  }
+  return element;
+}
+
+/** Any one key or index. */
+export function keyOf(value: Value): Value {
+  const own = derived(value.marks, 'keys', TRAIT.part);
+  let key = own.length > 0 ? opaque(own) : NOTHING;
+  for (const shape of value.shapes) {
+    if (shape.kind !== 'object' || shape.form === 'list') key = join(key, SOME_CONSTANT);
+    else if (shape.open) key = join(key, opaque([openMark(shape)]));
+    else {
+      const names = fieldsOf(shape).map(([name]) => constantValue(name));
+      key = joinAll([
+        key,
+        ...names,
+        read(shape, KEYS) ?? (read(shape, REST) || names.length === 0 ? SOME_CONSTANT : NOTHING),
+      ]);
+    }
+  }
+  return key;
+}
+
+function openMark(object: HeapObject): Mark {
+  return unknownMark(object.symbol?.name ?? `an instance of ${object.class?.name ?? 'a class'}`);
+}
+
+/** The marks of a value and of everything inside it. */
+export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly Mark[] {
+  if (value.shapes.every(isPrimitive)) return value.marks;
+  const seen = new Set<object>();
+  let marks = NO_MARKS;
+  let level = [value];
+  for (let depth = 0; level.length > 0; depth++) {
+    const next: Value[] = [];
+    for (const { shapes, marks: own } of level) {
+      marks = joinMarks(marks, own);
+      for (const shape of shapes) {
+        if (shape.kind === 'address' && shape.cell.value && depth < maxDepth) next.push(shape.cell.value);
+        if (shape.kind !== 'object' || seen.has(shape)) continue;
+        seen.add(shape);
+        // A library's own constants, such as `ResultSet.CONCUR_READ_ONLY`, are fixed too.
+        const fixed = shape.path !== undefined && /\.[A-Z][A-Z\d_]+$/.test(shape.path);
+        if (shape.open && own.length === 0 && !fixed) marks = joinMarks(marks, [openMark(shape)]);
+        if (!shape.cells) continue;
+        if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {
+          marks = joinMarks(marks, [unknownMark('an object too large to search')]);
+        } else {
+          for (const cell of shape.cells.values()) if (cell.value) next.push(cell.value);
+        }
+      }
+    }
+    level = next;
+  }
+  return marks;
+}
+
+export function deepMarksOfAll(values: readonly Value[], maxDepth?: number): readonly Mark[] {
+  let marks = NO_MARKS;
+  for (const value of values) marks = joinMarks(marks, deepMarks(value, maxDepth));
+  return marks;
+}

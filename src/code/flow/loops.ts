@@ -1,0 +1,150 @@
+// A loop is run turn by turn while its condition is known, and then until its state stops changing.
+import type { EachStatement, Expr, LoopStatement } from '../ir/ir.js';
+import { MAX_UNROLLED_TURNS } from '../limits.js';
+import { elementOf, fieldsOf, isSharedStore, KEYS, keyOf, knownItems, REST } from './containers.js';
+import { evaluate } from './expressions.js';
+import { assume } from './guards.js';
+import { read } from './heap.js';
+import type { Machine, Target } from './machine.js';
+import { usable } from './members.js';
+import { execute } from './statements.js';
+import { constantValue, isPrimitive, join, NOTHING, objectsOf, type Value, widen } from './values.js';
+
+const MAX_SETTLING_TURNS = 4;
+/** Steps after which a loop is no longer run turn by turn, so that nested loops do not multiply. */
+const MAX_UNROLLED_STEPS = 1500;
+/** Start-up code registers routes in loops, and each turn matters. */
+const START_UP_FACTOR = 40;
+
+export function withJumps(
+  machine: Machine,
+  kind: 'break' | 'continue',
+  label: string | undefined,
+  bare: boolean,
+  run: (target: Target) => void,
+): void {
+  const { frame } = machine;
+  const target = machine.target();
+  frame.nesting++;
+  frame.jumps.push({ kind, label, bare, target });
+  run(target);
+  frame.jumps.pop();
+  frame.nesting--;
+  machine.land(target);
+}
+
+function unrolling(machine: Machine): (turn: number) => boolean {
+  const factor = machine.wiring ? START_UP_FACTOR : 1;
+  const floor = machine.stepsLeft - MAX_UNROLLED_STEPS * factor;
+  return (turn) => machine.live && turn < MAX_UNROLLED_TURNS * factor && machine.stepsLeft > floor;
+}
+
+export function runLoop(machine: Machine, { test, body, update, bodyFirst, label }: LoopStatement): void {
+  withJumps(machine, 'break', label, true, (exit) => {
+    const turn = (): void => {
+      withJumps(machine, 'continue', label, true, () => execute(machine, body));
+      execute(machine, update);
+    };
+    if (bodyFirst) turn();
+    const mayUnroll = unrolling(machine);
+    for (let count = 0; test.kind !== 'constant' && mayUnroll(count); count++) {
+      const before = machine.heap.checkpoint();
+      const truth = machine.truth(evaluate(machine, test));
+      if (truth === false) return;
+      if (truth === undefined) {
+        machine.heap.undo(before);
+        break;
+      }
+      turn();
+    }
+    settle(machine, () => {
+      leaveUnless(machine, test, exit);
+      turn();
+    });
+    // Constants that were still changing when the turns ran out must not keep the path in the loop for ever.
+    if (test.kind === 'constant' && test.value) machine.live = false;
+  });
+}
+
+function leaveUnless(machine: Machine, test: Expr, exit: Target): void {
+  const value = evaluate(machine, test);
+  const truth = machine.truth(value);
+  if (truth !== true) machine.fork(exit);
+  if (truth === false) machine.live = false;
+  else assume(machine, value, true);
+}
+
+/** Repeats a turn until it adds nothing. The state is then that after any number of turns, none included. */
+function settle(machine: Machine, turn: () => void): void {
+  const { heap } = machine;
+  for (let count = 0, changed = true; machine.live && changed && count < MAX_SETTLING_TURNS; count++) {
+    const start = heap.checkpoint();
+    turn();
+    const delta = machine.live ? heap.capture(start) : undefined;
+    heap.undo(start);
+    machine.live = true;
+    changed = false;
+    for (const [cell, value] of delta?.values ?? []) {
+      const before = cell.value;
+      if (!value) continue;
+      const isNew = !before || cell.owner.birth >= start.time;
+      const after = isNew ? value : widen(before, value);
+      // Each turn makes new objects, and that alone is no reason for another.
+      changed ||=
+        !isNew &&
+        after !== before &&
+        (after.marks !== before.marks ||
+          addsPrimitive(before, after) ||
+          (count === 0 && before.shapes.every(isPrimitive)));
+      heap.write(cell, after);
+    }
+  }
+}
+
+function addsPrimitive(before: Value, after: Value): boolean {
+  return after.shapes.some((shape) => isPrimitive(shape) && !before.shapes.includes(shape));
+}
+
+export function runEach(machine: Machine, statement: EachStatement): void {
+  const { value: valueName, key: keyName, body, label } = statement;
+  const over = usable(evaluate(machine, statement.over));
+  withJumps(machine, 'break', label, true, () => {
+    forEachEntry(machine, over, statement.keysOfMaps === true, (item, key) => {
+      const { scope } = machine.frame;
+      if (valueName) machine.heap.set(scope, valueName, item);
+      if (keyName) machine.heap.set(scope, keyName, key);
+      withJumps(machine, 'continue', label, true, () => execute(machine, body));
+    });
+  });
+}
+
+/** Runs a turn for each entry that is known, or for any number of entries that stand for them all. */
+export function forEachEntry(
+  machine: Machine,
+  over: Value,
+  keysOfMaps: boolean,
+  turn: (item: Value, key: Value) => void,
+): void {
+  const entries = knownEntries(machine, over, keysOfMaps);
+  const mayUnroll = unrolling(machine);
+  let done = 0;
+  for (const [item, key] of entries && mayUnroll(entries.length - 1) ? entries : []) {
+    if (!mayUnroll(done)) break;
+    turn(item, key);
+    done++;
+  }
+  if (done === entries?.length) return;
+  const key = keyOf(over);
+  const isMap = objectsOf(over).some(({ form }) => form === 'map');
+  const onlyMaps = over.shapes.every((shape) => shape.kind === 'object' && shape.form === 'map');
+  const item = keysOfMaps && onlyMaps ? key : join(elementOf(machine, over), keysOfMaps && isMap ? key : NOTHING);
+  if (item !== NOTHING || isMap) settle(machine, () => turn(item, key));
+}
+
+function knownEntries(machine: Machine, over: Value, keysOfMaps: boolean): [Value, Value][] | undefined {
+  const [object] = objectsOf(over);
+  if (!object || over.shapes.length > 1 || over.marks.length > 0 || isSharedStore(machine, object)) return undefined;
+  if (object.form === 'list') return knownItems(over)?.map((item, index) => [item, constantValue(index)]);
+  if (object.form !== 'map' || read(object, REST) || read(object, KEYS)) return undefined;
+  return fieldsOf(object).map(([name, item]) => [keysOfMaps ? constantValue(name) : item, constantValue(name)]);
+}

@@ -1,0 +1,244 @@
+// The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
+import type { FunctionIR, Position } from '../ir/ir.js';
+import { MAX_EVALUATION_DEPTH } from '../limits.js';
+import type { RuleSet } from '../rules/rule-set.js';
+import type { LibrarySymbol } from '../rules/symbols.js';
+import { type Call, NO_NAMED } from './call.js';
+import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
+import { type Step, stepped } from './marks.js';
+import type { LoadedFile, Program } from './program.js';
+import { Recorder } from './recorder.js';
+import { Summaries } from './summaries.js';
+import { type Closure, join, NOTHING, type ProjectClass, TRUE, truthOf, type Value, withMarks } from './values.js';
+
+/** A place where paths meet: the end of a function or loop, or a `catch`. */
+export interface Target {
+  checkpoint: Checkpoint;
+  deltas: Delta[];
+  value: Value;
+}
+
+export interface Frame {
+  file: LoadedFile;
+  index: number;
+  ir: FunctionIR;
+  scope: Scope;
+  caller: Frame | undefined;
+  /** What is being evaluated. */
+  at: Position;
+  depth: number;
+  /** Calls on the stack, in a row, that carry no input. */
+  idle: number;
+  exit: Target;
+  /** Where `break` and `continue` go, innermost last. */
+  jumps: { kind: 'break' | 'continue' | 'finally'; label: string | undefined; bare: boolean; target: Target }[];
+  /** Branches and loops that are open in this function. */
+  nesting: number;
+  /** The function ended with its only `return`, so nothing needs merging. */
+  returned: boolean;
+  yields: HeapObject | undefined;
+}
+
+export type WiringHook = (
+  symbol: LibrarySymbol | undefined,
+  call: Call,
+  decorated: Value | undefined,
+  result?: HeapObject,
+) => Value | undefined;
+
+export class BoundReached extends Error {}
+
+/** What is being analysed: an entry point, or a function on its own. */
+export interface Root {
+  /** The first step of every path. Absent for a function on its own. */
+  entry: Step | undefined;
+  /** The function whose parameters are unknown. */
+  functionId: string;
+  /** The handler, and the symbol that its results are passed to. */
+  returns?: { ir: FunctionIR; symbol: string };
+  /** Library objects that the handler was given, such as a model for a view. */
+  models: Value[];
+  /** Functions and classes made on the way, which may never be called here. */
+  created: (Closure | ProjectClass)[];
+}
+
+export class Machine {
+  readonly heap = new Heap();
+  readonly summaries = new Summaries();
+  /** Holds modules, global definitions and library names. */
+  readonly world: HeapObject = this.heap.object('map');
+  /** What guards have vouched for on this path, as the facts of a value that is true. */
+  readonly assured: Cell;
+  readonly catchers: Target[] = [];
+  readonly flags = new Set<string>();
+  recorder = new Recorder();
+  root: Root = { entry: undefined, functionId: '', models: [], created: [] };
+  frame!: Frame;
+  /** False after `return`, `throw` or `break`, until paths meet again. */
+  live = true;
+  stepsLeft = 0;
+  evaluationDepth = 0;
+  /** Counts the calls that may throw without our seeing it. */
+  foreignCalls = 0;
+  /** Set while start-up code runs. It sees each library call, and may handle it. */
+  wiring: WiringHook | undefined;
+
+  constructor(readonly program: Program) {
+    this.heap.onSharedWrite = (birth) => this.summaries.forgetYoungerThan(birth);
+    const holder = this.heap.scope(undefined as never);
+    holder.captured = false;
+    this.assured = { value: TRUE, owner: holder, name: 'assured' };
+  }
+
+  get rules(): RuleSet {
+    return this.frame.file.rules;
+  }
+
+  /** Counts one step. Call `leave` when it is done. */
+  enter(): void {
+    if (--this.stepsLeft < 0) throw new BoundReached('the step limit');
+    if (++this.evaluationDepth > MAX_EVALUATION_DEPTH) throw new BoundReached('the nesting limit');
+  }
+
+  leave(): void {
+    this.evaluationDepth--;
+  }
+
+  truth(value: Value): boolean | undefined {
+    return truthOf(value, this.frame.file.language.semantics.falsy === 'nothing else');
+  }
+
+  /** A call that the engine makes itself, from the current place. */
+  call(name: string, args: Value[], receiver?: Value): Call {
+    const { file, at } = this.frame;
+    return { name, receiver, args, named: NO_NAMED, rest: undefined, file: file.path, at, syntax: undefined };
+  }
+
+  /** The value, with the current line added to the path of any input in it. */
+  noted(value: Value, note: () => string): Value {
+    if (value.marks.length === 0) return value;
+    return withMarks(value, stepped(value.marks, this.frame.file.path, this.frame.at, note));
+  }
+
+  /** A first step here, behind the calls that led here from the entry point. */
+  firstStep(note: string): Step {
+    const callsTo = (frame: Frame): Step | undefined => {
+      const { caller } = frame;
+      if (!caller || caller.depth === 0) return this.root.entry;
+      const step = { file: caller.file.path, at: caller.at, previous: callsTo(caller) };
+      return frame.ir.name ? { ...step, note: `calls ${frame.ir.name}` } : step.previous;
+    };
+    return { file: this.frame.file.path, at: this.frame.at, note, previous: callsTo(this.frame) };
+  }
+
+  /** Runs `work` in a new frame. A frame at depth 0 is no function's: it only lends its file and scope. */
+  inFrame<Result>(file: LoadedFile, index: number, scope: Scope, idle: number, work: (frame: Frame) => Result): Result {
+    const caller = this.frame as Frame | undefined;
+    const ir = file.ir.functions[index] as FunctionIR;
+    const depth = caller ? caller.depth + 1 : 0;
+    const exit = this.target();
+    this.program.use(file);
+    this.frame = {
+      file,
+      index,
+      ir,
+      scope,
+      caller,
+      at: ir.at,
+      depth,
+      idle,
+      exit,
+      jumps: [],
+      nesting: 0,
+      returned: false,
+      yields: undefined,
+    };
+    try {
+      return work(this.frame);
+    } catch (error) {
+      // What this function had yet to do was not seen, and neither were the calls that it had yet to make.
+      if (error instanceof BoundReached && depth > 0) this.recorder.interrupted.add(file.functionId(index));
+      throw error;
+    } finally {
+      this.frame = caller as Frame;
+    }
+  }
+
+  /** Runs `work` within a number of steps. Returns the bound that stopped it, if one did. */
+  bounded(steps: number, work: () => void): string | undefined {
+    const { stepsLeft, evaluationDepth } = this;
+    const catchers = this.catchers.splice(0);
+    this.stepsLeft = steps;
+    this.live = true;
+    this.summaries.forgetYoungerThan(0);
+    try {
+      work();
+      return undefined;
+    } catch (error) {
+      if (error instanceof BoundReached) return error.message;
+      if (error instanceof RangeError) return 'the nesting limit';
+      throw error;
+    } finally {
+      Object.assign(this, { stepsLeft, evaluationDepth, live: true });
+      this.catchers.splice(0, this.catchers.length, ...catchers);
+      this.summaries.forgetYoungerThan(0);
+    }
+  }
+
+  /** Tries each alternative from the same state, then continues from the union of those that finish. */
+  branch<Item>(alternatives: readonly Item[], run: (alternative: Item) => Value): Value {
+    if (alternatives.length === 1) return run(alternatives[0] as Item);
+    if (!this.live) return NOTHING;
+    const { frame, heap } = this;
+    const start = heap.checkpoint();
+    const deltas: Delta[] = [];
+    let result = NOTHING;
+    frame.nesting++;
+    for (const alternative of alternatives) {
+      this.live = true;
+      const value = run(alternative);
+      if (this.live) {
+        deltas.push(heap.capture(start));
+        result = join(result, value);
+      }
+      heap.undo(start);
+    }
+    frame.nesting--;
+    heap.merge(deltas, start.time);
+    this.live = deltas.length > 0 || alternatives.length === 0;
+    return result;
+  }
+
+  /** Runs something that may not happen at all, such as a callback. */
+  maybe(run: () => Value): Value {
+    return this.branch([true, false], (happens) => (happens ? run() : NOTHING));
+  }
+
+  target(): Target {
+    return { checkpoint: this.heap.checkpoint(), deltas: [], value: NOTHING };
+  }
+
+  /** Sends a copy of this path to the target. */
+  fork(target: Target, value: Value = NOTHING): void {
+    if (!this.live) return;
+    target.deltas.push(this.heap.capture(target.checkpoint));
+    target.value = join(target.value, value);
+  }
+
+  jump(target: Target, value: Value = NOTHING): void {
+    for (const open of this.frame.jumps) {
+      if (open.kind === 'finally' && open.target.checkpoint.time > target.checkpoint.time) this.fork(open.target);
+    }
+    this.fork(target, value);
+    this.live = false;
+  }
+
+  /** Continues from the union of this path and those sent to the target. */
+  land(target: Target): void {
+    if (target.deltas.length === 0) return;
+    this.fork(target);
+    this.heap.undo(target.checkpoint);
+    this.heap.merge(target.deltas);
+    this.live = true;
+  }
+}

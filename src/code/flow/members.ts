@@ -1,0 +1,298 @@
+// Reading and writing `object.name` and `object[key]`.
+import type { ValueKind } from '../rules/rule-set.js';
+import { runOperation } from './builtins/run.js';
+import { callClosures } from './calls.js';
+import { ancestryOf, classMember, findField, findMethods, firstValue } from './classes.js';
+import { addContent, deepMarks, elementOf, isSharedStore, KEYS, push, REST, SIZE, sizeOf } from './containers.js';
+import { type HeapObject, read } from './heap.js';
+import { assignToLibrary, libraryMember, readSymbol } from './library.js';
+import type { Machine } from './machine.js';
+import { derived, joinMarks, type Mark, TRAIT } from './marks.js';
+import { fileName, importValue, readCell, unlessReassigned } from './names.js';
+import { applyType } from './types.js';
+import {
+  addMarks,
+  type Closure,
+  constantsOf,
+  constantValue,
+  isNull,
+  isPrimitive,
+  isText,
+  join,
+  joinAll,
+  NOTHING,
+  NULL,
+  opaque,
+  type ProjectClass,
+  type Shape,
+  SOME_CONSTANT,
+  shaped,
+  textOf,
+  unknownValue,
+  type Value,
+} from './values.js';
+
+/** The value with addresses followed, and without null unless it can be nothing else: using null would throw. */
+export function usable(value: Value): Value {
+  if (value.shapes.length === 1 && value.shapes[0]?.kind !== 'address') return value;
+  const pointed = value.shapes.flatMap((shape) => (shape.kind === 'address' ? [shape.cell.value ?? NULL] : []));
+  const whole = joinAll([{ ...value, shapes: value.shapes.filter((shape) => shape.kind !== 'address') }, ...pointed]);
+  const shapes = whole.shapes.filter((shape) => !isNull(shape));
+  return shapes.length > 0 ? { shapes, marks: whole.marks } : whole;
+}
+
+const KINDS = {
+  list: ['list', 'any'],
+  map: ['map', 'any'],
+  text: ['text', 'any'],
+  function: ['function', 'any'],
+  other: ['any'],
+  untyped: ['any', 'text', 'list', 'map'],
+} satisfies Record<string, ValueKind[]>;
+
+/** Which built-in methods a shape has. One of unknown type may have any. */
+export function kindsOf(shape: Shape): ValueKind[] {
+  if (shape.kind === 'function' || shape.kind === 'native') return KINDS.function;
+  if (isText(shape)) return KINDS.text;
+  if (shape.kind !== 'object') return isPrimitive(shape) ? KINDS.untyped : KINDS.other;
+  if (shape.form === 'library') return KINDS.untyped;
+  return shape.form === 'instance' ? KINDS.other : KINDS[shape.form];
+}
+
+export function readMember(machine: Machine, holder: Value, name: string): Value {
+  const value = usable(holder);
+  let result = NOTHING;
+  for (const shape of value.shapes) {
+    const self = value.shapes.length === 1 ? value : shaped(shape, value.marks);
+    result = join(result, ownMember(machine, shape, name, self) ?? missingMember(machine, shape, name, self));
+  }
+  return result;
+}
+
+/** A member that the project's own code gave to the shape. */
+export function ownMember(machine: Machine, shape: Shape, name: string, self: Value): Value | undefined {
+  switch (shape.kind) {
+    case 'object':
+      return objectMember(machine, shape, name, self);
+    case 'class':
+      return classMember(machine, shape, name, self);
+    case 'function':
+      return name === 'prototype' ? prototypeOf(machine, shape) : read(propertiesOf(machine, shape), name);
+    case 'module': {
+      const cell = shape.scope.cells?.get(name);
+      if (cell?.value) return readCell(machine, cell, name);
+      const inner = `${shape.specifier}${shape.specifier.endsWith('.') ? '' : '.'}${name}`;
+      const submodule = (): Value | undefined => {
+        const target = machine.program.resolveImport(inner, shape.from);
+        return target && 'file' in target ? importValue(machine, inner, shape.from) : undefined;
+      };
+      return fileName(machine, shape.scope, name) ?? submodule();
+    }
+    default:
+      return undefined;
+  }
+}
+
+function objectMember(machine: Machine, object: HeapObject, name: string, self: Value): Value | undefined {
+  const cell = object.cells?.get(name);
+  if (cell?.value) {
+    const value = readCell(machine, cell, name);
+    // What a stand-in's constructor set may since have been overwritten by whoever bound the request to it.
+    const bound = object.open && object.class && self.marks.some((mark) => mark.origin === 'request');
+    if (bound && value.marks.every((mark) => mark.origin === 'unknown') && value.marks.length > 0)
+      return addMarks(value, partOf(self, name));
+    return object.form === 'instance' || object.form === 'library' ? value : join(value, read(object, REST) ?? NOTHING);
+  }
+  if (object.class) return instanceMember(machine, object, object.class, name, self);
+  const [prototype] = object.prototype?.shapes ?? [];
+  return prototype && prototype !== object ? ownMember(machine, prototype, name, self) : undefined;
+}
+
+function instanceMember(
+  machine: Machine,
+  object: HeapObject,
+  made: ProjectClass,
+  name: string,
+  self: Value,
+): Value | undefined {
+  const found = findField(machine, made, name);
+  if (found && !found.field.static) {
+    const first = machine.heap.once(object, `field ${name}`, NULL, () =>
+      firstValue(machine, found, shaped(object), object.open),
+    );
+    if (!object.open) return join(first, read(object, REST) ?? NOTHING);
+    const own = partOf(self, name);
+    const value =
+      own.length > 0 && !first.shapes.some((shape) => shape.kind === 'object')
+        ? join(first, opaque(own))
+        : addMarks(first, own);
+    const isNumber = first.marks.length > 0 && first.marks.every((mark) => mark.traits & TRAIT.number);
+    return unlessReassigned(machine, isNumber ? opaque(derived(value.marks, name, TRAIT.number)) : value, name);
+  }
+  const member = classMember(machine, made, name, self);
+  const getters = member?.shapes.filter(
+    (shape): shape is Closure => shape.kind === 'function' && shape.ir.role === 'getter',
+  );
+  if (getters?.length) return callClosures(machine, getters, machine.call(name, [], self));
+  // A class attribute that a library made, such as a column of a model, is the instance's own data.
+  const isColumn = member?.shapes.every((shape) => shape.kind === 'object' && shape.form === 'library');
+  return member && isColumn ? addMarks(member, partOf(self, name)) : member;
+}
+
+function partOf(self: Value, name: string): readonly Mark[] {
+  return derived(self.marks, name, TRAIT.part);
+}
+
+function missingMember(machine: Machine, shape: Shape, name: string, self: Value): Value {
+  const own = partOf(self, name);
+  const isLibrary = shape.kind === 'object' && shape.symbol;
+  const property = machine.rules.method(name, kindsOf(shape), true);
+  if (property && !(isLibrary && shape.symbol?.member(name).known)) {
+    const result = runOperation(machine, property.does, machine.call(name, [], self));
+    if (result) return result;
+  }
+  if (isLibrary) {
+    const content = read(shape, REST);
+    const marks = content ? joinMarks(own, derived(deepMarks(content), name, TRAIT.part)) : own;
+    return libraryMember(machine, shape, name, marks);
+  }
+  const made = shape.kind === 'object' ? shape.class : shape.kind === 'class' ? shape : undefined;
+  const ancestry = made && ancestryOf(machine, made);
+  const content = shape.kind === 'object' ? read(shape, REST) : undefined;
+  const base = ancestry?.library.find((symbol) => symbol.member(name).known) ?? ancestry?.library[0];
+  if (base && (shape.kind === 'object' || shape.kind === 'class')) {
+    const holder = shape.kind === 'class' ? shape.statics : shape;
+    return addMarks(inheritedMember(machine, holder, base.member(name), name), joinMarks(own, content?.marks ?? []));
+  }
+  if (isPrimitive(shape)) {
+    const anywhere = machine.rules.symbols.onAnyReceiver(name);
+    if (anywhere.sources.length > 0)
+      return addMarks(
+        readSymbol(machine, machine.heap.object('library', machine.rules.symbols.resolve('…').member(name))),
+        own,
+      );
+    if (isNull(shape) && own.length === 0) return unknownValue(`${name} of a value that was not seen set`);
+    return opaque(own);
+  }
+  if (own.length > 0) return join(opaque(own), content ?? NOTHING);
+  if (content) return join(NULL, content);
+  const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !machine.heap.isShared(shape);
+  return closed ? NULL : unknownValue(`the member ${name}, which was not seen set`);
+}
+
+function inheritedMember(
+  machine: Machine,
+  holder: HeapObject,
+  symbol: NonNullable<HeapObject['symbol']>,
+  name: string,
+): Value {
+  let object = holder.memo?.get(`inherited ${name}`) as HeapObject | undefined;
+  if (!object) {
+    object = machine.heap.remember(holder, `inherited ${name}`, machine.heap.object('library', symbol, holder.birth));
+    object.open = true;
+    object.parent = holder;
+  }
+  return readSymbol(machine, object);
+}
+
+/** A function's own properties, such as those of `module.exports = main; main.helper = …`. */
+function propertiesOf(machine: Machine, { scope, index }: Closure): HeapObject {
+  const key = `properties ${index}`;
+  const known = scope.memo?.get(key) as HeapObject | undefined;
+  return known ?? machine.heap.remember(scope, key, machine.heap.object('instance', undefined, scope.birth));
+}
+
+export function prototypeOf(machine: Machine, closure: Closure): Value {
+  const properties = propertiesOf(machine, closure);
+  const made = (): Value => shaped(machine.heap.object('instance', undefined, properties.birth));
+  return read(properties, 'prototype') ?? machine.heap.once(properties, 'prototype', NULL, made);
+}
+
+export function writeMember(machine: Machine, holder: Value, name: string, value: Value): void {
+  const target = usable(holder);
+  const certain = target.shapes.length === 1;
+  const store = (owner: Parameters<typeof read>[0], stored: Value): void =>
+    machine.heap.set(owner, name, certain ? stored : join(read(owner, name) ?? NULL, stored));
+  for (const shape of target.shapes) {
+    if (shape.kind === 'class') store(findField(machine, shape, name)?.owner.statics ?? shape.statics, value);
+    else if (shape.kind === 'function') store(propertiesOf(machine, shape), value);
+    else if (shape.kind === 'module') store(shape.scope, value);
+    else if (shape.kind !== 'object' || shape.form === 'library') {
+      assignToLibrary(machine, shape.kind === 'object' ? shape : undefined, target, name, value);
+      if (shape.kind === 'object') store(shape, value);
+    } else if (shape.class) {
+      const setters = findMethods(machine, shape.class, `set ${name}`, shaped(shape));
+      const found = findField(machine, shape.class, name);
+      const type = found?.field.type && !value.shapes.every(isNull) ? firstType(machine, found) : undefined;
+      if (setters.length > 0) callClosures(machine, setters, machine.call(name, [value], target));
+      else
+        store(
+          found?.field.static && !found.part.file.language.semantics.runsModules ? found.owner.statics : shape,
+          type ? applyType(machine, type, value) : value,
+        );
+    } else {
+      if (shape.form === 'list' && Number(name) >= (sizeOf(shape) ?? 0)) machine.heap.set(shape, SIZE, SOME_CONSTANT);
+      store(shape, value);
+    }
+  }
+}
+
+function firstType(machine: Machine, found: NonNullable<ReturnType<typeof findField>>): Value | undefined {
+  const { field, owner, part } = found;
+  const type = field.type;
+  return (
+    type &&
+    machine.heap.once(owner.statics, `type ${field.name}`, NULL, () =>
+      firstValue(machine, { field: { ...field, value: type, type: undefined }, owner, part }, NULL, false),
+    )
+  );
+}
+
+export function readIndex(machine: Machine, holder: Value, key: Value): Value {
+  const value = usable(holder);
+  const keys = constantsOf(key);
+  if (!keys) return anyMember(machine, value);
+  const text = textOf(value);
+  return joinAll(
+    keys.map((name) => {
+      if (typeof name !== 'number') return readMember(machine, value, String(name));
+      if (text !== undefined) return constantValue(text.at(name) ?? null);
+      const [list] = value.shapes;
+      const size = value.shapes.length === 1 && list?.kind === 'object' ? sizeOf(list) : undefined;
+      if (name >= 0) return readMember(machine, value, String(name));
+      return size === undefined ? elementOf(machine, value) : readMember(machine, value, String(size + name));
+    }),
+  );
+}
+
+/** `table[key]` is one of the table's own values whatever the key is, which is what makes it an allow-list. */
+function anyMember(machine: Machine, value: Value): Value {
+  let result = elementOf(machine, value);
+  for (const shape of value.shapes) {
+    if (shape.kind === 'module' || shape.kind === 'class' || shape.kind === 'function') {
+      result = join(result, unknownValue('a member chosen at run time'));
+    } else if (shape.kind === 'object' && (shape.form === 'map' || isSharedStore(machine, shape)))
+      result = join(result, NULL);
+  }
+  return result === NOTHING ? NULL : result;
+}
+
+export function writeIndex(machine: Machine, holder: Value, key: Value, value: Value): void {
+  const target = usable(holder);
+  const keys = constantsOf(key);
+  const [only] = keys?.length === 1 ? keys : [];
+  if (only !== undefined && !(typeof only === 'number' && only < 0)) {
+    const [list] = target.shapes;
+    const appends =
+      target.shapes.length === 1 && list?.kind === 'object' && list.form === 'list' && sizeOf(list) === only;
+    if (appends) push(machine, list, value);
+    else writeMember(machine, target, String(only), value);
+    return;
+  }
+  for (const shape of target.shapes) {
+    if (shape.kind !== 'object') continue;
+    addContent(machine, shape, value);
+    if (shape.form === 'list') machine.heap.set(shape, SIZE, SOME_CONSTANT);
+    else addContent(machine, shape, key, KEYS);
+  }
+}

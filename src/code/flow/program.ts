@@ -1,0 +1,182 @@
+// The project as the analysis sees it: files whose IR is decoded on demand, and indexes across them. Every look-up is
+// noted, so that a cached result can be checked against exactly what it depended on.
+import { posix } from 'node:path';
+import type { FileFacts, Site } from '../inventory/facts.js';
+import type { Definition, FileIR, Position } from '../ir/ir.js';
+import type { LanguageName } from '../languages/extensions.js';
+import type { ImportTarget, Language, ProjectFiles } from '../languages/language.js';
+import { append, type RuleSet } from '../rules/rule-set.js';
+import { Dependencies } from './dependencies.js';
+
+export class LoadedFile {
+  private decoded: FileIR | undefined;
+  private definitionsByName: Map<string, Definition> | undefined;
+  private sitesByPosition: Map<Position, Site[]> | undefined;
+  private readonly ids: string[] = [];
+
+  constructor(
+    readonly path: string,
+    readonly hash: string,
+    readonly facts: FileFacts,
+    readonly languageName: LanguageName,
+    readonly language: Language,
+    readonly rules: RuleSet,
+    private readonly decode: () => FileIR,
+  ) {}
+
+  get ir(): FileIR {
+    this.decoded ??= this.decode();
+    return this.decoded;
+  }
+
+  definition(name: string): Definition | undefined {
+    this.definitionsByName ??= new Map(this.ir.definitions.map((definition) => [definition.name, definition]));
+    return this.definitionsByName.get(name);
+  }
+
+  sitesAt(at: Position): Site[] | undefined {
+    if (!this.sitesByPosition) {
+      this.sitesByPosition = new Map();
+      for (const site of this.facts.sites) append(this.sitesByPosition, site.at, site);
+    }
+    return this.sitesByPosition.get(at);
+  }
+
+  functionId(index: number): string {
+    this.ids[index] ??= `${this.path}#${index}`;
+    return this.ids[index];
+  }
+}
+
+export interface Reference {
+  file: LoadedFile;
+  index: number;
+}
+
+/** Stands for the list of paths and the content of every file that is not code. */
+const LAYOUT = '\0layout';
+
+export class Program {
+  readonly dependencies = new Dependencies();
+  private readonly globals = new Map<string, LoadedFile[]>();
+  private readonly subclasses = new Map<string, Reference[]>();
+  private readonly methods = new Map<string, Reference[]>();
+  private readonly mutated = new Set<string>();
+  private readonly imports = new Map<string, ImportTarget | undefined>();
+  private settings: Map<string, string[]> | undefined;
+
+  constructor(
+    readonly files: ReadonlyMap<string, LoadedFile>,
+    readonly project: ProjectFiles,
+    layoutDigest: string,
+  ) {
+    const { dependencies } = this;
+    dependencies.provide(LAYOUT, layoutDigest);
+    for (const file of files.values()) {
+      const { path, facts } = file;
+      dependencies.provide(path, file.hash);
+      for (const name of facts.globals) {
+        append(this.globals, name, file);
+        dependencies.provide(name, path);
+      }
+      for (const [index, { bases }] of facts.classes.entries()) {
+        for (const base of bases) {
+          append(this.subclasses, base, { file, index });
+          dependencies.provide(`extends ${base}`, `${path}#${index}`);
+        }
+      }
+      for (const [index, { name, method }] of facts.functions.entries()) {
+        if (!method) continue;
+        append(this.methods, name, { file, index });
+        dependencies.provide(`method ${name}`, `${path}#${index}`);
+      }
+      for (const name of facts.mutated) this.mutated.add(name);
+    }
+    for (const name of this.mutated) dependencies.provide(`mutated ${name}`, '');
+  }
+
+  use(file: LoadedFile): void {
+    this.dependencies.use(file.path);
+  }
+
+  /** The files that define a global name, in the asking file's language. */
+  filesDefining(name: string, from: LoadedFile): LoadedFile[] {
+    this.dependencies.use(name);
+    return this.globals.get(name)?.filter((file) => file.language === from.language) ?? [];
+  }
+
+  /** The classes that name a base with this last name. */
+  classesExtending(name: string, language: Language): Reference[] {
+    this.dependencies.use(`extends ${name}`);
+    return this.subclasses.get(name)?.filter(({ file }) => file.language === language) ?? [];
+  }
+
+  methodsNamed(name: string, language: Language): Reference[] {
+    this.dependencies.use(`method ${name}`);
+    return this.methods.get(name)?.filter(({ file }) => file.language === language) ?? [];
+  }
+
+  /** Whether any function assigns to a field or outer variable of this name. */
+  isMutated(name: string): boolean {
+    this.dependencies.use(`mutated ${name}`);
+    return this.mutated.has(name);
+  }
+
+  resolveImport(specifier: string, from: LoadedFile, path: string = from.path): ImportTarget | undefined {
+    this.dependencies.use(LAYOUT);
+    const key = `${path}\0${specifier}`;
+    if (!this.imports.has(key)) {
+      const { resolveImport } = from.language;
+      this.imports.set(key, resolveImport ? resolveImport(specifier, path, this.project) : { symbol: specifier });
+    }
+    return this.imports.get(key);
+  }
+
+  /** The templates that a name may mean: those nearest to the file that renders it. */
+  templatesNamed(name: string, from: LoadedFile): LoadedFile[] {
+    this.dependencies.use(LAYOUT);
+    const stem = posix.normalize(name).replace(/^(\.{0,2}\/)+/, '');
+    const stems = new Set([stem, stem.replaceAll('.', '/')]);
+    const paths = [...stems].flatMap((base) => TEMPLATE_ENDINGS.flatMap((end) => this.project.endingIn(base + end)));
+    const found = [...new Set(paths)]
+      .flatMap((path) => this.files.get(path) ?? [])
+      .filter((file) => file.facts.template);
+    const nearness = ({ path }: LoadedFile): number => sharedFolders(path, from.path) * 100 - path.split('/').length;
+    const best = Math.max(...found.map(nearness));
+    return found.filter((file) => nearness(file) === best);
+  }
+
+  /** The values of a key in the project's `.properties` files. */
+  setting(key: string): string[] {
+    this.dependencies.use(LAYOUT);
+    if (!this.settings) {
+      this.settings = new Map();
+      for (const path of this.project.paths.filter((name) => name.endsWith('.properties'))) {
+        for (const [, name = '', value = ''] of (this.project.read(path) ?? '').matchAll(PROPERTY)) {
+          append(this.settings, name, value.trim());
+        }
+      }
+    }
+    return this.settings.get(key) ?? [];
+  }
+}
+
+const PROPERTY = /^[ \t]*([\w.-]+)[ \t]*[=:](.*)$/gm;
+const TEMPLATE_ENDINGS = [
+  '',
+  '.html',
+  '.ejs',
+  '.hbs',
+  '.handlebars',
+  '.mustache',
+  '.pug',
+  '.jade',
+  '.njk',
+  '.twig',
+].concat(['.jsp', '.blade.php', '.php', '.erb', '.html.erb', '.cshtml']);
+
+function sharedFolders(left: string, right: string): number {
+  const [first, second] = [left.split('/').slice(0, -1), right.split('/').slice(0, -1)];
+  const differs = first.findIndex((folder, depth) => folder !== second[depth]);
+  return differs < 0 ? first.length : differs;
+}

@@ -1,0 +1,110 @@
+// What the analysis of one file saw. It is plain data, so it can be cached, and it is merged across files into verdicts.
+import type { Position } from '../ir/ir.js';
+import type { BlindSpot } from '../project-map.js';
+import type { Confidence, Severity } from '../results.js';
+import type { Origin } from '../rules/schema.js';
+
+export interface PathStep {
+  file: string;
+  at: Position;
+  note: string;
+}
+
+export interface Hit {
+  /** Absent for a check, which needs no input. */
+  origin?: Origin;
+  source?: string;
+  steps: PathStep[];
+  fromEntry: boolean;
+  /** Some step, or the sink itself, was matched by name alone. */
+  guessed: boolean;
+  cwe?: number;
+  severity?: Severity;
+  confidence?: Confidence;
+}
+
+/** All that was seen of one category at one place. */
+export interface Observation {
+  file: string;
+  at: Position;
+  category: string;
+  symbol: string;
+  byName: boolean;
+  hit?: Hit;
+  /** Why the value could not be vouched for. */
+  unknown?: string;
+  /** Functions whose parameters reach it. It is clear only if all their callers are known. */
+  parameters: Record<string, string>;
+  /** Why it was harmless, where it was. */
+  harmless?: string;
+}
+
+export interface FileRecord {
+  observations: Observation[];
+  /** Inventory sites that were evaluated, as `file:position`. */
+  visited: string[];
+  /** Functions, as `file#index`, that were run to their end: on their own, as handlers, or inside their parent. */
+  finished: string[];
+  /** Functions that were called with values that were not followed into them. */
+  cut: string[];
+  /** Functions that were running when a bound was hit. */
+  interrupted: string[];
+  edges: [string, string][];
+  /** Functions that make a call with no known target, and the names of such calls. */
+  unresolvedIn: string[];
+  unresolvedNames: string[];
+  blindSpots: BlindSpot[];
+}
+
+export class Recorder {
+  readonly visited = new Set<string>();
+  readonly finished = new Set<string>();
+  readonly cut = new Set<string>();
+  readonly interrupted = new Set<string>();
+  /** Functions that ran at all. */
+  readonly ran = new Set<string>();
+  readonly unresolvedIn = new Set<string>();
+  readonly unresolvedNames = new Set<string>();
+  private readonly observations = new Map<string, Observation>();
+  private readonly edges = new Map<string, Set<string>>();
+  private readonly blindSpots = new Map<string, BlindSpot>();
+
+  observe(file: string, at: Position, category: string, symbol: string, byName: boolean): Observation {
+    const key = `${file}:${at}:${category}`;
+    const observation = this.observations.get(key) ?? { file, at, category, symbol, byName, parameters: {} };
+    this.observations.set(key, observation);
+    return observation;
+  }
+
+  edge(caller: string, callee: string): void {
+    const callees = this.edges.get(caller) ?? new Set();
+    this.edges.set(caller, callees.add(callee));
+  }
+
+  blindSpot(spot: BlindSpot): void {
+    this.blindSpots.set(`${spot.file}:${spot.line}:${spot.kind}`, spot);
+  }
+
+  toRecord(): FileRecord {
+    return {
+      observations: [...this.observations.values()],
+      visited: [...this.visited],
+      finished: [...this.finished],
+      cut: [...this.cut],
+      interrupted: [...this.interrupted],
+      edges: [...this.edges].flatMap(([caller, callees]) =>
+        [...callees].map((callee): [string, string] => [caller, callee]),
+      ),
+      unresolvedIn: [...this.unresolvedIn],
+      unresolvedNames: [...this.unresolvedNames],
+      blindSpots: [...this.blindSpots.values()],
+    };
+  }
+}
+
+/** Of two ways to one sink, the one to show: from an entry point, certain, of fresh input, and short. */
+export function betterHit(left: Hit | undefined, right: Hit): Hit {
+  const rank = (hit: Hit): number =>
+    (hit.fromEntry ? 0 : 4000) + (hit.guessed ? 2000 : 0) + (hit.origin === 'stored' ? 1000 : 0) + hit.steps.length;
+  return left && rank(left) <= rank(right) ? left : right;
+}

@@ -1,0 +1,257 @@
+// Analysing one file: its entry points with untrusted input, then each other function on its own.
+import { sourceName } from '../ir/builder.js';
+import type { FunctionIR } from '../ir/ir.js';
+import type { Binding } from '../languages/language.js';
+import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION } from '../limits.js';
+import { callClosures } from './calls.js';
+import { classAt, classMember, firstValue, methodClosure, standInFor } from './classes.js';
+import { addContent, deepMarks } from './containers.js';
+import { type Cell, type Checkpoint, read } from './heap.js';
+import type { Machine, Root } from './machine.js';
+import { changeMark, type Mark, type Step, TRAIT } from './marks.js';
+import { writeMember } from './members.js';
+import { definitionValue, moduleScope } from './names.js';
+import type { LoadedFile } from './program.js';
+import { type FileRecord, Recorder } from './recorder.js';
+import { runBody } from './statements.js';
+import { boundValue, unknownParameters } from './types.js';
+import { type Closure, join, NULL, opaque, type ProjectClass, shaped, type Value } from './values.js';
+
+export interface Invocation {
+  /** Made when it is needed, because a declared handler's class exists only while its entry point is analysed. */
+  closure(machine: Machine): Closure;
+  bindings: Binding[];
+}
+
+export interface Entry {
+  step: Step;
+  /** The handler's index in the file that is analysed for it. */
+  function: number;
+  handler: Invocation;
+  middleware: Invocation[];
+  fields?: Record<string, Binding>;
+  returns?: string;
+}
+
+interface FileRun {
+  machine: Machine;
+  file: LoadedFile;
+  /** Functions that have been a root. */
+  done: Set<number>;
+  /** Input that entry points left in state that outlives the request. */
+  left: Map<Cell, readonly Mark[]>;
+  library: boolean;
+}
+
+export function analyseFile(
+  machine: Machine,
+  file: LoadedFile,
+  entries: readonly Entry[],
+  library: boolean,
+): FileRecord {
+  const run: FileRun = { machine, file, done: new Set(), left: new Map(), library };
+  const { heap } = machine;
+  machine.recorder = new Recorder();
+  heap.isolate(() => {
+    machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
+      machine.inFrame(file, 0, moduleScope(machine, file), 0, () => {
+        for (const entry of entries) runEntry(run, entry);
+        if (run.left.size > 0) heap.isolate(() => runWithLeftInput(run, entries));
+        runTopLevel(run);
+        for (const index of file.ir.functions.keys()) runAlone(run, index, () => closureAt(machine, file, index));
+      }),
+    );
+  });
+  return machine.recorder.toRecord();
+}
+
+/** A function as it can be reached from outside, or with nothing around it. */
+export function closureAt(machine: Machine, file: LoadedFile, index: number): Closure {
+  const ir = file.ir.functions[index] as FunctionIR;
+  if (ir.owner === undefined) return { kind: 'function', file, index, ir, scope: moduleScope(machine, file) };
+  return methodOf(machine, classAt(machine, { file, index: ir.owner }), file, index);
+}
+
+function methodOf(machine: Machine, made: ProjectClass, file: LoadedFile, index: number): Closure {
+  const ir = file.ir.functions[index] as FunctionIR;
+  const part = made.parts.find((candidate) => candidate.file === file && candidate.index === ir.owner) ?? made.parts[0];
+  return methodClosure(
+    part as ProjectClass['parts'][number],
+    index,
+    made,
+    ir.static ? shaped(made) : standInFor(machine, made, TRAIT.parameter),
+  );
+}
+
+/** Runs `work` as a root, then whatever functions it made and did not call, and leaves no trace in the heap. */
+function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (start: Checkpoint) => void): void {
+  const { machine, file } = run;
+  const outer = machine.root;
+  run.done.add(index);
+  machine.heap.isolate((start) => {
+    const created: Root['created'] = [];
+    machine.root = { ...root, functionId: file.functionId(index), models: [], created };
+    const bound = machine.bounded(root.entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, () =>
+      work(start),
+    );
+    const { name, line } = file.facts.functions[index] ?? { name: '', line: 1 };
+    if (bound)
+      machine.recorder.blindSpot({
+        file: file.path,
+        line,
+        kind: 'bound',
+        reason: `the analysis of ${name || 'this code'} passed ${bound}`,
+      });
+    else machine.recorder.finished.add(file.functionId(index));
+    for (const made of [...created]) runCreated(run, made);
+  });
+  machine.root = outer;
+}
+
+function runCreated(run: FileRun, made: Closure | ProjectClass): void {
+  const { machine, file } = run;
+  if (made.kind === 'class') {
+    for (const part of made.parts.filter((candidate) => candidate.file === file)) {
+      for (const index of part.ir.methods) {
+        const isSeen = part.scope.parent !== undefined && machine.recorder.ran.has(file.functionId(index));
+        if (!isSeen) runAlone(run, index, () => methodOf(machine, made, file, index));
+      }
+    }
+  } else if (made.file === file && !(made.scope.parent && machine.recorder.ran.has(file.functionId(made.index)))) {
+    runAlone(run, made.index, () => made);
+  }
+}
+
+function runEntry(run: FileRun, entry: Entry): void {
+  const { machine, file } = run;
+  asRoot(run, entry.function, { entry: entry.step }, (start) => {
+    const closure = entry.handler.closure(machine);
+    const written = closure.wraps ?? closure;
+    if (entry.returns) machine.root.returns = { ir: written.ir, symbol: entry.returns };
+    for (const [name, binding] of Object.entries(entry.fields ?? {})) {
+      if (closure.self) writeMember(machine, closure.self, name, boundValue(machine, written, { name }, binding));
+    }
+    // Middleware and handler share one request and one response.
+    const shared = new Map<string, Value>();
+    for (const middleware of entry.middleware)
+      machine.maybe(() => invoke(machine, middleware.closure(machine), middleware.bindings, shared));
+    const id = file.functionId(written.index);
+    machine.recorder.ran.delete(id);
+    if (written !== closure) machine.maybe(() => invoke(machine, closure, entry.handler.bindings, shared));
+    if (!machine.recorder.ran.has(id))
+      invoke(machine, { ...written, self: closure.self ?? written.self }, entry.handler.bindings, shared);
+    noteLeftInput(run, start);
+  });
+}
+
+function invoke(machine: Machine, closure: Closure, bindings: readonly Binding[], shared: Map<string, Value>): Value {
+  const written = closure.wraps ?? closure;
+  if (written.index === 0) return runScript(machine, written.file);
+  const args: Value[] = [];
+  const named = new Map<string, Value>();
+  let rest: Value | undefined;
+  for (const [position, parameter] of written.ir.parameters.entries()) {
+    const binding = bindings[position] ?? 'declared';
+    const type = typeof binding === 'object' && !binding.input ? binding.type : undefined;
+    const value = shared.get(type ?? '') ?? boundValue(machine, written, parameter, binding);
+    if (type) {
+      shared.set(type, value);
+      machine.root.models.push(value);
+    }
+    // A wrapper may add arguments in front, so it passes the handler's own on by name, as a framework would.
+    const byName = written !== closure && !type && closure.ir.parameters.some((own) => own.rest === 'fields');
+    if (parameter.rest) rest = binding === 'declared' ? rest : opaque(deepMarks(value));
+    else if (byName || named.size > 0 || written.ir.parameters.slice(0, position).some((earlier) => earlier.rest))
+      named.set(parameter.name, value);
+    else args.push(value);
+  }
+  return callClosures(machine, [closure], { ...machine.call(written.ir.name, args), named, rest }, true);
+}
+
+function runScript(machine: Machine, file: LoadedFile): Value {
+  machine.recorder.ran.add(file.functionId(0));
+  return machine.inFrame(file, 0, machine.heap.scope(file), 0, () => runBody(machine));
+}
+
+/** The top-level code is run again, since start-up judged no sink, and so are the initial values of fields. */
+function runTopLevel(run: FileRun): void {
+  const { machine, file } = run;
+  if (run.done.has(0)) return;
+  asRoot(run, 0, { entry: undefined }, () => {
+    runScript(machine, file);
+    machine.live = true;
+    const top = moduleScope(machine, file);
+    const hasCode = ({ value }: { value?: { kind: string } }): boolean =>
+      value !== undefined && !PLAIN_VALUES.has(value.kind);
+    if (!file.language.semantics.runsModules)
+      for (const definition of file.ir.definitions.filter(hasCode)) definitionValue(machine, top, definition);
+    for (const [index, ir] of file.ir.classes.entries()) {
+      for (const field of ir.fields.filter(hasCode)) {
+        const owner = classAt(machine, { file, index });
+        const part = owner.parts.find((candidate) => candidate.ir === ir) as ProjectClass['parts'][number];
+        if (field.static && !machine.heap.isShared(owner.statics))
+          classMember(machine, owner, field.name, shaped(owner));
+        else firstValue(machine, { field, owner, part }, standInFor(machine, owner), true);
+      }
+    }
+  });
+}
+
+const PLAIN_VALUES = new Set(['constant', 'symbol', 'import', 'class', 'name']);
+
+function runAlone(run: FileRun, index: number, make: () => Closure): void {
+  const { machine, file } = run;
+  const ir = file.ir.functions[index] as FunctionIR;
+  if (run.done.has(index) || ir.abstract) return;
+  const isNested = ir.parent !== 0 && ir.owner === undefined;
+  if (isNested && machine.recorder.ran.has(file.functionId(index))) return;
+  const isApi = run.library && ir.exported;
+  const entry = isApi
+    ? { file: file.path, at: ir.at, note: `${ir.name || 'this function'} is exported`, previous: undefined }
+    : undefined;
+  asRoot(run, index, { entry }, () => {
+    const closure = make();
+    const bindings = isApi ? ir.parameters.map((): Binding => 'input') : likelyBindings(file, ir);
+    if (bindings) invoke(machine, closure, bindings, new Map());
+    else
+      callClosures(
+        machine,
+        [closure],
+        machine.call(ir.name, unknownParameters(machine, closure, TRAIT.parameter)),
+        true,
+      );
+  });
+}
+
+/** A function with a handler's parameters is taken for one, so that a router which we do not know hides nothing. */
+function likelyBindings({ rules }: LoadedFile, { parameters }: FunctionIR): Binding[] | undefined {
+  const likely = rules.likelyHandlers.find((rule) =>
+    rule.parameters.every((pattern, position) => {
+      const parameter = parameters[position];
+      return parameter !== undefined && rules.matches(pattern, sourceName(parameter.name));
+    }),
+  );
+  return likely?.types.map((type) => ({ type }));
+}
+
+function noteLeftInput(run: FileRun, start: Checkpoint): void {
+  const { heap, world } = run.machine;
+  for (const [cell, value] of heap.capture(start).values) {
+    const { owner } = cell;
+    const isLibrary = owner.kind === 'object' && owner.form === 'library';
+    if (!value || owner === world || isLibrary || !heap.isShared(owner) || cell === run.machine.assured) continue;
+    const marks = deepMarks(value, 3).filter(({ origin }) => origin === 'request');
+    if (marks.length > 0 && !run.left.has(cell)) run.left.set(cell, marks);
+  }
+}
+
+/** What one request left in a module's variables and containers is there when another request reads them. */
+function runWithLeftInput(run: FileRun, entries: readonly Entry[]): void {
+  const { machine } = run;
+  for (const [{ owner, name }, marks] of run.left) {
+    const value = opaque(marks.map((mark) => changeMark(mark, { key: '', traits: mark.traits | TRAIT.guessed })));
+    if (owner.kind === 'object' && owner.form !== 'instance') addContent(machine, owner, value);
+    else machine.heap.set(owner, name, join(read(owner, name) ?? NULL, value));
+  }
+  for (const entry of entries) runEntry(run, entry);
+}

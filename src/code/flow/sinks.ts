@@ -1,0 +1,133 @@
+// Judging what reaches a sink, and recording it.
+import { MAX_OBJECT_DEPTH } from '../limits.js';
+import type { CheckRule, SinkRule } from '../rules/schema.js';
+import type { Call } from './call.js';
+import { applies, chosenArguments } from './conditions.js';
+import { deepMarks, fieldsOf, REST } from './containers.js';
+import { guardedMarks } from './guards.js';
+import { type HeapObject, read } from './heap.js';
+import type { Machine } from './machine.js';
+import { isInput, joinMarks, type Mark, NO_MARKS, type Step, TRAIT, traitMask } from './marks.js';
+import { usable } from './members.js';
+import { betterHit, type Hit, type PathStep } from './recorder.js';
+import { isPrimitive, objectsOf, type Value } from './values.js';
+
+const TRAIT_REASONS: [number, string][] = [
+  [TRAIT.number, 'safe type: the value is a number or the like'],
+  [TRAIT.fixed_host, 'constant: the host is fixed before the input begins'],
+  [TRAIT.text, 'safe type: the input is plain text'],
+  [TRAIT.part, 'safe type: only chosen fields of the input are used'],
+  [TRAIT.normalised, 'sanitised: the value is normalised'],
+];
+
+export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call: Call, byName: boolean): void {
+  if (machine.wiring || !machine.live || (rule.flag && !machine.flags.has(rule.flag))) return;
+  const { categories } = machine.rules;
+  const category = categories.get(rule.category);
+  const values = chosenArguments(call, rule.argument);
+  const isListed = machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
+  const relevant = applies(machine, rule, call);
+  if (!isListed && (!relevant || values.length === 0)) return;
+  const marks = relevant ? guardedMarks(machine, marksAt(values, rule)) : NO_MARKS;
+  const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
+  if (!isListed && (byName || !category.inventory) && !marks.some(counts)) return;
+
+  const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
+  if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
+  const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
+  for (const mark of marks) {
+    if (!counts(mark) && !isInput(mark) && mark.origin !== 'unknown' && mark.origin !== 'local') continue;
+    if (categories.covers(mark.clears, rule.category)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
+    else if (mark.traits & safeTraits)
+      seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
+    else if (counts(mark)) seen.hit = betterHit(seen.hit, hitOf(machine, mark, rule, symbol, call, byName));
+    else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
+    else if (mark.origin === 'unknown') seen.unknown ??= mark.label;
+    else
+      seen.unknown = `${mark.label}, which is ${mark.origin === 'local' ? 'set by whoever runs the program' : 'stored data'}`;
+  }
+  if (relevant && marks.length === 0) {
+    const bound =
+      call.args.length + call.named.size > values.length && ['sql', 'ldap', 'xpath'].includes(rule.category);
+    seen.harmless ??= bound
+      ? 'parameterised: the text is constant, and values are bound apart from it'
+      : 'constant: the value is made of constants';
+  }
+}
+
+function marksAt(values: readonly Value[], rule: SinkRule): readonly Mark[] {
+  let marks = NO_MARKS;
+  for (const value of values) {
+    if (rule.field) marks = joinMarks(marks, marksInFields(value, rule.field, new Set(), 0));
+    else if (rule.shallow) marks = joinMarks(marks, shallowMarks(value));
+    else marks = joinMarks(marks, deepMarks(value));
+  }
+  return marks;
+}
+
+function shallowMarks(value: Value): readonly Mark[] {
+  const shapes = usable(value).shapes.filter(
+    (shape) => isPrimitive(shape) || (shape.kind === 'object' && shape.form === 'library'),
+  );
+  return shapes.length > 0 ? deepMarks({ shapes, marks: value.marks }, 1) : NO_MARKS;
+}
+
+/** A value of unknown structure may have any field, unless it is known to be text. */
+function marksInFields(value: Value, names: readonly string[], seen: Set<HeapObject>, depth: number): readonly Mark[] {
+  let marks =
+    depth === 0 ? (shallowMarks(value).filter((mark) => !(mark.traits & TRAIT.text)) as readonly Mark[]) : NO_MARKS;
+  for (const object of objectsOf(usable(value))) {
+    if (seen.has(object) || depth >= MAX_OBJECT_DEPTH) continue;
+    seen.add(object);
+    const rest = object.form === 'map' && !names.some((name) => read(object, name)) ? read(object, REST) : undefined;
+    if (rest)
+      marks = joinMarks(
+        marks,
+        rest.marks.filter((mark) => !(mark.traits & TRAIT.text)),
+      );
+    for (const [name, field] of fieldsOf(object)) {
+      marks = joinMarks(marks, names.includes(name) ? deepMarks(field) : marksInFields(field, names, seen, depth + 1));
+    }
+  }
+  return marks;
+}
+
+function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, call: Call, byName: boolean): Hit {
+  const { cwe, severity, confidence } = rule;
+  const steps = pathOf(machine, { file: call.file, at: call.at, note: `reaches ${symbol}`, previous: mark.step });
+  const guessed = byName || (mark.traits & TRAIT.guessed) !== 0;
+  const origin = mark.origin === 'unknown' ? undefined : mark.origin;
+  return {
+    origin,
+    source: mark.label,
+    steps,
+    fromEntry: machine.root.entry !== undefined,
+    guessed,
+    cwe,
+    severity,
+    confidence,
+  };
+}
+
+function pathOf(machine: Machine, last: Step): PathStep[] {
+  const steps: PathStep[] = [];
+  for (let step: Step | undefined = last; step; step = step.previous) {
+    machine.program.dependencies.use(step.file);
+    steps.push({ file: step.file, at: step.at, note: step.note });
+  }
+  return steps.reverse();
+}
+
+export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, call: Call): void {
+  if (machine.wiring || !machine.live || !applies(machine, rule, call)) return;
+  const { cwe, severity, confidence } = rule;
+  const steps = [{ file: call.file, at: call.at, note: symbol }];
+  machine.recorder.observe(call.file, call.at, rule.category, symbol, false).hit ??= {
+    steps,
+    fromEntry: true,
+    guessed: false,
+    cwe,
+    severity,
+    confidence,
+  };
+}

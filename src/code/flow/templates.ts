@@ -1,0 +1,98 @@
+// Following values into the templates and included files that a call names.
+import { lineOf } from '../ir/position.js';
+import { MAX_CALL_DEPTH, MAX_CALL_TARGETS } from '../limits.js';
+import type { RenderRule } from '../rules/schema.js';
+import type { Call } from './call.js';
+import { chosenArguments } from './conditions.js';
+import { deepMarksOfAll, fieldsOf, REST } from './containers.js';
+import { read, type Scope } from './heap.js';
+import type { Frame, Machine } from './machine.js';
+import { isInput } from './marks.js';
+import type { LoadedFile } from './program.js';
+import { runBody } from './statements.js';
+import { NOTHING, objectsOf, possibleTexts, shaped, type Value } from './values.js';
+
+export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): void {
+  if (machine.wiring) return;
+  const { frame, heap, program } = machine;
+  const names = chosenArguments(call, rule.template).flatMap((value) => [
+    ...possibleTexts(value),
+    ...objectsOf(value).flatMap(({ made }) => possibleTexts(made?.args[0])),
+  ]);
+  const files = names.flatMap((name) => program.templatesNamed(name, frame.file));
+  const keywords = heap.object('map');
+  for (const [name, value] of call.named) heap.set(keywords, name, value);
+  if (call.rest) heap.set(keywords, REST, call.rest);
+  const given = [
+    shaped(keywords),
+    ...chosenArguments(call, rule.context),
+    ...(rule.context.includes('models') ? machine.root.models : []),
+  ];
+  if (names.length === 0 && call.syntax && deepMarksOfAll(given).some(isInput) && !frame.file.ir.template) {
+    const reason = 'input is passed to a template whose name is only known at run time';
+    machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'dynamic_call', reason });
+  }
+  const context = [
+    ...given.map((value) => passedOn(machine, value)),
+    ...(frame.file.ir.template ? visibleVariables(machine) : []),
+  ];
+  for (const file of files.slice(0, MAX_CALL_TARGETS)) {
+    const scope = heap.scope(file);
+    scope.context = context;
+    machine.maybe(() => runFile(machine, file, scope));
+  }
+}
+
+/** A copy of a map of variables, with this line on the path of each. */
+function passedOn(machine: Machine, holder: Value): Value {
+  const note = (): string => 'passed to the template';
+  const [map] = objectsOf(holder);
+  if (holder.shapes.length > 1 || map?.form !== 'map') return machine.noted(holder, note);
+  const copy = machine.heap.object('map');
+  for (const [name, value] of fieldsOf(map)) machine.heap.set(copy, name, machine.noted(value, note));
+  const rest = read(map, REST);
+  return shaped(copy, rest ? machine.noted(rest, note).marks : holder.marks);
+}
+
+/** An included template sees the variables of the one that includes it. */
+function visibleVariables(machine: Machine): Value[] {
+  const own = machine.heap.object('map');
+  let scope = machine.frame.scope;
+  for (; ; scope = scope.parent) {
+    for (const [name, value] of fieldsOf(scope)) machine.heap.set(own, name.replace(/^\$|#.*/g, ''), value);
+    if (!scope.parent) break;
+  }
+  return [shaped(own), ...(scope.context ?? [])];
+}
+
+/** PHP's `include`: the file's top-level code runs with the variables of the code that includes it. */
+export function includeFile(machine: Machine, name: Value): Value | undefined {
+  const { frame, program } = machine;
+  const files = possibleTexts(name).flatMap((specifier) => {
+    const target = program.resolveImport(specifier, frame.file);
+    return (target && 'file' in target && program.files.get(target.file)) || [];
+  });
+  if (files.length === 0) return undefined;
+  return machine.branch(files.slice(0, MAX_CALL_TARGETS), (file) => {
+    const scope = machine.heap.scope(file);
+    frame.scope.cells ??= new Map();
+    frame.scope.captured = true;
+    // One map of cells serves both scopes, and the older birth makes every write to it journalled.
+    Object.assign(scope, { cells: frame.scope.cells, birth: frame.scope.birth, context: frame.scope.context });
+    return runFile(machine, file, scope);
+  });
+}
+
+function runFile(machine: Machine, file: LoadedFile, scope: Scope): Value {
+  const { frame, recorder } = machine;
+  for (let open: Frame | undefined = frame; open; open = open.caller) {
+    if (open.file === file && open.index === 0 && open.depth > 0) return NOTHING;
+  }
+  if (frame.depth >= MAX_CALL_DEPTH) {
+    recorder.cut.add(file.functionId(0));
+    return NOTHING;
+  }
+  recorder.edge(frame.file.functionId(frame.index), file.functionId(0));
+  recorder.ran.add(file.functionId(0));
+  return machine.inFrame(file, 0, scope, frame.idle, () => runBody(machine));
+}

@@ -1,0 +1,89 @@
+// Declared types, and the values that parameters start with when no caller supplies them.
+import { sourceName } from '../ir/builder.js';
+import type { Expr, Parameter } from '../ir/ir.js';
+import type { Binding } from '../languages/language.js';
+import type { LibrarySymbol } from '../rules/symbols.js';
+import { standInFor } from './classes.js';
+import { deepMarks, listValue } from './containers.js';
+import type { Machine } from './machine.js';
+import { newMark, TRAIT, withTraits } from './marks.js';
+import { evaluateIn } from './names.js';
+import {
+  type Closure,
+  isConstant,
+  OPAQUE,
+  opaque,
+  type Shape,
+  shaped,
+  unknownValue,
+  type Value,
+  withMarks,
+} from './values.js';
+
+/** Gives a type to the parts of a value that have none. */
+export function applyType(machine: Machine, type: Value, value: Value): Value {
+  const [declared] = type.shapes;
+  const symbol = declared?.kind === 'object' ? declared.symbol : undefined;
+  if (symbol?.rules.safeType) {
+    if (value.shapes.every(isConstant)) return value;
+    return { shapes: [OPAQUE], marks: withTraits(deepMarks(value), TRAIT.number), facts: value.facts };
+  }
+  if (declared?.kind !== 'class' && !symbol?.described) return value;
+
+  const isUntyped = (shape: Shape): boolean =>
+    shape.kind === 'opaque' || (shape.kind === 'object' && shape.form === 'library' && !shape.symbol?.described);
+  if (!value.shapes.some(isUntyped)) return value;
+  const untyped = value.shapes.filter(isUntyped);
+  const marks = deepMarks({ shapes: untyped, marks: value.marks });
+  let typed: Shape;
+  if (declared?.kind === 'class') {
+    typed = standInFor(machine, declared).shapes[0] as Shape;
+  } else {
+    typed = machine.heap.object('library', symbol);
+    typed.parent = untyped.find((shape) => shape.kind === 'object');
+  }
+  return { shapes: [typed, ...value.shapes.filter((shape) => !isUntyped(shape))], marks, facts: value.facts };
+}
+
+/** Evaluates a type in a function's header, where its class's nested names are in reach. */
+export function typeIn(machine: Machine, closure: Closure, type: Expr): Value {
+  const scope = closure.owner ? machine.heap.scope(closure.file, closure.scope, closure.owner) : closure.scope;
+  return evaluateIn(machine, scope, type);
+}
+
+export function libraryObject(machine: Machine, symbol: LibrarySymbol): Value {
+  const object = machine.heap.object('library', symbol);
+  object.open = true;
+  return shaped(object);
+}
+
+export function unknownParameters(_machine: Machine, closure: Closure, traits: number): Value[] {
+  return closure.ir.parameters
+    .filter(({ rest }) => rest !== 'fields')
+    .map((parameter) => unknownValue(describeParameter(closure, parameter), traits));
+}
+
+function describeParameter({ ir }: Closure, parameter: Parameter): string {
+  return `the parameter ${sourceName(parameter.name) || 'list'} of ${ir.name || 'a function'}`;
+}
+
+/** What a handler's parameter holds. Declared types are applied when the handler is called. */
+export function boundValue(machine: Machine, closure: Closure, parameter: Parameter, binding: Binding): Value {
+  if (binding === 'declared') {
+    const fallback =
+      parameter.default && !parameter.type ? evaluateIn(machine, closure.scope, parameter.default) : undefined;
+    return fallback && !fallback.shapes.every(isConstant)
+      ? fallback
+      : unknownValue(describeParameter(closure, parameter));
+  }
+  const object =
+    binding === 'input' ? undefined : libraryObject(machine, closure.file.rules.symbols.resolve(binding.type));
+  if (object && binding !== 'input' && !binding.input) return object;
+
+  const name = sourceName(parameter.name) || 'arguments';
+  const note = `${name} is untrusted input`;
+  const step = { file: closure.file.path, at: closure.ir.at, note, previous: machine.root.entry };
+  const marks = [newMark('request', `parameter ${parameter.name}`, name, 0, step)];
+  if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
+  return object ? withMarks(object, marks) : opaque(marks);
+}

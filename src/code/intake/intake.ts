@@ -1,0 +1,104 @@
+// Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import type { FileIR } from '../ir/ir.js';
+import { fileKindOf } from '../languages/extensions.js';
+import type { EngineCache } from './cache.js';
+import type { ReadSource, SourceSummary } from './read-source.js';
+import type { Toolkits } from './toolkits.js';
+
+export interface SourceFile {
+  /** Relative to the root, with forward slashes. */
+  path: string;
+  /** Any digest of the content. */
+  hash: string;
+  /** The decoded text, not masked. */
+  read(): string;
+}
+
+export interface TakenFile {
+  source: SourceFile;
+  summary: SourceSummary;
+  ir(): FileIR;
+}
+
+type Batch = { source: SourceFile; text: string }[];
+
+const WORKER = new URL('./worker.js', import.meta.url);
+const BATCH_CHARACTERS = 150_000;
+/** With less code than this many files hold, starting workers costs more than it saves. */
+const MIN_FILES_FOR_WORKERS = 150;
+const MAX_WORKERS = 8;
+
+export async function takeIn(
+  sources: readonly SourceFile[],
+  toolkits: Toolkits,
+  cache: EngineCache,
+  onProgress?: (done: number, total: number) => void,
+): Promise<TakenFile[]> {
+  const taken: TakenFile[] = [];
+  const missing: SourceFile[] = [];
+  for (const source of sources) {
+    const summary = cache.summary(source);
+    if (summary) taken.push({ source, summary, ir: () => decode(cache.ir(source)) });
+    else missing.push(source);
+  }
+  const accept = (batch: Batch, results: ReadSource[]): void => {
+    for (const [index, { summary, ir }] of results.entries()) {
+      const { source } = batch[index] as Batch[number];
+      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: () => decode(ir) });
+      cache.putSource(source, summary, ir);
+    }
+    onProgress?.(taken.length, sources.length);
+  };
+  if (missing.length === 0) return taken;
+
+  const batches = batchesOf(missing);
+  const threads = Math.min(availableParallelism(), MAX_WORKERS);
+  const isLarge = missing.filter(({ path }) => fileKindOf(path)?.grammar).length >= MIN_FILES_FOR_WORKERS;
+  const pool = isLarge && threads > 1 && existsSync(WORKER) ? await startPool(threads, toolkits) : undefined;
+  const work = async (): Promise<void> => {
+    for (const batch of batches) {
+      const files = batch.map(({ source, text }) => ({ path: source.path, text }));
+      accept(batch, pool ? ((await pool.run(files)) as ReadSource[]) : await readHere(files, toolkits));
+    }
+  };
+  try {
+    // Two batches for each worker, so that none waits while the next is read from disk.
+    await Promise.all(Array.from({ length: pool ? threads * 2 : 1 }, work));
+  } finally {
+    await pool?.destroy();
+  }
+  return taken;
+}
+
+function* batchesOf(sources: readonly SourceFile[]): Generator<Batch> {
+  let batch: Batch = [];
+  let characters = 0;
+  for (const source of sources) {
+    const text = source.read();
+    batch.push({ source, text });
+    characters += text.length;
+    if (characters < BATCH_CHARACTERS) continue;
+    yield batch;
+    batch = [];
+    characters = 0;
+  }
+  if (batch.length > 0) yield batch;
+}
+
+async function startPool(threads: number, toolkits: Toolkits): Promise<import('tinypool').Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  return new Tinypool({ filename: WORKER.href, minThreads: threads, maxThreads: threads, workerData: toolkits.bundle });
+}
+
+async function readHere(files: { path: string; text: string }[], toolkits: Toolkits): Promise<ReadSource[]> {
+  const { readSource } = await import('./read-source.js');
+  const results: ReadSource[] = [];
+  for (const { path, text } of files) results.push(await readSource(path, text, toolkits));
+  return results;
+}
+
+function decode(bytes: Uint8Array | undefined): FileIR {
+  return JSON.parse(new TextDecoder().decode(bytes)) as FileIR;
+}

@@ -1,0 +1,26 @@
+import type { ProjectFiles } from '../languages/language.js';
+import { append } from '../rules/rule-set.js';
+import { maskSource } from '../secrets/mask.js';
+import type { SourceFile } from './intake.js';
+
+/** `sources` must be sorted by path. */
+export function projectFilesOf(sources: readonly SourceFile[]): ProjectFiles {
+  const byPath = new Map(sources.map((source) => [source.path, source]));
+  const baseName = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+  let byBaseName: Map<string, string[]> | undefined;
+  return {
+    paths: [...byPath.keys()],
+    has: (path) => byPath.has(path),
+    endingIn(ending) {
+      if (!byBaseName) {
+        byBaseName = new Map();
+        for (const path of byPath.keys()) append(byBaseName, baseName(path), path);
+      }
+      return byBaseName.get(baseName(ending))?.filter((path) => path === ending || path.endsWith(`/${ending}`)) ?? [];
+    },
+    read(path) {
+      const text = byPath.get(path)?.read();
+      return text === undefined ? undefined : maskSource(path, text);
+    },
+  };
+}

@@ -1,0 +1,67 @@
+// Everything that is done to one file by itself: masking, parsing, lowering and collecting facts. It runs in a worker.
+import { collectFacts, type FileFacts } from '../inventory/facts.js';
+import { Builder } from '../ir/builder.js';
+import { LineTable } from '../ir/position.js';
+import { fileKindOf } from '../languages/extensions.js';
+import { maskSource } from '../secrets/mask.js';
+import { parseText, type SyntaxFault } from '../syntax/parse.js';
+import type { Toolkits } from './toolkits.js';
+
+export interface Fault {
+  line: number;
+  endLine: number;
+  reason: string;
+}
+
+export interface SourceSummary {
+  lines: number;
+  faults: Fault[];
+  /** Absent for a file that holds no code. */
+  facts?: FileFacts;
+}
+
+/** Both parts are JSON, ready for the cache. */
+export interface ReadSource {
+  summary: string;
+  ir: Uint8Array | undefined;
+}
+
+export async function readSource(path: string, original: string, toolkits: Toolkits): Promise<ReadSource> {
+  const text = maskSource(path, original);
+  const lines = text ? new LineTable(text).line(text.length - 1) : 0;
+  const withoutCode = (faults: Fault[] = []): ReadSource => ({
+    summary: JSON.stringify({ lines, faults } satisfies SourceSummary),
+    ir: undefined,
+  });
+  const kind = fileKindOf(path);
+  if (!kind) return withoutCode();
+
+  const { language, rules } = await toolkits.get(kind.language);
+  try {
+    const source = kind.translated ? language.translate?.(path, text) : text;
+    if (source === undefined) return withoutCode();
+    const builder = new Builder(path, source);
+    if (kind.translated) builder.file.template = true;
+    const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
+    const faults = describeFaults(parsed?.faults ?? [], source);
+    if (parsed && !parsed.root) return withoutCode(faults);
+    if (parsed?.root) language.lower(parsed.root, builder);
+    else language.lowerText?.(source, builder);
+
+    const ir = builder.file;
+    if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return withoutCode();
+    const summary: SourceSummary = { lines, faults, facts: collectFacts(path, ir, language, rules) };
+    return { summary: JSON.stringify(summary), ir: new TextEncoder().encode(JSON.stringify(ir)) };
+  } catch (error) {
+    if (process.env.PROBATIVE_DEBUG && !(error instanceof RangeError)) throw error;
+    const reason = error instanceof RangeError ? 'nesting too deep to follow' : 'a construct that the engine failed on';
+    return withoutCode([{ line: 1, endLine: lines, reason }]);
+  }
+}
+
+function describeFaults(faults: readonly SyntaxFault[], source: string): Fault[] {
+  const table = faults.length > 0 ? new LineTable(source) : undefined;
+  return table
+    ? faults.map(({ start, end, reason }) => ({ line: table.line(start), endLine: table.line(end), reason }))
+    : [];
+}

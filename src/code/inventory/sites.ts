@@ -1,0 +1,113 @@
+// Finding the sinks of one file.
+import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
+import { constantText, lastName } from '../ir/walk.js';
+import type { RuleSet } from '../rules/rule-set.js';
+import type { SinkRule } from '../rules/schema.js';
+import type { Resolver } from './resolver.js';
+
+export interface Site {
+  at: Position;
+  symbol: string;
+  category: string;
+  resolution: 'resolved' | 'by_name';
+  /** The function that holds it. */
+  function: number;
+  /** Its argument is a literal, which clears it whether or not the analysis gets there. */
+  literal?: true;
+  flag?: string;
+}
+
+/** The sinks that a call, or an assignment to a member, may be. There is at most one for each category. */
+export function sitesOf(expr: Expr, where: number, resolver: Resolver, rules: RuleSet): Site[] {
+  const use = sinkUseIn(expr);
+  if (!use) return [];
+  const name = lastName(use.callee);
+  const resolution = resolver.resolve(use.callee, where);
+  const symbol = typeof resolution === 'object' ? resolution : undefined;
+  const exact = (symbol?.rules.sinks ?? []).map((rule) => ({ rule, symbol: symbol?.name ?? name }));
+  const candidates = exact.length > 0 ? exact : candidatesByName(use.callee, name, where, resolver, rules);
+
+  const sites: Site[] = [];
+  for (const { rule, symbol: named } of candidates) {
+    if (Boolean(rule.assigned) !== use.assigned || !rules.categories.get(rule.category).inventory) continue;
+    const values = argumentsFor(rule, use.args);
+    if (values?.length === 0 || !mayApply(rule, use.args)) continue;
+    const literal = values?.every((value) => value.kind === 'constant') || undefined;
+    const twin = sites.find(({ category }) => category === rule.category);
+    if (twin) twin.literal &&= literal;
+    else {
+      const found = exact.length > 0 ? 'resolved' : 'by_name';
+      sites.push({
+        at: use.at,
+        symbol: named,
+        category: rule.category,
+        resolution: found,
+        function: where,
+        literal,
+        flag: rule.flag,
+      });
+    }
+  }
+  return sites;
+}
+
+function sinkUseIn(expr: Expr): (Pick<CallExpr, 'callee' | 'args' | 'at'> & { assigned: boolean }) | undefined {
+  if (expr.kind === 'call')
+    return expr.mode === 'decorate'
+      ? undefined
+      : { callee: expr.callee, args: expr.args, at: expr.at, assigned: false };
+  if (expr.kind !== 'assign') return undefined;
+  const { target } = expr;
+  const key = target.kind === 'index' ? constantText(target.index) : undefined;
+  const callee: MemberExpr | undefined =
+    target.kind === 'member'
+      ? target
+      : target.kind === 'index' && key
+        ? { kind: 'member', object: target.object, name: key, at: target.at }
+        : undefined;
+  return callee && { callee, args: [{ value: expr.value }], at: callee.at, assigned: true };
+}
+
+function candidatesByName(
+  callee: Expr,
+  name: string,
+  where: number,
+  resolver: Resolver,
+  rules: RuleSet,
+): { rule: SinkRule; symbol: string }[] {
+  // The user's sinks may be the project's own functions, which only the analysis can resolve.
+  const usersOwn = (rules.sinkNames.get(name) ?? []).filter(({ rule, symbol }) =>
+    rules.userSymbols.exactly(symbol)?.sinks.includes(rule),
+  );
+  if (callee.kind !== 'member') return usersOwn;
+  const receiver = resolver.resolve(callee.object, where);
+  const anywhere = rules.symbols.onAnyReceiver(name).sinks.map((rule) => ({ rule, symbol: name }));
+  if (receiver === 'own' || receiver?.described) return usersOwn;
+  const fitting = (rules.sinksByName.get(name) ?? []).filter(
+    ({ rule }) =>
+      rule.by_name === true ||
+      (typeof rule.by_name === 'string' && rules.matches(rule.by_name, lastName(callee.object))),
+  );
+  return [...usersOwn, ...anywhere, ...fitting];
+}
+
+/** The arguments that the rule names. Nothing where that cannot be told, as after a spread. */
+function argumentsFor(rule: Pick<SinkRule, 'argument'>, args: readonly Argument[]): Expr[] | undefined {
+  if (args.some(({ spread }) => spread) || rule.argument.includes('receiver')) return undefined;
+  const positional = args.filter(({ name }) => name === undefined);
+  const chosen = rule.argument.flatMap((choice) => {
+    if (choice === 'all') return args;
+    if (choice === 'last') return positional.slice(-1);
+    return typeof choice === 'number'
+      ? positional.slice(choice, choice + 1)
+      : args.filter(({ name }) => name === choice);
+  });
+  return chosen.map(({ value }) => value);
+}
+
+/** A sink that needs an option, such as `shell=True`, is none where that argument is not even written. */
+function mayApply(rule: SinkRule, args: readonly Argument[]): boolean {
+  return (rule.when ?? []).every(
+    (condition) => condition.present === false || argumentsFor(condition, args)?.length !== 0,
+  );
+}

@@ -1,0 +1,189 @@
+// Express and the routers that took its shape: Koa's, Fastify and Hono.
+import type { Value } from '../../../flow/values.js';
+import type { CallExpr } from '../../../ir/ir.js';
+import { constantText, lastName } from '../../../ir/walk.js';
+import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
+import type { Binding } from '../../language.js';
+
+const METHODS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);
+const ROUTER_NAME = /(app|router?|routes|server|api|fastify|instance)$/i;
+const REQUEST_AND_RESPONSE: Binding[] = [{ type: 'express.Request' }, { type: 'express.Response' }];
+const BINDINGS: Record<string, Binding[]> = {
+  express: REQUEST_AND_RESPONSE,
+  fastify: REQUEST_AND_RESPONSE,
+  koa: [{ type: 'koa.Context' }],
+  hono: [{ type: 'hono.Context' }],
+};
+const OWNERS: Record<string, string> = {
+  express: 'express',
+  koa: 'koa',
+  'koa.Router': 'koa',
+  fastify: 'fastify',
+  hono: 'hono',
+};
+
+export function mayRegisterRoute({ callee, args }: CallExpr): boolean {
+  if (callee.kind !== 'member' || args.length === 0) return false;
+  const onRouter = ROUTER_NAME.test(lastName(callee.object));
+  if (['use', 'register', 'route', 'addHook'].includes(callee.name)) return onRouter;
+  const isHandler = args.at(-1)?.value.kind === 'function';
+  return (
+    METHODS.has(callee.name) &&
+    args.length > 1 &&
+    (onRouter || (isHandler && constantText(args[0]?.value)?.[0] === '/'))
+  );
+}
+
+export const routers: Framework = {
+  onCall(call, wiring) {
+    const framework = frameworkOf(call, wiring);
+    const { receiver, name, args } = call;
+    if (call.symbol === 'koa.Router') {
+      wiring.setPrefix(call.result, wiring.text(wiring.member(args[0], 'prefix')) ?? '');
+      return call.result;
+    }
+    if (call.symbol === 'fastify-plugin') return args[0];
+    if (!framework || !receiver) return undefined;
+    if (METHODS.has(name)) return addRoute(call, framework, [name], args, wiring);
+    switch (name) {
+      case 'on':
+        return framework === 'hono'
+          ? addRoute(call, framework, wiring.texts(args[0]), args.slice(1), wiring)
+          : undefined;
+      case 'ws':
+        return addRoute(call, framework, ['get'], args, wiring, { type: 'websocket' });
+      case 'use':
+        return use(call, receiver, wiring);
+      case 'route':
+      case 'basePath':
+        return route(call, framework, receiver, wiring);
+      case 'register':
+        return register(call, receiver, wiring);
+      case 'addHook':
+        if (/^(onRequest|pre)/.test(wiring.text(args[0]) ?? '')) wiring.use(receiver, args.slice(1));
+        return receiver;
+      case 'prefix':
+        wiring.setPrefix(receiver, wiring.text(args[0]) ?? '');
+        return receiver;
+      case 'routes':
+      case 'middleware':
+        return receiver;
+      default:
+        return undefined;
+    }
+  },
+};
+
+/** A router whose type was lost, as in `module.exports = (app) => …` with no known caller, is known by its calls. */
+function frameworkOf({ symbol, name, args }: WiringCall, wiring: Wiring): string | undefined {
+  if (symbol) return OWNERS[symbol.slice(0, -name.length - 1)];
+  const handler = wiring.functionOf(args.at(-1));
+  if (!handler || !METHODS.has(name) || wiring.text(args[0])?.[0] !== '/') return undefined;
+  const [first, second] = handler.ir.parameters.map((parameter) => parameter.name);
+  if (first === 'ctx') return 'koa';
+  if (first === 'c') return 'hono';
+  if (second === 'reply') return 'fastify';
+  return /^_?req/.test(first ?? '') || /^res/.test(second ?? '') ? 'express' : undefined;
+}
+
+function flatten(values: (Value | undefined)[], wiring: Wiring): Value[] {
+  return values.flatMap((value) => (value ? (wiring.items(value) ?? [value]) : []));
+}
+
+function pathsOf(value: Value | undefined, wiring: Wiring): string[] {
+  return flatten([value], wiring).flatMap((item) =>
+    wiring.texts(wiring.symbolOf(item) === 'pattern' ? wiring.member(item, 'source') : item),
+  );
+}
+
+function addRoute(
+  call: WiringCall,
+  framework: string,
+  methods: string[],
+  args: Value[],
+  wiring: Wiring,
+  overrides: Partial<Route> = {},
+): Value | undefined {
+  // Koa's router takes a route's name before its path.
+  const start = framework === 'koa' && wiring.text(args[1]) !== undefined ? 1 : 0;
+  const paths = pathsOf(args[start], wiring);
+  // `router.route('/a').get(handler)` has its path already.
+  const chained =
+    (paths.length === 0 && wiring.functionOf(flatten([args[0]], wiring).at(-1)) !== undefined) ||
+    (paths.length === 0 &&
+      wiring.symbolOf(args[0]) !== undefined &&
+      !wiring.symbolOf(args[0])?.startsWith('process.env'));
+  const given = flatten(args.slice(chained ? 0 : start + 1), wiring);
+  if (given.length === 0) return undefined;
+  const options = framework === 'fastify' && !wiring.functionOf(given[0]) ? given.shift() : undefined;
+  const handler = given.pop() ?? wiring.member(options, 'handler');
+  const hooks = flatten(
+    ['onRequest', 'preValidation', 'preHandler'].map((hook) => wiring.member(options, hook)),
+    wiring,
+  );
+  const bindings =
+    overrides.type === 'websocket' ? (['declared', ...REQUEST_AND_RESPONSE] as Binding[]) : (BINDINGS[framework] ?? []);
+  for (const path of paths.length > 0 ? paths : [chained ? '' : '*']) {
+    for (const written of methods) {
+      const method = { all: 'ANY', del: 'DELETE' }[written.toLowerCase()] ?? written;
+      const { file, at, receiver: router } = call;
+      wiring.route({
+        type: 'http',
+        framework,
+        method,
+        path,
+        file,
+        at,
+        router,
+        handler,
+        middleware: [...hooks, ...given],
+        bind: () => bindings,
+        ...overrides,
+      });
+    }
+  }
+  return call.receiver;
+}
+
+function use(call: WiringCall, router: Value, wiring: Wiring): Value {
+  const paths = pathsOf(call.args[0], wiring);
+  const given = flatten(call.args.slice(paths.length > 0 ? 1 : 0), wiring);
+  const isRouter = (value: Value): boolean =>
+    Object.hasOwn(OWNERS, wiring.symbolOf(value) ?? '') ||
+    (wiring.symbolOf(value) === undefined && !wiring.functionOf(value));
+  const middleware = given.filter((value) => !isRouter(value));
+  const children = given.filter(isRouter);
+  for (const prefix of paths.length > 0 ? paths : ['']) {
+    for (const child of children) wiring.mount(router, child, prefix, middleware);
+    if (children.length === 0)
+      wiring.use(
+        router,
+        middleware.filter((value) => wiring.functionOf(value)?.ir.parameters.length !== 4),
+        prefix,
+      );
+  }
+  return router;
+}
+
+function route(call: WiringCall, framework: string, router: Value, wiring: Wiring): Value | undefined {
+  const [first, second] = call.args;
+  if (framework === 'fastify') {
+    const url = wiring.member(first, 'url') ?? wiring.member(first, 'path');
+    return (
+      url && first && addRoute(call, framework, wiring.texts(wiring.member(first, 'method')), [url, first], wiring)
+    );
+  }
+  const child = second ?? wiring.create(framework);
+  for (const prefix of pathsOf(first, wiring)) wiring.mount(router, child, prefix);
+  return second ? router : child;
+}
+
+/** A Fastify plugin gets an instance of its own, under the prefix in its options. */
+function register({ args: [plugin, options] }: WiringCall, router: Value, wiring: Wiring): Value {
+  const body = wiring.member(plugin, 'default') ?? plugin;
+  if (!body || !wiring.functionOf(body)) return router;
+  const child = wiring.create('fastify');
+  wiring.mount(router, child, wiring.text(wiring.member(options, 'prefix')) ?? '');
+  wiring.invoke(body, [child, options ?? wiring.constant('')]);
+  return router;
+}

@@ -1,0 +1,143 @@
+# JavaScript's own containers, text functions and promises.
+builtins:
+  - { symbol: "{Array,Array.from,Set}", does: new_list }
+  - { symbol: "{Map,WeakMap,Object.fromEntries}", does: new_map }
+  - { symbol: Array.of, does: list_of }
+  - { symbol: "Object.{assign}", does: merge }
+  - { symbol: "Object.keys", does: keys }
+  - { symbol: "Object.values", does: values }
+  - { symbol: "Object.entries", does: entries }
+  - { symbol: "Object.hasOwn", does: contains }
+  - { symbol: "{structuredClone,lodash.clone,lodash.cloneDeep}", does: copy }
+  - {
+      symbol: "{Object.freeze,Object.seal,Object,Proxy,Promise.resolve,Promise.all,Promise.allSettled}",
+      does: identity,
+    }
+  - { symbol: "{util.promisify,util.callbackify,bluebird.promisify,bluebird.promisifyAll}", does: identity }
+  - { symbol: "Promise.{race,any}", does: element }
+  - { symbol: "{Promise,bluebird}", does: promise }
+  - { symbol: "{Reflect.get,lodash.get}", does: get_member }
+  - { symbol: Reflect.set, does: set }
+  - { symbol: Reflect.deleteProperty, does: remove }
+  - { symbol: Reflect.apply, does: apply }
+  - { symbol: String, does: to_text }
+  - { symbol: "{Number,parseInt,parseFloat,BigInt,Number.parseInt,Number.parseFloat,Boolean}", does: to_number }
+  - { symbol: "Math.{floor,ceil,round,trunc,abs}", does: to_number }
+  - { symbol: util.format, does: format }
+  - { symbol: process.exit, does: exit }
+  - { symbol: "{lodash.includes}", does: contains }
+  - { symbol: "lodash.{each,forEach}", does: each }
+  - { symbol: lodash.map, does: map }
+
+  - { method: default, property: true, does: identity }
+  - { method: "{length,size}", on: [list, text, map], property: true, does: length }
+  - { method: "{push,add}", on: list, does: push }
+  - { method: unshift, on: list, does: unshift }
+  - { method: pop, on: list, does: pop }
+  - { method: shift, on: list, does: shift }
+  - { method: "{sort,reverse,splice,fill,toSorted,toReversed,flat,copyWithin}", on: list, does: shuffle }
+  - { method: "{at,get}", on: [list, map], does: get }
+  - { method: set, on: map, does: set }
+  - { method: delete, on: [list, map], does: remove }
+  - { method: clear, on: [list, map], does: clear }
+  - { method: "{includes,has,hasOwnProperty}", does: contains }
+  - { method: indexOf, does: index_of }
+  - { method: keys, on: [list, map], does: keys }
+  - { method: values, on: [list, map], does: values }
+  - { method: entries, on: [list, map], does: entries }
+  - { method: "{slice,substring}", on: [list, text], does: slice }
+  - { method: "{forEach,some,every,findIndex}", on: [list, map], does: each }
+  - { method: "{map,flatMap}", on: list, does: map }
+  - { method: filter, on: list, does: filter }
+  - { method: "{find,findLast}", on: list, does: find }
+  - { method: "{reduce,reduceRight}", on: list, does: reduce }
+  - { method: join, on: list, does: join }
+  - { method: concat, on: [list, text], does: concat }
+  - { method: charAt, on: text, does: get }
+  - { method: split, on: text, does: split }
+  - { method: "{replace,replaceAll}", on: text, does: replace }
+  - { method: toString, does: to_text }
+  - { method: valueOf, does: identity }
+  - { method: "{toUpperCase,toLocaleUpperCase}", on: text, does: upper }
+  - { method: "{toLowerCase,toLocaleLowerCase}", on: text, does: lower }
+  - { method: "{trim,trimStart,trimEnd}", on: text, does: trim }
+  - { method: startsWith, on: text, does: starts_with }
+  - { method: endsWith, on: text, does: ends_with }
+  - { method: match, on: text, does: matched_by }
+  - { method: test, does: matches }
+  - { symbol: "pattern.{test,exec}", does: matches }
+  - { method: toFixed, does: to_number }
+  - { method: call, on: function, does: call }
+  - { method: apply, on: function, does: apply }
+  - { method: bind, does: bind }
+  - { method: then, does: then }
+  - { method: catch, does: catch }
+
+aliases:
+  - { symbol: "{globalThis,global,self,top}", is: window }
+  - { symbol: "{_,underscore,lodash-es,lodash/fp}", is: lodash }
+  - { symbol: "RegExp", is: pattern }
+  - { symbol: "{url.URL,window.URL}", is: URL }
+  - { symbol: "buffer.Buffer", is: Buffer }
+  - { symbol: "{path.posix,path.win32,path/posix,upath}", is: path }
+
+passes:
+  - {
+      symbol: "{typeof,JSON.parse,Buffer,Buffer.from,Buffer.concat,Error,TypeError,Date,Date.now,Symbol,URL,url.parse,url.format}",
+    }
+  - { symbol: "{JSON.stringify,btoa,encodeURI}", traits: text }
+  - { symbol: "path.{join,dirname,format,parse}", traits: text }
+  - { symbol: "{path.resolve,path.normalize,path.relative,fs.realpath,fs.realpathSync}", traits: [text, normalised] }
+  - { symbol: "{process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
+  - symbol: "{decodeURIComponent,decodeURI,unescape,atob,querystring.unescape,lodash.unescape,he.decode}"
+    traits: text
+    restores: [html, path, request, redirect, command, sql]
+
+sources:
+  - { symbol: "process.{argv,env,stdin}", origin: local, traits: text }
+
+sanitizers:
+  - { symbol: "{__dirname,__filename,path.sep}", clears: all }
+  - { symbol: "{Date,Date.now,Date.parse,Math.*,Number.*,Array.isArray,isNaN}", clears: all }
+  - { symbol: "{crypto.createHash,crypto.createHmac}{.update,.digest,.update.digest}", clears: all }
+  - { symbol: "{crypto.randomUUID,crypto.randomBytes,uuid,uuid.v4,uuid.v1,nanoid.nanoid,md5,sha1}", clears: all }
+  - { symbol: "{bcrypt,bcryptjs,bcrypt-nodejs,argon2}.{hash,hashSync,compare,compareSync,verify}", clears: all }
+  - { symbol: "{jsonwebtoken.sign,slugify}", clears: all }
+  - {
+      symbol: "{encodeURIComponent,querystring.escape,querystring.stringify,qs.stringify}",
+      clears: [html, path, request, redirect],
+    }
+  - { symbol: encodeURI, clears: html }
+  - { symbol: "{path.basename,path.extname,sanitize-filename,filenamify}", clears: path }
+  - symbol:
+      - "{escape-html,xss,xss.filterXSS,sanitize-html,escape,html-escaper.escape,striptags,insane}"
+      - "{dompurify,isomorphic-dompurify,DOMPurify,window.DOMPurify}.sanitize"
+      - "{lodash.escape,lodash/escape,validator.escape,he.encode,he.escape,html-entities.encode,entities.escape,entities.encodeHTML}"
+      - "{ejs.escapeXML,handlebars.escapeExpression,handlebars.Utils.escapeExpression,xss-filters.*,serialize-javascript}"
+      - "node-esapi.encoder.{encodeForHTML,encodeForHTMLAttribute,encodeForJavaScript,encodeForURL}"
+      - "{react-dom/server.renderToString,react-dom/server.renderToStaticMarkup,hono/html.html}"
+    clears: html
+  - { symbol: "{mysql,mysql2,sqlstring,sql.Client}.{escape,escapeId,escapeLiteral,escapeIdentifier}", clears: sql }
+  - {
+      symbol: "{sql-template-strings,sql-template-tag,@prisma/client.Prisma.sql,drizzle-orm.sql,pg-format,postgres}",
+      clears: sql,
+    }
+  - { symbol: "{mysql,mysql2,sqlstring}.format", clears: sql, when: { is: constant } }
+  - { symbol: "{shell-quote.quote,shell-escape,shescape.quote,shescape.escape}", clears: command }
+  - { symbol: "{escape-string-regexp,lodash.escapeRegExp,lodash/escapeRegExp,pattern.escape}", clears: regex }
+  - { symbol: "{mongo-sanitize,mongoose.sanitizeFilter}", clears: nosql }
+  - { symbol: "{mongodb,bson,mongoose.Types}.{ObjectId,ObjectID}", clears: all }
+  - { symbol: "ldap-escape.{filter,dn}", clears: ldap }
+  - { symbol: "validator.{toInt,toFloat,toBoolean,toDate}", clears: all }
+
+guards:
+  - {
+      symbol: "validator.{isInt,isNumeric,isFloat,isUUID,isAlphanumeric,isAlpha,isMongoId,isHexadecimal,isBoolean,isIP,isFQDN}",
+      clears: all,
+    }
+  - {
+      symbol: "{Number.isInteger,Number.isFinite,Number.isSafeInteger,isFinite,net.isIP,net.isIPv4,uuid.validate}",
+      clears: all,
+    }
+  - { symbol: "{mongoose.isValidObjectId,mongoose.Types.ObjectId.isValid,mongodb.ObjectId.isValid}", clears: all }
+  - { symbol: isNaN, clears: all, on: false }

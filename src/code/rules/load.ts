@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { z } from 'zod';
+import { parseYaml } from '../../core/document.js';
+import { readText } from '../../core/files.js';
+import { sha256 } from '../../core/hash.js';
+import { LANGUAGES } from '../languages/extensions.js';
+import { MAX_RULES_BYTES } from '../limits.js';
+import type { RuleSource } from './rule-set.js';
+import { type RuleFile, ruleFileSchema } from './schema.js';
+
+/** The user's rule files, checked. Each language's own rules are loaded when a file of that language is met. */
+export interface Rules {
+  user: RuleSource[];
+  digest: string;
+}
+
+const LANGUAGE_NICKNAMES: Record<string, string> = { typescript: 'javascript', 'c#': 'csharp', golang: 'go' };
+const builtIn = new Map<string, RuleSource[]>();
+
+export function loadRules(userFiles: readonly string[]): Rules {
+  const user: RuleSource[] = [];
+  for (const path of userFiles) {
+    const file = parseYaml(
+      readText(path, MAX_RULES_BYTES, 'rules file'),
+      path,
+      checkedAgainst([...sharedRules(), ...user]),
+    );
+    user.push({ file: { ...file, language: file.language?.map(languageName) }, fromUser: true });
+  }
+  return { user, digest: sha256(JSON.stringify(user)) };
+}
+
+/** The rules that hold for every language: the categories, above all. */
+export function sharedRules(): RuleSource[] {
+  return builtInRules(new URL('./', import.meta.url));
+}
+
+export function builtInRules(folder: URL): RuleSource[] {
+  let sources = builtIn.get(folder.href);
+  if (!sources) {
+    const names = readdirSync(folder).filter((name) => name.endsWith('.yaml'));
+    sources = names.sort().map((name) => {
+      const path = fileURLToPath(new URL(name, folder));
+      return { file: parseYaml(readFileSync(path, 'utf8'), path, ruleFileSchema), fromUser: false };
+    });
+    builtIn.set(folder.href, sources);
+  }
+  return sources;
+}
+
+function languageName(written: string): string {
+  return LANGUAGE_NICKNAMES[written] ?? written;
+}
+
+/** The schema, with names of languages and categories checked too, so that a typing slip gets its line. */
+function checkedAgainst(earlier: RuleSource[]): z.ZodType<RuleFile> {
+  return ruleFileSchema.superRefine((file, context) => {
+    const requireOneOf = (known: string[], name: string, path: (string | number)[]): void => {
+      const message = `"${name}" is unknown. Use one of: ${known.join(', ')}.`;
+      if (!known.includes(name)) context.addIssue({ code: z.ZodIssueCode.custom, path, message });
+    };
+    for (const name of file.language ?? []) requireOneOf(Object.keys(LANGUAGES), languageName(name), ['language']);
+    const categories = [...earlier.map((source) => source.file), file].flatMap((rules) =>
+      Object.keys(rules.categories),
+    );
+    for (const list of ['sinks', 'checks'] as const) {
+      for (const [index, rule] of file[list].entries())
+        requireOneOf(categories, rule.category, [list, index, 'category']);
+    }
+    for (const list of ['sanitizers', 'guards'] as const) {
+      for (const [index, rule] of file[list].entries()) {
+        for (const name of rule.clears) requireOneOf([...categories, 'all'], name, [list, index, 'clears']);
+      }
+    }
+  });
+}

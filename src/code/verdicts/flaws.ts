@@ -1,0 +1,70 @@
+import type { Hit, Observation } from '../flow/recorder.js';
+import { lineOf } from '../ir/position.js';
+import { CONFIDENCES, type Confidence, type Flaw, type Hop } from '../results.js';
+import type { Categories } from '../rules/rule-set.js';
+import { type MergedRecords, placeKey } from './merged.js';
+
+/** One flaw for each place that input reached, less those that only repeat a flaw earlier on the same path. */
+export function flawsOf(records: MergedRecords, categories: Categories, sinkIds: ReadonlyMap<string, string>): Flaw[] {
+  const flaws = new Map<string, Flaw>();
+  for (const [key, seen] of records.observations) {
+    const { hit } = seen;
+    if (!hit || repeatsEarlierFlaw(seen, hit, records)) continue;
+    const category = categories.get(seen.category);
+    const line = lineOf(seen.at);
+    const flaw: Flaw = {
+      rule: category.rule,
+      title: category.title,
+      cwe: hit.cwe ?? category.cwe,
+      severity: hit.severity ?? category.severity,
+      confidence: confidenceOf(hit, hit.confidence ?? category.confidence ?? 'high'),
+      file: seen.file,
+      line,
+      message: hit.origin
+        ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${seen.symbol}).`
+        : category.message,
+      fix: category.fix,
+      sinkId: sinkIds.get(key),
+      path: hopsOf(hit),
+    };
+    const place = `${seen.file}:${line}:${category.rule}`;
+    if (!flaws.has(place)) flaws.set(place, flaw);
+  }
+  return [...flaws.values()];
+}
+
+const ORIGIN_NAMES = {
+  request: 'Untrusted input',
+  stored: 'Stored data',
+  local: 'Local input',
+  error: 'The text',
+  secret: 'A secret',
+  random: 'A predictable value',
+} as const;
+
+/** `new FileInputStream(new File(name))` is one flaw, not two. */
+function repeatsEarlierFlaw(seen: Observation, hit: Hit, records: MergedRecords): boolean {
+  return hit.steps.slice(0, -1).some(({ file, at }) => {
+    const earlier =
+      file === seen.file && at === seen.at ? undefined : records.observations.get(placeKey(file, at, seen.category));
+    // Two sinks in a loop may each come before the other, and one of them has to stay.
+    const isMutual = earlier?.hit?.steps.slice(0, -1).some((step) => step.file === seen.file && step.at === seen.at);
+    return earlier?.hit !== undefined && !isMutual;
+  });
+}
+
+/** Each doubt takes one level off. */
+function confidenceOf(hit: Hit, best: Confidence): Confidence {
+  const doubts = Number(hit.guessed || !hit.fromEntry) + Number(hit.origin === 'stored');
+  return CONFIDENCES[Math.min(CONFIDENCES.indexOf(best) + doubts, CONFIDENCES.length - 1)] as Confidence;
+}
+
+function hopsOf({ steps }: Hit): Hop[] {
+  const hops: Hop[] = [];
+  for (const { file, at, note } of steps) {
+    const last = hops.at(-1);
+    if (last?.file !== file || last.line !== lineOf(at)) hops.push({ file, line: lineOf(at), note });
+    else if (!last.note.includes(note)) last.note += `; ${note}`;
+  }
+  return hops;
+}

@@ -1,0 +1,45 @@
+// The records of all files, put together.
+import { betterHit, type FileRecord, type Observation } from '../flow/recorder.js';
+import type { Position } from '../ir/ir.js';
+import type { BlindSpot } from '../project-map.js';
+
+export function placeKey(file: string, at: Position, category: string): string {
+  return `${file}:${at}:${category}`;
+}
+
+export class MergedRecords {
+  readonly observations = new Map<string, Observation>();
+  readonly visited = new Set<string>();
+  readonly finished = new Set<string>();
+  readonly cut = new Set<string>();
+  readonly interrupted = new Set<string>();
+  readonly unresolvedIn = new Set<string>();
+  readonly unresolvedNames = new Set<string>();
+  readonly callees = new Map<string, Set<string>>();
+  readonly callers = new Map<string, Set<string>>();
+  readonly blindSpots: BlindSpot[] = [];
+
+  add(record: FileRecord): void {
+    for (const set of ['visited', 'finished', 'cut', 'interrupted', 'unresolvedIn', 'unresolvedNames'] as const) {
+      for (const item of record[set]) this[set].add(item);
+    }
+    for (const [caller, callee] of record.edges) {
+      this.callees.set(caller, (this.callees.get(caller) ?? new Set()).add(callee));
+      this.callers.set(callee, (this.callers.get(callee) ?? new Set()).add(caller));
+    }
+    this.blindSpots.push(...record.blindSpots);
+    for (const seen of record.observations) {
+      const key = placeKey(seen.file, seen.at, seen.category);
+      const known = this.observations.get(key);
+      if (!known) {
+        this.observations.set(key, { ...seen, parameters: { ...seen.parameters } });
+        continue;
+      }
+      known.hit = seen.hit ? betterHit(known.hit, seen.hit) : known.hit;
+      known.unknown ??= seen.unknown;
+      if (!known.harmless?.startsWith('sanitised')) known.harmless = seen.harmless ?? known.harmless;
+      if (known.byName && !seen.byName) Object.assign(known, { byName: false, symbol: seen.symbol });
+      Object.assign(known.parameters, seen.parameters);
+    }
+  }
+}

@@ -1,0 +1,74 @@
+// One verdict for each sink. `cleared` always has a positive reason; whatever is left is `undecided`.
+import type { LoadedFile } from '../flow/program.js';
+import type { Observation } from '../flow/recorder.js';
+import type { Site } from '../inventory/facts.js';
+import { lineOf } from '../ir/position.js';
+import type { SinkVerdict } from '../results.js';
+import type { MergedRecords } from './merged.js';
+
+type Decision = Pick<SinkVerdict, 'verdict' | 'reason'>;
+
+const undecided = (reason: string): Decision => ({ verdict: 'undecided', reason });
+const cleared = (reason: string): Decision => ({ verdict: 'cleared', reason });
+
+export class Judge {
+  /** Functions that some code calls which is itself uncalled or called so: not those that only call each other. */
+  private readonly called = new Set<string>();
+
+  constructor(
+    private readonly records: MergedRecords,
+    private readonly files: ReadonlyMap<string, LoadedFile>,
+  ) {
+    const pending = new Set([...records.callees.keys()].filter((id) => !records.callers.has(id)));
+    for (const caller of pending) {
+      for (const callee of records.callees.get(caller) ?? []) {
+        if (callee !== caller) this.called.add(callee);
+        pending.add(callee);
+      }
+    }
+  }
+
+  decide(file: LoadedFile, site: Pick<Site, 'at' | 'function' | 'literal'>, seen: Observation | undefined): Decision {
+    const { records } = this;
+    const { hit } = seen ?? {};
+    if (hit) {
+      const [first] = hit.steps;
+      return {
+        verdict: 'reached',
+        reason: `input from ${hit.source} reaches it, by a path that starts at ${first?.file}:${lineOf(first?.at ?? 0)}`,
+      };
+    }
+    if (seen?.unknown) return undecided(`the value comes from ${seen.unknown}`);
+    for (const [id, parameter] of Object.entries(seen?.parameters ?? {})) {
+      const gap = this.gapInCallers(id);
+      if (gap) return undecided(`the value comes from ${parameter}, and ${gap}`);
+    }
+    const holder = file.functionId(site.function);
+    if (site.literal && !seen) return cleared('constant: the argument is a literal');
+    if (!site.literal && records.interrupted.has(holder))
+      return undecided('the analysis of its function stopped at a bound');
+    if (seen?.harmless) return cleared(seen.harmless);
+    if (seen)
+      return cleared(
+        Object.keys(seen.parameters).length > 0
+          ? 'constant: every caller passes a harmless value'
+          : 'constant: no input is in the value',
+      );
+    if (records.visited.has(`${file.path}:${site.at}`))
+      return cleared("other receiver: what is called here is not the sink's function");
+    return records.finished.has(holder) && site.function > 0
+      ? cleared('dead branch: no path through its function gets here')
+      : undecided('the analysis did not get here');
+  }
+
+  /** Why the callers that were seen may not be all that the function gets. */
+  private gapInCallers(id: string): string | undefined {
+    const { records } = this;
+    if (!this.called.has(id)) return 'no caller is known';
+    if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
+      return 'not every caller was followed';
+    const split = id.lastIndexOf('#');
+    const name = this.files.get(id.slice(0, split))?.facts.functions[Number(id.slice(split + 1))]?.name;
+    return name && records.unresolvedNames.has(name) ? `a call of ${name} elsewhere could not be resolved` : undefined;
+  }
+}

@@ -1,0 +1,225 @@
+// Evaluating the project's start-up code, abstractly, to learn its entry points and the objects that handlers will use.
+import { compareText, sha256 } from '../../core/hash.js';
+import { callClosures } from '../flow/calls.js';
+import type { Machine } from '../flow/machine.js';
+import { evaluateIn, moduleScope } from '../flow/names.js';
+import type { LoadedFile, Reference } from '../flow/program.js';
+import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
+import { runBody } from '../flow/statements.js';
+import { unknownParameters } from '../flow/types.js';
+import { type Closure, objectsOf, possibleTexts, shaped, textOf, type Value } from '../flow/values.js';
+import type { Position } from '../ir/ir.js';
+import { lineOf } from '../ir/position.js';
+import { dottedName } from '../ir/walk.js';
+import type { DeclaredEntry, Language } from '../languages/language.js';
+import { MAX_STEPS_OF_START_UP } from '../limits.js';
+import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
+import { append } from '../rules/rule-set.js';
+import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
+import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
+
+export interface FoundEntry {
+  point: EntryPoint;
+  /** The file that holds the handler, and how to run it. Absent where the handler is not known. */
+  analysis?: { file: LoadedFile; entry: Entry };
+}
+
+export interface StartUp {
+  entries: FoundEntry[];
+  blindSpots: BlindSpot[];
+  /** For each language, a digest of everything that its start-up depended on. */
+  digests: Map<Language, string>;
+}
+
+/** How far up from a function that registers routes to look for the one that starts the program. */
+const MAX_CALLER_LEVELS = 4;
+
+export function startUp(machine: Machine): StartUp {
+  const byLanguage = new Map<Language, LoadedFile[]>();
+  for (const file of machine.program.files.values()) if (!file.facts.template) append(byLanguage, file.language, file);
+  const result: StartUp = { entries: [], blindSpots: [], digests: new Map() };
+  for (const [language, files] of byLanguage) {
+    const routes = new RouteTree();
+    const prefixes = new Map<string, string>();
+    const run = (file: LoadedFile, work: () => void): void => {
+      const bound = machine.bounded(MAX_STEPS_OF_START_UP, () =>
+        machine.inFrame(file, 0, moduleScope(machine, file), 0, work),
+      );
+      if (bound)
+        machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason: `its start-up code passed ${bound}` });
+      machine.heap.commit();
+      machine.root.created.length = 0;
+    };
+    const wiring = viewOf(machine, routes, prefixes);
+    machine.wiring = (symbol, call, decorated, made) => {
+      const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
+      for (const framework of language.frameworks ?? []) {
+        const handled = framework.onCall?.(seen, wiring);
+        if (handled) return handled;
+      }
+      return undefined;
+    };
+    if (language.semantics.runsModules) for (const file of files) run(file, () => {});
+    for (const { file, index } of registeringFunctions(files)) {
+      if (!machine.recorder.ran.has(file.functionId(index))) run(file, () => runUncalled(machine, file, index));
+    }
+    for (const { finish } of language.frameworks ?? []) if (finish) run(files[0] as LoadedFile, () => finish(wiring));
+    const declared = files.flatMap((file) =>
+      file.facts.entries.map((entry) => declaredEntry(machine, file, entry, prefixes, run)),
+    );
+    machine.wiring = undefined;
+    result.entries.push(...routes.placed().map(wiredEntry), ...declared);
+    result.digests.set(language, digestOf(machine, language, files));
+  }
+  result.blindSpots = machine.recorder.toRecord().blindSpots;
+  return result;
+}
+
+/** Functions that may register routes, each after those that may call it, so that it gets its real arguments. */
+function registeringFunctions(files: readonly LoadedFile[]): Reference[] {
+  const all = files.flatMap((file) => file.facts.functions.map((facts, index) => ({ file, index, facts })));
+  const nameCounts = new Map<string, number>();
+  for (const { facts } of all) nameCounts.set(facts.name, (nameCounts.get(facts.name) ?? 0) + 1);
+  let level = all.filter(
+    ({ file, index, facts }) => facts.registers && !(index === 0 && file.language.semantics.runsModules),
+  );
+  const levels = new Map(level.map((item) => [item, 0]));
+  for (let height = 1; height <= MAX_CALLER_LEVELS && level.length > 0; height++) {
+    const registering = new Map<string, number>();
+    for (const { facts } of level) registering.set(facts.name, (registering.get(facts.name) ?? 0) + 1);
+    // A name that many other functions share says nothing about which one is called.
+    const isTelling = (name: string): boolean => (registering.get(name) ?? 0) * 3 >= (nameCounts.get(name) ?? 1);
+    level = all.filter(({ facts }) => facts.calls?.some((name) => name !== facts.name && isTelling(name)));
+    for (const item of level) levels.set(item, height);
+  }
+  const rank = (item: (typeof all)[number]): number =>
+    item.index === 0 || item.facts.name === 'main' ? MAX_CALLER_LEVELS + 1 : (levels.get(item) ?? 0);
+  return [...levels.keys()].sort((left, right) => rank(right) - rank(left));
+}
+
+function runUncalled(machine: Machine, file: LoadedFile, index: number): void {
+  if (index === 0) {
+    machine.inFrame(file, 0, machine.heap.scope(file), 0, () => runBody(machine));
+    return;
+  }
+  const closure = closureAt(machine, file, index);
+  callClosures(machine, [closure], machine.call(closure.ir.name, unknownParameters(machine, closure, 0)), true);
+}
+
+function digestOf(machine: Machine, language: Language, files: readonly LoadedFile[]): string {
+  const { dependencies } = machine.program;
+  const ranInside = (file: LoadedFile): boolean =>
+    file.facts.functions.some((_, index) => index > 0 && machine.recorder.ran.has(file.functionId(index)));
+  // Of a module whose functions were not called, start-up saw only the outline.
+  const outlined = language.semantics.runsModules ? files.filter((file) => !ranInside(file)) : [];
+  for (const { path } of outlined) dependencies.forget(path);
+  const parts = [
+    dependencies.digest(dependencies.take().sort((left, right) => left - right)),
+    ...outlined.map(({ path, facts }) => path + facts.outline),
+  ];
+  return sha256([...parts, ...[...machine.flags].sort(compareText)].join('\n'));
+}
+
+function spanOf(file: LoadedFile, index: number): FunctionSpan {
+  const { name = '', line = 1, endLine = 1 } = file.facts.functions[index] ?? {};
+  return { file: file.path, name, line, end_line: endLine };
+}
+
+function stepOf({ type, method, path, file }: EntryPoint, at: Position): Entry['step'] {
+  return { file, at, note: `entry point ${type === 'http' ? method : type} ${path}`, previous: undefined };
+}
+
+function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
+  const { type, file, at, framework, method, fields, returns } = route;
+  const closure = closureOf(route.handler);
+  const written = closure?.wraps ?? closure;
+  const decorators = (written?.ir.annotations ?? []).filter(
+    (annotation) => lineOf(annotation.at) !== lineOf(at) || written?.file.path !== file,
+  );
+  const names = [...middleware.map(nameOf), ...decorators.map(({ target }) => dottedName(target))].filter(Boolean);
+  const handler = written && spanOf(written.file, written.index);
+  const point: EntryPoint = {
+    type,
+    file,
+    line: lineOf(at),
+    method: method.toUpperCase(),
+    path,
+    framework,
+    handler,
+    middleware: [...new Set(names)],
+  };
+  if (!closure || !written) return { point };
+  const invocation = (callee: Closure): Invocation => ({
+    closure: () => callee,
+    bindings: route.bind(describeHandler(callee)),
+  });
+  const before = middleware.flatMap((value) => closureOf(value) ?? []).map(invocation);
+  const entry = {
+    step: stepOf(point, at),
+    function: written.index,
+    handler: invocation(closure),
+    middleware: before,
+    fields,
+    returns,
+  };
+  return { point, analysis: { file: written.file, entry } };
+}
+
+function nameOf(middleware: Value): string {
+  const closure = closureOf(middleware);
+  const maker = closure?.file.ir.functions[closure.ir.parent ?? 0];
+  const [object] = objectsOf(middleware);
+  const [shape] = middleware.shapes;
+  return (
+    textOf(middleware) ??
+    (closure?.ir.name ||
+      maker?.name ||
+      object?.madeBy?.name ||
+      object?.symbol?.name ||
+      object?.class?.name ||
+      (shape?.kind === 'class' ? shape.name : ''))
+  );
+}
+
+function declaredEntry(
+  machine: Machine,
+  file: LoadedFile,
+  declared: DeclaredEntry,
+  prefixes: ReadonlyMap<string, string>,
+  run: (file: LoadedFile, work: () => void) => void,
+): FoundEntry {
+  const { type, framework, method, at, bindings, returns, middleware = [] } = declared;
+  const parts = declared.path.map((part) => {
+    if (typeof part === 'string') return part;
+    let text = '*';
+    if (part.kind === 'constant') return String(part.value);
+    run(file, () => {
+      const { scope, owner } = closureAt(machine, file, declared.function);
+      text = possibleTexts(evaluateIn(machine, machine.heap.scope(file, scope, owner), part))[0] ?? text;
+    });
+    return text;
+  });
+  const isPath = type === 'http' || type === 'websocket';
+  const path = isPath
+    ? joinPaths(['/', type === 'http' ? (prefixes.get(framework) ?? '') : '', ...parts])
+    : parts.join('');
+  const handler = spanOf(file, declared.function);
+  const point: EntryPoint = {
+    type,
+    file: file.path,
+    line: lineOf(at),
+    method: method.toUpperCase(),
+    path,
+    framework,
+    handler,
+    middleware,
+  };
+  const invocation: Invocation = { closure: () => closureAt(machine, file, declared.function), bindings };
+  return {
+    point,
+    analysis: {
+      file,
+      entry: { step: stepOf(point, at), function: declared.function, handler: invocation, middleware: [], returns },
+    },
+  };
+}

@@ -1,0 +1,150 @@
+// The engine's side of `Wiring`: what a framework may ask about the values that start-up code made.
+import type { Call } from '../flow/call.js';
+import { ancestryOf, classAt, descendants, standInFor } from '../flow/classes.js';
+import { fieldsOf, knownItems, REST } from '../flow/containers.js';
+import { callValue } from '../flow/dispatch.js';
+import { read } from '../flow/heap.js';
+import type { Machine } from '../flow/machine.js';
+import { ownMember, usable } from '../flow/members.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
+import type { LoadedFile } from '../flow/program.js';
+import { libraryObject } from '../flow/types.js';
+import {
+  type ProjectClass as ClassShape,
+  type Closure,
+  constantValue,
+  NULL,
+  objectsOf,
+  possibleTexts,
+  shaped,
+  textOf,
+  type Value,
+} from '../flow/values.js';
+import { Resolver } from '../inventory/resolver.js';
+import type { LibrarySymbol } from '../rules/symbols.js';
+import type { HandlerFunction, ProjectClass, Wiring, WiringCall } from './framework.js';
+import type { RouteTree } from './routes.js';
+
+const resolvers = new WeakMap<LoadedFile, Resolver>();
+
+/** The function behind a value, through library wrappers such as `asyncHandler(handle)`. */
+export function closureOf(value: Value | undefined, depth = 0): Closure | undefined {
+  const { shapes } = value ? usable(value) : NULL;
+  const direct = shapes.find((shape) => shape.kind === 'function');
+  if (direct || depth > 3) return direct;
+  const wrapped = shapes.flatMap((shape) => (shape.kind === 'object' && shape.symbol ? (shape.made?.args ?? []) : []));
+  return wrapped.map((argument) => closureOf(argument, depth + 1)).findLast((closure) => closure !== undefined);
+}
+
+export function describeHandler(closure: Closure): HandlerFunction {
+  const { file, ir } = closure.wraps ?? closure;
+  const symbolOf: HandlerFunction['symbolOf'] = (expr) => {
+    const resolver =
+      resolvers.get(file) ?? new Resolver(file.ir, file.rules, file.language.semantics.implicitThis === true);
+    resolvers.set(file, resolver);
+    return resolver.nameOf(expr);
+  };
+  return { file: file.path, ir, symbolOf };
+}
+
+export function describeCall(symbol: LibrarySymbol | undefined, call: Call): Omit<WiringCall, 'result'> {
+  const { receiver, args, named, file, at } = call;
+  const isUnknown = !symbol || symbol.name.startsWith('…');
+  return {
+    symbol: isUnknown ? undefined : symbol.name,
+    name: symbol?.lastName ?? call.name,
+    receiver: receiver && usable(receiver),
+    args,
+    named,
+    file,
+    at,
+  };
+}
+
+export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Map<string, string>): Wiring {
+  const { program } = machine;
+  const here = (): LoadedFile => machine.frame.file;
+  const describeClass = (made: ClassShape): ProjectClass => {
+    const [{ file, ir }] = made.parts as [ClassShape['parts'][number]];
+    return {
+      file: file.path,
+      at: ir.at,
+      ir,
+      value: shaped(made),
+      libraryBases: ancestryOf(machine, made).library.map(({ name }) => name),
+    };
+  };
+  const items = (value: Value | undefined): Value[] | undefined => {
+    const lists = objectsOf(value && usable(value)).filter(({ form }) => form === 'list');
+    const loose = (list: (typeof lists)[number]): Value[] => [
+      ...fieldsOf(list).map(([, item]) => item),
+      ...(read(list, REST)?.shapes.map((shape) => shaped(shape)) ?? []),
+    ];
+    return lists.length === 0 ? undefined : lists.flatMap((list) => knownItems(shaped(list)) ?? loose(list));
+  };
+  return {
+    project: program.project,
+    route: (route) => routes.add(route),
+    mount: (parent, child, prefix, middleware = []) =>
+      routes.mount(parent && usable(parent), usable(child), prefix, middleware),
+    setPrefix: (router, prefix) => routes.setPrefix(usable(router), prefix),
+    use: (router, middleware, prefix = '') => routes.use(usable(router), middleware, prefix),
+    prefixDeclared: (framework, prefix) => void declaredPrefixes.set(framework, prefix),
+    raise: (flag) => void machine.flags.add(flag),
+
+    // `process.env.PREFIX || '/api'` is taken for its default.
+    text: (value) => textOf(value) ?? (possibleTexts(value).length === 1 ? possibleTexts(value)[0] : undefined),
+    texts: (value) => (items(value) ?? (value ? [value] : [])).flatMap(possibleTexts),
+    items,
+    entries: (value) =>
+      (value ? usable(value).shapes : []).flatMap((shape) => {
+        if (shape.kind === 'module') return fieldsOf(shape.scope);
+        return shape.kind === 'object' ? fieldsOf(shape) : [];
+      }),
+    member(value, name) {
+      for (const shape of value ? usable(value).shapes : []) {
+        const self = shape.kind === 'class' ? standInFor(machine, shape) : shaped(shape);
+        const member = ownMember(machine, self.shapes[0] ?? shape, name, self);
+        if (member) return member;
+      }
+      return undefined;
+    },
+    symbolOf: (value) => objectsOf(value && usable(value)).find(({ symbol }) => symbol)?.symbol?.name,
+    madeBy(value) {
+      const object = objectsOf(value && usable(value)).find(({ made }) => made);
+      return object?.made && describeCall(object.madeBy, object.made);
+    },
+    functionOf(value) {
+      const closure = closureOf(value);
+      return closure && describeHandler(closure);
+    },
+    classOf(value) {
+      const [made] = (value ? usable(value).shapes : []).flatMap((shape) =>
+        shape.kind === 'class' ? shape : (shape.kind === 'object' && shape.class) || [],
+      );
+      return made && describeClass(made);
+    },
+    classesExtending: (name) =>
+      [...descendants(machine, name, here()).values()].map((reference) => describeClass(classAt(machine, reference))),
+
+    module(path) {
+      const file = program.files.get(path);
+      return file && moduleValue(machine, file, path, file);
+    },
+    import(specifier, from) {
+      const target = program.resolveImport(specifier, program.files.get(from) ?? here(), from);
+      if (!target || 'symbol' in target) return target && importValue(machine, specifier, here());
+      const file = program.files.get(target.file);
+      return file && moduleValue(machine, file, specifier, program.files.get(from) ?? file);
+    },
+    global: (name) => globalValue(machine, name, here()),
+    evaluate: (expr, path) => evaluateIn(machine, moduleScope(machine, program.files.get(path) ?? here()), expr),
+    create: (symbol) => libraryObject(machine, machine.rules.symbols.resolve(symbol)),
+    constant: constantValue,
+    invoke(callback, args) {
+      const result = callValue(machine, callback, machine.call('', args));
+      machine.live = true;
+      return result;
+    },
+  };
+}
