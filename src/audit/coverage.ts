@@ -38,7 +38,7 @@ export function coverageReport(
     if (language || other) sourceLines += lines;
     if (language && parsed) analysedLines += lines;
     if (other) {
-      skipped.push({ path, reason: `unsupported language (${other}), searched only as text` });
+      skipped.push({ path, reason: `unsupported language (${other}), searched only for secrets` });
       blindSpots.push({ file: path, kind: 'unsupported_language', reason: `unsupported language (${other})` });
     } else filesScanned++;
   }

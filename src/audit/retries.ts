@@ -12,12 +12,11 @@ export interface Retry {
   because: string;
 }
 
-const WORTH_A_TEXT_SEARCH = new Set(['parse_error', 'unsupported_language']);
 const MODULE_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.jsx', '.tsx', '/index.js', '/index.ts'];
 
 export function possibleRetries(coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Retry[] {
   const searches = coverage.blind_spots
-    .filter(({ kind }) => WORTH_A_TEXT_SEARCH.has(kind))
+    .filter(({ kind }) => kind === 'parse_error')
     .map(({ file, kind }): Retry => ({ action: 'text_search', file, because: kind }));
   return [...searches, ...importedButSkipped(coverage, snapshot, codebase)];
 }
