@@ -1,9 +1,9 @@
+import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import type { ProjectMap } from '../code/project-map.js';
 import type { Flaw, SinkVerdict } from '../code/results.js';
 import { redactText } from '../core/redact.js';
 import { extendMap, TYPE_INFERENCE } from './coverage.js';
-import type { Codebase } from './engine.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { evidenceFor } from './quotes.js';

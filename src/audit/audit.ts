@@ -1,11 +1,11 @@
 // One audit from end to end: open the tree, run the stages, apply the policy, and assemble the report.
 
+import { Codebase } from '../code/codebase.js';
 import { listTree } from '../code/files/listing.js';
 import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, resolveTarget, type Tree } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Cache } from '../store/cache.js';
-import { Codebase } from './engine.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';

@@ -1,9 +1,9 @@
 import { defineGraph, type Nodes, runGraph, STEP_EVENT } from '../agent/graph.js';
+import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import type { CoverageReport, ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { analyse } from './analysis.js';
-import type { Codebase } from './engine.js';
 import type { Claim, Finding } from './finding.js';
 import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';

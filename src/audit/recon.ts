@@ -1,6 +1,7 @@
 // Recon answers "what is this project?", never "where is the danger?". A guess at risky areas would become a gate,
 // and whatever lay outside it would never be examined. So nothing here finds, ranks or filters.
 
+import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import { type Manifest, manifestTypeOf } from '../code/manifests/manifest.js';
 import { techStack } from '../code/manifests/tech-stack.js';
@@ -11,7 +12,6 @@ import type { InventoryPage } from '../code/tools/sink-inventory.js';
 import { snapshotWorkspace } from '../code/tools/workspace.js';
 import { type Tool, type ToolResult, textOf } from '../core/tool.js';
 import { coverageReport, sortSinks } from './coverage.js';
-import type { Codebase } from './engine.js';
 import type { Log } from './log.js';
 import { count, stackLine } from './report/wording.js';
 

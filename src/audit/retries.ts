@@ -1,8 +1,8 @@
 // What the Orchestrator can send back for another pass, and how each pass is made.
 import { posix } from 'node:path';
+import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import type { CoverageReport } from '../code/project-map.js';
-import type { Codebase } from './engine.js';
 import type { Survey } from './recon.js';
 
 export interface Retry {

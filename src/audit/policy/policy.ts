@@ -4,11 +4,11 @@ import { basename, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Scope } from '../../code/files/listing.js';
 import { SEVERITIES, type Severity } from '../../code/results.js';
+import { loadRules, type Rules } from '../../code/rules/load.js';
 import { parseYaml } from '../../core/document.js';
 import { ProbativeError } from '../../core/errors.js';
 import { confine } from '../../core/files.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
-import { loadRules } from '../engine.js';
 import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
 import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
 
@@ -32,7 +32,7 @@ export interface PolicyOptions extends Scope {
 
 export interface Policy {
   scope: Scope;
-  rules: ReturnType<typeof loadRules>;
+  rules: Rules;
   threatModel: ThreatModel;
   failOn?: Severity;
   triage: TriageEntry[];
@@ -106,7 +106,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
 }
 
 /** Rules are loaded from files, so a base revision's version is written to one for as long as that takes. */
-function rulesFrom(files: (PolicyFile & { path: string })[]): Policy['rules'] {
+function rulesFrom(files: (PolicyFile & { path: string })[]): Rules {
   if (!files.some(({ isOverruled }) => isOverruled)) return loadRules(files.map(({ path }) => path));
   const folder = mkdtempSync(join(tmpdir(), 'probative-base-'));
   try {
