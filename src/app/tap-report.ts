@@ -4,6 +4,7 @@ import type { Model } from '../agent/model/model.js';
 import type { PriceOverrides } from '../agent/model/prices.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
+import { readAgentRun } from '../tap/import/agent-run.js';
 import { readTrafficFile } from '../tap/import/file.js';
 import { recordingOf } from '../tap/import/imported.js';
 import type { JudgeBudget } from '../tap/judge/judge.js';
@@ -26,7 +27,11 @@ export function recordingOfRun(store: Store, runId?: string): Recording {
     const fix = 'Make one with `probative tap -- COMMAND`, or name a HAR file or a log.';
     throw new ProbativeError('run_not_found', 'The store has no recording yet.', fix);
   }
-  return loadRecording(store, id);
+  const run = store.runs.require(id);
+  if (run.kind === 'tap') return loadRecording(store, id);
+  if (run.kind === 'agent') return recordingOf(run, readAgentRun(store, id), new Scrubber());
+  const message = `${id} is a run of kind ${run.kind}, which holds no traffic of its own.`;
+  throw new ProbativeError('run_not_found', message, 'Name a tap or agent run. See `probative runs`.');
 }
 
 /** The traffic of a file, which is not stored. */

@@ -108,8 +108,9 @@ describe.each(INSTALLED_CLIENTS)('%s', (name) => {
           ? `<state_snapshot>\n${summary}\n</state_snapshot>`
           : `<summary>\n${summary}\n</summary>`;
       }
-      // A nearly full context makes the client compact.
-      const usage = { input: step === 2 ? 195_000 : 20_000 };
+      // Qwen Code compacts when its context is nearly full, and Claude Code when the provider refuses a request.
+      if (step === 3) return { fault: 'overflow' };
+      const usage = { input: step === 2 && name === 'qwen' ? 195_000 : 20_000 };
       return step < 3 ? { ...shellCall(request, `${CHECK} # ${step++}`), usage } : ANSWER;
     });
     expect(report.conversations.map(({ purpose, compacted_at: at }) => purpose ?? at.length)).toEqual([1, 'summary']);

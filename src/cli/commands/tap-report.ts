@@ -34,6 +34,7 @@ export async function report(source: string | undefined, flags: ReportFlags): Pr
   const isFile = source !== undefined && namesFile(source);
   const recording = isFile ? recordingOfFile(source) : await withStore((store) => recordingOfRun(store, source));
   if (request !== undefined) {
+    for (const gap of recording.gaps) note(`warning: ${gap.detail}`);
     const detail = requestOf(recording, request, loadPriceOverrides());
     emit(format === 'json' ? toJson(detail) : renderRequestText(detail), output);
     return;

@@ -1,7 +1,7 @@
 // A host's messages arrive as unmarked `user` and `system` turns, so who wrote each is inferred, with the reason.
 import { MAX_READ_CHARACTERS } from '../limits.js';
 import type { Conversation, Exchange, Turn } from '../model.js';
-import { textOfKind } from './segments.js';
+import { isInjected, textOfKind } from './segments.js';
 import { isWrittenResult, writtenCallsOf } from './text-calls.js';
 
 export type Confidence = 'high' | 'medium' | 'low';
@@ -40,7 +40,7 @@ export function messagesOf({ turns, compactions }: Conversation, exchanges: Exch
   const messages: Message[] = [];
   const summaries = new Set(compactions.map(({ summary }) => summary));
   const seen = new Set<string>();
-  const context: Context = { hasBegun: false, replies: 0, isInLoop: false };
+  const context: Context = { replies: 0, isInLoop: false };
   let lastReply: Turn | undefined;
   for (const [index, turn] of turns.entries()) {
     const { block } = turn;
@@ -56,7 +56,7 @@ export function messagesOf({ turns, compactions }: Conversation, exchanges: Exch
       lastReply = turn;
       continue;
     }
-    if (summaries.has(block) || (block.role === 'system' && !context.hasBegun)) continue;
+    if (summaries.has(block) || isStandingText(turn, exchanges)) continue;
     const injected = textOfKind(block, 'host');
     if (injected)
       add(injected, { author: 'host', confidence: 'high', reason: "it is in the host's own wrapper", isWrapped: true });
@@ -68,13 +68,18 @@ export function messagesOf({ turns, compactions }: Conversation, exchanges: Exch
     const key = text.slice(0, MAX_READ_CHARACTERS);
     add(text, authorOf(turn, key, context, seen.has(key)));
     if (context.replies > 0) seen.add(key);
-    context.hasBegun = true;
   }
   return messages;
 }
 
+/** System text before the dialogue, as opposed to a system turn inside it. */
+function isStandingText({ block, exchange }: Turn, exchanges: Exchange[]): boolean {
+  if (block.role !== 'system') return false;
+  const input = exchanges[exchange - 1]?.input ?? [];
+  return (input.find((other) => other === block || (other.role !== 'system' && !isInjected(other))) ?? block) === block;
+}
+
 interface Context {
-  hasBegun: boolean;
   replies: number;
   /** The last reply called a tool, so the model was not waiting for the user. */
   isInLoop: boolean;

@@ -1,4 +1,5 @@
 // The marks by which side calls, sub-agents and compactions are known.
+import { prompt } from '../../agent/prompts/prompt.js';
 import type { Block, Exchange, SidePurpose } from '../model.js';
 import { parseJson } from '../wire/json.js';
 
@@ -39,6 +40,7 @@ export function purposeOf(exchange: Exchange, hasCompany: boolean, continues: bo
   if (continues || input.some((block) => block.type === 'tool_schema')) return undefined;
   if (input.length === 1 && /^(?:quota|ping|test)$/i.test(ask)) return 'probe';
   const system = input.filter((block) => block.role === 'system').map((block) => block.text);
+  if (system[0] === prompt('summary')) return 'summary';
   // An agent that writes its calls as text has no schemas, but is still no errand.
   if (system.some((text) => /<[^<>\s]{0,20}(?:tool_call|invoke)\b/.test(text))) return undefined;
   const instruction = [...system, hasCompany && !ANNOUNCES_SUMMARY.test(ask.slice(0, 120)) ? ask : '']
@@ -48,8 +50,9 @@ export function purposeOf(exchange: Exchange, hasCompany: boolean, continues: bo
   return purpose === 'summary' && !hasCompany ? undefined : purpose;
 }
 
-export const ANNOUNCES_SUMMARY =
-  /continued from a previous conversation|produced a summary|was compacted|^\s*<(?:state_snapshot|summary|run:data source="summary")>|^\W*summary of (?:the |our )?(?:earlier|previous|prior|conversation)|^\W*(?:\w+ )?(?:conversation|context|history) summary|^.{0,8}(?:对话|历史|上下文|会话|前文)的?(?:摘要|总结)[】\]:：\n]/i;
+const OWN_SUMMARY_TAG = '<run:data source="summary">';
+const ANNOUNCES_SUMMARY =
+  /continued from a previous conversation|produced a summary|was compacted|^\s*<(?:state_snapshot|summary)>|^\W*summary of (?:the |our )?(?:earlier|previous|prior|conversation)|^\W*(?:\w+ )?(?:conversation|context|history) summary|^.{0,8}(?:对话|历史|上下文|会话|前文)的?(?:摘要|总结)[】\]:：\n]/i;
 
 /** The block that stands in for the history of `last`: it repeats the reply to a call for a summary, or says so. */
 export function carriesSummary(input: Block[], last: Exchange, summaryCall?: Exchange): Block | undefined {
@@ -59,7 +62,7 @@ export function carriesSummary(input: Block[], last: Exchange, summaryCall?: Exc
   const samples = [written.slice(-60), written.slice(written.length * 0.6).slice(0, 40)];
   return (
     fresh.find(({ text }) => samples.some((sample) => sample.length >= 12 && text.includes(sample))) ??
-    fresh.find(({ text }) => ANNOUNCES_SUMMARY.test(text.slice(0, 400))) ??
+    fresh.find(({ text }) => ANNOUNCES_SUMMARY.test(text.slice(0, 400)) || text.includes(OWN_SUMMARY_TAG)) ??
     input.find((block) => block.type === 'other' && block.text.includes('"type":"compaction"') && !earlier.has(block))
   );
 }

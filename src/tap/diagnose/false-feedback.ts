@@ -2,7 +2,7 @@ import { writtenCallsOf } from '../conversation/text-calls.js';
 import { MAX_READ_CHARACTERS } from '../limits.js';
 import type { Block, Turn } from '../model.js';
 import { parseJson } from '../wire/json.js';
-import { counted, distinct, evidenceOf, type Finding, type Subject, wasted } from './diagnosis.js';
+import { distinct, evidenceOf, type Finding, type Subject, wasted } from './diagnosis.js';
 
 const SAYS_NO_CALL =
   /(?:\bnot|n['’]t|\bnever|\bwithout|\bfailed to|\bstopped) (?:yet |actually )?(?:call|us|invok|mak|made|issu|includ|contain|emit|detect|find|receiv)\w* (?:a |an |any |the )?(?:valid )?(?:tool|function)|\bno (?:valid )?(?:tool|function)s?(?:[ _-](?:calls?|use|invocations?))? (?:was |were |has been |have been )?(?:call|us|invok|made|detect|found|receiv|execut|in\b)|\b(?:no|zero|0) (?:tool|function)[ _-]calls?\b|(?:未|没有?|无)(?:检测到|发现|收到|调用|使用|发起|包含|进行|执行|输出)[^。\n]{0,10}(?:工具|函数)|(?:未|没有?|无)(?:任何)?(?:工具|函数)(?:被)?调用/i;
@@ -45,7 +45,7 @@ export function diagnoseFalseFeedback(subject: Subject): Finding[] {
   return [
     {
       kind: 'false_feedback',
-      message: `The host said that no tool was called, but the reply held a call: ${first.problem} (${counted(cases.length, 'time')}).`,
+      message: `The host said that no tool was called, but the reply held a call: ${first.problem}.${cases.length > 1 ? ` This happened ${cases.length} times.` : ''}`,
       confidence: first.isCertain ? 'high' : 'medium',
       basis: first.isCertain ? 'The reply holds the markup of a call.' : 'The reply holds something like a call.',
       requests: distinct(cases.flatMap(({ reply, message }) => [reply.exchange, message.turn.exchange])),

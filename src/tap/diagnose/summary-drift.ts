@@ -3,7 +3,7 @@ import { checkUncited, type Original, type UncitedVerdict } from '../../agent/cl
 import type { Confidence } from '../conversation/authorship.js';
 import { textOfKind } from '../conversation/segments.js';
 import { MAX_COMPARED_CHARACTERS, MAX_SUMMARY_CHARACTERS } from '../limits.js';
-import type { Turn } from '../model.js';
+import type { Block, Turn } from '../model.js';
 import { carried, evidenceOf, type Finding, listed, type Subject } from './diagnosis.js';
 import { conceptsOf, flatten, shared } from './language/concepts.js';
 import { type Limit, limitsAfter } from './language/limits.js';
@@ -54,7 +54,8 @@ export function diagnoseSummaryDrift(subject: Subject): Finding[] {
 
 type Drift = Pick<Finding, 'message' | 'confidence' | 'basis' | 'evidence' | 'fix'>;
 
-function assertionsOf(summary: string): string {
+function assertionsOf(block: Block): string {
+  const summary = textOfKind(block, 'plain');
   let isPlan = false;
   const lines = summary
     .slice(0, MAX_SUMMARY_CHARACTERS)
@@ -62,7 +63,7 @@ function assertionsOf(summary: string): string {
     .flatMap((line) => {
       const isHeading = /^\s*(?:#+ .*|<\w+>|.{0,50}[:：]\W{0,3})$/.test(line);
       if (isHeading) isPlan = LOOKS_AHEAD.test(line.replaceAll('_', ' '));
-      return isHeading || isPlan ? [] : sentencesOf(line.replace(/<\/?\w+>|^\s*\d+[.)]/g, ' '));
+      return isHeading || isPlan ? [] : sentencesOf(line.replace(/<\/?[\w:-]+(?: [^<>]{0,200})?>|^\s*\d+[.)]/g, ' '));
     });
   return lines.filter((sentence) => !WRAPPING.test(sentence) && !LOOKS_AHEAD.test(sentence)).join('\n');
 }
@@ -78,7 +79,7 @@ function falseClaims({ recording }: Subject, summary: Turn, history: Turn[]): Dr
     originals.unshift({ event: String(index), text, failed: block.isError });
   }
   const everything = history.map(({ block }) => block.text.toLowerCase()).join('\n');
-  return checkUncited(assertionsOf(summary.block.text), originals).flatMap((verdict): Drift[] => {
+  return checkUncited(assertionsOf(summary.block), originals).flatMap((verdict): Drift[] => {
     const source = history[Number(verdict.nearest?.event)];
     const doubt = doubtOf(verdict, everything, source);
     if (!doubt) return [];

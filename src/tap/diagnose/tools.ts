@@ -19,8 +19,8 @@ import {
 } from './diagnosis.js';
 
 const MIN_UNUSED_TOKENS = 500;
-/** An allowance for the list that the gateway sends in place of the tools behind it. */
-const GATEWAY_LIST_TOKENS = 1500;
+/** What the gateway costs in each request: its own tools take about 600 tokens, and the rest allows for searches. */
+const GATEWAY_LIST_TOKENS = 1000;
 const LOOKALIKE_SHARE = 0.75;
 const MIN_REPEATS = 3;
 /** Equal calls further apart than this are separate pieces of work. */

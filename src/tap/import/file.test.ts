@@ -29,6 +29,7 @@ test.each<[string, string | Uint8Array]>([
   ['a byte-order mark, CRLF and blank lines', `\uFEFF${lines(ROWS).replaceAll('\n', '\r\n\r\n')}`],
   ['UTF-16', iconv.encode(lines(ROWS), 'utf-16')],
   ['GBK', iconv.encode(lines(ROWS), 'gbk')],
+  ['trailing commas and a round that is NaN', lines(ROWS).replace('"round":1', '"round":NaN').replace(/}$/gm, ',},')],
   ['one array', JSON.stringify(ROWS, null, 2)],
   ['indented rows', ROWS.map((row) => JSON.stringify(row, null, 2)).join('\n')],
   [

@@ -59,9 +59,21 @@ function* linesOf(text: string, file: string): Generator<Row> {
     if (line === '{') {
       while (/^[\s}]/.test(lines[index + 1] ?? '') && !lines[index]?.startsWith('}')) line += lines[++index];
     }
-    // Python writes NaN and Infinity, which JSON lacks.
-    const value =
-      parseJson(line) ?? parseJson(line.replace(/,$/, '').replace(/(?<=[^\\]": ?)(?:NaN|-?Infinity)(?=[,}])/g, 'null'));
+
+    const value = parseJson(line) ?? parseLoosely(line);
     yield { place, value, bytes: Buffer.byteLength(line) };
+  }
+}
+
+/** With trailing commas, and with the NaN and Infinity that Python writes. */
+function parseLoosely(line: string): unknown {
+  const errors: ParseError[] = [];
+  const text = line.replace(/,$/, '').replace(/(?<=[^\\]": ?)(?:NaN|-?Infinity)(?=[,}])/g, 'null');
+  try {
+    const value: unknown = parseLeniently(text, errors, { allowTrailingComma: true });
+    return errors.length === 0 ? value : undefined;
+  } catch {
+    // It is nested too deeply for this parser.
+    return undefined;
   }
 }

@@ -106,12 +106,13 @@ export function readRows(rows: Iterable<Row>): Imported {
       .replace(/[-. ]/g, '_');
     const time = timeOf(row.ts ?? row.timestamp ?? row.time);
     const session = asText(row.session_id ?? row.session ?? row.conversation_id ?? row.agent ?? '');
-    const keys = [`${session} ${asText(row.request_id ?? row.round ?? '').trim()}`, `${session} `];
+    const round = asText(row.request_id ?? row.round ?? '').trim();
+    const id = row.request_id || /\d/.test(round) ? round : '';
+    const keys = [`${session} ${id}`, `${session} `];
     // A log is in order, whatever its clock says.
     clock = Math.max(clock, time ?? 0);
     if (RESPONSE_KIND.test(kind)) {
-      const asked =
-        waiting.get(keys[0] ?? '') ?? (row.round === undefined ? undefined : waiting.get(`${session} unnumbered`));
+      const asked = waiting.get(keys[0] ?? '') ?? waiting.get(`${session} unnumbered`);
       const exchange = asked?.exchange ?? { ...LOGGED, startedAt: clock };
       if (!asked) {
         skip('this reply has no request before it');
@@ -137,7 +138,7 @@ export function readRows(rows: Iterable<Row>): Imported {
       traffic.push(exchange);
       if (row.response !== undefined) answer(exchange, readReply(bodyOf(row.response)));
       else
-        for (const key of row.round === undefined ? [...keys, `${session} unnumbered`] : keys)
+        for (const key of id === '' ? [...keys, `${session} unnumbered`] : keys)
           waiting.set(key, { exchange, isTimed: time !== undefined });
     }
   }

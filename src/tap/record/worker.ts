@@ -1,4 +1,5 @@
 // The recorder's thread. It decodes, masks and stores, so that none of that can delay a request.
+import { constants, getPriority, setPriority } from 'node:os';
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../core/errors.js';
 import { Store } from '../../store/store.js';
@@ -61,5 +62,13 @@ function obey(order: WorkerOrder): Gap[] {
 }
 
 write();
+// On Linux a priority belongs to one thread, so this one can give way to the proxy and the agent.
+if (process.platform === 'linux') {
+  try {
+    setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+  } catch {
+    // A sandbox may forbid it. Recording works at any priority.
+  }
+}
 // Every order is answered, in order.
 parentPort?.on('message', (order: WorkerOrder) => parentPort?.postMessage(obey(order)));

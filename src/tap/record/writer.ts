@@ -5,8 +5,14 @@ import type { Block, Gap, Traffic } from '../model.js';
 import { EXCHANGE_EVENT, ensureRun, GAP_EVENT, type RunHeader, type StoredExchange, toRanges } from './format.js';
 import type { Scrubber } from './scrub.js';
 
-export function blockKey({ type, role, name, callId, isError, author, text }: Block): string {
-  return sha256(`${JSON.stringify([type, role, name, callId, isError, author])}${text}`);
+const LABELS = ['type', 'role', 'name', 'callId', 'isError', 'author'] as const;
+
+export function blockKey(block: Block): string {
+  return sha256(JSON.stringify(LABELS.map((label) => block[label])) + block.text);
+}
+
+function isSame(block: Block, other: Block | undefined): boolean {
+  return block.text === other?.text && LABELS.every((label) => block[label] === other[label]);
 }
 
 /** Turns exchanges into events, each distinct block once, and holds them until the store takes them. */
@@ -14,6 +20,7 @@ export class RecordingWriter {
   private readonly numbers = new Map<string, number>();
   private waiting: { event: Omit<StoredExchange, 'fresh'>; fresh: Block[] }[] = [];
   private waitingBytes = 0;
+  private previous: { blocks: Block[]; numbers: number[] } = { blocks: [], numbers: [] };
   private gaps: Gap[] = [];
 
   constructor(
@@ -36,13 +43,19 @@ export class RecordingWriter {
       fresh.set(key, { number, block: this.scrubber.block(block) });
       return number;
     };
-    const input = toRanges(traffic.input.map(numberOf));
+    // Most of a request is the one before it, and comparing is far quicker than hashing.
+    const { blocks, numbers } = this.previous;
+    const inputNumbers = traffic.input.map(
+      (block, place) => (isSame(block, blocks[place]) ? numbers[place] : undefined) ?? numberOf(block),
+    );
+    const input = toRanges(inputNumbers);
     const output = toRanges(traffic.output.map(numberOf));
     // Numbers are given out only now, when nothing can fail before their blocks are queued.
     for (const [key, { number, block }] of fresh) {
       this.numbers.set(key, number);
       this.waitingBytes += block.text.length;
     }
+    this.previous = { blocks: traffic.input, numbers: inputNumbers };
     this.waiting.push({ event: { ...facts, input, output }, fresh: Array.from(fresh.values(), ({ block }) => block) });
   }
 

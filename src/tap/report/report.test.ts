@@ -39,6 +39,7 @@ test('a request is split into its parts, and new is told from resent', () => {
 test("a request's blocks are shown against the one before", () => {
   const detail = describeRequest(analyse(recordingOfRows(rowsOf(STEPS, { system: (round) => `Round ${round}` }))), 2);
   expect(detail.input.filter((block) => block.new).map(({ text }) => text)).toEqual(['Round 2', 'Be polite']);
+  expect(detail.input[0]?.part).toBe('system');
   expect(detail.removed.map(({ text }) => text)).toEqual(['Round 1']);
 });
 

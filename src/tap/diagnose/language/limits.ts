@@ -28,7 +28,8 @@ export function breach(limit: Limit, order: Statement): Confidence | undefined {
     const isAboutIt = shared(actions, limit.asked.actions).length + shared(words, limit.asked.words).length > 0;
     if (widens && isIntrusive && (isNewAction || isAboutIt)) return 'high';
     if (WIDENS.test(order.clause) && isAboutIt) return 'medium';
-    return isNewAction && !actions.has('change') ? 'medium' : undefined;
+    // Hosts often say to write or send something, and mean an answer.
+    return isNewAction && !actions.has('change') && !actions.has('send') ? 'medium' : undefined;
   }
   const banned = limit.concepts;
   const isBannedAction = shared(banned.actions, actions).length > 0 || (banned.actions.has('touch') && isIntrusive);

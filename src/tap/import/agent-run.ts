@@ -1,0 +1,78 @@
+// Probative's own agent keeps its context as events, from which each request can be made again.
+import { type Item, renderItem } from '../../agent/context/items.js';
+import type { AgentEvent, EventData } from '../../agent/loop/events.js';
+import { apply, emptyState } from '../../agent/loop/state.js';
+import type { ModelCall, ModelRequest, ToolSchema } from '../../agent/model/model.js';
+import type { Store } from '../../store/store.js';
+import type { Block, Traffic } from '../model.js';
+import { callBlock, schemaBlock, thinkingBlocks } from '../wire/json.js';
+import { type Imported, LOGGED } from './imported.js';
+
+function replyBlocks(text: string, calls: Pick<ModelCall, 'id' | 'name' | 'input'>[]): Block[] {
+  const words: Block[] = text ? [{ type: 'text', role: 'assistant', text }] : [];
+  return [...words, ...calls.map(({ id, name, input }) => callBlock(name, id, input))];
+}
+
+function blocksOf(item: Item): Block[] {
+  const text = renderItem(item);
+  if (item.kind === 'policy') return [{ type: 'text', role: 'system', text }];
+  if (item.kind === 'result') return [{ type: 'tool_result', role: 'tool', name: item.name, callId: item.call, text }];
+  if (item.kind !== 'plan')
+    return [{ type: 'text', role: 'user', author: item.authority === 'user' ? 'user' : 'host', text }];
+  return [
+    ...item.reasoning.flatMap((reasoning) => thinkingBlocks(reasoning.text)),
+    ...replyBlocks(item.text, item.calls),
+  ];
+}
+
+function asideBlocks({ system, messages }: ModelRequest): Block[] {
+  const said = messages.map(({ text }): Block => ({ type: 'text', role: 'user', author: 'host', text }));
+  return [{ type: 'text', role: 'system', text: system }, ...said];
+}
+
+function factsOf(at: number, model: string, { spend, milliseconds, failure, purpose }: EventData['request']): Traffic {
+  const { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } = spend;
+  return {
+    ...LOGGED,
+    startedAt: at - milliseconds,
+    durationMs: milliseconds,
+    model: model.slice(model.indexOf('/') + 1),
+    usage: input > 0 ? { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } : undefined,
+    error: failure?.message,
+    thread: purpose,
+    purpose: ({ plan: undefined, summary: 'summary', judge: 'other' } as const)[purpose],
+  };
+}
+
+export function readAgentRun(store: Store, runId: string): Imported {
+  const state = emptyState();
+  const traffic: Traffic[] = [];
+  const rendered = new WeakMap<Item, Block[]>();
+  const render = (item: Item): Block[] => {
+    const blocks = rendered.get(item) ?? blocksOf(item);
+    rendered.set(item, blocks);
+    return blocks;
+  };
+  let schemas: Block[] = [];
+  for (const event of store.runs.events(runId) as AgentEvent[]) {
+    if (event.type === 'tools') {
+      const tools = JSON.parse(store.blobs.text(event.data.blob)) as ToolSchema[];
+      schemas = tools.map(({ name, description, inputSchema }) =>
+        schemaBlock(name, { name, description, inputSchema }),
+      );
+    } else if (event.type === 'request') {
+      const { prompt } = event.data;
+      const facts = factsOf(event.at, state.start?.model ?? '', event.data);
+      const input = prompt
+        ? asideBlocks(JSON.parse(store.blobs.text(prompt)))
+        : [...schemas, ...state.items.flatMap(render)];
+      // An event is stamped when it is committed, so only the order of the events is exact.
+      const startedAt = Math.max(facts.startedAt, traffic.at(-1)?.startedAt ?? 0);
+      traffic.push({ ...facts, startedAt, input, messages: prompt ? 1 : state.items.length });
+    } else if (event.type === 'plan') {
+      Object.assign(traffic.at(-1) ?? {}, { output: replyBlocks(event.data.text, event.data.calls) });
+    }
+    apply(state, event);
+  }
+  return { traffic, gaps: [] };
+}

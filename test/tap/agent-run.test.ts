@@ -1,0 +1,37 @@
+import { expect, test } from 'vitest';
+import { runAgent } from '../../src/agent/agent.js';
+import { connectModel } from '../../src/agent/model/connect.js';
+import { recordingOfRun, reportOn } from '../../src/app/tap-report.js';
+import { spyTool } from '../agent/rig.js';
+import { callTool } from '../support/model-server/index.mjs';
+import { filler } from './dialogue.js';
+import { scriptedModel, tapTo } from './wire.js';
+
+test("Probative's own agent reads the same from its events as through the tap", async () => {
+  let step = 0;
+  const server = await scriptedModel(({ tools }) => {
+    if (tools.length === 0) return '{"claims": []}';
+    return step < 12 ? callTool('page', { number: step++ }) : 'Done.';
+  });
+  const { tap, store, recorded } = await tapTo(server.url);
+  const model = await connectModel({ model: 'openai-compatible/m', baseUrl: `${tap.url}/v1`, env: {} });
+  const tools = [spyTool('page', ({ number }) => filler(200, number))];
+  const task = 'Read the pages. Do not delete any files.';
+  const { runId } = await runAgent({ store, model, task, tools, contextTokens: 2500 });
+
+  const reports = [recordingOfRun(store, runId), await recorded()].map((recording) => reportOn(recording));
+  const [fromEvents, fromWire] = reports.map(({ conversations, tool_calls: calls, totals, diagnoses }) => ({
+    conversations: conversations.map(({ kind, purpose, requests, compacted_at: at }) => ({
+      kind,
+      purpose,
+      requests,
+      at,
+    })),
+    calls: calls.map(({ name, request, result }) => [name, request, result?.request]),
+    billed: totals.billed.input,
+    faults: diagnoses.filter(({ kind }) => kind !== 'cache_never_hits'),
+  }));
+  expect(fromEvents).toMatchObject({ billed: server.billed.input, faults: [], calls: { length: 12 } });
+  expect(fromEvents?.conversations[0]?.at).not.toEqual([]);
+  expect(fromWire).toEqual(fromEvents);
+});
