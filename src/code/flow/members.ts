@@ -86,7 +86,7 @@ export function ownMember(machine: Machine, shape: Shape, name: string, self: Va
         const target = machine.program.resolveImport(inner, shape.from);
         return target && 'file' in target ? importValue(machine, inner, shape.from) : undefined;
       };
-      return fileName(machine, shape.scope, name) ?? submodule();
+      return (shape.folder ? undefined : fileName(machine, shape.scope, name)) ?? submodule();
     }
     default:
       return undefined;

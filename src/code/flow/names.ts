@@ -253,7 +253,9 @@ export function importValue(machine: Machine, specifier: string, from: LoadedFil
   if (!target) return undefined;
   if ('symbol' in target) return symbolValue(machine, target.symbol, from);
   const file = machine.program.files.get(target.file);
-  return file && moduleValue(machine, file, specifier, from);
+  if (file) return moduleValue(machine, file, specifier, from);
+  if (machine.program.project.has(target.file)) return undefined;
+  return shaped({ kind: 'module', scope: machine.heap.scope(from), specifier, from, folder: true });
 }
 
 export function moduleValue(machine: Machine, file: LoadedFile, specifier: string, from: LoadedFile): Value {

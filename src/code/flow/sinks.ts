@@ -40,6 +40,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     if (categories.covers(mark.clears, rule.category)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
+    else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
+      seen.unknown = `${mark.label}, which may not be ${rule.needs}`;
     else if (counts(mark)) seen.hit = betterHit(seen.hit, hitOf(machine, mark, rule, symbol, call, byName));
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') seen.unknown ??= mark.label;

@@ -23,7 +23,8 @@ export type Shape =
   | HeapObject
   | Closure
   | ProjectClass
-  | { kind: 'module'; scope: Scope; specifier: string; from: LoadedFile }
+  /** A `folder` has no code of its own: its only members are the modules inside it. */
+  | { kind: 'module'; scope: Scope; specifier: string; from: LoadedFile; folder?: true }
   | { kind: 'address'; cell: Cell }
   /** A function that the engine supplies, such as a promise's `resolve`. */
   | { kind: 'native'; run(call: Call): Value };

@@ -20,7 +20,8 @@ export interface Language {
   lowerText?(text: string, builder: Builder): void;
   /**
    * A project's file, or else the dotted symbol of a library or of a global namespace. `${specifier}.${name}` is tried
-   * when a module lacks a member, which finds Python's submodules. Nothing means that the import is broken.
+   * when a module lacks a member, which finds Python's submodules. A file that does not exist stands for a package with
+   * no code of its own. Nothing means that the import is broken.
    */
   resolveImport?(specifier: string, from: string, project: ProjectFiles): ImportTarget | undefined;
   /** Entry points that one file shows by itself, through annotations or its path. */

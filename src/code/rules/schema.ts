@@ -113,6 +113,8 @@ const sink = z.strictObject({
   by_name: z.union([z.boolean(), regex]).optional(),
   /** Only input that is the argument counts, and not input inside an object or list. */
   shallow: z.boolean().optional(),
+  /** Input without this trait leaves the sink undecided, as where text is sent as a page and anything else as JSON. */
+  needs: z.enum(TRAITS).optional(),
   /** Replaces the category's `safe_when`. */
   safe_when: oneOrMany(z.enum(TRAITS)).optional(),
   /** It is a sink only in a project where a framework raised this flag at start-up. */

@@ -47,6 +47,8 @@ export interface ProjectClass extends Place {
   value: Value;
   /** The symbols of the library classes that it extends, directly or not. */
   libraryBases: string[];
+  /** Its own methods, and those that it inherits within the project. */
+  methodNames: string[];
 }
 
 export interface Route extends Place {
@@ -98,6 +100,8 @@ export interface Wiring {
   symbolOf(value: Value | undefined): string | undefined;
   /** The library call that made the value. */
   madeBy(value: Value | undefined): Omit<WiringCall, 'result'> | undefined;
+  /** The library object that the value is a property of: `app`, for `app.router`. */
+  holderOf(value: Value | undefined): Value | undefined;
   functionOf(value: Value | undefined): HandlerFunction | undefined;
   /** The project's class that the value is, or is an instance of. */
   classOf(value: Value | undefined): ProjectClass | undefined;

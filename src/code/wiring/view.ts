@@ -66,12 +66,17 @@ export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Ma
   const here = (): LoadedFile => machine.frame.file;
   const describeClass = (made: ClassShape): ProjectClass => {
     const [{ file, ir }] = made.parts as [ClassShape['parts'][number]];
+    const { classes, library } = ancestryOf(machine, made);
+    const methods = classes
+      .flatMap(({ parts }) => parts)
+      .flatMap((part) => part.ir.methods.map((index) => part.file.ir.functions[index]));
     return {
       file: file.path,
       at: ir.at,
       ir,
       value: shaped(made),
-      libraryBases: ancestryOf(machine, made).library.map(({ name }) => name),
+      libraryBases: library.map(({ name }) => name),
+      methodNames: [...new Set(methods.flatMap((method) => method?.name ?? []))],
     };
   };
   const items = (value: Value | undefined): Value[] | undefined => {
@@ -113,6 +118,10 @@ export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Ma
     madeBy(value) {
       const object = objectsOf(value && usable(value)).find(({ made }) => made);
       return object?.made && describeCall(object.madeBy, object.made);
+    },
+    holderOf(value) {
+      const holder = objectsOf(value && usable(value)).find(({ made, parent }) => parent && !made)?.parent;
+      return holder && shaped(holder);
     },
     functionOf(value) {
       const closure = closureOf(value);
