@@ -10,6 +10,12 @@ export const TEMPLATE_CALLS = {
   /** Writes a value that is escaped unless the project turns escaping off. */
   __default_output: 'template.output',
   __escape: 'template.escape',
+  /** Writes a value as that of an attribute with no quotes, where escaping does not help. */
+  __unquoted_output: 'template.unquoted',
+  /** Gives a part of the request, which some engines show to every page. */
+  __request_input: 'template.request',
+  /** Gives a value that cannot be known. */
+  __undecidable: 'template.undecidable',
   /** Renders the named template with the same context. */
   __include: 'template.include',
 } as const;

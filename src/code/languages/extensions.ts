@@ -16,6 +16,7 @@ export const LANGUAGES = {
   javascript: () => import('./javascript/language.js'),
 
   // Python
+  python: () => import('./python/language.js'),
 
   // Java
 
@@ -42,6 +43,7 @@ const KINDS: [RegExp, FileKind][] = [
   ],
 
   // Python
+  [/\.pyw?$/i, { name: 'python', language: 'python', grammar: 'python' }],
 
   // Java
 

@@ -117,6 +117,10 @@ categories:
 sinks:
   - { symbol: template.raw, category: html }
   - { symbol: template.output, category: html, flag: templates_unescaped }
+  - { symbol: template.unquoted, category: html, confidence: low, severity: medium }
+
+sources:
+  - { symbol: template.request, traits: text }
 
 sanitizers:
   - { symbol: template.escape, clears: html }

@@ -1,8 +1,10 @@
 import { LineTable } from '../../ir/position.js';
 import type { Dialect } from './dialect.js';
+import { jinja } from './jinja.js';
 
 const DIALECTS: Dialect[] = [
   // Jinja, Django and their kin
+  jinja,
   // Thymeleaf
   // JavaScript's own
 ];

@@ -1,0 +1,52 @@
+import type { Argument, Expr, Position } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import { constantText } from '../../ir/walk.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerExpr } from './expressions.js';
+import type { Scope } from './scope.js';
+
+export function lowerCall(node: SyntaxNode, scope: Scope): Expr {
+  const target = node.child('function');
+  const list = node.child('arguments');
+  const plainName = target?.type === 'identifier' ? target.text : undefined;
+  if (plainName === 'super') return { kind: 'super' };
+
+  const args =
+    list?.type === 'generator_expression' ? [{ value: lowerExpr(list, scope) }] : lowerArguments(list, scope);
+  const at = scope.builder.at(target?.child('attribute') ?? (plainName ? target : list) ?? node);
+  const callee = lowerExpr(target, scope);
+  if (callee.kind === 'member' && callee.object.kind === 'super' && callee.name === '__init__') {
+    return { kind: 'call', callee: callee.object, args, at };
+  }
+  return (plainName && lowerReflection(plainName, args, at)) || { kind: 'call', callee, args, at };
+}
+
+/** Built-in functions that only spell a member access, or a map, in another way. */
+function lowerReflection(name: string, args: Argument[], at: Position): Expr | undefined {
+  const [object, key, value] = args.map((argument) => argument.value);
+  const field = constantText(key);
+  if (name === 'getattr' && object && field !== undefined && !value) return make.member(object, field, at);
+  if (name === 'setattr' && object && field !== undefined && value) {
+    return { kind: 'assign', target: make.member(object, field, at), value, at };
+  }
+  if (name !== 'dict' || !args.some((argument) => argument.name || argument.spread === 'fields')) return undefined;
+  return {
+    kind: 'map',
+    entries: args.map(({ name, value }) => (name ? { key: make.constant(name), value } : { value })),
+  };
+}
+
+export function lowerArguments(node: SyntaxNode | undefined, scope: Scope): Argument[] {
+  return (node?.children ?? []).map((child): Argument => {
+    switch (child.type) {
+      case 'keyword_argument':
+        return { name: child.child('name')?.text, value: lowerExpr(child.child('value'), scope) };
+      case 'list_splat':
+        return { value: lowerExpr(child.children[0], scope), spread: 'items' };
+      case 'dictionary_splat':
+        return { value: lowerExpr(child.children[0], scope), spread: 'fields' };
+      default:
+        return { value: lowerExpr(child, scope) };
+    }
+  });
+}

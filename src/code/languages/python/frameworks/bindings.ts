@@ -1,0 +1,50 @@
+// What the parameters of handlers hold.
+import type { Parameter } from '../../../ir/ir.js';
+import type { HandlerFunction, Route } from '../../../wiring/framework.js';
+import type { Binding } from '../../language.js';
+import { HARMLESS_HINT } from '../types.js';
+
+type Binder = Route['bind'];
+
+/** The symbol of the sink for text that a handler returns as a page. */
+export const RETURNED_PAGE = 'page.returned';
+
+const NUMBER: Binding = { type: 'int', input: true };
+const NUMERIC_SEGMENT =
+  /<(?:int|float|uuid|slug):(\w+)>|[<{](\w+):(?:int|float|uuid|\\d\+|\[0-9\]\+)[>}]|<(\w+)>(?:\\d|\[0-9\])[+*]\)/g;
+
+export const noInput: Binder = () => [];
+export const allInput: Binder = ({ ir }) => ir.parameters.map(() => 'input');
+
+/** For a framework that converts each argument to the type that its hint names. */
+export function convertedInput(parameter: Parameter): Binding {
+  return parameter.type?.kind === 'symbol' && parameter.type.name === HARMLESS_HINT ? NUMBER : 'input';
+}
+
+/** Every parameter is input, but for those whose name or type the pattern fits, such as an injected context. */
+export function inputExcept(injected: RegExp): Binder {
+  return (handler) =>
+    handler.ir.parameters.map((parameter) =>
+      injected.test(parameter.name) || injected.test(typeOf(parameter, handler))
+        ? 'declared'
+        : convertedInput(parameter),
+    );
+}
+
+export function typeOf(parameter: Parameter, handler: HandlerFunction): string {
+  return (parameter.type && handler.symbolOf(parameter.type)) ?? '';
+}
+
+/** Objects of the given library types, then the parts of the path. */
+export function pathArguments(path: string, ...leading: string[]): Binder {
+  const numeric = new Set([...path.matchAll(NUMERIC_SEGMENT)].map((found) => found[1] ?? found[2] ?? found[3]));
+  return ({ ir }) =>
+    ir.parameters.map(({ name, rest }, position) => {
+      const type = leading[position];
+      if (type && !rest) return { type };
+      // A decorator that has checked the caller often passes the account along.
+      if (ir.annotations && /^(current_|auth_|logged_in_)?(user|account|identity)$/.test(name) && !path.includes(name))
+        return 'declared';
+      return numeric.has(name) ? NUMBER : 'input';
+    });
+}

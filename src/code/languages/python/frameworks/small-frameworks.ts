@@ -1,0 +1,108 @@
+// Bottle, Sanic, Falcon and Pyramid.
+import type { Value } from '../../../flow/values.js';
+import type { Framework, Route, Wiring } from '../../../wiring/framework.js';
+import { pathArguments, RETURNED_PAGE } from './bindings.js';
+import { argument, type Call, libraryOf, methodsOf, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
+
+export const bottle: Framework = {
+  onCall(call, wiring) {
+    if (libraryOf(call, wiring) !== 'bottle') return undefined;
+    const [first, second] = call.args;
+    if (call.name === 'mount' && second) {
+      wiring.mount(call.receiver, second, pathOf(first, wiring));
+      return call.result;
+    }
+    const handler = call.decorated ?? argument(call, call.name === 'route' ? 2 : undefined, 'callback');
+    if (!handler || !(call.name === 'route' || VERBS.includes(call.name))) return undefined;
+    const listed = argument(call, 1, 'method');
+    for (const method of methodsOf(listed, call.name === 'route' ? 'GET' : call.name.toUpperCase(), wiring)) {
+      const path = pathOf(argument(call, 0, 'path'), wiring);
+      const route = { method, path, router: call.receiver, handler, bind: pathArguments(path), returns: RETURNED_PAGE };
+      wiring.route({ ...placeOf(call), type: 'http', framework: 'bottle', ...route });
+    }
+    return handler;
+  },
+};
+
+export const sanic: Framework = {
+  onCall(call, wiring) {
+    if (libraryOf(call, wiring) !== 'sanic') return undefined;
+    const { name, result, receiver } = call;
+    const prefix = wiring.text(call.named.get('url_prefix'));
+    if (name === 'Blueprint') {
+      wiring.setPrefix(result, prefix ?? wiring.text(call.args[1]) ?? '');
+      return result;
+    }
+    if (name === 'blueprint' || name === 'group') {
+      for (const child of call.args.flatMap((value) => wiring.items(value) ?? [value])) {
+        if (name === 'blueprint' && prefix !== undefined) wiring.setPrefix(child, '');
+        wiring.mount(name === 'group' ? result : receiver, child, prefix ?? '');
+      }
+      return result;
+    }
+    const added = name === 'add_route';
+    const target = added ? call.args[0] : call.decorated;
+    if (!target || !(added || name === 'route' || name === 'websocket' || VERBS.includes(name))) return undefined;
+    const path = pathOf(argument(call, added ? 1 : 0, 'uri'), wiring);
+    const fallback = VERBS.includes(name) ? name.toUpperCase() : name === 'websocket' ? 'ANY' : 'GET';
+    const own = verbsOf(wiring.madeBy(target)?.receiver, wiring);
+    const listed = methodsOf(call.named.get('methods'), fallback, wiring).map((method): [string, Value] => [
+      method,
+      target,
+    ]);
+    for (const [method, handler] of own.length > 0 ? own : listed) {
+      const type = name === 'websocket' ? 'websocket' : 'http';
+      const bind = pathArguments(path, 'sanic.Request');
+      wiring.route({ ...placeOf(call), type, framework: 'sanic', method, path, router: receiver, handler, bind });
+    }
+    return target;
+  },
+};
+
+export const falcon: Framework = {
+  onCall(call, wiring) {
+    if (call.name !== 'add_route' || (call.symbol && !call.symbol.startsWith('falcon.'))) return undefined;
+    const path = pathOf(argument(call, 0, 'uri_template'), wiring);
+    const suffix = wiring.text(call.named.get('suffix'));
+    const served = verbsOf(argument(call, 1, 'resource'), wiring, (verb) => `on_${verb}${suffix ? `_${suffix}` : ''}`);
+    for (const [method, handler] of served) {
+      const bind = pathArguments(path, 'falcon.Request', 'falcon.Response');
+      wiring.route({ ...placeOf(call), type: 'http', framework: 'falcon', method, path, handler, bind });
+    }
+    return served.length > 0 ? call.result : undefined;
+  },
+};
+
+/** Pyramid names its routes in one place and attaches views to the names in another, in either order. */
+const pyramidCalls = new WeakMap<Wiring, Call[]>();
+
+export const pyramid: Framework = {
+  onCall(call, wiring) {
+    if (!/^(add_route|add_view|view_config)$/.test(call.name) || libraryOf(call, wiring) !== 'pyramid')
+      return undefined;
+    if (call.name === 'view_config' && !call.decorated) return undefined;
+    pyramidCalls.set(wiring, [...(pyramidCalls.get(wiring) ?? []), call]);
+    return call.decorated ?? call.result;
+  },
+
+  finish(wiring) {
+    const calls = pyramidCalls.get(wiring) ?? [];
+    const routes = new Map(
+      calls.filter(({ name }) => name === 'add_route').map((call) => [wiring.text(argument(call, 0, 'name')), call]),
+    );
+    for (const view of calls.filter(({ named }) => named.has('route_name'))) {
+      const route = routes.get(wiring.text(view.named.get('route_name')));
+      const path = route ? pathOf(argument(route, 1, 'pattern'), wiring) : '*';
+      const handler = view.decorated ?? argument(view, 0, 'view');
+      for (const method of methodsOf(
+        view.named.get('request_method') ?? route?.named.get('request_method'),
+        'ANY',
+        wiring,
+      )) {
+        const bind: Route['bind'] = ({ ir }) =>
+          ir.parameters.map(({ name }) => (name === 'context' ? 'declared' : { type: 'pyramid.request.Request' }));
+        wiring.route({ ...placeOf(view), type: 'http', framework: 'pyramid', method, path, handler, bind });
+      }
+    }
+  },
+};

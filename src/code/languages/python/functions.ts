@@ -1,0 +1,116 @@
+import type { FunctionHeader } from '../../ir/builder.js';
+import type { Expr, Position } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import { lastName } from '../../ir/walk.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerExpr } from './expressions.js';
+import { type Scope, someInScope } from './scope.js';
+import { lowerBlock } from './statements.js';
+import { annotationOf, lowerType, lowerTypeExtras } from './types.js';
+
+export interface Decorator {
+  value: Expr;
+  /** Of its `@`, where no call can start. */
+  at: Position;
+}
+
+export function lowerDecorators(node: SyntaxNode, scope: Scope): Decorator[] {
+  return node.filter('decorator').map((decorator) => ({
+    value: lowerExpr(decorator.children[0], scope),
+    at: scope.builder.at(decorator),
+  }));
+}
+
+/** The one nearest to the definition is applied first. */
+export function applyDecorators(decorators: Decorator[], target: Expr): Expr {
+  return decorators.reduceRight((value, decorator) => make.decorate(decorator.value, value, decorator.at), target);
+}
+
+/** `bound` says that the first parameter is the instance or the class. */
+export function lowerFunction(
+  node: SyntaxNode,
+  decorators: Decorator[],
+  around: Scope,
+  given: Partial<FunctionHeader> & { bound?: boolean },
+): number {
+  const { builder } = around;
+  const { bound, ...extra } = given;
+  const body = node.child('body');
+  const parameters = (node.child('parameters')?.children ?? []).filter((each) => !each.type.endsWith('_separator'));
+  const takesReceiver = bound || decorators.some(({ value }) => isBoundTask(value));
+  const receiver =
+    takesReceiver && parameters[0] && !splatOf(parameters[0]) ? parameterName(parameters.shift()) : undefined;
+  const managesContext = decorators.some(({ value }) => /^(async)?contextmanager$/.test(lastName(value)));
+  const awaitsByYield = decorators.some(({ value }) => /^(coroutine|inlineCallbacks)$/.test(lastName(value)));
+  const yields = !managesContext && !awaitsByYield && someInScope(body, (child) => child.type === 'yield');
+
+  const header: FunctionHeader = { name: node.child('name')?.text ?? '', ...extra };
+  if (decorators.length > 0) header.annotations = decorators.map(({ value, at }) => annotationOf(value, at));
+  if (yields) header.generator = true;
+  else if (!managesContext) header.returnType = lowerType(node.child('return_type'), around);
+  if (header.owner === undefined) header.lexicalThis = true;
+
+  const inherited = header.owner === undefined ? around.receiver : undefined;
+  const shadowed = parameters.some((parameter) => parameterName(parameter) === inherited);
+  const scope: Scope = { builder, receiver: receiver ?? (shadowed ? undefined : inherited), outer: new Set() };
+  if (managesContext) scope.yieldsInto = builder.freshName();
+
+  return builder.function(node, header, () => {
+    const at = builder.at(node);
+    for (const parameter of parameters) lowerParameter(parameter, around);
+    // A method that rebinds its receiver, or holds a class with receivers of its own, keeps it in a variable.
+    if (
+      receiver &&
+      someInScope(
+        body,
+        (child) =>
+          child.type === 'class_definition' || (child.child('left')?.text === receiver && child.type === 'assignment'),
+      )
+    ) {
+      builder.evaluate(builder.initialise(receiver, make.THIS, at), at);
+      scope.receiver = undefined;
+    }
+    if (node.type === 'lambda') builder.emit({ kind: 'return', value: lowerExpr(body, scope), at });
+    else lowerBlock(body, scope);
+    if (scope.yieldsInto) builder.emit({ kind: 'return', value: builder.name(scope.yieldsInto), at });
+  });
+}
+
+export function lowerLambda(node: SyntaxNode, scope: Scope): Expr {
+  return { kind: 'function', index: lowerFunction(node, [], scope, {}) };
+}
+
+function lowerParameter(node: SyntaxNode, around: Scope): void {
+  const { builder } = around;
+  const hint = node.child('type');
+  const fallback = node.child('value') && lowerExpr(node.child('value'), around);
+  const extras = lowerTypeExtras(hint, around);
+  const splat = splatOf(node);
+  builder.parameter({
+    name: parameterName(node),
+    type: splat ? undefined : lowerType(hint, around),
+    // `Annotated[T, Depends(f)]` says the same as the default `Depends(f)`.
+    default: extras.find((extra) => extra.kind === 'call' && /^(Depends|Security)$/.test(lastName(extra))) ?? fallback,
+    rest: splat && (splat.type === 'list_splat_pattern' ? 'items' : 'fields'),
+    annotations: extras.length > 0 ? extras.map((extra) => annotationOf(extra, builder.at(node))) : undefined,
+  });
+}
+
+function splatOf(parameter: SyntaxNode): SyntaxNode | undefined {
+  const pattern = parameter.type === 'typed_parameter' ? parameter.children[0] : parameter;
+  return pattern?.type.endsWith('splat_pattern') ? pattern : undefined;
+}
+
+function parameterName(parameter: SyntaxNode | undefined): string {
+  if (!parameter) return '';
+  return parameter.children.length === 0 ? parameter.text : parameterName(parameter.children[0]);
+}
+
+/** `@app.task(bind=True)` passes the task before the caller's arguments. */
+function isBoundTask(decorator: Expr): boolean {
+  return (
+    decorator.kind === 'call' &&
+    lastName(decorator).endsWith('task') &&
+    decorator.args.some(({ name }) => name === 'bind')
+  );
+}

@@ -1,0 +1,44 @@
+import { lastName } from '../../ir/walk.js';
+import type { Language } from '../language.js';
+import { aiohttp } from './frameworks/aiohttp.js';
+import { callbacks } from './frameworks/callbacks.js';
+import { connexion } from './frameworks/connexion.js';
+import { django } from './frameworks/django.js';
+import { escaping } from './frameworks/escaping.js';
+import { fastapi } from './frameworks/fastapi.js';
+import { flask } from './frameworks/flask.js';
+import { graphql } from './frameworks/graphql.js';
+import { servers } from './frameworks/servers.js';
+import { bottle, falcon, pyramid, sanic } from './frameworks/small-frameworks.js';
+import { tornado } from './frameworks/tornado.js';
+import { resolveImport } from './imports.js';
+import { lowerModule } from './modules.js';
+
+/** Calls that make an application or add to one. */
+const REGISTERS =
+  /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|register_blueprint|include_router|basic_consume|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view|api|handlers|job|tool|get|post))$/;
+const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|tool|call_tool|task|command)$/;
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { runsModules: true },
+  lower: lowerModule,
+  resolveImport,
+  mayRegister: ({ callee, mode }) => (mode === 'decorate' ? REGISTERS_AS_DECORATOR : REGISTERS).test(lastName(callee)),
+  frameworks: [
+    escaping,
+    callbacks,
+    graphql,
+    connexion,
+    falcon,
+    pyramid,
+    flask,
+    django,
+    fastapi,
+    aiohttp,
+    tornado,
+    bottle,
+    sanic,
+    servers,
+  ],
+};

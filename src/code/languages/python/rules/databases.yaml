@@ -1,0 +1,139 @@
+# SQL, document stores and directories: their queries are sinks, and what they give back was stored by someone.
+language: python
+
+aliases:
+  - { symbol: [sqlalchemy.sql, sqlalchemy.sql.expression, sqlalchemy.expression, sqlmodel], is: sqlalchemy }
+  - symbol: ["sqlalchemy.{Session,orm.session.Session,ext.asyncio.AsyncSession}", flask_sqlalchemy.SQLAlchemy.session]
+    is: sqlalchemy.orm.Session
+  - symbol: ["sqlalchemy{,.engine}.{Engine,Connection}", flask_sqlalchemy.SQLAlchemy.engine]
+    is: dbapi.Connection
+  - symbol:
+      - "{sqlite3,aiosqlite,psycopg,asyncpg,aiomysql,pymysql,pyodbc,aiopg,aiopg.connection}.{Connection,Cursor}"
+      - "{asyncpg.Pool,psycopg.AsyncConnection,flask_mysqldb.MySQL.connection,django.db.connection}"
+    is: dbapi.Connection
+  - symbol: ["motor.motor_asyncio.AsyncIOMotorClient", "pymongo.{AsyncMongoClient,mongo_client.MongoClient}"]
+    is: pymongo.MongoClient
+  - {
+      symbol: "django.contrib.auth.{models.User,models.AbstractUser,models.AbstractBaseUser,get_user_model}",
+      is: django.db.models.Model,
+    }
+
+returns:
+  # A connection and its cursors have the same methods that matter, so they are one type.
+  - symbol:
+      - "{sqlite3,aiosqlite,psycopg,psycopg2,pymysql,MySQLdb,mysql.connector,mariadb,pyodbc,pymssql,duckdb}.connect"
+      - "{cx_Oracle,oracledb,asyncpg,aiopg,aiomysql,pg8000,snowflake.connector}.{connect,create_pool}"
+      - "sqlalchemy{.create_engine,.ext.asyncio.create_async_engine}"
+      - "dbapi.Connection.{cursor,connect,begin,acquire,raw_connection}"
+      - "databases.Database"
+    type: dbapi.Connection
+  - symbol: "sqlalchemy.{orm.sessionmaker,orm.scoped_session,ext.asyncio.async_sessionmaker}"
+    type: sqlalchemy.orm.Session
+
+sources:
+  - symbol:
+      - "dbapi.Connection.{execute,fetch,fetchrow,fetchval,fetch_all,fetch_one}"
+      - "*.{fetchone,fetchall,fetchmany,find_one}"
+      - "sqlalchemy.orm.Session.{query,execute,exec,get,scalar,scalars}"
+      - "flask_sqlalchemy.SQLAlchemy.{Model.query,get_or_404,first_or_404,paginate}"
+      - "django.db.models.Model.objects"
+      - "django.shortcuts.get_{object,list}_or_404"
+      - "{mongoengine.Document.objects,flask_mongoengine.MongoEngine.Document.objects}"
+      - "{peewee.Model,tortoise.Model,tortoise.models.Model}.{get,get_or_none,get_by_id,select,filter,all}"
+      - "flask_login.current_user"
+      - "django.http.HttpRequest.user"
+    origin: stored
+
+sinks:
+  - symbol: "dbapi.Connection.{execute,executemany,executescript,exec_driver_sql,mogrify,copy_expert,execute_sql}"
+    category: sql
+    argument: [0, sql, query, operation, statement]
+    by_name: '(?i)cur|con|cnx|db|database|sql|session|engine|pool|^c\d?$|^tx$|^trans'
+  - symbol: "dbapi.Connection.{fetch,fetchrow,fetchval,fetch_all,fetch_one,callproc}"
+    category: sql
+    argument: [0, query]
+    by_name: "(?i)^(conn|connection|con|db|database|pool|cursor|cur)$"
+  - { symbol: "sqlalchemy.orm.Session.{execute,exec,scalar,scalars}", category: sql, argument: [0, statement] }
+  - symbol: ["{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{text,literal_column}", sqlalchemy.DDL]
+    category: sql
+    argument: [0, text]
+  - {
+      symbol: django.db.models.Model.objects.raw,
+      category: sql,
+      argument: [0, raw_query],
+      by_name: "(?i)objects|manager|^qs$|queryset|using",
+    }
+  - symbol: django.db.models.Model.objects.extra
+    category: sql
+    argument: [0, 1, select, where, tables, order_by]
+    by_name: true
+  - {
+      symbol: ["django.db.models{,.expressions}.RawSQL", peewee.SQL, peewee.Model.raw, "{psycopg,psycopg2}.sql.SQL"],
+      category: sql,
+      argument: [0, sql],
+    }
+  - { symbol: "pandas.read_sql{,_query}", category: sql, argument: [0, sql] }
+  - symbol:
+      - "google.cloud.bigquery.Client.query"
+      - "cassandra.cluster.Cluster.connect.execute"
+      - "clickhouse_driver.Client.execute"
+      - "neo4j.GraphDatabase.driver.{session.run,execute_query}"
+    category: sql
+    argument: [0, query]
+
+  # A collection is reached through names of the project's own, so its methods are known by name.
+  - symbol: &filters
+      - "pymongo.Collection.{find_one,find_one_and_update,find_one_and_delete,find_one_and_replace,find_one_or_404}"
+      - "pymongo.Collection.{update_one,update_many,replace_one,delete_one,delete_many,count_documents}"
+    category: nosql
+    argument: [0, filter]
+    by_name: true
+    safe_when: [number, text]
+  - { symbol: *filters, category: nosql, argument: [0, filter], by_name: true, field: [$where, $function, $regex] }
+  - symbol: "pymongo.Collection.{find,aggregate}"
+    category: nosql
+    argument: [0, filter, pipeline]
+    by_name: &collections "(?i)coll|^col$|db|mongo|s$"
+    safe_when: [number, text]
+    unless: { is: text }
+  - {
+      symbol: pymongo.Collection.find,
+      category: nosql,
+      by_name: *collections,
+      field: [$where, $function, $regex],
+      when: { is: map },
+    }
+
+  - symbol: "ldap.{initialize,open}.search{,_s,_st,_ext,_ext_s}"
+    category: ldap
+    argument: [0, 2, base, filterstr]
+  - { symbol: "ldap.LDAPObject.search_{s,st,ext_s}", category: ldap, argument: [0, 2, base, filterstr], by_name: true }
+  - symbol: ldap3.Connection.search
+    category: ldap
+    argument: [0, 1, search_base, search_filter]
+    by_name: "(?i)conn|ldap"
+  - {
+      symbol: ldap3.Connection.extend.standard.paged_search,
+      category: ldap,
+      argument: [0, 1, search_base, search_filter],
+    }
+
+sanitizers:
+  # These build statements whose values are bound. `text` is a sink of its own, so one flaw gives one finding.
+  - symbol:
+      - "{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{select,insert,update,delete,text,bindparam,and_,or_}"
+      - "*.{where,filter_by,bindparams,order_by,group_by,having,limit,offset,returning,on_conflict_do_update}"
+      - "{psycopg,psycopg2}.sql.{SQL,Identifier,Literal,Placeholder}"
+      - "{pymysql,pymysql.converters,MySQLdb,dbapi.Connection}.{escape_string,escape,literal}"
+      - "psycopg2.extensions.{quote_ident,adapt}"
+      - "dbapi.Connection.{mogrify,ops.quote_name}"
+    clears: sql
+  - { symbol: ["bson{,.objectid}.ObjectId"], clears: all }
+  - symbol:
+      [
+        "{ldap.filter,ldap3.utils.conv}.escape_filter_chars",
+        ldap.filter.filter_format,
+        ldap.dn.escape_dn_chars,
+        ldap3.utils.dn.escape_rdn,
+      ]
+    clears: ldap

@@ -1,0 +1,150 @@
+# Python's containers, text functions and other plumbing.
+language: python
+
+aliases:
+  - { symbol: [posixpath, ntpath], is: os.path }
+  - { symbol: "pathlib.{PurePath,PosixPath,PurePosixPath,WindowsPath,PureWindowsPath}", is: pathlib.Path }
+  - { symbol: [anyio.Path, aiopath.AsyncPath, trio.Path], is: pathlib.Path }
+  - { symbol: [urlparse, six.moves.urllib.parse, six.moves.urllib_parse], is: urllib.parse }
+  - { symbol: [urllib2, six.moves.urllib.request], is: urllib.request }
+  - { symbol: [httplib, six.moves.http_client], is: http.client }
+  - { symbol: [cPickle, _pickle, six.moves.cPickle], is: pickle }
+  - { symbol: [StringIO, cStringIO], is: io }
+  - { symbol: [simplejson, ujson, orjson, rapidjson, flask.json], is: json }
+  - { symbol: regex, is: re }
+  - { symbol: ConfigParser, is: configparser }
+  - { symbol: "configparser.{Raw,Safe}ConfigParser", is: configparser.ConfigParser }
+  - { symbol: typing_extensions, is: typing }
+  - { symbol: "builtins.open", is: open }
+  - { symbol: "builtins.eval", is: eval }
+  - { symbol: "builtins.exec", is: exec }
+
+returns:
+  - symbol: "pathlib.Path.{resolve,absolute,expanduser,joinpath,with_name,with_suffix,with_stem,relative_to,cwd,home}"
+    type: pathlib.Path
+
+safe_types: [int, float, bool, uuid.UUID, decimal.Decimal]
+
+builtins:
+  - { symbol: [list, tuple, set, frozenset, iter, collections.deque], does: new_list }
+  - { symbol: [dict, collections.OrderedDict], does: new_map }
+  - { symbol: [copy.copy, copy.deepcopy], does: copy }
+  - { symbol: [random.shuffle], does: shuffle }
+  - { symbol: [random.choice, secrets.choice], does: element }
+  - { symbol: [next, anext], does: element }
+  - { symbol: len, does: length }
+  - { symbol: [str, unicode], does: to_text }
+  - { symbol: [int, float, long], does: to_number }
+  - { symbol: map, order: [1, 0], does: map }
+  - { symbol: filter, order: [1, 0], does: filter }
+  - { symbol: functools.reduce, order: [1, 0, 2], does: reduce }
+  - { symbol: getattr, does: get_member }
+  - { symbol: setattr, does: set }
+  - { symbol: delattr, does: remove }
+  - { symbol: [vars, staticmethod, functools.update_wrapper, string.Template], does: identity }
+  - { symbol: "asyncio.{run,create_task,ensure_future,wait_for,shield}", does: identity }
+  - { symbol: ["asgiref.sync.{sync_to_async,async_to_sync}", channels.db.database_sync_to_async], does: identity }
+  - { symbol: [contextlib.closing, contextlib.nullcontext], does: identity }
+  - { symbol: typing.cast, order: [1], does: identity }
+  - { symbol: asyncio.gather, does: list_of }
+  - { symbol: [asyncio.to_thread, "{starlette,fastapi}.concurrency.run_in_threadpool"], does: invoke }
+  - { symbol: [sys.exit, os._exit, exit, quit], does: exit }
+  - { symbol: re.compile, does: pattern }
+  - { symbol: re.search, does: matches }
+  - { symbol: re.match, does: matches_start }
+  - { symbol: re.fullmatch, does: matches_whole }
+  - { symbol: re.sub, order: [2, 0, 1], does: replace }
+  - { symbol: pattern.search, does: matches }
+  - { symbol: pattern.match, does: matches_start }
+  - { symbol: pattern.fullmatch, does: matches_whole }
+  # Options are told apart by name alone.
+  - { symbol: configparser.ConfigParser.set, order: [1, 2], does: set }
+  - { symbol: configparser.ConfigParser.get, order: [1], does: get }
+
+  - { method: [append, add, put, put_nowait], on: list, does: push }
+  - { method: appendleft, on: list, does: unshift }
+  - { method: insert, on: list, does: insert }
+  - { method: pop, on: list, does: pop }
+  - { method: popleft, on: list, does: shift }
+  - { method: [remove, discard], on: list, does: remove }
+  - { method: [sort, reverse], on: list, does: shuffle }
+  - { method: [extend, update], on: [list, map], does: merge }
+  - { method: clear, on: [list, map], does: clear }
+  - { method: copy, on: [list, map], does: copy }
+  - { method: get, on: map, does: get }
+  - { method: pop, on: map, does: remove }
+  - { method: [keys, iterkeys], on: map, does: keys }
+  - { method: [values, itervalues], on: map, does: values }
+  - { method: [items, iteritems], on: map, does: entries }
+  - { method: has_key, on: map, does: contains }
+
+  # Sending a task to a queue calls it, later.
+  - { method: [delay, send], on: function, does: invoke }
+
+  - { method: join, on: text, does: join }
+  - { method: split, on: text, does: split }
+  - { method: [format, format_map, substitute, safe_substitute], on: text, does: format }
+  - { method: replace, on: text, does: replace }
+  - { method: upper, on: text, does: upper }
+  - { method: [lower, casefold], on: text, does: lower }
+  - { method: strip, on: text, does: trim }
+  - { method: startswith, does: starts_with }
+  - { method: endswith, does: ends_with }
+
+passes:
+  - symbol:
+      - "{bytes,bytearray,memoryview,repr,ascii,format,chr,sorted,reversed,enumerate,zip,min,max,range}"
+      - "{Exception,ValueError,TypeError,KeyError,RuntimeError,ExceptionGroup}"
+      - "{itertools,textwrap,operator,collections,array,shlex,unicodedata,string}.*"
+      - "{json,ast,tomllib}.{load,loads,dumps,literal_eval}"
+      - "yaml.{safe_load,safe_load_all,dump,safe_dump}"
+      - "os.path.{join,dirname,split,splitext,expanduser,relpath,normcase,commonpath,commonprefix}"
+      - "os.{fspath,fsencode,fsdecode,getcwd}"
+      - "pathlib.Path{,.joinpath,.expanduser,.absolute,.with_name,.with_suffix,.with_stem,.as_posix,.cwd,.home}"
+      - "urllib.parse.{urlparse,urlsplit,urlunparse,urlunsplit,urljoin}"
+      - "base64.{,urlsafe_,standard_}b64encode"
+      - "io.{StringIO,BytesIO,TextIOWrapper}{,.getvalue,.read,.readline,.readlines}"
+      - "re.{sub,subn,findall,finditer,split}"
+      - "queue.{,Lifo,Simple,Priority}Queue{,.get,.get_nowait}"
+      - "*.{strip,lstrip,rstrip,title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,translate}"
+      - "*.{removeprefix,removesuffix,rsplit,splitlines,partition,rpartition,encode,decode}"
+  - symbol:
+      - "base64.{b64decode,urlsafe_b64decode,standard_b64decode,b32decode,b16decode,decodebytes,decodestring}"
+      - "urllib{,.parse}.unquote{,_plus,_to_bytes}"
+      - "urllib.parse.parse_qs{,l}"
+      - "{codecs.decode,binascii.unhexlify,binascii.a2b_base64,bytes.fromhex,zlib.decompress,gzip.decompress}"
+    restores: all
+  - { symbol: html.unescape, restores: html }
+  - { symbol: ["os.path.{abspath,realpath,normpath}", pathlib.Path.resolve], traits: normalised }
+  - { symbol: ["{abs,round,ord,sum,divmod,pow,complex,bool,hash,hex,bin,oct}", "math.*"], traits: number }
+
+sanitizers:
+  - symbol:
+      - "{uuid.UUID,decimal.Decimal}"
+      - "ipaddress.{ip_network,IPv4Network}"
+      - "datetime.{datetime,date,time}.{strptime,fromisoformat,fromtimestamp}"
+      - "{hashlib,hmac}.*"
+      - "*.{hexdigest,hex}"
+      - "binascii.hexlify"
+    clears: all
+  # An address is harmless as text, but may still be that of an inner host.
+  - symbol: "ipaddress.{ip_address,IPv4Address}"
+    clears: [command, code, sql, nosql, ldap, xpath, path, html, template]
+  - symbol: ["base64.{,urlsafe_,standard_}b64encode"]
+    clears: [command, sql, ldap, xpath, html, template]
+  - symbol: ["urllib{,.parse}.{quote,quote_plus,urlencode}"]
+    clears: [command, code, sql, ldap, xpath, html, template, request, redirect]
+  - { symbol: "urllib{,.parse}.quote_plus", clears: path }
+
+guards:
+  - { symbol: "*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}", argument: receiver, clears: all }
+  - { symbol: [int, float, uuid.UUID], on: returns, clears: all }
+  - symbol: ["ipaddress.{ip_address,IPv4Address}", socket.inet_aton]
+    on: returns
+    clears: [command, code, sql, nosql, ldap, xpath, path, html, template]
+  - { symbol: "*.is_relative_to", argument: receiver, clears: path, needs: normalised }
+  - { symbol: "*.relative_to", argument: receiver, on: returns, clears: path, needs: normalised }
+
+sources:
+  - { symbol: [sys.argv, sys.stdin, input, raw_input, "argparse.ArgumentParser.parse_{,known_}args"], origin: local }
+  - { symbol: [os.environ, os.getenv], origin: local }

@@ -1,0 +1,90 @@
+import type { Expr, Position } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerExpr } from './expressions.js';
+import { lowerArithmetic } from './operators.js';
+import { type Scope, writeName } from './scope.js';
+import { lowerType } from './types.js';
+
+const SEQUENCES = new Set(['pattern_list', 'tuple_pattern', 'list_pattern', 'expression_list', 'tuple', 'list']);
+
+export function lowerAssignment(node: SyntaxNode, scope: Scope): Expr {
+  const { builder } = scope;
+  const [left, right] = [node.child('left'), node.child('right')];
+  if (!left || !right) return make.NULL;
+  const value = make.typed(lowerType(node.child('type'), scope), lowerExpr(right, scope));
+  if (!SEQUENCES.has(left.type)) return assignOne(left, value, scope);
+  return builder.sequence(() => {
+    const whole = builder.temporary(value, builder.at(node));
+    bindTarget(left, whole, scope);
+    return whole;
+  });
+}
+
+export function lowerAugmented(node: SyntaxNode, scope: Scope): Expr {
+  const left = node.child('left') ?? node;
+  const at = scope.builder.at({ start: left.end });
+  const token = node.tokens[0]?.slice(0, -1) ?? '';
+  const [current, right] = [lowerExpr(node.child('left'), scope), lowerExpr(node.child('right'), scope)];
+  // A list or a map changes in place, so whatever else holds it sees the change.
+  if ((token === '+' && right.kind === 'list') || (token === '|' && right.kind === 'map')) {
+    return make.builtin('merge', [current, right], at);
+  }
+  return left === node ? right : assignOne(left, lowerArithmetic(token, current, right, at), scope);
+}
+
+function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
+  const at = scope.builder.at(target);
+  if (target.type === 'identifier') return writeName(target.text, value, at, scope);
+  const place = lowerExpr(target, scope);
+  if (place.kind === 'member' || place.kind === 'index') return scope.builder.assign(place, value, at);
+  // A slice: the value's items go somewhere in the list.
+  const holder = place.kind === 'builtin' ? place.args[0] : undefined;
+  return holder ? make.builtin('merge', [holder, value], at) : make.unknown([place, value]);
+}
+
+/** Emits the assignments that unpack `value` into a target. `block` is for a comprehension's own variables. */
+export function bindTarget(target: SyntaxNode | undefined, value: Expr, scope: Scope, reach?: 'block'): void {
+  if (!target) return;
+  const { builder } = scope;
+  const at = builder.at(target);
+  const bracketed = target.type === 'tuple_pattern' && !target.has(',');
+  if (bracketed || target.type === 'as_pattern_target' || target.type === 'parenthesized_expression') {
+    bindTarget(target.children[0], value, scope, reach);
+  } else if (SEQUENCES.has(target.type)) {
+    const whole = value.kind === 'name' ? value : builder.temporary(value, at);
+    const starred = target.children.findIndex((item) => item.type.startsWith('list_splat'));
+    target.children.forEach((item, position) => {
+      const part = itemOf(whole, position, starred, target.children.length, builder.at(item));
+      bindTarget(position === starred ? item.children[0] : item, part, scope, reach);
+    });
+  } else if (reach && target.type === 'identifier') {
+    builder.evaluate(builder.initialise(target.text, value, at), at);
+  } else {
+    builder.evaluate(assignOne(target, value, scope), at);
+  }
+}
+
+/** What falls to one of `count` targets, of which the one at `starred` takes the remainder. */
+export function itemOf(whole: Expr, position: number, starred: number, count: number, at: Position): Expr {
+  if (starred < 0 || position < starred) return make.index(whole, make.constant(position), at);
+  if (position > starred) return make.index(whole, make.constant(position - count), at);
+  const after = count - 1 - position;
+  return make.builtin('slice', [whole, make.constant(position), ...(after > 0 ? [make.constant(-after)] : [])], at);
+}
+
+export function lowerDelete(target: SyntaxNode, scope: Scope): void {
+  const at = scope.builder.at(target);
+  if (SEQUENCES.has(target.type)) {
+    for (const item of target.children) lowerDelete(item, scope);
+    return;
+  }
+  const place = lowerExpr(target, scope);
+  const removal =
+    place.kind === 'index'
+      ? make.builtin('remove', [place.object, place.index], at)
+      : place.kind === 'member'
+        ? make.builtin('remove', [place.object, make.constant(place.name)], at)
+        : place;
+  scope.builder.evaluate(removal, at);
+}
