@@ -173,11 +173,8 @@ export function firstValue(machine: Machine, { field, owner, part }: FoundField,
   const scope = machine.heap.scope(part.file, part.scope, owner);
   machine.heap.set(scope, 'this', self);
   const injected = unseen || field.embedded || (field.annotations?.length ?? 0) > 0;
-  const value = field.value
-    ? evaluateIn(machine, scope, field.value)
-    : injected
-      ? unknownValue(`the field ${field.name}`)
-      : NULL;
+  const first = field.value ?? (unseen ? undefined : field.zero);
+  const value = first ? evaluateIn(machine, scope, first) : injected ? unknownValue(`the field ${field.name}`) : NULL;
   return field.type ? applyType(machine, evaluateIn(machine, scope, field.type), value) : value;
 }
 

@@ -119,7 +119,12 @@ export function callLibrary(
     rules.sources.length + rules.sanitizers.length + rules.guards.length + rules.renders.length + rules.sinks.length >
       0 || rules.returns;
   if (isMethod && holder.path === undefined) {
-    if (call.args.length > 0 && holder.symbol?.described) machine.heap.set(holder, HISTORY + describeCall(call), TRUE);
+    if (call.args.length > 0 && holder.symbol?.described) {
+      // What is done through an accessor, as in `response.Header().Set(…)`, is done to its owner too.
+      const owner = holder.made?.args.length === 0 && holder.parent?.path === undefined ? holder.parent : undefined;
+      for (const object of owner ? [holder, owner] : [holder])
+        machine.heap.set(object, HISTORY + describeCall(call), TRUE);
+    }
     const method = speaks ? undefined : runMethod(machine, holder, call);
     if (method) return method;
   }

@@ -22,6 +22,7 @@ import {
   joinAll,
   NOTHING,
   NULL,
+  objectsOf,
   opaque,
   type ProjectClass,
   type Shape,
@@ -103,9 +104,28 @@ function objectMember(machine: Machine, object: HeapObject, name: string, self: 
       return addMarks(value, partOf(self, name));
     return object.form === 'instance' || object.form === 'library' ? value : join(value, read(object, REST) ?? NOTHING);
   }
+  const embedded = embeddedWith(machine, object, name);
+  if (embedded) return readMember(machine, addMarks(embedded, self.marks), name);
   if (object.class) return instanceMember(machine, object, object.class, name, self);
   const [prototype] = object.prototype?.shapes ?? [];
   return prototype && prototype !== object ? ownMember(machine, prototype, name, self) : undefined;
+}
+
+/** The embedded object that a promoted member belongs to. One of unknown content is left to the class's ancestry. */
+function embeddedWith(machine: Machine, object: HeapObject, name: string): Value | undefined {
+  const parts = object.class?.parts ?? [];
+  const fields = parts.flatMap(({ ir }) => (ir.record ? ir.fields : []));
+  if (!fields.some(({ embedded }) => embedded) || fields.some((field) => field.name === name)) return undefined;
+  if (parts.some(({ ir, file }) => ir.methods.some((index) => file.ir.functions[index]?.name === name)))
+    return undefined;
+  const has = ({ class: made }: HeapObject): boolean =>
+    made !== undefined &&
+    made !== object.class &&
+    Boolean(findField(machine, made, name) ?? findMethods(machine, made, name, NULL)[0]);
+  return fields
+    .filter((field) => field.embedded && (read(object, field.name) || (field.zero && !object.open)))
+    .map((field) => usable(readMember(machine, shaped(object), field.name)))
+    .find((value) => objectsOf(value).some(has));
 }
 
 function instanceMember(
@@ -221,6 +241,11 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
       assignToLibrary(machine, shape.kind === 'object' ? shape : undefined, target, name, value);
       if (shape.kind === 'object') store(shape, value);
     } else if (shape.class) {
+      const embedded = embeddedWith(machine, shape, name);
+      if (embedded) {
+        writeMember(machine, embedded, name, value);
+        continue;
+      }
       const setters = findMethods(machine, shape.class, `set ${name}`, shaped(shape));
       const found = findField(machine, shape.class, name);
       const type = found?.field.type && !value.shapes.every(isNull) ? firstType(machine, found) : undefined;
@@ -231,7 +256,8 @@ export function writeMember(machine: Machine, holder: Value, name: string, value
           type ? applyType(machine, type, value) : value,
         );
     } else {
-      if (shape.form === 'list' && Number(name) >= (sizeOf(shape) ?? 0)) machine.heap.set(shape, SIZE, SOME_CONSTANT);
+      // PHP's arrays start as lists and then take any key.
+      if (shape.form === 'list' && !(Number(name) < (sizeOf(shape) ?? 0))) machine.heap.set(shape, SIZE, SOME_CONSTANT);
       store(shape, value);
     }
   }

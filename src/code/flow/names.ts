@@ -4,13 +4,14 @@ import type { Definition, Expr } from '../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { classMember, hasInstanceMember, makeClass, standInFor } from './classes.js';
+import { REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type Cell, type HeapObject, read, type Scope } from './heap.js';
 import { readSymbol } from './library.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { ownMember, readMember, writeMember } from './members.js';
-import type { LoadedFile } from './program.js';
+import { type LoadedFile, sharedFolders } from './program.js';
 import { runBody } from './statements.js';
 import { isPrimitive, join, joinAll, NULL, shaped, unknownValue, type Value } from './values.js';
 
@@ -27,7 +28,11 @@ export function readName(machine: Machine, name: string): Value {
     }
     if (!scope.parent) break;
   }
-  if (name === 'this' || (closedFunctions && name.startsWith('$'))) return missingVariable(machine, scope, name);
+  if (name === 'this') return missingVariable(machine, scope, name);
+  if (closedFunctions && name.startsWith('$')) {
+    const extracted = read(innermost, REST);
+    return extracted ? readMember(machine, extracted, name.slice(1)) : missingVariable(machine, scope, name);
+  }
   return fileName(machine, scope, name) ?? missingName(machine, scope, name);
 }
 
@@ -204,7 +209,7 @@ export function globalValue(machine: Machine, name: string, from: LoadedFile): V
   const files = machine.program.filesDefining(name, from);
   if (files.length === 0) return undefined;
   // Scripts often define the same name each for itself.
-  const first = files.includes(from) ? from : (files[0] as LoadedFile);
+  const first = files.includes(from) ? from : nearestTo(from, files);
   const definitionsIn = (file: LoadedFile): Definition[] => {
     machine.program.use(file);
     return file.ir.definitions.filter(({ global }) => global === name);
@@ -212,7 +217,7 @@ export function globalValue(machine: Machine, name: string, from: LoadedFile): V
   const [definition] = definitionsIn(first);
   if (!definition) return undefined;
   if (definition.value.kind !== 'class') return definitionValue(machine, moduleScope(machine, first), definition);
-  const sharing = files.length > MAX_CLASS_PARTS ? [first] : files;
+  const sharing = from.language.semantics.wholeClasses || files.length > MAX_CLASS_PARTS ? [first] : files;
   return machine.heap.once(machine.world, `class ${sharing[0]?.path} ${name}`, NULL, () => {
     const parts = sharing.flatMap((file) =>
       definitionsIn(file).flatMap(({ value }) =>
@@ -221,6 +226,12 @@ export function globalValue(machine: Machine, name: string, from: LoadedFile): V
     );
     return shaped(makeClass(machine, parts));
   });
+}
+
+function nearestTo(from: LoadedFile, files: readonly LoadedFile[]): LoadedFile {
+  return files.reduce((best, file) =>
+    sharedFolders(file.path, from.path) > sharedFolders(best.path, from.path) ? file : best,
+  );
 }
 
 /** More files than this that define one class are taken for unrelated copies. */

@@ -175,7 +175,7 @@ const TEMPLATE_ENDINGS = [
   '.twig',
 ].concat(['.jsp', '.blade.php', '.php', '.erb', '.html.erb', '.cshtml']);
 
-function sharedFolders(left: string, right: string): number {
+export function sharedFolders(left: string, right: string): number {
   const [first, second] = [left.split('/').slice(0, -1), right.split('/').slice(0, -1)];
   const differs = first.findIndex((folder, depth) => folder !== second[depth]);
   return differs < 0 ? first.length : differs;

@@ -111,6 +111,7 @@ export class Resolver {
           ? known(inner(expr.left))
           : undefined;
       case 'builtin':
+        if (expr.operation === 'result' && expr.args[0]) return inner(expr.args[0]);
         return expr.operation === 'pattern' ? 'own' : undefined;
       case 'function':
       case 'class':

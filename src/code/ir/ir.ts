@@ -204,6 +204,8 @@ export interface Field {
   /** Evaluated when the field is first read. A nested class is a static field whose value is that class. */
   value?: Expr;
   static?: true;
+  /** What it holds in an object that was made without it, such as an empty struct. */
+  zero?: Expr;
   /** Its type's members are promoted, as with Go's embedded structs. */
   embedded?: true;
   annotations?: Annotation[];

@@ -45,6 +45,8 @@ export interface Semantics {
   caseInsensitive?: true;
   /** A function does not see the variables of the code around it, unless it has `lexicalThis`. */
   closedFunctions?: true;
+  /** A class is never split over files, so classes that share a global name are unrelated. */
+  wholeClasses?: true;
 }
 
 export type ImportTarget = { file: string } | { symbol: string };

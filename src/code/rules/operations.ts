@@ -109,6 +109,21 @@ export const OPERATIONS = [
   'include',
   /** The value of a key in the project's `.properties` files: `(key, default?)`. */
   'setting',
+
+  // Several results, and whole scopes.
+  /** What a function with several results returns. */
+  'results',
+  /** `(position, is the status)`: one of those. A library's single value stands for each result but the status. */
+  'result',
+  /** An error made from a format and its values. It is never null, so it tells a failing return from a passing one. */
+  'failure',
+  /** The variables of this function, or of the running script, as an object. */
+  'locals',
+  'globals',
+  /** Makes a variable of each entry of a map. */
+  'extract',
+  /** A new array from the arguments: items are appended, and entries replace earlier ones. */
+  'combine',
 ] as const;
 
 export type Operation = (typeof OPERATIONS)[number];

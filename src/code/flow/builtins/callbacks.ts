@@ -209,7 +209,10 @@ export const CALLBACK_OPERATIONS = {
     machine.live = false;
     return NOTHING;
   },
-  include: (machine, name) => includeFile(machine, name) ?? unknownValue('a file that is chosen at run time'),
+  include: (machine, name, [ending]) =>
+    includeFile(machine, name) ??
+    (ending && includeFile(machine, ending)) ??
+    unknownValue('a file that is chosen at run time'),
   setting: (machine, receiver, args) => {
     const [key, fallback] = possibleTexts(receiver).length > 0 ? [receiver, ...args] : args;
     const values = possibleTexts(key).flatMap((name) => machine.program.setting(name));

@@ -8,6 +8,7 @@ import { CALLBACK_OPERATIONS } from './callbacks.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
 import { TEST_OPERATIONS } from './tests.js';
 import { TEXT_OPERATIONS } from './text.js';
+import { VARIABLE_OPERATIONS } from './variables.js';
 
 /** Gives nothing where it does not apply to the receiver. The call is then treated as any unknown one. */
 export type Implementation = (machine: Machine, receiver: Value, args: Value[], call: Call) => Value | undefined;
@@ -16,7 +17,13 @@ let operations: Record<Operation, Implementation> | undefined;
 
 export function runOperation(machine: Machine, operation: Operation, call: Call): Value | undefined {
   // Put together on first use, because these modules import each other.
-  operations ??= { ...CONTAINER_OPERATIONS, ...CALLBACK_OPERATIONS, ...TEXT_OPERATIONS, ...TEST_OPERATIONS };
+  operations ??= {
+    ...CONTAINER_OPERATIONS,
+    ...CALLBACK_OPERATIONS,
+    ...TEXT_OPERATIONS,
+    ...TEST_OPERATIONS,
+    ...VARIABLE_OPERATIONS,
+  };
   const receiver = call.receiver ?? NULL;
   return operations[operation](machine, operation === 'identity' ? receiver : usable(receiver), call.args, call);
 }
