@@ -23,8 +23,10 @@ export const LANGUAGES = {
   // C#
 
   // Go
+  go: () => import('./go/language.js'),
 
   // PHP
+  php: () => import('./php/language.js'),
 
   // Ruby
 
@@ -50,8 +52,11 @@ const KINDS: [RegExp, FileKind][] = [
   // C#
 
   // Go
+  [/\.go$/i, { name: 'go', language: 'go', grammar: 'go' }],
 
   // PHP
+  [/\.blade\.php$/i, { name: 'template', language: 'php', grammar: 'php', translated: true }],
+  [/\.(php[3-8]?|phtml|ctp|php\.inc)$/i, { name: 'php', language: 'php', grammar: 'php' }],
 
   // Ruby
 

@@ -1,0 +1,36 @@
+import type { CallExpr } from '../../ir/ir.js';
+import { constantText, lastName } from '../../ir/walk.js';
+import type { Language } from '../language.js';
+import { lowerFile } from './declarations.js';
+import { beego } from './frameworks/beego.js';
+import { gorilla } from './frameworks/gorilla.js';
+import { VERBS } from './frameworks/handlers.js';
+import { netHttp } from './frameworks/net-http.js';
+import { routers } from './frameworks/routers.js';
+import { declaredEntries, services } from './frameworks/services.js';
+import { resolveImport } from './imports.js';
+
+const REGISTERS = new RegExp(
+  `^(${VERBS}|Handle|HandleFunc|HandlerFunc|MethodFunc|Mount|Subrouter|StripPrefix|AddTool|AddFunc|AddJob|NewTask|(Queue)?Subscribe)$`,
+);
+/** Common names, which register a route only when a path comes with them. */
+const REGISTERS_WITH_PATH = new RegExp(`^(${VERBS}|Any|All|Add|Match|Method|Handler|Group|Route|Router|Path)$`, 'i');
+
+function mayRegister({ callee, args }: CallExpr): boolean {
+  if (callee.kind !== 'member') return false;
+  if (REGISTERS.test(callee.name))
+    return args.length > 1 || callee.name === 'Subrouter' || callee.object.kind === 'call';
+  if (callee.name === 'Do') return /^(Seconds?|Minutes?|Hours?|Days?|At|Cron|Every)$/.test(lastName(callee.object));
+  const hasPath = args.slice(0, 2).some(({ value }) => /^(\/|$)/.test(constantText(value) ?? '-'));
+  return REGISTERS_WITH_PATH.test(callee.name) && hasPath && (args.length > 1 || callee.name === 'Group');
+}
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { integerDivision: true, falsy: 'nothing else' },
+  lower: lowerFile,
+  resolveImport,
+  declaredEntries,
+  mayRegister,
+  frameworks: [netHttp, routers, gorilla, beego, services],
+};

@@ -1,0 +1,152 @@
+# Go's containers and text functions. A library is named by its import path, without any major version.
+language: go
+
+safe_types:
+  - "{int,uint}{,8,16,32,64}"
+  - "{uintptr,float32,float64,complex64,complex128,bool}"
+  - time.{Time,Duration}
+  - net.IP
+  - net/netip.{Addr,AddrPort,Prefix}
+  - uuid.UUID
+
+aliases:
+  - { symbol: "github.com/{google,gofrs}/uuid", is: uuid }
+  - { symbol: github.com/satori/go.uuid, is: uuid }
+  - { symbol: golang.org/x/exp/slices, is: slices }
+  - { symbol: golang.org/x/exp/maps, is: maps }
+  - { symbol: golang.org/x/sys/execabs, is: os/exec }
+  - { symbol: github.com/pkg/errors, is: errors }
+  - { symbol: "github.com/{goccy/go-json,json-iterator/go,bytedance/sonic}", is: encoding/json }
+  - { symbol: "{gopkg.in/yaml,sigs.k8s.io/yaml,go.yaml.in/yaml,github.com/goccy/go-yaml}", is: yaml }
+
+returns:
+  - { symbol: "bytes.{NewBuffer,NewBufferString}", type: bytes.Buffer }
+  - { symbol: encoding/json.NewDecoder, type: encoding/json.Decoder }
+  - { symbol: encoding/xml.NewDecoder, type: encoding/xml.Decoder }
+  - { symbol: yaml.NewDecoder, type: yaml.Decoder }
+
+builtins:
+  - { symbol: fmt.Sprintf, does: format }
+  - { symbol: "fmt.{Sprint,Sprintln}", does: concat }
+  - { symbol: "{strings,bytes}.Join", does: join }
+  - { symbol: "{strings,bytes}.Split", does: split }
+  - { symbol: "{strings,bytes}.{Replace,ReplaceAll}", does: replace }
+  - { symbol: "{strings,bytes}.ToUpper", does: upper }
+  - { symbol: "{strings,bytes}.ToLower", does: lower }
+  - { symbol: "{strings,bytes}.TrimSpace", does: trim }
+  - { symbol: "{strings,bytes,slices}.Contains", does: contains }
+  - { symbol: "github.com/samber/lo.Contains", does: contains }
+  - { symbol: "{strings,bytes}.HasPrefix", does: starts_with }
+  - { symbol: "{strings,bytes}.HasSuffix", does: ends_with }
+  - { symbol: "{strings.EqualFold,bytes.Equal}", does: equals }
+  - { symbol: "{errors.New,errors.Errorf,fmt.Errorf}", does: failure }
+  - { symbol: "strconv.{Itoa,FormatInt,FormatUint,FormatFloat,FormatBool}", does: to_number }
+  - { symbol: "github.com/spf13/cast.To{Int,Int32,Int64,Uint,Uint32,Uint64,Float64,Bool}{,E}", does: to_number }
+  - { symbol: "regexp.{MustCompile,Compile,MustCompilePOSIX,CompilePOSIX}", does: pattern }
+  - { symbol: "regexp.{MatchString,Match}", does: matches }
+  - { method: "{MatchString,Match}", does: matches }
+  - { symbol: "{slices,maps}.Clone", does: copy }
+  - { symbol: "{strings,bytes}.Clone", does: identity }
+  - { symbol: "slices.{Collect,Values,All}", does: identity }
+  - { symbol: "{slices.Reverse,slices.Sort,slices.SortFunc,sort.Strings,sort.Slice}", does: shuffle }
+  - { symbol: maps.Keys, does: keys }
+  - { symbol: maps.Values, does: values }
+  - { symbol: maps.Copy, does: merge }
+  - { symbol: "{os.Exit,log.Fatal,log.Fatalf,log.Fatalln,log.Panic,log.Panicf,runtime.Goexit}", does: exit }
+  - { symbol: "{html,text}/template.Must", does: identity }
+
+passes:
+  - symbol:
+      - "{strings,bytes}.{Trim,TrimLeft,TrimRight,TrimPrefix,TrimSuffix,TrimFunc,Title,ToTitle,Repeat,ToValidUTF8}"
+      - "{strings,bytes}.{SplitN,SplitAfter,SplitAfterN,Fields,FieldsFunc,Cut,CutPrefix,CutSuffix,Map,NewReader}"
+      - strings.NewReplacer{,.Replace}
+      - bytes.{NewBuffer,NewBufferString}
+      - "{strings.Builder,bytes.Buffer}.{String,Bytes}"
+      - errors.{Join,Wrap,Wrapf}
+      - fmt.Appendf
+      - strconv.{Quote,Unquote}
+      - io.{ReadAll,NopCloser,LimitReader,MultiReader}
+      - io/ioutil.{ReadAll,NopCloser}
+      - bufio.{NewReader,NewScanner}
+      - "{path,path/filepath}.{Dir,ToSlash,FromSlash}"
+      - encoding/{json,xml}.NewDecoder
+      - yaml.{NewDecoder,Marshal}
+      - net/url.{Parse,ParseRequestURI,ParseQuery,JoinPath}
+      - slices.{Concat,Insert,Compact,Delete}
+      - os.{TempDir,Getwd,UserHomeDir}
+      - "{min,max}"
+  - { symbol: &numbers "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}", traits: number }
+  - { symbol: "{path,path/filepath}.{Join,Clean}", traits: normalised }
+  - { symbol: "path/filepath.{Abs,EvalSymlinks,Rel}", traits: normalised }
+  - symbol:
+      - net/url.{QueryUnescape,PathUnescape}
+      - encoding/base64.{Std,URL,RawStd,RawURL}Encoding.DecodeString
+      - encoding/hex.DecodeString
+    from: 0
+    restores: all
+  - { symbol: html.UnescapeString, restores: html }
+  - {
+      symbol: "{strings.Builder,bytes.Buffer}.{Write,WriteString,WriteByte,WriteRune,ReadFrom}",
+      from: 0,
+      into: receiver,
+    }
+  - { symbol: "{fmt.Fprintf,fmt.Fprint,fmt.Fprintln}", from: [1, 2, 3, 4, 5, 6, 7, 8, 9], into: 0 }
+  - { symbol: "io.{WriteString,Copy,CopyN,CopyBuffer}", from: 1, into: 0 }
+  - { symbol: io.ReadFull, from: 0, into: 1 }
+  - { symbol: "{encoding/json,encoding/xml,yaml}.Unmarshal", from: 0, into: 1 }
+  - { symbol: "github.com/{mitchellh,go-viper}/mapstructure.{Decode,WeakDecode}", from: 0, into: 1 }
+  - { symbol: "{encoding/json,encoding/xml,yaml}.Decoder.Decode", from: receiver, into: 0 }
+  - { symbol: "github.com/gorilla/schema.{NewDecoder,Decoder}.Decode", from: 1, into: 0 }
+  - { symbol: "fmt.{Sscan,Sscanf}", from: 0, into: [1, 2, 3, 4] }
+  - { symbol: "{sync/atomic.Value,sync/atomic.Pointer,sync.Map}.{Store,LoadOrStore,Swap}", from: last, into: receiver }
+  - { symbol: "container/list.{New,List}.{PushBack,PushFront}", from: 0, into: receiver }
+
+sanitizers:
+  - symbol:
+      - html.EscapeString
+      - golang.org/x/net/html.EscapeString
+      - "{html,text}/template.{HTMLEscapeString,HTMLEscaper,JSEscapeString,JSEscaper}"
+      - encoding/{json,xml}.{Marshal,MarshalIndent}
+      - github.com/microcosm-cc/bluemonday.{UGCPolicy,StrictPolicy,NewPolicy,Policy}.{Sanitize,SanitizeBytes,SanitizeReader}
+    clears: html
+  - symbol: ["net/url.{QueryEscape,PathEscape}", "{html,text}/template.URLQueryEscaper", net/url.Values.Encode]
+    clears: [html, request, redirect, path, sql, ldap, xpath, command]
+  - symbol:
+      - encoding/hex.EncodeToString
+      - encoding/base{32,64}.{Std,URL,RawStd,RawURL}Encoding.EncodeToString
+      - crypto/{md5,sha1,sha256,sha512}.{Sum,Sum224,Sum256,Sum384,Sum512}
+      - crypto/{md5,sha1,sha256,sha512,hmac}.New.Sum
+      - golang.org/x/crypto/bcrypt.GenerateFromPassword
+      - uuid.{Parse,MustParse,FromString}
+      - net.{ParseIP,ParseCIDR}
+      - net/netip.{ParseAddr,ParsePrefix}
+      - time.{Parse,ParseDuration,ParseInLocation,Unix}
+      - "{strings,bytes}.{Index,LastIndex,IndexByte,Count,Compare}"
+    clears: all
+  - { symbol: "{path,path/filepath}.{Base,Ext}", clears: path }
+  - { symbol: github.com/cyphar/filepath-securejoin.SecureJoin, clears: path }
+  # Cleaning a path that starts at the root drops every `..`.
+  - { symbol: "{path,path/filepath}.{Clean,Join}", clears: path, when: { matches: "^/$" } }
+  - { symbol: regexp.QuoteMeta, clears: regex }
+  - symbol:
+      [
+        "{github.com/alessio/shellescape,al.essio.dev/pkg/shellescape}.{Quote,QuoteCommand}",
+        github.com/kballard/go-shellquote.Join,
+      ]
+    clears: command
+
+guards:
+  # For a function that returns an error, "true" means that it returned none.
+  - { symbol: *numbers, clears: all }
+  - { symbol: "uuid.{Parse,FromString}", clears: all }
+  - { symbol: "{path/filepath.IsLocal,io/fs.ValidPath}", clears: path }
+  - { symbol: net.ParseIP, clears: [command, sql, path, html, code] }
+  - {
+      symbol: "github.com/asaskevich/govalidator.Is{Alpha,Alphanumeric,Numeric,Int,UUID,UUIDv4,Hexadecimal}",
+      clears: all,
+    }
+  - { symbol: "github.com/asaskevich/govalidator.Is{IP,IPv4,IPv6,DNSName,Host}", clears: [command, sql, path, html] }
+
+sources:
+  - { symbol: "os.{Args,Getenv,LookupEnv,Environ,Stdin}", origin: local }
+  - { symbol: "flag.{Arg,Args,String}", origin: local }

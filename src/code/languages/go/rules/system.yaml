@@ -1,0 +1,120 @@
+# Programs, files, the network, interpreters and parsers.
+language: go
+
+aliases:
+  - { symbol: github.com/go-resty/resty, is: resty }
+  - { symbol: "github.com/antchfx/{xmlquery,htmlquery,jsonquery}", is: xmlquery }
+  - { symbol: "github.com/{expr-lang,antonmedv}/expr", is: expr }
+
+returns:
+  - { symbol: resty.New, type: resty.Client }
+  - symbol:
+      [
+        "resty.Client.{R,NewRequest}",
+        "resty.Request.Set{Header,Headers,Body,Result,Context,QueryParam,QueryParams,AuthToken,FormData}",
+      ]
+    type: resty.Request
+  - { symbol: "golang.org/x/crypto/ssh.{Dial,Client}.NewSession", type: golang.org/x/crypto/ssh.Session }
+
+sinks:
+  - { symbol: "{os/exec.Command,os.StartProcess,syscall.Exec,syscall.ForkExec}", category: command }
+  - { symbol: os/exec.CommandContext, category: command, argument: 1 }
+  # No shell is involved unless the program is one, so the arguments of any other program are data.
+  - symbol: [os/exec.Command, os.StartProcess, syscall.Exec, syscall.ForkExec]
+    category: command
+    argument: all
+    when:
+      {
+        matches: &interpreter '(^|[/\\])((ba|z|k|da|a)?sh|cmd|powershell|pwsh|python[\d.]*|perl|ruby|node|php|sudo|su|env|xargs|ssh)(\.exe)?$',
+      }
+  - {
+      symbol: os/exec.CommandContext,
+      category: command,
+      argument: [2, 3, 4, 5, 6],
+      when: { argument: 1, matches: *interpreter },
+    }
+  - {
+      symbol: os/exec.Command,
+      category: command,
+      argument: 2,
+      when: { argument: 1, matches: "^[-/]c$" },
+      unless: { is: constant },
+    }
+  - symbol: os/exec.CommandContext
+    category: command
+    argument: 3
+    when: { argument: 2, matches: "^[-/]c$" }
+    unless: { argument: 1, is: constant }
+  - {
+      symbol: "os/exec.Cmd.{Run,Start,Output,CombinedOutput}",
+      category: command,
+      argument: receiver,
+      field: [Path, Args],
+    }
+  - { symbol: "golang.org/x/crypto/ssh.Session.{Run,Start,Output,CombinedOutput}", category: command }
+
+  - symbol:
+      - os.{Open,OpenFile,Create,ReadFile,WriteFile,ReadDir,Remove,RemoveAll,Mkdir,MkdirAll,Chmod,Chown,Truncate,DirFS,Chdir}
+      - io/ioutil.{ReadFile,WriteFile,ReadDir}
+      - path/filepath.{Walk,WalkDir,Glob}
+      - archive/zip.OpenReader
+    category: path
+  - { symbol: "os.{Rename,Link,Symlink}", category: path, argument: [0, 1] }
+  - { symbol: "github.com/spf13/afero.{ReadFile,WriteFile,ReadDir}", category: path, argument: 1 }
+
+  - symbol:
+      - net/http.{,Client.}{Get,Head,Post,PostForm}
+      - net/http/httputil.NewSingleHostReverseProxy
+      - resty.Request.{Get,Head,Post,Put,Patch,Delete}
+      - websocket.{Dialer,DefaultDialer}.Dial
+      - github.com/gocolly/colly.{NewCollector,Collector}.Visit
+      - github.com/PuerkitoBio/goquery.NewDocument
+      - xmlquery.LoadURL
+      - fiber.{Get,Post}
+    category: request
+  - symbol:
+      - net/http.NewRequest
+      - github.com/hashicorp/go-retryablehttp.NewRequest
+      - net.{Dial,DialTimeout,Dialer.Dial}
+      - crypto/tls.Dial
+      - fasthttp.{Get,Post}
+    category: request
+    argument: 1
+  - { symbol: "{net/http.NewRequestWithContext,net.Dialer.DialContext}", category: request, argument: 2 }
+
+  - symbol:
+      - github.com/robertkrimen/otto.{New,Otto}.{Run,Eval}
+      - github.com/dop251/goja.{New,Runtime}.RunString
+      - github.com/yuin/gopher-lua.{NewState,LState}.{DoString,LoadString}
+      - github.com/traefik/yaegi/interp.{New,Interpreter}.Eval
+      - github.com/d5/tengo.NewScript
+      - plugin.Open
+    category: code
+  - {
+      symbol: ["expr.{Eval,Compile}", github.com/Knetic/govaluate.NewEvaluableExpression],
+      category: code,
+      severity: medium,
+    }
+
+  - { symbol: "xmlquery.{Find,FindOne,Query,QueryAll}", category: xpath, argument: 1 }
+  - symbol:
+      - "{github.com/antchfx/xpath,gopkg.in/xmlpath,launchpad.net/xmlpath}.{Compile,MustCompile}"
+      - github.com/ChrisTrenkamp/goxpath.{Parse,MustParse}
+      - github.com/beevik/etree.{NewDocument,Document,Element}.{FindElement,FindElements}
+    category: xpath
+
+  # encoding/xml resolves no external entity. The bindings of libxml2 do, when asked.
+  - symbol: github.com/lestrrat-go/libxml2.{Parse,ParseString,ParseReader}
+    category: xml
+    when: { argument: 1, matches: NoEnt }
+  - symbol: github.com/lestrrat-go/libxml2/parser.New.{Parse,ParseString,ParseReader}
+    category: xml
+    when: { argument: receiver, history: NoEnt }
+  - { symbol: "github.com/{moovweb,jbowtie}/gokogiri/xml.Parse", category: xml, when: { argument: 3, matches: NOENT } }
+
+  # gob builds only registered types, but is not hardened against hostile input.
+  - { symbol: encoding/gob.NewDecoder, category: deserialize, severity: medium, confidence: low }
+
+  # The standard engine runs in linear time, so a pattern can widen a match but not stall the process.
+  - { symbol: "regexp.{Compile,MustCompile,MatchString,Match}", category: regex, severity: low }
+  - { symbol: "github.com/dlclark/regexp2.{Compile,MustCompile}", category: regex }

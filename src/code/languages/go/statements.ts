@@ -1,0 +1,238 @@
+import type { Expr, Statement, SwitchStatement } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { bind, lowerAssignment, lowerVariables } from './assignments.js';
+import { lowerLocalTypes } from './declarations.js';
+import { lowerExpr } from './expressions.js';
+import { lowerReturn } from './functions.js';
+import { PANIC, type Scope } from './scope.js';
+import { lowerType } from './types.js';
+
+/** Each deferred closure and each label nests what is around it, so past this many they are run in place. */
+const MAX_NESTED_JUMPS = 16;
+
+/** The statements of a block or a case, in the current scope. */
+export function lowerBody(node: SyntaxNode | undefined, scope: Scope): void {
+  lowerStatements(node?.find('statement_list')?.children ?? [], scope, MAX_NESTED_JUMPS);
+}
+
+function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope, nesting: number): void {
+  const { builder } = scope;
+  const target = nesting > 0 ? nodes.findLastIndex(isJumpTarget) : -1;
+  const labelled = nodes[target];
+  if (labelled && target > 0) {
+    // A jump forwards leaves the statements before its label.
+    const body = builder.collect(() => lowerStatements(nodes.slice(0, target), scope, nesting - 1));
+    builder.emit({ kind: 'labelled', label: `goto ${labelled.child('label')?.text}`, body, at: builder.at(labelled) });
+    lowerStatements(nodes.slice(target), scope, nesting - 1);
+    return;
+  }
+  const goroutines: Expr[] = [];
+  for (const [position, node] of nodes.entries()) {
+    const deferred = node.type === 'defer_statement' && node.children[0]?.child('function')?.type === 'func_literal';
+    if (deferred && nesting > 0) {
+      lowerDeferred(node, () => lowerStatements(nodes.slice(position + 1), scope, nesting - 1), scope);
+      break;
+    }
+    if (node.type === 'go_statement' && position < nodes.length - 1) goroutines.push(startGoroutine(node, scope));
+    else lowerStatement(node, scope);
+  }
+  // A goroutine runs when it starts and again now, so that it sees what was sent to it meanwhile.
+  for (const goroutine of goroutines) {
+    const at = builder.at({ start: (nodes.at(-1)?.end ?? 1) - 1 });
+    builder.evaluate(make.builtin('invoke', [goroutine], at), at);
+  }
+}
+
+function isJumpTarget(node: SyntaxNode): boolean {
+  return node.type === 'labeled_statement' && node.source.includes(`goto ${node.child('label')?.text}`);
+}
+
+function startGoroutine(node: SyntaxNode, scope: Scope): Expr {
+  const { builder } = scope;
+  const at = builder.at(node);
+  const index = builder.function(node, { name: '', lexicalThis: true }, () => lowerStatement(node, scope));
+  const goroutine = builder.temporary({ kind: 'function', index }, at);
+  builder.evaluate(make.builtin('invoke', [goroutine], at), at);
+  return goroutine;
+}
+
+/** Only a closure needs to wait: any other deferred call has its arguments fixed at once. */
+function lowerDeferred(node: SyntaxNode, lowerRest: () => void, scope: Scope): void {
+  const { builder } = scope;
+  const at = builder.at(node);
+  const recovers = /\brecover\(\)/.test(node.text);
+  if (recovers) builder.evaluate(builder.initialise(PANIC, make.unknown(), at, undefined, 'function'), at);
+  const finalizer = builder.collect(() => lowerStatement(node, scope));
+  const body = builder.collect(lowerRest);
+  const handlers = recovers ? [{ variable: PANIC, body: [{ kind: 'return', value: make.NULL, at } as const], at }] : [];
+  builder.emit({ kind: 'try', body, handlers, finalizer, at });
+}
+
+function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: string): void {
+  if (!node) return;
+  const { builder } = scope;
+  const at = builder.at(node);
+  switch (node.type) {
+    case 'expression_statement':
+    case 'go_statement':
+    case 'defer_statement':
+      builder.evaluate(lowerExpr(node.children[0], scope), at);
+      return;
+    case 'short_var_declaration':
+    case 'assignment_statement':
+    case 'receive_statement':
+      lowerAssignment(node, scope);
+      return;
+    case 'var_declaration':
+    case 'const_declaration':
+      lowerVariables(node, scope);
+      return;
+    case 'type_declaration':
+      lowerLocalTypes(node, scope);
+      return;
+    case 'inc_statement':
+    case 'dec_statement': {
+      const target = lowerExpr(node.children[0], scope);
+      builder.evaluate(
+        builder.assign(target, make.binary('-', target, make.constant(node.has('++') ? -1 : 1)), at),
+        at,
+      );
+      return;
+    }
+    case 'send_statement': {
+      const args = [lowerExpr(node.child('channel'), scope), lowerExpr(node.child('value'), scope)];
+      builder.evaluate(make.builtin('push', args, at), at);
+      return;
+    }
+    case 'return_statement':
+      lowerReturn(node, scope);
+      return;
+    case 'block':
+      builder.scoped(() => lowerBody(node, scope));
+      return;
+    case 'ERROR':
+    case 'statement_list':
+      lowerStatements(node.children, scope, 0);
+      return;
+    case 'if_statement':
+      builder.scoped(() => lowerIf(node, scope));
+      return;
+    case 'for_statement':
+      builder.scoped(() => lowerFor(node, scope, label));
+      return;
+    case 'expression_switch_statement':
+    case 'type_switch_statement':
+    case 'select_statement':
+      builder.scoped(() => lowerSwitch(node, scope));
+      return;
+    case 'labeled_statement': {
+      const name = node.child('label')?.text ?? '';
+      const body = builder.collect(() => lowerStatement(node.children[1], scope, name));
+      builder.emit({ kind: 'labelled', label: name, body, at });
+      return;
+    }
+    case 'break_statement':
+    case 'continue_statement':
+      builder.emit({ kind: node.has('break') ? 'break' : 'continue', label: node.children[0]?.text, at });
+      return;
+    case 'goto_statement':
+      if (jumpsForwards(node)) builder.emit({ kind: 'break', label: `goto ${node.children[0]?.text}`, at });
+      return;
+    case 'fallthrough_statement':
+    case 'empty_statement':
+      return;
+    default:
+      builder.evaluate(lowerExpr(node, scope), at);
+  }
+}
+
+/** A label belongs to one function, and a top-level function ends at a brace in the first column. */
+function jumpsForwards(node: SyntaxNode): boolean {
+  const end = node.source.indexOf('\n}', node.end);
+  return node.source.slice(node.end, end < 0 ? undefined : end).includes(`${node.children[0]?.text}:`);
+}
+
+function lowerIf(node: SyntaxNode, scope: Scope): void {
+  const { builder } = scope;
+  lowerStatement(node.child('initializer'), scope);
+  const test = lowerExpr(node.child('condition'), scope);
+  const whenTrue = builder.collect(() => lowerStatement(node.child('consequence'), scope));
+  const whenFalse = builder.collect(() => lowerStatement(node.child('alternative'), scope));
+  builder.emit({ kind: 'if', test, whenTrue, whenFalse, at: builder.at(node) });
+}
+
+function lowerFor(node: SyntaxNode, scope: Scope, label: string | undefined): void {
+  const { builder } = scope;
+  const at = builder.at(node);
+  const range = node.find('range_clause');
+  if (range) {
+    const over = lowerExpr(range.child('right'), scope);
+    const [first, second] = range.child('left')?.children ?? [];
+    const [key, value] = [builder.freshName(), builder.freshName()];
+    // A lone variable is an index or a key, but a value when it comes from a channel or an iterator.
+    const lone = !second && first && yieldsValues(first.text, range.child('right')?.text ?? '', node.text);
+    const body = builder.block(() => {
+      if (first) bind(first, builder.name(lone ? value : key), range.has(':='), scope, at);
+      if (second) bind(second, builder.name(value), range.has(':='), scope, at);
+      lowerStatement(node.child('body'), scope);
+    });
+    builder.emit({ kind: 'each', over, key, value, body, label, at });
+    return;
+  }
+  const clause = node.find('for_clause');
+  lowerStatement(clause?.child('initializer'), scope);
+  const condition = clause ? clause.child('condition') : node.children.find((child) => child.field !== 'body');
+  const test = condition ? lowerExpr(condition, scope) : make.TRUE;
+  const update = builder.collect(() => lowerStatement(clause?.child('update'), scope));
+  const body = builder.collect(() => lowerStatement(node.child('body'), scope));
+  builder.emit({ kind: 'loop', test, body, update, label, at });
+}
+
+/** Without types, the use tells: an index or key is named like one, or looks up the same collection. */
+function yieldsValues(variable: string, collection: string, loop: string): boolean {
+  return !/^([ijkn]|idx|index|\w*[kK]ey|\w*[nN]ame|id)$/.test(variable) && !loop.includes(`${collection}[${variable}]`);
+}
+
+function lowerSwitch(node: SyntaxNode, scope: Scope): void {
+  const { builder } = scope;
+  const at = builder.at(node);
+  lowerStatement(node.child('initializer'), scope);
+  const clauses = node.children.filter((child) => child.type.endsWith('_case'));
+  const value = node.child('value') && lowerExpr(node.child('value'), scope);
+  const onValue = node.type === 'expression_switch_statement';
+  const inspected = !onValue && value ? builder.temporary(value, at) : undefined;
+  const fallsThrough = clauses.some(endsInFallthrough);
+
+  const cases = clauses.map((clause) => {
+    const written = clause.child('value')?.children.map((test) => lowerExpr(test, scope));
+    const body = builder.block(() => {
+      const types = clause.all('type');
+      const type = types.length === 1 ? lowerType(types[0], scope) : undefined;
+      if (inspected) bind(node.child('alias')?.children[0], make.typed(type, inspected), true, scope, at);
+      lowerStatement(clause.child('communication'), scope);
+      lowerBody(clause, scope);
+      if (fallsThrough && !endsInFallthrough(clause)) builder.emit({ kind: 'break', at });
+    });
+    return { tests: written ?? (clause.type === 'default_case' ? [] : [make.unknown()]), body };
+  });
+  if (fallsThrough) builder.emit({ kind: 'switch', subject: value ?? make.TRUE, cases, fallsThrough, at });
+  else if (onValue && !value) builder.emit(conditionChain(cases, at));
+  else builder.emit({ kind: 'switch', subject: onValue && value ? value : make.unknown(), cases, at });
+}
+
+function endsInFallthrough(clause: SyntaxNode): boolean {
+  return clause.find('statement_list')?.children.at(-1)?.type === 'fallthrough_statement';
+}
+
+/** A switch with no subject is a run of conditions, which can be guards. It stays a switch for the sake of `break`. */
+function conditionChain(cases: SwitchStatement['cases'], at: number): Statement {
+  const body: Statement[] = [];
+  for (const { tests, body: whenTrue } of cases) {
+    for (const test of tests.length > 0 ? [tests.reduce((left, right) => make.binary('||', left, right))] : []) {
+      body.push({ kind: 'if', test, whenTrue: [...whenTrue, { kind: 'break', at }], whenFalse: [], at });
+    }
+  }
+  const otherwise = cases.find(({ tests }) => tests.length === 0)?.body ?? [];
+  return { kind: 'switch', subject: make.TRUE, cases: [{ tests: [], body: body.concat(otherwise) }], at };
+}

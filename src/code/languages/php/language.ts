@@ -1,0 +1,35 @@
+import type { CallExpr } from '../../ir/ir.js';
+import { constantText, dottedName } from '../../ir/walk.js';
+import type { Language } from '../language.js';
+import { translateBlade } from './blade.js';
+import { lowerFile } from './declarations.js';
+import { laravel } from './frameworks/laravel.js';
+import { scriptEntries } from './frameworks/scripts.js';
+import { slim } from './frameworks/slim.js';
+import { symfony, symfonyEntries } from './frameworks/symfony.js';
+import { toolEntries } from './frameworks/tools.js';
+import { WORDPRESS_REGISTRARS, wordpress } from './frameworks/wordpress.js';
+import { resolveImport } from './imports.js';
+
+function mayRegister({ callee, args }: CallExpr): boolean {
+  if (callee.kind === 'symbol' || callee.kind === 'name') return WORDPRESS_REGISTRARS.includes(callee.name);
+  if (
+    callee.kind !== 'member' ||
+    !/^(get|post|put|patch|delete|options|any|match|map|view|group|(api)?resources?)$/.test(callee.name)
+  ) {
+    return false;
+  }
+  const hasPath = args.length > 1 && constantText(args[0]?.value)?.startsWith('/') === true;
+  return hasPath || /(^|\.)router?\./.test(dottedName(callee));
+}
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { caseInsensitive: true, closedFunctions: true, wholeClasses: true },
+  lower: lowerFile,
+  resolveImport,
+  translate: (_path, text) => translateBlade(text),
+  declaredEntries: (file) => [...symfonyEntries(file), ...toolEntries(file), ...scriptEntries(file)],
+  mayRegister,
+  frameworks: [laravel, symfony, wordpress, slim],
+};

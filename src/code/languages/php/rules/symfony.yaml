@@ -1,0 +1,59 @@
+language: php
+
+aliases:
+  - { symbol: symfony.component.httpfoundation, is: symfony.http }
+  - { symbol: "symfony.bundle.frameworkbundle.controller.{abstractcontroller,controller}", is: symfony.controller }
+  - { symbol: symfony.contracts.httpclient.httpclientinterface, is: symfony.client }
+
+returns:
+  - {
+      symbol: ["symfony.http.requeststack.get{current,main,master}request", symfony.http.request.createfromglobals],
+      type: symfony.http.request,
+    }
+  - { symbol: symfony.component.httpclient.httpclient.create, type: symfony.client }
+
+sources:
+  - symbol:
+      - symfony.http.request.{query,request,cookies,headers,attributes,getpayload}.{get,all,getstring}
+      - symfony.http.request.{get,getcontent,toarray,getquerystring}
+      - symfony.http.request.files.get.getclientoriginal{name,extension}
+      - symfony.controller.createform.{getdata,get.getdata}
+  - { symbol: "symfony.http.request.{getrequesturi,getpathinfo,geturi}", traits: [text, fixed_host] }
+
+passes:
+  - { symbol: symfony.controller.generateurl, traits: fixed_host }
+
+sanitizers:
+  - symbol:
+      - symfony.controller.{render,renderview,generateurl}
+      - twig.environment.render
+      - symfony.component.htmlsanitizer.htmlsanitizer{,interface}.sanitize
+    clears: html
+  - { symbol: symfony.component.string.slugger.sluggerinterface.slug, clears: all }
+
+sinks:
+  - {
+      symbol: symfony.http.response,
+      category: html,
+      argument: [0, content],
+      unless: { argument: 2, field: Content-Type, matches: "json|plain|csv|octet" },
+    }
+  - {
+      symbol: symfony.http.response.setcontent,
+      category: html,
+      unless: { argument: receiver, history: "json|text/plain|csv|octet" },
+    }
+  - { symbol: "{symfony.http.redirectresponse,symfony.controller.redirect}", category: redirect }
+  - { symbol: "{symfony.http.binaryfileresponse,symfony.controller.file}", category: path }
+  - {
+      symbol: "symfony.component.filesystem.filesystem.{remove,dumpfile,appendtofile,readfile,copy,rename,mkdir}",
+      category: path,
+    }
+  - { symbol: symfony.component.process.process.fromshellcommandline, category: command }
+  - { symbol: symfony.component.process.process, category: command, unless: { is: list } }
+  - { symbol: "symfony.component.expressionlanguage.expressionlanguage.{evaluate,compile}", category: code }
+  - { symbol: symfony.client.request, category: request, argument: 1 }
+  - { symbol: symfony.component.domcrawler.crawler.filterxpath, category: xpath }
+
+renders:
+  - { symbol: "symfony.controller.{render,renderview,renderform}" }
