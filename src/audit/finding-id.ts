@@ -11,12 +11,14 @@ const ID_CHARACTERS = 16;
  * masked, so no id derives from a secret.
  */
 export function identify(claims: readonly Claim[], snapshot: Snapshot, callGraph: CallGraph): Finding[] {
+  const topLevels = new Map<string, string | undefined>();
   const used = new Map<string, number>();
   return claims.toSorted(compareFindings).map(({ saw: _saw, ...claim }) => {
     const lines = snapshot.lines(claim.file) ?? [];
     const quote = claim.evidence.at(-1)?.quote ?? '';
     const owner = callGraph.functionAt(claim.file, claim.line);
-    const isTopLevel = !owner || owner.id === callGraph.functionsIn(claim.file)[0]?.id;
+    if (!topLevels.has(claim.file)) topLevels.set(claim.file, callGraph.functionsIn(claim.file)[0]?.id);
+    const isTopLevel = !owner || owner.id === topLevels.get(claim.file);
     const place = isTopLevel ? '' : functionLabel(owner.name, lines[owner.line - 1] ?? '');
     // Counting equal lines, and not equal findings, keeps this id when one of those lines is mended.
     let twinsAbove = 0;

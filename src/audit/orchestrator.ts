@@ -77,7 +77,7 @@ function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): N
     coverage(state) {
       state.coverage = coverageOf(made(state.survey), snapshot, codebase);
       if (state.rounds === MAX_RETRY_ROUNDS) return 'settled';
-      state.pending = possibleRetries(state.coverage, snapshot, codebase).filter(({ action, file }) => {
+      state.pending = possibleRetries(state.coverage, snapshot).filter(({ action, file }) => {
         const key = `${action} ${file}`;
         return !state.tried.has(key) && state.tried.add(key);
       });

@@ -12,29 +12,35 @@ export interface Retry {
   because: string;
 }
 
+const INSTALLED = /(^|\/)(node_modules|\.?venv|site-packages)\/$/;
+const MODULE_FILE = /\.[cm]?[jt]sx?$/;
+/** A match in a comment does no harm: it only brings one more file into the audit. */
+const RELATIVE_IMPORT = /\b(?:require|import|from)[\s(]{0,20}["'`](\.\.?\/[^"'`\n]{1,300})["'`]/g;
 const MODULE_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.jsx', '.tsx', '/index.js', '/index.ts'];
 
-export function possibleRetries(coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Retry[] {
+export function possibleRetries(coverage: CoverageReport, snapshot: Snapshot): Retry[] {
   const searches = coverage.blind_spots
     .filter(({ kind }) => kind === 'parse_error')
     .map(({ file, kind }): Retry => ({ action: 'text_search', file, because: kind }));
-  return [...searches, ...importedButSkipped(coverage, snapshot, codebase)];
+  return [...searches, ...importedButSkipped(coverage, snapshot)];
 }
 
 /** A folder's name must not hide code that the project runs as its own, by a relative import. */
-function importedButSkipped(coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Retry[] {
+function importedButSkipped(coverage: CoverageReport, snapshot: Snapshot): Retry[] {
   const folders = coverage.skipped
-    .filter(({ path, reason }) => reason === 'vendored' && path.endsWith('/') && !path.endsWith('node_modules/'))
+    .filter(({ path, reason }) => reason === 'vendored' && path.endsWith('/') && !INSTALLED.test(path))
     .map(({ path }) => path);
   if (folders.length === 0) return [];
-  return codebase.scanned().flatMap(({ path, imports }) =>
-    imports.flatMap((name): Retry[] => {
-      const stem = /^\.\.?\//.test(name) ? posix.join(posix.dirname(path), name) : '';
-      if (!folders.some((folder) => `${stem}/`.startsWith(folder)) || stem.endsWith('autoload.php')) return [];
-      const file = MODULE_ENDINGS.map((ending) => stem + ending).find((candidate) => snapshot.couldAdd(candidate));
-      return file ? [{ action: 'add_file', file, because: `imported by ${path}` }] : [];
-    }),
-  );
+  return snapshot.files
+    .filter(({ path }) => MODULE_FILE.test(path))
+    .flatMap(({ path }) =>
+      [...snapshot.text(path).matchAll(RELATIVE_IMPORT)].flatMap(([, name = '']): Retry[] => {
+        const stem = posix.join(posix.dirname(path), name);
+        if (!folders.some((folder) => `${stem}/`.startsWith(folder))) return [];
+        const file = MODULE_ENDINGS.map((ending) => stem + ending).find((candidate) => snapshot.couldAdd(candidate));
+        return file ? [{ action: 'add_file', file, because: `imported by ${path}` }] : [];
+      }),
+    );
 }
 
 /** Adds what the retries find to the survey. Sinks that are already listed are never listed again. */

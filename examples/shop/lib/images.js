@@ -1,7 +1,7 @@
 const { execFileSync, execSync } = require('node:child_process');
 
-function thumbnail(id, size) {
-  execSync(`convert photos/${id}.png -resize ${size} thumbnails/${id}.png`);
+function thumbnail(id, geometry) {
+  execSync(`convert photos/${id}.png -resize ${geometry} thumbnails/${id}.png`);
 }
 
 function preview(id, width) {

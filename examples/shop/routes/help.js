@@ -4,7 +4,7 @@ const escapeHtml = require('escape-html');
 const { Router } = require('express');
 
 const router = Router();
-const DOCUMENTS = path.join(__dirname, '..', 'documents');
+const DOCUMENTS = '/srv/shop/documents';
 const POLICIES = ['privacy.txt', 'returns.txt'];
 
 router.get('/manual', async (req, res) => {

@@ -14,8 +14,8 @@ router.get('/:id', async (req, res) => {
 });
 
 router.post('/:id/thumbnail', async (req, res) => {
-  const { size } = req.body;
-  await images.thumbnail(Number(req.params.id), size);
+  const { geometry } = req.body;
+  await images.thumbnail(Number(req.params.id), geometry);
   res.sendStatus(204);
 });
 
