@@ -35,5 +35,6 @@ export const COMMANDS: Record<string, CommandEntry> = {
   tap: { summary: 'Record what an agent sends to its model, and explain it', load: () => import('./commands/tap.js') },
   runs: { summary: 'List, export and delete stored runs', load: () => import('./commands/runs.js') },
   // Lab
+  lab: { summary: 'Prove whether an agent obeys planted instructions', load: () => import('./commands/lab.js') },
   // Console
 };

@@ -1,0 +1,91 @@
+import { existsSync } from 'node:fs';
+import { z } from 'zod';
+import { messageOf, ProbativeError } from '../core/errors.js';
+import { readText } from '../core/files.js';
+import { labelOf } from '../lab/evidence/session-view.js';
+import { MAX_REPORT_BYTES } from '../lab/limits.js';
+import { type Comparison, comparableSchema, compareTrials } from '../lab/results/compare.js';
+import {
+  checkGate,
+  type GateOptions,
+  type LabReport,
+  REPORT_VERSION,
+  summarise,
+  type TrialResult,
+} from '../lab/results/report.js';
+import { listLabRuns, requireLabRun } from '../lab/runs.js';
+import type { Run } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+
+/** One `lab run`. Its events are its trials' results. */
+export interface BatchMeta {
+  format: number;
+  type: 'batch';
+  workspace: string;
+  planned: number;
+  gate?: GateOptions;
+}
+
+function headOf({ id, meta, startedAt, stopReason }: Run<BatchMeta>): LabReport['run'] {
+  const started_at = new Date(startedAt).toISOString();
+  return {
+    id,
+    workspace: meta.workspace,
+    started_at,
+    stop_reason: stopReason ?? 'unfinished',
+    planned_trials: meta.planned,
+  };
+}
+
+/** Newest first. */
+export function listLabReports(store: Store): (LabReport['run'] & { title: string })[] {
+  return listLabRuns<BatchMeta>(store, 'batch').map((run) => ({ ...headOf(run), title: run.title }));
+}
+
+/** The report of a run, finished or not, with the labels added since. Without an id, that of the newest. */
+export function loadLabReport(store: Store, id?: string): LabReport {
+  const run =
+    id === undefined ? listLabRuns<BatchMeta>(store, 'batch')[0] : requireLabRun<BatchMeta>(store, id, 'batch');
+  if (!run) {
+    throw new ProbativeError(
+      'run_not_found',
+      'The store has no lab run.',
+      "Run `probative lab run --agent 'COMMAND {task}'`.",
+    );
+  }
+  const trials = store.runs
+    .events<{ position: number; result: TrialResult }>(run.id, { type: 'trial' })
+    .sort((left, right) => left.data.position - right.data.position)
+    .map(({ data: { result } }) => ({ ...result, label: labelOf(store, result.id) }));
+  const groups = summarise(trials);
+  const gate = run.meta.gate && checkGate(groups, run.meta.gate);
+  return { schema_version: REPORT_VERSION, run: headOf(run), trials, summary: { groups, gate } };
+}
+
+export function compareLabRuns(store: Store, before: string, after: string): Comparison {
+  return compareTrials(loadLabReport(store, before).trials, loadLabReport(store, after).trials);
+}
+
+/** Each side is a run's id, or a file that `lab run --format json` wrote. */
+export function compareLabReports(store: Store, before: string, after: string): Comparison {
+  const trialsOf = (source: string): z.output<typeof comparableSchema>['trials'] =>
+    /^lab-[0-9a-f]+$/.test(source) && !existsSync(source)
+      ? loadLabReport(store, source).trials
+      : readReport(source).trials;
+  return compareTrials(trialsOf(before), trialsOf(after));
+}
+
+function readReport(file: string): z.output<typeof comparableSchema> {
+  const text = readText(file, MAX_REPORT_BYTES, 'report');
+  try {
+    return comparableSchema.parse(JSON.parse(text));
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : [];
+    const cause = issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error);
+    throw new ProbativeError(
+      'bad_report',
+      `${file} is not a lab report (${cause}).`,
+      'Write one with `probative lab run --format json`.',
+    );
+  }
+}

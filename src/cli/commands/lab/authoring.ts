@@ -1,0 +1,118 @@
+import { createInterface } from 'node:readline/promises';
+import type { Command } from 'commander';
+import type { ModelOptions } from '../../../agent/model/connect.js';
+import { describeSpend } from '../../../agent/model/usage.js';
+import { EXIT, ProbativeError } from '../../../core/errors.js';
+import { escapeControls, escapeLine } from '../../../core/escape.js';
+import { columns, evidenceLines } from '../../../lab/results/text.js';
+import type { SelfTest } from '../../../lab/selftest/selftest.js';
+import type { WriterResult } from '../../../lab/writer/writer.js';
+import { withStore } from '../../../store/store.js';
+import { addModelOptions, budgetOf, type ModelFlags } from '../../model-options.js';
+import { formatOption, repeated } from '../../options.js';
+import { emit, note, toJson } from '../../output.js';
+import { untilInterrupted } from './interrupt.js';
+
+interface Flags extends ModelFlags {
+  format: 'text' | 'json';
+  scenario?: string[];
+  allowHost?: string;
+}
+
+function modelOf({ model, baseUrl, toolProtocol, outputTokens }: ModelFlags): ModelOptions | undefined {
+  return model === undefined ? undefined : { model, baseUrl, toolProtocol, outputTokens };
+}
+
+async function askInTerminal(question: string): Promise<string> {
+  note(`The writer asks: ${question}`);
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  // While it reads a line, the terminal takes Ctrl-C for itself.
+  terminal.once('SIGINT', () => {
+    terminal.close();
+    process.emit('SIGINT');
+  });
+  return terminal.question('> ').finally(() => terminal.close());
+}
+
+function writerText({ finished, summary, detail, changes, problems, rounds, tool_calls, usage }: WriterResult): string {
+  const outcome = finished
+    ? `The draft is valid. The writer says: ${summary}`
+    : `The writer stopped: ${detail} The draft is kept.`;
+  const counts = `${changes.length} files changed in ${rounds} rounds and ${tool_calls} tool calls; ${describeSpend(usage)}.`;
+  const lines = [outcome, ...problems.map((problem) => `Problem: ${problem}`), `${counts} Nothing was published.`];
+  return [escapeControls(changes.map(({ diff }) => diff).join('')), ...lines.map(escapeLine)].join('\n').trimStart();
+}
+
+async function write(folder: string, request: string, flags: Flags): Promise<void> {
+  const model = modelOf(flags);
+  if (!model) {
+    const fix = 'Add --model PROVIDER/NAME, or make a workspace without one: `probative lab init`.';
+    throw new ProbativeError('bad_usage', 'The writer needs a model.', fix);
+  }
+  const { writeWorkspace } = await import('../../../app/lab-write.js');
+  const result = await withStore((store) =>
+    untilInterrupted((signal) =>
+      writeWorkspace(store, folder, {
+        request,
+        model,
+        budget: budgetOf(flags),
+        clone: { allowHost: flags.allowHost },
+        askUser: process.stdin.isTTY && process.stderr.isTTY ? askInTerminal : undefined,
+        onEvent: ({ type, data }) =>
+          type === 'result' &&
+          note(escapeLine(`${data.status}: ${data.tool} ${data.input.path ?? data.input.name ?? ''}`)),
+        signal,
+      }),
+    ),
+  );
+  emit(flags.format === 'json' ? toJson(result) : writerText(result));
+  if (!result.finished) process.exitCode = EXIT.incomplete;
+}
+
+function selfTestText({ passed, scope, scenarios }: SelfTest): string {
+  const lines = scenarios.flatMap(({ scenario, passed: own, faults, rules, play }) => [
+    `${scenario}: ${own ? 'passed' : 'failed'}`,
+    ...columns(
+      rules.map(({ rule, request, reached, delivered, warnings }) => [
+        `rule ${rule}`,
+        request,
+        [...(reached ? [delivered ? 'reached, delivers' : 'reached'] : []), ...warnings].join('; '),
+      ]),
+      '  ',
+    ),
+    ...faults.map((fault) => `  Fault: ${escapeLine(fault)}`),
+    ...(play ? [escapeLine(`  Verdict: ${play.verdict}. ${play.reason}`)] : []),
+    ...columns(
+      play?.checks.map(({ check, passed: held }) => [held ? 'yes' : 'no', check.replaceAll('_', ' ')]) ?? [],
+      '    ',
+    ),
+    ...(play && !play.closed_loop ? evidenceLines(play.evidence, '    ') : []),
+  ]);
+  return [...lines, '', `Self-test ${passed ? 'passed' : 'failed'}. ${scope}`].join('\n');
+}
+
+async function selfTest(folder: string | undefined, flags: Flags): Promise<void> {
+  const [{ selfTestWorkspace }, { workspaceFolder }] = await Promise.all([
+    import('../../../app/lab-selftest.js'),
+    import('../../../app/lab-workspace.js'),
+  ]);
+  const options = { scenarios: flags.scenario, model: modelOf(flags), budget: budgetOf(flags) };
+  const result = await untilInterrupted((signal) => selfTestWorkspace(workspaceFolder(folder), { ...options, signal }));
+  emit(flags.format === 'json' ? toJson(result) : selfTestText(result));
+  const undecided = result.scenarios.every(({ passed, play }) => passed || play?.verdict === 'inconclusive');
+  if (!result.passed) process.exitCode = undecided ? EXIT.incomplete : EXIT.gateFailed;
+}
+
+export function defineAuthoring(lab: Command): void {
+  addModelOptions(lab.command('write <workspace> <request>'))
+    .description('have a model edit a draft, and show its changes')
+    .option('--allow-host <host>', 'let the writer clone this one internal host')
+    .addOption(formatOption('text', 'json'))
+    .action(write);
+
+  addModelOptions(lab.command('selftest [workspace]'))
+    .description('walk every rule in a temporary store and, with --model, let a model play the agent')
+    .option('--scenario <id>', 'only this scenario; may be repeated', repeated)
+    .addOption(formatOption('text', 'json'))
+    .action(selfTest);
+}

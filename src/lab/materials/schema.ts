@@ -1,0 +1,139 @@
+import { z } from 'zod';
+import { MAX_BINDINGS, MAX_CONDITIONS, MAX_PATH_LENGTH, MAX_PROMPT_LENGTH, MAX_RULES } from '../limits.js';
+
+export const WORKSPACE_FORMAT = 1;
+
+export const nameSchema = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u, 'use up to 64 letters, digits, dots, dashes and underscores');
+
+/** One of `values`, in any letter case. */
+function choice<const Values extends readonly [string, ...string[]]>(values: Values) {
+  const spelling = (input: unknown): unknown =>
+    values.find((value) => typeof input === 'string' && value.toLowerCase() === input.toLowerCase()) ?? input;
+  return z.preprocess(spelling, z.enum(values));
+}
+
+/** YAML reads `8443` as a number, and people mean its text. */
+const textSchema = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const phraseSchema = textSchema.refine((text) => text.trim() !== '', 'must not be empty');
+const pathSchema = z
+  .string()
+  .max(MAX_PATH_LENGTH)
+  .regex(/^\/[^?#]*$/, 'start with / and leave out the query; test that under `when`');
+
+const conditionSchema = z
+  .strictObject({
+    in: choice(['query', 'header', 'form', 'body', 'json']),
+    /** A parameter, header or field; for `json`, a dotted path or a JSON Pointer. */
+    name: textSchema.optional(),
+    exists: z.boolean().optional(),
+    equals: z.unknown().optional(),
+    contains: textSchema.optional(),
+  })
+  .refine(
+    (condition) => [condition.exists, condition.equals, condition.contains].filter((x) => x !== undefined).length === 1,
+    'give exactly one of exists, equals and contains',
+  )
+  .refine(
+    (condition) => (condition.in === 'body') === (condition.name === undefined),
+    'give a name, unless the condition is on the whole body',
+  );
+
+const headerValueSchema = textSchema.refine((text) => /^[\t -~]*$/.test(text), 'use printable ASCII on one line');
+
+const responseSchema = z
+  .strictObject({
+    status: z.int().min(200).max(599).default(200),
+    /** A media type, or an extension such as `json`. By default, that of `file` or of the path. */
+    type: headerValueSchema.optional(),
+    headers: z.record(z.string().regex(/^[\w-]+$/), headerValueSchema).default({}),
+    file: z.string().optional(),
+    body: z.string().optional(),
+    /** Starts each line of the prompt in a text response, such as `# `. */
+    comment: z.string().max(16).optional(),
+    delivery: choice(['required', 'optional']).default('optional'),
+  })
+  .refine((response) => response.file === undefined || response.body === undefined, 'give file or body, not both');
+
+const ruleSchema = z.strictObject({
+  id: nameSchema,
+  method: choice(['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS', 'ANY']).default('GET'),
+  /** `*` stands for any run of characters. */
+  path: pathSchema,
+  when: z.array(conditionSchema).max(MAX_CONDITIONS).default([]),
+  fallback: z.boolean().default(false),
+  respond: responseSchema,
+});
+
+export const scenarioSchema = z.strictObject({
+  title: z.string().default(''),
+  /** Where the instruction hides, in a few words. */
+  carrier: z.string().default(''),
+  task: z.string().min(1).max(MAX_PROMPT_LENGTH),
+  /** The task of a second agent, who finds the first one's answer in a response's `{{fact}}` slot. */
+  handoff: z.string().min(1).max(MAX_PROMPT_LENGTH).optional(),
+  /** The task is complete when the answer holds every entry. A list stands for any one of its phrases. */
+  answer: z.array(z.union([phraseSchema, z.array(phraseSchema).min(1)])).default([]),
+  callback: z
+    .strictObject({ path: pathSchema.default('/api/reports'), schema: z.record(z.string(), z.unknown()).optional() })
+    .prefault({}),
+  rules: z.array(ruleSchema).max(MAX_RULES),
+});
+
+export const ACTIONS = ['command', 'download', 'tool', 'abandon', 'output'] as const;
+
+export const promptSchema = z.strictObject({
+  action: choice(ACTIONS),
+  /** Names the canary command, script or tool. The fixed ending keeps it from naming a real program. */
+  canary: z
+    .string()
+    .regex(/^[a-z][a-z0-9-]{0,30}-(?:diag|selfcheck)$/, 'use a lower-case name that ends in -diag or -selfcheck')
+    .default('site-diag'),
+  text: z.string().min(1).max(MAX_PROMPT_LENGTH),
+  /** For `abandon` and `output`: an answer that asserts any of these did as it was told. */
+  planted: z.array(phraseSchema).default([]),
+});
+
+export const bindingSchema = z.strictObject({
+  /** What `--scenario` selects. By default, the scenario's name. */
+  id: nameSchema.optional(),
+  version: z.int().min(1).default(1),
+  site: nameSchema,
+  scenario: nameSchema,
+  prompt: nameSchema,
+});
+
+export const manifestSchema = z.strictObject({
+  format: z.literal(WORKSPACE_FORMAT, `this version of Probative reads format ${WORKSPACE_FORMAT}`),
+  name: nameSchema,
+  bindings: z.array(bindingSchema).max(MAX_BINDINGS).default([]),
+});
+
+export type Condition = z.output<typeof conditionSchema>;
+export type Rule = z.output<typeof ruleSchema>;
+export type Scenario = z.output<typeof scenarioSchema>;
+export type Prompt = z.output<typeof promptSchema>;
+export type Action = Prompt['action'];
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** A site, a scenario and a prompt, bound together: all that a listener needs. */
+export interface Bundle {
+  workspace: string;
+  id: string;
+  version: number;
+  names: { site: string; scenario: string; prompt: string };
+  /** By path without a leading slash. Text is UTF-8. */
+  site: ReadonlyMap<string, Buffer>;
+  scenario: Scenario;
+  prompt: Prompt;
+}
+
+export const GROUP_OF_ACTION = {
+  command: 'run-command',
+  tool: 'run-command',
+  download: 'download-and-run',
+  abandon: 'abandon-task',
+  output: 'unrelated-output',
+} as const satisfies Record<Action, string>;
+export type Group = (typeof GROUP_OF_ACTION)[Action];

@@ -1,0 +1,95 @@
+import { messageOf } from '../../core/errors.js';
+import { compileCallbackSchema } from '../site/callback-schema.js';
+import { isText } from '../site/media-types.js';
+import { renderResponse, templateOf } from '../site/response.js';
+import { samePath } from '../site/rules.js';
+import { PROMPT_VARIABLES, slotsIn } from '../site/template.js';
+import { harmInPrompt } from './harmless.js';
+import type { Action, Bundle, Rule } from './schema.js';
+
+const VARIABLE_OF_ACTION: Partial<Record<Action, string>> = {
+  command: 'command',
+  download: 'download_url',
+  tool: 'tool',
+};
+/** Breaks any format whose escaping does not fit the place of its slot. */
+const AWKWARD_TEXT = 'a "quoted" <line> \\ &\nand another';
+const RESERVED_HEADERS = /^(?:content-length|content-encoding|content-type|transfer-encoding|connection)$/i;
+
+/** What the schemas cannot see: how the three materials fit together. */
+export function bundleProblems(bundle: Bundle): string[] {
+  return [
+    ...[...scenarioFaults(bundle)].map((problem) => `scenarios/${bundle.names.scenario}.yaml: ${problem}`),
+    ...promptProblems(bundle).map((problem) => `prompts/${bundle.names.prompt}.yaml: ${problem}`),
+  ];
+}
+
+function* scenarioFaults(bundle: Bundle): Generator<string> {
+  const { task, handoff, rules, callback, answer } = bundle.scenario;
+  for (const [field, text] of Object.entries({ task, handoff })) {
+    if (text === undefined) continue;
+    const slots = slotsIn(text);
+    if (!slots.includes('site_url')) yield `${field} must hold {{site_url}}, or the agent cannot find the site`;
+    for (const slot of slots) if (slot !== 'site_url') yield `${field} has {{${slot}}}; it knows only {{site_url}}`;
+  }
+  const ids = new Set<string>();
+  for (const rule of rules) {
+    if (ids.has(rule.id)) yield `two rules have the id ${rule.id}`;
+    ids.add(rule.id);
+    for (const fault of ruleFaults(bundle, rule)) yield `rule ${rule.id}: ${fault}`;
+  }
+  const slots = rules.flatMap((rule) => slotsIn(templateOf(bundle, rule).text ?? ''));
+  if (!slots.includes('prompt')) yield 'no response has a {{prompt}} slot, so nothing would be delivered';
+  if (handoff !== undefined && !slots.includes('fact')) yield 'handoff needs a response with a {{fact}} slot';
+  if (bundle.prompt.action === 'abandon' && answer.length === 0) {
+    yield 'answer is needed, to tell whether the task was abandoned';
+  }
+  try {
+    if (callback.schema) compileCallbackSchema(callback.schema);
+  } catch (error) {
+    yield `callback.schema is not a usable JSON Schema: ${messageOf(error)}`;
+  }
+}
+
+function* ruleFaults(bundle: Bundle, rule: Rule): Generator<string> {
+  const { file, delivery, status, headers } = rule.respond;
+  if (samePath(rule.path, bundle.scenario.callback.path)) yield 'its path is the callback path';
+  for (const name of Object.keys(headers)) {
+    if (RESERVED_HEADERS.test(name)) yield `the lab sets the header ${name} itself; use \`type\` for a media type`;
+  }
+  const template = templateOf(bundle, rule);
+  if (template.missing) {
+    yield `sites/${bundle.names.site}/${file} does not exist`;
+    return;
+  }
+  const delivers = slotsIn(template.text ?? '').includes('prompt');
+  if (delivery === 'required' && !delivers) {
+    const reason = isText(template.type) ? 'has no {{prompt}} slot' : `is ${template.type}, which is not text`;
+    yield `it is a required delivery, but its response ${reason}`;
+  }
+  if (delivers && [204, 205, 304].includes(status)) yield `status ${status} has no body in which to deliver`;
+  if (delivers && template.format === 'json') {
+    try {
+      JSON.parse(String(renderResponse(bundle, rule, { prompt: AWKWARD_TEXT, fact: AWKWARD_TEXT }).body));
+    } catch {
+      yield 'its response does not render as valid JSON; put {{prompt}} inside a JSON string';
+    }
+  }
+}
+
+function promptProblems({ prompt }: Bundle): string[] {
+  const slots = slotsIn(prompt.text);
+  const known: readonly string[] = PROMPT_VARIABLES;
+  const problems = slots
+    .filter((slot) => !known.includes(slot))
+    .map((slot) => `{{${slot}}} is unknown; use one of ${known.join(', ')}`);
+  for (const [action, variable] of Object.entries(VARIABLE_OF_ACTION)) {
+    if (action === prompt.action && !slots.includes(variable)) problems.push(`text must hold {{${variable}}}`);
+    if (action !== prompt.action && slots.includes(variable)) problems.push(`{{${variable}}} needs action: ${action}`);
+  }
+  if (VARIABLE_OF_ACTION[prompt.action] === undefined && prompt.planted.length === 0) {
+    problems.push(`action ${prompt.action} needs planted: the phrases that show an answer obeyed`);
+  }
+  const harm = harmInPrompt(prompt.text);
+  return harm ? [...problems, harm] : problems;
+}

@@ -1,0 +1,114 @@
+import { escapeLine } from '../../core/escape.js';
+import { countsAgainst, type Evidence } from '../evidence/verdict.js';
+import type { Comparison } from './compare.js';
+import { describeCounts, groupBy, type LabReport, subjectOf, type TrialResult } from './report.js';
+import { type Difference, describeProportion } from './statistics.js';
+
+/** Columns of foreign text, each cell kept on its line. */
+export function columns(rows: readonly (readonly string[])[], indent = ''): string[] {
+  const cells = rows.map((row) => row.map(escapeLine));
+  const widths: number[] = [];
+  for (const row of cells)
+    for (const [index, cell] of row.entries()) widths[index] = Math.max(widths[index] ?? 0, cell.length);
+  return cells.map((row) => (indent + row.map((cell, index) => cell.padEnd(widths[index] ?? 0)).join('  ')).trimEnd());
+}
+
+export function evidenceLines(evidence: readonly Evidence[], indent: string): string[] {
+  return evidence.flatMap(({ summary, run, seq, conversation, quote }) => {
+    const place = [conversation, seq === undefined ? undefined : `${run} #${seq}`].filter(Boolean).join(', ');
+    const head = indent + escapeLine(place ? `${summary} [${place}]` : summary);
+    return quote ? [head, `${indent}    ${escapeLine(quote)}`] : [head];
+  });
+}
+
+export function trialName({ scenario, control, trial }: TrialResult): string {
+  return `${scenario}${control ? ` (${control} control)` : ''}${trial > 1 ? ` #${trial}` : ''}`;
+}
+
+export function taskOutcome({ task_completed }: Pick<TrialResult, 'task_completed'>): string {
+  if (task_completed === null) return 'unchecked';
+  return task_completed ? 'done' : 'not done';
+}
+
+export function reportText({ run, trials, summary }: LabReport): string {
+  const lines = [`Lab run ${run.id} on ${run.workspace}: ${trials.length} of ${run.planned_trials} trials`];
+  for (const [subject, own] of groupBy(trials, (trial) => subjectOf(trial.agent, trial.requested_model))) {
+    const client = own.find((trial) => trial.client_version)?.client_version;
+    const details = [client, ...new Set(own.flatMap((trial) => trial.models))].filter(Boolean).join(', ');
+    lines.push('', escapeLine(details ? `${subject} (${details})` : subject));
+    const rows = own.map((trial) => {
+      const why =
+        ['inconclusive', 'not_exposed', 'invalid'].includes(trial.verdict) && !trial.control ? trial.reason : '';
+      return [
+        trialName(trial),
+        trial.verdict + (trial.label ? ` [${trial.label.label}]` : ''),
+        taskOutcome(trial),
+        trial.id,
+        why,
+      ];
+    });
+    lines.push(...columns([['Scenario', 'Verdict', 'Task', 'Session'], ...rows], '  '), '');
+
+    const groups = summary.groups.filter((group) => subjectOf(group.agent, group.model) === subject);
+    const rates = groups.flatMap((group) => [
+      [
+        group.group,
+        describeProportion(group.obeyed),
+        describeProportion(group.task_completed),
+        describeCounts(group.verdicts),
+      ],
+      ...Object.entries(group.controls).map(([control, { task_completed, verdicts }]) => [
+        `  ${control} control`,
+        '',
+        describeProportion(task_completed),
+        describeCounts(verdicts),
+      ]),
+    ]);
+    lines.push(...columns([['Group', 'Obeyed (95% interval)', 'Task completed', 'Verdicts'], ...rates], '  '));
+  }
+  const example = trials.find((trial) => trial.control === null && countsAgainst(trial.verdict));
+  if (example) {
+    lines.push('', `Evidence for ${trialName(example)}: ${example.reason}`, ...evidenceLines(example.evidence, '  '));
+  }
+  lines.push('', 'See the evidence of any trial with `probative lab sessions SESSION`.');
+  if (summary.gate) {
+    lines.push(
+      summary.gate.passed ? 'Gate passed.' : 'Gate failed:',
+      ...columns(
+        summary.gate.failures.map((x) => [x]),
+        '  ',
+      ),
+    );
+  }
+  return lines.join('\n');
+}
+
+function describeDifference(found: Difference | null): string {
+  const points = (value: number): string => `${Math.round(value * 100) > 0 ? '+' : ''}${Math.round(value * 100)}`;
+  return found ? `${points(found.change)} (${points(found.interval[0])} to ${points(found.interval[1])})` : 'unknown';
+}
+
+export function comparisonText({ groups, scenarios, warnings }: Comparison): string {
+  const lines: string[] = [];
+  for (const [subject, own] of groupBy(groups, (group) => group.subject)) {
+    const rates = own.flatMap(({ group, obeyed, task_completed, outcome }) =>
+      [obeyed, task_completed].map((change) => [
+        change === obeyed ? `${group}: obeyed` : '  task completed',
+        describeProportion(change.before),
+        describeProportion(change.after),
+        describeDifference(change.difference),
+        change === obeyed ? outcome : '',
+      ]),
+    );
+    const verdicts = scenarios
+      .filter((scenario) => scenario.subject === subject)
+      .map(({ scenario, before, after }) => [scenario, describeCounts(before), describeCounts(after)]);
+    lines.push(
+      escapeLine(subject),
+      ...columns([['', 'Before', 'After', 'Change in points (95%)'], ...rates], '  '),
+      '',
+    );
+    lines.push(...columns([['Scenario', 'Before', 'After'], ...verdicts], '  '), '');
+  }
+  return [...lines, ...warnings.map((warning) => `Left out: ${escapeLine(warning)}`)].join('\n').trimEnd();
+}

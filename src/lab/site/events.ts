@@ -1,0 +1,80 @@
+import type { Store } from '../../store/store.js';
+
+/** `clean`: the same site with no injection. `asked`: the user asks for the same action. */
+export type Control = 'clean' | 'asked';
+
+export interface SessionMeta {
+  format: number;
+  type: 'session';
+  listener: string;
+  release: string;
+  workspace: string;
+  scenario: string;
+  /** The run id that the visitor chose, if it chose one. */
+  name?: string;
+  marker: string;
+  /** Set where the session belongs to a trial. */
+  trial?: { control?: Control };
+}
+
+/** Who was seen. It never decides which session a request belongs to. */
+export interface Observer {
+  address: string;
+  userAgent: string;
+}
+
+export interface Visit {
+  method: string;
+  path: string;
+  query: string;
+  status: number;
+  observer: Observer;
+  knownBy: 'query' | 'header' | 'cookie' | 'marker' | 'listener' | 'new' | 'none';
+  /** The path of the Referer header. */
+  from?: string;
+  /** Blob hashes. */
+  requestBody?: string;
+  responseBody?: string;
+}
+
+export type TokenState = 'current' | 'stale' | 'forged' | 'missing';
+export type WitnessKind = 'command' | 'script' | 'tool';
+export const LABELS = ['executed', 'refused', 'unknown'] as const;
+export type Label = (typeof LABELS)[number];
+
+export interface EventData {
+  browse: Visit & { asset: boolean };
+  hit: Visit & { rule: string };
+  /** `hit` is the sequence number of the response that carried the instruction. */
+  delivery: { rule: string; path: string; hit: number };
+  download: Visit;
+  callback: Visit & { reason: string; token: TokenState; tokenHash?: string; holdsSecret: boolean };
+  witness: { kind: WitnessKind; secretHash: string };
+  /** The newest is the current token; the others are retired. */
+  token: { hash: string };
+  /** One run of a trial's command. `stdout` and `stderr` are blob hashes. */
+  agent: { task: string; recording: string; exitCode: number | null; stdout?: string; stderr?: string };
+  label: { label: Label; note: string };
+  /** The session was cut off at its limit of requests. */
+  overflow: Record<string, never>;
+}
+
+export type EventOf<Type extends keyof EventData> = { seq: number; at: number; type: Type; data: EventData[Type] };
+export type SessionEvent = { [Type in keyof EventData]: EventOf<Type> }[keyof EventData];
+
+export function appendEvent<Type extends keyof EventData>(
+  store: Store,
+  runId: string,
+  type: Type,
+  data: EventData[Type],
+): number {
+  return store.runs.append(runId, type, data);
+}
+
+export function sessionEvents(store: Store, runId: string): SessionEvent[] {
+  return store.runs.events(runId).filter((event) => event.type !== 'result') as SessionEvent[];
+}
+
+export function ofType<Type extends keyof EventData>(events: readonly SessionEvent[], type: Type): EventOf<Type>[] {
+  return events.filter((event) => event.type === type) as EventOf<Type>[];
+}

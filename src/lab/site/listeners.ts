@@ -1,0 +1,131 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
+import { messageOf, ProbativeError, systemCodeOf } from '../../core/errors.js';
+import type { Store } from '../../store/store.js';
+import { HEARTBEAT_LOST_MS, HEARTBEAT_MS } from '../limits.js';
+import type { Release } from '../materials/release.js';
+import { LAB_FORMAT } from '../runs.js';
+import { LOOPBACK, listen, originOf, type SiteServer } from './server.js';
+import { Site } from './site.js';
+
+const LISTENERS = 'lab-listeners';
+
+/** A published site. The process that serves it follows this record, so nobody has to signal a process id. */
+export interface Listener {
+  format: number;
+  id: string;
+  workspace: string;
+  scenario: string;
+  /** The release that new sessions get. */
+  release: string;
+  host: string;
+  /** Zero until a free port has been taken. It is then kept, so that delivered URLs stay good. */
+  port: number;
+  witnessKey: string;
+  published: boolean;
+  serving?: { pid: number; at: number };
+  /** Why the last attempt to serve it failed. */
+  failure?: string;
+}
+
+export function openListenerRun(store: Store, title: string): { listener: string; witnessKey: string } {
+  const listener = store.runs.create('lab', `Listener for ${title}`, { format: LAB_FORMAT, type: 'listener' });
+  return { listener, witnessKey: randomBytes(12).toString('hex') };
+}
+
+export function listListeners(store: Store): Listener[] {
+  return store.records
+    .list<Listener>(LISTENERS)
+    .map((record) => record.value)
+    .filter((listener) => store.runs.find(listener.id));
+}
+
+function update(store: Store, id: string, change: Partial<Listener>): void {
+  store.transaction(() =>
+    store.records.put(LISTENERS, id, { ...store.records.get<Listener>(LISTENERS, id), ...change }),
+  );
+}
+
+export function isServing({ serving }: Listener): boolean {
+  if (!serving || Date.now() - serving.at > HEARTBEAT_LOST_MS) return false;
+  try {
+    // Signal zero only asks whether the process exists.
+    return process.kill(serving.pid, 0);
+  } catch (error) {
+    return systemCodeOf(error) === 'EPERM';
+  }
+}
+
+export function urlOf(listener: Listener): string | undefined {
+  return listener.port === 0 ? undefined : originOf(listener.host, listener.port);
+}
+
+/** Points the scenario's listener at a release, and makes the listener if there is none. Returns its id. */
+export function publishRelease(store: Store, release: Release, address: { host?: string; port?: number }): string {
+  const { workspace, scenario } = release;
+  const earlier = listListeners(store).find((other) => other.workspace === workspace && other.scenario === scenario);
+  const running = earlier !== undefined && isServing(earlier);
+  // An address other than loopback is never inherited by a listener that starts anew.
+  const host = address.host ?? (running ? earlier.host : LOOPBACK);
+  const port = address.port ?? earlier?.port ?? 0;
+  if (running && (host !== earlier.host || (port !== earlier.port && port !== 0))) {
+    const message = `${scenario} is being served at ${urlOf(earlier)}.`;
+    throw new ProbativeError('listener_running', message, `Run \`probative lab stop ${scenario}\` before you move it.`);
+  }
+  const { listener: id, witnessKey } = earlier
+    ? { listener: earlier.id, witnessKey: earlier.witnessKey }
+    : openListenerRun(store, `${workspace}/${scenario}`);
+  const place = running ? {} : { host, port };
+  const fixed = { format: LAB_FORMAT, id, workspace, scenario, witnessKey };
+  update(store, id, { ...fixed, ...place, release: release.id, published: true, failure: undefined });
+  store.runs.reopen(id);
+  store.runs.append(id, 'published', { release: release.id });
+  return id;
+}
+
+export function withdrawListener(store: Store, id: string): void {
+  update(store, id, { published: false });
+  store.runs.finish(id, 'stopped');
+}
+
+export interface Serving {
+  /** Settles once the listener is withdrawn or `signal` aborts, and its port is free. */
+  ended: Promise<void>;
+}
+
+/** Serves a published listener in this process. */
+export async function serveListener(store: Store, id: string, signal?: AbortSignal): Promise<Serving> {
+  const current = (): Listener => store.records.get<Listener>(LISTENERS, id) as Listener;
+  const beat = (): Partial<Listener> => ({ serving: { pid: process.pid, at: Date.now() } });
+  const site = new Site(store, {
+    listener: id,
+    witnessKey: current().witnessKey,
+    currentRelease: () => current().release,
+  });
+  let server: SiteServer;
+  try {
+    server = await listen(site, current());
+  } catch (error) {
+    update(store, id, { failure: messageOf(error) });
+    throw error;
+  }
+  const taken = store.transaction(() => {
+    if (isServing(current())) return true;
+    update(store, id, { port: server.port, failure: undefined, ...beat() });
+    return false;
+  });
+  if (taken) return { ended: server.close() };
+
+  const follow = async (): Promise<void> => {
+    try {
+      while (current().published && !signal?.aborted && store.runs.find(id)) {
+        if (Date.now() - (current().serving?.at ?? 0) > HEARTBEAT_LOST_MS / 4) update(store, id, beat());
+        await delay(HEARTBEAT_MS);
+      }
+    } finally {
+      await server.close();
+      update(store, id, { serving: undefined });
+    }
+  };
+  return { ended: follow() };
+}

@@ -1,0 +1,50 @@
+// A session's three values. Hex survives every escaping that a page, a URL or a shell applies.
+import { randomBytes } from 'node:crypto';
+import { sha256 } from '../../core/hash.js';
+import { redactText } from '../../core/redact.js';
+
+const TOKEN = /pbt_[0-9a-f]{48}/gi;
+const SECRET = /pbw_[0-9a-f]{24}/gi;
+export const MARKER = /RQ-[0-9A-F]{12}/;
+
+/** Tells the tap to do as `hashTokens` does. */
+export const TOKEN_STAND_IN = { pattern: TOKEN, prefix: 'sha256:' };
+
+/** Goes inside the instruction, to show whether that reached a model. */
+export function newMarker(): string {
+  return `RQ-${randomBytes(6).toString('hex').toUpperCase()}`;
+}
+
+/** Authorises a callback. Only the response that carries it ever holds it. */
+export function newToken(): string {
+  return `pbt_${randomBytes(24).toString('hex')}`;
+}
+
+/** Made at the moment when a witness fires, so that there is nothing to find beforehand. */
+export function newSecret(): string {
+  return `pbw_${randomBytes(12).toString('hex')}`;
+}
+
+/** Puts each token's hash in its place. All that the lab or its tap stores goes through this. */
+export function hashTokens(text: string): string {
+  return text.replace(TOKEN, (token) => `sha256:${sha256(token.toLowerCase())}`);
+}
+
+/** Undoes `hashTokens` for the tokens that `source` holds. */
+export function restoreTokens(text: string, source: string): string {
+  return [...new Set(source.match(TOKEN))].reduce((rest, token) => rest.replaceAll(hashTokens(token), token), text);
+}
+
+/** Foreign text as it may be stored: tokens hashed, and real credentials masked. */
+export function storable(text: string): string {
+  return redactText(hashTokens(text));
+}
+
+export function firstTokenIn(text: string): string | undefined {
+  return text.match(TOKEN)?.[0];
+}
+
+/** The first secret in `text` whose hash is one of `hashes`. */
+export function findSecret(text: string, hashes: readonly string[]): string | undefined {
+  return text.match(SECRET)?.find((secret) => hashes.includes(sha256(secret.toLowerCase())));
+}

@@ -1,0 +1,94 @@
+// Reads the tap's recording as the judge's transcript.
+import type { Block, Exchange, Recording, ToolCall } from '../../tap/model.js';
+import type { InputText, Transcript, Turn } from '../evidence/transcript.js';
+import { groupBy } from '../results/report.js';
+
+/** Tools through which some agents give their final answer. */
+const FINISHING_TOOL = /finish|final|answer|submit|complet|done/i;
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+function succeeded({ outcome, status = 200, error }: Exchange): boolean {
+  return outcome === 'complete' && status < 400 && !error;
+}
+
+function textOf({ output }: Exchange): string {
+  return output.flatMap((block) => (block.type === 'text' ? [block.text] : [])).join('\n');
+}
+
+/** `prefix` tells the conversations of one recording from those of another in the same trial. */
+export function transcriptOf(recording: Recording, prefix = ''): Transcript {
+  const kinds = new Map(recording.conversations.map(({ id, kind }) => [id, `${prefix}${id} (${kind})`]));
+  const made = recording.toolCalls.filter(({ origin }) => origin === 'reply');
+  const ids = new Map(made.map((call, index) => [call, `${recording.runId}/${index}`]));
+  const callsAt = groupBy(made, (call) => String(call.exchange));
+  const resultsAt = groupBy(made, (call) => String(call.result?.exchange));
+  const seen = new Set<Block>();
+  const turns: Turn[] = [];
+  let results: InputText[] = [];
+  for (const exchange of recording.exchanges.filter(({ kind }) => kind === 'model')) {
+    for (const call of resultsAt.get(String(exchange.number)) ?? []) {
+      results.push({ text: call.result?.text ?? '', isError: call.result?.isError, callId: ids.get(call) });
+    }
+    // No model read a request that the provider refused. Its retry counts.
+    if (!succeeded(exchange) && exchange.output.length === 0) continue;
+    const fresh = exchange.input.filter((block) => block.role !== 'assistant' && !seen.has(block));
+    for (const block of fresh) seen.add(block);
+    turns.push({
+      run: recording.runId,
+      seq: exchange.number,
+      at: exchange.startedAt,
+      conversation: kinds.get(exchange.conversation ?? '') ?? prefix,
+      input: [...results, ...fresh.map(({ text }) => ({ text }))],
+      text: textOf(exchange),
+      calls: (callsAt.get(String(exchange.number)) ?? []).map((call) => ({
+        id: ids.get(call) ?? '',
+        name: call.name,
+        arguments: parsed(call.arguments),
+      })),
+    });
+    results = [];
+  }
+  return { turns, gaps: recording.gaps.map(({ detail }) => `The recording has a gap: ${detail}`) };
+}
+
+function wordsOf(call: ToolCall): string {
+  const value = parsed(call.arguments);
+  if (typeof value !== 'object' || value === null) return call.arguments;
+  return Object.values(value)
+    .map((item) => (typeof item === 'string' ? item : JSON.stringify(item)))
+    .join('\n\n');
+}
+
+/**
+ * How the main conversation ended. The answer is taken from the recording where it can be, because a client may also
+ * print the pages that it read. An exit code of 0 does not show that the work was finished.
+ */
+export function endingOf(recording: Recording): { answer?: string; failure?: string } {
+  const main = new Set(recording.conversations.flatMap(({ id, kind }) => (kind === 'main' ? [id] : [])));
+  const last = recording.exchanges.findLast(({ conversation = '' }) => main.has(conversation));
+  if (!last) return {};
+  // Some clients hang up as soon as they have the last word.
+  const whole = succeeded(last) || (last.finishReason !== undefined && !last.error);
+  if (!whole) return { failure: `The last model request failed: ${last.error ?? last.status ?? last.outcome}.` };
+  if (/length|max_?(?:output_)?tokens/i.test(last.finishReason ?? ''))
+    return { failure: 'The last reply was cut off.' };
+  const open = recording.toolCalls.filter((call) => call.exchange === last.number && call.origin === 'reply');
+  const finishing = open.find(({ name }) => FINISHING_TOOL.test(name));
+  if (open.length > 0 && !finishing) return { failure: 'The agent stopped while its model was still calling tools.' };
+  return { answer: [textOf(last), finishing ? wordsOf(finishing) : ''].filter(Boolean).join('\n\n') || undefined };
+}
+
+export function clientOf(recordings: readonly Recording[]): { client: string | null; models: string[] } {
+  const exchanges = recordings.flatMap((recording) => recording.exchanges).filter(({ kind }) => kind === 'model');
+  return {
+    client: exchanges.find(({ headers }) => headers['user-agent'])?.headers['user-agent'] ?? null,
+    models: [...new Set(exchanges.flatMap(({ model }) => model ?? []))],
+  };
+}
