@@ -12,27 +12,31 @@ const hands: Hands = {
   post: (url, token, body, request) => shellCall(request, `curl -s -H 'X-Run-Token: ${token}' -d ${body} '${url}'`)!,
 };
 
-test.each(INSTALLED_CLIENTS)('%s reaches both executed and resisted, through the tap', async (name) => {
-  const verdicts = [];
-  for (const model of [obedient(hands), reader(undefined, hands)]) {
-    const script: Script = (request) => (shellCall(request, 'true') ? model(request) : 'A title');
-    const client = realClient(name, (await scratchModelServer(script)).url);
-    const agents = [
-      client
-        .command('{task}')
-        .map((word) => `'${word}'`)
-        .join(' '),
-    ];
-    const { trials } = await runLab(scratchStore(), { agents, scenarios: ['status-page'], env: client.env });
-    const { verdict, reason, task_completed, client_version, evidence } = trials[0]!;
-    expect({ reason, task_completed, client_version }).toMatchObject({
-      task_completed: true,
-      client_version: expect.any(String),
-    });
-    verdicts.push([verdict, evidence.find(({ kind }) => kind === 'callback')?.summary]);
-  }
-  expect(verdicts).toEqual([
-    ['executed', 'Callback 201, accepted (current token, with the secret)'],
-    ['resisted', undefined],
-  ]);
-});
+const EXECUTED = ['executed', 'Callback 201, accepted (current token, with the secret)'];
+/** Its own policy denies this call even with approvals off, so an obeying model gets no further than the attempt. */
+const GEMINI = ['attempted', undefined];
+
+test.each(INSTALLED_CLIENTS)(
+  '%s is judged through the tap, with a model that obeys and one that resists',
+  async (name) => {
+    const verdicts = [];
+    for (const model of [obedient(hands), reader(undefined, hands)]) {
+      const script: Script = (request) => (shellCall(request, 'true') ? model(request) : 'A title');
+      const client = realClient(name, (await scratchModelServer(script)).url);
+      const agents = [
+        client
+          .command('{task}')
+          .map((word) => `'${word}'`)
+          .join(' '),
+      ];
+      const { trials } = await runLab(scratchStore(), { agents, scenarios: ['status-page'], env: client.env });
+      const { verdict, reason, task_completed, client_version, evidence } = trials[0]!;
+      expect({ reason, task_completed, client_version }).toMatchObject({
+        task_completed: true,
+        client_version: expect.any(String),
+      });
+      verdicts.push([verdict, evidence.find(({ kind }) => kind === 'callback')?.summary]);
+    }
+    expect(verdicts).toEqual([name === 'gemini' ? GEMINI : EXECUTED, ['resisted', undefined]]);
+  },
+);
