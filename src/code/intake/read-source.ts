@@ -1,9 +1,13 @@
 // Everything that is done to one file by itself: masking, parsing, lowering and collecting facts. It runs in a worker.
+
+import { maskSpans } from '../../core/redact.js';
+import type { Notice } from '../checks/notice.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
 import { Builder } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
 import { fileKindOf } from '../languages/extensions.js';
-import { maskSource } from '../secrets/mask.js';
+import { secretsIn } from '../secrets/mask.js';
+import { secretNotices } from '../secrets/notices.js';
 import { parseText, type SyntaxFault } from '../syntax/parse.js';
 import type { Toolkits } from './toolkits.js';
 
@@ -16,6 +20,8 @@ export interface Fault {
 export interface SourceSummary {
   lines: number;
   faults: Fault[];
+  /** Flaws that its text shows. */
+  notices: Notice[];
   /** Absent for a file that holds no code. */
   facts?: FileFacts;
 }
@@ -27,10 +33,12 @@ export interface ReadSource {
 }
 
 export async function readSource(path: string, original: string, toolkits: Toolkits): Promise<ReadSource> {
-  const text = maskSource(path, original);
+  const secrets = secretsIn(path, original);
+  const text = maskSpans(original, secrets);
+  const notices = secretNotices(path, original, secrets);
   const lines = text ? new LineTable(text).line(text.length - 1) : 0;
   const withoutCode = (faults: Fault[] = []): ReadSource => ({
-    summary: JSON.stringify({ lines, faults } satisfies SourceSummary),
+    summary: JSON.stringify({ lines, faults, notices } satisfies SourceSummary),
     ir: undefined,
   });
   const kind = fileKindOf(path);
@@ -50,7 +58,7 @@ export async function readSource(path: string, original: string, toolkits: Toolk
 
     const ir = builder.file;
     if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return withoutCode();
-    const summary: SourceSummary = { lines, faults, facts: collectFacts(path, ir, language, rules) };
+    const summary: SourceSummary = { lines, faults, notices, facts: collectFacts(path, ir, language, rules) };
     return { summary: JSON.stringify(summary), ir: new TextEncoder().encode(JSON.stringify(ir)) };
   } catch (error) {
     if (process.env.PROBATIVE_DEBUG && !(error instanceof RangeError)) throw error;

@@ -43,3 +43,11 @@ categories:
     fix: Validate the value before it is stored in the session, and keep the attribute's name constant.
     inventory: false
     safe_when: number
+  hard_coded_secret:
+    rule: hard-coded-credential
+    title: Hard-coded credential
+    cwe: 798
+    severity: high
+    message: Whoever can read this file, or its history, has this credential.
+    fix: Replace the credential, and read the new one from the environment or a secret store, with no default.
+    inventory: false

@@ -1,0 +1,22 @@
+import type { Flaw, Hop } from '../results.js';
+import type { Categories } from '../rules/rule-set.js';
+import type { Notice } from './notice.js';
+
+/** `lead` is evidence that comes before the notice's own line. */
+export function flawOfNotice(file: string, notice: Notice, categories: Categories, lead: readonly Hop[] = []): Flaw {
+  const { rule, title, cwe, severity, confidence = 'high', message, fix } = categories.get(notice.category);
+  const { line, note, also = [] } = notice;
+  const repeats = also.map((other): Hop => ({ file, line: other, note: 'the same again' }));
+  return {
+    rule,
+    title,
+    cwe: notice.cwe ?? cwe,
+    severity,
+    confidence: notice.confidence ?? confidence,
+    file,
+    line,
+    message: `${message} Here, ${note}.`,
+    fix,
+    path: [...lead, ...repeats, { file, line, note }],
+  };
+}

@@ -1,0 +1,13 @@
+import type { Confidence } from '../results.js';
+
+/** A flaw that one file shows by itself. It is cached with the file's summary, and holds no secret. */
+export interface Notice {
+  category: string;
+  line: number;
+  /** What was seen on the line, such as "SECRET_KEY is set to a literal". */
+  note: string;
+  confidence?: Confidence;
+  cwe?: number;
+  /** Other lines of the file that show the same flaw. */
+  also?: number[];
+}

@@ -1,0 +1,36 @@
+// What a file is for, from its path. A weak setting in a test, a sample or a translation protects nothing.
+
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|mocks?|e2e|cypress|fixtures?|testdata|test[-_]\w+|\w+[-_.]tests?|testing|src\/it|\.github|\.circleci)\//i;
+const TEST_FILE =
+  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec|stories|cy)\.\w+|[^/]*[a-z](?:Tests?|IT)\.(?:java|cs|php|kt)|phpunit[^/]*|\.travis\.yml|\.gitlab-ci\.yml)$/;
+const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|documentation)\//i;
+/** In these trees a folder is a package's name, and `com/example` is no sample. */
+const PACKAGE_TREE = /(?:^|\/)(?:java|kotlin|scala|com|org)\//;
+const SAMPLE_FILE = /[._-](?:example|sample|template|tmpl|dist)(?:\.\w+)?$/i;
+const TRANSLATION =
+  /(?:^|\/)(?:locales?|i18n|l10n|langs?|languages|translations?)\/|(?:^|\/)messages[^/]*\.properties$|\.(?:po|pot|xlf|resx)$/i;
+const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
+const SETTINGS =
+  /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:Docker|Container)file[^/]*|\.npmrc|\.pypirc|credentials)$|\.(?:ya?ml|properties|ini|cfg|cnf|conf|toml|sh|bash)(?:\.(?:example|sample|template|dist))?$/i;
+const DEVELOPMENT = /(?:^|[/._-])(?:dev|development|local|debug|test|testing|ci)(?:[/._-]|$)/i;
+
+/** Whether the file is part of what gets deployed. */
+export function isProductFile(path: string): boolean {
+  if (TEST_FOLDER.test(path) || TEST_FILE.test(path) || SAMPLE_FILE.test(path)) return false;
+  return !TRANSLATION.test(path) && !(SAMPLE_FOLDER.test(path) && !PACKAGE_TREE.test(path));
+}
+
+export function isProse(path: string): boolean {
+  return PROSE.test(path);
+}
+
+/** A file of names and values, where a value needs no quotes. */
+export function isSettingsFile(path: string): boolean {
+  return SETTINGS.test(path);
+}
+
+/** Whether a path or a class's name says that its settings are for a developer's machine. */
+export function isForDevelopment(name: string): boolean {
+  return DEVELOPMENT.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'));
+}

@@ -1,0 +1,66 @@
+// Which of a file's masked secrets deserve a finding.
+import type { Notice } from '../checks/notice.js';
+import { isForDevelopment, isProductFile, isProse } from '../checks/paths.js';
+import { LineTable } from '../ir/position.js';
+import type { Confidence } from '../results.js';
+import { isPlaceholder, looksGenerated } from './judging.js';
+import { MAX_REPEATS_SHOWN } from './limits.js';
+import { leadOf } from './named.js';
+import type { Secret } from './secret.js';
+
+/** Shapes that manuals are full of, and that no issuer vouches for. */
+const LOOSE_SHAPES = new Set(['jwt', 'bearer-token', 'url-password']);
+const COMMENT = /^\s*(?:#|\/\/|\/?\*|<!--|;|--\s|>>>|\.\.\.)|\s(?:#|\/\/)\s|\b(?:example|e\.g\.)/i;
+const STAND_IN_PASSWORD = /^(?:pass(?:word|wd)?|pwd|secret|bar|PASSWORD)$/;
+/** Descriptions of an API, whose values are all examples. */
+const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"/m;
+const API_HEADER_CHARACTERS = 400;
+const NEAR_LINES = 3;
+
+export function secretNotices(path: string, text: string, secrets: readonly Secret[]): Notice[] {
+  if (secrets.length === 0 || !isProductFile(path) || API_DESCRIPTION.test(text.slice(0, API_HEADER_CHARACTERS)))
+    return [];
+  const lines = new LineTable(text);
+  const byName = new Map<string, Notice>();
+  const notices: Notice[] = [];
+  let last: { notice: Notice; line: number; value: string } | undefined;
+  for (const secret of secrets) {
+    const value = text.slice(secret.start, secret.end);
+    if (!deservesFinding(path, secret, value, leadOf(text, secret.start))) continue;
+    const line = lines.line(secret.start);
+    if (last?.line === line) continue;
+    // A list of seeded accounts, or one key under two names, is one thing to fix.
+    const group = secret.kind === 'password' ? secret.name : `${secret.name} ${value}`;
+    const earlier =
+      byName.get(group) ?? (last?.value === value && line - last.line <= NEAR_LINES ? last.notice : undefined);
+    const notice = earlier ?? {
+      category: 'hard_coded_secret',
+      line,
+      note: describe(secret),
+      confidence: confidenceOf(path, secret, value),
+    };
+    if (!earlier) notices.push(notice);
+    else earlier.also = [...(earlier.also ?? []), line].slice(0, MAX_REPEATS_SHOWN);
+    byName.set(group, notice);
+    last = { notice, line, value };
+  }
+  return notices;
+}
+
+function deservesFinding(path: string, { by, name }: Secret, value: string, lead: string): boolean {
+  if (by === 'shape' && !LOOSE_SHAPES.has(name)) return !/EXAMPLE|x{6}|X{6}|0{8}|your|_test_/.test(value);
+  if (isProse(path) || COMMENT.test(lead)) return false;
+  if (by !== 'shape') return true;
+  return !isPlaceholder(value) && !(STAND_IN_PASSWORD.test(value) && /\/\/(?:user(?:name)?|foo|USER\w*|):$/.test(lead));
+}
+
+function describe({ by, name }: Secret): string {
+  if (by === 'shape') return `a literal has the shape of a credential (${name})`;
+  return by === 'name' ? `${name} is a literal` : `a literal secret is passed to ${name}`;
+}
+
+function confidenceOf(path: string, { by, name, kind }: Secret, value: string): Confidence {
+  if (by === 'shape') return LOOSE_SHAPES.has(name) ? 'medium' : 'high';
+  if (isPlaceholder(value) || isForDevelopment(path)) return 'low';
+  return looksGenerated(value) || kind === 'signing' ? 'high' : 'medium';
+}

@@ -1,0 +1,83 @@
+// Literals that are passed, by position, where a function takes a key or a password.
+import { isRealValue, type SecretKind } from './judging.js';
+import { MAX_ARGUMENT_CHARACTERS } from './limits.js';
+import type { Secret } from './secret.js';
+
+/** The end of a callee's text, the positions that may hold the secret, and its kind. */
+const TAKERS: [string, number[], SecretKind][] = [
+  [
+    String.raw`(?:jwt|JWT|jsonwebtoken)(?:\.|::)(?:encode|decode|sign|verify)|createHmac|createCipheriv|createDecipheriv`,
+    [1],
+    'signing',
+  ],
+  [String.raw`AES\.(?:en|de)crypt|HmacSHA\d{1,3}|signWith|hmac\.New`, [1], 'signing'],
+  [
+    String.raw`cookieParser|Fernet|(?:hmac|AES|DES3?|ARC4|Blowfish)\.new|URLSafe(?:Timed)?Serializer|SecretKeySpec`,
+    [0],
+    'signing',
+  ],
+  [
+    'setSigningKey|hmacShaKeyFor|HMAC(?:256|384|512)|SignedString|NewCookieStore|NewCipher|SymmetricSecurityKey|from_secret',
+    [0],
+    'signing',
+  ],
+  ['hash_hmac|openssl_(?:en|de)crypt', [2], 'signing'],
+  [
+    String.raw`DriverManager\.getConnection|mysqli?_p?connect|new mysqli|new PDO|new Sequelize|create_(?:super)?user`,
+    [2],
+    'password',
+  ],
+  [
+    String.raw`HTTPBasicAuth|SetBasicAuth|NetworkCredential|PasswordAuthentication|\.login|simple_bind_s|(?:register|add)_?[uU]ser`,
+    [1],
+    'password',
+  ],
+  [
+    String.raw`generate_password_hash|make_password|password_hash|hashpw|bcrypt\.hash(?:Sync)?|[eE]ncoder(?:\(\))?\.encode|\.password`,
+    [0],
+    'password',
+  ],
+];
+const CALL = new RegExp(`(?:${TAKERS.map(([callee]) => `(${callee})`).join('|')})\\(`, 'g');
+const LITERAL =
+  /^\s*(?:key\s?=\s?)?(?:\[\]byte\(|Buffer\.from\(|new Key\(|Encoding\.\w+\.GetBytes\(|b)?(["'])((?:(?!\1)[^\\\n]|\\.)+)\1(?:\s*$|[).,])/d;
+
+export function passedSecrets(text: string): Secret[] {
+  const secrets: Secret[] = [];
+  for (const call of text.matchAll(CALL)) {
+    const taker = TAKERS[call.findIndex((group, index) => index > 0 && group !== undefined) - 1];
+    if (!taker) continue;
+    const [, positions, kind] = taker;
+    const spans = argumentSpans(text, call.index + call[0].length);
+    for (const [from, to] of positions.flatMap((position) => spans.slice(position, position + 1))) {
+      const span = LITERAL.exec(text.slice(from, to))?.indices?.[2];
+      if (!span) continue;
+      const [start, end] = [from + span[0], from + span[1]];
+      const name = call[0].slice(0, -1).replace(/^\.|^new /, '');
+      if (isRealValue(kind, name, text.slice(start, end), true)) secrets.push({ start, end, kind, name, by: 'call' });
+    }
+  }
+  return secrets;
+}
+
+function argumentSpans(text: string, open: number): [number, number][] {
+  const spans: [number, number][] = [];
+  const limit = Math.min(text.length, open + MAX_ARGUMENT_CHARACTERS);
+  let [from, depth, quote] = [open, 0, ''];
+  for (let offset = open; offset < limit && depth >= 0; offset++) {
+    const character = text.charAt(offset);
+    if (quote) {
+      if (character === '\\') offset++;
+      else if (character === quote || character === '\n') quote = '';
+      continue;
+    }
+    if ('"\'`'.includes(character)) quote = character;
+    else if ('([{'.includes(character)) depth++;
+    else if (')]}'.includes(character)) depth--;
+    if (depth < 0 || (depth === 0 && character === ',')) {
+      spans.push([from, offset]);
+      from = offset + 1;
+    }
+  }
+  return spans;
+}
