@@ -16,7 +16,7 @@ export function renderExplanation(explanation: Explanation, paint: Paint): strin
   ]);
   return paragraphs([
     [
-      `${paint('bold', placeOf(explanation))}${owner ? paint('dim', `  in ${owner.name}`) : ''}`,
+      `${paint('bold', placeOf(explanation))}${owner?.name ? paint('dim', `  in ${owner.name}`) : ''}`,
       ...(quote ? [`  ${escapeLine(quote)}`] : []),
     ],
     [paint('bold', explanation.summary)],

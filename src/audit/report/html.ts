@@ -57,7 +57,7 @@ function summary(report: AuditReport): Markup {
   const verdicts = Object.keys(VERDICTS) as SinkVerdict['verdict'][];
   return html`<p class="lead">${findingsLine(report)}</p>
 <div class="tiles">${SEVERITIES.map((level) => tile(report.findings.filter(({ severity }) => severity === level).length, level, level))}
-${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, 'blind spots')}</div>
+${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, spots.length === 1 ? 'blind spot' : 'blind spots')}</div>
 <div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>
 <p class="legend">${count(report.sinks.length, 'sink')}: ${verdicts.map((verdict) => html`<span class="${verdict}">${tally[verdict]} ${verdict}</span>`)}</p>
 ${report.warnings.map((warning) => html`<p class="panel">Warning: ${warning}</p>`)}
@@ -88,15 +88,19 @@ function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
 }
 
 function mapTables({ tech_stack: stack, entry_points: entries, manifests }: ProjectMap): Markup {
-  const facts = Object.entries({ ...stack, manifests: manifests.map(({ path }) => path) });
+  // Said once, so that what sets a route apart stands out.
+  const shared = (entries[0]?.middleware ?? []).filter((name) =>
+    entries.every(({ middleware }) => middleware.includes(name)),
+  );
+  const facts = Object.entries({ ...stack, manifests: manifests.map(({ path }) => path), 'shared middleware': shared });
   const rows = entries.map((entry) => [
     entry.type === 'http' ? entry.method : entry.type,
     mono(entry.path),
     mono(placeOf(entry)),
-    entry.middleware.join(', '),
+    entry.middleware.filter((name) => !shared.includes(name)).join(', '),
   ]);
   return html`<dl>${facts.map(([kind, names]) => html`<dt>${kind}</dt><dd>${names.join(', ') || 'none'}</dd>`)}</dl>
-${section('Entry points', ['Method', 'Path', 'Place', 'In front of the handler'], rows)}`;
+${section('Entry points', ['Method', 'Path', 'Place', 'Other middleware'], rows)}`;
 }
 
 function coverage(report: AuditReport): Markup {
