@@ -1,6 +1,7 @@
 // From a call in the code to what it calls: the project's function, a built-in operation, a library, or nothing known.
 import type { Argument, CallExpr, Expr } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
+import { EXTENSIONS } from '../languages/language.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
 import { runMethod } from './builtins/run.js';
 import { type Call, NO_NAMED } from './call.js';
@@ -23,7 +24,7 @@ import { callInherited, callLibrary, callUnknown } from './library.js';
 import type { Machine } from './machine.js';
 import { isInput, TRAIT, withTraits } from './marks.js';
 import { ownMember, prototypeOf, readIndex, readMember, usable, writeMember } from './members.js';
-import { symbolValue } from './names.js';
+import { globalValue, symbolValue } from './names.js';
 import { applyType, typeIn } from './types.js';
 import {
   type Closure,
@@ -95,7 +96,22 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
   if (key && textOf(key) === undefined) return callValue(machine, readIndex(machine, first, key), call);
-  return isMethod ? callMethod(machine, first, call) : callValue(machine, first, call);
+  if (!isMethod) return callValue(machine, first, call);
+  const extension = frame.file.language.semantics.extensionMethods && findExtension(machine, first, name);
+  if (!extension) return callMethod(machine, first, call);
+  return callValue(machine, extension, { ...call, receiver: undefined, args: [first, ...args], syntax: undefined });
+}
+
+/** The receiver's own methods win, and so do those that rules describe. */
+function findExtension(machine: Machine, receiver: Value, name: string): Value | undefined {
+  const extension = globalValue(machine, `${EXTENSIONS}.${name}`, machine.frame.file);
+  const hasOwn = (shape: Shape): boolean => {
+    if (shape.kind !== 'object') return shape.kind === 'class';
+    return shape.class
+      ? findSignature(machine, shape.class, name) !== undefined
+      : Boolean(shape.symbol?.member(name).known);
+  };
+  return extension && !receiver.shapes.some(hasOwn) ? extension : undefined;
 }
 
 /** One alternative for each thing that the value may be. Text and other plain values are taken together. */
@@ -141,6 +157,7 @@ function callFunctions(machine: Machine, closures: readonly Closure[], call: Cal
     first.self &&
     self?.kind === 'object' &&
     self.open &&
+    !call.receiver &&
     call.syntax?.callee.kind === 'name' &&
     first.ir.name === call.name
   ) {

@@ -3,7 +3,7 @@ import { sourceName } from '../ir/builder.js';
 import type { Definition, Expr } from '../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
-import { classMember, hasInstanceMember, makeClass, standInFor } from './classes.js';
+import { ancestryOf, classMember, hasInstanceMember, makeClass, standInFor } from './classes.js';
 import { REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type Cell, type HeapObject, read, type Scope } from './heap.js';
@@ -51,8 +51,11 @@ export function unlessReassigned(machine: Machine, value: Value, name: string): 
 export function receiverFor(machine: Machine, scope: Scope, name: string): Value | undefined {
   const { owner } = scope;
   if (!owner) return undefined;
-  if (hasInstanceMember(machine, owner, name)) return read(scope, 'this') ?? standInFor(machine, owner);
-  return classMember(machine, owner, name, shaped(owner)) ? shaped(owner) : undefined;
+  const instance = (): Value => read(scope, 'this') ?? standInFor(machine, owner);
+  if (hasInstanceMember(machine, owner, name)) return instance();
+  if (classMember(machine, owner, name, shaped(owner))) return shaped(owner);
+  const inherits = ancestryOf(machine, owner).library.some((base) => base.described && base.member(name).known);
+  return inherits ? instance() : undefined;
 }
 
 /** A definition of the file, or a member of something that it opens. */

@@ -6,6 +6,7 @@ import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION } from '../limits.js';
 import { callClosures } from './calls.js';
 import { classAt, classMember, firstValue, methodClosure, standInFor } from './classes.js';
 import { addContent, deepMarks } from './containers.js';
+import { callMethod } from './dispatch.js';
 import { type Cell, type Checkpoint, read } from './heap.js';
 import type { Machine, Root } from './machine.js';
 import { changeMark, type Mark, type Step, TRAIT } from './marks.js';
@@ -165,7 +166,10 @@ function invoke(machine: Machine, closure: Closure, bindings: readonly Binding[]
       named.set(parameter.name, value);
     else args.push(value);
   }
-  return callClosures(machine, [closure], { ...machine.call(written.ir.name, args), named, rest }, true);
+  const call = { ...machine.call(written.ir.name, args), named, rest };
+  // An interface may declare the route that its implementation serves.
+  if (closure.ir.abstract && closure.self) return callMethod(machine, closure.self, call);
+  return callClosures(machine, [closure], call, true);
 }
 
 function runScript(machine: Machine, file: LoadedFile): Value {

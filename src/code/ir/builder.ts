@@ -16,6 +16,8 @@ export const TEMPLATE_CALLS = {
   __request_input: 'template.request',
   /** Gives a value that cannot be known. */
   __undecidable: 'template.undecidable',
+  /** Parses a value as an expression of the template's language. */
+  __evaluate: 'template.evaluate',
   /** Renders the named template with the same context. */
   __include: 'template.include',
 } as const;

@@ -47,7 +47,11 @@ export interface Semantics {
   closedFunctions?: true;
   /** A class is never split over files, so classes that share a global name are unrelated. */
   wholeClasses?: true;
+  /** A method that the receiver lacks may be a function that is defined under `EXTENSIONS`, and takes it first. */
+  extensionMethods?: true;
 }
+
+export const EXTENSIONS = '#extension';
 
 export type ImportTarget = { file: string } | { symbol: string };
 

@@ -116,6 +116,7 @@ categories:
 
 sinks:
   - { symbol: template.raw, category: html }
+  - { symbol: template.evaluate, category: template }
   - { symbol: template.output, category: html, flag: templates_unescaped }
   - { symbol: template.unquoted, category: html, confidence: low, severity: medium }
 

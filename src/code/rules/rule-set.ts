@@ -95,7 +95,8 @@ export class RuleSet {
 
   /** The operation that a method of this name is, on a value of one of these kinds. Earlier kinds win. */
   method(name: string, kinds: readonly ValueKind[], property = false): BuiltinRule | undefined {
-    const rules = this.methods.get(name);
+    // `*` is any method of a function, as where a lambda implements an interface.
+    const rules = (kinds[0] === 'function' && this.methods.get('*')) || this.methods.get(name);
     if (!rules) return undefined;
     for (const kind of kinds) {
       const rule = rules.findLast(

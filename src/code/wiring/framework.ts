@@ -96,6 +96,8 @@ export interface Wiring {
   entries(value: Value | undefined): [string, Value][];
   /** A field, or a method bound to its object. A class gives its methods bound to an instance. */
   member(value: Value | undefined, name: string): Value | undefined;
+  /** The methods of a class and of its parents in the project, each overload apart, bound to an instance. */
+  methodsOf(value: Value): Value[];
   /** The library symbol that the value is, or is an instance of. */
   symbolOf(value: Value | undefined): string | undefined;
   /** The library call that made the value. */

@@ -36,7 +36,8 @@ const MAX_CALLER_LEVELS = 4;
 
 export function startUp(machine: Machine): StartUp {
   const byLanguage = new Map<Language, LoadedFile[]>();
-  for (const file of machine.program.files.values()) if (!file.facts.template) append(byLanguage, file.language, file);
+  for (const file of machine.program.files.values())
+    if (!file.facts.template || file.facts.entries.length > 0) append(byLanguage, file.language, file);
   const result: StartUp = { entries: [], blindSpots: [], digests: new Map() };
   for (const [language, files] of byLanguage) {
     const routes = new RouteTree();

@@ -1,6 +1,6 @@
 // The engine's side of `Wiring`: what a framework may ask about the values that start-up code made.
 import type { Call } from '../flow/call.js';
-import { ancestryOf, classAt, descendants, standInFor } from '../flow/classes.js';
+import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/classes.js';
 import { fieldsOf, knownItems, REST } from '../flow/containers.js';
 import { callValue } from '../flow/dispatch.js';
 import { read } from '../flow/heap.js';
@@ -114,6 +114,17 @@ export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Ma
       }
       return undefined;
     },
+    methodsOf: (value) =>
+      value.shapes.flatMap((made) => {
+        if (made.kind !== 'class') return [];
+        const parts = ancestryOf(machine, made).classes.flatMap((owner) => owner.parts);
+        const names = new Set(
+          parts.flatMap(({ ir, file }) => ir.methods.map((index) => file.ir.functions[index]?.name ?? '')),
+        );
+        return [...names]
+          .flatMap((name) => findMethods(machine, made, name, standInFor(machine, made)))
+          .map((method) => shaped(method));
+      }),
     symbolOf: (value) => objectsOf(value && usable(value)).find(({ symbol }) => symbol)?.symbol?.name,
     madeBy(value) {
       const object = objectsOf(value && usable(value)).find(({ made }) => made);
