@@ -3,12 +3,10 @@
 //   node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]...
 //
 // APPLICATIONS holds one folder for each application, at the commit that its labels name. They are read, never run.
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { audit, fail } from './audit-support.mjs';
 
 const APPLICATIONS = [
   'damn-vulnerable-graphql-application',
@@ -39,11 +37,6 @@ const WEAKNESSES = {
   regex: [1333],
 };
 
-function fail(message) {
-  console.error(message);
-  process.exit(2);
-}
-
 function readLabels(checkout, name) {
   const path = join(checkout, 'ground-truth', `realvuln-${name}`, 'ground-truth.json');
   if (!existsSync(path)) fail(`${path} is missing. The first argument must be a checkout of the benchmark.`);
@@ -56,21 +49,6 @@ function readLabels(checkout, name) {
       end: label.location?.end_line ?? label.location?.start_line ?? Number.POSITIVE_INFINITY,
       weaknesses: label.acceptable_cwes.map((cwe) => Number(cwe.replace('CWE-', ''))),
     }));
-}
-
-function audit(folder) {
-  if (!existsSync(folder)) fail(`${folder} is missing. Check the application out there.`);
-  const manifest = new URL('../package.json', import.meta.url);
-  const cli = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin.probative, manifest));
-  const home = mkdtempSync(join(tmpdir(), 'probative-bench-'));
-  const run = spawnSync(process.execPath, [cli, 'audit', folder, '--format', 'json', '--no-cache'], {
-    env: { ...process.env, PROBATIVE_HOME: home },
-    encoding: 'utf8',
-    maxBuffer: 2 ** 28,
-  });
-  rmSync(home, { recursive: true, force: true });
-  if (!run.stdout) fail(`The audit of ${folder} printed no report (exit ${run.status}).\n${run.stderr}`);
-  return JSON.parse(run.stdout);
 }
 
 /** As the benchmark's scorer does: each finding takes the first free label that it fits, and any other is false. */

@@ -19,8 +19,10 @@ export const LANGUAGES = {
   python: () => import('./python/language.js'),
 
   // Java
+  java: () => import('./java/language.js'),
 
   // C#
+  csharp: () => import('./csharp/language.js'),
 
   // Go
   go: () => import('./go/language.js'),
@@ -48,8 +50,13 @@ const KINDS: [RegExp, FileKind][] = [
   [/\.pyw?$/i, { name: 'python', language: 'python', grammar: 'python' }],
 
   // Java
+  [/\.java$/i, { name: 'java', language: 'java', grammar: 'java' }],
+  [/\.(jsp[fx]?|tagx?)$/i, { name: 'jsp', language: 'java', grammar: 'java', translated: true }],
+  [/(mapper|dao|(^|\/)(mappers?|mybatis|sqlmaps?)\/.*)\.xml$/i, { name: 'mybatis', language: 'java' }],
 
   // C#
+  [/\.cs$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp' }],
+  [/\.cshtml$/i, { name: 'razor', language: 'csharp', grammar: 'c-sharp', translated: true }],
 
   // Go
   [/\.go$/i, { name: 'go', language: 'go', grammar: 'go' }],

@@ -1,0 +1,26 @@
+// Running the built command on a checkout, with a store of its own.
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export function fail(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+export function audit(folder) {
+  if (!existsSync(folder)) fail(`${folder} is missing. Check the application out there.`);
+  const manifest = new URL('../package.json', import.meta.url);
+  const cli = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin.probative, manifest));
+  const home = mkdtempSync(join(tmpdir(), 'probative-bench-'));
+  const run = spawnSync(process.execPath, [cli, 'audit', folder, '--format', 'json', '--no-cache'], {
+    env: { ...process.env, PROBATIVE_HOME: home },
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  rmSync(home, { recursive: true, force: true });
+  if (!run.stdout) fail(`The audit of ${folder} printed no report (exit ${run.status}).\n${run.stderr}`);
+  return JSON.parse(run.stdout);
+}

@@ -1,0 +1,17 @@
+import type { Language } from '../language.js';
+import { controllers } from './frameworks/controllers.js';
+import { declaredEntries } from './frameworks/declared.js';
+import { mayRegister, minimalApis } from './frameworks/minimal.js';
+import { razorPages } from './frameworks/pages.js';
+import { lowerProgram } from './program.js';
+import { translateView } from './razor.js';
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { implicitThis: true, extensionMethods: true, integerDivision: true, falsy: 'nothing else' },
+  lower: lowerProgram,
+  translate: translateView,
+  declaredEntries,
+  mayRegister,
+  frameworks: [controllers, minimalApis, razorPages],
+};

@@ -1,0 +1,40 @@
+// Razor escapes every output, so of a view only the calls that turn escaping off matter, and the loops around them.
+import type { Builder } from '../../ir/builder.js';
+import type { Argument, Expr, Position } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import { constantText } from '../../ir/walk.js';
+import type { Fragment } from '../markup/dialect.js';
+import { layOutFragments } from '../markup/translate.js';
+
+const RAW_OUTPUT = /\bHtml\.Raw\(((?:[^()]|\((?:[^()]|\([^()]{0,200}\)){0,200}\)){1,500})\)/g;
+const LOOP = /\bforeach\s*\(\s*[\w.<>?]+\s+(\w+)\s+in\s+([\w.]+)/g;
+
+/** Spells out what `View(…)` leaves unsaid: the view is named for its action, and sees the controller's data. */
+export function viewCall(args: Argument[], at: Position, builder: Builder): Expr {
+  const action = builder.current;
+  const controller = builder.file.classes[action.owner ?? -1]?.name.replace(/Controller$/, '');
+  const written = constantText(args[0]?.value);
+  const name = written?.includes('/') ? written.replace(/^~?\//, '') : `${controller}/${written ?? action.name}`;
+  const variables = {
+    Model: args.at(-1)?.value ?? make.NULL,
+    ViewBag: builder.name('ViewBag'),
+    ViewData: builder.name('ViewData'),
+  };
+  const entries = Object.entries(variables).map(([key, value]) => ({ key: make.constant(key), value }));
+  return make.call(
+    make.symbol('Microsoft.AspNetCore.Mvc.ControllerBase.View'),
+    [make.constant(name), { kind: 'map', entries }],
+    at,
+  );
+}
+
+export function translateView(_path: string, text: string): string | undefined {
+  const fragments: Fragment[] = [];
+  for (const { index, 1: value } of text.matchAll(RAW_OUTPUT))
+    fragments.push({ offset: index, code: `__raw_output(${value});` });
+  if (fragments.length === 0) return undefined;
+  for (const { index, 1: item, 2: items } of text.matchAll(LOOP)) {
+    fragments.push({ offset: index, code: `var ${item} = null; foreach (var __item in ${items}) ${item} = __item;` });
+  }
+  return layOutFragments(fragments, text);
+}

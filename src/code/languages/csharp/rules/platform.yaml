@@ -1,0 +1,100 @@
+# The base class library's containers and text.
+language: csharp
+
+aliases:
+  - { symbol: "System.{Int16,Int32,UInt16,UInt32,UInt64}", is: System.Int64 }
+  - { symbol: "System.{Single,Decimal}", is: System.Double }
+
+safe_types:
+  - System.{Int64,Double,Boolean,Enum,Guid,DateTime,DateTimeOffset,DateOnly,TimeOnly,TimeSpan}
+
+builtins:
+  - {
+      symbol: "System.Collections.{ArrayList,Generic.List,Generic.HashSet,Generic.Queue,Generic.Stack,Generic.LinkedList}",
+      does: new_list,
+    }
+  - {
+      symbol: "System.Collections.{Hashtable,Generic.Dictionary,Generic.SortedDictionary,Concurrent.ConcurrentDictionary}",
+      does: new_map,
+    }
+  - { symbol: System.String.Format, does: format }
+  - { symbol: System.String.Concat, does: concat }
+  - { symbol: System.String.Join, does: join }
+  - { symbol: System.String.Equals, does: equals }
+  - { symbol: System.Convert.ToString, does: to_text }
+  - { symbol: ["System.{Int64,Double}.Parse", "System.Convert.To{Int16,Int32,Int64,Double,Decimal}"], does: to_number }
+  - { symbol: System.Text.RegularExpressions.Regex, does: pattern }
+  - { symbol: System.Text.RegularExpressions.Regex.IsMatch, does: matched_by }
+  - { symbol: System.Threading.Tasks.Task.Run, does: invoke }
+  - { symbol: System.Threading.Tasks.Task.FromResult, does: identity }
+  - { method: "{Add,Enqueue,Push}", on: list, does: push }
+  - { method: "{Add,TryAdd}", on: map, does: set }
+  - { method: Insert, on: list, does: insert }
+  - { method: Dequeue, on: list, does: shift }
+  - { method: Pop, on: list, does: pop }
+  - { method: "{Remove,RemoveAt}", on: [list, map], does: remove }
+  - { method: Clear, on: [list, map], does: clear }
+  - { method: AddRange, on: list, does: merge }
+  - { method: "{ToList,ToArray,AsEnumerable,Distinct}", on: list, does: copy }
+  - { method: "{First,FirstOrDefault,Last,Single,SingleOrDefault,Peek}", on: list, does: element }
+  - { method: GetValueOrDefault, on: map, does: get }
+  - { method: Keys, on: map, property: true, does: keys }
+  - { method: Values, on: map, property: true, does: values }
+  - { method: "{Length,Count}", property: true, does: length }
+  - { method: "{Contains,ContainsKey}", does: contains }
+  - { method: ForEach, on: list, does: each }
+  - { method: Select, on: list, does: map }
+  - { method: Where, on: list, does: filter }
+  - { method: Invoke, on: function, does: invoke }
+  - { method: ConfigureAwait, does: identity }
+  - { method: Equals, does: equals }
+  - { method: StartsWith, does: starts_with }
+  - { method: EndsWith, does: ends_with }
+  - { method: Replace, on: text, does: replace }
+  - { method: Split, on: text, does: split }
+  - { method: "ToUpper{,Invariant}", on: text, does: upper }
+  - { method: "ToLower{,Invariant}", on: text, does: lower }
+  - { method: Trim, on: text, does: trim }
+  - { method: ToString, on: text, does: identity }
+
+passes:
+  - symbol:
+      - System.String.*
+      - System.Text.{StringBuilder,StringBuilder.ToString,Encoding.UTF8.*,Encoding.ASCII.*}
+      - System.IO.{StringReader,MemoryStream,Path.Combine,Path.Join}
+      - System.{Uri,Convert.ToBase64String}
+  - { symbol: "System.Text.StringBuilder.{Append,AppendLine,AppendFormat,AppendJoin,Insert}", into: receiver }
+  - { symbol: System.IO.Path.GetFullPath, traits: normalised }
+  - symbol:
+      - System.{Convert.FromBase64String,Uri.UnescapeDataString}
+      - System.{Net.WebUtility,Web.HttpUtility}.{UrlDecode,HtmlDecode}
+    restores: all
+  - { symbol: "*.CopyTo{,Async}", from: receiver, into: 0 }
+
+sanitizers:
+  - symbol:
+      - System.{Net.WebUtility,Web.HttpUtility}.{HtmlEncode,HtmlAttributeEncode,JavaScriptStringEncode}
+      - System.Text.Encodings.Web.{HtmlEncoder,JavaScriptEncoder}{,.Default}.Encode
+      - Ganss.Xss.HtmlSanitizer.Sanitize
+    clears: html
+  - {
+      symbol: ["System.{Net.WebUtility,Web.HttpUtility}.UrlEncode", System.Uri.EscapeDataString],
+      clears: [html, redirect, request],
+    }
+  - { symbol: System.Security.SecurityElement.Escape, clears: [html, xml, xpath] }
+  - { symbol: "System.IO.Path.{GetFileName,GetFileNameWithoutExtension,GetExtension}", clears: path }
+  - { symbol: System.Text.RegularExpressions.Regex.Escape, clears: regex }
+  - { symbol: Microsoft.Security.Application.Encoder.LdapFilterEncode, clears: ldap }
+  - {
+      symbol:
+        [
+          "System.{Guid,DateTime,Boolean,Enum}.Parse",
+          System.Convert.ToHexString,
+          "*.{GetHashCode,IndexOf,ComputeHash}",
+        ],
+      clears: all,
+    }
+
+guards:
+  - { symbol: "*.IsLocalUrl", clears: redirect }
+  - { symbol: "System.{Int64,Double,Guid}.TryParse", clears: all }

@@ -1,0 +1,172 @@
+import type { Builder } from '../../ir/builder.js';
+import type { Statement } from '../../ir/ir.js';
+import * as make from '../../ir/make.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerExpr } from './expressions.js';
+import { lowerFunction } from './functions.js';
+import { bindVariables, lowerPattern } from './patterns.js';
+import { lowerType } from './types.js';
+
+/** A local function can be called above its declaration. */
+export function lowerStatements(nodes: readonly SyntaxNode[], builder: Builder): void {
+  const functions = nodes.filter((node) => node.type === 'local_function_statement');
+  const variables = nodes.flatMap((node) => node.find('variable_declaration')?.filter('variable_declarator') ?? []);
+  if (functions.length > 0)
+    for (const node of [...functions, ...variables]) builder.declare(node.child('name')?.text ?? '');
+  for (const node of functions) {
+    const name = node.child('name')?.text ?? '';
+    const index = lowerFunction(node, builder, { name, lexicalThis: true });
+    builder.evaluate(builder.initialise(name, { kind: 'function', index }, builder.at(node)), builder.at(node));
+  }
+  for (const node of nodes) if (node.type !== 'local_function_statement') lowerStatement(node, builder);
+}
+
+export function lowerStatement(node: SyntaxNode, builder: Builder): void {
+  const at = builder.at(node);
+  switch (node.type) {
+    case 'expression_statement':
+      builder.evaluate(lowerExpr(node.children[0], builder), at);
+      return;
+    case 'variable_declaration': {
+      const type = lowerType(node.child('type'), builder);
+      for (const declarator of node.filter('variable_declarator')) {
+        bindVariables(declarator.children[0], lowerExpr(initialValue(declarator), builder, type), builder, true, type);
+      }
+      return;
+    }
+    case 'local_declaration_statement':
+    case 'labeled_statement':
+      lowerStatements(node.children, builder);
+      return;
+    case 'block':
+    case 'using_statement':
+    case 'lock_statement':
+    case 'checked_statement':
+    case 'unsafe_statement':
+    case 'fixed_statement':
+    case 'finally_clause':
+    case 'preproc_else':
+    case 'ERROR':
+      builder.scoped(() => lowerStatements(node.children, builder));
+      return;
+    case 'preproc_if':
+    case 'preproc_elif': {
+      const whenTrue = builder.collect(() =>
+        lowerStatements(
+          node.children.filter((child) => !child.field),
+          builder,
+        ),
+      );
+      builder.emit({
+        kind: 'if',
+        test: make.unknown(),
+        whenTrue,
+        whenFalse: branch(node.child('alternative'), builder),
+        at,
+      });
+      return;
+    }
+    case 'if_statement': {
+      const test = lowerExpr(node.child('condition'), builder);
+      const whenTrue = branch(node.child('consequence'), builder);
+      builder.emit({ kind: 'if', test, whenTrue, whenFalse: branch(node.child('alternative'), builder), at });
+      return;
+    }
+    case 'return_statement':
+    case 'throw_statement': {
+      const value = node.has('this') ? make.THIS : lowerExpr(node.children[0], builder, builder.current.returnType);
+      builder.emit({ kind: node.has('return') ? 'return' : 'throw', value, at });
+      return;
+    }
+    case 'yield_statement':
+      builder.current.generator = true;
+      builder.emit({ kind: node.has('break') ? 'return' : 'yield', value: lowerExpr(node.children[0], builder), at });
+      return;
+    case 'break_statement':
+    case 'continue_statement':
+      builder.emit({ kind: node.has('break') ? 'break' : 'continue', at });
+      return;
+    case 'for_statement':
+    case 'while_statement':
+    case 'do_statement':
+      builder.scoped(() => lowerLoop(node, builder));
+      return;
+    case 'foreach_statement': {
+      const over = lowerExpr(node.child('right'), builder);
+      const value = builder.freshName();
+      const body = builder.block(() => {
+        bindVariables(node.child('left'), builder.name(value), builder, true, lowerType(node.child('type'), builder));
+        lowerStatements(node.all('body'), builder);
+      });
+      builder.emit({ kind: 'each', over, value, body, at });
+      return;
+    }
+    case 'switch_statement':
+      builder.scoped(() => lowerSwitch(node, builder));
+      return;
+    case 'try_statement':
+      lowerTry(node, builder);
+      return;
+    case 'modifier':
+    case 'empty_statement':
+      return;
+    default:
+      builder.evaluate(lowerExpr(node, builder), at);
+  }
+}
+
+export function initialValue(declarator: SyntaxNode): SyntaxNode | undefined {
+  return declarator.children.length > 1 ? declarator.children.at(-1) : undefined;
+}
+
+function branch(node: SyntaxNode | undefined, builder: Builder): Statement[] {
+  return node ? builder.block(() => lowerStatement(node, builder)) : [];
+}
+
+function lowerLoop(node: SyntaxNode, builder: Builder): void {
+  lowerStatements(node.all('initializer'), builder);
+  const condition = node.child('condition');
+  const test = condition ? lowerExpr(condition, builder) : make.TRUE;
+  const update = builder.collect(() => lowerStatements(node.all('update'), builder));
+  const body = branch(node.child('body'), builder);
+  builder.emit({ kind: 'loop', test, body, update, bodyFirst: node.has('do') || undefined, at: builder.at(node) });
+}
+
+function lowerSwitch(node: SyntaxNode, builder: Builder): void {
+  const at = builder.at(node);
+  const value = lowerExpr(node.child('value'), builder);
+  const subject = value.kind === 'name' ? value : builder.temporary(value, at);
+  const cases = (node.child('body')?.children ?? []).map((section) => {
+    const label = section.has('case') ? section.children[0] : undefined;
+    const guard = section.find('when_clause');
+    const isConstant = label?.type === 'constant_pattern' && !guard;
+    const test = isConstant ? lowerExpr(label.children[0], builder) : make.unknown();
+    const body = builder.collect(() => {
+      if (!isConstant) lowerPattern(label, subject, builder);
+      lowerStatements(
+        section.children.filter((child) => child !== label),
+        builder,
+      );
+    });
+    return { tests: label ? [test] : [], body };
+  });
+  builder.emit({ kind: 'switch', subject, cases, fallsThrough: true, at });
+}
+
+function lowerTry(node: SyntaxNode, builder: Builder): void {
+  const body = branch(node.child('body'), builder);
+  const handlers = node.filter('catch_clause').map((clause) =>
+    builder.scoped(() => {
+      const name = clause.find('catch_declaration')?.child('name');
+      const variable = name && builder.declare(name.text);
+      return { variable, body: branch(clause.child('body'), builder), at: builder.at(clause) };
+    }),
+  );
+  builder.emit({
+    kind: 'try',
+    body,
+    handlers,
+    finalizer: branch(node.find('finally_clause'), builder),
+    at: builder.at(node),
+  });
+}

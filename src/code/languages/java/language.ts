@@ -1,0 +1,19 @@
+import type { Language } from '../language.js';
+import { declaredEntries } from './frameworks/declared.js';
+import { applicationPath } from './frameworks/jax-rs.js';
+import { mayRegister, routers } from './frameworks/routers.js';
+import { deploymentDescriptors } from './frameworks/servlets.js';
+import { translatePage } from './jsp.js';
+import { lowerMapper } from './mybatis.js';
+import { lowerProgram } from './program.js';
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { implicitThis: true, wholeClasses: true, integerDivision: true, falsy: 'nothing else' },
+  lower: lowerProgram,
+  translate: translatePage,
+  lowerText: lowerMapper,
+  declaredEntries,
+  mayRegister,
+  frameworks: [routers, applicationPath, deploymentDescriptors],
+};

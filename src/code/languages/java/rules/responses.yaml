@@ -1,0 +1,105 @@
+# Pages, redirects and views, and the encoders and validators that make input harmless.
+language: java
+
+returns:
+  - {
+      symbol: "javax.servlet.{ServletRequest,ServletContext}.getRequestDispatcher",
+      type: javax.servlet.RequestDispatcher,
+    }
+  - { symbol: "javax.servlet.ServletResponse.{getWriter,getOutputStream}", type: java.io.ResponseWriter }
+  - { symbol: java.io.ResponseWriter.append, type: java.io.ResponseWriter }
+  - { symbol: org.owasp.esapi.ESAPI.encoder, type: org.owasp.esapi.Encoder }
+  - { symbol: org.owasp.esapi.ESAPI.validator, type: org.owasp.esapi.Validator }
+  - symbol:
+      - org.springframework.ai.chat.client.ChatClient.{create,builder.build,Builder.build}
+      - org.springframework.ai.chat.client.ChatClient.{prompt,user,system,messages,tools,options,advisors}
+    type: org.springframework.ai.chat.client.ChatClient
+
+aliases:
+  - { symbol: javax.servlet.jsp.JspWriter, is: java.io.ResponseWriter }
+
+sinks:
+  - symbol: java.io.ResponseWriter.{print,println,write,append,printf,format}
+    category: html
+    argument: all
+    when: { present: true }
+    unless: { argument: receiver, history: 'setContentType\([^)]*(json|plain|octet|csv|pdf|image/(png|jpeg))' }
+  - { symbol: [javax.servlet.body, io.javalin.http.Context.html], category: html, confidence: medium }
+
+  - symbol:
+      - javax.servlet.ServletResponse.sendRedirect
+      - org.springframework.web.servlet.view.RedirectView{,.setUrl}
+      - org.springframework.http.HttpHeaders.setLocation
+      - org.springframework.http.ResponseEntity.status.location
+      - javax.ws.rs.core.Response.{seeOther,temporaryRedirect,status.location}
+      - io.javalin.http.Context.redirect
+      - spark.Response.redirect
+      - io.vertx.ext.web.RoutingContext.redirect
+    category: redirect
+    when: { present: true }
+  - symbol:
+      - javax.servlet.ServletResponse.{setHeader,addHeader}
+      - org.springframework.http.{HttpHeaders.add,HttpHeaders.set,ResponseEntity.status.header}
+    category: redirect
+    argument: 1
+    when: { matches: ^location$ }
+
+  # Thymeleaf evaluates the expressions in a view's name.
+  - { symbol: org.springframework.web.servlet.view, category: template, confidence: medium }
+
+renders:
+  - { symbol: org.springframework.web.servlet.view, context: models }
+  - { symbol: org.springframework.web.servlet.modelAndView, context: [0, models] }
+  - { symbol: org.springframework.web.servlet.ModelAndView, context: 1 }
+  - { symbol: org.springframework.web.servlet.ModelAndView.setViewName, context: receiver }
+  - { symbol: "javax.servlet.RequestDispatcher.{forward,include}", template: receiver, context: 0 }
+
+sanitizers:
+  # The redirect is its own sink, and what is left names no view.
+  - { symbol: org.springframework.web.servlet.view.RedirectView, clears: all }
+  - symbol:
+      - org.owasp.esapi.Encoder.encodeFor{HTML,HTMLAttribute,JavaScript,CSS}
+      - org.owasp.encoder.Encode.for{Html,HtmlContent,HtmlAttribute,HtmlUnquotedAttribute,CssString}
+      - org.owasp.encoder.Encode.forJavaScript{,Attribute,Block,Source}
+      - org.owasp.html.PolicyFactory.sanitize
+      - org.owasp.html.Sanitizers.{FORMATTING,LINKS,BLOCKS}{,.and}.sanitize
+      - org.owasp.validator.html.AntiSamy.scan
+      - org.owasp.esapi.Validator.getValidSafeHTML
+      - org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}
+      - org.springframework.web.util.HtmlUtils.htmlEscape{,Decimal,Hex}
+      - org.springframework.web.util.JavaScriptUtils.javaScriptEscape
+      - com.google.common.html.HtmlEscapers.htmlEscaper.escape
+      - org.unbescape.html.HtmlEscape.escapeHtml{4,5}{,Xml}
+      - org.jsoup.Jsoup.clean
+      - cn.hutool.http.HtmlUtil.escape
+    clears: html
+  - symbol:
+      - org.owasp.esapi.Encoder.encodeForXML{,Attribute}
+      - org.owasp.encoder.Encode.forXml{,Content,Attribute}
+      - org.apache.commons.lang.StringEscapeUtils.escapeXml{,10,11}
+    clears: [html, xml, xpath]
+  - symbol:
+      - java.net.URLEncoder.encode
+      - org.owasp.esapi.Encoder.encodeForURL
+      - org.owasp.encoder.Encode.forUriComponent
+      - org.springframework.web.util.UriUtils.encode{,PathSegment,QueryParam}
+    clears: [html, redirect, request]
+  - symbol:
+      - java.util.UUID.{fromString,nameUUIDFromBytes}
+      - java.time.{LocalDate,LocalDateTime,Instant}.parse
+      - java.lang.Boolean.{parseBoolean,valueOf}
+      - java.security.MessageDigest.digest
+      - org.apache.commons.codec.digest.DigestUtils.{md5,sha1,sha256,sha512}Hex
+      - org.springframework.util.DigestUtils.md5DigestAsHex
+      - org.springframework.security.crypto.{password.PasswordEncoder,bcrypt.BCryptPasswordEncoder}.encode
+      - org.owasp.esapi.Validator.getValid{Input,Integer,Number,FileName,DirectoryPath,RedirectLocation}
+      - "*.{hashCode,lastIndexOf,getSize,compareTo,isEmpty,isBlank,isPresent}"
+    clears: all
+
+guards:
+  - symbol:
+      - org.apache.commons.lang.StringUtils.is{Numeric,Alpha,Alphanumeric}
+      - org.apache.commons.lang.math.NumberUtils.is{Digits,Number,Creatable,Parsable}
+    clears: all
+  - { symbol: "org.owasp.esapi.Validator.isValid{Input,FileName,RedirectLocation}", argument: 1, clears: all }
+  - { symbol: ["java.lang.{Integer.parseInt,Long.parseLong}", java.util.UUID.fromString], clears: all, on: returns }
