@@ -21,6 +21,8 @@ export const MAX_EVALUATION_DEPTH = 700;
 export const MAX_UNROLLED_TURNS = 12;
 /** Functions that one call may mean. */
 export const MAX_CALL_TARGETS = 8;
+/** Functions that a computed name, such as `'do_' + action`, may mean. */
+export const MAX_REFLECTED_TARGETS = 128;
 
 /** Distinct things that one value may be. Past it, constants merge into "some constant". */
 export const MAX_SHAPES = 12;

@@ -111,6 +111,8 @@ export function elementOf(machine: Machine, value: Value): Value {
     }
     for (const [, field] of fieldsOf(shape)) element = join(element, field);
     element = join(element, read(shape, REST) ?? NOTHING);
+    // In a table of routes, a library's own list, such as a router's `urls`, stands for its items.
+    if (machine.wiring && shape.form === 'library' && !shape.made) element = join(element, shaped(shape));
     if (shape.open) element = join(element, opaque([openMark(shape)]));
     else if (shape.form === 'library') element = join(element, SOME_CONSTANT);
     else if (isSharedStore(machine, shape)) element = join(element, unknownValue('a container that requests share'));

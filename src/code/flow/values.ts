@@ -23,8 +23,8 @@ export type Shape =
   | HeapObject
   | Closure
   | ProjectClass
-  /** A `folder` has no code of its own: its only members are the modules inside it. */
-  | { kind: 'module'; scope: Scope; specifier: string; from: LoadedFile; folder?: true }
+  /** A `folder` has no code of its own: its only members are the modules inside it. With `anyChild`, one of those. */
+  | { kind: 'module'; scope: Scope; specifier: string; from: LoadedFile; folder?: true; anyChild?: true }
   | { kind: 'address'; cell: Cell }
   /** A function that the engine supplies, such as a promise's `resolve`. */
   | { kind: 'native'; run(call: Call): Value };

@@ -107,6 +107,8 @@ export const OPERATIONS = [
   'exit',
   /** Runs the named file in the current scope, as PHP does. */
   'include',
+  /** The module with the receiver for a name. */
+  'import',
   /** The value of a key in the project's `.properties` files: `(key, default?)`. */
   'setting',
 

@@ -24,6 +24,7 @@ import {
   unknownValue,
   type Value,
 } from '../values.js';
+import { importByName, reflectedFunction } from './reflection.js';
 import type { Implementation } from './run.js';
 
 function isCallable(value: Value | undefined): value is Value {
@@ -160,8 +161,11 @@ export const CALLBACK_OPERATIONS = {
   },
   get_member: (machine, receiver, [name, fallback]) => {
     const text = textOf(name);
-    if (text === undefined)
-      return name && join(readIndex(machine, receiver, name), unknownValue('a member chosen at run time'));
+    if (!name) return undefined;
+    if (text === undefined) {
+      const member = reflectedFunction(machine, receiver, name) ?? readIndex(machine, receiver, name);
+      return join(member, unknownValue('a member chosen at run time'));
+    }
     const member = readMember(machine, receiver, text);
     if (member.shapes.every(isNull) && !fallback) {
       return shaped({
@@ -209,6 +213,7 @@ export const CALLBACK_OPERATIONS = {
     machine.live = false;
     return NOTHING;
   },
+  import: importByName,
   include: (machine, name, [ending]) =>
     includeFile(machine, name) ??
     (ending && includeFile(machine, ending)) ??

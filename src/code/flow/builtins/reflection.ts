@@ -1,0 +1,83 @@
+// Modules and functions that are chosen by a computed name, as plug-in loaders and command tables choose them.
+import { posix } from 'node:path';
+import { MAX_REFLECTED_TARGETS } from '../../limits.js';
+import { callClosures } from '../calls.js';
+import { ancestryOf } from '../classes.js';
+import { fieldsOf } from '../containers.js';
+import type { Machine } from '../machine.js';
+import { TRAIT, withTraits } from '../marks.js';
+import { ownMember } from '../members.js';
+import { importValue } from '../names.js';
+import { skeletonOf } from '../text.js';
+import {
+  type Closure,
+  HOLE,
+  joinAll,
+  type Shape,
+  shaped,
+  textOf,
+  unknownValue,
+  type Value,
+  withMarks,
+} from '../values.js';
+
+/** The named module. For `plugins.` and an unknown name, any module of that package. */
+export function importByName(machine: Machine, name: Value): Value | undefined {
+  const { file } = machine.frame;
+  const whole = textOf(name);
+  if (whole !== undefined) return whole.startsWith('.') ? undefined : importValue(machine, whole, file);
+  const skeleton = skeletonOf(name);
+  if (!skeleton.endsWith(`.${HOLE}`) || skeleton.indexOf(HOLE) < skeleton.length - 1) return undefined;
+  const [holder] = importValue(machine, skeleton.slice(0, -2), file)?.shapes ?? [];
+  return holder?.kind === 'module' ? shaped({ ...holder, folder: true, anyChild: true }) : undefined;
+}
+
+/** A function that stands for each of the receiver's functions whose name fits what is known of `name`. */
+export function reflectedFunction(machine: Machine, receiver: Value, name: Value): Value | undefined {
+  const known = skeletonOf(name).split(HOLE);
+  const fits = (candidate: string): boolean =>
+    !candidate.startsWith('__') && candidate.startsWith(known[0] ?? '') && candidate.endsWith(known.at(-1) ?? '');
+  const targets = receiver.shapes
+    .flatMap((shape) => holdersOf(machine, shape))
+    // With nothing known of the name, an object's member is far likelier to be a field than a method.
+    .filter((holder) => holder.kind === 'module' || known.join('') !== '')
+    .flatMap((holder) =>
+      namesOf(machine, holder)
+        .filter(fits)
+        .flatMap((member) => ownMember(machine, holder, member, shaped(holder))?.shapes ?? []),
+    )
+    .filter((shape): shape is Closure => shape.kind === 'function');
+  if (targets.length === 0 || targets.length > MAX_REFLECTED_TARGETS) return undefined;
+
+  const guess = (value: Value): Value => withMarks(value, withTraits(value.marks, TRAIT.guessed));
+  return shaped({
+    kind: 'native',
+    run(call) {
+      const named = new Map([...call.named].map(([key, value]) => [key, guess(value)]));
+      const guessed = { ...call, receiver: undefined, args: call.args.map(guess), named };
+      const results = targets.map((target) => machine.maybe(() => callClosures(machine, [target], guessed)));
+      return joinAll([...results, unknownValue('a function chosen at run time')]);
+    },
+  });
+}
+
+function holdersOf(machine: Machine, shape: Shape): Shape[] {
+  if (shape.kind !== 'module' || !shape.anyChild) return [shape];
+  const target = machine.program.resolveImport(shape.specifier, shape.from);
+  if (!target || !('file' in target)) return [];
+  const folder = posix.dirname(target.file);
+  return [...machine.program.files.keys()]
+    .filter((path) => path !== target.file && posix.dirname(path) === folder)
+    .slice(0, MAX_REFLECTED_TARGETS)
+    .flatMap((path) => importValue(machine, `${shape.specifier}.${posix.parse(path).name}`, shape.from)?.shapes ?? []);
+}
+
+function namesOf(machine: Machine, holder: Shape): string[] {
+  if (holder.kind === 'module') {
+    machine.program.use(holder.scope.file);
+    return fieldsOf(holder.scope).map(([name]) => name);
+  }
+  const made = holder.kind === 'class' ? holder : holder.kind === 'object' ? holder.class : undefined;
+  const parts = made ? ancestryOf(machine, made).classes.flatMap((each) => each.parts) : [];
+  return [...new Set(parts.flatMap(({ ir, file }) => ir.methods.map((index) => file.ir.functions[index]?.name ?? '')))];
+}
