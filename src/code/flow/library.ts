@@ -300,8 +300,11 @@ function finishCall(
     );
     if (pass) {
       const restored = categories.mask(pass.restores);
+      const lost = traitMask(pass.loses);
       marks = withTraits(marks, traitMask(pass.traits)).map((mark) =>
-        mark.clears & restored ? changeMark(mark, { clears: mark.clears & ~restored }) : mark,
+        mark.clears & restored || mark.traits & lost
+          ? changeMark(mark, { clears: mark.clears & ~restored, traits: mark.traits & ~lost })
+          : mark,
       );
     } else if (!pure && !marks.some((mark) => mark.origin === 'unknown' && !(mark.traits & TRAIT.parameter)))
       marks = joinMarks(marks, [unknownMark(name)]);

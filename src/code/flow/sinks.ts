@@ -20,6 +20,10 @@ const TRAIT_REASONS: [number, string][] = [
   [TRAIT.normalised, 'sanitised: the value is normalised'],
 ];
 
+/** A stored record's keys, counts and dates are written by the database far more often than by a user. */
+const GENERATED_FIELD =
+  /[._](id|pk|uuid|count|date|timestamp|(created|updated)(_?(at|on))?)(\(\))?$|[a-z](Id|At|Count|Date)(\(\))?$/;
+
 export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call: Call, byName: boolean): void {
   if (machine.wiring || !machine.live || (rule.flag && !machine.flags.has(rule.flag))) return;
   const { categories } = machine.rules;
@@ -42,6 +46,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
       seen.unknown = `${mark.label}, which may not be ${rule.needs}`;
+    else if (mark.origin === 'stored' && GENERATED_FIELD.test(mark.key))
+      seen.unknown ??= `${mark.label}, in a field that is named like a key or a date`;
     else if (counts(mark)) seen.hit = betterHit(seen.hit, hitOf(machine, mark, rule, symbol, call, byName));
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') seen.unknown ??= mark.label;

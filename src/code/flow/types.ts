@@ -85,5 +85,5 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
   const step = { file: closure.file.path, at: closure.ir.at, note, previous: machine.root.entry };
   const marks = [newMark('request', `parameter ${parameter.name}`, name, 0, step)];
   if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
-  return object ? withMarks(object, marks) : opaque(marks);
+  return object ? applyType(machine, object, withMarks(object, marks)) : opaque(marks);
 }

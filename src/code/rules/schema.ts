@@ -138,6 +138,8 @@ const pass = z.strictObject({
   /** Also writes into this argument, or the receiver. */
   into: argument.optional(),
   traits: oneOrMany(z.enum(TRAITS)).default([]),
+  /** Traits that the result no longer has, as parsed JSON is no longer text. */
+  loses: oneOrMany(z.enum(TRAITS)).default([]),
   /** Undoes the sanitising for these categories, as a decoder does. */
   restores: categoryNames.default([]),
 });

@@ -27,10 +27,16 @@ export function flawsOf(records: MergedRecords, categories: Categories, sinkIds:
       sinkId: sinkIds.get(key),
       path: hopsOf(hit),
     };
-    const place = `${seen.file}:${line}:${category.rule}`;
+    // With escaping turned off every output is a sink, so a template is reported once for each value that it is given.
+    const given = seen.symbol === 'template.output';
+    const place = `${seen.file}:${given ? originOf(hit, seen.file) : line}:${category.rule}`;
     if (!flaws.has(place)) flaws.set(place, flaw);
   }
   return [...flaws.values()];
+}
+
+function originOf({ steps }: Hit, template: string): string {
+  return steps.flatMap(({ file, at }) => (file === template ? [] : `${file}:${at}`)).join();
 }
 
 const ORIGIN_NAMES = {
