@@ -88,10 +88,8 @@ export function categoriesClearedByMismatch(written: string): string[] {
 
 /** Whether removing every match leaves only letters, digits and harmless punctuation. */
 export function removesAllBut(pattern: string): boolean {
-  return (
-    categoriesClearedByMismatch(pattern).filter((category) => ['command', 'html', 'path'].includes(category)).length ===
-    3
-  );
+  const cleared = categoriesClearedByMismatch(pattern);
+  return cleared.includes('all') || ['command', 'html', 'path'].every((category) => cleared.includes(category));
 }
 
 function categoriesWithout(punctuation: string): string[] {
