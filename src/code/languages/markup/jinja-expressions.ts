@@ -64,6 +64,10 @@ export class ExpressionReader {
     return true;
   }
 
+  name(): string | undefined {
+    return NAME.test(this.peek()) ? variableName(this.next()) : undefined;
+  }
+
   /** `a, b` or `(a, b)`. */
   names(): string[] {
     const names: string[] = [];

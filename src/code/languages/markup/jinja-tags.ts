@@ -13,6 +13,9 @@ interface OpenBlock {
 /** Blocks that change nothing, but that Tornado's bare `end` may close. */
 const PLAIN_BLOCKS = new Set(['block', 'apply', 'try', 'while']);
 
+/** The variable through which a template hands its macros to the one that imports it. */
+const MACROS = 'imported_macros';
+
 export class TagTranslator {
   private readonly open: OpenBlock[] = [];
   private readonly escaping: boolean[] = [];
@@ -50,6 +53,9 @@ export class TagTranslator {
       case 'extends':
       case 'embed':
         return inclusion(reader);
+      case 'import':
+      case 'from':
+        return importing(reader);
       case 'raw': {
         const value = reader.expression();
         return value ? `__raw_output(${value});` : '';
@@ -105,7 +111,10 @@ export class TagTranslator {
     do {
       parameters.push(...reader.names());
     } while (reader.take('=') && reader.expression() && reader.take(','));
-    return this.begin({ tag: 'macro', closer: '}' }, `function ${name}(${parameters.join(', ')}) {`);
+    return this.begin(
+      { tag: 'macro', closer: `} ${MACROS}.${name} = ${name};` },
+      `function ${name}(${parameters.join(', ')}) {`,
+    );
   }
 }
 
@@ -123,6 +132,19 @@ function bindings(reader: ExpressionReader): string {
   if (value && reader.take('as')) pairs.push([reader.names()[0] ?? '_', value]);
   // The values are read before the names exist, since `with user=user.profile` is common.
   return `{ const $given = [${pairs.map(([, given]) => given).join(', ')}]; { const [${pairs.map(([name]) => name).join(', ')}] = $given;`;
+}
+
+/** `import "file" as name`, or `from "file" import a, b as c`. */
+function importing(reader: ExpressionReader): string {
+  const file = reader.expression();
+  if (!file) return '';
+  const names = reader.take('as') ? reader.names().map((name) => `${name} = $macros;`) : [];
+  for (let more = reader.take('import'); more; more = reader.take(',')) {
+    const macro = reader.name();
+    const alias = reader.take('as') ? reader.name() : macro;
+    if (macro && alias) names.push(`${alias} = $macros.${macro};`);
+  }
+  return `{ const $macros = {}; __include(${file}, { ${MACROS}: $macros }); ${names.join(' ')} }`;
 }
 
 function inclusion(reader: ExpressionReader): string {

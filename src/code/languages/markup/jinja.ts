@@ -8,6 +8,8 @@ const CLOSERS: Record<string, string> = { '{{': '}}', '{%': '%}', '{#': '#}' };
 const LITERAL_BLOCK = /^(raw|verbatim|comment)(\s+["'].*)?$/s;
 /** An attribute whose value starts here with no quote: escaping leaves the space that ends it. */
 const UNQUOTED_ATTRIBUTE = /<[a-z][\w-]*(\s+[\w:-]+(=("[^"]*"|'[^']*'|[^\s"'<>]+))?)*\s+[\w:-]+=$/i;
+/** A record's key or date. Where escaping is off, reporting these would bury the outputs that matter. */
+const GENERATED = /^[\w.]*\.(id|pk|\w+_id|count)$|^[\w.()]*\.(isoformat|strftime)\([^()]*\)$|^(for)?loop\.\w+$/;
 const LONGEST_TAG = 300;
 
 export const jinja: Dialect = {
@@ -61,7 +63,7 @@ function writerAt(text: string, offset: number, tags: TagTranslator): string {
 function output(source: string, writer: string): string {
   const reader = new ExpressionReader(source);
   const value = reader.expression();
-  if (!value || !reader.done) return '';
+  if (!value || !reader.done || (writer !== '__raw_output' && GENERATED.test(source))) return '';
   // `safe` is the sink already, and a second one on the same output would say nothing more.
   return value.startsWith('__escape(__raw_output(') && !source.includes('~') ? `${value};` : `${writer}(${value});`;
 }

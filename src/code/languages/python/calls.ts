@@ -18,6 +18,17 @@ export function lowerCall(node: SyntaxNode, scope: Scope): Expr {
   if (callee.kind === 'member' && callee.object.kind === 'super' && callee.name === '__init__') {
     return { kind: 'call', callee: callee.object, args, at };
   }
+  const [key, fallback = make.NULL] = args.map((argument) => argument.value);
+  if (callee.kind === 'member' && callee.name === 'setdefault' && key) {
+    return scope.builder.sequence(() => {
+      const [map, name] = [scope.builder.temporary(callee.object, at), scope.builder.temporary(key, at)];
+      return scope.builder.assign(make.index(map, name, at), make.builtin('get', [map, name, fallback], at), at);
+    });
+  }
+  // Without an argument, `pop` takes the last item. With one it removes by index or key.
+  if (callee.kind === 'member' && callee.name === 'pop' && key?.kind === 'constant' && typeof key.value === 'number') {
+    return make.builtin('remove', [callee.object, key], at);
+  }
   return (plainName && lowerReflection(plainName, args, at)) || { kind: 'call', callee, args, at };
 }
 

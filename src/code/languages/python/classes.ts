@@ -33,7 +33,7 @@ export function lowerClass(node: SyntaxNode, decorators: Decorator[], around: Sc
   const plainRecord =
     names.some((base) => UNCHECKED_RECORDS.test(base)) ||
     decorators.some(({ value }) => RECORD_DECORATORS.test(lastName(value)));
-  const validates = !plainRecord && names.some((base) => /(Model|Schema|Base|Struct)$/.test(base));
+  const validates = !plainRecord && bases.length > 0;
 
   const index = builder.class(header, (made, owner) => {
     const scope = { ...around, classBody: { name, members: new Set<string>() } };
@@ -73,11 +73,14 @@ function lowerField(node: SyntaxNode, { made, scope, validates }: Draft): void {
     return;
   }
   const hint = node.child('type');
-  const value = node.child('right') && lowerExpr(node.child('right'), scope);
+  const type = lowerType(hint, scope, validates);
+  // A checked number is a number whatever its default is.
+  const isNumber = type?.kind === 'symbol' && type.name === 'int';
+  const value = node.child('right') && !isNumber ? lowerExpr(node.child('right'), scope) : undefined;
   const shared = !hint || hint.text.includes('ClassVar');
   made.fields.push({
     name: left.text,
-    type: lowerType(hint, scope, validates),
+    type,
     value,
     static: shared || undefined,
     at,

@@ -1,10 +1,10 @@
 import type { FunctionHeader } from '../../ir/builder.js';
-import type { Expr, Position } from '../../ir/ir.js';
+import type { Expr, Parameter, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
-import { lastName } from '../../ir/walk.js';
+import { constantText, lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
-import { type Scope, someInScope } from './scope.js';
+import { type Scope, someInScope, writeName } from './scope.js';
 import { lowerBlock } from './statements.js';
 import { annotationOf, lowerType, lowerTypeExtras } from './types.js';
 
@@ -40,7 +40,8 @@ export function lowerFunction(
   const takesReceiver = bound || decorators.some(({ value }) => isBoundTask(value));
   const receiver =
     takesReceiver && parameters[0] && !splatOf(parameters[0]) ? parameterName(parameters.shift()) : undefined;
-  const managesContext = decorators.some(({ value }) => /^(async)?contextmanager$/.test(lastName(value)));
+  const managesContext =
+    decorators.some(({ value }) => /^(async)?contextmanager$/.test(lastName(value))) || lendsResource(body);
   const awaitsByYield = decorators.some(({ value }) => /^(coroutine|inlineCallbacks)$/.test(lastName(value)));
   const yields = !managesContext && !awaitsByYield && someInScope(body, (child) => child.type === 'yield');
 
@@ -53,6 +54,7 @@ export function lowerFunction(
   const inherited = header.owner === undefined ? around.receiver : undefined;
   const shadowed = parameters.some((parameter) => parameterName(parameter) === inherited);
   const scope: Scope = { builder, receiver: receiver ?? (shadowed ? undefined : inherited), outer: new Set() };
+  scope.renders = decorators.map(({ value }) => templateOf(value)).find(Boolean);
   if (managesContext) scope.yieldsInto = builder.freshName();
 
   return builder.function(node, header, () => {
@@ -70,6 +72,7 @@ export function lowerFunction(
       builder.evaluate(builder.initialise(receiver, make.THIS, at), at);
       scope.receiver = undefined;
     }
+    for (const parameter of builder.current.parameters) callDependency(parameter, at, scope);
     if (node.type === 'lambda') builder.emit({ kind: 'return', value: lowerExpr(body, scope), at });
     else lowerBlock(body, scope);
     if (scope.yieldsInto) builder.emit({ kind: 'return', value: builder.name(scope.yieldsInto), at });
@@ -104,6 +107,46 @@ function splatOf(parameter: SyntaxNode): SyntaxNode | undefined {
 function parameterName(parameter: SyntaxNode | undefined): string {
   if (!parameter) return '';
   return parameter.children.length === 0 ? parameter.text : parameterName(parameter.children[0]);
+}
+
+/** `@template('page.html')` of aiohttp-jinja2 and its kin, and Pyramid's `@view_config(renderer='page.jinja2')`. */
+function templateOf(decorator: Expr): string | undefined {
+  if (
+    decorator.kind !== 'call' ||
+    !/^(template|templated|(jinja2_)?view|view_config|render_to)$/.test(lastName(decorator))
+  )
+    return undefined;
+  const name = decorator.args
+    .map(({ value }) => constantText(value))
+    .find((text) => /\.(html?|jinja2?|j2)$/.test(text ?? ''));
+  return name?.replace(/^[\w.]+:/, '');
+}
+
+/** One `yield`, straight inside a `with` or a `try … finally`: a dependency that opens something and closes it later. */
+function lendsResource(body: SyntaxNode | undefined): boolean {
+  const last = body?.children.at(-1);
+  const closes = last?.type === 'with_statement' || last?.find('finally_clause') !== undefined;
+  const yields = last
+    ?.child('body')
+    ?.children.filter((child) => child.children[0]?.type === 'yield' && !child.children[0].has('from'));
+  return closes && yields?.length === 1 && body?.text.match(/\byield\b/g)?.length === 1;
+}
+
+/** A parameter whose default is `Depends(f)` may hold what `f` gives. */
+function callDependency({ name, default: fallback }: Parameter, at: Position, scope: Scope): void {
+  if (fallback?.kind !== 'call' || !/^(Depends|Security)$/.test(lastName(fallback))) return;
+  const provider = fallback.args[0]?.value;
+  if (provider?.kind !== 'name' && provider?.kind !== 'member') return;
+  const given: Expr = {
+    kind: 'call',
+    callee: provider,
+    args: [{ value: make.unknown(), spread: 'fields' }],
+    at: fallback.at,
+  };
+  scope.builder.evaluate(
+    writeName(name, make.conditional(make.unknown(), given, scope.builder.name(name)), at, scope),
+    at,
+  );
 }
 
 /** `@app.task(bind=True)` passes the task before the caller's arguments. */

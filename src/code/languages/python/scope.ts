@@ -16,6 +16,8 @@ export interface Scope {
   yieldsInto?: string;
   /** In a loop that has an `else`: the label that `break` leaves, to pass over it. */
   loopExit?: string;
+  /** The template that a decorator renders with what the function returns. */
+  renders?: string;
 }
 
 export function readName(name: string, at: Position, scope: Scope): Expr {

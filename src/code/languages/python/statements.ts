@@ -27,9 +27,15 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
         if (!isDocumentation) builder.evaluate(lowerExpr(child, scope), at);
       }
       return;
-    case 'return_statement':
+    case 'return_statement': {
+      const value = lowerExpr(node.children[0], scope);
+      const page =
+        scope.renders && make.call(make.symbol('template.include'), [make.constant(scope.renders), value], at);
+      builder.emit({ kind: 'return', value: page || value, at });
+      return;
+    }
     case 'raise_statement':
-      builder.emit({ kind: node.has('return') ? 'return' : 'throw', value: lowerExpr(node.children[0], scope), at });
+      builder.emit({ kind: 'throw', value: lowerExpr(node.children[0], scope), at });
       return;
     case 'if_statement':
       lowerIf(node, scope);

@@ -1,5 +1,6 @@
 import type { Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
 import { lowerArithmetic } from './operators.js';
@@ -37,6 +38,17 @@ function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
   const at = scope.builder.at(target);
   if (target.type === 'identifier') return writeName(target.text, value, at, scope);
   const place = lowerExpr(target, scope);
+  if (place.kind === 'index' && lastName(place.object) === 'session') {
+    // Rules cannot name an assignment under a computed key, so it is also shown to them as a call.
+    return scope.builder.sequence(() => {
+      const [key, stored] = [scope.builder.temporary(place.index, at), scope.builder.temporary(value, at)];
+      scope.builder.evaluate(
+        make.call(make.symbol('session.write'), [key, stored], scope.builder.at({ start: target.end })),
+        at,
+      );
+      return scope.builder.assign({ ...place, index: key }, stored, at);
+    });
+  }
   if (place.kind === 'member' || place.kind === 'index') return scope.builder.assign(place, value, at);
   // A slice: the value's items go somewhere in the list.
   const holder = place.kind === 'builtin' ? place.args[0] : undefined;

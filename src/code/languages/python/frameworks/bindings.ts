@@ -9,7 +9,7 @@ type Binder = Route['bind'];
 /** The symbol of the sink for text that a handler returns as a page. */
 export const RETURNED_PAGE = 'page.returned';
 
-const NUMBER: Binding = { type: 'int', input: true };
+export const NUMBER: Binding = { type: 'int', input: true };
 const NUMERIC_SEGMENT =
   /<(?:int|float|uuid|slug):(\w+)>|[<{](\w+):(?:int|float|uuid|\\d\+|\[0-9\]\+)[>}]|<(\w+)>(?:\\d|\[0-9\])[+*]\)/g;
 

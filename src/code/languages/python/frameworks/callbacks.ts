@@ -115,7 +115,7 @@ const REGISTRATIONS: Registration[] = [
     bind: noInput,
     handler: [0, 'func'],
   },
-  { symbol: /^schedule\.(every\..*do|repeat)$/, type: 'cron', framework: 'schedule', bind: noInput, handler: [0] },
+  { symbol: /^schedule\.(Job\.do|repeat)$/, type: 'cron', framework: 'schedule', bind: noInput, handler: [0] },
   { symbol: /^(celery|huey)\..*periodic_task$/, type: 'cron', framework: 'celery', bind: noInput },
   {
     symbol: /^fastapi_utils\.tasks\.repeat_every$|^aiocron\.crontab$/,

@@ -20,8 +20,7 @@ const registrations = new WeakMap<Wiring, Call[]>();
 export const django: Framework = {
   onCall(call, wiring) {
     // Handling these keeps their views from being run as callbacks.
-    if (/^django\.urls\.(path|re_path|url|include|patterns|i18n\.i18n_patterns)$/.test(call.symbol ?? ''))
-      return call.result;
+    if (/^django\.urls\.(path|re_path|url|include|patterns|i18n_patterns)$/.test(call.symbol ?? '')) return call.result;
     if (call.name === 'as_view') return call.result;
     if (call.name !== 'register' || !/Router\.register$/.test(call.symbol ?? '')) return undefined;
     registrations.set(wiring, [...(registrations.get(wiring) ?? []), call]);

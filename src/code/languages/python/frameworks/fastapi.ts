@@ -1,16 +1,11 @@
 // FastAPI, Starlette and Django Ninja.
 import type { Value } from '../../../flow/values.js';
-import type { Parameter } from '../../../ir/ir.js';
-import { lastName } from '../../../ir/walk.js';
-import type { Framework, HandlerFunction, Wiring, WiringCall } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
-import { allInput, convertedInput, RETURNED_PAGE, typeOf } from './bindings.js';
+import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
+import { allInput, RETURNED_PAGE } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, ownMethod, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
-import { REQUEST as DJANGO_REQUEST } from './django-views.js';
+import { bindPrepared, DEPENDENCY, listedDependencies, prepare } from './fastapi-dependencies.js';
 
 const REQUEST = 'starlette.requests.Request';
-const DEPENDENCY = /^(Depends|Security)$/;
-const INJECTED = /\.(Request|WebSocket|Response|BackgroundTasks|SecurityScopes|HTTPConnection)$/;
 
 export const fastapi: Framework = {
   onCall(call, wiring) {
@@ -84,48 +79,9 @@ function addRoute(
       path: pathOf(argument(call, 0, 'path'), wiring),
       router,
       handler,
-      middleware: [...listedDependencies(call, wiring), ...injectedDependencies(handler, wiring)],
-      bind: (each) =>
-        plain
-          ? [{ type: REQUEST }, ...allInput(each).slice(1)]
-          : each.ir.parameters.map((parameter) => bindParameter(parameter, each, library, wiring)),
+      middleware: [...listedDependencies(call, wiring), ...prepare(handler, wiring)],
+      bind: (each) => (plain ? [{ type: REQUEST }, ...allInput(each).slice(1)] : bindPrepared(each, library)),
       returns: wiring.symbolOf(responseClass)?.endsWith('.HTMLResponse') ? RETURNED_PAGE : undefined,
     });
   }
-}
-
-function bindParameter(parameter: Parameter, handler: HandlerFunction, library: string, wiring: Wiring): Binding {
-  if (library === 'ninja' && parameter.name === 'request') return { type: DJANGO_REQUEST };
-  if (INJECTED.test(typeOf(parameter, handler))) return 'declared';
-  const dependency = dependencyOf(parameter, handler, wiring);
-  // With no argument, `Depends()` builds the parameter's own type from the request.
-  if (dependency) return wiring.madeBy(dependency)?.args.length === 0 ? 'input' : 'declared';
-  const type = parameter.type && wiring.classOf(wiring.evaluate(parameter.type, handler.file));
-  return type?.libraryBases.some((base) => base.startsWith('enum.'))
-    ? { type: 'int', input: true }
-    : convertedInput(parameter);
-}
-
-/** The `Depends(…)` of a parameter: its default, or part of an alias such as `CurrentUser = Annotated[User, Depends(f)]`. */
-function dependencyOf(parameter: Parameter, handler: HandlerFunction, wiring: Wiring): Value | undefined {
-  if (parameter.default && DEPENDENCY.test(lastName(parameter.default)))
-    return wiring.evaluate(parameter.default, handler.file);
-  const alias = parameter.type && wiring.madeBy(wiring.evaluate(parameter.type, handler.file));
-  return alias?.name === 'Annotated'
-    ? alias.args.find((extra) => DEPENDENCY.test(wiring.madeBy(extra)?.name ?? ''))
-    : undefined;
-}
-
-/** Dependencies take their own parameters from the request, so each runs before the handler. */
-function injectedDependencies(handler: Value | undefined, wiring: Wiring): Value[] {
-  const found = wiring.functionOf(handler);
-  return (found?.ir.parameters ?? []).flatMap(
-    (parameter) => argument(wiring.madeBy(found && dependencyOf(parameter, found, wiring)), 0, 'dependency') ?? [],
-  );
-}
-
-function listedDependencies(call: Call, wiring: Wiring): Value[] {
-  return (wiring.items(call.named.get('dependencies')) ?? []).flatMap(
-    (item) => argument(wiring.madeBy(item), 0, 'dependency') ?? [],
-  );
 }

@@ -122,7 +122,7 @@ sanitizers:
   # These build statements whose values are bound. `text` is a sink of its own, so one flaw gives one finding.
   - symbol:
       - "{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{select,insert,update,delete,text,bindparam,and_,or_}"
-      - "*.{where,filter_by,bindparams,order_by,group_by,having,limit,offset,returning,on_conflict_do_update}"
+      - "*.{where,filter,filter_by,bindparams,order_by,group_by,having,limit,offset,returning,on_conflict_do_update}"
       - "{psycopg,psycopg2}.sql.{SQL,Identifier,Literal,Placeholder}"
       - "{pymysql,pymysql.converters,MySQLdb,dbapi.Connection}.{escape_string,escape,literal}"
       - "psycopg2.extensions.{quote_ident,adapt}"

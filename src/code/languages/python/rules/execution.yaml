@@ -83,7 +83,7 @@ sinks:
   - symbol: "{,ruamel.}yaml.load{,_all}"
     category: deserialize
     argument: [0, stream]
-    unless: { argument: [1, Loader], matches: "(Safe|Base)Loader$" }
+    unless: { argument: [1, Loader], matches: '(^|[^n])(Safe|Base)\w*Loader$' }
   - { symbol: torch.load, category: deserialize, unless: { argument: weights_only, equals: true } }
   - { symbol: numpy.load, category: deserialize, when: { argument: allow_pickle, equals: true } }
 

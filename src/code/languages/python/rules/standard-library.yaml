@@ -39,6 +39,7 @@ builtins:
   - { symbol: filter, order: [1, 0], does: filter }
   - { symbol: functools.reduce, order: [1, 0, 2], does: reduce }
   - { symbol: getattr, does: get_member }
+  - { symbol: importlib.import_module, does: import }
   - { symbol: setattr, does: set }
   - { symbol: delattr, does: remove }
   - { symbol: [vars, staticmethod, functools.update_wrapper, string.Template], does: identity }
@@ -61,7 +62,7 @@ builtins:
   - { symbol: configparser.ConfigParser.set, order: [1, 2], does: set }
   - { symbol: configparser.ConfigParser.get, order: [1], does: get }
 
-  - { method: [append, add, put, put_nowait], on: list, does: push }
+  - { method: [append, add], on: list, does: push }
   - { method: appendleft, on: list, does: unshift }
   - { method: insert, on: list, does: insert }
   - { method: pop, on: list, does: pop }
@@ -96,8 +97,6 @@ passes:
       - "{bytes,bytearray,memoryview,repr,ascii,format,chr,sorted,reversed,enumerate,zip,min,max,range}"
       - "{Exception,ValueError,TypeError,KeyError,RuntimeError,ExceptionGroup}"
       - "{itertools,textwrap,operator,collections,array,shlex,unicodedata,string}.*"
-      - "{json,ast,tomllib}.{load,loads,dumps,literal_eval}"
-      - "yaml.{safe_load,safe_load_all,dump,safe_dump}"
       - "os.path.{join,dirname,split,splitext,expanduser,relpath,normcase,commonpath,commonprefix}"
       - "os.{fspath,fsencode,fsdecode,getcwd}"
       - "pathlib.Path{,.joinpath,.expanduser,.absolute,.with_name,.with_suffix,.with_stem,.as_posix,.cwd,.home}"
@@ -114,6 +113,8 @@ passes:
       - "urllib.parse.parse_qs{,l}"
       - "{codecs.decode,binascii.unhexlify,binascii.a2b_base64,bytes.fromhex,zlib.decompress,gzip.decompress}"
     restores: all
+  - { symbol: ["{json,ast,tomllib}.{load,loads,literal_eval}", "yaml.safe_load{,_all}"], loses: [text, fixed_host] }
+  - { symbol: [json.dumps, "yaml.{dump,safe_dump}"], traits: text }
   - { symbol: html.unescape, restores: html }
   - { symbol: ["os.path.{abspath,realpath,normpath}", pathlib.Path.resolve], traits: normalised }
   - { symbol: ["{abs,round,ord,sum,divmod,pow,complex,bool,hash,hex,bin,oct}", "math.*"], traits: number }

@@ -22,6 +22,12 @@ aliases:
       - "django.core.handlers.{wsgi.WSGIRequest,asgi.ASGIRequest}"
       - "graphql.ResolveInfo.context"
     is: django.http.HttpRequest
+  - symbol:
+      - "django.views.{,Template,List,Detail,Form,Create,Update,Delete,Redirect,Login}View.request"
+      - "rest_framework.views.APIView.request"
+      - "rest_framework.generics.{Generic,List,Create,Retrieve,Update,Destroy,ListCreate,RetrieveUpdate,RetrieveUpdateDestroy}APIView.request"
+      - "rest_framework.viewsets.{,Generic,Model,ReadOnlyModel}ViewSet.request"
+    is: django.http.HttpRequest
   - { symbol: [django.conf.urls, django.urls.conf, django.core.urlresolvers], is: django.urls }
   - {
       symbol:
@@ -94,6 +100,7 @@ sources:
   # A form that Flask-WTF builds reads the request by itself.
   - { symbol: "wtforms{,.fields}.{String,TextArea,Password,Hidden,URL,Search,Email,Text}Field.data", traits: text }
   - { symbol: "flask_wtf.file.FileField.data" }
+  - { symbol: "django.views.{,Template,List,Detail,Form,Create,Update,Delete,Redirect}View.kwargs", traits: text }
   - { symbol: ["django.forms.{,Model}Form.cleaned_data"], traits: text }
   - { symbol: ["rest_framework.serializers.{,Model}Serializer.{validated_data,initial_data}"] }
   - { symbol: "fastapi.{Query,Path,Header,Cookie,Form}", traits: text }
@@ -118,10 +125,19 @@ sinks:
     argument: 1
     when: { matches: "^location$" }
 
+  # Other code trusts a session's keys, and what they say of who the user is.
+  - { symbol: session.write, category: trust_boundary }
+  - {
+      symbol: session.write,
+      category: trust_boundary,
+      argument: 1,
+      when: { matches: "role|admin|priv|perm|auth|^(user_?id|uid|account_?id)$" },
+    }
+
   # What a handler returns, where the framework sends text as a page. A dictionary is sent as JSON.
   - { symbol: page.returned, category: html, shallow: true, needs: text }
   # A body with a status, and perhaps with headers.
-  - symbol: page.returned
+  - symbol: [page.returned, flask.make_response]
     category: html
     field: "0"
     needs: text
