@@ -12,7 +12,7 @@ const MARKER = { rule: 'marker', title: 'Marker', cwe: 20, severity: 'low', mess
 const MARKERS = {
   js: { sources: [{ variable: 'taint_src' }], sink: '__taint_sink' },
   python3: { sources: [{ variable: 'taint_src' }], sink: 'taint_sink' },
-  go: { sources: [{ variable: '__taint_src' }], sink: '__taint_sink' },
+  go: { sources: [{ variable: '__taint_src' }], sink: '{__,}taint_sink' },
   php: { sources: [{ variable: ['$taint_src', 'taint_src'] }], sink: '__taint_sink' },
   java: { sources: [], sink: 'java.lang.Runtime.exec' },
 };

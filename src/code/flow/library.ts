@@ -355,7 +355,9 @@ function fill(machine: Machine, target: Value, marks: readonly Mark[]): void {
     if (shape.kind === 'address') {
       const held = shape.cell.value ?? NULL;
       fill(machine, { shapes: objectsOf(held), marks: NO_MARKS }, marks);
-      machine.heap.write(shape.cell, filled(held, marks));
+      // Only typed languages have addresses, so a variable that holds a number can only be given another.
+      const isNumber = typeof constantOf(held) === 'number' || typeof constantOf(held) === 'boolean';
+      machine.heap.write(shape.cell, filled(held, isNumber ? withTraits(marks, TRAIT.number) : marks));
     } else if (shape.kind === 'object' && shape.form === 'instance') {
       // Its declared fields keep their types, and are read as parts of the input.
       shape.open = true;

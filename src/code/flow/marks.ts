@@ -37,6 +37,8 @@ export const TRAIT = {
   guessed: 32,
   /** It is unknown only because its function is being analysed without a caller. */
   parameter: 64,
+  /** Its quotes were escaped, which helps only between quotes. */
+  escaped: 1024,
 } as const satisfies Record<Trait | 'guessed' | 'parameter', number>;
 
 export const NO_MARKS: readonly Mark[] = [];

@@ -140,6 +140,8 @@ function instanceMember(
     const first = machine.heap.once(object, `field ${name}`, NULL, () =>
       firstValue(machine, found, shaped(object), object.open),
     );
+    // An empty struct or map may be filled next, and must then be found inside its owner.
+    if (!object.open && found.field.zero) machine.heap.set(object, name, first);
     if (!object.open) return join(first, read(object, REST) ?? NOTHING);
     const own = partOf(self, name);
     const value =

@@ -90,7 +90,9 @@ function openedMember(machine: Machine, top: Scope, opened: Expr, name: string):
   const holder = evaluateIn(machine, top, opened);
   const [shape] = holder.shapes;
   if (shape?.kind === 'object' && shape.symbol) {
-    return shape.symbol.member(name).known ? readMember(machine, holder, name) : undefined;
+    const isProjects =
+      shape.path !== undefined && machine.program.filesDefining(`${shape.path}.${name}`, top.file).length > 0;
+    return isProjects || shape.symbol.member(name).known ? readMember(machine, holder, name) : undefined;
   }
   return shape && ownMember(machine, shape, name, holder);
 }

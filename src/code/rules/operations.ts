@@ -126,6 +126,8 @@ export const OPERATIONS = [
   'extract',
   /** A new array from the arguments: items are appended, and entries replace earlier ones. */
   'combine',
+  /** The receiver, as it lands outside any quotes in a query. Having been `escaped` does it no good there. */
+  'unquoted',
 ] as const;
 
 export type Operation = (typeof OPERATIONS)[number];

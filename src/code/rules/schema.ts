@@ -10,7 +10,7 @@ export const RULES_FORMAT = 1;
 /** Where a value comes from. `unknown` is the engine's own: see `flow/marks.ts`. */
 export const ORIGINS = ['request', 'stored', 'local', 'error', 'secret', 'random'] as const;
 /** What can become of input on its way, short of a sanitiser. */
-export const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised'] as const;
+export const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised', 'escaped'] as const;
 
 const oneOrMany = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));

@@ -18,7 +18,17 @@ export function lowerFile(root: SyntaxNode, builder: Builder): void {
   const nodes = root.children.flatMap((node) => (node.type === 'ERROR' ? node.children : [node]));
   const ofType = (type: string): SyntaxNode[] => nodes.filter((node) => node.type === type);
   builder.file.opens.push(make.symbol(namespace));
-  for (const node of ofType('import_declaration')) lowerImports(node, scope);
+  // Importers guess a package's name from its folder. Where that is wrong, they look the name up inside it.
+  const packageName = root.find('package_clause')?.children[0]?.text ?? 'main';
+  if (
+    !/^main$|_test$/.test(packageName) &&
+    packageName !== packageNameOf(posix.dirname(builder.path)) &&
+    builder.path.includes('/')
+  ) {
+    builder.define(`package ${packageName}`, make.symbol(namespace), `${namespace}.${packageName}`);
+  }
+  const qualifiers = new Set(root.source.match(/\b\w+(?=\.[A-Z])/g));
+  for (const node of ofType('import_declaration')) lowerImports(node, qualifiers, scope);
 
   const types = ofType('type_declaration').flatMap((node) => noteTypes(node, scope));
   const classes = new Map<string, number>();
@@ -45,14 +55,15 @@ export function lowerFile(root: SyntaxNode, builder: Builder): void {
   }
 }
 
-function lowerImports(node: SyntaxNode, scope: Scope): void {
+function lowerImports(node: SyntaxNode, qualifiers: Set<string>, scope: Scope): void {
   const { builder } = scope;
   for (const spec of (node.find('import_spec_list') ?? node).filter('import_spec')) {
     const written = spec.child('path')?.text.slice(1, -1) ?? '';
     const specifier = withoutVersion(written);
     const name = spec.child('name')?.text ?? packageNameOf(written);
     builder.file.imports.push(written);
-    if (name === '.') builder.file.opens.push({ kind: 'import', specifier });
+    const misnamed = !spec.child('name') && !qualifiers.has(name);
+    if (name === '.' || misnamed) builder.file.opens.push({ kind: 'import', specifier });
     else if (name !== '_') scope.packages.set(name, specifier);
     // A package in a folder such as `api/v2` may be named after that folder.
     if (!spec.child('name') && /\/v\d+$/.test(specifier)) scope.packages.set(posix.basename(specifier), specifier);

@@ -28,12 +28,24 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
     const at = builder.at(node);
     for (const parameter of parameters) builder.parameter(parameter);
     const receiver = declaredIn(node.child('receiver'))[0]?.name;
-    if (receiver) builder.evaluate(builder.initialise(receiver, make.THIS, at), at);
+    if (receiver) {
+      // A method with a value receiver works on a copy, which shows only when it assigns to a field.
+      const changesCopy = !node.child('receiver')?.text.includes('*') && assignsField(receiver, body);
+      builder.evaluate(
+        builder.initialise(receiver, changesCopy ? make.builtin('copy', [make.THIS], at) : make.THIS, at),
+        at,
+      );
+    }
     for (const { name, type } of scope.results) {
       if (name) builder.evaluate(builder.initialise(name, zeroValue(type, scope), at, lowerType(type, scope)), at);
     }
     lowerBody(body, scope);
   });
+}
+
+function assignsField(variable: string, body: SyntaxNode | undefined): boolean {
+  const statements = body?.find('statement_list')?.filter('assignment_statement') ?? [];
+  return statements.some((statement) => statement.child('left')?.children[0]?.child('operand')?.text === variable);
 }
 
 function declaredIn(list: SyntaxNode | undefined): { name?: string; type?: SyntaxNode; variadic: boolean }[] {

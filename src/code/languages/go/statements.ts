@@ -28,19 +28,22 @@ function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope, nesting: nu
     return;
   }
   const goroutines: Expr[] = [];
+  // A goroutine runs when it starts and again before the block ends, so that it sees what was sent to it meanwhile.
+  const resume = (node: SyntaxNode): void => {
+    const at = builder.at(node);
+    for (const goroutine of goroutines.splice(0)) builder.evaluate(make.builtin('invoke', [goroutine], at), at);
+  };
   for (const [position, node] of nodes.entries()) {
+    const isLast = position === nodes.length - 1;
     const deferred = node.type === 'defer_statement' && node.children[0]?.child('function')?.type === 'func_literal';
+    if (deferred || node.type === 'return_statement') resume(node);
     if (deferred && nesting > 0) {
       lowerDeferred(node, () => lowerStatements(nodes.slice(position + 1), scope, nesting - 1), scope);
-      break;
+      return;
     }
-    if (node.type === 'go_statement' && position < nodes.length - 1) goroutines.push(startGoroutine(node, scope));
+    if (node.type === 'go_statement' && !isLast) goroutines.push(startGoroutine(node, scope));
     else lowerStatement(node, scope);
-  }
-  // A goroutine runs when it starts and again now, so that it sees what was sent to it meanwhile.
-  for (const goroutine of goroutines) {
-    const at = builder.at({ start: (nodes.at(-1)?.end ?? 1) - 1 });
-    builder.evaluate(make.builtin('invoke', [goroutine], at), at);
+    if (isLast) resume(node);
   }
 }
 
@@ -156,10 +159,20 @@ function jumpsForwards(node: SyntaxNode): boolean {
 function lowerIf(node: SyntaxNode, scope: Scope): void {
   const { builder } = scope;
   lowerStatement(node.child('initializer'), scope);
-  const test = lowerExpr(node.child('condition'), scope);
+  const test = withSetLookups(lowerExpr(node.child('condition'), scope));
   const whenTrue = builder.collect(() => lowerStatement(node.child('consequence'), scope));
   const whenFalse = builder.collect(() => lowerStatement(node.child('alternative'), scope));
   builder.emit({ kind: 'if', test, whenTrue, whenFalse, at: builder.at(node) });
+}
+
+/** A map of booleans is a set, so `allowed[key]` as a condition is an allow-list. */
+function withSetLookups(test: Expr): Expr {
+  if (test.kind === 'index' && test.index.kind !== 'constant') {
+    return make.binary('&&', make.builtin('contains', [test.object, test.index], test.at), make.unknown());
+  }
+  if (test.kind === 'not') return make.not(withSetLookups(test.value));
+  const isLogical = test.kind === 'binary' && (test.operator === '&&' || test.operator === '||');
+  return isLogical ? { ...test, left: withSetLookups(test.left), right: withSetLookups(test.right) } : test;
 }
 
 function lowerFor(node: SyntaxNode, scope: Scope, label: string | undefined): void {

@@ -140,7 +140,23 @@ function lowerProperty(node: SyntaxNode, scope: Scope): Expr {
   const key = variableName(name);
   if (owner) return make.member(lowerOwner(owner, scope), key, at);
   const object = lowerExpr(node.child('object'), scope);
+  // Laravel's request gives its input as properties.
+  if (
+    object.kind === 'name' &&
+    /^\$req(uest)?$/.test(object.name) &&
+    name.type === 'name' &&
+    usesLaravelRequest(scope) &&
+    !REQUEST_BAGS.test(key)
+  ) {
+    return make.call(make.member(object, 'input', at), [make.constant(key)], at);
+  }
   return name.type === 'name' ? make.member(object, key, at) : make.index(object, lowerExpr(name, scope), at);
+}
+
+const REQUEST_BAGS = /^(attributes|files|server)$/;
+
+function usesLaravelRequest({ namespace }: Scope): boolean {
+  return [...namespace.classes.values()].some((name) => /^illuminate\.http\.request$|\.http\.requests\./.test(name));
 }
 
 function lowerArray(node: SyntaxNode, scope: Scope): Expr {
@@ -176,6 +192,10 @@ function arithmetic(token: string | undefined, left: Expr, right: Expr, node: Sy
   const at = scope.builder.at(node);
   const either = (...kinds: Expr['kind'][]): boolean => kinds.includes(left.kind) || kinds.includes(right.kind);
   if (token === '+' && either('map', 'list')) return make.builtin('combine', [right, left], at);
+  // Rules look for a flag such as LIBXML_NOENT among those that are combined.
+  const flags =
+    token === '|' ? [left, right].flatMap((side) => (side.kind === 'list' ? side.items : [{ value: side }])) : [];
+  if (flags.length > 0 && flags.every(({ value }) => value.kind === 'symbol')) return { kind: 'list', items: flags };
   const result = make.binary(make.operatorOf(token), left, right);
   const numeric = token === '+' ? either('constant', 'binary') : token === '/' || token === '%' || token === '*';
   return numeric ? make.builtin('to_number', [result], at) : result;

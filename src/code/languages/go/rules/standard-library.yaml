@@ -126,7 +126,7 @@ sanitizers:
   - { symbol: "{path,path/filepath}.{Base,Ext}", clears: path }
   - { symbol: github.com/cyphar/filepath-securejoin.SecureJoin, clears: path }
   # Cleaning a path that starts at the root drops every `..`.
-  - { symbol: "{path,path/filepath}.{Clean,Join}", clears: path, when: { matches: "^/$" } }
+  - { symbol: "{path,path/filepath}.{Clean,Join}", clears: path, when: { matches: "^/\uFFFC?$" } }
   - { symbol: regexp.QuoteMeta, clears: regex }
   - symbol:
       [

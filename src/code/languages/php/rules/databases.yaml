@@ -55,13 +55,18 @@ sources:
       - doctrine.repository.{find,findall,findby,findoneby}
     origin: stored
 
+# Escaping makes a value safe between quotes, and nowhere else.
+passes:
+  - symbol: &escapers
+      - "{addslashes,mysql_real_escape_string,mysql_escape_string,pg_escape_string,sqlite_escape_string,esc_sql}"
+      - "{mysqli_real_escape_string,mysqli_escape_string,wpdb._real_escape,wpdb._escape}"
+      - "*.{real_escape_string,escape_string,escapestring,escape_str,escape_like_str}"
+    from: last
+    traits: escaped
+
 sanitizers:
-  - symbol:
-      - "{addslashes,mysql_real_escape_string,mysql_escape_string,mysqli_real_escape_string,mysqli_escape_string}"
-      - "{pg_escape_string,pg_escape_literal,pg_escape_identifier,sqlite_escape_string}"
-      - "*.{real_escape_string,escape_string,escapestring,quote,quoteidentifier,escape_str,escape_like_str}"
-      - ci_controller.db.escape
-    clears: sql
+  - { symbol: *escapers, clears: sql }
+  - { symbol: ["pg_escape_{literal,identifier}", "*.{quote,quoteidentifier}", ci_controller.db.escape], clears: sql }
   - { symbol: mongodb.bson.objectid, clears: all }
 
 sinks:

@@ -38,7 +38,6 @@ sanitizers:
       - sanitize_{key,title,title_with_dashes,html_class,hex_color,hex_color_no_hash,file_name,sql_orderby}
       - "{tag_escape,wp_parse_id_list,wp_create_nonce,wp_hash,wp_hash_password,checked,selected,disabled,number_format_i18n,date_i18n,size_format}"
     clears: all
-  - { symbol: "{esc_sql,wpdb._real_escape,wpdb._escape}", clears: sql }
   - { symbol: wp_validate_redirect, clears: redirect }
   - { symbol: wp_basename, clears: path }
 
