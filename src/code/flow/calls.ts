@@ -1,6 +1,7 @@
 // Calling the project's own functions.
 import type { Parameter } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
+import { lastName } from '../ir/walk.js';
 import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_IDLE_CALL_DEPTH } from '../limits.js';
 import { argumentsOf, type Call } from './call.js';
 import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
@@ -8,12 +9,13 @@ import { assign, evaluate } from './expressions.js';
 import { read } from './heap.js';
 import { applyUserRules, sourceValue } from './library.js';
 import type { Frame, Machine } from './machine.js';
-import { isInput, joinMarks, stepped } from './marks.js';
+import { isInput, joinMarks, stepped, TRAIT } from './marks.js';
 import { runBody } from './statements.js';
 import { applyType, typeIn } from './types.js';
 import {
   type Closure,
   isNull,
+  isPrimitive,
   isText,
   join,
   NULL,
@@ -53,7 +55,24 @@ function bestOverloads(closures: readonly Closure[], call: Call): readonly Closu
     count >= parameters.filter((parameter) => !parameter.default && !parameter.rest).length &&
     (count <= parameters.length || parameters.some(({ rest }) => rest));
   const fitting = closures.filter((closure) => !isOverloaded(closure) || call.rest || fits(closure));
-  return fitting.length > 0 ? fitting : closures;
+  const suiting = fitting.filter((closure) => !isOverloaded(closure) || suitsTypes(closure, call));
+  return [suiting, fitting].find((found) => found.length > 0) ?? closures;
+}
+
+const TEXT_TYPE = /^(String|CharSequence|Char|char|Character)$/;
+const NUMBER_TYPE = /^(int|long|short|float|double|Integer|Long|Double|Number|Int64)$/;
+
+/** Tells overloads apart where an argument is plainly text or a number. */
+function suitsTypes({ ir }: Closure, { args }: Call): boolean {
+  return ir.parameters.every(({ type, rest }, position) => {
+    const { shapes = [], marks = [] } = args[position] ?? {};
+    if (!type || rest || shapes.length === 0) return true;
+    const name = lastName(type);
+    if (shapes.every(isText)) return TEXT_TYPE.test(name);
+    if (!shapes.every(isPrimitive) || !marks.some(isInput)) return true;
+    if (marks.every(({ traits }) => traits & TRAIT.number)) return NUMBER_TYPE.test(name);
+    return !NUMBER_TYPE.test(name) && !/^(File|Path|InputStream|Stream|Reader)$/.test(name);
+  });
 }
 
 function callClosure(machine: Machine, closure: Closure, given: Call, always: boolean): Value {

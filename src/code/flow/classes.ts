@@ -266,8 +266,9 @@ export function classAt(machine: Machine, { file, index }: Reference): ProjectCl
 export function overriding(machine: Machine, made: ProjectClass, name: string): ProjectClass[] | 'too many' {
   const [part] = made.parts as [Part];
   const { language } = part.file;
-  const candidates = machine.program.methodsNamed(name, language);
   const below = part.ir.structural ? undefined : descendants(machine, made.name, part.file);
+  if (below?.size === 0) return [];
+  const candidates = machine.program.methodsNamed(name, language);
   const references = candidates.flatMap(({ file, index }) => {
     const owner = file.facts.functions[index]?.owner;
     return owner !== undefined && (below?.has(file.functionId(owner)) ?? true) ? [{ file, index: owner }] : [];

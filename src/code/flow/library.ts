@@ -7,6 +7,7 @@ import { type LibrarySymbol, NO_RULES, type SymbolRules } from '../rules/symbols
 import { runFunction, runMethod } from './builtins/run.js';
 import { argumentsOf, type Call, operandsOf } from './call.js';
 import { callClosures } from './calls.js';
+import { findMethods } from './classes.js';
 import { applies, argumentSyntax, chosenArguments, describeCall, HISTORY } from './conditions.js';
 import { addContent, deepMarks, deepMarksOfAll, fieldsOf, openUp, SIZE } from './containers.js';
 import { callByName } from './dispatch.js';
@@ -403,7 +404,8 @@ function changeArguments(machine: Machine, call: Call, name: string): void {
 /** A library may call any function that it is given, with what it was given or has read. */
 function runCallbacks(machine: Machine, call: Call, result: Value): readonly Mark[] {
   let marks = NO_MARKS;
-  for (const closure of argumentsOf(call).flatMap((value) => callbacksIn(machine, value))) {
+  const given = call.name === 'start' ? operandsOf(call) : argumentsOf(call);
+  for (const closure of given.flatMap((value) => callbacksIn(machine, value))) {
     if (machine.wiring && !closure.file.facts.functions[closure.index]?.registers) continue;
     const args = closure.ir.parameters.map(({ name }) =>
       ERROR_PARAMETER.test(sourceName(name)) ? errorValue(machine) : result,
@@ -418,6 +420,10 @@ function callbacksIn(machine: Machine, value: Value): Closure[] {
   return value.shapes.flatMap((shape): Closure[] => {
     if (shape.kind === 'function') return [shape];
     if (shape.kind !== 'object' || machine.heap.isShared(shape)) return [];
+    // A task is a callback in the shape of an object.
+    const made = shape.open ? undefined : shape.class;
+    const tasks = made ? ['run', 'call'].flatMap((name) => findMethods(machine, made, name, shaped(shape))) : [];
+    if (tasks.length > 0) return tasks.filter(({ ir }) => ir.parameters.length === 0);
     // Options such as `{ success(data) {…} }` hold callbacks too.
     const held = shape.form === 'map' ? fieldsOf(shape).flatMap(([, field]) => field.shapes) : [];
     return held.filter((inner) => inner.kind === 'function').filter(({ scope }) => scope.parent !== undefined);

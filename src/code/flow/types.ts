@@ -34,10 +34,11 @@ export function applyType(machine: Machine, type: Value, value: Value): Value {
     shape.kind === 'opaque' || (shape.kind === 'object' && shape.form === 'library' && !shape.symbol?.described);
   if (!value.shapes.some(isUntyped)) return value;
   const untyped = value.shapes.filter(isUntyped);
-  const marks = deepMarks({ shapes: untyped, marks: value.marks });
+  let marks = deepMarks({ shapes: untyped, marks: value.marks });
   let typed: Shape;
   if (declared?.kind === 'class') {
     typed = standInFor(machine, declared).shapes[0] as Shape;
+    if (declared.parts[0]?.ir.enumeration) marks = withTraits(marks, TRAIT.number);
   } else {
     typed = machine.heap.object('library', symbol);
     typed.parent = untyped.find((shape) => shape.kind === 'object');

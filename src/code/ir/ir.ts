@@ -227,6 +227,8 @@ export interface ClassIR {
   structural?: true;
   /** With no constructor, its arguments fill its fields in order: a record or data class. */
   record?: true;
+  /** Its only instances are its constants, so input of this type holds no attack. */
+  enumeration?: true;
 }
 
 export interface Definition {

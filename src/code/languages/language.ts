@@ -47,6 +47,8 @@ export interface Semantics {
   closedFunctions?: true;
   /** A class is never split over files, so classes that share a global name are unrelated. */
   wholeClasses?: true;
+  /** Every field and parameter has a declared type. */
+  declaredTypes?: true;
   /** A method that the receiver lacks may be a function that is defined under `EXTENSIONS`, and takes it first. */
   extensionMethods?: true;
 }

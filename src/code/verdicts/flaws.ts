@@ -7,6 +7,7 @@ import { type MergedRecords, placeKey } from './merged.js';
 /** One flaw for each place that input reached, less those that only repeat a flaw earlier on the same path. */
 export function flawsOf(records: MergedRecords, categories: Categories, sinkIds: ReadonlyMap<string, string>): Flaw[] {
   const flaws = new Map<string, Flaw>();
+  const pathUses: PathUses = new Map();
   for (const [key, seen] of records.observations) {
     const { hit } = seen;
     if (!hit || repeatsEarlierFlaw(seen, hit, records)) continue;
@@ -30,9 +31,24 @@ export function flawsOf(records: MergedRecords, categories: Categories, sinkIds:
     // With escaping turned off every output is a sink, so a template is reported once for each value that it is given.
     const given = seen.symbol === 'template.output';
     const place = `${seen.file}:${given ? originOf(hit, seen.file) : line}:${category.rule}`;
-    if (!flaws.has(place)) flaws.set(place, flaw);
+    const twin = seen.category === 'path' ? earlierUseOfPath(pathUses, flaw, place) : undefined;
+    const known = flaws.get(twin ?? place);
+    if (!known || (known.severity === 'low' && flaw.severity !== 'low')) flaws.set(twin ?? place, flaw);
   }
   return [...flaws.values()];
+}
+
+type PathUses = Map<string, { line: number; place: string }>;
+const NEARBY_LINES = 12;
+
+/** One path is commonly tested, created and written, each by a call of its own, a few lines apart. */
+function earlierUseOfPath(uses: PathUses, { file, line, path }: Flaw, place: string): string | undefined {
+  const made = path.at(-2);
+  if (made?.file !== file || !made.note.includes('assigned')) return undefined;
+  const earlier = uses.get(`${file}:${made.line}`);
+  if (earlier && Math.abs(line - earlier.line) <= NEARBY_LINES) return earlier.place;
+  uses.set(`${file}:${made.line}`, { line, place });
+  return undefined;
 }
 
 function originOf({ steps }: Hit, template: string): string {

@@ -132,7 +132,8 @@ const getting: Implementation = (machine, receiver, [key, fallback], call) => {
   const stored = objectsOf(receiver).some(
     (object) => object.form === 'library' && read(object, String(constantOf(key))),
   );
-  if (!isContainer(receiver) && !stored && call.syntax) return undefined;
+  const isCharacter = textOf(receiver) !== undefined && typeof constantOf(key) === 'number';
+  if (!isContainer(receiver) && !stored && !isCharacter && call.syntax) return undefined;
   if (!key) return elementOf(machine, receiver);
   const found = readIndex(machine, receiver, key);
   const other = fallback ?? call.named.get('default');

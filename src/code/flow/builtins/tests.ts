@@ -3,7 +3,7 @@ import { deepMarks, elementOf, fieldsOf, isSharedStore, keyOf, knownItems } from
 import { type Assurance, NO_ASSURANCES, withFacts } from '../facts.js';
 import { assuranceOfAllowList, assure } from '../guards.js';
 import type { Machine } from '../machine.js';
-import { isInput, TRAIT } from '../marks.js';
+import { changeMark, isInput, TRAIT } from '../marks.js';
 import { equals } from '../operators.js';
 import { skeletonOf } from '../text.js';
 import {
@@ -61,8 +61,10 @@ function startsWith(machine: Machine, value: Value, prefix: Value): Assurance[] 
   const normalised = deepMarks(value, 1).filter(({ traits }) => traits & TRAIT.normalised);
   const starts = knownItems(prefix)?.map(skeletonOf) ?? [skeletonOf(prefix)];
   const fixesHost = starts.every((start) => /^\w+:\/\/[^/]+\/|^\/[^/\\]/.test(start));
+  // The check also vouches for the path whose normal form it looked at, as in `file.getCanonicalPath()`.
+  const originals = normalised.map((mark) => changeMark(mark, { key: mark.key.replace(/(\.\w+\(\))+$/, '') }));
   return [
-    ...assure(normalised, machine.rules.categories.mask(['path']), 'a prefix check on the normalised path'),
+    ...assure(originals, machine.rules.categories.mask(['path']), 'a prefix check on the normalised path'),
     ...assurances(
       machine,
       value,

@@ -110,7 +110,6 @@ function lowerMember(node: SyntaxNode, owner: Owner, builder: Builder): void {
       if (isTypeDeclaration(node)) {
         const value = lowerTypeDeclaration(node, `${globalName}.${name}`, builder);
         made.fields.push({ name, value, static: true, at: builder.at(node) });
-        builder.define(name, value, `${globalName}.${name}`);
       }
   }
 }

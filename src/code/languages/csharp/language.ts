@@ -8,7 +8,13 @@ import { translateView } from './razor.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { implicitThis: true, extensionMethods: true, integerDivision: true, falsy: 'nothing else' },
+  semantics: {
+    implicitThis: true,
+    declaredTypes: true,
+    extensionMethods: true,
+    integerDivision: true,
+    falsy: 'nothing else',
+  },
   lower: lowerProgram,
   translate: translateView,
   declaredEntries,

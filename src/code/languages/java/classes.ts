@@ -19,8 +19,7 @@ export function isTypeDeclaration(node: SyntaxNode): boolean {
   return DECLARATIONS.test(node.type);
 }
 
-/** `globalName` is absent for a local class. */
-export function lowerTypeDeclaration(node: SyntaxNode, unit: Unit, globalName?: string): Expr {
+export function lowerTypeDeclaration(node: SyntaxNode, unit: Unit): Expr {
   const { builder } = unit;
   const parents = [
     node.child('superclass'),
@@ -31,13 +30,14 @@ export function lowerTypeDeclaration(node: SyntaxNode, unit: Unit, globalName?: 
     at: builder.at(node.child('name') ?? node),
     bases: parents.flatMap((list) => list?.children ?? []).map((type) => lowerTypeName(type, unit)),
     annotations: lowerAnnotations(node, unit),
+    enumeration: node.has('enum') || undefined,
     abstract: node.has('interface') || hasModifier(node, 'abstract') || undefined,
   };
   const index = builder.class(header, (made, owner) => {
     const target: ClassInProgress = { made, owner, node, required: [] };
     const components = (node.child('parameters')?.children ?? []).map((part) => fieldOf(part, part, unit));
     made.fields.push(...components);
-    lowerMembers(node.child('body'), target, unit, globalName);
+    lowerMembers(node.child('body'), target, unit);
     if (node.has('record')) addConstructor(target, components, builder);
     if (node.has('enum')) {
       const constants = node.child('body')?.filter('enum_constant') ?? [];
@@ -55,7 +55,10 @@ export function lowerTypeDeclaration(node: SyntaxNode, unit: Unit, globalName?: 
 
 export function lowerCreation(node: SyntaxNode, unit: Unit): Expr {
   const typeNode = node.child('type') ?? node;
-  const type = lowerTypeName(node.child('type'), unit);
+  const outer = node.has('.') ? node.children[0] : undefined;
+  const type = outer
+    ? make.member(lowerExpr(outer, unit), typeNode.text, unit.builder.at(typeNode))
+    : lowerTypeName(node.child('type'), unit);
   const args = lowerArguments(node.child('arguments'), unit);
   const at = unit.builder.at(typeNode);
   const body = node.find('class_body');
@@ -74,7 +77,7 @@ function anonymousClass(node: SyntaxNode, base: Expr, unit: Unit): Expr {
   return { kind: 'class', index };
 }
 
-function lowerMembers(body: SyntaxNode | undefined, target: ClassInProgress, unit: Unit, globalName?: string): void {
+function lowerMembers(body: SyntaxNode | undefined, target: ClassInProgress, unit: Unit): void {
   const { builder } = unit;
   const { made, owner } = target;
   const members = (body?.children ?? []).flatMap((member) =>
@@ -111,10 +114,10 @@ function lowerMembers(body: SyntaxNode | undefined, target: ClassInProgress, uni
       default:
         if (isTypeDeclaration(member)) {
           const name = member.child('name')?.text ?? '';
-          const nestedName = globalName && `${globalName}.${name}`;
-          const value = lowerTypeDeclaration(member, unit, nestedName);
-          made.fields.push({ name, value, static: true, at: builder.at(member) });
-          builder.define(name, value, nestedName);
+          // An inner class is a field of each instance, which gives its methods that instance.
+          const isInner = member.has('class') && !hasModifier(member, 'static') && !target.node.has('interface');
+          const value = lowerTypeDeclaration(member, unit);
+          made.fields.push({ name, value, static: !isInner || undefined, at: builder.at(member) });
         }
     }
   }

@@ -1,5 +1,7 @@
+import fc from 'fast-check';
 import { test } from 'vitest';
-import { expectMarked } from '../../../../test/support/engine.js';
+import { damaged } from '../../../../test/support/damaged.js';
+import { analyse, expectMarked } from '../../../../test/support/engine.js';
 
 const HEAD =
   'package app; import java.util.*; import java.util.function.*; import org.springframework.web.bind.annotation.*; import lombok.*;';
@@ -73,6 +75,62 @@ const PROJECTS: Record<string, Record<string, string>> = {
     RUN(list.get(1));
     for (Map.Entry<String, String> entry : map.entrySet()) RUN(entry.getValue()); // !
     RUN(7 / 2 == 3 ? "ls" : input);`),
+  'inner classes and tasks see the object that made them': handler(
+    `RUN(new Outer(input).read()); // !
+    RUN(new Outer("ls").read());
+    new Worker(input).start();`,
+    `class Outer { String text; Outer(String text) { this.text = text; }
+      class Inner { String get() { return Outer.this.text; } }
+      String read() { return new Inner().get(); } }
+    class Worker extends Thread { String line; Worker(String line) { this.line = line; }
+      public void run() { RUN(line); } } // !`,
+  ),
+  'overloads are told apart by text and numbers': handler(
+    'Shell.open("a" + input); Shell.open(Integer.parseInt(input));',
+    `class Shell { static void open(int count) {}
+      static void open(String text) { RUN(text); } // !
+      static void open(java.io.File file) { RUN(file.getPath()); } }`,
+  ),
+  'a parameter of an enum type is harmless, and a constant character picks its case': {
+    'app/Api.java':
+      source(`enum Tool { LS } @RestController class Api { @GetMapping("/") void get(Tool tool, String input) {
+      RUN("run " + tool);
+      switch ("AB".charAt(1)) { case 'A': RUN(input); break; default: RUN("ls"); } } }`),
+  },
+  'a path that is used several times is one flaw': handler(`var file = new java.io.File("/data", input);
+    if (file.exists()) return;
+    file.createNewFile(); // flaw: path-traversal
+    new java.io.FileWriter(file);`),
+  'what a static block adds to a container is not taken for absent': {
+    'app/Api.java':
+      source(`@RestController class Api { static final Set<String> NAMES = new HashSet<>(); static boolean on;
+      static { NAMES.add("ls"); on = true; }
+      @GetMapping("/") void get(String input) {
+        if (on && NAMES.size() > 0) RUN(input); // !
+      }
+      @GetMapping("/listed") void listed(String input) { if (NAMES.contains(input)) RUN(input); } }`),
+  },
+  'a response that says it is JSON is no page': {
+    'app/Api.java': source(`import org.springframework.http.*; @RestController class Api {
+      @GetMapping("/a") ResponseEntity<String> a(String name) { return ResponseEntity.ok(name); } // flaw: cross-site-scripting
+      @GetMapping("/b") ResponseEntity<String> b(String name) { return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(name); } }`),
+  },
+  'stored values and request attributes reach a page': {
+    'app/Notes.java': source(`import org.springframework.data.jpa.repository.JpaRepository;
+      @Data class Note { String text; } interface Notes extends JpaRepository<Note, Long> { List<Note> findByTopic(String topic); }
+      @Controller class Pages { @Autowired Notes notes;
+      @GetMapping("/") String all(org.springframework.ui.Model model) { model.addAttribute("notes", notes.findByTopic("a")); return "notes"; } }`),
+    'templates/notes.html':
+      '<p th:utext="${note.text}" th:each="note : ${notes}"></p> <!-- flaw: cross-site-scripting -->',
+    'app/Find.java': source(`import javax.servlet.http.*; @WebServlet("/find") class Find extends HttpServlet {
+      void doGet(HttpServletRequest request, HttpServletResponse response) {
+        request.setAttribute("query", request.getParameter("q")); request.setAttribute("title", "Find");
+        request.getRequestDispatcher("/WEB-INF/find.jsp").forward(request, response); } }`),
+    'webapp/WEB-INF/find.jsp': `\${title}
+      \${query} <%-- flaw: cross-site-scripting --%>
+      \${requestScope.query} <%-- flaw: cross-site-scripting --%>
+      <%= request.getAttribute("query") %> <%-- flaw: cross-site-scripting --%>`,
+  },
   'a Spring view name redirects only where input chooses the host': {
     'app/Pages.java': source(`@org.springframework.stereotype.Controller class Pages {
       @GetMapping("/a") String away(String to) { return "redirect:" + to; } // flaw: open-redirect
@@ -130,3 +188,6 @@ const PROJECTS: Record<string, Record<string, string>> = {
 test.each(Object.entries(PROJECTS))('%s', async (_name, files) => {
   await expectMarked(files);
 });
+
+test('damaged source never makes the engine throw', () =>
+  fc.assert(fc.asyncProperty(damaged(Object.values(PROJECTS)), async (files) => void (await analyse(files)))));

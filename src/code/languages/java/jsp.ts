@@ -54,7 +54,13 @@ export function translatePage(_path: string, text: string): string | undefined {
     if (code) fragments.push({ offset: tag.start, code });
     printedFrom = tag.end;
   }
-  return layOutFragments(fragments, text);
+  // Both are ways to name a variable of the page's context.
+  const plain = (code: string): string =>
+    code.replace(/\brequestScope\.|\brequest\.getAttribute\("([A-Za-z_]\w*)"\)/g, '$1');
+  return layOutFragments(
+    fragments.map(({ offset, code }) => ({ offset, code: plain(code) })),
+    text,
+  );
 }
 
 /** Adds the fragments of everything between `<%` and `%>`, and gives the text with those parts blanked. */

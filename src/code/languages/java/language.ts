@@ -9,7 +9,13 @@ import { lowerProgram } from './program.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { implicitThis: true, wholeClasses: true, integerDivision: true, falsy: 'nothing else' },
+  semantics: {
+    implicitThis: true,
+    declaredTypes: true,
+    wholeClasses: true,
+    integerDivision: true,
+    falsy: 'nothing else',
+  },
   lower: lowerProgram,
   translate: translatePage,
   lowerText: lowerMapper,

@@ -39,7 +39,7 @@ export function lowerProgram(root: SyntaxNode, builder: Builder): void {
     if (node.type === 'import_declaration') lowerImport(node, unit);
     else if (isTypeDeclaration(node)) {
       const globalName = packageName ? `${packageName}.${name}` : name;
-      builder.define(name, lowerTypeDeclaration(node, unit, globalName), globalName);
+      builder.define(name, lowerTypeDeclaration(node, unit), globalName);
     } else if (node.type === 'method_declaration')
       builder.define(name, { kind: 'function', index: lowerFunction(node, unit) });
     else if (node.type !== 'package_declaration' && node.type !== 'module_declaration') lowerStatement(node, unit);

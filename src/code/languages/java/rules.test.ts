@@ -75,6 +75,11 @@ const TWINS: [rule: string, flawed: string, safe: string][] = [
     'new FileReader(new File("/data", new File(input).getName()));',
   ],
   [
+    'path-traversal',
+    'File f = new File("/data", input); f.getCanonicalPath(); new FileReader(f);',
+    'File f = new File("/data", input); if (!f.getCanonicalPath().startsWith("/data/")) return; new FileReader(f);',
+  ],
+  [
     'server-side-request-forgery',
     'new URL(input).openStream();',
     'new URL("https://example.com/find?q=" + input).openStream();',

@@ -77,7 +77,16 @@ export function lowerStatement(node: SyntaxNode | undefined, unit: Unit, label?:
     default:
       if (isTypeDeclaration(node)) {
         const name = node.child('name')?.text ?? '';
-        builder.define(name, lowerTypeDeclaration(node, unit));
+        builder.evaluate(
+          {
+            kind: 'assign',
+            target: { kind: 'name', name },
+            value: lowerTypeDeclaration(node, unit),
+            at,
+            declare: true,
+          },
+          at,
+        );
       } else {
         // This takes in `assert`, which guards nothing: assertions are off unless the JVM is told otherwise.
         builder.evaluate(lowerExpr(node, unit), at);

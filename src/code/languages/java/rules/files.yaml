@@ -5,6 +5,7 @@ returns:
   - symbol:
       - java.nio.file.{Paths.get,Path.of}
       - java.nio.file.Path.{resolve,resolveSibling,normalize,toAbsolutePath,toRealPath,getParent}
+      - java.nio.file.Files.create{TempDirectory,TempFile,Directory,Directories,File}
       - java.io.File.toPath
     type: java.nio.file.Path
   - { symbol: [java.nio.file.Path.toFile, "java.io.File.get{Canonical,Absolute,Parent}File"], type: java.io.File }
@@ -57,25 +58,19 @@ sinks:
       - javax.servlet.{ServletRequest,ServletContext}.getRequestDispatcher
     category: path
   - { symbol: "java.nio.file.Files.{copy,move}", category: path, argument: 1 }
-  - { symbol: "java.nio.file.Files.{copy,move}", category: path, when: { matches: '^java\.nio\.file\.Path' } }
   - { symbol: "org.apache.commons.io.FileUtils.{copyFile,moveFile,copyDirectory}", category: path, argument: [0, 1] }
   - { symbol: "org.apache.commons.io.FileUtils.{copyInputStreamToFile,copyToFile}", category: path, argument: 1 }
-  - {
-      symbol: org.springframework.util.FileCopyUtils.copy,
-      category: path,
-      argument: 1,
-      when: { argument: 1, matches: '^java\.io\.File$' },
-    }
-  - {
-      symbol:
-        [
-          "java.io.{PrintWriter,PrintStream}",
-          java.util.Scanner,
-          org.springframework.util.FileCopyUtils.copyToByteArray,
-        ],
-      category: path,
-      when: { matches: '^java\.io\.File$' },
-    }
+  # These take a stream as well as a file.
+  - symbol:
+      - java.nio.file.Files.{copy,move}
+      - java.io.{PrintWriter,PrintStream}
+      - org.springframework.util.FileCopyUtils.copyToByteArray
+    category: path
+    unless: [{ matches: 'Stream|Writer|System\.' }, { named: "stream|writer|^(in|is|out|os)$" }]
+  - symbol: org.springframework.util.FileCopyUtils.copy
+    category: path
+    argument: 1
+    unless: { argument: 1, matches: Stream|Writer }
   - {
       symbol: "java.io.File.{delete,createNewFile,mkdir,mkdirs,renameTo,list,listFiles}",
       category: path,
@@ -95,6 +90,7 @@ sinks:
       - com.squareup.okhttp.Request.Builder.url
       - retrofit2.Retrofit.Builder.baseUrl
       - org.jsoup.Jsoup.connect
+      - com.auth0.jwk.{JwkProviderBuilder,UrlJwkProvider}
       - kong.unirest.Unirest.{get,post,put,delete}
       - cn.hutool.http.{HttpUtil,HttpRequest}.{get,post}
       - javax.ws.rs.client.{Client,ClientBuilder.newClient}.target

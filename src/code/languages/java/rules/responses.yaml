@@ -24,7 +24,10 @@ sinks:
     argument: all
     when: { present: true }
     unless: { argument: receiver, history: 'setContentType\([^)]*(json|plain|octet|csv|pdf|image/(png|jpeg))' }
-  - { symbol: [javax.servlet.body, io.javalin.http.Context.html], category: html, confidence: medium }
+  - symbol: [javax.servlet.body, io.javalin.http.Context.html]
+    category: html
+    confidence: medium
+    unless: { history: '(contentType|type)\([^)]*(json|plain|octet|csv)' }
 
   - symbol:
       - javax.servlet.ServletResponse.sendRedirect

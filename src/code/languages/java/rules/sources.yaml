@@ -58,6 +58,8 @@ sources:
   # These start with a slash or with this site's own address.
   - symbol: javax.servlet.ServletRequest.{getRequestURI,getRequestURL,getServletPath}
     traits: fixed_host
+  # A token's header is read before its signature can be checked.
+  - symbol: io.jsonwebtoken.{JwsHeader,Header}.{get,getKeyId}
   # An entry's name is chosen by whoever made the archive.
   - symbol:
       - java.util.{zip.ZipEntry,jar.JarEntry}.getName
@@ -75,7 +77,7 @@ sources:
       - org.springframework.jdbc.core.JdbcTemplate.query{,ForList,ForMap,ForObject,ForRowSet}
       - javax.persistence.Query.{getResultList,getSingleResult,getResultStream,list,uniqueResult}
       - javax.persistence.EntityManager.find
-      - org.springframework.data.repository.CrudRepository.{findAll,findById,findOne,getOne,getById,getReferenceById}
+      - org.springframework.data.repository.CrudRepository.*
       - org.apache.ibatis.rows
     origin: stored
   - symbol: java.lang.System.{getenv,getProperty,in}
