@@ -174,7 +174,9 @@ function callObject(machine: Machine, object: HeapObject, callee: Value, call: C
   if (object.symbol) {
     // What a library made of one function, such as a debounced or cached version of it, still calls that function.
     const wrapped = object.made?.args.filter((argument) => argument.shapes[0]?.kind === 'function') ?? [];
-    if (wrapped.length === 1 && !object.symbol.described) return callValue(machine, wrapped[0] as Value, call);
+    // Given just one function itself, it is a decorator that was made with a callback.
+    const decorates = call.args.length === 1 && call.args[0]?.shapes[0]?.kind === 'function' && machine.wiring;
+    if (wrapped.length === 1 && !decorates && !object.symbol.described) return callValue(machine, wrapped[0] as Value, call);
     return callLibrary(machine, object.symbol, object, {
       ...call,
       receiver: call.receiver ?? (object.path === undefined ? callee : undefined),

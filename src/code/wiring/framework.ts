@@ -110,6 +110,8 @@ export interface Wiring {
   /** The project's classes that extend a class with this last name, directly or not. */
   classesExtending(name: string): ProjectClass[];
 
+  /** The packages that a file imports, as written. Unlike reading the file, it is quick and does not depend on its bodies. */
+  importsOf(file: string): readonly string[];
   /** The top-level names of a file that has run, or that an import from `from` finds. */
   module(file: string): Value | undefined;
   import(specifier: string, from: string): Value | undefined;

@@ -147,6 +147,7 @@ export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Ma
     classesExtending: (name) =>
       [...descendants(machine, name, here()).values()].map((reference) => describeClass(classAt(machine, reference))),
 
+    importsOf: (path) => program.files.get(path)?.facts.imports ?? [],
     module(path) {
       const file = program.files.get(path);
       return file && moduleValue(machine, file, path, file);
