@@ -30,6 +30,9 @@ const COMPUTING = new Set(['-', '*', '/', '//', '**', '==', '!=', '<', '<=', '>'
 const REQUEST_PARTS =
   /^(args|form|values|cookies|headers|json|data|url|full_path|query_string|referrer|view_args|GET|POST|COOKIES|META|query|query_params|path_params|get)$/;
 
+/** What a form gives as markup is the developer's own text, or is escaped by the form. */
+const FORM_MARKUP = /^(help_text|label_tag|as_(p|ul|div|table)|non_field_errors)$/;
+
 class Malformed extends Error {}
 
 function variableName(name: string): string {
@@ -162,6 +165,7 @@ export class ExpressionReader {
     if (!NAME.test(name)) throw new Malformed();
     // Every page can read the request without being given it.
     if (/^(app\.)?request$/.test(object) && REQUEST_PARTS.test(name)) return '__request_input()';
+    if (FORM_MARKUP.test(name) && this.peek() !== '(') return `__escape(${object}.${name})`;
     if (name === 'get' && this.take('(')) return `${object}[${this.list(')')[0] ?? 0}]`;
     if (!/^(items|values|keys|all)$/.test(name)) return `${object}.${name}`;
     if (this.take('(')) this.list(')');

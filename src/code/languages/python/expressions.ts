@@ -1,9 +1,10 @@
 import type { Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
-import { lastName } from '../../ir/walk.js';
+import { constantText, lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerArguments, lowerCall } from './calls.js';
 import { lowerComprehension } from './comprehensions.js';
+import { showEscapingOption } from './frameworks/escaping.js';
 import { lowerLambda } from './functions.js';
 import { lowerArithmetic, lowerComparison, lowerUnary } from './operators.js';
 import { readName, type Scope, writeName } from './scope.js';
@@ -90,7 +91,11 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
 
 function lowerEntry(node: SyntaxNode, scope: Scope): { key?: Expr; value: Expr } {
   if (node.type !== 'pair') return { value: lowerExpr(node.children[0], scope) };
-  return { key: lowerExpr(node.child('key'), scope), value: lowerExpr(node.child('value'), scope) };
+  const key = lowerExpr(node.child('key'), scope);
+  return {
+    key,
+    value: showEscapingOption(constantText(key), lowerExpr(node.child('value'), scope), scope.builder.at(node)),
+  };
 }
 
 function lowerSubscript(node: SyntaxNode, scope: Scope): Expr {

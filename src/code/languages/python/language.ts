@@ -16,7 +16,7 @@ import { lowerModule } from './modules.js';
 
 /** Calls that make an application or add to one. */
 const REGISTERS =
-  /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|register_blueprint|include_router|basic_consume|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view|api|handlers|job|tool|get|post))$/;
+  /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|register_blueprint|include_router|basic_consume|set_autoescape|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view|api|handlers|job|tool|get|post))$/;
 const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|tool|call_tool|task|command)$/;
 
 export const language: Language = {

@@ -3,6 +3,7 @@ import * as make from '../../ir/make.js';
 import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
+import { showEscapingOption } from './frameworks/escaping.js';
 import { lowerArithmetic } from './operators.js';
 import { type Scope, writeName } from './scope.js';
 import { lowerType } from './types.js';
@@ -49,7 +50,14 @@ function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
       return scope.builder.assign({ ...place, index: key }, stored, at);
     });
   }
-  if (place.kind === 'member' || place.kind === 'index') return scope.builder.assign(place, value, at);
+  if (place.kind === 'member' || place.kind === 'index') {
+    const isOwnField = place.object === make.THIS;
+    return scope.builder.assign(
+      place,
+      isOwnField ? value : showEscapingOption(lastName(place), value, scope.builder.at({ start: target.end })),
+      at,
+    );
+  }
   // A slice: the value's items go somewhere in the list.
   const holder = place.kind === 'builtin' ? place.args[0] : undefined;
   return holder ? make.builtin('merge', [holder, value], at) : make.unknown([place, value]);

@@ -157,8 +157,7 @@ export const callbacks: Framework = {
 /** `@cli.command()` on a function that `@click.group()` has decorated, and `@mcp.tool()` on a parameter, have no symbol. */
 function symbolOf(call: WiringCall, wiring: Wiring): string {
   if (call.symbol || !call.decorated) return call.symbol ?? '';
-  const text = wiring.project.read(call.file) ?? '';
-  if (call.name === 'command' && /^(import|from) click\b/m.test(text)) return 'click.command';
-  if (call.name === 'tool' && /^\s*@\w*(mcp|server)\w*\.tool\b/m.test(text)) return 'mcp.FastMCP.tool';
-  return call.name === 'task' && /^\s*@\w*celery\w*\.task\b/m.test(text) ? 'celery.task' : '';
+  if (call.name === 'command' && wiring.importsOf(call.file).includes('click')) return 'click.command';
+  if (call.name === 'tool') return 'mcp.FastMCP.tool';
+  return call.name === 'task' ? 'celery.task' : '';
 }

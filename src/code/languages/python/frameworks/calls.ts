@@ -64,7 +64,7 @@ export function annotationArgument(annotation: Annotation | undefined, position:
   return (found ?? annotation?.args.filter(({ name }) => !name)[position ?? -1])?.value;
 }
 
-const SERVERS = /^\s*(?:from|import)\s+(flask|quart|fastapi|starlette|aiohttp|bottle|sanic|falcon|pyramid|ninja)\b/m;
+const SERVERS = /^(flask|quart|fastapi|starlette|aiohttp|bottle|sanic|falcon|pyramid|ninja)(\.|$)/;
 
 /**
  * The library that a call belongs to. Where its receiver is a parameter of unknown type, the file's imports decide,
@@ -72,7 +72,10 @@ const SERVERS = /^\s*(?:from|import)\s+(flask|quart|fastapi|starlette|aiohttp|bo
  */
 export function libraryOf(call: Call, wiring: Wiring): string | undefined {
   if (call.symbol) return call.symbol.split('.', 1)[0];
-  const imported = SERVERS.exec(wiring.project.read(call.file) ?? '')?.[1];
+  const imported = wiring
+    .importsOf(call.file)
+    .find((name) => SERVERS.test(name))
+    ?.split('.', 1)[0];
   if (imported) return imported === 'quart' ? 'flask' : imported;
   const routesFunction = call.decorated && wiring.text(call.args[0])?.startsWith('/');
   return (routesFunction && call.name === 'route') || call.name === 'add_url_rule' ? 'flask' : undefined;

@@ -66,7 +66,7 @@ function unwrap(
     made?.args[0] && !made.name.startsWith('as_') && wrappers.length < 8;
     made = wiring.madeBy(view)
   ) {
-    wrappers.push(wiring.constant(made.name));
+    wrappers.push(wiring.constant(made.name === 'wraps' ? '' : made.name));
     view = made.args[0];
   }
   return { view, wrappers };

@@ -60,7 +60,7 @@ function addView(call: WiringCall, view: Value | undefined, verb: string | undef
     wiring.route({
       ...placeOf(call),
       type: isSocket ? 'websocket' : 'http',
-      framework: /^\s*from quart\b/m.test(wiring.project.read(call.file) ?? '') ? 'quart' : 'flask',
+      framework: wiring.importsOf(call.file).includes('quart') ? 'quart' : 'flask',
       method: isSocket ? 'ANY' : method,
       path,
       router: call.receiver,

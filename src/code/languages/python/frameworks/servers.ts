@@ -1,8 +1,9 @@
 // Entry points that come from a class's parent: http.server, gRPC and Django's management commands.
 import { posix } from 'node:path';
+import { lastName } from '../../../ir/walk.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { noInput } from './bindings.js';
-import { definedAt, methodNames, ownMethod, placeOf, verbsOf } from './calls.js';
+import { definedAt, ownMethod, placeOf, verbsOf } from './calls.js';
 
 export const servers: Framework = {
   finish(wiring) {
@@ -36,18 +37,20 @@ function addRequestHandlers(wiring: Wiring): void {
 
 /** The generated parent is often not in the repository, so its name is taken from the classes that extend it. */
 function addServicers(wiring: Wiring): void {
-  const parents = new Set(
-    wiring.project.paths
-      .filter((path) => path.endsWith('.py') && !path.endsWith('_pb2_grpc.py'))
-      .flatMap((path) => [...(wiring.project.read(path) ?? '').matchAll(/^class \w+\([\w.]*?(\w+)Servicer\b/gm)])
-      .map((found) => found[1]),
-  );
-  for (const service of parents) {
-    for (const made of wiring.classesExtending(`${service}Servicer`)) {
-      for (const name of methodNames(made.value, wiring).filter((each) => /^[A-Z]/.test(each))) {
+  const usesGrpc = (path: string): boolean =>
+    !path.endsWith('_pb2_grpc.py') && wiring.importsOf(path).some((name) => /grpc|proto|_pb2/.test(name));
+  for (const file of wiring.project.paths.filter(usesGrpc)) {
+    for (const [, value] of wiring.entries(wiring.module(file))) {
+      const made = value.shapes[0]?.kind === 'class' ? wiring.classOf(value) : undefined;
+      const service = made?.ir.bases
+        .map(lastName)
+        .find((base) => base.endsWith('Servicer'))
+        ?.replace(/Servicer$/, '');
+      if (!made || !service) continue;
+      for (const name of made.methodNames.filter((each) => /^[A-Z]/.test(each))) {
         const handler = ownMethod(made.value, name, wiring);
         const place = definedAt(handler, wiring);
-        if (!place || place.file.endsWith('_pb2_grpc.py')) continue;
+        if (place?.file !== file) continue;
         wiring.route({
           ...place,
           type: 'rpc',

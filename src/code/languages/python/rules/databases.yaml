@@ -2,6 +2,9 @@
 language: python
 
 aliases:
+  - { symbol: "django.db.models.{Manager,QuerySet,query.QuerySet}", is: django.db.models.Model.objects }
+  - symbol: ["flask_sqlalchemy.SQLAlchemy.Model.query", "sqlalchemy.{orm,ext.declarative}.declarative_base.query"]
+    is: sqlalchemy.orm.Query
   - { symbol: [sqlalchemy.sql, sqlalchemy.sql.expression, sqlalchemy.expression, sqlmodel], is: sqlalchemy }
   - symbol: ["sqlalchemy.{Session,orm.session.Session,ext.asyncio.AsyncSession}", flask_sqlalchemy.SQLAlchemy.session]
     is: sqlalchemy.orm.Session
@@ -19,6 +22,14 @@ aliases:
     }
 
 returns:
+  - symbol: "django.db.models.Model.objects.{all,filter,exclude,order_by,annotate,select_related,prefetch_related,distinct,using,only,values}"
+    type: django.db.models.Model.objects
+  - symbol:
+      [
+        "sqlalchemy.orm.Session.query",
+        "sqlalchemy.orm.Query.{filter,filter_by,order_by,group_by,join,outerjoin,options,limit,offset,distinct}",
+      ]
+    type: sqlalchemy.orm.Query
   # A connection and its cursors have the same methods that matter, so they are one type.
   - symbol:
       - "{sqlite3,aiosqlite,psycopg,psycopg2,pymysql,MySQLdb,mysql.connector,mariadb,pyodbc,pymssql,duckdb}.connect"
@@ -35,8 +46,10 @@ sources:
       - "dbapi.Connection.{execute,fetch,fetchrow,fetchval,fetch_all,fetch_one}"
       - "*.{fetchone,fetchall,fetchmany,find_one}"
       - "sqlalchemy.orm.Session.{query,execute,exec,get,scalar,scalars}"
-      - "flask_sqlalchemy.SQLAlchemy.{Model.query,get_or_404,first_or_404,paginate}"
-      - "django.db.models.Model.objects"
+      - "flask_sqlalchemy.SQLAlchemy.{get_or_404,first_or_404,paginate}"
+      - "{django.db.models.Model.objects,sqlalchemy.orm.Query}{,.*}"
+      - "{django.forms.ModelForm,rest_framework.serializers.ModelSerializer}.save"
+      - "django.contrib.auth.authenticate"
       - "django.shortcuts.get_{object,list}_or_404"
       - "{mongoengine.Document.objects,flask_mongoengine.MongoEngine.Document.objects}"
       - "{peewee.Model,tortoise.Model,tortoise.models.Model}.{get,get_or_none,get_by_id,select,filter,all}"
@@ -118,11 +131,15 @@ sinks:
       argument: [0, 1, search_base, search_filter],
     }
 
+passes:
+  # A condition selects among rows. It is no part of them, and its values are bound.
+  - symbol: "*.{where,filter,filter_by,exclude,bindparams,order_by,group_by,having,limit,offset,paginate,on_conflict_do_update}"
+    from: receiver
+
 sanitizers:
   # These build statements whose values are bound. `text` is a sink of its own, so one flaw gives one finding.
   - symbol:
       - "{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{select,insert,update,delete,text,bindparam,and_,or_}"
-      - "*.{where,filter,filter_by,bindparams,order_by,group_by,having,limit,offset,returning,on_conflict_do_update}"
       - "{psycopg,psycopg2}.sql.{SQL,Identifier,Literal,Placeholder}"
       - "{pymysql,pymysql.converters,MySQLdb,dbapi.Connection}.{escape_string,escape,literal}"
       - "psycopg2.extensions.{quote_ident,adapt}"

@@ -135,7 +135,14 @@ sinks:
     }
 
   # What a handler returns, where the framework sends text as a page. A dictionary is sent as JSON.
-  - { symbol: page.returned, category: html, shallow: true, needs: text }
+  - { symbol: page.returned, category: html, shallow: true, needs: text, when: { is: text } }
+  # Of what libraries give, most is a response or data of their own. These give text.
+  - symbol: page.returned
+    category: html
+    shallow: true
+    needs: text
+    when:
+      matches: '^\?$|^(flask\.request|bottle\.request|markdown|mistune|jinja2|mako|base64|urllib|json\.dumps|html\.)|\.(decode|encode|getvalue)$'
   # A body with a status, and perhaps with headers.
   - symbol: [page.returned, flask.make_response]
     category: html
