@@ -176,7 +176,8 @@ function callObject(machine: Machine, object: HeapObject, callee: Value, call: C
     const wrapped = object.made?.args.filter((argument) => argument.shapes[0]?.kind === 'function') ?? [];
     // Given just one function itself, it is a decorator that was made with a callback.
     const decorates = call.args.length === 1 && call.args[0]?.shapes[0]?.kind === 'function' && machine.wiring;
-    if (wrapped.length === 1 && !decorates && !object.symbol.described) return callValue(machine, wrapped[0] as Value, call);
+    if (wrapped.length === 1 && !decorates && !object.symbol.described)
+      return callValue(machine, wrapped[0] as Value, call);
     return callLibrary(machine, object.symbol, object, {
       ...call,
       receiver: call.receiver ?? (object.path === undefined ? callee : undefined),
