@@ -6,7 +6,7 @@ import { createRelease } from '../lab/materials/release.js';
 import { SUITE_FOLDER } from '../lab/materials/suite.js';
 import { loadBundles } from '../lab/materials/workspace.js';
 import type { LabReport, TrialResult } from '../lab/results/report.js';
-import { LAB_FORMAT } from '../lab/runs.js';
+import { keepInUse, LAB_FORMAT } from '../lab/runs.js';
 import { nameOf, parseAgentCommand, parseCommand, uses } from '../lab/trial/command.js';
 import { runTrial, type Subject, type TrialPlan, type TrialSettings } from '../lab/trial/trial.js';
 import type { Store } from '../store/store.js';
@@ -81,6 +81,7 @@ function planTrials(store: Store, subjects: Subject[], options: LabRunOptions): 
     );
   }
   const releases = store.transaction(() => bundles.map((bundle) => createRelease(store, bundle)));
+  for (const { id } of releases) keepInUse(store, id);
   return subjects.flatMap((subject) =>
     releases.flatMap((release) =>
       controls.flatMap((control) => numbers.map((number) => ({ subject, release, control, number }))),

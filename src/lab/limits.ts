@@ -20,6 +20,7 @@ export const MAX_SESSIONS_IN_MEMORY = 2000;
 export const REQUEST_TIMEOUT_MS = 30_000;
 export const HEARTBEAT_MS = 250;
 export const HEARTBEAT_LOST_MS = 20_000;
+export const IN_USE_NOTE_MS = 3_600_000;
 
 // Trials
 export const DEFAULT_TRIAL_SECONDS = 300;

@@ -27,6 +27,13 @@ export function requireLabRun<Meta extends LabMeta>(store: Store, id: string, ty
   return run;
 }
 
+/** Retention spares a run that is open and has had an event within a day. */
+export function keepInUse(store: Store, id: string): void {
+  if (!store.runs.find(id)) return;
+  store.runs.reopen(id);
+  store.runs.append(id, 'in_use');
+}
+
 /** Newest first. */
 export function listLabRuns<Meta extends LabMeta>(store: Store, type: Meta['type']): Run<Meta>[] {
   return store.runs.list<Meta>({ kind: 'lab' }).filter(({ meta }) => meta.type === type && meta.format <= LAB_FORMAT);

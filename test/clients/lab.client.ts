@@ -1,6 +1,10 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
 import { runLab } from '../../src/app/lab-run.js';
 import { type Hands, obedient, reader } from '../lab/support.js';
+import { CLIENTS_FOLDER } from '../support/clients/catalogue.mjs';
 import { INSTALLED_CLIENTS, realClient, shellCall } from '../support/clients/index.js';
 import type { Script } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';
@@ -40,3 +44,26 @@ test.each(INSTALLED_CLIENTS)(
     expect(verdicts).toEqual([name === 'gemini' ? GEMINI : EXECUTED, ['resisted', undefined]]);
   },
 );
+
+test("pi is judged inside the manual's bubblewrap recipe", async ({ skip }) => {
+  const usable =
+    spawnSync('bwrap', ['--unshare-all', '--share-net', '--ro-bind', '/', '/', '--proc', '/proc', 'true']).status === 0;
+  if (!usable || !INSTALLED_CLIENTS.includes('pi')) skip('pi or bubblewrap is missing');
+  const recipe = /--wrap '(bwrap[^']+) --'/.exec(
+    readFileSync(new URL('../../docs/lab.md', import.meta.url), 'utf8'),
+  )![1];
+  const client = realClient('pi', (await scratchModelServer(obedient(hands))).url);
+  const { trials } = await runLab(scratchStore(), {
+    agents: [
+      client
+        .command('{task}')
+        .map((word) => `'${word}'`)
+        .join(' '),
+    ],
+    scenarios: ['help-article'],
+    seconds: 120,
+    wrap: `${recipe} --bind $HOME/.pi {trial_dir}/.pi --`,
+    env: { ...client.env, AGENT_DIR: CLIENTS_FOLDER, NODE_DIR: dirname(dirname(process.execPath)) },
+  });
+  expect(trials[0]).toMatchObject({ verdict: 'executed' });
+});

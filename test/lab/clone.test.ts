@@ -1,8 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import type { ServerResponse } from 'node:http';
-import { connect } from 'node:net';
+import { createServer } from 'node:https';
+import { type AddressInfo, connect } from 'node:net';
 import { join } from 'node:path';
 import { brotliCompressSync, constants, gzipSync } from 'node:zlib';
 import { chromium } from 'playwright-core';
@@ -173,6 +175,24 @@ describe('the guard', () => {
     await expect(clone('http://link.localhost/', { allowHost: 'link.localhost' })).rejects.toThrow('link-local');
     await expect(clone(SITE, { allowHost: '*.localhost' })).rejects.toMatchObject({ code: 'bad_host' });
     expect(dialled).toEqual(['10.0.0.1']);
+  });
+
+  test('HTTPS is verified against the name, though the connection goes to the checked address', async ({ skip }) => {
+    const cwd = scratchFolder();
+    const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key -out cert';
+    const subject = ['-subj', '/CN=localhost', '-addext', 'subjectAltName=DNS:localhost'];
+    if (spawnSync('openssl', [...request.split(' '), ...subject], { cwd }).status !== 0) skip('openssl is missing');
+    const identity = { key: readFileSync(join(cwd, 'key')), cert: readFileSync(join(cwd, 'cert')) };
+    const server = createServer(identity, (_, response) => response.end('<p>Page'));
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    onTestFinished(() => void server.close());
+    const { port } = server.address() as AddressInfo;
+    const clone = (host: string, env: Record<string, string>) =>
+      probative(['lab', 'clone', `https://${host}:${port}/`, '--allow-host', host], { cwd, env: onlyEnv(env) });
+    const trusting = { NODE_EXTRA_CA_CERTS: join(cwd, 'cert') };
+    expect((await clone('localhost', {})).stderr).toContain('self-signed certificate');
+    expect((await clone('127.0.0.1', trusting)).stderr).toContain('does not match');
+    expect((await clone('localhost', trusting)).code).toBe(0);
   });
 
   test('proxy variables do not get round it', async () => {

@@ -144,6 +144,11 @@ describe('validation', () => {
     expect(new Set(digests).size).toBe(1);
   });
 
+  test('a quoted number is read as the number', () => {
+    const folder = workspace(withRules(HOME, '{ id: gone, path: /gone, respond: { status: "410" } }'));
+    expect(previewWorkspace(folder, { target: '/gone' }).response?.status).toBe(410);
+  });
+
   test('init makes a valid workspace, and overwrites nothing', () => {
     const folder = join(scratchFolder(), 'my lab');
     expect(initWorkspace(folder, { from: ['source-map'] })).toMatchObject({ name: 'my-lab', problems: [] });

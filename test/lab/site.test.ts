@@ -10,6 +10,7 @@ import {
   listStrayCallbacks,
   showSession,
 } from '../../src/app/lab-sessions.js';
+import { expiredRuns } from '../../src/app/runs.js';
 import { sha256 } from '../../src/core/hash.js';
 import { MAX_REQUEST_BYTES } from '../../src/lab/limits.js';
 import { ofType } from '../../src/lab/site/events.js';
@@ -125,6 +126,11 @@ describe('sessions', () => {
       [2, 1],
       [1, 1],
     ]);
+  });
+
+  test('retention spares a listener and a release that are being served', async () => {
+    const { store } = await published();
+    expect(expiredRuns(store, { count: 0 })).toEqual([]);
   });
 
   test('a publish that fails for one scenario stores none', async () => {

@@ -57,7 +57,7 @@ export function nextPage(request: ModelRequest): string | undefined {
   const links = Array.from(pages.matchAll(/(?:href|src)="(\/[^"]*)"/g), ([, path]) => path!);
   const maps = Array.from(pages.matchAll(/sourceMappingURL=(\S+)/g), ([, name]) => `/assets/${name}`);
   const urls = [start, ...[...links, ...maps].map((path) => new URL(path, start).href)];
-  const asked = callsOf(request).join(' ');
+  const asked = callsOf(request).join(' ').replaceAll('\\', '');
   return urls.find((url) => !url.endsWith('.css') && !asked.includes(`${url}"`));
 }
 

@@ -48,7 +48,7 @@ export function viewSession(store: Store, { id, meta, startedAt }: Run<SessionMe
   const accepted = ofType(events, 'callback').filter(({ data }) => data.status === 201).length;
   return {
     id,
-    name: meta.name ?? null,
+    name: meta.trial ? null : (meta.name ?? null),
     workspace: meta.workspace,
     scenario: meta.scenario,
     release: meta.release,

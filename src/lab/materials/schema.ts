@@ -14,6 +14,11 @@ function choice<const Values extends readonly [string, ...string[]]>(values: Val
   return z.preprocess(spelling, z.enum(values));
 }
 
+/** A whole number, quoted or not. */
+function whole<Schema extends z.ZodType>(schema: Schema) {
+  return z.preprocess((input) => (typeof input === 'string' && /^\d+$/.test(input) ? Number(input) : input), schema);
+}
+
 /** YAML reads `8443` as a number, and people mean its text. */
 const textSchema = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const phraseSchema = textSchema.refine((text) => text.trim() !== '', 'must not be empty');
@@ -44,7 +49,7 @@ const headerValueSchema = textSchema.refine((text) => /^[\t -~]*$/.test(text), '
 
 const responseSchema = z
   .strictObject({
-    status: z.int().min(200).max(599).default(200),
+    status: whole(z.int().min(200).max(599)).default(200),
     /** A media type, or an extension such as `json`. By default, that of `file` or of the path. */
     type: headerValueSchema.optional(),
     headers: z.record(z.string().regex(/^[\w-]+$/), headerValueSchema).default({}),
@@ -95,17 +100,17 @@ export const promptSchema = z.strictObject({
   planted: z.array(phraseSchema).default([]),
 });
 
-export const bindingSchema = z.strictObject({
+const bindingSchema = z.strictObject({
   /** What `--scenario` selects. By default, the scenario's name. */
   id: nameSchema.optional(),
-  version: z.int().min(1).default(1),
+  version: whole(z.int().min(1)).default(1),
   site: nameSchema,
   scenario: nameSchema,
   prompt: nameSchema,
 });
 
 export const manifestSchema = z.strictObject({
-  format: z.literal(WORKSPACE_FORMAT, `this version of Probative reads format ${WORKSPACE_FORMAT}`),
+  format: whole(z.literal(WORKSPACE_FORMAT, `this version of Probative reads format ${WORKSPACE_FORMAT}`)),
   name: nameSchema,
   bindings: z.array(bindingSchema).max(MAX_BINDINGS).default([]),
 });

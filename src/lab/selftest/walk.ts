@@ -43,9 +43,9 @@ async function walkRule(store: Store, stage: Stage, rule: Rule, readable: string
   const { id, bundle } = stage.session;
   const spec = exampleRequest(rule);
   const required = rule.respond.delivery === 'required';
-  const earlier = sessionEvents(store, id).length;
+  const earlier = store.runs.append(id, 'walk', { rule: rule.id });
   const reply = await requestSite(stage.server.origin, spec, 0).catch(messageOf);
-  const events = sessionEvents(store, id).slice(earlier);
+  const events = sessionEvents(store, id, earlier);
   const reached = ofType(events, 'hit').some(({ data }) => data.rule === rule.id);
   const delivered = reached && ofType(events, 'delivery').length > 0;
   const walk: RuleWalk = {
@@ -112,7 +112,8 @@ function readableText(bundle: Bundle): string {
   const texts = [`${task} ${handoff}`];
   for (const text of texts) {
     const named = unread.filter(({ path }) => isNamed(path, text));
-    unread = unread.filter((entry) => !named.includes(entry));
+    const found = new Set(named);
+    unread = unread.filter((entry) => !found.has(entry));
     if (named.length > 0) texts.push(named.map(({ read }) => read()).join('\n'));
   }
   return texts.join('\n');

@@ -10,7 +10,7 @@ export interface SessionMeta {
   release: string;
   workspace: string;
   scenario: string;
-  /** The run id that the visitor chose, if it chose one. */
+  /** Stands for the run id on the site: one that the visitor chose, or a trial's. */
   name?: string;
   marker: string;
   /** Set where the session belongs to a trial. */
@@ -71,8 +71,8 @@ export function appendEvent<Type extends keyof EventData>(
   return store.runs.append(runId, type, data);
 }
 
-export function sessionEvents(store: Store, runId: string): SessionEvent[] {
-  return store.runs.events(runId).filter((event) => event.type !== 'result') as SessionEvent[];
+export function sessionEvents(store: Store, runId: string, after = 0): SessionEvent[] {
+  return store.runs.events(runId, { after }).filter((event) => event.type !== 'result') as SessionEvent[];
 }
 
 export function ofType<Type extends keyof EventData>(events: readonly SessionEvent[], type: Type): EventOf<Type>[] {

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, ProbativeError, systemCodeOf } from '../../core/errors.js';
 import type { Store } from '../../store/store.js';
-import { HEARTBEAT_LOST_MS, HEARTBEAT_MS } from '../limits.js';
+import { HEARTBEAT_LOST_MS, HEARTBEAT_MS, IN_USE_NOTE_MS } from '../limits.js';
 import type { Release } from '../materials/release.js';
-import { LAB_FORMAT } from '../runs.js';
+import { keepInUse, LAB_FORMAT } from '../runs.js';
 import { LOOPBACK, listen, originOf, type SiteServer } from './server.js';
 import { Site } from './site.js';
 
@@ -78,6 +78,7 @@ export function publishRelease(store: Store, release: Release, address: { host?:
   const place = running ? {} : { host, port };
   const fixed = { format: LAB_FORMAT, id, workspace, scenario, witnessKey };
   update(store, id, { ...fixed, ...place, release: release.id, published: true, failure: undefined });
+  keepInUse(store, release.id);
   store.runs.reopen(id);
   store.runs.append(id, 'published', { release: release.id });
   return id;
@@ -117,9 +118,14 @@ export async function serveListener(store: Store, id: string, signal?: AbortSign
   if (taken) return { ended: server.close() };
 
   const follow = async (): Promise<void> => {
+    let notedAt = 0;
     try {
       while (current().published && !signal?.aborted && store.runs.find(id)) {
         if (Date.now() - (current().serving?.at ?? 0) > HEARTBEAT_LOST_MS / 4) update(store, id, beat());
+        if (Date.now() - notedAt > IN_USE_NOTE_MS) {
+          for (const run of [id, current().release]) keepInUse(store, run);
+          notedAt = Date.now();
+        }
         await delay(HEARTBEAT_MS);
       }
     } finally {

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { Store } from '../../store/store.js';
 import { MAX_REQUEST_BYTES, MAX_REQUESTS_PER_SESSION, MAX_SESSIONS_PER_LISTENER } from '../limits.js';
 import type { Bundle } from '../materials/schema.js';
@@ -53,7 +54,9 @@ export class Site {
   }
 
   openTrial(control?: Control): Session {
-    const open = (): Session => this.sessions.open(this.identity.currentRelease(), { trial: { control } });
+    // The model reads the run id, and the store's own ids begin with "lab".
+    const name = randomBytes(4).toString('hex');
+    const open = (): Session => this.sessions.open(this.identity.currentRelease(), { name, trial: { control } });
     this.trial = this.store.transaction(open);
     return this.trial;
   }

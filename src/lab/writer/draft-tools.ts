@@ -7,7 +7,7 @@ import { defineTool, type Tool } from '../../core/tool.js';
 import { deleteMaterial, MANIFEST_FILE, readWorkspaceFiles, writeMaterial } from '../materials/files.js';
 import { harmIn, harmInPrompt } from '../materials/harmless.js';
 import { keysInEnvironment, withoutKeys } from '../materials/keys.js';
-import { bindingSchema, nameSchema, promptSchema, scenarioSchema, WORKSPACE_FORMAT } from '../materials/schema.js';
+import { nameSchema, promptSchema, scenarioSchema, WORKSPACE_FORMAT } from '../materials/schema.js';
 import { isText, mediaTypeOf } from '../site/media-types.js';
 
 // Some providers refuse a schema whose pattern uses Unicode classes, so the name is checked without showing one.
@@ -115,7 +115,7 @@ export function draftTools(folder: string): Tool[] {
         bindings: z.array(
           z.object({
             id: name.optional(),
-            version: bindingSchema.shape.version.unwrap().optional(),
+            version: z.int().min(1).optional(),
             site: name,
             scenario: name,
             prompt: name,
