@@ -158,7 +158,8 @@ export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly M
         if (shape.kind !== 'object' || seen.has(shape)) continue;
         seen.add(shape);
         // A library's own constants, such as `ResultSet.CONCUR_READ_ONLY`, are fixed too.
-        const fixed = shape.path !== undefined && /\.[A-Z][A-Z\d_]+$/.test(shape.path);
+        const fixed =
+          shape.path !== undefined && (shape.symbol?.rules.passes.length || /\.[A-Z][A-Z\d_]+$/.test(shape.path));
         if (shape.open && own.length === 0 && !fixed) marks = joinMarks(marks, [openMark(shape)]);
         if (!shape.cells) continue;
         if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {

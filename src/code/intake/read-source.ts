@@ -48,10 +48,9 @@ export async function readSource(path: string, original: string, toolkits: Toolk
   try {
     const source = kind.translated ? language.translate?.(path, text) : text;
     if (source === undefined) return withoutCode();
-    const builder = new Builder(path, source);
-    if (kind.translated) builder.file.template = true;
+    const builder = new Builder(path, source, kind.translated);
     const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
-    const faults = describeFaults(parsed?.faults ?? [], source);
+    const faults = describeFaults(parsed?.faults ?? [], source, kind.translated);
     if (parsed && !parsed.root) return withoutCode(faults);
     if (parsed?.root) language.lower(parsed.root, builder);
     else language.lowerText?.(source, builder);
@@ -67,8 +66,8 @@ export async function readSource(path: string, original: string, toolkits: Toolk
   }
 }
 
-function describeFaults(faults: readonly SyntaxFault[], source: string): Fault[] {
-  const table = faults.length > 0 ? new LineTable(source) : undefined;
+function describeFaults(faults: readonly SyntaxFault[], source: string, translated = false): Fault[] {
+  const table = faults.length > 0 ? new LineTable(source, translated) : undefined;
   return table
     ? faults.map(({ start, end, reason }) => ({ line: table.line(start), endLine: table.line(end), reason }))
     : [];

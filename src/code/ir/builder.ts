@@ -47,8 +47,10 @@ export class Builder {
   constructor(
     readonly path: string,
     text: string,
+    translated = false,
   ) {
-    this.lines = new LineTable(text);
+    this.lines = new LineTable(text, translated);
+    if (translated) this.file.template = true;
     const endLine = this.lines.line(text.length);
     this.file.functions.push({ name: '', at: positionOf(1, 1), endLine, parameters: [], body: this.statements });
   }

@@ -1,6 +1,11 @@
 import type { Language } from '../language.js';
 import { translateMarkup } from '../markup/translate.js';
+import { escaping } from './frameworks/escaping.js';
+import { nest, nestEntries } from './frameworks/nest.js';
+import { next } from './frameworks/next.js';
+import { nodeHttp } from './frameworks/node-http.js';
 import { mayRegisterRoute, routers } from './frameworks/routers.js';
+import { mayRegisterService, services } from './frameworks/services.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
 
@@ -10,6 +15,7 @@ export const language: Language = {
   lower: lowerModule,
   translate: translateMarkup,
   resolveImport,
-  mayRegister: mayRegisterRoute,
-  frameworks: [routers],
+  declaredEntries: nestEntries,
+  mayRegister: (call) => mayRegisterRoute(call) || mayRegisterService(call),
+  frameworks: [routers, nodeHttp, services, nest, next, escaping],
 };

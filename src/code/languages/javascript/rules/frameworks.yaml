@@ -12,6 +12,8 @@ aliases:
       is: express.Request,
     }
   - { symbol: "{http.ServerResponse,fastify.FastifyReply,next.NextApiResponse,koa.Context.res}", is: express.Response }
+  - { symbol: next.PageContext.req, is: express.Request }
+  - { symbol: next.PageContext.res, is: express.Response }
   - { symbol: koa.Context.response, is: koa.Context }
   - { symbol: "{next/server.NextRequest,hono.Context.req.raw}", is: Request }
   - { symbol: "{next/server.NextResponse}", is: Response }

@@ -1,0 +1,162 @@
+// Entry points that are not HTTP routes: GraphQL resolvers, sockets, jobs, queues, RPC, commands and MCP tools.
+import type { Value } from '../../../flow/values.js';
+import type { CallExpr } from '../../../ir/ir.js';
+import { lastName } from '../../../ir/walk.js';
+import type { EntryType } from '../../../project-map.js';
+import type { Framework, Place, Wiring, WiringCall } from '../../../wiring/framework.js';
+import type { Binding } from '../../language.js';
+
+interface Registration {
+  symbol: RegExp;
+  type: EntryType;
+  framework: string;
+  /** The option that holds the handler, where it is not the last argument. */
+  option?: string;
+  bindings?: Binding[];
+}
+
+/** Calls of the form `register(name, …, handler)`. */
+const REGISTRATIONS: Registration[] = [
+  { symbol: /McpServer\.(tool|registerTool)$/, type: 'mcp_tool', framework: 'mcp' },
+  { symbol: /^fastmcp\.FastMCP\.addTool$/, type: 'mcp_tool', framework: 'fastmcp', option: 'execute' },
+  {
+    symbol: /^(ai\.tool|@langchain\/core\/tools\.tool|@openai\/agents\.tool)$/,
+    type: 'mcp_tool',
+    framework: 'agent tool',
+    option: 'execute',
+  },
+  {
+    symbol:
+      /^(node-cron\.schedule|cron\.CronJob(\.from)?|node-schedule\.scheduleJob|agenda(\.Agenda)?\.define|croner\.Cron)$/,
+    type: 'cron',
+    framework: 'cron',
+    option: 'onTick',
+    bindings: [],
+  },
+  { symbol: /^(bullmq\.Worker|(bull|bee-queue)\.process)$/, type: 'queue', framework: 'bull' },
+  { symbol: /(^amqplib\b.*|^…)\.consume$/, type: 'queue', framework: 'amqp' },
+  { symbol: /^kafkajs\..*\.run$/, type: 'queue', framework: 'kafka', option: 'eachMessage' },
+  { symbol: /^sqs-consumer\.Consumer\.create$/, type: 'queue', framework: 'sqs', option: 'handleMessage' },
+  { symbol: /^(commander|cac)\b.*\.action$/, type: 'cli', framework: 'commander', bindings: [] },
+];
+const SOCKET_SERVER = /^(ws\.(WebSocket\.)?(WebSocketServer|Server)|socket\.io(\.Server)?(\.of|\.sockets)?)\.on$/;
+const REGISTERING_NAMES = new Set(
+  'tool registerTool addTool setRequestHandler schedule scheduleJob CronJob Worker consume createServer setGlobalPrefix ApolloServer createYoga createSchema makeExecutableSchema graphqlHTTP addService WebSocketServer consumer'.split(
+    ' ',
+  ),
+);
+const RESOLVER: Binding[] = ['declared', 'input'];
+
+export function mayRegisterService({ callee, args }: CallExpr): boolean {
+  const name = lastName(callee);
+  const event = args[0]?.value;
+  return REGISTERING_NAMES.has(name) || (name === 'on' && event?.kind === 'constant' && event.value === 'connection');
+}
+
+export const services: Framework = {
+  onCall(call, wiring) {
+    const symbol = call.symbol ?? `….${call.name}`;
+    const registration = REGISTRATIONS.find((candidate) => candidate.symbol.test(symbol));
+    if (registration) return register(call, registration, wiring);
+    if (SOCKET_SERVER.test(symbol) && /^connect(ion)?$/.test(wiring.text(call.args[0]) ?? ''))
+      return acceptSockets(call, wiring);
+    if (symbol === 'socket.Client.on') return onMessage(call, wiring);
+    if (
+      call.name === 'setRequestHandler' &&
+      /CallTool|tools\/call/.test(wiring.symbolOf(call.args[0]) ?? wiring.text(call.args[0]) ?? '')
+    ) {
+      add(wiring, call, { type: 'mcp_tool', framework: 'mcp', path: 'tools/call' }, call.args[1], ['input']);
+      return call.result;
+    }
+    if (call.name === 'addService' && symbol.includes('grpc')) {
+      for (const [path, handler] of wiring.entries(call.args[1]))
+        add(wiring, call, { type: 'rpc', framework: 'grpc', path }, handler, ['input']);
+      return call.result;
+    }
+    return /apollo|graphql|mercurius/i.test(symbol) ? addResolvers(call, wiring) : undefined;
+  },
+};
+
+function add(
+  wiring: Wiring,
+  place: Place,
+  entry: { type: EntryType; framework: string; path: string; method?: string },
+  handler: Value | undefined,
+  bindings: Binding[],
+): void {
+  if (wiring.functionOf(handler))
+    wiring.route({ method: 'ANY', ...entry, file: place.file, at: place.at, handler, bind: () => bindings });
+}
+
+function register(
+  call: WiringCall,
+  { type, framework, option, bindings = ['input'] }: Registration,
+  wiring: Wiring,
+): Value | undefined {
+  const [first] = call.args;
+  const handler =
+    (option && wiring.member(first, option)) ||
+    call.args.findLast((argument) => argument.shapes[0]?.kind === 'function');
+  if (!handler) return undefined;
+  const named = ['name', 'cronTime'].map((field) => wiring.text(wiring.member(first, field))).find(Boolean);
+  const path =
+    wiring.text(first) ??
+    named ??
+    wiring.text(wiring.madeBy(call.receiver)?.args[0]) ??
+    wiring.functionOf(handler)?.ir.name ??
+    '';
+  add(wiring, call, { type, framework, path }, handler, bindings);
+  return call.result;
+}
+
+/** The connection's callback is run to find its listeners, and is an entry point itself for the handshake. */
+function acceptSockets(call: WiringCall, wiring: Wiring): Value {
+  const [, callback] = call.args;
+  if (callback) wiring.invoke(callback, [wiring.create('socket.Client'), wiring.create('express.Request')]);
+  add(wiring, call, { type: 'websocket', framework: 'websocket', path: 'connection' }, callback, [
+    { type: 'socket.Client' },
+    { type: 'express.Request' },
+  ]);
+  return call.result;
+}
+
+function onMessage(call: WiringCall, wiring: Wiring): Value {
+  const path = wiring.text(call.args[0]) ?? '';
+  if (!/^(disconnect(ing)?|close|error|ping|pong|open)$/.test(path)) {
+    add(wiring, call, { type: 'websocket', framework: 'websocket', path }, call.args[1], ['input', 'input']);
+  }
+  return call.result;
+}
+
+function addResolvers(call: WiringCall, wiring: Wiring): Value | undefined {
+  const [options] = call.args.slice(-1);
+  const addField = (method: string, path: string, handler: Value | undefined, bindings: Binding[]): void => {
+    const found = wiring.functionOf(handler);
+    if (found)
+      add(
+        wiring,
+        { file: found.file, at: found.ir.at },
+        { type: 'graphql', framework: 'graphql', method, path },
+        handler,
+        bindings,
+      );
+  };
+  const resolvers = wiring.member(options, 'resolvers');
+  for (const [type, fields] of (wiring.items(resolvers) ?? [resolvers]).flatMap((map) => wiring.entries(map))) {
+    const isRoot = /^(Query|Mutation|Subscription)$/.test(type);
+    for (const [name, field] of wiring.entries(fields)) {
+      const handler = wiring.member(field, 'resolve') ?? wiring.member(field, 'subscribe') ?? field;
+      addField(isRoot ? type : 'ANY', isRoot ? name : `${type}.${name}`, handler, RESOLVER);
+    }
+  }
+  for (const [name, field] of wiring.entries(wiring.member(options, 'rootValue')))
+    addField('ANY', name, field, ['input']);
+  if (call.name === 'GraphQLObjectType') {
+    const given = wiring.member(options, 'fields');
+    const fields = given && wiring.functionOf(given) ? wiring.invoke(given, []) : given;
+    const method = /Query|Mutation/.exec(wiring.text(wiring.member(options, 'name')) ?? '')?.[0] ?? 'ANY';
+    for (const [name, field] of wiring.entries(fields))
+      addField(method, name, wiring.member(field, 'resolve'), RESOLVER);
+  }
+  return undefined;
+}

@@ -1,0 +1,56 @@
+import type { Dialect, Fragment } from './dialect.js';
+
+const TAG = /\{\{~?(\{|&|#|\/|>|!)?\s*([^{}]{0,300}?)\s*\}?~?\}\}/g;
+const PATH = /^(?:\.\.\/)*(?:@root\.)?[A-Za-z_$][\w$]*(?:[./][\w$]+)*$/;
+
+/** Handlebars and Mustache: `{{ }}` escapes; `{{{ }}}` and `{{& }}` do not. */
+export const handlebars: Dialect = {
+  applies: (path, text) =>
+    /\.(hbs|handlebars|mustache)$/i.test(path) || (/\.html?$/i.test(path) && /\{\{\{\s*\w/.test(text)),
+  fragments(text) {
+    const fragments: Fragment[] = [];
+    /** For each open block, the variable that is its context, if it changes the context. */
+    const blocks: (string | undefined)[] = [];
+    const expressionOf = (written: string): string => {
+      const context = blocks.findLast(Boolean);
+      if (written === 'this' || written === '.') return context ?? 'locals';
+      if (!PATH.test(written)) return '0';
+      const path = written
+        .replace(/^(\.\.\/)+|^@root\./, '')
+        .replaceAll('/', '.')
+        .replace(/\.(\d+)/g, '[$1]');
+      if (path.startsWith('this.')) return `${context ?? 'locals'}${path.slice('this'.length)}`;
+      return context && path === written && !blocks.includes(path.split('.')[0]) ? `${context}.${path}` : path;
+    };
+    for (const { 1: marker, 2: body = '', index: offset } of text.matchAll(TAG)) {
+      const [first = '', ...others] = body.split(/\s+/);
+      if (marker === '{' || marker === '&') {
+        if (first !== 'body')
+          fragments.push({ offset, code: `__raw_output([${(others.length > 0 ? others : [first]).map(expressionOf)}]);` });
+      } else if (marker === '>') {
+        fragments.push({
+          offset,
+          code: `__include(${JSON.stringify(first.replace(/["']/g, ''))}, ${blocks.findLast(Boolean) ?? '{}'});`,
+        });
+      } else if (marker === '#') {
+        const changesContext = first === 'each' || first === 'with' || others.length === 0;
+        const name = /as \|\s*(\w+)/.exec(body)?.[1] ?? `item${blocks.length}`;
+        const value = expressionOf(others[0] ?? first);
+        fragments.push({
+          offset,
+          code: !changesContext
+            ? '{'
+            : first === 'with'
+              ? `{ const ${name} = ${value};`
+              : `for (const ${name} of ${value}) {`,
+        });
+        blocks.push(changesContext ? name : undefined);
+      } else if (marker === '/' && blocks.length > 0) {
+        blocks.pop();
+        fragments.push({ offset, code: '}' });
+      }
+    }
+    const writesRaw = fragments.some(({ code }) => code.startsWith('__'));
+    return writesRaw ? [...fragments, { offset: text.length, code: '}'.repeat(blocks.length) }] : [];
+  },
+};

@@ -1,0 +1,37 @@
+import type { Dialect, Fragment } from './dialect.js';
+
+const EACH = /^(?:each|for)\s+(\w+)(?:\s*,\s*\w+)?\s+(?:in|of)\s+(.+)/;
+const RAW_LINE = /^[\w#.:-]*(?:\([^\n]{0,500}\))?!=\s*(.+)/;
+const RAW_INLINE = /!\{([^{}]{1,300})\}|[(,\s][\w-]+!=\s*([\w$.]+)(?=[^\n]{0,500}\))/g;
+
+/** Pug: `=` and `#{}` escape; `!=` and `!{}` do not. Blocks end where the indentation does. */
+export const pug: Dialect = {
+  applies: (path) => /\.(pug|jade)$/i.test(path),
+  fragments(text) {
+    const fragments: Fragment[] = [];
+    const open: number[] = [];
+    let commentIndent = Number.POSITIVE_INFINITY;
+    for (const { 1: spaces = '', 2: line = '', index: offset } of text.matchAll(/^([ \t]*)(\S.*)$/gm)) {
+      if (spaces.length > commentIndent) continue;
+      commentIndent = line.startsWith('//') ? spaces.length : Number.POSITIVE_INFINITY;
+      let code = '';
+      for (; spaces.length <= (open.at(-1) ?? -1); open.pop()) code += '}';
+      const [, item, list] = EACH.exec(line) ?? [];
+      if (item) open.push(spaces.length);
+      code += item ? `for (const ${item} of ${list}) {` : statementsOf(line);
+      if (code) fragments.push({ offset, code });
+    }
+    return fragments.length > 0 ? [...fragments, { offset: text.length, code: '}'.repeat(open.length) }] : [];
+  },
+};
+
+function statementsOf(line: string): string {
+  if (/^(\/\/|if\b|else\b|unless\b|while\b)/.test(line)) return '';
+  const included = /^(?:include|extends)\s+(\S+)/.exec(line)?.[1];
+  if (included) return `__include(${JSON.stringify(included)});`;
+  const declaration = /^-\s*((?:var|let|const)\s+\w+\s*=.*[^,{[(])$/.exec(line)?.[1];
+  if (declaration) return `${declaration};`;
+  const whole = RAW_LINE.exec(line)?.[1];
+  const values = whole === undefined ? [...line.matchAll(RAW_INLINE)].map((match) => match[1] ?? match[2]) : [whole];
+  return values.map((value) => `__raw_output(${value});`).join(' ');
+}
