@@ -167,7 +167,12 @@ function callFunctions(machine: Machine, closures: readonly Closure[], call: Cal
   const object = machine.heap.object('instance');
   object.prototype = prototypeOf(machine, first);
   const result = callClosures(machine, closures, { ...call, receiver: shaped(object) });
-  return result.shapes.some((shape) => shape.kind === 'object') ? result : shaped(object);
+  // A constructor that returns an object gives that one instead.
+  const returned = objectsOf(result);
+  return join(
+    { shapes: returned, marks: returned.length > 0 ? result.marks : NULL.marks },
+    returned.length < result.shapes.length ? shaped(object) : NOTHING,
+  );
 }
 
 function callObject(machine: Machine, object: HeapObject, callee: Value, call: Call): Value {

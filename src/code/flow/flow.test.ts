@@ -121,6 +121,17 @@ describe('verdicts', () => {
     expect(sinks.map(({ resolution }) => resolution)).toEqual(['by_name', 'by_name']);
   });
 
+  test('a field of the body is input whatever its name, and the length of a field is a number', async () => {
+    await inHandler(
+      `exec(req.body.size); ${BAD}\nexec(req.body.length); ${BAD}\nexec('head -' + input.length); // cleared`,
+    );
+  });
+
+  test('a constructor that guards against a missing new still makes its object', async () => {
+    const outside = `function Runner() { if (!(this instanceof Runner)) return new Runner();\nthis.run = (a) => exec(a); ${BAD}\n}`;
+    await inHandler('new Runner().run(input);', outside);
+  });
+
   test('a sink behind a re-export is added once types are known', async () => {
     const { addedSinks } = await expectMarked({
       'app.js': `const { shell } = require('./shell'); require('express')().get('/', (req) => shell(req.query.a)); ${BAD}`,

@@ -7,7 +7,7 @@ import { addContent, deepMarks, elementOf, isSharedStore, KEYS, push, REST, SIZE
 import { type HeapObject, read } from './heap.js';
 import { assignToLibrary, libraryMember, readSymbol } from './library.js';
 import type { Machine } from './machine.js';
-import { derived, joinMarks, type Mark, TRAIT } from './marks.js';
+import { derived, isInput, joinMarks, type Mark, TRAIT } from './marks.js';
 import { fileName, importValue, readCell, unlessReassigned } from './names.js';
 import { applyType } from './types.js';
 import {
@@ -168,7 +168,10 @@ function partOf(self: Value, name: string): readonly Mark[] {
 function missingMember(machine: Machine, shape: Shape, name: string, self: Value): Value {
   const own = partOf(self, name);
   const isLibrary = shape.kind === 'object' && shape.symbol;
-  const property = machine.rules.method(name, kindsOf(shape), true);
+  // Input of unknown structure may have a field of any name, `size` and, at its top, `length` among them.
+  const isUntyped = kindsOf(shape) === KINDS.untyped && self.marks.some(isInput);
+  const isPart = self.marks.every((mark) => !isInput(mark) || mark.traits & (TRAIT.part | TRAIT.text));
+  const property = machine.rules.method(name, isUntyped ? (isPart ? KINDS.text : KINDS.other) : kindsOf(shape), true);
   if (property && !(isLibrary && shape.symbol?.member(name).known)) {
     const result = runOperation(machine, property.does, machine.call(name, [], self));
     if (result) return result;

@@ -1,12 +1,14 @@
 import type { BinaryOperator, Expr, Primitive } from '../ir/ir.js';
 import { MAX_SHAPES } from '../limits.js';
 import { contains } from './builtins/tests.js';
+import { ancestryOf } from './classes.js';
 import { deepMarks, deepMarksOfAll, elementOf, fieldsOf, knownItems, listValue } from './containers.js';
 import { evaluate } from './expressions.js';
 import { both, either, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
 import type { Machine } from './machine.js';
 import { derived, TRAIT, withTraits } from './marks.js';
+import { prototypeOf } from './members.js';
 import { concatenate, format } from './text.js';
 import {
   constantOf,
@@ -56,7 +58,7 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
     case 'in':
       return contains(machine, right, left);
     case 'instanceof':
-      return SOME_CONSTANT;
+      return isInstance(machine, left, right) ? TRUE : SOME_CONSTANT;
     case '<':
     case '<=':
     case '>':
@@ -89,6 +91,20 @@ function shortCircuit(machine: Machine, left: Value, goesOn: boolean, rightExpr:
   const canStopRight = right !== NOTHING && machine.truth(right) !== goesOn;
   const early = canStopRight ? either(stopped, throughRight(!goesOn)) : stopped;
   return goesOn ? withFacts(value, throughRight(true), early) : withFacts(value, early, throughRight(false));
+}
+
+/** Only what is certain. `false` would need every parent to be known. */
+function isInstance(machine: Machine, value: Value, { shapes: [type, other] }: Value): boolean {
+  return (
+    !other &&
+    value.shapes.every((shape) => {
+      if (shape.kind !== 'object') return false;
+      if (type?.kind === 'function') return shape.prototype?.shapes[0] === prototypeOf(machine, type).shapes[0];
+      return (
+        type?.kind === 'class' && shape.class !== undefined && ancestryOf(machine, shape.class).classes.includes(type)
+      );
+    })
+  );
 }
 
 export function negate(machine: Machine, value: Value): Value {

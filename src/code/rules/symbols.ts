@@ -26,7 +26,7 @@ export interface SymbolRules {
 
 const LISTS = ['sources', 'sinks', 'sanitizers', 'passes', 'guards', 'checks', 'builtins', 'renders'] as const;
 /** Past this many names with no rule, a chain such as `a.b().c().d()` stops growing. */
-const MAX_UNKNOWN_NAMES = 3;
+const MAX_UNKNOWN_NAMES = 5;
 const MAX_ALIAS_HOPS = 8;
 
 function noRules(): SymbolRules {

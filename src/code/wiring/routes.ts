@@ -49,7 +49,8 @@ export class RouteTree {
   placed(): PlacedRoute[] {
     return this.routes.flatMap(({ route, used }) => {
       const own = { prefix: route.path, middleware: [...inFrontOf(used, route.path), ...(route.middleware ?? [])] };
-      const isPath = route.type === 'http' || route.type === 'websocket';
+      // A socket's event has a name, and no router.
+      const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
       const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
       return layers.map(({ prefix, middleware }) => ({
         route,

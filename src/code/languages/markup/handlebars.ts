@@ -26,7 +26,10 @@ export const handlebars: Dialect = {
       const [first = '', ...others] = body.split(/\s+/);
       if (marker === '{' || marker === '&') {
         if (first !== 'body')
-          fragments.push({ offset, code: `__raw_output([${(others.length > 0 ? others : [first]).map(expressionOf)}]);` });
+          fragments.push({
+            offset,
+            code: `__raw_output([${(others.length > 0 ? others : [first]).map(expressionOf)}]);`,
+          });
       } else if (marker === '>') {
         fragments.push({
           offset,

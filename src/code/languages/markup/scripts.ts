@@ -20,7 +20,7 @@ export const scripts: Dialect = {
     let end = 0;
     for (const tag of text.matchAll(OPENING_TAG)) {
       const start = tag.index + tag[0].length;
-      if (start < end) continue;
+      if (start < end || /\bsrc\s*=/i.test(tag[1] ?? '')) continue;
       closing.lastIndex = start;
       end = closing.exec(text)?.index ?? text.length;
       const body = text.slice(start, end);

@@ -33,7 +33,8 @@ sources:
   - { symbol: "express.Request.{query,body,cookies,files,file,param,payload}" }
   - { symbol: "express.Request.{params,headers,header,get,url,originalUrl,path,hostname,host,rawBody}", traits: text }
   - { symbol: "express.Request.on", when: { equals: data }, traits: text }
-  - { symbol: "koa.Context.query" }
+  - { symbol: "{koa.Context.query,next.PageContext.query,next.PageContext.params,socket.Client.handshake}" }
+  - { symbol: socket.Client.on, unless: { matches: "^(disconnect|close|error)" } }
   - {
       symbol: "koa.Context.{params,headers,header,get,querystring,url,originalUrl,href,path,hostname,host,cookies.get}",
       traits: text,

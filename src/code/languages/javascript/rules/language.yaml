@@ -30,7 +30,8 @@ builtins:
   - { symbol: lodash.map, does: map }
 
   - { method: default, property: true, does: identity }
-  - { method: "{length,size}", on: [list, text, map], property: true, does: length }
+  - { method: length, on: [list, text], property: true, does: length }
+  - { method: size, on: [list, map], property: true, does: length }
   - { method: "{push,add}", on: list, does: push }
   - { method: unshift, on: list, does: unshift }
   - { method: pop, on: list, does: pop }
@@ -88,7 +89,7 @@ passes:
   - { symbol: "{JSON.stringify,btoa,encodeURI}", traits: text }
   - { symbol: "path.{join,dirname,format,parse}", traits: text }
   - { symbol: "{path.resolve,path.normalize,path.relative,fs.realpath,fs.realpathSync}", traits: [text, normalised] }
-  - { symbol: "{process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
+  - { symbol: "{__dirname,__filename,path.sep,process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
   - symbol: "{decodeURIComponent,decodeURI,unescape,atob,querystring.unescape,lodash.unescape,he.decode}"
     traits: text
     restores: [html, path, request, redirect, command, sql]
@@ -97,7 +98,6 @@ sources:
   - { symbol: "process.{argv,env,stdin}", origin: local, traits: text }
 
 sanitizers:
-  - { symbol: "{__dirname,__filename,path.sep}", clears: all }
   - { symbol: "{Date,Date.now,Date.parse,Math.*,Number.*,Array.isArray,isNaN}", clears: all }
   - { symbol: "{crypto.createHash,crypto.createHmac}{.update,.digest,.update.digest}", clears: all }
   - { symbol: "{crypto.randomUUID,crypto.randomBytes,uuid,uuid.v4,uuid.v1,nanoid.nanoid,md5,sha1}", clears: all }
