@@ -78,13 +78,13 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
       : unknownValue(describeParameter(closure, parameter));
   }
   const object =
-    binding === 'input' ? undefined : libraryObject(machine, closure.file.rules.symbols.resolve(binding.type));
-  if (object && binding !== 'input' && !binding.input) return object;
+    typeof binding === 'string' ? undefined : libraryObject(machine, closure.file.rules.symbols.resolve(binding.type));
+  if (object && typeof binding !== 'string' && !binding.input) return object;
 
   const name = sourceName(parameter.name) || 'arguments';
   const note = `${name} is untrusted input`;
   const step = { file: closure.file.path, at: closure.ir.at, note, previous: machine.root.entry };
-  const marks = [newMark('request', `parameter ${parameter.name}`, name, 0, step)];
+  const marks = [newMark('request', `parameter ${parameter.name}`, name, binding === 'text' ? TRAIT.text : 0, step)];
   if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
   return object ? applyType(machine, object, withMarks(object, marks)) : opaque(marks);
 }

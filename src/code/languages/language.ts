@@ -78,6 +78,8 @@ export interface DeclaringFile {
 export type Binding =
   /** Untrusted input, of the parameter's declared type. */
   | 'input'
+  /** Untrusted input that is known to be text, as a part of the path is. */
+  | 'text'
   /** Whatever its declared type or default value gives: an injected service, or a request whose members are sources. */
   | 'declared'
   /** An object of this library type, such as `express.Request`. With `input`, all of it is untrusted. */
