@@ -10,7 +10,7 @@ export const TEMPLATE_CALLS = {
   /** Writes a value that is escaped unless the project turns escaping off. */
   __default_output: 'template.output',
   __escape: 'template.escape',
-  /** Writes a value as that of an attribute with no quotes, where escaping does not help. */
+  /** Writes a value where escaping does not help, as in an attribute with no quotes. */
   __unquoted_output: 'template.unquoted',
   /** Gives a part of the request, which some engines show to every page. */
   __request_input: 'template.request',

@@ -33,6 +33,9 @@ const REQUEST_PARTS =
 /** What a form gives as markup is the developer's own text, or is escaped by the form. */
 const FORM_MARKUP = /^(help_text|label_tag|as_(p|ul|div|table)|non_field_errors)$/;
 
+/** These encode their arguments. */
+const ADDRESS_BUILDERS = /^(request\.)?(url_for|url|path|static|asset|reverse_url|static_url)$/;
+
 class Malformed extends Error {}
 
 function variableName(name: string): string {
@@ -151,7 +154,8 @@ export class ExpressionReader {
         const keys = this.list(']');
         if (keys.length === 1 && this.tokens[this.position - 2] !== ':') value += `[${keys[0]}]`;
       } else if (this.take('(')) {
-        value += `(${this.list(')').join(', ')})`;
+        const call = `${value}(${this.list(')').join(', ')})`;
+        value = ADDRESS_BUILDERS.test(value) ? `__escape(${call})` : call;
       } else if (this.take('.')) {
         value = this.attribute(value, this.next());
       } else {

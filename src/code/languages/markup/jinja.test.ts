@@ -41,6 +41,15 @@ describe('Jinja and Django templates', () => {
 {{ bold(text) }}
 <a title={{ text }}> ${FLAW}
 <a title="{{ text }}" href="/a?b={{ text }}">
+<a href="{{ text }}"> ${FLAW}
+<a onclick="go('{{ text }}')" href="{{ url_for('view', a=text)|safe }}"> ${FLAW}
+<script>
+  var quoted = "{{ text }}", data = {{ text|tojson }};
+  var raw = "{{ text|safe }}"; ${FLAW.replace('<!--', '//')}
+  var bare = {{ text }}; ${FLAW.replace('<!--', '//')}
+  document.querySelector('p').innerHTML = 'A line that is long enough to show a shift.';
+  document.title = 'a';
+</script>
 {# {{ text|safe }} #} {% raw %}{{ text|safe }}{% endraw %}`,
     }));
 

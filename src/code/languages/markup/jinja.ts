@@ -10,6 +10,8 @@ const LITERAL_BLOCK = /^(raw|verbatim|comment)(\s+["'].*)?$/s;
 const UNQUOTED_ATTRIBUTE = /<[a-z][\w-]*(\s+[\w:-]+(=("[^"]*"|'[^']*'|[^\s"'<>]+))?)*\s+[\w:-]+=$/i;
 /** A record's key or date. Where escaping is off, reporting these would bury the outputs that matter. */
 const GENERATED = /^[\w.]*\.(id|pk|\w+_id|count)$|^[\w.()]*\.(isoformat|strftime)\([^()]*\)$|^(for)?loop\.\w+$/;
+/** Places that a browser decodes and then runs: the start of a link, an event handler, and a script's own variable. */
+const READ_AS_CODE = /\shref=["']$|\son[a-z]+="[^"]*$|\b(var|let|const) \w+ ?= ?$/i;
 const LONGEST_TAG = 300;
 
 export const jinja: Dialect = {
@@ -22,7 +24,7 @@ export const jinja: Dialect = {
     const tags = new TagTranslator();
     const fragments: Fragment[] = [];
     for (const { offset, opener, source } of piecesOf(text)) {
-      const code = opener === '{%' ? tags.translate(source) : output(source, writerAt(text, offset, tags));
+      const code = opener === '{%' ? tags.translate(source) : output(source, writerAt(text, offset, source, tags));
       if (code) fragments.push({ offset, code });
     }
     const ending = tags.finish();
@@ -53,10 +55,12 @@ function* piecesOf(text: string): Generator<{ offset: number; opener: string; so
   }
 }
 
-function writerAt(text: string, offset: number, tags: TagTranslator): string {
+function writerAt(text: string, offset: number, source: string, tags: TagTranslator): string {
   if (tags.escapes === false) return '__raw_output';
-  const before = text[offset - 1] === '=' ? text.slice(Math.max(0, offset - LONGEST_TAG), offset) : '';
-  if (UNQUOTED_ATTRIBUTE.test(before)) return '__unquoted_output';
+  const before = text.slice(Math.max(0, offset - LONGEST_TAG), offset);
+  if (before.endsWith('=') && UNQUOTED_ATTRIBUTE.test(before)) return '__unquoted_output';
+  // Only a bare variable counts there: a record's fields in such places are mostly numbers and the site's own links.
+  if (/^\w+$/.test(source) && READ_AS_CODE.test(before)) return '__unquoted_output';
   return tags.escapes ? '__escape' : '__default_output';
 }
 

@@ -1,6 +1,6 @@
 import type { Argument, Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
-import { constantText } from '../../ir/walk.js';
+import { constantText, lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
 import type { Scope } from './scope.js';
@@ -14,7 +14,7 @@ export function lowerCall(node: SyntaxNode, scope: Scope): Expr {
   const args =
     list?.type === 'generator_expression' ? [{ value: lowerExpr(list, scope) }] : lowerArguments(list, scope);
   const at = scope.builder.at(target?.child('attribute') ?? (plainName ? target : list) ?? node);
-  const callee = lowerExpr(target, scope);
+  const callee = showChosenName(lowerExpr(target, scope), target, scope);
   if (callee.kind === 'member' && callee.object.kind === 'super' && callee.name === '__init__') {
     return { kind: 'call', callee: callee.object, args, at };
   }
@@ -30,6 +30,14 @@ export function lowerCall(node: SyntaxNode, scope: Scope): Expr {
     return make.builtin('remove', [callee.object, key], at);
   }
   return (plainName && lowerReflection(plainName, args, at)) || { kind: 'call', callee, args, at };
+}
+
+/** In `getattr(object, name)(…)` the name picks the code that runs, so rules are shown it as an argument. */
+function showChosenName(callee: Expr, node: SyntaxNode | undefined, { builder }: Scope): Expr {
+  const [object, name, ...rest] = callee.kind === 'call' && lastName(callee) === 'getattr' ? callee.args : [];
+  if (callee.kind !== 'call' || !object || !name || !node) return callee;
+  const shown = make.call(make.symbol('getattr.called'), [name.value], builder.at({ start: node.end - 1 }));
+  return { ...callee, args: [object, { value: shown }, ...rest] };
 }
 
 /** Built-in functions that only spell a member access, or a map, in another way. */

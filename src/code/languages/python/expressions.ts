@@ -38,6 +38,7 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return lowerExpr(node.children[0], scope);
     case 'attribute': {
       const attribute = node.child('attribute') ?? node;
+      if (scope.hasFixedPath && node.text === 'request.path') return make.unknown();
       return make.member(part('object'), attribute.text, builder.at(attribute));
     }
     case 'subscript':
@@ -108,6 +109,13 @@ function lowerSubscript(node: SyntaxNode, scope: Scope): Expr {
     // As a call, `Annotated[User, Depends(f)]` keeps its parts for the framework that reads them.
     if (lastName(object) === 'Annotated') return make.call(object, items, scope.builder.at(node));
     return make.index(object, make.list(items), at);
+  }
+  if (object.kind === 'call' && /^(globals|locals)$/.test(lastName(object))) {
+    return make.call(
+      make.member(object, 'get', at),
+      [lowerExpr(key, scope)],
+      scope.builder.at({ start: node.end - 1 }),
+    );
   }
   if (key.type === 'slice') return lowerSlice(object, key, scope);
   return make.index(object, lowerExpr(key, scope), at);

@@ -1,8 +1,9 @@
 import type { FunctionHeader } from '../../ir/builder.js';
 import type { Expr, Parameter, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
-import { constantText, lastName } from '../../ir/walk.js';
+import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
+import { effectsOf, isBoundTask } from './decorators.js';
 import { lowerExpr } from './expressions.js';
 import { type Scope, someInScope, writeName } from './scope.js';
 import { lowerBlock } from './statements.js';
@@ -54,7 +55,7 @@ export function lowerFunction(
   const inherited = header.owner === undefined ? around.receiver : undefined;
   const shadowed = parameters.some((parameter) => parameterName(parameter) === inherited);
   const scope: Scope = { builder, receiver: receiver ?? (shadowed ? undefined : inherited), outer: new Set() };
-  scope.renders = decorators.map(({ value }) => templateOf(value)).find(Boolean);
+  Object.assign(scope, effectsOf(decorators.map(({ value }) => value)));
   if (managesContext) scope.yieldsInto = builder.freshName();
 
   return builder.function(node, header, () => {
@@ -109,19 +110,6 @@ function parameterName(parameter: SyntaxNode | undefined): string {
   return parameter.children.length === 0 ? parameter.text : parameterName(parameter.children[0]);
 }
 
-/** `@template('page.html')` of aiohttp-jinja2 and its kin, and Pyramid's `@view_config(renderer='page.jinja2')`. */
-function templateOf(decorator: Expr): string | undefined {
-  if (
-    decorator.kind !== 'call' ||
-    !/^(template|templated|(jinja2_)?view|view_config|render_to)$/.test(lastName(decorator))
-  )
-    return undefined;
-  const name = decorator.args
-    .map(({ value }) => constantText(value))
-    .find((text) => /\.(html?|jinja2?|j2)$/.test(text ?? ''));
-  return name?.replace(/^[\w.]+:/, '');
-}
-
 /** One `yield`, straight inside a `with` or a `try … finally`: a dependency that opens something and closes it later. */
 function lendsResource(body: SyntaxNode | undefined): boolean {
   const last = body?.children.at(-1);
@@ -146,14 +134,5 @@ function callDependency({ name, default: fallback }: Parameter, at: Position, sc
   scope.builder.evaluate(
     writeName(name, make.conditional(make.unknown(), given, scope.builder.name(name)), at, scope),
     at,
-  );
-}
-
-/** `@app.task(bind=True)` passes the task before the caller's arguments. */
-function isBoundTask(decorator: Expr): boolean {
-  return (
-    decorator.kind === 'call' &&
-    lastName(decorator).endsWith('task') &&
-    decorator.args.some(({ name }) => name === 'bind')
   );
 }

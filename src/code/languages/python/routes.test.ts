@@ -37,6 +37,13 @@ class Cat(Resource):
 import os
 from flask import request
 def init(app):
+    @app.errorhandler(404)
+    def missing(error):
+        return f'<p>{request.path}', 404  # flaw: cross-site-scripting
+    @app.get('/<name>')
+    def greet(name):
+        users.find_one({'name': name})  # cleared
+        return name  # flaw: cross-site-scripting
     @app.route('/ping', methods=['POST'])
     def ping():
         os.system('ping ' + request.form['host'])  # flaw: command-injection

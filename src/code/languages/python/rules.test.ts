@@ -35,6 +35,11 @@ sp.run(words)  # flaw: command-injection`,
 eval(text)  # flaw: code-injection
 eval(str(int(request.args['b'])))  # cleared
 ast.literal_eval(text)
+locals()[text]()  # flaw: code-injection
+getattr(ast, text)()  # flaw: code-injection
+getattr(ast, 'do_' + text)()  # cleared
+eval(request.path)  # undecided
+render_template_string('{{ name|safe }}', name=text)  # flaw: cross-site-scripting
 importlib.import_module(text)  # flaw: code-injection
 render_template_string('Hi %s' % text)  # flaw: template-injection
 render_template_string('Hi {{ name }}', name=text)  # cleared
@@ -118,6 +123,8 @@ with httpx.Client() as client:
     client.get(url=text)  # flaw: server-side-request-forgery
 urllib.request.urlopen(urllib.request.Request(text))  # flaw: server-side-request-forgery
 redirect(text)  # flaw: open-redirect
+redirect(request.url)  # cleared
+make_response().headers['Location'] = text  # flaw: open-redirect
 redirect(url_for('view', a=text))  # cleared
 if urlparse(text).netloc in ('example.com',):
     redirect(text)  # cleared`,

@@ -18,6 +18,10 @@ export interface Scope {
   loopExit?: string;
   /** The template that a decorator renders with what the function returns. */
   renders?: string;
+  /** A decorator makes it a handler of errors, whose result is sent as a page. */
+  answersErrors?: boolean;
+  /** Its decorators give it only paths with no variable, so the request's path is not the client's choice. */
+  hasFixedPath?: boolean;
 }
 
 export function readName(name: string, at: Position, scope: Scope): Expr {

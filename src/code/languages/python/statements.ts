@@ -1,8 +1,9 @@
-import type { Expr, Statement } from '../../ir/ir.js';
+import type { Expr, Position, Statement } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { isPublic, lowerClass } from './classes.js';
 import { lowerExpr } from './expressions.js';
+import { RETURNED_PAGE } from './frameworks/bindings.js';
 import { applyDecorators, lowerDecorators, lowerFunction } from './functions.js';
 import { lowerMatch } from './matching.js';
 import { lowerImport } from './modules.js';
@@ -27,13 +28,9 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
         if (!isDocumentation) builder.evaluate(lowerExpr(child, scope), at);
       }
       return;
-    case 'return_statement': {
-      const value = lowerExpr(node.children[0], scope);
-      const page =
-        scope.renders && make.call(make.symbol('template.include'), [make.constant(scope.renders), value], at);
-      builder.emit({ kind: 'return', value: page || value, at });
+    case 'return_statement':
+      builder.emit({ kind: 'return', value: delivered(lowerExpr(node.children[0], scope), at, scope), at });
       return;
-    }
     case 'raise_statement':
       builder.emit({ kind: 'throw', value: lowerExpr(node.children[0], scope), at });
       return;
@@ -97,6 +94,12 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
     default:
       builder.evaluate(lowerExpr(node, scope), at);
   }
+}
+
+/** A result, as the function's decorators pass it on. */
+function delivered(value: Expr, at: Position, { renders, answersErrors }: Scope): Expr {
+  if (renders) return make.call(make.symbol('template.include'), [make.constant(renders), value], at);
+  return answersErrors ? make.call(make.symbol(RETURNED_PAGE), [value], at) : value;
 }
 
 function lowerDefinition(outer: SyntaxNode, scope: Scope): void {

@@ -9,12 +9,14 @@ import type { Scope } from './scope.js';
  * which is no safe type. Frameworks that do convert their handlers' arguments look for it.
  */
 export const HARMLESS_HINT = 'typing.HarmlessHint';
+/** A hint that lets a client send any structure. */
+export const FREE_FORM_HINT = 'typing.FreeFormHint';
 
+const FREE_FORM = /^(dict|Dict|Mapping|Any|object|JSON|Json)$/;
 const HARMLESS =
   /^(Strict|Positive|Negative|NonNegative)?(int|float|bool|Int|Float|Bool)$|^(Decimal|UUID\d?|date|datetime|time|timedelta|Literal|conint|confloat|IPv[46]Address|IPvAnyAddress)$/;
 const WRAPPERS = new Set(['Optional', 'Union', 'Annotated', 'Final', 'ClassVar', 'Required', 'Awaitable', 'Mapped']);
-const UNINFORMATIVE =
-  /^(str|bytes|object|Any|None|list|dict|set|tuple|type|List|Dict|Set|Tuple|Type|Sequence|Mapping|Iterable|Callable)$/;
+const UNINFORMATIVE = /^(str|bytes|None|list|set|tuple|type|List|Set|Tuple|Type|Sequence|Iterable|Callable)$/;
 
 /** The named type in a hint. `enforced` is for the fields of a validating model. */
 export function lowerType(node: SyntaxNode | undefined, scope: Scope, enforced = false): Expr | undefined {
@@ -27,6 +29,7 @@ export function lowerType(node: SyntaxNode | undefined, scope: Scope, enforced =
     case 'identifier':
     case 'attribute':
       if (HARMLESS.test(lastWord(node))) return harmless;
+      if (FREE_FORM.test(lastWord(node))) return make.symbol(FREE_FORM_HINT);
       return UNINFORMATIVE.test(lastWord(node)) ? undefined : lowerExpr(node, scope);
     case 'string': {
       const name = node.find('string_content')?.text ?? '';
@@ -51,7 +54,9 @@ export function lowerType(node: SyntaxNode | undefined, scope: Scope, enforced =
 /** A union names a type only if all its members but None agree: `int | str` is no number. */
 function onlyMember(members: readonly SyntaxNode[], scope: Scope, enforced: boolean): Expr | undefined {
   const types = members.filter((member) => member.text !== 'None').map((member) => lowerType(member, scope, enforced));
-  return types.length === 1 || types.every((type) => type?.kind === 'symbol') ? types[0] : undefined;
+  return types.length === 1 || types.every((type) => type?.kind === 'symbol' && type.name !== FREE_FORM_HINT)
+    ? types[0]
+    : undefined;
 }
 
 /** The extras of `Annotated[T, Depends(f)]`. */

@@ -2,7 +2,7 @@
 import type { Parameter } from '../../../ir/ir.js';
 import type { HandlerFunction, Route } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';
-import { HARMLESS_HINT } from '../types.js';
+import { FREE_FORM_HINT, HARMLESS_HINT } from '../types.js';
 
 type Binder = Route['bind'];
 
@@ -18,7 +18,9 @@ export const allInput: Binder = ({ ir }) => ir.parameters.map(() => 'input');
 
 /** For a framework that converts each argument to the type that its hint names. */
 export function convertedInput(parameter: Parameter): Binding {
-  return parameter.type?.kind === 'symbol' && parameter.type.name === HARMLESS_HINT ? NUMBER : 'input';
+  const hint = parameter.type?.kind === 'symbol' ? parameter.type.name : undefined;
+  if (hint === HARMLESS_HINT) return NUMBER;
+  return hint === FREE_FORM_HINT || parameter.rest ? 'input' : 'text';
 }
 
 /** Every parameter is input, but for those whose name or type the pattern fits, such as an injected context. */
@@ -45,6 +47,6 @@ export function pathArguments(path: string, ...leading: string[]): Binder {
       // A decorator that has checked the caller often passes the account along.
       if (ir.annotations && /^(current_|auth_|logged_in_)?(user|account|identity)$/.test(name) && !path.includes(name))
         return 'declared';
-      return numeric.has(name) ? NUMBER : 'input';
+      return numeric.has(name) ? NUMBER : 'text';
     });
 }

@@ -60,7 +60,7 @@ const REGISTRATIONS: Registration[] = [
     symbol: /^socketio\.(Async)?Server\.(on|event)$/,
     type: 'websocket',
     framework: 'socket.io',
-    bind: inputExcept(/^sid$/),
+    bind: ({ ir }) => ir.parameters.map(({ name }) => (name === 'sid' ? 'declared' : 'input')),
     handler: [1],
     name: [0],
   },

@@ -25,6 +25,8 @@ const documentSchema = z.object({
   paths: z.record(z.string(), z.record(z.string(), z.unknown()).catch({})),
 });
 
+const bindParameters = inputExcept(/^(user|token_info|context_)$/);
+
 export const connexion: Framework = {
   onCall(call, wiring) {
     if (call.name !== 'add_api' || (call.symbol && !call.symbol.startsWith('connexion.'))) return undefined;
@@ -46,7 +48,10 @@ export const connexion: Framework = {
           path: base.replace(/\/$/, '') + path,
           handler: findHandler([controller, operation.operationId].filter(Boolean).join('.'), call.file, wiring),
           middleware: schemes.map((scheme) => wiring.constant(`authentication:${scheme}`)),
-          bind: inputExcept(/^(user|token_info|context_)$/),
+          bind: (each) =>
+            bindParameters(each).map((binding, position) =>
+              each.ir.parameters[position]?.name === 'body' ? 'input' : binding,
+            ),
         });
       }
     }

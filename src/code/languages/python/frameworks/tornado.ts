@@ -1,6 +1,6 @@
 import type { Value } from '../../../flow/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { allInput } from './bindings.js';
+import { allInput, NUMBER } from './bindings.js';
 import { argument, ownMethod, pathOf, placeOf, verbsOf } from './calls.js';
 
 export const tornado: Framework = {
@@ -30,9 +30,7 @@ function addHandler(call: WiringCall, path: string, handlerClass: Value | undefi
       method,
       handler,
       bind: ({ ir }) =>
-        ir.parameters.map((_, position) =>
-          /[(>](\\d|\[0-9\])[+*]\)$/.test(groups[position] ?? '') ? { type: 'int', input: true } : 'input',
-        ),
+        ir.parameters.map((_, position) => (/[(>](\\d|\[0-9\])[+*]\)$/.test(groups[position] ?? '') ? NUMBER : 'text')),
     });
   }
 }

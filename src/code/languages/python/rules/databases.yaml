@@ -94,6 +94,15 @@ sinks:
     category: sql
     argument: [0, query]
 
+  # Before version 1.3, SQLAlchemy took plain text as a condition.
+  - {
+      symbol: "sqlalchemy.orm.Query.{filter,having}",
+      category: sql,
+      confidence: medium,
+      shallow: true,
+      when: { is: text },
+    }
+
   # A collection is reached through names of the project's own, so its methods are known by name.
   - symbol: &filters
       - "pymongo.Collection.{find_one,find_one_and_update,find_one_and_delete,find_one_and_replace,find_one_or_404}"

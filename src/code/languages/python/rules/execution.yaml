@@ -45,6 +45,7 @@ sinks:
   - symbol: *subprocess
     category: command
     argument: [0, args]
+    confidence: medium
     unless: { argument: [0, args], field: "0", is: constant }
 
   - { symbol: [eval, exec, execfile, compile], category: code, argument: [0, source], cwe: 94 }
@@ -62,6 +63,21 @@ sinks:
     unless: { matches: '^\w[\w.]*\.$' }
   - { symbol: "{globals,locals}.get", category: code, confidence: medium, severity: high }
 
+  - {
+      symbol: getattr.called,
+      category: code,
+      cwe: 470,
+      confidence: medium,
+      severity: high,
+      unless: { matches: '^\w+\x{FFFC}' },
+    }
+  - { symbol: "PIL.ImageMath.{eval,unsafe_eval}", category: code }
+
+  - symbol: flask.render_template_string
+    category: html
+    argument: all
+    confidence: medium
+    when: [{ is: constant }, { matches: '\|\s*safe\b|autoescape false' }]
   - { symbol: flask.render_template_string, category: template, argument: [0, source] }
   - { symbol: "jinja2.Environment.{from_string,compile_expression}", category: template, argument: [0, source] }
   - symbol: ["django.template.Engine.from_string"]

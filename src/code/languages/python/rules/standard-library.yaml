@@ -42,7 +42,7 @@ builtins:
   - { symbol: importlib.import_module, does: import }
   - { symbol: setattr, does: set }
   - { symbol: delattr, does: remove }
-  - { symbol: [vars, staticmethod, functools.update_wrapper, string.Template], does: identity }
+  - { symbol: [vars, getattr.called, staticmethod, functools.update_wrapper, string.Template], does: identity }
   - { symbol: "asyncio.{run,create_task,ensure_future,wait_for,shield}", does: identity }
   - { symbol: ["asgiref.sync.{sync_to_async,async_to_sync}", channels.db.database_sync_to_async], does: identity }
   - { symbol: [contextlib.closing, contextlib.nullcontext], does: identity }

@@ -55,7 +55,7 @@ sources:
   - traits: text
     symbol:
       - "flask.request.{args,form,values,cookies,headers,view_args,query_string,referrer,user_agent,authorization}"
-      - "flask.request.{url,base_url,full_path,path,content_type,access_route}"
+      - "flask.request.{content_type,access_route}"
       - "django.http.HttpRequest.{GET,POST,COOKIES,META,headers,query_params,resolver_match.kwargs}"
       - "starlette.requests.Request.{query_params,path_params,headers,cookies,form,receive_text,iter_text}"
       - "aiohttp.web.Request.{query,query_string,match_info,rel_url,headers,cookies,post,path_qs,raw_path}"
@@ -90,6 +90,7 @@ sources:
       - "streamlit.{text_input,text_area,chat_input,file_uploader,query_params}"
       - "{kafka.KafkaConsumer,aiokafka.AIOKafkaConsumer,confluent_kafka.Consumer.poll}"
   # A path always starts with a slash on this host.
+  - { symbol: "flask.request.{url,base_url,full_path,path}", traits: [text, fixed_host] }
   - symbol:
       [
         "django.http.HttpRequest.{path,path_info,get_full_path}",
@@ -124,6 +125,12 @@ sinks:
     category: redirect
     argument: 1
     when: { matches: "^location$" }
+
+  - {
+      symbol: ["*.Location", "{flask.Response,flask.make_response,falcon.Response}.location"],
+      assigned: true,
+      category: redirect,
+    }
 
   # Other code trusts a session's keys, and what they say of who the user is.
   - { symbol: session.write, category: trust_boundary }
@@ -192,7 +199,7 @@ sinks:
       category: html,
       unless: { argument: receiver, history: *typed },
     }
-  - { symbol: django.http.HttpResponse.write, category: html }
+  - { symbol: [django.http.HttpResponse.write, "flask.{Response,make_response}.set_data"], category: html }
   # Marking text as safe turns off escaping in whatever template it reaches.
   - {
       symbol: &marks [markupsafe.Markup, "django.utils.{safestring,html}.{mark_safe,SafeString,SafeText}"],
