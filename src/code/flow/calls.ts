@@ -2,7 +2,7 @@
 import type { Parameter } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
-import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_IDLE_CALL_DEPTH } from '../limits.js';
+import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_IDLE_CALL_DEPTH, MAX_STEPS_OF_START_UP } from '../limits.js';
 import { argumentsOf, type Call } from './call.js';
 import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
 import { assign, evaluate } from './expressions.js';
@@ -29,6 +29,7 @@ import {
 
 /** How far start-up code is followed. It carries no input, but it is what makes the objects that handlers use. */
 const MAX_START_UP_DEPTH = 8;
+const MAX_DETOUR_DEPTH = 3;
 
 /** Calls whichever of the functions fit the call. With `always`, however deep the stack is. */
 export function callClosures(machine: Machine, candidates: readonly Closure[], call: Call, always = false): Value {
@@ -103,6 +104,8 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   if (tooDeep || (idle > idleLimit && idle > caller.idle) || timesOnStack(caller, closure) > 1)
     return notFollowed(machine, closure, call, tooDeep);
 
+  if (machine.wiring && !always && isLongDetour(machine, closure)) return notFollowed(machine, closure, call, false);
+
   const reusable = call.named.size === 0 && !machine.wiring;
   const known = reusable ? summaries.apply(closure, operands, machine.assured.value) : undefined;
   if (known) return known;
@@ -141,6 +144,20 @@ function carriesInput(value: Value): boolean {
       objectsOf(field).some(({ symbol, path }) => symbol?.holdsInput && path === undefined);
     return deepMarks(shaped(shape), 3).some(isInput) || fieldsOf(shape).some(holdsRequest);
   });
+}
+
+/**
+ * Where start-up begins at `main`, it can reach the whole program. Away from the functions that register routes, only
+ * enough is followed to see services made and handlers wrapped, and less once that has cost many steps.
+ */
+function isLongDetour(machine: Machine, { file, index }: Closure): boolean {
+  if (file.language.semantics.runsModules || machine.leadsToRoutes.has(file.functionId(index))) return false;
+  let depth = 1;
+  for (let frame: Frame | undefined = machine.frame; frame?.depth; frame = frame.caller) {
+    if (machine.leadsToRoutes.has(frame.file.functionId(frame.index))) break;
+    depth++;
+  }
+  return depth > (machine.stepsLeft > MAX_STEPS_OF_START_UP * 0.9 ? MAX_DETOUR_DEPTH : 1);
 }
 
 function timesOnStack(top: Frame, { ir }: Closure): number {

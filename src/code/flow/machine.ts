@@ -71,6 +71,8 @@ export class Machine {
   readonly assured: Cell;
   readonly catchers: Target[] = [];
   readonly flags = new Set<string>();
+  /** The functions that may register routes, and those that call them. */
+  readonly leadsToRoutes = new Set<string>();
   recorder = new Recorder();
   root: Root = { entry: undefined, functionId: '', models: [], created: [] };
   frame!: Frame;

@@ -28,6 +28,8 @@ export interface Language {
   declaredEntries?(file: DeclaringFile): DeclaredEntry[];
   /** Whether this call may register a route. A function that holds one is run at start-up even if nothing calls it. */
   mayRegister?(call: CallExpr): boolean;
+  /** Whether the file is left out of the program that is deployed, so that the routes it registers are none. */
+  isTest?(path: string): boolean;
   /** Entry points that are registered by calls. */
   frameworks?: Framework[];
 }

@@ -32,5 +32,6 @@ export const language: Language = {
   resolveImport,
   declaredEntries,
   mayRegister,
+  isTest: (path) => path.endsWith('_test.go'),
   frameworks: [netHttp, routers, gorilla, beego, services],
 };

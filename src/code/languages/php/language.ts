@@ -31,5 +31,6 @@ export const language: Language = {
   translate: (_path, text) => translateBlade(text),
   declaredEntries: (file) => [...symfonyEntries(file), ...toolEntries(file), ...scriptEntries(file)],
   mayRegister,
+  isTest: (path) => /(^|\/)tests?\/.*Test\.php$/i.test(path),
   frameworks: [laravel, symfony, wordpress, slim],
 };
