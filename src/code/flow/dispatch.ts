@@ -295,6 +295,8 @@ export function callByName(machine: Machine, call: Call): Value | undefined {
   if (call.syntax?.callee.kind !== 'member' || call.receiver?.marks.some(isInput)) return undefined;
   // Where types are declared, the project's objects seldom lose theirs, so `add` is far more likely a list's.
   if (language.semantics.declaredTypes && machine.rules.method(call.name, ['list', 'map'])) return undefined;
+  if (language.semantics.shortLibraryNames && /^[A-Z][a-z]*$|^(Write|Read|Serve)[A-Z]/.test(call.name))
+    return undefined;
   const references = machine.program.methodsNamed(call.name, language);
   if (references.length === 0 || references.length > MAX_GUESSES) return undefined;
   const closures = references.flatMap(({ file, index }) => {

@@ -51,6 +51,8 @@ export interface Semantics {
   wholeClasses?: true;
   /** Every field and parameter has a declared type. */
   declaredTypes?: true;
+  /** Libraries' methods have short names such as `Get`, so a project's method of such a name is no good guess. */
+  shortLibraryNames?: true;
   /** A method that the receiver lacks may be a function that is defined under `EXTENSIONS`, and takes it first. */
   extensionMethods?: true;
 }
