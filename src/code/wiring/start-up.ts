@@ -62,8 +62,8 @@ export function startUp(machine: Machine): StartUp {
     };
     if (language.semantics.runsModules) for (const file of files) run(file, () => {});
     const registering = registeringFunctions(files.filter(({ path }) => !language.isTest?.(path)));
-for (const { file, index } of registering) machine.leadsToRoutes.add(file.functionId(index));
-for (const { file, index } of registering) {
+    for (const { file, index } of registering) machine.leadsToRoutes.add(file.functionId(index));
+    for (const { file, index } of registering) {
       if (!machine.recorder.ran.has(file.functionId(index))) run(file, () => runUncalled(machine, file, index));
     }
     for (const { finish } of language.frameworks ?? []) if (finish) run(files[0] as LoadedFile, () => finish(wiring));

@@ -83,7 +83,8 @@ function matching(patternFirst: boolean, anchors: { start: boolean; end: boolean
     const whenTrue = assurances(machine, text, categoriesClearedByMatch(source, anchors), by);
     const whenFalse = anchors.start ? [] : assurances(machine, text, categoriesClearedByMismatch(source), by);
     // The result may be a match, whose groups are pieces of the text.
-    return withFacts({ shapes: SOME_CONSTANT.shapes, marks: deepMarks(text, 1) }, whenTrue, whenFalse);
+    // It always has facts: without any, a failed match would be read as a sign that the text is empty.
+    return { shapes: SOME_CONSTANT.shapes, marks: deepMarks(text, 1), facts: { whenTrue, whenFalse } };
   };
 }
 

@@ -97,6 +97,7 @@ describe("PHP's guards", () => {
   it.each([
     "if (!preg_match('/[a-z]+/', $input)) exit;",
     "if (!preg_match('/^[a-z]+$/m', $input)) exit;",
+    "if (preg_match('/rm|curl/', $input)) exit;",
     "$input = str_replace(';', '', $input);",
     'if (!isset($input) || empty($input)) exit;',
   ])('does not believe %s', (guard) => expectMarked(script(`${guard}\nsystem($input); // flaw: command-injection`)));

@@ -27,7 +27,7 @@ sinks:
       - "{simplexml_load_file,domdocument.load,domdocument.loadhtmlfile,ziparchive.open,ziparchive.extractto}"
     category: path
   - { symbol: "{copy,rename,symlink}", category: path, argument: [0, 1] }
-  - { symbol: move_uploaded_file, category: path, argument: 1, cwe: 434 }
+  - { symbol: move_uploaded_file, category: path, argument: 1 }
 
   # `php.fetch` is a file function whose path is written as an address.
   - {
