@@ -1,5 +1,6 @@
 import { truncate } from '../../core/escape.js';
 import { canonicalJson } from '../../core/hash.js';
+import { matchesPattern } from '../../tools/policy.js';
 import type { Bundle, Condition, Rule } from '../materials/schema.js';
 import type { LabRequest } from './request.js';
 
@@ -69,17 +70,7 @@ export function samePath(left: string, right: string): boolean {
 }
 
 function pathFits(pattern: string, path: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return samePath(pattern, path);
-  if (!path.startsWith(first)) return false;
-  let position = first.length;
-  for (const piece of rest) {
-    const found = path.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return path.length - last.length >= position && path.endsWith(last);
+  return pattern.includes('*') ? matchesPattern(pattern, path) : samePath(pattern, path);
 }
 
 function fileAt(bundle: Bundle, path: string): string | undefined {

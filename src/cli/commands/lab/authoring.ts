@@ -38,7 +38,7 @@ function writerText({ finished, summary, detail, changes, problems, rounds, tool
   const outcome = finished
     ? `The draft is valid. The writer says: ${summary}`
     : `The writer stopped: ${detail} The draft is kept.`;
-  const counts = `${changes.length} files changed in ${rounds} rounds and ${tool_calls} tool calls; ${describeSpend(usage)}.`;
+  const counts = `Files changed: ${changes.length}; rounds: ${rounds}; tool calls: ${tool_calls}; ${describeSpend(usage)}.`;
   const lines = [outcome, ...problems.map((problem) => `Problem: ${problem}`), `${counts} Nothing was published.`];
   return [escapeControls(changes.map(({ diff }) => diff).join('')), ...lines.map(escapeLine)].join('\n').trimStart();
 }
