@@ -223,8 +223,21 @@ function argumentFor(machine: Machine, parameter: Parameter, position: number, c
     call.named.get(parameter.name) ??
     call.named.get(parameter.name.replace(/^\$/, ''));
   if (given) return given;
+  const keywords = position === call.args.length ? unmatchedKeywords(machine, call) : undefined;
+  if (keywords) return keywords;
   const fallback = parameter.default ? evaluate(machine, parameter.default) : undefined;
   return call.rest ? join(call.rest, fallback ?? call.rest) : (fallback ?? NULL);
+}
+
+function unmatchedKeywords(machine: Machine, call: Call): Value | undefined {
+  const { file, ir } = machine.frame;
+  if (!file.language.semantics.keywordsAsMap || ir.parameters.some(({ rest }) => rest === 'fields')) return undefined;
+  // A name that no source can spell, such as that of a block, is not a keyword.
+  const keywords = [...call.named].filter(([name]) => /^\w/.test(name));
+  if (keywords.every(([name]) => ir.parameters.some((parameter) => parameter.name === name))) return undefined;
+  const map = machine.heap.object('map');
+  for (const [name, value] of keywords) machine.heap.set(map, name, value);
+  return shaped(map);
 }
 
 /** Gives by-reference arguments their parameters' last values. Returns whether there were any. */

@@ -102,6 +102,10 @@ export function findMethods(
       (membersOf(part).methods.get(name) ?? []).map((index) => methodClosure(part, index, owner, self)),
     );
     const bodies = found.filter(({ ir }) => !ir.abstract);
+    if (bodies.length > 1 && bodies[0]?.file.language.semantics.separateStatics) {
+      const fitting = bodies.filter(({ ir }) => Boolean(ir.static) === (self.shapes[0]?.kind === 'class'));
+      if (fitting.length > 0) return fitting;
+    }
     if (bodies.length > 0) return bodies;
   }
   return [];

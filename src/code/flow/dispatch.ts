@@ -204,6 +204,11 @@ export function callMethod(machine: Machine, holder: Value, given: Call): Value 
     const [shape] = receiver.shapes;
     if (!shape) return NOTHING;
     if (isPrimitive(shape)) return callPlain(machine, receiver, call);
+    if (shape.kind === 'object' && machine.frame.file.language.semantics.uniformAccess) {
+      if (shape.form === 'map') return callMissing(machine, shape, receiver, undefined, call);
+      if (call.args.length + call.named.size === 0 && read(shape, call.name))
+        return readMember(machine, receiver, call.name);
+    }
     if (shape.kind === 'object' && shape.class && shape.open && !read(shape, call.name)) {
       const result = callOnAnySubclass(machine, shape.class, receiver, call);
       if (result) return result;

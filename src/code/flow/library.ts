@@ -191,7 +191,7 @@ export function callInherited(
   Object.assign(view, { parent: holder, open: true });
   return callLibrary(machine, symbol, name === undefined ? undefined : view, {
     ...call,
-    receiver: name !== undefined && symbol.known ? shaped(view, self.marks) : self,
+    receiver: name !== undefined && (symbol.known || base.holdsInput) ? shaped(view, self.marks) : self,
   });
 }
 

@@ -47,6 +47,12 @@ export interface Semantics {
   caseInsensitive?: true;
   /** A function does not see the variables of the code around it, unless it has `lexicalThis`. */
   closedFunctions?: true;
+  /** `object.name` is always a call. With no arguments it reads a field of that name, but never a map's entry. */
+  uniformAccess?: true;
+  /** Named arguments that match no parameter become a map, which is the next positional argument. */
+  keywordsAsMap?: true;
+  /** A class and its instances may each have a method of the same name. */
+  separateStatics?: true;
   /** A class is never split over files, so classes that share a global name are unrelated. */
   wholeClasses?: true;
   /** Every field and parameter has a declared type. */
