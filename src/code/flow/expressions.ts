@@ -5,7 +5,7 @@ import { runOperation } from './builtins/run.js';
 import { makeClass, newInstance } from './classes.js';
 import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, listValue, REST } from './containers.js';
 import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
-import { branchOn } from './guards.js';
+import { branchOn, guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
 import { sourceValue } from './library.js';
 import type { Machine } from './machine.js';
@@ -99,9 +99,12 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     case 'not':
       return negate(machine, evaluate(machine, expr.value));
     case 'conditional':
-      return branchOn(machine, evaluate(machine, expr.test), (truth) =>
-        evaluate(machine, truth ? expr.whenTrue : expr.whenFalse),
-      );
+      return branchOn(machine, evaluate(machine, expr.test), (truth) => {
+        // What the test vouches for is forgotten where the branches meet, so the value takes it along.
+        const value = evaluate(machine, truth ? expr.whenTrue : expr.whenFalse);
+        const marks = guardedMarks(machine, value.marks);
+        return marks === value.marks ? value : { ...value, marks };
+      });
     case 'assign':
       return evaluateAssignment(machine, expr);
     case 'typed': {
