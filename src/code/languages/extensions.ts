@@ -31,8 +31,10 @@ export const LANGUAGES = {
   php: () => import('./php/language.js'),
 
   // Ruby
+  ruby: () => import('./ruby/language.js'),
 
   // Rust
+  rust: () => import('./rust/language.js'),
 } satisfies Record<string, () => Promise<{ language: Language }>>;
 export type LanguageName = keyof typeof LANGUAGES;
 
@@ -66,8 +68,11 @@ const KINDS: [RegExp, FileKind][] = [
   [/\.(php[3-8]?|phtml|ctp|php\.inc)$/i, { name: 'php', language: 'php', grammar: 'php' }],
 
   // Ruby
+  [/\.(rb|rake|ru|jbuilder)$/i, { name: 'ruby', language: 'ruby', grammar: 'ruby' }],
+  [/\.(erb|rhtml)$/i, { name: 'template', language: 'ruby', grammar: 'ruby', translated: true }],
 
   // Rust
+  [/\.rs$/i, { name: 'rust', language: 'rust', grammar: 'rust' }],
 ];
 
 export function fileKindOf(path: string): FileKind | undefined {

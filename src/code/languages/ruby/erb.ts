@@ -1,0 +1,58 @@
+// ERB, translated to Ruby line for line. Rails escapes what `<%= %>` writes; plain ERB, as Sinatra uses it, does not.
+import type { Framework } from '../../wiring/framework.js';
+
+const RAILS_VIEW = /(^|\/)app\/(views|components)\/.*\.\w+\.erb$/i;
+const PAGE = /\.(html?|xhtml|svg)\.erb$|\.rhtml$|(^|\/)(views|templates)\/[^.]*\.erb$/i;
+/** What writes a value in a page that Rails does not render. */
+export const PLAIN_OUTPUT = '__erb_output';
+
+export function translateErb(path: string, text: string): string | undefined {
+  let source = '';
+  let done = 0;
+  for (let start = text.indexOf('<%'); start >= 0; start = text.indexOf('<%', done)) {
+    const end = text[start + 2] === '%' ? start + 1 : text.indexOf('%>', start + 2);
+    if (end < 0) break;
+    source += lineBreaks(text.slice(done, start)) + translateTag(path, text.slice(start + 2, end));
+    done = end + 2;
+  }
+  return source.trim() ? source : undefined;
+}
+
+function lineBreaks(text: string): string {
+  return text.replace(/[^\n]+/g, '');
+}
+
+function translateTag(path: string, tag: string): string {
+  const mark = /^(==|[=#-])?/.exec(tag)?.[0] ?? '';
+  if (mark === '#') return lineBreaks(tag);
+  const code = withoutLastComment(tag.slice(mark.length).replace(/-$/, ''));
+  if (!code.trim()) return lineBreaks(tag);
+  const opensBlock = /(\bdo|\{)\s*(\|[^|]*\|)?$/.test(code.trimEnd().slice(-200));
+  const isRails = RAILS_VIEW.test(path);
+  if (!mark.startsWith('=') || opensBlock || (isRails && mark === '=') || !(isRails || PAGE.test(path)))
+    return `${code};`;
+  // Where escaping is on, `<%==` is the tag that does not escape. Where it is off, that tag is the one that does.
+  const writer = isRails ? '__raw_output' : mark === '=' ? PLAIN_OUTPUT : `${PLAIN_OUTPUT}_inverted`;
+  return `${writer}((${code}));`;
+}
+
+/** A comment at the end of a tag would swallow the tags after it on the line. */
+function withoutLastComment(code: string): string {
+  const lineStart = code.lastIndexOf('\n') + 1;
+  for (const { 0: token, index } of code.slice(lineStart).matchAll(/"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|#(?!\{)/g)) {
+    if (token === '#') return code.slice(0, lineStart + index);
+  }
+  return code;
+}
+
+/** Decides, from the project's settings, whether plain ERB escapes. */
+export const unescapedErb: Framework = {
+  finish({ project, raise }) {
+    if (!project.paths.some((path) => PAGE.test(path) && /\.(erb|rhtml)$/i.test(path) && !RAILS_VIEW.test(path)))
+      return;
+    const escapes = project.paths.some(
+      (path) => /\.r[bu]$/.test(path) && /\berb\b.{0,80}\bescape(_html)?(:| *=>) *true/.test(project.read(path) ?? ''),
+    );
+    raise(escapes ? 'erb_escaped' : 'erb_unescaped');
+  },
+};

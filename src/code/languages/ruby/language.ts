@@ -1,0 +1,21 @@
+import type { Language } from '../language.js';
+import { lowerProgram } from './classes.js';
+import { translateErb, unescapedErb } from './erb.js';
+import { declaredEntries } from './frameworks/declared.js';
+import { isRoutingCall, railsRoutes } from './frameworks/rails-routes.js';
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: {
+    falsy: 'nothing else',
+    integerDivision: true,
+    uniformAccess: true,
+    keywordsAsMap: true,
+    separateStatics: true,
+  },
+  lower: lowerProgram,
+  translate: translateErb,
+  declaredEntries,
+  mayRegister: isRoutingCall,
+  frameworks: [railsRoutes, unescapedErb],
+};

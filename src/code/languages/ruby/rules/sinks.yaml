@@ -1,0 +1,90 @@
+# Sinks of Ruby's standard library and of common gems. Those of Rails and Sinatra are in frameworks.yaml.
+aliases:
+  - { symbol: Psych, is: YAML }
+  - { symbol: "{Mysql2.Client,PG.Connection,SQLite3.Database,TinyTds.Client}", is: SQL.Connection }
+  - { symbol: "{Erubi.Engine,Erubis.Eruby}", is: ERB }
+
+returns:
+  - { symbol: "{File,File.open,Tempfile}", type: IO.stream }
+  - { symbol: "{Kernel.Pathname,Rails.root,Pathname.{join,expand_path,realpath,cleanpath}}", type: Pathname }
+  - { symbol: "{PG.connect,SQL.Connection.open}", type: SQL.Connection }
+  - { symbol: "Sequel.{connect,sqlite,postgres,mysql2}", type: Sequel.Database }
+  - { symbol: "{Net.HTTP,Net.HTTP.start}", type: Net.HTTP.session }
+  - { symbol: Faraday, type: Faraday.Connection }
+
+sinks:
+  # With more arguments than one there is no shell, so only the program matters, unless the program is a shell.
+  - symbol: "{Kernel.{system,exec,spawn,backticks},Process.{spawn,exec},PTY.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3,pipeline,pipeline_r,pipeline_w}}"
+    category: command
+    shallow: true
+  - symbol: "{Kernel.{system,exec,spawn},Process.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3}}"
+    category: command
+    argument: 2
+    when: [{ argument: 0, matches: "(^|/)(ba|z|da)?sh$" }, { argument: 1, equals: -c }]
+  - { symbol: "{IO.popen,Kernel.open}", category: command, shallow: true }
+
+  - { symbol: "{Kernel.eval,Binding.eval}", category: code }
+  - { symbol: "*.{instance_eval,class_eval,module_eval}", category: code }
+  - { symbol: "{String.constantize,*.const_get}", category: code, cwe: 470, severity: high }
+  - {
+      symbol: Object.send,
+      category: code,
+      cwe: 470,
+      severity: high,
+      unless: { matches: '^\w{3}|\w{3}[=?]?$', is: text },
+    }
+  - { symbol: "{ERB,Liquid.Template.parse,Haml.Engine,Mustache.render}", category: template }
+  - symbol: "{Marshal.{load,restore},YAML.{load,unsafe_load,load_stream},Oj.{load,object_load},Ox.parse_obj}"
+    category: deserialize
+
+  - symbol:
+      - "File.{open,read,readlines,binread,write,binwrite,foreach,delete,unlink,truncate}"
+      - "{File,IO.{read,readlines,binread,write,binwrite,foreach},CSV.{open,read,foreach},YAML.load_file}"
+      - "Dir.{glob,entries,children,foreach,each_child,mkdir,rmdir,delete,chdir}"
+      - "FileUtils.{rm,rm_f,rm_r,rm_rf,remove,remove_dir,mkdir,mkdir_p,touch}"
+      - "Kernel.{load,require,require_relative}"
+    category: path
+  - {
+      symbol: "{File.{rename,symlink,link},FileUtils.{cp,cp_r,copy,copy_file,mv,move,ln,ln_s}}",
+      category: path,
+      argument: [0, 1],
+    }
+  - {
+      symbol: "Pathname.{read,readlines,binread,write,binwrite,open,delete,unlink,rmtree,children}",
+      category: path,
+      argument: receiver,
+    }
+
+  - symbol:
+      - "{Net.HTTP,Net.HTTP.{get,get_response,post,post_form,start},URI.open,OpenURI.open_uri,TCPSocket,TCPSocket.open,Down.{download,open}}"
+      - "{HTTParty,RestClient,Faraday,HTTP,HTTPX,Typhoeus,Excon,HTTPClient,Curl}.{get,post,put,patch,delete,head}"
+    category: request
+  - { symbol: "{Faraday,RestClient.Request.execute,RestClient.Resource,Excon}", category: request, argument: [0, url] }
+
+  - symbol: "SQL.Connection.{query,exec,exec_params,async_exec,execute,execute2,execute_batch,prepare,get_first_row,get_first_value}"
+    category: sql
+    by_name: "db|database|conn|client|pg|sql"
+  - { symbol: "{Sequel.Database.{run,fetch,execute},Sequel.lit}", category: sql, by_name: "^db$" }
+  - {
+      symbol: "Mongo.Collection.{find,find_one_and_update,update_one,delete_one,delete_many}",
+      category: nosql,
+      by_name: "^coll(ection)?$",
+    }
+
+  - { symbol: "Regexp{,.compile}", category: regex }
+  - { symbol: "Nokogiri.XML.Node.{xpath,at_xpath}", category: xpath, by_name: true }
+  - { symbol: "REXML.XPath.{first,each,match}", category: xpath, argument: 1 }
+  - { symbol: "Net.LDAP.Filter.{construct,from_rfc2254}", category: ldap }
+  - { symbol: Net.LDAP.search, category: ldap, argument: filter, by_name: ldap }
+  - {
+      symbol: "Nokogiri.XML{,.parse,.Document.parse}",
+      category: xml,
+      when: { argument: all, matches: "NOENT|DTDLOAD" },
+    }
+
+sources:
+  - { symbol: "SQL.Connection.{query,exec,exec_params,execute,get_first_row,get_first_value}", origin: stored }
+
+sanitizers:
+  - { symbol: "{SQL.Connection.{escape,escape_string,escape_literal,quote_ident},*.quote}", clears: sql }
+  - { symbol: "Net.LDAP.Filter.eq", clears: ldap }

@@ -1,0 +1,125 @@
+// Blocks, branches, loops and jumps. Each is an expression in Rust.
+import type { Expr, Position, Statement } from '../../ir/ir.js';
+import { binary, conditional, NULL, not, TRUE, typed, unknown } from '../../ir/make.js';
+import { asExpression, emitAs, placed } from '../../ir/tail.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lower } from './expressions.js';
+import { isItem, lowerItems } from './items.js';
+import { type Context, lowerType } from './paths.js';
+import { bindPattern } from './patterns.js';
+
+export function lowerControl(context: Context, node: SyntaxNode): Expr | undefined {
+  const { builder } = context;
+  const at = builder.at(node);
+  const part = (field: string): Expr => lower(context, node.child(field));
+  const statements = (): Statement[] => builder.collect(() => emitAs(builder, 'evaluate', part('body'), at));
+  const label = node.find('label')?.text;
+  switch (node.type) {
+    case 'block':
+      return builder.scoped(() => builder.sequence(() => lowerBlock(context, node)));
+    case 'if_expression': {
+      const [test, whenTrue] = builder.scoped(() => [part('condition'), part('consequence')] as const);
+      return conditional(test, whenTrue, part('alternative'));
+    }
+    case 'let_condition':
+      return builder.sequence(() => bindPattern(context, node.child('pattern'), builder.temporary(part('value'), at)));
+    case 'let_chain':
+      return node.children
+        .map((child) => lower(context, child))
+        .reduce((left, right) => binary('&&', left, right), TRUE);
+    case 'match_expression':
+      return builder.sequence(() => lowerMatch(context, node, builder.temporary(part('value'), at)));
+    case 'while_expression':
+    case 'loop_expression':
+      return builder.scoped(() => {
+        const test = node.child('condition') ? part('condition') : TRUE;
+        return {
+          kind: 'block',
+          body: [{ kind: 'loop', test, body: statements(), update: [], label, at }],
+          value: unknown(),
+        };
+      });
+    case 'for_expression':
+      return builder.scoped(() => {
+        const [over, value] = [part('value'), builder.freshName()];
+        const binding = builder.collect(() =>
+          bindPattern(context, node.child('pattern'), { kind: 'name', name: value }),
+        );
+        return asExpression({ kind: 'each', over, value, body: [...binding, ...statements()], label, at });
+      });
+    case 'break_expression':
+    case 'continue_expression':
+      return asExpression({ kind: node.type === 'break_expression' ? 'break' : 'continue', label, at });
+    case 'return_expression':
+      return asExpression({ kind: 'return', value: lower(context, node.children[0]), at });
+    case 'try_expression':
+      return builder.sequence(() => {
+        const value = builder.temporary(lower(context, node.children[0]), at);
+        builder.emit({
+          kind: 'if',
+          test: not(value),
+          whenTrue: [{ kind: 'return', value: NULL, at }],
+          whenFalse: [],
+          at,
+        });
+        return value;
+      });
+    default:
+      return undefined;
+  }
+}
+
+function lowerBlock(outer: Context, node: SyntaxNode): Expr {
+  const { builder } = outer;
+  const items = node.children.filter(isItem);
+  const context = items.length > 0 ? { ...outer, names: new Map(outer.names) } : outer;
+  lowerItems(
+    context,
+    items.filter(({ type }) => type !== 'attribute_item'),
+  );
+  const statements = node.children.filter((child) => !isItem(child) && !/^(empty_statement|label)$/.test(child.type));
+  for (const statement of statements) {
+    const at = builder.at(statement);
+    if (statement.type === 'let_declaration') lowerLet(context, statement, at);
+    else if (statement === statements.at(-1) && !statement.has(';'))
+      return placed(builder, lower(context, statement), at);
+    else emitAs(builder, 'evaluate', lower(context, statement), at);
+  }
+  return TRUE;
+}
+
+function lowerLet(context: Context, node: SyntaxNode, at: Position): void {
+  const { builder } = context;
+  const pattern = node.child('pattern');
+  const value = lower(context, node.child('value'));
+  const type = lowerType(context, node.child('type'));
+  if (pattern?.type === 'identifier') {
+    builder.evaluate(builder.initialise(pattern.text, value, at, type), at);
+    return;
+  }
+  const otherwise = node.child('alternative') && lower(context, node.child('alternative'));
+  const test = bindPattern(context, pattern, builder.temporary(typed(type, value), at));
+  if (otherwise) emitAs(builder, 'evaluate', conditional(not(test), otherwise, NULL), at);
+}
+
+function lowerMatch(context: Context, node: SyntaxNode, subject: Expr): Expr {
+  const { builder } = context;
+  const arms = (node.child('body')?.filter('match_arm') ?? []).map((arm) =>
+    builder.scoped(() => {
+      const pattern = arm.child('pattern');
+      const matches = builder.sequence(() => bindPattern(context, pattern, subject));
+      const guard = pattern?.child('condition');
+      const test = guard ? binary('&&', matches, lower(context, guard)) : matches;
+      return {
+        test,
+        value: builder.sequence(() => placed(builder, lower(context, arm.child('value')), builder.at(arm))),
+      };
+    }),
+  );
+  // A match is exhaustive, so its last arm takes whatever is left.
+  const last = arms.pop();
+  const rest: Expr = last
+    ? { kind: 'block', body: [{ kind: 'evaluate', value: last.test, at: builder.at(node) }], value: last.value }
+    : NULL;
+  return arms.reduceRight((otherwise, { test, value }) => conditional(test, value, otherwise), rest);
+}

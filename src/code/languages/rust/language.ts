@@ -1,0 +1,16 @@
+import { lastName } from '../../ir/walk.js';
+import type { Language } from '../language.js';
+import { actix } from './frameworks/actix.js';
+import { axum } from './frameworks/axum.js';
+import { lowerFile } from './items.js';
+import { resolveImport } from './paths.js';
+
+export const language: Language = {
+  rules: new URL('./rules/', import.meta.url),
+  semantics: { falsy: 'nothing else', integerDivision: true },
+  lower: lowerFile,
+  resolveImport,
+  mayRegister: ({ callee, args }) =>
+    args.length > 0 && /^(route|nest|service|configure|route_attribute)$/.test(lastName(callee)),
+  frameworks: [axum, actix],
+};

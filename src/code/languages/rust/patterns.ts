@@ -1,0 +1,69 @@
+// `Some(x)` and `Ok(x)` are lowered to `x`, and `None` and `Err(e)` to null, so their patterns are tests against null.
+import type { Expr } from '../../ir/ir.js';
+import { binary, constant, index, member, NULL, not, TRUE, unknown } from '../../ir/make.js';
+import { EITHER } from '../../ir/tail.js';
+import type { SyntaxNode } from '../../syntax/node.js';
+import { lower } from './expressions.js';
+import { type Context, segmentsOf } from './paths.js';
+
+/** Emits the pattern's bindings, and gives the test of whether it matches. `subject` is read more than once. */
+export function bindPattern(context: Context, node: SyntaxNode | undefined, subject: Expr): Expr {
+  if (!node) return TRUE;
+  const { builder } = context;
+  const at = builder.at(node);
+  const parts = node.children.filter(
+    ({ field, type }) => field !== 'type' && field !== 'condition' && type !== 'mutable_specifier',
+  );
+  const all = (tests: Expr[]): Expr =>
+    tests.reduce((left, right) => (right === TRUE ? left : left === TRUE ? right : binary('&&', left, right)), TRUE);
+  switch (node.type) {
+    case 'identifier':
+    case 'shorthand_field_identifier':
+      if (node.text === 'None') return binary('==', subject, NULL);
+      if (/^[A-Z]/.test(node.text)) return EITHER;
+      builder.evaluate(builder.initialise(node.text, subject, at), at);
+      return TRUE;
+    case 'string_literal':
+    case 'raw_string_literal':
+    case 'char_literal':
+    case 'integer_literal':
+    case 'boolean_literal':
+      return binary('==', subject, lower(context, node));
+    case 'or_pattern':
+      return parts
+        .map((part) => bindPattern(context, part, subject))
+        .reduce((left, right) => binary('||', left, right), constant(false));
+    case 'tuple_pattern':
+    case 'slice_pattern': {
+      // A wildcard is no node, so its place is counted from the text.
+      const position = (part: SyntaxNode, order: number): number =>
+        order + (node.source.slice(node.start, part.start).match(/[(,[]\s*_\s*(?=,)/g)?.length ?? 0);
+      const test = all(
+        parts.map((part, order) => bindPattern(context, part, index(subject, constant(position(part, order)), at))),
+      );
+      return node.type === 'slice_pattern' ? binary('&&', EITHER, test) : test;
+    }
+    case 'tuple_struct_pattern': {
+      const name = segmentsOf(node.child('type')).at(-1);
+      const inner = all(parts.map((part) => bindPattern(context, part, name === 'Err' ? unknown() : subject)));
+      if (name === 'Err') return all([not(subject), inner]);
+      return all([name === 'Some' ? binary('!=', subject, NULL) : name === 'Ok' ? not(not(subject)) : EITHER, inner]);
+    }
+    case 'struct_pattern':
+      for (const field of node.filter('field_pattern'))
+        bindPattern(
+          context,
+          field.child('pattern') ?? field.child('name'),
+          member(subject, field.child('name')?.text ?? '', at),
+        );
+      return EITHER;
+    case 'match_pattern':
+    case 'captured_pattern':
+    case 'reference_pattern':
+    case 'ref_pattern':
+    case 'mut_pattern':
+      return all(parts.map((part) => bindPattern(context, part, subject)));
+    default:
+      return EITHER;
+  }
+}

@@ -1,0 +1,72 @@
+# Rust's own containers and text functions. `Option`, `Result` and smart pointers are removed by the lowering.
+safe_types:
+  - "{i8,i16,i32,i64,i128,isize,u8,u16,u32,u64,u128,usize,f32,f64,bool}"
+  - "{uuid.Uuid,sqlx.types.Uuid,std.net.{IpAddr,Ipv4Addr,Ipv6Addr},chrono.{DateTime,NaiveDate,NaiveDateTime},rust_decimal.Decimal}"
+
+aliases:
+  - { symbol: std.path.PathBuf, is: std.path.Path }
+  - { symbol: "{tokio.fs,async_std.fs,fs_err}", is: std.fs }
+  - { symbol: "{tokio.process,async_std.process}", is: std.process }
+  - { symbol: "{fancy_regex,regex.bytes}", is: regex }
+  - { symbol: reqwest.Url, is: url.Url }
+
+returns:
+  - { symbol: "std.path.Path.{new,from,join,canonicalize,to_path_buf,with_extension}", type: std.path.Path }
+  - { symbol: std.fs.canonicalize, type: std.path.Path }
+  - { symbol: regex.Regex.new, type: regex.Regex }
+
+builtins:
+  - { symbol: std.process.exit, does: exit }
+  - { symbol: "{HashSet,std.collections.HashSet,Vec}.from", does: new_list }
+  - { symbol: "{HashMap,std.collections.HashMap}.from", does: new_map }
+  - { symbol: "{i32,i64,u16,u32,u64,usize,f64}.{from_str,from_str_radix}", does: to_number }
+  - { symbol: "regex.Regex.{is_match,captures}", does: matches }
+  - { method: "{to_string,to_str,to_string_lossy,display}", does: to_text }
+  - { method: "{len,count}", does: length }
+  - { method: "{push,push_back,insert}", on: list, does: push }
+  - { method: insert, on: map, does: set }
+  - { method: extend, on: [list, map], does: merge }
+  - { method: pop, on: list, does: pop }
+  - { method: "{get,get_mut}", on: [list, map], does: get }
+  - { method: first, on: list, does: first }
+  - { method: last, on: list, does: last }
+  - { method: "{next,nth}", on: list, does: element }
+  - { method: keys, on: map, does: keys }
+  - { method: values, on: map, does: values }
+  - { method: enumerate, on: list, does: entries }
+  - { method: "{contains,contains_key}", does: contains }
+  - { method: for_each, does: each }
+  - { method: "{map,filter_map,flat_map}", does: map }
+  - { method: and_then, does: then }
+  - { method: filter, on: list, does: filter }
+  - { method: find, on: list, does: find }
+  - { method: split, on: text, does: split }
+  - { method: replace, on: text, does: replace }
+  - { method: "{to_uppercase,to_ascii_uppercase}", on: text, does: upper }
+  - { method: "{to_lowercase,to_ascii_lowercase}", on: text, does: lower }
+  - { method: "{trim,trim_start,trim_end}", on: text, does: trim }
+  - { method: starts_with, does: starts_with }
+  - { method: ends_with, does: ends_with }
+  - { method: "{eq,eq_ignore_ascii_case}", does: equals }
+
+sources:
+  - { symbol: "std.env.{args,var,var_os}", origin: local }
+  # A file's content is not the input that chose the file.
+  - { symbol: "std.fs.{read,read_to_string}", origin: local }
+
+passes:
+  - {
+      symbol: "{std.path.Path.{new,from,to_path_buf,with_extension},*.join,url.Url.parse,serde_json.{from_str,from_slice,from_value},String.{from_utf8,from_utf8_lossy}}",
+    }
+  - { symbol: "{std.fs.canonicalize,*.{canonicalize,clean,normalize,absolutize},path_clean.clean}", traits: normalised }
+  - { symbol: "{urlencoding.decode,percent_encoding.percent_decode_str}", restores: all }
+
+sanitizers:
+  - { symbol: "{std.path.Path.{file_name,file_stem,extension},sanitize_filename.sanitize}", clears: path }
+  - symbol: "{html_escape.{encode_text,encode_safe,encode_quoted_attribute,encode_double_quoted_attribute},ammonia.{clean,clean_text},htmlescape.encode_minimal,v_htmlescape.escape,tera.escape_html,handlebars.html_escape,serde_json.to_string}"
+    clears: html
+  - { symbol: "{urlencoding.encode,percent_encoding.utf8_percent_encode}", clears: [html, path, request, redirect] }
+  - { symbol: "{shell_escape.{escape,unix.escape},shlex.{quote,try_quote},shell_words.quote}", clears: command }
+  - { symbol: regex.escape, clears: regex }
+  - { symbol: ldap3.ldap_escape, clears: ldap }
+  - { symbol: "{uuid.Uuid.parse_str,hex.encode}", clears: all }
