@@ -1,9 +1,22 @@
 // Running the built command on a checkout, with a store of its own.
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
+
+import { grammarFile } from '../dist/code/syntax/grammars.js';
+
+const manifest = new URL('../package.json', import.meta.url);
+export const CLI = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin.probative, manifest));
+
+/** The sorted, relative paths of the files that have a grammar. */
+export function sourceFilesIn(folder) {
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && grammarFile(entry.name))
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .sort();
+}
 
 export function fail(message) {
   console.error(message);
@@ -12,10 +25,8 @@ export function fail(message) {
 
 export function audit(folder) {
   if (!existsSync(folder)) fail(`${folder} is missing. Check the application out there.`);
-  const manifest = new URL('../package.json', import.meta.url);
-  const cli = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, 'utf8')).bin.probative, manifest));
   const home = mkdtempSync(join(tmpdir(), 'probative-bench-'));
-  const run = spawnSync(process.execPath, [cli, 'audit', folder, '--format', 'json', '--no-cache'], {
+  const run = spawnSync(process.execPath, [CLI, 'audit', folder, '--format', 'json', '--no-cache'], {
     env: { ...process.env, PROBATIVE_HOME: home },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,

@@ -4,6 +4,8 @@ import { sha256 } from '../core/hash.js';
 import type { Database } from './database.js';
 
 const MIN_COMPRESSED_BYTES = 200;
+/** Above this, as for a large report, the time saved matters more than the last few percent. */
+const MIN_QUICK_BYTES = 2_000_000;
 
 /** Large contents, stored once under their SHA-256. A blob lives as long as a run that holds it. */
 export class Blobs {
@@ -16,7 +18,10 @@ export class Blobs {
     this.database.transaction(() => {
       this.database.run('INSERT OR IGNORE INTO run_blobs VALUES (?, ?)', runId, hash);
       if (this.database.get('SELECT 1 FROM blobs WHERE hash = ?', hash)) return;
-      const packed = bytes.length >= MIN_COMPRESSED_BYTES ? deflateRawSync(bytes) : bytes;
+      const packed =
+        bytes.length >= MIN_COMPRESSED_BYTES
+          ? deflateRawSync(bytes, { level: bytes.length > MIN_QUICK_BYTES ? 1 : 6 })
+          : bytes;
       const compressed = packed.length < bytes.length;
       // The driver binds an empty buffer as NULL.
       const sql = "INSERT INTO blobs VALUES (?, ?, COALESCE(?, x''))";

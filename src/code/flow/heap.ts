@@ -48,6 +48,8 @@ export interface HeapObject extends Owner {
   open: boolean;
   /** A name spelt out in the code, such as `java.sql`, which may yet turn out to be the project's. */
   path: string | undefined;
+  /** For such a name, the longer names that begin with it. */
+  named: Map<string, HeapObject> | undefined;
 }
 
 export interface Checkpoint {
@@ -87,6 +89,7 @@ export class Heap {
       parent: undefined,
       open: false,
       path: undefined,
+      named: undefined,
     };
   }
 

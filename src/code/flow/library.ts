@@ -79,11 +79,14 @@ export function libraryMember(machine: Machine, holder: HeapObject, name: string
   const { file } = machine.frame;
   const symbol = (holder.symbol as LibrarySymbol).member(name);
   if (holder.path !== undefined && marks.length === 0 && holder.path.length < 200) {
-    const path = `${holder.path}.${name}`;
+    let named = holder.named?.get(name);
+    if (!named) {
+      named = namedObject(machine, symbol, `${holder.path}.${name}`, file);
+      holder.named = (holder.named ?? new Map()).set(name, named);
+    }
+    const path = named.path as string;
     const mayBeDefined = !file.language.semantics.runsModules && machine.program.filesDefining(path, file).length > 0;
-    return mayBeDefined
-      ? symbolValue(machine, path, file)
-      : readSymbol(machine, namedObject(machine, symbol, path, file));
+    return mayBeDefined ? symbolValue(machine, path, file) : readSymbol(machine, named);
   }
   let member = holder.memo?.get(name) as HeapObject | undefined;
   if (!member) {

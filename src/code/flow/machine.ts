@@ -1,5 +1,6 @@
 // The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
 import type { FunctionIR, Position } from '../ir/ir.js';
+import type { Language } from '../languages/language.js';
 import { MAX_EVALUATION_DEPTH } from '../limits.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
@@ -65,7 +66,8 @@ export interface Root {
 export class Machine {
   readonly heap = new Heap();
   readonly summaries = new Summaries();
-  /** Holds modules, global definitions and library names. */
+  readonly libraryNames = new Map<Language, Map<string, HeapObject>>();
+  /** Holds modules and global definitions. */
   readonly world: HeapObject = this.heap.object('map');
   /** What guards have vouched for on this path, as the facts of a value that is true. */
   readonly assured: Cell;

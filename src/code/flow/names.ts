@@ -254,14 +254,16 @@ export function symbolValue(machine: Machine, path: string, from: LoadedFile): V
 
 /** The one object that a library's name stands for. */
 export function namedObject(machine: Machine, symbol: LibrarySymbol, path: string, from: LoadedFile): HeapObject {
-  const { heap, world } = machine;
-  const key = `${from.languageName} ${path}`;
-  const known = world.memo?.get(key) as HeapObject | undefined;
-  if (known) return known;
-  const object = heap.object('library', symbol, world.birth);
-  object.open = true;
-  object.path = path;
-  return heap.remember(world, key, object);
+  // It outlives every isolation, which undoes what was written to it.
+  const named = machine.libraryNames.get(from.language) ?? new Map<string, HeapObject>();
+  let object = named.get(path);
+  if (!object) {
+    object = machine.heap.object('library', symbol, machine.world.birth);
+    object.open = true;
+    object.path = path;
+    machine.libraryNames.set(from.language, named.set(path, object));
+  }
+  return object;
 }
 
 export function importValue(machine: Machine, specifier: string, from: LoadedFile): Value | undefined {

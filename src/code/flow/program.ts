@@ -56,6 +56,8 @@ export interface Reference {
 /** Stands for the list of paths and the content of every file that is not code. */
 const LAYOUT = '\0layout';
 
+const NO_FILES: readonly LoadedFile[] = [];
+
 export class Program {
   readonly dependencies = new Dependencies();
   private readonly globals = new Map<string, LoadedFile[]>();
@@ -100,9 +102,9 @@ export class Program {
   }
 
   /** The files that define a global name, in the asking file's language. */
-  filesDefining(name: string, from: LoadedFile): LoadedFile[] {
+  filesDefining(name: string, from: LoadedFile): readonly LoadedFile[] {
     this.dependencies.use(name);
-    return this.globals.get(name)?.filter((file) => file.language === from.language) ?? [];
+    return this.globals.get(name)?.filter((file) => file.language === from.language) ?? NO_FILES;
   }
 
   /** The classes that name a base with this last name. */

@@ -56,7 +56,7 @@ export function analyseFile(
   heap.isolate(() => {
     machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
       machine.inFrame(file, 0, moduleScope(machine, file), 0, () => {
-        for (const entry of entries) runEntry(run, entry);
+        for (const entry of entries) if (!delegates(run, entry, entries)) runEntry(run, entry);
         if (run.left.size > 0) heap.isolate(() => runWithLeftInput(run, entries));
         runTopLevel(run);
         for (const index of file.ir.functions.keys()) runAlone(run, index, () => closureAt(machine, file, index));
@@ -121,6 +121,28 @@ function runCreated(run: FileRun, made: Closure | ProjectClass): void {
   } else if (made.file === file && !(made.scope.parent && machine.recorder.ran.has(file.functionId(made.index)))) {
     runAlone(run, made.index, () => made);
   }
+}
+
+/** A handler that only hands its parameters to another of the file, as `doGet` often does to `doPost`, adds nothing. */
+function delegates({ machine, file, done }: FileRun, entry: Entry, entries: readonly Entry[]): boolean {
+  const { body, parameters, owner } = file.ir.functions[entry.function] as FunctionIR;
+  const [only] = body;
+  const call = body.length === 1 && only?.kind === 'evaluate' && only.value.kind === 'call' ? only.value : undefined;
+  if (call?.callee.kind !== 'name' || owner === undefined || entry.middleware.length > 0) return false;
+  const { name } = call.callee;
+  const passesAll =
+    call.args.length === parameters.length &&
+    call.args.every(({ value }, position) => value.kind === 'name' && value.name === parameters[position]?.name);
+  const target = entries.find((other) => {
+    const called = file.ir.functions[other.function] as FunctionIR;
+    const isCalled = called.name === name && called.owner === owner && called.body.length > 1;
+    return isCalled && JSON.stringify(other.handler.bindings) === JSON.stringify(entry.handler.bindings);
+  });
+  if (!passesAll || !target) return false;
+  done.add(entry.function);
+  machine.recorder.finished.add(file.functionId(entry.function));
+  machine.recorder.edge(file.functionId(entry.function), file.functionId(target.function));
+  return true;
 }
 
 function runEntry(run: FileRun, entry: Entry): void {

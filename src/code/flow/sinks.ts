@@ -30,11 +30,13 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const category = categories.get(rule.category);
   const values = chosenArguments(call, rule.argument);
   const isListed = machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
-  const relevant = applies(machine, rule, call);
-  if (!isListed && (!relevant || values.length === 0)) return;
-  const marks = relevant ? guardedMarks(machine, marksAt(values, rule)) : NO_MARKS;
+  const present = marksAt(values, rule);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
-  if (!isListed && (byName || !category.inventory) && !marks.some(counts)) return;
+  if (!isListed && (values.length === 0 || ((byName || !category.inventory) && !present.some(counts)))) return;
+  // Conditions are the dear part, and a listed sink with no marks is clear either way.
+  const relevant = (isListed && present.length === 0) || applies(machine, rule, call);
+  if (!isListed && !relevant) return;
+  const marks = relevant ? guardedMarks(machine, present) : NO_MARKS;
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
