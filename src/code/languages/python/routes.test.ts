@@ -330,7 +330,7 @@ def migrate(): pass`,
       'queue orders',
       'queue resize',
       'rpc Greeter/SayHello',
-      'websocket /say',
+      'websocket say',
     ]);
   });
 });
