@@ -1,5 +1,6 @@
 // Builds dist/ from src/: one JavaScript file per source file, with rules, prompts and other data copied beside it.
-// `--quick` leaves out the type declarations, which take most of the time.
+// `--quick` leaves out the type declarations and the console's pages, which take most of the time. `--web` puts the
+// pages back.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -29,6 +30,17 @@ for (const file of files.filter((name) => !name.endsWith('.ts'))) {
   cpSync(join(root, file), join(dist, file.slice('src/'.length)));
 }
 chmodSync(join(dist, 'cli/main.js'), 0o755);
+
+if (!quick || process.argv.includes('--web')) {
+  const vite = await import('vite');
+  await vite.build({
+    root: join(root, 'web'),
+    configFile: false,
+    logLevel: 'warn',
+    // One flat folder, and nothing inline: the console's content security policy would refuse it.
+    build: { outDir: join(dist, 'web'), emptyOutDir: true, assetsDir: '', assetsInlineLimit: 0, modulePreload: false },
+  });
+}
 
 if (!quick) {
   const tsc = join(root, 'node_modules/typescript/bin/tsc');

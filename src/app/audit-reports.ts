@@ -8,6 +8,7 @@ import { readSavedReport } from '../audit/report/saved.js';
 import { resolveTarget } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
+import type { FolderLines } from './console-folders.js';
 
 /** The `meta` of an audit's run. */
 export interface AuditMeta {
@@ -16,9 +17,10 @@ export interface AuditMeta {
 }
 
 /** The last event of a run names its report, with enough counts for a list of runs. */
-export function saveReport(store: Store, report: AuditReport, log: Log): void {
+export function saveReport(store: Store, report: AuditReport, log: Log, lines: readonly FolderLines[] = []): void {
   const blob = store.blobs.put(report.run.id, JSON.stringify(report));
-  log('report', { blob, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
+  const folders = store.blobs.put(report.run.id, JSON.stringify(lines));
+  log('report', { blob, folders, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
 }
 
 export function loadReport(store: Store, runId: string): AuditReport {

@@ -6,11 +6,14 @@ import type { AuditEventType } from '../audit/log.js';
 import { exitCodeOf } from '../audit/policy/gate.js';
 import { checkExpectations, type Expectation } from '../audit/rule-tests.js';
 import { pathInside } from '../code/files/reading.js';
+import { resolveTarget } from '../code/files/tree.js';
 import { type ExitCode, messageOf, ProbativeError } from '../core/errors.js';
 import { isInside } from '../core/files.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import { type AuditMeta, saveReport } from './audit-reports.js';
+import { linesByFolder } from './console-folders.js';
+import { decisionsFor } from './console-triage.js';
 
 export interface AuditRequest extends AuditOptions {
   /** False neither reads nor writes the cache. */
@@ -33,7 +36,7 @@ export async function auditProject(
   request: AuditRequest,
   goal: AuditMeta['goal'] = 'audit',
 ): Promise<AuditResult> {
-  const plan = await planAudit(request);
+  const plan = await planAudit(withStoredDecisions(store, request));
   const name = plan.onlyFile ?? basename(plan.root);
   const runId = store.runs.create('audit', goal === 'map' ? `Map of ${name}` : name, {
     root: plan.root,
@@ -46,7 +49,7 @@ export async function auditProject(
   };
   try {
     const audit = await runAudit(plan, { runId, log, cache: request.cache === false ? undefined : store.cache }, goal);
-    saveReport(store, audit.report, log);
+    saveReport(store, audit.report, log, linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped));
     store.runs.finish(runId, audit.report.run.stop_reason);
     return { ...audit, name, exitCode: exitCodeOf(audit.report, plan.policy.failOn) };
   } catch (error) {
@@ -66,7 +69,7 @@ export async function explainLine(store: Store, request: AuditRequest, place: st
       'Write FILE:LINE, such as src/app.js:42.',
     );
   }
-  const plan = await planAudit(request);
+  const plan = await planAudit(withStoredDecisions(store, request));
   const written = process.platform === 'win32' || existsSync(join(plan.root, path)) ? path : path.replaceAll('\\', '/');
   const fromHere = resolve(written);
   const isFromHere =
@@ -90,6 +93,12 @@ export async function testRules(store: Store, request: AuditRequest): Promise<Ex
   if (results.length > 0) return results;
   const fix = 'Put `expect: RULE` or `expect: safe` in a comment on, or above, each line to test.';
   throw new ProbativeError('no_examples', `${request.path} has no marked examples.`, fix);
+}
+
+/** What was triaged in the console holds for every later audit of the same folder. */
+function withStoredDecisions(store: Store, request: AuditRequest): AuditRequest {
+  const stored = decisionsFor(store, resolveTarget(request.path).root);
+  return { ...request, decisions: [...stored, ...(request.decisions ?? [])] };
 }
 
 function auditUnrecorded(store: Store, plan: Plan, request: AuditRequest): Promise<Audit> {

@@ -37,4 +37,5 @@ export const COMMANDS: Record<string, CommandEntry> = {
   // Lab
   lab: { summary: 'Prove whether an agent obeys planted instructions', load: () => import('./commands/lab.js') },
   // Console
+  console: { summary: 'See the evidence in a local web application', load: () => import('./commands/console.js') },
 };

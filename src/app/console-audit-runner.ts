@@ -1,0 +1,89 @@
+import type { ChildProcess } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { ThreatModel } from '../audit/policy/policy.js';
+import { EXIT, ProbativeError } from '../core/errors.js';
+import { endProcessTree, startProcess } from '../core/process.js';
+import type { Run, RunEvent } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+import type { AuditMeta } from './audit-reports.js';
+import { MAX_RUNNING_AUDITS } from './console-limits.js';
+
+// By way of the package root, so that the built file is found from the sources too.
+const CHILD_ENTRY = fileURLToPath(new URL('../../dist/app/console-audit-child.js', import.meta.url));
+
+export interface AuditOrder {
+  path: string;
+  goal?: AuditMeta['goal'];
+  threatModel?: ThreatModel;
+  exclude?: string[];
+}
+
+type Progress = { done: number; total: number };
+
+export type AuditNews =
+  { run: string } | { progress: Progress } | { failure: { code: string; message: string; fix: string } };
+
+export interface AuditStatus {
+  run: Run<AuditMeta>;
+  events: RunEvent<Record<string, unknown>>[];
+  /** Whether this console started it and it still runs. Only then is there `progress`, in files parsed. */
+  stoppable: boolean;
+  progress?: Progress;
+}
+
+/** Runs each audit in a process of its own, because the analysis would hold up every other request. */
+export class AuditRunner {
+  private readonly children = new Map<ChildProcess, { run?: string; progress?: Progress; stopped?: boolean }>();
+
+  constructor(private readonly store: Store) {}
+
+  /** Returns the run's id as soon as the order has been checked. */
+  async start(order: AuditOrder): Promise<string> {
+    if (this.children.size >= MAX_RUNNING_AUDITS) {
+      throw new ProbativeError('busy', `${MAX_RUNNING_AUDITS} audits are running.`, 'Wait for one to end, or stop it.');
+    }
+    const args = [CHILD_ENTRY, this.store.home, JSON.stringify(order)];
+    const child = await startProcess(process.execPath, args, { stdio: ['ignore', 'ignore', 'inherit', 'ipc'] });
+    const state: { run?: string; progress?: Progress; stopped?: boolean } = {};
+    this.children.set(child, state);
+    return new Promise((resolve, reject) => {
+      child.on('message', (news: AuditNews) => {
+        if ('failure' in news) reject(new ProbativeError(news.failure.code, news.failure.message, news.failure.fix));
+        else Object.assign(state, news);
+        if (state.run) resolve(state.run);
+      });
+      child.once('close', () => {
+        this.release(child);
+        const fix = "See the console's terminal for the cause.";
+        reject(new ProbativeError('audit_failed', 'The audit did not start.', fix, { exitCode: EXIT.incomplete }));
+      });
+    });
+  }
+
+  status(runId: string): AuditStatus {
+    const run = this.store.runs.require<AuditMeta>(runId, 'audit');
+    const state = [...this.children.values()].find((candidate) => candidate.run === runId);
+    return { run, events: this.store.runs.events(runId), stoppable: Boolean(state), progress: state?.progress };
+  }
+
+  /** Without an id, every audit that this console started. */
+  async stop(runId?: string): Promise<void> {
+    const chosen = [...this.children].filter(([, { run }]) => runId === undefined || run === runId);
+    await Promise.all(
+      chosen.map(async ([child, state]) => {
+        state.stopped = true;
+        await endProcessTree(child);
+        this.release(child);
+      }),
+    );
+  }
+
+  /** A process that died could not end its run, and the run must not seem to go on for ever. */
+  private release(child: ChildProcess): void {
+    const { run, stopped } = this.children.get(child) ?? {};
+    this.children.delete(child);
+    if (run && this.store.runs.find(run)?.endedAt === undefined) {
+      this.store.runs.finish(run, stopped ? 'interrupted' : 'failed');
+    }
+  }
+}

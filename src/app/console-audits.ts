@@ -1,0 +1,132 @@
+// An audit as the console shows it. Nothing here loads the engine.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Finding } from '../audit/finding.js';
+import { type KnownFinding, matchFindings } from '../audit/policy/comparison.js';
+import { parseTriage, renderTriage, TRIAGE_FILE, type TriageEntry } from '../audit/policy/triage.js';
+import { concealed, quoteOf } from '../audit/quotes.js';
+import type { AuditReport } from '../audit/report/report.js';
+import { readInside, splitLines } from '../code/files/reading.js';
+import { maskSource } from '../code/secrets/mask.js';
+import { ProbativeError } from '../core/errors.js';
+import { truncate } from '../core/escape.js';
+import { MASK } from '../core/redact.js';
+import type { Run } from '../store/runs.js';
+import type { Store } from '../store/store.js';
+import { type AuditMeta, loadReport } from './audit-reports.js';
+import { coverageByFolder, type FolderCoverage, type FolderLines } from './console-folders.js';
+import { MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './console-limits.js';
+import { decisionsFor, saveDecision } from './console-triage.js';
+
+export interface AuditRow extends Run<AuditMeta> {
+  counts?: Record<'findings' | 'reached' | 'cleared' | 'undecided', number>;
+}
+
+export interface AuditView {
+  report: AuditReport;
+  folders: FolderCoverage[];
+}
+
+export interface SourceExcerpt {
+  firstLine: number;
+  lines: string[];
+}
+
+export interface AuditDifference {
+  added: Finding[];
+  fixed: KnownFinding[];
+  kept: Finding[];
+}
+
+/** Stepping through a path asks for one report many times, and a stored report never changes. */
+let lastRead: { store: Store; runId: string; report: AuditReport } | undefined;
+
+function reportOf(store: Store, runId: string): AuditReport {
+  store.runs.require(runId, 'audit');
+  if (lastRead?.store !== store || lastRead.runId !== runId) {
+    lastRead = { store, runId, report: loadReport(store, runId) };
+  }
+  return lastRead.report;
+}
+
+const allFindings = (report: AuditReport): Finding[] => [...report.findings, ...report.suppressed];
+
+export function rootOf(store: Store, runId: string): string {
+  return store.runs.require<AuditMeta>(runId, 'audit').meta.root;
+}
+
+/** Newest first. */
+export function listAudits(store: Store): AuditRow[] {
+  return store.runs.list<AuditMeta>({ kind: 'audit' }).map((run) => ({
+    ...run,
+    counts: store.runs.events<AuditRow['counts']>(run.id, { type: 'report' }).at(-1)?.data,
+  }));
+}
+
+export function viewAudit(store: Store, runId: string): AuditView {
+  const report = reportOf(store, runId);
+  const blob = store.runs.events<{ folders?: string }>(runId, { type: 'report' }).at(-1)?.data.folders;
+  const lines: FolderLines[] = blob ? JSON.parse(store.blobs.text(blob)) : [];
+  return { report, folders: coverageByFolder(report, lines) };
+}
+
+/** The lines around one, as the file is now and with secrets masked. Only a file that the report names is read. */
+export function readSource(store: Store, runId: string, file: string, line: number): SourceExcerpt {
+  const report = reportOf(store, runId);
+  const { sink_inventory, entry_points, coverage_report } = report.project_map;
+  const evidence = allFindings(report).flatMap((finding) => finding.evidence.filter((hop) => hop.file === file));
+  const places = [evidence, sink_inventory, entry_points, coverage_report.blind_spots];
+  if (!places.some((list) => list.some((place) => place.file === file))) {
+    throw new ProbativeError('path_not_found', `The report names no file ${file}.`, 'Follow a link in the report.');
+  }
+  const lines = splitLines(maskSource(file, readInside(rootOf(store, runId), file)));
+  // Another scanner saw a secret that our own masking does not know. Its line may have moved, so match by its name.
+  const hidden = evidence.filter(
+    ({ quote, line: at }) => quote.endsWith(MASK) && quote !== quoteOf(lines[at - 1] ?? ''),
+  );
+  const hiddenQuotes = new Set(hidden.map(({ quote }) => quote));
+  const firstLine = Math.max(1, Math.min(line, lines.length) - SOURCE_CONTEXT_LINES);
+  const shown = lines.slice(firstLine - 1, line + SOURCE_CONTEXT_LINES).map((text) => {
+    const covered = concealed(quoteOf(text));
+    return text.trim() !== '' && hiddenQuotes.has(covered) ? covered : truncate(text, MAX_SOURCE_LINE_CHARACTERS);
+  });
+  return { firstLine, lines: shown };
+}
+
+export function triageFinding(
+  store: Store,
+  runId: string,
+  findingId: string,
+  decision: { status: string; reason: string },
+): void {
+  const finding = allFindings(reportOf(store, runId)).find(({ id }) => id === findingId);
+  if (!finding) throw new ProbativeError('finding_not_found', `${runId} has no finding ${findingId}.`, 'Check the id.');
+  saveDecision(store, rootOf(store, runId), { id: finding.id, ...decision, rule: finding.rule, file: finding.file });
+}
+
+/** The triage file's own decisions and the store's, so that the result can take that file's place. */
+export function exportTriage(store: Store, runId: string): string {
+  const root = rootOf(store, runId);
+  const inFile: TriageEntry[] = existsSync(join(root, TRIAGE_FILE))
+    ? parseTriage(readInside(root, TRIAGE_FILE), TRIAGE_FILE)
+    : [];
+  const entries = new Map([...inFile, ...decisionsFor(store, root)].map((entry) => [entry.id, entry]));
+  return renderTriage([...entries.values()]);
+}
+
+/** A finding that was triaged in between is still there, so it is neither added nor fixed. */
+export function compareAudits(store: Store, before: string, after: string): AuditDifference {
+  const earlier = loadReport(store, before);
+  const later = reportOf(store, after);
+  const current = allFindings(later);
+  const root = rootOf(store, after);
+  const unlisted = later.comparison?.known ?? [];
+  const stillThere = new Set(unlisted.map(({ id }) => id));
+  const known = [...allFindings(earlier), ...(earlier.comparison?.known ?? [])].filter(({ id }) => !stillThere.has(id));
+  const { matched, fixed } = matchFindings(current, known, (file) => existsSync(join(root, file)));
+  return {
+    added: current.filter(({ id }) => !matched.has(id)),
+    fixed,
+    kept: current.filter(({ id }) => matched.has(id)),
+  };
+}

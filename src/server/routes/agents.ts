@@ -1,0 +1,45 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { deleteMemories, showMemories } from '../../app/memory.js';
+import {
+  answerQuestion,
+  changeRequirement,
+  listAgentEvents,
+  viewAgentRun,
+  viewContext,
+  viewResult,
+} from '../../app/run-view.js';
+import type { Store } from '../../store/store.js';
+import { bodyOf, fieldsOf, whole } from '../input.js';
+import { PAGE_SIZE } from '../limits.js';
+
+export function agentRoutes(store: Store): Hono {
+  const app = new Hono();
+  app.get('/agents/:id', (context) => context.json<object>(viewAgentRun(store, context.req.param('id'))));
+  app.get('/agents/:id/events', (context) => {
+    const { after } = fieldsOf(context, { after: whole.optional() });
+    return context.json<object>(listAgentEvents(store, context.req.param('id'), { after, limit: PAGE_SIZE }));
+  });
+  app.get('/agents/:id/context/:seq', (context) => {
+    const { seq } = fieldsOf(context, { seq: whole });
+    return context.json<object>(viewContext(store, context.req.param('id'), seq));
+  });
+  app.get('/agents/:id/results/:handle', (context) =>
+    context.json<object>(viewResult(store, context.req.param('id'), context.req.param('handle'))),
+  );
+  app.post('/agents/:id/answer', async (context) => {
+    const { question, allow } = await bodyOf(context, { question: z.number().int(), allow: z.boolean() });
+    answerQuestion(store, context.req.param('id'), question, allow);
+    return context.json({});
+  });
+  app.post('/agents/:id/requirement', async (context) => {
+    const { text } = await bodyOf(context, { text: z.string() });
+    return context.json({ version: changeRequirement(store, context.req.param('id'), text) });
+  });
+  app.get('/memories', (context) => context.json(showMemories(store)));
+  app.delete('/memories/:id', (context) => {
+    deleteMemories(store, [context.req.param('id')]);
+    return context.json({});
+  });
+  return app;
+}

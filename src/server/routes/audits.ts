@@ -1,0 +1,61 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { loadReport } from '../../app/audit-reports.js';
+import type { AuditRunner } from '../../app/console-audit-runner.js';
+import {
+  compareAudits,
+  exportTriage,
+  listAudits,
+  readSource,
+  rootOf,
+  triageFinding,
+  viewAudit,
+} from '../../app/console-audits.js';
+import { decisionsFor, withdrawDecision } from '../../app/console-triage.js';
+import { REPORT_FORMATS, renderReport } from '../../audit/report/render.js';
+import type { Store } from '../../store/store.js';
+import { bodyOf, fieldsOf, pathText, whole } from '../input.js';
+
+const order = {
+  path: pathText,
+  goal: z.enum(['audit', 'map']).optional(),
+  threatModel: z.enum(['application', 'library']).optional(),
+  exclude: z.array(z.string().max(200)).max(100).optional(),
+};
+
+export function auditRoutes(store: Store, runner: AuditRunner): Hono {
+  const app = new Hono();
+  app.get('/', (context) => context.json(listAudits(store)));
+  app.post('/', async (context) => context.json({ id: await runner.start(await bodyOf(context, order)) }, 202));
+  app.get('/:id', (context) => context.json<object>(runner.status(context.req.param('id'))));
+  app.post('/:id/stop', async (context) => {
+    await runner.stop(store.runs.require(context.req.param('id'), 'audit').id);
+    return context.json({});
+  });
+  app.get('/:id/report', (context) => context.json<object>(viewAudit(store, context.req.param('id'))));
+  app.get('/:id/source', (context) => {
+    const { file, line } = fieldsOf(context, { file: z.string(), line: whole });
+    return context.json(readSource(store, context.req.param('id'), file, line));
+  });
+  app.get('/:id/difference', (context) => {
+    const { before } = fieldsOf(context, { before: z.string() });
+    return context.json(compareAudits(store, before, context.req.param('id')));
+  });
+  app.get('/:id/triage', (context) => context.json(decisionsFor(store, rootOf(store, context.req.param('id')))));
+  app.put('/:id/triage/:finding', async (context) => {
+    const decision = await bodyOf(context, { status: z.string(), reason: z.string() });
+    triageFinding(store, context.req.param('id'), context.req.param('finding'), decision);
+    return context.json({});
+  });
+  app.delete('/:id/triage/:finding', (context) => {
+    withdrawDecision(store, rootOf(store, context.req.param('id')), context.req.param('finding'));
+    return context.json({});
+  });
+  app.get('/:id/export', async (context) => {
+    const { format } = fieldsOf(context, { format: z.enum([...REPORT_FORMATS, 'triage']) });
+    const { id, title } = store.runs.require(context.req.param('id'), 'audit');
+    if (format === 'triage') return context.text(exportTriage(store, id));
+    return context.text(await renderReport(loadReport(store, id), format, { name: title }));
+  });
+  return app;
+}

@@ -1,0 +1,13 @@
+import { Hono } from 'hono';
+import { z } from 'zod';
+import { exportRun, listRuns } from '../../app/runs.js';
+import type { Store } from '../../store/store.js';
+import { fieldsOf, whole } from '../input.js';
+
+const kind = z.enum(['audit', 'agent', 'tap', 'gateway', 'lab']).optional();
+
+export function runRoutes(store: Store): Hono {
+  return new Hono()
+    .get('/', (context) => context.json(listRuns(store, fieldsOf(context, { kind, limit: whole.optional() }))))
+    .get('/:id/export', (context) => context.json<object>(exportRun(store, context.req.param('id'))));
+}

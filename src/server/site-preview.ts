@@ -1,0 +1,55 @@
+// A draft site as a browser would draw it. It has an origin of its own, runs no script and loads nothing from elsewhere.
+import { randomBytes } from 'node:crypto';
+import { Hono } from 'hono';
+import { messageOf } from '../core/errors.js';
+import { hostsOf, LOOPBACK } from './guard.js';
+import { MAX_PREVIEW_TICKETS } from './limits.js';
+
+/** The start of a path from the site's root, in an attribute or a style. */
+const ROOTED_PATH = /(\b(?:href|src|srcset|poster)\s*=\s*["']?|url\(\s*["']?|@import\s+["'])\/(?!\/)/gi;
+
+export class SitePreviews {
+  readonly origin: string;
+  readonly app = new Hono();
+  private readonly tickets = new Map<string, { folder: string; scenario: string }>();
+
+  constructor(port: number) {
+    this.origin = `http://${LOOPBACK}:${port}`;
+    const own = `${this.origin} data:`;
+    const headers = {
+      'Content-Security-Policy': `sandbox; default-src 'none'; img-src ${own}; style-src ${own} 'unsafe-inline'; form-action 'none'`,
+      'X-Content-Type-Options': 'nosniff',
+      'X-DNS-Prefetch-Control': 'off',
+      'Referrer-Policy': 'no-referrer',
+      'Cache-Control': 'no-store',
+    };
+    this.app.onError((error, context) => context.text(messageOf(error), 400, headers));
+    this.app.get('/:ticket/*', async (context) => {
+      const ticket = context.req.param('ticket');
+      const site = this.tickets.get(ticket);
+      if (!site || !hostsOf(port).includes(context.req.header('host') ?? '')) return context.notFound();
+      const { pathname, search } = new URL(context.req.url);
+      const { previewPage } = await import('../app/console-lab.js');
+      const { status, type, body } = previewPage(
+        site.folder,
+        site.scenario,
+        pathname.slice(ticket.length + 1) + search,
+      );
+      const isMarkup = typeof body === 'string' && /html|css/.test(type);
+      const content = isMarkup ? body.replace(ROOTED_PATH, `$1/${ticket}/`) : body;
+      return new Response(content, {
+        status: status >= 400 ? status : 200,
+        headers: { ...headers, 'Content-Type': type },
+      });
+    });
+  }
+
+  /** The address of a scenario's draft. Its random part opens that draft and nothing else. */
+  open(folder: string, scenario: string): string {
+    const known = [...this.tickets].find(([, site]) => site.folder === folder && site.scenario === scenario);
+    const ticket = known?.[0] ?? randomBytes(16).toString('hex');
+    this.tickets.set(ticket, { folder, scenario });
+    for (const old of [...this.tickets.keys()].slice(0, -MAX_PREVIEW_TICKETS)) this.tickets.delete(old);
+    return `${this.origin}/${ticket}`;
+  }
+}

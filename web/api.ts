@@ -1,0 +1,111 @@
+import { useCallback, useEffect, useState } from 'react';
+
+export interface Failure {
+  message: string;
+  fix: string;
+}
+
+export interface Loading<Data> {
+  data?: Data;
+  error?: Failure;
+  reload(): void;
+}
+
+/** How often a view of something that is still going on asks again. */
+export const LIVE_MS = 1000;
+export const LIST_MS = 3000;
+const TOKEN_KEY = 'probative-token';
+
+/** Moves the token from the address bar to storage, which unlike a cookie belongs to this port alone. */
+export function adoptToken(): boolean {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (!token) return false;
+  localStorage.setItem(TOKEN_KEY, token);
+  history.replaceState(null, '', location.pathname + location.search);
+  return true;
+}
+
+async function fetchText(method: string, path: string, body?: unknown): Promise<string> {
+  const response = await fetch(`/api${path}`, {
+    method,
+    headers: { authorization: `Bearer ${localStorage.getItem(TOKEN_KEY)}`, 'content-type': 'application/json' },
+    body: body === undefined ? undefined : JSON.stringify(body),
+    credentials: 'omit',
+  }).catch(() => {
+    throw {
+      message: 'The console does not answer.',
+      fix: 'Run `probative console`, and open its URL.',
+    } satisfies Failure;
+  });
+  if (!response.ok) throw (await response.json()).error;
+  return response.text();
+}
+
+export async function send<Data = unknown>(method: string, path: string, body?: unknown): Promise<Data> {
+  return JSON.parse(await fetchText(method, path, body));
+}
+
+export async function download(path: string, name: string): Promise<void> {
+  const href = URL.createObjectURL(new Blob([await fetchText('GET', path)], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** Reads a path, and again every `everyMs`. An unchanged reply keeps its identity, so nothing is drawn twice. */
+export function useApi<Data>(path: string | undefined, everyMs?: number): Loading<Data> {
+  const [state, setState] = useState<{ path?: string; text?: string; data?: Data; error?: Failure }>({});
+  const [round, setRound] = useState(0);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new round is what asks again
+  useEffect(() => {
+    if (path === undefined) return;
+    return repeat(everyMs, async (isCurrent) => {
+      try {
+        const text = await fetchText('GET', path);
+        if (!isCurrent()) return;
+        setState((old) => (old.path === path && old.text === text ? old : { path, text, data: JSON.parse(text) }));
+      } catch (error) {
+        if (isCurrent())
+          setState((old) => ({ path, data: old.path === path ? old.data : undefined, error: error as Failure }));
+      }
+    });
+  }, [path, everyMs, round]);
+  const reload = useCallback(() => setRound((number) => number + 1), []);
+  return state.path === path ? { data: state.data, error: state.error, reload } : { reload };
+}
+
+/** Follows an append-only log, asking only for what is new. */
+export function useLog<Entry extends { seq: number }>(path: string): { entries: Entry[]; error?: Failure } {
+  const [state, setState] = useState<{ entries: Entry[]; error?: Failure }>({ entries: [] });
+  useEffect(() => {
+    let entries: Entry[] = [];
+    return repeat(LIVE_MS, async (isCurrent) => {
+      try {
+        for (;;) {
+          const page = await send<Entry[]>('GET', `${path}?after=${entries.at(-1)?.seq ?? 0}`);
+          if (!isCurrent()) return;
+          if (page.length > 0) entries = entries.concat(page);
+          setState((old) => (old.entries === entries && !old.error ? old : { entries }));
+          if (page.length === 0) return;
+        }
+      } catch (error) {
+        if (isCurrent()) setState({ entries, error: error as Failure });
+      }
+    });
+  }, [path]);
+  return state;
+}
+
+/** Runs `work` now, and again `everyMs` after each end while the tab is in view. Returns the way to stop. */
+function repeat(everyMs: number | undefined, work: (isCurrent: () => boolean) => Promise<void>): () => void {
+  let isStopped = false;
+  let timer: number | undefined;
+  const turn = async (isFirst: boolean): Promise<void> => {
+    if (isFirst || !document.hidden) await work(() => !isStopped);
+    if (everyMs && !isStopped) timer = window.setTimeout(() => turn(false), everyMs);
+  };
+  void turn(true);
+  return () => {
+    isStopped = true;
+    clearTimeout(timer);
+  };
+}

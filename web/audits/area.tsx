@@ -1,0 +1,81 @@
+import type { ReactNode } from 'react';
+import type { AuditRow } from '../../src/app/console-audits';
+import { LIST_MS, send, useApi } from '../api';
+import { when } from '../format';
+import { navigate, usePlace } from '../router';
+import { Field, Form, Options } from '../ui/controls';
+import { Badge, Bar } from '../ui/marks';
+import { Empty, Heading, Loaded, Panel } from '../ui/page';
+import { Table } from '../ui/table';
+import { Audit } from './audit';
+
+export function AuditsArea(): ReactNode {
+  const [, id] = usePlace().segments;
+  return id ? <Audit id={id} /> : <AuditList />;
+}
+
+async function start({ path, exclude = '', threatModel, goal }: Record<string, string>): Promise<void> {
+  const order = { path, goal, threatModel: threatModel || undefined, exclude: exclude.split(/\s+/).filter(Boolean) };
+  navigate(`/audits/${(await send<{ id: string }>('POST', '/audits', order)).id}`);
+}
+
+function AuditList(): ReactNode {
+  const audits = useApi<AuditRow[]>('/audits', LIST_MS);
+  return (
+    <>
+      <Heading title="Audits" detail="Where untrusted input can do harm, and the path that it takes" />
+      <Panel className="padded">
+        <Form action="Start" run={start}>
+          <Field label="Folder to audit" name="path" required />
+          <Field label="Patterns to exclude" name="exclude" className="" />
+          <select name="threatModel" aria-label="Threat model">
+            <option value="">default threat model</option>
+            <Options values={['application', 'library']} />
+          </select>
+          <select name="goal" aria-label="Goal">
+            <option value="audit">full audit</option>
+            <option value="map">map only</option>
+          </select>
+        </Form>
+      </Panel>
+      <Loaded from={audits}>
+        {(rows) => (
+          <Panel className="fill">
+            <Table
+              label="Audits"
+              rows={rows}
+              to={({ id }) => `/audits/${id}`}
+              empty={<Empty title="No audits yet. Start one above, or run:" command="probative audit PATH" />}
+              columns={[
+                { name: 'Project', width: 220, cell: ({ title }) => title },
+                { name: 'Folder', className: 'mono muted', cell: ({ meta }) => meta.root },
+                { name: 'State', width: 150, cell: (run) => <Badge value={run.stopReason ?? 'not ended'} /> },
+                {
+                  name: 'Findings',
+                  width: 80,
+                  className: 'number',
+                  cell: ({ counts, meta }) => (meta.goal === 'map' ? '' : counts?.findings),
+                },
+                {
+                  name: 'Sinks by verdict',
+                  width: 160,
+                  cell: ({ counts }) =>
+                    counts && (
+                      <Bar
+                        parts={[
+                          ['bad', counts.reached],
+                          ['warn', counts.undecided],
+                          ['good', counts.cleared],
+                        ]}
+                      />
+                    ),
+                },
+                { name: 'Started', width: 160, cell: ({ startedAt }) => when(startedAt) },
+              ]}
+            />
+          </Panel>
+        )}
+      </Loaded>
+    </>
+  );
+}

@@ -1,0 +1,157 @@
+// Lists of places in the code: sinks, entry points and blind spots. Each row opens its line.
+import { type ReactNode, useMemo } from 'react';
+import type { AuditReport } from '../../src/audit/report/report';
+import { count, matches, placeOf, words } from '../format';
+import { Link, usePlace } from '../router';
+import { Choice, Filter } from '../ui/controls';
+import { Badge } from '../ui/marks';
+import { Empty, Panel } from '../ui/page';
+import { type Column, Table } from '../ui/table';
+import { VERDICTS } from './overview';
+import { Source } from './source';
+
+interface ReportProps {
+  id: string;
+  report: AuditReport;
+}
+
+interface PlacesProps<Row> {
+  id: string;
+  label: string;
+  all: Row[];
+  fits(row: Row): boolean;
+  columns: Column<NoInfer<Row>>[];
+  filters?: ReactNode;
+  noteOf(row: Row): string;
+  toolsOf?(row: Row): ReactNode;
+}
+
+function Places<Row extends { file: string; line?: number }>(props: PlacesProps<Row>): ReactNode {
+  const { id, label, all, fits, columns, filters, noteOf, toolsOf } = props;
+  const { query, amended } = usePlace();
+  const rows = all.flatMap((row, index) => (fits(row) ? [index] : []));
+  const selected = query.row === undefined ? rows[0] : Number(query.row);
+  const chosen = all[selected ?? -1];
+  const tools = (
+    <>
+      <Filter label={`Filter ${label.toLowerCase()}`} />
+      {filters}
+      <span className="muted">
+        {count(rows.length)} of {count(all.length)}
+      </span>
+    </>
+  );
+  return (
+    <div className="split wide-left">
+      <Panel className="fill" tools={tools}>
+        <Table
+          label={label}
+          rows={rows.map((index) => ({ index, row: all[index] as Row }))}
+          columns={columns.map((column) => ({
+            ...column,
+            cell: ({ row }: { index: number; row: Row }) => column.cell(row),
+          }))}
+          to={({ index }) => amended({ row: index })}
+          isSelected={({ index }) => index === selected}
+        />
+      </Panel>
+      {chosen && (
+        <Panel className="fill" title={placeOf(chosen)} tools={toolsOf?.(chosen)}>
+          {chosen.line ? (
+            <Source id={id} file={chosen.file} line={chosen.line} note={noteOf(chosen)} />
+          ) : (
+            <Empty title={noteOf(chosen)} />
+          )}
+        </Panel>
+      )}
+    </div>
+  );
+}
+
+export function Sinks({ id, report }: ReportProps): ReactNode {
+  const { query } = usePlace();
+  const all = useMemo(() => {
+    const verdicts = new Map(report.sinks.map((verdict) => [verdict.id, verdict]));
+    return report.project_map.sink_inventory.map((sink) => {
+      const { verdict = 'not analysed', reason = '' } = verdicts.get(sink.id) ?? {};
+      return { ...sink, verdict, reason };
+    });
+  }, [report]);
+  const categories = useMemo(() => [...new Set(all.map(({ category }) => category))].sort(), [all]);
+  return (
+    <Places
+      id={id}
+      label="Sinks"
+      all={all}
+      fits={(sink) =>
+        (!query.verdict || sink.verdict === query.verdict) &&
+        (!query.category || sink.category === query.category) &&
+        matches(query.q, sink.file, sink.sink_symbol, sink.reason)
+      }
+      filters={
+        <>
+          <Choice name="verdict" none="any verdict" values={VERDICTS} />
+          <Choice name="category" none="any category" values={categories} />
+        </>
+      }
+      noteOf={({ reason }) => reason}
+      toolsOf={(sink) => {
+        const finding = [...report.findings, ...report.suppressed].find(({ sink_id }) => sink_id === sink.id);
+        return finding && <Link to={`/audits/${id}/findings?finding=${finding.id}`}>See the path</Link>;
+      }}
+      columns={[
+        { name: 'Verdict', width: 104, cell: ({ verdict }) => <Badge value={verdict} /> },
+        { name: 'Category', width: 110, cell: ({ category }) => words(category) },
+        { name: 'Call', className: 'mono', cell: ({ sink_symbol }) => sink_symbol },
+        { name: 'Place', className: 'mono', cell: placeOf },
+        { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },
+      ]}
+    />
+  );
+}
+
+export function EntryPoints({ id, report }: ReportProps): ReactNode {
+  const { query } = usePlace();
+  return (
+    <Places
+      id={id}
+      label="Entry points"
+      all={report.project_map.entry_points}
+      fits={(entry) => matches(query.q, entry.type, entry.method, entry.path, entry.file, ...entry.middleware)}
+      noteOf={({ type, framework, handler }) =>
+        `${words(type)} entry point (${framework})${handler ? `, served at ${placeOf(handler)}` : ''}`
+      }
+      columns={[
+        { name: 'Method', width: 84, cell: ({ method }) => <Badge value={method} /> },
+        { name: 'Path', className: 'mono', cell: ({ path }) => path },
+        { name: 'Middleware', className: 'muted', cell: ({ middleware }) => middleware.join(', ') },
+        { name: 'Place', className: 'mono', cell: placeOf },
+      ]}
+    />
+  );
+}
+
+export function BlindSpots({ id, report }: ReportProps): ReactNode {
+  const { query } = usePlace();
+  const { blind_spots: spots, skipped } = report.project_map.coverage_report;
+  const all = [...spots, ...skipped.map(({ path, reason }) => ({ file: path, kind: 'skipped', reason }))];
+  return (
+    <Places
+      id={id}
+      label="Blind spots and skipped files"
+      all={all}
+      fits={(spot) => (!query.kind || spot.kind === query.kind) && matches(query.q, spot.file, spot.reason)}
+      filters={<Choice name="kind" none="any kind" values={[...new Set(all.map(({ kind }) => kind))]} />}
+      noteOf={({ reason }) => reason}
+      columns={[
+        {
+          name: 'Kind',
+          width: 170,
+          cell: ({ kind }) => <Badge value={kind} tone={kind === 'skipped' ? 'plain' : 'warn'} />,
+        },
+        { name: 'Place', className: 'mono', cell: placeOf },
+        { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },
+      ]}
+    />
+  );
+}

@@ -1,0 +1,37 @@
+const CONTROLS = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
+
+/** Spells out characters that would hide or reorder what a reader sees. */
+export const visible = (text: string): string =>
+  text.replace(CONTROLS, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
+
+export const count = (number: number): string => Math.round(number).toLocaleString('en');
+export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
+/** Rounded down, so that 100% means all. */
+export const percent = (ratio: number): string => `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
+export const dollars = (cost: number | null): string =>
+  cost === null ? 'unpriced' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+export const words = (name: string): string => name.replaceAll('_', ' ');
+export const placeOf = ({ file, line }: { file: string; line?: number }): string => (line ? `${file}:${line}` : file);
+export const json = (value: unknown): string => JSON.stringify(value, null, 2) ?? '';
+export const sum = <Item>(items: readonly Item[], amountOf: (item: Item) => number): number =>
+  items.reduce((total, item) => total + amountOf(item), 0);
+
+/** Local time, as 2025-01-31 14:05:09. */
+export const when = (time: number | string): string => new Date(time).toLocaleString('sv');
+export const clock = (time: number | string): string => when(time).slice(11);
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.round(milliseconds)} ms`;
+  if (milliseconds < 60_000) return `${(milliseconds / 1000).toFixed(1)} s`;
+  return `${Math.floor(milliseconds / 60_000)} min ${Math.floor(milliseconds / 1000) % 60} s`;
+}
+
+/** Whether every word of a filter is in one of the texts. */
+export function matches(filter: string | undefined, ...texts: string[]): boolean {
+  if (!filter) return true;
+  const text = texts.join(' ').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}

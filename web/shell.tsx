@@ -1,0 +1,79 @@
+import { Component, type ReactNode, useEffect, useState } from 'react';
+import { AuditsArea } from './audits/area';
+import { Link, usePlace } from './router';
+import { Empty, Problem } from './ui/page';
+
+const AREAS = [{ path: 'audits', name: 'Audits', View: AuditsArea }];
+const THEMES = ['system', 'light', 'dark'];
+const THEME_KEY = 'probative-theme';
+
+export function Shell(): ReactNode {
+  const [path = 'audits', id] = usePlace().segments;
+  const area = AREAS.find((candidate) => candidate.path === path);
+  useEffect(() => {
+    const focusFilter = (event: KeyboardEvent): void => {
+      const filter = document.querySelector<HTMLElement>('input[type=search]');
+      if (event.key !== '/' || !filter || document.activeElement?.matches('input, textarea, select')) return;
+      event.preventDefault();
+      filter.focus();
+    };
+    window.addEventListener('keydown', focusFilter);
+    return () => window.removeEventListener('keydown', focusFilter);
+  }, []);
+  return (
+    <>
+      <header className="top">
+        <Link to="/" className="brand">
+          <img src="/icon.svg" alt="" width="20" height="20" /> Probative
+        </Link>
+        <nav aria-label="Areas">
+          {AREAS.map((entry) => (
+            <Link key={entry.path} to={`/${entry.path}`} aria-current={entry === area ? 'page' : undefined}>
+              {entry.name}
+            </Link>
+          ))}
+        </nav>
+        <ThemeChoice />
+      </header>
+      <main>
+        <Contained key={`${path}/${id}`}>{area ? <area.View /> : <Empty title="There is no such page" />}</Contained>
+      </main>
+    </>
+  );
+}
+
+function ThemeChoice(): ReactNode {
+  const [theme, setTheme] = useState(localStorage.getItem(THEME_KEY) ?? 'system');
+  useEffect(() => {
+    document.documentElement.dataset.theme = theme;
+    localStorage.setItem(THEME_KEY, theme);
+  }, [theme]);
+  return (
+    <select aria-label="Theme" value={theme} onChange={(event) => setTheme(event.target.value)}>
+      {THEMES.map((name) => (
+        <option key={name} value={name}>
+          Theme: {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A view that fails takes only itself down. */
+class Contained extends Component<{ children: ReactNode }, { error?: Error }> {
+  override state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error): { error: Error } {
+    return { error };
+  }
+
+  override render(): ReactNode {
+    const { error } = this.state;
+    if (!error) return this.props.children;
+    return (
+      <Problem
+        error={{ message: `This view failed: ${error.message}`, fix: 'This is a bug in Probative. Please report it.' }}
+      />
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { count, visible } from '../format';
+
+const PAGE_CHARACTERS = 50_000;
+
+/** Where a quote stands, whatever its spacing. A shortened quote is found by its longest part. */
+function locate(text: string, quote = ''): [start: number, end: number] | undefined {
+  const [part = ''] = quote
+    .split('…')
+    .map((piece) => piece.trim())
+    .sort((left, right) => right.length - left.length);
+  if (part === '') return undefined;
+  const found = new RegExp(
+    part
+      .slice(0, 2000)
+      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+      .replace(/\s+/g, '\\s+'),
+  ).exec(text);
+  return found ? [found.index, found.index + found[0].length] : undefined;
+}
+
+/** Foreign text, as text. `quote` is marked and brought into view. A long text is shown a page at a time. */
+export function Text({ text, quote }: { text: string; quote?: string }): ReactNode {
+  const [pages, setPages] = useState(1);
+  const mark = useRef<HTMLElement>(null);
+  const [start, end] = locate(text, quote) ?? [0, 0];
+  useEffect(() => {
+    if (end > 0) mark.current?.scrollIntoView({ block: 'nearest' });
+  }, [end]);
+  const from = Math.max(0, start - pages * PAGE_CHARACTERS);
+  const to = end + pages * PAGE_CHARACTERS;
+  const hidden = from + Math.max(0, text.length - to);
+  return (
+    <pre className="text">
+      {visible(text.slice(from, start))}
+      {end > 0 && <mark ref={mark}>{visible(text.slice(start, end))}</mark>}
+      {visible(text.slice(end, to))}
+      {hidden > 0 && (
+        <button type="button" onClick={() => setPages(pages * 4)}>
+          Show more ({count(hidden)} characters hidden)
+        </button>
+      )}
+    </pre>
+  );
+}
+
+/** Lines that start with + or -. */
+export function Difference({ lines }: { lines: string[] }): ReactNode {
+  const toneOf = (line: string): string | undefined => ({ '+': 'plus', '-': 'minus' })[line[0] ?? ''];
+  return (
+    <pre className="text">
+      {[...lines.entries()].map(([place, line]) => (
+        <div key={place} className={toneOf(line)}>
+          {visible(line) || ' '}
+        </div>
+      ))}
+    </pre>
+  );
+}
