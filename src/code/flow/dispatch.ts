@@ -22,7 +22,7 @@ import { evaluate } from './expressions.js';
 import { type HeapObject, read } from './heap.js';
 import { callInherited, callLibrary, callUnknown } from './library.js';
 import type { Machine } from './machine.js';
-import { isInput, TRAIT, withTraits } from './marks.js';
+import { isInput, type Mark, TRAIT, withTraits } from './marks.js';
 import { ownMember, prototypeOf, readIndex, readMember, usable, writeMember } from './members.js';
 import { globalValue, symbolValue } from './names.js';
 import { applyType, typeIn } from './types.js';
@@ -298,10 +298,9 @@ function callPlain(machine: Machine, receiver: Value, call: Call): Value {
 export function callByName(machine: Machine, call: Call): Value | undefined {
   const { language } = machine.frame.file;
   if (call.syntax?.callee.kind !== 'member' || call.receiver?.marks.some(isInput)) return undefined;
-  // Where types are declared, the project's objects seldom lose theirs, so `add` is far more likely a list's.
-  if (language.semantics.declaredTypes && machine.rules.method(call.name, ['list', 'map'])) return undefined;
   if (language.semantics.shortLibraryNames && /^[A-Z][a-z]*$|^(Write|Read|Serve)[A-Z]/.test(call.name))
     return undefined;
+  if (language.semantics.declaredTypes && !isWorthGuessing(machine, call)) return undefined;
   const references = machine.program.methodsNamed(call.name, language);
   if (references.length === 0 || references.length > MAX_GUESSES) return undefined;
   const closures = references.flatMap(({ file, index }) => {
@@ -317,6 +316,15 @@ export function callByName(machine: Machine, call: Call): Value | undefined {
 }
 
 const MAX_GUESSES = 3;
+
+/**
+ * Where types are declared, the project's objects seldom lose theirs, so such a receiver is most likely a library's.
+ * A guess is made only to follow input, and never on top of another.
+ */
+function isWorthGuessing(machine: Machine, call: Call): boolean {
+  const isCertainInput = (mark: Mark): boolean => isInput(mark) && !(mark.traits & TRAIT.guessed);
+  return !machine.rules.method(call.name, ['list', 'map']) && call.args.some(({ marks }) => marks.some(isCertainInput));
+}
 
 export function superOf(machine: Machine): { self: Value; owner: ProjectClass | undefined } {
   for (let scope = machine.frame.scope; scope.parent; scope = scope.parent) {

@@ -12,7 +12,7 @@ test('Spring joins class and method paths, with constants from other files', asy
       @GetMapping Object all() { return null; }
       @PutMapping({"/{id}", "by-id/{id}"}) void put() {}
       @RequestMapping(path = "/search", method = {RequestMethod.GET, RequestMethod.POST}) void find() {}
-      @RequestMapping("/any") void any() {}
+      @RequestMapping("\${any.path:/any}") void any() {}
       void helper() {} }`,
     'Remote.java': `${SPRING} @FeignClient("remote") interface Remote { @GetMapping("/outbound") Object get(); }`,
   });

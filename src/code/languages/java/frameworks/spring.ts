@@ -55,7 +55,9 @@ function inheritedPrefix({ bases, at }: ClassIR): string | Expr {
 
 function pathsOf(mapping: Annotation | undefined): (string | Expr)[] {
   const paths = elementValues(mapping, 'value', 'path');
-  return paths.length > 0 ? paths : [''];
+  // A placeholder is taken for its default.
+  const resolved = paths.map((path) => constantText(path)?.replace(/\$\{[\w.-]+:([^}]*)\}/g, '$1') ?? path);
+  return resolved.length > 0 ? resolved : [''];
 }
 
 function verbsOf(mapping: Annotation | undefined): string[] {

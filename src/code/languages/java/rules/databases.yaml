@@ -1,6 +1,11 @@
 language: java
 
 aliases:
+  # Any other method of a repository gives stored data, but these give back what they were given.
+  - {
+      symbol: "org.springframework.data.repository.CrudRepository.save{,All,AndFlush}",
+      is: org.springframework.data.save,
+    }
   - { symbol: "java.sql.{PreparedStatement,CallableStatement}", is: java.sql.Statement }
   - symbol:
       - org.springframework.jdbc.core.JdbcOperations

@@ -76,7 +76,7 @@ sinks:
       category: path,
       argument: receiver,
     }
-  - { symbol: java.io.File.exists, category: path, argument: receiver, severity: low }
+  - { symbol: java.io.File.exists, category: path, argument: receiver, severity: low, confidence: medium }
 
   - { symbol: "java.net.URL.{openConnection,openStream,getContent}", category: request, argument: receiver }
   - symbol:
