@@ -88,6 +88,8 @@ categories:
     severity: critical
     message: the source text of a template
     fix: Keep the template's text constant and pass the input to it as a variable.
+    # An error's message often quotes the input that caused it.
+    origins: [request, error]
     safe_when: number
   deserialize:
     rule: unsafe-deserialization

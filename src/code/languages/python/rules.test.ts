@@ -43,7 +43,9 @@ render_template_string('{{ name|safe }}', name=text)  # flaw: cross-site-scripti
 importlib.import_module(text)  # flaw: code-injection
 render_template_string('Hi %s' % text)  # flaw: template-injection
 render_template_string('Hi {{ name }}', name=text)  # cleared
-jinja2.Template(text)  # flaw: template-injection`,
+jinja2.Template(text)  # flaw: template-injection
+try: parse(text)
+except Exception as error: render_template_string(f'<p>{error}')  # flaw: template-injection`,
     ));
 
   it('reports SQL text, and not bound values or built statements', () =>
@@ -163,6 +165,7 @@ match request.args['kind']:
     case 'i': return make_response(('<p>' + text, {'A': 'b'}))  # flaw: cross-site-scripting
     case 'j': return make_response(('<p>', {'A': text}))
     case 'k': return f'{text}', 200, {'Content-Type': 'text/plain'}
+    case 'm': return Response(json.dumps({'a': text}))
     case 'l': return text  # flaw: cross-site-scripting
 row = sqlite3.connect('x').execute('select 1').fetchone()
 return f'<p>{row[0]}'  # flaw: cross-site-scripting`,

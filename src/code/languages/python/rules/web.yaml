@@ -173,10 +173,12 @@ sinks:
     category: html
     argument: [0, response, content, body, text]
     unless:
-      {
-        argument: [1, mimetype, content_type],
-        matches: '^(application/(json|octet|pdf|zip|x-|vnd|javascript)|text/(plain|csv|event|calendar|css|javascript)|image/(png|jpe?g|gif|webp)|audio|video|mimetypes\.)',
-      }
+      # JSON is nearly always given its type afterwards.
+      - { argument: [0, response, content], matches: '^json\.dumps' }
+      - {
+          argument: [1, mimetype, content_type],
+          matches: '^(application/(json|octet|pdf|zip|x-|vnd|javascript)|text/(plain|csv|event|calendar|css|javascript)|image/(png|jpe?g|gif|webp)|audio|video|mimetypes\.)',
+        }
   - {
       symbol: [starlette.responses.HTMLResponse, "sanic{,.response}.html"],
       category: html,
