@@ -6,6 +6,9 @@ import type { Machine } from './machine.js';
 import { changeMark, isInput, type Mark, TRAIT } from './marks.js';
 import { constantOf, TRUE, type Value, withMarks } from './values.js';
 
+/** Guards remembered on one path. Older ones still hold for the variables that they rewrote. */
+const MAX_ASSURANCES = 32;
+
 /** Runs the outcomes that the test allows. */
 export function branchOn(machine: Machine, test: Value, run: (truth: boolean) => Value): Value {
   const truth = machine.truth(test);
@@ -35,7 +38,7 @@ export function believe(machine: Machine, assurances: readonly Assurance[]): voi
   const { heap, assured, frame } = machine;
   const known = factsWhen(assured.value ?? TRUE, true);
   const all = both(known, assurances);
-  if (all !== known) heap.write(assured, withFacts(TRUE, all, NO_ASSURANCES));
+  if (all !== known) heap.write(assured, withFacts(TRUE, all.slice(-MAX_ASSURANCES), NO_ASSURANCES));
   for (const cell of frame.scope.cells?.values() ?? []) {
     if (cell.value?.marks.length) heap.write(cell, withMarks(cell.value, applied(cell.value.marks, assurances)));
   }
