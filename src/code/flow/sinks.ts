@@ -10,7 +10,7 @@ import type { Machine } from './machine.js';
 import { isInput, joinMarks, type Mark, NO_MARKS, type Step, TRAIT, traitMask } from './marks.js';
 import { usable } from './members.js';
 import { betterHit, type Hit, type PathStep } from './recorder.js';
-import { isPrimitive, objectsOf, type Value } from './values.js';
+import { isPrimitive, objectsOf, possibleTexts, type Value } from './values.js';
 
 const TRAIT_REASONS: [number, string][] = [
   [TRAIT.number, 'safe type: the value is a number or the like'],
@@ -23,6 +23,9 @@ const TRAIT_REASONS: [number, string][] = [
 /** A stored record's keys, counts and dates are written by the database far more often than by a user. */
 const GENERATED_FIELD =
   /[._](id|pk|uuid|count|date|timestamp|(created|updated)(_?(at|on))?)(\(\))?$|[a-z](Id|At|Count|Date)(\(\))?$/;
+
+/** No input can change such a pattern, but that does not make it safe to match input against. */
+const NESTED_REPETITION = /[+*}][^()]*\)+[+*{]/;
 
 export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call: Call, byName: boolean): void {
   if (machine.wiring || !machine.live || (rule.flag && !machine.flags.has(rule.flag))) return;
@@ -56,6 +59,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     else
       seen.unknown = `${mark.label}, which is ${mark.origin === 'local' ? 'set by whoever runs the program' : 'stored data'}`;
   }
+  if (rule.category === 'regex' && values.flatMap(possibleTexts).some((pattern) => NESTED_REPETITION.test(pattern)))
+    seen.unknown ??= 'a fixed pattern with a repetition inside a repetition, which some text may keep busy';
   if (relevant && marks.length === 0) {
     const bound =
       call.args.length + call.named.size > values.length && ['sql', 'ldap', 'xpath'].includes(rule.category);

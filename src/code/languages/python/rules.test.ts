@@ -146,7 +146,9 @@ xml.dom.minidom.parseString(text, parser)  # cleared
 parser.setFeature(xml.sax.handler.feature_external_ges, True)
 xml.dom.minidom.parseString(text, parser)  # flaw: xml-external-entities
 re.search(text, 'a')  # flaw: regex-injection
-re.search(re.escape(text), 'a')  # cleared`,
+re.search(re.escape(text), 'a')  # cleared
+re.search('(ab)+', 'a')  # cleared
+re.compile('(a+)+$')  # undecided`,
     ));
 
   it('reports text that is sent as a page, and not JSON or escaped text', () =>
