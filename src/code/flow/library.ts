@@ -192,9 +192,11 @@ export function callInherited(
   // The object's own fields say nothing of what an inherited method gives.
   const view = machine.heap.object('library', base);
   Object.assign(view, { parent: holder, open: true });
+  // Frameworks need the class itself, as in `Page.as_view()`.
+  const namesClass = machine.wiring !== undefined && shape?.kind === 'class';
   return callLibrary(machine, symbol, name === undefined ? undefined : view, {
     ...call,
-    receiver: name !== undefined && (symbol.known || base.holdsInput) ? shaped(view, self.marks) : self,
+    receiver: name !== undefined && !namesClass && (symbol.known || base.holdsInput) ? shaped(view, self.marks) : self,
   });
 }
 
