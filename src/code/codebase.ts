@@ -1,7 +1,7 @@
 // The engine's one door. Recon asks it for the inventory and the entry points; Analysis hands those back to be decided.
 import { compareText, sha256 } from '../core/hash.js';
 import type { Cache } from '../store/cache.js';
-import { flawOfNotice } from './checks/notice-flaws.js';
+import { withChecks } from './checks/project-flaws.js';
 import { Machine } from './flow/machine.js';
 import { LoadedFile, Program } from './flow/program.js';
 import { analyseFile, type Entry } from './flow/roots.js';
@@ -238,10 +238,8 @@ export class Codebase {
     const blindSpots = [
       ...new Map(records.blindSpots.map((spot) => [`${spot.file}:${spot.line}:${spot.kind}`, spot])).values(),
     ];
-    const noticed = [...this.taken].flatMap(([path, { summary }]) =>
-      summary.notices.map((notice) => flawOfNotice(path, notice, categories)),
-    );
-    return { verdicts, flaws: [...flawsOf(records, categories, ids), ...noticed], addedSinks, blindSpots };
+    const checked = { files: this.taken, entryPoints: this.entryPoints(), conducts: records.conducts, categories };
+    return { verdicts, flaws: withChecks(flawsOf(records, categories, ids), checked), addedSinks, blindSpots };
   }
 }
 

@@ -21,6 +21,11 @@ export function isProductFile(path: string): boolean {
   return !TRANSLATION.test(path) && !(SAMPLE_FOLDER.test(path) && !PACKAGE_TREE.test(path));
 }
 
+/** Scripts that are served to browsers as they are. They say nothing of the server's defences. */
+export function isAsset(path: string): boolean {
+  return /(?:^|\/)(?:static|public|assets|wwwroot|webapp)\/.*\.[cm]?js$/.test(path);
+}
+
 export function isProse(path: string): boolean {
   return PROSE.test(path);
 }

@@ -113,6 +113,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const start = heap.checkpoint();
   const summary = summaries.begin(closure, operands, machine.assured.value, start.time);
   recorder.ran.add(id);
+  machine.root.conduct?.functions.add(closure.ir);
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
   if (!closure.ir.lexicalThis && !self.shapes.every(isNull)) heap.set(scope, 'this', self);
   const result = machine.inFrame(closure.file, closure.index, scope, idle, (frame) => {

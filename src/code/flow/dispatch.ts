@@ -1,4 +1,5 @@
 // From a call in the code to what it calls: the project's function, a built-in operation, a library, or nothing known.
+import { watchCall } from '../checks/watch/watch.js';
 import type { Argument, CallExpr, Expr } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
 import { EXTENSIONS } from '../languages/language.js';
@@ -95,6 +96,7 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
 
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
+  watchCall(machine, call, first);
   if (key && textOf(key) === undefined) return callValue(machine, readIndex(machine, first, key), call);
   if (!isMethod) return callValue(machine, first, call);
   const extension = frame.file.language.semantics.extensionMethods && findExtension(machine, first, name);

@@ -1,3 +1,4 @@
+import { watchWrite } from '../checks/watch/watch.js';
 import { sourceName } from '../ir/builder.js';
 import type { AssignExpr, Expr, FunctionIR } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
@@ -193,12 +194,14 @@ export function assign(machine: Machine, target: Expr, given: Value, declare = f
     case 'member': {
       const holder = evaluate(machine, target.object);
       frame.at = target.at;
+      watchWrite(machine, target, holder, value);
       writeMember(machine, holder, target.name, value);
       return;
     }
     case 'index': {
       const [holder, key] = [evaluate(machine, target.object), evaluate(machine, target.index)];
       frame.at = target.at;
+      watchWrite(machine, target, holder, value, key);
       writeIndex(machine, holder, key, value);
       // A variable of unknown type has no cells, so what is put into it has to become its own.
       if (target.object.kind === 'name' && holder.shapes.every(isPrimitive)) {

@@ -1,4 +1,5 @@
 // The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
+import type { ConductRecorder } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
 import type { Language } from '../languages/language.js';
 import { MAX_EVALUATION_DEPTH } from '../limits.js';
@@ -57,6 +58,8 @@ export interface Root {
   functionId: string;
   /** The handler, and the symbol that its results are passed to. */
   returns?: { ir: FunctionIR; symbol: string };
+  /** Watches an entry point for the route checks. */
+  conduct?: ConductRecorder;
   /** Library objects that the handler was given, such as a model for a view. */
   models: Value[];
   /** Functions and classes made on the way, which may never be called here. */

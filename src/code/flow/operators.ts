@@ -1,3 +1,4 @@
+import { watchComparison } from '../checks/watch/records.js';
 import type { BinaryOperator, Expr, Primitive } from '../ir/ir.js';
 import { MAX_SHAPES } from '../limits.js';
 import { contains } from './builtins/tests.js';
@@ -50,6 +51,7 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
         );
   }
   const right = evaluate(machine, expr.right);
+  if (operator === '==' || operator === '!=') watchComparison(machine, expr.left, expr.right, left, right);
   switch (operator) {
     case '==':
       return equals(machine, left, right);

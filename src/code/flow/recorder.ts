@@ -1,4 +1,5 @@
 // What the analysis of one file saw. It is plain data, so it can be cached, and it is merged across files into verdicts.
+import type { Conduct } from '../checks/routes/conduct.js';
 import type { Position } from '../ir/ir.js';
 import type { BlindSpot } from '../project-map.js';
 import type { Confidence, Severity } from '../results.js';
@@ -54,6 +55,7 @@ export interface FileRecord {
   unresolvedIn: string[];
   unresolvedNames: string[];
   blindSpots: BlindSpot[];
+  conducts: Conduct[];
 }
 
 export class Recorder {
@@ -65,6 +67,7 @@ export class Recorder {
   readonly ran = new Set<string>();
   readonly unresolvedIn = new Set<string>();
   readonly unresolvedNames = new Set<string>();
+  readonly conducts = new Map<string, Conduct>();
   private readonly observations = new Map<string, Observation>();
   private readonly edges = new Map<string, Set<string>>();
   private readonly blindSpots = new Map<string, BlindSpot>();
@@ -97,6 +100,7 @@ export class Recorder {
       ),
       unresolvedIn: [...this.unresolvedIn],
       unresolvedNames: [...this.unresolvedNames],
+      conducts: [...this.conducts.values()],
       blindSpots: [...this.blindSpots.values()],
     };
   }

@@ -1,4 +1,5 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
+import { ConductRecorder } from '../checks/routes/conduct.js';
 import { sourceName } from '../ir/builder.js';
 import type { FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
@@ -150,6 +151,8 @@ function runEntry(run: FileRun, entry: Entry): void {
   asRoot(run, entry.function, { entry: entry.step }, (start) => {
     const closure = entry.handler.closure(machine);
     const written = closure.wraps ?? closure;
+    const recorder = new ConductRecorder(entry.step, written);
+    machine.root.conduct = recorder;
     if (entry.returns) machine.root.returns = { ir: written.ir, symbol: entry.returns };
     for (const [name, binding] of Object.entries(entry.fields ?? {})) {
       if (closure.self) writeMember(machine, closure.self, name, boundValue(machine, written, { name }, binding));
@@ -163,6 +166,8 @@ function runEntry(run: FileRun, entry: Entry): void {
     if (written !== closure) machine.maybe(() => invoke(machine, closure, entry.handler.bindings, shared));
     if (!machine.recorder.ran.has(id))
       invoke(machine, { ...written, self: closure.self ?? written.self }, entry.handler.bindings, shared);
+    const conduct = recorder.finish();
+    if (!machine.recorder.conducts.has(conduct.route)) machine.recorder.conducts.set(conduct.route, conduct);
     noteLeftInput(run, start);
   });
 }

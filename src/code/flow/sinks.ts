@@ -1,4 +1,5 @@
 // Judging what reaches a sink, and recording it.
+import { ratingOfCheck } from '../checks/watch/purpose.js';
 import { MAX_OBJECT_DEPTH } from '../limits.js';
 import type { CheckRule, SinkRule } from '../rules/schema.js';
 import type { Call } from './call.js';
@@ -124,7 +125,7 @@ function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, cal
   };
 }
 
-function pathOf(machine: Machine, last: Step): PathStep[] {
+export function pathOf(machine: Machine, last: Step): PathStep[] {
   const steps: PathStep[] = [];
   for (let step: Step | undefined = last; step; step = step.previous) {
     machine.program.dependencies.use(step.file);
@@ -135,7 +136,9 @@ function pathOf(machine: Machine, last: Step): PathStep[] {
 
 export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, call: Call): void {
   if (machine.wiring || !machine.live || !applies(machine, rule, call)) return;
-  const { cwe, severity, confidence } = rule;
+  const rating = ratingOfCheck(machine, rule.category, call.at);
+  if (!rating) return;
+  const { cwe, severity, confidence } = { ...rule, ...rating };
   const steps = [{ file: call.file, at: call.at, note: symbol }];
   machine.recorder.observe(call.file, call.at, rule.category, symbol, false).hit ??= {
     steps,

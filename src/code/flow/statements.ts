@@ -1,3 +1,4 @@
+import { watchReturn } from '../checks/watch/exposure.js';
 import type { Statement, SwitchStatement, TryStatement } from '../ir/ir.js';
 import { push } from './containers.js';
 import { evaluate } from './expressions.js';
@@ -83,6 +84,7 @@ function executeOne(machine: Machine, statement: Statement): void {
 
 function returnValue(machine: Machine, given: Value): void {
   const { frame, root } = machine;
+  if (root.conduct?.handler.ir === frame.ir) watchReturn(machine, given);
   if (root.returns?.ir === frame.ir) passReturn(machine, root.returns.symbol, given);
   let value = frame.ir.name ? machine.noted(given, () => `returned by ${frame.ir.name}`) : given;
   // `if (!valid(x)) return false; return true;` says as much of x as the test inside does.

@@ -1,6 +1,8 @@
 // Everything that is done to one file by itself: masking, parsing, lowering and collecting facts. It runs in a worker.
 
 import { maskSpans } from '../../core/redact.js';
+import { checkSource } from '../checks/file/check-source.js';
+import { configNotices } from '../checks/file/config.js';
 import type { Notice } from '../checks/notice.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
 import { Builder } from '../ir/builder.js';
@@ -35,7 +37,7 @@ export interface ReadSource {
 export async function readSource(path: string, original: string, toolkits: Toolkits): Promise<ReadSource> {
   const secrets = secretsIn(path, original);
   const text = maskSpans(original, secrets);
-  const notices = secretNotices(path, original, secrets);
+  const notices = [...secretNotices(path, original, secrets), ...configNotices(path, text)];
   const lines = text ? new LineTable(text).line(text.length - 1) : 0;
   const withoutCode = (faults: Fault[] = []): ReadSource => ({
     summary: JSON.stringify({ lines, faults, notices } satisfies SourceSummary),
@@ -57,7 +59,9 @@ export async function readSource(path: string, original: string, toolkits: Toolk
 
     const ir = builder.file;
     if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return withoutCode();
-    const summary: SourceSummary = { lines, faults, notices, facts: collectFacts(path, ir, language, rules) };
+    const { notices: inCode, ...learnt } = checkSource(path, ir, source);
+    const facts = { ...collectFacts(path, ir, language, rules), ...learnt };
+    const summary: SourceSummary = { lines, faults, notices: [...notices, ...inCode], facts };
     return { summary: JSON.stringify(summary), ir: new TextEncoder().encode(JSON.stringify(ir)) };
   } catch (error) {
     if (process.env.PROBATIVE_DEBUG && !(error instanceof RangeError)) throw error;

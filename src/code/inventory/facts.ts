@@ -37,6 +37,9 @@ export interface FileFacts {
   mutated: string[];
   entries: DeclaredEntry[];
   template?: true;
+  /** See `CheckedSource`. */
+  topics?: number;
+  expectedErrors?: number[];
   /** A digest of all but positions and the bodies of functions: what start-up can see of it without calling into it. */
   outline: string;
 }

@@ -35,6 +35,10 @@ export interface Language {
 }
 
 export interface Semantics {
+  /** Objects inherit from a prototype that a key such as `__proto__` reaches. */
+  prototypes?: true;
+  /** Its regular expressions match in linear time. */
+  linearPatterns?: true;
   /** A file's top-level code runs once at start-up and makes its names, as in JavaScript and Python. */
   runsModules?: true;
   /** A bare name may mean a member of the enclosing class. */

@@ -32,6 +32,11 @@ export class Categories {
     throw new ProbativeError('unknown_category', `A rule names the unknown category "${name}".`, fix);
   }
 
+  /** The rules of the flaws that have no sink in the inventory. */
+  rulesOutsideInventory(): string[] {
+    return [...this.details.values()].flatMap(({ rule, inventory }) => (inventory ? [] : [rule]));
+  }
+
   has(name: string): boolean {
     return this.details.has(name);
   }

@@ -7,7 +7,7 @@ export type SecretKind = 'password' | 'signing' | 'issued' | 'cipher';
 const QUALIFIERS =
   /(?:_(?:\d+|hmac|base|value|hex|b64|base64|string|str|bytes|dev|prod|production|default|fallback))+$/;
 const NOT_A_HOLDER =
-  /^(?:is|has|use|show|hide|need|needs|require|invalid|wrong|missing|forgot|reset|change|confirm|enter|label|msg|err|error|no|on|ask|existing)_|(?:^|_)(?:public|publishable|site|csrf|xsrf|fake|dummy|mock|example|sample|test|url|path|route|field|param|attr|prop|pref|header|column|label|first|second|render)_/;
+  /^(?:is|has|hashed|use|show|hide|need|needs|require|invalid|wrong|missing|forgot|reset|change|confirm|enter|label|msg|err|error|no|on|ask|existing)_|(?:^|_)(?:public|publishable|site|csrf|xsrf|fake|dummy|mock|example|sample|test|url|path|route|field|param|attr|prop|pref|header|column|label|first|second|render)_/;
 const PASSWORD =
   /(?:passw(?:or)?d|passphrase|(?:^|_)pwd|(?:^|_)(?:db|user|admin|root|smtp|mail|ftp|redis|mysql|auth|default)_?pass|^pass)$/;
 const SIGNING =
@@ -60,7 +60,8 @@ export function isRealValue(kind: SecretKind, name: string, value: string, isSet
   }
   if (/\s/.test(value) || TO_BE_REPLACED.test(value)) return false;
   if (kind === 'password') {
-    if (PASSWORD_HASH.test(value) || /^[\^[(]|[=:(]$|\\[dws]|\|/.test(value)) return false;
+    if (PASSWORD_HASH.test(value) || /^[A-Z][a-z]+\.$/.test(value) || /^[\^[(]|[=:(]$|\\[dws]|\|/.test(value))
+      return false;
     return isName ? (isSetting && /^[a-z]+$/.test(value)) || /^(?:super|my|top)?secret$/.test(value) : true;
   }
   if (kind === 'cipher') return [16, 24, 32, 44, 64].includes(value.length) && /\d/.test(value) && !/[.: ]/.test(value);

@@ -8,3 +8,5 @@ export const MAX_ARGUMENT_CHARACTERS = 600;
 export const MAX_LEAD_CHARACTERS = 160;
 /** Places that one finding quotes, where a file repeats a credential. */
 export const MAX_REPEATS_SHOWN = 5;
+/** Characters before a secret in a page that are searched for the start of a code listing. */
+export const MAX_LISTING_CHARACTERS = 2000;

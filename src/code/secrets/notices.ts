@@ -4,7 +4,7 @@ import { isForDevelopment, isProductFile, isProse } from '../checks/paths.js';
 import { LineTable } from '../ir/position.js';
 import type { Confidence } from '../results.js';
 import { isPlaceholder, looksGenerated } from './judging.js';
-import { MAX_REPEATS_SHOWN } from './limits.js';
+import { MAX_LISTING_CHARACTERS, MAX_REPEATS_SHOWN } from './limits.js';
 import { leadOf } from './named.js';
 import type { Secret } from './secret.js';
 
@@ -21,12 +21,14 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
   if (secrets.length === 0 || !isProductFile(path) || API_DESCRIPTION.test(text.slice(0, API_HEADER_CHARACTERS)))
     return [];
   const lines = new LineTable(text);
+  const isPage = /\.html?$/i.test(path);
   const byName = new Map<string, Notice>();
   const notices: Notice[] = [];
   let last: { notice: Notice; line: number; value: string } | undefined;
   for (const secret of secrets) {
     const value = text.slice(secret.start, secret.end);
     if (!deservesFinding(path, secret, value, leadOf(text, secret.start))) continue;
+    if (isPage && secret.by !== 'shape' && isInListing(text, secret.start)) continue;
     const line = lines.line(secret.start);
     if (last?.line === line) continue;
     // A list of seeded accounts, or one key under two names, is one thing to fix.
@@ -52,6 +54,12 @@ function deservesFinding(path: string, { by, name }: Secret, value: string, lead
   if (isProse(path) || COMMENT.test(lead)) return false;
   if (by !== 'shape') return true;
   return !isPlaceholder(value) && !(STAND_IN_PASSWORD.test(value) && /\/\/(?:user(?:name)?|foo|USER\w*|):$/.test(lead));
+}
+
+/** Code that a page shows to its reader. */
+function isInListing(text: string, offset: number): boolean {
+  const before = text.slice(Math.max(0, offset - MAX_LISTING_CHARACTERS), offset);
+  return ['pre', 'code'].some((tag) => before.lastIndexOf(`<${tag}`) > before.lastIndexOf(`</${tag}`));
 }
 
 function describe({ by, name }: Secret): string {

@@ -81,7 +81,7 @@ function confidenceOf(hit: Hit, best: Confidence): Confidence {
   return CONFIDENCES[Math.min(CONFIDENCES.indexOf(best) + doubts, CONFIDENCES.length - 1)] as Confidence;
 }
 
-function hopsOf({ steps }: Hit): Hop[] {
+export function hopsOf({ steps }: Pick<Hit, 'steps'>): Hop[] {
   const hops: Hop[] = [];
   for (const { file, at, note } of steps) {
     const last = hops.at(-1);

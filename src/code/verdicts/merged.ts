@@ -1,4 +1,5 @@
 // The records of all files, put together.
+import type { Conduct } from '../checks/routes/conduct.js';
 import { betterHit, type FileRecord, type Observation } from '../flow/recorder.js';
 import type { Position } from '../ir/ir.js';
 import type { BlindSpot } from '../project-map.js';
@@ -17,6 +18,7 @@ export class MergedRecords {
   readonly unresolvedNames = new Set<string>();
   readonly callees = new Map<string, Set<string>>();
   readonly callers = new Map<string, Set<string>>();
+  readonly conducts = new Map<string, Conduct>();
   readonly blindSpots: BlindSpot[] = [];
 
   add(record: FileRecord): void {
@@ -27,6 +29,7 @@ export class MergedRecords {
       this.callees.set(caller, (this.callees.get(caller) ?? new Set()).add(callee));
       this.callers.set(callee, (this.callers.get(callee) ?? new Set()).add(caller));
     }
+    for (const conduct of record.conducts) this.conducts.set(conduct.route, conduct);
     this.blindSpots.push(...record.blindSpots);
     for (const seen of record.observations) {
       const key = placeKey(seen.file, seen.at, seen.category);

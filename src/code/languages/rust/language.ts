@@ -7,7 +7,7 @@ import { resolveImport } from './paths.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { falsy: 'nothing else', integerDivision: true },
+  semantics: { linearPatterns: true, falsy: 'nothing else', integerDivision: true },
   lower: lowerFile,
   resolveImport,
   mayRegister: ({ callee, args }) =>

@@ -1,0 +1,32 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { backtrackingOf } from './backtracking.js';
+
+test.each([/^(a+)+$/, /^(\w+\s?)*$/, /^(a|aa)+$/, /^(\d|\w)+;/, /^([a-z]([-.\w]*[a-z])*)@/, /^(.*,){25,}x/])(
+  '%s can take exponential time',
+  ({ source }) => expect(backtrackingOf(source)).toBe('exponential'),
+);
+
+test.each([/^(\w+\.)+\w+$/, /^(a|b)+$/, /^(?:[^"\\]|\\.)*"/, /^(\d{3})+$/, /^[a-z]+(?:-[a-z]+)*$/, /x(\w+\s?)*/])(
+  '%s cannot',
+  ({ source }) => expect(backtrackingOf(source)).toBeUndefined(),
+);
+
+test('a nested repeat that nothing follows is only latent', () => {
+  expect(backtrackingOf('(a+)+')).toBe('latent');
+});
+
+test("PHP's delimiters are read, and a possessive repeat is safe", () => {
+  expect(backtrackingOf('/^(a+)+$/i')).toBe('exponential');
+  expect(backtrackingOf('/^(a++)+$/i')).toBeUndefined();
+});
+
+test('any text gets an answer', () => {
+  const piece = fc.constantFrom('(', ')', ')+', '){4}', '[', ']', 'a', '\\', '|', '*', '-', '^', '$', '(?:', '\\w');
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 60 }), (pieces) => {
+      expect(['exponential', 'latent', undefined]).toContain(backtrackingOf(pieces.join('')));
+    }),
+    { seed: 5, numRuns: 500 },
+  );
+});

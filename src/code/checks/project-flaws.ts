@@ -1,0 +1,85 @@
+// Putting the flaws that are not flows together: from each file's text, from the analysis, and from the routes.
+import type { TakenFile } from '../intake/intake.js';
+import type { EntryPoint } from '../project-map.js';
+import type { Flaw } from '../results.js';
+import { append, type Categories } from '../rules/rule-set.js';
+import { MAX_FINDINGS_OF_HABIT, MAX_REPEATS_QUOTED } from './limits.js';
+import { flawOfNotice } from './notice-flaws.js';
+import { isAsset, isProductFile } from './paths.js';
+import type { Conduct } from './routes/conduct.js';
+import { routesOf } from './routes/route.js';
+import { routeFlaws } from './routes/route-flaws.js';
+import { TOPIC } from './topics.js';
+
+export interface Checked {
+  files: ReadonlyMap<string, TakenFile>;
+  entryPoints: readonly EntryPoint[];
+  conducts: ReadonlyMap<string, Conduct>;
+  categories: Categories;
+}
+
+/** How many findings of a rule one file gets. One change mends all the places of those that get one. */
+const FINDINGS_IN_FILE: Record<string, number> = {
+  'cleartext-password': 1,
+  'weak-password-hash': 1,
+  'open-cors': 1,
+  'debug-mode': 1,
+  'error-details-exposed': MAX_FINDINGS_OF_HABIT,
+  'secret-in-log': MAX_FINDINGS_OF_HABIT,
+  'tls-verification-off': MAX_FINDINGS_OF_HABIT,
+};
+
+/** `found` is what the analysis found, flows included. */
+export function withChecks(found: readonly Flaw[], { files, entryPoints, conducts, categories }: Checked): Flaw[] {
+  const product = [...files].filter(([path]) => isProductFile(path));
+  const topics = product
+    .filter(([path]) => !isAsset(path))
+    .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
+  const routes = routesOf(entryPoints, conducts).filter(({ handler }) => isProductFile(handler.file));
+  const noticed = product.flatMap(([path, { summary }]) =>
+    summary.notices.map((notice) => flawOfNotice(path, notice, categories)),
+  );
+  const builtIn = new Set(categories.rulesOutsideInventory());
+  const [weaknesses, flows] = [
+    found.filter(({ rule }) => builtIn.has(rule)),
+    found.filter(({ rule }) => !builtIn.has(rule)),
+  ];
+  // A project that hashes passwords somewhere may well do so in a hook that the analysis does not run.
+  const holds = ({ rule, file, confidence }: Flaw): boolean =>
+    isProductFile(file) &&
+    !(isAsset(file) && confidence === 'low') &&
+    !(rule === 'cleartext-password' && confidence !== 'high' && topics & TOPIC.strongHashing);
+  const all = [...weaknesses.filter(holds), ...noticed, ...routeFlaws(routes, topics, categories)];
+  return [...flows, ...folded(distinct(all))];
+}
+
+/** Drops a flaw that another check found on the same line, or on the way to a later one. */
+function distinct(flaws: readonly Flaw[]): Flaw[] {
+  const taken = new Set<string>();
+  for (const { rule, path } of flaws)
+    if (rule === 'weak-randomness')
+      for (const { file, line } of path.slice(0, -1)) taken.add(`${file}:${line} ${rule}`);
+  return flaws.filter(({ file, line, rule }) => {
+    const place = `${file}:${line} ${rule}`;
+    return !taken.has(place) && taken.add(place);
+  });
+}
+
+function folded(flaws: readonly Flaw[]): Flaw[] {
+  const groups = new Map<string, Flaw[]>();
+  for (const flaw of flaws) append(groups, `${flaw.file} ${flaw.rule} ${flaw.severity}`, flaw);
+  return [...groups.values()].flatMap((group) => {
+    const { rule, severity } = group[0] as Flaw;
+    // Hashing a password and checking it are two places, and one choice.
+    const limit = rule === 'weak-hash' && severity === 'high' ? 1 : (FINDINGS_IN_FILE[rule] ?? group.length);
+    const sorted = group.toSorted((left, right) => left.line - right.line);
+    const last = sorted[limit - 1];
+    if (!last || sorted.length === limit) return sorted;
+    const repeats = sorted
+      .slice(limit, limit + MAX_REPEATS_QUOTED)
+      .map(({ file, line }) => ({ file, line, note: 'the same again' }));
+    const more = sorted.length - limit;
+    const message = `${last.message} The file does the same in ${more} more ${more === 1 ? 'place' : 'places'}.`;
+    return [...sorted.slice(0, limit - 1), { ...last, message, path: [...repeats, ...last.path] }];
+  });
+}

@@ -1,0 +1,39 @@
+// Why a route that asks nothing of its caller should.
+import type { Confidence } from '../../results.js';
+import { TOPIC } from '../topics.js';
+import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route } from './route.js';
+
+const PRIVILEGED = anyWord(
+  'admin|debug|internal|manage\\w*|delete_all|drop|wipe|purge|(?:create|reset|init|populate|seed)_?(?:db|database)',
+);
+const PERSONAL = anyWord(
+  'users?|accounts?|customers?|orders?|invoices?|payments?|transactions?|patients?|employees?|messages|logs?|audits?|config|settings|export|backup',
+);
+
+export interface Gap {
+  note: string;
+  confidence: Confidence;
+  /** A guarded route to compare it with. */
+  witness: Route | undefined;
+}
+
+/** `siblings` include the route itself. `example` is any guarded route of the project. */
+export function gapOf(route: Route, siblings: readonly Route[], example: Route | undefined): Gap | undefined {
+  const { words, label, conduct, point } = route;
+  if (!route.open || MEANT_FOR_ANYONE.test(words) || point.path === '/' || isLogin(route)) return undefined;
+  const guarded = siblings.filter((sibling) => sibling.guarded);
+  const witness = guarded[0] ?? example;
+  const writes = changesData(route);
+  const isPrivileged = PRIVILEGED.test(words) && (conduct.all & (TOPIC.reads | TOPIC.writes) || /admin/.test(words));
+  const isPersonal = PERSONAL.test(words) && conduct.all & TOPIC.reads;
+  const isMostlyGuarded = guarded.length >= 2 && guarded.length * 2 >= siblings.length;
+  const standsOut = guarded.length >= 2 && guarded.length === siblings.length - 1;
+  if (standsOut || (isMostlyGuarded && (writes || isPrivileged || isPersonal))) {
+    const note = `${label} has no check, while ${guarded.length} of the ${siblings.length} routes of its group have one`;
+    return { note, confidence: writes || isPrivileged ? 'medium' : 'low', witness };
+  }
+  if (isPrivileged) return { note: `${label} looks privileged, and has no check`, confidence: 'low', witness };
+  return writes && example
+    ? { note: `${label} changes data, and has no check`, confidence: 'low', witness }
+    : undefined;
+}

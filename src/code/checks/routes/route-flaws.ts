@@ -1,0 +1,76 @@
+// Flaws that show when routes are compared with each other, or with what the project has as a whole.
+import type { PathStep } from '../../flow/recorder.js';
+import type { Confidence, Flaw, Hop } from '../../results.js';
+import { append, type Categories } from '../../rules/rule-set.js';
+import { hopsOf } from '../../verdicts/flaws.js';
+import type { Notice } from '../notice.js';
+import { flawOfNotice } from '../notice-flaws.js';
+import { TOPIC } from '../topics.js';
+import { gapOf } from './gaps.js';
+import { changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
+
+interface Placed {
+  file: string;
+  notice: Notice;
+  lead: Hop[];
+}
+
+/** A route that is declared this close to its handler is one piece of code. */
+const NEAR_LINES = 5;
+
+export function routeFlaws(routes: readonly Route[], projectTopics: number, categories: Categories): Flaw[] {
+  const guarded = routes.filter((route) => route.guarded && !isLogin(route));
+  const groups = new Map<string, Route[]>();
+  for (const route of routes) if (!MEANT_FOR_ANYONE.test(route.words)) append(groups, route.handler.file, route);
+  const hasAccounts = guarded.length > 0 || routes.some(isLogin);
+  const guardsEachRoute = hasAccounts && !(projectTopics & TOPIC.globalGuard);
+  const found: Placed[] = [];
+  for (const route of routes) {
+    const { lookup, upload, privilege } = route.conduct;
+    const isRestricted = route.topics & TOPIC.authorisation || /(?:^|_)admin(?:_|$)/.test(route.words);
+    const gap = guardsEachRoute ? gapOf(route, groups.get(route.handler.file) ?? [], guarded[0]) : undefined;
+    const needsOwner = hasAccounts && !isRestricted && !isLogin(route) && !MEANT_FOR_ANYONE.test(route.words);
+    if (gap) found.push(atRoute(route, 'missing_authentication', gap.note, gap.confidence, gap.witness));
+    else if (lookup && needsOwner && (route.guarded || changesData(route)))
+      found.push(atEnd(route, 'missing_owner_check', lookup, changesData(route) && route.guarded ? 'medium' : 'low'));
+    if (isLogin(route) && !((route.topics | projectTopics) & TOPIC.rateLimit))
+      found.push(
+        atRoute(route, 'unlimited_login', `${route.label} checks a password, and the project has no limiter`, 'medium'),
+      );
+    if (upload) found.push(atEnd(route, 'unrestricted_upload', upload, 'medium'));
+    if (privilege && (!isRestricted || SIGN_UP.test(route.words)))
+      found.push(atEnd(route, 'mass_assignment', privilege, 'medium'));
+  }
+  const forged = guarded.find((route) => route.point.method === 'POST' && route.conduct.all & TOPIC.writes);
+  if (forged && projectTopics & TOPIC.cookieSession && !(projectTopics & TOPIC.csrf))
+    found.push(
+      atRoute(
+        forged,
+        'csrf_off',
+        `${forged.label} trusts a session cookie, and the project has no CSRF defence`,
+        'low',
+      ),
+    );
+  return found.map(({ file, notice, lead }) => flawOfNotice(file, notice, categories, lead));
+}
+
+function atRoute(route: Route, category: string, note: string, confidence: Confidence, witness?: Route): Placed {
+  const { handler, point } = route;
+  const hopOf = ({ point: { file, line }, label }: Route, what: string): Hop => ({
+    file,
+    line,
+    note: `${label} ${what}`,
+  });
+  const lead = witness ? [hopOf(witness, 'is guarded')] : [];
+  if (point.file === handler.file && Math.abs(point.line - handler.line) < NEAR_LINES)
+    return { file: point.file, notice: { category, line: point.line, note, confidence }, lead };
+  const notice = { category, line: handler.line, note, confidence };
+  return { file: handler.file, notice, lead: [...lead, hopOf(route, 'is declared')] };
+}
+
+function atEnd(route: Route, category: string, steps: PathStep[], confidence: Confidence): Placed {
+  const { file, note } = steps.at(-1) as PathStep;
+  const lead = hopsOf({ steps });
+  const { line } = lead.pop() as Hop;
+  return { file, notice: { category, line, note: `input to ${route.label} ${note}`, confidence }, lead };
+}

@@ -1,0 +1,70 @@
+import type { EntryPoint } from '../../project-map.js';
+import { TOPIC, topicsOfName } from '../topics.js';
+import { wordsOf } from '../words.js';
+import { type Conduct, routeKey } from './conduct.js';
+
+/** An entry point that answers requests, with what it was seen to do. */
+export interface Route {
+  point: EntryPoint;
+  handler: NonNullable<EntryPoint['handler']>;
+  conduct: Conduct;
+  /** Such as `GET /users/:id`. */
+  label: string;
+  /** The words of its path and of its handler's name. */
+  words: string;
+  /** Bits of `TOPIC`, with those of its middleware's names. */
+  topics: number;
+  /** It turns strangers away. */
+  guarded: boolean;
+  /** Nothing in it asks who the caller is. */
+  open: boolean;
+}
+
+export const anyWord = (choices: string): RegExp => new RegExp(`(?:^|_)(?:${choices})(?:_|$)`);
+export const SIGN_UP = anyWord('regist\\w+|reg|sign_?up|create_(?:user|account)');
+export const MEANT_FOR_ANYONE = anyWord(
+  'log_?(?:in|out)|sign_?(?:in|up|out)|reg|regist\\w+|auth|authenticate|authorize|oauth2?|sso|saml|token|forgot|recover\\w*|reset_password|password_reset|verify|confirm|activate|invit\\w+|health\\w*|ping|status|version|public|static|assets|docs|about|contact|home|\\w*hooks?|callback|(?:un)?subscribe|feedback|captcha|robots|sitemap|search|setup|install|create_(?:user|account)',
+);
+const LOGIN = anyWord('log_?in|sign_?in|log_?on|authenticate|auth|token|sessions?');
+const OTHER_PASSWORD_USE = anyWord('change|update|reset|forgot|delete|new|set|edit|confirm|disable|enable');
+const GUARD_NAME = anyWord('auth|authn|jwt|protect(?:ed)?|guards?|secured?|token|admin');
+const SAYS_PUBLIC = anyWord(
+  'public|anonymous|permit_all|allow_any|optional|guest|no_auth|skip_auth|login_not_required|nopriv',
+);
+const IDENTITY = TOPIC.authentication | TOPIC.authorisation | TOPIC.principal;
+
+export function routesOf(points: readonly EntryPoint[], conducts: ReadonlyMap<string, Conduct>): Route[] {
+  return points.flatMap((point): Route[] => {
+    const { type, method, path, file, line, handler, middleware } = point;
+    const label = `${type === 'http' ? method : type} ${path}`;
+    const conduct = conducts.get(routeKey(file, line, label));
+    if (!handler || !conduct || (type !== 'http' && type !== 'graphql')) return [];
+    const names = middleware.map(wordsOf);
+    const isPublic = names.some((name) => SAYS_PUBLIC.test(name));
+    const named = middleware.reduce((topics, name) => topics | topicsOfName(name), 0);
+    const hasGuard = ((named | conduct.signature) & IDENTITY) !== 0 || names.some((name) => GUARD_NAME.test(name));
+    const checksItself = conduct.own & TOPIC.authentication || (conduct.all & IDENTITY && conduct.all & TOPIC.refusal);
+    const guarded = !isPublic && (hasGuard || Boolean(checksItself));
+    const open = !isPublic && !hasGuard && !(conduct.all & IDENTITY);
+    const limited = names.some((name) => /throttle|limit/.test(name)) ? TOPIC.rateLimit : 0;
+    const words = wordsOf(`${path} ${handler.name}`);
+    return [{ point, handler, conduct, label, words, topics: named | limited | conduct.all, guarded, open }];
+  });
+}
+
+export function changesData({ point, conduct }: Route): boolean {
+  return /^(?:PUT|PATCH|DELETE)$/.test(point.method) || (conduct.own & TOPIC.writes) !== 0;
+}
+
+export function isLogin({ words, conduct, point }: Route): boolean {
+  if (!(conduct.all & TOPIC.password) || SIGN_UP.test(words) || OTHER_PASSWORD_USE.test(words)) return false;
+  const readsPassword = (conduct.own & TOPIC.password) !== 0;
+  if (LOGIN.test(words))
+    return (conduct.all & (TOPIC.checksPassword | TOPIC.reads)) !== 0 || (point.method === 'POST' && readsPassword);
+  return (
+    point.type === 'http' &&
+    readsPassword &&
+    (conduct.own & TOPIC.checksPassword) !== 0 &&
+    !(conduct.signature & IDENTITY)
+  );
+}

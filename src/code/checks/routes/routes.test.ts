@@ -1,0 +1,71 @@
+import { expect, test } from 'vitest';
+import { expectMarked } from '../../../../test/support/engine.js';
+
+const EXPRESS = `const app = require('express')();
+const Order = require('mongoose').model('Order', schema);
+function requireAuth(req, res, next) { return req.user ? next() : res.sendStatus(401); }
+`;
+const check = (files: Record<string, string>) => expectMarked(files, { ignore: /nosql/ });
+
+test('a route that lacks the guard of its siblings is reported, with one of them as evidence', async () => {
+  const { flaws } = await check({
+    'app.js': `${EXPRESS}
+app.get('/orders', requireAuth, (req, res) => res.json([]));
+app.post('/orders', requireAuth, (req, res) => res.json([]));
+app.delete('/orders', async (req, res) => res.json(await Order.deleteMany({}))); // flaw: missing-authentication
+app.get('/health', (req, res) => res.json({}));`,
+  });
+  expect(flaws[0]?.path[0]).toMatchObject({ line: 5, note: 'GET /orders is guarded' });
+});
+
+test('a guard on the router covers its routes, and a project with no accounts needs none', async () => {
+  const remove = `app.delete('/orders', async (req, res) => res.json(await Order.deleteMany({})));`;
+  await check({
+    'app.js': `${EXPRESS}app.use(requireAuth);\napp.get('/orders', (req, res) => res.json([]));\n${remove}`,
+  });
+  await check({ 'app.js': EXPRESS + remove });
+});
+
+test('a record chosen by the request must be tied to the caller', async () => {
+  await check({
+    'app.js': `${EXPRESS}app.use(requireAuth);
+app.get('/a/:id', async (req, res) => {
+  res.json(await Order.findById(req.params.id)); // flaw: missing-owner-check
+});
+app.get('/b/:id', async (req, res) => {
+  res.json(await Order.findOne({ _id: req.params.id, owner: req.user.id }));
+});
+app.get('/c/:id', async (req, res) => {
+  const order = await Order.findById(req.params.id);
+  if (order.owner !== req.user.id) return res.sendStatus(404);
+  res.json(order);
+});
+app.get('/d/:id', requireRole('clerk'), async (req, res) => res.json(await Order.findById(req.params.id)));
+function requireRole(role) { return (req, res, next) => next(); }`,
+    'views.py': `
+from flask import Flask
+from flask_login import current_user, login_required
+from models import Note
+app = Flask(__name__)
+@app.route('/notes/<int:note_id>')
+@login_required
+def show(note_id):
+    return {'text': Note.query.get_or_404(note_id).text}  # flaw: missing-owner-check
+@app.route('/mine/<int:note_id>')
+@login_required
+def mine(note_id):
+    return {'text': Note.query.filter_by(id=note_id, owner=current_user).first().text}`,
+  });
+});
+
+test('a login needs a limiter', async () => {
+  const login = `app.post('/login', async (req, res) => res.json(await bcrypt.compare(req.body.password, (await Order.findOne({})).hash)));`;
+  await check({ 'app.js': `${EXPRESS}${login} // flaw: login-without-rate-limit` });
+  await check({ 'app.js': `${EXPRESS}app.use(require('express-rate-limit')({ limit: 5 }));\n${login}` });
+});
+
+test('a form that trusts a session cookie needs a CSRF defence', async () => {
+  const form = `app.post('/orders', requireAuth, (req, res) => Order.create({ owner: req.session.userId }));`;
+  await check({ 'app.js': `${EXPRESS}${form} // flaw: csrf-protection-off` });
+  await check({ 'app.js': `${EXPRESS}app.use(require('csurf')());\n${form}` });
+});

@@ -1,0 +1,38 @@
+// A constant pattern that can backtrack without end, at the place where text is matched against it.
+import { patternOf } from '../../flow/builtins/patterns.js';
+import { type Call, operandsOf } from '../../flow/call.js';
+import type { Machine } from '../../flow/machine.js';
+import { isInput, TRAIT } from '../../flow/marks.js';
+import { textOf } from '../../flow/values.js';
+import { dottedName } from '../../ir/walk.js';
+import { backtrackingOf } from '../backtracking.js';
+import { report } from './report.js';
+
+const MATCHES =
+  /^(?:match(?:es|er|All|\?)?|fullmatch|search|find(?:all|iter)|subn|g?sub!?|scan|split|test|exec|replace(?:All|First)?|preg_\w+|IsMatch|Match(?:es)?|Replace)$/;
+/** These take a pattern as plain text. Elsewhere, text is looked for as it stands. */
+const TAKES_TEXT = /(?:^|\.)(?:re|regex|Regex|Pattern)\.|^preg_|(?:^|\.)(?:match|matches|replaceFirst)$/;
+
+export function mayMatch(name: string): boolean {
+  return MATCHES.test(name);
+}
+
+export function watchMatch(machine: Machine, call: Call): void {
+  if (machine.frame.file.language.semantics.linearPatterns) return;
+  const operands = operandsOf(call);
+  const takesText = call.syntax !== undefined && TAKES_TEXT.test(dottedName(call.syntax.callee));
+  const sources = operands.map((value) => patternOf(value) ?? (takesText ? textOf(value) : undefined));
+  const position = sources.findIndex((source) => source !== undefined && backtrackingOf(source));
+  const source = sources[position];
+  if (source === undefined) return;
+  const marks = operands
+    .flatMap((value, index) => (index === position ? [] : value.marks))
+    .filter(({ traits }) => !(traits & TRAIT.number));
+  const input = marks.find(isInput);
+  if (!input && !marks.some(({ traits }) => traits & TRAIT.parameter)) return;
+  const isLatent = backtrackingOf(source) === 'latent' && !/^(?:fullmatch|matches)$/.test(call.name);
+  const note = isLatent
+    ? `matched against ${source}, which turns exponential once anything is required after it`
+    : `matched against ${source}`;
+  report(machine, 'slow_pattern', note, input, { confidence: input && !isLatent ? 'high' : 'low' });
+}

@@ -1,0 +1,31 @@
+// How a check that watches the analysis records what it saw.
+import { deepMarks } from '../../flow/containers.js';
+import { guardedMarks } from '../../flow/guards.js';
+import type { Machine } from '../../flow/machine.js';
+import type { Mark } from '../../flow/marks.js';
+import { betterHit, type Hit, type PathStep } from '../../flow/recorder.js';
+import { pathOf } from '../../flow/sinks.js';
+import type { Value } from '../../flow/values.js';
+import { EVERY_CATEGORY } from '../../rules/rule-set.js';
+
+export type Rating = Pick<Hit, 'confidence' | 'severity' | 'cwe'>;
+
+/** The way from the mark's source to the code that is being evaluated. */
+export function pathHere(machine: Machine, note: string, mark?: Mark): PathStep[] {
+  const { file, at } = machine.frame;
+  return pathOf(machine, { file: file.path, at, note, previous: mark?.step });
+}
+
+export function report(machine: Machine, category: string, note: string, mark?: Mark, rating: Rating = {}): void {
+  const { file, at } = machine.frame;
+  const seen = machine.recorder.observe(file.path, at, category, note, false);
+  // A doubtful sighting with no source must lose to one that has a source, although its path is shorter.
+  const fromEntry = mark !== undefined || rating.confidence !== 'low';
+  seen.hit = betterHit(seen.hit, { steps: pathHere(machine, note, mark), fromEntry, guessed: false, ...rating });
+}
+
+/** The request's input in a value, less what was hashed or checked against an allow-list. */
+export function rawInput(machine: Machine, value: Value, depth = 0): Mark[] {
+  const marks = deepMarks(value, depth).filter(({ origin }) => origin === 'request');
+  return marks.length === 0 ? marks : guardedMarks(machine, marks).filter(({ clears }) => clears !== EVERY_CATEGORY);
+}

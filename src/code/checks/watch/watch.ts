@@ -1,0 +1,50 @@
+// Where the analysis shows its calls and writes to the checks. Most calls cost one lookup of their name.
+import type { Call } from '../../flow/call.js';
+import type { Machine } from '../../flow/machine.js';
+import { textOf, type Value } from '../../flow/values.js';
+import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
+import { mayLookUp, maySaveUpload } from '../routes/conduct.js';
+import { remembering } from '../words.js';
+import { mayRespond, watchLog, watchOrigin, watchResponse } from './exposure.js';
+import { mayMatch, watchMatch } from './matching.js';
+import { watchKeyedWrite } from './prototypes.js';
+import { mayTouchRecord, watchFieldWrite, watchRecordCall } from './records.js';
+
+type Watcher = (machine: Machine, call: Call, callee: Value) => void;
+
+const LOGS =
+  /^(?:log|trace|critical|exception|print(?:ln|f)?|error_log|(?:log)?(?:info|information|debug|warn|warning|error)f?)$/i;
+const SETS_HEADER = /^(?:set|add|append|(?:set|add|with)?_?header)$/i;
+
+const watchersOf = remembering((name): Watcher[] => {
+  const candidates: [boolean, Watcher][] = [
+    [mayRespond(name), watchResponse],
+    [LOGS.test(name), watchLog],
+    [SETS_HEADER.test(name), (machine, { args }) => watchOrigin(machine, textOf(args[0]), args[1])],
+    [mayMatch(name), watchMatch],
+    [mayTouchRecord(name), watchRecordCall],
+    [mayLookUp(name), (machine, call) => machine.root.conduct?.noteLookup(machine, call)],
+    [maySaveUpload(name), (machine, call) => machine.root.conduct?.noteUpload(machine, call)],
+  ];
+  return candidates.flatMap(([fits, watcher]) => (fits ? [watcher] : []));
+});
+
+export function watchCall(machine: Machine, call: Call, callee: Value): void {
+  if (machine.wiring) return;
+  for (const watcher of watchersOf(call.name)) watcher(machine, call, callee);
+}
+
+export function watchWrite(
+  machine: Machine,
+  target: MemberExpr | IndexExpr,
+  holder: Value,
+  value: Value,
+  key?: Value,
+): void {
+  if (machine.wiring) return;
+  if (target.kind === 'member') watchFieldWrite(machine, target.name, holder, value);
+  else if (key) {
+    watchOrigin(machine, textOf(key), value);
+    watchKeyedWrite(machine, target, holder, key);
+  }
+}
