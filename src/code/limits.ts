@@ -6,9 +6,9 @@ export const MAX_SYNTAX_DEPTH = 400;
 export const MAX_PARSE_REPORTS_PER_KILOBYTE = 200;
 
 /** Expressions and statements evaluated from one entry point. */
-export const MAX_STEPS_FROM_ENTRY = 300_000;
+export const MAX_STEPS_FROM_ENTRY = 60_000;
 /** The same, from a function that is analysed on its own. */
-export const MAX_STEPS_FROM_FUNCTION = 40_000;
+export const MAX_STEPS_FROM_FUNCTION = 15_000;
 /** The same, for the top-level code of one file while routes are collected. */
 export const MAX_STEPS_OF_START_UP = 400_000;
 /** Calls followed, one inside the other, while they carry untrusted input. */

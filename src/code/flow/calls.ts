@@ -2,17 +2,19 @@
 import type { Parameter } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
-import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_IDLE_CALL_DEPTH, MAX_STEPS_OF_START_UP } from '../limits.js';
+import { MAX_CALL_TARGETS } from '../limits.js';
 import { argumentsOf, type Call } from './call.js';
-import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
+import { deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
 import { assign, evaluate } from './expressions.js';
 import { read } from './heap.js';
 import { applyUserRules, sourceValue } from './library.js';
 import type { Frame, Machine } from './machine.js';
-import { isInput, joinMarks, stepped, TRAIT } from './marks.js';
+import { isInput, stepped, TRAIT } from './marks.js';
+import { carriesInput, reachOf } from './reach.js';
 import { runBody } from './statements.js';
 import { applyType, typeIn } from './types.js';
 import {
+  addMarks,
   type Closure,
   isNull,
   isPrimitive,
@@ -26,10 +28,6 @@ import {
   type Value,
   withMarks,
 } from './values.js';
-
-/** How far start-up code is followed. It carries no input, but it is what makes the objects that handlers use. */
-const MAX_START_UP_DEPTH = 8;
-const MAX_DETOUR_DEPTH = 3;
 
 /** Calls whichever of the functions fit the call. With `always`, however deep the stack is. */
 export function callClosures(machine: Machine, candidates: readonly Closure[], call: Call, always = false): Value {
@@ -94,17 +92,10 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const operands = [self, ...argumentsOf(call)];
 
   const isNested = closure.scope.parent !== undefined && !closure.owner;
-  const idle = always || isNested || operands.some(carriesInput) ? (always ? 0 : caller.idle) : caller.idle + 1;
-  const tooDeep = caller.depth >= MAX_CALL_DEPTH;
-  const idleLimit = machine.wiring
-    ? MAX_START_UP_DEPTH
-    : machine.root.entry
-      ? MAX_IDLE_CALL_DEPTH
-      : MAX_IDLE_CALL_DEPTH - 1;
-  if (tooDeep || (idle > idleLimit && idle > caller.idle) || timesOnStack(caller, closure) > 1)
-    return notFollowed(machine, closure, call, tooDeep);
-
-  if (machine.wiring && !always && isLongDetour(machine, closure)) return notFollowed(machine, closure, call, false);
+  const idle = always ? 0 : reachOf(machine, closure, operands, isNested);
+  if (typeof idle === 'string') return notFollowed(machine, closure, call, idle === 'too deep');
+  const repeat = always || isNested ? undefined : machine.repeats.find(machine, closure, operands);
+  if (repeat?.outline) return notFollowed(machine, closure, call, false, repeat.outline);
 
   const reusable = call.named.size === 0 && !machine.wiring;
   const known = reusable ? summaries.apply(closure, operands, machine.assured.value) : undefined;
@@ -112,6 +103,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
 
   const start = heap.checkpoint();
   const summary = summaries.begin(closure, operands, machine.assured.value, start.time);
+  const { stepsLeft } = machine;
   recorder.ran.add(id);
   machine.root.conduct?.functions.add(closure.ir);
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
@@ -126,55 +118,21 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   });
   heap.forgetNewborn(start);
   if (isNested) recorder.finished.add(id);
+  repeat?.note(result, stepsLeft - machine.stepsLeft, start);
   const writesBack = machine.live && copyBack(machine, closure, call, scope);
   if (reusable && machine.live && !writesBack && machine.assured.value === summary.assured)
     summaries.finish(summary, result);
   return result;
 }
 
-/** Whether following a call with this operand could show where input goes. */
-function carriesInput(value: Value): boolean {
-  if (value.marks.some(isInput)) return true;
-  return value.shapes.some((shape) => {
-    if (shape.kind === 'function') return shape.scope.parent !== undefined && !shape.owner;
-    if (shape.kind === 'address') return deepMarks(value, 2).some(isInput);
-    if (shape.kind !== 'object') return false;
-    if (shape.symbol?.holdsInput && shape.path === undefined) return true;
-    if (!shape.cells) return false;
-    const holdsRequest = ([, field]: [string, Value]): boolean =>
-      objectsOf(field).some(({ symbol, path }) => symbol?.holdsInput && path === undefined);
-    return deepMarks(shaped(shape), 3).some(isInput) || fieldsOf(shape).some(holdsRequest);
-  });
-}
-
-/**
- * Where start-up begins at `main`, it can reach the whole program. Away from the functions that register routes, only
- * enough is followed to see services made and handlers wrapped, and less once that has cost many steps.
- */
-function isLongDetour(machine: Machine, { file, index }: Closure): boolean {
-  if (file.language.semantics.runsModules || machine.leadsToRoutes.has(file.functionId(index))) return false;
-  let depth = 1;
-  for (let frame: Frame | undefined = machine.frame; frame?.depth; frame = frame.caller) {
-    if (machine.leadsToRoutes.has(frame.file.functionId(frame.index))) break;
-    depth++;
-  }
-  return depth > (machine.stepsLeft > MAX_STEPS_OF_START_UP * 0.9 ? MAX_DETOUR_DEPTH : 1);
-}
-
-function timesOnStack(top: Frame, { ir }: Closure): number {
-  let times = 0;
-  for (let frame: Frame | undefined = top; frame; frame = frame.caller) if (frame.ir === ir && frame.depth > 0) times++;
-  return times;
-}
-
 /** The callee is analysed on its own instead. Here it acts as a library function would. */
-function notFollowed(machine: Machine, closure: Closure, call: Call, tooDeep: boolean): Value {
+function notFollowed(machine: Machine, closure: Closure, call: Call, tooDeep: boolean, outline?: Value): Value {
   const values = argumentsOf(call);
   const marks = deepMarksOfAll(values, 3);
   const name = `${closure.ir.name || 'a function'}()`;
   if (marks.length > 0) machine.recorder.cut.add(closure.file.functionId(closure.index));
   if (tooDeep && values.some(carriesInput) && !machine.wiring) {
-    const reason = `input is not followed into ${name}: calls are nested more than ${MAX_CALL_DEPTH} deep`;
+    const reason = `input is not followed into ${name}: calls are nested too deep for the steps that are left`;
     machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'bound', reason });
   }
   machine.foreignCalls++;
@@ -183,7 +141,11 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, tooDeep: bo
     if (!machine.heap.isShared(object) && fieldsOf(object).length === 0)
       openUp(machine, object, `${name}, which was not followed`);
   }
-  return typedResult(machine, closure, opaque(joinMarks(marks, [unknownMark(`${name}, which was not followed`)])));
+  return typedResult(
+    machine,
+    closure,
+    addMarks(outline ?? opaque(marks), [unknownMark(`${name}, which was not followed`)]),
+  );
 }
 
 function typedResult(machine: Machine, closure: Closure, result: Value): Value {

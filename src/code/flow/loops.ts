@@ -1,11 +1,13 @@
 // A loop is run turn by turn while its condition is known, and then until its state stops changing.
 import type { EachStatement, Expr, LoopStatement } from '../ir/ir.js';
 import { MAX_UNROLLED_TURNS } from '../limits.js';
+import { HISTORY } from './conditions.js';
 import { elementOf, fieldsOf, isSharedStore, KEYS, keyOf, knownItems, REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { assume } from './guards.js';
-import { read } from './heap.js';
+import { type Cell, read } from './heap.js';
 import type { Machine, Target } from './machine.js';
+import { isInput } from './marks.js';
 import { usable } from './members.js';
 import { execute } from './statements.js';
 import { constantValue, isPrimitive, join, NOTHING, objectsOf, type Value, widen } from './values.js';
@@ -89,20 +91,18 @@ function settle(machine: Machine, turn: () => void): void {
       if (!value) continue;
       const isNew = !before || cell.owner.birth >= start.time;
       const after = isNew ? value : widen(before, value);
-      // Each turn makes new objects, and that alone is no reason for another.
-      changed ||=
-        !isNew &&
-        after !== before &&
-        (after.marks !== before.marks ||
-          addsPrimitive(before, after) ||
-          (count === 0 && before.shapes.every(isPrimitive)));
+      changed ||= !isNew && after !== before && matters(cell, before, after, count === 0);
       heap.write(cell, after);
     }
   }
 }
 
-function addsPrimitive(before: Value, after: Value): boolean {
-  return after.shapes.some((shape) => isPrimitive(shape) && !before.shapes.includes(shape));
+/** Each turn makes new objects and fills containers. That is no reason for another, unless input went in. */
+function matters({ name }: Cell, before: Value, after: Value, isFirstTurn: boolean): boolean {
+  if (name === REST || name === KEYS || name.startsWith(HISTORY))
+    return after.marks.some((mark) => isInput(mark) && !before.marks.includes(mark));
+  const addsPrimitive = after.shapes.some((shape) => isPrimitive(shape) && !before.shapes.includes(shape));
+  return after.marks !== before.marks || addsPrimitive || (isFirstTurn && before.shapes.every(isPrimitive));
 }
 
 export function runEach(machine: Machine, statement: EachStatement): void {

@@ -10,6 +10,7 @@ import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Sco
 import { type Step, stepped } from './marks.js';
 import type { LoadedFile, Program } from './program.js';
 import { Recorder } from './recorder.js';
+import { Repeats } from './repeats.js';
 import { Summaries } from './summaries.js';
 import { type Closure, join, NOTHING, type ProjectClass, TRUE, truthOf, type Value, withMarks } from './values.js';
 
@@ -84,6 +85,9 @@ export class Machine {
   /** False after `return`, `throw` or `break`, until paths meet again. */
   live = true;
   stepsLeft = 0;
+  stepsAllowed = 0;
+  /** Made anew for each file, so that a file's result does not depend on the files before it. */
+  repeats = new Repeats();
   evaluationDepth = 0;
   /** Counts the calls that may throw without our seeing it. */
   foreignCalls = 0;
@@ -173,9 +177,10 @@ export class Machine {
 
   /** Runs `work` within a number of steps. Returns the bound that stopped it, if one did. */
   bounded(steps: number, work: () => void): string | undefined {
-    const { stepsLeft, evaluationDepth } = this;
+    const { stepsLeft, stepsAllowed, evaluationDepth } = this;
     const catchers = this.catchers.splice(0);
     this.stepsLeft = steps;
+    this.stepsAllowed = steps;
     this.live = true;
     this.summaries.forgetYoungerThan(0);
     try {
@@ -186,7 +191,7 @@ export class Machine {
       if (error instanceof RangeError) return 'the nesting limit';
       throw error;
     } finally {
-      Object.assign(this, { stepsLeft, evaluationDepth, live: true });
+      Object.assign(this, { stepsLeft, stepsAllowed, evaluationDepth, live: true });
       this.catchers.splice(0, this.catchers.length, ...catchers);
       this.summaries.forgetYoungerThan(0);
     }

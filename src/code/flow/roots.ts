@@ -15,6 +15,7 @@ import { writeMember } from './members.js';
 import { definitionValue, moduleScope } from './names.js';
 import type { LoadedFile } from './program.js';
 import { type FileRecord, Recorder } from './recorder.js';
+import { Repeats } from './repeats.js';
 import { runBody } from './statements.js';
 import { boundValue, unknownParameters } from './types.js';
 import { type Closure, join, NULL, opaque, type ProjectClass, shaped, type Value } from './values.js';
@@ -54,6 +55,7 @@ export function analyseFile(
   const run: FileRun = { machine, file, done: new Set(), left: new Map(), library };
   const { heap } = machine;
   machine.recorder = new Recorder();
+  machine.repeats = new Repeats();
   heap.isolate(() => {
     machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
       machine.inFrame(file, 0, moduleScope(machine, file), 0, () => {
