@@ -60,9 +60,9 @@ export function startUp(machine: Machine): StartUp {
       }
       return undefined;
     };
-    if (language.semantics.runsModules) for (const file of files) run(file, () => {});
     const registering = registeringFunctions(files.filter(({ path }) => !language.isTest?.(path)));
     for (const { file, index } of registering) machine.leadsToRoutes.add(file.functionId(index));
+    if (language.semantics.runsModules) for (const file of files) run(file, () => {});
     for (const { file, index } of registering) {
       if (!machine.recorder.ran.has(file.functionId(index))) run(file, () => runUncalled(machine, file, index));
     }
