@@ -1,7 +1,8 @@
 // Scores `probative audit` on eight applications of RealVuln (kolega-ai/Real-Vuln-Benchmark), against its labels.
 //
-//   node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]...
+//   node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]... [--model PROVIDER/NAME]
 //
+// With --model, --base-url and the --max-* limits go to each application's audit.
 // APPLICATIONS holds one folder for each application, at the commit that its labels name. They are read, never run.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -18,6 +19,7 @@ const APPLICATIONS = [
   'vulnerable-flask-app',
   'vulnpy',
 ];
+const MODEL_FLAGS = ['model', 'base-url', 'tool-protocol', 'concurrency', 'max-steps', 'max-tokens', 'max-cost'];
 const LINE_TOLERANCE = 10;
 /** The weaknesses that a sink of each category stands for. It ties a label to the sinks in its lines. */
 const WEAKNESSES = {
@@ -91,12 +93,46 @@ function line(name, cells) {
   return name.padEnd(38) + cells.map((cell) => String(cell).padStart(10)).join('');
 }
 
-function printDetails({ name, missed, wrong, verdicts }) {
+/** Whether one item's slice holds every line of the label. */
+function isQueued(label, { items }) {
+  const holds = ({ file, line, end_line: end }) => file === label.file && line <= label.start && label.end <= end;
+  return items.some(({ stage, slice }) => stage === 'analysis' && slice.some(holds));
+}
+
+function queueRow(name, scores) {
+  const sum = (count) => scores.reduce((total, score) => total + count(score), 0);
+  const share = (part, whole) => (whole > 0 ? `${((100 * part) / whole).toFixed(1)}%` : '-');
+  const missed = sum((s) => s.missed.length);
+  const queued = sum((s) => s.missed.filter((label) => isQueued(label, s.review)).length);
+  const [sliced, source] = ['slice_tokens', 'repository_tokens'].map((key) => sum((s) => s.review.estimate[key]));
+  const largest = Math.max(0, ...scores.flatMap((s) => s.review.items.map((item) => item.slice_tokens)));
+  return line(name, [missed, queued, share(queued, missed), largest, sliced, source, share(sliced, source)]);
+}
+
+function printWithModel(scores, flags) {
+  const runs = scores.map(({ name, labels }) => {
+    const { findings, run } = audit(join(folder, name), ...flags);
+    return { name, run, ...match(findings, labels) };
+  });
+  const spent = (some) => {
+    const sum = (key) => some.reduce((total, { run }) => total + run.usage[key], 0);
+    return line('', ['model_calls', 'input_tokens', 'output_tokens'].map(sum)).slice(38);
+  };
+  const headings = ['Right', 'False', 'Missed', 'Precision', 'Recall', 'F3', 'Requests', 'In', 'Out'];
+  console.log(`\n${line(`Engine and ${values.model}`, headings)}`);
+  for (const run of runs) console.log(`${row(run.name, [run])}${spent([run])}  ${run.run.stop_reason}`);
+  console.log(row('Pooled', runs) + spent(runs));
+  console.log(row('Pooled, engine alone', scores) + spent([]));
+}
+
+function printDetails({ name, missed, wrong, verdicts, review }) {
   console.log(`\n${name}`);
   for (const label of missed) {
     const sink = verdicts.get(label);
     const note = sink ? ` [${sink.verdict}: ${sink.reason}]` : '';
-    console.log(`  missed  ${label.file}:${label.start}-${label.end} ${label.kind} (CWE ${label.weaknesses})${note}`);
+    console.log(
+      `  missed  ${label.file}:${label.start}-${label.end} ${label.kind} (CWE ${label.weaknesses})${note}${isQueued(label, review) ? '' : ' [not queued]'}`,
+    );
   }
   for (const { file, line, rule, cwe, confidence } of wrong) {
     console.log(`  false   ${file}:${line} ${rule} (CWE ${cwe}, ${confidence} confidence)`);
@@ -105,18 +141,27 @@ function printDetails({ name, missed, wrong, verdicts }) {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { verbose: { type: 'boolean' }, only: { type: 'string', multiple: true } },
+  options: {
+    verbose: { type: 'boolean' },
+    only: { type: 'string', multiple: true },
+    ...Object.fromEntries(MODEL_FLAGS.map((flag) => [flag, { type: 'string' }])),
+  },
 });
 const [checkout, folder] = positionals;
-if (!folder) fail('Usage: node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]...');
+if (!folder)
+  fail(
+    'Usage: node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]... [--model PROVIDER/NAME]',
+  );
 const stranger = values.only?.find((name) => !APPLICATIONS.includes(name));
 if (stranger) fail(`"${stranger}" is not one of: ${APPLICATIONS.join(', ')}.`);
 
 const scores = (values.only ?? APPLICATIONS).map((name) => {
   const labels = readLabels(checkout, name);
-  const { findings, sinks } = audit(join(folder, name));
+  const { findings, sinks, review } = audit(join(folder, name), '--dry-run');
   return {
     name,
+    labels,
+    review,
     ...match(findings, labels),
     verdicts: new Map(labels.map((label) => [label, verdictOf(label, sinks)])),
   };
@@ -138,3 +183,13 @@ for (const verdict of ['cleared', 'undecided', 'reached']) {
     `  ${verdict.padEnd(10)}${String(count).padStart(4)}  ${((100 * count) / withSink.length || 0).toFixed(1)}%`,
   );
 }
+
+console.log(`\n${line("The model's queue", ['Missed', 'In slice', 'Share', 'Largest', 'Tokens', 'Source', 'Share'])}`);
+for (const score of scores) console.log(queueRow(score.name, [score]));
+console.log(queueRow('Pooled', scores));
+
+if (values.model)
+  printWithModel(
+    scores,
+    MODEL_FLAGS.flatMap((flag) => (values[flag] ? [`--${flag}`, values[flag]] : [])),
+  );

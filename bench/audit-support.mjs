@@ -23,10 +23,10 @@ export function fail(message) {
   process.exit(2);
 }
 
-export function audit(folder) {
+export function audit(folder, ...flags) {
   if (!existsSync(folder)) fail(`${folder} is missing. Check the application out there.`);
   const home = mkdtempSync(join(tmpdir(), 'probative-bench-'));
-  const run = spawnSync(process.execPath, [CLI, 'audit', folder, '--format', 'json', '--no-cache'], {
+  const run = spawnSync(process.execPath, [CLI, 'audit', folder, '--format', 'json', '--no-cache', ...flags], {
     env: { ...process.env, PROBATIVE_HOME: home },
     encoding: 'utf8',
     maxBuffer: 2 ** 28,

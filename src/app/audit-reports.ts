@@ -14,6 +14,7 @@ import type { FolderLines } from './console-folders.js';
 export interface AuditMeta {
   root: string;
   goal: 'audit' | 'map';
+  model?: string;
 }
 
 /** The last event of a run names its report, with enough counts for a list of runs. */

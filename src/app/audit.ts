@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, isAbsolute, join, resolve } from 'node:path';
-import { type Audit, type AuditOptions, type Plan, planAudit, runAudit } from '../audit/audit.js';
+import { type Audit, type AuditOptions, type Plan, planAudit, runAudit, type Services } from '../audit/audit.js';
 import { type Explanation, explain } from '../audit/explain.js';
-import type { AuditEventType } from '../audit/log.js';
+import type { AuditEventType, Log } from '../audit/log.js';
 import { exitCodeOf } from '../audit/policy/gate.js';
 import { checkExpectations, type Expectation } from '../audit/rule-tests.js';
 import { pathInside } from '../code/files/reading.js';
@@ -42,13 +42,27 @@ export async function auditProject(
     root: plan.root,
     goal,
   } satisfies AuditMeta);
+  return recordAudit(store, plan, request, runId, undefined, goal);
+}
+
+/** Does the work of a run that exists, and ends it. `withModel` gives the parts that a model adds. */
+export async function recordAudit(
+  store: Store,
+  plan: Plan,
+  request: AuditRequest,
+  runId: string,
+  withModel?: (log: Log) => Pick<Services, 'reviewer' | 'usage'>,
+  goal: AuditMeta['goal'] = 'audit',
+): Promise<AuditResult> {
+  const name = plan.onlyFile ?? basename(plan.root);
   request.onStart?.(runId);
   const log = (type: AuditEventType, data: object): void => {
     store.runs.append(runId, type, data);
     request.onEvent?.(type, data);
   };
   try {
-    const audit = await runAudit(plan, { runId, log, cache: request.cache === false ? undefined : store.cache }, goal);
+    const cache = request.cache === false ? undefined : store.cache;
+    const audit = await runAudit(plan, { runId, log, cache, ...withModel?.(log) }, goal);
     saveReport(store, audit.report, log, linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped));
     store.runs.finish(runId, audit.report.run.stop_reason);
     return { ...audit, name, exitCode: exitCodeOf(audit.report, plan.policy.failOn) };

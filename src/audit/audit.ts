@@ -42,6 +42,9 @@ export interface Services {
   runId: string;
   log: Log;
   cache?: Cache;
+  reviewer?: Assignment['reviewer'];
+  /** What the reviewer has spent. */
+  usage?(): AuditReport['run']['usage'];
 }
 
 export interface Audit {
@@ -79,7 +82,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     scannerFailed = failures.length > 0;
     return claims;
   };
-  const outcome = await orchestrate({ goal, snapshot, codebase, log, otherClaims });
+  const outcome = await orchestrate({ goal, snapshot, codebase, log, otherClaims, reviewer: services.reviewer });
   warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. Run it again.`));
 
   const earlier = plan.base ? await auditBase(plan.base, plan, services) : plan.baseline;
@@ -96,9 +99,16 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     suppressed: sorted.suppressed,
     ...(compared && { comparison: compared.comparison }),
     rejected: outcome.rejections,
+    ...(outcome.review && { review: outcome.review }),
     warnings,
-    not_checked: NOT_CHECKED,
-    run: { id: services.runId, stop_reason: stopReason(outcome, codebase, scannerFailed), usage: NO_USAGE },
+    not_checked: NOT_CHECKED.map((kind) =>
+      kind === 'business logic' && wasReviewed(outcome) ? "business logic beyond the model's review" : kind,
+    ),
+    run: {
+      id: services.runId,
+      stop_reason: stopReason(outcome, codebase, scannerFailed),
+      usage: services.usage?.() ?? NO_USAGE,
+    },
   };
   return { report, snapshot, codebase };
 }
@@ -137,11 +147,17 @@ async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Ea
   return { kind: 'diff', name: tree.commit ?? '', findings, snapshot };
 }
 
+function wasReviewed({ review }: Outcome): boolean {
+  return review?.items.some(({ status }) => status === 'reviewed') ?? false;
+}
+
 function stopReason(outcome: Outcome, codebase: Codebase, scannerFailed: boolean): StopReason {
+  if (outcome.reviewStop) return outcome.reviewStop;
   const { sink_inventory: sinks } = outcome.map;
   // A stray page does not make a project in another language an analysed one.
   const sawCode = codebase.scanned().some(({ language, parsed }) => parsed && language && language !== 'template');
-  if (!sawCode && !sinks.some(({ resolution }) => resolution !== 'text')) return 'nothing_to_analyse';
+  if (!sawCode && !wasReviewed(outcome) && !sinks.some(({ resolution }) => resolution !== 'text'))
+    return 'nothing_to_analyse';
   if (outcome.changedFiles.length > 0) return 'files_changed';
   return scannerFailed ? 'scanner_failed' : 'completed';
 }

@@ -8,6 +8,14 @@ export interface Evidence {
   quote: string;
   /** What happens on this line. */
   note: string;
+  /** In a model's path: the call graph neither shows nor rules out the link from the step before. */
+  unresolved?: true;
+}
+
+/** A model's reason to doubt an engine finding. The finding stays, and still fails a gate. */
+export interface Dispute {
+  reason: string;
+  guard: Evidence;
 }
 
 export interface Finding {
@@ -27,6 +35,7 @@ export interface Finding {
   origin: string;
   /** Other scanners that found the same flaw. */
   also_reported_by?: string[];
+  disputed?: Dispute;
   sink_id?: string;
   /** From the entry point to the finding's own line, which is last. */
   evidence: Evidence[];

@@ -10,6 +10,11 @@ export type AuditEventType =
   | 'analysis'
   | 'scanner'
   | 'rejected'
+  | 'dispatch'
+  | 'agent'
+  | 'answer_kept'
+  | 'spend'
+  | 'item'
   | 'base'
   | 'warning'
   | 'report';

@@ -9,6 +9,7 @@ import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';
 import type { Log } from './log.js';
 import { coverageOf, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
+import type { Review, ReviewStop } from './report/review.js';
 import { possibleRetries, type Retry, retry } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
 import { type Rejection, verify } from './verification.js';
@@ -19,7 +20,10 @@ export const AUDIT_GRAPH = defineGraph('recon', {
   retry: { done: 'coverage' },
   handoff: { audit: 'analysis', map_only: 'report' },
   analysis: { decided: 'verification' },
-  verification: { checked: 'report' },
+  verification: { checked: 'report', model: 'dispatch' },
+  dispatch: { items: 'review', settled: 'admission' },
+  review: { done: 'dispatch' },
+  admission: { done: 'report' },
   report: {},
 });
 
@@ -30,6 +34,16 @@ export interface Assignment {
   log: Log;
   /** Other scanners' results. Only Analysis asks for them. */
   otherClaims?(): Promise<Claim[]>;
+  /** Puts a model to work on what is left, once the engine's findings are final. */
+  reviewer?(before: Outcome, snapshot: Snapshot, codebase: Codebase): Reviewer;
+}
+
+/** A model's part in an audit. It comes from outside, so that an audit with no model loads none of it. */
+export interface Reviewer {
+  /** Reads the queue's coverage, and says whether any item can be sent out. */
+  dispatch(): boolean;
+  review(): Promise<void>;
+  conclude(): Outcome;
 }
 
 export interface Outcome {
@@ -38,6 +52,8 @@ export interface Outcome {
   findings: Finding[];
   rejections: Rejection[];
   changedFiles: string[];
+  review?: Review;
+  reviewStop?: ReviewStop;
 }
 
 interface State extends Omit<Outcome, 'map'> {
@@ -45,6 +61,7 @@ interface State extends Omit<Outcome, 'map'> {
   coverage?: CoverageReport;
   map?: ProjectMap;
   handoff?: Handoff;
+  reviewer?: Reviewer;
   claims: Claim[];
   pending: Retry[];
   tried: Set<string>;
@@ -63,11 +80,15 @@ export async function orchestrate(assignment: Assignment): Promise<Outcome> {
     rounds: 0,
   };
   await runGraph(AUDIT_GRAPH, nodesFor(assignment), state, { onStep: (step) => assignment.log(STEP_EVENT, step) });
-  const { map, verdicts, findings, rejections, changedFiles } = state;
-  return { map: made(map), verdicts, findings, rejections, changedFiles };
+  return outcomeOf(state);
 }
 
-function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State> {
+function outcomeOf({ map, verdicts, findings, rejections, changedFiles, review, reviewStop }: State): Outcome {
+  return { map: made(map), verdicts, findings, rejections, changedFiles, review, reviewStop };
+}
+
+function nodesFor(assignment: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State> {
+  const { goal, snapshot, codebase, log, otherClaims, reviewer } = assignment;
   return {
     async recon(state) {
       state.survey = await survey(toolsOfRecon(snapshot, codebase), log);
@@ -111,7 +132,22 @@ function nodesFor({ goal, snapshot, codebase, log, otherClaims }: Assignment): N
       Object.assign(state, rest);
       if (rest.rejections.length > 0) log('rejected', { rejections: rest.rejections });
       state.findings = identify(mergeClaims(concealSecrets(claims)), snapshot, codebase.callGraph());
-      return 'checked';
+      return reviewer ? 'model' : 'checked';
+    },
+
+    dispatch(state) {
+      state.reviewer ??= reviewer?.(outcomeOf(state), snapshot, codebase);
+      return made(state.reviewer).dispatch() ? 'items' : 'settled';
+    },
+
+    async review(state) {
+      await made(state.reviewer).review();
+      return 'done' as const;
+    },
+
+    admission(state) {
+      Object.assign(state, made(state.reviewer).conclude());
+      return 'done';
     },
 
     report() {},

@@ -73,4 +73,6 @@ export interface CoverageReport {
   skipped: { path: string; reason: string }[];
   blind_spots: BlindSpot[];
   engine_contributions: Record<string, number>;
+  /** The same for entry points. Present once a model has added one. */
+  entry_point_contributions?: Record<string, number>;
 }

@@ -49,8 +49,12 @@ export function compare(
   // Another scanner ran on this tree only. Its result is new if its line is.
   const isOldLine = (finding: Finding): boolean =>
     finding.origin !== 'engine' &&
+    finding.origin !== 'model' &&
     Boolean(base?.lines(finding.file)?.some((line) => quoteHolds(known(finding).quote, line)));
-  const isKnown = (finding: Finding): boolean => matched.has(finding.id) || isOldLine(finding);
+  // So did a model. A removed check leaves every quoted line as it was, so any change to a quoted file makes it new.
+  const isInOldFiles = ({ origin, evidence }: Finding): boolean =>
+    origin === 'model' && evidence.every(({ file }) => base?.has(file) && base.text(file) === snapshot.text(file));
+  const isKnown = (finding: Finding): boolean => matched.has(finding.id) || isOldLine(finding) || isInOldFiles(finding);
   const skippedBefore = new Set(base?.skipped.map(({ path }) => path));
   const hidesCode = (reason: string): boolean => !/^(ignored|binary)/.test(reason);
   return {

@@ -1,6 +1,10 @@
 export const REPORT_STYLE = `
 .critical { --tone: light-dark(#8f1d6b, #f59ad6); } .high, .reached { --tone: var(--bad); }
 .medium, .undecided { --tone: var(--warn); } .low { --tone: var(--accent); } .cleared { --tone: var(--good); }
+.model, .queued { --tone: var(--accent); } .reviewed { --tone: var(--good); } .failed { --tone: var(--bad); }
+.disputed, .left, .unreadable { --tone: var(--warn); } article ul { list-style: none; margin: .3rem 0; padding-left: 1.6rem; }
+article ul li:last-child pre { background: var(--panel); } td details { margin: 0; } td summary { font-weight: 400; }
+td details p { margin: .2rem 0; overflow-wrap: anywhere; }
 header p { margin: 0; } nav { display: flex; gap: 1.25rem; margin: .75rem 0; } a { text-decoration: none; }
 h2 { border-bottom: 1px solid var(--line); padding-bottom: .3rem; margin-top: 2.5rem; }
 .lead { font-size: 1.1rem; font-weight: 600; margin: 1.5rem 0 .75rem; } .small { font-size: 12px; }

@@ -3,8 +3,11 @@ import { SEVERITIES, type SinkVerdict } from '../../code/results.js';
 import { html, htmlPage, type Markup } from '../../core/html.js';
 import { VERSION } from '../../core/version.js';
 import type { Evidence, Finding } from '../finding.js';
+import { badge, mono, section, table } from './html-parts.js';
+import { reviewSection } from './html-review.js';
 import { REPORT_STYLE } from './html-style.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
+import { noteOf, reviewLines } from './review-wording.js';
 import {
   caveats,
   count,
@@ -17,31 +20,28 @@ import {
   stackLine,
 } from './wording.js';
 
-type Cell = Markup | string | number;
-
 const VERDICTS = {
   reached: 'Untrusted input gets here.',
   undecided: 'Not known to be safe. The reason says what stopped the analysis.',
   cleared: 'Safe for the reason given.',
 } as const;
-/** A longer table starts folded. */
-const ROWS_UNFOLDED = 60;
 
 /** One page that loads nothing and runs nothing. All foreign text goes through the `html` tag. */
 export function renderHtml(report: AuditReport, name: string): string {
   const { project_map: map, findings } = report;
   const rows = findings.map((finding) => [
     badge(finding.severity),
-    html`<a href="#${finding.id}">${finding.title}</a>`,
+    html`<a href="#${finding.id}">${finding.title}</a> ${marks(finding)}`,
     mono(placeOf(finding)),
     finding.confidence,
   ]);
   const body = html`<header><h1>Audit of ${name}</h1><p class="muted">${stackLine(map)}</p>
-<nav><a href="#findings">Findings</a><a href="#sinks">Sinks</a><a href="#map">Map</a><a href="#coverage">Coverage</a></nav></header>
+<nav><a href="#findings">Findings</a>${report.review && html`<a href="#review">Model review</a>`}<a href="#sinks">Sinks</a><a href="#map">Map</a><a href="#coverage">Coverage</a></nav></header>
 ${summary(report)}
 <h2 id="findings">Findings</h2>
 ${findings.length === 0 ? html`<p>${findingsLine(report)}</p>` : table(['Severity', 'Finding', 'Place', 'Confidence'], rows)}
 ${findings.map(findingCard)}
+${reviewSection(report)}
 <h2 id="sinks">Sinks by verdict</h2>${sinkTables(report)}
 <h2 id="map">Map</h2>${mapTables(map)}
 <h2 id="coverage">Coverage</h2>${coverage(report)}
@@ -60,17 +60,24 @@ function summary(report: AuditReport): Markup {
 ${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, spots.length === 1 ? 'blind spot' : 'blind spots')}</div>
 <div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>
 <p class="legend">${count(report.sinks.length, 'sink')}: ${verdicts.map((verdict) => html`<span class="${verdict}">${tally[verdict]} ${verdict}</span>`)}</p>
+${report.review && html`<p class="panel">${reviewLines(report).map((line) => html`${line}<br>`)}</p>`}
 ${report.warnings.map((warning) => html`<p class="panel">Warning: ${warning}</p>`)}
 <p class="muted">${notCheckedLine(report)}</p>`;
 }
 
 function findingCard(finding: Finding): Markup {
   const step = (hop: Evidence): Markup =>
-    html`<li>${mono(placeOf(hop))} <span class="muted">${hop.note}</span><pre><span>${hop.line}</span><code>${hop.quote}</code></pre></li>`;
+    html`<li>${mono(placeOf(hop))} <span class="muted">${noteOf(hop)}</span><pre><span>${hop.line}</span><code>${hop.quote}</code></pre></li>`;
   return html`<article id="${finding.id}" class="${finding.severity}">
-<h3>${badge(finding.severity)} ${finding.title} ${mono(placeOf(finding))}</h3><p>${finding.message}</p>
-<ol>${finding.evidence.map(step)}</ol><p><b>Fix.</b> ${finding.fix}</p>
+<h3>${badge(finding.severity)} ${finding.title} ${marks(finding)}${mono(placeOf(finding))}</h3><p>${finding.message}</p>
+<ol>${finding.evidence.map(step)}</ol>
+${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p><ul>${step(finding.disputed.guard)}</ul>`}
+<p><b>Fix.</b> ${finding.fix}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
+}
+
+function marks({ origin, disputed }: Finding): Markup {
+  return html`${origin === 'model' && badge('model')}${disputed && badge('disputed')}`;
 }
 
 function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
@@ -95,7 +102,7 @@ function mapTables({ tech_stack: stack, entry_points: entries, manifests }: Proj
   const facts = Object.entries({ ...stack, manifests: manifests.map(({ path }) => path), 'shared middleware': shared });
   const rows = entries.map((entry) => [
     entry.type === 'http' ? entry.method : entry.type,
-    mono(entry.path),
+    html`${mono(entry.path)} ${entry.framework === 'model' && badge('model')}`,
     mono(placeOf(entry)),
     entry.middleware.filter((name) => !shared.includes(name)).join(', '),
   ]);
@@ -108,7 +115,9 @@ function coverage(report: AuditReport): Markup {
   const engines = Object.entries(seen.engine_contributions).map(
     ([engine, sinks]) => `${sinks} by ${engine.replaceAll('_', ' ')}`,
   );
-  return html`<p>${coverageLine(seen)} ${engines.length > 0 && `Sinks found: ${engines.join(', ')}.`}</p>
+  const added = seen.entry_point_contributions?.model;
+  return html`<p>${coverageLine(seen)} ${engines.length > 0 && `Sinks found: ${engines.join(', ')}.`}
+${added !== undefined && `The model added ${count(added, 'entry point')}.`}</p>
 ${caveats(report).map(({ title, rows }) =>
   section(
     title,
@@ -121,22 +130,4 @@ ${section(
   ['Path', 'Reason'],
   seen.skipped.map(({ path, reason }) => [mono(path), reason]),
 )}`;
-}
-
-function section(title: Markup | string, headings: string[], rows: Cell[][]): Markup {
-  if (rows.length === 0) return html``;
-  return html`<details ${rows.length <= ROWS_UNFOLDED && 'open'}><summary>${title} (${rows.length})</summary>${table(headings, rows)}</details>`;
-}
-
-function table(headings: string[], rows: Cell[][]): Markup {
-  return html`<table><thead><tr>${headings.map((heading) => html`<th>${heading}</th>`)}</tr></thead>
-<tbody>${rows.map((cells) => html`<tr>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>\n`)}</tbody></table>`;
-}
-
-function badge(word: string): Markup {
-  return html`<span class="badge ${word}">${word}</span>`;
-}
-
-function mono(text: string): Markup {
-  return html`<code>${text}</code>`;
 }

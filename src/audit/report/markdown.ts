@@ -2,9 +2,11 @@ import { escapeLine } from '../../core/escape.js';
 import type { Finding } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { AuditReport } from './report.js';
+import { noteOf, reviewLines, unreviewedListing } from './review-wording.js';
 import {
   caveats,
   coverageLine,
+  disputeLine,
   findingsLine,
   type Listing,
   labelsOf,
@@ -23,13 +25,19 @@ export function renderMarkdown(report: AuditReport): string {
   const summary = [
     sinksLine(report),
     coverageLine(map.coverage_report),
+    ...reviewLines(report),
     `Stack: ${stackLine(map)}.`,
     notCheckedLine(report),
   ];
   const overview = findings.map(
     (finding) => `| ${finding.severity} | ${prose(finding.title)} | ${cell(placeOf(finding))} |`,
   );
-  const lists = [undecidedListing(report), ...caveats(report), skippedListing(map.coverage_report)];
+  const lists = [
+    undecidedListing(report),
+    unreviewedListing(report),
+    ...caveats(report),
+    skippedListing(map.coverage_report),
+  ];
   return [
     '# Probative audit',
     `**${prose(findingsLine(report))}**`,
@@ -49,13 +57,14 @@ function findingBlocks(finding: Finding): string[] {
     const marker = `${index + 1}. `;
     const fence = '`'.repeat(Math.max(3, longestTicks(step.quote) + 1));
     const block = [fence, escapeLine(step.quote), fence].map((line) => ' '.repeat(marker.length) + line);
-    return [`${marker}${code(placeOf(step))} ${prose(step.note)}`.trimEnd(), ...block].join('\n');
+    return [`${marker}${code(placeOf(step))} ${prose(noteOf(step))}`.trimEnd(), ...block].join('\n');
   });
   return [
     `### ${prose(finding.title)} at ${code(placeOf(finding))}`,
     [`**${finding.severity}**`, ...labelsOf(finding).map(prose), code(finding.rule), code(finding.id)].join(' · '),
     `**Why:** ${prose(finding.message)}`,
     steps.join('\n'),
+    ...(finding.disputed ? [prose(disputeLine(finding.disputed))] : []),
     `**Fix:** ${prose(finding.fix)}`,
   ];
 }

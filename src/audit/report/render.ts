@@ -27,8 +27,8 @@ export async function renderReport(
     case 'html':
       return (await import('./html.js')).renderHtml(report, options.name ?? 'a project');
     case 'text': {
-      const { painter, renderText } = await import('./text.js');
-      return renderText(report, painter(options.colour ?? false));
+      const { painter, renderQueueText, renderText } = await import('./text.js');
+      return (report.review?.estimate ? renderQueueText : renderText)(report, painter(options.colour ?? false));
     }
   }
 }

@@ -4,10 +4,11 @@ import type { SinkVerdict } from '../../code/results.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import type { Comparison } from '../policy/comparison.js';
 import type { Rejection } from '../verification.js';
+import type { Review, ReviewStop } from './review.js';
 
 export const SCHEMA_VERSION = 1;
 
-export type StopReason = 'completed' | 'nothing_to_analyse' | 'scanner_failed' | 'files_changed';
+export type StopReason = 'completed' | 'nothing_to_analyse' | 'scanner_failed' | 'files_changed' | ReviewStop;
 
 export interface AuditReport {
   schema_version: typeof SCHEMA_VERSION;
@@ -20,9 +21,11 @@ export interface AuditReport {
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];
+  /** Only with a model, or in a dry run. */
+  review?: Review;
   warnings: string[];
   not_checked: readonly string[];
-  /** The only part that may differ between two audits of one tree. */
+  /** The only part that may differ between two audits of one tree with no model. */
   run: { id: string; stop_reason: StopReason; usage: Record<string, number> };
 }
 

@@ -2,13 +2,14 @@ import type { Severity } from '../../code/results.js';
 import { VERSION } from '../../core/version.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
-import { NOTHING_TO_ANALYSE, notCheckedLine } from './wording.js';
+import { noteOf, reviewLines } from './review-wording.js';
+import { disputeLine, NOTHING_TO_ANALYSE, notCheckedLine } from './wording.js';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 /** Code-scanning services sort by this CVSS-like score. */
 const SCORES: Record<Severity, string> = { critical: '9.5', high: '8.0', medium: '5.5', low: '3.0' };
 
-/** SARIF 2.1.0. It holds no time or run id, so two audits of one tree give the same log. */
+/** SARIF 2.1.0. It holds no time or run id, so two audits of one tree with no model give the same log. */
 export function toSarif(report: AuditReport): object {
   const all: (Finding | SuppressedFinding)[] = [...report.findings, ...report.suppressed];
   const rules = new Map<string, { index: number; first: Finding; cwes: Set<number> }>();
@@ -24,6 +25,7 @@ export function toSarif(report: AuditReport): object {
     ...(stopReason === 'nothing_to_analyse' ? [notice('error', NOTHING_TO_ANALYSE)] : []),
     ...report.warnings.map((warning) => notice('warning', warning)),
     ...blindSpots.map((spot) => ({ ...notice('warning', `Blind spot: ${spot.reason}`), locations: [location(spot)] })),
+    ...reviewLines(report).map((line) => notice('note', line)),
     notice('note', notCheckedLine(report)),
   ];
   return {
@@ -59,9 +61,9 @@ function ruleOf({ first, cwes }: { first: Finding; cwes: Set<number> }): object 
 }
 
 function resultOf(finding: Finding | SuppressedFinding, ruleIndex: number, isCompared: boolean): object {
-  const { severity, confidence, cwe, origin, also_reported_by, evidence } = finding;
+  const { severity, confidence, cwe, origin, also_reported_by, disputed, evidence } = finding;
   const steps = evidence.map((step) => ({
-    location: { ...location(step), message: message(step.note || finding.title) },
+    location: { ...location(step), message: message(noteOf(step) || finding.title) },
   }));
   const suppression = 'suppression' in finding ? finding.suppression : undefined;
   const kind = suppression?.kind === 'inline' ? 'inSource' : 'external';
@@ -72,10 +74,19 @@ function resultOf(finding: Finding | SuppressedFinding, ruleIndex: number, isCom
     message: message(finding.message || finding.title),
     locations: [location(evidence.at(-1) ?? finding)],
     codeFlows: [{ threadFlows: [{ locations: steps }] }],
+    ...(disputed && { relatedLocations: [{ ...location(disputed.guard), message: message(disputeLine(disputed)) }] }),
     partialFingerprints: { 'probativeFindingId/v1': finding.id },
     suppressions: suppression ? [{ kind, status: 'accepted', justification: suppression.reason }] : [],
     ...(isCompared && !suppression && { baselineState: 'new' }),
-    properties: { severity, confidence, cwe, origin, also_reported_by, 'security-severity': SCORES[severity] },
+    properties: {
+      severity,
+      confidence,
+      cwe,
+      origin,
+      also_reported_by,
+      disputed: disputed && true,
+      'security-severity': SCORES[severity],
+    },
   };
 }
 

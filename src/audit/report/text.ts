@@ -5,11 +5,13 @@ import { escapeLine, truncate } from '../../core/escape.js';
 import type { Finding } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { AuditReport } from './report.js';
+import { itemPlace, noteOf, outcomeText, reviewLines, subjectsText, unreviewedListing } from './review-wording.js';
 import {
   blindSpotListing,
   caveats,
   count,
   coverageLine,
+  disputeLine,
   findingsLine,
   type Listing,
   labelsOf,
@@ -32,7 +34,7 @@ export function painter(colour: boolean): Paint {
 
 export function renderText(report: AuditReport, paint: Paint): string {
   const coverage = report.project_map.coverage_report;
-  const lists = [undecidedListing(report), ...caveats(report), skippedListing(coverage)];
+  const lists = [undecidedListing(report), unreviewedListing(report), ...caveats(report), skippedListing(coverage)];
   return paragraphs([
     ...report.findings.map((finding) => findingLines(finding, paint)),
     ...lists.map((listing) => listingLines(listing, paint)),
@@ -40,8 +42,21 @@ export function renderText(report: AuditReport, paint: Paint): string {
       paint('bold', findingsLine(report)),
       sinksLine(report),
       coverageLine(coverage),
+      ...reviewLines(report).map(escapeLine),
       paint('dim', notCheckedLine(report)),
     ],
+  ]);
+}
+
+/** A dry run: every item in the order of dispatch, and the estimate. */
+export function renderQueueText(report: AuditReport, paint: Paint): string {
+  const rows = (report.review?.items ?? []).map((item): [string, string] => [
+    itemPlace(item),
+    `${item.stage.padEnd(8)} ${String(item.slice_tokens).padStart(5)} tokens  ${subjectsText(item)}  ${outcomeText(item)}`.trim(),
+  ]);
+  return paragraphs([
+    listingLines({ title: 'Queue', rows }, paint, Number.POSITIVE_INFINITY),
+    reviewLines(report).map(escapeLine),
   ]);
 }
 
@@ -83,7 +98,7 @@ export function findingLines(finding: Finding, paint: Paint): string[] {
     const isLast = index === evidence.length - 1;
     const quote = truncate(step.quote, QUOTE_CHARACTERS);
     return [
-      `  ${paint('dim', isLast ? '└' : '├')} ${escapeLine(placeOf(step))}  ${paint('dim', step.note)}`.trimEnd(),
+      `  ${paint('dim', isLast ? '└' : '├')} ${escapeLine(placeOf(step))}  ${paint('dim', noteOf(step))}`.trimEnd(),
       `  ${paint('dim', isLast ? ' ' : '│')}   ${isLast ? paint('bold', quote) : escapeLine(quote)}`,
     ];
   });
@@ -91,6 +106,7 @@ export function findingLines(finding: Finding, paint: Paint): string[] {
     `${paint(severity, severity.toUpperCase())}  ${paint('bold', finding.title)}  ${escapeLine(placeOf(finding))}`,
     `  ${escapeLine(finding.message)}`,
     ...steps,
+    ...(finding.disputed ? [`  ${escapeLine(disputeLine(finding.disputed))}`] : []),
     `  Fix: ${escapeLine(finding.fix)}`,
     `  ${paint('dim', [finding.rule, ...labelsOf(finding), finding.id].join(' · '))}`,
   ];

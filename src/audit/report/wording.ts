@@ -1,7 +1,7 @@
 // Sentences that every format shares, so that they all say the same. They are plain text: each format escapes them.
 import type { CoverageReport, ProjectMap } from '../../code/project-map.js';
 import { SEVERITIES } from '../../code/results.js';
-import type { Finding } from '../finding.js';
+import type { Dispute, Finding } from '../finding.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
@@ -10,7 +10,7 @@ export function count(number: number, noun: string): string {
   return `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`;
 }
 
-function grouped(number: number): string {
+export function grouped(number: number): string {
   return String(number).replace(/\B(?=(\d{3})+$)/g, ',');
 }
 
@@ -53,6 +53,10 @@ export function coverageLine({ files_scanned, files_skipped, ratio, blind_spots 
   return `${files}; ${percent(ratio)} of source lines analysed; ${count(blind_spots.length, 'blind spot')}.`;
 }
 
+export function disputeLine({ reason, guard }: Dispute): string {
+  return `Disputed by the model: ${reason} The guard is at ${placeOf(guard)}: ${guard.quote}`;
+}
+
 export function notCheckedLine(report: AuditReport): string {
   return `Not checked: ${report.not_checked.join(', ')}.`;
 }
@@ -62,6 +66,7 @@ export function labelsOf(finding: Finding): string[] {
     ...(finding.cwe > 0 ? [`CWE-${finding.cwe}`] : []),
     `${finding.confidence} confidence`,
     ...(finding.origin === 'engine' ? [] : [`from ${finding.origin}`]),
+    ...(finding.disputed ? ['disputed'] : []),
     ...(finding.also_reported_by ?? []).map((origin) => `also ${origin}`),
   ];
 }

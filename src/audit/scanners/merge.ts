@@ -40,13 +40,18 @@ export function concealSecrets(claims: readonly Claim[]): Claim[] {
   }));
 }
 
+/** The same for two claims of one kind on one line. */
+export function flawKey({ file, line, cwe, rule }: Claim): string {
+  return `${file}:${line}:${FAMILY_OF.get(cwe) ?? (cwe || rule)}`;
+}
+
 /** One flaw gives one finding: a scanner's claim joins another finder's of the same kind on the same line. */
 export function mergeClaims(claims: readonly Claim[]): Claim[] {
   const merged: Claim[] = [];
   const byFlaw = new Map<string, Claim>();
   for (const original of claims) {
     const claim = { ...original };
-    const key = `${claim.file}:${claim.line}:${FAMILY_OF.get(claim.cwe) ?? (claim.cwe || claim.rule)}`;
+    const key = flawKey(claim);
     const first = byFlaw.get(key);
     if (!first || claim.origin === 'engine' || (first.origin === claim.origin && first.rule !== claim.rule)) {
       if (!first) byFlaw.set(key, claim);

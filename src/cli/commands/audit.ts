@@ -2,24 +2,36 @@ import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
 import { type AuditRequest, auditProject } from '../../app/audit.js';
 import { REPORT_FORMATS, type ReportFormat, renderReport } from '../../audit/report/render.js';
+import { reviewLines } from '../../audit/report/review-wording.js';
 import { findingsLine } from '../../audit/report/wording.js';
 import { SEVERITIES } from '../../code/results.js';
+import { ProbativeError } from '../../core/errors.js';
 import { withStore } from '../../store/store.js';
 import { addEngineOptions, choiceOption, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
-import { formatOption, repeated } from '../options.js';
+import { addModelOptions, type ModelFlags } from '../model-options.js';
+import { formatOption, repeated, wholeNumber } from '../options.js';
 import { emit, note } from '../output.js';
 
 interface Flags
   extends EngineFlags,
+    ModelFlags,
     Pick<AuditRequest, 'failOn' | 'baseline' | 'diff' | 'triage' | 'suppressions' | 'semgrep' | 'gitleaks'> {
   format: ReportFormat;
   output?: string;
   importSarif?: string[];
+  concurrency?: number;
+  dryRun?: boolean;
+  resume?: string;
 }
+
+const NEED_A_MODEL = [
+  ...['baseUrl', 'toolProtocol', 'outputTokens', 'concurrency'],
+  ...['maxSteps', 'maxToolCalls', 'maxTokens', 'maxCost', 'maxSeconds'],
+] as const;
 
 export function define(command: Command): void {
   command
-    .argument('[path]', 'the folder or file to audit', '.')
+    .argument('[path]', 'the folder or file to audit (default: the working folder)')
     .addOption(formatOption(...REPORT_FORMATS))
     .option('-o, --output <file>', 'write the report to a file')
     .addOption(choiceOption('--fail-on <severity>', 'exit 1 if a finding is this severe or more', SEVERITIES))
@@ -30,14 +42,34 @@ export function define(command: Command): void {
     .option('--no-suppressions', 'obey neither inline suppressions nor the triage file')
     .option('--import-sarif <file>', "verify and merge another scanner's results (repeatable)", repeated)
     .option('--semgrep <config>', 'also run Semgrep with these rules')
-    .option('--gitleaks', 'also run Gitleaks')
-    .action(async (path: string, { format, output, importSarif, ...flags }: Flags) => {
+    .option('--gitleaks', 'also run Gitleaks');
+  addModelOptions(command)
+    .option('--concurrency <n>', 'items that the model works on at once (default: 4)', wholeNumber(1))
+    .option('--dry-run', "print the model's queue and an estimate of its cost, and send nothing")
+    .option('--resume <run>', 'carry on an audit whose model was stopped')
+    .action(async (path: string | undefined, { format, output, importSarif, ...flags }: Flags) => {
       const reportFile = output !== undefined && existsSync(output) ? realpathSync(output) : undefined;
       const request = { ...flags, path, sarif: importSarif, reportFile, ...showProgress() };
-      const { report, name, exitCode } = await withStore((store) => auditProject(store, request));
+      const { report, name, exitCode } = await withStore(async (store) => {
+        if (flags.model === undefined && flags.resume === undefined && !flags.dryRun) {
+          refuseModelFlags(command, flags);
+          return auditProject(store, { ...request, path: path ?? '.' });
+        }
+        // A resume keeps the run's own choice, unless the flag is given again.
+        const switches = { cache: flags.cache && undefined, suppressions: flags.suppressions && undefined };
+        return (await import('./audit-model.js')).runWithModel(store, { ...request, ...switches });
+      });
       const isOnScreen = format === 'text' && output === undefined;
-      note(isOnScreen ? '' : findingsLine(report));
+      note(isOnScreen ? '' : [findingsLine(report), ...reviewLines(report)].join('\n'));
       emit(await renderReport(report, format, { name, colour: wantsColour(output) }), output);
       process.exitCode = exitCode;
     });
+}
+
+/** A limit with no model would be ignored, and the user would believe that a model had looked. */
+function refuseModelFlags(command: Command, flags: ModelFlags & Pick<Flags, 'concurrency'>): void {
+  const stray = NEED_A_MODEL.find((key) => flags[key] !== undefined);
+  if (stray === undefined) return;
+  const flag = command.options.find((option) => option.attributeName() === stray)?.long;
+  throw new ProbativeError('bad_usage', `${flag} has no effect without a model.`, 'Add --model PROVIDER/NAME.');
 }

@@ -1,0 +1,69 @@
+// The queue and its price, with no request.
+import { NO_USAGE, type Usage } from '../../agent/model/usage.js';
+import { otherLanguageOf } from '../../code/files/kinds.js';
+import { languageOfPath } from '../../code/languages/extensions.js';
+import { MAX_LINE_CHARACTERS } from '../../code/tools/limits.js';
+import { countTokens } from '../../core/tokens.js';
+import type { Outcome, Reviewer } from '../orchestrator.js';
+import type { Spending } from '../report/review.js';
+import { attachmentsOf, itemBrief, openingTokens } from './briefs.js';
+import { ASSUMED_RESULT_TOKENS, ASSUMED_TURNS, REPLY_TOKENS } from './limits.js';
+import type { Neighbours } from './queue/neighbours.js';
+import { buildQueue } from './queue/queue.js';
+import { rolesFor } from './roles.js';
+
+export interface Pricing {
+  id: string;
+  costOf(usage: Usage): number | null;
+}
+
+/** The length of a reply that reports nothing. */
+const EMPTY_REPLY_TOKENS = 50;
+
+export function dryRun(before: Outcome, near: Neighbours, pricing?: Pricing): Reviewer {
+  const items = buildQueue(before.map, before.verdicts, near);
+  const roles = rolesFor(before.map, near);
+  const openings = items
+    .filter(({ status }) => status === 'queued')
+    .map((item) => {
+      const attachments = attachmentsOf(itemBrief(item, before.map, before.findings), near);
+      return { stage: item.stage, tokens: openingTokens(roles[item.stage], attachments) };
+    });
+  // Each request is priced alone, since some providers charge more for a long one.
+  const spending = (inputs: number[], output: number): Spending => {
+    const costs = inputs.map((input) => pricing?.costOf({ ...NO_USAGE, input, output }) ?? 0);
+    const isPriced = pricing !== undefined && pricing.costOf(NO_USAGE) !== null;
+    return {
+      model_calls: inputs.length,
+      input_tokens: sum(inputs),
+      output_tokens: inputs.length * output,
+      cost: isPriced ? sum(costs) : null,
+    };
+  };
+  const turnsOf = ({ stage, tokens }: (typeof openings)[number]): number[] => [
+    ...Array.from({ length: ASSUMED_TURNS }, (_, turn) => tokens + turn * (ASSUMED_RESULT_TOKENS + REPLY_TOKENS)),
+    ...(stage === 'analysis' ? [tokens] : []),
+  ];
+  const estimate = {
+    repository_tokens: repositoryTokens(near),
+    slice_tokens: sum(items.map((item) => item.slice_tokens)),
+    low: spending(
+      openings.map(({ tokens }) => tokens),
+      EMPTY_REPLY_TOKENS,
+    ),
+    high: spending(openings.flatMap(turnsOf), REPLY_TOKENS),
+  };
+  const review = { ...(pricing && { model: pricing.id }), items, estimate };
+  return { dispatch: () => false, review: async () => {}, conclude: () => ({ ...before, review }) };
+}
+
+/** Lines are cut as a model would be shown them, so that one long line of data does not swell the total. */
+function repositoryTokens({ source: { snapshot } }: Neighbours): number {
+  const longLine = new RegExp(`^(.{${MAX_LINE_CHARACTERS}}).+`, 'gm');
+  const sources = snapshot.files.filter(({ path }) => languageOfPath(path) ?? otherLanguageOf(path));
+  return sum(sources.map(({ path }) => countTokens(snapshot.text(path).replace(longLine, '$1'))));
+}
+
+function sum(numbers: readonly number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}

@@ -1,0 +1,41 @@
+// The queue
+/** The most tokens of code in one item's slice, with its line numbers and headings. */
+export const MAX_SLICE_TOKENS = 6000;
+/** A subject's own code is cut into parts of this size, which leaves each part room for what it calls. */
+export const MAX_PART_TOKENS = 4000;
+/** Subjects with code of their own in one item. More would thin the model's attention. */
+export const MAX_UNITS_PER_ITEM = 12;
+/** Calls followed from a handler when its slice is cut. */
+export const MAX_CALLEE_DEPTH = 4;
+export const MAX_CALLERS_SLICED = 3;
+/** A direct callee of this size or less is shown to every item that calls it. A larger one is shown once. */
+export const MAX_REPEATED_TOKENS = 250;
+/** Lines each way around a subject that lies in top-level code, or in a function too long to show. */
+export const WINDOW_LINES = 20;
+export const MAX_FUNCTION_LINES = 120;
+/** The lines of a file's imports and constants that go with its functions. */
+export const MAX_HEADER_LINES = 40;
+/** Rows of each list in a brief or in the result of `callers` and `callees`. */
+export const MAX_LISTED = 60;
+
+// One agent
+export const MAX_AGENT_STEPS = 12;
+export const MAX_AGENT_SECONDS = 600;
+export const MAX_CLAIMS_PER_ITEM = 30;
+export const MAX_ADDITIONS_PER_ITEM = 200;
+export const MAX_HOPS = 20;
+/** A quote must be its whole line, or at least this much of it. */
+export const MIN_PARTIAL_QUOTE_CHARACTERS = 40;
+
+// Dispatch
+export const DEFAULT_CONCURRENCY = 4;
+export const MAX_CONCURRENCY = 64;
+export const MAX_TRIES_PER_ITEM = 2;
+/** Items in a row that may fail before the review stops: on the provider's errors, and on anything. */
+export const MAX_ERRORS_IN_A_ROW = 3;
+export const MAX_FAILURES_IN_A_ROW = 8;
+
+// What a budget holds back for a reply, and what the upper estimate assumes.
+export const REPLY_TOKENS = 400;
+export const ASSUMED_TURNS = 4;
+export const ASSUMED_RESULT_TOKENS = 1500;

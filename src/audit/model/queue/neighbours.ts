@@ -1,0 +1,141 @@
+// The code around a place: its function, what that calls, and what calls it.
+import type { EntryPoint, FunctionSpan } from '../../../code/project-map.js';
+import type { CallGraph, FunctionNode } from '../../../code/results.js';
+import type { LineRange } from '../../report/review.js';
+import { MAX_CALLEE_DEPTH, MAX_CALLERS_SLICED, MAX_FUNCTION_LINES, MAX_HEADER_LINES, WINDOW_LINES } from '../limits.js';
+import type { Source } from './source.js';
+
+/** Code that helps to judge a subject. `distance` counts calls. */
+export interface Context {
+  range: LineRange;
+  distance: number;
+}
+
+const DECORATOR = /^\s*(@|\[|#\[)/;
+
+export class Neighbours {
+  private readonly functions = new Map<string, FunctionNode[]>();
+  private byName: Map<string, FunctionNode[]> | undefined;
+
+  constructor(
+    readonly source: Source,
+    readonly graph: CallGraph,
+  ) {}
+
+  functionsIn(file: string): FunctionNode[] {
+    const nodes = this.functions.get(file) ?? this.graph.functionsIn(file);
+    this.functions.set(file, nodes);
+    return nodes;
+  }
+
+  isTopLevel(node: FunctionNode): boolean {
+    return node.id === this.functionsIn(node.file)[0]?.id;
+  }
+
+  /** The function with those written inside it, whose calls are its own. Top-level code stands alone. */
+  family(node: FunctionNode): FunctionNode[] {
+    if (this.isTopLevel(node)) return [node];
+    return this.functionsIn(node.file).filter((other) => !this.isTopLevel(other) && encloses(node, other));
+  }
+
+  calleesOf(node: FunctionNode): FunctionNode[] {
+    const family = this.family(node);
+    const ids = new Set(family.flatMap(({ callees }) => callees));
+    for (const { id } of family) ids.delete(id);
+    return [...ids].flatMap((id) => this.graph.node(id) ?? []);
+  }
+
+  callersOf(node: FunctionNode): FunctionNode[] {
+    return node.callers.flatMap((id) => this.graph.node(id) ?? []);
+  }
+
+  handlerOf({ handler }: EntryPoint): FunctionNode | undefined {
+    if (!handler) return undefined;
+    const isIt = ({ line, end_line: endLine }: FunctionSpan): boolean =>
+      line === handler.line && endLine === handler.end_line;
+    return this.functionsIn(handler.file).findLast(isIt) ?? this.graph.functionAt(handler.file, handler.line);
+  }
+
+  /** The project's own functions among those in front of the handler. The map holds only their names. */
+  middlewareOf(entry: EntryPoint): FunctionNode[] {
+    this.byName ??= this.indexByName();
+    return entry.middleware.flatMap((name) => {
+      const named = this.byName?.get(lastWord(name.replace(/\(.*/s, ''))) ?? [];
+      const near = named.filter(({ file }) => file === entry.file || file === entry.handler?.file);
+      return near.length > 0 ? near : named.slice(0, MAX_CALLERS_SLICED);
+    });
+  }
+
+  /** A function with the decorators above it. */
+  spanOf({ file, line, end_line: endLine }: FunctionSpan): LineRange {
+    const lines = this.source.lines(file);
+    let first = line;
+    while (first > line - WINDOW_LINES && DECORATOR.test(lines[first - 2] ?? '')) first--;
+    return this.source.range(file, first, endLine);
+  }
+
+  /** The function that holds the line or, if that is too long, its signature and the lines nearby. */
+  around(file: string, line: number): LineRange[] {
+    const { source } = this;
+    const window = source.range(file, line - WINDOW_LINES, line + WINDOW_LINES);
+    const holder = this.holderOf(file, line);
+    if (!holder) return [window];
+    if (holder.end_line - holder.line < MAX_FUNCTION_LINES) return [this.spanOf(holder)];
+    return [source.range(file, holder.line, holder.line + 2), window];
+  }
+
+  /** The widest function of a readable size around the line, so that a callback comes with its variables. */
+  holderOf(file: string, line: number): FunctionNode | undefined {
+    const holders = this.functionsIn(file).filter(
+      (node) => !this.isTopLevel(node) && node.line <= line && line <= node.end_line,
+    );
+    return holders.find((node) => node.end_line - node.line < MAX_FUNCTION_LINES) ?? holders.at(-1);
+  }
+
+  /** The imports and constants above a file's first function. */
+  headerOf(file: string): LineRange {
+    const first = this.functionsIn(file)[1]?.line ?? 1;
+    return this.source.range(file, 1, Math.min(first - 1, MAX_HEADER_LINES));
+  }
+
+  /** What the functions call, nearest first. A template that one renders counts as called. */
+  below(roots: readonly FunctionNode[], maxDistance: number = MAX_CALLEE_DEPTH): Context[] {
+    const distances = new Map(roots.map((node) => [node.id, { node, distance: 0 }]));
+    for (const { node, distance } of distances.values()) {
+      if (distance === maxDistance) break;
+      for (const callee of this.calleesOf(node)) {
+        if (!distances.has(callee.id)) distances.set(callee.id, { node: callee, distance: distance + 1 });
+      }
+    }
+    return [...distances.values()]
+      .filter(({ distance }) => distance > 0)
+      .map(({ node, distance }) => ({ range: this.spanOf(node), distance }));
+  }
+
+  above(node: FunctionNode): Context[] {
+    const callers = this.callersOf(node).filter((caller) => !this.isTopLevel(caller));
+    return callers.slice(0, MAX_CALLERS_SLICED).map((caller) => ({ range: this.spanOf(caller), distance: 1 }));
+  }
+
+  private indexByName(): Map<string, FunctionNode[]> {
+    const index = new Map<string, FunctionNode[]>();
+    for (const { path } of this.source.snapshot.files) {
+      for (const node of this.functionsIn(path).slice(1)) {
+        const named = index.get(lastWord(node.name)) ?? [];
+        index.set(lastWord(node.name), named);
+        named.push(node);
+      }
+    }
+    index.delete('');
+    index.delete('anonymous');
+    return index;
+  }
+}
+
+export function encloses(outer: FunctionSpan, inner: FunctionSpan): boolean {
+  return outer.file === inner.file && outer.line <= inner.line && inner.end_line <= outer.end_line;
+}
+
+function lastWord(name: string): string {
+  return name.split(/[^\p{L}\p{N}_$]/u).at(-1) ?? '';
+}

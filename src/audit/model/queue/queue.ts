@@ -1,0 +1,131 @@
+// The queue is made from the whole map. Reachability orders it, and never trims it.
+import { posix } from 'node:path';
+import type { EntryPoint, ProjectMap, Sink } from '../../../code/project-map.js';
+import type { SinkVerdict } from '../../../code/results.js';
+import { truncate } from '../../../core/escape.js';
+import { compareText, sha256 } from '../../../core/hash.js';
+import { redactText } from '../../../core/redact.js';
+import { countTokens } from '../../../core/tokens.js';
+import { MAX_REASON_CHARACTERS } from '../../limits.js';
+import type { LineRange, ReviewedItem } from '../../report/review.js';
+import { MAX_REPEATED_TOKENS, MAX_UNITS_PER_ITEM } from '../limits.js';
+import type { Context, Neighbours } from './neighbours.js';
+import { Slice } from './slice.js';
+import { type Unit, Units } from './units.js';
+
+export const ADDED_SINK_REASON = 'the model found it in a blind spot';
+
+interface Pack {
+  units: Unit[];
+  slice: Slice;
+  /** Units that brought code of their own. */
+  size: number;
+}
+
+export function buildQueue(map: ProjectMap, verdicts: readonly SinkVerdict[], near: Neighbours): ReviewedItem[] {
+  const { entry_points: entries } = map;
+  const units = new Units(near, entries);
+  const undecided = new Map(verdicts.filter(({ verdict }) => verdict === 'undecided').map((sink) => [sink.id, sink]));
+  const spots = map.coverage_report.blind_spots.flatMap((spot) => units.ofBlindSpot(spot));
+  const open = [
+    ...entries.flatMap((entry) => units.ofEntry(entry)),
+    ...units.ofSetup(entries),
+    ...map.sink_inventory.flatMap((sink) => {
+      const reason = undecided.get(sink.id)?.reason;
+      return reason === undefined ? [] : units.ofSink(sink, reason);
+    }),
+    ...spots,
+  ];
+  // A bound stops the engine in code that Recon has already listed.
+  const unlisted = map.coverage_report.blind_spots
+    .filter(({ kind }) => kind !== 'bound' && kind !== 'broken_manifest')
+    .flatMap((spot) => units.ofBlindSpot(spot))
+    .filter(({ own }) => own.length > 0);
+  const ranked = [...itemsOf('analysis', open, near), ...itemsOf('recon', unlisted, near)];
+  return ranked.sort((left, right) => left.rank - right.rank).map(({ item }) => item);
+}
+
+/** Items for what Recon's model added to the map. */
+export function queueAdditions(
+  added: { entries: readonly EntryPoint[]; sinks: readonly Sink[] },
+  near: Neighbours,
+): ReviewedItem[] {
+  const units = new Units(near, added.entries);
+  const open = [
+    ...added.entries.flatMap((entry) => units.ofEntry(entry)),
+    ...added.sinks.flatMap((sink) => units.ofSink(sink, ADDED_SINK_REASON)),
+  ];
+  return itemsOf('analysis', open, near).map(({ item }) => item);
+}
+
+function itemsOf(
+  stage: ReviewedItem['stage'],
+  units: Unit[],
+  near: Neighbours,
+): { item: ReviewedItem; rank: number }[] {
+  const { source } = near;
+  const keyOf = ({ file, line, end_line: endLine }: LineRange): string => `${file}:${line}-${endLine}`;
+  const shown = new Set(units.flatMap(({ own }) => own.map(keyOf)));
+  const isWanted = ({ range, distance }: Context): boolean =>
+    !shown.has(keyOf(range)) || (distance === 1 && source.tokens(range) <= MAX_REPEATED_TOKENS);
+
+  const packs = pack(units, near, isWanted, (range) => shown.add(keyOf(range)));
+  return packs.map(({ units: members, slice }) => {
+    for (const file of new Set(members.flatMap(({ own }) => own[0]?.file ?? []))) slice.add([near.headerOf(file)]);
+    const ranges = slice.ranges();
+    const subjects = members.map(({ subject }) => ({
+      ...subject,
+      label: truncate(redactText(subject.label), MAX_REASON_CHARACTERS),
+    }));
+    const item: ReviewedItem = {
+      id: `q-${sha256(JSON.stringify([stage, subjects])).slice(0, 12)}`,
+      stage,
+      ...(ranges.length > 0 ? { status: 'queued' } : { status: 'unreadable', reason: 'the audit holds no text of it' }),
+      subjects,
+      slice: ranges,
+      slice_tokens: countTokens(source.render(ranges)),
+    };
+    return { item, rank: members.reduce((best, { rank }) => Math.min(best, rank), Number.POSITIVE_INFINITY) };
+  });
+}
+
+/**
+ * Neighbours share an item, so that the prompt and their common code are paid for once. An item stays within one
+ * folder, so that an edit elsewhere does not regroup it and lose its cached result.
+ */
+function pack(
+  units: readonly Unit[],
+  near: Neighbours,
+  isWanted: (context: Context) => boolean,
+  onShown: (range: LineRange) => void,
+): Pack[] {
+  const homeOf = ({ own, subject }: Unit): { file: string; line?: number } => own[0] ?? subject;
+  const folderOf = (unit: Unit): string => posix.dirname(homeOf(unit).file);
+  const ordered = units.toSorted(
+    (left, right) =>
+      compareText(folderOf(left), folderOf(right)) ||
+      compareText(homeOf(left).file, homeOf(right).file) ||
+      (homeOf(left).line ?? 0) - (homeOf(right).line ?? 0),
+  );
+  const packs: Pack[] = [];
+  let open: Pack | undefined;
+  for (const unit of ordered) {
+    if (unit.own.length === 0) {
+      packs.push({ units: [unit], slice: new Slice(near.source), size: 0 });
+      continue;
+    }
+    const context = unit.context.filter(isWanted);
+    const direct = context.filter(({ distance }) => distance === 1).map(({ range }) => range);
+    const isHeld = open?.slice.costOf(unit.own) === 0;
+    const isNear = open?.units[0] && folderOf(open.units[0]) === folderOf(unit) && open.size < MAX_UNITS_PER_ITEM;
+    if (!open || !(isHeld || (isNear && open.slice.add([...unit.own, ...direct])))) {
+      open = { units: [], slice: new Slice(near.source), size: 0 };
+      packs.push(open);
+      open.slice.add(unit.own);
+    }
+    open.units.push(unit);
+    if (!isHeld) open.size++;
+    for (const { range } of context) if (open.slice.add([range])) onShown(range);
+  }
+  return packs;
+}

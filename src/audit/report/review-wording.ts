@@ -1,0 +1,87 @@
+// What every format says of a model's review. It is plain text: each format escapes it.
+import type { Evidence } from '../finding.js';
+import type { AuditReport } from './report.js';
+import type { Estimate, ReviewedItem, Spending } from './review.js';
+import { count, grouped, type Listing, percent, placeOf } from './wording.js';
+
+const STOPS: Record<string, string> = {
+  budget_steps: 'The limit on steps was reached',
+  budget_tool_calls: 'The limit on tool calls was reached',
+  budget_tokens: 'The limit on tokens was reached',
+  budget_cost: 'The limit on cost was reached',
+  budget_time: 'The limit on time was reached',
+  model_failed: 'The model failed',
+  interrupted: 'The audit was interrupted',
+};
+
+/** Coverage, spend and, after a stop, how to go on. Nothing for an audit with no model. */
+export function reviewLines({ review, run }: AuditReport): string[] {
+  if (!review) return [];
+  const { items, estimate } = review;
+  if (estimate) return estimateLines(items, estimate);
+  const number = (status: ReviewedItem['status']): number => items.filter((item) => item.status === status).length;
+  const cached = items.filter((item) => item.cached).length;
+  const parts = [
+    `${review.model} reviewed ${grouped(number('reviewed'))} of ${count(items.length, 'item')}`,
+    ...(cached > 0 ? [`${grouped(cached)} from the cache`] : []),
+    ...(['failed', 'left', 'unreadable'] as const).flatMap((status) =>
+      number(status) > 0 ? [`${grouped(number(status))} ${status}`] : [],
+    ),
+  ];
+  const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null, unreported_calls: gaps } = run.usage;
+  const gap = gaps ? `; no usage was reported for ${count(gaps, 'request')}` : '';
+  const stop = STOPS[run.stop_reason];
+  return [
+    `${parts.join('; ')}.`,
+    `Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`,
+    ...(stop ? [`${stop}. To go on: probative audit --resume ${run.id}`] : []),
+  ];
+}
+
+export function spendingText({
+  model_calls: calls,
+  input_tokens: input,
+  output_tokens: output,
+  cost,
+}: Spending): string {
+  const price = cost === null ? 'unpriced' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+  return `${count(calls, 'request')}, ${grouped(input)} tokens in, ${grouped(output)} out, ${price}`;
+}
+
+/** Such as "3 entry points, 1 sink". */
+export function subjectsText({ subjects }: ReviewedItem): string {
+  const kinds = [...new Set(subjects.map(({ kind }) => kind))];
+  const nounOf = (kind: string): string => (kind === 'setup' ? 'setup file' : kind.replace('_', ' '));
+  return kinds.map((kind) => count(subjects.filter((it) => it.kind === kind).length, nounOf(kind))).join(', ');
+}
+
+export function itemPlace({ subjects, id }: ReviewedItem): string {
+  return placeOf(subjects[0] ?? { file: id });
+}
+
+export function outcomeText({ status, reason, cached }: ReviewedItem): string {
+  if (reason === undefined) return cached ? 'from the cache' : '';
+  return status === 'left' ? (STOPS[reason]?.toLowerCase() ?? reason) : reason;
+}
+
+export function unreviewedListing({ review }: AuditReport): Listing {
+  const open = (review?.items ?? []).filter(({ status }) => status !== 'reviewed' && status !== 'queued');
+  return {
+    title: 'Not reviewed by the model',
+    rows: open.map((item) => [itemPlace(item), `${subjectsText(item)}; ${item.status}: ${outcomeText(item)}`]),
+  };
+}
+
+export function noteOf({ note, unresolved }: Evidence): string {
+  return unresolved ? `${note} (through a call that could not be resolved)`.trim() : note;
+}
+
+function estimateLines(items: readonly ReviewedItem[], estimate: Estimate): string[] {
+  const { slice_tokens: sliced, repository_tokens: whole } = estimate;
+  const share = whole > 0 ? `, ${percent(sliced / whole)} of the source's ${grouped(whole)}` : '';
+  return [
+    `${count(items.length, 'item')} with ${grouped(sliced)} tokens of code${share}. Nothing was sent.`,
+    `If the model answers at once: ${spendingText(estimate.low)}.`,
+    `If it reads on and makes claims: ${spendingText(estimate.high)}.`,
+  ];
+}

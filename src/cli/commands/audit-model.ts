@@ -1,0 +1,36 @@
+// The part of `audit` that only a model needs: its progress, and Ctrl-C as a stop that still gives the report.
+import { describeSpend, type Spend } from '../../agent/model/usage.js';
+import type { AuditResult } from '../../app/audit.js';
+import { auditWithModel, type ModelAuditRequest, previewReview } from '../../app/audit-model.js';
+import type { ReviewedItem } from '../../audit/report/review.js';
+import { count } from '../../audit/report/wording.js';
+import { escapeLine } from '../../core/escape.js';
+import type { Store } from '../../store/store.js';
+import { budgetOf, type ModelFlags } from '../model-options.js';
+import { note } from '../output.js';
+import { untilInterrupted } from './lab/interrupt.js';
+
+export function runWithModel(
+  store: Store,
+  request: ModelAuditRequest & ModelFlags & { dryRun?: boolean },
+): Promise<AuditResult> {
+  if (request.dryRun) return previewReview(store, request);
+  let spent = 'nothing spent';
+  const onEvent: ModelAuditRequest['onEvent'] = (type, data) => {
+    request.onEvent?.(type, data);
+    if (type === 'spend') spent = describeSpend((data as { total: Spend }).total);
+    if (type === 'dispatch') {
+      const { items, slice_tokens: tokens } = data as { items: number; slice_tokens: number };
+      note(`Queue     ${count(items, 'item')}, ${count(tokens, 'token')} of code`);
+    }
+    if (type === 'item') {
+      const { status, reason, cached, done, total } = data as ReviewedItem & { done: number; total: number };
+      if (status === 'failed') note(escapeLine(`warning: an item failed: ${reason}`));
+      if (status === 'reviewed' && !cached) note(`Review    ${done} of ${total}; ${spent}`);
+    }
+  };
+  const onStart = (runId: string): void => note(`Run       ${runId}`);
+  return untilInterrupted((signal) =>
+    auditWithModel(store, { ...request, budget: budgetOf(request), onStart, onEvent, signal }),
+  );
+}
