@@ -88,6 +88,7 @@ export function topicsOfSignature(file: FileIR, ir: FunctionIR): number {
     ...parts(ir.annotations),
     ...parts(owner?.annotations),
     ...(owner?.bases ?? []),
+    ...(policies ?? []).map(({ value }) => value),
     ...ir.parameters.flatMap(({ type, default: fallback, annotations }) => [type, fallback, ...parts(annotations)]),
   ].filter((expr) => expr !== undefined);
   const names = [...ir.parameters, ...(policies ?? [])].map(({ name }) => name);

@@ -23,8 +23,10 @@ const FINDINGS_IN_FILE: Record<string, number> = {
   'cleartext-password': 1,
   'weak-password-hash': 1,
   'open-cors': 1,
+  'csrf-protection-off': 1,
   'debug-mode': 1,
   'error-details-exposed': MAX_FINDINGS_OF_HABIT,
+  'missing-owner-check': MAX_FINDINGS_OF_HABIT,
   'secret-in-log': MAX_FINDINGS_OF_HABIT,
   'tls-verification-off': MAX_FINDINGS_OF_HABIT,
 };

@@ -10,7 +10,7 @@ import type { Secret } from './secret.js';
 
 /** Shapes that manuals are full of, and that no issuer vouches for. */
 const LOOSE_SHAPES = new Set(['jwt', 'bearer-token', 'url-password']);
-const COMMENT = /^\s*(?:#|\/\/|\/?\*|<!--|;|--\s|>>>|\.\.\.)|\s(?:#|\/\/)\s|\b(?:example|e\.g\.)/i;
+const COMMENT = /^\s*(?:#|\$ |\/\/|\/?\*|<!--|;|--\s|>>>|\.\.\.)|\s(?:#|\/\/)\s|\b(?:example|e\.g\.)/i;
 const STAND_IN_PASSWORD = /^(?:pass(?:word|wd)?|pwd|secret|bar|PASSWORD)$/;
 /** Descriptions of an API, whose values are all examples. */
 const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"/m;

@@ -10,12 +10,14 @@ const TAKES_NAME_AND_VALUE = /set|add|put|header|define|append|option/i;
 const READS_ENVIRONMENT = /^(?:getenv|get|env|bool|config)$/;
 
 export function checkAssignment(check: SourceCheck, { target, value, at }: AssignExpr, isTopLevel: boolean): void {
+  // A plain variable sets nothing until it is passed on.
   const name = lastName(target);
+  const isVariable = target.kind === 'name' && name !== name.toUpperCase();
   const within = (): string => {
     if ('object' in target) return dottedName(target.object);
     return isTopLevel && name === name.toUpperCase() ? 'module' : '';
   };
-  checkSetting(check, name, value, within, at);
+  if (!isVariable || value.kind !== 'constant') checkSetting(check, name, value, within, at);
 }
 
 export function checkArguments(check: SourceCheck, callee: Expr, args: readonly Argument[], at: Position): void {

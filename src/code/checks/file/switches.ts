@@ -58,7 +58,10 @@ export function checkAnnotation(check: SourceCheck, { target, args, at }: Annota
   )
     check.report(at, { category: 'open_cors', note: `${name} allows every origin`, confidence: 'medium' });
   if (!on || !(EXEMPTION.test(name) || EXEMPTION.test(dottedName(target))) || FOR_MACHINES.test(on.name)) return;
-  const ownCheck = topicsOfBody(on) & TOPIC.authentication;
+  // A view with a check of its own kind, such as a token's, does not rest on the session's cookie.
+  const guards = (on.annotations ?? []).map((annotation) => lastName(annotation.target));
+  const ownCheck =
+    topicsOfBody(on) & TOPIC.authentication || guards.some((guard) => /token|key|jwt|signature|_auth$/i.test(guard));
   const usesSession = (topicsOfSignature(check.ir, on) | topicsOfBody(on)) & (TOPIC.principal | TOPIC.authentication);
   if (!ownCheck)
     check.report(at, { category: 'csrf_off', note: `${on.name} is exempt`, confidence: usesSession ? 'high' : 'low' });

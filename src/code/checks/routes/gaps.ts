@@ -10,6 +10,8 @@ const PERSONAL = anyWord(
   'users?|accounts?|customers?|orders?|invoices?|payments?|transactions?|patients?|employees?|messages|logs?|audits?|config|settings|export|backup',
 );
 
+const MAX_SMALL_GROUP = 12;
+
 export interface Gap {
   note: string;
   confidence: Confidence;
@@ -33,7 +35,10 @@ export function gapOf(route: Route, siblings: readonly Route[], example: Route |
     return { note, confidence: writes || isPrivileged ? 'medium' : 'low', witness };
   }
   if (isPrivileged) return { note: `${label} looks privileged, and has no check`, confidence: 'low', witness };
-  return writes && example
+  // A script may be only a piece of a page that another script guards and includes.
+  if (route.handler.line === 1 && point.line === 1) return undefined;
+  // With one guard in many routes, the others are more likely guarded in a way that was not seen.
+  return writes && example && siblings.length <= MAX_SMALL_GROUP
     ? { note: `${label} changes data, and has no check`, confidence: 'low', witness }
     : undefined;
 }

@@ -6,8 +6,9 @@ import { hopsOf } from '../../verdicts/flaws.js';
 import type { Notice } from '../notice.js';
 import { flawOfNotice } from '../notice-flaws.js';
 import { TOPIC } from '../topics.js';
+import { wordsOf } from '../words.js';
 import { gapOf } from './gaps.js';
-import { changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
+import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
 
 interface Placed {
   file: string;
@@ -17,6 +18,11 @@ interface Placed {
 
 /** A route that is declared this close to its handler is one piece of code. */
 const NEAR_LINES = 5;
+const FOR_STAFF = anyWord('admin|management|staff|backoffice');
+/** Records that every user is meant to read. */
+const PUBLISHED = anyWord(
+  '(?:forum|topic|thread|post|article|blog|page|comment|review|tag|product|course|movie|book|cover|author)s?|categor(?:y|ies)',
+);
 
 export function routeFlaws(routes: readonly Route[], projectTopics: number, categories: Categories): Flaw[] {
   const guarded = routes.filter((route) => route.guarded && !isLogin(route));
@@ -27,11 +33,12 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
   const found: Placed[] = [];
   for (const route of routes) {
     const { lookup, upload, privilege } = route.conduct;
-    const isRestricted = route.topics & TOPIC.authorisation || /(?:^|_)admin(?:_|$)/.test(route.words);
+    const isRestricted =
+      route.topics & TOPIC.authorisation || FOR_STAFF.test(wordsOf(`${route.words} ${route.handler.file}`));
     const gap = guardsEachRoute ? gapOf(route, groups.get(route.handler.file) ?? [], guarded[0]) : undefined;
     const needsOwner = hasAccounts && !isRestricted && !isLogin(route) && !MEANT_FOR_ANYONE.test(route.words);
     if (gap) found.push(atRoute(route, 'missing_authentication', gap.note, gap.confidence, gap.witness));
-    else if (lookup && needsOwner && (route.guarded || changesData(route)))
+    else if (lookup && needsOwner && (changesData(route) || (route.guarded && !PUBLISHED.test(route.words))))
       found.push(atEnd(route, 'missing_owner_check', lookup, changesData(route) && route.guarded ? 'medium' : 'low'));
     if (isLogin(route) && !((route.topics | projectTopics) & TOPIC.rateLimit))
       found.push(

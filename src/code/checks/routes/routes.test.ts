@@ -58,6 +58,25 @@ def mine(note_id):
   });
 });
 
+test('a permission in the decorators of a class counts as an owner check', async () => {
+  await check({
+    'views.py': `
+from flask import Flask
+from flask.views import MethodView
+app = Flask(__name__)
+class Remove(MethodView):
+    decorators = [login_required, requires(IsModerator)]
+    def delete(self, note_id):
+        Note.query.filter_by(id=note_id).delete()
+class RemoveAny(MethodView):
+    decorators = [login_required]
+    def delete(self, note_id):
+        Note.query.filter_by(id=note_id).delete()  # flaw: missing-owner-check
+app.add_url_rule('/a/<note_id>', view_func=Remove.as_view('a'))
+app.add_url_rule('/b/<note_id>', view_func=RemoveAny.as_view('b'))`,
+  });
+});
+
 test('a login needs a limiter', async () => {
   const login = `app.post('/login', async (req, res) => res.json(await bcrypt.compare(req.body.password, (await Order.findOne({})).hash)));`;
   await check({ 'app.js': `${EXPRESS}${login} // flaw: login-without-rate-limit` });
