@@ -4,6 +4,8 @@
 export const MAX_NAME_CHARACTERS = 60;
 /** Characters of a call's arguments that are read to find the one that is a key. */
 export const MAX_ARGUMENT_CHARACTERS = 600;
+/** Brackets, one inside the other, in those arguments. */
+export const MAX_ARGUMENT_DEPTH = 6;
 /** Characters before a name that are read to tell a comment or a lookup from an assignment. */
 export const MAX_LEAD_CHARACTERS = 160;
 /** Places that one finding quotes, where a file repeats a credential. */

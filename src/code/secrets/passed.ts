@@ -1,6 +1,6 @@
 // Literals that are passed, by position, where a function takes a key or a password.
 import { isRealValue, type SecretKind } from './judging.js';
-import { MAX_ARGUMENT_CHARACTERS } from './limits.js';
+import { MAX_ARGUMENT_CHARACTERS, MAX_ARGUMENT_DEPTH } from './limits.js';
 import type { Secret } from './secret.js';
 
 /** The end of a callee's text, the positions that may hold the secret, and its kind. */
@@ -64,7 +64,7 @@ function argumentSpans(text: string, open: number): [number, number][] {
   const spans: [number, number][] = [];
   const limit = Math.min(text.length, open + MAX_ARGUMENT_CHARACTERS);
   let [from, depth, quote] = [open, 0, ''];
-  for (let offset = open; offset < limit && depth >= 0; offset++) {
+  for (let offset = open; offset < limit && depth >= 0 && depth <= MAX_ARGUMENT_DEPTH; offset++) {
     const character = text.charAt(offset);
     if (quote) {
       if (character === '\\') offset++;
