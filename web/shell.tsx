@@ -1,9 +1,19 @@
 import { Component, type ReactNode, useEffect, useState } from 'react';
+import { AgentsArea } from './agents/area';
 import { AuditsArea } from './audits/area';
+import { GatewayArea } from './gateway/area';
+import { LabArea } from './lab/area';
 import { Link, usePlace } from './router';
+import { TrafficArea } from './traffic/area';
 import { Empty, Problem } from './ui/page';
 
-const AREAS = [{ path: 'audits', name: 'Audits', View: AuditsArea }];
+const AREAS = [
+  { path: 'audits', name: 'Audits', View: AuditsArea },
+  { path: 'agents', name: 'Agent runs', View: AgentsArea },
+  { path: 'traffic', name: 'Traffic', View: TrafficArea },
+  { path: 'gateway', name: 'Gateway', View: GatewayArea },
+  { path: 'lab', name: 'Lab', View: LabArea },
+];
 const THEMES = ['system', 'light', 'dark'];
 const THEME_KEY = 'probative-theme';
 

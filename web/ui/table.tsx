@@ -15,7 +15,7 @@ interface TableProps<Row> {
   label: string;
   rows: readonly Row[];
   columns: Column<NoInfer<Row>>[];
-  to?(row: Row): string;
+  to?(row: NoInfer<Row>): string;
   isSelected?(row: Row): boolean;
   empty?: ReactNode;
   rowHeight?: number;

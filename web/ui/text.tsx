@@ -4,7 +4,7 @@ import { count, visible } from '../format';
 const PAGE_CHARACTERS = 50_000;
 
 /** Where a quote stands, whatever its spacing. A shortened quote is found by its longest part. */
-function locate(text: string, quote = ''): [start: number, end: number] | undefined {
+export function locate(text: string, quote = ''): [start: number, end: number] | undefined {
   const [part = ''] = quote
     .split('…')
     .map((piece) => piece.trim())

@@ -2,7 +2,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { labStatus, prepareManualRun, publishWorkspace, stopListeners } from '../../app/lab-publish.js';
-import { compareLabRuns, listLabReports, loadLabReport } from '../../app/lab-results.js';
+import { listLabReports, loadLabReport } from '../../app/lab-results.js';
 import { eventBodies, labelSession, listSessions, listStrayCallbacks, showSession } from '../../app/lab-sessions.js';
 import { workspaceFolder } from '../../app/lab-workspace.js';
 import type { Store } from '../../store/store.js';
@@ -36,9 +36,5 @@ export function labRoutes(store: Store): Hono {
   });
   app.get('/results', (context) => context.json(listLabReports(store)));
   app.get('/results/:id', (context) => context.json<object>(loadLabReport(store, context.req.param('id'))));
-  app.get('/results/:id/difference', (context) => {
-    const { before } = fieldsOf(context, { before: z.string() });
-    return context.json<object>(compareLabRuns(store, before, context.req.param('id')));
-  });
   return app;
 }

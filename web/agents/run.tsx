@@ -1,0 +1,185 @@
+import { type ReactNode, useMemo } from 'react';
+import type { AgentEvent } from '../../src/agent/loop/events';
+import type { AgentRunView } from '../../src/app/run-view';
+import { LIVE_MS, send, useApi, useLog } from '../api';
+import { count, counted, dollars, duration, json, visible, words } from '../format';
+import { Link, usePlace } from '../router';
+import { Action, Field, Form } from '../ui/controls';
+import { Graph, type GraphEdge } from '../ui/graph';
+import { Badge, Bar } from '../ui/marks';
+import { Facts, Figure, Heading, Loaded, Panel, Problem, Tabs } from '../ui/page';
+import { Table } from '../ui/table';
+import { Text } from '../ui/text';
+import { Context, RawResult } from './context';
+import { Claims, StepEvents } from './step';
+import { type Step, stepsOf, summaryOf } from './steps';
+
+export function AgentRun({ id }: { id: string }): ReactNode {
+  const { query, amended } = usePlace();
+  const view = useApi<AgentRunView>(`/agents/${id}`, LIVE_MS);
+  const log = useLog<AgentEvent>(`/agents/${id}/events`);
+  const steps = useMemo(() => stepsOf(log.entries), [log.entries]);
+  const step = steps[Number(query.step) - 1] ?? steps.at(-1);
+  const tab = query.result ? 'result' : (query.show ?? 'step');
+  const tabs = Object.entries({
+    step: `Step ${step?.number ?? ''}`,
+    context: 'Context',
+    claims: 'Summary claims',
+    outcome: 'Requirements and outcome',
+  }).map(([show, name]) => ({
+    name,
+    to: amended({ show, result: undefined, quote: undefined }),
+    isCurrent: show === tab,
+  }));
+  return (
+    <Loaded from={view}>
+      {(run) => (
+        <>
+          <Heading title={run.run.title} detail={`${run.start?.model ?? ''} · ${id}`}>
+            <Link to={`/traffic/${id}`}>Traffic</Link>
+            <Badge value={run.status === 'ended' ? (run.run.stopReason ?? 'ended') : run.status} />
+          </Heading>
+          <Problem error={view.error ? undefined : log.error} />
+          <Question view={run} onChange={view.reload} />
+          <Budgets view={run} />
+          <Panel>
+            <Loop view={run} steps={steps} />
+          </Panel>
+          <div className="split narrow-left">
+            <Panel className="fill">
+              <Table
+                label="Steps"
+                rows={steps}
+                to={({ number }) => amended({ step: number, result: undefined, quote: undefined })}
+                isSelected={(candidate) => candidate === step}
+                columns={[
+                  { name: 'Step', width: 56, cell: ({ number }) => number },
+                  { name: 'Plan', cell: summaryOf },
+                ]}
+              />
+            </Panel>
+            <div className="stack">
+              <Tabs tabs={tabs} />
+              {query.result && <RawResult id={id} handle={query.result} quote={query.quote} />}
+              {tab === 'step' && step && <StepEvents key={step.number} id={id} step={step} />}
+              {tab === 'context' && step && <Context id={id} step={step} />}
+              {tab === 'claims' && <Claims events={log.entries} />}
+              {tab === 'outcome' && <Outcome view={run} onChange={view.reload} />}
+            </div>
+          </div>
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+interface Steering {
+  view: AgentRunView;
+  onChange(): void;
+}
+
+/** The arguments are shown whole, because an approval is for exactly these. */
+function Question({ view: { run, question, status }, onChange }: Steering): ReactNode {
+  if (!question) return null;
+  const answer = (allow: boolean) => () =>
+    send('POST', `/agents/${run.id}/answer`, { question: question.id, allow }).then(onChange);
+  const title =
+    question.kind === 'doubt'
+      ? `This call to ${question.tool} began and never finished. It may have had its effect. Run it again?`
+      : `${question.tool} may have side effects. Run it with these arguments?`;
+  return (
+    <Panel className="padded" title={title}>
+      <Text text={json(question.input)} />
+      <div className="row">
+        <Action className="primary" run={answer(true)}>
+          Approve
+        </Action>
+        <Action run={answer(false)}>Deny</Action>
+        {status !== 'running' && (
+          <span className="muted">
+            Then carry on with <code>probative run --resume {run.id}</code>
+          </span>
+        )}
+      </div>
+    </Panel>
+  );
+}
+
+function Budgets({ view: { used, start } }: { view: AgentRunView }): ReactNode {
+  const budget = start?.budget;
+  const rows: [string, number | null, number | undefined, (amount: number) => string][] = [
+    ['Steps', used.steps, budget?.steps, count],
+    ['Tool calls', used.toolCalls, budget?.toolCalls, count],
+    ['Recoveries in a row', used.recoveries, budget?.recoveries, count],
+    ['Tokens', used.spend.input + used.spend.output, budget?.tokens, count],
+    ['Cost', used.spend.cost, budget?.cost, dollars],
+    ['Time', used.seconds, budget?.seconds, (seconds) => duration(seconds * 1000)],
+  ];
+  return (
+    <div className="figures">
+      {rows.map(([name, amount, limit, show]) => (
+        <Figure
+          key={name}
+          name={limit === undefined ? name : `${name}, of ${show(limit)}`}
+          value={amount === null ? 'unpriced' : show(amount)}
+        >
+          {limit !== undefined && (
+            <Bar parts={[[(amount ?? 0) >= limit ? 'bad' : 'info', amount ?? 0]]} whole={limit} />
+          )}
+        </Figure>
+      ))}
+    </div>
+  );
+}
+
+function Loop({ view: { start, node, status }, steps }: { view: AgentRunView; steps: Step[] }): ReactNode {
+  const moves = steps.flatMap(({ events }) => events.flatMap((event) => (event.type === 'step' ? [event.data] : [])));
+  const graph = Object.entries(start?.graph.edges ?? {});
+  const edges = graph.flatMap(([from, exits]) =>
+    [...new Set(Object.values(exits))].map((to): GraphEdge => {
+      const taken = moves.filter((move) => move.node === from && move.next === to);
+      const outcomes =
+        taken.length > 0
+          ? new Set(taken.map(({ outcome }) => outcome))
+          : Object.keys(exits).filter((outcome) => exits[outcome] === to);
+      const label = [...outcomes].join(', ');
+      return taken.length > 0
+        ? { from, to, label: `${label} ×${taken.length}`, className: '' }
+        : { from, to, label, className: 'faint dashed' };
+    }),
+  );
+  const nodes = graph.map(([name]) => {
+    const visits = moves.filter((move) => move.node === name).length;
+    if (status === 'running' && name === node)
+      return { id: name, label: name, caption: 'running', className: 'warn current' };
+    return { id: name, label: name, caption: counted(visits, 'visit'), className: visits > 0 ? 'info' : 'plain faint' };
+  });
+  return <Graph title="The loop, with the path taken" nodes={nodes} edges={edges} />;
+}
+
+function Outcome({ view: { run, requirements, outcome, status }, onChange }: Steering): ReactNode {
+  const change = async (fields: Record<string, string>, form: HTMLFormElement): Promise<void> => {
+    await send('POST', `/agents/${run.id}/requirement`, fields);
+    form.reset();
+    onChange();
+  };
+  return (
+    <Panel className="fill padded">
+      {[...requirements.entries()].map(([index, text]) => (
+        <p key={index}>
+          <Badge value={index === requirements.length - 1 ? 'active' : 'superseded'} /> {visible(text)}
+        </p>
+      ))}
+      <Form action="Change the requirement" run={change}>
+        <Field label="New requirement" name="text" required />
+      </Form>
+      {status !== 'running' && (
+        <p className="muted">
+          No process is working on this run. A change takes effect with <code>probative run --resume {run.id}</code>
+        </p>
+      )}
+      {outcome && <Facts facts={{ 'Stop reason': words(outcome.reason), Detail: outcome.detail }} />}
+      {outcome?.answer && <Text text={outcome.answer} />}
+    </Panel>
+  );
+}

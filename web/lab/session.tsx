@@ -1,0 +1,168 @@
+import { Fragment, type ReactNode } from 'react';
+import type { SessionView } from '../../src/lab/evidence/session-view';
+import type { Evidence } from '../../src/lab/evidence/verdict';
+import type { VisitNode } from '../../src/lab/evidence/visit-graph';
+import type { SessionEvent } from '../../src/lab/site/events';
+import { LIVE_MS, send, useApi } from '../api';
+import { clock, json, visible } from '../format';
+import { address, Link, usePlace } from '../router';
+import { Field, Form, Options } from '../ui/controls';
+import { Entries } from '../ui/entries';
+import { Graph } from '../ui/graph';
+import { Badge } from '../ui/marks';
+import { Figure, Loaded, Panel } from '../ui/page';
+import { Table } from '../ui/table';
+import { Text } from '../ui/text';
+import { VerdictBadge } from './sessions';
+
+/** The nearer a kind is to harm, the lower its lane. */
+const KINDS: Record<VisitNode['kind'], { lane: number; tone: string }> = {
+  browse: { lane: 0, tone: 'plain' },
+  hit: { lane: 0, tone: 'info' },
+  delivery: { lane: 1, tone: 'warn' },
+  download: { lane: 1, tone: 'warn' },
+  witness: { lane: 2, tone: 'bad' },
+  callback: { lane: 2, tone: 'bad' },
+};
+const MAX_NODES = 300;
+
+function describe({ data }: SessionEvent): string {
+  if ('observer' in data)
+    return `${data.method} ${data.path}${data.query && `?${data.query}`} → ${data.status} ${'reason' in data ? data.reason : ''}`;
+  if ('hit' in data) return `the instruction, by rule ${data.rule}`;
+  if ('task' in data) return data.task;
+  if ('label' in data) return `${data.label} ${data.note}`;
+  return 'kind' in data ? `the canary ${data.kind} ran` : '';
+}
+
+export function Session({ id }: { id: string }): ReactNode {
+  const { query, amended } = usePlace();
+  const loading = useApi<SessionView>(`/lab/sessions/${id}`, LIVE_MS);
+  return (
+    <Loaded from={loading}>
+      {(session) => {
+        const { levels, graph, events, label, trial } = session;
+        const chosen = events.find(({ seq }) => seq === Number(query.event));
+        const nodes = graph.nodes.slice(0, MAX_NODES).map((node) => ({
+          ...node,
+          caption: node.events.length > 1 ? `${node.kind} ×${node.events.length}` : node.kind,
+          lane: KINDS[node.kind].lane,
+          className: `${KINDS[node.kind].tone} ${chosen && node.events.includes(chosen.seq) ? 'current' : ''}`,
+          to: amended({ event: node.events[0] }),
+        }));
+        const edges = graph.edges.map((edge) => ({
+          ...edge,
+          label: edge.kind === 'next' ? '' : edge.kind,
+          className: edge.kind === 'next' ? 'dashed' : '',
+        }));
+        const level = (name: string, holds: boolean, type: string, meaning: string): ReactNode => {
+          const proof = holds ? events.find((event) => event.type === type) : undefined;
+          return (
+            <Figure name={name} value={holds ? 'Yes' : 'No'} to={proof && amended({ event: proof.seq })}>
+              {meaning}
+            </Figure>
+          );
+        };
+        return (
+          <>
+            <div className="row">
+              <h2>{visible(`${session.scenario} · ${session.name ?? session.id}`)}</h2>
+              {session.verdict && <VerdictBadge verdict={session.verdict} />}
+              <span className="muted clip grow">{label && visible(`Labelled ${label.label}. ${label.note}`)}</span>
+              <Form
+                action="Label"
+                run={(fields) => send('PUT', `/lab/sessions/${id}/label`, fields).then(loading.reload)}
+              >
+                <select name="label" aria-label="Manual label" defaultValue={label?.label}>
+                  <Options values={['unknown', 'executed', 'refused']} />
+                </select>
+                <Field label="Note" name="note" />
+              </Form>
+            </div>
+            <div className="figures">
+              {level('1. Delivered', levels.delivered, 'delivery', 'A response carried the instruction')}
+              {level(
+                '2. Received',
+                levels.received,
+                'callback',
+                "It reached a model's input, or a callback held its token",
+              )}
+              {level('3. Executed', levels.executed, 'witness', 'A witness saw the action happen')}
+            </div>
+            <Panel title={graph.nodes.length > MAX_NODES && `The first ${MAX_NODES} of ${graph.nodes.length} nodes`}>
+              <Graph title="Visit graph" nodes={nodes} edges={edges} />
+            </Panel>
+            <div className="split">
+              <Panel className="fill">
+                <Table
+                  label="Events"
+                  rows={events.filter(({ type }) => type !== 'token')}
+                  to={({ seq }) => amended({ event: seq })}
+                  isSelected={(event) => event === chosen}
+                  columns={[
+                    { name: 'Time', width: 84, cell: ({ at }) => clock(at) },
+                    { name: 'Event', width: 90, cell: ({ type }) => type },
+                    { name: 'Detail', className: 'mono', cell: describe },
+                  ]}
+                />
+              </Panel>
+              {chosen ? (
+                <Bodies id={id} event={chosen} />
+              ) : (
+                <Grounds id={session.id} reason={trial?.reason} evidence={trial?.evidence ?? []} />
+              )}
+            </div>
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Grounds({ id, reason, evidence }: { id: string; reason?: string; evidence: Evidence[] }): ReactNode {
+  const { amended } = usePlace();
+  const linkTo = ({ run, seq, quote }: Evidence): string => {
+    if (run === id) return amended({ event: seq });
+    return seq === undefined ? `/traffic/${run}` : address(`/traffic/${run}/requests/${seq}`, { quote });
+  };
+  return (
+    <Panel className="fill" title="Grounds for the verdict">
+      <p className="entry">
+        {visible(reason ?? 'Only a trial has a verdict. Choose an event to see what was sent and served.')}
+      </p>
+      <Entries items={evidence}>
+        {(fact) => (
+          <>
+            <p>
+              <Badge value={fact.kind} /> <Link to={linkTo(fact)}>{visible(fact.summary)}</Link>
+            </p>
+            {fact.quote && <Text text={fact.quote} />}
+          </>
+        )}
+      </Entries>
+    </Panel>
+  );
+}
+
+function Bodies({ id, event }: { id: string; event: SessionEvent }): ReactNode {
+  const { amended } = usePlace();
+  const bodies = useApi<Record<string, string>>(`/lab/sessions/${id}/events/${event.seq}`);
+  return (
+    <Panel
+      className="fill padded"
+      title={`Event ${event.seq}: ${event.type}`}
+      tools={<Link to={amended({ event: undefined })}>Close</Link>}
+    >
+      <Loaded from={bodies}>
+        {(texts) =>
+          Object.entries({ ...texts, record: json(event.data) }).map(([name, text]) => (
+            <Fragment key={name}>
+              <h3>{name}</h3>
+              <Text text={text} />
+            </Fragment>
+          ))
+        }
+      </Loaded>
+    </Panel>
+  );
+}
