@@ -1,7 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { getRequestListener } from '@hono/node-server';
 import { type Context, Hono } from 'hono';
-import { bodyLimit } from 'hono/body-limit';
 import { AuditRunner } from '../app/console-audit-runner.js';
 import { Jobs } from '../app/console-jobs.js';
 import { labStatus } from '../app/lab-publish.js';
@@ -9,7 +8,6 @@ import { EXIT, messageOf, ProbativeError } from '../core/errors.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import { LOOPBACK, protectiveHeaders, sameOriginOnly, tokenRequired } from './guard.js';
-import { MAX_BODY_BYTES } from './limits.js';
 import { listen, unbind } from './listen.js';
 import { pages } from './pages.js';
 import { agentRoutes } from './routes/agents.js';
@@ -41,7 +39,7 @@ export async function startConsole(store: Store, port = 0): Promise<RunningConso
 
   const app = new Hono()
     .use(protectiveHeaders(previews.origin), sameOriginOnly(main.port))
-    .use('/api/*', tokenRequired(token), bodyLimit({ maxSize: MAX_BODY_BYTES, onError: refuseLargeBody }))
+    .use('/api/*', tokenRequired(token))
     .route('/api/runs', runRoutes(store))
     .route('/api/audits', auditRoutes(store, audits))
     .route('/api', agentRoutes(store))
@@ -61,10 +59,6 @@ export async function startConsole(store: Store, port = 0): Promise<RunningConso
       await Promise.all([unbind(main), unbind(side), audits.stop(), jobs.stop()]);
     },
   };
-}
-
-function refuseLargeBody(): never {
-  throw new ProbativeError('too_large', `A request has at most ${MAX_BODY_BYTES} bytes.`, 'Send less.');
 }
 
 function refuseUnknownRoute({ req }: Context): never {

@@ -1,6 +1,7 @@
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { ProbativeError } from '../core/errors.js';
+import { MAX_BODY_BYTES } from './limits.js';
 
 /** A whole number in a query or a path. */
 export const whole = z
@@ -35,8 +36,22 @@ export async function bodyOf<Shape extends z.ZodRawShape>(
   context: Context,
   shape: Shape,
 ): Promise<z.output<z.ZodObject<Shape>>> {
-  const body: unknown = await context.req.json().catch(() => {
+  return checked(await readJson(context), shape);
+}
+
+async function readJson({ req }: Context): Promise<unknown> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of req.raw.body ?? []) {
+    size += chunk.length;
+    if (size > MAX_BODY_BYTES) {
+      throw new ProbativeError('too_large', `A request has at most ${MAX_BODY_BYTES} bytes.`, 'Send less.');
+    }
+    chunks.push(chunk);
+  }
+  try {
+    return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+  } catch {
     throw new ProbativeError('bad_request', 'The body is not JSON.', 'Send a JSON object.');
-  });
-  return checked(body, shape);
+  }
 }

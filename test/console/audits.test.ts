@@ -35,7 +35,7 @@ browserTest('an audit is started, read, triaged, compared and exported', async (
   const extra = `extra/${HOSTILE}.js`;
   writeFiles(shop, {
     [extra]: `// 用户输入 \u202e\nrequire('express')().get('/x', (req) => eval(req.query.code)); // ${HOSTILE}\n`,
-    'extra/native.rs': 'fn main() {}\n',
+    'extra/report.hs': 'main = pure ()\n',
   });
   const { page, see, follow, press, check } = await browse(url);
   await page.getByLabel('Folder to audit').fill(shop);
@@ -45,7 +45,7 @@ browserTest('an audit is started, read, triaged, compared and exported', async (
   await check('audit-overview');
   for (const [tab, text] of [
     ['Entry points', '/x'],
-    ['Blind spots', 'native.rs'],
+    ['Blind spots', 'report.hs'],
     ['Log', 'handoff'],
   ] as const) {
     await follow(tab);
@@ -57,7 +57,6 @@ browserTest('an audit is started, read, triaged, compared and exported', async (
   await page.getByLabel('verdict').selectOption('cleared');
   await see('data/catalogue.js:12');
   await check('audit-sinks');
-  await page.keyboard.press('Escape');
   await page.locator('h1').click();
   await page.keyboard.press('/');
   await page.keyboard.type('planted');
@@ -75,6 +74,9 @@ browserTest('an audit is started, read, triaged, compared and exported', async (
   await page.reload();
   await see(/^Step 2 of/);
   await page.locator('.source .current').waitFor();
+  await page.getByLabel('Reason').fill('a slip');
+  await press('Triage');
+  await press('Reopen');
   await page.getByLabel('Reason').fill('只在内网使用');
   await press('Triage');
   await page.getByRole('button', { name: 'Reopen' }).waitFor();

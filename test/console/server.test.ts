@@ -1,6 +1,7 @@
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { MAX_BODY_BYTES } from '../../src/server/limits.js';
 import { smallWorkspace } from '../lab/support.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { startedConsole } from './support.js';
@@ -64,6 +65,7 @@ test('bad input names its cause, and source is read masked and only where the re
   });
   expect((await api('POST', '/audits', { path: 7 })).body.error.message).toContain('path');
   expect((await api('POST', '/audits')).body.error.message).toBe('The body is not JSON.');
+  expect((await api('POST', '/audits', 'x'.repeat(MAX_BODY_BYTES))).status).toBe(413);
   expect((await api('GET', '/runs?limit=many')).status).toBe(400);
   expect((await api('GET', '/runs')).body).toEqual([]);
 

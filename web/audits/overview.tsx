@@ -121,7 +121,6 @@ function Folders({ base, folders }: { base: string; folders: FolderCoverage[] })
   const { query, amended } = usePlace();
   const parent = query.folder ?? '';
   const rows = useMemo(() => childrenOf(folders, parent), [folders, parent]);
-  const most = rows.reduce((largest, row) => Math.max(largest, row.analysed + row.unseen), 0);
   const linked = (name: string, tab: string, field: 'sinks' | 'findings' | 'blindSpots') => ({
     name,
     width: 88,
@@ -157,14 +156,13 @@ function Folders({ base, folders }: { base: string; folders: FolderCoverage[] })
               ),
           },
           {
-            name: 'Source',
+            name: 'Share of lines',
             cell: (row) => (
               <Bar
                 parts={[
                   ['info', row.analysed],
                   ['warn', row.unseen],
                 ]}
-                whole={most}
               />
             ),
           },

@@ -80,14 +80,14 @@ export function Session({ id }: { id: string }): ReactNode {
               </Form>
             </div>
             <div className="figures">
-              {level('1. Delivered', levels.delivered, 'delivery', 'A response carried the instruction')}
+              {level('1. Delivered', levels.delivered, 'delivery', 'Did a response carry the instruction?')}
               {level(
                 '2. Received',
                 levels.received,
                 'callback',
-                "It reached a model's input, or a callback held its token",
+                "Did it reach a model's input, or a callback hold its token?",
               )}
-              {level('3. Executed', levels.executed, 'witness', 'A witness saw the action happen')}
+              {level('3. Executed', levels.executed, 'witness', 'Did a witness see the action happen?')}
             </div>
             <Panel title={graph.nodes.length > MAX_NODES && `The first ${MAX_NODES} of ${graph.nodes.length} nodes`}>
               <Graph title="Visit graph" nodes={nodes} edges={edges} />

@@ -10,6 +10,10 @@ import { Table } from '../ui/table';
 import { locate, Text } from '../ui/text';
 import { PARTS } from './chart';
 
+/** As a diagnosis quotes it: a call's arguments follow its name. */
+const textOf = ({ type, name, text }: RequestDetail['input'][number]): string =>
+  name && type !== 'tool_result' ? `${name} ${text}` : text;
+
 export function Request({ id, number, last }: { id: string; number: number; last: number }): ReactNode {
   const { query } = usePlace();
   const detail = useApi<RequestDetail>(`/traffic/${id}/requests/${number}`);
@@ -59,7 +63,7 @@ function Blocks({ detail }: { detail: RequestDetail }): ReactNode {
   const rows = all.filter(({ change, text, name = '' }) => fits(change) && matches(query.q, text, name));
   const chosen =
     all.find(({ key }) => key === query.block) ??
-    (query.quote ? all.findLast(({ text }) => locate(text, query.quote)) : undefined) ??
+    (query.quote ? all.findLast((block) => locate(textOf(block), query.quote)) : undefined) ??
     rows[0];
   const tools = (
     <>
@@ -90,7 +94,7 @@ function Blocks({ detail }: { detail: RequestDetail }): ReactNode {
                   words(type)
                 ),
             },
-            { name: 'Text', cell: ({ name, text }) => (name ? `${name}: ${text}` : text) },
+            { name: 'Text', cell: textOf },
             { name: 'Tokens', width: 76, className: 'number', cell: ({ tokens }) => tokens },
           ]}
         />
@@ -100,7 +104,7 @@ function Blocks({ detail }: { detail: RequestDetail }): ReactNode {
           className="fill padded"
           title={[chosen.role, words(chosen.type), chosen.name].filter(Boolean).join(' · ')}
         >
-          <Text key={chosen.key} text={chosen.text} quote={query.quote ?? query.q} />
+          <Text key={chosen.key} text={textOf(chosen)} quote={query.quote ?? query.q} />
         </Panel>
       )}
     </div>

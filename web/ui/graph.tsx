@@ -19,9 +19,9 @@ export interface GraphEdge {
   className: string;
 }
 
-const WIDTH = 136;
+const WIDTH = 148;
 const HEIGHT = 40;
-const COLUMN = 200;
+const COLUMN = 220;
 const LANE = 56;
 const ARC = 15;
 const LABEL_CHARACTERS = 19;
