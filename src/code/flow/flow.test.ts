@@ -101,6 +101,16 @@ describe('verdicts', () => {
     await inHandler(`exec(require('config').get('command')); // undecided\nexec(process.env.COMMAND); // undecided`);
   });
 
+  test('what a library makes of a number is not a number, and a response is not its address', async () => {
+    await inHandler(`exec(require('names').find(Number(process.pid))); // undecided
+      const reply = await fetch(input); // flaw: server-side-request-forgery
+      exec(await reply.text()); // undecided`);
+  });
+
+  test('a handler that is given to a router which we do not know still gets a request', async () => {
+    await inHandler('', `require('other-router').serve((req, res) => exec(req.query.a)); ${BAD}`);
+  });
+
   test('a flag that another request can set does not make a branch dead', async () => {
     await inHandler(
       `if (enabled) exec(input); ${BAD}`,

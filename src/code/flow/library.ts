@@ -33,6 +33,7 @@ import { namedObject, symbolValue } from './names.js';
 import { judgeCheck, judgeSink } from './sinks.js';
 import { errorValue } from './statements.js';
 import { renderTemplate } from './templates.js';
+import { libraryObject, likelyTypes } from './types.js';
 import {
   addMarks,
   type Closure,
@@ -312,8 +313,12 @@ function finishCall(
           ? changeMark(mark, { clears: mark.clears & ~restored, traits: mark.traits & ~lost })
           : mark,
       );
-    } else if (!pure && !marks.some((mark) => mark.origin === 'unknown' && !(mark.traits & TRAIT.parameter)))
+    } else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request')) {
+      // A response is the other server's data, not the address that asked for it.
+      marks = [unknownMark(name)];
+    } else if (!pure && !marks.some((mark) => mark.origin === 'unknown' && mark.traits === 0 && mark.clears === 0)) {
       marks = joinMarks(marks, [unknownMark(name)]);
+    }
   }
   for (const rule of rules.sanitizers)
     if (applies(machine, rule, call)) marks = sanitised(marks, categories.mask(rule.clears), name);
@@ -412,9 +417,13 @@ function runCallbacks(machine: Machine, call: Call, result: Value): readonly Mar
   const given = call.name === 'start' ? operandsOf(call) : argumentsOf(call);
   for (const closure of given.flatMap((value) => callbacksIn(machine, value))) {
     if (machine.wiring && !closure.file.facts.functions[closure.index]?.registers) continue;
-    const args = closure.ir.parameters.map(({ name }) =>
-      ERROR_PARAMETER.test(sourceName(name)) ? errorValue(machine) : result,
-    );
+    if (machine.handlers.has(closure.ir)) continue;
+    const likely = likelyTypes(closure);
+    const args = closure.ir.parameters.map(({ name }, position) => {
+      const type = likely?.[position];
+      if (type) return libraryObject(machine, closure.file.rules.symbols.resolve(type));
+      return ERROR_PARAMETER.test(sourceName(name)) ? errorValue(machine) : result;
+    });
     const returned = machine.maybe(() => callClosures(machine, [closure], machine.call(closure.ir.name, args)));
     marks = joinMarks(marks, deepMarks(returned, 2));
   }

@@ -77,6 +77,8 @@ export class Machine {
   readonly assured: Cell;
   readonly catchers: Target[] = [];
   readonly flags = new Set<string>();
+  /** Functions that are analysed as entry points, and so need not be as the callbacks of a router. */
+  readonly handlers = new Set<FunctionIR>();
   /** The functions that may register routes, and those that call them. */
   readonly leadsToRoutes = new Set<string>();
   recorder = new Recorder();

@@ -1,6 +1,5 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
 import { ConductRecorder } from '../checks/routes/conduct.js';
-import { sourceName } from '../ir/builder.js';
 import type { FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
 import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION } from '../limits.js';
@@ -17,7 +16,7 @@ import type { LoadedFile } from './program.js';
 import { type FileRecord, Recorder } from './recorder.js';
 import { Repeats } from './repeats.js';
 import { runBody } from './statements.js';
-import { boundValue, unknownParameters } from './types.js';
+import { boundValue, likelyTypes, unknownParameters } from './types.js';
 import { type Closure, join, NULL, opaque, type ProjectClass, shaped, type Value } from './values.js';
 
 export interface Invocation {
@@ -244,7 +243,9 @@ function runAlone(run: FileRun, index: number, make: () => Closure): void {
     : undefined;
   asRoot(run, index, { entry }, () => {
     const closure = make();
-    const bindings = isApi ? ir.parameters.map((): Binding => 'input') : likelyBindings(file, ir);
+    const bindings = isApi
+      ? ir.parameters.map((): Binding => 'input')
+      : likelyTypes(closure)?.map((type) => ({ type }));
     if (bindings) invoke(machine, closure, bindings, new Map());
     else
       callClosures(
@@ -254,17 +255,6 @@ function runAlone(run: FileRun, index: number, make: () => Closure): void {
         true,
       );
   });
-}
-
-/** A function with a handler's parameters is taken for one, so that a router which we do not know hides nothing. */
-function likelyBindings({ rules }: LoadedFile, { parameters }: FunctionIR): Binding[] | undefined {
-  const likely = rules.likelyHandlers.find((rule) =>
-    rule.parameters.every((pattern, position) => {
-      const parameter = parameters[position];
-      return parameter !== undefined && rules.matches(pattern, sourceName(parameter.name));
-    }),
-  );
-  return likely?.types.map((type) => ({ type }));
 }
 
 function noteLeftInput(run: FileRun, start: Checkpoint): void {

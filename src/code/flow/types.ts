@@ -88,3 +88,12 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
   if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
   return object ? applyType(machine, object, withMarks(object, marks)) : opaque(marks);
 }
+
+/** A function with a handler's parameters is taken for one, so that a router which we do not know hides nothing. */
+export function likelyTypes({ file: { rules }, ir: { parameters } }: Closure): string[] | undefined {
+  const fits = (pattern: string, position: number): boolean => {
+    const parameter = parameters[position];
+    return parameter !== undefined && rules.matches(pattern, sourceName(parameter.name));
+  };
+  return rules.likelyHandlers.find((rule) => rule.parameters.every(fits))?.types;
+}

@@ -71,7 +71,10 @@ export function startUp(machine: Machine): StartUp {
       file.facts.entries.map((entry) => declaredEntry(machine, file, entry, prefixes, run)),
     );
     machine.wiring = undefined;
-    result.entries.push(...routes.placed().map(wiredEntry), ...declared);
+    const placed = routes.placed();
+    for (const closure of placed.flatMap(({ route }) => closureOf(route.handler) ?? []))
+      machine.handlers.add(closure.ir);
+    result.entries = [...result.entries, ...placed.map(wiredEntry), ...declared];
     result.digests.set(language, digestOf(machine, language, files));
   }
   result.blindSpots = machine.recorder.toRecord().blindSpots;

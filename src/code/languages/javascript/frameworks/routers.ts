@@ -153,6 +153,10 @@ function use(call: WiringCall, router: Value, wiring: Wiring): Value {
     (wiring.symbolOf(value) === undefined && !wiring.functionOf(value));
   const middleware = given.filter((value) => !isRouter(value));
   const children = given.filter(isRouter);
+  // A function that takes no `next` answers every request under its path.
+  const answers =
+    paths.length > 0 && call.symbol === 'express.use' && wiring.functionOf(given.at(-1))?.ir.parameters.length === 2;
+  if (answers) return addRoute(call, 'express', ['all'], call.args, wiring) ?? router;
   for (const prefix of paths.length > 0 ? paths : ['']) {
     for (const child of children) wiring.mount(router, child, prefix, middleware);
     if (children.length === 0)
