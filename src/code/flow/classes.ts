@@ -272,11 +272,13 @@ export function overriding(machine: Machine, made: ProjectClass, name: string): 
   const { language } = part.file;
   const below = part.ir.structural ? undefined : descendants(machine, made.name, part.file);
   if (below?.size === 0) return [];
-  const candidates = machine.program.methodsNamed(name, language);
-  const references = candidates.flatMap(({ file, index }) => {
-    const owner = file.facts.functions[index]?.owner;
-    return owner !== undefined && (below?.has(file.functionId(owner)) ?? true) ? [{ file, index: owner }] : [];
-  });
+  const hasMethod = ({ file, index }: Reference): boolean =>
+    file.facts.functions.some((facts) => facts.owner === index && facts.method && facts.name === name);
+  const references = below
+    ? [...below.values()].filter(hasMethod)
+    : machine.program
+        .methodsNamed(name, language)
+        .map(({ file, index }) => ({ file, index: file.facts.functions[index]?.owner ?? 0 }));
   if (references.length > MAX_CALL_TARGETS * 2) return 'too many';
   const required = part.ir.methods.map((index) => part.file.ir.functions[index]?.name ?? '');
   const implementsIt = (other: ProjectClass): boolean =>
