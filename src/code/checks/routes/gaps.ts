@@ -19,8 +19,32 @@ export interface Gap {
   witness: Route | undefined;
 }
 
+/** With more guesses than this, and more than there are guarded routes, the project's way of guarding was not seen. */
+const MAX_SEPARATE_GUESSES = 6;
+
+/** `groups` holds the routes of each handler's file. Many guesses are one doubt about the project, and give one gap. */
+export function gapsOf(
+  routes: readonly Route[],
+  groups: ReadonlyMap<string, Route[]>,
+  guarded: readonly Route[],
+): Map<Route, Gap> {
+  const gaps = new Map<Route, Gap>();
+  const siblingsOf = (route: Route): Route[] => groups.get(route.handler.file) ?? [];
+  for (const route of routes) {
+    const gap = gapOf(route, siblingsOf(route), guarded[0]);
+    if (gap) gaps.set(route, gap);
+  }
+  const guesses = [...gaps].filter(([route]) => !siblingsOf(route).some((sibling) => sibling.guarded));
+  const [first, ...others] = guesses;
+  if (first && guesses.length > Math.max(MAX_SEPARATE_GUESSES, guarded.length)) {
+    first[1].note += `, and the same holds for ${others.length} more routes`;
+    for (const [route] of others) gaps.delete(route);
+  }
+  return gaps;
+}
+
 /** `siblings` include the route itself. `example` is any guarded route of the project. */
-export function gapOf(route: Route, siblings: readonly Route[], example: Route | undefined): Gap | undefined {
+function gapOf(route: Route, siblings: readonly Route[], example: Route | undefined): Gap | undefined {
   const { words, label, conduct, point } = route;
   if (!route.open || MEANT_FOR_ANYONE.test(words) || point.path === '/' || isLogin(route)) return undefined;
   const guarded = siblings.filter((sibling) => sibling.guarded);

@@ -7,7 +7,7 @@ import type { Notice } from '../notice.js';
 import { flawOfNotice } from '../notice-flaws.js';
 import { TOPIC } from '../topics.js';
 import { wordsOf } from '../words.js';
-import { gapOf } from './gaps.js';
+import { gapsOf } from './gaps.js';
 import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
 
 interface Placed {
@@ -30,12 +30,13 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
   for (const route of routes) if (!MEANT_FOR_ANYONE.test(route.words)) append(groups, route.handler.file, route);
   const hasAccounts = guarded.length > 0 || routes.some(isLogin);
   const guardsEachRoute = hasAccounts && !(projectTopics & TOPIC.globalGuard);
+  const gaps = guardsEachRoute ? gapsOf(routes, groups, guarded) : undefined;
   const found: Placed[] = [];
   for (const route of routes) {
     const { lookup, upload, privilege } = route.conduct;
     const isRestricted =
       route.topics & TOPIC.authorisation || FOR_STAFF.test(wordsOf(`${route.words} ${route.handler.file}`));
-    const gap = guardsEachRoute ? gapOf(route, groups.get(route.handler.file) ?? [], guarded[0]) : undefined;
+    const gap = gaps?.get(route);
     const needsOwner = hasAccounts && !isRestricted && !isLogin(route) && !MEANT_FOR_ANYONE.test(route.words);
     if (gap) found.push(atRoute(route, 'missing_authentication', gap.note, gap.confidence, gap.witness));
     else if (lookup && needsOwner && (changesData(route) || (route.guarded && !PUBLISHED.test(route.words))))

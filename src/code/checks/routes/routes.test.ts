@@ -88,3 +88,15 @@ test('a form that trusts a session cookie needs a CSRF defence', async () => {
   await check({ 'app.js': `${EXPRESS}${form} // flaw: csrf-protection-off` });
   await check({ 'app.js': `${EXPRESS}app.use(require('csurf')());\n${form}` });
 });
+
+test('many routes with no guard in sight are one finding', async () => {
+  const routes = Array.from(
+    { length: 8 },
+    (_, index) => `app.delete('/kind${index}', async (req, res) => res.json(await Order.deleteMany({})));`,
+  );
+  const { flaws } = await check({
+    'guarded.js': `${EXPRESS}app.get('/orders', requireAuth, (req, res) => res.json([]));`,
+    'open.js': `${EXPRESS}${routes[0]} // flaw: missing-authentication\n${routes.slice(1).join('\n')}`,
+  });
+  expect(flaws[0]?.message).toContain('7 more routes');
+});
