@@ -12,7 +12,7 @@ import { callTool, type Script } from './support/model-server/index.mjs';
 import { scratchModelServer } from './support/model-server/scratch.js';
 import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
 
-/** Six items, since no item spans two folders. */
+/** Six items, since no item spans two top-level folders. */
 const SIX = Object.fromEntries([...'abcdef'].map((name) => [`${name}/app.js`, expressApp(flawedRoute(name))] as const));
 
 async function setUp(script: Script, files = SIX) {

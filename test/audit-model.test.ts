@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { ModelAuditRequest } from '../src/app/audit-model.js';
 import { renderReport } from '../src/audit/report/render.js';
-import { places } from './support/audit.js';
+import { expressApp, places } from './support/audit.js';
 import { APP, auditWith, cite, flaw, OWNERSHIP, playing, roleOf, submit } from './support/audit-model.js';
 import { commitAll, gitIn } from './support/git.js';
 import { callTool, type Script } from './support/model-server/index.mjs';
@@ -205,6 +205,30 @@ describe('recon with a model', () => {
     ].join('\n'),
   };
   const at = (line: number) => cite('router.lua', line, files);
+
+  it('follows a home-made router to its table, and gives the analyst the handler that it found', async () => {
+    const project = {
+      'app.js': expressApp(
+        "const { load } = require('table-loader');",
+        "app.post('/rpc', (req, res) => load('./table')[req.body.action](req.body, res));",
+      ),
+      'rpc/table.js': "module.exports = {\n  refund: require('./refund').refund,\n};\n",
+      'rpc/refund.js': 'exports.refund = function refund(body) {\n  return body.amount;\n};\n',
+    };
+    const handler = cite('rpc/refund.js', 1, project);
+    const entry = { ...cite('rpc/table.js', 2, project), type: 'rpc', path: 'refund', handler };
+    const { report, server } = await audited(
+      playing({
+        recon: ({ turn }) =>
+          turn === 0
+            ? callTool('grep', { pattern: 'refund' })
+            : callTool('submit_map', { entry_points: [entry], sinks: [] }),
+      }),
+      project,
+    );
+    expect(report.project_map.entry_points.at(-1)).toMatchObject({ type: 'rpc', handler: { file: 'rpc/refund.js' } });
+    expect(server.requests.at(-1)?.text).toMatch(/entry_point rpc\/table.js:2 rpc refund.*return body.amount/s);
+  });
 
   it('adds what the file bears out, counts it apart, and queues it', async () => {
     const additions = {

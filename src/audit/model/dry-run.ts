@@ -1,7 +1,5 @@
 // The queue and its price, with no request.
 import { NO_USAGE, type Usage } from '../../agent/model/usage.js';
-import { otherLanguageOf } from '../../code/files/kinds.js';
-import { languageOfPath } from '../../code/languages/extensions.js';
 import { MAX_LINE_CHARACTERS } from '../../code/tools/limits.js';
 import { countTokens } from '../../core/tokens.js';
 import type { Outcome, Reviewer } from '../orchestrator.js';
@@ -58,10 +56,9 @@ export function dryRun(before: Outcome, near: Neighbours, pricing?: Pricing): Re
 }
 
 /** Lines are cut as a model would be shown them, so that one long line of data does not swell the total. */
-function repositoryTokens({ source: { snapshot } }: Neighbours): number {
+function repositoryTokens({ source: { snapshot, files } }: Neighbours): number {
   const longLine = new RegExp(`^(.{${MAX_LINE_CHARACTERS}}).+`, 'gm');
-  const sources = snapshot.files.filter(({ path }) => languageOfPath(path) ?? otherLanguageOf(path));
-  return sum(sources.map(({ path }) => countTokens(snapshot.text(path).replace(longLine, '$1'))));
+  return sum(files.map(({ path }) => countTokens(snapshot.text(path).replace(longLine, '$1'))));
 }
 
 function sum(numbers: readonly number[]): number {

@@ -4,12 +4,19 @@ export const MAX_SLICE_TOKENS = 6000;
 /** A subject's own code is cut into parts of this size, which leaves each part room for what it calls. */
 export const MAX_PART_TOKENS = 4000;
 /** Subjects with code of their own in one item. More would thin the model's attention. */
-export const MAX_UNITS_PER_ITEM = 12;
+export const MAX_UNITS_PER_ITEM = 16;
 /** Calls followed from a handler when its slice is cut. */
 export const MAX_CALLEE_DEPTH = 4;
 export const MAX_CALLERS_SLICED = 3;
 /** A direct callee of this size or less is shown to every item that calls it. A larger one is shown once. */
 export const MAX_REPEATED_TOKENS = 250;
+/**
+ * In a repository with more lines of source than this, a slice holds only small direct neighbours, each once. Deeper
+ * calls there lead into shared machinery, which most items do not need and any can read.
+ */
+export const LARGE_REPOSITORY_LINES = 50_000;
+/** An item with fewer tokens than this also takes subjects from the next folder. */
+export const SMALL_ITEM_TOKENS = 3000;
 /** Lines each way around a subject that lies in top-level code, or in a function too long to show. */
 export const WINDOW_LINES = 20;
 export const MAX_FUNCTION_LINES = 120;

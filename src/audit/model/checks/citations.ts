@@ -43,10 +43,8 @@ function isQuoteOf(quote: string, line: string): boolean {
 
 /** False for a line that holds only a comment or a docstring. Where no grammar applies, its first characters decide. */
 export async function isCode(snapshot: Snapshot, file: string, line: number): Promise<boolean> {
-  const text = snapshot.text(file);
-  const lines = splitLines(text);
-  const kind = fileKindOf(file);
-  const root = kind?.grammar && !kind.translated ? (await parseText(kind.grammar, text)).root : undefined;
+  const lines = splitLines(snapshot.text(file));
+  const root = await treeOf(snapshot, file);
   const own = lines[line - 1] ?? '';
   if (!root) return !COMMENT_START.test(own);
 
@@ -59,6 +57,18 @@ export async function isCode(snapshot: Snapshot, file: string, line: number): Pr
     return node.children.length > 0 ? node.children.some(startsHere) : node.start >= start;
   };
   return root.children.some(startsHere);
+}
+
+/** One answer usually cites one file many times, so the last tree is kept. */
+const lastTrees = new WeakMap<Snapshot, { file: string; parsed?: ReturnType<typeof parseText> }>();
+
+async function treeOf(snapshot: Snapshot, file: string): Promise<SyntaxNode | undefined> {
+  if (lastTrees.get(snapshot)?.file !== file) {
+    const kind = fileKindOf(file);
+    const parsed = kind?.grammar && !kind.translated ? parseText(kind.grammar, snapshot.text(file)) : undefined;
+    lastTrees.set(snapshot, { file, parsed });
+  }
+  return (await lastTrees.get(snapshot)?.parsed)?.root;
 }
 
 function isDocstring({ type, children }: SyntaxNode): boolean {

@@ -5,7 +5,7 @@ import type { LineRange } from '../../report/review.js';
 import { MAX_CALLEE_DEPTH, MAX_CALLERS_SLICED, MAX_FUNCTION_LINES, MAX_HEADER_LINES, WINDOW_LINES } from '../limits.js';
 import type { Source } from './source.js';
 
-/** Code that helps to judge a subject. `distance` counts calls. */
+/** Code that helps to judge a subject. `distance` counts calls, and is 0 for what guards the subject. */
 export interface Context {
   range: LineRange;
   distance: number;
@@ -96,6 +96,20 @@ export class Neighbours {
   headerOf(file: string): LineRange {
     const first = this.functionsIn(file)[1]?.line ?? 1;
     return this.source.range(file, 1, Math.min(first - 1, MAX_HEADER_LINES));
+  }
+
+  /** The head of a method's class, where frameworks take its permissions and fields from. */
+  classHeaderOf({ file, line }: FunctionNode): Context[] {
+    const lines = this.source.lines(file);
+    const indentOf = (at: number): number => lines[at - 1]?.search(/\S/) ?? -1;
+    const indent = indentOf(line);
+    if (indent <= 0) return [];
+    let start = line - 1;
+    while (start > 0 && (indentOf(start) < 0 || indentOf(start) >= indent || lines[start - 1]?.trim() === '{')) start--;
+    if (!/\bclass\b/.test(lines[start - 1] ?? '')) return [];
+    const firstMethod = this.functionsIn(file).find((node) => node.line > start)?.line ?? line;
+    const end = Math.min(firstMethod - 1, start + MAX_HEADER_LINES);
+    return [{ range: this.spanOf({ file, name: '', line: start, end_line: end }), distance: 0 }];
   }
 
   /** What the functions call, nearest first. A template that one renders counts as called. */

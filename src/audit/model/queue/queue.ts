@@ -8,7 +8,7 @@ import { redactText } from '../../../core/redact.js';
 import { countTokens } from '../../../core/tokens.js';
 import { MAX_REASON_CHARACTERS } from '../../limits.js';
 import type { LineRange, ReviewedItem } from '../../report/review.js';
-import { MAX_REPEATED_TOKENS, MAX_UNITS_PER_ITEM } from '../limits.js';
+import { MAX_REPEATED_TOKENS, MAX_UNITS_PER_ITEM, SMALL_ITEM_TOKENS } from '../limits.js';
 import type { Context, Neighbours } from './neighbours.js';
 import { Slice } from './slice.js';
 import { type Unit, Units } from './units.js';
@@ -40,7 +40,8 @@ export function buildQueue(map: ProjectMap, verdicts: readonly SinkVerdict[], ne
   const unlisted = map.coverage_report.blind_spots
     .filter(({ kind }) => kind !== 'bound' && kind !== 'broken_manifest')
     .flatMap((spot) => units.ofBlindSpot(spot))
-    .filter(({ own }) => own.length > 0);
+    .filter(({ own }) => own.length > 0)
+    .map((unit) => ({ ...unit, context: [] }));
   const ranked = [...itemsOf('analysis', open, near), ...itemsOf('recon', unlisted, near)];
   return ranked.sort((left, right) => left.rank - right.rank).map(({ item }) => item);
 }
@@ -66,12 +67,16 @@ function itemsOf(
   const { source } = near;
   const keyOf = ({ file, line, end_line: endLine }: LineRange): string => `${file}:${line}-${endLine}`;
   const shown = new Set(units.flatMap(({ own }) => own.map(keyOf)));
-  const isWanted = ({ range, distance }: Context): boolean =>
-    !shown.has(keyOf(range)) || (distance === 1 && source.tokens(range) <= MAX_REPEATED_TOKENS);
+  const isWanted = ({ range, distance }: Context): boolean => {
+    const isNew = !shown.has(keyOf(range));
+    const isClose = distance <= 1 && source.tokens(range) <= MAX_REPEATED_TOKENS;
+    return source.isLarge ? isClose && (isNew || distance === 0) : isClose || isNew;
+  };
 
   const packs = pack(units, near, isWanted, (range) => shown.add(keyOf(range)));
   return packs.map(({ units: members, slice }) => {
-    for (const file of new Set(members.flatMap(({ own }) => own[0]?.file ?? []))) slice.add([near.headerOf(file)]);
+    const homes = new Set(members.flatMap(({ own }) => own[0]?.file ?? []));
+    if (!source.isLarge) for (const file of homes) slice.add([near.headerOf(file)]);
     const ranges = slice.ranges();
     const subjects = members.map(({ subject }) => ({
       ...subject,
@@ -90,8 +95,8 @@ function itemsOf(
 }
 
 /**
- * Neighbours share an item, so that the prompt and their common code are paid for once. An item stays within one
- * folder, so that an edit elsewhere does not regroup it and lose its cached result.
+ * Neighbours share an item, so that the prompt and their common code are paid for once. Items end where
+ * folders do, unless they are small, so that an edit regroups few of them and the rest keep their cached results.
  */
 function pack(
   units: readonly Unit[],
@@ -107,6 +112,11 @@ function pack(
       compareText(homeOf(left).file, homeOf(right).file) ||
       (homeOf(left).line ?? 0) - (homeOf(right).line ?? 0),
   );
+  const areaOf = (unit: Unit): string => folderOf(unit).split('/', 2).join('/');
+  const mayJoin = ({ units: members, slice, size }: Pack, unit: Unit): boolean => {
+    const placeOf = slice.tokens < SMALL_ITEM_TOKENS ? areaOf : folderOf;
+    return size < MAX_UNITS_PER_ITEM && placeOf(members.at(-1) ?? unit) === placeOf(unit);
+  };
   const packs: Pack[] = [];
   let open: Pack | undefined;
   for (const unit of ordered) {
@@ -115,10 +125,9 @@ function pack(
       continue;
     }
     const context = unit.context.filter(isWanted);
-    const direct = context.filter(({ distance }) => distance === 1).map(({ range }) => range);
+    const direct = context.filter(({ distance }) => distance <= 1).map(({ range }) => range);
     const isHeld = open?.slice.costOf(unit.own) === 0;
-    const isNear = open?.units[0] && folderOf(open.units[0]) === folderOf(unit) && open.size < MAX_UNITS_PER_ITEM;
-    if (!open || !(isHeld || (isNear && open.slice.add([...unit.own, ...direct])))) {
+    if (!open || !(isHeld || (mayJoin(open, unit) && open.slice.add([...unit.own, ...direct])))) {
       open = { units: [], slice: new Slice(near.source), size: 0 };
       packs.push(open);
       open.slice.add(unit.own);

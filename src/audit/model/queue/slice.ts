@@ -8,7 +8,7 @@ export class Slice {
   private readonly lines = new Map<string, Set<number>>();
   private readonly added: LineRange[] = [];
   /** An upper bound: each range is charged a heading, although ranges that touch will share one. */
-  private tokens = 0;
+  tokens = 0;
 
   constructor(private readonly source: Source) {}
 
@@ -39,6 +39,6 @@ export class Slice {
   }
 
   ranges(): LineRange[] {
-    return mergeRanges(this.added);
+    return this.source.join(this.added);
   }
 }

@@ -1,16 +1,26 @@
 // Code as a model is shown it: masked, numbered, and measured in tokens.
-import type { Snapshot } from '../../../code/files/snapshot.js';
+import { otherLanguageOf } from '../../../code/files/kinds.js';
+import type { Snapshot, TextFile } from '../../../code/files/snapshot.js';
+import { languageOfPath } from '../../../code/languages/extensions.js';
 import { MAX_LINE_CHARACTERS } from '../../../code/tools/limits.js';
 import { truncate } from '../../../core/escape.js';
 import { compareText } from '../../../core/hash.js';
 import { countTokens } from '../../../core/tokens.js';
 import type { LineRange } from '../../report/review.js';
+import { LARGE_REPOSITORY_LINES } from '../limits.js';
 
 /** Counts each line of the snapshot at most once. */
 export class Source {
   private readonly counts = new Map<string, Uint32Array>();
 
-  constructor(readonly snapshot: Snapshot) {}
+  /** The files that are code, in a language that the engine knows or not. */
+  readonly files: readonly TextFile[];
+  readonly isLarge: boolean;
+
+  constructor(readonly snapshot: Snapshot) {
+    this.files = snapshot.files.filter(({ path }) => languageOfPath(path) ?? otherLanguageOf(path));
+    this.isLarge = this.files.reduce((total, { lines }) => total + lines, 0) > LARGE_REPOSITORY_LINES;
+  }
 
   lines(file: string): readonly string[] {
     return this.snapshot.lines(file) ?? [];
@@ -19,6 +29,22 @@ export class Source {
   /** The range, cut to the lines that the file has. */
   range(file: string, line: number, endLine: number): LineRange {
     return { file, line: Math.max(1, line), end_line: Math.min(endLine, this.lines(file).length) };
+  }
+
+  whole(file: string): LineRange {
+    return this.range(file, 1, Number.POSITIVE_INFINITY);
+  }
+
+  /** Ranges with only blank lines between them become one. */
+  join(ranges: readonly LineRange[]): LineRange[] {
+    const merged = mergeRanges(ranges);
+    const blanks = merged.flatMap(({ file, end_line: endLine }, index) => {
+      const next = merged[index + 1];
+      let line = endLine + 1;
+      while (next?.file === file && line < next.line && this.isBlank(file, line)) line++;
+      return next?.file === file && line === next.line ? [{ file, line: endLine, end_line: line }] : [];
+    });
+    return mergeRanges([...merged, ...blanks]);
   }
 
   lineTokens(file: string, line: number): number {

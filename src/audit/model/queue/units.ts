@@ -1,9 +1,9 @@
 // Each thing that the engine left open, with the code that it needs. Nothing here leaves a subject out.
-import { languageOfPath } from '../../../code/languages/extensions.js';
 import type { BlindSpot, EntryPoint, Sink } from '../../../code/project-map.js';
 import type { LineRange, Subject } from '../../report/review.js';
 import { MAX_PART_TOKENS } from '../limits.js';
 import type { Context, Neighbours } from './neighbours.js';
+import { setupCode } from './setup.js';
 
 export interface Unit {
   subject: Subject;
@@ -17,9 +17,6 @@ export interface Unit {
 export const RANK = { exposed: 0, setup: 1, unknown: 2, test: 3 } as const;
 
 const TEST_PATH = /(^|\/)(tests?|__tests__|specs?|e2e)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/;
-/** Frameworks find these files by name or by a string, so no call leads to them. */
-const SETUP_PATH =
-  /(^|\/)(settings|config(uration)?|middlewares?|security|startup)(\.\w+|\/[^/]+)$|SecurityConfig\w*\.\w+$/i;
 
 export class Units {
   /** Functions that some entry point leads to. */
@@ -42,7 +39,8 @@ export class Units {
     const behind = middleware.length > 0 ? `, behind ${middleware.join(', ')}` : '';
     const label = `${entry.type === 'http' ? entry.method : entry.type} ${entry.path}${behind}`;
     const context = [
-      ...guards.map((guard) => ({ range: near.spanOf(guard), distance: 1 })),
+      ...(node ? near.classHeaderOf(node) : []),
+      ...guards.map((guard) => ({ range: near.spanOf(guard), distance: 0 })),
       ...near.below([...(node ? [node] : []), ...guards]),
     ];
     const subject: Subject = { kind: 'entry_point', file, line, label };
@@ -60,21 +58,15 @@ export class Units {
     return this.ofPlace({ kind: 'blind_spot', file, ...(line !== undefined && { line }), label: reason });
   }
 
-  /** What stands in front of every entry point: settings, middleware, and the code that registers the routes. */
   ofSetup(entries: readonly EntryPoint[]): Unit[] {
-    const { near } = this;
-    if (entries.length === 0) return [];
-    const registering = new Set(entries.map(({ file }) => file));
-    return near.source.snapshot.files.flatMap(({ path: file }) => {
-      const language = languageOfPath(file);
-      if (!language || language === 'template' || TEST_PATH.test(file)) return [];
-      const isNamedSo = SETUP_PATH.test(file);
-      if (!isNamedSo && !registering.has(file)) return [];
-      const subject: Subject = { kind: 'setup', file, label: 'settings and wiring that entry points share' };
-      const own = isNamedSo ? [this.wholeOf(file)] : this.topLevelOf(file);
-      const hasCode = own.some((range) => near.source.tokens(range) > 0);
-      return hasCode ? this.inParts({ subject, rank: RANK.setup, own, context: [] }) : [];
-    });
+    const handlers = entries.flatMap(({ handler }) => handler ?? []);
+    const production = entries.filter(({ file }) => !TEST_PATH.test(file));
+    return [...setupCode(this.near, production, handlers)]
+      .filter(([file]) => !TEST_PATH.test(file))
+      .flatMap(([file, own]) => {
+        const subject: Subject = { kind: 'setup', file, label: 'settings and wiring that entry points share' };
+        return this.inParts({ subject, rank: RANK.setup, own, context: [] });
+      });
   }
 
   private ofPlace(subject: Subject): Unit[] {
@@ -83,26 +75,10 @@ export class Units {
     const node = line === undefined ? undefined : near.graph.functionAt(file, line);
     const reach = node && this.exposed.has(node.id) ? RANK.exposed : RANK.unknown;
     const rank = TEST_PATH.test(file) ? RANK.test : reach;
-    if (line === undefined) return this.inParts({ subject, rank, own: [this.wholeOf(file)], context: [] });
+    if (line === undefined) return this.inParts({ subject, rank, own: [near.source.whole(file)], context: [] });
     const holder = near.holderOf(file, line);
     const context = holder ? [...near.above(holder), ...near.below([holder], 1)] : [];
     return this.inParts({ subject, rank, own: near.around(file, line), context });
-  }
-
-  private wholeOf(file: string): LineRange {
-    return this.near.source.range(file, 1, Number.POSITIVE_INFINITY);
-  }
-
-  /** The lines that lie in no function. */
-  private topLevelOf(file: string): LineRange[] {
-    const { near } = this;
-    const gaps: LineRange[] = [];
-    let next = 1;
-    for (const node of near.functionsIn(file).slice(1)) {
-      gaps.push(near.source.range(file, next, near.spanOf(node).line - 1));
-      next = Math.max(next, node.end_line + 1);
-    }
-    return [...gaps, near.source.range(file, next, Number.POSITIVE_INFINITY)];
   }
 
   /** Code too long for one slice becomes several units, so that all of it is shown. */

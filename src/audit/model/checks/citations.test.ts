@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { scratchFolder } from '../../../../test/support/scratch.js';
+import { Snapshot } from '../../../code/files/snapshot.js';
+import { diskTree } from '../../../code/files/tree.js';
+import { auditedPath, citationFault, isCode } from './citations.js';
+
+function snapshotOf(files: Record<string, string | Uint8Array>): Snapshot {
+  return new Snapshot(diskTree(scratchFolder(files)), { files: Object.keys(files), skipped: [] });
+}
+
+it.each([
+  [
+    'a.py',
+    ['def view(user):', '    """Checked.', '    if user.is_admin: pass', '    """', '    # safe', '    check(user)'],
+    [1, 6],
+  ],
+  ['a.js', ['/*', 'requireOwner(order);', '*/', 'requireOwner(order); // 所有者', '"this is safe";'], [4]],
+  ['a.lua', ['-- safe', 'check(user)'], [2]],
+])('tells code from comments and docstrings in %s', async (file, lines, expected) => {
+  const snapshot = snapshotOf({ [file]: lines.join('\r\n') });
+  const verdicts = await Promise.all(lines.map((_, at) => isCode(snapshot, file, at + 1)));
+  expect(verdicts.flatMap((code, at) => (code ? [at + 1] : []))).toEqual(expected);
+});
+
+it("accepts a model's own spacing, line number and spelling of the path, in a UTF-16 file", () => {
+  const snapshot = snapshotOf({ 'src/a.js': Buffer.from('\ufefflet a;\r\n\tfind( id, "订单" );\r\n', 'utf16le') });
+  const file = auditedPath(snapshot, '.\\src\\a.js');
+  const read = [{ file: 'src/a.js', line: 1, end_line: 2 }];
+  expect(citationFault(snapshot, read, { file, line: 2, quote: '2: find(id, "订单");' })).toBeUndefined();
+});
+
+it('rejects a quote with any one character changed', () => {
+  const line = 'const order = await Order.findOne({ id: req.params.id });';
+  const snapshot = snapshotOf({ 'a.js': line });
+  const read = [{ file: 'a.js', line: 1, end_line: 1 }];
+  fc.assert(
+    fc.property(fc.nat(line.length - 1), fc.constantFrom('Z', '!', '7'), (at, character) => {
+      const quote = line.slice(0, at) + character + line.slice(at + 1);
+      expect(citationFault(snapshot, read, { file: 'a.js', line: 1, quote })).toBe('a.js:1 does not read as quoted');
+    }),
+  );
+});
