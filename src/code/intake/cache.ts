@@ -30,6 +30,10 @@ export class EngineCache {
     this.space = `engine ${sha256(ENGINE + rulesDigest).slice(0, 20)}`;
   }
 
+  get enabled(): boolean {
+    return this.cache !== undefined;
+  }
+
   summary(source: SourceFile): SourceSummary | undefined {
     return this.cache?.getJson(this.space, keyOf('summary', source));
   }
@@ -53,8 +57,8 @@ export class EngineCache {
     return this.cache?.getJson(this.space, key);
   }
 
-  putRecord(key: string, record: () => CachedRecord): void {
-    if (this.cache) this.put(key, Buffer.from(JSON.stringify(record())));
+  putRecord(key: string, json: () => Uint8Array): void {
+    if (this.cache) this.put(key, json());
   }
 
   /** Data that only the engine's own files decide, such as its parsed rules. */

@@ -1,7 +1,6 @@
 // Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import type { FileIR } from '../ir/ir.js';
 import { fileKindOf } from '../languages/extensions.js';
 import type { EngineCache } from './cache.js';
 import type { ReadSource, SourceSummary } from './read-source.js';
@@ -19,7 +18,8 @@ export interface SourceFile {
 export interface TakenFile {
   source: SourceFile;
   summary: SourceSummary;
-  ir(): FileIR;
+  /** The IR, as JSON. */
+  ir(): Uint8Array;
 }
 
 type Batch = { source: SourceFile; text: string }[];
@@ -40,13 +40,13 @@ export async function takeIn(
   const missing: SourceFile[] = [];
   for (const source of sources) {
     const summary = cache.summary(source);
-    if (summary) taken.push({ source, summary, ir: () => decode(cache.ir(source)) });
+    if (summary) taken.push({ source, summary, ir: () => cache.ir(source) });
     else missing.push(source);
   }
   const accept = (batch: Batch, results: ReadSource[]): void => {
     for (const [index, { summary, ir }] of results.entries()) {
       const { source } = batch[index] as Batch[number];
-      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: () => decode(ir) });
+      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: () => ir ?? new Uint8Array() });
       cache.putSource(source, summary, ir);
     }
     onProgress?.(taken.length, sources.length);
@@ -97,8 +97,4 @@ async function readHere(files: { path: string; text: string }[], toolkits: Toolk
   const results: ReadSource[] = [];
   for (const { path, text } of files) results.push(await readSource(path, text, toolkits));
   return results;
-}
-
-function decode(bytes: Uint8Array | undefined): FileIR {
-  return JSON.parse(new TextDecoder().decode(bytes)) as FileIR;
 }

@@ -1,0 +1,61 @@
+// From the records of all files to verdicts and flaws.
+import { withChecks } from '../checks/project-flaws.js';
+import { type ListedSink, sinkAt } from '../inventory/inventory.js';
+import { positionOf } from '../ir/position.js';
+import type { Project } from '../project/project.js';
+import type { Sink } from '../project-map.js';
+import type { Analysis, SinkVerdict } from '../results.js';
+import { functionIndexAt } from './call-graph.js';
+import { flawsOf } from './flaws.js';
+import { type MergedRecords, placeKey } from './merged.js';
+import { Judge } from './verdicts.js';
+
+/** `listed` is the engine's own inventory, and `sinks` those that the caller asks about. */
+export function decide(
+  project: Project,
+  records: MergedRecords,
+  listed: readonly ListedSink[],
+  sinks: readonly Sink[],
+): Analysis {
+  const { files } = project;
+  const { categories } = project.toolkits;
+  const judge = new Judge(records, files);
+  const sites = new Map(listed.map(({ sink, site }) => [sink.id, site]));
+  const ids = new Map(
+    sinks.map((sink) => [placeKey(sink.file, positionOf(sink.line, sink.column), sink.category), sink.id]),
+  );
+  const addedSinks: Sink[] = [];
+  for (const [key, { file, at, category, symbol, byName }] of records.observations) {
+    if (ids.has(key) || !categories.get(category).inventory) continue;
+    const sink = sinkAt(file, { at, symbol, category, resolution: byName ? 'by_name' : 'resolved' });
+    // A sink that the caller left out of its list stays out.
+    if (sites.has(sink.id)) continue;
+    addedSinks.push(sink);
+    ids.set(key, sink.id);
+  }
+  const verdicts = [...sinks, ...addedSinks].map(
+    ({ id, file: path, line, column, category, resolution }): SinkVerdict => {
+      const [file, at] = [files.get(path), positionOf(line, column)];
+      const seen = records.observations.get(placeKey(path, at, category));
+      const site = sites.get(id) ?? (file && seen && { at, function: functionIndexAt(file, line) });
+      const unseen = resolution === 'text' ? 'it lies in code that would not parse' : 'the engine knows no sink here';
+      return {
+        id,
+        file: path,
+        line,
+        category,
+        ...(file && site ? judge.decide(file, site, seen) : { verdict: 'undecided', reason: unseen }),
+      };
+    },
+  );
+  const blindSpots = [
+    ...new Map(records.blindSpots.map((spot) => [`${spot.file}:${spot.line}:${spot.kind}`, spot])).values(),
+  ];
+  const checked = {
+    files: project.taken,
+    entryPoints: project.start().entries.map(({ point }) => point),
+    conducts: records.conducts,
+    categories,
+  };
+  return { verdicts, flaws: withChecks(flawsOf(records, categories, ids), checked), addedSinks, blindSpots };
+}
