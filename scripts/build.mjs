@@ -38,7 +38,14 @@ if (!quick || process.argv.includes('--web')) {
     configFile: false,
     logLevel: 'warn',
     // One flat folder, and nothing inline: the console's content security policy would refuse it.
-    build: { outDir: join(dist, 'web'), emptyOutDir: true, assetsDir: '', assetsInlineLimit: 0, modulePreload: false },
+    build: {
+      outDir: join(dist, 'web'),
+      emptyOutDir: true,
+      assetsDir: '',
+      assetsInlineLimit: 0,
+      modulePreload: false,
+      license: { fileName: 'licences.txt' },
+    },
   });
 }
 

@@ -17,7 +17,7 @@ import type { Assignment } from '../audit/orchestrator.js';
 import type { AuditReport } from '../audit/report/report.js';
 import { EXIT, ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
-import { type AuditRequest, type AuditResult, recordAudit } from './audit.js';
+import { type AuditRequest, type AuditResult, recordAudit, withStoredDecisions } from './audit.js';
 import type { AuditMeta } from './audit-reports.js';
 
 export interface ModelAuditRequest extends Omit<AuditRequest, 'path'>, Partial<ModelOptions> {
@@ -115,7 +115,7 @@ async function prepare(
   // An address belongs to its model. Another provider's key must not be sent there.
   if (given.model !== undefined && given.model !== inherited.model) delete inherited.baseUrl;
   const request = { path: '.', ...inherited, ...stated };
-  const plan = await planAudit(request);
+  const plan = await planAudit(withStoredDecisions(store, request));
   if (!start) return { request, plan };
   if (store.runs.require<AuditMeta>(given.resume ?? '').meta.root !== plan.root) {
     const message = `${given.resume} audited ${start.options.path}, not ${request.path}.`;

@@ -110,7 +110,7 @@ export async function testRules(store: Store, request: AuditRequest): Promise<Ex
 }
 
 /** What was triaged in the console holds for every later audit of the same folder. */
-function withStoredDecisions(store: Store, request: AuditRequest): AuditRequest {
+export function withStoredDecisions(store: Store, request: AuditRequest): AuditRequest {
   const stored = decisionsFor(store, resolveTarget(request.path).root);
   return { ...request, decisions: [...stored, ...(request.decisions ?? [])] };
 }

@@ -14,7 +14,9 @@ try {
   const onProgress = (done: number, total: number): void => {
     if (done === total || done % Math.ceil(total / PROGRESS_STEPS) === 0) void tell({ progress: { done, total } });
   };
-  await auditProject(store, { ...request, onStart: (run) => void tell({ run }), onProgress }, goal);
+  const watched = { ...request, onStart: (run: string) => void tell({ run }), onProgress };
+  if (request.model === undefined || goal === 'map') await auditProject(store, watched, goal);
+  else await (await import('./audit-model.js')).auditWithModel(store, watched);
 } catch (error) {
   const { code, fix } = error instanceof ProbativeError ? error : { code: 'internal', fix: 'Report this as a bug.' };
   await tell({ failure: { code, message: messageOf(error), fix } });

@@ -16,6 +16,10 @@ export interface AuditOrder {
   goal?: AuditMeta['goal'];
   threatModel?: ThreatModel;
   exclude?: string[];
+  /** With a model, it also reviews what the engine leaves open. A map uses none. */
+  model?: string;
+  baseUrl?: string;
+  budget?: { cost?: number };
 }
 
 type Progress = { done: number; total: number };

@@ -38,14 +38,16 @@ export interface AuditDifference {
   kept: Finding[];
 }
 
-/** Stepping through a path asks for one report many times, and a stored report never changes. */
-let lastRead: { store: Store; runId: string; report: AuditReport } | undefined;
+/** Stepping through a path asks for one report many times. A resumed audit writes another, under another hash. */
+let lastRead: { blob?: string; report: AuditReport } | undefined;
+
+function reportEventOf(store: Store, runId: string): { blob: string; folders?: string } | undefined {
+  return store.runs.events<{ blob: string; folders?: string }>(runId, { type: 'report' }).at(-1)?.data;
+}
 
 function reportOf(store: Store, runId: string): AuditReport {
-  store.runs.require(runId, 'audit');
-  if (lastRead?.store !== store || lastRead.runId !== runId) {
-    lastRead = { store, runId, report: loadReport(store, runId) };
-  }
+  const blob = reportEventOf(store, runId)?.blob;
+  if (!lastRead || lastRead.blob !== blob) lastRead = { blob, report: loadReport(store, runId) };
   return lastRead.report;
 }
 
@@ -65,7 +67,7 @@ export function listAudits(store: Store): AuditRow[] {
 
 export function viewAudit(store: Store, runId: string): AuditView {
   const report = reportOf(store, runId);
-  const blob = store.runs.events<{ folders?: string }>(runId, { type: 'report' }).at(-1)?.data.folders;
+  const blob = reportEventOf(store, runId)?.folders;
   const lines: FolderLines[] = blob ? JSON.parse(store.blobs.text(blob)) : [];
   return { report, folders: coverageByFolder(report, lines) };
 }
@@ -75,7 +77,9 @@ export function readSource(store: Store, runId: string, file: string, line: numb
   const report = reportOf(store, runId);
   const { sink_inventory, entry_points, coverage_report } = report.project_map;
   const evidence = allFindings(report).flatMap((finding) => finding.evidence.filter((hop) => hop.file === file));
-  const places = [evidence, sink_inventory, entry_points, coverage_report.blind_spots];
+  const guards = allFindings(report).flatMap(({ disputed }) => disputed?.guard ?? []);
+  const reviewed = report.review?.items.flatMap(({ subjects }) => subjects) ?? [];
+  const places = [evidence, guards, reviewed, sink_inventory, entry_points, coverage_report.blind_spots];
   if (!places.some((list) => list.some((place) => place.file === file))) {
     throw new ProbativeError('path_not_found', `The report names no file ${file}.`, 'Follow a link in the report.');
   }

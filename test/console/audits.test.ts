@@ -1,6 +1,9 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { APP, cite, OWNERSHIP, playing } from '../support/audit-model.js';
+import { callTool } from '../support/model-server/index.mjs';
+import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchFolder, writeFiles } from '../support/scratch.js';
 import { browse, browserTest, HOSTILE, startedConsole } from './support.js';
 
@@ -98,4 +101,38 @@ browserTest('an audit is started, read, triaged, compared and exported', async (
   await follow('Audits');
   await see(shop);
   await check('audit-list');
+});
+
+browserTest("an audit with a model shows the model's finding, its dispute and what it reviewed", async () => {
+  const { url } = await startedConsole();
+  const server = await scratchModelServer(
+    playing({
+      analysis: ({ text }) => {
+        const dispute = {
+          finding_id: /f-[0-9a-f]{16}/.exec(text)?.[0],
+          reason: 'The host is checked.',
+          guard: cite('app.js', 12),
+        };
+        return callTool('submit_review', { findings: [OWNERSHIP], disputes: [dispute] });
+      },
+    }),
+  );
+  const { page, see, follow, press, check } = await browse(url);
+  await page.getByLabel('Folder to audit').fill(scratchFolder(APP));
+  await page.getByText('Have a model review').click();
+  await page.getByLabel('Model', { exact: true }).fill('anthropic/claude-sonnet-4-5');
+  await page.getByLabel('Base URL').fill(server.url);
+  await page.getByLabel('Most US dollars').fill('2.5');
+  await check('audit-start');
+  await press('Start');
+  await follow('Findings');
+  await see('Order of another user');
+  await follow('disputed by a model: The host is checked.');
+  await see('isKnownHost', '.source .current');
+  await check('audit-dispute');
+  await follow('Review');
+  await see(/reviewed (\d+) of \1 item/);
+  await page.getByRole('table').getByText('/orders/:id').click();
+  await see('/orders/:id', '.source .current');
+  await check('audit-review');
 });

@@ -14,8 +14,12 @@ export function AuditsArea(): ReactNode {
   return id ? <Audit id={id} /> : <AuditList />;
 }
 
-async function start({ path, exclude = '', threatModel, goal }: Record<string, string>): Promise<void> {
-  const order = { path, goal, threatModel: threatModel || undefined, exclude: exclude.split(/\s+/).filter(Boolean) };
+async function start({ exclude = '', cost, ...fields }: Record<string, string>): Promise<void> {
+  const order = {
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== '')),
+    exclude: exclude.split(/\s+/).filter(Boolean),
+    budget: cost ? { cost: Number(cost) } : undefined,
+  };
   navigate(`/audits/${(await send<{ id: string }>('POST', '/audits', order)).id}`);
 }
 
@@ -36,6 +40,14 @@ function AuditList(): ReactNode {
             <option value="audit">full audit</option>
             <option value="map">map only</option>
           </select>
+          <details className="whole last">
+            <summary className="muted">Have a model review what the engine leaves open</summary>
+            <div className="row">
+              <Field label="Model" placeholder="PROVIDER/NAME. Parts of the code are sent to it." name="model" />
+              <Field label="Base URL" placeholder="Base URL (optional)" name="baseUrl" />
+              <Field label="Most US dollars" name="cost" type="number" min="0" step="any" className="" />
+            </div>
+          </details>
         </Form>
       </Panel>
       <Loaded from={audits}>

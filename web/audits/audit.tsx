@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { AuditStatus } from '../../src/app/console-audit-runner';
 import type { AuditView } from '../../src/app/console-audits';
 import { download, LIVE_MS, send, useApi } from '../api';
-import { clock, counted, when, words } from '../format';
+import { clock, count, counted, when, words } from '../format';
 import { usePlace } from '../router';
 import { Action, Form, Options } from '../ui/controls';
 import { Badge, Bar } from '../ui/marks';
@@ -12,6 +12,7 @@ import { Compare } from './compare';
 import { Findings } from './findings';
 import { Overview } from './overview';
 import { BlindSpots, EntryPoints, Sinks } from './places';
+import { ModelReview } from './review';
 
 const EXTENSIONS: Record<string, string> = { sarif: 'sarif', json: 'json', html: 'html', markdown: 'md', text: 'txt' };
 
@@ -19,8 +20,10 @@ export function Audit({ id }: { id: string }): ReactNode {
   const [hasEnded, setEnded] = useState(false);
   const status = useApi<AuditStatus>(`/audits/${id}`, hasEnded ? undefined : LIVE_MS / 2);
   if (!hasEnded && status.data?.run.endedAt) setEnded(true);
-  const hasReport = status.data?.events.some(({ type }) => type === 'report');
-  const view = useApi<AuditView>(hasReport ? `/audits/${id}/report` : undefined);
+  // A resumed audit writes a newer report, so the event's number is part of the address.
+  const written = status.data?.events.findLast(({ type }) => type === 'report')?.seq;
+  const hasReport = written !== undefined;
+  const view = useApi<AuditView>(hasReport ? `/audits/${id}/report?event=${written}` : undefined);
   const save = ({ format = '' }: Record<string, string>): Promise<void> =>
     download(
       `/audits/${id}/export?format=${format}`,
@@ -63,17 +66,25 @@ function Report({ status, view }: { status: AuditStatus; view: AuditView }): Rea
     Sinks: map.sink_inventory.length,
     'Entry points': map.entry_points.length,
     'Blind spots': map.coverage_report.blind_spots.length,
+    ...(report.review && { Review: report.review.items.length }),
     Compare: undefined,
     Log: undefined,
   };
   return (
     <>
       <Tabs tabs={tabsUnder(`/audits/${id}`, tab, numbers)} />
+      {report.comparison && (
+        <p className="notice info">
+          This audit lists only new findings. {count(report.comparison.known.length)} more were known from its{' '}
+          {report.comparison.kind === 'diff' ? 'base revision' : 'baseline'}.
+        </p>
+      )}
       {tab === 'overview' && <Overview id={id} view={view} isMap={status.run.meta.goal === 'map'} />}
       {tab === 'findings' && <Findings id={id} report={report} />}
       {tab === 'sinks' && <Sinks id={id} report={report} />}
       {tab === 'entry-points' && <EntryPoints id={id} report={report} />}
       {tab === 'blind-spots' && <BlindSpots id={id} report={report} />}
+      {tab === 'review' && <ModelReview id={id} report={report} />}
       {tab === 'compare' && <Compare run={status.run} />}
       {tab === 'log' && <Log status={status} />}
     </>

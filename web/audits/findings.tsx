@@ -90,6 +90,7 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
   const tools = (
     <>
       <span className="muted">{visible(labels.filter(Boolean).join(' · '))}</span>
+      {finding.disputed && <Badge value="disputed" tone="warn" />}
       <Badge value={finding.severity} />
     </>
   );
@@ -105,9 +106,18 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
   );
 }
 
-function Path({ id, finding: { evidence } }: { id: string; finding: Finding }): ReactNode {
+/** The path's steps and, after them, the guard for which a model doubts it. */
+function stepsOf({ evidence, disputed }: Finding): Finding['evidence'] {
+  const hops = evidence.map((hop) =>
+    hop.unresolved ? { ...hop, note: `${hop.note} (through a call that could not be resolved)` } : hop,
+  );
+  return disputed ? [...hops, { ...disputed.guard, note: `disputed by a model: ${disputed.reason}` }] : hops;
+}
+
+function Path({ id, finding }: { id: string; finding: Finding }): ReactNode {
   const { query, amended } = usePlace();
-  const step = evidence[Number(query.step) - 1] ? Number(query.step) : evidence.length;
+  const evidence = stepsOf(finding);
+  const step = evidence[Number(query.step) - 1] ? Number(query.step) : finding.evidence.length;
   const hop = evidence[step - 1];
   if (!hop) return null;
   const numbered = evidence.map((entry, index) => ({ ...entry, number: index + 1 }));

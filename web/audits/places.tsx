@@ -26,7 +26,7 @@ interface PlacesProps<Row> {
   toolsOf?(row: Row): ReactNode;
 }
 
-function Places<Row extends { file: string; line?: number }>(props: PlacesProps<Row>): ReactNode {
+export function Places<Row extends { file: string; line?: number }>(props: PlacesProps<Row>): ReactNode {
   const { id, label, all, fits, columns, filters, noteOf, toolsOf } = props;
   const { query, amended } = usePlace();
   const rows = all.flatMap((row, index) => (fits(row) ? [index] : []));

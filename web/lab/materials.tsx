@@ -1,4 +1,4 @@
-import { type ReactNode, useReducer } from 'react';
+import { type ReactNode, useReducer, useState } from 'react';
 import type { Draft } from '../../src/app/console-lab';
 import { send, useApi } from '../api';
 import { counted, visible } from '../format';
@@ -86,21 +86,27 @@ function Editor({ path, frozen, at, onChange }: WorkspaceProps & { path: string 
   const { amended } = usePlace();
   const [, redraw] = useReducer((round: number) => round + 1, 0);
   const url = at('file', path);
-  const draft = useApi<Draft>(url);
+  const opened = useApi<Draft>(url);
+  const [reread, setReread] = useState<Draft>();
   const edit = edits.get(url);
-  const forget = (): void => {
-    edits.delete(url);
-    draft.reload();
+  /** Takes up the file as it is on disk. What was typed in the meantime stays, as an edit of that. */
+  const settle = async (): Promise<void> => {
+    const onDisk = await send<Draft>('GET', url);
+    const latest = edits.get(url);
+    if (latest && latest !== edit) edits.set(url, { ...latest, basedOn: onDisk.digest });
+    else edits.delete(url);
+    setReread(onDisk);
     onChange();
   };
   const remove = async (): Promise<void> => {
     await send('DELETE', url);
     navigate(amended({ file: undefined }), true);
-    forget();
+    edits.delete(url);
+    onChange();
   };
   return (
     <Panel className="fill" title={path} tools={(frozen || edit) && <Badge value={frozen ? 'frozen' : 'unsaved'} />}>
-      <Loaded from={draft}>
+      <Loaded from={{ ...opened, data: reread ?? opened.data }}>
         {({ text, digest }) =>
           text === null ? (
             <Empty title="This file is not text." />
@@ -121,10 +127,10 @@ function Editor({ path, frozen, at, onChange }: WorkspaceProps & { path: string 
       </Loaded>
       {!frozen && (
         <div className="row actions">
-          <Action className="primary" disabled={!edit} run={() => send('PUT', url, edit).then(forget)}>
+          <Action className="primary" disabled={!edit} run={() => send('PUT', url, edit).then(settle)}>
             Save and validate
           </Action>
-          <Action disabled={!edit} run={forget}>
+          <Action disabled={!edit} run={settle}>
             Discard
           </Action>
           <Action confirm={`Delete ${path}?`} run={remove}>

@@ -20,6 +20,9 @@ const order = {
   path: pathText,
   goal: z.enum(['audit', 'map']).optional(),
   threatModel: z.enum(['application', 'library']).optional(),
+  model: z.string().trim().min(1).max(200).optional(),
+  baseUrl: z.string().trim().min(1).max(2000).optional(),
+  budget: z.object({ cost: z.number().positive().optional() }).optional(),
   exclude: z.array(z.string().max(200)).max(100).optional(),
 };
 

@@ -1,0 +1,51 @@
+import type { ReactNode } from 'react';
+import type { AuditReport } from '../../src/audit/report/report';
+import { count, counted, dollars, matches, placeOf, visible, words } from '../format';
+import { usePlace } from '../router';
+import { Badge } from '../ui/marks';
+import { Places } from './places';
+
+/** What the engine left open, and whether the model got to it. */
+export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {
+  const { query } = usePlace();
+  const items = review?.items ?? [];
+  const all = items.flatMap(({ subjects, status, reason, cached }) =>
+    subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
+  );
+  const reviewed = items.filter(({ status }) => status === 'reviewed').length;
+  const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null } = run.usage;
+  return (
+    <>
+      <p>
+        {visible(review?.model ?? 'No model')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
+        <span className="muted">
+          {counted(model_calls, 'request')}, {count(input_tokens)} tokens in, {count(output_tokens)} out,{' '}
+          {dollars(cost)}.{' '}
+        </span>
+        {items.some(({ status }) => status === 'left' || status === 'failed') && (
+          <>
+            To go on: <code>probative audit --resume {id}</code>
+          </>
+        )}
+      </p>
+      <Places
+        id={id}
+        label="Reviewed places"
+        all={all}
+        fits={(row) => matches(query.q, row.file, row.label, row.status)}
+        noteOf={({ label, status, reason }) => [label, status, reason].filter(Boolean).join(' · ')}
+        columns={[
+          {
+            name: 'Status',
+            width: 104,
+            cell: ({ status }) => <Badge value={status} tone={status === 'reviewed' ? 'good' : 'warn'} />,
+          },
+          { name: 'Kind', width: 100, cell: ({ kind }) => words(kind) },
+          { name: 'Subject', cell: ({ label }) => label },
+          { name: 'Place', className: 'mono', cell: placeOf },
+          { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },
+        ]}
+      />
+    </>
+  );
+}
