@@ -29,6 +29,8 @@ const BATCH_CHARACTERS = 150_000;
 /** With less code than this many files hold, starting workers costs more than it saves. */
 const MIN_FILES_FOR_WORKERS = 150;
 const MAX_WORKERS = 8;
+/** IR beyond this is read back from the cache when it is needed. */
+const MAX_KEPT_BYTES = 64_000_000;
 
 export async function takeIn(
   sources: readonly SourceFile[],
@@ -40,13 +42,16 @@ export async function takeIn(
   const missing: SourceFile[] = [];
   for (const source of sources) {
     const summary = cache.summary(source);
-    if (summary) taken.push({ source, summary, ir: () => cache.ir(source) });
+    if (summary) taken.push({ source, summary, ir: irOf(source, undefined, cache) });
     else missing.push(source);
   }
+  let keptBytes = 0;
   const accept = (batch: Batch, results: ReadSource[]): void => {
     for (const [index, { summary, ir }] of results.entries()) {
       const { source } = batch[index] as Batch[number];
-      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: () => ir ?? new Uint8Array() });
+      keptBytes += ir?.length ?? 0;
+      const kept = cache.enabled && keptBytes > MAX_KEPT_BYTES ? undefined : ir;
+      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: irOf(source, kept, cache) });
       cache.putSource(source, summary, ir);
     }
     onProgress?.(taken.length, sources.length);
@@ -70,6 +75,11 @@ export async function takeIn(
     await pool?.destroy();
   }
   return taken;
+}
+
+/** A function of its own, so that the closure holds on to nothing else of the batch. */
+function irOf(source: SourceFile, kept: Uint8Array | undefined, cache: EngineCache): () => Uint8Array {
+  return () => kept ?? cache.ir(source);
 }
 
 function* batchesOf(sources: readonly SourceFile[]): Generator<Batch> {

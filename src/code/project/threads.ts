@@ -27,7 +27,7 @@ const WORKER = new URL('./worker.js', import.meta.url);
 /** With fewer lines than this to analyse, a thread would not be ready before the work is done. */
 const MIN_LINES = 40_000;
 /** Each thread holds the whole project, so the lines of all threads together are bounded. */
-const MAX_LINES_HELD = 2_400_000;
+const MAX_LINES_HELD = 1_200_000;
 const MAX_THREADS = 3;
 /** Frameworks and imports read settings. A thread that needs any other text stops. */
 const SETTINGS = /\.(json|ya?ml|xml|properties|toml|mod|cfg|ini)$/i;
