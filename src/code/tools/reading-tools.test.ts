@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { scratchFolder, writeFiles } from '../../../test/support/scratch.js';
 import { textOf } from '../../core/tool.js';
-import { grammarFile } from '../syntax/grammars.js';
 import { readingTools } from './reading-tools.js';
 
 const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
@@ -75,20 +74,18 @@ describe('grep', () => {
 });
 
 describe('ast_grep', () => {
-  it.each(
-    [
-      ['a.js', '// db.query(a)\n"db.query(b)";\ndb.query(c,\n d);', '$DB.query($$$)'],
-      ['a.py', '# db.query(a)\n"db.query(b)"\ndb.query(c, d)', '$DB.query($$$)'],
-      ['A.java', '// db.query(a)\nclass A { void f() {\ndb.query(c); } }', '$DB.query($$$)'],
-      ['a.go', 'package a // db.Query(a)\nfunc f() {\ndb.Query(c) }', '$DB.Query($X)'],
-      ['a.php', '<?php // $db->query($a)\n$b = 1;\nf($db->query($c));', '$DB->query($$$)'],
-      ['a.php', '<?php // system($a)\n$b = 1;\nsystem($c);', 'system($X)'],
-      ['a.php', '<?php // echo $a;\n$b = 1;\necho $c;', 'echo $X;'],
-      ['a.rb', '# db.query(a)\nb = 1\ndb.query(c)', '$DB.query($$$)'],
-      ['a.cs', '// db.Query(a)\nclass A { void F() {\nvar x = db.Query(c); } }', '$DB.Query($$$)'],
-      ['a.rs', '// db.query(a)\nfn f() {\ndb.query(c); }', '$DB.query($$$)'],
-    ].filter(([path]) => grammarFile(path!)),
-  )('matches code and not comments or strings in %s', async (path, code, pattern) => {
+  it.each([
+    ['a.js', '// db.query(a)\n"db.query(b)";\ndb.query(c,\n d);', '$DB.query($$$)'],
+    ['a.py', '# db.query(a)\n"db.query(b)"\ndb.query(c, d)', '$DB.query($$$)'],
+    ['A.java', '// db.query(a)\nclass A { void f() {\ndb.query(c); } }', '$DB.query($$$)'],
+    ['a.go', 'package a // db.Query(a)\nfunc f() {\ndb.Query(c) }', '$DB.Query($X)'],
+    ['a.php', '<?php // $db->query($a)\n$b = 1;\nf($db->query($c));', '$DB->query($$$)'],
+    ['a.php', '<?php // system($a)\n$b = 1;\nsystem($c);', 'system($X)'],
+    ['a.php', '<?php // echo $a;\n$b = 1;\necho $c;', 'echo $X;'],
+    ['a.rb', '# db.query(a)\nb = 1\ndb.query(c)', '$DB.query($$$)'],
+    ['a.cs', '// db.Query(a)\nclass A { void F() {\nvar x = db.Query(c); } }', '$DB.Query($$$)'],
+    ['a.rs', '// db.query(a)\nfn f() {\ndb.query(c); }', '$DB.query($$$)'],
+  ])('matches code and not comments or strings in %s', async (path, code, pattern) => {
     const { text } = toolsOver({ [path]: code });
     expect(await text('ast_grep', { pattern })).toBe(`${path}:3: ${code.split('\n')[2]}`);
   });
