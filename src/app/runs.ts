@@ -38,6 +38,7 @@ const DAY_MS = 86_400_000;
 /** In the store, and not in `probative.yaml`: a file that comes with someone's code must not delete the user's runs. */
 const RETENTION = ['settings', 'retention'] as const;
 const RETENTION_FORMAT = 1;
+const CACHE_DAYS = 30;
 
 function summaryOf({ id, kind, title, startedAt, endedAt, stopReason }: Run): RunSummary {
   const ended = endedAt === undefined ? null : new Date(endedAt).toISOString();
@@ -51,10 +52,15 @@ function summaryOf({ id, kind, title, startedAt, endedAt, stopReason }: Run): Ru
   };
 }
 
+/** A run that another run started, as an audit does for each item that a model reviews, is part of that run. */
+function ownRuns(store: Store, kind?: RunKind): Run[] {
+  return store.runs.list({ kind }).filter(({ meta }) => meta.parent === undefined);
+}
+
 /** Newest first. */
 export function listRuns(store: Store, filter: { kind?: RunKind; limit?: number } = {}): RunSummary[] {
   adoptGapNotes(store);
-  return store.runs.list(filter).map(summaryOf);
+  return ownRuns(store, filter.kind).slice(0, filter.limit).map(summaryOf);
 }
 
 export function storeBytes({ home }: Store): number {
@@ -85,6 +91,8 @@ export function deleteRuns(store: Store, runIds: readonly string[]): Removal {
   const deleted = [...new Set(runIds)];
   store.transaction(() => {
     for (const id of deleted) store.runs.delete(store.runs.require(id).id);
+    const parents = new Set<unknown>(deleted);
+    for (const { id, meta } of store.runs.list()) if (parents.has(meta.parent)) store.runs.delete(id);
   });
   store.reclaim();
   return { deleted, freed_bytes: Math.max(0, before - storeBytes(store)) };
@@ -106,7 +114,7 @@ export function expiredRuns(
   now: number = Date.now(),
 ): string[] {
   const seen = new Map<RunKind, number>();
-  return store.runs.list().flatMap(({ id, kind, startedAt, endedAt }) => {
+  return ownRuns(store).flatMap(({ id, kind, startedAt, endedAt }) => {
     const place = (seen.get(kind) ?? 0) + 1;
     seen.set(kind, place);
     if (place <= count && now - startedAt <= days * DAY_MS) return [];
@@ -116,8 +124,9 @@ export function expiredRuns(
   });
 }
 
-/** Deletes what the retention setting no longer keeps. Without a setting, it keeps everything. */
-export function applyRetention(store: Store): Removal {
-  const expired = expiredRuns(store, retentionOf(store));
-  return expired.length > 0 ? deleteRuns(store, expired) : { deleted: [], freed_bytes: 0 };
+/** Deletes old cache entries, and the runs that the retention setting no longer keeps. Without one, it keeps them all. */
+export function applyRetention(store: Store, now: number = Date.now()): Removal {
+  const expired = expiredRuns(store, retentionOf(store), now);
+  const dropped = store.cache.dropBefore(now - CACHE_DAYS * DAY_MS);
+  return expired.length + dropped > 0 ? deleteRuns(store, expired) : { deleted: [], freed_bytes: 0 };
 }

@@ -9,14 +9,16 @@ export class Cache {
     return this.database.get<{ bytes: Uint8Array }>(sql, space, key)?.bytes;
   }
 
-  put(space: string, key: string, bytes: Uint8Array): void {
-    this.database.run('INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)', space, key, Date.now(), bytes);
+  put(space: string, key: string, bytes: Uint8Array, time: number = Date.now()): void {
+    this.database.run('INSERT OR REPLACE INTO cache VALUES (?, ?, ?, ?)', space, key, time, bytes);
   }
 
+  /** The entries are written together and share one time, so they are also dropped together. */
   putMany(space: string, entries: readonly [key: string, bytes: Uint8Array][]): void {
     if (entries.length === 0) return;
+    const time = Date.now();
     this.database.transaction(() => {
-      for (const [key, bytes] of entries) this.put(space, key, bytes);
+      for (const [key, bytes] of entries) this.put(space, key, bytes, time);
     });
   }
 

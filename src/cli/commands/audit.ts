@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { type AuditRequest, auditProject } from '../../app/audit.js';
 import { REPORT_FORMATS, type ReportFormat, renderReport } from '../../audit/report/render.js';
@@ -30,6 +31,8 @@ const NEED_A_MODEL = [
 ] as const;
 
 export function define(command: Command): void {
+  // The analysis makes much garbage beside a large live heap, which V8 would otherwise let grow to four times its size.
+  setFlagsFromString('--heap-growing-percent=25');
   command
     .argument('[path]', 'the folder or file to audit (default: the working folder)')
     .addOption(formatOption(...REPORT_FORMATS))

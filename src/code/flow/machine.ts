@@ -170,7 +170,7 @@ export class Machine {
       return work(this.frame);
     } catch (error) {
       // What this function had yet to do was not seen, and neither were the calls that it had yet to make.
-      if (error instanceof BoundReached && depth > 0) this.recorder.interrupted.add(file.functionId(index));
+      if (depth > 0) this.recorder.interrupted.add(file.functionId(index));
       throw error;
     } finally {
       this.frame = caller as Frame;
@@ -191,6 +191,8 @@ export class Machine {
     } catch (error) {
       if (error instanceof BoundReached) return error.message;
       if (error instanceof RangeError) return 'the nesting limit';
+      // One construct that the engine fails on must not cost the user the whole audit.
+      if (error instanceof TypeError && !process.env.PROBATIVE_DEBUG) return 'a construct that the engine failed on';
       throw error;
     } finally {
       Object.assign(this, { stepsLeft, stepsAllowed, evaluationDepth, live: true });

@@ -310,5 +310,9 @@ function startModule(machine: Machine, scope: Scope): void {
   Object.assign(machine, { frame, live });
   heap.forgetNewborn(start);
   if (bound)
-    machine.recorder.blindSpot({ file: scope.file.path, kind: 'bound', reason: `its top-level code passed ${bound}` });
+    machine.recorder.blindSpot({
+      file: scope.file.path,
+      kind: 'bound',
+      reason: `its top-level code stopped at ${bound}`,
+    });
 }

@@ -103,7 +103,7 @@ function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (s
         file: file.path,
         line,
         kind: 'bound',
-        reason: `the analysis of ${name || 'this code'} passed ${bound}`,
+        reason: `the analysis of ${name || 'this code'} stopped at ${bound}`,
       });
     else machine.recorder.finished.add(file.functionId(index));
     for (const made of [...created]) runCreated(run, made);

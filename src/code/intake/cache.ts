@@ -49,7 +49,9 @@ export class EngineCache {
 
   putSource(source: SourceFile, summary: string, ir: Uint8Array | undefined): void {
     if (!this.cache) return;
-    if (ir) this.put(keyOf('ir', source), ir);
+    // A summary must never be there without its IR, so no flush comes between them.
+    if (ir) this.pending.push([keyOf('ir', source), ir]);
+    this.pendingBytes += ir?.length ?? 0;
     this.put(keyOf('summary', source), Buffer.from(summary));
   }
 

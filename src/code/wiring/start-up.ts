@@ -47,7 +47,7 @@ export function startUp(machine: Machine): StartUp {
         machine.inFrame(file, 0, moduleScope(machine, file), 0, work),
       );
       if (bound)
-        machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason: `its start-up code passed ${bound}` });
+        machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason: `its start-up code stopped at ${bound}` });
       machine.heap.commit();
       machine.root.created.length = 0;
     };

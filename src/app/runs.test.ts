@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { scratchStore } from '../../test/support/scratch.js';
+import { applyRetention, deleteRuns, listRuns, setRetention } from './runs.js';
+
+test("an audit's child runs are not listed, push out no run of the user's, and go with the audit", () => {
+  const store = scratchStore();
+  const own = store.runs.create('agent', 'my task');
+  const audit = store.runs.create('audit', 'shop');
+  const child = store.runs.create('agent', 'item', { parent: audit });
+  for (const id of [own, audit, child]) store.runs.finish(id, 'done');
+  setRetention(store, { count: 1 });
+  expect(applyRetention(store).deleted).toEqual([]);
+  expect(listRuns(store).map(({ id }) => id)).toEqual([audit, own]);
+  deleteRuns(store, [audit]);
+  expect(store.runs.list().map(({ id }) => id)).toEqual([own]);
+});
+
+test('pruning drops cache entries after thirty days', () => {
+  const store = scratchStore();
+  const day = 86_400_000;
+  store.cache.putJson('space', 'key', 1);
+  applyRetention(store, Date.now() + 29 * day);
+  expect(store.cache.getJson('space', 'key')).toBe(1);
+  applyRetention(store, Date.now() + 31 * day);
+  expect(store.cache.getJson('space', 'key')).toBeUndefined();
+});
