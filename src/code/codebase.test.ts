@@ -69,3 +69,7 @@ test('a slip in a rules file names its line', async () => {
   const rules = 'sinks:\n  - symbol: a.b\n    category: sqll\n';
   await expect(analyse({ 'a.js': '' }, { rules })).rejects.toThrow(/rules\.yaml:3: .*"sqll" is unknown/);
 });
+
+test('a rules file with no rules is refused', async () => {
+  await expect(analyse({ 'a.js': '' }, { rules: '# nothing yet\n' })).rejects.toThrow('holds no rules');
+});

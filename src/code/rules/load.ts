@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { z } from 'zod';
 import { parseYaml } from '../../core/document.js';
+import { ProbativeError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
 import { LANGUAGES } from '../languages/extensions.js';
@@ -26,6 +27,10 @@ export function loadRules(userFiles: readonly string[]): Rules {
       path,
       checkedAgainst([...sharedRules(), ...user]),
     );
+    const { version: _version, language: _language, ...sections } = file;
+    if (Object.values(sections).every((section) => Object.keys(section).length === 0)) {
+      throw new ProbativeError('no_rules', `${path} holds no rules.`, 'Add some, or leave the file out.');
+    }
     user.push({ file: { ...file, language: file.language?.map(languageName) }, fromUser: true });
   }
   return { user, digest: sha256(JSON.stringify(user)) };
