@@ -8,7 +8,7 @@ import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, listValue, REST 
 import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
 import { branchOn, guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
-import { sourceValue } from './library.js';
+import { sourceValue } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { joinMarks } from './marks.js';
 import { readIndex, readMember, usable, writeIndex, writeMember } from './members.js';

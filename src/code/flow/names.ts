@@ -7,7 +7,7 @@ import { ancestryOf, classMember, hasInstanceMember, makeClass, standInFor } fro
 import { REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type Cell, type HeapObject, read, type Scope } from './heap.js';
-import { readSymbol } from './library.js';
+import { readSymbol } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { ownMember, readMember, writeMember } from './members.js';

@@ -1,0 +1,50 @@
+import type { SourceRule } from '../rules/schema.js';
+import { type LibrarySymbol, NO_RULES } from '../rules/symbols.js';
+import type { HeapObject } from './heap.js';
+import type { Machine } from './machine.js';
+import { type Mark, NO_MARKS, newMark, sanitised, traitMask } from './marks.js';
+import { namedObject, symbolValue } from './names.js';
+import { opaque, shaped, type Value } from './values.js';
+
+export function sourceValue(machine: Machine, rule: SourceRule, name: string): Value {
+  return opaque([sourceMark(machine, rule, name, name)]);
+}
+
+export function sourceMark(machine: Machine, rule: SourceRule, key: string, label: string): Mark {
+  const what = rule.origin === 'request' ? 'untrusted input' : rule.origin === 'stored' ? 'stored data' : 'a value';
+  return newMark(rule.origin, key, label, traitMask(rule.traits), machine.firstStep(`${what} from ${label}`));
+}
+
+/** A library object as it is read here: with the mark of a source, if it is one. */
+export function readSymbol(machine: Machine, object: HeapObject, inherited: readonly Mark[] = NO_MARKS): Value {
+  const { symbol } = object;
+  if (!symbol || symbol.rules === NO_RULES) return shaped(object, inherited);
+  const source = symbol.rules.sources.find((rule) => !rule.into && !rule.when && !rule.unless);
+  let marks = source ? [sourceMark(machine, source, symbol.name, symbol.name)] : inherited;
+  for (const rule of symbol.rules.sanitizers) {
+    if (!rule.when && !rule.unless) marks = sanitised(marks, machine.rules.categories.mask(rule.clears), symbol.name);
+  }
+  return shaped(object, marks);
+}
+
+export function libraryMember(machine: Machine, holder: HeapObject, name: string, marks: readonly Mark[]): Value {
+  const { file } = machine.frame;
+  const symbol = (holder.symbol as LibrarySymbol).member(name);
+  if (holder.path !== undefined && marks.length === 0 && holder.path.length < 200) {
+    let named = holder.named?.get(name);
+    if (!named) {
+      named = namedObject(machine, symbol, `${holder.path}.${name}`, file);
+      holder.named = (holder.named ?? new Map()).set(name, named);
+    }
+    const path = named.path as string;
+    const mayBeDefined = !file.language.semantics.runsModules && machine.program.filesDefining(path, file).length > 0;
+    return mayBeDefined ? symbolValue(machine, path, file) : readSymbol(machine, named);
+  }
+  let member = holder.memo?.get(name) as HeapObject | undefined;
+  if (!member) {
+    member = machine.heap.remember(holder, name, machine.heap.object('library', symbol, holder.birth));
+    member.parent = holder;
+    member.open = holder.open;
+  }
+  return readSymbol(machine, member, marks);
+}
