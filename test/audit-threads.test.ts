@@ -3,14 +3,14 @@ import { probative } from './support/cli.js';
 import { analyse } from './support/engine.js';
 import { scratchFolder } from './support/scratch.js';
 
-/** Enough files, lines and work for the built command to parse and analyse on several threads. */
+/** Enough files for the built command to parse on several threads. */
 function largeProject() {
   const files = { 'run.js': `exports.run = (line) => require('child_process').exec(line);` };
-  const work = `for (const part of text.split(',')) if (part) text += part.trim();\n`.repeat(60);
+  const work = `for (const part of text.split(',')) if (part) text += part.trim();\n`.repeat(2);
   for (let index = 0; index < 200; index++) {
     const value = index % 3 === 0 ? 'text' : 'Number(text)';
     files[`routes/r${index}.js`] = `require('express')().get('/r${index}', (req) => { let text = req.query.a;
-      ${work}${'\n'.repeat(150)} eval(${value}); require('../run').run(${value}); });`;
+      ${work} eval(${value}); require('../run').run(${value}); });`;
   }
   return files;
 }

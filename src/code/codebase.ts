@@ -8,8 +8,7 @@ import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './inventory/in
 import { searchSinks } from './inventory/text-search.js';
 import { lineOf } from './ir/position.js';
 import { fileKindOf, LANGUAGES, type LanguageName } from './languages/extensions.js';
-import { entryKey, Project } from './project/project.js';
-import { recordsOf } from './project/threads.js';
+import { Project } from './project.js';
 import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
 import type { Analysis, CallGraph } from './results.js';
 import type { Rules } from './rules/load.js';
@@ -107,9 +106,9 @@ export class Codebase {
   }
 
   analyse(entryPoints: readonly EntryPoint[], sinks: readonly Sink[]): Analysis {
-    const request = { entryKeys: entryPoints.map(entryKey), library: this.options.threatModel === 'library' };
+    const library = this.options.threatModel === 'library';
     this.records = new MergedRecords();
-    for (const record of recordsOf(this.project, request, this.cache)) this.records.add(record);
+    for (const record of this.project.records(entryPoints, library, this.cache)) this.records.add(record);
     return decide(this.project, this.records, this.listed(), sinks);
   }
 

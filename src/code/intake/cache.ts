@@ -59,8 +59,8 @@ export class EngineCache {
     return this.cache?.getJson(this.space, key);
   }
 
-  putRecord(key: string, json: () => Uint8Array): void {
-    if (this.cache) this.put(key, json());
+  putRecord(key: string, record: () => CachedRecord): void {
+    if (this.cache) this.put(key, Buffer.from(JSON.stringify(record())));
   }
 
   /** Data that only the engine's own files decide, such as its parsed rules. */

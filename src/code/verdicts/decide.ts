@@ -2,7 +2,7 @@
 import { withChecks } from '../checks/project-flaws.js';
 import { type ListedSink, sinkAt } from '../inventory/inventory.js';
 import { positionOf } from '../ir/position.js';
-import type { Project } from '../project/project.js';
+import type { Project } from '../project.js';
 import type { Sink } from '../project-map.js';
 import type { Analysis, SinkVerdict } from '../results.js';
 import { functionIndexAt } from './call-graph.js';

@@ -100,3 +100,12 @@ test('many routes with no guard in sight are one finding', async () => {
   });
   expect(flaws[0]?.message).toContain('7 more routes');
 });
+
+test('a guard that requires a staff member counts as one', async () => {
+  await check({
+    'app.js': `${EXPRESS}const { staffMemberRequired } = require('guards');
+app.get('/orders', requireAuth, (req, res) => res.json([]));
+app.post('/orders', requireAuth, (req, res) => res.json([]));
+app.delete('/orders', staffMemberRequired, async (req, res) => res.json(await Order.deleteMany({})));`,
+  });
+});

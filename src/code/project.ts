@@ -1,36 +1,20 @@
-// The project's files, started up and ready to be analysed one by one. Each thread that analyses has its own.
-import { compareText, sha256 } from '../../core/hash.js';
-import { Machine } from '../flow/machine.js';
-import { LoadedFile, Program } from '../flow/program.js';
-import { analyseFile, type Entry } from '../flow/roots.js';
-import type { CachedRecord } from '../intake/cache.js';
-import type { TakenFile } from '../intake/intake.js';
-import { projectFilesOf } from '../intake/project-files.js';
-import type { Toolkits } from '../intake/toolkits.js';
-import type { FileIR } from '../ir/ir.js';
-import { fileKindOf } from '../languages/extensions.js';
-import type { EntryPoint } from '../project-map.js';
-import { append, type RuleSet } from '../rules/rule-set.js';
-import { type FoundEntry, type StartUp, startUp } from '../wiring/start-up.js';
+// The project's files, started up and ready to be analysed one by one.
+import { compareText, sha256 } from '../core/hash.js';
+import { Machine } from './flow/machine.js';
+import { LoadedFile, Program } from './flow/program.js';
+import type { FileRecord } from './flow/recorder.js';
+import { analyseFile, type Entry } from './flow/roots.js';
+import type { EngineCache } from './intake/cache.js';
+import type { TakenFile } from './intake/intake.js';
+import { projectFilesOf } from './intake/project-files.js';
+import type { Toolkits } from './intake/toolkits.js';
+import type { FileIR } from './ir/ir.js';
+import { fileKindOf } from './languages/extensions.js';
+import type { EntryPoint } from './project-map.js';
+import { append, type RuleSet } from './rules/rule-set.js';
+import { type FoundEntry, type StartUp, startUp } from './wiring/start-up.js';
 
-/** What an analysis is asked for. Plain data, so that another thread can be asked the same. */
-export interface Request {
-  /** The `entryKey` of each entry point to start from. */
-  entryKeys: string[];
-  library: boolean;
-}
-
-/** The analysis of one file. */
-export interface Job {
-  file: LoadedFile;
-  /** Names its result in the cache. */
-  key(): string;
-  /** Whether nothing that an earlier result looked up has changed. */
-  accepts(cached: CachedRecord): boolean;
-  run(): CachedRecord;
-}
-
-export function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
+function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
   return [type, file, line, method, path, handler?.file, handler?.line].join(' ');
 }
 
@@ -80,37 +64,34 @@ export class Project {
     return this.started;
   }
 
-  /** One for each file with code, in order. No job's result depends on another's having run. */
-  jobs({ entryKeys, library }: Request): Job[] {
+  /** Each file's record, from the cache where nothing that it looked up has changed. None depends on another's. */
+  records(entryPoints: readonly EntryPoint[], library: boolean, cache: EngineCache): FileRecord[] {
     const { machine, digests, entries: found } = this.start();
     const { dependencies } = machine.program;
-    const wanted = new Set(entryKeys);
+    const wanted = new Set(entryPoints.map(entryKey));
     const entriesByFile = new Map<LoadedFile, Entry[]>();
     for (const { point, analysis } of found) {
       if (analysis && wanted.has(entryKey(point))) append(entriesByFile, analysis.file, analysis.entry);
     }
-    return Array.from(this.files.values(), (file) => {
+    const records = Array.from(this.files.values(), (file) => {
       const entries = entriesByFile.get(file) ?? [];
-      return {
-        file,
-        key() {
-          const asked = entries.map(({ step, handler, ...entry }) => [
-            step,
-            entry.function,
-            handler.bindings,
-            entry.returns,
-          ]);
-          const startUps = file.facts.template ? [...digests.values()] : digests.get(file.language);
-          return `record ${sha256(JSON.stringify([file.hash, asked, library, startUps, [...machine.flags]]))} ${file.path}`;
-        },
-        accepts: ({ buckets, digest }) => dependencies.digest(buckets) === digest,
-        run() {
-          dependencies.take();
-          const record = analyseFile(machine, file, entries, library);
-          const buckets = dependencies.take();
-          return { buckets, digest: dependencies.digest(buckets), record };
-        },
-      };
+      const asked = entries.map(({ step, handler, ...entry }) => [
+        step,
+        entry.function,
+        handler.bindings,
+        entry.returns,
+      ]);
+      const startUps = file.facts.template ? [...digests.values()] : digests.get(file.language);
+      const key = `record ${sha256(JSON.stringify([file.hash, asked, library, startUps, [...machine.flags]]))} ${file.path}`;
+      const cached = cache.record(key);
+      if (cached && dependencies.digest(cached.buckets) === cached.digest) return cached.record;
+      dependencies.take();
+      const record = analyseFile(machine, file, entries, library);
+      const buckets = dependencies.take();
+      cache.putRecord(key, () => ({ buckets, digest: dependencies.digest(buckets), record }));
+      return record;
     });
+    cache.flush();
+    return records;
   }
 }
