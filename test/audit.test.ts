@@ -175,9 +175,9 @@ describe('awkward input', () => {
     const { stdout, stderr } = await probative(['audit', root], { env: { PROBATIVE_HOME: store.home } });
     expect(stdout).toContain('\\u001b[2J\\u202e');
     for (const hidden of ['\u001b', '\u202e', TOKEN]) expect(stdout + stderr).not.toContain(hidden);
-    const [blob] = store.blobs.heldBy(store.runs.list()[0]!.id);
-    expect(store.blobs.text(blob!)).toContain('[masked]');
-    expect(store.blobs.text(blob!)).not.toContain(TOKEN);
+    const stored = store.blobs.heldBy(store.runs.list()[0]!.id).map((hash) => store.blobs.text(hash));
+    expect(stored.join()).toContain('[masked]');
+    expect(stored.join()).not.toContain(TOKEN);
     for (const file of readdirSync(store.home))
       expect(readFileSync(join(store.home, file)).includes(TOKEN)).toBe(false);
   });
