@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findSecrets, MASK, redactCommand, redactKeys, redactText, redactValue } from './redact.js';
+import { findSecrets, MASK, redactCommand, redactKeys, redactText, redactValue, secretSpans } from './redact.js';
 
 // Built from parts so that secret scanners do not take this file for a leak.
 const awsKey = ['AKIA', 'Q3T7ZK2MW9XB4LPD'].join('');
@@ -58,4 +58,12 @@ test.each([
   ['Fix the auth: it fails', 'Fix the auth: it fails'],
 ])('the argument "%s" is shown as "%s"', (word, shown) => {
   expect(redactCommand(['sh', '-c', word])).toEqual(['sh', '-c', shown]);
+});
+
+test('spans come in order, and those that overlap are one', () => {
+  const text = `plain-word ${awsKey}`;
+  expect(secretSpans(text, ['plain-word', awsKey.slice(4)]).map(({ start, end }) => text.slice(start, end))).toEqual([
+    'plain-word',
+    awsKey,
+  ]);
 });

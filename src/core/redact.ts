@@ -104,9 +104,20 @@ export function findCredentials(text: string, known: Iterable<string> = []): Sec
   return found;
 }
 
+/** Where the secrets of any text lie, `known` values included: in order, and with no two overlapping. */
+export function secretSpans(text: string, known: Iterable<string> = []): SecretMatch[] {
+  const spans: SecretMatch[] = [];
+  for (const span of findCredentials(text, known).sort((left, right) => left.start - right.start)) {
+    const last = spans.at(-1);
+    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
+    else spans.push(span);
+  }
+  return spans;
+}
+
 /** Text as it may be logged or stored. */
 export function redactText(text: string, known: readonly string[] = []): string {
-  return maskSpans(text, findCredentials(text, known));
+  return maskSpans(text, secretSpans(text, known));
 }
 
 /** Masks only what is certainly a key. It is for text in which an assigned value may be a decoy, or evidence. */
