@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { probative } from '../../test/support/cli.js';
 import { scratchStore } from '../../test/support/scratch.js';
+import { parseExactJson } from '../core/exact-json.js';
 import { applyRetention, deleteRuns, listRuns, setRetention } from './runs.js';
 
 test("an audit's child runs are not listed, push out no run of the user's, and go with the audit", () => {
@@ -43,4 +44,12 @@ test("nothing of a deleted run stays in the store's file", () => {
   deleteRuns(store, [doomed]);
   const text = readFileSync(join(store.home, 'store.db'), 'latin1');
   expect(text.match(/(private|other) words|private title/g)).toEqual(['other words']);
+});
+
+test('a number is stored and exported as it was written', async () => {
+  const store = scratchStore();
+  const run = store.runs.create('agent', 'task');
+  store.runs.append(run, 'call', parseExactJson('{"id":1234567890123456789,"ratio":1.0}'));
+  const { stdout } = await probative(['runs', 'export', run], { env: { PROBATIVE_HOME: store.home } });
+  expect(stdout).toMatch(/"id": 1234567890123456789,\s+"ratio": 1\.0\s/);
 });

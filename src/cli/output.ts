@@ -1,4 +1,5 @@
 import { escapeControls } from '../core/escape.js';
+import { stringifyExactJson } from '../core/exact-json.js';
 import { writeFileAtomic } from '../core/files.js';
 
 /** A result goes to the `--output` file, or to standard output. */
@@ -10,7 +11,7 @@ export function emit(result: string, outputFile?: string): void {
 
 /** JSON that is also safe on a terminal: `JSON.stringify` alone lets C1 and direction controls through. */
 export function toJson(value: unknown): string {
-  return escapeControls(JSON.stringify(value, null, 2));
+  return escapeControls(stringifyExactJson(value, undefined, 2));
 }
 
 /** Progress and warnings go to standard error. */

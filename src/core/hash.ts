@@ -1,4 +1,6 @@
 import { hash } from 'node:crypto';
+import { stringifyExactJson } from './exact-json.js';
+import { isObject } from './json.js';
 
 export function sha256(content: string | Uint8Array): string {
   return hash('sha256', content, 'hex');
@@ -7,10 +9,10 @@ export function sha256(content: string | Uint8Array): string {
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonicalJson(value: unknown): string {
   const sortKeys = (_key: string, item: unknown): unknown =>
-    item !== null && typeof item === 'object' && !Array.isArray(item)
+    isObject(item)
       ? Object.fromEntries(Object.entries(item).sort(([left], [right]) => compareText(left, right)))
       : item;
-  return JSON.stringify(value, sortKeys) ?? 'null';
+  return stringifyExactJson(value, sortKeys) ?? 'null';
 }
 
 /** Orders by code unit. `localeCompare` would make results depend on the machine. */

@@ -1,3 +1,4 @@
+import { copyJson } from './exact-json.js';
 export const MASK = '[masked]';
 /** A shorter known secret would match ordinary text, so it is not looked for. */
 export const MIN_SECRET_LENGTH = 6;
@@ -144,7 +145,7 @@ export function redactValue<Value>(value: Value, known: readonly string[] = []):
     if (isSecretName(name)) return MASK;
     return typeof item === 'string' ? redactText(item.replace(QUOTED_FIELD, maskField), known) : item;
   };
-  return value === undefined ? value : (JSON.parse(JSON.stringify(value, mask)) as Value);
+  return value === undefined ? value : copyJson(value, mask);
 }
 
 /** Any query value may be a credential, so all but a few known ones are masked. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf, ProbativeError } from './errors.js';
+import { plainNumbers, stringifyExactJson } from './exact-json.js';
 
 export type JsonSchema = Record<string, unknown>;
 
@@ -46,13 +47,13 @@ export function defineTool<Input extends z.ZodType>(definition: ToolDefinition<I
     inputSchema,
     readOnly: definition.readOnly,
     async call(input, context = {}) {
-      const parsed = definition.input.safeParse(input ?? {});
+      const parsed = definition.input.safeParse(plainNumbers(input ?? {}));
       if (!parsed.success) return errorResult(`Bad arguments:\n${z.prettifyError(parsed.error)}`);
       try {
         const output = await definition.run(parsed.data, context);
         if (typeof output === 'string') return textResult(output);
         const structuredContent = Array.isArray(output) ? { items: output } : { ...output };
-        return { ...textResult(JSON.stringify(output)), structuredContent };
+        return { ...textResult(stringifyExactJson(output)), structuredContent };
       } catch (error) {
         return errorResult(error instanceof ProbativeError ? `${error.message} ${error.fix}` : messageOf(error));
       }

@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../core/exact-json.js';
 import type { Database } from './database.js';
 
 /** Bytes that can be made again, under a key that hashes all they depend on. Dropping any of them loses nothing. */
@@ -28,7 +29,7 @@ export class Cache {
   }
 
   putJson(space: string, key: string, value: unknown): void {
-    this.put(space, key, Buffer.from(JSON.stringify(value)));
+    this.put(space, key, Buffer.from(stringifyExactJson(value)));
   }
 
   /** Drops what was written before `time`, and returns how many entries that was. */

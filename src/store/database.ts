@@ -1,8 +1,10 @@
 // The only file that names the SQLite driver, which mirrors `node:sqlite`.
+
 import { accessSync, closeSync, constants, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { systemCodeOf } from '../core/errors.js';
+import { parseExactJson } from '../core/exact-json.js';
 import { damaged, explainFault } from './faults.js';
 
 /** In place of a path: a database that lasts as long as its connection. */
@@ -47,7 +49,7 @@ export class Database {
   /** Reads a column that was written as JSON. SQLite has no checksums, so damage inside a value first shows here. */
   parse<Value>(json: string): Value {
     try {
-      return JSON.parse(json) as Value;
+      return parseExactJson(json) as Value;
     } catch (error) {
       throw damaged(this.path, error);
     }

@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../core/exact-json.js';
 import type { Database } from './database.js';
 
 /** JSON values that outlive runs and may change, such as memories and accepted tool definitions. */
@@ -6,7 +7,7 @@ export class Records {
 
   put(collection: string, key: string, value: unknown): void {
     const sql = 'INSERT INTO records VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value';
-    this.database.run(sql, collection, JSON.stringify(key), JSON.stringify(value));
+    this.database.run(sql, collection, JSON.stringify(key), stringifyExactJson(value));
   }
 
   get<Value>(collection: string, key: string): Value | undefined {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { ProbativeError } from '../core/errors.js';
+import { stringifyExactJson } from '../core/exact-json.js';
 import type { Database } from './database.js';
 
 export const RUN_KINDS = ['audit', 'agent', 'tap', 'gateway', 'lab'] as const;
@@ -43,7 +44,7 @@ export class Runs {
   create(kind: RunKind, title: string, meta: object = {}, begun?: { id: string; startedAt: number }): string {
     const id = begun?.id ?? `${kind}-${randomBytes(6).toString('hex')}`;
     const sql = 'INSERT INTO runs (id, kind, title, meta, started_at) VALUES (?, ?, ?, ?, ?)';
-    this.database.run(sql, id, kind, JSON.stringify(title), JSON.stringify(meta), begun?.startedAt ?? Date.now());
+    this.database.run(sql, id, kind, JSON.stringify(title), stringifyExactJson(meta), begun?.startedAt ?? Date.now());
     return id;
   }
 
@@ -51,7 +52,7 @@ export class Runs {
   append(runId: string, type: string, data: unknown = null, at: number = Date.now()): number {
     const sql = `INSERT INTO events (run_id, seq, at, type, data)
       VALUES (?, (SELECT COALESCE(MAX(seq), 0) + 1 FROM events WHERE run_id = ?), ?, ?, ?) RETURNING seq`;
-    return this.database.get<{ seq: number }>(sql, runId, runId, at, type, JSON.stringify(data))?.seq ?? 0;
+    return this.database.get<{ seq: number }>(sql, runId, runId, at, type, stringifyExactJson(data))?.seq ?? 0;
   }
 
   events<Data = unknown>(

@@ -1,0 +1,127 @@
+// JSON that is only passing through must leave as it came. `JSON.parse` would turn the id 1234567890123456789 into
+// …800, 1e400 into Infinity, and 1.0, which is no integer to Python, into 1.
+// `JSON.rawJSON` cannot serve: Node 20 has it only behind a flag, where it garbles text that is not Latin-1.
+import { randomBytes } from 'node:crypto';
+
+type Replacer = (this: Record<string, unknown>, key: string, item: unknown) => unknown;
+
+const MARK = `number-${randomBytes(12).toString('hex')}:`;
+/** Its quotes are escaped where a library has put JSON text inside a JSON string. */
+const MARKED = new RegExp(String.raw`\\{0,7}"${MARK}([-+.\deE]+)\\{0,7}"`, 'g');
+let timesWrittenPlainly = 0;
+
+/** A number that JavaScript would write differently, such as `1234567890123456789`, `1.0` or `-0`. */
+export class ExactNumber {
+  constructor(readonly text: string) {}
+
+  /** The nearest JavaScript number. */
+  valueOf(): number {
+    return Number(this.text);
+  }
+
+  toString(): string {
+    return this.text;
+  }
+
+  /** Plain `JSON.stringify` cannot write it. Where digits could be lost, it gets them as a string. */
+  toJSON(): number | string {
+    timesWrittenPlainly++;
+    return /^-?[\d.]{1,15}$/.test(this.text) ? this.valueOf() : this.text;
+  }
+}
+
+/**
+ * `JSON.parse`, with an `ExactNumber` for each number that would not be written back as it came. Even `1.0` is one,
+ * so pass what you mean to check or compute with through `plainNumbers`.
+ */
+export function parseExactJson(text: string): unknown {
+  const value: unknown = JSON.parse(text);
+  const marked = markNumbersInJson(text);
+  return marked === text ? value : reviveNumbers(JSON.parse(marked));
+}
+
+/** `JSON.stringify`, with each `ExactNumber` written as it came. The replacer sees it as that object. */
+export function stringifyExactJson(value: unknown, replacer?: Replacer, indent?: number): string {
+  if (!replacer) {
+    // A replacer makes `JSON.stringify` several times slower, and few values need one.
+    const before = timesWrittenPlainly;
+    const text = JSON.stringify(value, undefined, indent);
+    if (timesWrittenPlainly === before) return text;
+  }
+  const marking: Replacer = function (key, item) {
+    const given = this[key] instanceof ExactNumber ? this[key] : item;
+    const written = replacer ? replacer.call(this, key, given) : given;
+    return written instanceof ExactNumber ? MARK + written.text : written;
+  };
+  const text: string | undefined = JSON.stringify(value, marking, indent);
+  return text && unmarkNumbersInJson(text);
+}
+
+/** A copy of JSON data, with whatever the replacer changes. */
+export function copyJson<Value>(value: Value, replacer?: Replacer): Value {
+  return parseExactJson(stringifyExactJson(value, replacer)) as Value;
+}
+
+/** The value as `JSON.parse` would have given it. Parts that hold no `ExactNumber` are shared, not copied. */
+export function plainNumbers<Value>(value: Value): Value {
+  return mapExactNumbers(value, (number) => number.valueOf()) as Value;
+}
+
+// A library that calls `JSON` itself is handed each such number as a marked string, which nobody outside can forge.
+// Outwards: `markNumbers` on the value, then `unmarkNumbersInJson` on the text that the library wrote.
+// Inwards: `markNumbersInJson` on the text, then `reviveNumbers` on the value that the library read.
+
+export function markNumbers<Value>(value: Value): Value {
+  return mapExactNumbers(value, (number) => MARK + number.text) as Value;
+}
+
+export function unmarkNumbersInJson(text: string): string {
+  return text.includes(MARK) ? text.replace(MARKED, '$1') : text;
+}
+
+export function markNumbersInJson(text: string): string {
+  const token = /"|-?\d[-+.\deE]*/g;
+  let marked = '';
+  let copied = 0;
+  for (let found = token.exec(text); found; found = token.exec(text)) {
+    const [written] = found;
+    if (written === '"') {
+      token.lastIndex = endOfString(text, token.lastIndex);
+    } else if (String(Number(written)) !== written) {
+      marked += `${text.slice(copied, found.index)}"${MARK}${written}"`;
+      copied = token.lastIndex;
+    }
+  }
+  return copied === 0 ? text : marked + text.slice(copied);
+}
+
+/** Changes `value` in place, and without recursion: nobody has checked its depth yet. */
+export function reviveNumbers<Value>(value: Value): Value {
+  const root = { value };
+  const holders: Record<string, unknown>[] = [root];
+  for (let holder = holders.pop(); holder; holder = holders.pop()) {
+    for (const [key, item] of Object.entries(holder)) {
+      if (typeof item === 'string' && item.startsWith(MARK)) holder[key] = new ExactNumber(item.slice(MARK.length));
+      else if (typeof item === 'object' && item !== null) holders.push(item as Record<string, unknown>);
+    }
+  }
+  return root.value;
+}
+
+function endOfString(text: string, from: number): number {
+  for (let quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (text[quote - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return text.length;
+}
+
+function mapExactNumbers(value: unknown, change: (number: ExactNumber) => unknown): unknown {
+  if (value instanceof ExactNumber) return change(value);
+  if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
+  const entries = Object.entries(value);
+  const items = entries.map(([, item]) => mapExactNumbers(item, change));
+  if (entries.every(([, item], index) => Object.is(item, items[index]))) return value;
+  return Array.isArray(value) ? items : Object.fromEntries(entries.map(([key], index) => [key, items[index]]));
+}
