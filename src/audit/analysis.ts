@@ -28,8 +28,8 @@ export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase
 
   const decided = new Map(result.verdicts.map((verdict) => [verdict.id, verdict]));
   const verdicts = map.sink_inventory.map(({ id, file, line, category }): SinkVerdict => {
-    const { verdict = 'undecided', reason = 'the analysis did not get to it' } = decided.get(id) ?? {};
-    return { id, file, line, category, verdict, reason };
+    const missed = { verdict: 'undecided', reason: 'the analysis did not get to it', cause: 'engine_fault' } as const;
+    return decided.get(id) ?? { id, file, line, category, ...missed };
   });
   log('analysis', { received: Object.keys(received), ...tallyVerdicts(verdicts), flaws: result.flaws.length });
   return { map, verdicts, claims: result.flaws.map((flaw) => claimOf(flaw, snapshot)) };

@@ -71,7 +71,9 @@ export function verify(claims: readonly Claim[], verdicts: readonly SinkVerdict[
     changedFiles: [...changed],
     verdicts: verdicts.map((sink) => {
       const reason = sink.verdict === 'reached' && doubted.get(sink.id);
-      return reason ? { ...sink, verdict: 'undecided', reason: `its path failed verification: ${reason}` } : sink;
+      return reason
+        ? { ...sink, verdict: 'undecided', reason: `its path failed verification: ${reason}`, cause: 'lost_input' }
+        : sink;
     }),
   };
 }

@@ -61,7 +61,8 @@ export interface BlindSpot {
     | 'minified'
     | 'broken_manifest'
     | 'dynamic_call'
-    | 'bound';
+    | 'bound'
+    | 'engine_fault';
 }
 
 export interface CoverageReport {

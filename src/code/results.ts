@@ -6,6 +6,19 @@ export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 export type Confidence = (typeof CONFIDENCES)[number];
 
+/** Why a sink is undecided, most telling first. docs/engine.md explains each. */
+export const CAUSES = [
+  'engine_fault',
+  'not_parsed',
+  'weak_defence',
+  'lost_input',
+  'stored',
+  'bound',
+  'no_caller',
+  'unknown_value',
+] as const;
+export type Cause = (typeof CAUSES)[number];
+
 export interface SinkVerdict {
   id: string;
   file: string;
@@ -13,6 +26,8 @@ export interface SinkVerdict {
   category: string;
   verdict: 'reached' | 'cleared' | 'undecided';
   reason: string;
+  /** For an undecided sink. Runs that were stored in format 1 have none. */
+  cause?: Cause;
 }
 
 export interface Hop {

@@ -23,6 +23,10 @@ export async function analyse(files: Record<string, string>, options: Options = 
   const inventory = codebase.inventory();
   const entryPoints = codebase.entryPoints();
   const analysis = codebase.analyse(entryPoints, inventory.sinks);
+  for (const { file, line, verdict, cause } of analysis.verdicts) {
+    expect(cause !== undefined, `${file}:${line} has a cause only if it is undecided`).toBe(verdict === 'undecided');
+    expect(cause, `${file}:${line}`).not.toBe('engine_fault');
+  }
   return {
     ...analysis,
     codebase,
@@ -53,6 +57,10 @@ export async function expectMarked(files: Record<string, string>, options: Optio
     ({ rule, sinkId }) => (sinkId || markedRules.has(rule) || options.ignore) && !options.ignore?.test(rule),
   );
   expect(counted.map(({ file, line, rule }) => `${file}:${line} ${rule}`).sort()).toEqual(marked.sort());
+  for (const { file, line, rule, sinkId } of counted) {
+    const sink = result.verdicts.find(({ id }) => id === sinkId);
+    expect(sink?.verdict, `${file}:${line} ${rule}: ${sink?.reason}`).not.toBe('cleared');
+  }
   for (const { place, line } of lines) {
     const [, verdict] = /(?:\/\/|#|<!--|\/\*) (cleared|undecided)\b/.exec(line) ?? [];
     const here = result.verdicts.filter(({ file, line: number }) => `${file}:${number}` === place);

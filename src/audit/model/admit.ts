@@ -46,7 +46,15 @@ export function admit(before: Outcome, harvests: readonly Harvest[], snapshot: S
   const decided = new Map(before.verdicts.map((verdict) => [verdict.id, verdict]));
   const verdicts = map.sink_inventory.map(
     ({ id, file, line, category }): SinkVerdict =>
-      decided.get(id) ?? { id, file, line, category, verdict: 'undecided', reason: ADDED_SINK_REASON },
+      decided.get(id) ?? {
+        id,
+        file,
+        line,
+        category,
+        verdict: 'undecided',
+        reason: ADDED_SINK_REASON,
+        cause: 'unknown_value',
+      },
   );
   const verified = verify(
     harvests.flatMap(({ claims }) => claims),
@@ -64,7 +72,8 @@ export function admit(before: Outcome, harvests: readonly Harvest[], snapshot: S
     verdicts: verdicts.map((sink) => {
       const start = sink.verdict === 'undecided' && starts.get(sink.id);
       if (!start) return sink;
-      return { ...sink, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };
+      const { cause: _, ...place } = sink;
+      return { ...place, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };
     }),
     findings: [...marked, ...own].sort(compareFindings),
     rejections: [...before.rejections, ...harvests.flatMap(({ rejections }) => rejections), ...verified.rejections],

@@ -183,7 +183,7 @@ export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly M
         if (shape.open && own.length === 0 && !fixed) marks = joinMarks(marks, [openMark(shape)]);
         if (!shape.cells) continue;
         if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {
-          marks = joinMarks(marks, [unknownMark('an object too large to search')]);
+          marks = joinMarks(marks, [unknownMark('an object too large to search', TRAIT.bounded)]);
         } else {
           for (const cell of shape.cells.values()) if (cell.value) next.push(cell.value);
         }

@@ -7,7 +7,7 @@ import { evaluate } from './expressions.js';
 import { assume } from './guards.js';
 import { type Cell, read } from './heap.js';
 import type { Machine, Target } from './machine.js';
-import { isInput } from './marks.js';
+import { isInput, TRAIT } from './marks.js';
 import { usable } from './members.js';
 import { execute } from './statements.js';
 import { constantValue, isPrimitive, join, NOTHING, objectsOf, unknownValue, type Value, widen } from './values.js';
@@ -83,7 +83,7 @@ function settle(machine: Machine, turn: () => void): void {
     if (count < MAX_SETTLING_TURNS) continue;
     if (!spreading) return;
     // More turns could take it to any variable that the loop writes.
-    const doubt = unknownValue('a loop that did not settle');
+    const doubt = unknownValue('a loop that did not settle', TRAIT.bounded);
     for (const cell of written)
       if (cell.value?.shapes.every(isPrimitive)) machine.heap.write(cell, join(cell.value, doubt));
     addTurn(machine, turn, false);

@@ -1,4 +1,5 @@
 // The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
+import { ProbativeError } from '../../core/errors.js';
 import type { ConductRecorder } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
 import type { Language } from '../languages/language.js';
@@ -50,6 +51,19 @@ export type WiringHook = (
 ) => Value | undefined;
 
 export class BoundReached extends Error {}
+
+/** Why some work ended early. `at` completes "it stopped at …". */
+export interface Stop {
+  kind: 'bound' | 'engine_fault';
+  at: string;
+}
+
+function stopOf(error: unknown): Stop {
+  if (error instanceof BoundReached) return { kind: 'bound', at: error.message };
+  if (error instanceof RangeError && /call stack/.test(error.message))
+    return { kind: 'bound', at: 'the nesting limit' };
+  return { kind: 'engine_fault', at: 'a fault in the engine, which PROBATIVE_DEBUG=1 shows' };
+}
 
 /** What is being analysed: an entry point, or a function on its own. */
 export interface Root {
@@ -177,14 +191,15 @@ export class Machine {
     } catch (error) {
       // What this function had yet to do was not seen, and neither were the calls that it had yet to make.
       if (depth > 0) this.recorder.interrupt(file.functionId(index), ir);
+      if (stopOf(error).kind === 'engine_fault') this.recorder.faulted.add(file.functionId(index));
       throw error;
     } finally {
       this.frame = caller as Frame;
     }
   }
 
-  /** Runs `work` within a number of steps. Returns the bound that stopped it, if one did. */
-  bounded(steps: number, work: () => void): string | undefined {
+  /** Runs `work` within a number of steps. Returns what stopped it, if anything did. */
+  bounded(steps: number, work: () => void): Stop | undefined {
     const { stepsLeft, stepsAllowed, evaluationDepth } = this;
     const catchers = this.catchers.splice(0);
     this.stepsLeft = steps;
@@ -195,11 +210,10 @@ export class Machine {
       work();
       return undefined;
     } catch (error) {
-      if (error instanceof BoundReached) return error.message;
-      if (error instanceof RangeError) return 'the nesting limit';
+      const stop = stopOf(error);
       // One construct that the engine fails on must not cost the user the whole audit.
-      if (error instanceof TypeError && !process.env.PROBATIVE_DEBUG) return 'a construct that the engine failed on';
-      throw error;
+      if (stop.kind === 'engine_fault' && (process.env.PROBATIVE_DEBUG || error instanceof ProbativeError)) throw error;
+      return stop;
     } finally {
       this.stepsTaken += steps - this.stepsLeft;
       Object.assign(this, { stepsLeft, stepsAllowed, evaluationDepth, live: true });

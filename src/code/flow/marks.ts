@@ -45,6 +45,10 @@ export const TRAIT = {
   unquoted: 2048,
   /** Its quotes were escaped or banned, which helps only between quotes. */
   escaped: 1024,
+  /** It is unknown because a bound was reached. */
+  bounded: 1 << 28,
+  /** It is unknown, and code that was given input may have put that input here. */
+  lost: 1 << 29,
 } as const satisfies Record<Trait, number> & Record<string, number>;
 
 export const NO_MARKS: readonly Mark[] = [];

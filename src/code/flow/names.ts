@@ -313,15 +313,15 @@ function startModule(machine: Machine, scope: Scope): void {
   const { frame, live, heap } = machine;
   const start = heap.checkpoint();
   Object.assign(machine, { frame: undefined });
-  const bound = machine.bounded(MAX_STEPS_OF_START_UP, () =>
+  const stop = machine.bounded(MAX_STEPS_OF_START_UP, () =>
     machine.inFrame(scope.file, 0, scope, 0, () => runBody(machine)),
   );
   Object.assign(machine, { frame, live });
   heap.forgetNewborn(start);
-  if (bound)
+  if (stop)
     machine.recorder.blindSpot({
       file: scope.file.path,
-      kind: 'bound',
-      reason: `its top-level code stopped at ${bound}`,
+      kind: stop.kind,
+      reason: `its top-level code stopped at ${stop.at}`,
     });
 }

@@ -4,7 +4,7 @@ import type { Conduct } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
 import { lastName, walkStatements } from '../ir/walk.js';
 import type { BlindSpot } from '../project-map.js';
-import type { Confidence, Severity } from '../results.js';
+import { CAUSES, type Cause, type Confidence, type Severity } from '../results.js';
 import type { Origin } from '../rules/schema.js';
 
 export interface PathStep {
@@ -26,6 +26,21 @@ export interface Hit {
   confidence?: Confidence;
 }
 
+export interface Doubt {
+  cause: Cause;
+  /** Completes "the value comes from …". */
+  what: string;
+}
+
+/** Of two doubts about one sink, the one that tells a reviewer more. */
+export function graverDoubt(left: Doubt | undefined, right: Doubt | undefined): Doubt | undefined {
+  return !left || (right && CAUSES.indexOf(right.cause) < CAUSES.indexOf(left.cause)) ? right : left;
+}
+
+export function doubt(seen: Observation, cause: Cause, what: string): void {
+  seen.unknown = graverDoubt(seen.unknown, { cause, what });
+}
+
 /** All that was seen of one category at one place. */
 export interface Observation {
   file: string;
@@ -35,7 +50,7 @@ export interface Observation {
   byName: boolean;
   hit?: Hit;
   /** Why the value could not be vouched for. */
-  unknown?: string;
+  unknown?: Doubt;
   /** Functions whose parameters reach it. It is clear only if all their callers are known. */
   parameters: Record<string, string>;
   /** Why it was harmless, where it was. */
@@ -50,8 +65,9 @@ export interface FileRecord {
   finished: string[];
   /** Functions that were called with values that were not followed into them. */
   cut: string[];
-  /** Functions that were running when a bound was hit. */
+  /** Functions that were running when the analysis stopped, and those among them where the engine had failed. */
   interrupted: string[];
+  faulted: string[];
   edges: [string, string][];
   /** Functions that make a call with no known target, and the names of such calls. */
   unresolvedIn: string[];
@@ -73,6 +89,7 @@ export class Recorder {
   readonly finished = new Set<string>();
   readonly cut = new Set<string>();
   private readonly interrupted = new Set<string>();
+  readonly faulted = new Set<string>();
   /** Functions that ran at all. */
   readonly ran = new Set<string>();
   readonly unresolvedIn = new Set<string>();
@@ -114,6 +131,7 @@ export class Recorder {
       finished: [...this.finished],
       cut: [...this.cut],
       interrupted: [...this.interrupted],
+      faulted: [...this.faulted],
       edges: [...this.edges].flatMap(([caller, callees]) =>
         [...callees].map((callee): [string, string] => [caller, callee]),
       ),

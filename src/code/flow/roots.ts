@@ -59,7 +59,7 @@ export function analyseFile(
   machine.recorder = new Recorder();
   machine.repeats = new Repeats();
   heap.isolate(() => {
-    const bound = machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
+    const stop = machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
       machine.inFrame(file, 0, moduleScope(machine, file), 0, () => {
         const { stepsTaken } = machine;
         runEntries(run, entries);
@@ -70,8 +70,8 @@ export function analyseFile(
         for (const index of file.ir.functions.keys()) runAlone(run, index, () => closureAt(machine, file, index));
       }),
     );
-    if (bound)
-      machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason: `its analysis stopped at ${bound}` });
+    if (stop)
+      machine.recorder.blindSpot({ file: file.path, kind: stop.kind, reason: `its analysis stopped at ${stop.at}` });
   });
   return machine.recorder.toRecord();
 }
@@ -102,16 +102,16 @@ function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (s
   machine.heap.isolate((start) => {
     const created: Root['created'] = [];
     machine.root = { ...root, functionId: file.functionId(index), models: [], created };
-    const bound = machine.bounded(root.entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, () =>
+    const stop = machine.bounded(root.entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, () =>
       work(start),
     );
     const { name, line } = file.facts.functions[index] ?? { name: '', line: 1 };
-    if (bound)
+    if (stop)
       machine.recorder.blindSpot({
         file: file.path,
         line,
-        kind: 'bound',
-        reason: `the analysis of ${name || 'this code'} stopped at ${bound}`,
+        kind: stop.kind,
+        reason: `the analysis of ${name || 'this code'} stopped at ${stop.at}`,
       });
     else machine.recorder.finished.add(file.functionId(index));
     for (const made of [...created]) runCreated(run, made);

@@ -2,6 +2,7 @@
 
 import { ratingOfCheck } from '../checks/watch/purpose.js';
 import { MAX_OBJECT_DEPTH } from '../limits.js';
+import type { Cause } from '../results.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import type { CheckRule, SinkRule } from '../rules/schema.js';
 import type { Call } from './call.js';
@@ -12,7 +13,7 @@ import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
 import { isInput, joinMarks, type Mark, NO_MARKS, type Step, TRAIT, traitMask } from './marks.js';
 import { usable } from './members.js';
-import { betterHit, type Hit, type PathStep } from './recorder.js';
+import { betterHit, doubt, type Hit, type PathStep } from './recorder.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from './values.js';
 
 const TRAIT_REASONS: [number, string][] = [
@@ -45,7 +46,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const marks = relevant ? guardedMarks(machine, present) : NO_MARKS;
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
-  if (!relevant && applies(machine, rule, call, 'might')) seen.unknown ??= 'a call whose options are not known';
+  if (!relevant && applies(machine, rule, call, 'might'))
+    doubt(seen, 'unknown_value', 'a call whose options are not known');
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
   for (const mark of marks) {
@@ -54,17 +56,22 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
-      seen.unknown = `${mark.label}, which may not be ${rule.needs}`;
+      doubt(seen, 'lost_input', `${mark.label}, which may not be ${rule.needs}`);
     else if (mark.origin === 'stored' && GENERATED_FIELD.test(mark.key))
-      seen.unknown ??= `${mark.label}, in a field that is named like a key or a date`;
+      doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
     else if (counts(mark)) seen.hit = betterHit(seen.hit, hitOf(machine, mark, rule, symbol, call, byName));
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
-    else if (mark.origin === 'unknown') seen.unknown ??= mark.label;
-    else
-      seen.unknown = `${mark.label}, which is ${mark.origin === 'local' ? 'set by whoever runs the program' : 'stored data'}`;
+    else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), mark.label);
+    else if (mark.origin === 'local')
+      doubt(seen, 'unknown_value', `${mark.label}, which is set by whoever runs the program`);
+    else doubt(seen, 'stored', `${mark.label}, which is stored data`);
   }
   if (rule.category === 'regex' && values.flatMap(possibleTexts).some((pattern) => NESTED_REPETITION.test(pattern)))
-    seen.unknown ??= 'a fixed pattern with a repetition inside a repetition, which some text may keep busy';
+    doubt(
+      seen,
+      'unknown_value',
+      'a fixed pattern with a repetition inside a repetition, which some text may keep busy',
+    );
   if (relevant && marks.length === 0) {
     const bound =
       call.args.length + call.named.size > values.length && ['sql', 'ldap', 'xpath'].includes(rule.category);
@@ -72,6 +79,11 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       ? 'parameterised: the text is constant, and values are bound apart from it'
       : 'constant: the value is made of constants';
   }
+}
+
+function causeOf({ traits }: Mark): Cause {
+  if (traits & TRAIT.lost) return 'lost_input';
+  return traits & TRAIT.bounded ? 'bound' : 'unknown_value';
 }
 
 function isSanitised({ rules }: Machine, { clears, traits }: Mark, category: string): boolean {
@@ -103,7 +115,7 @@ function marksInFields(value: Value, names: readonly string[], seen: Set<HeapObj
   let marks =
     depth === 0 ? (shallowMarks(value).filter((mark) => !(mark.traits & TRAIT.text)) as readonly Mark[]) : NO_MARKS;
   for (const object of objectsOf(usable(value))) {
-    if (depth >= MAX_OBJECT_DEPTH) return [unknownMark('an object too large to search')];
+    if (depth >= MAX_OBJECT_DEPTH) return [unknownMark('an object too large to search', TRAIT.bounded)];
     if (seen.has(object)) continue;
     seen.add(object);
     const rest = object.form === 'map' && !names.some((name) => read(object, name)) ? read(object, REST) : undefined;

@@ -7,7 +7,7 @@ import { chosenArguments } from './conditions.js';
 import { deepMarksOfAll, fieldsOf, REST } from './containers.js';
 import { read, type Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
-import { isInput } from './marks.js';
+import { isInput, TRAIT } from './marks.js';
 import type { LoadedFile } from './program.js';
 import { runBody } from './statements.js';
 import { NOTHING, objectsOf, possibleTexts, shaped, unknownValue, type Value } from './values.js';
@@ -102,7 +102,7 @@ function runFile(machine: Machine, file: LoadedFile, scope: Scope): Value {
   }
   if (frame.depth >= MAX_CALL_DEPTH) {
     leaveOut(machine, file, 'calls are nested too deep');
-    return unknownValue(`${file.path}, which was not followed`);
+    return unknownValue(`${file.path}, which was not followed`, TRAIT.bounded);
   }
   recorder.edge(frame.file.functionId(frame.index), file.functionId(0));
   recorder.ran.add(file.functionId(0));

@@ -4,7 +4,7 @@ import { MAX_CHOSEN_FUNCTIONS, MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../limits
 import type { Call } from './call.js';
 import { type Facts, joinFacts } from './facts.js';
 import type { Cell, HeapObject, Scope } from './heap.js';
-import { derived, joinMarks, type Mark, NO_MARKS, newMark } from './marks.js';
+import { derived, joinMarks, type Mark, NO_MARKS, newMark, TRAIT } from './marks.js';
 import type { LoadedFile } from './program.js';
 
 export interface Value {
@@ -196,7 +196,7 @@ export function join(left: Value, right: Value): Value {
     if (others.length > MAX_SHAPES || functions.length === MAX_CHOSEN_FUNCTIONS) {
       const objects = others.filter((shape) => !isPrimitive(shape) && shape.kind !== 'function');
       if (objects.length >= MAX_SHAPES || others.some(({ kind }) => kind === 'function'))
-        marks = joinMarks(marks, [unknownMark('one of too many things to tell apart')]);
+        marks = joinMarks(marks, [unknownMark('one of too many things to tell apart', TRAIT.bounded)]);
       shapes = [...functions, ...objects.slice(0, MAX_SHAPES - 1), OPAQUE];
     }
   }

@@ -40,13 +40,16 @@ export function decide(
       const [file, at] = [files.get(path), positionOf(line, column)];
       const seen = records.observations.get(placeKey(path, at, category));
       const site = sites.get(id) ?? (file && seen && { at, function: functionIndexAt(file, line) });
-      const unseen = resolution === 'text' ? 'it lies in code that would not parse' : 'the engine knows no sink here';
+      const unseen =
+        resolution === 'text'
+          ? ({ cause: 'not_parsed', reason: 'it lies in code that would not parse' } as const)
+          : ({ cause: 'unknown_value', reason: 'the engine knows no sink here' } as const);
       return {
         id,
         file: path,
         line,
         category,
-        ...(file && site ? judge.decide(file, site, seen) : { verdict: 'undecided', reason: unseen }),
+        ...(file && site ? judge.decide(file, site, seen) : { verdict: 'undecided', ...unseen }),
       };
     },
   );

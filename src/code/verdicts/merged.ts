@@ -1,6 +1,6 @@
 // The records of all files, put together.
 import type { Conduct } from '../checks/routes/conduct.js';
-import { betterHit, type FileRecord, type Observation, placeKey, spotKey } from '../flow/recorder.js';
+import { betterHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
 import type { BlindSpot } from '../project-map.js';
 
 export class MergedRecords {
@@ -9,6 +9,7 @@ export class MergedRecords {
   readonly finished = new Set<string>();
   readonly cut = new Set<string>();
   readonly interrupted = new Set<string>();
+  readonly faulted = new Set<string>();
   readonly unresolvedIn = new Set<string>();
   readonly unresolvedNames = new Set<string>();
   readonly callees = new Map<string, Set<string>>();
@@ -17,7 +18,15 @@ export class MergedRecords {
   readonly blindSpots = new Map<string, BlindSpot>();
 
   add(record: FileRecord): void {
-    for (const set of ['visited', 'finished', 'cut', 'interrupted', 'unresolvedIn', 'unresolvedNames'] as const) {
+    for (const set of [
+      'visited',
+      'finished',
+      'cut',
+      'interrupted',
+      'faulted',
+      'unresolvedIn',
+      'unresolvedNames',
+    ] as const) {
       for (const item of record[set]) this[set].add(item);
     }
     for (const [caller, callee] of record.edges) {
@@ -34,7 +43,7 @@ export class MergedRecords {
         continue;
       }
       known.hit = seen.hit ? betterHit(known.hit, seen.hit) : known.hit;
-      known.unknown ??= seen.unknown;
+      known.unknown = graverDoubt(known.unknown, seen.unknown);
       if (!known.harmless?.startsWith('sanitised')) known.harmless = seen.harmless ?? known.harmless;
       if (known.byName && !seen.byName) Object.assign(known, { byName: false, symbol: seen.symbol });
       Object.assign(known.parameters, seen.parameters);

@@ -3,15 +3,15 @@
 import { isProductFile } from '../checks/paths.js';
 import { remembering } from '../checks/words.js';
 import { type LoadedFile, splitFunctionId } from '../flow/program.js';
-import type { Observation } from '../flow/recorder.js';
+import type { Doubt, Observation } from '../flow/recorder.js';
 import type { Site } from '../inventory/sites.js';
 import { lineOf } from '../ir/position.js';
-import type { SinkVerdict } from '../results.js';
+import type { Cause, SinkVerdict } from '../results.js';
 import type { MergedRecords } from './merged.js';
 
-type Decision = Pick<SinkVerdict, 'verdict' | 'reason'>;
+type Decision = Pick<SinkVerdict, 'verdict' | 'reason' | 'cause'>;
 
-const undecided = (reason: string): Decision => ({ verdict: 'undecided', reason });
+const undecided = (cause: Cause, reason: string): Decision => ({ verdict: 'undecided', reason, cause });
 const cleared = (reason: string): Decision => ({ verdict: 'cleared', reason });
 
 export class Judge {
@@ -47,15 +47,17 @@ export class Judge {
         reason: `input from ${hit.source} reaches it, by a path that starts at ${first?.file}:${lineOf(first?.at ?? 0)}`,
       };
     }
-    if (seen?.unknown) return undecided(`the value comes from ${seen.unknown}`);
+    const holder = file.functionId(site.function);
+    if (!site.literal && records.faulted.has(holder))
+      return undecided('engine_fault', 'the engine failed in its function');
+    if (seen?.unknown) return undecided(seen.unknown.cause, `the value comes from ${seen.unknown.what}`);
     for (const [id, parameter] of Object.entries(seen?.parameters ?? {})) {
       const gap = this.gapInCallers(id);
-      if (gap) return undecided(`the value comes from ${parameter}, and ${gap}`);
+      if (gap) return undecided(gap.cause, `the value comes from ${parameter}, and ${gap.what}`);
     }
-    const holder = file.functionId(site.function);
     if (site.literal && !seen) return cleared('constant: the argument is a literal');
     if (!site.literal && records.interrupted.has(holder))
-      return undecided('the analysis of its function stopped at a bound');
+      return undecided('bound', 'the analysis of its function stopped at a bound');
     if (seen?.harmless) return cleared(seen.harmless);
     if (seen)
       return cleared(
@@ -67,17 +69,19 @@ export class Judge {
       return cleared("other receiver: what is called here is not the sink's function");
     return records.finished.has(holder) && site.function > 0
       ? cleared('dead branch: no path through its function gets here')
-      : undecided('the analysis did not get here');
+      : undecided('no_caller', 'the analysis did not get here');
   }
 
   /** Why the callers that were seen may not be all that the function gets. */
-  private gapInCallers(id: string): string | undefined {
+  private gapInCallers(id: string): Doubt | undefined {
     const { records } = this;
-    if (!this.called.has(id)) return 'no caller is known';
+    if (!this.called.has(id)) return { cause: 'no_caller', what: 'no caller is known' };
     if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
-      return 'not every caller was followed';
+      return { cause: 'bound', what: 'not every caller was followed' };
     const { path, index } = splitFunctionId(id);
     const name = this.files.get(path)?.facts.functions[index]?.name;
-    return name && records.unresolvedNames.has(name) ? `a call of ${name} elsewhere could not be resolved` : undefined;
+    return name && records.unresolvedNames.has(name)
+      ? { cause: 'no_caller', what: `a call of ${name} elsewhere could not be resolved` }
+      : undefined;
   }
 }

@@ -43,11 +43,15 @@ export function startUp(machine: Machine): StartUp {
     const routes = new RouteTree();
     const prefixes = new Map<string, string>();
     const run = (file: LoadedFile, work: () => void): void => {
-      const bound = machine.bounded(MAX_STEPS_OF_START_UP, () =>
+      const stop = machine.bounded(MAX_STEPS_OF_START_UP, () =>
         machine.inFrame(file, 0, moduleScope(machine, file), 0, work),
       );
-      if (bound)
-        machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason: `its start-up code stopped at ${bound}` });
+      if (stop)
+        machine.recorder.blindSpot({
+          file: file.path,
+          kind: stop.kind,
+          reason: `its start-up code stopped at ${stop.at}`,
+        });
       machine.heap.commit();
       machine.root.created.length = 0;
     };
