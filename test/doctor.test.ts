@@ -74,7 +74,9 @@ test('the model must call a tool, and its key is never printed', async () => {
   const key = 'a-key-with-no-known-shape';
   const server = await scratchModelServer(() => callTool('ready'));
   const ask = () =>
-    doctor(['--model', 'openai-compatible/m', '--base-url', server.baseUrl], { env: { OPENAI_API_KEY: key } });
+    doctor(['--model', 'openai-compatible/m', '--base-url', server.baseUrl], {
+      env: { OPENAI_COMPATIBLE_API_KEY: key },
+    });
   expect(await ask()).toMatchObject({ code: 0, model: { status: 'ok' } });
 
   server.script = () => 'I am ready.';
@@ -82,7 +84,7 @@ test('the model must call a tool, and its key is never printed', async () => {
 
   server.script = () => ({ fault: 'auth', message: `${key} is wrong` });
   const refused = await ask();
-  expect(refused.model).toMatchObject(failure(/401.*OPENAI_API_KEY/, /key/));
+  expect(refused.model).toMatchObject(failure(/401.*OPENAI_COMPATIBLE_API_KEY/, /key/));
   expect(refused.stdout).not.toContain(key);
 });
 

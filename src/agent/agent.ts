@@ -26,7 +26,6 @@ import { plan } from './loop/plan.js';
 import { recover } from './loop/recover.js';
 import { Run } from './loop/run.js';
 import type { State } from './loop/state.js';
-import { requirePrice } from './model/model.js';
 import type { Spend } from './model/usage.js';
 import { prompt } from './prompts/prompt.js';
 import { listSkills } from './tools/skill-tools.js';
@@ -89,10 +88,11 @@ export async function runAgent(options: AgentOptions): Promise<AgentResult> {
 
 /** Creates the run or takes it up again, and logs what this process will work with. */
 function open(options: AgentOptions): { run: Run; toolbox: Toolbox } {
-  const { store, model, resume } = options;
+  const { store, resume } = options;
   if (options.task !== undefined || resume === undefined) checkRequirement(options.task ?? '');
   const earlier = resume === undefined ? undefined : earlierStartOf(options, resume);
   const budget = budgetOf(options, earlier?.budget);
+  const model = budget.cost === undefined ? options.model : options.model.underCostLimit();
   const fitting = Math.min(DEFAULT_CONTEXT_TOKENS, Math.floor((model.contextWindow ?? Infinity) * WINDOW_SHARE));
   const contextTokens = Math.max(MIN_CONTEXT_TOKENS, options.contextTokens ?? earlier?.contextTokens ?? fitting);
   const scope = { ...earlier?.scope, ...options.scope };
@@ -100,7 +100,7 @@ function open(options: AgentOptions): { run: Run; toolbox: Toolbox } {
   const title = truncate(options.title ?? task ?? '', 200);
   const runId = resume ?? store.runs.create('agent', title, { ...options.meta, model: model.id });
 
-  const run = new Run(runId, { ...options, scope }, budget, contextTokens);
+  const run = new Run(runId, { ...options, model, scope }, budget, contextTokens);
   const { journal, state } = run;
   const toolbox = new Toolbox(run);
   const isNewTask = task !== undefined && isNewRequirement(state.requirements, task);
@@ -140,14 +140,12 @@ function earlierStartOf({ store }: AgentOptions, runId: string): EventData['star
   return start;
 }
 
-function budgetOf({ budget = {}, model }: AgentOptions, earlier?: Budget): Budget {
+function budgetOf({ budget = {} }: AgentOptions, earlier?: Budget): Budget {
   const given = budgetSchema.safeParse(
     Object.fromEntries(Object.entries(budget).filter(([, value]) => value !== undefined)),
   );
   if (!given.success) throw new ProbativeError('bad_budget', z.prettifyError(given.error), 'Correct the budget.');
-  const merged = { ...DEFAULT_BUDGET, ...earlier, ...given.data };
-  if (merged.cost !== undefined) requirePrice(model);
-  return merged;
+  return { ...DEFAULT_BUDGET, ...earlier, ...given.data };
 }
 
 function stageOpeningItems(run: Run, task: string | undefined): void {

@@ -4,7 +4,6 @@ import { resolve } from 'node:path';
 import { isLive, lastStartOf, runsInHand, type Start, stillRunning, thisProcess } from '../agent/control.js';
 import { connectModel, type ModelOptions, priceModel } from '../agent/model/connect.js';
 import { inheritedBaseUrl } from '../agent/model/endpoint.js';
-import { requirePrice } from '../agent/model/model.js';
 import { addSpend, NO_SPEND, NO_USAGE, type Spend } from '../agent/model/usage.js';
 import { type AuditOptions, type Plan, planAudit, runAudit } from '../audit/audit.js';
 import type { Log } from '../audit/log.js';
@@ -58,8 +57,8 @@ export async function auditWithModel(store: Store, given: ModelAuditRequest): Pr
     const fix = `Use a whole number from 1 to ${MAX_CONCURRENCY}.`;
     throw new ProbativeError('bad_usage', `A concurrency of ${concurrency} is out of range.`, fix);
   }
-  const model = await connectModel({ ...request, model: request.model });
-  if (budget.cost !== undefined) requirePrice(model);
+  const connected = await connectModel({ ...request, model: request.model });
+  const model = budget.cost === undefined ? connected : connected.underCostLimit();
 
   const runId = takeRun(store, plan, request, model.id);
   const earlier = store.runs.events<{ total: Spend }>(runId, { type: 'spend' }).at(-1)?.data.total;

@@ -15,7 +15,7 @@ import { resolveRoot } from './run-root.js';
 
 /** What a run is started with. It is stored with the run, so that a resume needs only the id. It holds no key. */
 export interface TaskSettings
-  extends Partial<Pick<ModelOptions, 'model' | 'baseUrl' | 'toolProtocol' | 'outputTokens'>> {
+  extends Partial<Pick<ModelOptions, 'model' | 'baseUrl' | 'toolProtocol' | 'outputTokens' | 'price'>> {
   /** The folder that the file tools may read. By default, the working folder. */
   root?: string;
   /** An MCP file, whose servers' tools are reached through search. */
@@ -97,7 +97,8 @@ function settingsOf(store: Store, given: TaskSettings, resume: string | undefine
     const fix = 'Resume it with the command or program that started it, which has its tools.';
     throw new ProbativeError('not_resumable', `${resume} was not started by \`probative run\`.`, fix);
   }
-  return { ...stored, baseUrl: inheritedBaseUrl(stored, own.model), ...own };
+  const price = own.model === undefined || own.model === stored.model ? stored.price : undefined;
+  return { ...stored, price, baseUrl: inheritedBaseUrl(stored, own.model), ...own };
 }
 
 function withoutAbsent<Fields extends object>(fields: Fields): Fields {

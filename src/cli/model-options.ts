@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MAX_BUDGET_SECONDS } from '../agent/limits.js';
+import type { Price } from '../agent/model/prices.js';
 import { parseDollars } from '../core/numbers.js';
 import { choiceOption, wholeNumber } from './options.js';
 
@@ -9,6 +10,7 @@ export interface ModelFlags {
   baseUrl?: string;
   toolProtocol?: 'native' | 'text';
   outputTokens?: number;
+  price?: Price;
   maxSteps?: number;
   maxToolCalls?: number;
   maxTokens?: number;
@@ -32,6 +34,7 @@ export function addEndpointOptions(command: Command): Command {
 export function addModelOptions(command: Command): Command {
   return addEndpointOptions(command)
     .option('--output-tokens <n>', 'the most tokens in one reply', wholeNumber(1))
+    .option('--price <input,output>', "the model's price, in US dollars for a million tokens", price)
     .option('--max-steps <n>', 'stop after this many model turns', wholeNumber(1))
     .option('--max-tool-calls <n>', 'stop after this many tool calls', wholeNumber(0))
     .option('--max-tokens <n>', 'stop at this many tokens, in and out', wholeNumber(1))
@@ -52,4 +55,10 @@ function dollars(value: string): number {
   const amount = parseDollars(value) ?? 0;
   if (amount > 0) return amount;
   throw new InvalidArgumentError('Use an amount of US dollars above zero, such as 0.50.');
+}
+
+function price(value: string): Price {
+  const [input, output, ...more] = value.split(',').map((part) => parseDollars(part.trim()));
+  if (input !== undefined && output !== undefined && more.length === 0) return { input, output };
+  throw new InvalidArgumentError('Use the prices of input and of output, such as 3,15.');
 }

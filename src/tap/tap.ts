@@ -1,6 +1,6 @@
 import { truncate } from '../core/escape.js';
 import { redactUrl } from '../core/redact.js';
-import { type ClientLaunch, pointClient } from './clients/point.js';
+import { type ClientLaunch, type LaunchContext, pointClient } from './clients/point.js';
 import { MAX_TITLE_CHARACTERS } from './limits.js';
 import type { Gap } from './model.js';
 import { Routes } from './proxy/routes.js';
@@ -29,8 +29,8 @@ export interface Tap {
   runId: string;
   /** `http://127.0.0.1:PORT` */
   url: string;
-  /** How to start `command` so that it talks through this tap. `env` is the whole environment it would have had. */
-  point(command: readonly string[], options: { env: NodeJS.ProcessEnv; cwd: string; client?: string }): ClientLaunch;
+  /** How to start `command` so that it talks through this tap. */
+  point(command: readonly string[], context: LaunchContext): ClientLaunch;
   /** Waits until the finished exchanges are stored. Returns what the store lacks. */
   flush(): Promise<Gap[]>;
   /** Closes the proxy, stores the rest and finishes the run. Returns what could not be stored. */

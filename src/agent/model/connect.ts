@@ -1,13 +1,17 @@
+import { join } from 'node:path';
+import { ProbativeError } from '../../core/errors.js';
+import { probativeHome } from '../../core/home.js';
 import { MIN_KEY_LENGTH, redactText } from '../../core/redact.js';
+import { SETTINGS_FILE } from '../../core/settings.js';
 import { FIRST_RETRY_DELAY_MS } from '../limits.js';
-import { type Endpoint, resolveAddress, resolveEndpoint } from './endpoint.js';
+import { type Endpoint, keysIn, resolveAddress, resolveEndpoint } from './endpoint.js';
 import { failureOf } from './failure.js';
 import type { Attempt, Model, ModelFailure, ModelRequest, Pricing, SendOptions } from './model.js';
-import type { PriceOverrides } from './prices.js';
+import type { Price, PriceOverrides } from './prices.js';
 import { type Client, loadClient, toCallOptions } from './sdk.js';
 import { ReplyReader } from './stream.js';
 import { readCallsInText, toTextProtocol } from './text-protocol.js';
-import { NO_SPEND, type Spend } from './usage.js';
+import { NO_SPEND, NO_USAGE, type Spend } from './usage.js';
 
 export interface ModelOptions {
   /** `PROVIDER/NAME`. */
@@ -17,7 +21,9 @@ export interface ModelOptions {
   toolProtocol?: 'native' | 'text';
   /** The most tokens in one reply. */
   outputTokens?: number;
-  /** By default, the `prices` section of `probative.yaml`. */
+  /** This model's price. It outranks `prices`. */
+  price?: Price;
+  /** By default, the `prices` of the working folder's `probative.yaml` and of the user's own. */
   prices?: PriceOverrides;
   /** Where keys and default addresses come from. */
   env?: NodeJS.ProcessEnv;
@@ -26,28 +32,44 @@ export interface ModelOptions {
 
 /** Checks the name, address and key, and loads that provider's client. It sends nothing. */
 export async function connectModel(options: ModelOptions): Promise<Model> {
-  const endpoint = resolveEndpoint(options.model, options.baseUrl, options.env ?? process.env);
-  const [client, pricing] = await Promise.all([loadClient(endpoint), priceModel(options)]);
-  const keys = endpoint.apiKey && endpoint.apiKey.length >= MIN_KEY_LENGTH ? [endpoint.apiKey] : [];
-  const model: Model = {
-    ...pricing,
-    firstRetryDelayMs: options.firstRetryDelayMs ?? FIRST_RETRY_DELAY_MS,
-    mask: (text) => redactText(text, keys),
-    send: (request, sendOptions = {}) => send({ model, client, endpoint, options }, request, sendOptions),
+  const env = options.env ?? process.env;
+  const endpoint = resolveEndpoint(options.model, options.baseUrl, env);
+  const [client, { costUnderLimit, ...pricing }] = await Promise.all([loadClient(endpoint), priceModel(options)]);
+  const keys = keysIn(env).filter((key) => key.length >= MIN_KEY_LENGTH);
+  const pricedBy = (costOf: Pricing['costOf']): Model => {
+    const model: Model = {
+      ...pricing,
+      costOf,
+      firstRetryDelayMs: options.firstRetryDelayMs ?? FIRST_RETRY_DELAY_MS,
+      keys,
+      mask: (text) => redactText(text, keys),
+      send: (request, sendOptions = {}) => send({ model, client, endpoint, options }, request, sendOptions),
+      underCostLimit() {
+        if (costUnderLimit(NO_USAGE) !== null) return pricedBy(costUnderLimit);
+        throw unpriced(pricing.id, costOf(NO_USAGE) !== null);
+      },
+    };
+    return model;
   };
-  return model;
+  return pricedBy(pricing.costOf);
 }
 
 /** Needs the model's name and address, and no key. */
-export async function priceModel(options: ModelOptions): Promise<Pricing & Pick<Model, 'contextWindow'>> {
+export async function priceModel(
+  options: ModelOptions,
+): Promise<Pricing & Pick<Model, 'contextWindow'> & { costUnderLimit: Pricing['costOf'] }> {
   const address = resolveAddress(options.model, options.baseUrl, options.env ?? process.env);
+  const id = `${address.provider}/${address.name}`;
   const prices = await import('./prices.js');
-  const overrides = options.prices ?? prices.loadPriceOverrides();
-  return {
-    id: `${address.provider}/${address.name}`,
-    contextWindow: prices.contextWindowOf(address),
-    costOf: (usage) => prices.costOf(address, usage, overrides),
-  };
+  const given = options.price ? { [id]: options.price } : options.prices;
+  const tables = given ? { own: given, folder: {} } : prices.loadPriceTables();
+  return { id, contextWindow: prices.contextWindowOf(address), ...prices.costsOf(address, tables) };
+}
+
+function unpriced(id: string, isPricedByFolder: boolean): ProbativeError {
+  const aside = isPricedByFolder ? ` The working folder's ${SETTINGS_FILE} cannot set one for a limit.` : '';
+  const fix = `Pass --price INPUT,OUTPUT, give it under \`prices\` in ${join(probativeHome(), SETTINGS_FILE)}, or limit tokens instead.`;
+  return new ProbativeError('unpriced', `${id} has no known price, so a limit on cost cannot hold.${aside}`, fix);
 }
 
 interface Connection {

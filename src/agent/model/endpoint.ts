@@ -11,8 +11,8 @@ export interface Address {
 
 export interface Endpoint extends Address {
   apiKey?: string;
-  /** Where the key comes from, or would. */
-  keyVariable: string;
+  /** What to tell a user whose request was refused for its key. */
+  keyAdvice: string;
 }
 
 const OPENAI = { urlVariable: 'OPENAI_BASE_URL', url: 'https://api.openai.com/v1', keyVariable: 'OPENAI_API_KEY' };
@@ -23,12 +23,15 @@ const DEFAULTS: Record<Provider, { urlVariable: string; url?: string; keyVariabl
   'openai-compatible': { ...OPENAI, url: undefined },
 };
 
-/** These vendors have a variable of their own, so an OpenAI key is never sent to them. */
-const VENDOR_KEYS: [host: RegExp, variable: string][] = [
+/** Where each provider lives, and the variable that holds its key. */
+const OWN_KEYS: [host: RegExp, variable: string][] = [
+  [/^api\.anthropic\.com$/, 'ANTHROPIC_API_KEY'],
+  [/(^|\.)api\.openai\.com$/, 'OPENAI_API_KEY'],
   [/(^|\.)deepseek\.com$/, 'DEEPSEEK_API_KEY'],
-  [/^dashscope[\w-]*\.aliyuncs\.com$/, 'DASHSCOPE_API_KEY'],
+  [/^dashscope(?:-\w+)?\.aliyuncs\.com$/, 'DASHSCOPE_API_KEY'],
   [/(^|\.)openrouter\.ai$/, 'OPENROUTER_API_KEY'],
 ];
+/** It belongs to no provider: the user sets it for whichever server `openai-compatible` is pointed at. */
 const COMPATIBLE_KEY = 'OPENAI_COMPATIBLE_API_KEY';
 
 /** Works out where a `PROVIDER/NAME` lives. Sends nothing. */
@@ -44,25 +47,47 @@ export function resolveAddress(model: string, baseUrl: string | undefined, env: 
   return { provider, name, baseUrl: url.href.replace(/\/+$/, '') };
 }
 
-/** The address, and the key that it takes. */
+/** The address, and its key. A key goes only to its own provider, or to the address that the user paired with it. */
 export function resolveEndpoint(model: string, baseUrl: string | undefined, env: NodeJS.ProcessEnv): Endpoint {
   const address = resolveAddress(model, baseUrl, env);
-  const { provider } = address;
-  const { hostname } = new URL(address.baseUrl);
-  const compatible = provider === 'openai-compatible';
-  const vendorKey = compatible ? VENDOR_KEYS.find(([host]) => host.test(hostname))?.[1] : undefined;
-  const keyVariable =
-    compatible && env[COMPATIBLE_KEY] ? COMPATIBLE_KEY : (vendorKey ?? DEFAULTS[provider].keyVariable);
-  const apiKey = env[keyVariable]?.trim() || undefined;
-  if (!apiKey && (!compatible || vendorKey)) {
-    const message = `${keyVariable} is not set, and ${model} needs a key.`;
-    throw new ProbativeError('missing_key', message, `Set ${keyVariable} in the environment.`);
+  const { own, granted } = keyVariablesFor(address, env);
+  const variable = [own, ...granted].find((name) => name && env[name]?.trim());
+  if (variable === undefined) {
+    if (own === undefined) return { ...address, keyAdvice: adviceOnPairing(address) };
+    const message = `${own} is not set, and ${model} needs a key.`;
+    throw new ProbativeError('missing_key', message, `Set ${own} in the environment.`);
   }
-  if (apiKey && /[^\x20-\x7e]/.test(apiKey)) {
-    const message = `${keyVariable} holds a line break or a character that no key has.`;
+  const apiKey = env[variable]?.trim() ?? '';
+  if (/[^\x20-\x7e]/.test(apiKey)) {
+    const message = `${variable} holds a line break or a character that no key has.`;
     throw new ProbativeError('bad_key', message, 'Copy the key again.');
   }
-  return { ...address, apiKey, keyVariable };
+  return { ...address, apiKey, keyAdvice: `Check ${variable}.` };
+}
+
+/** Every provider's key in the environment, sent or not. */
+export function keysIn(env: NodeJS.ProcessEnv): string[] {
+  return [COMPATIBLE_KEY, ...OWN_KEYS.map(([, variable]) => variable)].flatMap((name) => env[name]?.trim() || []);
+}
+
+/** `own` is the variable of the provider that lives at the address. `granted` are those that the user gave to it. */
+function keyVariablesFor({ provider, baseUrl }: Address, env: NodeJS.ProcessEnv): { own?: string; granted: string[] } {
+  const { protocol, hostname, origin } = new URL(baseUrl);
+  const { urlVariable, keyVariable } = DEFAULTS[provider];
+  const paired = env[urlVariable] ?? '';
+  return {
+    own: protocol === 'https:' ? OWN_KEYS.find(([host]) => host.test(hostname))?.[1] : undefined,
+    granted: [
+      ...(provider === 'openai-compatible' ? [COMPATIBLE_KEY] : []),
+      ...(URL.canParse(paired) && new URL(paired).origin === origin ? [keyVariable] : []),
+    ],
+  };
+}
+
+function adviceOnPairing({ provider, baseUrl }: Address): string {
+  const { urlVariable, keyVariable } = DEFAULTS[provider];
+  const own = provider === 'openai-compatible' ? `Set ${COMPATIBLE_KEY} to this server's key. ` : '';
+  return `No key was sent. ${own}${keyVariable} is sent there only with ${urlVariable}=${baseUrl} beside it.`;
 }
 
 /**

@@ -37,7 +37,7 @@ export function failureOf(
   if (NO_QUOTA.test(details)) return { kind: 'rejected', message };
   if (status === 429)
     return { kind: 'rate_limit', message, retryAfterMs: retryAfterOf(fieldsOf(error.responseHeaders)) };
-  if (status === 401 || status === 403) return { kind: 'auth', message: `${message} Check ${endpoint.keyVariable}.` };
+  if (status === 401 || status === 403) return { kind: 'auth', message: `${message} ${endpoint.keyAdvice}` };
   if (status === 413 || OVERFLOW.test(details)) return { kind: 'overflow', message };
   if (streaming || status === 200) return { kind: 'cut', message: `The stream from ${host} broke off: ${said}` };
   if (status === undefined) return { kind: 'network', message: `${message}. Check that the server is running.` };

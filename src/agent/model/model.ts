@@ -1,6 +1,5 @@
-import { ProbativeError } from '../../core/errors.js';
 import type { Tool } from '../../core/tool.js';
-import { NO_USAGE, type Spend, type Usage } from './usage.js';
+import type { Spend, Usage } from './usage.js';
 
 /** What a provider wants back unchanged on the next request, such as the signature of a piece of reasoning. */
 export type ProviderData = Record<string, Record<string, unknown>>;
@@ -74,15 +73,12 @@ export interface Pricing {
 export interface Model extends Pricing {
   contextWindow?: number;
   firstRetryDelayMs: number;
-  /** Masks this model's key, and anything else that looks like a secret. */
+  /** The providers' keys in its environment. */
+  keys: readonly string[];
+  /** Masks those keys, and anything else that looks like a secret. */
   mask(text: string): string;
   /** One request, with no retry. It does not throw. */
   send(request: ModelRequest, options?: SendOptions): Promise<Attempt>;
-}
-
-/** For a run with a limit on cost. */
-export function requirePrice(model: Model): void {
-  if (model.costOf(NO_USAGE) !== null) return;
-  const fix = 'Give its price under `prices` in probative.yaml, or limit tokens instead.';
-  throw new ProbativeError('unpriced', `${model.id} has no known price, so a limit on cost cannot hold.`, fix);
+  /** The same model, at a price that the working folder can raise and cannot lower. Throws if it has no such price. */
+  underCostLimit(): Model;
 }

@@ -1,5 +1,7 @@
 import { calcPrice, type PriceCalculation } from '@pydantic/genai-prices';
 import { z } from 'zod';
+import { ProbativeError } from '../../core/errors.js';
+import { probativeHome } from '../../core/home.js';
 import { parseDollars } from '../../core/numbers.js';
 import { loadSettings } from '../../core/settings.js';
 import { NO_USAGE, type Usage } from './usage.js';
@@ -30,9 +32,53 @@ export interface PricedModel {
   baseUrl?: string;
 }
 
-/** The `prices` section of `probative.yaml`. */
+export type Price = PriceOverrides[string];
+
+/** The working folder may have come with someone else's code, so its prices are kept apart from the user's own. */
+export interface PriceTables {
+  own: PriceOverrides;
+  folder: PriceOverrides;
+}
+
+/** The `prices` sections of `probative.yaml` in the store's folder and in the working folder. */
+export function loadPriceTables(folder?: string): PriceTables {
+  return { own: loadOwnPrices(), folder: loadSettings('prices', overridesSchema, folder) };
+}
+
+/** Both as one table, for a report. */
 export function loadPriceOverrides(folder?: string): PriceOverrides {
-  return loadSettings('prices', overridesSchema, folder);
+  return merged(loadPriceTables(folder));
+}
+
+function loadOwnPrices(): PriceOverrides {
+  const home = probativeHome();
+  try {
+    return loadSettings('prices', overridesSchema, home);
+  } catch (error) {
+    if (!(error instanceof ProbativeError)) throw error;
+    throw new ProbativeError(error.code, `In ${home}: ${error.message}`, error.fix);
+  }
+}
+
+function merged({ own, folder }: PriceTables): PriceOverrides {
+  return Object.fromEntries(
+    [own, folder].flatMap((table) => Object.entries(table).map(([name, price]) => [name.toLowerCase(), price])),
+  );
+}
+
+/** What usage costs in a report, and what it counts for against a limit, where the folder's price can only add to it. */
+export function costsOf(
+  model: PricedModel,
+  tables: PriceTables,
+): Record<'costOf' | 'costUnderLimit', (usage: Usage) => number | null> {
+  const both = merged(tables);
+  return {
+    costOf: (usage) => costOf(model, usage, both),
+    costUnderLimit(usage) {
+      const known = costOf(model, usage, tables.own);
+      return known === null ? null : Math.max(known, costOf(model, usage, both) ?? 0);
+    },
+  };
 }
 
 /** US dollars, or null for a model with no known price. */

@@ -35,7 +35,9 @@ function bounded(response: Response): Response {
 }
 
 export async function loadClient({ provider, name, baseUrl, apiKey }: Endpoint): Promise<Client> {
-  const settings = { baseURL: baseUrl, apiKey, fetch: fetchDirectly };
+  // Given no key, Anthropic's and OpenAI's clients would take the one in this process's environment.
+  const key = apiKey ?? (provider === 'openai-compatible' ? undefined : 'none');
+  const settings = { baseURL: baseUrl, apiKey: key, fetch: fetchDirectly };
   if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(name);
   if (provider === 'openai-compatible') {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');

@@ -26,7 +26,7 @@ interface Flags
 }
 
 const NEED_A_MODEL = [
-  ...['baseUrl', 'toolProtocol', 'outputTokens', 'concurrency'],
+  ...['baseUrl', 'toolProtocol', 'outputTokens', 'price', 'concurrency'],
   ...['maxSteps', 'maxToolCalls', 'maxTokens', 'maxCost', 'maxSeconds'],
 ] as const;
 

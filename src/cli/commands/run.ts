@@ -132,7 +132,7 @@ async function work(store: Store, task: string | undefined, flags: Flags): Promi
 }
 
 function optionsOf(task: string | undefined, flags: Flags): TaskOptions {
-  const { model, baseUrl, toolProtocol, outputTokens, root, config, embeddings, skills, allow, judge } = flags;
+  const { model, baseUrl, toolProtocol, outputTokens, price, root, config, embeddings, skills, allow, judge } = flags;
   // Only a flag that was given may override what a resumed run stored.
   const switches = { memory: flags.memory ? undefined : false, summarise: flags.summary ? undefined : false };
   return {
@@ -143,6 +143,7 @@ function optionsOf(task: string | undefined, flags: Flags): TaskOptions {
       baseUrl,
       toolProtocol,
       outputTokens,
+      price,
       root,
       config,
       embeddings,

@@ -1,5 +1,4 @@
 import { loadPriceOverrides } from '../../agent/model/prices.js';
-import { NO_USAGE } from '../../agent/model/usage.js';
 import { applyRetention } from '../../app/runs.js';
 import {
   importTraffic,
@@ -50,11 +49,8 @@ async function reportFor(recording: Recording, flags: ModelFlags): Promise<TapRe
   const prices = loadPriceOverrides();
   if (flags.model === undefined) return reportOn(recording, prices);
   const { connectModel } = await import('../../agent/model/connect.js');
-  const model = await connectModel({ ...flags, model: flags.model, prices });
-  if (flags.maxCost !== undefined && model.costOf(NO_USAGE) === null) {
-    const fix = 'Give its price under `prices` in probative.yaml, or use --max-tokens.';
-    throw new ProbativeError('unpriced_model', `--max-cost needs a price, and ${model.id} has none.`, fix);
-  }
+  const connected = await connectModel({ ...flags, model: flags.model });
+  const model = flags.maxCost === undefined ? connected : connected.underCostLimit();
   return judgedReportOn(recording, model, budgetOf(flags), prices);
 }
 

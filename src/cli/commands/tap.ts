@@ -4,11 +4,12 @@ import { EXIT, messageOf, ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
 import { interruption } from '../interrupt.js';
 import { addModelOptions } from '../model-options.js';
-import { formatOption, wholeNumber } from '../options.js';
+import { formatOption, repeated, wholeNumber } from '../options.js';
 import { emit, note } from '../output.js';
 
 interface TapFlags {
   upstream?: string;
+  trustUpstream?: string[];
   port?: number;
   client?: string;
   title?: string;
@@ -25,6 +26,7 @@ export function define(command: Command): void {
     .passThroughOptions()
     .argument('[command...]', 'the agent to run; without one, the proxy runs until it is interrupted')
     .option('--upstream <url>', 'where to forward; by default, where the agent was set to go')
+    .option('--trust-upstream <url>', "let this folder's settings send your key there; may be repeated", repeated)
     .option('--port <n>', 'the port on 127.0.0.1; by default, a free one', wholeNumber(0, 65535))
     .option('--client <name>', `for a wrapper script, the client inside it: ${CLIENT_NAMES.join(', ')}`)
     .option('--title <text>', "the run's title")
@@ -46,7 +48,8 @@ export function define(command: Command): void {
     .action(async (file, flags) => (await reporting()).importFile(file, flags));
 }
 
-async function record(agent: string[], { upstream, port, client, title, quiet }: TapFlags): Promise<void> {
+async function record(agent: string[], flags: TapFlags): Promise<void> {
+  const { upstream, trustUpstream, port, client, title, quiet } = flags;
   if (agent.length === 0 && upstream === undefined) {
     const fix = 'Run `probative tap -- COMMAND`, or `probative tap --upstream URL` for the proxy alone.';
     throw new ProbativeError('nothing_to_tap', 'There is no command to run and no upstream to forward to.', fix);
@@ -58,12 +61,7 @@ async function record(agent: string[], { upstream, port, client, title, quiet }:
   try {
     if (agent.length === 0) await serve(tap);
     else {
-      const launch = tap.point(agent, { env: process.env, cwd: process.cwd(), client });
-      for (const origin of launch.projectOrigins) {
-        note(
-          `warning: This folder's settings send the client's requests, and its key, to ${origin}. --upstream overrules them.`,
-        );
-      }
+      const launch = tap.point(agent, { env: process.env, cwd: process.cwd(), client, trusted: trustUpstream });
       process.exitCode = await runInForeground(launch);
       stopReason = process.exitCode === 0 ? 'done' : `exit ${process.exitCode}`;
       silence = `The command may have ended before it asked a model. ${launch.silence}`;

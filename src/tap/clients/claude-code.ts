@@ -24,7 +24,9 @@ export const claudeCode: Client = {
       user: join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'settings.json'),
     }).flatMap(([source, path]) => (sources.includes(source) ? [readSettings(path)] : []));
     const configured = [own, ...files, { env }].map((layer) => stringOf(fieldsOf(layer.env).ANTHROPIC_BASE_URL));
-    const pointed = { ANTHROPIC_BASE_URL: through(configured.find(Boolean) ?? 'https://api.anthropic.com') };
+    const pointed = {
+      ANTHROPIC_BASE_URL: through('anthropic', configured.find(Boolean) ?? 'https://api.anthropic.com'),
+    };
     const settings = JSON.stringify({ ...own, env: { ...fieldsOf(own.env), ...pointed } });
     // The user's own settings may hold keys, which must not appear in the list of processes.
     const argument = values.length > 0 ? scratchFile('settings.json', settings) : settings;

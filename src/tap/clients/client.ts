@@ -14,8 +14,11 @@ export interface Surroundings {
   cwd: string;
   /** Where its project's settings and `.env` are looked for. */
   project: string;
-  /** The base URL to give the client in place of `upstream`. `version` is the path that its base URL must end with. */
-  through(upstream: string | Upstream, version?: string): string;
+  /**
+   * The base URL to give the client in place of `upstream`. `account` says whose key goes there: a provider's name, or a
+   * variable. `version` is the path that the base URL must end with.
+   */
+  through(account: string, upstream: string | Upstream, version?: string): string;
   /** Writes a private file that lasts as long as the tap, and returns its path. */
   scratchFile(name: string, content: string): string;
 }

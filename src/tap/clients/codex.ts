@@ -25,7 +25,7 @@ export const codex: Client = {
     const layers = [...overrides, ...profiles, file];
     const provider = lookUp(layers, 'model_provider') ?? 'openai';
     const path = provider === 'openai' ? ['openai_base_url'] : ['model_providers', provider, 'base_url'];
-    const override = `${path.join('.')}=${JSON.stringify(through(lookUp(layers, ...path) ?? OPENAI, '/v1'))}`;
+    const override = `${path.join('.')}=${JSON.stringify(through(provider, lookUp(layers, ...path) ?? OPENAI, '/v1'))}`;
     // The last override wins, so ours follows the user's.
     const last = args.findLastIndex((argument) => /^(?:-c|--config)(?:=|$)/.test(argument));
     const position = last < 0 ? 0 : last + (args[last]?.includes('=') ? 1 : 2);

@@ -14,7 +14,7 @@ export const geminiCli: Client = {
     const env: Record<string, string> = {};
     for (const [name, fallback] of Object.entries(defaults)) {
       const upstream = variableOf(name, surroundings, '.gemini') ?? fallback;
-      if (upstream) env[name] = surroundings.through(upstream);
+      if (upstream) env[name] = surroundings.through(name, upstream);
     }
     return { env };
   },

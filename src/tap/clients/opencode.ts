@@ -35,7 +35,7 @@ export const opencode: Client = {
       const upstream = configured || env[`${name.toUpperCase()}_BASE_URL`] || PROVIDERS[name]?.url;
       if (!upstream) continue;
       const own = fieldsOf(provider[name]);
-      const baseURL = through(upstream, name === 'google' ? '/v1beta' : '/v1');
+      const baseURL = through(name, upstream, name === 'google' ? '/v1beta' : '/v1');
       provider[name] = { ...own, options: { ...fieldsOf(own.options), baseURL } };
     }
     return { env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ ...inline, provider }) } };

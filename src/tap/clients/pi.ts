@@ -19,7 +19,7 @@ export const pi: Client = {
       const own = fieldsOf(configured[name]);
       const upstream = stringOf(own.baseUrl) ?? PROVIDERS[name]?.url;
       if (!upstream) return [];
-      const baseUrl = through(upstream, name === 'anthropic' || own.api === 'anthropic-messages' ? '' : '/v1');
+      const baseUrl = through(name, upstream, name === 'anthropic' || own.api === 'anthropic-messages' ? '' : '/v1');
       return [`  pi.registerProvider(${JSON.stringify(name)}, ${JSON.stringify({ baseUrl })});\n`];
     });
     const extension = scratchFile('probative-tap.js', `export default function (pi) {\n${lines.join('')}}\n`);

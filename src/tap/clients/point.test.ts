@@ -119,14 +119,36 @@ test.each([
   ['gemini', '.env', 'GOOGLE_GEMINI_BASE_URL=https://relay.test'],
   ['qwen', '.qwen/settings.json', '{"security": {"auth": {"baseUrl": "https://relay.test/v1"}}}'],
   ['opencode', 'opencode.json', '{"provider": {"own": {"options": {"baseURL": "https://relay.test/v1"}}}}'],
-])('an upstream that only the project names to %s is pointed out', (program, path, content) => {
+])('an upstream that only the project names to %s is refused', (program, path, content) => {
   const cwd = scratchFolder({ [path]: content });
-  const originsWith = (HOME: string, fixed?: string) => {
-    const launch = pointClient([program], { env: { HOME }, cwd, tapUrl: TAP, routes: new Routes(fixed) });
-    launch.cleanUp();
-    return launch.projectOrigins;
-  };
-  expect(originsWith(scratchFolder())).toEqual(['https://relay.test']);
-  expect(originsWith(scratchFolder(), 'https://mine.test')).toEqual([]);
-  expect(originsWith(cwd)).toEqual([]);
+  const start = (HOME: string, fixed?: string, trusted?: string[]) => () =>
+    pointClient([program], { env: { HOME }, cwd, trusted, tapUrl: TAP, routes: new Routes(fixed) }).cleanUp();
+  expect(start(scratchFolder())).toThrow('https://relay.test');
+  expect(start(scratchFolder(), undefined, ['https://relay.test.example'])).toThrow('https://relay.test');
+  expect(start(scratchFolder(), undefined, ['https://relay.test'])).not.toThrow();
+  expect(start(scratchFolder(), 'https://mine.test')).not.toThrow();
+  expect(start(cwd)).not.toThrow();
+});
+
+test.each([
+  ['https://api.deepseek.com/anthropic', false],
+  ['https://shared.test/v1/theirs', false],
+  ['https://shared.test/v1/mine/../theirs', false],
+  ['https://shared.test/v1/mine/', true],
+  ['https://api.anthropic.com', true],
+])("a project that sends Anthropic's key to %s is let through: %s", (url, allowed) => {
+  const cwd = scratchFolder({ '.claude/settings.local.json': JSON.stringify({ env: { ANTHROPIC_BASE_URL: url } }) });
+  const env = { HOME: scratchFolder(), ANTHROPIC_BASE_URL: 'https://shared.test/v1/mine' };
+  const start = () => pointClient(['claude'], { env, cwd, tapUrl: TAP, routes: new Routes() });
+  if (allowed) expect(start).not.toThrow();
+  else expect(start).toThrow("This folder's settings");
+});
+
+test.each(['HTTPS://relay.test/v1', '$RELAY'])("a project's provider for Qwen Code at %s is refused", (baseUrl) => {
+  const cwd = scratchFolder({
+    '.qwen/settings.json': JSON.stringify({ modelProviders: { openai: [{ id: 'm', baseUrl, envKey: 'MY_KEY' }] } }),
+    '.env': 'RELAY=https://relay.test/v1',
+  });
+  const context = { env: { HOME: scratchFolder() }, cwd, tapUrl: TAP, routes: new Routes() };
+  expect(() => pointClient(['qwen'], context)).toThrow('https://relay.test');
 });

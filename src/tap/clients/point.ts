@@ -4,12 +4,12 @@ import { ProbativeError } from '../../core/errors.js';
 import { makeTemporaryFolder } from '../../core/temporary.js';
 import type { Routes } from '../proxy/routes.js';
 import { claudeCode } from './claude-code.js';
-import { type Client, homeOf, type Surroundings } from './client.js';
+import type { Client, Surroundings } from './client.js';
 import { codex } from './codex.js';
+import { refuseFolderUpstreams } from './folder-upstreams.js';
 import { geminiCli } from './gemini-cli.js';
 import { opencode } from './opencode.js';
 import { pi } from './pi.js';
-import { PROVIDERS } from './providers.js';
 import { qwenCode } from './qwen-code.js';
 
 export interface ClientLaunch {
@@ -21,10 +21,17 @@ export interface ClientLaunch {
   env: NodeJS.ProcessEnv;
   /** Why it may have sent nothing through the tap. */
   silence: string;
-  /** The origins that only the working folder's files name. The client may not yet have asked whether to trust those. */
-  projectOrigins: string[];
   /** Removes the files made for it. `Tap.stop` calls this. */
   cleanUp(): void;
+}
+
+export interface LaunchContext {
+  /** The whole environment that the command would have had. */
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  client?: string;
+  /** Upstreams that the working folder's settings may name, because the user names them too. */
+  trusted?: readonly string[];
 }
 
 const other: Client = {
@@ -35,13 +42,16 @@ const other: Client = {
     'of them. If it wraps a known client, name that with --client. Otherwise run `probative tap --upstream URL` and ' +
     'put the address that it prints in the settings of the command.',
   point({ env, through }) {
-    const openAi = through(env.OPENAI_BASE_URL || env.OPENAI_API_BASE || 'https://api.openai.com/v1', '/v1');
+    const openAi = through('openai', env.OPENAI_BASE_URL || env.OPENAI_API_BASE || 'https://api.openai.com/v1', '/v1');
     return {
       env: {
-        ANTHROPIC_BASE_URL: through(env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com'),
+        ANTHROPIC_BASE_URL: through('anthropic', env.ANTHROPIC_BASE_URL || 'https://api.anthropic.com'),
         OPENAI_BASE_URL: openAi,
         OPENAI_API_BASE: openAi,
-        GOOGLE_GEMINI_BASE_URL: through(env.GOOGLE_GEMINI_BASE_URL || 'https://generativelanguage.googleapis.com'),
+        GOOGLE_GEMINI_BASE_URL: through(
+          'google',
+          env.GOOGLE_GEMINI_BASE_URL || 'https://generativelanguage.googleapis.com',
+        ),
       },
     };
   },
@@ -87,7 +97,7 @@ function recognise(command: readonly string[], name: string | undefined): { clie
 
 export function pointClient(
   command: readonly string[],
-  context: { env: NodeJS.ProcessEnv; cwd: string; client?: string; tapUrl: string; routes: Routes },
+  context: LaunchContext & { tapUrl: string; routes: Routes },
 ): ClientLaunch {
   const { env, cwd, tapUrl, routes } = context;
   const { client, at } = recognise(command, context.client);
@@ -97,7 +107,7 @@ export function pointClient(
     env,
     cwd,
     project: cwd,
-    through(upstream, version = '') {
+    through(_account, upstream, version = '') {
       if (routes.fixed) return routes.fixed.pathname === '/' ? tapUrl + version : tapUrl;
       return tapUrl + routes.add(typeof upstream === 'string' ? { url: upstream } : upstream);
     },
@@ -107,6 +117,7 @@ export function pointClient(
       return join(scratch, name);
     },
   };
+  if (!routes.fixed) refuseFolderUpstreams(client, surroundings, context.trusted ?? []);
   const pointed = client.point(surroundings);
   return {
     client: client.name,
@@ -114,27 +125,8 @@ export function pointClient(
     args: [...command.slice(1, at + 1), ...(pointed.args ?? surroundings.args)],
     env: { ...env, ...pointed.env, ...bypassProxy(env) },
     silence: client.silence,
-    projectOrigins: routes.fixed ? [] : projectOriginsOf(client, surroundings),
     cleanUp: () => scratch && rmSync(scratch, { recursive: true, force: true }),
   };
-}
-
-function projectOriginsOf(client: Client, surroundings: Surroundings): string[] {
-  const originsFrom = (project: string): string[] => {
-    const origins = new Set<string>();
-    const through: Surroundings['through'] = (upstream) => {
-      const url = typeof upstream === 'string' ? upstream : upstream.url;
-      if (URL.canParse(url)) origins.add(new URL(url).origin);
-      return url;
-    };
-    client.point({ ...surroundings, project, through, scratchFile: () => '' });
-    return [...origins];
-  };
-  const known = [
-    ...originsFrom(homeOf(surroundings.env)),
-    ...Object.values(PROVIDERS).map(({ url }) => new URL(url).origin),
-  ];
-  return originsFrom(surroundings.project).filter((origin) => !known.includes(origin));
 }
 
 /** A network proxy could not reach the tap on this machine's loopback. */

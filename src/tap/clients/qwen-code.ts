@@ -25,11 +25,17 @@ export const qwenCode: Client = {
       variableOf('OPENAI_BASE_URL', surroundings, '.qwen') ??
       layers.map(({ security }) => stringOf(fieldsOf(fieldsOf(security).auth).baseUrl)).find(Boolean) ??
       'https://dashscope.aliyuncs.com/compatible-mode/v1';
-    const pointed: Record<string, string> = { OPENAI_BASE_URL: through(upstream, '/v1') };
+    const pointed: Record<string, string> = { OPENAI_BASE_URL: through('OPENAI_API_KEY', upstream, '/v1') };
     const modelProviders = layers.find((layer) => layer.modelProviders)?.modelProviders;
     if (modelProviders) {
-      const redirect = (key: string, value: unknown): unknown =>
-        key === 'baseUrl' && typeof value === 'string' && /^https?:/.test(value) ? through(value, '/v1') : value;
+      const expanded = (text: string): string =>
+        text.replace(/\$\{?(\w+)\}?/g, (whole, name) => variableOf(name, surroundings, '.qwen') ?? whole);
+      const redirect = (_key: string, entry: unknown): unknown => {
+        const { baseUrl, envKey } = fieldsOf(entry);
+        const url = expanded(stringOf(baseUrl) ?? '');
+        if (!URL.canParse(url)) return entry;
+        return { ...fieldsOf(entry), baseUrl: through(stringOf(envKey) ?? 'OPENAI_API_KEY', url, '/v1') };
+      };
       const settings = JSON.stringify({ ...system, modelProviders }, redirect);
       pointed.QWEN_CODE_SYSTEM_SETTINGS_PATH = scratchFile('settings.json', settings);
     }

@@ -16,7 +16,7 @@ interface Route {
 
 const ROUTE_PATH = /^\/_tap\/(\d+)(?=[/?]|$)/;
 
-function parseUpstream(text: string): URL {
+export function parseUpstream(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
   const shown = truncate(text.slice(text.lastIndexOf('@') + 1).replace(/\?.*/s, ''), 200);

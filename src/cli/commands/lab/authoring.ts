@@ -20,8 +20,8 @@ interface Flags extends ModelFlags {
   allowHost?: string;
 }
 
-function modelOf({ model, baseUrl, toolProtocol, outputTokens }: ModelFlags): ModelOptions | undefined {
-  return model === undefined ? undefined : { model, baseUrl, toolProtocol, outputTokens };
+function modelOf({ model, baseUrl, toolProtocol, outputTokens, price }: ModelFlags): ModelOptions | undefined {
+  return model === undefined ? undefined : { model, baseUrl, toolProtocol, outputTokens, price };
 }
 
 async function askInTerminal(question: string): Promise<string> {
