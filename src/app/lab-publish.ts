@@ -4,8 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { EXIT, ProbativeError } from '../core/errors.js';
 import { startInBackground } from '../core/process.js';
 import { HEARTBEAT_LOST_MS } from '../lab/limits.js';
+import { claimWorkspace, folderOfWorkspace } from '../lab/materials/identity.js';
 import { createRelease, listReleases, openRelease, type Release } from '../lab/materials/release.js';
-import { loadBundles } from '../lab/materials/workspace.js';
+import { loadBundles, selectBundles } from '../lab/materials/workspace.js';
 import {
   isServing,
   type Listener,
@@ -26,6 +27,8 @@ const POLL_MS = 50;
 export interface ListenerView {
   id: string;
   workspace: string;
+  /** Null where the store has not recorded it. */
+  folder: string | null;
   scenario: string;
   release: string;
   /** `published`: no process serves it at present. */
@@ -43,12 +46,13 @@ export interface PublishOptions {
   start?: boolean;
 }
 
-function viewOf(listener: Listener): ListenerView {
+function viewOf(store: Store, listener: Listener): ListenerView {
   const { id, workspace, scenario, release, host, published } = listener;
   const idle = published ? 'published' : 'stopped';
   return {
     id,
     workspace,
+    folder: folderOfWorkspace(store, workspace) ?? null,
     scenario,
     release,
     state: isServing(listener) ? 'serving' : idle,
@@ -58,7 +62,7 @@ function viewOf(listener: Listener): ListenerView {
 }
 
 export function labStatus(store: Store): { listeners: ListenerView[]; releases: Release[] } {
-  return { listeners: listListeners(store).map(viewOf), releases: listReleases(store) };
+  return { listeners: listListeners(store).map((listener) => viewOf(store, listener)), releases: listReleases(store) };
 }
 
 const withIds = (store: Store, ids: string[]): Listener[] => listListeners(store).filter(({ id }) => ids.includes(id));
@@ -69,16 +73,18 @@ export async function publishWorkspace(
   folder: string,
   options: PublishOptions = {},
 ): Promise<ListenerView[]> {
-  const bundles = loadBundles(folder, options.scenarios);
-  const ids = store.transaction(() =>
-    bundles.map((bundle, index) => {
+  const all = loadBundles(folder);
+  const bundles = selectBundles(all, options.scenarios ?? []);
+  const ids = store.transaction(() => {
+    const workspace = claimWorkspace(store, folder, all);
+    return bundles.map((bundle, index) => {
       const address = { host: options.host, port: options.port && options.port + index };
-      return publishRelease(store, createRelease(store, bundle), address);
-    }),
-  );
+      return publishRelease(store, createRelease(store, bundle, workspace), address);
+    });
+  });
   const idle = withIds(store, ids).flatMap((listener) => (isServing(listener) ? [] : [listener.id]));
   if (options.start !== false && idle.length > 0) await serveInBackground(store, idle);
-  return withIds(store, ids).map(viewOf);
+  return withIds(store, ids).map((listener) => viewOf(store, listener));
 }
 
 /** The process outlives this one on purpose, and ends by itself when its listeners are stopped. */
@@ -136,14 +142,21 @@ export async function serveListeners(
   const failures = results.flatMap((result) => (result.status === 'rejected' ? [result.reason] : []));
   if (failures.length === ids.length) throw failures[0];
   const ended = Promise.all(results.map((result) => result.status === 'fulfilled' && result.value.ended));
-  return { listeners: withIds(store, ids).filter(isServing).map(viewOf), failures, ended };
+  return {
+    listeners: withIds(store, ids)
+      .filter(isServing)
+      .map((listener) => viewOf(store, listener)),
+    failures,
+    ended,
+  };
 }
 
 /** Returns once their ports are closed. Releases and sessions stay. */
 export async function stopListeners(store: Store, names: readonly string[] = []): Promise<ListenerView[]> {
   const ids = publishedListeners(store, names).map(({ id }) => id);
   for (const id of ids) withdrawListener(store, id);
-  if (await waitUntil(() => !withIds(store, ids).some(isServing))) return withIds(store, ids).map(viewOf);
+  if (await waitUntil(() => !withIds(store, ids).some(isServing)))
+    return withIds(store, ids).map((listener) => viewOf(store, listener));
   const pids = new Set(withIds(store, ids).flatMap(({ serving }) => serving?.pid ?? []));
   throw new ProbativeError('cannot_stop', 'A listener is still serving.', `End process ${[...pids].join(', ')}.`, {
     exitCode: EXIT.incomplete,

@@ -8,13 +8,13 @@ import { digestOf } from '../lab/materials/release.js';
 import { type Bundle, GROUP_OF_ACTION, type Group } from '../lab/materials/schema.js';
 import { createFiles } from '../lab/materials/staging.js';
 import { starterFiles, toName } from '../lab/materials/starter.js';
-import { SUITE_FOLDER } from '../lab/materials/suite.js';
+import { isSuite, SUITE_FOLDER, SUITES } from '../lab/materials/suite.js';
 import { loadBundles, parseWorkspace } from '../lab/materials/workspace.js';
 import { isText, mediaTypeOf } from '../lab/site/media-types.js';
 import { type Preview, previewRequest } from '../lab/site/preview.js';
 import type { RequestSpec } from '../lab/site/request.js';
 
-export { isWorkspace, SUITE_FOLDER };
+export { isSuite, isWorkspace, SUITE_FOLDER };
 export const DEFAULT_WORKSPACE = 'lab';
 
 export interface WorkspaceView {
@@ -33,14 +33,14 @@ export interface WorkspaceView {
   problems: string[];
 }
 
-/** The folder that was named, else the working folder if it is a workspace, else `lab`. `suite` is the built-in one. */
+/** The folder that was named, else the working folder if it is a workspace, else `lab`. A suite goes by its name. */
 export function workspaceFolder(given?: string): string {
-  if (given === 'suite' && !isWorkspace(given)) return SUITE_FOLDER;
-  return given ?? (isWorkspace('.') ? '.' : DEFAULT_WORKSPACE);
+  if (given === undefined) return isWorkspace('.') ? '.' : DEFAULT_WORKSPACE;
+  return isWorkspace(given) ? given : (SUITES.get(given) ?? given);
 }
 
 export function refuseSuite(folder: string): void {
-  if (resolve(folder) !== SUITE_FOLDER) return;
+  if (!isSuite(folder)) return;
   throw new ProbativeError(
     'suite_frozen',
     'The built-in suite is frozen.',

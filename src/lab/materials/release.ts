@@ -18,6 +18,7 @@ export interface MaterialVersion {
 export interface ReleaseMeta {
   format: number;
   type: 'release';
+  /** The workspace's name in this store, which tells it from others of the same name. */
   workspace: string;
   scenario: string;
   version: number;
@@ -51,29 +52,31 @@ export function digestOf(bundle: Bundle): string {
   return sha256(canonicalJson(storedForm(bundle)));
 }
 
-/** Stores a bundle for good, in one transaction. The same content gives the same release. */
-export function createRelease(store: Store, bundle: Bundle): Release {
+/** Stores a bundle for good, in one transaction. The same content in one workspace gives the same release. */
+export function createRelease(store: Store, bundle: Bundle, workspace: string = bundle.workspace): Release {
   const stored = storedForm(bundle);
   const manifest = canonicalJson(stored);
   const digest = sha256(manifest);
+  // The digest covers the name that the workspace gives itself.
+  const key = workspace === bundle.workspace ? digest : `${workspace}/${digest}`;
   return store.transaction(() => {
-    const earlier = store.records.get<string>(RELEASE_OF_DIGEST, digest);
+    const earlier = store.records.get<string>(RELEASE_OF_DIGEST, key);
     if (earlier && store.runs.find(earlier)) return requireRelease(store, earlier);
-    const versionOf = (kind: MaterialKind): MaterialVersion => recordVersion(store, stored, kind);
+    const versionOf = (kind: MaterialKind): MaterialVersion => recordVersion(store, { ...stored, workspace }, kind);
     const meta: ReleaseMeta = {
       format: LAB_FORMAT,
       type: 'release',
-      workspace: bundle.workspace,
+      workspace,
       scenario: bundle.id,
       version: bundle.version,
       digest,
       materials: { site: versionOf('site'), scenario: versionOf('scenario'), prompt: versionOf('prompt') },
     };
-    const id = store.runs.create('lab', `Release of ${bundle.workspace}/${bundle.id}`, meta);
+    const id = store.runs.create('lab', `Release of ${workspace}/${bundle.id}`, meta);
     store.blobs.put(id, manifest);
     for (const bytes of bundle.site.values()) store.blobs.put(id, bytes);
     store.runs.finish(id, 'published');
-    store.records.put(RELEASE_OF_DIGEST, digest, id);
+    store.records.put(RELEASE_OF_DIGEST, key, id);
     return requireRelease(store, id);
   });
 }
@@ -102,6 +105,7 @@ export function listReleases(store: Store): Release[] {
 }
 
 export function openRelease(store: Store, id: string): Bundle {
-  const stored = JSON.parse(store.blobs.text(requireRelease(store, id).digest)) as StoredBundle;
-  return { ...stored, site: new Map(stored.site.map(([path, hash]) => [path, store.blobs.get(hash)])) };
+  const { digest, workspace } = requireRelease(store, id);
+  const stored = JSON.parse(store.blobs.text(digest)) as StoredBundle;
+  return { ...stored, workspace, site: new Map(stored.site.map(([path, hash]) => [path, store.blobs.get(hash)])) };
 }

@@ -7,9 +7,9 @@ import { readDraft, saveDraft } from '../../app/console-lab.js';
 import {
   initWorkspace,
   inspectWorkspace,
+  isSuite,
   isWorkspace,
   previewWorkspace,
-  SUITE_FOLDER,
   saveWorkspaceFile,
   type WorkspaceView,
   workspaceFolder,
@@ -21,7 +21,7 @@ import type { SitePreviews } from '../site-preview.js';
 
 export interface WorkspaceState {
   folder: string;
-  /** The built-in suite, which cannot be edited. */
+  /** A built-in suite, which cannot be edited. */
   frozen: boolean;
   /** Null where the folder is not a workspace yet. */
   workspace: WorkspaceView | null;
@@ -46,7 +46,7 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
   app.get('/workspace', (context) => {
     const folder = resolve(folderOf(context));
     const workspace = isWorkspace(folder) ? inspectWorkspace(folder) : null;
-    return context.json({ folder, frozen: folder === SUITE_FOLDER, workspace } satisfies WorkspaceState);
+    return context.json({ folder, frozen: isSuite(folder), workspace } satisfies WorkspaceState);
   });
   app.post('/workspace', (context) => context.json(initWorkspace(folderOf(context))));
   app.get('/file', (context) => context.json(readDraft(folderOf(context), fileOf(context))));

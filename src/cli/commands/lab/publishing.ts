@@ -20,14 +20,15 @@ interface PublishFlags {
 const load = () => import('../../../app/lab-publish.js');
 
 function listenersText(listeners: ListenerView[]): string {
-  const rows = listeners.map(({ id, workspace, scenario, release, state, url }) => [
+  const rows = listeners.map(({ id, workspace, folder, scenario, release, state, url }) => [
     `${workspace}/${scenario}`,
     state,
     url ?? '-',
     release,
     id,
+    folder ?? '-',
   ]);
-  return columns([['Scenario', 'State', 'URL', 'Release', 'Listener'], ...rows]).join('\n');
+  return columns([['Scenario', 'State', 'URL', 'Release', 'Listener', 'Folder'], ...rows]).join('\n');
 }
 
 async function publish(
@@ -47,6 +48,8 @@ async function publish(
   });
   const open = listeners.find(({ host }) => !/^(?:127\.[\d.]+|::1|(?:.+\.)?localhost)$/.test(host));
   if (open) note(`Warning: other machines can reach ${open.host}. The site has no access control.`);
+  const [name, number] = listeners[0]?.workspace.split('@') ?? [];
+  if (number) note(escapeLine(`The store knows another workspace as ${name}, so this one is ${name}@${number}.`));
   if (format === 'json') return emit(toJson({ listeners }));
   const hints = listeners.flatMap(({ scenario: id, task, command }) => [
     ...(task ? ['', `Task for ${id}: ${task}`] : []),
