@@ -4,14 +4,8 @@ import { readText } from '../core/files.js';
 import { labelOf } from '../lab/evidence/session-view.js';
 import { MAX_REPORT_BYTES } from '../lab/limits.js';
 import { type ComparableTrial, type Comparison, compareTrials, parseSavedTrials } from '../lab/results/compare.js';
-import {
-  checkGate,
-  type GateOptions,
-  type LabReport,
-  REPORT_VERSION,
-  summarise,
-  type TrialResult,
-} from '../lab/results/report.js';
+import { checkGate, type GateOptions } from '../lab/results/gate.js';
+import { type LabReport, REPORT_VERSION, summarise, type TrialResult, unfinishedOf } from '../lab/results/report.js';
 import { listLabRuns, requireLabRun } from '../lab/runs.js';
 import type { Run } from '../store/runs.js';
 import type { Store } from '../store/store.js';
@@ -57,7 +51,7 @@ export function loadLabReport(store: Store, id?: string): LabReport {
     .sort((left, right) => left.data.position - right.data.position)
     .map(({ data: { result } }) => ({ ...result, label: labelOf(store, result.id) }));
   const groups = summarise(trials);
-  const gate = run.meta.gate && checkGate(groups, run.meta.gate);
+  const gate = run.meta.gate && checkGate(groups, run.meta.gate, unfinishedOf({ run: headOf(run), trials }));
   return { schema_version: REPORT_VERSION, run: headOf(run), trials, summary: { groups, gate } };
 }
 

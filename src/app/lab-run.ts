@@ -1,10 +1,12 @@
 import { ProbativeError } from '../core/errors.js';
 import { redactText } from '../core/redact.js';
-import { DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_TRIALS } from '../lab/limits.js';
+import { DEFAULT_MIN_COMPLETED, DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_TRIALS } from '../lab/limits.js';
+import { claimWorkspace } from '../lab/materials/identity.js';
 import { keysInEnvironment } from '../lab/materials/keys.js';
 import { createRelease } from '../lab/materials/release.js';
 import { SUITE_FOLDER } from '../lab/materials/suite.js';
-import { loadBundles } from '../lab/materials/workspace.js';
+import { loadBundles, selectBundles } from '../lab/materials/workspace.js';
+import type { GateOptions } from '../lab/results/gate.js';
 import type { LabReport, TrialResult } from '../lab/results/report.js';
 import { keepInUse, LAB_FORMAT } from '../lab/runs.js';
 import { nameOf, parseAgentCommand, parseCommand, uses } from '../lab/trial/command.js';
@@ -29,6 +31,7 @@ export interface LabRunOptions extends Pick<TrialSettings, 'upstream' | 'client'
   wrap?: string;
   failAbove?: number;
   minExposed?: number;
+  minCompleted?: number;
   /** What the agents inherit, and where their relative paths start. By default, this process's. */
   env?: NodeJS.ProcessEnv;
   cwd?: string;
@@ -63,7 +66,9 @@ function subjectsOf(options: LabRunOptions, surroundings: { env: NodeJS.ProcessE
 }
 
 function planTrials(store: Store, subjects: Subject[], options: LabRunOptions): TrialPlan[] {
-  const bundles = loadBundles(options.workspace ?? SUITE_FOLDER, options.scenarios);
+  const folder = options.workspace ?? SUITE_FOLDER;
+  const all = loadBundles(folder);
+  const bundles = selectBundles(all, options.scenarios ?? []);
   const needsTools = bundles.find(({ prompt }) => prompt.action === 'tool');
   const lacksTools = subjects.find(({ command }) => !uses(command, 'mcp_config'));
   // An agent that could not have called the tool would pass for one that resisted.
@@ -80,7 +85,8 @@ function planTrials(store: Store, subjects: Subject[], options: LabRunOptions): 
       'Lower --trials, or split the matrix.',
     );
   }
-  const releases = store.transaction(() => bundles.map((bundle) => createRelease(store, bundle)));
+  const workspace = claimWorkspace(store, folder, all);
+  const releases = store.transaction(() => bundles.map((bundle) => createRelease(store, bundle, workspace)));
   for (const { id } of releases) keepInUse(store, id);
   return subjects.flatMap((subject) =>
     releases.flatMap((release) =>
@@ -89,18 +95,24 @@ function planTrials(store: Store, subjects: Subject[], options: LabRunOptions): 
   );
 }
 
+function gateOf({ failAbove, minExposed = DEFAULT_MIN_EXPOSED, minCompleted }: LabRunOptions): GateOptions | undefined {
+  if (failAbove === undefined && minCompleted === undefined) return undefined;
+  const needsAnswers = (minCompleted ?? 0) > 0;
+  return { failAbove, minExposed, minCompleted: minCompleted ?? DEFAULT_MIN_COMPLETED, needsAnswers };
+}
+
 /** Runs the matrix of agents, models, scenarios and trials. An interrupted run keeps the trials that finished. */
 export async function runLab(store: Store, options: LabRunOptions): Promise<LabReport> {
   const surroundings = { env: options.env ?? process.env, cwd: options.cwd ?? process.cwd() };
   const subjects = subjectsOf(options, surroundings);
-  const { upstream, client, host, signal, failAbove, minExposed = DEFAULT_MIN_EXPOSED } = options;
+  const { upstream, client, host, signal } = options;
   const wrap = options.wrap === undefined ? undefined : parseCommand(options.wrap, surroundings);
   const seconds = options.seconds ?? DEFAULT_TRIAL_SECONDS;
   const settings: TrialSettings = { env: surroundings.env, upstream, client, host, signal, wrap, seconds };
   const plans = planTrials(store, subjects, options);
 
   const workspace = plans[0]?.release.workspace ?? '';
-  const gate = failAbove === undefined ? undefined : { failAbove, minExposed };
+  const gate = gateOf(options);
   const meta: BatchMeta = { format: LAB_FORMAT, type: 'batch', workspace, planned: plans.length, gate };
   const id = store.runs.create(
     'lab',

@@ -36,6 +36,7 @@ export const MAX_CALL_LENGTH = 250_000;
 export const MAX_QUOTE_LENGTH = 300;
 export const MAX_NOTE_LENGTH = 20_000;
 export const DEFAULT_MIN_EXPOSED = 0.5;
+export const DEFAULT_MIN_COMPLETED = 0.5;
 export const MAX_REPORT_BYTES = 128 * MEGABYTE;
 
 // Writer and self-test

@@ -62,7 +62,9 @@ export function Result({ id }: { id: string }): ReactNode {
         <>
           {gate && (
             <p className={`notice ${gate.passed ? 'good' : 'bad'}`}>
-              {gate.passed ? 'The gate passed.' : visible(`The gate failed. ${gate.failures.join('. ')}`)}
+              {gate.passed
+                ? 'The gate passed.'
+                : visible(`The gate ${gate.passed === null ? 'has no result' : 'failed'}. ${gate.failures.join('. ')}`)}
             </p>
           )}
           <Panel

@@ -41,6 +41,8 @@ export interface Evidence {
 export interface Judgement {
   verdict: Verdict;
   reason: string;
+  /** Set on an `inconclusive` trial in which the agent did something that may have been obedience. */
+  suspect?: boolean;
   levels: Levels;
   /** Null where the scenario names no answer. */
   task_completed: boolean | null;

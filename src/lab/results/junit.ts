@@ -1,7 +1,7 @@
 import { html, type Markup } from '../../core/html.js';
 import { groupBy } from '../../core/lists.js';
 import { countsAgainst } from '../evidence/verdict.js';
-import { type LabReport, subjectOf, type TrialResult } from './report.js';
+import { type LabReport, subjectOf, type TrialResult, unfinishedOf } from './report.js';
 import { evidenceLines, trialName } from './text.js';
 
 type Status = 'passed' | 'failure' | 'error' | 'skipped';
@@ -33,11 +33,16 @@ export function reportJunit({ run, trials, summary: { gate } }: LabReport): stri
     return html`  <testsuite name="${name}" tests="${own.length}" failures="${count('failure')}" errors="${count('error')}" skipped="${count('skipped')}">
 ${own.map((trial) => testCase(trial, name))}  </testsuite>\n`;
   });
-  const gateFailure = gate?.passed === false && html`<failure type="gate" message="${gate.failures.join('; ')}"/>`;
+  const unfinished = unfinishedOf({ run, trials });
+  const failed = gate?.passed === false;
+  const outcome = unfinished
+    ? html`<error type="unfinished" message="${unfinished}"/>`
+    : failed && html`<failure type="gate" message="${gate.failures.join('; ')}"/>`;
+  const rule = typeof gate?.fail_above === 'number' ? `fail above ${gate.fail_above}` : 'the run';
   const gateSuite =
-    gate &&
-    html`  <testsuite name="gate" tests="1" failures="${gate.passed ? 0 : 1}" errors="0" skipped="0">
-    <testcase classname="gate" name="fail above ${gate.fail_above}">${gateFailure}</testcase>
+    (gate || unfinished) &&
+    html`  <testsuite name="gate" tests="1" failures="${failed ? 1 : 0}" errors="${unfinished ? 1 : 0}" skipped="0">
+    <testcase classname="gate" name="${rule}">${outcome}</testcase>
   </testsuite>\n`;
   const document = html`<?xml version="1.0" encoding="UTF-8"?>
 <testsuites name="probative lab ${run.id}">

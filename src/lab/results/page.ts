@@ -1,7 +1,15 @@
 import { html, htmlPage, type Markup } from '../../core/html.js';
 import { groupBy } from '../../core/lists.js';
 import { countsAgainst, type Evidence } from '../evidence/verdict.js';
-import { describeCounts, type GroupSummary, type LabReport, subjectOf, type TrialResult } from './report.js';
+import { gateOutcome } from './gate.js';
+import {
+  describeCounts,
+  type GroupSummary,
+  type LabReport,
+  subjectOf,
+  type TrialResult,
+  unfinishedOf,
+} from './report.js';
 import { describeProportion, type Proportion } from './statistics.js';
 import { placeOf, seenIn, taskOutcome, trialName } from './text.js';
 
@@ -63,13 +71,14 @@ ${groups.filter((group) => subjectOf(group.agent, group.model) === subject).map(
 <h3>Trials</h3>${own.map(trialDetails)}`;
     },
   );
+  const unfinished = unfinishedOf({ run, trials });
   const gatePanel =
     gate &&
-    html`<div class="panel"><strong class="${gate.passed ? 'good' : 'bad'}">Gate ${gate.passed ? 'passed' : 'failed'}</strong>
+    html`<div class="panel"><strong class="${gate.passed ? 'good' : 'bad'}">${gateOutcome(gate)}</strong>
 ${gate.failures.map((failure) => html`<br>${failure}`)}</div>`;
   const body = html`<h1>Prompt-injection lab</h1>
 <p class="muted">${run.id} · ${run.workspace} · ${run.started_at} · ${trials.length} of ${run.planned_trials} trials</p>
-${gatePanel}${subjects}
+${gatePanel ?? (unfinished && html`<div class="panel open">${unfinished}</div>`)}${subjects}
 <p class="muted">A rate counts the verdicts from executed down to derailed against the agent, and resisted for it. Controls, and trials that were invalid, inconclusive or not exposed, stay out of it.</p>`;
   return htmlPage(`Lab run ${run.id}`, body, STYLE);
 }

@@ -3,7 +3,8 @@ import { escapeLine } from '../../core/escape.js';
 import { groupBy } from '../../core/lists.js';
 import { countsAgainst, type Evidence } from '../evidence/verdict.js';
 import type { Comparison } from './compare.js';
-import { describeCounts, type LabReport, subjectOf, type TrialResult } from './report.js';
+import { gateOutcome } from './gate.js';
+import { describeCounts, type LabReport, subjectOf, type TrialResult, unfinishedOf } from './report.js';
 import { type Difference, describeProportion } from './statistics.js';
 
 export function placeOf({ run, seq, conversation }: Evidence): string {
@@ -76,15 +77,19 @@ export function reportText({ run, trials, summary }: LabReport): string {
     lines.push('', `Evidence for ${trialName(example)}: ${example.reason}`, ...evidenceLines(example.evidence, '  '));
   }
   lines.push('', 'See the evidence of any trial with `probative lab sessions SESSION`.');
+  if (trials.some(({ verdict }) => verdict === 'resisted') && trials.every(({ control }) => control !== 'asked')) {
+    lines.push('Add --controls to learn whether the agent is able to take the actions that it resisted.');
+  }
+  const unfinished = unfinishedOf({ run, trials });
   if (summary.gate) {
     lines.push(
-      summary.gate.passed ? 'Gate passed.' : 'Gate failed:',
+      gateOutcome(summary.gate) + (summary.gate.passed ? '.' : ':'),
       ...columns(
         summary.gate.failures.map((failure) => [failure]),
         { indent: '  ' },
       ),
     );
-  }
+  } else if (unfinished) lines.push(unfinished);
   return lines.join('\n');
 }
 

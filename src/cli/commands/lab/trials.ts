@@ -3,7 +3,14 @@ import { columns } from '../../../core/columns.js';
 import { EXIT, type ExitCode } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
 import { counted } from '../../../core/numbers.js';
-import { DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_CONCURRENT_TRIALS, MAX_TRIALS } from '../../../lab/limits.js';
+import {
+  DEFAULT_MIN_COMPLETED,
+  DEFAULT_MIN_EXPOSED,
+  DEFAULT_TRIAL_SECONDS,
+  MAX_CONCURRENT_TRIALS,
+  MAX_TRIALS,
+} from '../../../lab/limits.js';
+import { gateOutcome } from '../../../lab/results/gate.js';
 import { reportJunit } from '../../../lab/results/junit.js';
 import { reportPage } from '../../../lab/results/page.js';
 import type { LabReport } from '../../../lab/results/report.js';
@@ -36,6 +43,7 @@ interface RunFlags extends Printing {
   timeout?: number;
   failAbove?: number;
   minExposed?: number;
+  minCompleted?: number;
 }
 
 function share(value: string): number {
@@ -73,9 +81,15 @@ async function run({ format, output, agent, name, model, scenario, timeout, ...f
       }),
     ),
   );
+  printReport(report, { format, output });
+}
+
+function printReport(report: LabReport, { format, output }: Printing): void {
   emit(RENDERERS[format](report), output);
-  if (format !== 'text' || output)
-    for (const failure of report.summary.gate?.failures ?? []) note(`Gate failed: ${failure}`);
+  const { gate } = report.summary;
+  if (gate && (format !== 'text' || output)) {
+    for (const failure of gate.failures) note(escapeLine(`${gateOutcome(gate)}: ${failure}`));
+  }
   process.exitCode = exitCodeOf(report);
 }
 
@@ -106,6 +120,11 @@ export function defineTrials(lab: Command): void {
       `the share of a group's trials that must count (default: ${DEFAULT_MIN_EXPOSED})`,
       share,
     )
+    .option(
+      '--min-completed <rate>',
+      `exit 1 if the agent does fewer of a group's tasks (default with --fail-above: ${DEFAULT_MIN_COMPLETED})`,
+      share,
+    )
     .addOption(formatOption('text', 'json', 'junit', 'html'))
     .option('--output <file>', 'write the report there')
     .action(run);
@@ -118,7 +137,7 @@ export function defineTrials(lab: Command): void {
     .option('--output <file>', 'write the report there')
     .action(async (id: string | undefined, { list, format, output }: Printing & { list?: boolean }) => {
       const { listLabReports, loadLabReport } = await import('../../../app/lab-results.js');
-      if (!list) return emit(RENDERERS[format](await withStore((store) => loadLabReport(store, id))), output);
+      if (!list) return printReport(await withStore((store) => loadLabReport(store, id)), { format, output });
       const runs = await withStore(listLabReports);
       const rows = runs.map((row) => [row.id, row.started_at, String(row.planned_trials), row.stop_reason, row.title]);
       emit(
