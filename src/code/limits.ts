@@ -18,6 +18,10 @@ export const MAX_EVALUATION_DEPTH = 700;
 export const MAX_UNROLLED_TURNS = 12;
 /** Further turns in which its state has to stop changing. */
 export const MAX_SETTLING_TURNS = 4;
+/** Times that a callback is run again because something that it reads has changed. */
+export const MAX_LATER_RUNS = 8;
+/** Levels of objects, inside an argument, that a call with no model is taken to change. */
+export const MAX_CHANGED_DEPTH = 8;
 /** Classes above one class whose members are searched. */
 export const MAX_ANCESTORS = 40;
 /** Functions that one call may mean. */

@@ -4,13 +4,15 @@ import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
-import { deepMarks, deepMarksOfAll, doubtContent, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
+import { runCallbacks } from './callbacks.js';
+import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
+import { changeBy, doubtValue } from './effects.js';
 import { assign, evaluate } from './expressions.js';
 import { read } from './heap.js';
 import { applyUserRules } from './library.js';
 import { sourceValue } from './library-symbols.js';
 import type { Frame, Machine } from './machine.js';
-import { isInput, stepped, TRAIT } from './marks.js';
+import { isInput, stepped, TRAIT, withTraits } from './marks.js';
 import { carriesInput, reachOf } from './reach.js';
 import { runBody } from './statements.js';
 import { applyType, typeIn } from './types.js';
@@ -147,12 +149,20 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
   }
   machine.foreignCalls++;
   const what = `${name}, which was not followed`;
-  for (const object of [...receivers, ...values.flatMap(objectsOf)]) {
-    if (heap.isShared(object)) continue;
-    if (fieldsOf(object).length === 0) openUp(machine, object, what);
-    else if (!machine.wiring) doubtContent(machine, object, what, (field) => program.isMutated(field));
+  const result = addMarks(outline ?? opaque(marks), withTraits([unknownResult(what, call)], TRAIT.bounded));
+  if (machine.wiring) {
+    for (const object of [...receivers, ...values.flatMap(objectsOf)])
+      if (!heap.isShared(object) && fieldsOf(object).length === 0) openUp(machine, object, what);
+  } else {
+    const change = changeBy(call, what, TRAIT.bounded, (field) => program.isMutated(field));
+    for (const value of [...(call.receiver ? [call.receiver] : []), ...values]) doubtValue(machine, value, change);
+    for (const [position, { byReference }] of closure.ir.parameters.entries()) {
+      const target = byReference ? call.syntax?.args[position]?.value : undefined;
+      if (target) assign(machine, target, join(call.args[position] ?? NULL, change.doubt));
+    }
+    runCallbacks(machine, call, opaque(result.marks));
   }
-  return typedResult(machine, closure, addMarks(outline ?? opaque(marks), [unknownResult(what, call)]));
+  return typedResult(machine, closure, result);
 }
 
 function typedResult(machine: Machine, closure: Closure, result: Value): Value {

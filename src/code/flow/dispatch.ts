@@ -5,7 +5,7 @@ import { lastName } from '../ir/walk.js';
 import { EXTENSIONS } from '../languages/language.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
 import { runMethod } from './builtins/run.js';
-import { type Call, NO_NAMED } from './call.js';
+import { type Call, NO_NAMED, unknownResult } from './call.js';
 import { callClosures } from './calls.js';
 import {
   ancestryOf,
@@ -28,6 +28,7 @@ import { ownMember, prototypeOf, readIndex, readMember, usable, writeMember } fr
 import { globalValue, symbolValue } from './names.js';
 import { applyType, typeIn } from './types.js';
 import {
+  addMarks,
   type Closure,
   isPrimitive,
   isText,
@@ -183,8 +184,10 @@ function callObject(machine: Machine, object: HeapObject, callee: Value, call: C
     const wrapped = object.made?.args.filter((argument) => argument.shapes[0]?.kind === 'function') ?? [];
     // Given just one function itself, it is a decorator that was made with a callback.
     const decorates = call.args.length === 1 && call.args[0]?.shapes[0]?.kind === 'function' && machine.wiring;
-    if (wrapped.length === 1 && !decorates && !object.symbol.described)
-      return callValue(machine, wrapped[0] as Value, call);
+    if (wrapped.length === 1 && !decorates && !object.symbol.described) {
+      const result = callValue(machine, wrapped[0] as Value, call);
+      return machine.wiring || !machine.live ? result : addMarks(result, [unknownResult(object.symbol.name, call)]);
+    }
     return callLibrary(machine, object.symbol, object, {
       ...call,
       receiver: call.receiver ?? (object.path === undefined ? callee : undefined),

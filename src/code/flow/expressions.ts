@@ -9,6 +9,7 @@ import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
 import { branchOn, guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
 import { sourceValue } from './library-symbols.js';
+import { runDueListeners } from './listeners.js';
 import type { Machine } from './machine.js';
 import { joinMarks } from './marks.js';
 import { readIndex, readMember, usable, writeIndex, writeMember } from './members.js';
@@ -36,6 +37,7 @@ export function evaluate(machine: Machine, expr: Expr): Value {
   if (expr.kind === 'constant') return constantValue(expr.value);
   machine.enter();
   const value = evaluateKind(machine, expr);
+  if (machine.root.listeners?.due.size) runDueListeners(machine, machine.root.listeners);
   machine.leave();
   return value;
 }

@@ -67,6 +67,8 @@ export class Heap {
   time = 1;
   /** Told of each change that a function other than the running one could see. */
   onSharedWrite: (birth: number) => void = () => {};
+  /** Told before each write of the analysed code, and not when paths are merged. */
+  onWrite: (cell: Cell, value: Value | undefined) => void = () => {};
   private readonly cells: Cell[] = [];
   private readonly earlier: (Value | undefined)[] = [];
   private readonly additions: [Map<string, unknown>, string][] = [];
@@ -124,6 +126,12 @@ export class Heap {
   }
 
   write(cell: Cell, value: Value | undefined): void {
+    if (cell.value === value) return;
+    this.onWrite(cell, value);
+    this.store(cell, value);
+  }
+
+  private store(cell: Cell, value: Value | undefined): void {
     if (cell.value === value) return;
     if (cell.owner.birth < this.time) {
       this.cells.push(cell);
@@ -199,7 +207,7 @@ export class Heap {
           if (other.values.has(cell)) value = joinStates(value, other.values.get(cell));
           else if (cell.owner.birth < Math.min(other.time, siblingsSince)) value = joinStates(value, cell.value);
         }
-        this.write(cell, value);
+        this.store(cell, value);
       }
     }
   }

@@ -2,14 +2,15 @@ import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
 import { type LibrarySymbol, NO_RULES, type SymbolRules } from '../rules/symbols.js';
 import { runFunction, runMethod } from './builtins/run.js';
-import { argumentsOf, type Call } from './call.js';
+import { argumentsOf, type Call, unknownResult } from './call.js';
+import { runCallbacks } from './callbacks.js';
 import { argumentSyntax, describeCall, HISTORY } from './conditions.js';
 import { addContent, deepMarksOfAll } from './containers.js';
 import { callByName } from './dispatch.js';
 import type { HeapObject } from './heap.js';
 import { finishCall } from './library-results.js';
 import type { Machine } from './machine.js';
-import { isInput } from './marks.js';
+import { isInput, joinMarks } from './marks.js';
 import { judgeCheck, judgeSink } from './sinks.js';
 import { renderTemplate } from './templates.js';
 import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, TRUE, type Value } from './values.js';
@@ -156,6 +157,9 @@ export function assignToLibrary(
   if (machine.frame.file.sitesAt(call.at)) machine.recorder.visited.add(`${call.file}:${call.at}`);
   judgeCall(machine, symbol?.rules ?? machine.rules.symbols.onAnyReceiver(name), symbol?.name ?? name, call, true);
   if (!symbol?.rules.sinks.length && !holder?.symbol?.described) judgeByName(machine, call, !holder, true);
+  // As with `socket.onmessage = …`.
+  if (!machine.wiring && value.shapes.some(({ kind }) => kind === 'function'))
+    runCallbacks(machine, call, opaque(joinMarks(target.marks, [unknownResult(name, call)])));
 }
 
 /** What a handler returns goes to its framework. */

@@ -1,4 +1,5 @@
-// Input that only picks something out is not in what it picks. With no rule for a call, its names have to tell.
+// A lookup's result does not carry its key's taint. With no rule for a call, the name of the library's method has to
+// tell. The names of the project's variables only lower confidence.
 import { wordsOf } from '../checks/words.js';
 import { lastName } from '../ir/walk.js';
 import type { Call } from './call.js';
@@ -14,8 +15,8 @@ const OTHER_PROGRAM = /(?:^|_)(?:client|stub|repository|repo|dao)$/;
 const GIVES_BACK = /^(?:save|create|insert|update|upsert|build|format|prepare|generate|chat|complete|invoke|ask|call)/;
 
 export interface Lookup {
-  /** The arguments that may still come back, such as a default. */
-  kept: Value[];
+  /** The arguments that may still come back, such as a default. Absent where it is only likely to be a lookup. */
+  kept?: Value[];
   isRecord: boolean;
 }
 
@@ -34,5 +35,5 @@ export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup 
     !BUILDS.test(words) &&
     syntax.args.every(({ value }) => IDENTIFIER.test(wordsOf(lastName(value))));
   const asksAnother = OTHER_PROGRAM.test(wordsOf(lastName(syntax.callee.object))) && !GIVES_BACK.test(words);
-  return getsById || asksAnother ? { kept: [], isRecord: false } : undefined;
+  return getsById || asksAnother ? { isRecord: false } : undefined;
 }

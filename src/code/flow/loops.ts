@@ -76,7 +76,7 @@ function leaveUnless(machine: Machine, test: Expr, exit: Target): void {
 }
 
 /** Repeats a turn until it adds nothing. The state is then that after any number of turns, none included. */
-function settle(machine: Machine, turn: () => void): void {
+export function settle(machine: Machine, turn: () => void): void {
   for (let count = 1; machine.live; count++) {
     const { changed, spreading, written } = addTurn(machine, turn, count === 1);
     if (!changed) return;

@@ -8,6 +8,7 @@ import type { RuleSet } from '../rules/rule-set.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { type Call, NO_NAMED } from './call.js';
 import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
+import type { Listeners } from './listeners.js';
 import { type Step, stepped } from './marks.js';
 import type { LoadedFile, Program } from './program.js';
 import { Recorder } from './recorder.js';
@@ -81,6 +82,8 @@ export interface Root {
   models: Value[];
   /** Functions and classes made on the way, which may never be called here. */
   created: (Closure | ProjectClass)[];
+  /** Callbacks that were handed over, and may run later. */
+  listeners?: Listeners;
 }
 
 export class Machine {
@@ -118,6 +121,7 @@ export class Machine {
 
   constructor(readonly program: Program) {
     this.heap.onSharedWrite = (birth) => this.summaries.forgetYoungerThan(birth);
+    this.heap.onWrite = (cell, value) => this.root.listeners?.notice(cell, value);
     const holder = this.heap.scope(undefined as never);
     holder.captured = false;
     this.assured = { value: TRUE, owner: holder, name: 'assured' };

@@ -1,5 +1,5 @@
 // What a name means: a variable, a member of an enclosing class, a definition, an import or a library's symbol.
-import { contentOf } from '../inventory/facts.js';
+import { contentOf, handedOver } from '../inventory/facts.js';
 import { sourceName } from '../ir/builder.js';
 import type { Definition, Expr } from '../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
@@ -49,9 +49,11 @@ export function unlessReassigned(machine: Machine, value: Value, name: string): 
   if (value.shapes.every(isPrimitive))
     return program.isMutated(name) ? join(value, unknownValue(`${sourceName(name)}, which other code assigns`)) : value;
   for (const shape of value.shapes) {
-    if (shape.kind !== 'object' || !isContainer(shape) || !shape.cells || read(shape, REST)) continue;
-    if (program.isMutated(name) || program.isMutated(contentOf(name)))
-      doubtContent(machine, shape, `${sourceName(name)}, which other code changes`);
+    if (shape.kind !== 'object' || shape.form === 'library' || !shape.cells) continue;
+    if (read(shape, REST)?.marks.some(({ origin }) => origin === 'unknown')) continue;
+    const changes = isContainer(shape) ? [name, contentOf(name), handedOver(name)] : [handedOver(name)];
+    if (changes.some((change) => program.isMutated(change)))
+      doubtContent(machine, shape, `${sourceName(name)}, which other code may change`);
   }
   return value;
 }

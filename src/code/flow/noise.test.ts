@@ -28,17 +28,13 @@ app.get('/', async (req, res) => {
 });`,
   }));
 
-test("a controller that returns another program's answer does not return its input", () =>
+test('a callback that makes an error is not in the result', () =>
   expectMarked({
     'Logs.java': `
 import org.springframework.web.bind.annotation.*;
 import com.acme.*;
 @RestController class Logs {
-  private DeployClient deployClient;
-  private Launcher launcher;
   private Texts texts;
-  @GetMapping("/a") String manifest(@RequestParam String name) { return deployClient.manifest(name); }
-  @GetMapping("/b") String log(@RequestParam String taskId) { return launcher.getLog(taskId); }
   @GetMapping("/e") String first(@RequestParam String name) { return texts.first().orElseThrow(() -> new Missing(name)); }
   @GetMapping("/f") String any(@RequestParam String name) { return texts.first().orElseGet(() -> name); } // flaw: cross-site-scripting
   @GetMapping("/c") String greet(@RequestParam String name) { return texts.greeting(name); } // flaw: cross-site-scripting

@@ -65,6 +65,8 @@ export interface FileRecord {
   finished: string[];
   /** Functions that were called with values that were not followed into them. */
   cut: string[];
+  /** Functions that a library was given, and may call with anything. */
+  handedOver: string[];
   /** Functions that were running when the analysis stopped, and those among them where the engine had failed. */
   interrupted: string[];
   faulted: string[];
@@ -88,6 +90,7 @@ export class Recorder {
   readonly visited = new Set<string>();
   readonly finished = new Set<string>();
   readonly cut = new Set<string>();
+  readonly handedOver = new Set<string>();
   private readonly interrupted = new Set<string>();
   readonly faulted = new Set<string>();
   /** Functions that ran at all. */
@@ -130,6 +133,7 @@ export class Recorder {
       visited: [...this.visited],
       finished: [...this.finished],
       cut: [...this.cut],
+      handedOver: [...this.handedOver],
       interrupted: [...this.interrupted],
       faulted: [...this.faulted],
       edges: [...this.edges].flatMap(([caller, callees]) =>

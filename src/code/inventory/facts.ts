@@ -4,8 +4,10 @@ import type { Annotation, CallExpr, Expr, FileIR, FunctionIR, Position } from '.
 import { lineOf } from '../ir/position.js';
 import { constantText, dottedName, lastName, type Visitor, walkExpr, walkStatements } from '../ir/walk.js';
 import type { DeclaredEntry, Language } from '../languages/language.js';
+import type { Operation } from '../rules/operations.js';
 import type { RuleSet } from '../rules/rule-set.js';
-import { Resolver } from './resolver.js';
+import { NO_RULES } from '../rules/symbols.js';
+import { isSelf, Resolver } from './resolver.js';
 import { type Site, sitesOf } from './sites.js';
 
 export interface FunctionFacts {
@@ -31,7 +33,7 @@ export interface FileFacts {
   functions: FunctionFacts[];
   classes: { name: string; bases: string[] }[];
   globals: string[];
-  /** Fields and outer variables that its functions assign to, and the `contentOf` those that they add to. */
+  /** Fields and outer variables that its functions assign to, the `contentOf` those that they change, and those `handedOver`. */
   mutated: string[];
   entries: DeclaredEntry[];
   template?: true;
@@ -46,7 +48,25 @@ export function contentOf(name: string): string {
   return `${name}[]`;
 }
 
-const ADDS = /^(?:push|append|add|put|set|insert|unshift|update|extend|merge|setdefault)(?:_?all)?!?$/i;
+/** The name under which a call with no model is noted to have been given an outer variable or a field. */
+export function handedOver(name: string): string {
+  return `(${name})`;
+}
+
+/** The operations that put something into their receiver, or move what is there. */
+const CHANGES = new Set<Operation>([
+  'push',
+  'unshift',
+  'insert',
+  'set',
+  'merge',
+  'append',
+  'pop',
+  'shift',
+  'remove',
+  'clear',
+  'shuffle',
+]);
 
 export function collectFacts(path: string, ir: FileIR, language: Language, rules: RuleSet): FileFacts {
   const resolver = new Resolver(ir, rules, language.semantics.implicitThis === true);
@@ -102,14 +122,43 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
   const constructs = ir.functions[where]?.role === 'constructor';
   const called = new Set<string>();
   const noteChange = (target: Expr, describe: (name: string) => string): void => {
-    if (where === 0 || constructs || (target.kind === 'name' && resolver.isLocal(target.name, where))) return;
-    const name = target.kind === 'name' ? target.name : lastName(target);
-    if (name) mutated.add(describe(name));
+    const isOwnField =
+      target.kind === 'name' ? language.semantics.implicitThis : target.kind === 'member' && isSelf(target.object);
+    if (where === 0 || (constructs && isOwnField)) return;
+    if (target.kind !== 'name' || !resolver.isLocal(target.name, where)) {
+      const name = target.kind === 'name' ? target.name : target.kind === 'call' ? '' : lastName(target);
+      if (name) mutated.add(describe(name));
+    } else if (describe !== itself) {
+      for (const name of resolver.aliasesOf(target.name, where)) mutated.add(describe(name));
+    }
+  };
+  const noteOperands = ({ callee, args }: CallExpr): void => {
+    const method = callee.kind === 'member' ? rules.method(callee.name, ['list', 'map', 'text', 'any']) : undefined;
+    const variables = args.filter(({ value }) => value.kind !== 'constant');
+    if (callee.kind === 'member' && (method ? CHANGES.has(method.does) : variables.length > 0))
+      noteChange(callee.object, contentOf);
+    if (method || variables.length === 0) return;
+    const symbol = resolver.resolve(callee, where);
+    const known = typeof symbol === 'object' ? symbol.rules : NO_RULES;
+    const operation = known.builtins.at(-1)?.does;
+    if (operation && CHANGES.has(operation) && args[0]) noteChange(args[0].value, contentOf);
+    const isModelled = [known.builtins, known.passes, known.sinks, known.sanitizers, known.guards, known.renders].some(
+      (list) => list.length > 0,
+    );
+    // With nothing beside it, the call has nothing to put in.
+    if (isModelled || variables.length < 2) return;
+    for (const { value } of variables) noteChange(value.kind === 'address' ? value.target : value, handedOver);
+  };
+  // Whoever is given an address may write there, as a parser of flags does, even at the top level.
+  const noteAddress = (target: Expr): void => {
+    if (where > 0) noteChange(target, itself);
+    else if (lastName(target)) mutated.add(target.kind === 'name' ? target.name : lastName(target));
   };
   const noteCall = (call: CallExpr): void => {
     const { callee } = call;
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
-    if (callee.kind === 'member' && ADDS.test(callee.name)) noteChange(callee.object, contentOf);
+    if (where > 0) noteOperands(call);
+    for (const { value } of call.args) if (value.kind === 'address') noteAddress(value.target);
     if (language.mayRegister?.(call)) own.registers = true;
     const name = language.mayRegister && where > 0 ? lastName(callee) : '';
     if (!name || called.has(name)) return;
@@ -123,7 +172,7 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
       facts.sites.push(...sitesOf(expr, where, resolver, rules));
       if (expr.kind === 'call') noteCall(expr);
       else if (expr.target.kind === 'index' && !lastName(expr.target)) noteChange(expr.target.object, contentOf);
-      else if (!expr.declare) noteChange(expr.target, (name) => name);
+      else if (!expr.declare) noteChange(expr.target, itself);
     },
     statement(statement) {
       if (statement.kind !== 'return' || !buildsText(statement.value)) return;
@@ -131,6 +180,10 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
       own.returns.push(statement.at);
     },
   };
+}
+
+function itself(name: string): string {
+  return name;
 }
 
 /** `handlers[name](…)`, and `getattr(object, name)(…)`. */

@@ -37,6 +37,10 @@ export interface Language {
 export interface Semantics {
   /** Objects inherit from a prototype that a key such as `__proto__` reaches. */
   prototypes?: true;
+  /** A callee may change a caller's variable with no sign at the call: any argument, or a text. */
+  changesVariables?: 'arguments' | 'texts';
+  /** What the callback of an iteration gets beside the item. With `pairs`, its parameters take an item apart. */
+  callbacksGet?: 'key and container' | 'pairs';
   /** Its regular expressions match in linear time. */
   linearPatterns?: true;
   /** A file's top-level code runs once at start-up and makes its names, as in JavaScript and Python. */

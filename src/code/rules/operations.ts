@@ -53,7 +53,13 @@ export const OPERATIONS = [
 
   // Callbacks, which get `(item, key)`.
   'each',
+  /** Whether the callback is true of any item, or of all, and the position of the first. */
+  'any',
+  'all',
+  'find_index',
   'map',
+  /** `map`, where results are flattened or dropped. */
+  'flat_map',
   'filter',
   'find',
   'reduce',
@@ -95,6 +101,12 @@ export const OPERATIONS = [
   'identity',
   /** Calls the receiver with the arguments. */
   'invoke',
+  /** The same, as a task that may run at any later time. */
+  'invoke_later',
+  /** The receiver with its first arguments, and any named ones, given. */
+  'partial',
+  /** No model: overrides a wider rule. */
+  'unknown',
   /** `(this, ...arguments)`, `(this, list)` and `(this, ...first arguments)`, as in JavaScript. */
   'call',
   'apply',

@@ -97,7 +97,9 @@ export class RuleSet {
   /** The operation that a method of this name is, on a value of one of these kinds. Earlier kinds win. */
   method(name: string, kinds: readonly ValueKind[], property = false): BuiltinRule | undefined {
     // `*` is any method of a function, as where a lambda implements an interface.
-    const rules = (kinds[0] === 'function' && this.methods.get('*')) || this.methods.get(name);
+    const named = this.methods.get(name);
+    const isOwn = kinds[0] !== 'function' || named?.some(({ on }) => on.includes('function'));
+    const rules = isOwn ? named : (this.methods.get('*') ?? named);
     if (!rules) return undefined;
     for (const kind of kinds) {
       const rule = rules.findLast(

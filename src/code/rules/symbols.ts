@@ -112,6 +112,11 @@ export class LibrarySymbol {
     this.holdsInput = table.hasSources(name);
   }
 
+  /** Calling it is a sink. */
+  get isCalledSink(): boolean {
+    return this.rules.sinks.some(({ assigned }) => !assigned);
+  }
+
   get lastName(): string {
     return this.name.slice(this.name.lastIndexOf('.') + 1);
   }

@@ -8,6 +8,7 @@ export class MergedRecords {
   readonly visited = new Set<string>();
   readonly finished = new Set<string>();
   readonly cut = new Set<string>();
+  readonly handedOver = new Set<string>();
   readonly interrupted = new Set<string>();
   readonly faulted = new Set<string>();
   readonly unresolvedIn = new Set<string>();
@@ -22,6 +23,7 @@ export class MergedRecords {
       'visited',
       'finished',
       'cut',
+      'handedOver',
       'interrupted',
       'faulted',
       'unresolvedIn',

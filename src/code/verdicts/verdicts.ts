@@ -76,6 +76,7 @@ export class Judge {
   private gapInCallers(id: string): Doubt | undefined {
     const { records } = this;
     if (!this.called.has(id)) return { cause: 'no_caller', what: 'no caller is known' };
+    if (records.handedOver.has(id)) return { cause: 'no_caller', what: 'a library may call it' };
     if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
       return { cause: 'bound', what: 'not every caller was followed' };
     const { path, index } = splitFunctionId(id);

@@ -1,9 +1,11 @@
-// Operations that call functions: iteration, promises, and calls made through another value.
-import { addContent, deepMarksOfAll, elementOf, knownItems, listValue, newList, push, REST } from '../containers.js';
+// Operations that call functions: promises, tasks, and calls made through another value.
+import type { Call } from '../call.js';
+import { catching, isLibraryFunction } from '../callbacks.js';
+import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../containers.js';
 import { callMethod, callValue } from '../dispatch.js';
-import { assume } from '../guards.js';
-import { forEachEntry } from '../loops.js';
+import { listen } from '../listeners.js';
 import type { Machine } from '../machine.js';
+import { isInput } from '../marks.js';
 import { readIndex, readMember } from '../members.js';
 import { errorValue } from '../statements.js';
 import { includeFile } from '../templates.js';
@@ -16,9 +18,8 @@ import {
   NOTHING,
   NULL,
   objectsOf,
-  opaque,
   possibleTexts,
-  SOME_CONSTANT,
+  type Shape,
   shaped,
   textOf,
   unknownValue,
@@ -27,54 +28,40 @@ import {
 import { importByName, reflectedFunction } from './reflection.js';
 import type { Implementation } from './run.js';
 
-function isCallable(value: Value | undefined): value is Value {
-  return value?.shapes.some((shape) => shape.kind === 'function' || shape.kind === 'native') ?? false;
+export function isCallable(value: Value | undefined): value is Value {
+  const isSink = (shape: Shape): boolean => isLibraryFunction(shape) && shape.symbol?.isCalledSink === true;
+  return value?.shapes.some((shape) => shape.kind === 'function' || shape.kind === 'native' || isSink(shape)) ?? false;
 }
 
-function invoke(machine: Machine, callee: Value, args: Value[], receiver?: Value, rest?: Value): Value {
+export function invoke(machine: Machine, callee: Value, args: Value[], receiver?: Value, rest?: Value): Value {
   return callValue(machine, callee, { ...machine.call('', args, receiver), rest });
 }
 
-/** Runs a callback that certainly runs, but whose throwing does not stop its caller. */
-function invokeLater(machine: Machine, callback: Value, args: Value[]): Value {
+/** Runs a callback that runs once, but at any time from now, and whose throwing does not stop its caller. */
+function invokeLater(machine: Machine, callback: Value, run: () => Value): Value {
+  if (machine.wiring) return invokeAtOnce(machine, run);
+  const result = machine.maybe(() => catching(machine, run));
+  for (const shape of callback.shapes) if (shape.kind === 'function') listen(machine, shape, run);
+  return result;
+}
+
+function invokeAtOnce(machine: Machine, run: () => Value): Value {
   const start = machine.heap.checkpoint();
-  const result = invoke(machine, callback, args);
+  const result = catching(machine, run);
   if (!machine.live) machine.heap.undo(start);
   machine.live = true;
   return result;
 }
 
-/** An iteration applies to any list, and to anything else that is given a function. */
-function iteration(
-  finish: (machine: Machine, receiver: Value, turns: { item: Value; result: Value }[], args: Value[]) => Value,
-): Implementation {
-  return (machine, receiver, args) => {
-    const [callback] = args;
-    const isList = objectsOf(receiver).some(({ form }) => form === 'list');
-    if (!callback || !(isCallable(callback) || (isList && objectsOf(callback).some(({ symbol }) => symbol))))
-      return undefined;
-    const turns: { item: Value; result: Value }[] = [];
-    forEachEntry(machine, receiver, false, (item, key) =>
-      turns.push({ item, result: invoke(machine, callback, [item, key]) }),
-    );
-    return finish(machine, receiver, turns, args);
-  };
-}
-
-/** An item that passed a test is as the test left it. */
-function passing(machine: Machine, turns: { item: Value; result: Value }[]): Value {
-  const kept = turns.filter(({ result }) => machine.truth(result) !== false);
-  return joinAll(
-    kept.map(({ item, result }) => {
-      if (!result.facts) return item;
-      const start = machine.heap.checkpoint();
-      machine.heap.set(machine.frame.scope, '#item', item);
-      assume(machine, result, true);
-      const checked = machine.frame.scope.cells?.get('#item')?.value ?? item;
-      machine.heap.undo(start);
-      return checked;
-    }),
-  );
+function withFirstArguments(machine: Machine, callee: Value, first: Value[], { named }: Call): Value {
+  const run = (call: Call): Value =>
+    callValue(machine, callee, {
+      ...call,
+      args: [...first, ...call.args],
+      named: new Map([...named, ...call.named]),
+      syntax: undefined,
+    });
+  return shaped({ kind: 'native', run });
 }
 
 /** Where a promise keeps what it was rejected with. A promise that is not rejected is just its value. */
@@ -98,45 +85,29 @@ function rejectedWith(machine: Machine, reason: Value): Value {
 
 function recover(machine: Machine, promise: Value, handler: Value): Value {
   const reason = rejectionOf(promise);
-  return machine.maybe(() => invoke(machine, handler, [reason === NOTHING ? errorValue(machine) : reason]));
+  return machine.maybe(() =>
+    invoke(machine, handler, [reason === NOTHING ? errorValue(machine) : join(reason, unknownValue('a caught error'))]),
+  );
 }
 
 export const CALLBACK_OPERATIONS = {
-  each: iteration(() => NULL),
-  map: iteration((machine, receiver, turns) => {
-    const results = turns.map(({ result }) => result);
-    if (knownItems(receiver)?.length === turns.length) return listValue(machine, results);
-    // What is mapped may be an optional value or a stream, which then stands for its content.
-    const isList = objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map');
-    return isList
-      ? listValue(machine, [], joinAll(results))
-      : join(
-          opaque(deepMarksOfAll(results)),
-          joinAll(results.filter((result) => objectsOf(result).some((object) => object.class))),
-        );
-  }),
-  filter: iteration((machine, receiver, turns) => {
-    const kept = passing(machine, turns);
-    return objectsOf(receiver).some(({ form }) => form === 'list')
-      ? listValue(machine, [], kept)
-      : join(SOME_CONSTANT, kept);
-  }),
-  find: iteration((machine, _receiver, turns) => join(NULL, passing(machine, turns))),
-  reduce: (machine, receiver, [callback, initial]) => {
-    if (!isCallable(callback)) return undefined;
-    const total = newList(machine, []);
-    push(machine, total, initial ?? elementOf(machine, receiver));
-    forEachEntry(machine, receiver, false, (item, key) => {
-      machine.heap.set(total, '0', invoke(machine, callback, [elementOf(machine, shaped(total)), item, key]));
-    });
-    return elementOf(machine, shaped(total));
-  },
-
   identity: (_machine, receiver) => receiver,
   invoke: (machine, receiver, _args, call) =>
     isCallable(receiver) || call.syntax?.callee.kind !== 'member'
       ? callValue(machine, receiver, { ...call, receiver: undefined, syntax: undefined })
       : undefined,
+  invoke_later: (machine, receiver, _args, call) => {
+    if (!isCallable(receiver)) return undefined;
+    const run = (): Value => callValue(machine, receiver, { ...call, receiver: undefined, syntax: undefined });
+    const result = invokeLater(machine, receiver, run);
+    return result === NOTHING ? NULL : result;
+  },
+  partial: (machine, receiver, first, call) =>
+    // Start-up has to see the function itself, which may be a handler.
+    isCallable(receiver) && !(machine.wiring && receiver.shapes[0]?.kind === 'function')
+      ? withFirstArguments(machine, receiver, first, call)
+      : undefined,
+  unknown: () => undefined,
   call: (machine, receiver, [self, ...args], call) =>
     isCallable(receiver) ? invoke(machine, rebound(receiver, self), args, self, call.rest) : undefined,
   apply: (machine, receiver, [self, list]) => {
@@ -150,14 +121,12 @@ export const CALLBACK_OPERATIONS = {
       items || !list ? undefined : elementOf(machine, list),
     );
   },
-  bind: (machine, receiver, [self, ...first]) => {
-    if (!isCallable(receiver)) return first.length === 0 ? receiver : undefined;
+  bind: (machine, receiver, [self, ...first], call) => {
+    // A library's own `bind`, of a form or a statement, takes data.
+    const takesData = first.length > 0 || (self !== undefined && deepMarks(self, 0).some(isInput));
+    if (!isCallable(receiver)) return takesData ? undefined : receiver;
     const bound = rebound(receiver, self);
-    if (first.length === 0) return bound;
-    return shaped({
-      kind: 'native',
-      run: (call) => callValue(machine, bound, { ...call, args: [...first, ...call.args] }),
-    });
+    return first.length === 0 ? bound : withFirstArguments(machine, bound, first, call);
   },
   get_member: (machine, receiver, [name, fallback]) => {
     const text = textOf(name);
@@ -189,7 +158,7 @@ export const CALLBACK_OPERATIONS = {
         },
       }),
     );
-    invokeLater(machine, executor, settle);
+    invokeAtOnce(machine, () => invoke(machine, executor, settle));
     const [fulfilled = NOTHING, rejected = NOTHING] = outcomes.map(
       (outcome) => outcome.cells?.get(REST)?.value ?? NOTHING,
     );
@@ -201,7 +170,8 @@ export const CALLBACK_OPERATIONS = {
   then: (machine, promise, [callback, handler]) => {
     if (!callback || callback.shapes.every((shape) => shape.kind === 'constant')) return promise;
     const value = fulfilmentOf(promise);
-    const onward = value === NOTHING ? NOTHING : invokeLater(machine, callback, [value]);
+    const onward =
+      value === NOTHING ? NOTHING : invokeLater(machine, callback, () => invoke(machine, callback, [value]));
     const result = join(
       onward,
       isCallable(handler) ? recover(machine, promise, handler) : rejectedWith(machine, rejectionOf(promise)),

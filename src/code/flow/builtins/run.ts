@@ -6,12 +6,16 @@ import { kindsOf, usable } from '../members.js';
 import { NULL, type Shape, type Value } from '../values.js';
 import { CALLBACK_OPERATIONS } from './callbacks.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
+import { ITERATION_OPERATIONS } from './iteration.js';
 import { TEST_OPERATIONS } from './tests.js';
 import { TEXT_OPERATIONS } from './text.js';
 import { VARIABLE_OPERATIONS } from './variables.js';
 
 /** Gives nothing where it does not apply to the receiver. The call is then treated as any unknown one. */
 export type Implementation = (machine: Machine, receiver: Value, args: Value[], call: Call) => Value | undefined;
+
+/** These take more lists after the arguments that a rule's `order` names. */
+const ITERATIONS = new Set<Operation>(['map', 'each']);
 
 let operations: Record<Operation, Implementation> | undefined;
 
@@ -20,6 +24,7 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   operations ??= {
     ...CONTAINER_OPERATIONS,
     ...CALLBACK_OPERATIONS,
+    ...ITERATION_OPERATIONS,
     ...TEXT_OPERATIONS,
     ...TEST_OPERATIONS,
     ...VARIABLE_OPERATIONS,
@@ -36,7 +41,9 @@ export function runMethod(machine: Machine, shape: Shape, call: Call): Value | u
 
 /** A function's first argument becomes the receiver. */
 export function runFunction(machine: Machine, rule: BuiltinRule, call: Call, hasReceiver: boolean): Value | undefined {
-  const args = rule.order ? rule.order.flatMap((position) => call.args[position] ?? []) : call.args;
+  const { order } = rule;
+  const further = order && ITERATIONS.has(rule.does) ? call.args.slice(Math.max(...order) + 1) : [];
+  const args = order ? [...order.flatMap((position) => call.args[position] ?? []), ...further] : call.args;
   if (hasReceiver) return runOperation(machine, rule.does, args === call.args ? call : { ...call, args });
   return runOperation(machine, rule.does, { ...call, receiver: args[0] ?? call.rest, args: args.slice(1) });
 }

@@ -11,7 +11,7 @@ import { lowerModule } from './modules.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { prototypes: true, runsModules: true },
+  semantics: { prototypes: true, callbacksGet: 'key and container', runsModules: true },
   lower: lowerModule,
   translate: translateMarkup,
   resolveImport,

@@ -25,7 +25,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { caseInsensitive: true, closedFunctions: true, wholeClasses: true },
+  semantics: { changesVariables: 'arguments', caseInsensitive: true, closedFunctions: true, wholeClasses: true },
   lower: lowerFile,
   resolveImport,
   translate: (_path, text) => translateBlade(text),

@@ -12,8 +12,8 @@ const KERNEL =
   /^(system|exec|spawn|eval|open|load|require|require_relative|sprintf|format|puts|print|p|rand|exit|abort|sleep|loop|Integer|Float|String|Array|URI|Pathname|BigDecimal)$/;
 /** Methods whose block the engine's own operations take as their callback. */
 const ITERATORS =
-  /^(each(_\w+)?|(flat_|filter_)?map!?|collect|select!?|filter|find|detect|inject|reduce|find_each|then|yield_self)$/;
-const OVER_PAIRS = /^(each|each_pair|(flat_|filter_)?map|collect|select|filter|find|detect)$/;
+  /^(each(_\w+)?|(flat_|filter_)?map!?|collect|select!?|filter|find|detect|inject|reduce|find_each|then|yield_self|any\?|all\?)$/;
+const OVER_PAIRS = /^(each|each_pair|(flat_|filter_)?map|collect|select|filter|find|detect|any\?|all\?)$/;
 /** Queries that give records of the model that they start from. */
 const FINDERS =
   /^(find(_by\w*|_or_\w+)?!?|(first|last|take|sole)!?|create!?|where|all|order|includes|joins|limit|unscoped)$/;

@@ -9,6 +9,8 @@ export const language: Language = {
   semantics: {
     falsy: 'nothing else',
     integerDivision: true,
+    changesVariables: 'texts',
+    callbacksGet: 'pairs',
     uniformAccess: true,
     keywordsAsMap: true,
     separateStatics: true,

@@ -25,7 +25,7 @@ builtins:
   - { symbol: ["System.{Int64,Double}.Parse", "System.Convert.To{Int16,Int32,Int64,Double,Decimal}"], does: to_number }
   - { symbol: System.Text.RegularExpressions.Regex, does: pattern }
   - { symbol: System.Text.RegularExpressions.Regex.IsMatch, does: matched_by }
-  - { symbol: System.Threading.Tasks.Task.Run, does: invoke }
+  - { symbol: System.Threading.Tasks.Task.Run, does: invoke_later }
   - { symbol: System.Threading.Tasks.Task.FromResult, does: identity }
   - { method: "{Add,Enqueue,Push}", on: list, does: push }
   - { method: "{Add,TryAdd}", on: map, does: set }
@@ -45,6 +45,8 @@ builtins:
   - { method: ForEach, on: list, does: each }
   - { method: Select, on: list, does: map }
   - { method: Where, on: list, does: filter }
+  - { method: "{Any,Exists}", on: list, does: any }
+  - { method: "{All,TrueForAll}", on: list, does: all }
   - { method: Invoke, on: function, does: invoke }
   - { method: ConfigureAwait, does: identity }
   - { method: Equals, does: equals }

@@ -69,7 +69,7 @@ builtins:
     does: to_number
   - { symbol: java.util.regex.Pattern.compile, does: pattern }
   - { symbol: java.util.regex.Pattern.matches, does: matches_whole }
-  - { symbol: "java.util.concurrent.CompletableFuture.{supplyAsync,runAsync}", does: invoke }
+  - { symbol: "java.util.concurrent.CompletableFuture.{supplyAsync,runAsync}", does: invoke_later }
   - { symbol: java.lang.System.exit, does: exit }
 
   - { method: add, on: list, does: insert }
@@ -106,10 +106,13 @@ builtins:
   - { method: "{forEach,ifPresent}", on: list, does: each }
   - { method: "{map,mapToObj}", on: list, does: map }
   - { method: filter, on: list, does: filter }
+  - { method: anyMatch, on: list, does: any }
+  - { method: allMatch, on: list, does: all }
 
   - { method: "{thenApply,thenAccept,thenRun,thenCompose}{,Async}", does: then }
   # A lambda implements the one method of its interface, whatever that is called.
   - { method: "*", on: function, does: invoke }
+  - { method: "{andThen,compose,negate,and,or,reversed,thenComparing}", on: function, does: unknown }
 
   - { method: append, on: list, does: append }
   - { method: insert, on: list, order: [0, 0, 1], does: shuffle }

@@ -29,6 +29,7 @@ builtins:
   - { symbol: "{lodash.includes}", does: contains }
   - { symbol: "lodash.{each,forEach}", does: each }
   - { symbol: lodash.map, does: map }
+  - { symbol: lodash.partial, does: partial }
 
   - { method: default, property: true, does: identity }
   - { method: length, on: [list, text], property: true, does: length }
@@ -48,8 +49,12 @@ builtins:
   - { method: values, on: [list, map], does: values }
   - { method: entries, on: [list, map], does: entries }
   - { method: "{slice,substring}", on: [list, text], does: slice }
-  - { method: "{forEach,some,every,findIndex}", on: [list, map], does: each }
-  - { method: "{map,flatMap}", on: list, does: map }
+  - { method: forEach, on: [list, map], does: each }
+  - { method: some, on: list, does: any }
+  - { method: every, on: list, does: all }
+  - { method: "{findIndex,findLastIndex}", on: list, does: find_index }
+  - { method: map, on: list, does: map }
+  - { method: flatMap, on: list, does: flat_map }
   - { method: filter, on: list, does: filter }
   - { method: "{find,findLast}", on: list, does: find }
   - { method: "{reduce,reduceRight}", on: list, does: reduce }

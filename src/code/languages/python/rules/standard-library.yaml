@@ -48,7 +48,8 @@ builtins:
   - { symbol: [contextlib.closing, contextlib.nullcontext], does: identity }
   - { symbol: typing.cast, order: [1], does: identity }
   - { symbol: asyncio.gather, does: list_of }
-  - { symbol: [asyncio.to_thread, "{starlette,fastapi}.concurrency.run_in_threadpool"], does: invoke }
+  - { symbol: [asyncio.to_thread, "{starlette,fastapi}.concurrency.run_in_threadpool"], does: invoke_later }
+  - { symbol: functools.partial, does: partial }
   - { symbol: [sys.exit, os._exit, exit, quit], does: exit }
   - { symbol: re.compile, does: pattern }
   - { symbol: re.search, does: matches }
@@ -80,7 +81,7 @@ builtins:
   - { method: has_key, on: map, does: contains }
 
   # Sending a task to a queue calls it, later.
-  - { method: [delay, send], on: function, does: invoke }
+  - { method: [delay, send], on: function, does: invoke_later }
 
   - { method: join, on: text, does: join }
   - { method: split, on: text, does: split }

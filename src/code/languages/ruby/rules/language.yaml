@@ -27,8 +27,11 @@ builtins:
   - { method: "{include?,member?,key?,has_key?}", does: contains }
   - { method: "in?", does: contained_in }
   - { method: "{each,each_pair,each_value,each_with_index,find_each}", does: each }
-  - { method: "{map,map!,collect,flat_map,filter_map}", does: map }
-  - { method: "{select,select!,filter}", on: [list, map], does: filter }
+  - { method: "{map,collect}", does: map }
+  - { method: "{flat_map,filter_map}", does: flat_map }
+  - { method: "any?", does: any }
+  - { method: "all?", does: all }
+  - { method: "{select,filter}", on: [list, map], does: filter }
   - { method: "{find,detect}", on: list, does: find }
   - { method: "{inject,reduce}", order: [1, 0], does: reduce }
   - { method: "{then,yield_self}", does: then }

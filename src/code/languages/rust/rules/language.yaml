@@ -36,7 +36,10 @@ builtins:
   - { method: enumerate, on: list, does: entries }
   - { method: "{contains,contains_key}", does: contains }
   - { method: for_each, does: each }
-  - { method: "{map,filter_map,flat_map}", does: map }
+  - { method: map, does: map }
+  - { method: "{filter_map,flat_map}", does: flat_map }
+  - { method: any, on: list, does: any }
+  - { method: all, on: list, does: all }
   - { method: and_then, does: then }
   - { method: filter, on: list, does: filter }
   - { method: find, on: list, does: find }

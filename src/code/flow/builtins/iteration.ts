@@ -1,0 +1,161 @@
+// Operations that call a function for each entry of a container.
+import type { Call } from '../call.js';
+import { isLibraryFunction } from '../callbacks.js';
+import { deepMarksOfAll, elementOf, knownItems, listValue, newList, push } from '../containers.js';
+import { type Assurance, both, either, factsWhen, NO_ASSURANCES, withFacts } from '../facts.js';
+import { assume } from '../guards.js';
+import { read } from '../heap.js';
+import { forEachEntry } from '../loops.js';
+import type { Machine } from '../machine.js';
+import { derived, TRAIT } from '../marks.js';
+import {
+  FALSE,
+  join,
+  joinAll,
+  NOTHING,
+  NULL,
+  objectsOf,
+  opaque,
+  SOME_CONSTANT,
+  shaped,
+  TRUE,
+  type Value,
+} from '../values.js';
+import { invoke, isCallable } from './callbacks.js';
+import type { Implementation } from './run.js';
+
+interface Turn {
+  item: Value;
+  result: Value;
+}
+
+function isList(value: Value): boolean {
+  return objectsOf(value).some(({ form }) => form === 'list');
+}
+
+/** An iteration applies to any list, and to anything else that is given a function. */
+function iteration(
+  finish: (machine: Machine, receiver: Value, turns: Turn[]) => Value,
+  runs: 'every turn' | 'some turns',
+): Implementation {
+  return (machine, receiver, [callback, ...others], call) => {
+    const isLibrary = isList(receiver) && callback?.shapes.some(isLibraryFunction);
+    if (!callback || !(isLibrary || isCallable(callback))) return undefined;
+    // A callback that takes its item by reference changes the container.
+    if (callback.shapes.some((shape) => shape.kind === 'function' && shape.ir.parameters[0]?.byReference))
+      return undefined;
+    const turns: Turn[] = [];
+    forEachEntry(machine, receiver, false, (item, key) => {
+      const args = argumentsOfTurn(machine, { callback, receiver, item, key, others, call });
+      const turn = (): Value => invoke(machine, callback, args);
+      turns.push({ item, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
+    });
+    return finish(machine, receiver, turns);
+  };
+}
+
+interface TurnParts {
+  callback: Value;
+  receiver: Value;
+  item: Value;
+  key: Value;
+  /** The arguments after the callback. */
+  others: Value[];
+  call: Call;
+}
+
+function argumentsOfTurn(machine: Machine, { callback, receiver, item, key, others, call }: TurnParts): Value[] {
+  const { callbacksGet } = machine.frame.file.language.semantics;
+  if (callbacksGet === 'key and container') return [item, key, receiver];
+  const parameters =
+    callback.shapes.flatMap((shape) => (shape.kind === 'function' ? [shape.ir.parameters] : []))[0] ?? [];
+  const isMap = objectsOf(receiver).some(({ form }) => form === 'map');
+  if (callbacksGet === 'pairs' && !call.name.endsWith('_index')) {
+    if (parameters.length > 1 && isList(receiver)) return parameters.map(() => elementOf(machine, item));
+    if (parameters.length === 1 && isMap) return [listValue(machine, [key, item])];
+  }
+  // Further arguments are more lists to take items from, a value for each turn, or a choice of keys over items.
+  if (others.length > 0) {
+    const further = joinAll([key, ...others.map((other) => (isList(other) ? elementOf(machine, other) : other))]);
+    return [isMap ? join(item, key) : item, ...parameters.slice(1).map(() => further)];
+  }
+  return parameters[1] && !parameters[1].default && !parameters[1].rest ? [item, key] : [item];
+}
+
+/** An item that passed a test is as the test left it. */
+function passing(machine: Machine, turns: Turn[]): Value {
+  const kept = turns.filter(({ result }) => machine.truth(result) !== false);
+  return joinAll(
+    kept.map(({ item, result }) => {
+      if (!result.facts) return item;
+      const start = machine.heap.checkpoint();
+      machine.heap.set(machine.frame.scope, '#item', item);
+      assume(machine, result, true);
+      const checked = machine.frame.scope.cells?.get('#item')?.value ?? item;
+      machine.heap.undo(start);
+      return checked;
+    }),
+  );
+}
+
+/** `any` stops at the first result that is true, and `all` at the first that is false. */
+function search(stopsAt: boolean): Implementation {
+  return iteration((_machine, receiver, turns) => {
+    const [first, ...rest] = turns.map(({ result }) => factsWhen(result, stopsAt));
+    const ifStopped = rest.reduce(either, first ?? NO_ASSURANCES);
+    // Where there may have been no turn at all, only the items themselves were tested.
+    const isCounted = knownItems(receiver)?.length === turns.length;
+    const tested = turns.flatMap(({ item }) => item.marks.map(({ key }) => key));
+    const holds = ({ key }: Assurance): boolean => isCounted || tested.includes(key);
+    const ifNot = turns.map(({ result }) => factsWhen(result, !stopsAt).filter(holds)).reduce(both, NO_ASSURANCES);
+    return withFacts(join(TRUE, FALSE), stopsAt ? ifStopped : ifNot, stopsAt ? ifNot : ifStopped);
+  }, 'some turns');
+}
+
+/** What is mapped may be an optional value or a stream, which then stands for its content. */
+function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
+  if (objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map'))
+    return listValue(machine, [], joinAll(results));
+  const instances = results.filter((result) => objectsOf(result).some((object) => object.class));
+  return join(opaque(deepMarksOfAll(results)), joinAll(instances));
+}
+
+export const ITERATION_OPERATIONS = {
+  // Some languages give the receiver back.
+  each: iteration((_machine, receiver) => join(NULL, receiver), 'every turn'),
+  any: search(true),
+  all: search(false),
+  find_index: iteration(
+    (_machine, receiver) => opaque(derived(receiver.marks, 'position', TRAIT.number)),
+    'some turns',
+  ),
+  // In several languages `map` and `filter` are lazy, so that a turn may never run.
+  map: iteration((machine, receiver, turns) => {
+    const results = turns.map(({ result }) => result);
+    return knownItems(receiver)?.length === turns.length
+      ? listValue(machine, results)
+      : mapped(machine, receiver, results);
+  }, 'some turns'),
+  flat_map: iteration((machine, receiver, turns) => {
+    const results = turns.map(({ result }) => (isList(result) ? join(result, elementOf(machine, result)) : result));
+    return mapped(machine, receiver, results);
+  }, 'some turns'),
+  filter: iteration((machine, receiver, turns) => {
+    const kept = passing(machine, turns);
+    if (objectsOf(receiver).some(({ form }) => form === 'map')) return receiver;
+    return isList(receiver) ? listValue(machine, [], kept) : join(SOME_CONSTANT, kept);
+  }, 'some turns'),
+  find: iteration((machine, _receiver, turns) => join(NULL, passing(machine, turns)), 'some turns'),
+  reduce: (machine, receiver, [callback, initial]) => {
+    if (!isCallable(callback)) return undefined;
+    const holder = newList(machine, []);
+    push(machine, holder, initial ?? elementOf(machine, receiver));
+    // The order of the turns is not kept, so each may get any earlier total.
+    const anyItem = elementOf(machine, receiver);
+    forEachEntry(machine, receiver, false, (_item, key) => {
+      const total = read(holder, '0') ?? NOTHING;
+      machine.heap.set(holder, '0', join(total, invoke(machine, callback, [total, anyItem, key])));
+    });
+    return join(elementOf(machine, shaped(holder)), initial ? NOTHING : NULL);
+  },
+} satisfies Record<string, Implementation>;
