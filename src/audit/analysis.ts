@@ -6,6 +6,7 @@ import { redactText } from '../core/redact.js';
 import { extendMap, TYPE_INFERENCE } from './coverage.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
+import { entriesWithoutInput } from './lost-sources.js';
 import { evidenceFor } from './quotes.js';
 import type { Handoff } from './recon.js';
 import { tallyVerdicts } from './report/report.js';
@@ -24,7 +25,10 @@ export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase
   const result = codebase.analyse(received.entry_points, received.sink_inventory);
   const known = new Set(received.sink_inventory.map(({ id }) => id));
   const added = result.addedSinks.filter(({ id }) => !known.has(id));
-  const map = extendMap(received, TYPE_INFERENCE, added, result.blindSpots);
+  const map = extendMap(received, TYPE_INFERENCE, added, [
+    ...result.blindSpots,
+    ...entriesWithoutInput(received, result.languagesWithInput),
+  ]);
 
   const decided = new Map(result.verdicts.map((verdict) => [verdict.id, verdict]));
   const verdicts = map.sink_inventory.map(({ id, file, line, category }): SinkVerdict => {

@@ -5,6 +5,7 @@ import { manifestTypeOf } from '../code/manifests/manifest.js';
 import type { BlindSpot, CoverageReport, ProjectMap, Sink } from '../code/project-map.js';
 import { compareText } from '../core/hash.js';
 import { comparePlaces } from './finding.js';
+import { isLostSource } from './lost-sources.js';
 
 export interface ScannedFile {
   path: string;
@@ -86,6 +87,11 @@ export function extendMap(
   };
 }
 
+export function withBlindSpots(map: ProjectMap, spots: readonly BlindSpot[]): ProjectMap {
+  const coverage = map.coverage_report;
+  return { ...map, coverage_report: { ...coverage, blind_spots: inOrder([...coverage.blind_spots, ...spots]) } };
+}
+
 export function sortSinks(sinks: readonly Sink[]): Sink[] {
   return sinks.toSorted(
     (left, right) => comparePlaces(left, right) || left.column - right.column || compareText(left.id, right.id),
@@ -95,6 +101,9 @@ export function sortSinks(sinks: readonly Sink[]): Sink[] {
 function inOrder(spots: readonly BlindSpot[]): BlindSpot[] {
   const distinct = new Map(spots.map((spot) => [`${spot.file}\0${spot.line}\0${spot.reason}`, spot]));
   return [...distinct.values()].sort(
-    (left, right) => comparePlaces(left, right) || compareText(left.reason, right.reason),
+    (left, right) =>
+      Number(isLostSource(right)) - Number(isLostSource(left)) ||
+      comparePlaces(left, right) ||
+      compareText(left.reason, right.reason),
   );
 }

@@ -12,8 +12,9 @@ import type { InventoryPage } from '../code/tools/sink-inventory.js';
 import { snapshotWorkspace } from '../code/tools/workspace.js';
 import { counted } from '../core/numbers.js';
 import { type Tool, type ToolResult, textOf } from '../core/tool.js';
-import { coverageReport, sortSinks } from './coverage.js';
+import { coverageReport, sortSinks, withBlindSpots } from './coverage.js';
 import type { Log } from './log.js';
+import { frameworksWithoutEntries } from './lost-sources.js';
 import { stackLine } from './report/wording.js';
 
 /** What Recon's tools returned. A retry adds to it. */
@@ -70,7 +71,7 @@ export function coverageOf(found: Survey, snapshot: Snapshot, codebase: Codebase
 
 /** Draws the map, once the retries are over and the set of files is final. */
 export function handOff(found: Survey, coverage: CoverageReport, snapshot: Snapshot, codebase: Codebase): Handoff {
-  const map: ProjectMap = {
+  const drawn: ProjectMap = {
     tech_stack: techStack(found.manifests, codebase.scanned()),
     entry_points: codebase.entryPoints(),
     sink_inventory: sortSinks(found.sinks),
@@ -80,6 +81,7 @@ export function handOff(found: Survey, coverage: CoverageReport, snapshot: Snaps
       return type ? [{ path, type }] : [];
     }),
   };
+  const map = withBlindSpots(drawn, frameworksWithoutEntries(drawn, found.manifests, codebase.scanned()));
   return { from: 'recon', to: 'analysis', summary: summarise(map), project_map: map };
 }
 

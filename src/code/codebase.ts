@@ -108,7 +108,7 @@ export class Codebase {
   analyse(entryPoints: readonly EntryPoint[], sinks: readonly Sink[]): Analysis {
     const library = this.options.threatModel === 'library';
     this.records = new MergedRecords();
-    for (const record of this.project.records(entryPoints, library, this.cache)) this.records.add(record);
+    for (const [file, record] of this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
     return decide(this.project, this.records, this.listed(), sinks);
   }
 

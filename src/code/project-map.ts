@@ -61,6 +61,8 @@ export interface BlindSpot {
     | 'minified'
     | 'broken_manifest'
     | 'dynamic_call'
+    | 'no_entry_point'
+    | 'no_input'
     | 'bound'
     | 'engine_fault';
 }

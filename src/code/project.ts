@@ -65,7 +65,7 @@ export class Project {
   }
 
   /** Each file's record, from the cache where nothing that it looked up has changed. None depends on another's. */
-  records(entryPoints: readonly EntryPoint[], library: boolean, cache: EngineCache): FileRecord[] {
+  records(entryPoints: readonly EntryPoint[], library: boolean, cache: EngineCache): [LoadedFile, FileRecord][] {
     const { machine, digests, entries: found } = this.start();
     const { dependencies } = machine.program;
     const wanted = new Set(entryPoints.map(entryKey));
@@ -73,7 +73,7 @@ export class Project {
     for (const { point, analysis } of found) {
       if (analysis && wanted.has(entryKey(point))) append(entriesByFile, analysis.file, analysis.entry);
     }
-    const records = Array.from(this.files.values(), (file) => {
+    const records = Array.from(this.files.values(), (file): [LoadedFile, FileRecord] => {
       const entries = entriesByFile.get(file) ?? [];
       const asked = entries.map(({ step, handler, ...entry }) => [
         step,
@@ -84,12 +84,12 @@ export class Project {
       const startUps = file.facts.template ? [...digests.values()] : digests.get(file.language);
       const key = `record ${sha256(JSON.stringify([file.hash, asked, library, startUps, [...machine.flags]]))} ${file.path}`;
       const cached = cache.record(key);
-      if (cached && dependencies.digest(cached.buckets) === cached.digest) return cached.record;
+      if (cached && dependencies.digest(cached.buckets) === cached.digest) return [file, cached.record];
       dependencies.take();
       const record = analyseFile(machine, file, entries, library);
       const buckets = dependencies.take();
       cache.putRecord(key, () => ({ buckets, digest: dependencies.digest(buckets), record }));
-      return record;
+      return [file, record];
     });
     cache.flush();
     return records;

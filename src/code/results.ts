@@ -60,6 +60,8 @@ export interface Analysis {
   /** Sinks that only showed once types were known, such as a call through a function that was passed around. */
   addedSinks: Sink[];
   blindSpots: BlindSpot[];
+  /** The languages in which some entry point got input. */
+  languagesWithInput: string[];
 }
 
 export interface FunctionNode extends FunctionSpan {

@@ -14,6 +14,7 @@ import {
   coverageLine,
   findingsLine,
   labelsOf,
+  lostSourceLines,
   notCheckedLine,
   percent,
   placeOf,
@@ -55,7 +56,8 @@ function summary(report: AuditReport): Markup {
   const tile = (value: number | string, label: string, tone = ''): Markup =>
     html`<div class="tile ${value === 0 ? '' : tone}"><b>${value}</b>${label}</div>`;
   const verdicts = Object.keys(VERDICTS) as SinkVerdict['verdict'][];
-  return html`<p class="lead">${findingsLine(report)}</p>
+  const lost = lostSourceLines(report.project_map.coverage_report);
+  return html`${lost.map((line) => html`<p class="panel"><b>${line}</b></p>`)}<p class="lead">${findingsLine(report)}</p>
 <div class="tiles">${SEVERITIES.map((level) => tile(report.findings.filter(({ severity }) => severity === level).length, level, level))}
 ${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, spots.length === 1 ? 'blind spot' : 'blind spots')}</div>
 <div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>

@@ -10,6 +10,7 @@ import {
   findingsLine,
   type Listing,
   labelsOf,
+  lostSourceLines,
   notCheckedLine,
   placeOf,
   sinksLine,
@@ -38,6 +39,7 @@ export function renderMarkdown(report: AuditReport): string {
   ];
   return [
     '# Probative audit',
+    ...lostSourceLines(report.project_map.coverage_report).map((line) => `**${prose(line)}**`),
     `**${prose(findingsLine(report))}**`,
     [...summary, ...report.warnings.map((warning) => `Warning: ${warning}`)]
       .map((line) => `- ${prose(line)}`)

@@ -17,6 +17,7 @@ import {
   findingsLine,
   type Listing,
   labelsOf,
+  lostSourceLines,
   notCheckedLine,
   placeOf,
   sinksLine,
@@ -38,6 +39,7 @@ export function renderText(report: AuditReport, paint: Paint): string {
   const coverage = report.project_map.coverage_report;
   const lists = [undecidedListing(report), unreviewedListing(report), ...caveats(report), skippedListing(coverage)];
   return paragraphs([
+    lostSourceLines(coverage).map((line) => paint('bold', line)),
     ...report.findings.map((finding) => findingLines(finding, paint)),
     ...lists.map((listing) => listingLines(listing, paint)),
     [

@@ -5,6 +5,7 @@ import { SEVERITIES } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { counted, grouped } from '../../core/numbers.js';
 import type { Dispute, Finding } from '../finding.js';
+import { isLostSource } from '../lost-sources.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
@@ -46,6 +47,11 @@ export function sinksLine({ sinks }: AuditReport): string {
 export function coverageLine({ files_scanned, files_skipped, ratio, blind_spots }: CoverageReport): string {
   const files = `${counted(files_scanned, 'file')} scanned, ${files_skipped} skipped`;
   return `${files}; ${percent(ratio)} of source lines analysed; ${counted(blind_spots.length, 'blind spot')}.`;
+}
+
+/** What a reader must know before the findings. */
+export function lostSourceLines({ blind_spots: spots }: CoverageReport): string[] {
+  return spots.filter(isLostSource).map((spot) => `Blind spot: ${spot.reason} (${placeOf(spot)}).`);
 }
 
 export function disputeLine({ reason, guard }: Dispute): string {

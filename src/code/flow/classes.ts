@@ -11,9 +11,13 @@ import { callInherited } from './library.js';
 import type { Machine } from './machine.js';
 import { definitionValue, evaluateIn, moduleScope, readCell, unlessReassigned } from './names.js';
 import type { LoadedFile, Reference } from './program.js';
+import { originalOf, withOriginal } from './reopened.js';
+import { asSetting, madeToLast } from './settings.js';
 import { applyType, unknownParameters } from './types.js';
 import {
   type Closure,
+  isConstant,
+  join,
   NULL,
   objectsOf,
   opaque,
@@ -79,6 +83,8 @@ export function ancestryOf(machine: Machine, made: ProjectClass): Ancestry {
   const alone: Ancestry = { classes: [made], library: [], unknown: false };
   return machine.heap.once(made.statics, 'ancestry', alone, () => {
     const ancestry: Ancestry = { classes: [made], library: [], unknown: false };
+    const original = originalOf(made)?.symbol;
+    if (original?.known) ancestry.library.push(original);
     for (const part of made.parts) {
       machine.program.use(part.file);
       for (const shape of membersOf(part).parents.flatMap((base) => evaluateIn(machine, part.scope, base).shapes)) {
@@ -175,12 +181,15 @@ export function classMember(machine: Machine, made: ProjectClass, name: string, 
       const value = firstValue(machine, found, shaped(found.owner), true);
       for (const object of objectsOf(value))
         if (fieldsOf(object).length === 0 && object.form !== 'instance') openUp(machine, object, `the field ${name}`);
-      return value;
+      return madeToLast(machine, value);
     });
-    return unlessReassigned(machine, first, name);
+    // Where types are declared, a constant is a static field, and settings are injected into instances.
+    const isFixed = found.part.file.language.semantics.declaredTypes || machine.wiring;
+    return unlessReassigned(machine, isFixed ? first : asSetting(first), name);
   }
   const methods = findMethods(machine, made, name, self);
-  return methods.length > 0 ? { shapes: methods, marks: NULL.marks } : undefined;
+  const own = methods.length > 0 ? { shapes: methods, marks: NULL.marks } : undefined;
+  return withOriginal(machine, methods[0]?.owner ?? made, name, self, own);
 }
 
 /** A field's initial value. One with none is null in an object that we saw made, and otherwise only has its type. */
@@ -189,7 +198,12 @@ export function firstValue(machine: Machine, { field, owner, part }: FoundField,
   machine.heap.set(scope, 'this', self);
   const injected = unseen || field.embedded || (field.annotations?.length ?? 0) > 0;
   const first = field.value ?? (unseen ? undefined : field.zero);
-  const value = first ? evaluateIn(machine, scope, first) : injected ? unknownValue(`the field ${field.name}`) : NULL;
+  let value = first ? evaluateIn(machine, scope, first) : injected ? unknownValue(`the field ${field.name}`) : NULL;
+  // Whatever made the object, such as a container that binds settings, may have replaced the initial value.
+  if (first && unseen && !field.static) {
+    const isBound = field.annotations?.length && value.shapes.every(isConstant);
+    value = isBound ? join(value, unknownValue(`the field ${field.name}, which may be injected`)) : asSetting(value);
+  }
   return field.type ? applyType(machine, evaluateIn(machine, scope, field.type), value) : value;
 }
 
@@ -209,7 +223,10 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
     for (const part of owner.parts) {
       for (const field of membersOf(part).instanceFields) {
         declared.push(field.name);
-        if (field.value) machine.heap.set(object, field.name, firstValue(machine, { field, owner, part }, self, false));
+        if (!field.value) continue;
+        const value = firstValue(machine, { field, owner, part }, self, false);
+        // A library's constructor may fill the fields, as that of a class of settings does from the environment.
+        machine.heap.set(object, field.name, ancestry.library.length > 0 && !machine.wiring ? asSetting(value) : value);
       }
     }
   }
@@ -225,6 +242,12 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
     else machine.heap.set(object, name, value);
   }
   for (const [name, value] of call.named) machine.heap.set(object, name, value);
+  if (isRecord && ancestry.library.length > 0 && !call.rest) {
+    for (const name of declared.filter((each) => !read(object, each))) {
+      const found = findField(machine, made, name) as FoundField;
+      machine.heap.set(object, name, firstValue(machine, found, self, true));
+    }
+  }
   if (call.rest) addContent(machine, object, call.rest);
   callInherited(machine, self, ancestry.library, undefined, call);
   return self;

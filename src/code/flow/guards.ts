@@ -4,14 +4,16 @@ import { deepMarks } from './containers.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import type { Machine } from './machine.js';
 import { changeMark, isInput, type Mark, TRAIT } from './marks.js';
+import { trySwitchedOff } from './switched-off.js';
 import { constantOf, TRUE, type Value, withMarks } from './values.js';
 
 /** Guards remembered on one path. Older ones still hold for the variables that they rewrote. */
 const MAX_ASSURANCES = 32;
 
 /** Runs the outcomes that the test allows. */
-export function branchOn(machine: Machine, test: Value, run: (truth: boolean) => Value): Value {
+export function branchOn(machine: Machine, test: Value, run: (truth: boolean) => Value, isLiteral = false): Value {
   const truth = machine.truth(test);
+  if (truth !== undefined && !isLiteral) trySwitchedOff(machine, () => run(!truth));
   return machine.branch(truth === undefined ? [true, false] : [truth], (outcome) => {
     assume(machine, test, outcome);
     return run(outcome);

@@ -13,6 +13,7 @@ import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { ownMember, readMember, writeMember } from './members.js';
 import { type LoadedFile, sharedFolders } from './program.js';
+import { asSetting, madeToLast, readVariableOf } from './settings.js';
 import { runBody } from './statements.js';
 import { isPrimitive, join, joinAll, NULL, shaped, unknownValue, type Value } from './values.js';
 
@@ -40,7 +41,10 @@ export function readName(machine: Machine, name: string): Value {
 /** A constant that start-up left in a cell holds only until some other request assigns to it. */
 export function readCell(machine: Machine, cell: Cell, name: string): Value {
   const value = cell.value ?? NULL;
-  return machine.heap.isShared(cell.owner) ? unlessReassigned(machine, value, name) : value;
+  const { owner } = cell;
+  if (machine.wiring || !machine.heap.isShared(owner)) return value;
+  const read = owner.kind === 'object' ? asSetting(value) : readVariableOf(machine, owner.file, value);
+  return unlessReassigned(machine, read, name);
 }
 
 export function unlessReassigned(machine: Machine, value: Value, name: string): Value {
@@ -182,8 +186,9 @@ export function definitionValue(machine: Machine, top: Scope, definition: Defini
   if (assigned?.value) return readCell(machine, assigned, name);
   if (global !== undefined && value.kind === 'class') return globalValue(machine, global, file) ?? NULL;
   const busy = unknownValue(`${name}, which refers to itself`);
-  const found = machine.heap.once(home, name, busy, () => evaluateIn(machine, home, value));
-  return global === undefined ? rereadSource(machine, found) : unlessReassigned(machine, found, name);
+  const found = machine.heap.once(home, name, busy, () => madeToLast(machine, evaluateIn(machine, home, value)));
+  if (global === undefined) return rereadSource(machine, found);
+  return unlessReassigned(machine, readVariableOf(machine, file, found), name);
 }
 
 /** A source that is reached through a cached name is read here, not where the name was defined. */

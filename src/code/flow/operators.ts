@@ -10,6 +10,8 @@ import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
 import type { Machine } from './machine.js';
 import { derived, TRAIT, withTraits } from './marks.js';
 import { prototypeOf } from './members.js';
+import { dependsOnSetting } from './settings.js';
+import { trySwitchedOff } from './switched-off.js';
 import { concatenate, format } from './text.js';
 import {
   constantOf,
@@ -74,7 +76,10 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
 /** `left && right` goes on when `left` is true, and `left || right` when it is false. */
 function shortCircuit(machine: Machine, left: Value, goesOn: boolean, rightExpr: Expr): Value {
   const truth = machine.truth(left);
-  if (truth === !goesOn) return left;
+  if (truth === !goesOn) {
+    if (rightExpr.kind === 'call') trySwitchedOff(machine, () => evaluate(machine, rightExpr));
+    return left;
+  }
   let right = NOTHING;
   machine.branch(truth === undefined ? [goesOn, !goesOn] : [goesOn], (outcome) => {
     assume(machine, left, outcome);
@@ -142,6 +147,7 @@ function comparePosition(machine: Machine, operator: string, left: Value, bound:
 function fold(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value | undefined {
   const [lefts, rights] = [constantsOf(left), constantsOf(right)];
   if (!lefts || !rights || lefts.length * rights.length > MAX_SHAPES * 2) return undefined;
+  if (operator === '==' && dependsOnSetting(left, right)) return undefined;
   const whole = machine.frame.file.language.semantics.integerDivision === true;
   const results = lefts.flatMap((first) => rights.map((second) => compute(operator, first, second, whole)));
   return results.every((result) => result !== undefined) ? joinAll(results.map(constantValue)) : undefined;

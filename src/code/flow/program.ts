@@ -91,6 +91,9 @@ export interface Reference {
 /** Stands for the list of paths and the content of every file that is not code. */
 const LAYOUT = '\0layout';
 
+/** The language into which the templates that any other may render are translated. */
+const MARKUP: LanguageName = 'javascript';
+
 const NO_FILES: readonly LoadedFile[] = [];
 
 export class Program {
@@ -98,8 +101,10 @@ export class Program {
   private readonly globals = new Map<string, LoadedFile[]>();
   private readonly subclasses = new Map<string, Reference[]>();
   private readonly methods = new Map<string, Reference[]>();
-  private readonly mutated = new Set<string>();
+  private readonly mutated = new Map<Language, Set<string>>();
   private readonly imports = new Map<string, ImportTarget | undefined>();
+  /** That of the code which is being analysed, and which may render templates of any language. */
+  language: Language | undefined;
   private settings: Map<string, string[]> | undefined;
 
   constructor(
@@ -127,9 +132,13 @@ export class Program {
         append(this.methods, name, { file, index });
         dependencies.provide(`method ${name}`, `${path}#${index}`);
       }
-      for (const name of facts.mutated) this.mutated.add(name);
+      const mutated = this.mutated.get(file.language) ?? new Set();
+      this.mutated.set(file.language, mutated);
+      for (const name of facts.mutated) {
+        if (!mutated.has(name)) dependencies.provide(`mutated ${name}`, file.languageName);
+        mutated.add(name);
+      }
     }
-    for (const name of this.mutated) dependencies.provide(`mutated ${name}`, '');
   }
 
   use(file: LoadedFile): void {
@@ -153,10 +162,10 @@ export class Program {
     return this.methods.get(name)?.filter(({ file }) => file.language === language) ?? [];
   }
 
-  /** Whether any function assigns to a field or outer variable of this name. */
+  /** Whether any function of the language assigns to a field or outer variable of this name. */
   isMutated(name: string): boolean {
     this.dependencies.use(`mutated ${name}`);
-    return this.mutated.has(name);
+    return this.language !== undefined && this.mutated.get(this.language)?.has(name) === true;
   }
 
   resolveImport(specifier: string, from: LoadedFile, path: string = from.path): ImportTarget | undefined {
@@ -177,7 +186,7 @@ export class Program {
     const paths = [...stems].flatMap((base) => TEMPLATE_ENDINGS.flatMap((end) => this.project.endingIn(base + end)));
     const found = [...new Set(paths)]
       .flatMap((path) => this.files.get(path) ?? [])
-      .filter((file) => file.facts.template);
+      .filter((file) => file.facts.template && (file.language === from.language || file.languageName === MARKUP));
     const nearness = ({ path }: LoadedFile): number => sharedFolders(path, from.path) * 100 - path.split('/').length;
     const best = Math.max(...found.map(nearness));
     return found.filter((file) => nearness(file) === best);

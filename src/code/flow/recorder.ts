@@ -74,6 +74,8 @@ export interface FileRecord {
   /** Functions that make a call with no known target, and the names of such calls. */
   unresolvedIn: string[];
   unresolvedNames: string[];
+  /** Whether any of its entry points was given input, or read some. */
+  readsInput: boolean;
   blindSpots: BlindSpot[];
   conducts: Conduct[];
 }
@@ -97,6 +99,7 @@ export class Recorder {
   readonly ran = new Set<string>();
   readonly unresolvedIn = new Set<string>();
   readonly unresolvedNames = new Set<string>();
+  readsInput = false;
   readonly conducts = new Map<string, Conduct>();
   private readonly observations = new Map<string, Observation>();
   private readonly edges = new Map<string, Set<string>>();
@@ -141,6 +144,7 @@ export class Recorder {
       ),
       unresolvedIn: [...this.unresolvedIn],
       unresolvedNames: [...this.unresolvedNames],
+      readsInput: this.readsInput,
       conducts: [...this.conducts.values()],
       blindSpots: [...this.blindSpots.values()],
     };

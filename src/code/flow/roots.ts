@@ -58,6 +58,7 @@ export function analyseFile(
   const { heap } = machine;
   machine.recorder = new Recorder();
   machine.repeats = new Repeats();
+  machine.program.language = file.language;
   heap.isolate(() => {
     const stop = machine.bounded(MAX_STEPS_FROM_FUNCTION, () =>
       machine.inFrame(file, 0, moduleScope(machine, file), 0, () => {
@@ -196,7 +197,7 @@ function invoke(machine: Machine, closure: Closure, bindings: readonly Binding[]
   let rest: Value | undefined;
   for (const [position, parameter] of written.ir.parameters.entries()) {
     const binding = bindings[position] ?? 'declared';
-    const type = typeof binding === 'object' && !binding.input ? binding.type : undefined;
+    const type = typeof binding === 'object' && 'type' in binding && !binding.input ? binding.type : undefined;
     const value = shared.get(type ?? '') ?? boundValue(machine, written, parameter, binding);
     if (type) {
       shared.set(type, value);

@@ -10,6 +10,7 @@ import { runEach, runLoop, withJumps } from './loops.js';
 import type { Machine, Target } from './machine.js';
 import { newMark } from './marks.js';
 import { equals } from './operators.js';
+import { trySwitchedOff } from './switched-off.js';
 import { join, NOTHING, NULL, opaque, TRUE, unknownMark, type Value } from './values.js';
 
 /** Runs the current frame's function and returns its result. */
@@ -24,12 +25,21 @@ export function runBody(machine: Machine): Value {
 
 export function execute(machine: Machine, statements: readonly Statement[]): void {
   for (const statement of statements) {
-    if (!machine.live) return;
+    if (!machine.live) {
+      if (machine.wiring) trySkipped(machine, statements, statements.indexOf(statement));
+      return;
+    }
     machine.enter();
     machine.frame.at = statement.at;
     executeOne(machine, statement);
     machine.leave();
   }
+}
+
+/** What follows an early exit, such as `if (!enabled) return`, or is a case that the switch did not take. */
+function trySkipped(machine: Machine, statements: readonly Statement[], first: number): void {
+  if (!/^(return|throw|break|continue)$/.test(statements[first - 1]?.kind ?? ''))
+    trySwitchedOff(machine, () => execute(machine, statements.slice(first)));
 }
 
 function executeOne(machine: Machine, statement: Statement): void {
@@ -52,12 +62,14 @@ function executeOne(machine: Machine, statement: Statement): void {
       if (frame.yields) push(machine, frame.yields, value);
       return;
     }
-    case 'if':
-      branchOn(machine, evaluate(machine, statement.test), (truth) => {
+    case 'if': {
+      const run = (truth: boolean): Value => {
         execute(machine, truth ? statement.whenTrue : statement.whenFalse);
         return NOTHING;
-      });
+      };
+      branchOn(machine, evaluate(machine, statement.test), run, statement.test.kind === 'constant');
       return;
+    }
     case 'loop':
       runLoop(machine, statement);
       return;

@@ -9,6 +9,7 @@ import { read, type Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
 import { isInput, TRAIT } from './marks.js';
 import type { LoadedFile } from './program.js';
+import { takenFromFile } from './settings.js';
 import { runBody } from './statements.js';
 import { NOTHING, objectsOf, possibleTexts, shaped, unknownValue, type Value } from './values.js';
 
@@ -79,7 +80,12 @@ export function includeFile(machine: Machine, name: Value): Value | undefined {
     frame.scope.captured = true;
     // One map of cells serves both scopes, and the older birth makes every write to it journalled.
     Object.assign(scope, { cells: frame.scope.cells, birth: frame.scope.birth, context: frame.scope.context });
-    return runFile(machine, file, scope);
+    const before = new Set(fieldsOf(scope).map(([, value]) => value));
+    const result = runFile(machine, file, scope);
+    for (const [variable, value] of fieldsOf(scope)) {
+      if (!before.has(value)) machine.heap.set(scope, variable, takenFromFile(machine, file, value));
+    }
+    return takenFromFile(machine, file, result);
   });
 }
 

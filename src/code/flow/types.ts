@@ -1,9 +1,10 @@
 // Declared types, and the values that parameters start with when no caller supplies them.
 import { sourceName } from '../ir/builder.js';
 import type { Expr, Parameter } from '../ir/ir.js';
-import type { Binding } from '../languages/language.js';
+import { lastName } from '../ir/walk.js';
+import type { Binding, ModelBinding } from '../languages/language.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
-import { standInFor } from './classes.js';
+import { ancestryOf, standInFor } from './classes.js';
 import { deepMarks, listValue } from './containers.js';
 import type { Machine } from './machine.js';
 import { newMark, TRAIT, withTraits } from './marks.js';
@@ -70,6 +71,13 @@ function describeParameter({ ir }: Closure, parameter: Parameter): string {
 
 /** What a handler's parameter holds. Declared types are applied when the handler is called. */
 export function boundValue(machine: Machine, closure: Closure, parameter: Parameter, binding: Binding): Value {
+  if (typeof binding === 'object' && 'supplied' in binding)
+    return boundValue(
+      machine,
+      closure,
+      parameter,
+      isSupplied(machine, closure, parameter, binding) ? 'declared' : 'input',
+    );
   if (binding === 'declared') {
     const fallback =
       parameter.default && !parameter.type ? evaluateIn(machine, closure.scope, parameter.default) : undefined;
@@ -81,12 +89,23 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
     typeof binding === 'string' ? undefined : libraryObject(machine, closure.file.rules.symbols.resolve(binding.type));
   if (object && typeof binding !== 'string' && !binding.input) return object;
 
+  machine.recorder.readsInput = true;
   const name = sourceName(parameter.name) || 'arguments';
   const note = `${name} is untrusted input`;
   const step = { file: closure.file.path, at: closure.ir.at, note, previous: machine.root.entry };
   const marks = [newMark('request', `parameter ${parameter.name}`, name, binding === 'text' ? TRAIT.text : 0, step)];
   if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
   return object ? applyType(machine, object, withMarks(object, marks)) : opaque(marks);
+}
+
+function isSupplied(machine: Machine, closure: Closure, { type }: Parameter, binding: ModelBinding): boolean {
+  const [declared] = type ? typeIn(machine, closure, type).shapes : [];
+  const fits = (name: string): boolean => new RegExp(binding.supplied).test(name);
+  if (declared?.kind !== 'class') return type !== undefined && fits(lastName(type));
+  const { classes, library } = ancestryOf(machine, declared);
+  if (declared.parts[0]?.ir.abstract || library.some((base) => fits(base.lastName))) return true;
+  const isModel = classes.some(({ parts }) => parts.some(({ ir }) => ir.fields.some((field) => field.bindable)));
+  return binding.services === true && !isModel;
 }
 
 /** A function with a handler's parameters is taken for one, so that a router which we do not know hides nothing. */

@@ -32,6 +32,8 @@ export type Shape =
 export interface Constant {
   kind: 'constant';
   value: Primitive;
+  /** It is a default, which a deployment can change. */
+  setting?: true;
 }
 
 export interface Closure {
@@ -168,13 +170,14 @@ export function truthOf(value: Value, zeroIsTrue = false): boolean | undefined {
 
 function truthOfShape(shape: Shape, zeroIsTrue: boolean): boolean | undefined {
   if (shape.kind === 'function' || shape.kind === 'class') return true;
-  if (shape.kind !== 'constant' || shape.value === '0') return undefined;
+  if (shape.kind !== 'constant' || shape.value === '0' || shape.setting) return undefined;
   return zeroIsTrue ? shape.value !== null && shape.value !== false : Boolean(shape.value);
 }
 
 function sameShape(left: Shape, right: Shape): boolean {
   if (left === right) return true;
-  if (left.kind === 'constant') return right.kind === 'constant' && left.value === right.value;
+  if (left.kind === 'constant')
+    return right.kind === 'constant' && left.value === right.value && left.setting === right.setting;
   if (left.kind === 'text') return right.kind === 'text' && left.skeleton === right.skeleton;
   if (left.kind !== 'function' || right.kind !== 'function') return false;
   return left.ir === right.ir && left.scope === right.scope && left.self?.shapes[0] === right.self?.shapes[0];

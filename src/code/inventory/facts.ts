@@ -159,7 +159,7 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
     for (const { value } of call.args) if (value.kind === 'address') noteAddress(value.target);
-    if (language.mayRegister?.(call)) own.registers = true;
+    if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;
     const name = language.mayRegister && where > 0 ? lastName(callee) : '';
     if (!name || called.has(name)) return;
     called.add(name);

@@ -206,6 +206,8 @@ export interface Field {
   static?: true;
   /** What it holds in an object that was made without it, such as an empty struct. */
   zero?: Expr;
+  /** A framework can fill it from a request, as it can a public property of C#. */
+  bindable?: true;
   /** Its type's members are promoted, as with Go's embedded structs. */
   embedded?: true;
   annotations?: Annotation[];

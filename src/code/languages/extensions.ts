@@ -10,6 +10,8 @@ export interface FileKind {
   grammar?: string;
   /** A template, which its language's `translate` turns into source before it is parsed. */
   translated?: true;
+  /** Few files with such a path are of this kind, so one counts as source only once code is found in it. */
+  seldom?: true;
 }
 
 export const LANGUAGES = {
@@ -55,6 +57,7 @@ const KINDS: [RegExp, FileKind][] = [
   [/\.java$/i, { name: 'java', language: 'java', grammar: 'java' }],
   [/\.(jsp[fx]?|tagx?)$/i, { name: 'jsp', language: 'java', grammar: 'java', translated: true }],
   [/(mapper|dao|(^|\/)(mappers?|mybatis|sqlmaps?)\/.*)\.xml$/i, { name: 'mybatis', language: 'java' }],
+  [/\.xml$/i, { name: 'mybatis', language: 'java', seldom: true }],
 
   // C#
   [/\.cs$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp' }],
@@ -83,5 +86,6 @@ export function fileKindOf(path: string): FileKind | undefined {
 
 /** Such as `typescript` or `template`. Nothing for a file that the engine does not parse. */
 export function languageOfPath(path: string): string | undefined {
-  return fileKindOf(path)?.name;
+  const kind = fileKindOf(path);
+  return kind?.seldom ? undefined : kind?.name;
 }

@@ -1,6 +1,6 @@
 // All that the analysis knows of a language. A language is a folder that exports one of these as `language`.
 import type { Builder } from '../ir/builder.js';
-import type { CallExpr, Expr, FileIR, Position } from '../ir/ir.js';
+import type { CallExpr, Expr, FileIR, FunctionIR, Position } from '../ir/ir.js';
 import type { EntryType } from '../project-map.js';
 import type { SyntaxNode } from '../syntax/node.js';
 import type { Framework } from '../wiring/framework.js';
@@ -27,7 +27,7 @@ export interface Language {
   /** Entry points that one file shows by itself, through annotations or its path. */
   declaredEntries?(file: DeclaringFile): DeclaredEntry[];
   /** Whether this call may register a route. A function that holds one is run at start-up even if nothing calls it. */
-  mayRegister?(call: CallExpr): boolean;
+  mayRegister?(call: CallExpr, file: FileIR, holder: FunctionIR): boolean;
   /** Whether the file is left out of the program that is deployed, so that the routes it registers are none. */
   isTest?(path: string): boolean;
   /** Entry points that are registered by calls. */
@@ -63,6 +63,8 @@ export interface Semantics {
   separateStatics?: true;
   /** A class is never split over files, so classes that share a global name are unrelated. */
   wholeClasses?: true;
+  /** Any file may add to any class, a library's included. */
+  openClasses?: true;
   /** Every field and parameter has a declared type. */
   declaredTypes?: true;
   /** Libraries' methods have short names such as `Get`, so a project's method of such a name is no good guess. */
@@ -101,7 +103,16 @@ export type Binding =
   /** Whatever its declared type or default value gives: an injected service, or a request whose members are sources. */
   | 'declared'
   /** An object of this library type, such as `express.Request`. With `input`, all of it is untrusted. */
-  | { type: string; input?: true };
+  | { type: string; input?: true }
+  | ModelBinding;
+
+/** Untrusted input, unless the framework supplies objects of the parameter's type. A project's name for a type does not say. */
+export interface ModelBinding {
+  /** A pattern for the last names of the library types that are supplied, as are the project's types that extend them. */
+  supplied: string;
+  /** The project's classes that have nothing to bind input to are supplied too. */
+  services?: true;
+}
 
 export interface HandlerContract {
   /** One for each parameter. A missing one is `declared`. */

@@ -60,5 +60,11 @@ export function decide(
     conducts: records.conducts,
     categories,
   };
-  return { verdicts, flaws: withChecks(flawsOf(records, categories, ids), checked), addedSinks, blindSpots };
+  return {
+    verdicts,
+    flaws: withChecks(flawsOf(records, categories, ids), checked),
+    addedSinks,
+    blindSpots,
+    languagesWithInput: [...records.readingInput],
+  };
 }

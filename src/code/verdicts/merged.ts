@@ -1,5 +1,6 @@
 // The records of all files, put together.
 import type { Conduct } from '../checks/routes/conduct.js';
+import type { LoadedFile } from '../flow/program.js';
 import { betterHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
 import type { BlindSpot } from '../project-map.js';
 
@@ -12,23 +13,25 @@ export class MergedRecords {
   readonly interrupted = new Set<string>();
   readonly faulted = new Set<string>();
   readonly unresolvedIn = new Set<string>();
-  readonly unresolvedNames = new Set<string>();
+  /** As `language name`. A template may call the code of any language, and has `*` for its own. */
+  private readonly unresolvedNames = new Set<string>();
+  /** The languages in which some entry point got input. */
+  readonly readingInput = new Set<string>();
   readonly callees = new Map<string, Set<string>>();
   readonly callers = new Map<string, Set<string>>();
   readonly conducts = new Map<string, Conduct>();
   readonly blindSpots = new Map<string, BlindSpot>();
 
-  add(record: FileRecord): void {
-    for (const set of [
-      'visited',
-      'finished',
-      'cut',
-      'handedOver',
-      'interrupted',
-      'faulted',
-      'unresolvedIn',
-      'unresolvedNames',
-    ] as const) {
+  /** Whether a call of this name, which might mean a function of the file, has no known target. */
+  hasUnresolvedCall(name: string, { languageName }: LoadedFile): boolean {
+    return this.unresolvedNames.has(`${languageName} ${name}`) || this.unresolvedNames.has(`* ${name}`);
+  }
+
+  add(record: FileRecord, { languageName, facts }: LoadedFile): void {
+    for (const name of record.unresolvedNames)
+      this.unresolvedNames.add(`${facts.template ? '*' : languageName} ${name}`);
+    if (record.readsInput) this.readingInput.add(languageName);
+    for (const set of ['visited', 'finished', 'cut', 'handedOver', 'interrupted', 'faulted', 'unresolvedIn'] as const) {
       for (const item of record[set]) this[set].add(item);
     }
     for (const [caller, callee] of record.edges) {

@@ -80,8 +80,9 @@ export class Judge {
     if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
       return { cause: 'bound', what: 'not every caller was followed' };
     const { path, index } = splitFunctionId(id);
-    const name = this.files.get(path)?.facts.functions[index]?.name;
-    return name && records.unresolvedNames.has(name)
+    const file = this.files.get(path);
+    const name = file?.facts.functions[index]?.name;
+    return name && records.hasUnresolvedCall(name, file)
       ? { cause: 'no_caller', what: `a call of ${name} elsewhere could not be resolved` }
       : undefined;
   }

@@ -38,6 +38,8 @@ export interface HandlerFunction {
   file: string;
   /** As it was written, before any decorator or wrapper. */
   ir: FunctionIR;
+  /** One of the project's decorators stands in front of it, and passes what it likes. */
+  isWrapped: boolean;
   /** The dotted symbol that an expression of its file names, such as a parameter's type. */
   symbolOf(expr: Expr): string | undefined;
 }
@@ -63,8 +65,8 @@ export interface Route extends Place {
   handler?: Value;
   /** Functions run before the handler with the same `bind`; text and library values are only named. */
   middleware?: Value[];
-  /** What each parameter of the handler, or of a middleware function, holds. */
-  bind(handler: HandlerFunction): Binding[];
+  /** What each parameter of the handler, or of a middleware function, holds. `path` has all its prefixes. */
+  bind(handler: HandlerFunction, path: string): Binding[];
   /** For a method: fields of `this` to set first, such as `request`. */
   fields?: Record<string, Binding>;
   /** See `HandlerContract`. */
@@ -110,7 +112,7 @@ export interface Wiring {
   /** The project's classes that extend a class with this last name, directly or not. */
   classesExtending(name: string): ProjectClass[];
 
-  /** The packages that a file imports, as written. Unlike reading the file, it is quick and does not depend on its bodies. */
+  /** The packages that a file of this language imports, as written. Unlike reading the file, it is quick and does not depend on its bodies. */
   importsOf(file: string): readonly string[];
   /** The top-level names of a file that has run, or that an import from `from` finds. */
   module(file: string): Value | undefined;

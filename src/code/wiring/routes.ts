@@ -10,8 +10,14 @@ interface Layer {
   middleware: Value[];
 }
 
-interface Mount extends Layer {
+/** Something that start-up code added. It is `optional` if the default settings skip that code. */
+interface Added {
+  optional: boolean;
+}
+
+interface Mount extends Layer, Added {
   parent: object | undefined;
+  used: Layer[];
 }
 
 export interface PlacedRoute {
@@ -21,49 +27,60 @@ export interface PlacedRoute {
 }
 
 export class RouteTree {
-  private readonly routes: { route: Route; used: Layer[] }[] = [];
-  private readonly mounts = new Map<object, (Mount & { used: Layer[] })[]>();
-  private readonly used = new Map<object, Layer[]>();
+  private readonly routes: ({ route: Route; used: Layer[] } & Added)[] = [];
+  private readonly mounts = new Map<object, Mount[]>();
+  private readonly used = new Map<object, (Layer & Added)[]>();
   private readonly prefixes = new Map<object, string>();
 
+  constructor(private readonly isOptional: () => boolean) {}
+
   add(route: Route): void {
-    this.routes.push({ route, used: this.usedBy(identityOf(route.router)) });
+    this.routes.push({ route, used: this.usedBy(identityOf(route.router)), optional: this.isOptional() });
   }
 
   mount(parent: Value | undefined, child: Value, prefix: string, middleware: Value[]): void {
     const above = identityOf(parent);
     for (const shape of child.shapes)
-      append(this.mounts, shape, { parent: above, prefix, middleware, used: this.usedBy(above) });
+      append(this.mounts, shape, {
+        parent: above,
+        prefix,
+        middleware,
+        used: this.usedBy(above),
+        optional: this.isOptional(),
+      });
   }
 
   setPrefix(router: Value, prefix: string): void {
-    for (const shape of router.shapes) this.prefixes.set(shape, prefix);
+    for (const shape of router.shapes)
+      if (!(this.prefixes.has(shape) && this.isOptional())) this.prefixes.set(shape, prefix);
   }
 
   use(router: Value, middleware: Value[], prefix: string): void {
     const identity = identityOf(router);
-    if (identity) append(this.used, identity, { prefix, middleware });
+    if (identity) append(this.used, identity, { prefix, middleware, optional: this.isOptional() });
   }
 
-  /** Each route at each place where it is mounted. */
-  placed(): PlacedRoute[] {
-    return this.routes.flatMap(({ route, used }) => {
-      const own = { prefix: route.path, middleware: [...inFrontOf(used, route.path), ...(route.middleware ?? [])] };
-      // A socket's event has a name, and no router.
-      const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
-      const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
-      return layers.map(({ prefix, middleware }) => ({
-        route,
-        path: isPath ? joinPaths(['/', prefix]) : prefix,
-        middleware,
-      }));
-    });
+  /** Each route at each place where it is mounted. `handlerOf` tells handlers apart. */
+  placed(handlerOf: (route: Route) => string): PlacedRoute[] {
+    return withoutVariants(this.routes, ({ route }) => `${handlerOf(route)} ${route.path}`).flatMap(
+      ({ route, used }) => {
+        const own = { prefix: route.path, middleware: [...inFrontOf(used, route.path), ...(route.middleware ?? [])] };
+        // A socket's event has a name, and no router.
+        const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
+        const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
+        return layers.map(({ prefix, middleware }) => ({
+          route,
+          path: isPath ? joinPaths(['/', prefix]) : prefix,
+          middleware,
+        }));
+      },
+    );
   }
 
   private climb(router: object | undefined, inner: Layer, below: object[]): Layer[] {
     if (!router) return [inner];
     const path = joinPaths([this.prefixes.get(router) ?? '', inner.prefix]);
-    const mounts = (this.mounts.get(router) ?? []).filter(
+    const mounts = withoutVariants(this.mounts.get(router) ?? [], ({ prefix }) => prefix).filter(
       ({ parent }) => parent !== router && !(parent && below.includes(parent)),
     );
     const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: inner.middleware }] : [];
@@ -76,9 +93,19 @@ export class RouteTree {
     return layers;
   }
 
+  /** Middleware that is off by default does not stand before a route that is on. */
   private usedBy(router: object | undefined): Layer[] {
-    return [...((router && this.used.get(router)) ?? [])];
+    return ((router && this.used.get(router)) ?? []).filter(({ optional }) => !optional || this.isOptional());
   }
+}
+
+/** Less the optional ones that only add the same thing in another way, as the other side of `if (secure)` does. */
+function withoutVariants<Item extends Added>(items: readonly Item[], keyOf: (item: Item) => string): readonly Item[] {
+  const optional = items.filter((item) => item.optional);
+  if (optional.length === 0) return items;
+  const certain = items.filter((item) => !item.optional);
+  const keys = new Set(certain.map(keyOf));
+  return [...certain, ...optional.filter((item) => !keys.has(keyOf(item)))];
 }
 
 function identityOf(router: Value | undefined): object | undefined {

@@ -6,6 +6,7 @@ import { evaluateIn, moduleScope } from '../flow/names.js';
 import type { LoadedFile, Reference } from '../flow/program.js';
 import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
 import { runBody } from '../flow/statements.js';
+import { isSwitchedOff } from '../flow/switched-off.js';
 import { unknownParameters } from '../flow/types.js';
 import { type Closure, objectsOf, possibleTexts, shaped, textOf, type Value } from '../flow/values.js';
 import type { Position } from '../ir/ir.js';
@@ -15,6 +16,7 @@ import type { DeclaredEntry, Language } from '../languages/language.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
 import { append } from '../rules/rule-set.js';
+import type { Route } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
 import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
 
@@ -40,7 +42,8 @@ export function startUp(machine: Machine): StartUp {
     if (!file.facts.template || file.facts.entries.length > 0) append(byLanguage, file.language, file);
   const result: StartUp = { entries: [], blindSpots: [], digests: new Map() };
   for (const [language, files] of byLanguage) {
-    const routes = new RouteTree();
+    machine.program.language = language;
+    const routes = new RouteTree(() => isSwitchedOff(machine));
     const prefixes = new Map<string, string>();
     const run = (file: LoadedFile, work: () => void): void => {
       const stop = machine.bounded(MAX_STEPS_OF_START_UP, () =>
@@ -55,7 +58,7 @@ export function startUp(machine: Machine): StartUp {
       machine.heap.commit();
       machine.root.created.length = 0;
     };
-    const wiring = viewOf(machine, routes, prefixes);
+    const wiring = viewOf(machine, language, routes, prefixes);
     machine.wiring = (symbol, call, decorated, made) => {
       const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
       for (const framework of language.frameworks ?? []) {
@@ -77,7 +80,7 @@ export function startUp(machine: Machine): StartUp {
       file.facts.entries.map((entry) => declaredEntry(machine, file, entry, prefixes, run)),
     );
     machine.wiring = undefined;
-    const placed = routes.placed();
+    const placed = routes.placed(handlerKey);
     for (const closure of placed.flatMap(({ route }) => closureOf(route.handler) ?? []))
       machine.handlers.add(closure.ir);
     result.entries = [...result.entries, ...placed.map(wiredEntry), ...declared];
@@ -163,7 +166,7 @@ function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
   if (!closure || !written) return { point };
   const invocation = (callee: Closure): Invocation => ({
     closure: () => callee,
-    bindings: route.bind(describeHandler(callee)),
+    bindings: route.bind(describeHandler(callee), path),
   });
   const before = middleware.flatMap((value) => closureOf(value) ?? []);
   const entry = {
@@ -192,6 +195,11 @@ function identityOf({ ir, scope, self, wraps }: Closure): number[] {
     if (!identities.has(part)) identities.set(part, ++identified);
     return identities.get(part) as number;
   });
+}
+
+function handlerKey({ handler }: Route): string {
+  const closure = closureOf(handler);
+  return closure ? identityOf(closure).join() : '';
 }
 
 function nameOf(middleware: Value): string {

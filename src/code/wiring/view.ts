@@ -21,6 +21,7 @@ import {
   type Value,
 } from '../flow/values.js';
 import { Resolver } from '../inventory/resolver.js';
+import type { Language } from '../languages/language.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import type { HandlerFunction, ProjectClass, Wiring, WiringCall } from './framework.js';
 import type { RouteTree } from './routes.js';
@@ -44,7 +45,7 @@ export function describeHandler(closure: Closure): HandlerFunction {
     resolvers.set(file, resolver);
     return resolver.nameOf(expr);
   };
-  return { file: file.path, ir, symbolOf };
+  return { file: file.path, ir, symbolOf, isWrapped: closure.wraps !== undefined };
 }
 
 export function describeCall(symbol: LibrarySymbol | undefined, call: Call): Omit<WiringCall, 'result'> {
@@ -61,9 +62,19 @@ export function describeCall(symbol: LibrarySymbol | undefined, call: Call): Omi
   };
 }
 
-export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Map<string, string>): Wiring {
+export function viewOf(
+  machine: Machine,
+  language: Language,
+  routes: RouteTree,
+  declaredPrefixes: Map<string, string>,
+): Wiring {
   const { program } = machine;
   const here = (): LoadedFile => machine.frame.file;
+  // A module runs only once. Run for another language's frameworks, it would register nothing.
+  const ownFile = (path: string): LoadedFile | undefined => {
+    const file = program.files.get(path);
+    return file?.language === language ? file : undefined;
+  };
   const describeClass = (made: ClassShape): ProjectClass => {
     const [{ file, ir }] = made.parts as [ClassShape['parts'][number]];
     const { classes, library } = ancestryOf(machine, made);
@@ -147,9 +158,9 @@ export function viewOf(machine: Machine, routes: RouteTree, declaredPrefixes: Ma
     classesExtending: (name) =>
       [...descendants(machine, name, here()).values()].map((reference) => describeClass(classAt(machine, reference))),
 
-    importsOf: (path) => program.files.get(path)?.facts.imports ?? [],
+    importsOf: (path) => ownFile(path)?.facts.imports ?? [],
     module(path) {
-      const file = program.files.get(path);
+      const file = ownFile(path);
       return file && moduleValue(machine, file, path, file);
     },
     import(specifier, from) {

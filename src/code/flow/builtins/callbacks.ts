@@ -192,7 +192,7 @@ export const CALLBACK_OPERATIONS = {
   setting: (machine, receiver, args) => {
     const [key, fallback] = possibleTexts(receiver).length > 0 ? [receiver, ...args] : args;
     const values = possibleTexts(key).flatMap((name) => machine.program.setting(name));
-    if (values.length > 0) return joinAll(values.map(constantValue));
+    if (values.length > 0) return joinAll([...values.map(constantValue), unknownValue('a setting')]);
     return fallback && join(fallback, unknownValue('a setting'));
   },
 } satisfies Record<string, Implementation>;

@@ -49,7 +49,8 @@ export function lowerTypeDeclaration(node: SyntaxNode, globalName: string, build
 function addPrimaryConstructor(node: SyntaxNode, list: SyntaxNode, { made, index }: Owner, builder: Builder): void {
   const at = builder.at(list);
   const parameters: Parameter[] = parametersOf(list, builder);
-  made.fields.push(...parameters.map(({ name, type }) => ({ name, type, at })));
+  const bindable = node.type === 'record_declaration' || undefined;
+  made.fields.push(...parameters.map(({ name, type }) => ({ name, type, bindable, at })));
   const bases = node.find('base_list');
   const passed = (bases?.find('primary_constructor_base_type') ?? bases)?.find('argument_list');
   const body = (): void => {
@@ -134,6 +135,7 @@ function fieldOf(
       ? make.call(make.symbol('Microsoft.AspNetCore.Mvc.BindProperty'), [], at)
       : value && lowerExpr(value, builder, type),
     static: hasModifier(member, 'static', 'const') || undefined,
+    bindable: (hasModifier(member, 'public') && !hasModifier(member, 'static', 'const', 'readonly')) || undefined,
     annotations,
     at,
   };

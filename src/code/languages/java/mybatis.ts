@@ -15,9 +15,9 @@ const STATEMENTS = ['select', 'insert', 'update', 'delete'];
 /** Only the interface knows its parameters' names, so the mapper file asks it for them through this method. */
 const lookupName = (statement: string): string => `${statement}#parameter`;
 
+/** Any interface may be a mapper file's namespace, and nothing in its own file need say so. */
 export function addMapperMembers(target: ClassInProgress, builder: Builder): void {
   const usesMyBatis = builder.file.imports.some((name) => /ibatis|mybatis/.test(name));
-  if (!usesMyBatis && !/(Mapper|Dao|DAO)$/.test(target.made.name)) return;
   for (const index of [...target.made.methods]) {
     const method = builder.file.functions[index] as FunctionIR;
     if (!method.abstract || method.parameters.length === 0) continue;
@@ -76,6 +76,7 @@ function readPath(path: string, root: (name: string) => Expr, at: Position): Exp
 
 /** A mapper file becomes a class that implements its namespace's interface. */
 export function lowerMapper(text: string, builder: Builder): void {
+  if (!text.includes('<mapper')) return;
   const tags = scanTags(text);
   const mapper = tags.find((tag) => tag.name === 'mapper');
   const namespace = mapper?.attributes.get('namespace')?.value;

@@ -16,6 +16,6 @@ export const language: Language = {
   translate: translateMarkup,
   resolveImport,
   declaredEntries: nestEntries,
-  mayRegister: (call) => mayRegisterRoute(call) || mayRegisterService(call),
+  mayRegister: (call, file, holder) => mayRegisterRoute(call, file, holder) || mayRegisterService(call),
   frameworks: [routers, nodeHttp, services, nest, next, escaping],
 };

@@ -14,6 +14,7 @@ export const language: Language = {
     uniformAccess: true,
     keywordsAsMap: true,
     separateStatics: true,
+    openClasses: true,
   },
   lower: lowerProgram,
   translate: translateErb,

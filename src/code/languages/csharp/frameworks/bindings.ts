@@ -1,4 +1,4 @@
-import type { Annotation, FunctionIR, Parameter } from '../../../ir/ir.js';
+import type { Annotation, FunctionIR } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Binding } from '../../language.js';
 
@@ -11,13 +11,10 @@ export function attributesNamed(subject: { annotations?: Annotation[] }, name: R
 
 /** Whatever is not a service is bound from the request. */
 export function bindParameters({ parameters }: FunctionIR): Binding[] {
-  return parameters.map((parameter) => (isService(parameter) ? 'declared' : 'input'));
-}
-
-function isService(parameter: Parameter): boolean {
-  if (attributesNamed(parameter, /^From(Body|Form|Query|Route|Header)$/).length > 0) return false;
-  return (
-    attributesNamed(parameter, /Services$/).length > 0 ||
-    SERVICE_TYPE.test(parameter.type ? lastName(parameter.type) : '')
-  );
+  return parameters.map((parameter) => {
+    if (attributesNamed(parameter, /^(From(Body|Form|Query|Route|Header)|AsParameters)$/).length > 0) return 'input';
+    if (attributesNamed(parameter, /Services$/).length > 0) return 'declared';
+    const mayBeService = parameter.type && SERVICE_TYPE.test(lastName(parameter.type));
+    return mayBeService ? { supplied: SERVICE_TYPE.source, services: true } : 'input';
+  });
 }

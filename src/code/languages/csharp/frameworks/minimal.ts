@@ -42,9 +42,7 @@ export const minimalApis: Framework = {
         handler,
         // A lone parameter with no type is that of a request delegate.
         bind: ({ ir }) =>
-          ir.parameters.length === 1 &&
-          !ir.parameters[0]?.type &&
-          /^(context|ctx|http\w*)$/.test(ir.parameters[0]?.name ?? '')
+          ir.parameters.length === 1 && !ir.parameters[0]?.type
             ? [{ type: 'Microsoft.AspNetCore.Http.HttpContext' }]
             : bindParameters(ir),
         file: call.file,

@@ -100,9 +100,10 @@ function verbOf(type: EntryType, name: string): string {
 }
 
 function bindingsOf(type: EntryType, parameters: Parameter[]): Binding[] {
-  return parameters.map((parameter) =>
-    type === 'cron' || SUPPLIED_TYPE.test(typeName(parameter)) ? 'declared' : 'input',
-  );
+  return parameters.map((parameter) => {
+    if (type === 'cron') return 'declared';
+    return SUPPLIED_TYPE.test(typeName(parameter)) ? { supplied: SUPPLIED_TYPE.source } : 'input';
+  });
 }
 
 function overrideEntries({ file, owner, method }: Candidate): FoundEntry[] {

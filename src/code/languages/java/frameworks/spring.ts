@@ -9,7 +9,8 @@ import { type Candidate, type FoundEntry, HTML_BODY, returnsText, typeName } fro
 
 const MAPPING = /^(Request|Get|Post|Put|Delete|Patch)Mapping$/;
 const SUPPLIED_TYPE =
-  /^((Http)?Servlet(Request|Response)|Multipart(HttpServlet)?Request|(Native)?WebRequest|HttpSession|WebSession|ServerWebExchange|ServerHttp(Request|Response)|ModelAndView|RedirectAttributes|BindingResult|Errors|SessionStatus|Principal|\w*Authentication\w*|UserDetails|Jwt|Locale|TimeZone|ZoneId|HttpMethod|UriComponentsBuilder|Pageable|Sort|OutputStream|Writer|PrintWriter)$/;
+  /^((Http)?Servlet(Request|Response)|Multipart(HttpServlet)?Request|(Native)?WebRequest|HttpSession|WebSession|ServerWebExchange|ServerHttp(Request|Response)|ModelAndView|RedirectAttributes|BindingResult|Errors|SessionStatus|Principal|(OAuth2|BearerToken|Saml2)?Authentication|\w*AuthenticationToken|UserDetails|Jwt|Locale|TimeZone|ZoneId|HttpMethod|UriComponentsBuilder|Pageable|Sort|OutputStream|Writer|PrintWriter)$/;
+const REQUEST_ANNOTATION = /^(Request(Body|Param|Header|Part)|PathVariable|MatrixVariable|CookieValue)$/;
 const SUPPLIED_ANNOTATION = /^(Value|SessionAttribute|RequestAttribute|\w*Principal|(Current|Login|Auth)\w+)$/;
 
 export function springEntries({ owner, method }: Candidate): FoundEntry[] {
@@ -40,10 +41,7 @@ const prefixName = (parent: string): string => `spring#${parent}`;
 
 export function definePrefixes(builder: Builder): void {
   for (const made of builder.file.classes) {
-    const [prefix] =
-      made.abstract || /^(Abstract|Base)/.test(made.name)
-        ? elementValues(findAnnotation(made, 'RequestMapping'), 'value', 'path')
-        : [];
+    const [prefix] = elementValues(findAnnotation(made, 'RequestMapping'), 'value', 'path');
     if (prefix) builder.define(prefixName(made.name), prefix, prefixName(made.name));
   }
 }
@@ -69,11 +67,12 @@ function verbsOf(mapping: Annotation | undefined): string[] {
 /** Whatever Spring does not supply itself, it binds from the request, with or without an annotation. */
 function bindingOf(parameter: Parameter): Binding {
   const annotations = (parameter.annotations ?? []).map(annotationName);
+  if (annotations.some((name) => REQUEST_ANNOTATION.test(name))) return 'input';
   if (annotations.some((name) => SUPPLIED_ANNOTATION.test(name))) return 'declared';
   const type = typeName(parameter);
   if (/^(Model|ModelMap|Map)$/.test(type) && annotations.length === 0) return { type: 'org.springframework.ui.Model' };
   if (/^(OutputStream|Writer|PrintWriter)$/.test(type)) return { type: 'java.io.ResponseWriter' };
-  return SUPPLIED_TYPE.test(type) && !annotations.includes('RequestBody') ? 'declared' : 'input';
+  return SUPPLIED_TYPE.test(type) ? { supplied: SUPPLIED_TYPE.source } : 'input';
 }
 
 function returnsOf(

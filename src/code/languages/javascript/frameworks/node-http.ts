@@ -12,7 +12,7 @@ interface Tested {
 const CREATORS = new Set(['http.createServer', 'http.createSecureServer', 'http.Server']);
 /** Ways in which one test may hold that are told apart. */
 const MAX_ALTERNATIVES = 8;
-const PATH_NAME = /^(url|path|pathname|route)$/i;
+const METHOD = /^(GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$/i;
 
 export const nodeHttp: Framework = {
   onCall(call, wiring) {
@@ -82,6 +82,8 @@ function testsIn(test: Expr): Partial<Tested>[] {
 
 function comparison(subject: Expr, other: Expr | undefined): Partial<Tested> {
   const text = constantText(other);
-  if (text !== undefined && lastName(subject) === 'method') return { method: text };
-  return text?.startsWith('/') && PATH_NAME.test(lastName(subject)) ? { path: text.replace(/\?$/, '') } : {};
+  if (text !== undefined && METHOD.test(text) && (subject.kind === 'name' || lastName(subject) === 'method'))
+    return { method: text };
+  const mayBePath = subject.kind === 'name' || /^(url|path|pathname|route)$/i.test(lastName(subject));
+  return text?.startsWith('/') && mayBePath ? { path: text.replace(/\?$/, '') } : {};
 }

@@ -1,12 +1,13 @@
 // Express and the routers that took its shape: Koa's, Fastify and Hono.
 import type { Value } from '../../../flow/values.js';
-import type { CallExpr } from '../../../ir/ir.js';
-import { constantText, lastName } from '../../../ir/walk.js';
+import type { CallExpr, FileIR, FunctionIR } from '../../../ir/ir.js';
+import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';
 
 const METHODS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);
 const ROUTER_NAME = /(app|router?|routes|server|api|fastify|instance)$/i;
+const SERVER = /^(express|koa|koa-router|@koa\/router|fastify|hono)(\/|$)/;
 const REQUEST_AND_RESPONSE: Binding[] = [{ type: 'express.Request' }, { type: 'express.Response' }];
 const BINDINGS: Record<string, Binding[]> = {
   express: REQUEST_AND_RESPONSE,
@@ -26,16 +27,16 @@ const METHOD_NAMES = new Map([
   ['del', 'DELETE'],
 ]);
 
-export function mayRegisterRoute({ callee, args }: CallExpr): boolean {
+export function mayRegisterRoute({ callee, args }: CallExpr, file: FileIR, holder: FunctionIR): boolean {
   if (callee.kind !== 'member' || args.length === 0) return false;
-  const onRouter = ROUTER_NAME.test(lastName(callee.object));
+  const { object } = callee;
+  const hasPath = constantText(args[0]?.value)?.[0] === '/';
+  const isGiven = object.kind === 'name' && holder.parameters.some(({ name }) => name === object.name);
+  const onRouter =
+    ROUTER_NAME.test(lastName(object)) || (hasPath && (isGiven || file.imports.some((name) => SERVER.test(name))));
   if (['use', 'register', 'route', 'addHook'].includes(callee.name)) return onRouter;
   const isHandler = args.at(-1)?.value.kind === 'function';
-  return (
-    METHODS.has(callee.name) &&
-    args.length > 1 &&
-    (onRouter || (isHandler && constantText(args[0]?.value)?.[0] === '/'))
-  );
+  return METHODS.has(callee.name) && args.length > 1 && (onRouter || (isHandler && hasPath));
 }
 
 export const routers: Framework = {
@@ -87,7 +88,26 @@ function frameworkOf({ symbol, name, args }: WiringCall, wiring: Wiring): string
   if (first === 'ctx') return 'koa';
   if (first === 'c') return 'hono';
   if (second === 'reply') return 'fastify';
-  return /^_?req/.test(first ?? '') || /^res/.test(second ?? '') ? 'express' : undefined;
+  return /^_?req/.test(first ?? '') || /^res/.test(second ?? '') ? 'express' : frameworkByUse(handler.ir);
+}
+
+/** What a handler does with its parameters tells it from a client's callback, whatever they are called. */
+function frameworkByUse({ parameters: [first, second], body }: FunctionIR): string | undefined {
+  const [ofFirst, ofSecond] = [new Set<string>(), new Set<string>()];
+  walkStatements(body, {
+    expr(expr) {
+      if (expr.kind !== 'member' || expr.object.kind !== 'name') return;
+      if (expr.object.name === first?.name) ofFirst.add(expr.name);
+      if (expr.object.name === second?.name) ofSecond.add(expr.name);
+    },
+  });
+  const uses = (members: Set<string>, ...names: string[]): boolean => names.some((name) => members.has(name));
+  if (uses(ofSecond, 'send', 'end', 'render', 'redirect', 'sendFile', 'sendStatus')) return 'express';
+  if (uses(ofFirst, 'request')) return 'koa';
+  if (uses(ofFirst, 'req')) return 'hono';
+  return uses(ofFirst, 'query', 'params', 'cookies') || (ofFirst.has('body') && ofSecond.size > 0)
+    ? 'express'
+    : undefined;
 }
 
 function flatten(values: (Value | undefined)[], wiring: Wiring): Value[] {

@@ -14,7 +14,7 @@ const NUMERIC_SEGMENT =
   /<(?:int|float|uuid|slug):(\w+)>|[<{](\w+):(?:int|float|uuid|\\d\+|\[0-9\]\+)[>}]|<(\w+)>(?:\\d|\[0-9\])[+*]\)/g;
 
 export const noInput: Binder = () => [];
-export const allInput: Binder = ({ ir }) => ir.parameters.map(() => 'input');
+export const allInput = ({ ir }: HandlerFunction): Binding[] => ir.parameters.map(() => 'input');
 
 /** For a framework that converts each argument to the type that its hint names. */
 export function convertedInput(parameter: Parameter): Binding {
@@ -23,14 +23,12 @@ export function convertedInput(parameter: Parameter): Binding {
   return hint === FREE_FORM_HINT || parameter.rest ? 'input' : 'text';
 }
 
-/** Every parameter is input, but for those whose name or type the pattern fits, such as an injected context. */
-export function inputExcept(injected: RegExp): Binder {
+/** Every parameter is input, but for those that the framework fills itself. */
+export function inputExcept(
+  isInjected: (parameter: Parameter, handler: HandlerFunction) => boolean,
+): (handler: HandlerFunction) => Binding[] {
   return (handler) =>
-    handler.ir.parameters.map((parameter) =>
-      injected.test(parameter.name) || injected.test(typeOf(parameter, handler))
-        ? 'declared'
-        : convertedInput(parameter),
-    );
+    handler.ir.parameters.map((parameter) => (isInjected(parameter, handler) ? 'declared' : convertedInput(parameter)));
 }
 
 export function typeOf(parameter: Parameter, handler: HandlerFunction): string {
@@ -40,13 +38,12 @@ export function typeOf(parameter: Parameter, handler: HandlerFunction): string {
 /** Objects of the given library types, then the parts of the path. */
 export function pathArguments(path: string, ...leading: string[]): Binder {
   const numeric = new Set([...path.matchAll(NUMERIC_SEGMENT)].map((found) => found[1] ?? found[2] ?? found[3]));
-  return ({ ir }) =>
+  return ({ ir, isWrapped }, fullPath) =>
     ir.parameters.map(({ name, rest }, position) => {
       const type = leading[position];
       if (type && !rest) return { type };
-      // A decorator that has checked the caller often passes the account along.
-      if (ir.annotations && /^(current_|auth_|logged_in_)?(user|account|identity)$/.test(name) && !path.includes(name))
-        return 'declared';
+      // What the path does not name comes from the decorator, which is run: the caller's account, or a parsed body.
+      if (isWrapped && !rest && !fullPath.includes(name) && !/[*(]/.test(fullPath)) return 'declared';
       return numeric.has(name) ? NUMBER : 'text';
     });
 }

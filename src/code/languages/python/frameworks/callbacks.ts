@@ -2,7 +2,7 @@
 import type { Value } from '../../../flow/values.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { allInput, inputExcept, noInput } from './bindings.js';
+import { allInput, inputExcept, noInput, typeOf } from './bindings.js';
 import { argument, placeOf } from './calls.js';
 
 interface Registration {
@@ -16,7 +16,9 @@ interface Registration {
   name?: [position: number | undefined, ...keywords: string[]];
 }
 
-const toolInput = inputExcept(/^(ctx|context|config)$|Context(Wrapper)?$/);
+const INJECTED =
+  /^(mcp|fastmcp|agents|pydantic_ai|lang(chain\w*|graph))\.(.*\.)?(\w*Context(Wrapper)?|RunnableConfig|ToolRuntime)$/;
+const toolInput = inputExcept((parameter, handler) => INJECTED.test(typeOf(parameter, handler)));
 const socketFirst: Route['bind'] = ({ ir }) =>
   ir.parameters.map((_, position) => (position === 0 ? { type: 'websocket.Peer' } : 'input'));
 
@@ -60,7 +62,7 @@ const REGISTRATIONS: Registration[] = [
     symbol: /^socketio\.(Async)?Server\.(on|event)$/,
     type: 'websocket',
     framework: 'socket.io',
-    bind: ({ ir }) => ir.parameters.map(({ name }) => (name === 'sid' ? 'declared' : 'input')),
+    bind: ({ ir }) => ir.parameters.map((_, position) => (position === 0 ? 'declared' : 'input')),
     handler: [1],
     name: [0],
   },

@@ -25,7 +25,7 @@ const documentSchema = z.object({
   paths: z.record(z.string(), z.record(z.string(), z.unknown()).catch({})),
 });
 
-const bindParameters = inputExcept(/^(user|token_info|context_)$/);
+const bindParameters = inputExcept(({ name }) => /^(user|token_info|context_)$/.test(name));
 
 export const connexion: Framework = {
   onCall(call, wiring) {

@@ -1,21 +1,34 @@
 // Resolvers of Graphene, Strawberry and Ariadne.
 import type { Value } from '../../../flow/values.js';
 import type { Framework, Place, ProjectClass, Route, Wiring } from '../../../wiring/framework.js';
-import { convertedInput } from './bindings.js';
+import type { Binding } from '../../language.js';
+import { convertedInput, typeOf } from './bindings.js';
 import { annotationsOf, argument, definedAt, methodNames, ownMethod, placeOf } from './calls.js';
 
 const GRAPHENE_TYPES = ['ObjectType', 'DjangoObjectType', 'SQLAlchemyObjectType'];
 const GRAPHENE_MUTATIONS = ['Mutation', 'ClientIDMutation'];
 const ARIADNE_TYPES = /^ariadne\.(Query|Mutation|Subscription|Object)Type\.(field|source|set_field)$/;
 
-/** A resolver's parent object comes before `info`, and the client's arguments after it. */
-const bind: Route['bind'] = ({ ir }) => {
-  const info = ir.parameters.findIndex(({ name }) => /^_?info$/.test(name));
+const INFO: Binding = { type: 'graphql.ResolveInfo' };
+
+/** The parent object, then `info`, then the client's arguments. A plain method has its parent for `self`. */
+const bindByPosition: Route['bind'] = ({ ir }) => {
+  const info = ir.explicitThis && !ir.static ? 0 : 1;
   return ir.parameters.map((parameter, position) => {
-    if (position === info) return { type: 'graphql.ResolveInfo' };
-    return /^_*(root|parent|obj|self|cls)?$/.test(parameter.name) ? 'declared' : convertedInput(parameter);
+    if (position > info || parameter.rest === 'fields') return convertedInput(parameter);
+    return position === info && !parameter.rest ? INFO : 'declared';
   });
 };
+
+/** Strawberry knows `info` and the parent by their types, or by these very names. */
+const bindStrawberry: Route['bind'] = (handler) =>
+  handler.ir.parameters.map((parameter) => {
+    const type = typeOf(parameter, handler);
+    if (parameter.name === 'info' || /^strawberry\.(.*\.)?Info$/.test(type)) return INFO;
+    return /^(root|self|cls)$/.test(parameter.name) || type === 'strawberry.Parent'
+      ? 'declared'
+      : convertedInput(parameter);
+  });
 
 export const graphql: Framework = {
   onCall(call, wiring) {
@@ -79,6 +92,7 @@ function addStrawberryType(made: ProjectClass, wiring: Wiring): void {
 }
 
 function addResolver(place: Place, framework: string, path: string, handler: Value | undefined, wiring: Wiring): void {
+  const bind = framework === 'strawberry' ? bindStrawberry : bindByPosition;
   wiring.route({ ...place, type: 'graphql', framework, method: 'ANY', path, handler, bind });
 }
 

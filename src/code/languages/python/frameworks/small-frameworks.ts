@@ -1,5 +1,6 @@
 // Bottle, Sanic, Falcon and Pyramid.
 import type { Value } from '../../../flow/values.js';
+import type { FunctionIR } from '../../../ir/ir.js';
 import type { Framework, Route, Wiring } from '../../../wiring/framework.js';
 import { pathArguments, RETURNED_PAGE } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
@@ -76,6 +77,11 @@ export const falcon: Framework = {
 /** Pyramid names its routes in one place and attaches views to the names in another, in either order. */
 const pyramidCalls = new WeakMap<Wiring, Call[]>();
 
+/** A view takes the request, or its context and then the request. */
+function takesContext({ parameters }: FunctionIR): boolean {
+  return parameters.filter((parameter) => !parameter.default && !parameter.rest).length > 1;
+}
+
 export const pyramid: Framework = {
   onCall(call, wiring) {
     if (!/^(add_route|add_view|view_config)$/.test(call.name) || libraryOf(call, wiring) !== 'pyramid')
@@ -100,7 +106,9 @@ export const pyramid: Framework = {
         wiring,
       )) {
         const bind: Route['bind'] = ({ ir }) =>
-          ir.parameters.map(({ name }) => (name === 'context' ? 'declared' : { type: 'pyramid.request.Request' }));
+          ir.parameters.map((_, position) =>
+            position === 0 && takesContext(ir) ? 'declared' : { type: 'pyramid.request.Request' },
+          );
         wiring.route({ ...placeOf(view), type: 'http', framework: 'pyramid', method, path, handler, bind });
       }
     }
