@@ -20,7 +20,7 @@ const MODULE_ENDINGS = ['', '.js', '.ts', '.mjs', '.cjs', '.jsx', '.tsx', '/inde
 
 export function possibleRetries(coverage: CoverageReport, snapshot: Snapshot): Retry[] {
   const searches = coverage.blind_spots
-    .filter(({ kind }) => kind === 'parse_error')
+    .filter(({ kind, line }) => kind === 'parse_error' || (kind === 'engine_fault' && line === 1))
     .map(({ file, kind }): Retry => ({ action: 'text_search', file, because: kind }));
   return [...searches, ...importedButSkipped(coverage, snapshot)];
 }

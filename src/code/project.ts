@@ -12,6 +12,7 @@ import type { FileIR } from './ir/ir.js';
 import { fileKindOf } from './languages/extensions.js';
 import type { EntryPoint } from './project-map.js';
 import { append, type RuleSet } from './rules/rule-set.js';
+import { withMasks } from './secrets/veil.js';
 import { type FoundEntry, type StartUp, startUp } from './wiring/start-up.js';
 
 function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
@@ -45,8 +46,12 @@ export class Project {
     return new Project(new Map(sorted.map((file) => [file.source.path, file])), files, toolkits, ruleSets);
   }
 
+  languageOf(path: string): string | undefined {
+    return fileKindOf(path)?.language;
+  }
+
   rulesOf(path: string): RuleSet | undefined {
-    return this.ruleSets.get(fileKindOf(path)?.language ?? '');
+    return this.ruleSets.get(this.languageOf(path) ?? '');
   }
 
   start(): StartUp & { machine: Machine } {
@@ -55,6 +60,7 @@ export class Project {
     const layout = sha256(sources.map(({ path, hash }) => (this.files.has(path) ? path : path + hash)).join('\n'));
     const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout));
     const found = startUp(machine);
+    for (const { point } of found.entries) point.path = withMasks(point.path);
     const unique = new Map<string, FoundEntry>();
     for (const entry of found.entries) if (!unique.has(entryKey(entry.point))) unique.set(entryKey(entry.point), entry);
     const entries = [...unique.values()].sort(

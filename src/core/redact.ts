@@ -1,44 +1,15 @@
 import { copyJson } from './exact-json.js';
+import { findAll } from './secrets/find.js';
+import { findSecrets } from './secrets/shapes.js';
+import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './secrets/span.js';
+
+export { findSecrets, POSSIBLE_SECRET, type SecretMatch };
+
 export const MASK = '[masked]';
 /** A shorter known secret would match ordinary text, so it is not looked for. */
 export const MIN_SECRET_LENGTH = 6;
 /** A shorter API key is a placeholder such as "ollama", and masking it would mangle ordinary words. */
 export const MIN_KEY_LENGTH = 12;
-
-export interface SecretMatch {
-  /** Such as `aws-access-key`. */
-  kind: string;
-  start: number;
-  end: number;
-}
-
-/** Credentials whose issuers give them a recognisable shape. Every repeat is bounded, so a scan is linear. */
-const SHAPES: Record<string, string> = {
-  'aws-access-key': String.raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
-  'github-token': String.raw`\b(?:gh[pousr]_[A-Za-z0-9]{30,255}|github_pat_\w{40,255})`,
-  'gitlab-token': String.raw`\bglpat-[\w-]{20,255}`,
-  'model-api-key': String.raw`\bsk-(?=[\w-]{0,255}\d)[\w-]{20,255}`,
-  'stripe-key': String.raw`\b[sr]k_(?:live|test)_[A-Za-z0-9]{16,255}`,
-  'slack-token': String.raw`\bxox[abeprs]-[A-Za-z0-9-]{10,255}`,
-  'google-api-key': String.raw`\bAIza[\w-]{35}`,
-  'npm-token': String.raw`\bnpm_[A-Za-z0-9]{36}\b`,
-  'huggingface-token': String.raw`\bhf_[A-Za-z0-9]{30,64}\b`,
-  'sendgrid-key': String.raw`\bSG\.[\w-]{22}\.[\w-]{43}`,
-  jwt: String.raw`(?<![\w-])eyJ[\w-]{8,2000}\.eyJ[\w-]{8,8000}\.[\w-]{8,2000}`,
-  'bearer-token': String.raw`(?<=\b[Bb]earer )(?=[\w.~+/-]{0,255}\d)[\w.~+/-]{16,2000}={0,2}`,
-  'url-password': String.raw`(?<=:\/\/[\w.%+-]{0,64}:)(?![$%{<[])[^\s:/@'"\\]{3,128}(?=@[\w[])`,
-  'private-key': String.raw`(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:[A-Za-z0-9+/=\s]|\\[rn]){40,16000}`,
-};
-const KINDS = Object.keys(SHAPES);
-const ANY_SHAPE = new RegExp(
-  Object.values(SHAPES)
-    .map((shape) => `(${shape})`)
-    .join('|'),
-  'g',
-);
-/** Most text holds none of these, and this scan is far quicker than the one with look-behinds. */
-const HINT =
-  /AKIA|ASIA|gh[pousr]_|github_pat_|glpat-|sk-|k_live_|k_test_|xox|AIza|npm_|hf_|SG\.|eyJ|earer |:\/\/[\w.%+-]{0,64}:[^\s/@]{3,128}@|PRIVATE KEY/;
 
 const SECRET_NAME =
   /(?:authorization|cookie|passw(?:or)?d|passphrase|secret|(?:api|access|private|secret|subscription)[_-]?key|token|credentials?)$/i;
@@ -46,24 +17,11 @@ const SECRET_NAME =
 /** Among headers, options and a program's settings, these name a credential too. In data they seldom do. */
 const SECRET_SETTING = /(?:key|auth|(?:^|[_-])(?:pat|pass|pwd|dsn))$/i;
 
-/** A value that is assigned, in an environment file or in JSON, to a name that marks a credential. */
-const ASSIGNED =
-  /(?:PASSWORD|PASSWD|SECRET|(?:API|ACCESS|SECRET)_?KEY|_TOKEN)=\\?["']?([\w+/=@#!%^&*.~-]{8,256})|(?:[pP]assword|[sS]ecret|api_?[kK]ey|(?:access|refresh)_?[tT]oken)\\?": ?\\?"([^\s"\\]{8,256})\\?"/dg;
 /** A field of JSON that is itself inside a text, as most tools return it. */
 const QUOTED_FIELD = /("([\w-]{1,64})"\s{0,8}:\s{0,8}")(?:[^"\\]|\\.){1,4000}"/g;
 /** In JSON text a line break is a backslash and a letter, which would hide the start of a key on the next line. */
 const ESCAPED_SPACE = /\\{1,4}[nrt]/g;
 const PLAIN_PARAMETERS = new Set(['alt', 'beta', 'api-version']);
-
-/** The credentials that have an issuer's shape, in order. */
-export function findSecrets(text: string): SecretMatch[] {
-  if (!HINT.test(text)) return [];
-  return Array.from(text.matchAll(ANY_SHAPE), (match) => ({
-    kind: KINDS[match.findIndex((group, index) => index > 0 && group !== undefined) - 1] ?? 'secret',
-    start: match.index,
-    end: match.index + match[0].length,
-  }));
-}
 
 /** Replaces each span with the mask, line by line, so that line numbers hold. Spans may overlap. */
 export function maskSpans(text: string, spans: readonly { start: number; end: number }[]): string {
@@ -77,9 +35,9 @@ export function maskSpans(text: string, spans: readonly { start: number; end: nu
   return masked + text.slice(position);
 }
 
-/** The places of the `known` values, as they are or as JSON writes them, and of all that has an issuer's shape. */
-function findKeys(text: string, known: Iterable<string>): SecretMatch[] {
-  const found = findSecrets(text.replace(ESCAPED_SPACE, (escaped) => ' '.repeat(escaped.length)));
+/** The places of the `known` values, as they are or as JSON writes them. */
+function findKnown(text: string, known: Iterable<string>): SecretMatch[] {
+  const found: SecretMatch[] = [];
   for (const secret of known) {
     if (secret.length < MIN_SECRET_LENGTH) continue;
     for (const form of new Set([secret, JSON.stringify(secret).slice(1, -1)])) {
@@ -91,29 +49,9 @@ function findKeys(text: string, known: Iterable<string>): SecretMatch[] {
   return found;
 }
 
-/** All that no log may hold: keys, and values with letters and digits that are assigned to a credential's name. */
-export function findCredentials(text: string, known: Iterable<string> = []): SecretMatch[] {
-  const found = findKeys(text, known);
-  const keyStarts = new Set(found.map(({ start }) => start));
-  for (const match of text.matchAll(ASSIGNED)) {
-    const [start, end] = match.indices?.[1] ?? match.indices?.[2] ?? [0, 0];
-    const value = text.slice(start, end);
-    if (!keyStarts.has(start) && /\d/.test(value) && /[a-z]/i.test(value)) {
-      found.push({ kind: 'named-credential', start, end });
-    }
-  }
-  return found;
-}
-
 /** Where the secrets of any text lie, `known` values included: in order, and with no two overlapping. */
-export function secretSpans(text: string, known: Iterable<string> = []): SecretMatch[] {
-  const spans: SecretMatch[] = [];
-  for (const span of findCredentials(text, known).sort((left, right) => left.start - right.start)) {
-    const last = spans.at(-1);
-    if (last && span.start < last.end) last.end = Math.max(last.end, span.end);
-    else spans.push(span);
-  }
-  return spans;
+export function secretSpans(text: string, known: Iterable<string> = [], form: TextForm = 'text'): SecretMatch[] {
+  return mergeSpans([...findKnown(text, known), ...findAll(text, form)]);
 }
 
 /** Text as it may be logged or stored. */
@@ -123,7 +61,8 @@ export function redactText(text: string, known: readonly string[] = []): string 
 
 /** Masks only what is certainly a key. It is for text in which an assigned value may be a decoy, or evidence. */
 export function redactKeys(text: string, known: readonly string[] = []): string {
-  return maskSpans(text, findKeys(text, known));
+  const shaped = findSecrets(text.replace(ESCAPED_SPACE, (escaped) => ' '.repeat(escaped.length)));
+  return maskSpans(text, [...shaped, ...findKnown(text, known)]);
 }
 
 /** Whether a field, query parameter or variable of this name holds a credential. */

@@ -101,3 +101,21 @@ test('writing to a run that was deleted meanwhile says so', () => {
   store.runs.delete(run);
   expect(() => store.runs.append(run, 'step')).toThrow('deleted while it went on');
 });
+
+test('what an older version cached is erased from the disk at the next opening, and nothing else is', () => {
+  const first = scratchStore();
+  const run = first.runs.create('audit', 'kept');
+  first.cache.putJson('engine', 'new', 'kept');
+  const older = new Database(join(first.home, 'store.db'), 1000);
+  for (const length of [1, 5000]) {
+    const bytes = Buffer.from('--password=Summer2024 '.repeat(length));
+    older.run('INSERT INTO cache VALUES (?, ?, ?, ?)', 'engine 0a1b', `ir ${length}`, Date.now(), bytes);
+  }
+  older.close();
+  const onDisk = () =>
+    ['store.db', 'store.db-wal'].map((name) => readFileSync(join(first.home, name), 'latin1')).join();
+  expect(onDisk()).toContain('Summer2024');
+  const second = scratchStore(first.home);
+  expect(onDisk().includes('Summer2024')).toBe(false);
+  expect([second.runs.require(run).title, second.cache.getJson('engine', 'new')]).toEqual(['kept', 'kept']);
+});

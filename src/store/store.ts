@@ -33,10 +33,12 @@ export class Store {
   ) {
     const path = options.inMemory ? IN_MEMORY : join(home, 'store.db');
     this.database = new Database(path, options.busyTimeoutMs ?? BUSY_TIMEOUT_MS);
+    this.cache = new Cache(this.database);
     try {
       migrate(this.database);
       // With a write-ahead log, NORMAL keeps every commit through a killed process and stays whole through a power cut.
       this.database.exec('PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON');
+      this.cache.eraseOutdated();
       // Otherwise the text of a deleted run stays in the pages that it shared with others.
       this.database.exec('PRAGMA secure_delete = FAST');
     } catch (error) {
@@ -46,7 +48,6 @@ export class Store {
     this.runs = new Runs(this.database);
     this.blobs = new Blobs(this.database);
     this.records = new Records(this.database);
-    this.cache = new Cache(this.database);
   }
 
   /** All of `work` or none of it. It must not await. */

@@ -5,8 +5,9 @@ import { delimiter, join } from 'node:path';
 import * as files from '../../../dist/code/files/limits.js';
 import * as languages from '../../../dist/code/languages/limits.js';
 import { MAX_XML_DEPTH } from '../../../dist/code/manifests/limits.js';
-import * as secrets from '../../../dist/code/secrets/limits.js';
+import { MAX_REPEATS_SHOWN } from '../../../dist/code/secrets/limits.js';
 import * as syntax from '../../../dist/code/syntax/limits.js';
+import * as secrets from '../../../dist/core/secrets/limits.js';
 import { analyse, many } from '../code.mjs';
 import { bytes, duration, isRefused, number, writeFiles } from '../support.mjs';
 
@@ -319,7 +320,23 @@ const SECRET_LIMITS = [
     isLimited: (size) => staysVisible(`password = "${secretOf(size)}"`),
   },
   {
-    name: 'Characters of that name, from a word such as `password` to its end',
+    name: 'Characters of a list of secrets',
+    value: number(secrets.MAX_LIST_CHARACTERS),
+    past: 'The later ones are masked only by their shape',
+    edge: secrets.MAX_LIST_CHARACTERS,
+    usual: 200,
+    isLimited: (size) => staysVisible(`API_KEYS = ${'["one",'.padEnd(size - 1)}"${secretOf(40)}"]`),
+  },
+  {
+    name: 'JSON strings, one inside the other, around a secret',
+    value: number(secrets.MAX_ESCAPE_LEVELS),
+    past: 'It may stay unmasked',
+    edge: secrets.MAX_ESCAPE_LEVELS,
+    isLimited: (size) =>
+      staysVisible(Array.from({ length: size }).reduce((text) => JSON.stringify(text), `password = "${secretOf(40)}"`)),
+  },
+  {
+    name: "Characters of a secret's name, from a word such as `password` to its end",
     value: number(secrets.MAX_NAME_CHARACTERS),
     past: 'Neither reported nor masked',
     edge: secrets.MAX_NAME_CHARACTERS,
@@ -344,9 +361,9 @@ const SECRET_LIMITS = [
   },
   {
     name: 'Further places of one secret that its finding shows',
-    value: number(secrets.MAX_REPEATS_SHOWN),
+    value: number(MAX_REPEATS_SHOWN),
     past: 'Masked, and not shown',
-    edge: secrets.MAX_REPEATS_SHOWN,
+    edge: MAX_REPEATS_SHOWN,
     usual: 2,
     async isLimited(size) {
       const [{ secretsIn }, { secretNotices }] = await Promise.all([load('secrets/mask'), load('secrets/notices')]);

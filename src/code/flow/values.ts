@@ -64,7 +64,9 @@ export function shaped(shape: Shape, marks: readonly Mark[] = NO_MARKS): Value {
 }
 
 export function constantValue(value: Primitive): Value {
-  if (typeof value === 'string' && value.length > MAX_CONSTANT_LENGTH) return textValue(value, NO_MARKS);
+  // A hole in a constant is where a secret was. Two such texts may differ, so neither decides a branch.
+  if (typeof value === 'string' && (value.length > MAX_CONSTANT_LENGTH || value.includes(HOLE)))
+    return textValue(value, NO_MARKS);
   return shaped({ kind: 'constant', value });
 }
 

@@ -1,85 +1,107 @@
-// Everything that is done to one file by itself: masking, parsing, lowering and collecting facts. It runs in a worker.
+// Everything that is done to one file by itself: parsing, masking, lowering and collecting facts. It runs in a worker.
 
 import { maskSpans } from '../../core/redact.js';
+import { mergeSpans, POSSIBLE_SECRET, type SecretMatch } from '../../core/secrets/span.js';
 import { checkSource } from '../checks/file/check-source.js';
 import { configNotices } from '../checks/file/config.js';
 import type { Notice } from '../checks/notice.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
-import { TooIntricate } from '../ir/budget.js';
 import { Builder } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
-import { fileKindOf } from '../languages/extensions.js';
-import { secretsIn } from '../secrets/mask.js';
+import { type FileKind, fileKindOf } from '../languages/extensions.js';
+import { maskedSpans, secretsIn } from '../secrets/mask.js';
 import { secretNotices } from '../secrets/notices.js';
-import { parseText, type SyntaxFault } from '../syntax/parse.js';
-import type { Toolkits } from './toolkits.js';
-
-export interface Fault {
-  line: number;
-  endLine: number;
-  reason: string;
-}
+import { carriedOver, tokenRenamer, veiled, veilTree } from '../secrets/veil.js';
+import { parseText } from '../syntax/parse.js';
+import { type Fault, faultOf, namesNear } from './faults.js';
+import type { Toolkit, Toolkits } from './toolkits.js';
 
 export interface SourceSummary {
   lines: number;
   faults: Fault[];
+  /** The names on the lines of its faults: any of them may be called there. */
+  unreadNames?: string[];
   /** Flaws that its text shows. */
   notices: Notice[];
   /** Absent for a file that holds no code. */
   facts?: FileFacts;
 }
 
-/** Both parts are JSON, ready for the cache. */
+/** Both parts are JSON, ready for the cache. Neither holds a secret. */
 export interface ReadSource {
   summary: string;
   ir: Uint8Array | undefined;
 }
 
-export async function readSource(path: string, original: string, toolkits: Toolkits): Promise<ReadSource> {
-  const secrets = secretsIn(path, original);
-  const text = maskSpans(original, secrets);
-  const notices = [...secretNotices(path, original, secrets), ...configNotices(path, text)];
+interface Code extends Omit<SourceSummary, 'lines'> {
+  ir?: string;
+}
+
+export async function readSource(path: string, text: string, toolkits: Toolkits): Promise<ReadSource> {
+  const reported = secretsIn(path, text);
+  const secrets = maskedSpans(path, text, reported);
+  const masked = maskSpans(text, secrets);
   const lines = text ? new LineTable(text).line(text.length - 1) : 0;
-  const withoutCode = (faults: Fault[] = []): ReadSource => ({
-    summary: JSON.stringify({ lines, faults, notices } satisfies SourceSummary),
-    ir: undefined,
-  });
   const kind = fileKindOf(path);
-  if (!kind) return withoutCode();
-
-  const { language, rules } = await toolkits.get(kind.language);
-  try {
-    const source = kind.translated ? language.translate?.(path, text) : text;
-    if (source === undefined) return withoutCode();
-    const builder = new Builder(path, source, kind.translated);
-    const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
-    const faults = describeFaults(parsed?.faults ?? [], source, kind.translated);
-    if (parsed && !parsed.root) return withoutCode(faults);
-    if (parsed?.root) language.lower(parsed.root, builder);
-    else language.lowerText?.(source, builder);
-
-    const ir = builder.finish();
-    if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return withoutCode();
-    const { notices: inCode, ...learnt } = checkSource(path, ir, source);
-    const facts = { ...collectFacts(path, ir, language, rules), ...learnt };
-    const summary: SourceSummary = { lines, faults, notices: [...notices, ...inCode], facts };
-    return { summary: JSON.stringify(summary), ir: new TextEncoder().encode(JSON.stringify(ir)) };
-  } catch (error) {
-    return withoutCode([{ line: 1, endLine: lines, reason: reasonFor(error) }]);
+  let code: Code = { faults: [], notices: [] };
+  if (kind) {
+    const toolkit = await toolkits.get(kind.language);
+    // One file that the engine fails on must not cost the user the whole audit.
+    code = await readCode({ path, text, kind, secrets }, toolkit).catch((error: unknown) => ({
+      faults: [faultOf(error, lines)],
+      notices: [],
+    }));
   }
+  const summary: SourceSummary = {
+    lines,
+    faults: code.faults,
+    unreadNames: code.faults.length > 0 ? namesNear(code.faults, masked) : undefined,
+    notices: [...secretNotices(path, text, reported), ...configNotices(path, masked), ...code.notices],
+    facts: code.facts,
+  };
+  const rename = kind && secrets.length > 0 ? tokenRenamer(text) : (json: string): string => json;
+  return {
+    summary: rename(JSON.stringify(summary)),
+    ir: code.ir === undefined ? undefined : new TextEncoder().encode(rename(code.ir)),
+  };
 }
 
-/** One file that the engine fails on must not cost the user the whole audit. */
-function reasonFor(error: unknown): string {
-  if (error instanceof TooIntricate) return 'code that expands past the size limit';
-  if (error instanceof RangeError) return 'nesting too deep to follow';
-  if (process.env.PROBATIVE_DEBUG) throw error;
-  return 'a construct that the engine failed on';
+interface CodeFile {
+  path: string;
+  text: string;
+  kind: FileKind;
+  secrets: SecretMatch[];
 }
 
-function describeFaults(faults: readonly SyntaxFault[], source: string, translated = false): Fault[] {
-  const table = faults.length > 0 ? new LineTable(source, translated) : undefined;
-  return table
-    ? faults.map(({ start, end, reason }) => ({ line: table.line(start), endLine: table.line(end), reason }))
-    : [];
+async function readCode({ path, text, kind, secrets }: CodeFile, { language, rules }: Toolkit): Promise<Code> {
+  const source = kind.translated ? language.translate?.(path, text) : text;
+  if (source === undefined) return { faults: [], notices: [] };
+  const builder = new Builder(path, source, kind.translated);
+  const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
+  const table = parsed?.faults.length ? new LineTable(source, kind.translated) : undefined;
+  const faults = (parsed?.faults ?? []).map(
+    ({ start, end, reason }): Fault => ({ line: table?.line(start) ?? 1, endLine: table?.line(end) ?? 1, reason }),
+  );
+  if (parsed && !parsed.root) return { faults, notices: [] };
+
+  const hidden = kind.translated ? inTranslation(path, text, secrets, source) : secrets;
+  const shown = parsed?.root ? veilTree(parsed.root, parsed.comments, hidden) : veiled(source, hidden);
+  if (parsed?.root) language.lower(parsed.root, builder);
+  else language.lowerText?.(shown, builder);
+
+  const ir = builder.finish();
+  if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return { faults: [], notices: [] };
+  const { notices, ...learnt } = checkSource(path, ir, shown);
+  return { faults, notices, facts: { ...collectFacts(path, ir, language, rules), ...learnt }, ir: JSON.stringify(ir) };
+}
+
+function inTranslation(
+  path: string,
+  text: string,
+  secrets: readonly SecretMatch[],
+  translation: string,
+): SecretMatch[] {
+  if (secrets.length === 0) return [];
+  const carried = carriedOver(text, secrets, translation).map((span) => ({ ...span, kind: POSSIBLE_SECRET }));
+  return mergeSpans([...carried, ...maskedSpans(path, translation)]);
 }

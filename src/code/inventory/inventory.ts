@@ -59,7 +59,7 @@ export function blindSpotsOf({ source: { path: file }, summary }: TakenFile): Bl
           {
             file,
             line: fault.line,
-            kind: 'parse_error' as const,
+            kind: fault.isOurs ? ('engine_fault' as const) : ('parse_error' as const),
             reason: `part of it was not parsed: ${fault.reason}${more}`,
           },
         ]

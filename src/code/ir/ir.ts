@@ -6,6 +6,9 @@ import type { Operation } from '../rules/operations.js';
 export type Position = number;
 export type Primitive = string | number | boolean | null;
 
+/** In a constant, stands for a character of a secret. Such a constant is a fixed text that is only partly known. */
+export const HIDDEN = '\uFFFC';
+
 export type Expr =
   | { kind: 'constant'; value: Primitive }
   /** A variable, or whatever else the name means where it stands. The receiver of a method is the name `this`. */

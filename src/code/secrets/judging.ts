@@ -32,7 +32,7 @@ const BLANKED = /^(.)\1*$|\*{3}|x{4}|\.{3}|…|masked|redacted|placeholder|examp
 const TO_BE_REPLACED =
   /(?:^|[^a-z])(?:your|insert|enter|replace|todo|fixme|fake|sample|here)(?:[^a-z]|$)|^your|change[-_ ]?(?:me|this|it)/i;
 const KEYWORD =
-  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|string|str|text|hidden|required|optional|nullable|number|boolean|unknown|empty|unset|auto|include|omit|same-origin|bearer|basic|hashed|encrypted|varchar|write|read|inherit|utf-?8)$/i;
+  /^(?:true|false|null|none|nil|undefined|yes|no|on|off|string|str|text|hidden|required|optional|nullable|number|boolean|function|object|unknown|empty|unset|auto|include|omit|same-origin|bearer|basic|hashed|encrypted|varchar|write|read|inherit|utf-?8)$/i;
 const ABOUT_SECRETS = /passw|pwd|secret|token|key|credential|^pass$/i;
 const NAME_LIKE = /^[A-Za-z_][A-Za-z_.:/\\|[\]-]*$/;
 const PASSWORD_HASH = /^\$(?:2[abxy]?|argon2\w*|[156])\$|^(?:pbkdf2|scrypt|\{bcrypt)/;

@@ -1,19 +1,43 @@
-import { findSecrets, maskSpans } from '../../core/redact.js';
+import { findSecrets, maskSpans, secretSpans } from '../../core/redact.js';
+import { passedValues } from '../../core/secrets/passed.js';
+import { leadOf, mergeSpans, type SecretMatch, type TextForm } from '../../core/secrets/span.js';
+import { writtenParts } from '../../core/secrets/values.js';
+import { isSettingsFile } from '../checks/paths.js';
+import { type FileKind, fileKindOf } from '../languages/extensions.js';
+import { isRealValue } from './judging.js';
 import { namedSecrets } from './named.js';
-import { passedSecrets } from './passed.js';
 import type { Secret } from './secret.js';
 
-/** Every credential in a file's text, in order, whether or not it deserves a finding. Spans may overlap. */
+const PHP_VARIABLE = /\$[A-Za-z_]\w*(?:->\w+|\[[^\]\n]{1,80}\])?/g;
+
+/** The credentials in a file's text that may deserve a finding, in order. Spans may overlap. */
 export function secretsIn(path: string, text: string): Secret[] {
   const shaped = findSecrets(text).map(
     ({ kind, start, end }): Secret => ({ start, end, kind: 'issued', name: kind, by: 'shape' }),
   );
-  return [...shaped, ...namedSecrets(path, text), ...passedSecrets(text)].sort(
-    (left, right) => left.start - right.start,
-  );
+  const passed = passedValues(text)
+    .filter(({ kind, callee, start, end }) => isRealValue(kind, callee, text.slice(start, end), true))
+    .map(({ kind, callee, start, end }): Secret => ({ start, end, kind, name: callee, by: 'call' }));
+  return [...shaped, ...namedSecrets(path, text), ...passed].sort((left, right) => left.start - right.start);
 }
 
-/** A file's text with its secrets masked and its line numbers kept. Nothing else is parsed, stored, quoted or sent. */
+/** All that is masked in a file: whatever would be in any text, and whatever is reported. */
+export function maskedSpans(path: string, text: string, reported = secretsIn(path, text)): SecretMatch[] {
+  const kind = fileKindOf(path);
+  const spans = mergeSpans([...secretSpans(text, [], formOf(path, kind)), ...writtenParts(text, reported)]);
+  if (kind?.name !== 'php') return spans;
+  // Between double quotes, `$name` is a variable, and a reader needs to see that it is there.
+  const isInterpolated = ({ start }: SecretMatch): boolean =>
+    /^[^"']*(?:(?:"[^"]*"|'[^']*')[^"']*)*"[^"]*$/.test(leadOf(text, start));
+  return spans.flatMap((span) => (isInterpolated(span) ? writtenParts(text, [span], PHP_VARIABLE) : [span]));
+}
+
+/** A file's text with its secrets masked and its line numbers kept. Nothing else is quoted or sent. */
 export function maskSource(path: string, text: string): string {
-  return maskSpans(text, secretsIn(path, text));
+  return maskSpans(text, maskedSpans(path, text));
+}
+
+function formOf(path: string, kind: FileKind | undefined): TextForm {
+  if (kind?.grammar) return kind.translated ? 'text' : 'code';
+  return isSettingsFile(path) ? 'settings' : 'text';
 }

@@ -1,7 +1,8 @@
-// Literals that are given to a name such as `db_password`, in any language or settings format.
+// Literals that are given to a name such as `db_password`, and are sure enough to report. Masking takes in far more.
+import { MAX_LEAD_CHARACTERS, MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS } from '../../core/secrets/limits.js';
+import { leadOf } from '../../core/secrets/span.js';
 import { isSettingsFile } from '../checks/paths.js';
 import { isRealValue, kindOfName } from './judging.js';
-import { MAX_LEAD_CHARACTERS, MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
 import type { Secret } from './secret.js';
 
 const WORD = /pass|pwd|secret|token|key|credential/gi;
@@ -70,12 +71,6 @@ function nameAround(text: string, offset: number): [number, number] {
   return [start, end];
 }
 
-/** The text of the line before the offset, within the limit. */
-export function leadOf(text: string, offset: number): string {
-  const before = text.slice(Math.max(0, offset - MAX_LEAD_CHARACTERS), offset);
-  return before.slice(before.lastIndexOf('\n') + 1);
-}
-
 function valueAfter(
   text: string,
   start: number,
@@ -102,8 +97,12 @@ function valueAfter(
 /** Rules out `"password='" + value + "'"`, where the quote ends a string, and `test ? "password" : "text"`. */
 function isAssignment(lead: string, match: RegExpExecArray, text: string): boolean {
   const { value = '', quote, operator } = match.groups ?? {};
+  if (/\b(?:typeof |gettype\()[\w$.?>['"-]*$/.test(lead)) return false;
   if (operator === ':' && /(?:\?|\bcase)\s*["']?[\w.]*$/.test(lead)) return false;
-  if (/^["'`]|^[+.,)]\s?[$\w]*\s?[+.]$|^[,;)]/.test(value) || (quote === '"' && /\$[A-Za-z_]\w*(?:\[|->)/.test(value)))
+  if (
+    /^["'`]|^[+.,)]\s?[$\w]*\s?[+.]$|^[,;)]/.test(value) ||
+    (quote === '"' && /\$[A-Za-z_]\w*(?:\[|->)|[_:/-]\$[a-z_]+$/.test(value))
+  )
     return false;
   const closesName = /^["']/.test(match[0]);
   const opened = lead.split(quote ?? '"').length - 1 - Number(closesName && match[0][0] === quote);

@@ -1,11 +1,11 @@
-// Which of a file's masked secrets deserve a finding.
+// Which of a file's secrets deserve a finding.
+import { leadOf } from '../../core/secrets/span.js';
 import type { Notice } from '../checks/notice.js';
 import { isForDevelopment, isProductFile, isProse } from '../checks/paths.js';
 import { LineTable } from '../ir/position.js';
 import type { Confidence } from '../results.js';
 import { isPlaceholder, looksGenerated } from './judging.js';
 import { MAX_LISTING_CHARACTERS, MAX_REPEATS_SHOWN } from './limits.js';
-import { leadOf } from './named.js';
 import type { Secret } from './secret.js';
 
 /** Shapes that manuals are full of, and that no issuer vouches for. */

@@ -24,7 +24,8 @@ fuzz(
     const [secrets, masked] = [secretsIn(path, text), maskSource(path, text)];
     const lines = text.split('\n').length;
     expect(masked.split('\n')).toHaveLength(lines);
-    expect(masked.includes(MASK)).toBe(secrets.length > 0);
+    // More is masked than is reported, and never less.
+    if (secrets.length > 0) expect(masked).toContain(MASK);
     expect(secretNotices(path, text, secrets).filter(({ line }) => line > lines)).toEqual([]);
   },
   { share: 5 },

@@ -12,7 +12,8 @@ export class SyntaxNode {
     readonly field: string | undefined,
     readonly start: number,
     readonly end: number,
-    readonly source: string,
+    /** The file's text. It is replaced once, by one of the same length in which secrets are hidden. */
+    public source: string,
   ) {}
 
   get text(): string {

@@ -1,4 +1,5 @@
 import type { TreeCursor } from 'web-tree-sitter';
+import type { Span } from '../../core/secrets/span.js';
 import { MAX_SYNTAX_DEPTH } from './limits.js';
 import { SyntaxNode } from './node.js';
 import { type Grammar, withTree } from './runtime.js';
@@ -13,20 +14,26 @@ export interface ParsedText {
   /** Absent when the parser gave up. */
   root?: SyntaxNode;
   faults: SyntaxFault[];
+  comments: Span[];
 }
 
 export async function parseText(grammarName: string, text: string): Promise<ParsedText> {
   const faults: SyntaxFault[] = [];
+  const comments: Span[] = [];
   const outcome = await withTree(grammarName, text, (tree, grammar) => {
     const cursor = tree.walk();
     try {
-      return copyNode({ grammar, cursor, text, faults, hasErrors: tree.rootNode.hasError }, cursor.nodeType, 0);
+      return copyNode(
+        { grammar, cursor, text, faults, comments, hasErrors: tree.rootNode.hasError },
+        cursor.nodeType,
+        0,
+      );
     } finally {
       cursor.delete();
     }
   });
-  if ('failure' in outcome) return { faults: [{ start: 0, end: text.length, reason: outcome.failure }] };
-  return { root: outcome.result, faults };
+  if ('failure' in outcome) return { faults: [{ start: 0, end: text.length, reason: outcome.failure }], comments };
+  return { root: outcome.result, faults, comments };
 }
 
 interface Copy {
@@ -34,6 +41,7 @@ interface Copy {
   cursor: TreeCursor;
   text: string;
   faults: SyntaxFault[];
+  comments: Span[];
   hasErrors: boolean;
 }
 
@@ -58,7 +66,8 @@ function copyNode(copy: Copy, type: string, depth: number): SyntaxNode {
       faults.push({ start: cursor.startIndex, end: cursor.endIndex, reason: 'a syntax error' });
     }
     if (grammar.named[id] === false) tokens.push(childType);
-    else if (!childType.endsWith('comment')) children.push(copyNode(copy, childType, depth + 1));
+    else if (childType.endsWith('comment')) copy.comments.push({ start: cursor.startIndex, end: cursor.endIndex });
+    else children.push(copyNode(copy, childType, depth + 1));
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
   node.children = children;

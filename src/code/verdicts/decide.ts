@@ -10,7 +10,10 @@ import type { Analysis, SinkVerdict } from '../results.js';
 import { functionIndexAt } from './call-graph.js';
 import { flawsOf } from './flaws.js';
 import type { MergedRecords } from './merged.js';
+import { Unparsed } from './unparsed.js';
 import { Judge } from './verdicts.js';
+
+const NO_SINK = { verdict: 'undecided', cause: 'unknown_value', reason: 'the engine knows no sink here' } as const;
 
 /** `listed` is the engine's own inventory, and `sinks` those that the caller asks about. */
 export function decide(
@@ -22,6 +25,7 @@ export function decide(
   const { files } = project;
   const { categories } = project.toolkits;
   const judge = new Judge(records, files);
+  const unparsed = new Unparsed(project, records);
   const sites = new Map(listed.map(({ sink, site }) => [sink.id, site]));
   const ids = new Map(
     sinks.map((sink) => [placeKey(sink.file, positionOf(sink.line, sink.column), sink.category), sink.id]),
@@ -40,17 +44,15 @@ export function decide(
       const [file, at] = [files.get(path), positionOf(line, column)];
       const seen = records.observations.get(placeKey(path, at, category));
       const site = sites.get(id) ?? (file && seen && { at, function: functionIndexAt(file, line) });
-      const unseen =
-        resolution === 'text'
-          ? ({ cause: 'not_parsed', reason: 'it lies in code that would not parse' } as const)
-          : ({ cause: 'unknown_value', reason: 'the engine knows no sink here' } as const);
-      return {
-        id,
+      const place = { id, file: path, line, category };
+      if (!file || !site) return { ...place, ...(resolution === 'text' ? unparsed.unseen(path) : NO_SINK) };
+      const proof = {
         file: path,
-        line,
-        category,
-        ...(file && site ? judge.decide(file, site, seen) : { verdict: 'undecided', ...unseen }),
+        holder: file.functionId(site.function),
+        isLiteral: 'literal' in site && site.literal === true,
+        restsOnCallers: Object.keys(seen?.parameters ?? {}).length > 0,
       };
+      return { ...place, ...unparsed.limit(judge.decide(file, site, seen), proof) };
     },
   );
   const blindSpots = [...records.blindSpots.values()];

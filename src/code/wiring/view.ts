@@ -1,4 +1,5 @@
 // The engine's side of `Wiring`: what a framework may ask about the values that start-up code made.
+
 import type { Call } from '../flow/call.js';
 import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/classes.js';
 import { fieldsOf, knownItems, REST } from '../flow/containers.js';
@@ -17,12 +18,12 @@ import {
   objectsOf,
   possibleTexts,
   shaped,
-  textOf,
   type Value,
 } from '../flow/values.js';
 import { Resolver } from '../inventory/resolver.js';
 import type { Language } from '../languages/language.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
+import { withMasks } from '../secrets/veil.js';
 import type { HandlerFunction, ProjectClass, Wiring, WiringCall } from './framework.js';
 import type { RouteTree } from './routes.js';
 
@@ -109,8 +110,8 @@ export function viewOf(
     raise: (flag) => void machine.flags.add(flag),
 
     // `process.env.PREFIX || '/api'` is taken for its default.
-    text: (value) => textOf(value) ?? (possibleTexts(value).length === 1 ? possibleTexts(value)[0] : undefined),
-    texts: (value) => (items(value) ?? (value ? [value] : [])).flatMap(possibleTexts),
+    text: (value) => (writtenTexts(value).length === 1 ? writtenTexts(value)[0] : undefined),
+    texts: (value) => (items(value) ?? (value ? [value] : [])).flatMap(writtenTexts),
     items,
     entries: (value) =>
       (value ? usable(value).shapes : []).flatMap((shape) => {
@@ -179,4 +180,12 @@ export function viewOf(
       return result;
     },
   };
+}
+
+/** The constant texts that a value may be, and those with a secret in them, such as a webhook's path. */
+function writtenTexts(value: Value | undefined): string[] {
+  const veiled = (value?.marks.length === 0 ? value.shapes : []).flatMap((shape) =>
+    shape.kind === 'text' && withMasks(shape.skeleton) !== shape.skeleton ? [shape.skeleton] : [],
+  );
+  return [...possibleTexts(value), ...veiled];
 }

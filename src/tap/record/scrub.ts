@@ -1,6 +1,13 @@
 import { truncate } from '../../core/escape.js';
 import { sha256 } from '../../core/hash.js';
-import { findCredentials, isSecretSetting, MIN_KEY_LENGTH, maskSpans, redactUrl } from '../../core/redact.js';
+import {
+  isSecretSetting,
+  MIN_KEY_LENGTH,
+  maskSpans,
+  POSSIBLE_SECRET,
+  redactUrl,
+  secretSpans,
+} from '../../core/redact.js';
 import { MAX_ERROR_CHARACTERS, MAX_LEARNED_KEYS } from '../limits.js';
 import type { Block, Traffic } from '../model.js';
 import type { Capture } from '../wire/traffic.js';
@@ -63,8 +70,8 @@ export class Scrubber {
   }
 
   private mask(text: string, kinds: Set<string>): string {
-    const found = findCredentials(text, this.keys);
-    for (const { kind } of found) kinds.add(kind);
+    const found = secretSpans(text, this.keys);
+    for (const { kind } of found) if (kind !== POSSIBLE_SECRET) kinds.add(kind);
     return maskSpans(text, found);
   }
 }

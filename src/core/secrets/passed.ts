@@ -1,10 +1,14 @@
 // Literals that are passed, by position, where a function takes a key or a password.
-import { isRealValue, type SecretKind } from './judging.js';
 import { MAX_ARGUMENT_CHARACTERS, MAX_ARGUMENT_DEPTH } from './limits.js';
-import type { Secret } from './secret.js';
+import type { Span } from './span.js';
+
+export interface PassedValue extends Span {
+  callee: string;
+  kind: 'signing' | 'password';
+}
 
 /** The end of a callee's text, the positions that may hold the secret, and its kind. */
-const TAKERS: [string, number[], SecretKind][] = [
+const TAKERS: [string, number[], PassedValue['kind']][] = [
   [
     String.raw`(?:jwt|JWT|jsonwebtoken)(?:\.|::)(?:encode|decode|sign|verify)|createHmac|createCipheriv|createDecipheriv`,
     [1],
@@ -28,7 +32,7 @@ const TAKERS: [string, number[], SecretKind][] = [
     'password',
   ],
   [
-    String.raw`HTTPBasicAuth|SetBasicAuth|NetworkCredential|PasswordAuthentication|\.login|simple_bind_s|(?:register|add)_?[uU]ser`,
+    String.raw`HTTPDigestAuth|[bB]asic_?[aA]uth|UsernamePasswordCredentials|BasicAWSCredentials|Credentials\.basic|NetworkCredential|PasswordAuthentication|\.login|simple_bind_s|(?:register|add)_?[uU]ser`,
     [1],
     'password',
   ],
@@ -42,8 +46,8 @@ const CALL = new RegExp(`(?:${TAKERS.map(([callee]) => `(${callee})`).join('|')}
 const LITERAL =
   /^\s*(?:key\s?=\s?)?(?:\[\]byte\(|Buffer\.from\(|new Key\(|Encoding\.\w+\.GetBytes\(|b)?(["'])((?:(?!\1)[^\\\n]|\\.)+)\1(?:\s*$|[).,])/d;
 
-export function passedSecrets(text: string): Secret[] {
-  const secrets: Secret[] = [];
+export function passedValues(text: string): PassedValue[] {
+  const values: PassedValue[] = [];
   for (const call of text.matchAll(CALL)) {
     const taker = TAKERS[call.findIndex((group, index) => index > 0 && group !== undefined) - 1];
     if (!taker) continue;
@@ -52,12 +56,11 @@ export function passedSecrets(text: string): Secret[] {
     for (const [from, to] of positions.flatMap((position) => spans.slice(position, position + 1))) {
       const span = LITERAL.exec(text.slice(from, to))?.indices?.[2];
       if (!span) continue;
-      const [start, end] = [from + span[0], from + span[1]];
-      const name = call[0].slice(0, -1).replace(/^\.|^new /, '');
-      if (isRealValue(kind, name, text.slice(start, end), true)) secrets.push({ start, end, kind, name, by: 'call' });
+      const callee = call[0].slice(0, -1).replace(/^\.|^new /, '');
+      values.push({ start: from + span[0], end: from + span[1], kind, callee });
     }
   }
-  return secrets;
+  return values;
 }
 
 function argumentSpans(text: string, open: number): [number, number][] {

@@ -1,0 +1,87 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { halvesOf, IN_FILES, IN_TEXT, planted, secrets } from '../../../test/support/secret-forms.js';
+import { MASK, POSSIBLE_SECRET, redactText, secretSpans } from '../redact.js';
+
+const FORMS = [...IN_TEXT, ...IN_FILES.map(([, form]) => form)];
+const asciiJson = (value: unknown): string =>
+  JSON.stringify(value).replace(/[^ -~]/g, (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+test.each(FORMS)('a secret is masked, also in JSON and in JSON inside JSON: %s', (form) => {
+  const property = fc.property(secrets, (secret) => {
+    const text = `before\n${planted(form, secret)}\nafter`;
+    const json = asciiJson({ output: text, next: 'kept' });
+    const [plain, once, twice] = [text, json, JSON.stringify({ json })].map((each) => redactText(each));
+    for (const half of halvesOf(secret)) expect([plain, once, twice].join('\n')).not.toContain(half);
+    expect(plain).toMatch(/^before\n.*\nafter$/s);
+    expect(JSON.parse(once).next).toBe('kept');
+    expect(JSON.parse(JSON.parse(twice).json).next).toBe('kept');
+    expect(redactText(plain)).toBe(plain);
+  });
+  fc.assert(property, { seed: 16, numRuns: 10 });
+});
+
+const NEEDS_RANDOM = /[?&](?:key|sig)=|\/\/§@|hooks\/§|const key|\{§\}|«/;
+test.each(['Summer2024', 'P@ssw0rd!', 'hunter22', 'x7#Kq$9!vB'])('%s, which a person chose, is masked', (secret) => {
+  const forms = FORMS.filter(
+    (form) => !NEEDS_RANDOM.test(form) && !(/\W/.test(secret) && /hooks|Bearer ' /.test(form)),
+  );
+  expect(forms.filter((form) => redactText(planted(form, secret)).includes(secret.slice(-5)))).toEqual([]);
+});
+
+test.each([
+  'mysql --password=§ shop',
+  'mysql -uroot -p§ shop',
+  'curl -u admin:§ https://a.test',
+  'PGPASSWORD=§ psql',
+  'GET /login?user=a&password=§&next=b',
+  'Server=db;Password=§;Timeout=5',
+  '# password: §',
+  '数据库密码: §',
+  `auth=('admin', '§')`,
+  `{"password": "§"}`,
+  'amqp://app:§@queue',
+])('where only a password can stand, a plain word is masked, and nothing else: %s', (form) => {
+  expect(redactText(planted(form, 'swordfish'))).toBe(planted(form, MASK));
+});
+
+test.each([
+  ['card 4111 1111 1111 1111 expires', `card ${MASK} expires`],
+  ['5500-0000-0000-0004, 378282246310005', `${MASK}, ${MASK}`],
+  ['secret = "correct horse battery staple"', `secret = "${MASK}"`],
+  ['db://app:p@ss/w0rd@host/x', `db://app:${MASK}@host/x`],
+  ['f"postgres://app:Xy7{typed}@db"', `f"postgres://app:${MASK}{typed}@db"`],
+  ['password: ${PW:-Summer2024}', `password: \${PW:-${MASK}}`],
+  ['pwd = "Summer2024"; greet("Summer2024")', `pwd = "${MASK}"; greet("${MASK}")`],
+  [
+    `"-----BEGIN ${'PRIVATE'} KEY-----\\n" +\n"${'QUJD'.repeat(16)}\\n" +\n"-----END"`,
+    `"-----BEGIN ${'PRIVATE'} KEY-----${MASK}" +\n"${MASK}" +\n"-----END"`,
+  ],
+])('%s is shown as %s', (text, shown) => {
+  expect(redactText(text)).toBe(shown);
+});
+
+test.each([
+  'order 4111111111111112 at 1735689600000123, ratio 0.4111111111111111',
+  'mkdir -p build && ssh -p 2222 host && docker run -p8080:80 -u 1000:1000 app',
+  'mysql -u root -p shop',
+  'Use the --password option, and reset your password when asked.',
+  'The token is invalid. Authorization: see the manual',
+  'connect(user=user, password=password, token=args.token2)',
+  'password = hashlib.sha256(text).hexdigest()',
+  `password = request.form.get('password', '')`,
+  `if (typeof options.secret === 'function') return;`,
+  `query = "select 1 where password='" + password + "' and name='a'"`,
+  'interface Login {\n  password: string\n  token: Token;\n}',
+  '{"max_tokens": 4096, "key": "PROJ-123", "token_type": "Bearer", "id": "toolu_01A2b3C4d5E6f7"}',
+  'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASSWORD" https://a.test:8443/a@b',
+  'PASSWORD=${PASSWORD} TOKEN=$(cat file) SECRET={{ vault.secret }} API_KEY=<your key>',
+  'db:\n  password:\n  host: db01.internal',
+])('what holds no secret stays: %s', (text) => {
+  expect(redactText(text)).toBe(text);
+});
+
+test('a doubtful value is masked under a kind of its own', () => {
+  const kinds = secretSpans('DB_PASSWORD=Summer2024 cache_key=a1b2c3d4e5f6').map(({ kind }) => kind);
+  expect(kinds).toEqual(['named-credential', POSSIBLE_SECRET]);
+});

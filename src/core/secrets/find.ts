@@ -1,0 +1,48 @@
+// The one search for secrets, which every part of the product masks by.
+import { MAX_ESCAPE_LEVELS } from './limits.js';
+import { namedValues } from './named.js';
+import { passedValues } from './passed.js';
+import { placedValues } from './placed.js';
+import { findSecrets } from './shapes.js';
+import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './span.js';
+import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from './values.js';
+import { joinedView, unescapedView } from './views.js';
+
+const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
+
+/** All that may be a secret: in order, and with no two overlapping. */
+export function findAll(text: string, form: TextForm): SecretMatch[] {
+  const found = mergeSpans(inEveryView(text, form, 0));
+  return found.length === 0 ? found : mergeSpans([...found, ...repeats(text, found)]);
+}
+
+function inEveryView(text: string, form: TextForm, level: number): SecretMatch[] {
+  const joined = joinedView(text);
+  const unescaped = level < MAX_ESCAPE_LEVELS ? unescapedView(text) : undefined;
+  return [
+    ...inOneView(text, form),
+    ...(joined?.back(inOneView(joined.text, form)) ?? []),
+    ...(unescaped?.back(inEveryView(unescaped.text, form, level + 1)) ?? []),
+  ];
+}
+
+function inOneView(text: string, form: TextForm): SecretMatch[] {
+  const passed = passedValues(text).flatMap(({ start, end }) => {
+    const value = text.slice(start, end);
+    return standsForValue(value) || namesSecret(value) || isWording(value)
+      ? []
+      : [{ kind: POSSIBLE_SECRET, start, end }];
+  });
+  return writtenParts(text, [...findSecrets(text), ...namedValues(text, form), ...placedValues(text), ...passed]);
+}
+
+/** A secret that was recognised in one place is one wherever else the text has it. */
+function repeats(text: string, found: readonly SecretMatch[]): SecretMatch[] {
+  const values = new Set(found.map(({ start, end }) => text.slice(start, end)).filter(isMixed));
+  if (values.size === 0) return [];
+  const again: SecretMatch[] = [];
+  for (const { 0: word, index: start } of text.matchAll(WORD)) {
+    if (values.has(word)) again.push({ kind: POSSIBLE_SECRET, start, end: start + word.length });
+  }
+  return again;
+}

@@ -1,0 +1,240 @@
+// Values that follow a name such as `db_password`: in code, settings, command lines, headers, URLs and prose.
+import { MAX_LIST_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
+import { type Literal, literalAt, literalsInBrackets } from './literals.js';
+import { type Name, nextName } from './names.js';
+import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
+import { isMixed, isWording, looksRandom, namesSecret, standsForValue } from './values.js';
+
+/** How a value is tied to its name. What only stands `near` a name must look like a secret by itself. */
+type Tie = 'assigned' | 'near';
+
+const SPACE = String.raw`[ \t]{0,40}`;
+const TYPE = String.raw`(?:\s?:\s?&?(?:'static )?[A-Za-z][\w.<>[\]| ]{0,30}?(?= =)| string|\[\]| ?\{ get;[^{}\n]{0,20}\})`;
+/** Between a name and its value. The first that matches counts. */
+const JOINTS: [RegExp, Tie][] = [
+  [new RegExp(`${TYPE}${SPACE}=(?![=>])${SPACE}`, 'y'), 'assigned'],
+  // A header or variable as a record: `name: DB_PASSWORD`, then `value: …`.
+  [/["']?,?\s{1,40}["']?value["']?[ \t]?[:=][ \t]{0,4}|","value":/iy, 'assigned'],
+  [
+    new RegExp(
+      String.raw`(?:["'\x60]?\]?|\*\*)${SPACE}(?::=|=>|[=!]==?|\?=|:(?!:)|[=：＝])(?:\*\*(?= ))?${SPACE}`,
+      'y',
+    ),
+    'assigned',
+  ],
+  [/["']?[\])]?\s{0,20}(?:\|\|=?|\?\?|\?:|\bor\b|\.(?:unwrap_or|orElse)\()\s{0,20}/y, 'assigned'],
+  [/(?:\.[eE]quals)?\((?=["'])/y, 'near'],
+  [/["'],\s{0,20}(?:default\s?=\s?)?/y, 'near'],
+  [/ ?(?:[是为為は]|\|)[:：]? ?| (?:is|was|to|for [\w.@-]{1,40}(?: is|:)|\([^()\n]{1,30}\):):? |[ \t]{1,40}/y, 'near'],
+];
+const XML_ELEMENT = new RegExp(
+  String.raw`(?:["'][^<>\n]{0,40})?>\s{0,40}(?:<value>)?(?:<!\[CDATA\[)?(?<value>[^<>\s][^<>\n]{0,${MAX_VALUE_CHARACTERS}}?)(?:\]\]>)?\s{0,40}<\/`,
+  'dy',
+);
+const SQL_VALUES = /[\w\s,"`]{0,200}\)\s{1,20}VALUES\s{0,20}(?=\()/iy;
+/** What opens a list, or a call that makes a key of its argument. */
+const BRACKET = /(?:new |&|await )?(?:\[\]\w{1,10}|[\w.:]{1,60}(?:<[\w, ]{1,30}>)?(?:\[\] ?|!)?)?[([{]/y;
+const NEXT_LINE = /(?:\\|[|>][-+]?|<<[<~-]?["']?\w{1,20}["']?)?\r?\n[ \t]{0,80}/y;
+const LIST_ITEM =
+  /(?:\r?\n[ \t]{0,80})?- ["']?(?<value>[^\s"']{1,4096})["']?[ \t]{0,40}(?:#[^\n]{0,200})?(?=\r?\n|$)/dy;
+const WORD = new RegExp(
+  String.raw`(?:[$#]?\{\{[^{}\n]{0,200}\}\}|\$\([^()\n]{0,200}\)|<[%?][^<\n]{0,200}?[%?]>|(?![&;][A-Za-z][\w ]{0,30}=|<\/|<br)[^\s"'\x60\\，。；、）]|\\[^\snrtu"'\\]){1,${MAX_VALUE_CHARACTERS}}`,
+  'y',
+);
+const REST_OF_SETTING = /(?:[^\s"'\\]|[ \t]{1,4}(?=[^\s#])){1,400}(?=[ \t]{0,40}(?:#|\r?\n|$))/y;
+const REST_OF_PAIR = /[^;"'\\\n]{1,200}(?=;)/y;
+const LINE_END = /[ \t]{0,40}(?:\r?\n|$|#|\*\/|-->)/y;
+const EXPRESSION = /^[!&*@$(-]{0,2}[A-Za-z_][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)*(?<opens>!?[([<])?/;
+const COMMENT = /(?:^|\s)(?:#|\/\/|\/?\*|--\s|<!--|;\s)/;
+const TAKES_NAME_AND_VALUE =
+  /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
+const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
+const LONG_WORD = 400;
+
+interface Search {
+  text: string;
+  form: TextForm;
+  found: SecretMatch[];
+  /** Lists up to here were read, so that nested names do not read them again. */
+  listedUpTo: number;
+}
+
+export function namedValues(text: string, form: TextForm): SecretMatch[] {
+  const search: Search = { text, form, found: [], listedUpTo: 0 };
+  for (let name = nextName(text, 0); name; ) name = nextName(text, Math.max(name.end, readValue(search, name)));
+  return search.found;
+}
+
+/** Returns the offset up to which no other name needs to be looked for. */
+function readValue(search: Search, name: Name): number {
+  const { text } = search;
+  const element = matchAt(XML_ELEMENT, text, name.end)?.indices?.groups?.value;
+  if (element && /<[\w:.]*$|\b(?:name|key)=["'][\w.]*$/.test(leadOf(text, name.start))) {
+    return take(search, name, { start: element[0], end: element[1] }, 'assigned');
+  }
+  const columns = name.kind === 'key' ? undefined : matchAt(SQL_VALUES, text, name.end);
+  if (columns) readList(search, name, name.end + columns[0].length);
+  for (const [pattern, tie] of JOINTS) {
+    const joint = matchAt(pattern, text, name.end)?.[0];
+    if (joint !== undefined) return readAfter(search, name, joint, tieOf(text, name, joint, tie));
+  }
+  return 0;
+}
+
+function tieOf(text: string, name: Name, joint: string, tie: Tie): Tie {
+  const lead = leadOf(text, name.start);
+  if (tie === 'assigned') {
+    const isChoice = /^["']\s*:/.test(joint) && /(?:\?|\bcase)\s*["'][\w.]*$/.test(lead);
+    return isChoice || /\btypeof [\w.]*$/.test(lead) ? 'near' : tie;
+  }
+  if (joint.endsWith('(')) return /^\.|^(?:set|with)/i.test(joint.length > 1 ? joint : name.written) ? 'assigned' : tie;
+  if (/^["'],/.test(joint)) return name.written.startsWith('--') || TAKES_NAME_AND_VALUE.test(lead) ? 'assigned' : tie;
+  const isKeyword = name.written === 'PASSWORD' || name.written.startsWith('--') || /^\s*(?:ENV|set \S+) $/.test(lead);
+  return isKeyword && joint.trim() === '' ? 'assigned' : tie;
+}
+
+function readAfter(search: Search, name: Name, joint: string, tie: Tie): number {
+  const { text } = search;
+  const offset = name.end + joint.length;
+  const nextLine = tie === 'assigned' ? matchAt(NEXT_LINE, text, offset)?.[0] : undefined;
+  const start = offset + (nextLine?.length ?? 0);
+  const literal = literalAt(text, start);
+  if (literal) return isBetweenStrings(text, name, literal) ? 0 : take(search, name, literal, tie);
+  if (nextLine && text.startsWith('- ', start)) return readItems(search, name, start);
+  const bracket = tie === 'assigned' ? matchAt(BRACKET, text, start)?.[0] : undefined;
+  if (bracket) readList(search, name, start + bracket.length - 1);
+  const word = wordAt(search, name, start);
+  // On the next line, a word with a colon is the name of another setting.
+  if (!word || (nextLine && /^[\w.-]+(?::$|=[^=])/.test(text.slice(word.start, word.end + 1).trimEnd()))) return 0;
+  // Each name inside a very long word would read the rest of it again.
+  const passedOver = word.end - word.start > LONG_WORD ? word.end - LONG_WORD / 2 : 0;
+  if (!nextLine && tie === 'assigned' && isPlainlyValue(search, name, joint, word))
+    return take(search, name, word, tie) || passedOver;
+  const end = isExpression(search, name, word) ? 0 : take(search, name, word, 'near');
+  return end || passedOver;
+}
+
+/** In `"password='" + value + "'"`, a quote after the name ends a string, or is text. */
+function isBetweenStrings(text: string, name: Name, { start, end }: Literal): boolean {
+  const value = text.slice(start, end);
+  if (/^["'`]|"[:,]\s?["[{]|"[}\]]/.test(value)) return true;
+  if (!/^(?:\s|[+.,%;)\]}])/.test(value)) return false;
+  const quotes = (leadOf(text, name.start) + text.slice(name.start, start - 1)).split(text.charAt(start - 1)).length;
+  return quotes % 2 === 0 || /[\s+.,(]$/.test(value);
+}
+
+/** A value with no quotes. Where it ends depends on what it stands in. */
+function wordAt({ text, form }: Search, name: Name, offset: number): Span | undefined {
+  const before = text.charAt(name.start - 1);
+  const isDefault = text.startsWith('${', name.start - 2);
+  const start = isDefault && text[offset] === '-' ? offset + 1 : offset;
+  let word = matchAt(WORD, text, start)?.[0];
+  if (!word) return undefined;
+  if (before === '?' || before === '&') word = word.replace(/&.*/, '');
+  else if (before === ';' && !word.includes(';')) word = matchAt(REST_OF_PAIR, text, start)?.[0] ?? word;
+  else if (form === 'settings' && /^\s*[\w.]*$/.test(leadOf(text, name.start)) && !/^[!&*$<{[]/.test(word)) {
+    const rest = matchAt(REST_OF_SETTING, text, start)?.[0];
+    if (rest && name.kind === 'password' && !/[=:]\s|\s-|[;&|]/.test(rest)) word = rest;
+  }
+  if (isDefault) word = word.replace(/\}.*/, '');
+  let end = word.length;
+  const closesOwn = (at: number): boolean => word.includes('([{<'.charAt(')]}>'.indexOf(word.charAt(at))));
+  while (
+    end > 0 &&
+    (',;.'.includes(word.charAt(end - 1)) || (')]}>'.includes(word.charAt(end - 1)) && !closesOwn(end - 1)))
+  )
+    end--;
+  return { start, end: start + end };
+}
+
+/** Whether even an ordinary word is a value here, as in `--password=word`, and not a variable or a sentence. */
+function isPlainlyValue({ text, form }: Search, name: Name, joint: string, word: Span): boolean {
+  const value = text.slice(word.start, word.end);
+  if (/^[\w.$]+[([](?:$|.*[)\]]$)|^[!&*|>-]/.test(value)) return false;
+  if (name.written.startsWith('-')) return joint === '=' || !AFTER_OPTION.test(value);
+  if (/^[A-Za-z_]+(?:\.[A-Za-z_]+)+$/.test(value) && form !== 'settings') return false;
+  const lead = leadOf(text, name.start);
+  const endsLine = matchAt(LINE_END, text, word.end) !== undefined;
+  if (joint === '=' && (/[?&;]$/.test(lead) || /\b(?:host|user|dbname)=\S+ $/.test(lead))) return true;
+  if (joint === '=' && /^[A-Z\d_]+$/.test(name.written) && form !== 'code') return true;
+  if (form === 'settings') return endsLine;
+  if (joint === '=' && lead.split(/["'`]/).length % 2 === 0) return true;
+  if (/^X-/i.test(name.written) && joint.startsWith(':')) return true;
+  if (!endsLine || name.kind !== 'password' || joint.includes('==')) return false;
+  return COMMENT.test(lead) || /[^ -~]/.test(name.written) || (form === 'text' && !/ =|:=/.test(joint));
+}
+
+/** Such as `args.password2`, `sha256(text)` and, in code, `base64Text`. */
+function isExpression({ text, form }: Search, name: Name, word: Span): boolean {
+  const value = text.slice(word.start, word.end);
+  const isCode = form === 'code' && !isInWording(leadOf(text, word.start), name);
+  const match = EXPRESSION.exec(value);
+  if (!match) return /^[([{}/!]/.test(value) && !looksRandom(value);
+  const [chain] = match;
+  const rest = value.slice(chain.length);
+  if (match.groups?.opens) return isCode || !looksRandom(value) || /[)\]]$/.test(value);
+  if (looksRandom(chain) || /\d\d/.test(chain) || !/^(?:$|[,;)\]}&|?=+!])/.test(rest)) return false;
+  return /\.|->|::|^[$@]/.test(chain) ? form !== 'settings' : isCode;
+}
+
+/** In a comment or a string, as far as its own line shows. */
+function isInWording(lead: string, name: Name): boolean {
+  return COMMENT.test(lead) || lead.split(/["'`]/).length % 2 === 0 || /[^ -~]/.test(name.written);
+}
+
+function readList(search: Search, name: Name, open: number): void {
+  const { text } = search;
+  // A function's body is no list, and neither is an index.
+  if (
+    open < search.listedUpTo ||
+    /function$|[\w$]\[$/.test(text.slice(Math.max(0, open - 8), open + (text[open] === '[' ? 1 : 0)))
+  )
+    return;
+  const { literals, end } = literalsInBrackets(text, open);
+  search.listedUpTo = end;
+  const isPair =
+    /(?:auth|cred\w*)$/i.test(name.written) &&
+    /^[([][^()[\]{},]*,\s*b?(["'])[^\n]*\1\s*[)\]]$/.test(text.slice(open, end));
+  for (const literal of literals) {
+    if (/^\s?(?::|=>)/.test(text.slice(literal.after, literal.after + 3))) continue;
+    if (isPair && literal === literals.at(-1)) take(search, { ...name, kind: 'password' }, literal, 'assigned');
+    else take(search, name, literal, 'near');
+  }
+}
+
+/** The items of a list in YAML. */
+function readItems(search: Search, name: Name, from: number): number {
+  if (from < search.listedUpTo) return 0;
+  let offset = from;
+  while (offset - from < MAX_LIST_CHARACTERS) {
+    const item = matchAt(LIST_ITEM, search.text, offset);
+    const [start, end] = item?.indices?.groups?.value ?? [];
+    if (!item || start === undefined || end === undefined) break;
+    take(search, name, { start, end }, 'near');
+    offset += item[0].length;
+  }
+  search.listedUpTo = offset;
+  return 0;
+}
+
+function take({ text, found }: Search, name: Name, { start, end }: Span, tie: Tie): number {
+  const value = text.slice(start, end);
+  if (standsForValue(value) || !isSecret(name, value, tie)) return 0;
+  const isSure = tie === 'assigned' || looksRandom(value);
+  const isCredential =
+    isSure && (name.kind === 'password' || name.kind === 'token') && /^(?=.*\d)[\w+/=@#!%^&*.~-]{8,}$/.test(value);
+  found.push({ kind: isCredential && isMixed(value) ? 'named-credential' : POSSIBLE_SECRET, start, end });
+  return end;
+}
+
+function isSecret({ kind, written }: Name, value: string, tie: Tie): boolean {
+  if (looksRandom(value)) return true;
+  if (kind === 'key' || namesSecret(value) || /^[a-z_]+=$/.test(value)) return false;
+  if (/^\d+$/.test(value))
+    return kind === 'password' ? value.length >= (/cv/i.test(written) ? 3 : 4) : kind === 'token' && value.length >= 8;
+  if (tie === 'near' && /^[a-z]+!$/.test(value)) return false;
+  if (tie === 'near' || kind === 'related')
+    return isMixed(value) && !/^(?:sha|md|utf|base|[hre]s|aes|oauth|u?int|x)-?\d+[\w-]{0,4}$/i.test(value);
+  if (isWording(value)) return false;
+  return kind === 'password' || !/^[a-z]{1,11}$|^[A-Z][a-z]+$|\s/.test(value);
+}

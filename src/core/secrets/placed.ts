@@ -1,0 +1,140 @@
+// Secrets that have no name, and are known by their place: in a command, a URL, a header or a key file.
+import { MAX_VALUE_CHARACTERS } from './limits.js';
+import { POSSIBLE_SECRET, type SecretMatch } from './span.js';
+import { isMixed, looksRandom, standsForValue } from './values.js';
+
+interface Place {
+  /** Its first group that matched is the secret. Every repeat is bounded, so a scan is linear. */
+  pattern: RegExp;
+  holds?(value: string): boolean;
+  kind?: string;
+}
+
+const place = (source: string, flags = ''): RegExp => new RegExp(source, `dg${flags}`);
+
+/** Between two words of a command, written as a line or as a list of arguments. */
+const GAP = String.raw`(?:[ \t]{1,8}(?:\\\n[ \t]{0,40})?|["'],\s{0,40}(?=["']))`;
+const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'\x60\\]{1,200}))`;
+const UP_TO_OPTION = String.raw`\b(?:[^\n|;]|\\\n){0,300}?[\s"']`;
+const option = (programs: string, letter: string, gap = `${GAP}?`): Place => ({
+  pattern: place(String.raw`\b(?:${programs})${UP_TO_OPTION}-${letter}${gap}${ARGUMENT}`),
+});
+const HEADER_JOINT = String.raw`["']?\]?[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}`;
+const TO_END_OF_HEADER = String.raw`(?:[^\n\r"'\x60\\]|(?<==)"[^\s"\\][^"\n\\]{0,400}"){1,${MAX_VALUE_CHARACTERS}}`;
+const isKeyLike = (value: string): boolean => isMixed(value) || looksRandom(value);
+
+const PLACES: Place[] = [
+  // For MySQL's programs, a word after `-p ` is the database.
+  option(String.raw`mysql\w{0,8}|mariadb[\w-]{0,8}|7za?|unrar|rar`, 'p', ''),
+  option(String.raw`sshpass|mongo\w{0,8}|(?:docker|podman|helm registry|az|oc|cf)["', ]{1,4}login|cqlsh`, 'p'),
+  option('redis-cli|valkey-cli', 'a'),
+  option('sqlcmd|bcp|isql|ipmitool|mosquitto_[ps]ub|zip|unzip', 'P'),
+  option(String.raw`ldap\w{3,8}`, 'w'),
+  option('openssl', '[kK]', GAP),
+  { pattern: place(String.raw`[\s"']-p([^\s"'\x60\\]{8,200})`), holds: looksRandom },
+  {
+    pattern: place(
+      String.raw`[\s"'](?:-[a-zA-Z]{0,4}[uU]|-a|--(?:proxy-)?user|--auth)(?:=|${GAP})?(?:"[^\s:"]{0,80}[:%]([^"\n]{1,200})"|'[^\s:']{0,80}[:%]([^'\n]{1,200})'|[\w.@$\\{}-]{0,80}[:%]([^\s"'\x60\\]{1,200}))`,
+    ),
+    // `docker run -u 1000:1000` and `date -u +%s` hold none.
+    holds: (value) => !/^\d{1,5}$|^\/\//.test(value),
+  },
+  { pattern: place(String.raw`\bhtpasswd -\w{0,4}b\w{0,4} (?:[^\s"']{1,200} ){1,2}${ARGUMENT}`) },
+  {
+    pattern: place(
+      String.raw`\b(?:echo|printf) (?:-n )?${ARGUMENT} ?\|[^\n|]{0,120}?(?:sudo -S|passwd|-stdin|--with-token|kinit)`,
+    ),
+  },
+  {
+    pattern: place(String.raw`\bidentified (?:with \w{1,40} )?by (?:password )?${ARGUMENT}`, 'i'),
+    holds: (value) => !/^[a-z]+\W?$/.test(value),
+  },
+  { pattern: place(String.raw`\bIDENTIFIED (?:WITH \w{1,40} )?BY ['"]([^'"\n]{1,200})['"]`) },
+
+  // A password may hold what a URL reserves. A port and a path with an `@` in it are none.
+  {
+    pattern: place(
+      String.raw`:\/\/[^\s:/"'\x60\\]{0,80}:(?!\d{1,5}[/?,]|[$#]?\{\w{1,40}\}\/)((?:(?!:\/\/)[^\s"'\x60\\]){1,200})(?<!\/)@(?=[\w[{$%/#])`,
+    ),
+  },
+  { pattern: place(String.raw`:\/\/([\w.~%-]{16,200})(?::[\w-]{0,20})?@`), holds: looksRandom },
+  { pattern: place(String.raw`[\w}]:([^\s"'\x60\\:]{1,200})@(?:(?:tcp|unix)\(|\/\w)`) },
+  {
+    pattern: place(
+      String.raw`\b(?:jdbc:oracle:\w{3,4}:|(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,40}\/([^\s'"\\]{1,200}(?=@)|[^\s'"\\]{1,200})`,
+    ),
+  },
+  {
+    kind: 'webhook-url',
+    pattern: place(
+      String.raw`(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/(?:v\d{1,2}\/)?webhooks|office(?:365)?\.com\/webhook(?:b2)?|\/bot\/v2\/hook|hooks\.zapier\.com\/hooks\/catch|maker\.ifttt\.com\/[\w/]{1,80}\/key)\/([\w@/-]{8,400})`,
+    ),
+    holds: isKeyLike,
+  },
+  { pattern: place(String.raw`(?:hooks?|hc-ping)\b[\w./-]{0,80}?\/([\w-]{20,200})`, 'i'), holds: looksRandom },
+  { kind: 'telegram-token', pattern: place(String.raw`\d{8}:(AA[\w-]{30,40})`) },
+  { pattern: place(String.raw`\b(?:SK|key-)([a-f0-9]{32})\b|\b([a-f0-9]{32})-us\d{1,2}\b`) },
+
+  {
+    kind: 'authorization-header',
+    pattern: place(
+      String.raw`authorization${HEADER_JOINT}(?:[bf$]?["'\x60])?[A-Za-z][\w-]{1,30} (?:(\w{1,30}=(?![=\s])${TO_END_OF_HEADER})|([^\s"'\x60\\]{4,${MAX_VALUE_CHARACTERS}}))`,
+      'i',
+    ),
+    holds: (value) => !/^[A-Za-z][a-z]{0,11}\W?$|^[\w.]+[([]/.test(value),
+  },
+  {
+    pattern: place(String.raw`\b(?:Basic|Bearer|Token) ([\w.~+/-]{8,2000}={0,2})`),
+    holds: (value) => isKeyLike(value) || /^[ -9;-~]+:[ -~]+$/.test(Buffer.from(value, 'base64').toString('latin1')),
+  },
+  {
+    pattern: place(
+      String.raw`(?:cookie(?:: ?|${HEADER_JOINT}\[?[bf$]?["'\x60]|${GAP}["']?)|curl${UP_TO_OPTION}-b${GAP}["']?)[\w.%-]{1,80}=(?![=>])(${TO_END_OF_HEADER})`,
+      'i',
+    ),
+  },
+  {
+    kind: 'card-number',
+    pattern: place(
+      String.raw`\b(?<![.-])([2-6]\d{3}(?:\d{9,15}|([ -])\d{4,6}\2\d{4,5}(?:\2\d{4})?(?:\2\d{3}(?![ -]?\d))??))\b(?![.-]\d)`,
+    ),
+    holds: isCardNumber,
+  },
+];
+
+const KEY_FILE = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(.{0,16000}?)(?=-----(?:END|BEGIN)|$)/dgs;
+const KEY_LINE =
+  /(?<!\\)[A-Za-z0-9+/]{16,}={0,2}|(?<=\\[rn])[A-Za-z0-9+/]{16,}={0,2}|(?<!\\)[A-Za-z0-9+/]{2,15}={1,2}/g;
+
+export function placedValues(text: string): SecretMatch[] {
+  const found: SecretMatch[] = [];
+  for (const { pattern, holds, kind = POSSIBLE_SECRET } of PLACES) {
+    for (const match of text.matchAll(pattern)) {
+      const [start, end] = match.indices?.find((span, group) => group > 0 && span !== undefined) ?? [0, 0];
+      const value = text.slice(start, end);
+      if (!standsForValue(value) && (holds?.(value) ?? true)) found.push({ kind, start, end });
+    }
+  }
+  // A key's lines may be quoted, numbered or commented out, and an encrypted one has headers.
+  for (const file of text.matchAll(KEY_FILE)) {
+    const offset = file.indices?.[1]?.[0] ?? 0;
+    for (const { 0: line, index } of (file[1] ?? '').matchAll(KEY_LINE)) {
+      const isKeyLine =
+        line.length >= 40 || looksRandom(line) || text.startsWith('-----END', file.index + file[0].length);
+      if (isKeyLine) found.push({ kind: 'private-key', start: offset + index, end: offset + index + line.length });
+    }
+  }
+  return found;
+}
+
+/** Visa, Mastercard, American Express, Diners Club, JCB, Discover and UnionPay, each with its lengths. */
+const CARD = /^(?:4\d{15}(?:\d{3})?|(?:5[1-5]|2[2-7]|35)\d{14}|3[47]\d{13}|3[068]\d{12}|6[0245]\d{14,17})$/;
+
+function isCardNumber(written: string): boolean {
+  const digits = written.replace(/\D/g, '');
+  const luhnSum = [...digits].reverse().reduce((sum, digit, index) => {
+    const weighted = Number(digit) * (index % 2 === 1 ? 2 : 1);
+    return sum + (weighted > 9 ? weighted - 9 : weighted);
+  }, 0);
+  return CARD.test(digits) && luhnSum % 10 === 0;
+}
