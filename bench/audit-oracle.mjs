@@ -57,7 +57,8 @@ for (const language of positionals.length > 0 ? positionals : LANGUAGES) {
       `found ${share(totals.found, totals.arrived)} that the canary reached; ` +
       `cleared ${share(totals.cleared, totals.harmless)} that it did not; ${totals.probes} probes`,
   );
-  if (rejected.length > 0) console.log(`The compiler's ${rejected.length} complaints begin:\n${rejected.slice(0, show).join('\n')}`);
+  if (rejected.length > 0)
+    console.log(`The compiler's ${rejected.length} complaints begin:\n${rejected.slice(0, show).join('\n')}`);
   const chosen = distinct(failures).slice(0, show);
   for (const failure of values['no-shrink'] ? chosen : distinct(await shrink(grammar, chosen, verdictsOf)))
     console.log(`\n${describe(grammar, failure)}`);

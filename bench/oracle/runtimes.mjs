@@ -66,7 +66,9 @@ function compileCsharp(folder) {
   const runtimeOptions = { framework, configProperties: { 'System.Globalization.Invariant': true } };
   writeFileSync(join(folder, 'Main.runtimeconfig.json'), JSON.stringify({ runtimeOptions }));
   const references = readdirSync(libraries)
-    .filter((name) => /^System\.(Private\.CoreLib|Runtime|Console|Linq|Memory|Collections.*|Text.*|Thr.*)\.dll$/.test(name))
+    .filter((name) =>
+      /^System\.(Private\.CoreLib|Runtime|Console|Linq|Memory|Collections.*|Text.*|Thr.*)\.dll$/.test(name),
+    )
     .map((name) => `-r:${join(libraries, name)}`);
   const compiler = join(root, 'sdk', newest('sdk'), 'Roslyn/bincore/csc.dll');
   return ['dotnet', compiler, '-nologo', '-warn:0', '-out:Main.dll', ...references, 'Main.cs'];

@@ -17,7 +17,7 @@ export const MAX_EVALUATION_DEPTH = 700;
 /** Turns of a loop that are run one by one while its condition is known. The rest is summarised. */
 export const MAX_UNROLLED_TURNS = 12;
 /** Further turns in which its state has to stop changing. */
-export const MAX_SETTLING_TURNS = 4;
+export const MAX_SETTLING_TURNS = 6;
 /** Times that a callback is run again because something that it reads has changed. */
 export const MAX_LATER_RUNS = 8;
 /** Levels of objects, inside an argument, that a call with no model is taken to change. */
@@ -43,3 +43,5 @@ export const MAX_LISTED_ITEMS = 256;
 export const MAX_ROUTE_PLACES = 16;
 /** Characters of a constant that are kept. */
 export const MAX_CONSTANT_LENGTH = 400;
+/** Fields and items in one copy of a value. A larger one is shared, and a write to it then erases nothing. */
+export const MAX_COPIED_CELLS = 64;

@@ -163,6 +163,17 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
       return changesVerdict(text, { within: 'reached' });
     },
   ),
+  limit(
+    'Fields in a copy of an object',
+    bounds.MAX_COPIED_CELLS,
+    'The copy and its original count as one',
+    2,
+    (size) => {
+      const fields = repeat(size, (n) => `f${n}: 'ls'`, ', ');
+      const text = handler(`const job = { ${fields} }; structuredClone(job).f0 = input; ${EXEC}(job.f0);`);
+      return changesVerdict(text, { within: 'cleared', past: 'reached' });
+    },
+  ),
   limit('Objects that one value may be', bounds.MAX_SHAPES, UNDECIDED, 2, (size) => {
     const choices = repeat(size - 1, (n) => `if (is(${n})) job = { command: 'ls' };`);
     return changesVerdict(handler(`let job = { command: 'ls' }; ${choices} ${EXEC}(job.command);`), {

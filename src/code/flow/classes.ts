@@ -25,6 +25,7 @@ import {
   shaped,
   unknownValue,
   type Value,
+  whereSet,
 } from './values.js';
 
 type Part = ProjectClass['parts'][number];
@@ -172,8 +173,13 @@ export function hasInstanceMember(machine: Machine, made: ProjectClass, name: st
 export function classMember(machine: Machine, made: ProjectClass, name: string, self: Value): Value | undefined {
   for (const { statics } of ancestryOf(machine, made).classes) {
     const cell = statics.cells?.get(name);
-    if (cell?.value) return readCell(machine, cell, name);
+    if (cell?.value)
+      return whereSet(readCell(machine, cell, name), () => declaredMember(machine, made, name, self) ?? NULL);
   }
+  return declaredMember(machine, made, name, self);
+}
+
+function declaredMember(machine: Machine, made: ProjectClass, name: string, self: Value): Value | undefined {
   const found = findField(machine, made, name);
   if (found && (found.field.static || self.shapes[0]?.kind === 'class')) {
     const busy = unknownValue(`the field ${name}`);

@@ -134,7 +134,7 @@ describe('a constant is in doubt when', () => {
     [
       'a field is written under a computed name',
       js(
-        `class Job { constructor() { this.command = 'ls'; } } const job = new Job(); job[req.query.b] = input;\nexec(job.command); // undecided`,
+        `class Job { constructor() { this.command = 'ls'; } } const job = new Job(); job[process.argv[2]] = input;\nexec(job.command); // undecided`,
       ),
     ],
     [

@@ -1,15 +1,17 @@
 // Lists, maps and fields. Each constant key has a cell of its own; what lies under unknown keys shares one.
 import { MAX_LISTED_ITEMS, MAX_OBJECT_DEPTH, MAX_SEARCHED_OBJECTS } from '../limits.js';
-import { type HeapObject, read } from './heap.js';
+import { type HeapObject, read, standsForMany, UNSET } from './heap.js';
 import type { Machine } from './machine.js';
 import { derived, joinMarks, type Mark, NO_MARKS, TRAIT } from './marks.js';
 import {
+  ABSENT,
   constantOf,
   constantValue,
   isPrimitive,
   join,
   joinAll,
   NOTHING,
+  objectsOf,
   opaque,
   type Shape,
   SOME_CONSTANT,
@@ -17,12 +19,15 @@ import {
   unknownMark,
   unknownValue,
   type Value,
+  whereSet,
 } from './values.js';
 
 /** Cells that no key of the analysed code can name. */
 export const REST = '\0rest';
 export const KEYS = '\0keys';
 export const SIZE = '\0size';
+/** Set on a map whose cells may not be in the order of its entries. */
+export const SHUFFLED = '\0shuffled';
 
 export function newList(machine: Machine, items: readonly Value[], rest?: Value): HeapObject {
   const list = machine.heap.object('list');
@@ -37,11 +42,15 @@ export function listValue(machine: Machine, items: readonly Value[], rest?: Valu
 /** Replaces a list's content. With `rest`, any number of such items follow. */
 export function setItems(machine: Machine, list: HeapObject, items: readonly Value[], rest?: Value): void {
   const { heap } = machine;
+  if (list.unordered && items.length > 0) {
+    setItems(machine, list, [], joinAll([...items, rest ?? NOTHING]));
+    return;
+  }
   for (const cell of list.cells?.values() ?? []) heap.write(cell, undefined);
   for (const [index, item] of items.slice(0, MAX_LISTED_ITEMS).entries()) heap.set(list, String(index), item);
   const others = items.length > MAX_LISTED_ITEMS ? join(joinAll(items.slice(MAX_LISTED_ITEMS)), rest ?? NOTHING) : rest;
   if (others) heap.set(list, REST, others);
-  heap.set(list, SIZE, others ? SOME_CONSTANT : constantValue(items.length));
+  heap.set(list, SIZE, others || list.unordered ? SOME_CONSTANT : constantValue(items.length));
 }
 
 export function sizeOf(list: HeapObject): number | undefined {
@@ -54,7 +63,7 @@ export function itemsOf(list: HeapObject): Value[] | undefined {
   const size = sizeOf(list);
   if (size === undefined) return undefined;
   const rest = read(list, REST) ?? NOTHING;
-  return Array.from({ length: size }, (_, index) => join(read(list, String(index)) ?? NOTHING, rest));
+  return Array.from({ length: size }, (_, index) => join(whereSet(read(list, String(index)) ?? UNSET), rest));
 }
 
 /** The items of a value that is certainly one list of known length. */
@@ -69,12 +78,67 @@ export function fieldsOf(object: Pick<HeapObject, 'cells'>): [string, Value][] {
   return fields;
 }
 
+/** The entries of a value that is certainly one map, all of whose keys are known. */
+export function entriesOf(machine: Machine, value: Value): [string, Value][] | undefined {
+  const [map] = value.shapes;
+  if (map?.kind !== 'object' || map.form !== 'map' || value.shapes.length > 1 || value.marks.length > 0)
+    return undefined;
+  if (map.open || read(map, REST) || read(map, KEYS) || isSharedStore(machine, map)) return undefined;
+  return fieldsOf(map);
+}
+
+/** Whether a container's entries are all there, and come in the order of its cells. Start-up takes them as written. */
+export function isOrdered(machine: Machine, value: Value): boolean {
+  return objectsOf(value).every((object) => {
+    if (object.form === 'list' || machine.wiring) return true;
+    if (!machine.frame.file.language.semantics.orderedMaps || read(object, SHUFFLED)) return false;
+    return fieldsOf(object).every(([name, field]) => !NOT_TEXT.test(name) && !field.shapes.includes(ABSENT));
+  });
+}
+
+/** Cells are named by text, so such a name may have been a number or another constant. */
+export const NOT_TEXT = /^(-?[\d.]+|true|false|null)$/;
+
+export function namedKey(name: string): Value {
+  return NOT_TEXT.test(name) ? join(constantValue(name), SOME_CONSTANT) : constantValue(name);
+}
+
+/** Whether a write to the value certainly goes to one object, so that it replaces what was there. */
+export function isOneObject({ shapes }: Value): boolean {
+  const [only] = shapes;
+  return shapes.length === 1 && !(only?.kind === 'object' && standsForMany(only));
+}
+
+/** Says that the container's entries may have moved or gone, and that `added` may be among them. */
+export function forgetOrder(machine: Machine, object: HeapObject, added: Value = NOTHING): void {
+  const { heap } = machine;
+  const content = joinAll([
+    ...fieldsOf(object).map(([, field]) => whereSet(field)),
+    read(object, REST) ?? NOTHING,
+    added,
+  ]);
+  if (object.form === 'instance') {
+    if (added !== NOTHING) addContent(machine, object, added);
+    return;
+  }
+  for (const [name, field] of fieldsOf(object)) {
+    // A map's entries keep their keys, unless they are numbered anew.
+    const stays = object.form !== 'list' && !NOT_TEXT.test(name);
+    heap.set(object, name, stays ? join(field, UNSET) : undefined);
+  }
+  const isNumbered = object.form === 'list' || fieldsOf(object).length === 0;
+  const rest = isNumbered || machine.frame.file.language.semantics.valueArrays ? content : added;
+  if (rest !== NOTHING) addContent(machine, object, rest);
+  if (object.form === 'list') heap.set(object, SIZE, SOME_CONSTANT);
+}
+
 export function addContent(machine: Machine, object: HeapObject, value: Value, cell = REST): void {
   machine.heap.set(object, cell, join(read(object, cell) ?? NOTHING, value));
 }
 
-export function push(machine: Machine, list: HeapObject, item: Value): void {
-  const size = list.form === 'list' ? sizeOf(list) : undefined;
+/** Unless it is `certain`, the item may have gone to another list instead. */
+export function push(machine: Machine, list: HeapObject, item: Value, certain = true): void {
+  const size = list.form === 'list' && certain && !standsForMany(list) ? sizeOf(list) : undefined;
   if (size !== undefined && size < MAX_LISTED_ITEMS) {
     machine.heap.set(list, String(size), item);
     machine.heap.set(list, SIZE, constantValue(size + 1));
@@ -129,7 +193,11 @@ export function elementOf(machine: Machine, value: Value): Value {
       if (isPrimitive(shape)) element = join(element, SOME_CONSTANT);
       continue;
     }
-    for (const [, field] of fieldsOf(shape)) element = join(element, field);
+    for (const [, field] of fieldsOf(shape))
+      element = join(
+        element,
+        whereSet(field, () => NOTHING),
+      );
     element = join(element, read(shape, REST) ?? NOTHING);
     // In a table of routes, a library's own list, such as a router's `urls`, stands for its items.
     if (machine.wiring && shape.form === 'library' && !shape.made) element = join(element, shaped(shape));
@@ -145,14 +213,18 @@ export function keyOf(value: Value): Value {
   const own = derived(value.marks, 'keys', TRAIT.part);
   let key = own.length > 0 ? opaque(own) : NOTHING;
   for (const shape of value.shapes) {
-    if (shape.kind !== 'object' || shape.form === 'list') key = join(key, SOME_CONSTANT);
+    if (shape.kind !== 'object') key = join(key, SOME_CONSTANT);
+    else if (shape.form === 'list') key = joinAll([key, SOME_CONSTANT, read(shape, KEYS) ?? NOTHING]);
+    else if (shape.form === 'library' && !shape.open)
+      key = join(key, opaque(derived(deepMarks(shaped(shape)), 'keys')));
     else if (shape.open) key = join(key, opaque([openMark(shape)]));
     else {
-      const names = fieldsOf(shape).map(([name]) => constantValue(name));
+      const names = fieldsOf(shape).map(([name]) => namedKey(name));
       key = joinAll([
         key,
         ...names,
-        read(shape, KEYS) ?? (read(shape, REST) || names.length === 0 ? SOME_CONSTANT : NOTHING),
+        read(shape, KEYS) ?? NOTHING,
+        read(shape, REST) || names.length === 0 ? SOME_CONSTANT : NOTHING,
       ]);
     }
   }

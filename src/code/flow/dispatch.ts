@@ -18,13 +18,14 @@ import {
   overriding,
   standInFor,
 } from './classes.js';
-import { elementOf, fieldsOf, knownItems, REST } from './containers.js';
+import { fieldsOf, REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type HeapObject, read } from './heap.js';
+import { spread } from './iterables.js';
 import { callInherited, callLibrary, callUnknown } from './library.js';
 import type { Machine } from './machine.js';
 import { isInput, type Mark, TRAIT, withTraits } from './marks.js';
-import { ownMember, prototypeOf, readIndex, readMember, usable, writeMember } from './members.js';
+import { ownMember, prototypeOf, readIndex, readMember, usable } from './members.js';
 import { globalValue, symbolValue } from './names.js';
 import { applyType, typeIn } from './types.js';
 import {
@@ -33,6 +34,7 @@ import {
   isPrimitive,
   isText,
   join,
+  joinAll,
   NOTHING,
   NULL,
   objectsOf,
@@ -45,6 +47,7 @@ import {
   type Value,
   withMarks,
 } from './values.js';
+import { writeMember } from './writes.js';
 
 export function evaluateArguments(
   machine: Machine,
@@ -64,9 +67,10 @@ export function evaluateArguments(
       );
       if (others !== NOTHING) rest = join(rest ?? NOTHING, others);
     } else {
-      const items = argument.spread ? knownItems(usable(value)) : [value];
-      if (items && !rest) args.push(...items);
-      else rest = join(rest ?? NOTHING, argument.spread ? elementOf(machine, value) : value);
+      const { items, rest: others } = argument.spread ? spread(machine, value) : { items: [value], rest: undefined };
+      if (rest) rest = joinAll([rest, ...items]);
+      else args.push(...items);
+      if (others) rest = join(rest ?? NOTHING, others);
     }
   }
   return { args, named: named ?? NO_NAMED, rest };

@@ -1,19 +1,19 @@
-import { watchWrite } from '../checks/watch/watch.js';
-import { sourceName } from '../ir/builder.js';
-import type { AssignExpr, Expr, FunctionIR } from '../ir/ir.js';
-import { lastName } from '../ir/walk.js';
+import type { Expr, FunctionIR } from '../ir/ir.js';
+import { addressOf, dereferenced, followed } from './addresses.js';
+import { evaluateAssignment, isLiteral } from './assignments.js';
 import { runOperation } from './builtins/run.js';
 import { makeClass, newInstance } from './classes.js';
-import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, listValue, REST } from './containers.js';
+import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, newList, REST, SIZE } from './containers.js';
+import { stored } from './copies.js';
 import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
 import { branchOn, guardedMarks } from './guards.js';
-import { type HeapObject, read } from './heap.js';
-import { sourceValue } from './library-symbols.js';
+import { type HeapObject, read, UNSET } from './heap.js';
+import { asText, callHook } from './hooks.js';
 import { runDueListeners } from './listeners.js';
 import type { Machine } from './machine.js';
 import { joinMarks } from './marks.js';
-import { readIndex, readMember, usable, writeIndex, writeMember } from './members.js';
-import { cellOfName, importValue, readName, symbolValue, writeName } from './names.js';
+import { GETTER, readIndex, readMember, usable } from './members.js';
+import { importValue, readName, symbolValue } from './names.js';
 import { evaluateBinary, negate } from './operators.js';
 import { execute } from './statements.js';
 import { concatenate } from './text.js';
@@ -21,17 +21,20 @@ import { applyType } from './types.js';
 import {
   type Closure,
   constantValue,
-  isPrimitive,
   join,
-  joinAll,
   NOTHING,
   NULL,
   opaque,
+  SOME_CONSTANT,
   shaped,
   unknownMark,
   unknownValue,
   type Value,
+  whereSet,
 } from './values.js';
+import { addUnderAnyKey, writeIndex, writeMember } from './writes.js';
+
+export { assign } from './assignments.js';
 
 export function evaluate(machine: Machine, expr: Expr): Value {
   if (expr.kind === 'constant') return constantValue(expr.value);
@@ -39,7 +42,8 @@ export function evaluate(machine: Machine, expr: Expr): Value {
   const value = evaluateKind(machine, expr);
   if (machine.root.listeners?.due.size) runDueListeners(machine, machine.root.listeners);
   machine.leave();
-  return value;
+  const isPlace = expr.kind === 'name' || expr.kind === 'member' || expr.kind === 'index';
+  return isPlace && machine.frame.file.language.semantics.references ? followed(value) : value;
 }
 
 function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }>): Value {
@@ -61,7 +65,9 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     }
     case 'index': {
       frame.at = expr.at;
-      return readIndex(machine, evaluate(machine, expr.object), evaluate(machine, expr.index));
+      const [holder, key] = [evaluate(machine, expr.object), evaluate(machine, expr.index)];
+      const { hooks } = frame.file.language.semantics;
+      return callHook(machine, holder, hooks?.getItem, [key], (rest) => readIndex(machine, rest, key));
     }
     case 'call':
       return evaluateCall(machine, expr);
@@ -72,7 +78,11 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
       return runOperation(machine, expr.operation, call) ?? opaque(deepMarksOfAll([receiver ?? NULL, ...args]));
     }
     case 'function': {
-      const { file, scope } = frame;
+      const { file } = frame;
+      const scope = expr.captures ? machine.heap.scope(file, frame.scope) : frame.scope;
+      for (const { name, value } of expr.captures ?? [])
+        machine.heap.set(scope, name, stored(machine, evaluate(machine, value)));
+      frame.scope.captured = true;
       scope.captured = true;
       const closure: Closure = {
         kind: 'function',
@@ -91,12 +101,19 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     }
     case 'list': {
       const { args, rest } = evaluateArguments(machine, expr.items);
-      return listValue(machine, args, rest);
+      const isFresh = expr.items.every(({ value }) => isLiteral(value));
+      const list = newList(
+        machine,
+        isFresh ? args : args.map((item) => stored(machine, item)),
+        rest && stored(machine, rest),
+      );
+      list.byValue = expr.byValue === true;
+      return shaped(list);
     }
     case 'map':
       return evaluateMap(machine, expr);
     case 'concat':
-      return concatenate(evaluateAll(machine, expr.parts));
+      return concatenate(expr.parts.map((part) => asText(machine, evaluate(machine, part))));
     case 'binary':
       return evaluateBinary(machine, expr);
     case 'not':
@@ -125,7 +142,7 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     case 'address':
       return addressOf(machine, expr.target);
     case 'dereference':
-      return usable(evaluate(machine, expr.value));
+      return dereferenced(machine, evaluate(machine, expr.value));
     case 'unknown':
       return opaque(
         joinMarks(deepMarksOfAll(evaluateAll(machine, expr.parts)), [unknownMark('code that is not modelled')]),
@@ -143,96 +160,45 @@ function evaluateMap(machine: Machine, expr: Extract<Expr, { kind: 'map' }>): Va
   if (type?.kind === 'class') object = newInstance(machine, type, false);
   else if (type?.kind === 'object' && type.symbol?.described) object = machine.heap.object('library', type.symbol);
   else object = machine.heap.object('map');
+  object.byValue = expr.byValue === true && object.form !== 'library';
   for (const entry of expr.entries) {
     const key = entry.key && evaluate(machine, entry.key);
     const value = evaluate(machine, entry.value);
-    if (key) writeIndex(machine, shaped(object), key, value);
+    if (key) writeIndex(machine, shaped(object), key, isLiteral(entry.value) ? value : stored(machine, value));
     else copyFields(machine, object, value);
   }
   return shaped(object);
 }
 
-/** Copies the fields of `source` over those of `target`. */
-export function copyFields(machine: Machine, target: HeapObject, source: Value): void {
+/** Copies the fields of `source` over those of `target`. With `whole`, a list's length too. */
+export function copyFields(machine: Machine, target: HeapObject, source: Value, whole = false): void {
   const value = usable(source);
-  const certain = value.shapes.length === 1;
+  const certain = value.shapes.length === 1 && followed(source).shapes.length === 1;
+  const set = (name: string, given: Value): void => {
+    const field = stored(machine, given);
+    const old = (): Value => read(target, name) ?? UNSET;
+    const next = certain ? whereSet(field, old) : join(old(), field);
+    if (target.form === 'list' && whole) machine.heap.set(target, name, next);
+    else writeMember(machine, shaped(target), name, next);
+  };
   for (const shape of value.shapes) {
     const holder = shape.kind === 'module' ? shape.scope : shape.kind === 'object' ? shape : undefined;
-    for (const [name, field] of holder ? fieldsOf(holder) : []) {
-      machine.heap.set(target, name, certain ? field : join(read(target, name) ?? NULL, field));
-    }
-    for (const special of [REST, KEYS]) {
-      const content = holder && read(holder, special);
-      if (content) addContent(machine, target, content, special);
-    }
-    if (shape.kind === 'object' && shape.open && value.marks.length === 0 && shape.path === undefined) {
-      addContent(machine, target, elementOf(machine, shaped(shape)));
-    }
+    for (const [name, field] of holder ? fieldsOf(holder) : []) set(name, field);
+    for (const name of holder?.cells?.keys() ?? [])
+      if (name.startsWith(GETTER))
+        set(name.slice(GETTER.length), readMember(machine, shaped(shape), name.slice(GETTER.length)));
+    const [rest, keys] = [REST, KEYS].map((special) => holder && read(holder, special));
+    if (rest) addUnderAnyKey(machine, target, rest, keys ?? SOME_CONSTANT);
+    if (keys) addContent(machine, target, keys, KEYS);
+    if (holder && whole && target.form === 'list')
+      machine.heap.set(target, SIZE, (certain && read(holder, SIZE)) || SOME_CONSTANT);
+    const isUnlisted =
+      shape.kind === 'object'
+        ? (shape.open || shape.form === 'library') && shape.path === undefined
+        : shape.kind === 'opaque';
+    if (isUnlisted && value.marks.length === 0)
+      addUnderAnyKey(machine, target, elementOf(machine, shaped(shape)), SOME_CONSTANT);
   }
   // The marks keep their key and traits: the copy is still the whole of what was sent.
-  if (value.marks.length > 0) addContent(machine, target, opaque(value.marks));
-}
-
-function evaluateAssignment(machine: Machine, expr: AssignExpr): Value {
-  const { frame } = machine;
-  let value = evaluate(machine, expr.value);
-  if (!machine.live) return NOTHING;
-  frame.at = expr.at;
-  const source =
-    expr.target.kind === 'name' ? machine.rules.variableSources.get(sourceName(expr.target.name)) : undefined;
-  if (source) value = sourceValue(machine, source, lastName(expr.target));
-  assign(machine, expr.target, value, expr.declare === true);
-  return value;
-}
-
-export function assign(machine: Machine, target: Expr, given: Value, declare = false): void {
-  const { frame } = machine;
-  const name = given.marks.length > 0 ? lastName(target) : '';
-  const value = name ? machine.noted(given, () => `assigned to ${name}`) : given;
-  switch (target.kind) {
-    case 'name':
-      writeName(machine, target.name, value, declare);
-      return;
-    case 'member': {
-      const holder = evaluate(machine, target.object);
-      frame.at = target.at;
-      watchWrite(machine, target, holder, value);
-      writeMember(machine, holder, target.name, value);
-      return;
-    }
-    case 'index': {
-      const [holder, key] = [evaluate(machine, target.object), evaluate(machine, target.index)];
-      frame.at = target.at;
-      watchWrite(machine, target, holder, value, key);
-      writeIndex(machine, holder, key, value);
-      // A variable of unknown type has no cells, so what is put into it has to become its own.
-      if (target.object.kind === 'name' && holder.shapes.every(isPrimitive)) {
-        writeName(machine, target.object.name, join(holder, opaque(deepMarksOfAll([value]))), false);
-      }
-      return;
-    }
-    case 'dereference':
-      storeThrough(machine, evaluate(machine, target.value), value);
-  }
-}
-
-function storeThrough(machine: Machine, pointer: Value, value: Value): void {
-  for (const shape of pointer.shapes) {
-    if (shape.kind === 'address') {
-      machine.heap.write(shape.cell, pointer.shapes.length === 1 ? value : joinAll([shape.cell.value ?? NULL, value]));
-    } else if (shape.kind === 'object') copyFields(machine, shape, value);
-  }
-}
-
-function addressOf(machine: Machine, target: Expr): Value {
-  const value = evaluate(machine, target);
-  if (target.kind === 'name') {
-    const cell = cellOfName(machine, target.name);
-    return cell ? shaped({ kind: 'address', cell }) : value;
-  }
-  if (target.kind !== 'member' || !value.shapes.every(isPrimitive)) return value;
-  const [holder] = usable(evaluate(machine, target.object)).shapes;
-  if (holder?.kind !== 'object') return value;
-  machine.heap.set(holder, target.name, value);
-  return shaped({ kind: 'address', cell: machine.heap.cell(holder, target.name) });
+  if (value.marks.length > 0) addUnderAnyKey(machine, target, opaque(value.marks), opaque(value.marks));
 }

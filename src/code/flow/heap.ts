@@ -3,7 +3,7 @@
 import type { LibrarySymbol } from '../rules/symbols.js';
 import type { Call } from './call.js';
 import type { LoadedFile } from './program.js';
-import { join, NOTHING, NULL, type ProjectClass, type Value } from './values.js';
+import { ABSENT, join, NOTHING, type ProjectClass, shaped, type Value } from './values.js';
 
 export interface Cell {
   /** Absent until it is assigned, and after it is removed. */
@@ -46,6 +46,10 @@ export interface HeapObject extends Owner {
   parent: HeapObject | undefined;
   /** It holds things that the analysis did not see put there. */
   open: boolean;
+  /** A struct, or an array that is a value: assigning it makes a copy. */
+  byValue: boolean;
+  /** A set or a heap: it keeps no order, and may drop an item that it has already. */
+  unordered: boolean;
   /** A name spelt out in the code, such as `java.sql`, which may yet turn out to be the project's. */
   path: string | undefined;
   /** For such a name, the longer names that begin with it. */
@@ -54,6 +58,7 @@ export interface HeapObject extends Owner {
 
 export interface Checkpoint {
   readonly length: number;
+  readonly lost: number;
   readonly time: number;
 }
 
@@ -72,6 +77,9 @@ export class Heap {
   private readonly cells: Cell[] = [];
   private readonly earlier: (Value | undefined)[] = [];
   private readonly additions: [Map<string, unknown>, string][] = [];
+  /** While `watch` runs: values that cells have had, and that the journal does not hold. */
+  private readonly lost: [Cell, Value | undefined][] = [];
+  private watchers = 0;
   private isolatedSince = 0;
   private objects = 0;
 
@@ -90,6 +98,8 @@ export class Heap {
       madeBy: undefined,
       parent: undefined,
       open: false,
+      byValue: false,
+      unordered: false,
       path: undefined,
       named: undefined,
     };
@@ -137,7 +147,7 @@ export class Heap {
       this.cells.push(cell);
       this.earlier.push(cell.value);
       this.changed(cell);
-    }
+    } else if (this.watchers > 0 && cell.value) this.lost.push([cell, cell.value]);
     cell.value = value;
   }
 
@@ -162,7 +172,7 @@ export class Heap {
   }
 
   checkpoint(): Checkpoint {
-    return { length: this.cells.length, time: ++this.time };
+    return { length: this.cells.length, lost: this.lost.length, time: ++this.time };
   }
 
   /** What was written since the checkpoint. */
@@ -175,19 +185,33 @@ export class Heap {
     return { values, time: ++this.time };
   }
 
-  /** Every value that each cell has had since the checkpoint: the state at an exception that could come at any time. */
-  captureEveryState(since: Checkpoint): Delta {
-    const delta = this.capture(since);
-    for (let index = since.length; index < this.cells.length; index++) {
-      const cell = this.cells[index] as Cell;
-      delta.values.set(cell, joinStates(delta.values.get(cell), this.earlier[index]));
+  /**
+   * Runs `work`, and gives every value that each cell had on the way, in any branch: the state at an exception that
+   * could come at any time. Nothing may have been written since the checkpoint.
+   */
+  watch(since: Checkpoint, work: () => void): Delta {
+    this.watchers++;
+    try {
+      work();
+      const delta = this.capture(since);
+      const add = (cell: Cell, value: Value | undefined): void => {
+        const { owner } = cell;
+        if (owner.kind === 'scope' && owner.birth >= since.time && !owner.captured) return;
+        delta.values.set(cell, joinStates(delta.values.get(cell) ?? cell.value, value));
+      };
+      for (let index = since.length; index < this.cells.length; index++)
+        add(this.cells[index] as Cell, this.earlier[index]);
+      for (const [cell, value] of this.lost.slice(since.lost)) add(cell, value);
+      return delta;
+    } finally {
+      if (--this.watchers === 0) this.lost.length = 0;
     }
-    return delta;
   }
 
   undo(to: Checkpoint): void {
     while (this.cells.length > to.length) {
       const cell = this.cells.pop() as Cell;
+      if (this.watchers > 0) this.lost.push([cell, cell.value]);
       cell.value = this.earlier.pop();
       this.changed(cell);
     }
@@ -214,6 +238,8 @@ export class Heap {
 
   /** Drops the journal's entries for what was born since the checkpoint: no older checkpoint needs them undone. */
   forgetNewborn(since: Checkpoint): void {
+    if (this.lost.length > since.lost)
+      for (const entry of this.lost.splice(since.lost)) if (entry[0].owner.birth < since.time) this.lost.push(entry);
     let kept = since.length;
     for (let index = since.length; index < this.cells.length; index++) {
       const cell = this.cells[index] as Cell;
@@ -261,12 +287,25 @@ export class Heap {
   }
 }
 
-/** A cell that is set on one path only may also be missing, which reads as null. */
+export const UNSET = shaped(ABSENT);
+
+/** A cell that is set on one path only may also be missing. */
 export function joinStates(left: Value | undefined, right: Value | undefined): Value | undefined {
   if (left === right || left === NOTHING) return right;
-  return join(left ?? NULL, right ?? NULL);
+  return join(left ?? UNSET, right ?? UNSET);
 }
 
 export function read(owner: Scope | HeapObject, name: string): Value | undefined {
   return owner.cells?.get(name)?.value;
+}
+
+const MANY = '\0many';
+
+/** Says that the object stands for several, or is shared where the program has copies. A write then erases nothing. */
+export function blend(heap: Heap, object: HeapObject): void {
+  if (!standsForMany(object)) heap.remember(object, MANY, true);
+}
+
+export function standsForMany(object: HeapObject): boolean {
+  return object.memo?.has(MANY) === true;
 }

@@ -1,16 +1,17 @@
 // A loop is run turn by turn while its condition is known, and then until its state stops changing.
 import type { EachStatement, Expr, LoopStatement } from '../ir/ir.js';
-import { MAX_SETTLING_TURNS, MAX_UNROLLED_TURNS } from '../limits.js';
-import { HISTORY } from './conditions.js';
-import { elementOf, fieldsOf, isSharedStore, KEYS, keyOf, knownItems, REST } from './containers.js';
+import { MAX_UNROLLED_TURNS } from '../limits.js';
+import { entriesOf, isOrdered, keyOf, knownItems, listValue, namedKey } from './containers.js';
 import { evaluate } from './expressions.js';
 import { assume } from './guards.js';
-import { type Cell, read } from './heap.js';
+import { itemOf, iterable } from './iterables.js';
 import type { Machine, Target } from './machine.js';
-import { isInput, TRAIT } from './marks.js';
 import { usable } from './members.js';
+import { settle } from './settling.js';
 import { execute } from './statements.js';
-import { constantValue, isPrimitive, join, NOTHING, objectsOf, unknownValue, type Value, widen } from './values.js';
+import { constantValue, join, NOTHING, objectsOf, type Value } from './values.js';
+
+export { settle };
 
 /** Steps after which a loop is no longer run turn by turn, so that nested loops do not multiply. */
 const MAX_UNROLLED_STEPS = 1500;
@@ -40,10 +41,11 @@ function unrolling(machine: Machine): (turn: number) => boolean {
   return (turn) => machine.live && turn < MAX_UNROLLED_TURNS * factor && machine.stepsLeft > floor;
 }
 
-export function runLoop(machine: Machine, { test, body, update, bodyFirst, label }: LoopStatement): void {
-  withJumps(machine, 'break', label, true, (exit) => {
+export function runLoop(machine: Machine, statement: LoopStatement): void {
+  const { test, body, update, bodyFirst, label, hidden } = statement;
+  withJumps(machine, 'break', label, !hidden, (exit) => {
     const turn = (): void => {
-      withJumps(machine, 'continue', label, true, () => execute(machine, body));
+      withJumps(machine, 'continue', label, !hidden, () => execute(machine, body));
       execute(machine, update);
     };
     if (bodyFirst) turn();
@@ -75,91 +77,73 @@ function leaveUnless(machine: Machine, test: Expr, exit: Target): void {
   else assume(machine, value, true);
 }
 
-/** Repeats a turn until it adds nothing. The state is then that after any number of turns, none included. */
-export function settle(machine: Machine, turn: () => void): void {
-  for (let count = 1; machine.live; count++) {
-    const { changed, spreading, written } = addTurn(machine, turn, count === 1);
-    if (!changed) return;
-    if (count < MAX_SETTLING_TURNS) continue;
-    if (!spreading) return;
-    // More turns could take it to any variable that the loop writes.
-    const doubt = unknownValue('a loop that did not settle', TRAIT.bounded);
-    for (const cell of written)
-      if (cell.value?.shapes.every(isPrimitive)) machine.heap.write(cell, join(cell.value, doubt));
-    addTurn(machine, turn, false);
-    return;
-  }
-}
-
-/** Joins the state after one more turn to the present one. `spreading` says that a constant has ceased to be one. */
-function addTurn(machine: Machine, turn: () => void, isFirst: boolean) {
-  const { heap } = machine;
-  const start = heap.checkpoint();
-  turn();
-  const values = machine.live ? heap.capture(start).values : new Map<Cell, undefined>();
-  heap.undo(start);
-  machine.live = true;
-  let [changed, spreading] = [false, false];
-  for (const [cell, value] of values) {
-    const before = cell.value;
-    if (!value) continue;
-    const isNew = !before || cell.owner.birth >= start.time;
-    const after = isNew ? value : widen(before, value);
-    changed ||= !isNew && after !== before && matters(cell, before, after, isFirst);
-    spreading ||= !isNew && before.marks.length === 0 && after.marks.length > 0;
-    heap.write(cell, after);
-  }
-  return { changed, spreading, written: values.keys() };
-}
-
-/** Each turn makes new objects and fills containers. That is no reason for another, unless input went in. */
-function matters({ name }: Cell, before: Value, after: Value, isFirstTurn: boolean): boolean {
-  if (name === REST || name === KEYS || name.startsWith(HISTORY))
-    return after.marks.some((mark) => isInput(mark) && !before.marks.includes(mark));
-  const addsPrimitive = after.shapes.some((shape) => isPrimitive(shape) && !before.shapes.includes(shape));
-  return after.marks !== before.marks || addsPrimitive || (isFirstTurn && before.shapes.every(isPrimitive));
-}
-
 export function runEach(machine: Machine, statement: EachStatement): void {
-  const { value: valueName, key: keyName, body, label } = statement;
-  const over = usable(evaluate(machine, statement.over));
+  const { value: valueName, key: keyName, body, label, keysOfMaps, keysOfContainers } = statement;
+  const given = usable(evaluate(machine, statement.over));
+  const over = valueName ? iterable(machine, given) : given;
+  const objects = objectsOf(given);
+  const isContainer = objects.length > 0 && objects.every(({ form, unordered }) => form !== 'library' && !unordered);
+  const takesPairs = !keyName && machine.frame.file.language.semantics.mapItems === 'pairs';
+  const taken = (item: Value, key: Value): Value => {
+    if (keysOfContainers) return isContainer ? key : join(item, key);
+    if (!takesPairs || !objectsOf(over).some(({ form }) => form === 'map')) return item;
+    return join(listValue(machine, [key, item]), over.shapes.length > 1 ? item : NOTHING);
+  };
   withJumps(machine, 'break', label, true, () => {
-    forEachEntry(machine, over, statement.keysOfMaps === true, (item, key) => {
+    forEachEntry(machine, over, keysOfMaps === true, (item, key) => {
       const { scope } = machine.frame;
-      if (valueName) machine.heap.set(scope, valueName, item);
+      if (valueName) machine.heap.set(scope, valueName, taken(item, key));
       if (keyName) machine.heap.set(scope, keyName, key);
       withJumps(machine, 'continue', label, true, () => execute(machine, body));
     });
   });
 }
 
-/** Runs a turn for each entry that is known, or for any number of entries that stand for them all. */
+type Entry = [item: Value, key: Value];
+
+/**
+ * Runs a turn for each entry that is known, or for any number of entries that stand for them all. A turn may change the
+ * container, and languages differ on whether the loop sees that, so it gets both the old entries and the new.
+ */
 export function forEachEntry(
   machine: Machine,
   over: Value,
   keysOfMaps: boolean,
   turn: (item: Value, key: Value) => void,
 ): void {
-  const entries = knownEntries(machine, over, keysOfMaps);
+  const first = knownEntries(machine, over, keysOfMaps);
+  const [firstItem, firstKey] = [itemOf(machine, over, keysOfMaps), keyOf(over)];
   const mayUnroll = unrolling(machine);
-  let done = 0;
-  for (const [item, key] of entries && mayUnroll(entries.length - 1) ? entries : []) {
-    if (!mayUnroll(done)) break;
-    turn(item, key);
-    done++;
+  if (first && mayUnroll(first.length - 1)) {
+    if (first.length > 1 && !isOrdered(machine, over)) {
+      const turnOf = ([item, key]: Entry): Value => {
+        turn(item, key);
+        return NOTHING;
+      };
+      settle(machine, () => machine.branch(first, turnOf));
+      if (!machine.live || areSame(first, knownEntries(machine, over, keysOfMaps))) return;
+    } else {
+      for (let done = 0; mayUnroll(done - 1); done++) {
+        const now = done === 0 ? first : knownEntries(machine, over, keysOfMaps);
+        if (now?.length !== first.length) break;
+        const [before, after] = [first[done], now[done]];
+        if (!before || !after) return;
+        turn(join(before[0], after[0]), join(before[1], after[1]));
+      }
+    }
   }
-  if (done === entries?.length) return;
-  const key = keyOf(over);
-  const isMap = objectsOf(over).some(({ form }) => form === 'map');
-  const onlyMaps = over.shapes.every((shape) => shape.kind === 'object' && shape.form === 'map');
-  const item = keysOfMaps && onlyMaps ? key : join(elementOf(machine, over), keysOfMaps && isMap ? key : NOTHING);
-  if (item !== NOTHING || isMap) settle(machine, () => turn(item, key));
+  if (firstItem === NOTHING) return;
+  settle(machine, () => turn(join(firstItem, itemOf(machine, over, keysOfMaps)), join(firstKey, keyOf(over))));
 }
 
-function knownEntries(machine: Machine, over: Value, keysOfMaps: boolean): [Value, Value][] | undefined {
-  const [object] = objectsOf(over);
-  if (!object || over.shapes.length > 1 || over.marks.length > 0 || isSharedStore(machine, object)) return undefined;
-  if (object.form === 'list') return knownItems(over)?.map((item, index) => [item, constantValue(index)]);
-  if (object.form !== 'map' || read(object, REST) || read(object, KEYS)) return undefined;
-  return fieldsOf(object).map(([name, item]) => [keysOfMaps ? constantValue(name) : item, constantValue(name)]);
+function areSame(left: Entry[], right: Entry[] | undefined): boolean {
+  return right?.length === left.length && left.every(([item], index) => join(item, right[index]?.[0] ?? item) === item);
+}
+
+function knownEntries(machine: Machine, over: Value, keysOfMaps: boolean): Entry[] | undefined {
+  const entries = entriesOf(machine, over);
+  if (entries) return entries.map(([name, item]) => [keysOfMaps ? namedKey(name) : item, namedKey(name)]);
+  const items = knownItems(over);
+  const isStore = items?.length === 0 && objectsOf(over).some((list) => machine.heap.isShared(list));
+  return isStore ? undefined : items?.map((item, index) => [item, constantValue(index)]);
 }

@@ -23,6 +23,12 @@ export interface Target {
   value: Value;
 }
 
+/** An open `finally`. A path that leaves through it waits there, with the others that go to the same place. */
+export interface Finalizer {
+  checkpoint: Checkpoint;
+  waiting: Map<Target, Target>;
+}
+
 export interface Frame {
   file: LoadedFile;
   index: number;
@@ -36,7 +42,7 @@ export interface Frame {
   idle: number;
   exit: Target;
   /** Where `break` and `continue` go, innermost last. */
-  jumps: { kind: 'break' | 'continue' | 'finally'; label: string | undefined; bare: boolean; target: Target }[];
+  jumps: { kind: 'break' | 'continue'; label: string | undefined; bare: boolean; target: Target }[];
   /** Branches and loops that are open in this function. */
   nesting: number;
   /** The function ended with its only `return`, so nothing needs merging. */
@@ -95,6 +101,7 @@ export class Machine {
   /** What guards have vouched for on this path, as the facts of a value that is true. */
   readonly assured: Cell;
   readonly catchers: Target[] = [];
+  readonly finalizers: Finalizer[] = [];
   readonly flags = new Set<string>();
   /** Functions that are analysed as entry points, and so need not be as the callbacks of a router. */
   readonly handlers = new Set<FunctionIR>();
@@ -206,6 +213,7 @@ export class Machine {
   bounded(steps: number, work: () => void): Stop | undefined {
     const { stepsLeft, stepsAllowed, evaluationDepth } = this;
     const catchers = this.catchers.splice(0);
+    const finalizers = this.finalizers.splice(0);
     this.stepsLeft = steps;
     this.stepsAllowed = steps;
     this.live = true;
@@ -222,6 +230,7 @@ export class Machine {
       this.stepsTaken += steps - this.stepsLeft;
       Object.assign(this, { stepsLeft, stepsAllowed, evaluationDepth, live: true });
       this.catchers.splice(0, this.catchers.length, ...catchers);
+      this.finalizers.splice(0, this.finalizers.length, ...finalizers);
       this.summaries.forgetYoungerThan(0);
     }
   }
@@ -267,10 +276,12 @@ export class Machine {
   }
 
   jump(target: Target, value: Value = NOTHING): void {
-    for (const open of this.frame.jumps) {
-      if (open.kind === 'finally' && open.target.checkpoint.time > target.checkpoint.time) this.fork(open.target);
-    }
-    this.fork(target, value);
+    const finalizer = this.finalizers.at(-1);
+    if (finalizer && finalizer.checkpoint.time > target.checkpoint.time) {
+      const stop = finalizer.waiting.get(target) ?? { checkpoint: finalizer.checkpoint, deltas: [], value: NOTHING };
+      finalizer.waiting.set(target, stop);
+      this.fork(stop, value);
+    } else this.fork(target, value);
     this.live = false;
   }
 

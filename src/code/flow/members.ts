@@ -1,27 +1,18 @@
-// Reading and writing `object.name` and `object[key]`.
+// Reading `object.name` and `object[key]`.
 import type { ValueKind } from '../rules/rule-set.js';
+import { followed } from './addresses.js';
 import { runOperation } from './builtins/run.js';
+import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { ancestryOf, classMember, findField, findMethods, firstValue } from './classes.js';
-import {
-  addContent,
-  deepMarks,
-  doubtContent,
-  elementOf,
-  isSharedStore,
-  KEYS,
-  push,
-  REST,
-  SIZE,
-  sizeOf,
-} from './containers.js';
+import { deepMarks, elementOf, NOT_TEXT, REST, sizeOf } from './containers.js';
+import { callMethod, callValue } from './dispatch.js';
 import { type HeapObject, read } from './heap.js';
-import { assignToLibrary } from './library.js';
+import { callHook, hasHook } from './hooks.js';
 import { libraryMember, readSymbol } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, TRAIT } from './marks.js';
 import { fileName, importValue, readCell, unlessReassigned } from './names.js';
-import { applyType } from './types.js';
 import {
   addMarks,
   type Closure,
@@ -44,13 +35,17 @@ import {
   textOf,
   unknownValue,
   type Value,
+  whereSet,
 } from './values.js';
+
+/** Where an object literal keeps an accessor. The rest of the cell's name is that of the member. */
+export const GETTER = '\0get ';
+export const SETTER = '\0set ';
 
 /** The value with addresses followed, and without null unless it can be nothing else: using null would throw. */
 export function usable(value: Value): Value {
   if (value.shapes.length === 1 && value.shapes[0]?.kind !== 'address') return value;
-  const pointed = value.shapes.flatMap((shape) => (shape.kind === 'address' ? [shape.cell.value ?? NULL] : []));
-  const whole = joinAll([{ ...value, shapes: value.shapes.filter((shape) => shape.kind !== 'address') }, ...pointed]);
+  const whole = followed(value);
   const shapes = whole.shapes.filter((shape) => !isNull(shape));
   return shapes.length > 0 ? { shapes, marks: whole.marks } : whole;
 }
@@ -78,9 +73,17 @@ export function readMember(machine: Machine, holder: Value, name: string): Value
   let result = NOTHING;
   for (const shape of value.shapes) {
     const self = value.shapes.length === 1 ? value : shaped(shape, value.marks);
-    result = join(result, ownMember(machine, shape, name, self) ?? missingMember(machine, shape, name, self));
+    result = join(result, ownMember(machine, shape, name, self) ?? unsetMember(machine, shape, name, self));
   }
   return result;
+}
+
+function unsetMember(machine: Machine, shape: Shape, name: string, self: Value): Value {
+  const hook = machine.frame.file.language.semantics.hooks?.getMissing;
+  const missing = missingMember(machine, shape, name, self);
+  if (!hasHook(machine, shape, hook) || machine.frame.ir.name === hook) return missing;
+  const supplied = machine.maybe(() => callHook(machine, self, hook, [constantValue(name)], () => NOTHING));
+  return missing === NULL && supplied !== NOTHING ? supplied : join(missing, supplied);
 }
 
 /** A member that the project's own code gave to the shape. */
@@ -94,7 +97,7 @@ export function ownMember(machine: Machine, shape: Shape, name: string, self: Va
       return name === 'prototype' ? prototypeOf(machine, shape) : read(propertiesOf(machine, shape), name);
     case 'module': {
       const cell = shape.scope.cells?.get(name);
-      if (cell?.value) return readCell(machine, cell, name);
+      if (cell?.value) return whereSet(readCell(machine, cell, name));
       const inner = `${shape.specifier}${shape.specifier.endsWith('.') ? '' : '.'}${name}`;
       const submodule = (): Value | undefined => {
         const target = machine.program.resolveImport(inner, shape.from);
@@ -110,22 +113,37 @@ export function ownMember(machine: Machine, shape: Shape, name: string, self: Va
 function objectMember(machine: Machine, object: HeapObject, name: string, self: Value): Value | undefined {
   const cell = object.cells?.get(name);
   if (cell?.value) {
-    const value = readCell(machine, cell, name);
+    const unset = (): Value =>
+      underlyingMember(machine, object, name, self, false) ?? unsetMember(machine, object, name, self);
+    const value = whereSet(readCell(machine, cell, name), unset);
     // What a stand-in's constructor set may since have been overwritten by whoever bound the request to it.
     const bound = object.open && object.class && self.marks.some((mark) => mark.origin === 'request');
     if (bound && value.marks.every((mark) => mark.origin === 'unknown') && value.marks.length > 0)
       return addMarks(value, partOf(self, name));
     return object.form === 'instance' || object.form === 'library' ? value : join(value, underAnyKey(object, name));
   }
+  return underlyingMember(machine, object, name, self, true);
+}
+
+/** A member that has no cell of its own. With `keeps`, a field's zero value gets one. */
+function underlyingMember(
+  machine: Machine,
+  object: HeapObject,
+  name: string,
+  self: Value,
+  keeps: boolean,
+): Value | undefined {
+  const getter = object.form === 'map' ? read(object, GETTER + name) : undefined;
+  if (getter) return callValue(machine, getter, machine.call(name, [], self));
   const embedded = embeddedWith(machine, object, name);
   if (embedded) return readMember(machine, addMarks(embedded, self.marks), name);
-  if (object.class) return instanceMember(machine, object, object.class, name, self);
+  if (object.class) return instanceMember(machine, object, object.class, name, self, keeps);
   const [prototype] = object.prototype?.shapes ?? [];
   return prototype && prototype !== object ? ownMember(machine, prototype, name, self) : undefined;
 }
 
 /** The embedded object that a promoted member belongs to. One of unknown content is left to the class's ancestry. */
-function embeddedWith(machine: Machine, object: HeapObject, name: string): Value | undefined {
+export function embeddedWith(machine: Machine, object: HeapObject, name: string): Value | undefined {
   const parts = object.class?.parts ?? [];
   const fields = parts.flatMap(({ ir }) => (ir.record ? ir.fields : []));
   if (!fields.some(({ embedded }) => embedded) || fields.some((field) => field.name === name)) return undefined;
@@ -147,6 +165,7 @@ function instanceMember(
   made: ProjectClass,
   name: string,
   self: Value,
+  keeps: boolean,
 ): Value | undefined {
   const found = findField(machine, made, name);
   if (found && !found.field.static) {
@@ -154,7 +173,7 @@ function instanceMember(
       firstValue(machine, found, shaped(object), object.open),
     );
     // An empty struct or map may be filled next, and must then be found inside its owner.
-    if (!object.open && found.field.zero) machine.heap.set(object, name, first);
+    if (keeps && !object.open && found.field.zero) machine.heap.set(object, name, first);
     if (!object.open) return join(first, underAnyKey(object, name));
     const own = partOf(self, name);
     const value =
@@ -217,9 +236,25 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
     return opaque(own);
   }
   if (own.length > 0) return join(opaque(own), content ?? NOTHING);
+  if (isBuiltIn(machine, shape, name)) return join(boundMethod(machine, self, name), content ?? NOTHING);
   if (content) return join(NULL, content);
   const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !machine.heap.isShared(shape);
   return closed ? NULL : unknownValue(`the member ${name}, which was not seen set`);
+}
+
+/** A method that every list, or every object, has. */
+function isBuiltIn(machine: Machine, shape: Shape, name: string): boolean {
+  const { prototypes, mapItems } = machine.frame.file.language.semantics;
+  if (shape.kind !== 'object') return false;
+  if (prototypes) return name in (shape.form === 'list' ? Array.prototype : Object.prototype);
+  return mapItems === 'keys' && shape.form === 'list' && !NOT_TEXT.test(name);
+}
+
+function boundMethod(machine: Machine, self: Value, name: string): Value {
+  const run = (call: Call): Value => callMethod(machine, self, { ...call, name, receiver: self, syntax: undefined });
+  return machine.frame.file.language.semantics.prototypes
+    ? unknownValue(`the built-in member ${name}`)
+    : shaped({ kind: 'native', run });
 }
 
 function inheritedMember(
@@ -238,7 +273,7 @@ function inheritedMember(
 }
 
 /** A function's own properties, such as those of `module.exports = main; main.helper = …`. */
-function propertiesOf(machine: Machine, { scope, index }: Closure): HeapObject {
+export function propertiesOf(machine: Machine, { scope, index }: Closure): HeapObject {
   const key = `properties ${index}`;
   const known = scope.memo?.get(key) as HeapObject | undefined;
   return known ?? machine.heap.remember(scope, key, machine.heap.object('instance', undefined, scope.birth));
@@ -250,68 +285,35 @@ export function prototypeOf(machine: Machine, closure: Closure): Value {
   return read(properties, 'prototype') ?? machine.heap.once(properties, 'prototype', NULL, made);
 }
 
-export function writeMember(machine: Machine, holder: Value, name: string, value: Value): void {
-  const target = usable(holder);
-  const certain = target.shapes.length === 1;
-  const store = (owner: Parameters<typeof read>[0], stored: Value): void =>
-    machine.heap.set(owner, name, certain ? stored : join(read(owner, name) ?? NULL, stored));
-  for (const shape of target.shapes) {
-    if (shape.kind === 'class') store(findField(machine, shape, name)?.owner.statics ?? shape.statics, value);
-    else if (shape.kind === 'function') store(propertiesOf(machine, shape), value);
-    else if (shape.kind === 'module') store(shape.scope, value);
-    else if (shape.kind !== 'object' || shape.form === 'library') {
-      assignToLibrary(machine, shape.kind === 'object' ? shape : undefined, target, name, value);
-      if (shape.kind === 'object') store(shape, value);
-    } else if (shape.class) {
-      const embedded = embeddedWith(machine, shape, name);
-      if (embedded) {
-        writeMember(machine, embedded, name, value);
-        continue;
-      }
-      const setters = findMethods(machine, shape.class, `set ${name}`, shaped(shape));
-      const found = findField(machine, shape.class, name);
-      const type = found?.field.type && !value.shapes.every(isNull) ? firstType(machine, found) : undefined;
-      if (setters.length > 0) callClosures(machine, setters, machine.call(name, [value], target));
-      else
-        store(
-          found?.field.static && !found.part.file.language.semantics.runsModules ? found.owner.statics : shape,
-          type ? applyType(machine, type, value) : value,
-        );
-    } else {
-      // PHP's arrays start as lists and then take any key.
-      if (shape.form === 'list' && !(Number(name) < (sizeOf(shape) ?? 0))) machine.heap.set(shape, SIZE, SOME_CONSTANT);
-      store(shape, value);
-    }
-  }
-}
-
-function firstType(machine: Machine, found: NonNullable<ReturnType<typeof findField>>): Value | undefined {
-  const { field, owner, part } = found;
-  const type = field.type;
-  return (
-    type &&
-    machine.heap.once(owner.statics, `type ${field.name}`, NULL, () =>
-      firstValue(machine, { field: { ...field, value: type, type: undefined }, owner, part }, NULL, false),
-    )
-  );
-}
-
 export function readIndex(machine: Machine, holder: Value, key: Value): Value {
   const value = usable(holder);
   const keys = constantsOf(key);
   if (!keys) return pieceOf(anyMember(machine, value), '?');
-  const text = textOf(value);
-  return joinAll(
+  const { negativeIndexes, symbols } = machine.frame.file.language.semantics;
+  const item = joinAll(
     keys.map((name) => {
       if (typeof name !== 'number') return readMember(machine, value, String(name));
-      if (text !== undefined) return constantValue(text.at(name) ?? null);
-      const [list] = value.shapes;
-      const size = value.shapes.length === 1 && list?.kind === 'object' ? sizeOf(list) : undefined;
-      if (name >= 0) return readMember(machine, value, String(name));
-      if (size === undefined) return pieceOf(elementOf(machine, value), String(name));
-      return readMember(machine, value, String(size + name));
+      if (name >= 0 || negativeIndexes) return itemAt(machine, value, name);
+      return join(itemAt(machine, value, name), readMember(machine, value, String(name)));
     }),
   );
+  // A symbol does not find what lies under a text that reads the same.
+  const mayMiss = symbols && !machine.wiring && objectsOf(value).some(({ form }) => form === 'map');
+  return mayMiss ? join(item, NULL) : item;
+}
+
+/** A negative position counts from the end. */
+export function itemAt(machine: Machine, value: Value, position: number): Value {
+  const text = textOf(value);
+  if (text !== undefined) {
+    const isPlain = /^[ -[\]-~]*$/.test(text);
+    return (isPlain && text.at(position) && constantValue(text.at(position) as string)) || SOME_CONSTANT;
+  }
+  if (position >= 0) return readMember(machine, value, String(position));
+  const [list] = value.shapes;
+  const size = value.shapes.length === 1 && list?.kind === 'object' ? sizeOf(list) : undefined;
+  if (size !== undefined) return size + position < 0 ? NULL : readMember(machine, value, String(size + position));
+  return join(pieceOf(elementOf(machine, value), String(position)), NULL);
 }
 
 /** `table[key]` is one of the table's own values whatever the key is, which is what makes it an allow-list. */
@@ -320,29 +322,12 @@ function anyMember(machine: Machine, value: Value): Value {
   for (const shape of value.shapes) {
     if (shape.kind === 'module' || shape.kind === 'class' || shape.kind === 'function') {
       result = join(result, unknownValue('a member chosen at run time'));
-    } else if (shape.kind === 'object' && (shape.form === 'map' || isSharedStore(machine, shape)))
+    } else if (shape.kind === 'object') {
       result = join(result, NULL);
+      // Accessors, methods and fields that still hold their first values have no cells.
+      const hasMore = shape.class ?? [...(shape.cells?.keys() ?? [])].some((name) => name.startsWith(GETTER));
+      if (hasMore) result = join(result, unknownValue('a member chosen at run time'));
+    }
   }
   return result === NOTHING ? NULL : result;
-}
-
-export function writeIndex(machine: Machine, holder: Value, key: Value, value: Value): void {
-  const target = usable(holder);
-  const keys = constantsOf(key);
-  const [only] = keys?.length === 1 ? keys : [];
-  if (only !== undefined && !(typeof only === 'number' && only < 0)) {
-    const [list] = target.shapes;
-    const appends =
-      target.shapes.length === 1 && list?.kind === 'object' && list.form === 'list' && sizeOf(list) === only;
-    if (appends) push(machine, list, value);
-    else writeMember(machine, target, String(only), value);
-    return;
-  }
-  for (const shape of target.shapes) {
-    if (shape.kind !== 'object') continue;
-    if (shape.form === 'instance') doubtContent(machine, shape, 'a field that is written under a computed name');
-    addContent(machine, shape, value);
-    if (shape.form === 'list') machine.heap.set(shape, SIZE, SOME_CONSTANT);
-    else addContent(machine, shape, key, KEYS);
-  }
 }

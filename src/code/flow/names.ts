@@ -11,11 +11,23 @@ import { type Cell, type HeapObject, read, type Scope } from './heap.js';
 import { readSymbol } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
-import { ownMember, readMember, writeMember } from './members.js';
+import { ownMember, readMember } from './members.js';
 import { type LoadedFile, sharedFolders } from './program.js';
 import { asSetting, madeToLast, readVariableOf } from './settings.js';
 import { runBody } from './statements.js';
-import { isPrimitive, join, joinAll, NULL, shaped, unknownValue, type Value } from './values.js';
+import {
+  isNull,
+  isPrimitive,
+  join,
+  joinAll,
+  NOTHING,
+  NULL,
+  shaped,
+  unknownValue,
+  type Value,
+  whereSet,
+} from './values.js';
+import { writeMember } from './writes.js';
 
 export function readName(machine: Machine, name: string): Value {
   const { scope: innermost, file } = machine.frame;
@@ -23,7 +35,7 @@ export function readName(machine: Machine, name: string): Value {
   let scope = innermost;
   for (; ; scope = scope.parent) {
     const cell = scope.cells?.get(name);
-    if (cell?.value) return scope === innermost ? cell.value : readCell(machine, cell, name);
+    if (cell?.value) return readVariable(machine, scope, cell);
     if (implicitThis && scope.owner) {
       const self = receiverFor(machine, scope, name);
       if (self) return readMember(machine, self, name);
@@ -36,6 +48,31 @@ export function readName(machine: Machine, name: string): Value {
     return extracted ? readMember(machine, extracted, name.slice(1)) : missingVariable(machine, scope, name);
   }
   return fileName(machine, scope, name) ?? missingName(machine, scope, name);
+}
+
+/** Where a variable that is declared in a loop keeps the values of earlier turns, which their closures still see. */
+const EARLIER = '\0earlier ';
+
+function readVariable(machine: Machine, scope: Scope, cell: Cell): Value {
+  const { name } = cell;
+  const { frame } = machine;
+  const own = scope === frame.scope ? (cell.value ?? NULL) : readCell(machine, cell, name);
+  const value = scope === frame.scope || !name.includes('#') ? own : join(own, read(scope, EARLIER + name) ?? NOTHING);
+  return whereSet(value, () => {
+    if (!frame.file.language.semantics.closedFunctions || !name.startsWith('$')) return NULL;
+    const extracted = read(scope, REST);
+    if (extracted) return readMember(machine, extracted, name.slice(1));
+    return templateVariable(machine, scope, name) ?? NULL;
+  });
+}
+
+/** What the variable that an assignment means holds now. */
+export function heldBy(machine: Machine, name: string, declare: boolean): Value | undefined {
+  for (let scope: Scope | undefined = machine.frame.scope; scope; scope = declare ? undefined : scope.parent) {
+    const value = read(scope, name);
+    if (value) return value;
+  }
+  return undefined;
 }
 
 /** A constant that start-up left in a cell holds only until some other request assigns to it. */
@@ -138,6 +175,9 @@ function missingVariable(machine: Machine, top: Scope, name: string): Value {
 
 export function writeName(machine: Machine, name: string, value: Value, declare: boolean): void {
   const { scope: innermost, file } = machine.frame;
+  const earlier = declare && innermost.captured && !machine.wiring && name.indexOf('#') > 0 && read(innermost, name);
+  if (earlier && !earlier.shapes.every(isNull))
+    machine.heap.set(innermost, EARLIER + name, join(read(innermost, EARLIER + name) ?? NOTHING, earlier));
   let scope = innermost;
   while (!declare && !scope.cells?.has(name) && scope.parent) {
     const self = file.language.semantics.implicitThis ? receiverFor(machine, scope, name) : undefined;

@@ -1,19 +1,24 @@
 import { watchComparison } from '../checks/watch/records.js';
 import type { BinaryOperator, Expr, Primitive } from '../ir/ir.js';
+import type { Semantics } from '../languages/language.js';
 import { MAX_SHAPES } from '../limits.js';
+import { followed } from './addresses.js';
+import { blurred, isPlainFormat, isPlainText } from './builtins/exactness.js';
 import { contains } from './builtins/tests.js';
 import { ancestryOf } from './classes.js';
-import { deepMarks, deepMarksOfAll, elementOf, fieldsOf, isContainer, knownItems, listValue } from './containers.js';
-import { evaluate } from './expressions.js';
+import { deepMarksOfAll, elementOf, fieldsOf, isContainer, knownItems, listValue, SHUFFLED } from './containers.js';
+import { copyFields, evaluate } from './expressions.js';
 import { both, either, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
+import { asText, callHook } from './hooks.js';
 import type { Machine } from './machine.js';
-import { derived, TRAIT, withTraits } from './marks.js';
+import { derived, joinMarks, TRAIT, withTraits } from './marks.js';
 import { prototypeOf } from './members.js';
 import { dependsOnSetting } from './settings.js';
 import { trySwitchedOff } from './switched-off.js';
 import { concatenate, format } from './text.js';
 import {
+  addMarks,
   constantOf,
   constantsOf,
   constantValue,
@@ -24,11 +29,14 @@ import {
   join,
   joinAll,
   NOTHING,
+  NULL,
   OPAQUE,
   objectsOf,
   opaque,
   SOME_CONSTANT,
+  shaped,
   TRUE,
+  unknownMark,
   type Value,
   withMarks,
 } from './values.js';
@@ -54,13 +62,20 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
   }
   const right = evaluate(machine, expr.right);
   if (operator === '==' || operator === '!=') watchComparison(machine, expr.left, expr.right, left, right);
+  const { textIdentity, prototypes, hooks } = machine.frame.file.language.semantics;
   switch (operator) {
     case '==':
-      return equals(machine, left, right);
-    case '!=':
-      return negate(machine, equals(machine, left, right));
-    case 'in':
-      return contains(machine, right, left);
+    case '!=': {
+      const equal = equals(machine, left, right);
+      const same =
+        textIdentity && left.shapes.some(isText) && constantOf(equal) !== false && !equal.facts ? SOME_CONSTANT : equal;
+      return operator === '==' ? same : negate(machine, same);
+    }
+    case 'in': {
+      const found = contains(machine, right, left);
+      // Where it asks for a property, a list's items do not count.
+      return prototypes && !found.facts ? SOME_CONSTANT : found;
+    }
     case 'instanceof':
       return isInstance(machine, left, right) ? TRUE : SOME_CONSTANT;
     case '<':
@@ -69,7 +84,12 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
     case '>=':
       return fold(machine, operator, left, right) ?? comparePosition(machine, operator, left, constantOf(right));
     default:
-      return fold(machine, operator, left, right) ?? arithmetic(machine, operator, left, right);
+      return (
+        fold(machine, operator, left, right) ??
+        callHook(machine, left, hooks?.operators?.[operator], [right], (rest) =>
+          arithmetic(machine, operator, followed(rest), followed(right)),
+        )
+      );
   }
 }
 
@@ -91,13 +111,22 @@ function shortCircuit(machine: Machine, left: Value, goesOn: boolean, rightExpr:
 
   const stopping = left.shapes.filter((shape) => machine.truth({ shapes: [shape], marks: left.marks }) !== goesOn);
   // What is false holds no attack, so `a && b` drops the marks of `a`.
-  const value = join(goesOn ? FALSE : { shapes: stopping, marks: left.marks }, right);
+  const value = join(goesOn ? falseSide(machine, stopping, right) : { shapes: stopping, marks: left.marks }, right);
   const onward = impliedWhen(left, goesOn);
   const throughRight = (outcome: boolean) => both(onward, impliedWhen(right, outcome));
   const stopped = impliedWhen(left, !goesOn);
   const canStopRight = right !== NOTHING && machine.truth(right) !== goesOn;
   const early = canStopRight ? either(stopped, throughRight(!goesOn)) : stopped;
   return goesOn ? withFacts(value, throughRight(true), early) : withFacts(value, early, throughRight(false));
+}
+
+const FALSE_VALUES = joinAll([FALSE, NULL, constantValue(''), constantValue(0)]);
+
+/** What `a && b` gives when `a` is false. */
+function falseSide(machine: Machine, shapes: Value['shapes'], right: Value): Value {
+  if (shapes.every(isConstant)) return { shapes, marks: NOTHING.marks };
+  if (machine.frame.file.language.semantics.falsy === 'nothing else') return join(FALSE, NULL);
+  return machine.truth(right) === false ? FALSE_VALUES : SOME_CONSTANT;
 }
 
 /** Only what is certain. `false` would need every parent to be known. */
@@ -148,67 +177,120 @@ function fold(machine: Machine, operator: BinaryOperator, left: Value, right: Va
   const [lefts, rights] = [constantsOf(left), constantsOf(right)];
   if (!lefts || !rights || lefts.length * rights.length > MAX_SHAPES * 2) return undefined;
   if (operator === '==' && dependsOnSetting(left, right)) return undefined;
-  const whole = machine.frame.file.language.semantics.integerDivision === true;
-  const results = lefts.flatMap((first) => rights.map((second) => compute(operator, first, second, whole)));
+  const { semantics } = machine.frame.file.language;
+  const results = lefts.flatMap((first) => rights.map((second) => compute(operator, first, second, semantics)));
   return results.every((result) => result !== undefined) ? joinAll(results.map(constantValue)) : undefined;
 }
 
-function compute(operator: BinaryOperator, left: Primitive, right: Primitive, whole: boolean): Primitive | undefined {
-  // A masked constant is not the text that the program has.
-  if (left === '[masked]' || right === '[masked]') return undefined;
-  if (operator === '==') {
-    if (typeof left === typeof right) return left === right;
-    // Languages disagree on whether 1 equals "1", and on whether null equals 0.
-    return Number(left) === Number(right) ? undefined : false;
-  }
-  if (typeof left !== 'number' || typeof right !== 'number') return undefined;
-  const divides = whole && Number.isInteger(left) && Number.isInteger(right);
+/** Only what every language agrees on. */
+function areEqual(left: Primitive, right: Primitive, { twoNulls }: Semantics): boolean | undefined {
+  if (left === null || right === null)
+    return left === right ? (twoNulls ? undefined : true) : left || right ? false : undefined;
+  if (typeof left !== typeof right) return undefined;
+  if (typeof left !== 'string' || typeof right !== 'string') return left === right;
+  if (!isPlainText(left) || !isPlainText(right)) return undefined;
+  // PHP compares "1e1" and "10" as numbers.
+  return left !== right && left.trim() && right.trim() && Number(left) === Number(right) ? undefined : left === right;
+}
+
+/** Numbers beyond this overflow in some language. */
+const LARGEST_FOLDED = 2 ** 31 - 1;
+
+function isSmall(value: Primitive | undefined): value is number {
+  return typeof value === 'number' && Number.isInteger(value) && Math.abs(value) <= LARGEST_FOLDED;
+}
+
+function compute(
+  operator: BinaryOperator,
+  left: Primitive,
+  right: Primitive,
+  semantics: Semantics,
+): Primitive | undefined {
+  if (operator === '==') return areEqual(left, right, semantics);
+  if (!isSmall(left) || !isSmall(right)) return undefined;
+  // Languages round the quotient of a negative number differently.
+  const divides = left >= 0 && right > 0;
   const results: Partial<Record<BinaryOperator, number | boolean>> = {
     '+': left + right,
     '-': left - right,
     '*': left * right,
-    '/': divides ? Math.trunc(left / right) : left / right,
-    '%': left < 0 || right < 0 ? Number.NaN : left % right,
+    '/': divides && semantics.integerDivision ? Math.trunc(left / right) : undefined,
+    '%': divides ? left % right : undefined,
     '<': left < right,
     '<=': left <= right,
     '>': left > right,
     '>=': left >= right,
   };
   const result = results[operator];
-  return typeof result === 'number' && !Number.isFinite(result) ? undefined : result;
+  return typeof result === 'boolean' || isSmall(result) ? result : undefined;
 }
 
-function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
-  const isList = (value: Value): boolean => objectsOf(value).some(({ form }) => form === 'list');
-  if (operator === '+' && (isList(left) || isList(right))) {
+function isList(value: Value): boolean {
+  return objectsOf(value).some(({ form }) => form === 'list');
+}
+
+function sum(machine: Machine, left: Value, right: Value): Value {
+  const { characters, prototypes, valueArrays } = machine.frame.file.language.semantics;
+  if (valueArrays && [...left.shapes, ...right.shapes].some(isContainer)) return united(machine, left, right);
+  if ((isList(left) || isList(right)) && !prototypes && !characters) {
     const [first, second] = [knownItems(left), knownItems(right)];
     if (first) return listValue(machine, [...first, ...(second ?? [])], second ? undefined : elementOf(machine, right));
     return listValue(machine, [], join(elementOf(machine, left), elementOf(machine, right)));
   }
-  if (operator === '+' && !(isNumber(left) && isNumber(right))) {
-    const joined = concatenate([left, right]);
-    // Unless one side is text, the sum may as well be a number.
-    return left.shapes.some(isText) || right.shapes.some(isText) ? joined : opaque(joined.marks);
-  }
-  if (operator === '%' && !isNumber(left) && (left.shapes.some(isText) || !isNumber(right))) {
-    const [map] = objectsOf(right).filter(({ form }) => form === 'map');
-    return format(left, knownItems(right) ?? [right], new Map(map ? fieldsOf(map) : []));
-  }
+  const joined = concatenate([asText(machine, left), asText(machine, right)]);
+  const isSurelyText = ({ shapes }: Value): boolean =>
+    shapes.every((shape) => isText(shape) && !(characters && isConstant(shape) && String(shape.value).length === 1));
+  if (!valueArrays && (isSurelyText(left) || isSurelyText(right))) return joined;
+  // Unless one side is text, the sum may as well be a number.
+  const mayBeText = left.shapes.some(isText) || right.shapes.some(isText);
+  return mayBeText && !constantsOf(joined) ? joined : opaque(joined.marks);
+}
+
+/** PHP's `+` keeps the entries of the left array, and adds those that it lacks. */
+function united(machine: Machine, left: Value, right: Value): Value {
+  const map = machine.heap.object('map');
+  for (const source of [right, left]) copyFields(machine, map, source);
+  machine.heap.set(map, SHUFFLED, NULL);
+  return shaped(map);
+}
+
+function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
+  const { repetition } = machine.frame.file.language.semantics;
   const marks = deepMarksOfAll([left, right]);
+  const isOwn = [...objectsOf(left), ...objectsOf(right)].some((object) => object.class);
+  if (operator === '+' && !(isNumber(left) && isNumber(right))) {
+    const total = sum(machine, left, right);
+    return isOwn && !left.shapes.some(isText) ? join(total, opaque([OVERLOADED])) : total;
+  }
+  if (operator === '%' && !isNumber(left) && (left.shapes.some(isText) || !isNumber(right) || repetition)) {
+    const [map] = objectsOf(right).filter(({ form }) => form === 'map');
+    const [values, named] = [knownItems(right) ?? [right], new Map(map ? fieldsOf(map) : [])];
+    const filled = format(left, values, named);
+    // A list may be the one value of its format, and a map may hold more than its known entries.
+    if (map || isList(right)) return addMarks(blurred(machine, filled), isPlainFormat(left, values) ? [] : marks);
+    return isPlainFormat(left, values) ? filled : blurred(machine, filled);
+  }
   // Path objects are joined with a slash, and text is repeated with a star.
   if (operator === '/' && !isNumber(left) && !isNumber(right)) {
     const paths = objectsOf(left).filter(({ symbol }) => symbol?.described);
     return paths.length > 0 ? { shapes: paths, marks } : opaque(marks);
   }
-  if (
-    operator === '*' &&
-    left.shapes.some((shape) => isText(shape) || (shape.kind === 'object' && shape.form === 'list'))
-  )
-    return opaque(deepMarks(left));
-  // Lists and maps have unions and differences.
+  if (isOwn) return opaque(joinMarks(marks, [OVERLOADED]));
+  // Lists and sets have products, unions and differences.
+  if (repetition && (isList(left) || isList(right))) {
+    const parts = [left, right].map((side) => (isNumber(side) ? NOTHING : elementOf(machine, side)));
+    return listValue(machine, [], joinAll(parts));
+  }
   if ([...left.shapes, ...right.shapes].some(isContainer)) return opaque(marks);
+  if (operator === '*' && repetition) {
+    // What a text is repeated by is a number.
+    const repeated = [left, right].find((side) => side.shapes.every(isText));
+    return opaque(repeated ? repeated.marks : derived(marks, 'repeated'));
+  }
   return opaque(withTraits(derived(marks, 'arithmetic'), TRAIT.number));
 }
+
+const OVERLOADED = unknownMark("an operator of one of the project's classes");
 
 function isNumber(value: Value): boolean {
   if (value.marks.length > 0)

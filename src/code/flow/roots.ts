@@ -11,7 +11,6 @@ import { callMethod } from './dispatch.js';
 import { type Cell, type Checkpoint, read } from './heap.js';
 import type { Machine, Root } from './machine.js';
 import { changeMark, type Mark, type Step, TRAIT } from './marks.js';
-import { writeMember } from './members.js';
 import { definitionValue, moduleScope } from './names.js';
 import type { LoadedFile } from './program.js';
 import { type FileRecord, Recorder } from './recorder.js';
@@ -19,6 +18,7 @@ import { Repeats } from './repeats.js';
 import { runBody } from './statements.js';
 import { boundValue, likelyTypes, unknownParameters } from './types.js';
 import { type Closure, join, NULL, objectsOf, opaque, type ProjectClass, shaped, type Value } from './values.js';
+import { writeMember } from './writes.js';
 
 export interface Invocation {
   /** Made when it is needed, because a declared handler's class exists only while its entry point is analysed. */

@@ -1,13 +1,13 @@
 import { watchReturn } from '../checks/watch/exposure.js';
-import type { Statement, SwitchStatement, TryStatement } from '../ir/ir.js';
+import type { Statement, SwitchStatement } from '../ir/ir.js';
 import { push } from './containers.js';
+import { runTry } from './exceptions.js';
 import { evaluate } from './expressions.js';
 import { both, factsWhen, withFacts } from './facts.js';
 import { assume, branchOn, impliedWhen } from './guards.js';
-import type { Delta } from './heap.js';
 import { passReturn } from './library.js';
 import { runEach, runLoop, withJumps } from './loops.js';
-import type { Machine, Target } from './machine.js';
+import type { Frame, Machine, Target } from './machine.js';
 import { newMark } from './marks.js';
 import { equals } from './operators.js';
 import { trySwitchedOff } from './switched-off.js';
@@ -51,7 +51,9 @@ function executeOne(machine: Machine, statement: Statement): void {
     case 'return': {
       const value = evaluate(machine, statement.value);
       frame.at = statement.at;
-      if (machine.live) returnValue(machine, value);
+      const home = statement.outer ? frameOfBlock(frame) : undefined;
+      if (home) leaveTo(machine, home.exit, value);
+      else if (machine.live) returnValue(machine, value);
       return;
     }
     case 'throw':
@@ -86,12 +88,39 @@ function executeOne(machine: Machine, statement: Statement): void {
       withJumps(machine, 'break', statement.label, false, () => execute(machine, statement.body));
       return;
     case 'break':
-    case 'continue': {
-      const { kind, label } = statement;
-      const jump = frame.jumps.findLast((open) => open.kind === kind && (label ? open.label === label : open.bare));
-      if (jump) machine.jump(jump.target);
-    }
+    case 'continue':
+      runJump(machine, statement);
   }
+}
+
+function runJump(machine: Machine, { kind, label, outer }: Extract<Statement, { kind: 'break' | 'continue' }>): void {
+  const targetIn = ({ jumps }: Frame): Target | undefined =>
+    jumps.findLast((open) => open.kind === kind && (label ? open.label === label : open.bare))?.target;
+  const own = targetIn(machine.frame);
+  if (own) machine.jump(own);
+  for (let frame = outer && !own ? machine.frame.caller : undefined; frame; frame = frame.caller) {
+    const target = frame.file === machine.frame.file ? targetIn(frame) : undefined;
+    if (!target) continue;
+    leaveTo(machine, target, NOTHING);
+    return;
+  }
+}
+
+/** The running function in which a block was written. */
+function frameOfBlock(block: Frame): Frame | undefined {
+  let { scope, ir } = block;
+  for (let frame = block.caller; frame && ir.lexicalThis && !ir.name; frame = frame.caller) {
+    if (frame.scope !== scope.parent || frame.depth === 0) continue;
+    if (!frame.ir.lexicalThis || frame.ir.name) return frame;
+    ({ scope, ir } = frame);
+  }
+  return undefined;
+}
+
+/** Jumps out of the running function. A summary would not repeat that. */
+function leaveTo(machine: Machine, target: Target, value: Value): void {
+  machine.summaries.forgetYoungerThan(target.checkpoint.time);
+  machine.jump(target, value);
 }
 
 function returnValue(machine: Machine, given: Value): void {
@@ -115,14 +144,12 @@ function returnValue(machine: Machine, given: Value): void {
 
 export function throwValue(machine: Machine, value: Value): void {
   const catcher = machine.catchers.at(-1);
-  if (catcher) {
-    // A summary would not repeat the throw.
-    machine.summaries.forgetYoungerThan(catcher.checkpoint.time);
-    machine.jump(
+  if (catcher)
+    leaveTo(
+      machine,
       catcher,
       machine.noted(value, () => 'thrown'),
     );
-  }
   machine.live = false;
 }
 
@@ -154,59 +181,6 @@ function runSwitch(machine: Machine, { subject, cases, fallsThrough }: SwitchSta
       if (!fallsThrough) machine.jump(exit);
     }
   });
-}
-
-function runTry(machine: Machine, statement: TryStatement): void {
-  const { frame, heap } = machine;
-  if (statement.finalizer.length === 0) {
-    runHandled(machine, statement);
-    return;
-  }
-  const leaving = machine.target();
-  frame.nesting++;
-  frame.jumps.push({ kind: 'finally', label: undefined, bare: false, target: leaving });
-  runHandled(machine, statement);
-  frame.jumps.pop();
-  if (leaving.deltas.length > 0) {
-    // The finalizer is run once for the paths that leave early, for what it does there, and that run is then dropped.
-    const staying: Delta | undefined = machine.live ? heap.capture(leaving.checkpoint) : undefined;
-    machine.live = false;
-    machine.land(leaving);
-    execute(machine, statement.finalizer);
-    heap.undo(leaving.checkpoint);
-    if (staying) heap.merge([staying]);
-    machine.live = staying !== undefined;
-  }
-  execute(machine, statement.finalizer);
-  frame.nesting--;
-}
-
-function runHandled(machine: Machine, { body, handlers }: TryStatement): void {
-  const { frame, heap } = machine;
-  if (handlers.length === 0) {
-    execute(machine, body);
-    return;
-  }
-  const [after, caught] = [machine.target(), machine.target()];
-  const { foreignCalls } = machine;
-  frame.nesting++;
-  machine.catchers.push(caught);
-  execute(machine, body);
-  machine.catchers.pop();
-  // A library can throw at any point. So can an operator, which matters only where nothing else explains the handler.
-  const unseen = machine.foreignCalls > foreignCalls || caught.deltas.length === 0;
-  if (unseen) caught.deltas.push(heap.captureEveryState(caught.checkpoint));
-  machine.jump(after);
-  machine.land(caught);
-  machine.branch(handlers, (handler) => {
-    frame.at = handler.at;
-    if (handler.variable)
-      heap.set(frame.scope, handler.variable, join(caught.value, unseen ? errorValue(machine) : NOTHING));
-    execute(machine, handler.body);
-    return NOTHING;
-  });
-  machine.land(after);
-  frame.nesting--;
 }
 
 /** An exception that a library made. Its text can tell a client about the server. */

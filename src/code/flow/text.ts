@@ -55,6 +55,9 @@ function foldConstants(parts: readonly Value[]): string[] | undefined {
   let texts = [''];
   for (const part of parts) {
     const constants = constantsOf(part);
+    // Each language writes null, booleans and fractions in its own way.
+    if (constants?.some((constant) => typeof constant !== 'string' && !Number.isSafeInteger(constant)))
+      return undefined;
     if (!constants || texts.length * constants.length > MAX_SHAPES) return undefined;
     texts = texts.flatMap((start) => constants.map((constant) => start + String(constant ?? '')));
   }

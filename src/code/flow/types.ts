@@ -26,7 +26,12 @@ export function applyType(machine: Machine, type: Value, value: Value): Value {
   const [declared] = type.shapes;
   const symbol = declared?.kind === 'object' ? declared.symbol : undefined;
   if (symbol?.rules.safeType) {
-    if (value.shapes.every(isConstant)) return value;
+    // A narrow type wraps around, and a floating one divides and prints in its own way.
+    const isWhole = machine.frame.file.language.semantics.wholeNumbers?.test(symbol.lastName) ?? true;
+    const isKept = (shape: Shape): boolean =>
+      isConstant(shape) &&
+      (typeof shape.value === 'number' ? isWhole && Number.isInteger(shape.value) : typeof shape.value !== 'string');
+    if (value.shapes.every(isKept)) return value;
     return { shapes: [OPAQUE], marks: withTraits(deepMarks(value), TRAIT.number), facts: value.facts };
   }
   if (declared?.kind !== 'class' && !symbol?.described) return value;

@@ -91,6 +91,8 @@ export function unknownValue(what: string, traits = 0): Value {
 /** The value of a path that is never taken. */
 export const NOTHING: Value = { shapes: [], marks: NO_MARKS, facts: undefined };
 export const NULL = constantValue(null);
+/** The null of a cell that some paths never set. Whoever reads it has to look further, as at a field's first value. */
+export const ABSENT: Constant = { kind: 'constant', value: null };
 export const TRUE = constantValue(true);
 export const FALSE = constantValue(false);
 /** A value made of constants, which is not known any better. */
@@ -178,6 +180,7 @@ function truthOfShape(shape: Shape, zeroIsTrue: boolean): boolean | undefined {
 
 function sameShape(left: Shape, right: Shape): boolean {
   if (left === right) return true;
+  if (left === ABSENT || right === ABSENT) return false;
   if (left.kind === 'constant')
     return right.kind === 'constant' && left.value === right.value && left.setting === right.setting;
   if (left.kind === 'text') return right.kind === 'text' && left.skeleton === right.skeleton;
@@ -202,7 +205,8 @@ export function join(left: Value, right: Value): Value {
       const objects = others.filter((shape) => !isPrimitive(shape) && shape.kind !== 'function');
       if (objects.length >= MAX_SHAPES || others.some(({ kind }) => kind === 'function'))
         marks = joinMarks(marks, [unknownMark('one of too many things to tell apart', TRAIT.bounded)]);
-      shapes = [...functions, ...objects.slice(0, MAX_SHAPES - 1), OPAQUE];
+      const absent = others.filter((shape) => shape === ABSENT);
+      shapes = [...functions, ...objects.slice(0, MAX_SHAPES - 1), OPAQUE, ...absent];
     }
   }
   const facts = left.facts || right.facts ? joinFacts(left, right) : undefined;
@@ -215,13 +219,22 @@ export function joinAll(values: Iterable<Value>): Value {
   return joined;
 }
 
+/** What a cell's value reads as: where the cell may be unset, `otherwise` too. */
+export function whereSet(value: Value, otherwise: () => Value = () => NULL): Value {
+  if (!value.shapes.includes(ABSENT)) return value;
+  return join({ ...value, shapes: value.shapes.filter((shape) => shape !== ABSENT) }, otherwise());
+}
+
 /** `join` for the turns of a loop: a number or text that changed is forgotten, so that the loop settles. */
 export function widen(before: Value, after: Value): Value {
   const joined = join(before, after);
   const grows = (shape: Shape): boolean =>
     shape.kind === 'text' || (shape.kind === 'constant' && shape.value !== null && typeof shape.value !== 'boolean');
   if (!joined.shapes.some((shape) => grows(shape) && !before.shapes.includes(shape))) return joined;
-  if (before.shapes.includes(OPAQUE) && joined.shapes.every(isPrimitive)) return withMarks(before, joined.marks);
+  const isCovered = (shape: Shape): boolean =>
+    isPrimitive(shape) && (shape !== ABSENT || before.shapes.includes(shape));
+  if (before.shapes.includes(OPAQUE) && joined.shapes.every(isCovered) && joined.facts === before.facts)
+    return withMarks(before, joined.marks);
   const shapes = [...joined.shapes.filter((shape) => !grows(shape) && shape !== OPAQUE), OPAQUE];
   return { shapes, marks: joined.marks, facts: joined.facts };
 }

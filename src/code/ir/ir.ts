@@ -24,11 +24,13 @@ export type Expr =
   | CallExpr
   /** One of the engine's own operations. The first argument is its receiver. */
   | { kind: 'builtin'; operation: Operation; args: Expr[]; at: Position }
-  | { kind: 'function'; index: number }
+  /** `captures` are variables that get their values when the closure is made, and that only it sees. */
+  | { kind: 'function'; index: number; captures?: { name: string; value: Expr }[] }
   | { kind: 'class'; index: number }
-  | { kind: 'list'; items: Argument[] }
+  /** With `byValue`, assigning it makes a copy, as with Go's arrays and structs. */
+  | { kind: 'list'; items: Argument[]; byValue?: true }
   /** An entry without a key spreads its value. With `type`, the result is an instance of it, as in `User{Name: x}`. */
-  | { kind: 'map'; entries: { key?: Expr; value: Expr }[]; type?: Expr }
+  | { kind: 'map'; entries: { key?: Expr; value: Expr }[]; type?: Expr; byValue?: true }
   /** Text joined from parts, such as a template string. */
   | { kind: 'concat'; parts: Expr[] }
   | { kind: 'binary'; operator: BinaryOperator; left: Expr; right: Expr }
@@ -81,6 +83,8 @@ export interface CallExpr {
    * `decorate` applies a decorator to the one argument; a library's decorator gives that argument back.
    */
   mode?: 'new' | 'decorate';
+  /** Its caller waits for its result, or hands it on. */
+  awaited?: true;
 }
 
 export interface Argument {
@@ -99,18 +103,22 @@ export interface AssignExpr {
   at: Position;
   /** The name belongs to the current function. Otherwise it is looked up, outwards. */
   declare?: true;
+  /** The target gets the object itself, even of a kind that is copied. */
+  inPlace?: true;
 }
 
 export type Statement =
   | { kind: 'evaluate'; value: Expr; at: Position }
-  | { kind: 'return' | 'throw' | 'yield'; value: Expr; at: Position }
+  /** With `outer`, a block returns from the function that it was written in. */
+  | { kind: 'return' | 'throw' | 'yield'; value: Expr; outer?: true; at: Position }
   | { kind: 'if'; test: Expr; whenTrue: Statement[]; whenFalse: Statement[]; at: Position }
   | LoopStatement
   | EachStatement
   | SwitchStatement
   | TryStatement
   | { kind: 'labelled'; label: string; body: Statement[]; at: Position }
-  | { kind: 'break' | 'continue'; label?: string; at: Position };
+  /** With `outer`, the label lies in a function further down the stack, as where a block ends its method's loop. */
+  | { kind: 'break' | 'continue'; label?: string; outer?: true; at: Position };
 
 export interface LoopStatement {
   kind: 'loop';
@@ -120,6 +128,8 @@ export interface LoopStatement {
   update: Statement[];
   /** `do … while`. */
   bodyFirst?: true;
+  /** Only jumps with its label mean this loop. */
+  hidden?: true;
   label?: string;
   at: Position;
 }
@@ -132,6 +142,8 @@ export interface EachStatement {
   key?: string;
   /** Over a map, `value` takes the keys, as in Python. */
   keysOfMaps?: true;
+  /** `value` takes the keys of lists and maps, and the values of channels and iterators, as in Go. */
+  keysOfContainers?: true;
   body: Statement[];
   label?: string;
   at: Position;
@@ -149,7 +161,10 @@ export interface SwitchStatement {
 export interface TryStatement {
   kind: 'try';
   body: Statement[];
-  handlers: { variable?: string; body: Statement[]; at: Position }[];
+  /** An exception goes on outwards too, unless a handler takes `all`. */
+  handlers: { variable?: string; body: Statement[]; all?: true; at: Position }[];
+  /** A context manager. It may swallow an exception, so that the code after it runs. */
+  manager?: Expr;
   finalizer: Statement[];
   at: Position;
 }
@@ -197,6 +212,8 @@ export interface FunctionIR {
   explicitThis?: true;
   /** Gives a list of what it yields. */
   generator?: true;
+  /** Unless it is awaited, it runs beside its caller. */
+  async?: true;
   /** Other packages can call it. Under the library threat model its parameters are untrusted. */
   exported?: true;
 }
@@ -232,6 +249,8 @@ export interface ClassIR {
   structural?: true;
   /** With no constructor, its arguments fill its fields in order: a record or data class. */
   record?: true;
+  /** A struct: assigning an instance makes a copy. */
+  byValue?: true;
   /** Its only instances are its constants, so input of this type holds no attack. */
   enumeration?: true;
 }

@@ -63,6 +63,9 @@ export function walkExpr(expr: Expr, visitor: Visitor): void {
       walkExpr(expr.callee, visitor);
       for (const argument of expr.args) walkExpr(argument.value, visitor);
       break;
+    case 'function':
+      for (const { value } of expr.captures ?? []) walkExpr(value, visitor);
+      break;
     case 'builtin':
       for (const argument of expr.args) walkExpr(argument, visitor);
       break;

@@ -71,6 +71,47 @@ export interface Semantics {
   shortLibraryNames?: true;
   /** A method that the receiver lacks may be a function that is defined under `EXTENSIONS`, and takes it first. */
   extensionMethods?: true;
+  /** Methods of the project's classes that the language calls by itself. */
+  hooks?: Hooks;
+  /** A map gives its entries in the order in which they were added. */
+  orderedMaps?: true;
+  /** What spreading a map, or a loop with one variable, gives. By default, its values. */
+  mapItems?: 'keys' | 'pairs';
+  /** `list[-1]` is the last item. */
+  negativeIndexes?: true;
+  /** `*` also repeats a text or a list. */
+  repetition?: true;
+  /** Null and undefined are lowered alike, but are not equal. */
+  twoNulls?: true;
+  /** `==` on texts asks whether they are one object. */
+  textIdentity?: true;
+  /** A text of one character may be a number, and be added as one. */
+  characters?: true;
+  /** Texts and symbols are lowered alike, but are different keys. */
+  symbols?: true;
+  /** An assignment evaluates its value before its target. */
+  valueFirst?: true;
+  /** An array is a list and a map at once, and assigning it makes a copy. */
+  valueArrays?: true;
+  /** A variable or an item that holds an address is read and written through it. */
+  references?: true;
+  /** The numeric types that hold any small whole number as it is, by their last names. */
+  wholeNumbers?: RegExp;
+}
+
+export interface Hooks {
+  text?: string;
+  /** Gives an iterator. */
+  iterate?: string;
+  getItem?: string;
+  setItem?: string;
+  /** These take the name of a member that the object lacks. */
+  getMissing?: string;
+  setMissing?: string;
+  /** The end of a `with`. It swallows an exception by returning true. */
+  exit?: string;
+  /** By the operator of the IR. */
+  operators?: Record<string, string>;
 }
 
 export const EXTENSIONS = '#extension';

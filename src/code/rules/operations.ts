@@ -6,12 +6,25 @@ export const OPERATIONS = [
   // Making containers. With an argument, from its items or entries.
   'new_list',
   'new_map',
+  /** A set, a heap or anything else that does not keep its items' order. */
+  'new_set',
+  /** A new list, in any order, of the operands, their items, and what functions among them give. */
+  'mixed',
+  /** A new list of the receiver's items, in any order. Some may be missing. */
+  'some_items',
+  /** A list of lists, each with an item of every operand. */
+  'zip',
+  /** The receiver as a list, for destructuring. */
+  'items',
   /** A list of the arguments. */
   'list_of',
   /** A map of the arguments, as key, value, key, value. */
   'map_of',
   /** A shallow copy. */
   'copy',
+  'deep_copy',
+  /** `(start, end?)`: a part of a list that shares its items with the whole, or a slice of anything else. */
+  'view',
 
   // Changing containers. Each gives the receiver, or what it removed.
   'push',
@@ -22,13 +35,29 @@ export const OPERATIONS = [
   'shift',
   /** `(key or index, value)`. */
   'set',
+  /** `(key, value)`: like `set`, giving what was there. */
+  'exchange',
+  /** `(key, value)`: sets a key that has no value, and gives the value that it has then. */
+  'set_default',
   /** By key in a map. In a list, by index if given a number, and otherwise by value. */
   'remove',
+  /** By key in a map, and by value in a list. */
+  'discard',
+  /** By key or index. The other items stay where they are. */
+  'unset',
+  /** Removes any one item. */
+  'take',
   'clear',
   /** Adds the items or fields of the arguments. */
   'merge',
   /** Forgets the order of a list's items. */
   'shuffle',
+  /** The same, and any item may become an argument, or an item of one. */
+  'mix',
+  /** Go's `append`, which may write to the receiver's own array. The first argument says that the result replaces it. */
+  'appended',
+  /** Adds to a list, or to a text and all that share it. */
+  'grow',
 
   // Reading containers.
   /** `(key or index, default?)`. */
@@ -142,6 +171,18 @@ export const OPERATIONS = [
   'extract',
   /** A new array from the arguments: items are appended, and entries replace earlier ones. */
   'combine',
+
+  // Values and the places that hold them.
+  /** A copy of a struct, even through a pointer. */
+  'copy_value',
+  /** The receiver, which is not copied from now on. */
+  'pointer_to',
+  /** The receiver, which stands for its copies too, or is frozen: a write to it erases nothing. */
+  'shared',
+  /** `(name, ...arguments)`: calls the method if the receiver is one of the project's objects that has it. */
+  'call_own',
+  /** A character from its code. Input that was made a number is text again. */
+  'from_code',
 ] as const;
 
 export type Operation = (typeof OPERATIONS)[number];

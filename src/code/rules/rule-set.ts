@@ -95,7 +95,7 @@ export class RuleSet {
   }
 
   /** The operation that a method of this name is, on a value of one of these kinds. Earlier kinds win. */
-  method(name: string, kinds: readonly ValueKind[], property = false): BuiltinRule | undefined {
+  method(name: string, kinds: readonly ValueKind[], property = false, count?: number): BuiltinRule | undefined {
     // `*` is any method of a function, as where a lambda implements an interface.
     const named = this.methods.get(name);
     const isOwn = kinds[0] !== 'function' || named?.some(({ on }) => on.includes('function'));
@@ -103,7 +103,10 @@ export class RuleSet {
     if (!rules) return undefined;
     for (const kind of kinds) {
       const rule = rules.findLast(
-        (candidate) => candidate.on.includes(kind) && Boolean(candidate.property) === property,
+        (candidate) =>
+          candidate.on.includes(kind) &&
+          Boolean(candidate.property) === property &&
+          (count === undefined || (candidate.arguments?.includes(count) ?? true)),
       );
       if (rule) return rule;
     }

@@ -180,7 +180,11 @@ const builtin = z
     property: z.boolean().optional(),
     /** The positions of the arguments, in the order that the operation takes them. */
     order: z.array(z.number().int().min(0)).optional(),
+    /** The numbers of arguments with which it is this operation. By default, any. */
+    arguments: oneOrMany(z.number().int().min(0)).optional(),
     does: z.enum(OPERATIONS),
+    /** Its result is a `status` such as a count, or only `roughly` the operation's, so that no constant is believed. */
+    gives: z.enum(['status', 'roughly']).optional(),
   })
   .refine((rule) => rule.symbol || rule.method, 'needs symbol or method');
 

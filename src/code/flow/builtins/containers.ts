@@ -1,32 +1,38 @@
+// Making and reading containers.
 import type { Call } from '../call.js';
 import {
   addContent,
   deepMarks,
-  deepMarksOfAll,
   elementOf,
-  fieldsOf,
-  itemsOf,
-  KEYS,
+  entriesOf,
+  forgetOrder,
+  isOrdered,
   keyOf,
   knownItems,
   listValue,
+  namedKey,
   newList,
-  push,
   REST,
   SIZE,
-  setItems,
   sizeOf,
 } from '../containers.js';
+import { copyOf, isByValue } from '../copies.js';
+import { callValue } from '../dispatch.js';
 import { copyFields } from '../expressions.js';
 import { type HeapObject, read } from '../heap.js';
+import { callHook } from '../hooks.js';
+import { spread } from '../iterables.js';
 import type { Machine } from '../machine.js';
 import { anyPartOf, derived, TRAIT, withTraits } from '../marks.js';
-import { readIndex, writeIndex } from '../members.js';
+import { itemAt, readIndex, usable } from '../members.js';
+import { settle } from '../settling.js';
 import {
   constantOf,
   constantValue,
+  isConstant,
   isNull,
   isPrimitive,
+  isText,
   join,
   joinAll,
   NOTHING,
@@ -34,19 +40,19 @@ import {
   objectsOf,
   opaque,
   outlineOf,
-  pieceOf,
   SOME_CONSTANT,
   shaped,
   textOf,
   type Value,
 } from '../values.js';
+import { writeIndex } from '../writes.js';
 import type { Implementation } from './run.js';
 
-function isContainer(value: Value): boolean {
+export function isContainer(value: Value): boolean {
   return value.shapes.length > 0 && value.shapes.every((shape) => shape.kind === 'object' && shape.form !== 'library');
 }
 
-function listsOf(value: Value): HeapObject[] {
+export function listsOf(value: Value): HeapObject[] {
   return objectsOf(value).filter(({ form }) => form === 'list');
 }
 
@@ -54,127 +60,155 @@ function operands(receiver: Value, call: Call): Value[] {
   return call.receiver ? [receiver, ...call.args] : [];
 }
 
-/** Applies an edit to the items of a list whose length is known, and otherwise forgets their order. */
-function edit(
-  machine: Machine,
-  receiver: Value,
-  change: (items: Value[]) => Value | undefined,
-  added: Value[] = [],
-): Value {
-  const items = knownItems(receiver);
-  const [only] = listsOf(receiver);
-  const result = items && only ? change(items) : undefined;
-  if (result && items && only) {
-    setItems(machine, only, items);
-    return result;
-  }
-  const any = pieceOf(elementOf(machine, receiver), `taken at ${machine.frame.at}`);
-  for (const list of listsOf(receiver))
-    setItems(machine, list, [], joinAll([elementOf(machine, shaped(list)), ...added]));
-  for (const object of objectsOf(receiver))
-    if (object.form !== 'list') for (const value of added) addContent(machine, object, value);
-  return any === NOTHING ? NULL : any;
+export function anyItem(machine: Machine, source: Value): Value {
+  const { items, rest } = spread(machine, source);
+  return joinAll([...items, rest ?? NOTHING]);
 }
 
 function copyOfList(machine: Machine, source: Value): Value {
-  const items = knownItems(source);
-  return items ? listValue(machine, items) : listValue(machine, [], elementOf(machine, source));
+  const { items, rest } = spread(machine, source);
+  return listValue(machine, items, rest);
 }
 
-function addAll(machine: Machine, target: HeapObject, source: Value): void {
+/** Adds the entries of a map, or of a list of pairs. */
+export function addEntries(machine: Machine, target: HeapObject, source: Value): void {
+  const pairs = listsOf(source).length > 0 && target.form !== 'list';
+  if (!pairs || source.shapes.length > 1) copyFields(machine, target, source);
+  if (!pairs) return;
+  const add = (pair: Value): Value => {
+    writeIndex(machine, shaped(target), itemAt(machine, usable(pair), 0), itemAt(machine, usable(pair), 1));
+    return NOTHING;
+  };
   const items = knownItems(source);
-  if (target.form === 'list') {
-    for (const item of items ?? []) push(machine, target, item);
-    if (items) return;
-    addContent(machine, target, elementOf(machine, source));
-    machine.heap.set(target, SIZE, SOME_CONSTANT);
-  } else if (listsOf(source).length === 0) copyFields(machine, target, source);
-  else {
-    for (const pair of items ?? [elementOf(machine, source)]) {
-      writeIndex(
-        machine,
-        shaped(target),
-        readIndex(machine, pair, constantValue(0)),
-        readIndex(machine, pair, constantValue(1)),
-      );
-    }
-  }
+  for (const pair of items ?? []) add(pair);
+  if (!items) machine.maybe(() => add(elementOf(machine, source)));
 }
 
 function newMap(machine: Machine, sources: Value[], call: Call): Value {
   const map = machine.heap.object('map');
-  for (const source of sources) addAll(machine, map, source);
+  for (const source of sources) addEntries(machine, map, source);
   for (const [name, value] of call.named) machine.heap.set(map, name, value);
   if (call.rest) addContent(machine, map, call.rest);
   return shaped(map);
 }
 
-/** A size or a flag among a constructor's arguments is not content. */
-function isContent(value: Value): boolean {
-  return value.marks.length > 0
-    ? !value.marks.every(({ traits }) => traits & TRAIT.number)
-    : !value.shapes.every(isPrimitive);
+function isCallback({ shapes }: Value): boolean {
+  return shapes.some(({ kind }) => kind === 'function' || kind === 'native');
 }
 
-const pushing: Implementation = (machine, receiver, args, call) => {
-  if (objectsOf(receiver).length === 0) return undefined;
-  for (const object of objectsOf(receiver)) {
-    for (const value of args)
-      push(
-        machine,
-        object,
-        machine.noted(value, () => 'added to a collection'),
-      );
-    if (call.rest) addAll(machine, object, listValue(machine, [], call.rest));
+/** A size, a flag or a comparison among a constructor's arguments is not content. */
+function isContent(value: Value): boolean {
+  if (value.marks.length > 0) return !value.marks.every(({ traits }) => traits & TRAIT.number);
+  return !isCallback(value) && !value.shapes.every((shape) => isConstant(shape) && !isText(shape));
+}
+
+/** Calls each function among the arguments any number of times with items, and gives all that they return. */
+export function callWithItems(machine: Machine, { args, named }: Call, item: Value): Value {
+  let results = NOTHING;
+  for (const callback of [...args, ...named.values()].filter(isCallback)) {
+    const given = item === NOTHING ? SOME_CONSTANT : item;
+    settle(machine, () => {
+      results = join(results, callValue(machine, callback, machine.call('', [given, join(given, SOME_CONSTANT)])));
+    });
   }
-  return receiver;
+  return results;
+}
+
+/** The values, and the items of those that are containers. */
+export function withItems(machine: Machine, values: readonly Value[]): Value {
+  const data = values.filter((value) => !isCallback(value));
+  const lists = data.filter((value) => objectsOf(value).some(({ form }) => form !== 'instance'));
+  return joinAll([...data, ...lists.map((value) => anyItem(machine, value))]);
+}
+
+const mixed: Implementation = (machine, receiver, args, call) => {
+  const item = call.receiver ? anyItem(machine, receiver) : NOTHING;
+  const inner = joinAll(listsOf(item).map((list) => elementOf(machine, shaped(list))));
+  const others = withItems(machine, [...args, ...call.named.values(), ...(call.rest ? [call.rest] : [])]);
+  const content = joinAll([item, inner, others]);
+  const whole = receiver.shapes.some(isPrimitive) ? receiver : NOTHING;
+  return listValue(machine, [], joinAll([content, whole, callWithItems(machine, call, content), NULL]));
 };
 
-const getting: Implementation = (machine, receiver, [key, fallback], call) => {
+export const getting: Implementation = (machine, receiver, [key, fallback], call) => {
   const stored = objectsOf(receiver).some(
     (object) => object.form === 'library' && read(object, String(constantOf(key))),
   );
-  const isCharacter = textOf(receiver) !== undefined && typeof constantOf(key) === 'number';
+  const position = constantOf(key);
+  const isCharacter = textOf(receiver) !== undefined && typeof position === 'number' && position >= 0;
   if (!isContainer(receiver) && !stored && !isCharacter && call.syntax) return undefined;
-  if (!key) return elementOf(machine, receiver);
+  if (!key) return join(elementOf(machine, receiver), listsOf(receiver).length > 0 ? NOTHING : NULL);
   const found = readIndex(machine, receiver, key);
-  const other = fallback ?? call.named.get('default');
-  if (!other) return found;
+  const given = fallback ?? call.named.get('default');
+  if (!given) return found;
   const shapes = found.shapes.filter((shape) => !isNull(shape));
   const certain =
     shapes.length === found.shapes.length &&
     isContainer(receiver) &&
-    constantOf(key) !== undefined &&
+    position !== undefined &&
+    !found.shapes.some(({ kind }) => kind === 'opaque' && found.marks.some(({ origin }) => origin === 'unknown')) &&
     !objectsOf(receiver).some((object) => read(object, REST));
-  return certain ? found : join(shapes.length > 0 ? { shapes, marks: found.marks } : NOTHING, other);
+  if (certain) return found;
+  // An entry that holds null gives null, and not the default.
+  const holdsNull = objectsOf(receiver).some((object) => read(object, String(position))?.shapes.some(isNull));
+  return joinAll([shapes.length > 0 ? { shapes, marks: found.marks } : NOTHING, given, holdsNull ? NULL : NOTHING]);
 };
 
 function at(position: number): Implementation {
-  return (machine, receiver, _args, call) =>
-    isContainer(receiver) || !call.syntax ? readIndex(machine, receiver, constantValue(position)) : undefined;
+  return (machine, receiver, args, call) => {
+    if (args.length > 0 || !(isContainer(receiver) || !call.syntax)) return undefined;
+    const isKnown = knownItems(receiver) || objectsOf(receiver).length === 0;
+    return isKnown ? itemAt(machine, receiver, position) : join(anyItem(machine, receiver), NULL);
+  };
 }
 
 /** For operations that make sense on input of unknown structure too, but not on a library's own objects. */
-function onData(implementation: Implementation): Implementation {
+export function onData(implementation: Implementation): Implementation {
   return (machine, receiver, args, call) =>
     isContainer(receiver) || args.length === 0 || !call.syntax
       ? implementation(machine, receiver, args, call)
       : undefined;
 }
 
+const slice: Implementation = (machine, receiver, args) => {
+  const [start, end] = args.map((argument) => constantOf(argument));
+  const known = args.every((argument) => typeof constantOf(argument) === 'number' || constantOf(argument) === null);
+  const bounds = [(start ?? 0) as number, (end ?? undefined) as number | undefined] as const;
+  const [items, text] = [knownItems(receiver), textOf(receiver)];
+  if (known && items) return listValue(machine, items.slice(...bounds));
+  if (known && text !== undefined) return constantValue(text.slice(...bounds));
+  if (listsOf(receiver).length > 0) return listValue(machine, [], elementOf(machine, receiver));
+  // Only the whole text, or all but its two ends, stands for the text in a guard.
+  const marks = start === 0 || start === null ? deepMarks(receiver) : anyPartOf(deepMarks(receiver));
+  return opaque(start === 1 && end === -1 ? marks : derived(marks, `slice(${outlineOf(args)})`));
+};
+
 export const CONTAINER_OPERATIONS = {
-  new_list: (machine, receiver, _args, call) => {
-    if (!call.receiver || !isContent(receiver)) return listValue(machine, []);
-    const isMap = objectsOf(receiver).some(({ form }) => form === 'map');
-    return isMap
-      ? listValue(machine, [], join(keyOf(receiver), elementOf(machine, receiver)))
-      : copyOfList(machine, receiver);
+  new_list: (machine, receiver, args, call) => {
+    if (args.length + call.named.size > 0 || call.rest) return mixed(machine, receiver, args, call);
+    return call.receiver && isContent(receiver) ? copyOfList(machine, receiver) : listValue(machine, []);
+  },
+  new_set: (machine, receiver, _args, call) => {
+    const sources = operands(receiver, call).filter(isContent);
+    const [only] = sources;
+    // Start-up reads the methods and the roles of routes from sets as they are written.
+    if (machine.wiring && only && knownItems(only)?.length) return copyOfList(machine, only);
+    const items = joinAll([...sources.map((source) => anyItem(machine, source)), call.rest ?? NOTHING]);
+    const set = newList(machine, [], items === NOTHING ? undefined : items);
+    set.unordered = true;
+    machine.heap.set(set, SIZE, SOME_CONSTANT);
+    return shaped(set);
   },
   new_map: (machine, receiver, _args, call) => newMap(machine, operands(receiver, call).filter(isContent), call),
-  list_of: (machine, receiver, args, call) =>
-    args.length === 0 && listsOf(receiver).length > 0
-      ? copyOfList(machine, receiver)
-      : listValue(machine, operands(receiver, call), call.rest),
+  // One list alone may be the item, or be the arguments, as where Java takes any number of them.
+  list_of: (machine, receiver, args, call) => {
+    if (args.length > 0 || listsOf(receiver).length === 0 || call.rest) {
+      const isSpread = call.receiver === call.rest;
+      return listValue(machine, isSpread ? [] : operands(receiver, call), call.rest);
+    }
+    if (machine.wiring) return copyOfList(machine, receiver);
+    return join(receiver, listValue(machine, [receiver]));
+  },
   map_of: (machine, receiver, _args, call) => {
     const map = newMap(machine, [], call);
     const values = operands(receiver, call);
@@ -182,92 +216,48 @@ export const CONTAINER_OPERATIONS = {
       writeIndex(machine, map, values[index] as Value, values[index + 1] as Value);
     return map;
   },
-  copy: (machine, receiver) => {
-    const [object] = objectsOf(receiver);
-    if (!object || !isContainer(receiver) || object.open) return receiver;
-    if (object.form === 'list') return copyOfList(machine, receiver);
-    const copy = machine.heap.object(object.form);
-    copy.class = object.class;
-    copyFields(machine, copy, receiver);
-    return shaped(copy);
+  mixed,
+  some_items: (machine, receiver, _args, call) => {
+    const item = anyItem(machine, receiver);
+    callWithItems(machine, call, item);
+    return listValue(machine, [], item);
   },
-
-  push: pushing,
-  unshift: (machine, receiver, args) => {
-    if (objectsOf(receiver).length === 0) return undefined;
-    edit(machine, receiver, (items) => constantValue(items.unshift(...args)), args);
-    return receiver;
+  zip: (machine, receiver, _args, call) => {
+    const items = operands(receiver, call).map((source) => join(anyItem(machine, source), NULL));
+    const others = call.rest && anyItem(machine, call.rest);
+    return listValue(machine, [], listValue(machine, call.receiver === call.rest ? [] : items, others));
   },
-  insert: (machine, receiver, args, call) => {
-    const [position, value] = args;
-    if (!value || listsOf(receiver).length === 0)
-      return isContainer(receiver) || !value ? pushing(machine, receiver, args, call) : undefined;
-    const index = constantOf(position);
-    edit(
-      machine,
-      receiver,
-      (items) => (typeof index === 'number' ? (items.splice(index, 0, value)[0] ?? NULL) : undefined),
-      [value],
-    );
-    return receiver;
-  },
-  pop: onData((machine, receiver, args, call) => {
-    if (args.length > 0) return removing(machine, receiver, args, call);
-    return edit(machine, receiver, (items) => items.pop() ?? NULL);
-  }),
-  shift: onData((machine, receiver) => edit(machine, receiver, (items) => items.shift() ?? NULL)),
-  set: (machine, receiver, [key, value]) => {
-    if (!key || !value || objectsOf(receiver).length === 0) return undefined;
-    writeIndex(
-      machine,
-      receiver,
-      key,
-      machine.noted(value, () => 'stored under a key'),
-    );
-    return receiver;
-  },
-  remove: (machine, receiver, args, call) => removing(machine, receiver, args, call),
-  clear: (machine, receiver) => {
-    const [object] = objectsOf(receiver);
-    if (!object || receiver.shapes.length > 1) return undefined;
-    if (object.form === 'list') setItems(machine, object, []);
-    else for (const cell of object.cells?.values() ?? []) machine.heap.write(cell, undefined);
-    return NULL;
-  },
-  merge: (machine, receiver, args, call) => {
-    if (!isContainer(receiver))
-      return call.syntax?.callee.kind === 'member' ? undefined : opaque(deepMarksOfAll([receiver, ...args]));
-    for (const object of objectsOf(receiver)) {
-      for (const source of args) addAll(machine, object, source);
-      for (const [name, value] of call.named) machine.heap.set(object, name, value);
-    }
-    return receiver;
-  },
-  shuffle: (machine, receiver, args) => {
-    if (listsOf(receiver).length === 0) return args.length > 0 ? undefined : receiver;
-    edit(machine, receiver, () => undefined, args.slice(2));
+  items: (machine, receiver, _args, call) =>
+    objectsOf(receiver).some(({ form }) => form === 'map' || form === 'instance')
+      ? copyOfList(machine, receiver)
+      : (call.receiver ?? receiver),
+  copy: (machine, receiver) => copyOf(machine, receiver, (inner) => isByValue(machine, inner)),
+  deep_copy: (machine, receiver) => copyOf(machine, receiver, ({ form }) => form !== 'library'),
+  view: (machine, receiver, args, call) => {
+    if (listsOf(receiver).length === 0 || machine.wiring) return slice(machine, receiver, args, call);
+    for (const list of listsOf(receiver)) forgetOrder(machine, list);
     return receiver;
   },
 
   get: getting,
-  element: onData((machine, receiver) => {
-    const element = elementOf(machine, receiver);
-    return element === NOTHING ? NULL : element;
-  }),
+  element: (machine, receiver, args, call) => {
+    const isMethod = call.syntax?.callee.kind === 'member' && objectsOf(call.receiver).some(({ symbol }) => symbol);
+    if (isMethod && args.length > 0) return undefined;
+    const element = call.syntax ? anyItem(machine, receiver) : elementOf(machine, receiver);
+    callWithItems(machine, call, element);
+    // There may be none, which gives null or a default.
+    return joinAll([element, ...[...args, ...call.named.values()].filter((value) => !isCallback(value)), NULL]);
+  },
   first: at(0),
   last: at(-1),
-  slice: (machine, receiver, args) => {
-    const [start, end] = args.map((argument) => constantOf(argument));
-    const known = args.every((argument) => typeof constantOf(argument) === 'number' || constantOf(argument) === null);
-    const bounds = [(start ?? 0) as number, (end ?? undefined) as number | undefined] as const;
-    const [items, text] = [knownItems(receiver), textOf(receiver)];
-    if (known && items) return listValue(machine, items.slice(...bounds));
-    if (known && text !== undefined) return constantValue(text.slice(...bounds));
-    if (listsOf(receiver).length > 0) return listValue(machine, [], elementOf(machine, receiver));
-    // Only the whole text, or all but its two ends, stands for the text in a guard.
-    const marks = start === 0 || start === null ? deepMarks(receiver) : anyPartOf(deepMarks(receiver));
-    return opaque(start === 1 && end === -1 ? marks : derived(marks, `slice(${outlineOf(args)})`));
-  },
+  slice: (machine, receiver, args, call) =>
+    callHook(
+      machine,
+      receiver,
+      machine.frame.file.language.semantics.hooks?.getItem,
+      [SOME_CONSTANT],
+      (rest) => slice(machine, rest, args, call) ?? NOTHING,
+    ),
   keys: onData((machine, receiver) => listOfEntries(machine, receiver, (key) => key)),
   values: onData((machine, receiver) => listOfEntries(machine, receiver, (_key, value) => value)),
   entries: onData((machine, receiver) =>
@@ -277,60 +267,22 @@ export const CONTAINER_OPERATIONS = {
     const [list] = listsOf(receiver);
     const isOwn = list && receiver.shapes.length === 1 && !machine.heap.isShared(list);
     const size = textOf(receiver)?.length ?? (isOwn ? sizeOf(list) : undefined);
-    return size === undefined
-      ? opaque(
-          withTraits(
-            derived(
-              receiver.marks.filter(({ origin }) => origin === 'unknown'),
-              'length',
-            ),
-            TRAIT.number,
-          ),
-        )
-      : constantValue(size);
+    if (size !== undefined) return constantValue(size);
+    const doubts = receiver.marks.filter(({ origin }) => origin === 'unknown');
+    return opaque(withTraits(derived(doubts, 'length'), TRAIT.number));
   },
 } satisfies Record<string, Implementation>;
 
-function removing(machine: Machine, receiver: Value, args: Value[], call: Call): Value | undefined {
-  const [key] = args;
-  if (!isContainer(receiver)) return call.syntax ? undefined : NULL;
-  if (!key) return edit(machine, receiver, (items) => items.shift() ?? NULL);
-  const name = constantOf(key);
-  const [object] = objectsOf(receiver);
-  if (object?.form !== 'list') {
-    const removed = getting(machine, receiver, args, call);
-    if (object && name !== undefined && receiver.shapes.length === 1) machine.heap.set(object, String(name), undefined);
-    return removed;
-  }
-  const isSame = (item: Value): boolean =>
-    name === undefined
-      ? item.marks.length > 0 && item.marks.every((mark, index) => mark.key === key.marks[index]?.key)
-      : constantOf(item) === name;
-  return edit(machine, receiver, (items) => {
-    const index = typeof name === 'number' ? name : items.findIndex(isSame);
-    return index < 0 && typeof name !== 'number' ? undefined : (items.splice(index, 1)[0] ?? NULL);
-  });
-}
-
 function listOfEntries(machine: Machine, receiver: Value, make: (key: Value, value: Value) => Value): Value {
-  const [object] = objectsOf(receiver);
-  const isClosed =
-    object &&
-    receiver.shapes.length === 1 &&
-    receiver.marks.length === 0 &&
-    !object.open &&
-    !read(object, REST) &&
-    !read(object, KEYS);
-  const entries =
-    !isClosed || object.form === 'library'
-      ? undefined
-      : object.form === 'list'
-        ? itemsOf(object)?.map((item, index) => [index, item] as const)
-        : fieldsOf(object);
-  if (entries?.length)
-    return listValue(
-      machine,
-      entries.map(([key, value]) => make(constantValue(key), value)),
-    );
-  return shaped(newList(machine, [], make(keyOf(receiver), elementOf(machine, receiver))));
+  const { prototypes } = machine.frame.file.language.semantics;
+  // JavaScript gives a list's keys as texts from some functions, and as numbers from others.
+  const indexed = knownItems(receiver)?.map((item, index) =>
+    make(prototypes ? SOME_CONSTANT : constantValue(index), item),
+  );
+  const made = indexed ?? entriesOf(machine, receiver)?.map(([name, value]) => make(namedKey(name), value));
+  if (made?.length)
+    return isOrdered(machine, receiver) ? listValue(machine, made) : listValue(machine, [], joinAll(made));
+  const element = elementOf(machine, receiver);
+  const isSet = listsOf(receiver).some(({ unordered }) => unordered);
+  return listValue(machine, [], make(join(keyOf(receiver), isSet ? element : NOTHING), element));
 }

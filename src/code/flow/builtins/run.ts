@@ -3,9 +3,11 @@ import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../call.js';
 import type { Machine } from '../machine.js';
 import { kindsOf, usable } from '../members.js';
-import { NULL, type Shape, type Value } from '../values.js';
+import { NULL, type Shape, SOME_CONSTANT, type Value } from '../values.js';
 import { CALLBACK_OPERATIONS } from './callbacks.js';
+import { CHANGING_OPERATIONS } from './changes.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
+import { blurred, isExact } from './exactness.js';
 import { ITERATION_OPERATIONS } from './iteration.js';
 import { TEST_OPERATIONS } from './tests.js';
 import { TEXT_OPERATIONS } from './text.js';
@@ -23,24 +25,39 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   // Put together on first use, because these modules import each other.
   operations ??= {
     ...CONTAINER_OPERATIONS,
+    ...CHANGING_OPERATIONS,
     ...CALLBACK_OPERATIONS,
     ...ITERATION_OPERATIONS,
     ...TEXT_OPERATIONS,
     ...TEST_OPERATIONS,
     ...VARIABLE_OPERATIONS,
   };
-  const receiver = call.receiver ?? NULL;
-  return operations[operation](machine, operation === 'identity' ? receiver : usable(receiver), call.args, call);
+  const given = call.receiver ?? NULL;
+  const receiver = operation === 'identity' ? given : usable(given);
+  const result = operations[operation](machine, receiver, call.args, call);
+  return result && !isExact(operation, receiver, call) && !machine.wiring ? blurred(machine, result) : result;
 }
 
 /** A built-in method, chosen by its name and by the kind of its receiver. */
 export function runMethod(machine: Machine, shape: Shape, call: Call): Value | undefined {
-  const rule = machine.rules.method(call.name, kindsOf(shape));
+  const rule = machine.rules.method(call.name, kindsOf(shape), false, countOf(call));
   return rule && runFunction(machine, rule, call, true);
 }
 
 /** A function's first argument becomes the receiver. */
 export function runFunction(machine: Machine, rule: BuiltinRule, call: Call, hasReceiver: boolean): Value | undefined {
+  if (rule.arguments && !rule.arguments.includes(countOf(call))) return undefined;
+  const result = runInOrder(machine, rule, call, hasReceiver);
+  if (!result || !rule.gives || !machine.live) return result;
+  if (rule.gives === 'roughly') return machine.wiring ? result : blurred(machine, result);
+  return SOME_CONSTANT;
+}
+
+function countOf({ args, named, rest }: Call): number {
+  return rest ? Number.POSITIVE_INFINITY : args.length + named.size;
+}
+
+function runInOrder(machine: Machine, rule: BuiltinRule, call: Call, hasReceiver: boolean): Value | undefined {
   const { order } = rule;
   const further = order && ITERATIONS.has(rule.does) ? call.args.slice(Math.max(...order) + 1) : [];
   const args = order ? [...order.flatMap((position) => call.args[position] ?? []), ...further] : call.args;

@@ -1,10 +1,23 @@
 // Operations on whole scopes, on functions with several results, and on arrays that are lists and maps at once.
 
-import { deepMarksOfAll, elementOf, fieldsOf, knownItems, listValue, REST } from '../containers.js';
+import {
+  addContent,
+  deepMarks,
+  deepMarksOfAll,
+  elementOf,
+  fieldsOf,
+  knownItems,
+  listValue,
+  NOT_TEXT,
+  REST,
+} from '../containers.js';
+import { copyOf, isByValue, pointAt, shareAll } from '../copies.js';
 import { copyFields } from '../expressions.js';
 import { factsWhen, withFacts } from '../facts.js';
 import { type HeapObject, read, type Scope } from '../heap.js';
+import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
+import { changeMark, derived, TRAIT } from '../marks.js';
 import { usable } from '../members.js';
 import { format } from '../text.js';
 import {
@@ -13,13 +26,17 @@ import {
   join,
   joinAll,
   NOTHING,
+  NULL,
   objectsOf,
   opaque,
+  pieceOf,
   type Shape,
   shaped,
   TRUE,
+  textOf,
   unknownValue,
   type Value,
+  whereSet,
   withMarks,
 } from '../values.js';
 import type { Implementation } from './run.js';
@@ -83,14 +100,33 @@ export const VARIABLE_OPERATIONS = {
 
   locals: ({ frame }) => asModule(frame.scope),
   globals: (machine) => asModule(scriptScope(machine)),
-  extract: (machine, source) => {
+  extract: (machine, source, options) => {
     const { scope } = machine.frame;
-    for (const object of objectsOf(source)) {
-      for (const [name, value] of fieldsOf(object)) machine.heap.set(scope, `$${name}`, value);
+    const isCertain = options.length === 0 && source.shapes.length === 1;
+    for (const [name, value] of objectsOf(source).flatMap(fieldsOf)) {
+      const old = (): Value => read(scope, `$${name}`) ?? NULL;
+      machine.heap.set(scope, `$${name}`, isCertain ? whereSet(value, old) : join(old(), value));
     }
-    // Under keys that are not known, it supplies whichever variable is not set otherwise.
-    const others = joinAll([opaque(source.marks), ...objectsOf(source).map((object) => read(object, REST) ?? NOTHING)]);
-    if (others.marks.length > 0) machine.heap.set(scope, REST, join(read(scope, REST) ?? NOTHING, others));
+    // Under keys that are not known, it may overwrite any variable, and supplies those that are not set.
+    const isUnlisted =
+      source.marks.length > 0 ||
+      source.shapes.some(
+        (shape) =>
+          shape.kind === 'opaque' || (shape.kind === 'object' && (shape.form === 'library' || read(shape, REST))),
+      );
+    if (!isUnlisted) return TRUE;
+    const others = joinAll([
+      opaque(deepMarks(source, 0)),
+      ...objectsOf(source).map((object) => read(object, REST) ?? NOTHING),
+    ]);
+    machine.heap.set(scope, REST, join(read(scope, REST) ?? NOTHING, others));
+    const keepsOld = objectsOf(options[0]).some(({ path }) => path === 'EXTR_SKIP');
+    for (const [name, value] of keepsOld ? [] : fieldsOf(scope)) {
+      const isData =
+        name.startsWith('$') &&
+        !value.shapes.some((shape) => shape.kind === 'object' && shape.form !== 'list' && shape.form !== 'map');
+      if (isData) machine.heap.set(scope, name, join(value, pieceOf(others, name.slice(1))));
+    }
     return TRUE;
   },
   combine: (machine, first, others, call) => {
@@ -104,7 +140,37 @@ export const VARIABLE_OPERATIONS = {
     if (sources.every(isList)) return listValue(machine, [], items);
     const map = machine.heap.object('map');
     if (items !== NOTHING) machine.heap.set(map, REST, items);
-    for (const source of sources) if (!isList(source)) copyFields(machine, map, source);
+    for (const source of sources.filter((one) => !isList(one))) {
+      // Entries under numbers are numbered anew, and replace nothing.
+      for (const [name, item] of objectsOf(source).flatMap(fieldsOf))
+        if (NOT_TEXT.test(name)) addContent(machine, map, item);
+      copyFields(machine, map, source);
+    }
     return shaped(map);
+  },
+
+  copy_value: (machine, receiver) => {
+    const structs = objectsOf(receiver).filter((object) => object.byValue || object.class);
+    if (structs.length === 0) return receiver;
+    const others = receiver.shapes.filter((shape) => !structs.some((struct) => struct === shape));
+    const copy = copyOf(machine, { ...receiver, shapes: structs }, (inner) => isByValue(machine, inner));
+    for (const object of objectsOf(copy)) if (!structs.includes(object)) object.byValue = true;
+    return { ...receiver, shapes: [...copy.shapes, ...others] };
+  },
+  pointer_to: (machine, receiver) => {
+    for (const object of objectsOf(receiver)) pointAt(machine, object);
+    return receiver;
+  },
+  shared: (machine, receiver, _args, call) => {
+    if (!machine.wiring) shareAll(machine, receiver);
+    return call.receiver ?? receiver;
+  },
+  call_own: (machine, receiver, [name, ...args], call) =>
+    callHook(machine, call.receiver ?? receiver, textOf(name), args, (rest) => rest),
+  from_code: (_machine, receiver, args, call) => {
+    const marks = derived(deepMarksOfAll([receiver, ...args, call.rest ?? NOTHING]), 'character');
+    return opaque(
+      marks.map((mark) => (mark.traits & TRAIT.number ? changeMark(mark, { traits: TRAIT.text, clears: 0 }) : mark)),
+    );
   },
 } satisfies Record<string, Implementation>;

@@ -27,7 +27,14 @@ function mayRegister({ callee, args }: CallExpr): boolean {
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { linearPatterns: true, integerDivision: true, falsy: 'nothing else', shortLibraryNames: true },
+  semantics: {
+    linearPatterns: true,
+    integerDivision: true,
+    characters: true,
+    wholeNumbers: /^int(32|64)?$/,
+    falsy: 'nothing else',
+    shortLibraryNames: true,
+  },
   lower: lowerFile,
   resolveImport,
   declaredEntries,

@@ -11,7 +11,15 @@ import { lowerModule } from './modules.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { prototypes: true, callbacksGet: 'key and container', runsModules: true },
+  semantics: {
+    prototypes: true,
+    orderedMaps: true,
+    mapItems: 'pairs',
+    twoNulls: true,
+    hooks: { text: 'toString', iterate: '@@iterator' },
+    callbacksGet: 'key and container',
+    runsModules: true,
+  },
   lower: lowerModule,
   translate: translateMarkup,
   resolveImport,

@@ -25,7 +25,25 @@ function mayRegister({ callee, args }: CallExpr): boolean {
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { changesVariables: 'arguments', caseInsensitive: true, closedFunctions: true, wholeClasses: true },
+  semantics: {
+    changesVariables: 'arguments',
+    caseInsensitive: true,
+    closedFunctions: true,
+    wholeClasses: true,
+    orderedMaps: true,
+    valueFirst: true,
+    valueArrays: true,
+    references: true,
+    wholeNumbers: /^int$/,
+    hooks: {
+      text: '__tostring',
+      iterate: 'getiterator',
+      getItem: 'offsetget',
+      setItem: 'offsetset',
+      getMissing: '__get',
+      setMissing: '__set',
+    },
+  },
   lower: lowerFile,
   resolveImport,
   translate: (_path, text) => translateBlade(text),

@@ -21,7 +21,24 @@ const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|t
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { runsModules: true },
+  semantics: {
+    runsModules: true,
+    orderedMaps: true,
+    mapItems: 'keys',
+    negativeIndexes: true,
+    repetition: true,
+    valueFirst: true,
+    hooks: {
+      text: '__str__',
+      iterate: '__iter__',
+      getItem: '__getitem__',
+      setItem: '__setitem__',
+      getMissing: '__getattr__',
+      setMissing: '__setattr__',
+      exit: '__exit__',
+      operators: { '+': '__add__', '-': '__sub__', '*': '__mul__', '/': '__truediv__', '%': '__mod__' },
+    },
+  },
   lower: lowerModule,
   resolveImport,
   mayRegister: ({ callee, mode }) => (mode === 'decorate' ? REGISTERS_AS_DECORATOR : REGISTERS).test(lastName(callee)),

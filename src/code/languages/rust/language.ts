@@ -7,7 +7,14 @@ import { resolveImport } from './paths.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
-  semantics: { linearPatterns: true, falsy: 'nothing else', integerDivision: true },
+  semantics: {
+    linearPatterns: true,
+    falsy: 'nothing else',
+    integerDivision: true,
+    valueFirst: true,
+    mapItems: 'pairs',
+    wholeNumbers: /^[iu](32|64|128|size)$/,
+  },
   lower: lowerFile,
   resolveImport,
   mayRegister: ({ callee, args }) =>

@@ -1,0 +1,247 @@
+// Changing containers. An edit is exact on one list of known length. Of any other, only the order is forgotten.
+import type { Call } from '../call.js';
+import {
+  addContent,
+  deepMarksOfAll,
+  elementOf,
+  fieldsOf,
+  forgetOrder,
+  isOneObject,
+  knownItems,
+  listValue,
+  newList,
+  push,
+  SIZE,
+  setItems,
+} from '../containers.js';
+import { stored } from '../copies.js';
+import { type HeapObject, read, UNSET } from '../heap.js';
+import { callHook } from '../hooks.js';
+import { spread } from '../iterables.js';
+import type { Machine } from '../machine.js';
+import { readIndex } from '../members.js';
+import { changeSharedText } from '../shared-text.js';
+import { concatenate } from '../text.js';
+import {
+  constantOf,
+  isNull,
+  isPrimitive,
+  join,
+  joinAll,
+  NOTHING,
+  NULL,
+  objectsOf,
+  opaque,
+  pieceOf,
+  SOME_CONSTANT,
+  shaped,
+  type Value,
+} from '../values.js';
+import { writeIndex, writeMember } from '../writes.js';
+import { addEntries, callWithItems, getting, isContainer, listsOf, onData, withItems } from './containers.js';
+import type { Implementation } from './run.js';
+
+/** Applies an edit to the items of a list whose length is known, and otherwise forgets their order. */
+function edit(
+  machine: Machine,
+  receiver: Value,
+  change: (items: Value[]) => Value | undefined,
+  added = NOTHING,
+): Value {
+  const items = isOneObject(receiver) ? knownItems(receiver) : undefined;
+  const [only] = listsOf(receiver);
+  const result = items && only ? change(items) : undefined;
+  if (result && items && only) {
+    setItems(machine, only, items);
+    return result;
+  }
+  const any = pieceOf(elementOf(machine, receiver), `taken at ${machine.frame.at}`);
+  for (const object of objectsOf(receiver)) forgetOrder(machine, object, added);
+  return join(any, NULL);
+}
+
+/** Makes a change to each object that the receiver may be, or leaves it out where another may have had it instead. */
+function onEach(machine: Machine, receiver: Value, change: (object: HeapObject) => void): void {
+  for (const object of objectsOf(receiver)) {
+    const run = (): Value => {
+      change(object);
+      return NOTHING;
+    };
+    if (isOneObject(receiver)) run();
+    else machine.maybe(run);
+  }
+}
+
+function pushAll(machine: Machine, receiver: Value, items: readonly Value[], rest: Value | undefined): void {
+  const kept = (value: Value): Value => machine.noted(stored(machine, value), () => 'added to a collection');
+  for (const object of objectsOf(receiver)) {
+    for (const item of items) push(machine, object, kept(item), receiver.shapes.length === 1);
+    if (rest) push(machine, object, kept(rest), false);
+  }
+}
+
+const pushing: Implementation = (machine, receiver, args, call) => {
+  if (objectsOf(receiver).length === 0) return undefined;
+  pushAll(machine, receiver, args, call.rest);
+  return receiver;
+};
+
+const setting: Implementation = (machine, receiver, [key, value]) => {
+  if (!key || !value || objectsOf(receiver).length === 0) return undefined;
+  writeIndex(
+    machine,
+    receiver,
+    key,
+    machine.noted(stored(machine, value), () => 'stored under a key'),
+  );
+  return receiver;
+};
+
+function removeKey(machine: Machine, receiver: Value, key: Value): void {
+  const name = constantOf(key);
+  onEach(machine, receiver, (object) => {
+    if (name !== undefined) machine.heap.set(object, String(name), undefined);
+    else for (const [other, field] of fieldsOf(object)) machine.heap.set(object, other, join(field, UNSET));
+    if (object.form === 'list') machine.heap.set(object, SIZE, SOME_CONSTANT);
+  });
+}
+
+function removing(machine: Machine, receiver: Value, args: Value[], call: Call, byIndex: boolean): Value | undefined {
+  const [key] = args;
+  if (!isContainer(receiver)) return call.syntax ? undefined : opaque(deepMarksOfAll([receiver]));
+  if (!key) return edit(machine, receiver, () => undefined);
+  if (listsOf(receiver).length === 0) {
+    const removed = getting(machine, receiver, args, call);
+    removeKey(machine, receiver, key);
+    return removed;
+  }
+  const name = constantOf(key);
+  if (byIndex && typeof name === 'number')
+    return edit(machine, receiver, (items) => (items.at(name) ? items.splice(name, 1)[0] : undefined));
+  // Languages differ on whether the first equal item goes, or all of them.
+  const removed = edit(machine, receiver, (items) => {
+    const isCertain = name !== undefined && items.every((item) => typeof constantOf(item) === typeof name);
+    const [index, other] = items.flatMap((item, position) => (constantOf(item) === name ? [position] : []));
+    return isCertain && index !== undefined && other === undefined ? items.splice(index, 1)[0] : undefined;
+  });
+  return join(removed, SOME_CONSTANT);
+}
+
+function mix(machine: Machine, receiver: Value, call: Call, added: Value[]): Value {
+  const results = callWithItems(machine, call, elementOf(machine, receiver));
+  edit(machine, receiver, () => undefined, joinAll([withItems(machine, added), added.length > 0 ? results : NOTHING]));
+  return receiver;
+}
+
+/** Set on a slice that `append` made, whose array may have room to spare. */
+const SPARE = '\0spare';
+
+export const CHANGING_OPERATIONS = {
+  push: pushing,
+  unshift: (machine, receiver, args, call) => {
+    if (objectsOf(receiver).length === 0) return undefined;
+    const change = (items: Value[]): Value | undefined => (call.rest || !items.unshift(...args) ? undefined : NULL);
+    edit(machine, receiver, change, joinAll([...args, call.rest ?? NOTHING]));
+    return receiver;
+  },
+  insert: (machine, receiver, args, call) => {
+    const [position, value, ...more] = args;
+    if (!value || listsOf(receiver).length === 0)
+      return isContainer(receiver) || !value ? pushing(machine, receiver, args, call) : undefined;
+    const index = constantOf(position);
+    const change = (items: Value[]): Value | undefined => {
+      if (typeof index !== 'number' || index < 0 || index > items.length || call.rest) return undefined;
+      items.splice(index, 0, value, ...more);
+      return NULL;
+    };
+    edit(machine, receiver, change, joinAll([value, ...more, call.rest ?? NOTHING]));
+    return receiver;
+  },
+  pop: onData((machine, receiver, args, call) =>
+    args.length > 0
+      ? removing(machine, receiver, args, call, true)
+      : edit(machine, receiver, (items) => items.pop() ?? NULL),
+  ),
+  shift: onData((machine, receiver) => edit(machine, receiver, (items) => items.shift() ?? NULL)),
+  take: onData((machine, receiver) => edit(machine, receiver, () => undefined)),
+  set: setting,
+  exchange: (machine, receiver, args, call) => {
+    const before = args[0] && isContainer(receiver) ? readIndex(machine, receiver, args[0]) : SOME_CONSTANT;
+    return setting(machine, receiver, args, call) && before;
+  },
+  set_default: (machine, receiver, [key, value = NULL], call) => {
+    if (!key || !isContainer(receiver)) return undefined;
+    const before = readIndex(machine, receiver, key);
+    if (!before.shapes.some((shape) => isNull(shape) || shape.kind === 'opaque')) return before;
+    const present = { ...before, shapes: before.shapes.filter((shape) => !isNull(shape)) };
+    const after = present.shapes.length > 0 ? join(present, value) : value;
+    setting(machine, receiver, [key, constantOf(key) === undefined ? value : after], call);
+    return after;
+  },
+  remove: (machine, receiver, args, call) => removing(machine, receiver, args, call, true),
+  discard: (machine, receiver, args, call) => removing(machine, receiver, args, call, false),
+  unset: (machine, receiver, [key]) => {
+    if (key) removeKey(machine, receiver, key);
+    return SOME_CONSTANT;
+  },
+  clear: (machine, receiver) => {
+    if (!objectsOf(receiver).some(({ form }) => form !== 'instance')) return undefined;
+    onEach(machine, receiver, (object) => {
+      if (object.form === 'list') setItems(machine, object, []);
+      else for (const cell of object.cells?.values() ?? []) machine.heap.write(cell, undefined);
+    });
+    return receiver;
+  },
+  merge: (machine, receiver, args, call) => {
+    const isOpen = !isContainer(receiver);
+    if (isOpen && (call.syntax || objectsOf(receiver).length === 0))
+      return call.syntax ? undefined : opaque(deepMarksOfAll([receiver, ...args]));
+    const sources = [...args, ...(call.rest ? [join(call.rest, NULL)] : [])];
+    for (const object of objectsOf(receiver)) {
+      const one = isOneObject(receiver) ? shaped(object) : join(shaped(object), NULL);
+      if (object.form !== 'list' || machine.frame.file.language.semantics.prototypes) continue;
+      for (const { items, rest } of sources.map((source) => spread(machine, source)))
+        pushAll(machine, one, items, rest);
+    }
+    onEach(machine, receiver, (object) => {
+      if (object.form === 'list' && !machine.frame.file.language.semantics.prototypes) return;
+      for (const source of sources) addEntries(machine, object, source);
+      for (const [name, value] of call.named) writeMember(machine, shaped(object), name, value);
+      if (call.rest && call.syntax?.args.some((argument) => argument.spread === 'fields'))
+        addContent(machine, object, call.rest);
+    });
+    return receiver;
+  },
+  shuffle: (machine, receiver, args, call) => {
+    if (objectsOf(receiver).length === 0 || (!isContainer(receiver) && args.length > 0))
+      return args.length > 0 ? undefined : receiver;
+    return mix(machine, receiver, call, args.slice(2));
+  },
+  mix: (machine, receiver, args, call) =>
+    isContainer(receiver) || !call.syntax ? mix(machine, receiver, call, [...args, call.rest ?? NULL]) : undefined,
+  appended: (machine, receiver, [replaces, added = NULL]) => {
+    const { items, rest } = spread(machine, added);
+    const own = receiver.shapes.every(isNull) ? [] : knownItems(receiver);
+    const isShared = !constantOf(replaces) && listsOf(receiver).some((list) => read(list, SPARE));
+    const others = receiver.shapes.filter((shape) => shape.kind !== 'object' || shape.form !== 'list');
+    if (own && (!isShared || machine.wiring)) {
+      const list = newList(machine, [...own, ...items], rest);
+      machine.heap.set(list, SPARE, NULL);
+      return shaped(list);
+    }
+    const content = joinAll([...items, rest ?? NOTHING]);
+    for (const list of listsOf(receiver)) forgetOrder(machine, list, content);
+    if (others.length === 0) return receiver;
+    const copy = listValue(machine, [], join(elementOf(machine, { ...receiver, shapes: others }), content));
+    return joinAll([...listsOf(receiver).map((list) => shaped(list)), copy]);
+  },
+  grow: (machine, receiver, args) =>
+    callHook(machine, receiver, '<<', args.slice(0, 1), (rest) => {
+      const [objects, texts] = [objectsOf(rest), rest.shapes.filter(isPrimitive)];
+      pushAll(machine, rest, args, undefined);
+      if (texts.length === 0) return rest;
+      const grown = concatenate([{ shapes: texts, marks: rest.marks }, ...args]);
+      changeSharedText(machine, rest, grown);
+      return joinAll([grown, ...objects.map((object) => shaped(object, rest.marks))]);
+    }),
+} satisfies Record<string, Implementation>;

@@ -1,0 +1,99 @@
+// `try`, `catch`, `finally` and context managers. Anything may throw, so a handler starts from every state of its body.
+import type { Expr, TryStatement } from '../ir/ir.js';
+import { evaluate } from './expressions.js';
+import type { Delta } from './heap.js';
+import { callHook, hasHook } from './hooks.js';
+import type { Finalizer, Machine } from './machine.js';
+import { TRAIT } from './marks.js';
+import { errorValue, execute, throwValue } from './statements.js';
+import { join, NOTHING, objectsOf, unknownValue } from './values.js';
+
+export function runTry(machine: Machine, statement: TryStatement): void {
+  const { frame, heap } = machine;
+  frame.nesting++;
+  if (statement.finalizer.length === 0) runHandled(machine, statement);
+  else {
+    const { checkpoint } = machine.target();
+    const finalizer: Finalizer = { checkpoint, waiting: new Map() };
+    machine.finalizers.push(finalizer);
+    const anyState = heap.watch(checkpoint, () => runHandled(machine, statement));
+    machine.finalizers.pop();
+    const staying = machine.live ? [heap.capture(checkpoint)] : [];
+    const finishFrom = (deltas: Delta[]): void => {
+      heap.undo(checkpoint);
+      heap.merge(deltas);
+      machine.live = deltas.length > 0;
+      execute(machine, statement.finalizer);
+    };
+    // An outer handler watches what this run does, so it needs to go nowhere.
+    if (!machine.wiring) finishFrom([anyState]);
+    for (const [target, { deltas, value }] of finalizer.waiting) {
+      finishFrom(deltas);
+      machine.jump(target, value);
+    }
+    finishFrom(staying);
+  }
+  frame.nesting--;
+}
+
+function runHandled(machine: Machine, statement: TryStatement): void {
+  const { frame, heap } = machine;
+  const { body, handlers, manager } = statement;
+  if (handlers.length === 0) {
+    if (manager && !machine.wiring) runManaged(machine, statement, manager);
+    else execute(machine, body);
+    return;
+  }
+  const [after, caught] = [machine.target(), machine.target()];
+  machine.catchers.push(caught);
+  const anyState = heap.watch(caught.checkpoint, () => execute(machine, body));
+  machine.catchers.pop();
+  caught.deltas.push(anyState);
+  machine.jump(after);
+  machine.land(caught);
+  const passesOn = caught.value !== NOTHING && !handlers.some(({ all }) => all);
+  machine.branch(passesOn ? [...handlers, undefined] : handlers, (handler) => {
+    if (!handler) {
+      throwValue(machine, caught.value);
+      return NOTHING;
+    }
+    frame.at = handler.at;
+    if (handler.variable) heap.set(frame.scope, handler.variable, join(caught.value, errorValue(machine)));
+    execute(machine, handler.body);
+    return NOTHING;
+  });
+  machine.land(after);
+}
+
+function runManaged(machine: Machine, { body }: TryStatement, expr: Expr): void {
+  const { heap } = machine;
+  const manager = evaluate(machine, expr);
+  const exit = machine.frame.file.language.semantics.hooks?.exit;
+  const isOwn = manager.shapes.some((shape) => hasHook(machine, shape, exit));
+  const objects = objectsOf(manager);
+  // Files, locks and connections that the rules know let an exception through.
+  if (!isOwn && objects.length > 0 && objects.every(({ symbol }) => symbol?.described)) {
+    execute(machine, body);
+    return;
+  }
+  const [after, failed] = [machine.target(), machine.target()];
+  const anyState = heap.watch(failed.checkpoint, () => execute(machine, body));
+  failed.deltas.push(machine.live && !isOwn ? inDoubt(machine, anyState) : anyState);
+  machine.jump(after);
+  machine.land(failed);
+  const swallows = callHook(machine, manager, exit, [errorValue(machine)], () => unknownValue('a context manager'));
+  if (machine.truth(swallows) === false) machine.live = false;
+  machine.land(after);
+}
+
+/** Few managers swallow exceptions, so what only such a path would bring is a doubt, and no finding. */
+function inDoubt({ assured }: Machine, { values, time }: Delta): Delta {
+  const doubt = unknownValue('a block that an exception may have cut short', TRAIT.lost);
+  const doubted = [...values].map(([cell, value]) => {
+    const last = cell.value;
+    if (cell === assured || !last || !value) return [cell, last ?? value] as const;
+    const any = join(last, value);
+    return [cell, any.marks === last.marks ? any : join({ ...any, marks: last.marks }, doubt)] as const;
+  });
+  return { values: new Map(doubted), time };
+}
