@@ -4,6 +4,8 @@ import { type LibrarySymbol, NO_RULES, type SymbolRules } from '../rules/symbols
 import { runFunction, runMethod } from './builtins/run.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
+import type { CommandSite } from './commands/judge.js';
+import { followAssignment, followProcesses, isCommand, judgeCommand } from './commands/processes.js';
 import { argumentSyntax, describeCall, HISTORY } from './conditions.js';
 import { addContent, deepMarksOfAll } from './containers.js';
 import { callByName } from './dispatch.js';
@@ -32,8 +34,10 @@ export function callLibrary(
   const handled = machine.wiring?.(symbol, call, undefined, result);
   if (handled) return handled;
 
-  judgeCall(machine, rules, symbol.name, call);
-  if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) judgeByName(machine, call, false);
+  judgeCall(machine, rules, symbol.name, call, result);
+  if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) judgeByName(machine, call, result, false);
+  const words = followProcesses(machine, call, result);
+  if (words) return words;
   const [builtin] = rules.builtins.slice(-1);
   const operated = builtin ? runFunction(machine, builtin, call, isMethod && holder.path === undefined) : undefined;
   if (operated) return operated;
@@ -64,7 +68,8 @@ export function callUnknown(machine: Machine, call: Call, typed = false): Value 
     if (handled) return handled;
   }
   judgeCall(machine, rules, call.name, call);
-  if (!typed) judgeByName(machine, call, true);
+  if (!typed) judgeByName(machine, call, undefined, true);
+  followProcesses(machine, call, undefined);
   const [shape] = call.receiver?.shapes ?? [];
   const isMethod = call.syntax?.callee.kind === 'member' || call.syntax?.callee.kind === 'index';
   if (!typed && rules === NO_RULES) {
@@ -119,28 +124,38 @@ export function callInherited(
   });
 }
 
-function judgeCall(machine: Machine, rules: SymbolRules, name: string, call: Call, assigned = false): void {
-  for (const rule of rules.sinks) if (Boolean(rule.assigned) === assigned) judgeSink(machine, rule, name, call, false);
+/** What a call gives, where that is an object of a library. An assignment gives nothing. */
+type Outcome = HeapObject | 'assigned' | undefined;
+
+function judgeRule(machine: Machine, site: CommandSite, outcome: Outcome): void {
+  if (Boolean(site.rule.assigned) !== (outcome === 'assigned')) return;
+  if (isCommand(site.rule)) judgeCommand(machine, site, outcome === 'assigned' ? undefined : outcome);
+  else judgeSink(machine, site.rule, site.symbol, site.call, site.byName);
+}
+
+function judgeCall(machine: Machine, rules: SymbolRules, name: string, call: Call, outcome?: Outcome): void {
+  const assigned = outcome === 'assigned';
+  for (const rule of rules.sinks) judgeRule(machine, { rule, symbol: name, call, byName: false }, outcome);
   for (const rule of rules.checks) if (Boolean(rule.assigned) === assigned) judgeCheck(machine, rule, name, call);
 }
 
 /** With `useInventory`, a site that the inventory resolved is trusted, although the analysis has lost the type. */
-function judgeByName(machine: Machine, call: Call, useInventory: boolean, assigned = false): void {
+function judgeByName(machine: Machine, call: Call, outcome: Outcome, useInventory: boolean): void {
   const { rules } = machine;
   for (const site of useInventory ? (machine.frame.file.sitesAt(call.at) ?? []) : []) {
     if (site.resolution !== 'resolved') continue;
     for (const rule of rules.symbols.resolve(site.symbol).rules.sinks) {
-      if (rule.category === site.category && Boolean(rule.assigned) === assigned)
-        judgeSink(machine, rule, site.symbol, call, false);
+      if (rule.category === site.category)
+        judgeRule(machine, { rule, symbol: site.symbol, call, byName: false }, outcome);
     }
   }
   const receiver = argumentSyntax(call, 'receiver');
-  if (!assigned && !receiver) return;
+  if (outcome !== 'assigned' && !receiver) return;
   for (const { rule, symbol } of rules.sinksByName.get(call.name) ?? []) {
     const fits =
       rule.by_name === true ||
       (typeof rule.by_name === 'string' && rules.matches(rule.by_name, receiver ? lastName(receiver) : ''));
-    if (fits && Boolean(rule.assigned) === assigned) judgeSink(machine, rule, symbol, call, true);
+    if (fits) judgeRule(machine, { rule, symbol, call, byName: true }, outcome);
   }
 }
 
@@ -155,8 +170,15 @@ export function assignToLibrary(
   const call = machine.call(name, [value], target);
   const symbol = holder?.symbol?.member(name);
   if (machine.frame.file.sitesAt(call.at)) machine.recorder.visited.add(`${call.file}:${call.at}`);
-  judgeCall(machine, symbol?.rules ?? machine.rules.symbols.onAnyReceiver(name), symbol?.name ?? name, call, true);
-  if (!symbol?.rules.sinks.length && !holder?.symbol?.described) judgeByName(machine, call, !holder, true);
+  judgeCall(
+    machine,
+    symbol?.rules ?? machine.rules.symbols.onAnyReceiver(name),
+    symbol?.name ?? name,
+    call,
+    'assigned',
+  );
+  if (!symbol?.rules.sinks.length && !holder?.symbol?.described) judgeByName(machine, call, 'assigned', !holder);
+  followAssignment(machine, target, name, value);
   // As with `socket.onmessage = …`.
   if (!machine.wiring && value.shapes.some(({ kind }) => kind === 'function'))
     runCallbacks(machine, call, opaque(joinMarks(target.marks, [unknownResult(name, call)])));

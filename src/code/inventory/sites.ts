@@ -1,4 +1,5 @@
 // Finding the sinks of one file.
+import { inputOfLine, runsInput } from '../flow/commands/roles.js';
 import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
 import type { RuleSet } from '../rules/rule-set.js';
@@ -32,7 +33,8 @@ export function sitesOf(expr: Expr, where: number, resolver: Resolver, rules: Ru
     if (Boolean(rule.assigned) !== use.assigned || !rules.categories.get(rule.category).inventory) continue;
     const values = argumentsFor(rule, use.args);
     if (values?.length === 0 || !mayApply(rule, use.args)) continue;
-    const literal = values?.every((value) => value.kind === 'constant') || undefined;
+    const literal =
+      values?.every((value) => value.kind === 'constant' && isComplete(rule, String(value.value))) || undefined;
     const twin = sites.find(({ category }) => category === rule.category);
     if (twin) twin.literal &&= literal;
     else {
@@ -49,6 +51,12 @@ export function sitesOf(expr: Expr, where: number, resolver: Resolver, rules: Ru
     }
   }
   return sites;
+}
+
+/** A command may get more words later, or read its script from standard input. */
+function isComplete(rule: SinkRule, text: string): boolean {
+  if (rule.words && (rule.words.kept_in || !rule.words.or_line)) return false;
+  return rule.category !== 'command' || !runsInput(inputOfLine(text));
 }
 
 function sinkUseIn(expr: Expr): (Pick<CallExpr, 'callee' | 'args' | 'at'> & { assigned: boolean }) | undefined {

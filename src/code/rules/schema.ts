@@ -106,6 +106,22 @@ const source = z
   })
   .refine((rule) => rule.symbol || rule.parameter || rule.variable, 'needs symbol, parameter or variable');
 
+/** The arguments are a program and its arguments, which no shell reads first. */
+const words = z.strictObject({
+  /** With `argument: all`, the position of the program. */
+  from: z.number().int().min(0).optional(),
+  /** The program is followed by the name that it is to see itself under, as with `execv`. */
+  named: z.boolean().optional(),
+  /** One text alone is a whole command line. */
+  or_line: z.boolean().optional(),
+  /** The call adds arguments to the command that its receiver holds. */
+  more: z.boolean().optional(),
+  /** The field, or the accessor written `name()`, through which the result's words can be changed. */
+  kept_in: z.string().optional(),
+  /** The position of a variable that is set to the process's pipes. */
+  pipes: z.number().int().min(0).optional(),
+});
+
 const sink = z.strictObject({
   symbol: symbols,
   category: lowerCase(z.string()),
@@ -122,6 +138,7 @@ const sink = z.strictObject({
   needs: z.enum(TRAITS).optional(),
   /** Replaces the category's `safe_when`. */
   safe_when: oneOrMany(z.enum(TRAITS)).optional(),
+  words: z.preprocess((value) => (value === true ? {} : value), words).optional(),
   /** It is a sink only in a project where a framework raised this flag at start-up. */
   flag: z.string().optional(),
   ...conditions,

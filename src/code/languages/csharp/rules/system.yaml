@@ -80,15 +80,17 @@ sinks:
   - { symbol: "System.IO.{StreamReader,StreamWriter}", category: path, when: { named: "(?i)(path|name)$" } }
   - { symbol: System.IO.Compression.ZipArchiveEntry.ExtractToFile, category: path, by_name: true }
 
-  - {
-      symbol: "System.Diagnostics.{Process.Start,ProcessStartInfo}",
-      category: command,
-      argument: [0, 1],
-      shallow: true,
-      when: { present: true },
-      unless: { matches: ProcessStartInfo },
-    }
-  - { symbol: "System.Diagnostics.ProcessStartInfo.{FileName,Arguments}", category: command, assigned: true }
+  - symbol: &start "System.Diagnostics.{Process.Start,ProcessStartInfo}"
+    category: command
+    argument: [0, fileName, 1, arguments]
+    words: true
+    unless: { matches: ProcessStartInfo }
+  # One text of arguments is split at its spaces, so input in it adds arguments of its own.
+  - { symbol: *start, category: command, argument: [1, arguments], shallow: true }
+  - { symbol: System.Diagnostics.ProcessStartInfo.FileName, category: command, assigned: true, words: true }
+  - { symbol: System.Diagnostics.ProcessStartInfo.Arguments, category: command, assigned: true }
+  - { symbol: System.Diagnostics.ProcessStartInfo.ArgumentList, category: command, assigned: true, words: { more: true } }
+  - { symbol: System.Diagnostics.ProcessStartInfo.ArgumentList.Add, category: command, words: { more: true } }
   - { symbol: "System.Management.Automation.PowerShell{,.Create}.AddScript", category: command }
   - symbol:
       - Microsoft.CodeAnalysis.CSharp.Scripting.CSharpScript.{EvaluateAsync,RunAsync,Create}

@@ -17,40 +17,14 @@ returns:
   - { symbol: "golang.org/x/crypto/ssh.{Dial,Client}.NewSession", type: golang.org/x/crypto/ssh.Session }
 
 sinks:
-  - { symbol: "{os/exec.Command,os.StartProcess,syscall.Exec,syscall.ForkExec}", category: command }
-  - { symbol: os/exec.CommandContext, category: command, argument: 1 }
-  # No shell is involved unless the program is one, so the arguments of any other program are data.
-  - symbol: [os/exec.Command, os.StartProcess, syscall.Exec, syscall.ForkExec]
+  - { symbol: os/exec.Command, category: command, argument: all, words: { kept_in: Args } }
+  - { symbol: os/exec.CommandContext, category: command, argument: all, words: { from: 1, kept_in: Args } }
+  - { symbol: "{os.StartProcess,syscall.Exec,syscall.ForkExec}", category: command, argument: [0, 1], words: { named: true } }
+  - symbol: "os/exec.Cmd.{Run,Start,Output,CombinedOutput}"
     category: command
-    argument: all
-    when:
-      {
-        matches: &interpreter '(^|[/\\])((ba|z|k|da|a)?sh|cmd|powershell|pwsh|python[\d.]*|perl|ruby|node|php|sudo|su|env|xargs|ssh)(\.exe)?$',
-      }
-  - {
-      symbol: os/exec.CommandContext,
-      category: command,
-      argument: [2, 3, 4, 5, 6],
-      when: { argument: 1, matches: *interpreter },
-    }
-  - {
-      symbol: os/exec.Command,
-      category: command,
-      argument: 2,
-      when: { argument: 1, matches: "^[-/]c$" },
-      unless: { is: constant },
-    }
-  - symbol: os/exec.CommandContext
-    category: command
-    argument: 3
-    when: { argument: 2, matches: "^[-/]c$" }
-    unless: { argument: 1, is: constant }
-  - {
-      symbol: "os/exec.Cmd.{Run,Start,Output,CombinedOutput}",
-      category: command,
-      argument: receiver,
-      field: [Path, Args],
-    }
+    argument: receiver
+    field: [Path, Args]
+    words: { named: true }
   - { symbol: "golang.org/x/crypto/ssh.Session.{Run,Start,Output,CombinedOutput}", category: command }
 
   - symbol:

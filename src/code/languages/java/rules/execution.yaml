@@ -4,6 +4,7 @@ language: java
 returns:
   - { symbol: java.lang.Runtime.getRuntime, type: java.lang.Runtime }
   - { symbol: "java.lang.ProcessBuilder.{directory,redirectErrorStream,inheritIO}", type: java.lang.ProcessBuilder }
+  - { symbol: "org.apache.commons.exec.CommandLine.{parse,addArgument,addArguments}", type: org.apache.commons.exec.CommandLine }
   - { symbol: "javax.script.ScriptEngineManager.getEngineBy{Name,Extension,MimeType}", type: javax.script.ScriptEngine }
   - {
       symbol: "javax.xml.parsers.DocumentBuilderFactory.new{,Default}Instance",
@@ -30,13 +31,23 @@ aliases:
 
 sinks:
   # The environment counts too: it chooses the libraries and the shell start-up files that the program loads.
-  - { symbol: java.lang.Runtime.exec, category: command, argument: [0, 1], by_name: "(?i)runtime" }
-  - { symbol: "java.lang.ProcessBuilder{,.command}", category: command, argument: all, when: { present: true } }
+  - { symbol: java.lang.Runtime.exec, category: command, words: { or_line: true }, by_name: "(?i)runtime" }
+  - { symbol: java.lang.Runtime.exec, category: command, argument: 1, by_name: "(?i)runtime" }
+  - symbol: "java.lang.ProcessBuilder{,.command}"
+    category: command
+    argument: all
+    words: { kept_in: command() }
+    when: { present: true }
+  - symbol: [org.apache.commons.exec.CommandLine, "org.zeroturnaround.exec.ProcessExecutor{,.command}"]
+    category: command
+    argument: all
+    words: true
+  - { symbol: "org.apache.commons.exec.CommandLine.{addArgument,addArguments}", category: command, words: { more: true } }
+  - { symbol: "cn.hutool.core.util.RuntimeUtil.{exec,execForStr,execForLines}", category: command, argument: all, words: { or_line: true } }
   - symbol:
-      - org.apache.commons.exec.CommandLine{,.parse}
-      - org.zeroturnaround.exec.ProcessExecutor.{command,commandSplit}
+      - org.apache.commons.exec.CommandLine.parse
+      - org.zeroturnaround.exec.ProcessExecutor.commandSplit
       - com.jcraft.jsch.ChannelExec.setCommand
-      - cn.hutool.core.util.RuntimeUtil.{exec,execForStr,execForLines}
       - java.lang.{System,Runtime}.{load,loadLibrary}
     category: command
 

@@ -56,20 +56,22 @@ sources:
 
 sinks:
   - { symbol: "child_process.{exec,execSync}", category: command }
-  - { symbol: "child_process.{spawn,spawnSync,execFile,execFileSync,fork}", category: command }
-  - symbol: "child_process.{spawn,spawnSync,execFile,execFileSync}"
+  - symbol: &spawn
+      - child_process.{spawn,spawnSync,execFile,execFileSync}
+      - "{execa,execa.execa,execa.execaSync,execa.sync,cross-spawn,cross-spawn.spawn,cross-spawn.sync,node-pty.spawn}"
     category: command
-    argument: 1
+    argument: [0, 1]
+    words: true
+    unless: { argument: [1, 2], field: shell, equals: true }
+  - symbol: *spawn
+    category: command
+    argument: [0, 1]
     when: { argument: 2, field: shell, present: true }
     unless: { argument: 2, field: shell, equals: false }
-  - symbol: "child_process.{spawn,spawnSync,execFile,execFileSync}"
-    category: command
-    argument: 1
-    when: { matches: '(^|/)((ba|z|da)?sh|cmd(\.exe)?|powershell(\.exe)?|pwsh)$' }
-  - {
-      symbol: "{shelljs.exec,execa,execa.execa,execa.execaCommand,execa.command,execa.commandSync,cross-spawn}",
-      category: command,
-    }
+  - { symbol: *spawn, category: command, when: { argument: 1, field: shell, present: true } }
+  - { symbol: [child_process.fork, execa.execaNode], category: command, argument: [0, 1], words: true }
+  - { symbol: "Bun.{spawn,spawnSync}", category: command, words: true }
+  - { symbol: "{shelljs.exec,execa.execaCommand,execa.execaCommandSync,execa.command,execa.commandSync}", category: command }
 
   - { symbol: eval, category: code, cwe: 95 }
   - { symbol: Function, category: code, argument: all }

@@ -111,7 +111,7 @@ sinks:
   # A disk refuses to leave its root, but not to reach another user's files inside it.
   - { symbol: "laravel.storage.{get,put,download,delete,response,readstream,append}", category: path, severity: medium }
   - { symbol: "laravel.http.{get,head,post,put,patch,delete}", category: request }
-  - { symbol: "laravel.process.{run,start}", category: command, unless: { is: list } }
+  - { symbol: "laravel.process.{run,start}", category: command, words: { or_line: true } }
 
 renders:
   - { symbol: "{view,view.make,response.view}" }

@@ -50,7 +50,7 @@ sinks:
       category: path,
     }
   - { symbol: symfony.component.process.process.fromshellcommandline, category: command }
-  - { symbol: symfony.component.process.process, category: command, unless: { is: list } }
+  - { symbol: symfony.component.process.process, category: command, words: { or_line: true } }
   - { symbol: "symfony.component.expressionlanguage.expressionlanguage.{evaluate,compile}", category: code }
   - { symbol: symfony.client.request, category: request, argument: 1 }
   - { symbol: symfony.component.domcrawler.crawler.filterxpath, category: xpath }

@@ -8,8 +8,9 @@ returns:
   - { symbol: "{simplexml_load_string,simplexml_load_file}", type: simplexmlelement }
 
 sinks:
-  - { symbol: "{system,exec,shell_exec,passthru,popen,pcntl_exec,expect_popen}", category: command }
-  - { symbol: proc_open, category: command, unless: { is: list } }
+  - { symbol: "{system,exec,shell_exec,passthru,popen,expect_popen}", category: command }
+  - { symbol: proc_open, category: command, words: { or_line: true, pipes: 2 } }
+  - { symbol: pcntl_exec, category: command, argument: [0, 1], words: true }
   - { symbol: ssh2_exec, category: command, argument: 1 }
   - { symbol: "{mail,mb_send_mail}", category: command, argument: 4, severity: high }
 

@@ -18,35 +18,23 @@ sinks:
   - symbol:
       - "os.{system,popen,popen2,popen3,popen4,startfile}"
       - "{subprocess,commands}.{getoutput,getstatusoutput}"
-      - "asyncio{,.subprocess}.create_subprocess_{shell,exec}"
-      - "{pty.spawn,pexpect.spawn,pexpect.run,platform.popen}"
+      - "asyncio{,.subprocess}.create_subprocess_shell"
+      - "{pexpect.run,platform.popen}"
       - "{invoke,invoke.Context,fabric.api,fabric.Connection}.{run,sudo,local}"
     category: command
     argument: [0, cmd, command]
   - { symbol: "paramiko{,.client}.SSHClient.exec_command", category: command, argument: [0, command], by_name: true }
-  - { symbol: "os.exec{l,le,lp,lpe,v,ve,vp,vpe}", category: command, argument: all }
-  - { symbol: ["os.spawn{l,le,lp,lpe,v,ve,vp,vpe}", "os.posix_spawn{,p}"], category: command, argument: all }
-  # With a shell, all of the text is a command.
+  - { symbol: ["os.exec{l,le,lp,lpe,v,ve,vp,vpe}", "os.posix_spawn{,p}"], category: command, argument: all, words: { named: true } }
+  - { symbol: "os.spawn{l,le,lp,lpe,v,ve,vp,vpe}", category: command, argument: all, words: { from: 1, named: true } }
+  - { symbol: "asyncio{,.subprocess}.create_subprocess_exec", category: command, argument: all, words: true }
+  - { symbol: pty.spawn, category: command, argument: [0, argv], words: true }
+  - { symbol: pexpect.spawn, category: command, argument: [0, command, 1, args], words: { or_line: true } }
   - symbol: &subprocess "subprocess.{run,call,check_call,check_output,Popen}"
     category: command
     argument: [0, args]
     when: { argument: shell, present: true }
     unless: { argument: shell, equals: false }
-  # Without one, input does harm where it can choose the program, or where the program runs its arguments.
-  - symbol: *subprocess
-    category: command
-    argument: [0, args]
-    when:
-      {
-        argument: [0, args],
-        field: "0",
-        matches: '(^|[/\\])((ba|z|k|da|c)?sh|cmd|powershell|pwsh|python[0-9.]*|perl|ruby|node|php|ssh|sudo|env|xargs)(\.exe)?$',
-      }
-  - symbol: *subprocess
-    category: command
-    argument: [0, args]
-    confidence: medium
-    unless: { argument: [0, args], field: "0", is: constant }
+  - { symbol: *subprocess, category: command, argument: [0, args], words: true, unless: { argument: shell, equals: true } }
 
   - { symbol: [eval, exec, execfile, compile], category: code, argument: [0, source], cwe: 94 }
   - symbol:

@@ -14,14 +14,15 @@ returns:
 
 sinks:
   # With more arguments than one there is no shell, so only the program matters, unless the program is a shell.
-  - symbol: "{Kernel.{system,exec,spawn,backticks},Process.{spawn,exec},PTY.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3,pipeline,pipeline_r,pipeline_w}}"
+  - symbol: "{Kernel.{system,exec,spawn},Process.{spawn,exec},PTY.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3}}"
     category: command
-    shallow: true
-  - symbol: "{Kernel.{system,exec,spawn},Process.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3}}"
-    category: command
-    argument: 2
-    when: [{ argument: 0, matches: "(^|/)(ba|z|da)?sh$" }, { argument: 1, equals: -c }]
-  - { symbol: "{IO.popen,Kernel.open}", category: command, shallow: true }
+    argument: all
+    words: { or_line: true }
+  - { symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}", category: command, argument: all, shallow: true }
+  - { symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}", category: command, argument: all, words: true, when: { argument: all, is: list } }
+  - { symbol: IO.popen, category: command, words: { or_line: true } }
+  - { symbol: IO.popen, category: command, argument: 1, words: { or_line: true }, when: { is: map } }
+  - { symbol: "Kernel.{backticks,open}", category: command, shallow: true }
 
   - { symbol: "{Kernel.eval,Binding.eval}", category: code }
   - { symbol: "*.{instance_eval,class_eval,module_eval}", category: code }

@@ -29,17 +29,8 @@ returns:
   - { symbol: rhai.Engine.new, type: rhai.Engine }
 
 sinks:
-  - { symbol: std.process.Command.new, category: command }
-  # Arguments reach no shell unless the program is one, and is told to run them.
-  - symbol: "std.process.Command.{arg,raw_arg,args}"
-    category: command
-    when:
-      - &shell {
-          argument: receiver,
-          history: '^new\((.*/)?((ba|z|da)?sh|cmd|powershell|pwsh|python3?|perl|node)(\.exe)?\)',
-        }
-      - { argument: receiver, history: '^args?\(\[?(-l?c|/c|-e|-command)\b' }
-  - { symbol: std.process.Command.args, category: command, when: [*shell, { matches: '^\[(-l?c|/c|-e|-command),' }] }
+  - { symbol: std.process.Command.new, category: command, words: true }
+  - { symbol: "std.process.Command.{arg,raw_arg,args}", category: command, words: { more: true } }
 
   - symbol:
       - "std.fs.{read,read_to_string,read_dir,write,remove_file,remove_dir,remove_dir_all,create_dir,create_dir_all}"

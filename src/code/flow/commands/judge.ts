@@ -1,0 +1,89 @@
+// Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
+import { EVERY_CATEGORY } from '../../rules/rule-set.js';
+import type { SinkRule } from '../../rules/schema.js';
+import { type Call, NO_NAMED } from '../call.js';
+import { deepMarks, KEYS } from '../containers.js';
+import { guardedMarks } from '../guards.js';
+import { read } from '../heap.js';
+import type { Machine } from '../machine.js';
+import { isInput, joinMarks, type Mark, NO_MARKS, TRAIT } from '../marks.js';
+import { doubt, type Observation } from '../recorder.js';
+import { judgeSink } from '../sinks.js';
+import { objectsOf, opaque, type Value } from '../values.js';
+import { type InputUse, type Role, readCommand, runsInput } from './roles.js';
+import type { CommandWord } from './words.js';
+
+/** The call at which a command is judged. */
+export interface CommandSite {
+  rule: SinkRule;
+  symbol: string;
+  call: Call;
+  byName: boolean;
+}
+
+const WHY_OPEN: Partial<Record<Role, string>> = {
+  program: 'which chooses the program, however it is quoted',
+  code: 'which becomes code in a language that its defence is not made for',
+};
+
+export function observe(machine: Machine, { rule, symbol, call, byName }: CommandSite): Observation {
+  return machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
+}
+
+/** Judges the words from `first` on. Those before it only say what the others are. */
+export function judgeWords(machine: Machine, site: CommandSite, words: readonly CommandWord[], first = 0): InputUse {
+  const { parts, input } = readCommand(words);
+  if (machine.wiring) return input;
+  for (const [index, { role, reader }] of parts.entries()) {
+    if (index >= first) judgeWord(machine, site, (words[index] as CommandWord).value, role, reader);
+  }
+  observe(machine, site).harmless ??= 'constant: the program and its arguments are made of constants';
+  return input;
+}
+
+function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role, reader: string): void {
+  const marks = guardedMarks(machine, deepMarks(value));
+  if (marks.length === 0) return;
+  const open = marks.find(isOpen);
+  if (role === 'operand') {
+    observe(machine, site).harmless = `parameterised: no shell reads the value, and ${reader} takes it for data`;
+    return;
+  }
+  const judged = role === 'argument' ? marks.filter((mark) => !isOpen(mark)) : marks;
+  const { when: _when, unless: _unless, field: _field, shallow: _shallow, ...rule } = site.rule;
+  const call = { ...site.call, args: [opaque(judged)], named: NO_NAMED, rest: undefined };
+  const confidence = role === 'likely_script' ? 'medium' : rule.confidence;
+  if (judged.length > 0) judgeSink(machine, { ...rule, argument: [0], confidence }, site.symbol, call, site.byName);
+  const why =
+    role === 'argument' ? `which no shell reads, but ${reader} may take for an option or run` : WHY_OPEN[role];
+  if (open && why) doubt(observe(machine, site), 'weak_defence', `${open.label}, ${why}`);
+}
+
+/** Quoting does nothing for a word that no shell reads. Only a number or one of a fixed set is harmless anywhere. */
+function isOpen(mark: Mark): boolean {
+  return isInput(mark) && !(mark.traits & TRAIT.number) && mark.clears !== EVERY_CATEGORY;
+}
+
+export function judgeInput(machine: Machine, site: CommandSite, use: InputUse, value: Value): void {
+  if (machine.wiring || use === 'data') return;
+  if (runsInput(use)) judgeWord(machine, site, value, use === 'script' ? 'script' : 'code', '');
+  const open = use === 'unknown' ? guardedMarks(machine, deepMarks(value)).find(isOpen) : undefined;
+  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, which the program reads and may run`);
+}
+
+/** An option of the call, or a field of its process. The names are the libraries' own. */
+export function judgeOption(machine: Machine, site: CommandSite, use: InputUse, name: string, value: Value): void {
+  if (machine.wiring) return;
+  if (/^(input|stdin|stdin_data)$/i.test(name)) judgeInput(machine, site, use, value);
+  else if (/^(shell|executable|Path)$/.test(name))
+    judgeWord(machine, site, opaque(value.marks.filter(isInput)), 'program', '');
+  else if (/^env$/i.test(name)) {
+    const names = objectsOf(value).reduce(
+      (marks, map) => joinMarks(marks, read(map, KEYS)?.marks ?? NO_MARKS),
+      value.marks,
+    );
+    const open = guardedMarks(machine, names).find(isOpen);
+    if (open)
+      doubt(observe(machine, site), 'weak_defence', `${open.label}, which may set a variable such as LD_PRELOAD`);
+  }
+}
