@@ -146,7 +146,9 @@ function runHandedSink(machine: Machine, call: Call, value: Value, given: Value)
   const packed = call.named.get('args');
   const listed = packed ? (knownItems(packed) ?? [elementOf(machine, packed)]) : following.slice(first);
   const options = objectsOf(call.named.get('kwargs')).flatMap(fieldsOf);
-  const named = new Map([...call.named, ...options].filter(([name]) => name !== 'args'));
+  const named = new Map(
+    [...call.named, ...options].filter(([name, given]) => !/^(kw)?args$/.test(name) && given !== value),
+  );
   const unknown = unknownValue(`${call.name}, which calls it`);
   const args = (packed || first >= 0) && listed.length > 0 ? listed : [given];
   machine.maybe(() =>

@@ -3,11 +3,12 @@ import type { Expr, Primitive } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
 import type { ArgumentChoice, Condition } from '../rules/schema.js';
 import { argumentsOf, type Call } from './call.js';
-import { fieldsOf, knownItems } from './containers.js';
+import { fieldsOf, knownItems, REST } from './containers.js';
 import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
+import { TRAIT } from './marks.js';
 import { usable } from './members.js';
-import { constantsOf, isConstant, isText, joinAll, objectsOf, type Shape, type Value } from './values.js';
+import { constantsOf, isConstant, isText, joinAll, objectsOf, type Shape, shaped, type Value } from './values.js';
 
 /** Where a library object remembers a call that was made on it. The rest of the cell's name describes the call. */
 export const HISTORY = '\0did ';
@@ -51,8 +52,37 @@ export function applies(
   call: Call,
   doubt?: 'may' | 'might',
 ): boolean {
-  if (rule.when && !rule.when.every((condition) => holds(machine, condition, call, doubt ?? 'may'))) return false;
-  return !rule.unless?.some((condition) => holds(machine, condition, call, doubt ? 'must' : 'may'));
+  const isMet = (condition: Condition): boolean =>
+    holds(machine, condition, call, doubt ?? 'may') || (doubt === 'might' && isUnknown(condition, call));
+  if (rule.when && !rule.when.every(isMet)) return false;
+  const isExcepted = (condition: Condition): boolean =>
+    holds(machine, condition, call, doubt ? 'must' : 'may') &&
+    (doubt !== 'might' || isProven(machine, condition, call));
+  return !rule.unless?.some(isExcepted);
+}
+
+/** Nothing that was seen rules the condition out. A variable's name never does. */
+function isUnknown({ argument, field, present, matches, below, is, named }: Condition, call: Call): boolean {
+  const values = chosenArguments(call, argument);
+  if (values.length === 0) return call.rest !== undefined && present !== false;
+  if (named) return true;
+  const hasUnknownShape = ({ shapes, marks }: Value): boolean =>
+    marks.some(({ traits }) => !(traits & TRAIT.number)) &&
+    shapes.some((shape) => shape.kind === 'opaque' || (shape.kind === 'object' && shape.form === 'library'));
+  const mayHaveField = (value: Value): boolean => objectsOf(usable(value)).some((object) => read(object, REST));
+  if (field) return present !== false && values.some((value) => hasUnknownShape(value) || mayHaveField(value));
+  return (matches ?? below ?? is) !== undefined && values.some(hasUnknownShape);
+}
+
+/** A condition that holds does so for all that the value can be, and not by a name. */
+function isProven(machine: Machine, { argument, field, matches, is, named }: Condition, call: Call): boolean {
+  if (named || field) return !named;
+  const shapes = chosenArguments(call, argument).flatMap((value) => usable(value).shapes);
+  return shapes.every(
+    (shape) =>
+      (!matches || machine.rules.matches(matches, describe(shape))) &&
+      (!is || is === 'constant' || isKind(shaped(shape), is)),
+  );
 }
 
 function isAmong({ shapes, marks }: Value, wanted: readonly Primitive[], certainty: Certainty): boolean {

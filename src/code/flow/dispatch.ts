@@ -4,8 +4,9 @@ import type { Argument, CallExpr, Expr } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
 import { EXTENSIONS } from '../languages/language.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
-import { runMethod } from './builtins/run.js';
+import { runFunction, runMethod } from './builtins/run.js';
 import { type Call, NO_NAMED, unknownResult } from './call.js';
+import { isLibraryFunction } from './callbacks.js';
 import { callClosures } from './calls.js';
 import {
   ancestryOf,
@@ -248,6 +249,8 @@ function methodsBesideField(
 
 function callMissing(machine: Machine, shape: Shape, receiver: Value, member: Value | undefined, call: Call): Value {
   if (shape.kind === 'object' && shape.symbol) {
+    const indirect = callThroughMethod(machine, shape, call);
+    if (indirect) return indirect;
     const named =
       shape.path === undefined || machine.frame.file.language.semantics.runsModules
         ? undefined
@@ -272,6 +275,15 @@ function callMissing(machine: Machine, shape: Shape, receiver: Value, member: Va
   return signature?.ir.returnType
     ? applyType(machine, typeIn(machine, signature, signature.ir.returnType), result)
     : result;
+}
+
+/** `exec.call(null, line)` calls `exec`. */
+function callThroughMethod(machine: Machine, callee: HeapObject, call: Call): Value | undefined {
+  if (!callee.symbol?.isCalledSink || !isLibraryFunction(callee) || callee.symbol.member(call.name).known)
+    return undefined;
+  const rule = machine.rules.method(call.name, ['function', 'any']);
+  const isCall = rule?.method?.includes(call.name) && ['call', 'apply', 'bind', 'invoke'].includes(rule.does);
+  return rule && isCall ? runFunction(machine, rule, call, true) : undefined;
 }
 
 /** Accessors that a code generator or a record supplies: `getName()`, `setName(x)` and `name()`. */

@@ -1,5 +1,4 @@
 import { lineOf } from '../ir/position.js';
-import { lastName } from '../ir/walk.js';
 import { type LibrarySymbol, NO_RULES, type SymbolRules } from '../rules/symbols.js';
 import { runFunction, runMethod } from './builtins/run.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
@@ -13,6 +12,8 @@ import type { HeapObject } from './heap.js';
 import { finishCall } from './library-results.js';
 import type { Machine } from './machine.js';
 import { isInput, joinMarks } from './marks.js';
+import { withPositions } from './positions.js';
+import { doubtReceiver, isLikelySink } from './receivers.js';
 import { judgeCheck, judgeSink } from './sinks.js';
 import { renderTemplate } from './templates.js';
 import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, TRUE, type Value } from './values.js';
@@ -127,8 +128,10 @@ export function callInherited(
 /** What a call gives, where that is an object of a library. An assignment gives nothing. */
 type Outcome = HeapObject | 'assigned' | undefined;
 
-function judgeRule(machine: Machine, site: CommandSite, outcome: Outcome): void {
-  if (Boolean(site.rule.assigned) !== (outcome === 'assigned')) return;
+function judgeRule(machine: Machine, given: CommandSite, outcome: Outcome): void {
+  if (Boolean(given.rule.assigned) !== (outcome === 'assigned')) return;
+  const byPosition = machine.frame.file.language.semantics.namesAnyArgument && given.call.named.size > 0;
+  const site = byPosition ? { ...given, call: withPositions(given.call, given.rule) } : given;
   if (isCommand(site.rule)) judgeCommand(machine, site, outcome === 'assigned' ? undefined : outcome);
   else judgeSink(machine, site.rule, site.symbol, site.call, site.byName);
 }
@@ -152,10 +155,8 @@ function judgeByName(machine: Machine, call: Call, outcome: Outcome, useInventor
   const receiver = argumentSyntax(call, 'receiver');
   if (outcome !== 'assigned' && !receiver) return;
   for (const { rule, symbol } of rules.sinksByName.get(call.name) ?? []) {
-    const fits =
-      rule.by_name === true ||
-      (typeof rule.by_name === 'string' && rules.matches(rule.by_name, receiver ? lastName(receiver) : ''));
-    if (fits) judgeRule(machine, { rule, symbol, call, byName: true }, outcome);
+    if (isLikelySink(machine, rule, call)) judgeRule(machine, { rule, symbol, call, byName: true }, outcome);
+    else if (!rule.assigned && outcome !== 'assigned') doubtReceiver(machine, rule, symbol, call);
   }
 }
 

@@ -69,7 +69,7 @@ const CHANGES = new Set<Operation>([
 ]);
 
 export function collectFacts(path: string, ir: FileIR, language: Language, rules: RuleSet): FileFacts {
-  const resolver = new Resolver(ir, rules, language.semantics.implicitThis === true);
+  const resolver = new Resolver(ir, rules, language.semantics);
   const entries = language.declaredEntries?.({ path, ir, symbolOf: (expr) => resolver.nameOf(expr) }) ?? [];
   const facts: FileFacts = {
     imports: ir.imports,

@@ -2,6 +2,7 @@
 // aliases, declared types and plain assignments.
 import type { Expr, FileIR } from '../ir/ir.js';
 import { walkStatements } from '../ir/walk.js';
+import type { Language } from '../languages/language.js';
 import { append, type RuleSet } from '../rules/rule-set.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 
@@ -27,8 +28,9 @@ export class Resolver {
   constructor(
     private readonly ir: FileIR,
     private readonly rules: RuleSet,
-    private readonly implicitThis: boolean,
+    readonly semantics: Language['semantics'],
   ) {
+    const { implicitThis } = semantics;
     this.definitions = new Map(ir.definitions.map(({ name, value }) => [name, value]));
     this.variables = ir.functions.map(() => new Map());
     for (const made of ir.classes) {
@@ -62,6 +64,34 @@ export class Resolver {
   nameOf(expr: Expr): string | undefined {
     const resolution = this.resolve(expr, 0);
     return typeof resolution === 'object' ? resolution.name : undefined;
+  }
+
+  /** The library's function that an expression names. What a call of it gave has the same symbol, and is not meant. */
+  referenceIn(expr: Expr, where: number): LibrarySymbol | undefined {
+    const resolution =
+      expr.kind === 'name' || expr.kind === 'member' || expr.kind === 'symbol' ? this.resolve(expr, where) : undefined;
+    return typeof resolution === 'object' && resolution.isCalledSink && this.isReference(expr, where, 0)
+      ? resolution
+      : undefined;
+  }
+
+  private isReference(expr: Expr, where: number, depth: number): boolean {
+    if (expr.kind === 'symbol' || expr.kind === 'import') return true;
+    if (expr.kind === 'member')
+      return !isSelf(expr.object) && this.rules.method(expr.name, ['any'], true) === undefined;
+    if (expr.kind !== 'name' || depth > MAX_BINDINGS_TRIED) return false;
+    const definition = this.definitions.get(expr.name);
+    const bindings =
+      this.scopeOf(expr.name, where)?.get(expr.name) ??
+      this.fields.get(expr.name) ??
+      (definition ? [{ value: definition, where: 0 }] : []);
+    // A declared type is a name too, so only the languages with none pass functions in variables.
+    return (
+      !this.semantics.declaredTypes &&
+      bindings
+        .slice(0, MAX_BINDINGS_TRIED)
+        .every(({ value, where: home }) => value && this.isReference(value, home, depth + 1))
+    );
   }
 
   /** Whether the name is a variable of this function, and not of one around it. */
@@ -161,8 +191,8 @@ export class Resolver {
     if (name === 'this') return undefined;
     const bindings = this.scopeOf(name, where)?.get(name);
     if (bindings) return this.resolveBindings(bindings, depth);
-    const member = this.implicitThis && where > 0 ? this.resolveOwnMember(name, where, depth) : undefined;
-    if (member || (this.implicitThis && this.fields.has(name))) return member;
+    const member = this.semantics.implicitThis && where > 0 ? this.resolveOwnMember(name, where, depth) : undefined;
+    if (member || (this.semantics.implicitThis && this.fields.has(name))) return member;
     const definition = this.definitions.get(name);
     if (definition) return this.resolve(definition, 0, depth + 1);
     for (const opened of this.ir.opens) {

@@ -2,7 +2,7 @@
 import { inputOfLine, runsInput } from '../flow/commands/roles.js';
 import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
-import type { RuleSet } from '../rules/rule-set.js';
+import { choosesByPosition, type RuleSet } from '../rules/rule-set.js';
 import type { SinkRule } from '../rules/schema.js';
 import type { Resolver } from './resolver.js';
 
@@ -15,11 +15,42 @@ export interface Site {
   function: number;
   /** Its argument is a literal, which clears it whether or not the analysis gets there. */
   literal?: true;
+  /** The function is handed on here as a value, and called elsewhere. */
+  passed?: true;
   flag?: string;
 }
 
 /** The sinks that a call, or an assignment to a member, may be. There is at most one for each category. */
 export function sitesOf(expr: Expr, where: number, resolver: Resolver, rules: RuleSet): Site[] {
+  const called = calledSites(expr, where, resolver, rules);
+  const passed = expr.kind === 'call' ? passedSites(expr, where, resolver, rules) : [];
+  const isFirst = (site: Site, index: number, all: Site[]): boolean =>
+    all.findIndex(({ category }) => category === site.category) === index;
+  return passed.length === 0 ? called : [...called, ...passed].filter(isFirst);
+}
+
+/** `submit(os.system, line)`. A class is more often a type than a function to call. */
+function passedSites({ args, at }: CallExpr, where: number, resolver: Resolver, rules: RuleSet): Site[] {
+  return args.flatMap(({ value }) => {
+    const symbol = resolver.referenceIn(value, where);
+    const sinks = symbol && !symbol.described ? symbol.rules.sinks : [];
+    return sinks
+      .filter(({ assigned, category }) => !assigned && rules.categories.get(category).inventory)
+      .map(
+        ({ category, flag }): Site => ({
+          at,
+          symbol: symbol?.name ?? '',
+          category,
+          resolution: 'resolved',
+          function: where,
+          passed: true,
+          flag,
+        }),
+      );
+  });
+}
+
+function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleSet): Site[] {
   const use = sinkUseIn(expr);
   if (!use) return [];
   const name = lastName(use.callee);
@@ -31,8 +62,12 @@ export function sitesOf(expr: Expr, where: number, resolver: Resolver, rules: Ru
   const sites: Site[] = [];
   for (const { rule, symbol: named } of candidates) {
     if (Boolean(rule.assigned) !== use.assigned || !rules.categories.get(rule.category).inventory) continue;
-    const values = argumentsFor(rule, use.args);
-    if (values?.length === 0 || !mayApply(rule, use.args)) continue;
+    const isByName =
+      resolver.semantics.namesAnyArgument &&
+      use.args.some(({ name }) => name !== undefined) &&
+      choosesByPosition(rule, use.args.filter(({ name }) => name === undefined).length);
+    const values = isByName ? undefined : argumentsFor(rule, use.args);
+    if (values?.length === 0 || !(isByName || mayApply(rule, use.args))) continue;
     const literal =
       values?.every((value) => value.kind === 'constant' && isComplete(rule, String(value.value))) || undefined;
     const twin = sites.find(({ category }) => category === rule.category);

@@ -39,6 +39,8 @@ export interface Semantics {
   prototypes?: true;
   /** A callee may change a caller's variable with no sign at the call: any argument, or a text. */
   changesVariables?: 'arguments' | 'texts';
+  /** A caller may pass any argument by its parameter's name. */
+  namesAnyArgument?: true;
   /** What the callback of an iteration gets beside the item. With `pairs`, its parameters take an item apart. */
   callbacksGet?: 'key and container' | 'pairs';
   /** Its regular expressions match in linear time. */

@@ -167,3 +167,8 @@ export function append<Key, Item>(map: Map<Key, Item[]>, key: Key, item: Item): 
   if (items) items.push(item);
   else map.set(key, [item]);
 }
+
+/** The rule knows its argument by position alone, and a call with this many positional arguments has none there. */
+export function choosesByPosition({ argument }: Pick<SinkRule, 'argument'>, count: number): boolean {
+  return argument.every((choice) => typeof choice === 'number') && argument.some((choice) => Number(choice) >= count);
+}

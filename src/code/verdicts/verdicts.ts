@@ -37,7 +37,11 @@ export class Judge {
     }
   }
 
-  decide(file: LoadedFile, site: Pick<Site, 'at' | 'function' | 'literal'>, seen: Observation | undefined): Decision {
+  decide(
+    file: LoadedFile,
+    site: Pick<Site, 'at' | 'function' | 'literal' | 'passed'>,
+    seen: Observation | undefined,
+  ): Decision {
     const { records } = this;
     const { hit } = seen ?? {};
     if (hit) {
@@ -65,6 +69,7 @@ export class Judge {
           ? 'constant: every caller passes a harmless value'
           : 'constant: no input is in the value',
       );
+    if (site.passed) return undecided('no_caller', 'the function is handed on as a value, and called elsewhere');
     if (records.visited.has(`${file.path}:${site.at}`))
       return cleared("other receiver: what is called here is not the sink's function");
     return records.finished.has(holder) && site.function > 0

@@ -41,8 +41,7 @@ export function closureOf(value: Value | undefined, depth = 0): Closure | undefi
 export function describeHandler(closure: Closure): HandlerFunction {
   const { file, ir } = closure.wraps ?? closure;
   const symbolOf: HandlerFunction['symbolOf'] = (expr) => {
-    const resolver =
-      resolvers.get(file) ?? new Resolver(file.ir, file.rules, file.language.semantics.implicitThis === true);
+    const resolver = resolvers.get(file) ?? new Resolver(file.ir, file.rules, file.language.semantics);
     resolvers.set(file, resolver);
     return resolver.nameOf(expr);
   };

@@ -155,14 +155,14 @@ func main() {
 		one.Run()
 		two := exec.CommandContext(r.Context(), "bash") // ${FLAW}
 		two.Stdin = strings.NewReader(c)
-		two.Run() // undecided
+		two.Run()
 		three := exec.Command("sudo", "sh") // ${FLAW}
 		pipe, _ := three.StdinPipe()
 		io.WriteString(pipe, c)
 		four := &exec.Cmd{Path: "/bin/sh", Args: []string{"job", "-c", c}}
 		four.Run() // ${FLAW}
 		five := exec.Command("git", "log", c) // undecided
-		five.Run() // undecided
+		five.Run()
 		exec.Command("git", "log").Run() // cleared
 	})
 }`,

@@ -9,6 +9,7 @@ import { translateView } from './razor.js';
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    namesAnyArgument: true,
     implicitThis: true,
     declaredTypes: true,
     extensionMethods: true,

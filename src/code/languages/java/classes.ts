@@ -14,6 +14,7 @@ const DECLARATIONS = /^(class|interface|enum|record|annotation_type)_declaration
 /** An anonymous class of such a type, with one method, is a lambda in older syntax. */
 const CALLBACK_TYPE =
   /^(Runnable|Callable|TimerTask|Comparator|Privileged\w*Action|\w*(Function|Consumer|Supplier|Predicate|Operator|Callback|CallbackHandler|RowMapper|StatementCreator|StatementSetter|Extractor))$/;
+const COLLECTION = /^(java\.util\.)?(\w*(List|Map|Set|Deque)|Vector|Properties|JSONObject)\b/;
 
 export function isTypeDeclaration(node: SyntaxNode): boolean {
   return DECLARATIONS.test(node.type);
@@ -63,11 +64,23 @@ export function lowerCreation(node: SyntaxNode, unit: Unit): Expr {
   const at = unit.builder.at(typeNode);
   const body = node.find('class_body');
   const [only, ...others] = body?.children ?? [];
-  if (!only) return { kind: 'call', callee: type, args, at, mode: 'new' };
+  const plain: Expr = { kind: 'call', callee: type, args, at, mode: 'new' };
+  if (!only) return plain;
+  if (only.type === 'block' && others.length === 0 && COLLECTION.test(typeNode.text))
+    return withInitialiser(plain, only, unit);
   const isCallback =
     others.length === 0 && args.length === 0 && CALLBACK_TYPE.test(payloadName(typeNode.children[0] ?? typeNode));
   if (isCallback && only.type === 'method_declaration') return lowerLambda(only, unit);
   return { kind: 'call', callee: anonymousClass(node, type, unit), args, at, mode: 'new' };
+}
+
+/** `new ArrayList<>() {{ add(x); }}` makes a collection and fills it. */
+function withInitialiser(creation: Expr, block: SyntaxNode, unit: Unit): Expr {
+  return unit.builder.sequence(() => {
+    const object = unit.builder.temporary(creation, unit.builder.at(block));
+    lowerStatement(block, { ...unit, initialised: object });
+    return object;
+  });
 }
 
 function anonymousClass(node: SyntaxNode, base: Expr, unit: Unit): Expr {

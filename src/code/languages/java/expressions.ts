@@ -98,6 +98,10 @@ export function lowerArguments(node: SyntaxNode | undefined, unit: Unit): Argume
   return (node?.children ?? []).map((child) => ({ value: lowerExpr(child, unit) }));
 }
 
+/** Inside a collection's initialiser, these hide the methods of the class around it. */
+const COLLECTION_METHOD =
+  /^(add(All|First|Last|Element)?|put(All|IfAbsent)?|set(Property)?|push|offer|get|remove|clear|merge|size|forEach)$/;
+
 function lowerInvocation(node: SyntaxNode, unit: Unit): Expr {
   const nameNode = node.child('name') ?? node;
   const name = nameNode.text;
@@ -105,6 +109,8 @@ function lowerInvocation(node: SyntaxNode, unit: Unit): Expr {
   const object = node.find('super') ?? node.child('object');
   let callee: Expr = { kind: 'name', name };
   if (object && !isOuterThis(object)) callee = make.member(lowerExpr(object, unit), name, at);
+  else if (!object && unit.initialised && COLLECTION_METHOD.test(name))
+    callee = make.member(unit.initialised, name, at);
   // Methods and variables have separate namespaces.
   else if (unit.builder.isDeclared(name)) callee = make.member(make.THIS, name, at);
   else if (name.startsWith('__')) callee = unit.builder.name(name);

@@ -8,4 +8,6 @@ export interface Unit {
   readonly packageRoots: Set<string>;
   /** Where `yield` puts the value of the innermost switch expression, and the label that it leaves by. */
   yieldTo?: { result: Expr; label: string };
+  /** Inside `new T() {{ … }}`: the collection that is being filled. */
+  initialised?: Expr;
 }

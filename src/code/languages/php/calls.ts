@@ -19,6 +19,9 @@ const CALLABLE_AT: Record<string, number> = {
   usort: 1,
   preg_replace_callback: 1,
   call_user_func: 0,
+  register_shutdown_function: 0,
+  register_tick_function: 0,
+  forward_static_call: 0,
   call_user_func_array: 0,
 };
 

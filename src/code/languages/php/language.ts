@@ -26,6 +26,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    namesAnyArgument: true,
     changesVariables: 'arguments',
     caseInsensitive: true,
     closedFunctions: true,

@@ -22,6 +22,7 @@ const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|t
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    namesAnyArgument: true,
     runsModules: true,
     orderedMaps: true,
     mapItems: 'keys',

@@ -72,15 +72,21 @@ function methodCall(context: Context, receiver: Expr, name: string, args: Argume
   if (name === 'class' && receiver === THIS && context.namespace) return symbol(context.namespace);
   if (name === 'nil?' || name === 'blank?')
     return conditional(receiver, name === 'nil?' ? constant(false) : EITHER, constant(true));
+  const referenced = /^(public_)?method$/.test(name) && others.length === 0 && first && constantText(first.value);
+  if (referenced) return methodObject(context, receiver, referenced, at);
   if (name === 'exclude?' && first) return not(builtin('contains', [receiver, first.value], at));
   if (name === 'presence_in' && first) return conditional(receiver, builtin('element', [first.value], at), NULL);
   if (/^(send|public_send|__send__|try!?)$/.test(name) && first && first.name === undefined) {
     const chosen = constantText(first.value);
-    if (chosen) return methodCall(context, receiver, chosen, others, at);
-    // A socket's or a mailer's `send` is not reflection.
+    if (chosen)
+      return receiver === THIS
+        ? bareCall(context, chosen, others, at)
+        : methodCall(context, receiver, chosen, others, at);
+    // A socket's or a mailer's `send` is seldom reflection.
     const isMessage =
       name === 'send' && receiver.kind === 'name' && /sock|ws|client|conn|mail|channel/i.test(receiver.name);
-    if (!isMessage) return callWith(symbol('Object.send'), [...args, { name: 'on', value: receiver }], at);
+    const reflection = symbol(isMessage ? 'Object.send_or_message' : 'Object.send');
+    return callWith(reflection, [...args, { name: 'on', value: receiver }], at);
   }
   if (ENQUEUES.test(name)) {
     const job =
@@ -94,6 +100,15 @@ function methodCall(context: Context, receiver: Expr, name: string, args: Argume
     );
   }
   return callWith(member(receiver, name, at), args, at);
+}
+
+/** `method(:name)` is a function that calls that method. */
+function methodObject(context: Context, receiver: Expr, name: string, at: Position): Expr {
+  const isKernels = receiver === THIS && KERNEL.test(name) && !context.ownMethods.has(name);
+  if (isKernels) return symbol(`Kernel.${name}`);
+  return receiver === THIS && context.topMethods.has(name) && context.namespace
+    ? member(symbol('main'), name, at)
+    : member(receiver, name, at);
 }
 
 function bareCall(context: Context, name: string, args: Argument[], at: Position): Expr {

@@ -32,8 +32,9 @@ sinks:
       category: code,
       cwe: 470,
       severity: high,
-      unless: { matches: '^\w{3}|\w{3}[=?]?$', is: text },
+      unless: &names_a_family { matches: '^\w{3}|\w{3}[=?]?$', is: text },
     }
+  - { symbol: Object.send_or_message, category: code, cwe: 470, severity: high, confidence: low, unless: *names_a_family }
   - { symbol: "{ERB,Liquid.Template.parse,Haml.Engine,Mustache.render}", category: template }
   - symbol: "{Marshal.{load,restore},YAML.{load,unsafe_load,load_stream},Oj.{load,object_load},Ox.parse_obj}"
     category: deserialize
