@@ -17,8 +17,8 @@ const LANGUAGES: Record<string, RegExp> = {
   xpath: /^\/\/?[\w*]+.*\[/,
   ldap: /^\(([&|!]\(|\w+=)/,
 };
-/** Methods of these categories' sinks have names that few other libraries use. */
-const DISTINCT = ['sql', 'command', 'template', 'xpath'];
+/** Few methods of such names are anything but sinks, unlike `get`, `run` or `send`. */
+const DISTINCT = /exec|query|sql|prepare|raw|xpath|from_string/i;
 
 export function isLikelySink(machine: Machine, rule: SinkRule, call: Call): boolean {
   if (typeof rule.by_name !== 'string') return rule.by_name === true;
@@ -33,7 +33,7 @@ export function isLikelySink(machine: Machine, rule: SinkRule, call: Call): bool
 /** Lists a call that nothing shows to be the sink, where it would be a flaw if it were. */
 export function doubtReceiver(machine: Machine, rule: SinkRule, symbol: string, call: Call): void {
   const { rules, recorder } = machine;
-  if (machine.wiring || !machine.live || !DISTINCT.includes(rule.category)) return;
+  if (machine.wiring || !machine.live || !DISTINCT.test(call.name)) return;
   const input = guardedMarks(machine, deepMarksOfAll(chosenArguments(call, rule.argument), 1)).find(
     ({ origin, traits, clears }) =>
       origin === 'request' && !(traits & TRAIT.number) && !rules.categories.covers(clears, rule.category),

@@ -24,7 +24,7 @@ describe("Go's sinks", () => {
         `exec.Command("sh", "-c", "ping "+input).Run() // flaw: command-injection
         exec.CommandContext(r.Context(), "/bin/bash", "-c", fmt.Sprintf("ls %s", input)) // flaw: command-injection
         exec.Command(input) // flaw: command-injection
-        exec.Command("ping", "-c", input).Run() // cleared`,
+        exec.Command("ping", "-c", input).Run() // undecided`,
       ),
     ));
 

@@ -15,7 +15,7 @@ test.each([
     `
     run('ping ' + req.query.host); // flaw: command-injection
     spawn('sh', ['-c', req.query.line]); // flaw: command-injection
-    execFile('ping', [req.query.host]); // cleared
+    execFile('ping', [req.query.host]); // undecided
     run('sleep ' + Number(req.query.seconds)); // cleared`,
   ],
   [

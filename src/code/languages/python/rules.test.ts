@@ -15,8 +15,8 @@ describe("Python's rules", () => {
 os.system('ls ' + text)  # flaw: command-injection
 os.system('ls ' + shlex.quote(text))  # cleared
 sp.run(f'ls {text}', shell=True)  # flaw: command-injection
-sp.run(['ls', text])  # cleared
-sp.run(['ls', text], shell=False)  # cleared
+sp.run(['ls', text])  # undecided
+sp.run(['ls', text], shell=False)  # undecided
 sp.check_output([text, '-l'])  # flaw: command-injection
 sp.Popen(text.split())  # flaw: command-injection
 words = []
