@@ -29,6 +29,18 @@ describe('an application whose input was not found', () => {
       expect(top, format).toContain('Blind spot: no input was seen to be read at 1 entry point');
     }
   });
+
+  it('has one where most handlers of a file were not found', async () => {
+    const routes = (count) => Array.from({ length: count }, (_, n) => `app.get('/${n}', load().serve${n});`);
+    const folder = scratchFolder({
+      'many.js': expressApp(flawedRoute('a'), ...routes(5)),
+      'few.js': expressApp(flawedRoute('a'), ...routes(2)),
+    });
+    const { report } = await auditJson(folder);
+    expect(report.project_map.coverage_report.blind_spots).toMatchObject([
+      { file: 'many.js', kind: 'no_input', reason: expect.stringContaining('5 of 6 entry points') },
+    ]);
+  });
 });
 
 const APPLICATIONS = {

@@ -8,6 +8,8 @@ import { groupBy } from '../core/lists.js';
 import { counted } from '../core/numbers.js';
 
 const TAKES_REQUESTS = new Set<EntryPoint['type']>(['http', 'graphql', 'rpc', 'websocket', 'mcp_tool']);
+/** A few routes with no handler are usual: a library serves them, as it does static files and metrics. */
+const LIBRARY_ROUTES = 4;
 
 export function isLostSource({ kind }: BlindSpot): boolean {
   return kind === 'no_entry_point' || kind === 'no_input';
@@ -45,6 +47,16 @@ export function entriesWithoutInput(map: ProjectMap, languagesWithInput: readonl
     const names = [...new Set(entries.map(({ framework }) => framework))].join(' and ');
     const reason = `no input was seen to be read at ${counted(entries.length, 'entry point')} of ${names}, so flaws that need input may be missed`;
     return [{ file, line, kind: 'no_input', reason }];
+  });
+}
+
+/** One for each file that registers routes, most of which lead to no function that was found. */
+export function routesWithoutHandlers(map: ProjectMap): BlindSpot[] {
+  return [...groupBy(requestEntries(map), ({ file }) => file)].flatMap(([file, entries]): BlindSpot[] => {
+    const lost = entries.filter(({ handler }) => !handler);
+    if (lost.length <= LIBRARY_ROUTES || lost.length * 2 <= entries.length) return [];
+    const reason = `no handler was found for ${lost.length} of ${counted(entries.length, 'entry point')}, so their requests were not followed`;
+    return [{ file, line: lost[0]?.line, kind: 'no_input', reason }];
   });
 }
 

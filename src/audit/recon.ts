@@ -14,7 +14,7 @@ import { counted } from '../core/numbers.js';
 import { type Tool, type ToolResult, textOf } from '../core/tool.js';
 import { coverageReport, sortSinks, withBlindSpots } from './coverage.js';
 import type { Log } from './log.js';
-import { frameworksWithoutEntries } from './lost-sources.js';
+import { frameworksWithoutEntries, routesWithoutHandlers } from './lost-sources.js';
 import { stackLine } from './report/wording.js';
 
 /** What Recon's tools returned. A retry adds to it. */
@@ -81,7 +81,10 @@ export function handOff(found: Survey, coverage: CoverageReport, snapshot: Snaps
       return type ? [{ path, type }] : [];
     }),
   };
-  const map = withBlindSpots(drawn, frameworksWithoutEntries(drawn, found.manifests, codebase.scanned()));
+  const map = withBlindSpots(drawn, [
+    ...frameworksWithoutEntries(drawn, found.manifests, codebase.scanned()),
+    ...routesWithoutHandlers(drawn),
+  ]);
   return { from: 'recon', to: 'analysis', summary: summarise(map), project_map: map };
 }
 

@@ -1,11 +1,22 @@
 // Calling the project's own functions.
+import { contentOf } from '../inventory/facts.js';
 import type { Parameter } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
-import { deepMarks, deepMarksOfAll, fieldsOf, listValue, newList, openUp, REST } from './containers.js';
+import {
+  addContent,
+  deepMarks,
+  deepMarksOfAll,
+  fieldsOf,
+  listValue,
+  newList,
+  openUp,
+  REST,
+  UNFOLLOWED,
+} from './containers.js';
 import { changeBy, doubtValue } from './effects.js';
 import { assign, evaluate } from './expressions.js';
 import { read } from './heap.js';
@@ -154,7 +165,13 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
     for (const object of [...receivers, ...values.flatMap(objectsOf)])
       if (!heap.isShared(object) && fieldsOf(object).length === 0) openUp(machine, object, what);
   } else {
-    const change = changeBy(call, what, TRAIT.bounded, (field) => program.isMutated(field));
+    const setsAnyField = closure.file.facts.mutated.includes(contentOf('this'));
+    const change = changeBy(call, what, TRAIT.bounded, (field) => setsAnyField || program.isMutated(field));
+    for (const object of [...receivers, ...values.flatMap(objectsOf)]) {
+      if (object.form !== 'instance' || object.open || heap.isShared(object)) continue;
+      if (setsAnyField && receivers.includes(object)) addContent(machine, object, change.doubt);
+      else if (!read(object, UNFOLLOWED)) heap.set(object, UNFOLLOWED, NULL);
+    }
     for (const value of [...(call.receiver ? [call.receiver] : []), ...values]) doubtValue(machine, value, change);
     for (const [position, { byReference }] of closure.ir.parameters.entries()) {
       const target = byReference ? call.syntax?.args[position]?.value : undefined;

@@ -28,6 +28,8 @@ export const KEYS = '\0keys';
 export const SIZE = '\0size';
 /** Set on a map whose cells may not be in the order of its entries. */
 export const SHUFFLED = '\0shuffled';
+/** Set in an instance that a function which was not followed may have given more fields. */
+export const UNFOLLOWED = '\0unfollowed';
 
 export function newList(machine: Machine, items: readonly Value[], rest?: Value): HeapObject {
   const list = machine.heap.object('list');

@@ -5,7 +5,7 @@ import { runOperation } from './builtins/run.js';
 import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { ancestryOf, classMember, findField, findMethods, firstValue } from './classes.js';
-import { deepMarks, elementOf, NOT_TEXT, REST, sizeOf } from './containers.js';
+import { deepMarks, elementOf, NOT_TEXT, REST, sizeOf, UNFOLLOWED } from './containers.js';
 import { callMethod, callValue } from './dispatch.js';
 import { type HeapObject, read } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
@@ -173,8 +173,11 @@ function instanceMember(
       firstValue(machine, found, shaped(object), object.open),
     );
     // An empty struct or map may be filled next, and must then be found inside its owner.
-    if (keeps && !object.open && found.field.zero) machine.heap.set(object, name, first);
-    if (!object.open) return join(first, underAnyKey(object, name));
+    if (!object.open) {
+      const unset = join(first, setUnseen(machine, object, name));
+      if (keeps && found.field.zero) machine.heap.set(object, name, unset);
+      return join(unset, underAnyKey(object, name));
+    }
     const own = partOf(self, name);
     const value =
       own.length > 0 && !first.shapes.some((shape) => shape.kind === 'object')
@@ -191,6 +194,13 @@ function instanceMember(
   // A class attribute that a library made, such as a column of a model, is the instance's own data.
   const isColumn = member?.shapes.every((shape) => shape.kind === 'object' && shape.form === 'library');
   return member && isColumn ? addMarks(member, partOf(self, name)) : member;
+}
+
+/** What a function that was not followed may have put into a field that has no cell. */
+function setUnseen({ program }: Machine, object: HeapObject, name: string): Value {
+  return read(object, UNFOLLOWED) && program.isMutated(name)
+    ? unknownValue(`the field ${name}, which a function that was not followed may have set`)
+    : NOTHING;
 }
 
 function underAnyKey(object: HeapObject, name: string): Value {
@@ -239,7 +249,9 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
   if (isBuiltIn(machine, shape, name)) return join(boundMethod(machine, self, name), content ?? NOTHING);
   if (content) return join(NULL, content);
   const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !machine.heap.isShared(shape);
-  return closed ? NULL : unknownValue(`the member ${name}, which was not seen set`);
+  return closed
+    ? join(NULL, setUnseen(machine, shape, name))
+    : unknownValue(`the member ${name}, which was not seen set`);
 }
 
 /** A method that every list, or every object, has. */

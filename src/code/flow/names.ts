@@ -4,6 +4,7 @@ import { sourceName } from '../ir/builder.js';
 import type { Definition, Expr } from '../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
+import { areParts } from './class-parts.js';
 import { ancestryOf, classMember, hasInstanceMember, makeClass, standInFor } from './classes.js';
 import { doubtContent, isContainer, REST } from './containers.js';
 import { evaluate } from './expressions.js';
@@ -278,7 +279,13 @@ export function globalValue(machine: Machine, name: string, from: LoadedFile): V
   const [definition] = definitionsIn(first);
   if (!definition) return undefined;
   if (definition.value.kind !== 'class') return definitionValue(machine, moduleScope(machine, first), definition);
-  const sharing = from.language.semantics.wholeClasses || files.length > MAX_CLASS_PARTS ? [first] : files;
+  const isSplit = (): boolean => {
+    for (const file of files) machine.program.use(file);
+    return areParts(files, name);
+  };
+  const isWhole = from.language.semantics.wholeClasses || files.length === 1;
+  const key = `parts ${from.languageName} ${name}`;
+  const sharing = isWhole || !machine.heap.once(machine.world, key, true, isSplit) ? [first] : files;
   return machine.heap.once(machine.world, `class ${sharing[0]?.path} ${name}`, NULL, () => {
     const parts = sharing.flatMap((file) =>
       definitionsIn(file).flatMap(({ value }) =>
@@ -294,9 +301,6 @@ function nearestTo(from: LoadedFile, files: readonly LoadedFile[]): LoadedFile {
     sharedFolders(file.path, from.path) > sharedFolders(best.path, from.path) ? file : best,
   );
 }
-
-/** More files than this that define one class are taken for unrelated copies. */
-const MAX_CLASS_PARTS = 40;
 
 /** A dotted global name. */
 export function symbolValue(machine: Machine, path: string, from: LoadedFile): Value {

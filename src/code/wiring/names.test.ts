@@ -95,6 +95,21 @@ app.register_blueprint(pages)`,
     });
   });
 
+  it("do not say which of Go's results is a status", async () => {
+    await expectMarked({
+      'main.go': `package main
+        import ("net/http"; "os"; "os/exec"; "path")
+        func split(w http.ResponseWriter, r *http.Request) {
+          _, found := path.Split(r.FormValue("a"))
+          exec.Command(found) // flaw: command-injection
+        }
+        func check(w http.ResponseWriter, r *http.Request) {
+          _, trouble := http.ParseTime(r.FormValue("a"))
+          if trouble != nil { exec.Command(trouble.Error()) } // undecided
+        }`,
+    });
+  });
+
   it("do not hide JavaScript's routers and handlers", async () => {
     const { routes } = await expectMarked(
       {

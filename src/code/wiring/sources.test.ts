@@ -137,6 +137,51 @@ describe("a project's class under a library's name", () => {
   });
 });
 
+describe('a type whose methods fill many files', () => {
+  it('keeps them all as handlers', async () => {
+    const numbers = [...Array(45).keys()];
+    const method = (n) => `package main
+      import "net/http"
+      func (s *server) page${n}(w http.ResponseWriter, r *http.Request) {}`;
+    const { entryPoints } = await analyse({
+      ...Object.fromEntries(numbers.map((n) => [`page${n}.go`, method(n)])),
+      'main.go': `package main
+        import "net/http"
+        type server struct{}
+        func main() { s := &server{}; ${numbers.map((n) => `http.HandleFunc("/${n}", s.page${n})`).join('; ')} }`,
+    });
+    expect(entryPoints.filter(({ handler }) => handler)).toHaveLength(45);
+  });
+});
+
+describe('a method that is too deep to follow', () => {
+  it('may have set the fields that were unset, by name or not', async () => {
+    await expectMarked({
+      'app.js': `${EXPRESS}
+        class Job {
+          a() { this.b(); } b() { this.c(); } c() { this.d(); } d() { this.e(); }
+          e() { this.ready = true; }
+        }
+        app.get('/', (req) => {
+          const job = new Job();
+          job.name = 'a';
+          job.a();
+          if (job.ready) exec(req.query.a); // flaw: command-injection
+          if (job.never) exec(req.query.b); // cleared
+        });`,
+      'run.php': `<?php class Job {
+          public $name = 'a'; public $ready;
+          function a($o) { $this->b($o); } function b($o) { $this->c($o); } function c($o) { $this->d($o); }
+          function d($o) { $this->e($o); }
+          function e($o) { foreach ($o as $key => $value) $this->$key = $value; }
+        }
+        $job = new Job();
+        $job->a(['ready' => true]);
+        if ($job->ready) system($_GET['a']); // flaw: command-injection`,
+    });
+  });
+});
+
 describe('routes that are off by default', () => {
   it('are listed however JavaScript skips them, and keep their prefixes', async () => {
     const { routes } = await expectMarked({

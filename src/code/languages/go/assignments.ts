@@ -3,10 +3,8 @@ import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
 import type { Scope } from './scope.js';
+import { isStatus } from './status.js';
 import { lowerType, zeroValue } from './types.js';
-
-/** Names for the result that says whether a call worked, and holds none of its data. */
-const STATUS = /^(_|e|ok|found|exists?|err\w*|\w*(Err|Error|err))$/;
 
 /** `a, b := …`, `a, b = …`, `a += …`, and the same in a `select`. */
 export function lowerAssignment(node: SyntaxNode, scope: Scope): void {
@@ -51,8 +49,8 @@ function valuesFor(targets: readonly SyntaxNode[], sources: readonly SyntaxNode[
   if (only.kind !== 'call') return [only, make.unknown()];
   const results = builder.temporary(only, at);
   return targets.map((target, position) => {
-    const isStatus = position > 0 && STATUS.test(target.text);
-    return make.builtin('result', [results, make.constant(position), make.constant(isStatus)], at);
+    const status = position === targets.length - 1 && isStatus(target, scope);
+    return make.builtin('result', [results, make.constant(position), make.constant(status)], at);
   });
 }
 
