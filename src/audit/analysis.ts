@@ -41,8 +41,9 @@ export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase
 
 function claimOf(flaw: Flaw, snapshot: Snapshot): Claim {
   const { rule, title, cwe, severity, confidence, file, line, fix, sinkId, path } = flaw;
-  const last = path.at(-1);
-  const hops = last?.file === file && last.line === line ? path : [...path, { file, line, note: title }];
+  const hops = path.some((hop) => hop.file === file && hop.line === line)
+    ? path
+    : [...path, { file, line, note: title }];
   return {
     rule,
     title,

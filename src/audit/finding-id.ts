@@ -2,7 +2,7 @@ import type { Snapshot } from '../code/files/snapshot.js';
 import type { CallGraph } from '../code/results.js';
 import { sha256 } from '../core/hash.js';
 import { withoutSpacing } from '../core/quotes.js';
-import { type Claim, compareFindings, type Finding } from './finding.js';
+import { type Claim, compareFindings, type Finding, ownStep } from './finding.js';
 import { countAbove, linesQuotedAs } from './quotes.js';
 
 const ID_CHARACTERS = 16;
@@ -16,7 +16,7 @@ export function identify(claims: readonly Claim[], snapshot: Snapshot, callGraph
   const used = new Map<string, number>();
   return claims.toSorted(compareFindings).map(({ saw: _saw, ...claim }) => {
     const lines = snapshot.lines(claim.file) ?? [];
-    const quote = claim.evidence.at(-1)?.quote ?? '';
+    const quote = ownStep(claim)?.quote ?? '';
     const owner = callGraph.functionAt(claim.file, claim.line);
     if (!topLevels.has(claim.file)) topLevels.set(claim.file, callGraph.functionsIn(claim.file)[0]?.id);
     const isTopLevel = !owner || owner.id === topLevels.get(claim.file);

@@ -55,6 +55,15 @@ export interface SuppressedFinding extends Finding {
   };
 }
 
+/** The step on the finding's own line. It is the last, unless the finding lies at the call of a helper. */
+export function ownStep<Step extends { file: string; line: number }>(finding: {
+  file: string;
+  line: number;
+  evidence: readonly Step[];
+}): Step | undefined {
+  return finding.evidence.findLast(({ file, line }) => file === finding.file && line === finding.line);
+}
+
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }

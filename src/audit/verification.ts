@@ -3,7 +3,7 @@ import { splitLines } from '../code/files/reading.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import type { SinkVerdict } from '../code/results.js';
 import { withoutSpacing } from '../core/quotes.js';
-import type { Claim } from './finding.js';
+import { type Claim, ownStep } from './finding.js';
 import { quoteHolds } from './quotes.js';
 
 export interface Rejection {
@@ -44,8 +44,9 @@ export function verify(claims: readonly Claim[], verdicts: readonly SinkVerdict[
       if (text === undefined) return `${file} has no line ${line}`;
       if (!quoteHolds(quote, text)) return `${file}:${line} does not read as quoted`;
     }
-    const last = claim.evidence.at(-1);
-    if (last?.file !== claim.file || last.line !== claim.line) return 'its evidence does not end at its own line';
+    // Only the engine places a finding at the call of a helper, and goes on from there to the sink.
+    const steps = claim.origin === 'engine' ? claim.evidence : claim.evidence.slice(-1);
+    if (!ownStep({ ...claim, evidence: steps })) return 'its evidence does not end at its own line';
     if (claim.sink_id !== undefined && !sinks.has(claim.sink_id)) return 'its sink is not in the inventory';
     if (!claim.saw) return undefined;
     const region = unmaskedLinesOf(claim.file).slice(claim.line - 1, claim.saw.lastLine);

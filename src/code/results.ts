@@ -1,5 +1,5 @@
 // What the engine concludes. It names lines and holds no source text: the audit adds the quotes.
-import type { BlindSpot, FunctionSpan, Sink } from './project-map.js';
+import type { BlindSpot, EntryPoint, FunctionSpan, Sink } from './project-map.js';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
@@ -28,6 +28,10 @@ export interface SinkVerdict {
   reason: string;
   /** For an undecided sink. Runs that were stored in format 1 have none. */
   cause?: Cause;
+  /** For a reached sink: the chains of calls that bring it a value which is not known to be safe or unsafe. */
+  undecided_paths?: number;
+  /** The function that holds it, as a finding's id names it. The audit adds this. */
+  function?: string;
 }
 
 export interface Hop {
@@ -49,8 +53,29 @@ export interface Flaw {
   message: string;
   fix: string;
   sinkId?: string;
-  /** From the entry point to the flaw's own line, which is last. */
+  /** From the entry point to the sink, or to the flaw's own line. It always passes the flaw's own line. */
   path: Hop[];
+  /** The severity of its rule, where its own is another. */
+  ruleSeverity?: Severity;
+  entryPoints?: EntryPoint[];
+  /** Each way in which it comes about. Absent where there is nothing to tell apart. */
+  ways?: Way[];
+}
+
+/** One entry point, chain of calls and source of a flaw. Or one more line on which a file has the same habit. */
+export interface Way {
+  entry?: EntryPoint;
+  source?: string;
+  /** Which part of the source. */
+  key?: string;
+  /** The functions whose calls lead to the sink, outermost first. */
+  callers?: string[];
+  /** Stands for the fixed text around the input. */
+  outline?: string;
+  /** The line that repeats the flaw. */
+  repeat?: { file: string; line: number };
+  /** The flaw as it would be told of this way alone. */
+  told?: Pick<Flaw, 'path' | 'message' | 'severity' | 'confidence' | 'sinkId'>;
 }
 
 export interface Analysis {

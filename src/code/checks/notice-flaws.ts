@@ -18,5 +18,6 @@ export function flawOfNotice(file: string, notice: Notice, categories: Categorie
     message: `${message} Here, ${note}.`,
     fix,
     path: [...lead, ...repeats, { file, line, note }],
+    ...(also.length > 0 && { ways: [{}, ...also.map((other) => ({ repeat: { file, line: other } }))] }),
   };
 }

@@ -62,10 +62,17 @@ function distinct(flaws: readonly Flaw[]): Flaw[] {
   for (const { rule, path } of flaws)
     if (rule === 'weak-randomness')
       for (const { file, line } of path.slice(0, -1)) taken.add(`${file}:${line} ${rule}`);
-  return flaws.filter(({ file, line, rule }) => {
-    const place = `${file}:${line} ${rule}`;
-    return !taken.has(place) && taken.add(place);
+  const places = groupBy(flaws, ({ file, line, rule }) => `${file}:${line} ${rule}`);
+  return [...places].flatMap(([place, group]) => {
+    const ways = group.flatMap((flaw) => flaw.ways ?? []);
+    return taken.has(place)
+      ? []
+      : [{ ...group[0], entryPoints: entryPointsOf(group), ...(ways.length > 0 && { ways }) }];
   });
+}
+
+function entryPointsOf(flaws: readonly Flaw[]): EntryPoint[] {
+  return [...new Set(flaws.flatMap(({ entryPoints = [] }) => entryPoints))];
 }
 
 function findingsAllowed({ rule, severity, confidence }: Flaw): number | undefined {
@@ -86,6 +93,13 @@ function folded(flaws: readonly Flaw[]): Flaw[] {
       .map(({ file, line }) => ({ file, line, note: 'the same again' }));
     const more = sorted.length - limit;
     const message = `${last.message} The file does the same in ${more} more ${more === 1 ? 'place' : 'places'}.`;
-    return [...sorted.slice(0, limit - 1), { ...last, message, path: [...repeats, ...last.path] }];
+    // A place that is folded into another finding must still count as new when a change adds it.
+    const ways = sorted
+      .slice(limit)
+      .flatMap(({ file, line, ways: own = [{}] }) =>
+        own.map((way) => ({ repeat: { file, line }, ...way, told: undefined })),
+      );
+    const whole = { entryPoints: entryPointsOf(sorted.slice(limit - 1)), ways: [...(last.ways ?? [{}]), ...ways] };
+    return [...sorted.slice(0, limit - 1), { ...last, ...whole, message, path: [...repeats, ...last.path] }];
   });
 }

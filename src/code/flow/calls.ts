@@ -118,6 +118,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const start = heap.checkpoint();
   const summary = summaries.begin(closure, operands, machine.assured.value, start.time);
   const { stepsLeft } = machine;
+  const { inputHits } = recorder;
   recorder.ran.add(id);
   machine.root.conduct?.functions.add(closure.ir);
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
@@ -132,9 +133,11 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   });
   heap.forgetNewborn(start);
   if (isNested) recorder.finished.add(id);
-  repeat?.note(result, stepsLeft - machine.stepsLeft, start);
+  // Each caller that brings input to a sink is a path of its own, so such a call is never answered from memory.
+  const reachedSink = recorder.inputHits !== inputHits;
+  if (!reachedSink) repeat?.note(result, stepsLeft - machine.stepsLeft, start);
   const writesBack = machine.live && copyBack(machine, closure, call, scope);
-  if (reusable && machine.live && !writesBack && machine.assured.value === summary.assured)
+  if (reusable && !reachedSink && machine.live && !writesBack && machine.assured.value === summary.assured)
     summaries.finish(summary, result);
   return result;
 }

@@ -15,6 +15,7 @@ import { joinMarks } from './marks.js';
 import { GETTER, readIndex, readMember, usable } from './members.js';
 import { importValue, readName, symbolValue } from './names.js';
 import { evaluateBinary, negate } from './operators.js';
+import { builtHere } from './placement.js';
 import { execute } from './statements.js';
 import { concatenate } from './text.js';
 import { applyType } from './types.js';
@@ -112,8 +113,10 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     }
     case 'map':
       return evaluateMap(machine, expr);
-    case 'concat':
-      return concatenate(expr.parts.map((part) => asText(machine, evaluate(machine, part))));
+    case 'concat': {
+      const parts = expr.parts.map((part) => asText(machine, evaluate(machine, part)));
+      return builtHere(machine, concatenate(parts), parts);
+    }
     case 'binary':
       return evaluateBinary(machine, expr);
     case 'not':

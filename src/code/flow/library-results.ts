@@ -28,6 +28,7 @@ import {
   traitMask,
   withTraits,
 } from './marks.js';
+import { builtHere } from './placement.js';
 import { renderTemplate } from './templates.js';
 import { addMarks, OPAQUE, outlineOf, shaped, unknownMark, type Value } from './values.js';
 
@@ -68,6 +69,7 @@ export function finishCall(
   if (into) writeInto(machine, call, into, marks);
   else if (!source && !pass) changeOperands(machine, call, name, isDescribed(rules));
   let result = shaped(object ?? OPAQUE, source?.into ? [unknownMark(name)] : marks);
+  if (pass && call.args.length > 1) result = builtHere(machine, result, call.args, 'argument');
   // The step lets a later sink on the same path know that this one came first.
   if (rules.sinks.length > 0) result = machine.noted(result, () => `passed through ${name}`);
   const returned = runCallbacks(machine, call, result);

@@ -1,5 +1,5 @@
 // A mark says that a value holds something from a source, or something that the engine cannot vouch for.
-import type { Position } from '../ir/ir.js';
+import type { FunctionIR, Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { MAX_MARKS } from '../limits.js';
 import type { Origin, Trait } from '../rules/schema.js';
@@ -10,7 +10,12 @@ export interface Step {
   at: Position;
   note: string;
   previous: Step | undefined;
+  /** Such a step is never shown. It says that the input was joined with other text, and in which function. */
+  built?: { in: FunctionIR; how: Joining };
 }
+
+/** The input came `first` in the text, or `inside` it, or was a later `argument` of a library's function. */
+export type Joining = 'first' | 'inside' | 'argument';
 
 export interface Mark {
   readonly origin: Origin | 'unknown';

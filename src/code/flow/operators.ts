@@ -14,6 +14,7 @@ import { asText, callHook } from './hooks.js';
 import type { Machine } from './machine.js';
 import { derived, joinMarks, TRAIT, withTraits } from './marks.js';
 import { prototypeOf } from './members.js';
+import { builtHere } from './placement.js';
 import { dependsOnSetting } from './settings.js';
 import { trySwitchedOff } from './switched-off.js';
 import { concatenate, format } from './text.js';
@@ -237,7 +238,8 @@ function sum(machine: Machine, left: Value, right: Value): Value {
     if (first) return listValue(machine, [...first, ...(second ?? [])], second ? undefined : elementOf(machine, right));
     return listValue(machine, [], join(elementOf(machine, left), elementOf(machine, right)));
   }
-  const joined = concatenate([asText(machine, left), asText(machine, right)]);
+  const parts = [asText(machine, left), asText(machine, right)];
+  const joined = builtHere(machine, concatenate(parts), parts);
   const isSurelyText = ({ shapes }: Value): boolean =>
     shapes.every((shape) => isText(shape) && !(characters && isConstant(shape) && String(shape.value).length === 1));
   if (!valueArrays && (isSurelyText(left) || isSurelyText(right))) return joined;
@@ -265,7 +267,7 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
   if (operator === '%' && !isNumber(left) && (left.shapes.some(isText) || !isNumber(right) || repetition)) {
     const [map] = objectsOf(right).filter(({ form }) => form === 'map');
     const [values, named] = [knownItems(right) ?? [right], new Map(map ? fieldsOf(map) : [])];
-    const filled = format(left, values, named);
+    const filled = builtHere(machine, format(left, values, named), [left, right]);
     // A list may be the one value of its format, and a map may hold more than its known entries.
     if (map || isList(right)) return addMarks(blurred(machine, filled), isPlainFormat(left, values) ? [] : marks);
     return isPlainFormat(left, values) ? filled : blurred(machine, filled);
@@ -273,7 +275,7 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
   // Path objects are joined with a slash, and text is repeated with a star.
   if (operator === '/' && !isNumber(left) && !isNumber(right)) {
     const paths = objectsOf(left).filter(({ symbol }) => symbol?.described);
-    return paths.length > 0 ? { shapes: paths, marks } : opaque(marks);
+    return builtHere(machine, paths.length > 0 ? { shapes: paths, marks } : opaque(marks), [left, right]);
   }
   if (isOwn) return opaque(joinMarks(marks, [OVERLOADED]));
   // Lists and sets have products, unions and differences.

@@ -17,7 +17,17 @@ export interface Hit {
   /** Absent for a check, which needs no input. */
   origin?: Origin;
   source?: string;
+  /** The access path from the source, which tells two fields of one request apart. */
+  key?: string;
   steps: PathStep[];
+  /** The `entryId` of the entry point that was running. */
+  entry?: string;
+  /** For input, the calls that were open, outermost first, each with the name of the function that makes it. */
+  calls?: { file: string; at: Position; name: string }[];
+  /** The call at which the flaw lies, where the sink's function only runs text that its caller built. */
+  call?: PathStep;
+  /** See `outlineDigest`. */
+  outline?: string;
   fromEntry: boolean;
   /** Some step, or the sink itself, was matched by name alone. */
   guessed: boolean;
@@ -39,6 +49,7 @@ export function graverDoubt(left: Doubt | undefined, right: Doubt | undefined): 
 
 export function doubt(seen: Observation, cause: Cause, what: string): void {
   seen.unknown = graverDoubt(seen.unknown, { cause, what });
+  seen.doubts = (seen.doubts ?? 0) + 1;
 }
 
 /** All that was seen of one category at one place. */
@@ -48,7 +59,13 @@ export interface Observation {
   category: string;
   symbol: string;
   byName: boolean;
+  /** The best of `hits`. */
   hit?: Hit;
+  /** One for each entry point, chain of calls and source. */
+  hits?: Record<string, Hit>;
+  /** How often it was doubted, and the `callsDigest` of each chain of calls through which that happened. */
+  doubts?: number;
+  doubtedCalls?: Record<number, true>;
   /** Why the value could not be vouched for. */
   unknown?: Doubt;
   /** Functions whose parameters reach it. It is clear only if all their callers are known. */
@@ -78,6 +95,20 @@ export interface FileRecord {
   readsInput: boolean;
   blindSpots: BlindSpot[];
   conducts: Conduct[];
+  /** Pairs of an entry point that was run and one that would do the same, each as its `entryId`. */
+  twins: [string, string][];
+}
+
+export function entryId({ file, at, note }: PathStep): string {
+  return `${file}:${at} ${note}`;
+}
+
+export function addHit(seen: Observation, hit: Hit): void {
+  const calls = [...(hit.calls ?? []), hit.call].map((call) => call && `${call.file}:${call.at}`);
+  const way = [hit.entry, hit.source, hit.key, ...calls].join('\n');
+  seen.hits ??= {};
+  seen.hits[way] = betterHit(seen.hits[way], hit);
+  seen.hit = betterHit(seen.hit, hit);
 }
 
 export function placeKey(file: string, at: Position, category: string): string {
@@ -101,6 +132,9 @@ export class Recorder {
   readonly unresolvedNames = new Set<string>();
   readsInput = false;
   readonly conducts = new Map<string, Conduct>();
+  readonly twins: [string, string][] = [];
+  /** Times that input reached a sink. A call during which this grew must be followed again, for its next caller. */
+  inputHits = 0;
   private readonly observations = new Map<string, Observation>();
   private readonly edges = new Map<string, Set<string>>();
   private readonly blindSpots = new Map<string, BlindSpot>();
@@ -110,6 +144,15 @@ export class Recorder {
     const observation = this.observations.get(key) ?? { file, at, category, symbol, byName, parameters: {} };
     this.observations.set(key, observation);
     return observation;
+  }
+
+  hit(seen: Observation, hit: Hit, entry: PathStep | undefined): void {
+    if (hit.calls) this.inputHits++;
+    addHit(seen, { ...hit, entry: entry && entryId(entry) });
+  }
+
+  twin(ran: PathStep, other: PathStep): void {
+    this.twins.push([entryId(ran), entryId(other)]);
   }
 
   edge(caller: string, callee: string): void {
@@ -146,6 +189,7 @@ export class Recorder {
       unresolvedNames: [...this.unresolvedNames],
       readsInput: this.readsInput,
       conducts: [...this.conducts.values()],
+      twins: this.twins,
       blindSpots: [...this.blindSpots.values()],
     };
   }
@@ -153,11 +197,15 @@ export class Recorder {
 
 /** Of two ways to one sink, the one to show: from an entry point, certain, of fresh input, and short. */
 export function betterHit(left: Hit | undefined, right: Hit): Hit {
-  const rank = (hit: Hit): number =>
+  return left && rankOf(left) <= rankOf(right) ? left : right;
+}
+
+export function rankOf(hit: Hit): number {
+  return (
     (hit.fromEntry ? 0 : 4000) +
     (hit.guessed ? 2000 : 0) +
     (hit.origin === 'stored' ? 1000 : 0) +
     (hit.confidence === 'low' ? 500 : 0) +
-    hit.steps.length;
-  return left && rank(left) <= rank(right) ? left : right;
+    hit.steps.length
+  );
 }

@@ -151,6 +151,7 @@ function delegates({ machine, file, done }: FileRun, entry: Entry, entries: read
   });
   if (!passesAll || !target) return false;
   done.add(entry.function);
+  for (const { step, work } of entries) if (work === entry.work) machine.recorder.twin(target.step, step);
   machine.recorder.finished.add(file.functionId(entry.function));
   machine.recorder.edge(file.functionId(entry.function), file.functionId(target.function));
   return true;
@@ -164,6 +165,7 @@ function runEntries(run: FileRun, entries: readonly Entry[]): void {
 /** `twins` are other routes to the same handler, which would do the same. */
 function runEntry(run: FileRun, entry: Entry, twins: readonly Entry[]): void {
   const { machine, file } = run;
+  for (const twin of twins) machine.recorder.twin(entry.step, twin.step);
   asRoot(run, entry.function, { entry: entry.step }, (start) => {
     const closure = entry.handler.closure(machine);
     const written = closure.wraps ?? closure;

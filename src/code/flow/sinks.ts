@@ -13,7 +13,8 @@ import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
 import { isInput, joinMarks, type Mark, NO_MARKS, type Step, TRAIT, traitMask } from './marks.js';
 import { usable } from './members.js';
-import { betterHit, doubt, type Hit, type PathStep } from './recorder.js';
+import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
+import { doubt, type Hit, type PathStep } from './recorder.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from './values.js';
 
 const TRAIT_REASONS: [number, string][] = [
@@ -46,6 +47,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const marks = relevant ? guardedMarks(machine, present) : NO_MARKS;
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
+  const { doubts } = seen;
   if (!relevant && applies(machine, rule, call, 'might'))
     doubt(seen, 'unknown_value', 'a call whose options are not known');
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
@@ -59,7 +61,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       doubt(seen, 'lost_input', `${mark.label}, which may not be ${rule.needs}`);
     else if (mark.origin === 'stored' && GENERATED_FIELD.test(mark.key))
       doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
-    else if (counts(mark)) seen.hit = betterHit(seen.hit, hitOf(machine, mark, rule, symbol, call, byName));
+    else if (counts(mark))
+      machine.recorder.hit(seen, hitOf(machine, mark, rule, symbol, call, byName), machine.root.entry);
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), mark.label);
     else if (mark.origin === 'local')
@@ -72,6 +75,10 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       'unknown_value',
       'a fixed pattern with a repetition inside a repetition, which some text may keep busy',
     );
+  if (seen.doubts !== doubts) {
+    seen.doubtedCalls ??= {};
+    seen.doubtedCalls[callsDigest(machine)] = true;
+  }
   if (relevant && marks.length === 0) {
     const bound =
       call.args.length + call.named.size > values.length && ['sql', 'ldap', 'xpath'].includes(rule.category);
@@ -139,7 +146,10 @@ function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, cal
   return {
     origin,
     source: mark.label,
-    steps,
+    key: mark.key,
+    ...placed(machine, mark, rule.category, steps),
+    calls: callsHere(machine),
+    outline: outlineDigest(chosenArguments(call, rule.argument)),
     fromEntry: machine.root.entry !== undefined,
     guessed,
     cwe,
@@ -152,7 +162,7 @@ export function pathOf(machine: Machine, last: Step): PathStep[] {
   const steps: PathStep[] = [];
   for (let step: Step | undefined = last; step; step = step.previous) {
     machine.program.dependencies.use(step.file);
-    steps.push({ file: step.file, at: step.at, note: step.note });
+    if (!step.built) steps.push({ file: step.file, at: step.at, note: step.note });
   }
   return steps.reverse();
 }
@@ -165,5 +175,5 @@ export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, ca
   const steps = [{ file: call.file, at: call.at, note: symbol }];
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, false);
   // One caller may show what the call is for, where another does not.
-  seen.hit = betterHit(seen.hit, { steps, fromEntry: true, guessed: false, cwe, severity, confidence });
+  machine.recorder.hit(seen, { steps, fromEntry: true, guessed: false, cwe, severity, confidence }, machine.root.entry);
 }

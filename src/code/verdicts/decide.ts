@@ -1,7 +1,7 @@
 // From the records of all files to verdicts and flaws.
 
 import { withChecks } from '../checks/project-flaws.js';
-import { placeKey } from '../flow/recorder.js';
+import { entryId, placeKey } from '../flow/recorder.js';
 import { type ListedSink, sinkAt } from '../inventory/inventory.js';
 import { positionOf } from '../ir/position.js';
 import type { Project } from '../project.js';
@@ -52,7 +52,9 @@ export function decide(
         isLiteral: 'literal' in site && site.literal === true,
         restsOnCallers: Object.keys(seen?.parameters ?? {}).length > 0,
       };
-      return { ...place, ...unparsed.limit(judge.decide(file, site, seen), proof) };
+      const doubted = seen?.hit ? Object.keys(seen.doubtedCalls ?? {}).length : 0;
+      const verdict = unparsed.limit(judge.decide(file, site, seen), proof);
+      return { ...place, ...verdict, ...(doubted > 0 && { undecided_paths: doubted }) };
     },
   );
   const blindSpots = [...records.blindSpots.values()];
@@ -62,11 +64,11 @@ export function decide(
     conducts: records.conducts,
     categories,
   };
-  return {
-    verdicts,
-    flaws: withChecks(flawsOf(records, categories, ids), checked),
-    addedSinks,
-    blindSpots,
-    languagesWithInput: [...records.readingInput],
-  };
+  const entryPoints = new Map(
+    project
+      .start()
+      .entries.flatMap(({ point, analysis }) => (analysis ? [[entryId(analysis.entry.step), point] as const] : [])),
+  );
+  const flaws = withChecks(flawsOf(records, { categories, sinkIds: ids, entryPoints }), checked);
+  return { verdicts, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
 }

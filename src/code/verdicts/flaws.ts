@@ -1,41 +1,114 @@
-import { type Hit, type Observation, placeKey } from '../flow/recorder.js';
+import { groupBy } from '../../core/lists.js';
+import { type Hit, type Observation, placeKey, rankOf } from '../flow/recorder.js';
 import { lineOf } from '../ir/position.js';
-import { CONFIDENCES, type Confidence, type Flaw, type Hop } from '../results.js';
-import type { Categories } from '../rules/rule-set.js';
+import type { EntryPoint } from '../project-map.js';
+import { CONFIDENCES, type Confidence, type Flaw, type Hop, type Way } from '../results.js';
+import { append, type Categories } from '../rules/rule-set.js';
 import type { MergedRecords } from './merged.js';
 
-/** One flaw for each place that input reached, less those that only repeat a flaw earlier on the same path. */
-export function flawsOf(records: MergedRecords, categories: Categories, sinkIds: ReadonlyMap<string, string>): Flaw[] {
-  const flaws = new Map<string, Flaw>();
+export interface Known {
+  categories: Categories;
+  sinkIds: ReadonlyMap<string, string>;
+  /** By `entryId`. */
+  entryPoints: ReadonlyMap<string, EntryPoint>;
+}
+
+interface Sighting {
+  seen: Observation;
+  hit: Hit;
+  flaw: Flaw;
+}
+
+/** One flaw for each place to mend, less those that only repeat a flaw earlier on the same path. */
+export function flawsOf(records: MergedRecords, known: Known): Flaw[] {
+  const places = new Map<string, Sighting[]>();
   const pathUses: PathUses = new Map();
-  for (const [key, seen] of records.observations) {
-    const { hit } = seen;
-    if (!hit || repeatsEarlierFlaw(seen, hit, records)) continue;
-    const category = categories.get(seen.category);
-    const line = lineOf(seen.at);
-    const flaw: Flaw = {
-      rule: category.rule,
-      title: category.title,
-      cwe: hit.cwe ?? category.cwe,
-      severity: hit.severity ?? category.severity,
-      confidence: confidenceOf(hit, hit.confidence ?? category.confidence ?? 'high'),
-      file: seen.file,
-      line,
-      message: hit.origin
-        ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${seen.symbol}).`
-        : category.message,
-      fix: category.fix,
-      sinkId: sinkIds.get(key),
-      path: hopsOf(hit),
-    };
-    // With escaping turned off every output is a sink, so a template is reported once for each value that it is given.
-    const given = seen.symbol === 'template.output';
-    const place = `${seen.file}:${given ? originOf(hit, seen.file) : line}:${category.rule}`;
-    const twin = seen.category === 'path' ? earlierUseOfPath(pathUses, flaw, place) : undefined;
-    const known = flaws.get(twin ?? place);
-    if (!known || (known.severity === 'low' && flaw.severity !== 'low')) flaws.set(twin ?? place, flaw);
+  for (const seen of records.observations.values()) {
+    const sightings = hitsOf(seen, records).map((hit) => ({ seen, hit, flaw: flawOf(seen, hit, known) }));
+    for (const [place, group] of groupBy(sightings, placeOf)) {
+      const twin = seen.category === 'path' ? earlierUseOfPath(pathUses, group[0].flaw, place) : undefined;
+      for (const sighting of group) append(places, twin ?? place, sighting);
+    }
   }
-  return [...flaws.values()];
+  return Array.from(places.values(), (sightings) => {
+    const { flaw } = sightings.find((each) => each.flaw.severity !== 'low') ?? (sightings[0] as Sighting);
+    const entriesOf = ({ entry = '' }: Hit): EntryPoint[] =>
+      [entry, ...(records.twins.get(entry) ?? [])].flatMap((id) => known.entryPoints.get(id) ?? []);
+    const ways = sightings.flatMap((sighting) => waysOf(sighting, entriesOf(sighting.hit)));
+    const entryPoints = [...new Set(sightings.flatMap(({ hit }) => entriesOf(hit)))];
+    return { ...flaw, entryPoints, ...(ways.length > 0 && { ways }) };
+  });
+}
+
+/** The best first. A function that is analysed on its own adds nothing to what one of its callers has shown. */
+function hitsOf(seen: Observation, records: MergedRecords): Hit[] {
+  const hits = Object.values(seen.hits ?? {}).sort((left, right) => rankOf(left) - rankOf(right));
+  const chainOf = ({ origin, calls = [] }: Hit, from = 0): string =>
+    [origin, ...calls.slice(from).map(({ file, at }) => `${file}:${at}`)].join();
+  const shown = new Set<string>();
+  for (const hit of hits) {
+    for (let from = hit.entry ? 0 : 1; from <= (hit.calls?.length ?? -1); from++) shown.add(chainOf(hit, from));
+  }
+  return hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
+}
+
+function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Flaw {
+  const category = categories.get(seen.category);
+  const { file, at } = hit.call ?? seen;
+  const severity = hit.severity ?? category.severity;
+  const sink = hit.call ? `${seen.symbol}, through a helper at ${seen.file}:${lineOf(seen.at)}` : seen.symbol;
+  return {
+    rule: category.rule,
+    title: category.title,
+    cwe: hit.cwe ?? category.cwe,
+    severity,
+    ...(severity !== category.severity && { ruleSeverity: category.severity }),
+    confidence: confidenceOf(hit, hit.confidence ?? category.confidence ?? 'high'),
+    file,
+    line: lineOf(at),
+    message: hit.origin
+      ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${sink}).`
+      : category.message,
+    fix: category.fix,
+    sinkId: sinkIds.get(placeKey(seen.file, seen.at, seen.category)),
+    path: hopsOf(hit),
+  };
+}
+
+function placeOf({ seen, hit, flaw }: Sighting): string {
+  // With escaping turned off every output is a sink, so a template is reported once for each value that it is given.
+  const given = seen.symbol === 'template.output';
+  return `${flaw.file}:${given ? originOf(hit, seen.file) : flaw.line}:${flaw.rule}`;
+}
+
+/** A check that needs no input is the same flaw however it is come to, so it has no ways. */
+function waysOf({ hit, flaw }: Sighting, entries: readonly EntryPoint[]): Way[] {
+  if (!hit.calls) return [];
+  const { path, message, severity, confidence, sinkId } = flaw;
+  const { origin, key = '', outline } = hit;
+  const kind = origin === 'stored' ? 'stored ' : key.startsWith('parameter ') ? 'parameter ' : '';
+  const way = {
+    source: `${kind}${hit.source}`,
+    // A stored value's key has the position of the call that read it, which moves.
+    key: key.replace(/ at \d+/, ''),
+    callers: hit.calls.map(({ name }) => name).filter(Boolean),
+    outline,
+  };
+  const told = { path, message, severity, confidence, sinkId };
+  if (entries.length === 0) return [{ ...way, told }];
+  return entries.map((entry, index) => ({
+    ...way,
+    entry,
+    told: index === 0 ? told : { ...told, path: [hopOfTwin(entry), ...path] },
+  }));
+}
+
+function hopOfTwin({ file, line, type, method, path }: EntryPoint): Hop {
+  return {
+    file,
+    line,
+    note: `entry point ${type === 'http' ? method : type} ${path}, which is served as the next one is`,
+  };
 }
 
 type PathUses = Map<string, { line: number; place: string }>;
@@ -43,7 +116,7 @@ const NEARBY_LINES = 12;
 
 /** One path is commonly tested, created and written, each by a call of its own, a few lines apart. */
 function earlierUseOfPath(uses: PathUses, { file, line, path }: Flaw, place: string): string | undefined {
-  const made = path.at(-2);
+  const made = path[path.findLastIndex((hop) => hop.file === file && hop.line === line) - 1];
   if (made?.file !== file || !made.note.includes('assigned')) return undefined;
   const earlier = uses.get(`${file}:${made.line}`);
   if (earlier && Math.abs(line - earlier.line) <= NEARBY_LINES) return earlier.place;

@@ -1,7 +1,7 @@
 // The records of all files, put together.
 import type { Conduct } from '../checks/routes/conduct.js';
 import type { LoadedFile } from '../flow/program.js';
-import { betterHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
+import { addHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
 import type { BlindSpot } from '../project-map.js';
 
 export class MergedRecords {
@@ -19,6 +19,8 @@ export class MergedRecords {
   readonly readingInput = new Set<string>();
   readonly callees = new Map<string, Set<string>>();
   readonly callers = new Map<string, Set<string>>();
+  /** For each entry point that was run, those that would do the same. */
+  readonly twins = new Map<string, Set<string>>();
   readonly conducts = new Map<string, Conduct>();
   readonly blindSpots = new Map<string, BlindSpot>();
 
@@ -38,16 +40,23 @@ export class MergedRecords {
       this.callees.set(caller, (this.callees.get(caller) ?? new Set()).add(callee));
       this.callers.set(callee, (this.callers.get(callee) ?? new Set()).add(caller));
     }
+    for (const [ran, twin] of record.twins) this.twins.set(ran, (this.twins.get(ran) ?? new Set()).add(twin));
     for (const conduct of record.conducts) this.conducts.set(conduct.route, conduct);
     for (const spot of record.blindSpots) this.blindSpots.set(spotKey(spot), spot);
     for (const seen of record.observations) {
       const key = placeKey(seen.file, seen.at, seen.category);
       const known = this.observations.get(key);
       if (!known) {
-        this.observations.set(key, { ...seen, parameters: { ...seen.parameters } });
+        this.observations.set(key, {
+          ...seen,
+          parameters: { ...seen.parameters },
+          hits: { ...seen.hits },
+          doubtedCalls: { ...seen.doubtedCalls },
+        });
         continue;
       }
-      known.hit = seen.hit ? betterHit(known.hit, seen.hit) : known.hit;
+      for (const hit of Object.values(seen.hits ?? {})) addHit(known, hit);
+      known.doubtedCalls = Object.assign(known.doubtedCalls ?? {}, seen.doubtedCalls);
       known.unknown = graverDoubt(known.unknown, seen.unknown);
       if (!known.harmless?.startsWith('sanitised')) known.harmless = seen.harmless ?? known.harmless;
       if (known.byName && !seen.byName) Object.assign(known, { byName: false, symbol: seen.symbol });

@@ -11,6 +11,7 @@ import { gapsOf } from './gaps.js';
 import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
 
 interface Placed {
+  route: Route;
   file: string;
   notice: Notice;
   lead: Hop[];
@@ -59,7 +60,13 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
         'low',
       ),
     );
-  return found.map(({ file, notice, lead }) => flawOfNotice(file, notice, categories, lead));
+  return found.map(({ route: { point }, file, notice, lead }) => {
+    const flaw = flawOfNotice(file, notice, categories, lead);
+    // The lack of a CSRF defence is the whole project's, and its route is only an example.
+    if (notice.category === 'csrf_off') return { ...flaw, entryPoints: [point] };
+    const { path, message, severity, confidence } = flaw;
+    return { ...flaw, entryPoints: [point], ways: [{ entry: point, told: { path, message, severity, confidence } }] };
+  });
 }
 
 function atRoute(route: Route, category: string, note: string, confidence: Confidence, witness?: Route): Placed {
@@ -71,14 +78,14 @@ function atRoute(route: Route, category: string, note: string, confidence: Confi
   });
   const lead = witness ? [hopOf(witness, 'is guarded')] : [];
   if (point.file === handler.file && Math.abs(point.line - handler.line) < NEAR_LINES)
-    return { file: point.file, notice: { category, line: point.line, note, confidence }, lead };
+    return { route, file: point.file, notice: { category, line: point.line, note, confidence }, lead };
   const notice = { category, line: handler.line, note, confidence };
-  return { file: handler.file, notice, lead: [...lead, hopOf(route, 'is declared')] };
+  return { route, file: handler.file, notice, lead: [...lead, hopOf(route, 'is declared')] };
 }
 
 function atEnd(route: Route, category: string, steps: PathStep[], confidence: Confidence): Placed {
   const { file, note } = steps.at(-1) as PathStep;
   const lead = hopsOf({ steps });
   const { line } = lead.pop() as Hop;
-  return { file, notice: { category, line, note: `input to ${route.label} ${note}`, confidence }, lead };
+  return { route, file, notice: { category, line, note: `input to ${route.label} ${note}`, confidence }, lead };
 }

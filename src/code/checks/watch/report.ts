@@ -3,7 +3,8 @@ import { deepMarks } from '../../flow/containers.js';
 import { guardedMarks } from '../../flow/guards.js';
 import type { Machine } from '../../flow/machine.js';
 import type { Mark } from '../../flow/marks.js';
-import { betterHit, type Hit, type PathStep } from '../../flow/recorder.js';
+import { callsHere } from '../../flow/placement.js';
+import type { Hit, PathStep } from '../../flow/recorder.js';
 import { pathOf } from '../../flow/sinks.js';
 import type { Value } from '../../flow/values.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
@@ -21,7 +22,9 @@ export function report(machine: Machine, category: string, note: string, mark?: 
   const seen = machine.recorder.observe(file.path, at, category, note, false);
   // A doubtful sighting with no source must lose to one that has a source, although its path is shorter.
   const fromEntry = mark !== undefined || rating.confidence !== 'low';
-  seen.hit = betterHit(seen.hit, { steps: pathHere(machine, note, mark), fromEntry, guessed: false, ...rating });
+  const input = mark?.origin === 'request' && { source: mark.label, key: mark.key, calls: callsHere(machine) };
+  const hit = { steps: pathHere(machine, note, mark), ...input, fromEntry, guessed: false, ...rating };
+  machine.recorder.hit(seen, hit, machine.root.entry);
 }
 
 /** The request's input in a value, less what was hashed or checked against an allow-list. */

@@ -3,6 +3,7 @@ import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../call.js';
 import type { Machine } from '../machine.js';
 import { kindsOf, usable } from '../members.js';
+import { builtHere } from '../placement.js';
 import { NULL, type Shape, SOME_CONSTANT, type Value } from '../values.js';
 import { CALLBACK_OPERATIONS } from './callbacks.js';
 import { CHANGING_OPERATIONS } from './changes.js';
@@ -18,6 +19,7 @@ export type Implementation = (machine: Machine, receiver: Value, args: Value[], 
 
 /** These take more lists after the arguments that a rule's `order` names. */
 const ITERATIONS = new Set<Operation>(['map', 'each']);
+const JOINS_TEXT = new Set<Operation>(['concat', 'format', 'join']);
 
 let operations: Record<Operation, Implementation> | undefined;
 
@@ -34,7 +36,10 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   };
   const given = call.receiver ?? NULL;
   const receiver = operation === 'identity' ? given : usable(given);
-  const result = operations[operation](machine, receiver, call.args, call);
+  const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
+  const made = operations[operation](machine, receiver, args, call);
+  const parts = operation === 'join' || args.length === 0 ? [] : [receiver, ...args];
+  const result = made && JOINS_TEXT.has(operation) ? builtHere(machine, made, parts) : made;
   return result && !isExact(operation, receiver, call) && !machine.wiring ? blurred(machine, result) : result;
 }
 

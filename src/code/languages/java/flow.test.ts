@@ -86,7 +86,7 @@ const PROJECTS: Record<string, Record<string, string>> = {
   'overloads are told apart by text and numbers': handler(
     'Shell.open("a" + input); Shell.open(Integer.parseInt(input));',
     `class Shell { static void open(int count) {}
-      static void open(String text) { RUN(text); } // !
+      static void open(String text) { RUN("ls " + text); } // !
       static void open(java.io.File file) { RUN(file.getPath()); } }`,
   ),
   'a parameter of an enum type is harmless, and a constant character picks its case': {
