@@ -110,6 +110,30 @@ app.register_blueprint(pages)`,
     });
   });
 
+  it('do not say whether Go ranges over keys or values', async () => {
+    await expectMarked({
+      'main.go': `package main
+        import ("net/http"; "os/exec")
+        func run(w http.ResponseWriter, r *http.Request) {
+          for tool := range map[string]bool{r.FormValue("a"): true} { exec.Command(tool) } // flaw: command-injection
+          queue := make(chan string, 1)
+          queue <- r.FormValue("b")
+          for name := range queue { exec.Command(name) } // flaw: command-injection
+        }`,
+    });
+  });
+
+  it("do not hide the properties of Laravel's request", async () => {
+    await expectMarked({
+      'routes/web.php': `<?php use Illuminate\\Http\\Request;
+        Route::get('/a', function (Request $incoming, Job $job) {
+          system($incoming->line); // flaw: command-injection
+          system(request()->line); // flaw: command-injection
+          system($job->line); // undecided
+        });`,
+    });
+  });
+
   it("do not hide JavaScript's routers and handlers", async () => {
     const { routes } = await expectMarked(
       {

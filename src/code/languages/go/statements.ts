@@ -180,9 +180,11 @@ function lowerFor(node: SyntaxNode, scope: Scope, label: string | undefined): vo
     const [first, second] = range.child('left')?.children ?? [];
     const [key, value] = [builder.freshName(), builder.freshName()];
     // A lone variable is an index or a key, but a value when it comes from a channel or an iterator.
-    const lone = !second && first && yieldsValues(first.text, range.child('right')?.text ?? '', node.text);
+    // Without types, only a lookup in the same collection tells which.
+    const isKey = second || node.text.includes(`${range.child('right')?.text}[${first?.text}]`);
+    const either = make.conditional(make.unknown(), builder.name(value), builder.name(key));
     const body = builder.block(() => {
-      if (first) bind(first, builder.name(lone ? value : key), range.has(':='), scope, at);
+      if (first) bind(first, isKey ? builder.name(key) : either, range.has(':='), scope, at);
       if (second) bind(second, builder.name(value), range.has(':='), scope, at);
       lowerStatement(node.child('body'), scope);
     });
@@ -196,11 +198,6 @@ function lowerFor(node: SyntaxNode, scope: Scope, label: string | undefined): vo
   const update = builder.collect(() => lowerStatement(clause?.child('update'), scope));
   const body = builder.collect(() => lowerStatement(node.child('body'), scope));
   builder.emit({ kind: 'loop', test, body, update, label, at });
-}
-
-/** Without types, the use tells: an index or key is named like one, or looks up the same collection. */
-function yieldsValues(variable: string, collection: string, loop: string): boolean {
-  return !/^([ijkn]|idx|index|\w*[kK]ey|\w*[nN]ame|id)$/.test(variable) && !loop.includes(`${collection}[${variable}]`);
 }
 
 function lowerSwitch(node: SyntaxNode, scope: Scope): void {

@@ -1,12 +1,13 @@
 import type { Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerConstruction, lowerFunctionCall, lowerMethodCall } from './calls.js';
 import { lowerComparison } from './conditions.js';
 import { lowerFunction } from './functions.js';
 import { lowerExit, printed } from './intrinsics.js';
 import { lowerClassName, lowerConstant } from './names.js';
-import type { Scope } from './scope.js';
+import { LARAVEL_REQUEST, type Scope } from './scope.js';
 import { concatenation, lowerConcatenation, lowerInterpolated, singleQuoted } from './text.js';
 import {
   assignTo,
@@ -141,13 +142,7 @@ function lowerProperty(node: SyntaxNode, scope: Scope): Expr {
   if (owner) return make.member(lowerOwner(owner, scope), key, at);
   const object = lowerExpr(node.child('object'), scope);
   // Laravel's request gives its input as properties.
-  if (
-    object.kind === 'name' &&
-    /^\$req(uest)?$/.test(object.name) &&
-    name.type === 'name' &&
-    usesLaravelRequest(scope) &&
-    !REQUEST_BAGS.test(key)
-  ) {
+  if (name.type === 'name' && isLaravelRequest(object, scope) && !REQUEST_BAGS.test(key)) {
     return make.call(make.member(object, 'input', at), [make.constant(key)], at);
   }
   return name.type === 'name' ? make.member(object, key, at) : make.index(object, lowerExpr(name, scope), at);
@@ -155,8 +150,15 @@ function lowerProperty(node: SyntaxNode, scope: Scope): Expr {
 
 const REQUEST_BAGS = /^(attributes|files|server)$/;
 
-function usesLaravelRequest({ namespace }: Scope): boolean {
-  return [...namespace.classes.values()].some((name) => /^illuminate\.http\.request$|\.http\.requests\./.test(name));
+/** By its type or by the helper that gives it. A variable with neither may be one by its name. */
+function isLaravelRequest(object: Expr, { namespace, requests }: Scope): boolean {
+  if (object.kind === 'call')
+    return object.callee.kind !== 'member' && object.args.length === 0 && lastName(object.callee) === 'request';
+  if (object.kind !== 'name') return false;
+  if (requests?.includes(object.name)) return true;
+  return (
+    /^\$req(uest)?$/.test(object.name) && [...namespace.classes.values()].some((name) => LARAVEL_REQUEST.test(name))
+  );
 }
 
 function lowerArray(node: SyntaxNode, scope: Scope): Expr {

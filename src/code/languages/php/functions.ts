@@ -5,7 +5,7 @@ import type { SyntaxNode } from '../../syntax/node.js';
 import { documentedType, lowerAnnotations } from './annotations.js';
 import { lowerExpr } from './expressions.js';
 import { lowerType } from './names.js';
-import type { Scope } from './scope.js';
+import { LARAVEL_REQUEST, type Scope } from './scope.js';
 import { lowerStatements } from './statements.js';
 import { variableName } from './variables.js';
 
@@ -44,6 +44,8 @@ function lowerParameter(node: SyntaxNode, owner: SyntaxNode, scope: Scope): void
   const rest = node.type === 'variadic_parameter';
   const type = node.child('type') ? lowerType(node.child('type'), scope) : documentedType(owner, 'param', name, scope);
   scope.references.delete(name);
+  const others = (scope.requests ?? []).filter((each) => each !== `$${name}`);
+  scope.requests = type?.kind === 'symbol' && LARAVEL_REQUEST.test(type.name) ? [...others, `$${name}`] : others;
   builder.parameter({
     name: `$${name}`,
     type: rest ? undefined : type,

@@ -1,6 +1,9 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Expr } from '../../ir/ir.js';
 
+/** The request itself, and a project's form requests. */
+export const LARAVEL_REQUEST = /^illuminate\.http\.request$|\.http\.requests\./;
+
 /** The names that a namespace block imports. Keys and values are in lower case, but for constants. */
 export interface Namespace {
   /** Dotted, and empty for the global namespace. */
@@ -19,6 +22,8 @@ export interface Scope {
   references: Map<string, Expr>;
   /** Variables of the code around a closure. */
   captured: Set<string>;
+  /** Parameters whose declared type is Laravel's request. */
+  requests?: readonly string[];
   /** The labels of the loops and switches around, for `break 2`. */
   loops: string[];
   /** The response was declared to be something other than HTML, so what is printed is no page. */
