@@ -41,7 +41,11 @@ export const MAX_SEARCHED_OBJECTS = 200;
 export const MAX_LISTED_ITEMS = 256;
 /** Paths under which one route is listed, when its router is mounted many times. */
 export const MAX_ROUTE_PLACES = 16;
-/** Characters of a constant that are kept. */
+/** Places of different kinds in which one input stands in one text. Past it, its place is not known. */
+export const MAX_PLACES = 8;
+/** Characters of a text that are kept to place the input in it. */
+export const MAX_TEXT_LENGTH = 4000;
+/** Characters of a constant that is compared and computed with. */
 export const MAX_CONSTANT_LENGTH = 400;
 /** Fields and items in one copy of a value. A larger one is shared, and a write to it then erases nothing. */
 export const MAX_COPIED_CELLS = 64;

@@ -202,6 +202,21 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
         past: 'reached',
       }),
   ),
+  limit('Characters of a text around escaped input', bounds.MAX_TEXT_LENGTH, UNDECIDED, 200, (size) => {
+    const line = `'ls ${'a'.repeat(Math.floor(size / 2))}' + '${'a'.repeat(Math.ceil(size / 2) - 4)} '`;
+    const quoted = "require('shell-escape')(input)";
+    return changesVerdict(handler(`${EXEC}(${line} + ${quoted});`), { within: 'cleared' });
+  }),
+  limit('Places of different kinds in which one input stands in a text', bounds.MAX_PLACES, UNDECIDED, 2, (size) => {
+    const [starts, ends] = [
+      ['ls ', 'ls a/', 'ls a.', 'ls ${1 * input}'],
+      ['', '/', '.', ' a'],
+    ];
+    const place = (index) => `\`${starts[index % 4]}\${word}${ends[Math.floor(index / 4) % 4]}\``;
+    const lines = repeat(size, (index) => `if (req.query.k${index}) line = ${place(index)};`);
+    const body = `const word = require('shell-escape')(input); let line = 'ls';\n${lines}\n${EXEC}(line);`;
+    return changesVerdict(handler(body), { within: 'cleared' });
+  }),
   limit(
     'Characters of a constant',
     bounds.MAX_CONSTANT_LENGTH,

@@ -14,7 +14,7 @@ export interface Call {
   file: string;
   at: Position;
   /** The code of the callee and the arguments, for names and for writing back. */
-  syntax: { callee: Expr; args: readonly Argument[]; mode?: 'new' | 'decorate' } | undefined;
+  syntax: { callee: Expr; args: readonly Argument[]; mode?: 'new' | 'decorate'; awaited?: true } | undefined;
 }
 
 export const NO_NAMED: ReadonlyMap<string, Value> = new Map();

@@ -19,6 +19,7 @@ import {
 } from './containers.js';
 import { changeBy, doubtValue } from './effects.js';
 import { assign, evaluate } from './expressions.js';
+import { promiseOf } from './facts.js';
 import { read } from './heap.js';
 import { applyUserRules } from './library.js';
 import { sourceValue } from './library-symbols.js';
@@ -50,7 +51,8 @@ export function callClosures(machine: Machine, candidates: readonly Closure[], c
   return machine.branch(closures, (closure) => {
     if (closures.indexOf(closure) >= MAX_CALL_TARGETS) return notFollowed(machine, closure, call, 'too many');
     const run = (): Value => callClosure(machine, closure, call, always);
-    return machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
+    const result = machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
+    return closure.ir.async && !call.syntax?.awaited ? promiseOf(result) : result;
   });
 }
 

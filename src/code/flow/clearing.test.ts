@@ -61,7 +61,7 @@ describe('half a guard is none:', () => {
     [
       'a ban on two slashes, without a first one',
       js(
-        `if (input.startsWith('//')) return;\nres.redirect(input); // flaw: open-redirect\nif (input.startsWith('/'))\nres.redirect(input); // cleared`,
+        `if (input.startsWith('//')) return;\nres.redirect(input); // flaw: open-redirect\nif (input.startsWith('/'))\nres.redirect(input); // undecided\nif (input.startsWith('/') && !input.includes('\\\\'))\nres.redirect(input); // cleared`,
       ),
     ],
     [
@@ -72,12 +72,14 @@ describe('half a guard is none:', () => {
     ],
     [
       'a pattern whose anchors hold at every line',
-      js(`if (/^\\w+$/m.test(input))\nexec(input); // ${BAD}\nif (/^\\w+$/i.test(input))\nexec(input); // cleared`),
+      js(
+        `if (/^\\w+$/m.test(input))\nexec(input); // ${BAD}\nif (/^\\w+$/i.test(input))\nexec('ls ' + input); // cleared`,
+      ),
     ],
     [
       'the same, as an option',
       python(
-        `name = request.args['a']\nif re.search(r'^\\w+$', name, re.MULTILINE):\n    os.system(name) # ${BAD}\nif re.compile(r'^\\w+$', re.M).match(name):\n    os.system(name) # ${BAD}\nif re.search(r'^\\w+$', name, re.I):\n    os.system(name) # cleared`,
+        `name = request.args['a']\nif re.search(r'^\\w+$', name, re.MULTILINE):\n    os.system(name) # ${BAD}\nif re.compile(r'^\\w+$', re.M).match(name):\n    os.system(name) # ${BAD}\nif re.search(r'^\\w+$', name, re.I):\n    os.system('ls ' + name) # cleared`,
       ),
     ],
     [

@@ -1,9 +1,12 @@
 // The parts of a rule that look at a call: which arguments it means, and its `when` and `unless`.
+
 import type { Expr, Primitive } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
+import { MAX_CONSTANT_LENGTH } from '../limits.js';
 import type { ArgumentChoice, Condition } from '../rules/schema.js';
 import { argumentsOf, type Call } from './call.js';
 import { fieldsOf, knownItems, REST } from './containers.js';
+import { showsVersion } from './defences/versions.js';
 import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
@@ -94,6 +97,8 @@ function isAmong({ shapes, marks }: Value, wanted: readonly Primitive[], certain
 function holds(machine: Machine, condition: Condition, call: Call, certainty: Certainty): boolean {
   const { field, present, equals, matches, below, is, history, named } = condition;
   const { rules } = machine;
+  if (condition.older)
+    return !showsVersion(machine.program, machine.frame.file, condition.older.package, condition.older.than);
   let values = chosenArguments(call, condition.argument);
   for (const name of field?.split('.') ?? []) {
     values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));
@@ -134,7 +139,7 @@ function isKind(value: Value, kind: NonNullable<Condition['is']>): boolean {
 
 function describe(shape: Shape): string {
   if (shape.kind === 'constant') return String(shape.value);
-  if (shape.kind === 'text') return shape.skeleton;
+  if (shape.kind === 'text') return shape.skeleton.slice(0, MAX_CONSTANT_LENGTH);
   if (shape.kind === 'class') return shape.name;
   if (shape.kind !== 'object') return '?';
   if (shape.form === 'list')

@@ -6,6 +6,7 @@ import { makeClass, newInstance } from './classes.js';
 import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, newList, REST, SIZE } from './containers.js';
 import { stored } from './copies.js';
 import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
+import { awaited } from './facts.js';
 import { branchOn, guardedMarks } from './guards.js';
 import { type HeapObject, read, UNSET } from './heap.js';
 import { asText, callHook } from './hooks.js';
@@ -71,7 +72,7 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
       return callHook(machine, holder, hooks?.getItem, [key], (rest) => readIndex(machine, rest, key));
     }
     case 'call':
-      return evaluateCall(machine, expr);
+      return expr.awaited ? awaited(evaluateCall(machine, expr)) : evaluateCall(machine, expr);
     case 'builtin': {
       const [receiver, ...args] = evaluateAll(machine, expr.args);
       frame.at = expr.at;

@@ -1,20 +1,28 @@
 // What a test says of the input that it looked at. Facts travel with the test's result, so a guard also works from
 // inside a helper function or through a boolean variable.
+import type { Defence } from './defences/defence.js';
 import { truthOf, type Value } from './values.js';
 
-/** Input with this key, or with a key below it, is harmless for some categories or has some traits. */
+/** Input with this key, or with a key below it, is harmless for some categories or has some traits or a defence. */
 export interface Assurance {
   key: string;
   clears: number;
   traits: number;
+  defence: Defence;
   by: string;
 }
+
+export type Outcomes = Pick<Facts, 'whenTrue' | 'whenFalse'>;
 
 export interface Facts {
   whenTrue: readonly Assurance[];
   whenFalse: readonly Assurance[];
-  /** The value is a position in a search: "true" means found, and 0 counts as found. */
-  atStart?: readonly Assurance[];
+  /** The value is a position in a search, or `absent`. Taken for true or false, it says nothing: 0 is a position. */
+  position?: { absent: -1 | false; found: Outcomes; atStart: Outcomes };
+  /** The value is a match or nothing, and so never equals `true` or `false`. */
+  isMatch?: boolean;
+  /** The value is a promise of this result. A promise is true whatever it will hold. */
+  promised?: Value;
 }
 
 export const NO_ASSURANCES: readonly Assurance[] = [];
@@ -22,6 +30,20 @@ export const NO_ASSURANCES: readonly Assurance[] = [];
 export function withFacts(value: Value, whenTrue: readonly Assurance[], whenFalse: readonly Assurance[]): Value {
   const facts = whenTrue.length + whenFalse.length > 0 ? { whenTrue, whenFalse } : undefined;
   return facts || value.facts ? { shapes: value.shapes, marks: value.marks, facts } : value;
+}
+
+/** A test that was not awaited vouches for nothing, and its outcome decides no branch. */
+export function promiseOf(result: Value): Value {
+  const isAnswer =
+    result.shapes.length > 0 && result.shapes.every((shape) => shape.kind === 'constant' && !shape.value);
+  if (!result.facts && !isAnswer) return result;
+  const facts = { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES, promised: awaited(result) };
+  return { shapes: isAnswer ? [{ kind: 'opaque' }] : result.shapes, marks: result.marks, facts };
+}
+
+export function awaited(value: Value): Value {
+  const promised = value.facts?.promised;
+  return promised ? { ...promised, marks: value.marks } : value;
 }
 
 export function factsWhen(value: Value, truth: boolean): readonly Assurance[] {
@@ -35,8 +57,13 @@ export function both(left: readonly Assurance[], right: readonly Assurance[]): r
     const known = all.findIndex(({ key }) => key === added.key);
     const old = all[known];
     if (!old) all = [...all, added];
-    else if ((added.clears & ~old.clears) !== 0 || (added.traits & ~old.traits) !== 0) {
-      all = all.with(known, { ...added, clears: old.clears | added.clears, traits: old.traits | added.traits });
+    else if (added.clears & ~old.clears || added.traits & ~old.traits || added.defence & ~old.defence) {
+      const [clears, traits, defence] = [
+        old.clears | added.clears,
+        old.traits | added.traits,
+        old.defence | added.defence,
+      ];
+      all = all.with(known, { ...added, clears, traits, defence });
     }
   }
   return all;
@@ -52,8 +79,10 @@ export function either(left: readonly Assurance[], right: readonly Assurance[]):
     const traitsOf = ({ clears, traits }: Assurance): number => (clears === -1 ? -1 : traits);
     const clears = assurance.clears & other.clears;
     const traits = clears === -1 ? assurance.traits : traitsOf(assurance) & traitsOf(other);
-    if (clears === assurance.clears && traits === assurance.traits) return [assurance];
-    return [{ key: other.key, clears, traits, by: other.by }];
+    const defenceOf = (side: Assurance): Defence => (side.clears === -1 ? -1n : side.defence);
+    const defence = clears === -1 ? assurance.defence : defenceOf(assurance) & defenceOf(other);
+    if (clears === assurance.clears && traits === assurance.traits && defence === assurance.defence) return [assurance];
+    return [{ key: other.key, clears, traits, defence, by: other.by }];
   });
   return common.length === left.length && common.every((item, index) => item === left[index]) ? left : common;
 }

@@ -67,7 +67,7 @@ describe('a guard clears only what it vouches for:', () => {
       `if (input === 'a' || input === 'b') exec(input); // cleared\nelse exec(input); ${BAD}`,
     ],
     ['not when the other side of an or lets input by', `if (input === 'a' || req.query.b) exec(input); ${BAD}`],
-    ['a default in place of bad input', `let a = input; if (!/^\\w+$/.test(a)) a = 'x';\nexec(a); // cleared`],
+    ['a default in place of bad input', `let a = input; if (!/^\\w+$/.test(a)) a = 'x';\nexec('ls ' + a); // cleared`],
     [
       'not a pattern without anchors, or with a wildcard',
       `if (/\\w+/.test(input)) exec(input); ${BAD}\nif (/^a.+$/.test(input)) exec(input); ${BAD}`,

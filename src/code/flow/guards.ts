@@ -1,9 +1,11 @@
 // Following a branch, and believing what its test says.
+
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import { deepMarks } from './containers.js';
+import { type Defence, defenceOfPart, facts, hindering, NO_DEFENCE } from './defences/defence.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import type { Machine } from './machine.js';
-import { changeMark, isInput, type Mark, TRAIT } from './marks.js';
+import { CUT, changeMark, EDIT, isInput, type Mark, TRAIT, withDefence } from './marks.js';
 import { trySwitchedOff } from './switched-off.js';
 import { constantOf, TRUE, type Value, withMarks } from './values.js';
 
@@ -53,40 +55,64 @@ export function guardedMarks(machine: Machine, marks: readonly Mark[]): readonly
 
 function applied(marks: readonly Mark[], assurances: readonly Assurance[]): readonly Mark[] {
   let result = marks;
-  for (const { key, clears, traits, by } of assurances) {
-    const gains = (mark: Mark): boolean =>
-      ((clears & ~mark.clears) !== 0 || (traits & ~mark.traits) !== 0) &&
-      (mark.key === key || mark.key.startsWith(`${key}.`));
-    if (!result.some(gains)) continue;
-    result = result.map((mark) =>
-      gains(mark)
-        ? changeMark(mark, { clears: mark.clears | clears, traits: mark.traits | traits, clearedBy: by })
-        : mark,
-    );
+  for (const assurance of assurances) {
+    for (const [index, mark] of result.entries()) {
+      const assured = mark.key.startsWith(assurance.key) ? withAssurance(mark, assurance) : mark;
+      if (assured !== mark) result = result.with(index, assured);
+    }
   }
   return result;
 }
 
-export function assure(marks: readonly Mark[], clears: number, by: string, traits = 0): Assurance[] {
-  return marks.flatMap(({ key }) => (key ? [{ key, clears, traits, by }] : []));
+function withAssurance(mark: Mark, { key, clears, traits, defence: whole, by }: Assurance): Mark {
+  const since = mark.key.slice(key.length);
+  if (since !== '' && !since.startsWith('.')) return mark;
+  const defence = since.includes(`.${EDIT}`) ? NO_DEFENCE : since.includes(`.${CUT}`) ? defenceOfPart(whole) : whole;
+  const defended = defence & ~mark.defence ? withDefence(mark, mark.defence | defence, by) : mark;
+  if (!(clears & ~mark.clears) && !(traits & ~mark.traits)) return defended;
+  return changeMark(defended, { clears: mark.clears | clears, traits: mark.traits | traits, clearedBy: by });
+}
+
+export function assure(marks: readonly Mark[], clears: number, by: string, defence = NO_DEFENCE): Assurance[] {
+  return marks.flatMap(({ key }) => (key ? [{ key, clears, traits: 0, defence, by }] : []));
+}
+
+export function assureDefence(marks: readonly Mark[], defence: Defence, by: string): Assurance[] {
+  return defence === NO_DEFENCE ? [] : assure(marks, 0, by, defence);
+}
+
+/** The mark of what this value was made from, by the steps at the end of its key. */
+export function withoutLastStep(mark: Mark, steps: RegExp): Mark {
+  return changeMark(mark, { key: mark.key.replace(steps, '') });
+}
+
+function madeBy(marks: readonly Mark[], steps: RegExp): Mark[] {
+  return marks.filter(({ key }) => steps.test(key)).map((mark) => withoutLastStep(mark, steps));
 }
 
 const HOST_OF_URL =
-  /^(.*?)(?:\.(?:URL|URI|Uri|create|parse|Parse|tryParse|urlparse|urlsplit|toURL)(?:\([^()]*\))?)*\.(?:hostname|host|netloc|origin|get_?host|authority|parse_url)(?:\([^()]*\))?$/i;
+  /(?:\.(?:URL|URI|Uri|create|parse|Parse|tryParse|urlparse|urlsplit|toURL)(?:\([^()]*\))?)*\.(?:hostname|host|netloc|origin|get_?host|authority|parse_url)(?:\([^()]*\))?$/i;
+const COMMON_FOLDER = /\.commonpath$/;
 
-/** What follows when `value` is one of a set of values that are not input. */
-export function assuranceOfAllowList(machine: Machine, value: Value, by: string): Assurance[] {
-  const marks = deepMarks(value, 0);
-  const hosts = marks.flatMap(({ key }) => {
-    const url = HOST_OF_URL.exec(key)?.[1];
-    return url
-      ? [{ key: url, clears: machine.rules.categories.mask(['request', 'redirect']), traits: 0, by: `${by} of hosts` }]
-      : [];
-  });
-  return [...assure(marks, EVERY_CATEGORY, by), ...hosts];
+/** The marks of the addresses whose hosts these are. */
+export function hostsChecked(marks: readonly Mark[]): Mark[] {
+  return madeBy(marks, HOST_OF_URL);
 }
 
-export function assuranceOfEquality(machine: Machine, left: Value, right: Value): Assurance[] {
+/** What follows when `value` is one of a set of values that are not input. `isEmpty` is for the empty text alone. */
+export function assuranceOfAllowList(value: Value, by: string, isEmpty = false): Assurance[] {
+  const marks = deepMarks(value, 0);
+  const normalised = marks.filter(({ traits }) => traits & TRAIT.normalised);
+  // Parsers find no host in `///host` or `https:host`, where browsers do.
+  const ofHost = isEmpty ? hindering(['request', 'redirect']) : facts('own_host');
+  return [
+    ...assure(marks, EVERY_CATEGORY, by),
+    ...assureDefence(hostsChecked(marks), ofHost, isEmpty ? 'a check that it has no host' : `${by} of hosts`),
+    ...assureDefence(madeBy(normalised, COMMON_FOLDER), facts('in_folder'), 'a check of the common folder'),
+  ];
+}
+
+export function assuranceOfEquality(left: Value, right: Value): Assurance[] {
   const [value, other] = deepMarks(right, 1).some(isInput) ? [right, left] : [left, right];
   const constant = constantOf(other);
   if (deepMarks(other, 1).some(isInput)) return [];
@@ -97,8 +123,9 @@ export function assuranceOfEquality(machine: Machine, left: Value, right: Value)
     const traits =
       constant === 'string' ? TRAIT.text : constant === 'number' || constant === 'boolean' ? TRAIT.number : 0;
     return traits && key.endsWith('.typeof')
-      ? [{ key: key.slice(0, -'.typeof'.length), clears: 0, traits, by: 'a type test' }]
+      ? [{ key: key.slice(0, -'.typeof'.length), clears: 0, traits, defence: NO_DEFENCE, by: 'a type test' }]
       : [];
   });
-  return [...assuranceOfAllowList(machine, value, 'a comparison with a fixed value'), ...typeTests];
+  const isEmpty = constant === null || constant === '';
+  return [...assuranceOfAllowList(value, 'a comparison with a fixed value', isEmpty), ...typeTests];
 }

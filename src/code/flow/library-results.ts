@@ -6,6 +6,9 @@ import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
 import { applies, argumentSyntax, chosenArguments } from './conditions.js';
 import { deepMarks, deepMarksOfAll } from './containers.js';
+import { decoded, defenceOfRule, isEncoder, sanitisedBy, withJoinedPath } from './defences/apply.js';
+import { templateOf } from './defences/inline-templates.js';
+import { appended } from './defences/streams.js';
 import { changeOperands, fill, filled } from './effects.js';
 import { assign } from './expressions.js';
 import { both, NO_ASSURANCES, withFacts } from './facts.js';
@@ -50,15 +53,15 @@ export function finishCall(
   machine.foreignCalls++;
   const [pass] = rules.passes;
   const source = rules.sources.find((rule) => applies(machine, rule, call));
+  const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
   let marks: readonly Mark[];
   if (source) marks = [sourceMark(machine, source, `${name}(${outlineOf(call.args)})`, name)];
-  else if (pass) marks = passedByRule(machine, pass, call);
+  else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(call, pass));
   // A response is the other server's data, not the address that asked for it.
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
     marks = [unknownResult(name, call)];
-  else marks = passedByDefault(machine, name, call, pure);
-  for (const rule of rules.sanitizers)
-    if (applies(machine, rule, call)) marks = sanitised(marks, categories.mask(rule.clears), name);
+  else marks = passedByDefault(machine, name, call, pure || sanitizers.some(isEncoder));
+  if (sanitizers.length > 0) marks = sanitisedBy(machine, sanitizers, name, marks, call, templateOf(object));
   for (const rule of rules.renders) {
     renderTemplate(machine, rule, call);
     marks = sanitised(marks, categories.mask(['html']), 'the template, which is judged on its own');
@@ -66,7 +69,7 @@ export function finishCall(
   if (object) object.open = false;
 
   const into = source?.into ?? pass?.into;
-  if (into) writeInto(machine, call, into, marks);
+  if (into) writeInto(machine, call, into, pass?.appends ? appended(machine, call, pass, marks) : marks);
   else if (!source && !pass) changeOperands(machine, call, name, isDescribed(rules));
   let result = shaped(object ?? OPAQUE, source?.into ? [unknownMark(name)] : marks);
   if (pass && call.args.length > 1) result = builtHere(machine, result, call.args, 'argument');
@@ -83,7 +86,12 @@ function isDescribed({ sinks, sanitizers, guards, checks, renders }: SymbolRules
   return reads && !sinks.some(({ category }) => category === 'deserialize');
 }
 
-function passedByRule(machine: Machine, pass: SymbolRules['passes'][number], call: Call): readonly Mark[] {
+function passedByRule(
+  machine: Machine,
+  pass: SymbolRules['passes'][number],
+  name: string,
+  call: Call,
+): readonly Mark[] {
   const { from } = pass;
   const given = from
     ? chosenArguments(
@@ -92,11 +100,9 @@ function passedByRule(machine: Machine, pass: SymbolRules['passes'][number], cal
       )
     : argumentsOf(call);
   const marks = madeFrom(call, from?.includes('receiver') === false ? undefined : call.receiver, deepMarksOfAll(given));
-  const [restored, lost] = [machine.rules.categories.mask(pass.restores), traitMask(pass.loses)];
-  return withTraits(marks, traitMask(pass.traits)).map((mark) =>
-    mark.clears & restored || mark.traits & lost
-      ? changeMark(mark, { clears: mark.clears & ~restored, traits: mark.traits & ~lost })
-      : mark,
+  const lost = traitMask(pass.loses);
+  return withTraits(decoded(machine, marks, pass.restores, name), traitMask(pass.traits)).map((mark) =>
+    mark.traits & lost ? changeMark(mark, { traits: mark.traits & ~lost }) : mark,
   );
 }
 
@@ -158,11 +164,17 @@ function writeInto(machine: Machine, call: Call, choices: ArgumentChoice, marks:
 function withGuards(machine: Machine, rules: SymbolRules, name: string, call: Call, result: Value): Value {
   let [whenTrue, whenFalse] = [NO_ASSURANCES, NO_ASSURANCES];
   for (const rule of rules.guards) {
+    if (!applies(machine, rule, call)) continue;
     const needed = rule.needs ? TRAIT[rule.needs] : 0;
     const marks = deepMarksOfAll(chosenArguments(call, rule.argument), 2).filter(
       (mark) => (mark.traits & needed) === needed,
     );
-    const assurances = assure(marks, machine.rules.categories.mask(rule.clears), `the check ${name}`);
+    const assurances = assure(
+      marks,
+      machine.rules.categories.mask(rule.clears),
+      `the check ${name}`,
+      defenceOfRule(rule),
+    );
     if (rule.on === 'returns') believe(machine, assurances);
     else if (rule.on) whenTrue = both(whenTrue, assurances);
     else whenFalse = both(whenFalse, assurances);

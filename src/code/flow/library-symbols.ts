@@ -1,8 +1,9 @@
 import type { SourceRule } from '../rules/schema.js';
 import { type LibrarySymbol, NO_RULES } from '../rules/symbols.js';
+import { sanitisedBy } from './defences/apply.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
-import { type Mark, NO_MARKS, newMark, sanitised, traitMask } from './marks.js';
+import { type Mark, NO_MARKS, newMark, traitMask } from './marks.js';
 import { namedObject, symbolValue } from './names.js';
 import { opaque, shaped, unknownMark, type Value } from './values.js';
 
@@ -23,10 +24,10 @@ export function readSymbol(machine: Machine, object: HeapObject, inherited: read
   const { symbol } = object;
   if (!symbol || symbol.rules === NO_RULES) return shaped(object, inherited);
   const source = symbol.rules.sources.find((rule) => !rule.into && !rule.when && !rule.unless);
-  let marks = source ? [sourceMark(machine, source, symbol.name, symbol.name)] : inherited;
-  for (const rule of symbol.rules.sanitizers) {
-    if (!rule.when && !rule.unless) marks = sanitised(marks, machine.rules.categories.mask(rule.clears), symbol.name);
-  }
+  const marks = source ? [sourceMark(machine, source, symbol.name, symbol.name)] : inherited;
+  const sanitizers = symbol.rules.sanitizers.filter((rule) => !rule.when && !rule.unless && !rule.template);
+  if (sanitizers.length > 0 && marks.length > 0)
+    return shaped(object, sanitisedBy(machine, sanitizers, symbol.name, marks));
   return shaped(object, marks);
 }
 

@@ -3,6 +3,8 @@ import type { FunctionIR, Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { MAX_MARKS } from '../limits.js';
 import type { Origin, Trait } from '../rules/schema.js';
+import { type Defence, defenceOfPart, hindering, NO_DEFENCE } from './defences/defence.js';
+import { ALONE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
 
 /** The way that input took, newest step first. */
 export interface Step {
@@ -23,8 +25,12 @@ export interface Mark {
   readonly key: string;
   /** Bits of `TRAIT`. */
   readonly traits: number;
-  /** Bits of the categories for which it was sanitised, and by what. */
+  /** Bits of the categories for which it is harmless wherever it stands. */
   readonly clears: number;
+  /** What is known of its characters, and where it stands in the value. A sink judges the two together. */
+  readonly defence: Defence;
+  readonly places: readonly Place[];
+  /** Names what cleared or defended it, for people. */
   readonly clearedBy: string;
   /** Absent where the origin is unknown: only input is worth a path. */
   readonly step: Step | undefined;
@@ -42,13 +48,7 @@ export const TRAIT = {
   guessed: 32,
   /** It is unknown only because its function is being analysed without a caller. */
   parameter: 64,
-  /** It starts with a slash, and it does not start with two. Together they make a path on this host. */
-  rooted: 128,
-  not_another_host: 256,
-  /** It was put into a query between quotes, or where a number or a name stands. */
-  quoted: 512,
-  unquoted: 2048,
-  /** Its quotes were escaped or banned, which helps only between quotes. */
+  /** Its quotes were escaped, which helps only between quotes. Only rules give it. */
   escaped: 1024,
   /** It is unknown because a bound was reached. */
   bounded: 1 << 28,
@@ -64,7 +64,7 @@ export function traitMask(traits: readonly Trait[]): number {
 }
 
 export function newMark(origin: Mark['origin'], key: string, label: string, traits = 0, step?: Step): Mark {
-  return { origin, key, traits, clears: 0, clearedBy: '', step, label };
+  return { origin, key, traits, clears: 0, defence: NO_DEFENCE, places: ALONE, clearedBy: '', step, label };
 }
 
 export function changeMark(mark: Mark, change: Partial<Mark>): Mark {
@@ -73,6 +73,8 @@ export function changeMark(mark: Mark, change: Partial<Mark>): Mark {
     key: change.key ?? mark.key,
     traits: change.traits ?? mark.traits,
     clears: change.clears ?? mark.clears,
+    defence: change.defence ?? mark.defence,
+    places: change.places ?? mark.places,
     clearedBy: change.clearedBy ?? mark.clearedBy,
     step: change.step ?? mark.step,
     label: change.label ?? mark.label,
@@ -102,11 +104,35 @@ export function derived(marks: readonly Mark[], name: string, traits = 0): reado
   });
 }
 
-/** A part of an address may be what follows its fixed host. */
+/** The mark with another defence. The names of the last two things that defended it are kept. */
+export function withDefence(mark: Mark, defence: Defence, by: string): Mark {
+  const earlier = mark.defence === NO_DEFENCE ? '' : (mark.clearedBy.split(' and then ').at(-1) as string);
+  return changeMark(mark, { defence, clearedBy: earlier && earlier !== by ? `${earlier} and then ${by}` : by });
+}
+
+/** The marks of a text that now has `left` before it and `right` after it. */
+export function placed(marks: readonly Mark[], left: string, right: string): readonly Mark[] {
+  if (left === '' && right === '') return marks;
+  return marks.map((mark) => {
+    const isHarmless = mark.traits & TRAIT.number || mark.clears === -1;
+    const places = isHarmless ? mark.places : placedBetween(mark.places, left, right);
+    return places === mark.places ? mark : changeMark(mark, { places });
+  });
+}
+
+/** Steps of a key, past which a guard on the earlier text says less: of a part of it, or of an edited copy. */
+export const [CUT, EDIT] = ['~', '!'];
+
+/** A part of a text has its characters, but not its structure: it may be what follows the fixed host. */
 export function anyPartOf(marks: readonly Mark[]): readonly Mark[] {
-  const whole = TRAIT.fixed_host | TRAIT.rooted | TRAIT.not_another_host;
-  if (!marks.some(({ traits }) => traits & whole)) return marks;
-  return marks.map((mark) => changeMark(mark, { traits: mark.traits & ~whole }));
+  return derived(marks, CUT).map((mark) =>
+    changeMark(mark, { traits: mark.traits & ~TRAIT.fixed_host, defence: defenceOfPart(mark.defence), places: ALONE }),
+  );
+}
+
+/** The marks of a text whose characters were changed. Apply the guards that hold before you call this. */
+export function edited(marks: readonly Mark[]): readonly Mark[] {
+  return derived(marks, EDIT);
 }
 
 /** Adds a step to each path that is not on this line already. */
@@ -124,15 +150,47 @@ function sameKind(left: Mark, right: Mark): boolean {
   return left.origin === right.origin && left.clears === right.clears && left.traits === right.traits;
 }
 
+/** Whether a sink would judge the two alike. Their paths may differ. */
+export function sameMark(left: Mark, right: Mark): boolean {
+  return (
+    left.key === right.key &&
+    sameKind(left, right) &&
+    left.defence === right.defence &&
+    samePlaces(left.places, right.places)
+  );
+}
+
+/** Whether whatever gets past `stronger` gets past `weaker` too. */
+function covers(weaker: Mark, stronger: Mark): boolean {
+  return (
+    (weaker.key === stronger.key || weaker.key === '') &&
+    sameKind(weaker, stronger) &&
+    (weaker.defence === stronger.defence || (weaker.defence & ~stronger.defence) === NO_DEFENCE) &&
+    joinPlaces(weaker.places, stronger.places) === weaker.places
+  );
+}
+
 /** The union. It is `left` itself when `right` adds nothing. */
 export function joinMarks(left: readonly Mark[], right: readonly Mark[]): readonly Mark[] {
   if (left === right || right.length === 0) return left;
   if (left.length === 0) return right;
   let joined = left;
-  for (const mark of right) {
-    if (joined.some((other) => sameKind(other, mark) && (other.key === mark.key || other.key === ''))) continue;
-    const twin = joined.length < MAX_MARKS ? -1 : joined.findLastIndex((other) => sameKind(other, mark));
-    joined = twin < 0 ? [...joined, mark] : joined.with(twin, changeMark(joined[twin] as Mark, { key: '' }));
-  }
+  for (const mark of right) if (!joined.some((other) => covers(other, mark))) joined = withMark(joined, mark);
   return joined;
+}
+
+function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
+  const isAlike = (other: Mark): boolean => sameKind(other, mark) && other.defence === mark.defence;
+  let index = marks.findIndex((other) => (other.key === mark.key || other.key === '') && isAlike(other));
+  const weaker = index < 0 ? marks.findIndex((other) => other.key === mark.key && covers(mark, other)) : -1;
+  if (weaker >= 0) return marks.with(weaker, mark);
+  if (index < 0 && marks.length >= MAX_MARKS) index = marks.findLastIndex(isAlike);
+  if (index < 0 && marks.length >= MAX_MARKS * 3) index = marks.findLastIndex((other) => sameKind(other, mark));
+  const twin = marks[index];
+  if (!twin) return [...marks, mark];
+  // Each of two defences may have suited its own place, so a gap in what they share proves nothing.
+  const defence = twin.defence === mark.defence ? twin.defence : (twin.defence & mark.defence) | hindering(['all']);
+  const [key, places] = [twin.key === mark.key ? twin.key : '', joinPlaces(twin.places, mark.places)];
+  if (key === twin.key && places === twin.places && defence === twin.defence) return marks;
+  return marks.with(index, changeMark(twin, { key, places, defence }));
 }

@@ -7,6 +7,7 @@ import { blurred, isPlainFormat, isPlainText } from './builtins/exactness.js';
 import { contains } from './builtins/tests.js';
 import { ancestryOf } from './classes.js';
 import { deepMarksOfAll, elementOf, fieldsOf, isContainer, knownItems, listValue, SHUFFLED } from './containers.js';
+import { joinedAsPath } from './defences/apply.js';
 import { copyFields, evaluate } from './expressions.js';
 import { both, either, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
@@ -17,7 +18,7 @@ import { prototypeOf } from './members.js';
 import { builtHere } from './placement.js';
 import { dependsOnSetting } from './settings.js';
 import { trySwitchedOff } from './switched-off.js';
-import { concatenate, format } from './text.js';
+import { concatenate, format, isSeparator } from './text.js';
 import {
   addMarks,
   constantOf,
@@ -156,22 +157,30 @@ export function equals(machine: Machine, left: Value, right: Value): Value {
   const [value, other] = constantsOf(left) ? [right, left] : [left, right];
   const constant = constantOf(other);
   if (value.facts && constant !== undefined && typeof constant !== 'string') {
-    if (constant === 0 && value.facts.atStart) return withFacts(SOME_CONSTANT, value.facts.atStart, NO_ASSURANCES);
-    const truth = Boolean(constant) && constant !== -1;
+    const { position, isMatch } = value.facts;
+    if (position && constant === 0) return { ...SOME_CONSTANT, facts: position.atStart };
+    if (position && constant === position.absent) return negate(machine, { ...SOME_CONSTANT, facts: position.found });
+    // A comparison that can never be true says nothing when it is false.
+    if (position || constant === -1 || (isMatch && typeof constant === 'boolean')) return SOME_CONSTANT;
+    const truth = machine.truth(other) === true;
     return withFacts(SOME_CONSTANT, factsWhen(value, truth), factsWhen(value, !truth));
   }
   if (constant === null && value.shapes.every((shape) => shape.kind === 'function' || shape.kind === 'class'))
     return FALSE;
-  return withFacts(SOME_CONSTANT, assuranceOfEquality(machine, value, other), NO_ASSURANCES);
+  return withFacts(SOME_CONSTANT, assuranceOfEquality(value, other), NO_ASSURANCES);
 }
 
 /** `text.indexOf(x) >= 0` and its kin. */
 function comparePosition(machine: Machine, operator: string, left: Value, bound: Primitive | undefined): Value {
   if (!left.facts) return SOME_CONSTANT;
   const test = `${operator}${bound}`;
-  const found = withFacts(SOME_CONSTANT, left.facts.whenTrue, left.facts.whenFalse);
-  if (test === '>=0' || test === '>-1' || (test === '>0' && !left.facts.atStart)) return found;
-  return test === '<0' || test === '<=-1' ? negate(machine, found) : SOME_CONSTANT;
+  const { position, whenTrue, whenFalse } = left.facts;
+  if (!position) return test === '>0' ? withFacts(SOME_CONSTANT, whenTrue, whenFalse) : SOME_CONSTANT;
+  const found = { ...SOME_CONSTANT, facts: position.found };
+  // PHP's `false` is neither below zero nor above it.
+  if (test === '>-1' || (test === '>=0' && position.absent === -1)) return found;
+  if (test === '>0') return withFacts(SOME_CONSTANT, position.found.whenTrue, NO_ASSURANCES);
+  return test === '<=-1' || (test === '<0' && position.absent === -1) ? negate(machine, found) : SOME_CONSTANT;
 }
 
 function fold(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value | undefined {
@@ -244,7 +253,7 @@ function sum(machine: Machine, left: Value, right: Value): Value {
     shapes.every((shape) => isText(shape) && !(characters && isConstant(shape) && String(shape.value).length === 1));
   if (!valueArrays && (isSurelyText(left) || isSurelyText(right))) return joined;
   // Unless one side is text, the sum may as well be a number.
-  const mayBeText = left.shapes.some(isText) || right.shapes.some(isText);
+  const mayBeText = [left, right].some((side) => side.shapes.some(isText) || isSeparator(side));
   return mayBeText && !constantsOf(joined) ? joined : opaque(joined.marks);
 }
 
@@ -275,7 +284,8 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
   // Path objects are joined with a slash, and text is repeated with a star.
   if (operator === '/' && !isNumber(left) && !isNumber(right)) {
     const paths = objectsOf(left).filter(({ symbol }) => symbol?.described);
-    return builtHere(machine, paths.length > 0 ? { shapes: paths, marks } : opaque(marks), [left, right]);
+    const joined = deepMarksOfAll(joinedAsPath([left, right], 'restarting'));
+    return builtHere(machine, paths.length > 0 ? { shapes: paths, marks: joined } : opaque(joined), [left, right]);
   }
   if (isOwn) return opaque(joinMarks(marks, [OVERLOADED]));
   // Lists and sets have products, unions and differences.

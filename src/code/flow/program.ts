@@ -105,6 +105,7 @@ export class Program {
   private readonly imports = new Map<string, ImportTarget | undefined>();
   /** That of the code which is being analysed, and which may render templates of any language. */
   language: Language | undefined;
+  private folders: Map<string, string[]> | undefined;
   private settings: Map<string, string[]> | undefined;
 
   constructor(
@@ -190,6 +191,18 @@ export class Program {
     const nearness = ({ path }: LoadedFile): number => sharedFolders(path, from.path) * 100 - path.split('/').length;
     const best = Math.max(...found.map(nearness));
     return found.filter((file) => nearness(file) === best);
+  }
+
+  /** The paths of the files that lie directly in a folder. */
+  filesIn(folder: string): readonly string[] {
+    this.dependencies.use(LAYOUT);
+    this.folders ??= groupBy(this.project.paths, (path) => posix.dirname(path));
+    return this.folders.get(folder) ?? [];
+  }
+
+  textOf(path: string): string {
+    this.dependencies.use(this.files.has(path) ? path : LAYOUT);
+    return this.project.read(path) ?? '';
   }
 
   /** The values of a key in the project's `.properties` files. */

@@ -31,6 +31,8 @@ export interface Hit {
   fromEntry: boolean;
   /** Some step, or the sink itself, was matched by name alone. */
   guessed: boolean;
+  /** A sentence, less its full stop, on why the defence on the way falls short. */
+  gap?: string;
   cwe?: number;
   severity?: Severity;
   confidence?: Confidence;

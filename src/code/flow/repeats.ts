@@ -33,7 +33,7 @@ export class Repeats {
       // A constant can decide where input goes, as a flag for escaping does.
       const constants = marks.length > 0 ? operands.map(constantOf) : [];
       return [
-        ...marks.map(({ origin, key, clears, traits }) => `${origin} ${key} ${clears} ${traits}`),
+        ...marks.map(({ origin, key, clears, traits, defence }) => `${origin} ${key} ${clears} ${traits} ${defence}`),
         ...constants,
       ].join();
     };

@@ -4,10 +4,14 @@ import { ratingOfCheck } from '../checks/watch/purpose.js';
 import { MAX_OBJECT_DEPTH } from '../limits.js';
 import type { Cause } from '../results.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
-import type { CheckRule, SinkRule } from '../rules/schema.js';
+import type { CheckRule, Condition, SinkRule } from '../rules/schema.js';
 import type { Call } from './call.js';
 import { applies, chosenArguments } from './conditions.js';
 import { deepMarks, fieldsOf, REST } from './containers.js';
+import { type Gap, NO_DEFENCE } from './defences/defence.js';
+import { gapOf } from './defences/judge.js';
+import { quoteIn } from './defences/quotes.js';
+import { writeToPage, writtenText } from './defences/streams.js';
 import { guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
@@ -38,7 +42,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const category = categories.get(rule.category);
   const values = chosenArguments(call, rule.argument);
   const isListed = machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
-  const present = marksAt(values, rule);
+  const present = rule.stream ? marksInStream(machine, values, rule, call) : marksAt(values, rule);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
   if (!isListed && (values.length === 0 || ((byName || !category.inventory) && !present.some(counts)))) return;
   // Conditions are the dear part, and a listed sink with no marks is clear either way.
@@ -50,20 +54,28 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const { doubts } = seen;
   if (!relevant && applies(machine, rule, call, 'might'))
     doubt(seen, 'unknown_value', 'a call whose options are not known');
+  const unsure = relevant ? undefined : whyUnsure(machine, rule, call);
+  const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
+  if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
   for (const mark of marks) {
     if (!counts(mark) && !isInput(mark) && mark.origin !== 'unknown' && mark.origin !== 'local') continue;
-    if (isSanitised(machine, mark, rule.category)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
+    const isCleared = categories.covers(mark.clears, rule.category) && !isEscapedOutsideQuotes(mark, rule.category);
+    const isJudged = !isCleared && !(mark.traits & safeTraits) && mark.defence !== NO_DEFENCE;
+    const gap = isJudged ? gapAt(mark, marks, rule.category, symbol) : undefined;
+    if (isCleared || (isJudged && !gap)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
       doubt(seen, 'lost_input', `${mark.label}, which may not be ${rule.needs}`);
     else if (mark.origin === 'stored' && GENERATED_FIELD.test(mark.key))
       doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
-    else if (counts(mark))
-      machine.recorder.hit(seen, hitOf(machine, mark, rule, symbol, call, byName), machine.root.entry);
-    else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
+    else if (gap && counts(mark) && !gap.shown) doubt(seen, 'weak_defence', `${mark.label}. ${shortfall(mark, gap)}`);
+    else if (counts(mark)) {
+      const hit = { ...hitOf(machine, mark, rule, symbol, call, byName), gap: gap && shortfall(mark, gap) };
+      machine.recorder.hit(seen, hit, machine.root.entry);
+    } else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), mark.label);
     else if (mark.origin === 'local')
       doubt(seen, 'unknown_value', `${mark.label}, which is set by whoever runs the program`);
@@ -93,11 +105,46 @@ function causeOf({ traits }: Mark): Cause {
   return traits & TRAIT.bounded ? 'bound' : 'unknown_value';
 }
 
-function isSanitised({ rules }: Machine, { clears, traits }: Mark, category: string): boolean {
-  const has = (wanted: number): boolean => (traits & wanted) === wanted;
-  if (category === 'redirect' && has(TRAIT.rooted | TRAIT.not_another_host)) return true;
-  if (category === 'sql' && has(TRAIT.escaped | TRAIT.unquoted) && clears !== EVERY_CATEGORY) return false;
-  return rules.categories.covers(clears, category);
+function isHarmless({ rules }: Machine, { clears, traits }: Mark, category: string): boolean {
+  return rules.categories.covers(clears, category) || (traits & TRAIT.number) !== 0;
+}
+
+/** The trait `escaped` limits a rule's `clears: sql` to the places between quotes. */
+function isEscapedOutsideQuotes({ traits, clears, places }: Mark, category: string): boolean {
+  if (category !== 'sql' || !(traits & TRAIT.escaped) || clears === EVERY_CATEGORY) return false;
+  return places.some(({ before }) => before !== '' && !quoteIn(before, true));
+}
+
+/** Why options that seem to make the call safe may not. */
+function whyUnsure(machine: Machine, { unsure_when, unsure_unless }: SinkRule, call: Call): string | undefined {
+  const holds = (condition: Condition): boolean => applies(machine, { when: [condition] }, call);
+  if (!(unsure_when ?? unsure_unless) || unsure_unless?.some(holds)) return undefined;
+  const held = unsure_when?.find(holds);
+  if (held?.older)
+    return `the call is safe only from ${held.older.package} ${held.older.than} on, which the manifest does not show`;
+  return held || !unsure_when ? 'the options of the call are not known to make it safe' : undefined;
+}
+
+function gapAt(mark: Mark, all: readonly Mark[], category: string, sink: string): Gap | undefined {
+  const isFree = ({ traits, clears }: Mark): boolean => !(traits & TRAIT.number) && clears !== EVERY_CATEGORY;
+  const places = new Set(all.filter(isFree).flatMap((other) => other.places.map(({ before }) => before)));
+  const hasFixedHost = (mark.traits & TRAIT.fixed_host) !== 0;
+  return gapOf(category, mark.places, {
+    defence: mark.defence,
+    hasFixedHost,
+    isAlone: places.size <= 1 && mark.key !== '',
+    sink,
+  });
+}
+
+function shortfall({ clearedBy }: Mark, { shown, why }: Gap): string {
+  return `Its defence (${clearedBy}) ${shown ? 'falls' : 'may fall'} short: ${why}`;
+}
+
+function marksInStream(machine: Machine, values: readonly Value[], rule: SinkRule, call: Call): readonly Mark[] {
+  const text = writtenText(call, values);
+  const marks = marksAt([text], rule);
+  return values.length > 0 && applies(machine, rule, call, 'may') ? writeToPage(machine, text, marks) : marks;
 }
 
 function marksAt(values: readonly Value[], rule: SinkRule): readonly Mark[] {

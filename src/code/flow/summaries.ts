@@ -1,6 +1,6 @@
 // A summary is what a function gave for one calling context. It is applied at each later call with that context, for as
 // long as nothing that the function could read has changed.
-import { changeMark, type Mark, type Step } from './marks.js';
+import { changeMark, type Step, sameMark } from './marks.js';
 import { type Closure, type Shape, type Value, withMarks } from './values.js';
 
 export interface Summary {
@@ -82,13 +82,4 @@ function sameValue(left: Value, right: Value): boolean {
 
 function sameShape(left: Shape, right: Shape): boolean {
   return left === right || (left.kind === 'constant' && right.kind === 'constant' && left.value === right.value);
-}
-
-function sameMark(left: Mark, right: Mark): boolean {
-  return (
-    left.origin === right.origin &&
-    left.key === right.key &&
-    left.traits === right.traits &&
-    left.clears === right.clears
-  );
 }

@@ -1,54 +1,27 @@
 // Joining text. The known parts are kept, because where input lands in a text decides what it can do.
-import { MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../limits.js';
+import { shortened } from '../ir/partial-text.js';
+import { MAX_SHAPES } from '../limits.js';
 import { deepMarks } from './containers.js';
-import { changeMark, joinMarks, type Mark, NO_MARKS, TRAIT, withTraits } from './marks.js';
+import { fixesHost } from './defences/url.js';
+import type { HeapObject } from './heap.js';
+import { joinMarks, NO_MARKS, placed, TRAIT, withTraits } from './marks.js';
 import { constantsOf, constantValue, HOLE, isNull, joinAll, type Shape, textValue, type Value } from './values.js';
-
-/** After `https://host/`, `/path` or `page?`, nothing that follows can name another host. */
-const HOST_IS_FIXED =
-  /^(?:(?:[\w\uFFFC+]+:)?\/\/[^/?#\\]+[/?#]|\/[^/\\\uFFFC]|\/\uFFFC+[/?#]|[^/:?#\\]+(?:\/[^/]|[?#])|[^/:?#\\]*[^/:?#\\\uFFFC]\/|\uFFFC\/$|[?#])/;
 
 export function concatenate(parts: readonly Value[]): Value {
   const folded = foldConstants(parts);
   if (folded) return joinAll(folded.map(constantValue));
+  const texts = parts.map(skeletonOf);
   let skeleton = '';
   let marks = NO_MARKS;
-  for (const part of parts) {
+  for (const [index, part] of parts.entries()) {
     const own = deepMarks(part);
     if (own.length > 0) {
-      const traits = TRAIT.text | (HOST_IS_FIXED.test(skeleton) ? TRAIT.fixed_host : 0);
-      marks = joinMarks(marks, placedInQuery(withTraits(own, traits), skeleton));
+      const traits = TRAIT.text | (fixesHost(skeleton) ? TRAIT.fixed_host : 0);
+      marks = joinMarks(marks, placed(withTraits(own, traits), skeleton, texts[index + 1] || texts[index + 2] || ''));
     }
-    skeleton = shortened(skeleton + skeletonOf(part));
+    skeleton = shortened(skeleton + texts[index]);
   }
   return textValue(skeleton, marks);
-}
-
-/** Keeps the start, which fixes a host, and the end with whether a quote is open, which place what comes next. */
-function shortened(skeleton: string): string {
-  if (skeleton.length <= MAX_CONSTANT_LENGTH * 3) return skeleton;
-  const dropped = skeleton.slice(MAX_CONSTANT_LENGTH, -MAX_CONSTANT_LENGTH);
-  const gap = opensQuote(dropped) ? `${HOLE}'` : HOLE;
-  return skeleton.slice(0, MAX_CONSTANT_LENGTH) + gap + skeleton.slice(-MAX_CONSTANT_LENGTH);
-}
-
-function opensQuote(text: string): boolean {
-  return (text.match(/['"]/g)?.length ?? 0) % 2 === 1;
-}
-
-const QUERY = /\b(?:select|update|delete|where|and|order by|limit)\s/i;
-const BEFORE_OPERAND = /(?:[=<>]|\b(?:in\s*\(|limit|offset|by|from))$/i;
-
-/** The first place that input is given decides: once it is between quotes, those go wherever it goes. */
-function placedInQuery(marks: readonly Mark[], before: string): readonly Mark[] {
-  const isLoose = ({ traits, step }: Mark): boolean =>
-    step !== undefined && !(traits & (TRAIT.quoted | TRAIT.unquoted));
-  if (before === '' || !marks.some(isLoose)) return marks;
-  const isOperand = (): boolean => BEFORE_OPERAND.test(before.trimEnd().slice(-20)) && QUERY.test(before);
-  const place = opensQuote(before) ? TRAIT.quoted : isOperand() ? TRAIT.unquoted : 0;
-  return place
-    ? marks.map((mark) => (isLoose(mark) ? changeMark(mark, { traits: mark.traits | place }) : mark))
-    : marks;
 }
 
 function foldConstants(parts: readonly Value[]): string[] | undefined {
@@ -69,14 +42,29 @@ export function skeletonOf(value: Value): string {
   const shapes = value.shapes.length > 1 ? value.shapes.filter((shape) => !isNull(shape)) : value.shapes;
   const [first = HOLE, ...others] = shapes.map(skeletonOfShape);
   if (others.length === 0) return first;
-  let shared = 0;
-  while (shared < first.length && others.every((other) => other[shared] === first[shared])) shared++;
-  return first.slice(0, shared) + HOLE;
+  const shortest = Math.min(first.length, ...others.map(({ length }) => length));
+  let [start, end] = [0, 0];
+  while (start < shortest && others.every((other) => other[start] === first[start])) start++;
+  while (start + end < shortest && others.every((other) => other.at(-1 - end) === first.at(-1 - end))) end++;
+  return first.slice(0, start) + HOLE + first.slice(first.length - end);
 }
 
 function skeletonOfShape(shape: Shape): string {
   if (shape.kind === 'constant') return String(shape.value ?? '');
+  if (shape.kind === 'object') return skeletonOfObject(shape);
   return shape.kind === 'text' ? shape.skeleton : HOLE;
+}
+
+/** Of a path that a library joined, only a separator at its end is known. */
+function skeletonOfObject({ path, symbol, made, madeBy }: HeapObject): string {
+  if (path !== undefined) return symbol?.rules.passes.some(({ separator }) => separator) ? '/' : HOLE;
+  const joins = madeBy?.rules.passes[0]?.joins;
+  const last = joins === 'restarting' ? made?.args.at(-1) : undefined;
+  return last && /^$|\/$/.test(skeletonOf(last)) ? `${HOLE}/` : HOLE;
+}
+
+export function isSeparator(value: Value): boolean {
+  return value.shapes[0]?.kind === 'object' && skeletonOf(value) === '/';
 }
 
 const PLACE = /%(?:\((\w+)\)|\d+\$)?[-+# 0]*\d*(?:\.\d+)?([a-zA-Z])|\{(\w*)(?:[.[!:,][^{}]*)?\}/g;

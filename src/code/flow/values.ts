@@ -1,5 +1,7 @@
 // What the analysis knows of a value: the things that it may be, and the marks that it carries. Values never change.
+
 import type { ClassIR, FunctionIR, Primitive } from '../ir/ir.js';
+import { HOLE, shortened } from '../ir/partial-text.js';
 import { MAX_CHOSEN_FUNCTIONS, MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../limits.js';
 import type { Call } from './call.js';
 import { type Facts, joinFacts } from './facts.js';
@@ -56,7 +58,7 @@ export interface ProjectClass {
   statics: HeapObject;
 }
 
-export const HOLE = '\uFFFC';
+export { HOLE };
 export const OPAQUE: Shape = { kind: 'opaque' };
 
 export function shaped(shape: Shape, marks: readonly Mark[] = NO_MARKS): Value {
@@ -71,8 +73,7 @@ export function constantValue(value: Primitive): Value {
 }
 
 export function textValue(skeleton: string, marks: readonly Mark[]): Value {
-  const kept = skeleton.length > MAX_CONSTANT_LENGTH ? skeleton.slice(0, MAX_CONSTANT_LENGTH) + HOLE : skeleton;
-  return shaped({ kind: 'text', skeleton: kept }, marks);
+  return shaped({ kind: 'text', skeleton: shortened(skeleton) }, marks);
 }
 
 export function opaque(marks: readonly Mark[]): Value {

@@ -1,7 +1,8 @@
 // Short constructors for the IR that lowerings make most often.
-import { MAX_CONSTANT_LENGTH } from '../limits.js';
+
 import type { Operation } from '../rules/operations.js';
 import type { Argument, BinaryOperator, CallExpr, Expr, MemberExpr, Position, Primitive } from './ir.js';
+import { shortened } from './partial-text.js';
 
 export const NULL: Expr = { kind: 'constant', value: null };
 export const TRUE: Expr = { kind: 'constant', value: true };
@@ -9,10 +10,7 @@ export const THIS: Expr = { kind: 'name', name: 'this' };
 
 export function constant(value: Primitive): Expr {
   if (typeof value === 'number' && !Number.isFinite(value)) return binary('other', constant(0), constant(0));
-  if (typeof value === 'string' && value.length > MAX_CONSTANT_LENGTH) {
-    return { kind: 'constant', value: `${value.slice(0, MAX_CONSTANT_LENGTH)}…` };
-  }
-  return { kind: 'constant', value };
+  return { kind: 'constant', value: typeof value === 'string' ? shortened(value) : value };
 }
 
 export function symbol(name: string): Expr {
@@ -41,6 +39,12 @@ export function decorate(decorator: Expr, target: Expr, at: Position): Expr {
 
 export function builtin(operation: Operation, args: Expr[], at: Position): Expr {
   return { kind: 'builtin', operation, args, at };
+}
+
+/** A call stays a call, since its type is read from that. */
+export function awaited(value: Expr, at: Position): Expr {
+  if (value.kind === 'call') return { ...value, awaited: true };
+  return value.kind === 'name' ? builtin('awaited', [value], at) : value;
 }
 
 export function list(items: Expr[]): Expr {

@@ -43,6 +43,8 @@ export interface Semantics {
   namesAnyArgument?: true;
   /** What the callback of an iteration gets beside the item. With `pairs`, its parameters take an item apart. */
   callbacksGet?: 'key and container' | 'pairs';
+  /** Where `^` and `$` hold: at every line, or at the ends of the text. By default `$` also holds before a last line break. */
+  anchors?: 'line' | 'text';
   /** Its regular expressions match in linear time. */
   linearPatterns?: true;
   /** A file's top-level code runs once at start-up and makes its names, as in JavaScript and Python. */

@@ -54,7 +54,7 @@ categories:
     cwe: 22
     severity: high
     message: a file path
-    fix: Resolve the path and check that it starts with the intended folder, or keep only the file's base name.
+    fix: Resolve the path and check that it starts with the intended folder and a separator.
     safe_when: number
   request:
     rule: server-side-request-forgery
@@ -126,7 +126,7 @@ sources:
   - { symbol: template.request, traits: text }
 
 sanitizers:
-  - { symbol: template.escape, clears: html }
+  - { symbol: template.escape, entities: "<>&\"'" }
 
 renders:
   - { symbol: template.include }

@@ -100,7 +100,14 @@ function checkedAgainst(earlier: RuleSource[]): z.ZodType<RuleFile> {
       }
       for (const list of ['sanitizers', 'guards'] as const) {
         for (const [index, rule] of file[list].entries()) {
-          for (const name of rule.clears) requireOneOf(orAll, name, [list, index, 'clears']);
+          for (const key of ['clears', 'hinders'] as const) {
+            for (const name of rule[key]) requireOneOf(orAll, name, [list, index, key]);
+          }
+        }
+      }
+      for (const [index, rule] of file.sanitizers.entries()) {
+        for (const key of ['unrelated', 'judged'] as const) {
+          for (const name of rule[key]) requireOneOf(orAll, name, ['sanitizers', index, key]);
         }
       }
       for (const [index, rule] of file.passes.entries()) {

@@ -77,8 +77,10 @@ export const OPERATIONS = [
   'contains',
   /** `contains`, with the container as the second argument. */
   'contained_in',
-  /** Like `contains`, giving a position, or -1 or false where there is none. */
+  /** Like `contains`, giving a position, or -1 where there is none. */
   'index_of',
+  /** The same, with false where there is none. */
+  'position_of',
 
   // Callbacks, which get `(item, key)`.
   'each',
@@ -106,6 +108,8 @@ export const OPERATIONS = [
   'replace',
   /** Only the first match, unless the pattern has the flag `g`. */
   'replace_first',
+  /** `replace`, where text that is sought is a regular expression. A compiled one may be the receiver. */
+  'replace_pattern',
   'to_text',
   'to_number',
   'upper',
@@ -128,6 +132,8 @@ export const OPERATIONS = [
   // Functions and objects.
   /** The receiver itself. */
   'identity',
+  /** What the receiver holds, if it is a promise. */
+  'awaited',
   /** Calls the receiver with the arguments. */
   'invoke',
   /** The same, as a task that may run at any later time. */

@@ -137,6 +137,7 @@ export class RuleSet {
     }
     for (const rule of file.checks) this.categories.get(rule.category);
     for (const rule of [...file.sanitizers, ...file.guards]) this.categories.mask(rule.clears);
+    for (const rule of file.sanitizers) this.categories.mask(rule.unrelated);
     for (const rule of file.passes) this.categories.mask(rule.restores);
     for (const rule of file.sources) {
       for (const name of rule.parameter ?? []) this.parameterSources.set(name, rule);

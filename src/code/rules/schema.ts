@@ -1,9 +1,11 @@
 // The format of every rule file, ours and the user's. docs/rules.md explains it with examples.
+
 import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { CONFIDENCES, SEVERITIES } from '../results.js';
 import { OPERATIONS } from './operations.js';
 import { expandPattern } from './patterns.js';
+import { ENTITY_CHARACTERS, PROPERTIES } from './properties.js';
 
 const RULES_FORMAT = 1;
 
@@ -58,6 +60,8 @@ const condition = z.strictObject({
   history: regex.optional(),
   /** On the name of the variable, field or key that the argument was read from. */
   named: regex.optional(),
+  /** Holds unless the manifest shows at least this version of a package or a runtime. It looks at no argument. */
+  older: z.strictObject({ package: z.string(), than: z.string().regex(/^\d+(\.\d+)*$/) }).optional(),
 });
 const conditions = {
   /** All must hold. */
@@ -141,16 +145,58 @@ const sink = z.strictObject({
   words: z.preprocess((value) => (value === true ? {} : value), words).optional(),
   /** It is a sink only in a project where a framework raised this flag at start-up. */
   flag: z.string().optional(),
+  /** Each call adds to one page, so what earlier calls wrote decides where the value stands. */
+  stream: z.boolean().optional(),
+  /** Where the conditions make the call safe, that is not certain if one of these holds. */
+  unsure_when: oneOrMany(condition).optional(),
+  /** One of these makes it certain after all. With no `unsure_when`, nothing else does. */
+  unsure_unless: oneOrMany(condition).optional(),
   ...conditions,
   ...rating,
 });
 
-const sanitizer = z.strictObject({
-  symbol: symbols,
-  /** Categories, or `all`. */
-  clears: categoryNames,
-  ...conditions,
+/** What a sanitiser or a guard does for a value. */
+const defence = z.strictObject({
+  /** Categories, or `all`, for which it is harmless wherever it stands. */
+  clears: categoryNames.default([]),
+  /** It has only letters, digits, `_` and these characters. */
+  only: z.string().optional(),
+  /** It has none of these characters. */
+  without: z.string().optional(),
+  /** These characters are written as HTML entities. */
+  entities: z
+    .string()
+    .regex(new RegExp(`^[${ENTITY_CHARACTERS}]+$`))
+    .optional(),
+  ensures: oneOrMany(z.enum(PROPERTIES)).default([]),
+  /** Categories for which it may or may not suffice. Their sinks are left undecided. */
+  hinders: categoryNames.default([]),
+  /** Where the library's own code or manual says so. A built-in rule needs this, or a trial in `bench/defences/`. */
+  source: z.string().optional(),
 });
+
+function doesSomething(rule: DefenceKeys & { unrelated?: string[]; judged?: string[]; template?: string }): boolean {
+  const { clears, only, without, entities, ensures, hinders, unrelated = [], judged = [], template } = rule;
+  const named = [clears, ensures, hinders, unrelated, judged].flat();
+  return (only ?? without ?? entities ?? template) !== undefined || named.length > 0;
+}
+const NEEDS_EFFECT = 'needs clears, only, without, entities, ensures or hinders';
+
+const sanitizer = z
+  .strictObject({
+    symbol: symbols,
+    ...defence.shape,
+    /** For these categories the result is other data than the arguments, as a file's content is not its name. */
+    unrelated: categoryNames.default([]),
+    /** For these categories a flaw is reported at the call or in its template, and leaves later sinks undecided. */
+    judged: categoryNames.default([]),
+    /** These arguments reach the result as they are, as a format does. */
+    spares: argument.optional(),
+    /** It fills a template of this syntax, which is its first argument or was compiled by an earlier call. */
+    template: z.enum(['ejs', 'mustache', 'jinja', 'braces', 'sql', 'pg_format']).optional(),
+    ...conditions,
+  })
+  .refine(doesSomething, NEEDS_EFFECT);
 
 /** A function that adds nothing of its own: its result is constant if its arguments are. */
 const pass = z.strictObject({
@@ -164,18 +210,30 @@ const pass = z.strictObject({
   loses: oneOrMany(z.enum(TRAITS)).default([]),
   /** Undoes the sanitising for these categories, as a decoder does. */
   restores: categoryNames.default([]),
+  /**
+   * It joins the receiver and the arguments as a path. With `restarting`, an absolute part replaces those before it.
+   * With `absolute`, it also starts from the working folder.
+   */
+  joins: z.enum(['relative', 'restarting', 'absolute']).optional(),
+  /** The symbol is the separator of folders. */
+  separator: z.boolean().optional(),
+  /** What it writes `into` a builder follows what was written there before. */
+  appends: z.boolean().optional(),
 });
 
 /** A test whose outcome vouches for its argument. */
-const guard = z.strictObject({
-  symbol: symbols,
-  argument: argument.default([0]),
-  clears: categoryNames,
-  /** `returns` is for a check that throws on bad input. */
-  on: z.union([z.boolean(), z.literal('returns')]).default(true),
-  /** Holds only for input with this trait. */
-  needs: z.enum(TRAITS).optional(),
-});
+const guard = z
+  .strictObject({
+    symbol: symbols,
+    argument: argument.default([0]),
+    ...defence.shape,
+    /** `returns` is for a check that throws on bad input. */
+    on: z.union([z.boolean(), z.literal('returns')]).default(true),
+    /** Holds only for input with this trait. */
+    needs: z.enum(TRAITS).optional(),
+    ...conditions,
+  })
+  .refine(doesSomething, NEEDS_EFFECT);
 
 /** A call or assignment that is a flaw by itself, whatever input there is. */
 const check = z.strictObject({
@@ -250,3 +308,4 @@ export type GuardRule = z.output<typeof guard>;
 export type CheckRule = z.output<typeof check>;
 export type BuiltinRule = z.output<typeof builtin>;
 export type RenderRule = z.output<typeof render>;
+export type DefenceKeys = z.output<typeof defence>;

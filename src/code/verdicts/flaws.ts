@@ -67,7 +67,7 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Fl
     file,
     line: lineOf(at),
     message: hit.origin
-      ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${sink}).`
+      ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
       : category.message,
     fix: category.fix,
     sinkId: sinkIds.get(placeKey(seen.file, seen.at, seen.category)),

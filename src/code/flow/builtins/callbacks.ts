@@ -3,6 +3,7 @@ import type { Call } from '../call.js';
 import { catching, isLibraryFunction } from '../callbacks.js';
 import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../containers.js';
 import { callMethod, callValue } from '../dispatch.js';
+import { awaited } from '../facts.js';
 import { listen } from '../listeners.js';
 import type { Machine } from '../machine.js';
 import { isInput } from '../marks.js';
@@ -73,7 +74,7 @@ function rejectionOf(promise: Value): Value {
 
 export function fulfilmentOf(promise: Value): Value {
   const shapes = promise.shapes.filter((shape) => shape.kind !== 'object' || !shape.cells?.has(REJECTED));
-  return shapes.length > 0 ? { shapes, marks: promise.marks } : NOTHING;
+  return promise.facts?.promised ?? (shapes.length > 0 ? { shapes, marks: promise.marks } : NOTHING);
 }
 
 function rejectedWith(machine: Machine, reason: Value): Value {
@@ -92,6 +93,7 @@ function recover(machine: Machine, promise: Value, handler: Value): Value {
 
 export const CALLBACK_OPERATIONS = {
   identity: (_machine, receiver) => receiver,
+  awaited: (_machine, receiver) => awaited(receiver),
   invoke: (machine, receiver, _args, call) =>
     isCallable(receiver) || call.syntax?.callee.kind !== 'member'
       ? callValue(machine, receiver, { ...call, receiver: undefined, syntax: undefined })

@@ -10,6 +10,7 @@ import { CHANGING_OPERATIONS } from './changes.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
 import { blurred, isExact } from './exactness.js';
 import { ITERATION_OPERATIONS } from './iteration.js';
+import { REPLACING_OPERATIONS } from './replacing.js';
 import { TEST_OPERATIONS } from './tests.js';
 import { TEXT_OPERATIONS } from './text.js';
 import { VARIABLE_OPERATIONS } from './variables.js';
@@ -31,11 +32,12 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
     ...CALLBACK_OPERATIONS,
     ...ITERATION_OPERATIONS,
     ...TEXT_OPERATIONS,
+    ...REPLACING_OPERATIONS,
     ...TEST_OPERATIONS,
     ...VARIABLE_OPERATIONS,
   };
   const given = call.receiver ?? NULL;
-  const receiver = operation === 'identity' ? given : usable(given);
+  const receiver = operation === 'identity' || operation === 'awaited' ? given : usable(given);
   const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
   const made = operations[operation](machine, receiver, args, call);
   const parts = operation === 'join' || args.length === 0 ? [] : [receiver, ...args];

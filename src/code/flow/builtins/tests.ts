@@ -1,9 +1,13 @@
 // Operations whose result is true or false, and what each outcome says of the input that they looked at.
-import { deepMarks, elementOf, fieldsOf, isSharedStore, keyOf, knownItems } from '../containers.js';
-import { type Assurance, NO_ASSURANCES, withFacts } from '../facts.js';
-import { assuranceOfAllowList, assure } from '../guards.js';
+import { EVERY_CATEGORY } from '../../rules/rule-set.js';
+import { deepMarks, elementOf, fieldsOf, isContainer, isSharedStore, keyOf, knownItems } from '../containers.js';
+import { assureBannedStart, assureEnd, assureStart, assureTested } from '../defences/checks.js';
+import { facts, lacking } from '../defences/defence.js';
+import { defenceOfBan, readForbidden, readMatch } from '../defences/matching.js';
+import { type Assurance, both, NO_ASSURANCES, type Outcomes, withFacts } from '../facts.js';
+import { assuranceOfAllowList, assure, assureDefence, withoutLastStep } from '../guards.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, changeMark, isInput, TRAIT } from '../marks.js';
+import { anyPartOf, isInput, type Mark } from '../marks.js';
 import { equals } from '../operators.js';
 import { skeletonOf } from '../text.js';
 import {
@@ -18,23 +22,18 @@ import {
   textOf,
   type Value,
 } from '../values.js';
-import {
-  categoriesClearedByBan,
-  categoriesClearedByMatch,
-  categoriesClearedByMismatch,
-  clearanceOf,
-  flagsOf,
-  isMultiline,
-  patternOf,
-} from './patterns.js';
+import { flagsOf, isMultiline, patternOf, undelimited } from './patterns.js';
 import type { Implementation } from './run.js';
 
-const LOCAL = 'a check that it is a local path';
+const PIECES_OF_PATH = /(?:\.~)?\.(?:split|Split|explode|parts)\b[^.]*$/;
 
-function assurances(machine: Machine, value: Value, categories: string[], by: string): Assurance[] {
-  if (categories.length === 0) return [];
-  const { clears, traits } = clearanceOf(machine, categories);
-  return assure(deepMarks(value, 1), clears, by, traits);
+/** A list that lacks an item says nothing of the characters of its other items. */
+function banned(container: Value, sought: string): Assurance[] {
+  const [marks, by] = [deepMarks(container, 1), `a ban on ${sought}`];
+  const pieces = marks.filter(({ key }) => PIECES_OF_PATH.test(key));
+  if (pieces.length === 0 && !container.shapes.some(isContainer)) return assureTested(marks, defenceOfBan(sought), by);
+  const paths = pieces.map((mark) => withoutLastStep(mark, PIECES_OF_PATH));
+  return sought === '..' ? assureDefence(paths, defenceOfBan(sought), by) : [];
 }
 
 export function contains(machine: Machine, container: Value, item: Value): Value {
@@ -48,68 +47,100 @@ export function contains(machine: Machine, container: Value, item: Value): Value
         : knownItems(container)?.some((other) => constantOf(other) === sought);
     if (isListed && object.form === 'list') return TRUE;
   }
-  if (typeof sought === 'string') {
-    const banned = assurances(machine, container, categoriesClearedByBan(sought), `a ban on ${sought}`);
-    return withFacts(SOME_CONSTANT, NO_ASSURANCES, banned);
-  }
+  if (typeof sought === 'string') return withFacts(SOME_CONSTANT, NO_ASSURANCES, banned(container, sought));
   // A list that the analysis cannot see into, such as one from the settings, is still not the attacker's.
   const allowed = object?.form === 'map' ? keyOf(container) : elementOf(machine, container);
   const isAllowList =
     !deepMarks(allowed, 1).some(isInput) && !(object && isSharedStore(machine, object)) && text === undefined;
   return withFacts(
     SOME_CONSTANT,
-    isAllowList ? assuranceOfAllowList(machine, item, 'an allow-list') : NO_ASSURANCES,
+    isAllowList ? assuranceOfAllowList(item, 'an allow-list') : NO_ASSURANCES,
     NO_ASSURANCES,
   );
 }
 
-function startsWith(machine: Machine, value: Value, prefix: Value): Assurance[] {
-  if (deepMarks(prefix, 1).some(isInput)) return [];
-  const normalised = deepMarks(value, 1).filter(({ traits }) => traits & TRAIT.normalised);
-  const starts = knownItems(prefix)?.map(skeletonOf) ?? [skeletonOf(prefix)];
-  const fixesHost = starts.every((start) => /^\w+:\/\/[^/]+\/|^\/[^/\\]/.test(start));
-  // The check also vouches for the path whose normal form it looked at, as in `file.getCanonicalPath()`.
-  const originals = normalised.map((mark) => changeMark(mark, { key: mark.key.replace(/(\.\w+\(\))+$/, '') }));
-  return [
-    ...(textOf(prefix) === '/' ? assure(deepMarks(value, 1), 0, LOCAL, TRAIT.rooted) : []),
-    ...assure(originals, machine.rules.categories.mask(['path']), 'a prefix check on the normalised path'),
-    ...assurances(
-      machine,
-      value,
-      fixesHost ? ['request', 'redirect'] : [],
-      'a check that it starts with a fixed address',
-    ),
-  ];
+function startsWith(value: Value, prefix: Value): Outcomes {
+  const marks = deepMarks(value, 1);
+  const starts = knownItems(prefix) ?? [prefix];
+  if (deepMarks(prefix, 1).some(isInput)) return { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES };
+  const bans = starts
+    .filter(({ shapes }) => shapes.length === 1)
+    .map((start) => assureBannedStart(marks, skeletonOf(start)));
+  return { whenTrue: assureStart(marks, starts.map(skeletonOf)), whenFalse: bans.reduce(both, NO_ASSURANCES) };
+}
+
+function searching(absent: -1 | false): Implementation {
+  return (machine, receiver, [item, from]) => {
+    if (!item) return undefined;
+    const [text, sought] = [textOf(receiver), textOf(item)];
+    if (from) return SOME_CONSTANT;
+    if (text !== undefined && sought !== undefined && text.includes(sought)) return constantValue(text.indexOf(sought));
+    const found = contains(machine, receiver, item).facts ?? { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES };
+    const { whenTrue, whenFalse } = startsWith(receiver, item);
+    const atStart = { whenTrue: both(found.whenTrue, whenTrue), whenFalse };
+    const misused = [...found.whenTrue, ...found.whenFalse].map((assurance) => ({
+      ...assurance,
+      clears: 0,
+      defence: facts('attempted'),
+      by: 'a search whose position is taken for true or false',
+    }));
+    return { ...SOME_CONSTANT, facts: { whenTrue: misused, whenFalse: misused, position: { absent, found, atStart } } };
+  };
 }
 
 function matching(patternFirst: boolean, anchors: { start: boolean; end: boolean }): Implementation {
   return (machine, receiver, [argument, ...options], call) => {
     const [pattern, text] = patternFirst ? [receiver, argument] : [argument, receiver];
-    const source = patternOf(pattern) ?? textOf(pattern);
-    if (!text || source === undefined) return undefined;
-    const by = `the pattern ${source}`;
-    const byLine = isMultiline(source, [flagsOf(pattern), ...options, ...call.named.values()]);
-    const whenTrue = assurances(machine, text, categoriesClearedByMatch(source, anchors, byLine), by);
-    const whenFalse = anchors.start ? [] : assurances(machine, text, categoriesClearedByMismatch(source), by);
+    const written = patternOf(pattern) ?? textOf(pattern);
+    if (!text || written === undefined) return undefined;
+    const source = call.name.startsWith('preg_') ? undelimited(written) : written;
+    const { semantics } = machine.frame.file.language;
+    const byLine =
+      semantics.anchors === 'line' || isMultiline(written, [flagsOf(pattern), ...options, ...call.named.values()]);
+    const marks = deepMarks(text, 1);
     // The result may be a match, whose groups are pieces of the text.
     // It always has facts: without any, a failed match would be read as a sign that the text is empty.
-    return { shapes: SOME_CONSTANT.shapes, marks: anyPartOf(deepMarks(text, 1)), facts: { whenTrue, whenFalse } };
+    const outcomes = { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES, isMatch: GIVES_MATCH.test(call.name) };
+    if (marks.length === 0) return { ...SOME_CONSTANT, facts: outcomes };
+    const { isHarmless, defence, flaw } = readMatch(source, {
+      ...anchors,
+      byLine,
+      strictEnd: semantics.anchors === 'text',
+    });
+    const by = `the pattern ${source}`;
+    outcomes.whenTrue = isHarmless
+      ? assure(marks, EVERY_CATEGORY, by)
+      : assureTested(marks, defence, flaw ? `${by}, ${flaw}` : by);
+    // A pattern with the flag `g` goes on from its last match, so one that is kept misses every other time.
+    const isSticky = call.name !== 'match' && /[gy]/.test(textOf(flagsOf(pattern)) ?? '');
+    const keepsState = isSticky && objectsOf(pattern).some((object) => machine.heap.isShared(object));
+    if (keepsState)
+      outcomes.whenFalse = assureDefence(marks, facts('attempted'), `${by}, which goes on from its last match`);
+    else if (!anchors.start) outcomes.whenFalse = mismatched(marks, source, by);
+    return { shapes: SOME_CONSTANT.shapes, marks: anyPartOf(marks), facts: outcomes };
   };
+}
+
+const GIVES_MATCH = /^(?:match|search|fullmatch|exec)$/;
+
+/** What follows when a pattern that looks for what is forbidden finds nothing. */
+function mismatched(marks: readonly Mark[], source: string, by: string): readonly Assurance[] {
+  const { characters = '', pieces = [], coversLetters = false } = readForbidden(source) ?? {};
+  if (coversLetters) return assure(marks, EVERY_CATEGORY, by);
+  const starts = pieces.filter((piece) => piece.startsWith('^'));
+  const defence = pieces
+    .filter((piece) => !starts.includes(piece))
+    .reduce((all, piece) => all | defenceOfBan(piece), lacking(characters));
+  return starts
+    .map((start) => assureBannedStart(marks, start.slice(1)))
+    .reduce<readonly Assurance[]>(both, assureTested(marks, defence, by));
 }
 
 export const TEST_OPERATIONS = {
   contains: (machine, receiver, [item]) => item && contains(machine, receiver, item),
   contained_in: (machine, receiver, [container]) => container && contains(machine, container, receiver),
-  index_of: (machine, receiver, [item]) => {
-    if (!item) return undefined;
-    const [text, sought] = [textOf(receiver), textOf(item)];
-    if (text !== undefined && sought !== undefined && text.includes(sought)) return constantValue(text.indexOf(sought));
-    const { whenTrue = NO_ASSURANCES, whenFalse = NO_ASSURANCES } = contains(machine, receiver, item).facts ?? {};
-    return {
-      ...SOME_CONSTANT,
-      facts: { whenTrue, whenFalse, atStart: [...whenTrue, ...startsWith(machine, receiver, item)] },
-    };
-  },
+  index_of: searching(-1),
+  position_of: searching(false),
   equals: (machine, receiver, [other], call) => {
     if (!other) return undefined;
     // Whether letter case counts is not known, so only texts that differ in more than that are unequal for certain.
@@ -118,28 +149,17 @@ export const TEST_OPERATIONS = {
     );
     return alike && /case/i.test(call.name) ? SOME_CONSTANT : equals(machine, receiver, other);
   },
-  starts_with: (machine, receiver, [prefix]) => {
+  starts_with: (_machine, receiver, [prefix]) => {
     if (!prefix) return undefined;
     const [text, start] = [textOf(receiver), textOf(prefix)];
     if (text !== undefined && start !== undefined) return text.startsWith(start) ? TRUE : FALSE;
-    // `relative(base, path)` starts with two dots when the path lies outside.
-    const climbs = start?.startsWith('..')
-      ? deepMarks(receiver, 1).filter(({ traits }) => traits & TRAIT.normalised)
-      : [];
-    if (climbs.length > 0)
-      return withFacts(
-        SOME_CONSTANT,
-        NO_ASSURANCES,
-        assure(climbs, machine.rules.categories.mask(['path']), 'a check that the path does not climb'),
-      );
-    // `//host` also starts with a slash, so a local path needs both tests.
-    if (start === '//')
-      return withFacts(SOME_CONSTANT, NO_ASSURANCES, assure(deepMarks(receiver, 1), 0, LOCAL, TRAIT.not_another_host));
-    return withFacts(SOME_CONSTANT, startsWith(machine, receiver, prefix), NO_ASSURANCES);
+    const { whenTrue, whenFalse } = startsWith(receiver, prefix);
+    return withFacts(SOME_CONSTANT, whenTrue, whenFalse);
   },
   ends_with: (_machine, receiver, [suffix]) => {
     const [text, end] = [textOf(receiver), textOf(suffix)];
     if (text !== undefined && end !== undefined) return text.endsWith(end) ? TRUE : FALSE;
+    if (end !== undefined) return withFacts(SOME_CONSTANT, assureEnd(receiver.marks, end), NO_ASSURANCES);
     return receiver.shapes.some(isPrimitive) || suffix ? SOME_CONSTANT : undefined;
   },
   matches: matching(true, { start: false, end: false }),

@@ -1,14 +1,13 @@
 import { argumentsOf } from '../call.js';
-import { deepMarks, elementOf, knownItems, listValue, push } from '../containers.js';
+import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, derived, joinMarks, sanitised, TRAIT, withTraits } from '../marks.js';
+import { anyPartOf, derived, joinMarks, placed, TRAIT, withTraits } from '../marks.js';
 import { concatenate, format, skeletonOf } from '../text.js';
 import {
   constantOf,
   constantsOf,
   constantValue,
   HOLE,
-  isPrimitive,
   joinAll,
   objectsOf,
   opaque,
@@ -18,7 +17,6 @@ import {
   textValue,
   type Value,
 } from '../values.js';
-import { categoriesClearedByBan, clearanceOf, flagsOf, patternOf, removesAllBut } from './patterns.js';
 import type { Implementation } from './run.js';
 
 /** The result is the same text as far as a guard is concerned, so it keeps its marks' keys. */
@@ -38,38 +36,14 @@ function isList(value: Value | undefined): boolean {
 function asText(machine: Machine, value: Value, separator?: Value): Value {
   const items = isList(value) ? knownItems(value) : [value];
   if (items) return concatenate(items.flatMap((item, index) => (index > 0 && separator ? [separator, item] : [item])));
-  return concatenate([textValue(HOLE, deepMarks(elementOf(machine, value))), ...(separator ? [separator] : [])]);
-}
-
-function replaced(machine: Machine, receiver: Value, args: Value[], everywhere: boolean): Value | undefined {
-  const [sought, replacement] = args;
-  if (!sought || !replacement || isList(receiver)) return undefined;
-  const marks = withTraits(deepMarks(receiver), TRAIT.text);
-  const added = withTraits(deepMarks(replacement), TRAIT.text);
-  const [text, target, instead] = [textOf(receiver), textOf(sought), textOf(replacement)];
-  if (text !== undefined && target && added.length === 0 && instead !== undefined && text.split(target).length <= 2)
-    return constantValue(text.replace(target, () => instead));
-  const pattern = everywhere ? (patternOf(sought) ?? target) : undefined;
-  const { clears, traits } = clearanceOf(
-    machine,
-    pattern === undefined ? [] : clearedByReplacing(pattern, replacement),
-  );
-  const start = text === undefined ? '' : text.slice(0, Math.max(0, target ? text.indexOf(target) : 0));
-  const kept =
-    clears === 0
-      ? derived(marks, 'replace')
-      : sanitised(withTraits(marks, traits), clears, 'replacing its dangerous characters');
-  return concatenate([constantValue(start), textValue(HOLE, joinMarks(kept, added))]);
-}
-
-function clearedByReplacing(pattern: string, replacement: Value): string[] {
-  const instead = textOf(replacement);
-  if (instead !== undefined && removesAllBut(pattern)) return ['all'];
-  if (instead === undefined && replacement.shapes.every(isPrimitive)) return [];
-  const banned = /^\[[^^].*\]$/.test(pattern) ? [...pattern.slice(1, -1)] : [pattern];
-  const gone = banned.filter((piece) => piece.length === 1 && !instead?.includes(piece));
-  // Removing `../` once leaves another in `....//`, so replacing never makes a path safe.
-  return gone.flatMap(categoriesClearedByBan).filter((category) => category !== 'path');
+  const marks = deepMarks(elementOf(machine, value));
+  // An item stands first, or after another and the separator.
+  const later = separator ? placed(marks, HOLE + skeletonOf(separator), '') : marks;
+  const isQuoted = separator !== undefined && /^(['"]).*\1$/.test(skeletonOf(separator));
+  return concatenate([
+    textValue(HOLE, isQuoted ? marks : joinMarks(marks, later)),
+    textValue('', separator?.marks ?? []),
+  ]);
 }
 
 export const TEXT_OPERATIONS = {
@@ -82,12 +56,13 @@ export const TEXT_OPERATIONS = {
   },
   append: (machine, receiver, args) => {
     if (objectsOf(receiver).length === 0) return undefined;
-    for (const builder of objectsOf(receiver))
-      push(
-        machine,
-        builder,
-        machine.noted(concatenate(args), () => 'appended'),
-      );
+    const added = machine.noted(concatenate(args), () => 'appended');
+    for (const builder of objectsOf(receiver)) {
+      if (builder.form !== 'list' || receiver.shapes.length > 1 || machine.heap.isShared(builder))
+        push(machine, builder, added);
+      // It is kept as one piece, so that what is appended in a branch or a loop still has its place.
+      else setItems(machine, builder, [concatenate([asText(machine, shaped(builder)), added])]);
+    }
     return receiver;
   },
   join: (machine, receiver, args, call) => {
@@ -111,9 +86,6 @@ export const TEXT_OPERATIONS = {
     const filled = format(template ?? receiver, spread && call.syntax?.args.length !== 1 ? spread : values, call.named);
     return call.rest ? concatenate([filled, call.rest]) : filled;
   },
-  replace: (machine, receiver, args) => replaced(machine, receiver, args, true),
-  replace_first: (machine, receiver, args) =>
-    replaced(machine, receiver, args, textOf(flagsOf(args[0]))?.includes('g') === true),
   to_text: (machine, receiver) => (isList(receiver) ? asText(machine, receiver) : concatenate([receiver])),
   to_number: (_machine, receiver) => {
     const number = Number(constantOf(receiver) ?? Number.NaN);

@@ -28,6 +28,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    anchors: 'text',
     linearPatterns: true,
     integerDivision: true,
     characters: true,

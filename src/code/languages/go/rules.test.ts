@@ -170,7 +170,7 @@ describe("Go's sinks", () => {
 });
 
 describe("Go's guards", () => {
-  const run = 'exec.Command("sh", "-c", input)';
+  const run = 'exec.Command("sh", "-c", "ls " + input)';
   it.each([
     ['a map', 'if !allowed[input] { return }', 'var allowed = map[string]bool{"a": true}'],
     ['a lookup', 'if _, ok := allowed[input]; !ok { return }', 'var allowed = map[string]int{"a": 1}'],

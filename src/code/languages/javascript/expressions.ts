@@ -37,8 +37,9 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
       );
     case 'template_string':
       return lowerTemplate(node, builder);
-    case 'parenthesized_expression':
     case 'await_expression':
+      return make.awaited(lowerExpr(node.children[0], builder), builder.at(node));
+    case 'parenthesized_expression':
     case 'non_null_expression':
     case 'as_expression':
     case 'satisfies_expression':
@@ -145,7 +146,7 @@ function lowerCall(node: SyntaxNode, builder: Builder): Expr {
   const list = node.child('arguments');
   const args = list?.type === 'template_string' ? tagArguments(list, builder) : lowerArguments(list, builder);
   // The grammar reads `await (a).b()` as a call of `await`.
-  if (target.text === 'await' && args[0]) return args[0].value;
+  if (target.text === 'await' && args[0]) return make.awaited(args[0].value, builder.at(node));
   const specifier = constantText(args[0]?.value);
   const imports = target.type === 'import' || (target.type === 'identifier' && target.text === 'require');
   if (imports && specifier !== undefined) return importOf(specifier, builder);

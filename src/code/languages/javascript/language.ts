@@ -12,6 +12,7 @@ import { lowerModule } from './modules.js';
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    anchors: 'text',
     prototypes: true,
     orderedMaps: true,
     mapItems: 'pairs',

@@ -31,8 +31,9 @@ export function lowerIsset(values: Expr[]): Expr {
   return allOf(tests);
 }
 
-/** The pattern inside `/…/flags`. With `m`, its anchors no longer mean the ends of the text. */
+/** The pattern inside `/…/flags`. The flags that change what it matches move inside. */
 export function barePattern(delimited: string): string {
   const [, body = delimited, flags = ''] = /^\s*[^\w\s\\](.*)[^\w\s\\]([a-zA-Z]*)$/s.exec(delimited) ?? [];
-  return flags.includes('m') ? `.*${body}.*` : body;
+  if (flags.includes('m')) return `(?m)${body}`;
+  return flags.includes('D') ? body.replace(/(?<!\\)\$$/, '\\z') : body;
 }

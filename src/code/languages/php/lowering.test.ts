@@ -67,7 +67,7 @@ describe("PHP's semantics", () => {
         trait Runs { function run() { launch($this->run); } }
         class Runner { use Runs; function __construct(private string $run) {} }
         class Quiet { static function run($text) { exec(self::clean($text)); } // cleared
-          static function clean($text) { return escapeshellarg($text); } }`,
+          static function clean($text) { return 'ls ' . escapeshellarg($text); } }`,
       'src/functions.php':
         '<?php namespace App\\Jobs; function launch($line) { exec($line); } // flaw: command-injection',
     }));

@@ -91,7 +91,7 @@ describe("PHP's guards", () => {
     'function valid($text) { return ctype_alnum($text); } valid($input) or die();',
     "$parts = explode('.', $input); if (!is_numeric($parts[0]) || !is_numeric($parts[1])) exit; $input = $parts[0] . '.' . $parts[1];",
   ])('believes %s', (guard) =>
-    expectMarked(script(`system($input); // flaw: command-injection\n${guard}\nsystem($input); // cleared`)),
+    expectMarked(script(`system($input); // flaw: command-injection\n${guard}\nsystem("ls $input"); // cleared`)),
   );
 
   it.each([

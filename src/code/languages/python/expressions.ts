@@ -32,8 +32,9 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
     case 'none':
     case 'ellipsis':
       return make.NULL;
-    case 'parenthesized_expression':
     case 'await':
+      return make.awaited(lowerExpr(node.children[0], scope), scope.builder.at(node));
+    case 'parenthesized_expression':
     case 'type':
       return lowerExpr(node.children[0], scope);
     case 'attribute': {

@@ -48,6 +48,7 @@ export function lowerFunction(
 
   const header: FunctionHeader = { name: node.child('name')?.text ?? '', ...extra };
   if (decorators.length > 0) header.annotations = decorators.map(({ value, at }) => annotationOf(value, at));
+  if (node.has('async')) header.async = true;
   if (yields) header.generator = true;
   else if (!managesContext) header.returnType = lowerType(node.child('return_type'), around);
   if (header.owner === undefined) header.lexicalThis = true;

@@ -109,7 +109,7 @@ if not target.is_relative_to(BASE):
 target.unlink()  # cleared
 other = (BASE / request.args['d']).resolve()
 if str(other).startswith(str(BASE)):
-    other.open()  # cleared
+    other.open()  # undecided
 if '..' not in text:
     open('/srv/' + text)  # cleared`,
     ));
@@ -180,11 +180,11 @@ return f'<p>{row[0]}'  # flaw: cross-site-scripting`,
 os.system(TABLE[text])  # cleared
 os.system(TABLE.get(text, text))  # flaw: command-injection
 if text in TABLE: os.system(text)  # cleared
-if NAME.match(text): os.system(text)  # cleared
-if re.fullmatch(r'\\w+', text): os.system(text)  # cleared
+if NAME.match(text): os.system('ls ' + text)  # cleared
+if re.fullmatch(r'\\w+', text): os.system('ls ' + text)  # cleared
 if re.match(r'\\w+', text): os.system(text)  # flaw: command-injection
-if text.isalnum(): os.system(text)  # cleared
-os.system(re.sub(r'[^a-z0-9]', '', text))  # cleared`,
+if text.isalnum(): os.system('ls ' + text)  # cleared
+os.system('ls ' + re.sub(r'[^a-z0-9]', '', text))  # cleared`,
     ));
 
   it("reports input that chooses a session's key or the user's role", () =>

@@ -25,7 +25,7 @@ const ON_RECEIVER = new Map([
   ['safe_constantize', 'String.constantize'],
   ['shellescape', 'Shellwords.escape'],
   ['shelljoin', 'Shellwords.join'],
-  ['to_json', 'JSON.generate'],
+  ['to_json', 'Object.to_json'],
 ]);
 
 /** A call, or a bare name that is no variable. */

@@ -127,8 +127,7 @@ function lowerPattern(context: Context, node: SyntaxNode): Expr {
   const at = context.builder.at(node);
   const source = lowerText(context, node);
   if (source.kind !== 'constant') return call(symbol('Regexp'), [source], at);
-  // `^` and `$` match at every line in Ruby, so a pattern that relies on them vouches for nothing.
-  return builtin('pattern', [constant(String(source.value).replace(/^\^|(?<!\\)\$$/g, ''))], at);
+  return builtin('pattern', [source], at);
 }
 
 export function lowerHash(context: Context, nodes: readonly SyntaxNode[]): Expr {

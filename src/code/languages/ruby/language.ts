@@ -7,6 +7,7 @@ import { isRoutingCall, railsRoutes } from './frameworks/rails-routes.js';
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    anchors: 'line',
     falsy: 'nothing else',
     integerDivision: true,
     changesVariables: 'texts',

@@ -8,6 +8,7 @@ import { resolveImport } from './paths.js';
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
+    anchors: 'text',
     linearPatterns: true,
     falsy: 'nothing else',
     integerDivision: true,

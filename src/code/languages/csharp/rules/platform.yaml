@@ -25,6 +25,7 @@ builtins:
   - { symbol: ["System.{Int64,Double}.Parse", "System.Convert.To{Int16,Int32,Int64,Double,Decimal}"], does: to_number }
   - { symbol: System.Text.RegularExpressions.Regex, does: pattern }
   - { symbol: System.Text.RegularExpressions.Regex.IsMatch, does: matched_by }
+  - { symbol: [System.Text.RegularExpressions.Regex.Replace, pattern.Replace], does: replace_pattern }
   - { symbol: System.Threading.Tasks.Task.Run, does: invoke_later }
   - { symbol: System.Threading.Tasks.Task.FromResult, does: identity }
   - { method: "{Add,Enqueue,Push}", on: list, does: push }
@@ -63,10 +64,14 @@ passes:
   - symbol:
       - System.String.*
       - System.Text.{StringBuilder,StringBuilder.ToString,Encoding.UTF8.*,Encoding.ASCII.*}
-      - System.IO.{StringReader,MemoryStream,Path.Combine,Path.Join}
+      - System.IO.{StringReader,MemoryStream}
       - System.{Uri,Convert.ToBase64String}
-  - { symbol: "System.Text.StringBuilder.{Append,AppendLine,AppendFormat,AppendJoin,Insert}", into: receiver }
-  - { symbol: System.IO.Path.GetFullPath, traits: normalised }
+  - { symbol: "System.Text.StringBuilder.{Append,AppendLine,AppendFormat}", into: receiver, appends: true }
+  - { symbol: "System.Text.StringBuilder.{AppendJoin,Insert}", into: receiver }
+  - { symbol: System.IO.Path.Combine, joins: restarting }
+  - { symbol: System.IO.Path.Join, joins: relative }
+  - { symbol: System.IO.Path.DirectorySeparatorChar, separator: true }
+  - { symbol: System.IO.Path.GetFullPath, traits: [normalised, text] }
   - symbol:
       - System.{Convert.FromBase64String,Uri.UnescapeDataString}
       - System.{Net.WebUtility,Web.HttpUtility}.{UrlDecode,HtmlDecode}
@@ -75,28 +80,24 @@ passes:
 
 sanitizers:
   - symbol:
-      - System.{Net.WebUtility,Web.HttpUtility}.{HtmlEncode,HtmlAttributeEncode,JavaScriptStringEncode}
-      - System.Text.Encodings.Web.{HtmlEncoder,JavaScriptEncoder}{,.Default}.Encode
-      - Ganss.Xss.HtmlSanitizer.Sanitize
-    clears: html
-  - {
-      symbol: ["System.{Net.WebUtility,Web.HttpUtility}.UrlEncode", System.Uri.EscapeDataString],
-      clears: [html, redirect, request],
-    }
-  - { symbol: System.Security.SecurityElement.Escape, clears: [html, xml, xpath] }
-  - { symbol: "System.IO.Path.{GetFileName,GetFileNameWithoutExtension,GetExtension}", clears: path }
+      - System.{Net.WebUtility,Web.HttpUtility}.HtmlEncode
+      - System.Text.Encodings.Web.HtmlEncoder{,.Default}.Encode
+      - System.Security.SecurityElement.Escape
+    entities: "<>&\"'"
+  - { symbol: System.Web.HttpUtility.HtmlAttributeEncode, entities: "<&\"'" }
+  - symbol: [System.Web.HttpUtility.JavaScriptStringEncode, "System.Text.Encodings.Web.JavaScriptEncoder{,.Default}.Encode"]
+    without: "<>&'"
+    ensures: [single_escaped, double_escaped]
+  - { symbol: Ganss.Xss.HtmlSanitizer.Sanitize, hinders: html }
+  - { symbol: "System.{Net.WebUtility,Web.HttpUtility}.UrlEncode", only: "-.!*()%+" }
+  - { symbol: System.Uri.EscapeDataString, only: "-.~%" }
+  - { symbol: "System.IO.Path.{GetFileName,GetFileNameWithoutExtension}", ensures: file_name, without: / }
+  - { symbol: System.IO.Path.GetExtension, ensures: [file_name, no_dot_dot], without: / }
   - { symbol: System.Text.RegularExpressions.Regex.Escape, clears: regex }
-  - { symbol: Microsoft.Security.Application.Encoder.LdapFilterEncode, clears: ldap }
-  - {
-      symbol:
-        [
-          "System.{Guid,DateTime,Boolean,Enum}.Parse",
-          System.Convert.ToHexString,
-          "*.{GetHashCode,IndexOf,ComputeHash}",
-        ],
-      clears: all,
-    }
+  - { symbol: Microsoft.Security.Application.Encoder.LdapFilterEncode, hinders: ldap }
+  - symbol: ["System.{Guid,DateTime,Boolean,Enum}.Parse", System.Convert.ToHexString, "*.{GetHashCode,IndexOf,ComputeHash}"]
+    clears: all
 
 guards:
-  - { symbol: "*.IsLocalUrl", clears: redirect }
+  - { symbol: "*.IsLocalUrl", ensures: own_host }
   - { symbol: "System.{Int64,Double,Guid}.TryParse", clears: all }

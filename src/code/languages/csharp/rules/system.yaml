@@ -122,11 +122,11 @@ sinks:
   - { symbol: Newtonsoft.Json.JsonSerializerSettings.TypeNameHandling, category: deserialize, assigned: true }
 
   # Entities are resolved only once a resolver is set.
-  - {
-      symbol: "System.Xml.XmlDocument.{Load,LoadXml}",
-      category: xml,
-      when: { argument: receiver, history: "XmlResolver=[^n]" },
-    }
+  - symbol: "System.Xml.XmlDocument.{Load,LoadXml}"
+    category: xml
+    when: { argument: receiver, history: "XmlResolver=[^n]" }
+    unsure_when: { older: { package: dotnet, than: "4.5.2" } }
+    unsure_unless: { argument: receiver, history: "XmlResolver=null" }
   - { symbol: System.Xml.XmlReader.Create, category: xml, when: { argument: 1, history: "XmlResolver=[^n]" } }
   - { symbol: System.Xml.XmlTextReader, category: xml, confidence: low }
 

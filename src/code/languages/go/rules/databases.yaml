@@ -80,8 +80,9 @@ sources:
   - { symbol: "redis.Client.{Get,HGet,HGetAll,LRange}", origin: stored }
 
 sanitizers:
-  - { symbol: "github.com/lib/pq.{QuoteIdentifier,QuoteLiteral}", clears: sql }
-  - { symbol: "ldap.{EscapeFilter,EscapeDN}", clears: ldap }
+  - { symbol: "github.com/lib/pq.{QuoteIdentifier,QuoteLiteral}", ensures: sql_literal }
+  - { symbol: ldap.EscapeFilter, without: "()*" }
+  - { symbol: ldap.EscapeDN, hinders: ldap }
   - { symbol: "go.mongodb.org/mongo-driver/bson{,/primitive}.ObjectIDFromHex", clears: all }
 
 sinks:

@@ -33,6 +33,7 @@ builtins:
   - { symbol: "{strings,bytes}.{Replace,ReplaceAll}", does: replace }
   - { symbol: "{strings,bytes}.ToUpper", does: upper }
   - { symbol: "{strings,bytes}.ToLower", does: lower }
+  - { symbol: "pattern.ReplaceAll{,Literal}{,String}", does: replace_pattern }
   - { symbol: "{strings,bytes}.TrimSpace", does: trim }
   - { symbol: "{strings,bytes,slices}.Contains", does: contains }
   - { symbol: "github.com/samber/lo.Contains", does: contains }
@@ -76,8 +77,9 @@ passes:
       - os.{TempDir,Getwd,UserHomeDir}
       - "{min,max}"
   - { symbol: &numbers "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}", traits: number }
-  - { symbol: "{path,path/filepath}.{Join,Clean}", traits: normalised }
-  - { symbol: "path/filepath.{Abs,EvalSymlinks,Rel}", traits: normalised }
+  - { symbol: "{path,path/filepath}.Join", traits: [normalised, text], joins: relative }
+  - { symbol: [path.Clean, "path/filepath.{Clean,Abs,EvalSymlinks,Rel}"], traits: [normalised, text] }
+  - { symbol: [os.PathSeparator, path/filepath.Separator], separator: true }
   - symbol:
       - net/url.{QueryUnescape,PathUnescape}
       - encoding/base64.{Std,URL,RawStd,RawURL}Encoding.DecodeString
@@ -89,8 +91,9 @@ passes:
       symbol: "{strings.Builder,bytes.Buffer}.{Write,WriteString,WriteByte,WriteRune,ReadFrom}",
       from: 0,
       into: receiver,
+      appends: true,
     }
-  - { symbol: "{fmt.Fprintf,fmt.Fprint,fmt.Fprintln}", from: [1, 2, 3, 4, 5, 6, 7, 8, 9], into: 0 }
+  - { symbol: "{fmt.Fprintf,fmt.Fprint,fmt.Fprintln}", from: [1, 2, 3, 4, 5, 6, 7, 8, 9], into: 0, appends: true }
   - { symbol: "io.{WriteString,Copy,CopyN,CopyBuffer}", from: 1, into: 0 }
   - { symbol: io.ReadFull, from: 0, into: 1 }
   - { symbol: "{encoding/json,encoding/xml,yaml}.Unmarshal", from: 0, into: 1 }
@@ -102,50 +105,56 @@ passes:
   - { symbol: "container/list.{New,List}.{PushBack,PushFront}", from: 0, into: receiver }
 
 sanitizers:
-  - symbol:
-      - html.EscapeString
-      - golang.org/x/net/html.EscapeString
-      - "{html,text}/template.{HTMLEscapeString,HTMLEscaper,JSEscapeString,JSEscaper}"
-      - encoding/{json,xml}.{Marshal,MarshalIndent}
-      - github.com/microcosm-cc/bluemonday.{UGCPolicy,StrictPolicy,NewPolicy,Policy}.{Sanitize,SanitizeBytes,SanitizeReader}
-    clears: html
-  - symbol: ["net/url.{QueryEscape,PathEscape}", "{html,text}/template.URLQueryEscaper", net/url.Values.Encode]
-    clears: [html, request, redirect, path, sql, ldap, xpath, command]
+  - symbol: [html.EscapeString, golang.org/x/net/html.EscapeString, "{html,text}/template.{HTMLEscapeString,HTMLEscaper}"]
+    entities: "<>&\"'"
+  - symbol: "{html,text}/template.{JSEscapeString,JSEscaper}"
+    without: "<>&"
+    ensures: [single_escaped, double_escaped]
+  - { symbol: "encoding/json.{Marshal,MarshalIndent}", without: "<>&", ensures: json }
+  - { symbol: "encoding/xml.{Marshal,MarshalIndent}", hinders: html }
+  - symbol: github.com/microcosm-cc/bluemonday.{UGCPolicy,StrictPolicy}.{Sanitize,SanitizeBytes,SanitizeReader}
+    ensures: markup
+  - { symbol: "github.com/microcosm-cc/bluemonday.{NewPolicy,Policy}.{Sanitize,SanitizeBytes,SanitizeReader}", hinders: html }
+  - { symbol: [net/url.QueryEscape, "{html,text}/template.URLQueryEscaper"], only: "-.~%+" }
+  - { symbol: net/url.Values.Encode, only: "-.~%+=&" }
+  - { symbol: net/url.PathEscape, only: "-.~%$&+=:@" }
+  - { symbol: "encoding/base64.{Std,RawStd}Encoding.EncodeToString", only: "+/=" }
+  - { symbol: ["encoding/base64.{URL,RawURL}Encoding.EncodeToString", encoding/base32.StdEncoding.EncodeToString], only: "-=" }
   - symbol:
       - encoding/hex.EncodeToString
-      - encoding/base{32,64}.{Std,URL,RawStd,RawURL}Encoding.EncodeToString
-      - crypto/{md5,sha1,sha256,sha512}.{Sum,Sum224,Sum256,Sum384,Sum512}
-      - crypto/{md5,sha1,sha256,sha512,hmac}.New.Sum
+      - crypto/{md5.Sum,sha1.Sum,sha256.Sum224,sha256.Sum256,sha512.Sum384,sha512.Sum512}
       - golang.org/x/crypto/bcrypt.GenerateFromPassword
       - uuid.{Parse,MustParse,FromString}
-      - net.{ParseIP,ParseCIDR}
-      - net/netip.{ParseAddr,ParsePrefix}
       - time.{Parse,ParseDuration,ParseInLocation,Unix}
       - "{strings,bytes}.{Index,LastIndex,IndexByte,Count,Compare}"
     clears: all
-  - { symbol: "{path,path/filepath}.{Base,Ext}", clears: path }
-  - { symbol: github.com/cyphar/filepath-securejoin.SecureJoin, clears: path }
+  # `Sum` appends the digest to what it is given.
+  - { symbol: "crypto/{md5,sha1,sha256,sha512,hmac}.New.Sum", clears: all, spares: 0 }
+  # `netip.ParseAddr` keeps a zone, which is any text.
+  - { symbol: net.ParseIP, only: ".:", ensures: no_dot_dot }
+  - { symbol: [net.ParseCIDR, net/netip.ParsePrefix], only: ".:/", ensures: [no_dot_dot, not_absolute] }
+  - { symbol: "{path,path/filepath}.Base", ensures: file_name }
+  - { symbol: "{path,path/filepath}.Ext", ensures: [file_name, no_dot_dot], without: / }
+  - { symbol: github.com/cyphar/filepath-securejoin.SecureJoin, ensures: in_folder, spares: 0 }
   # Cleaning a path that starts at the root drops every `..`.
-  - { symbol: "{path,path/filepath}.{Clean,Join}", clears: path, when: { matches: "^/\uFFFC?$" } }
+  - { symbol: "{path,path/filepath}.{Clean,Join}", ensures: no_dot_dot, when: { matches: "^/\uFFFC?$" } }
   - { symbol: regexp.QuoteMeta, clears: regex }
   - symbol:
-      [
-        "{github.com/alessio/shellescape,al.essio.dev/pkg/shellescape}.{Quote,QuoteCommand}",
-        github.com/kballard/go-shellquote.Join,
-      ]
-    clears: command
+      - "{github.com/alessio/shellescape,al.essio.dev/pkg/shellescape}.{Quote,QuoteCommand}"
+      - github.com/kballard/go-shellquote.Join
+    ensures: shell_word
 
 guards:
   # For a function that returns an error, "true" means that it returned none.
   - { symbol: *numbers, clears: all }
-  - { symbol: "uuid.{Parse,FromString}", clears: all }
-  - { symbol: "{path/filepath.IsLocal,io/fs.ValidPath}", clears: path }
-  - { symbol: net.ParseIP, clears: [command, sql, path, html, code] }
-  - {
-      symbol: "github.com/asaskevich/govalidator.Is{Alpha,Alphanumeric,Numeric,Int,UUID,UUIDv4,Hexadecimal}",
-      clears: all,
-    }
-  - { symbol: "github.com/asaskevich/govalidator.Is{IP,IPv4,IPv6,DNSName,Host}", clears: [command, sql, path, html] }
+  # `uuid.Parse` does not look at the first and the last of 38 characters.
+  - { symbol: uuid.Parse, hinders: all }
+  - { symbol: uuid.FromString, clears: all }
+  - { symbol: "{path/filepath.IsLocal,io/fs.ValidPath}", ensures: in_folder }
+  - { symbol: net.ParseIP, only: ".:", ensures: no_dot_dot }
+  - { symbol: "github.com/asaskevich/govalidator.Is{Numeric,Int,UUID,UUIDv4,Hexadecimal}", clears: all }
+  - { symbol: "github.com/asaskevich/govalidator.Is{Alpha,Alphanumeric}", only: "" }
+  - { symbol: "github.com/asaskevich/govalidator.Is{IP,IPv4,IPv6,DNSName,Host}", only: ".:-", ensures: no_dot_dot }
 
 sources:
   - { symbol: "os.{Args,Getenv,LookupEnv,Environ,Stdin}", origin: local }

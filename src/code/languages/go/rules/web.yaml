@@ -109,6 +109,7 @@ sinks:
   # With no declared type, net/http guesses one from the body, and a browser may be given HTML.
   - symbol: net/http.ResponseWriter.{Write,WriteString}
     category: html
+    stream: true
     unless:
       {
         argument: receiver,
@@ -116,6 +117,7 @@ sinks:
       }
   - symbol: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, io.WriteString]
     category: html
+    stream: true
     argument: [1, 2, 3, 4, 5, 6, 7, 8, 9]
     when: &to-response { argument: 0, matches: '^net/http\.ResponseWriter$' }
     unless: { history: *not-html }

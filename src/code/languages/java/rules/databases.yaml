@@ -121,16 +121,19 @@ sinks:
   - { symbol: "org.apache.xpath.XPathAPI.{eval,selectNodeList,selectSingleNode}", category: xpath, argument: 1 }
 
 sanitizers:
+  - { symbol: org.owasp.esapi.Encoder.encodeForSQL, ensures: sql_escaped }
+  - { symbol: org.apache.commons.lang.StringEscapeUtils.escapeSql, ensures: sql_doubled }
+  - { symbol: "java.sql.Statement.enquote{Literal,Identifier}", ensures: sql_literal }
   - symbol:
-      - org.owasp.esapi.Encoder.encodeForSQL
-      - org.apache.commons.lang.StringEscapeUtils.escapeSql
-      - java.sql.Statement.enquote{Literal,Identifier}
-    clears: sql
+      - org.owasp.esapi.Encoder.encodeForLDAP
+      - org.springframework.ldap.support.LdapEncoder.filterEncode
+      - com.unboundid.ldap.sdk.Filter.encodeValue
+    without: "()*"
+  - { symbol: [org.springframework.ldap.filter.EqualsFilter, com.unboundid.ldap.sdk.Filter.createEqualityFilter], clears: ldap }
+  # Escaping for a name leaves the characters of a filter, and `LikeFilter` leaves its wildcard.
   - symbol:
-      - org.owasp.esapi.Encoder.encodeFor{LDAP,DN}
-      - org.springframework.ldap.support.LdapEncoder.{filterEncode,nameEncode}
-      - org.springframework.ldap.filter.{EqualsFilter,LikeFilter}
-      - com.unboundid.ldap.sdk.Filter.{encodeValue,createEqualityFilter}
+      - org.owasp.esapi.Encoder.encodeForDN
+      - org.springframework.ldap.{support.LdapEncoder.nameEncode,filter.LikeFilter}
       - javax.naming.ldap.Rdn.escapeValue
-    clears: ldap
-  - { symbol: org.owasp.esapi.Encoder.encodeForXPath, clears: xpath }
+    hinders: ldap
+  - { symbol: org.owasp.esapi.Encoder.encodeForXPath, entities: "<>&\"'" }

@@ -112,6 +112,9 @@ sinks:
   - symbol: com.thoughtworks.xstream.XStream.{fromXML,unmarshal}
     category: deserialize
     unless: { argument: receiver, history: "allowTypes|NoTypePermission" }
+    # Older versions allow every type until that is revoked.
+    unsure_when: { older: { package: xstream, than: "1.4.18" } }
+    unsure_unless: { argument: receiver, history: NoTypePermission }
   - symbol: org.yaml.snakeyaml.Yaml.{load,loadAll,loadAs}
     category: deserialize
     confidence: medium
@@ -123,6 +126,7 @@ sinks:
     category: deserialize
     confidence: low
     unless: { argument: 1, present: true }
+    unsure_when: { older: { package: fastjson, than: "1.2.83" } }
 
   - symbol:
       - javax.xml.parsers.{DocumentBuilder,SAXParser}.parse
@@ -138,6 +142,10 @@ sinks:
     unless:
       argument: receiver
       history: "disallow-doctype-decl[^)]*true|external-general-entities[^)]*false|(SUPPORT_DTD|SUPPORTING_EXTERNAL_ENTITIES|supportDTD|isSupportingExternalEntities)[^)]*false|ACCESS_EXTERNAL_DTD|accessExternalDTD|setEntityResolver"
+    # Each of the other settings leaves parameter entities, or depends on a value or a resolver that is not read here.
+    unsure_unless:
+      argument: receiver
+      history: 'disallow-doctype-decl[^)]*true|external-parameter-entities[^)]*false|SUPPORT_?DTD[^)]*false|(SUPPORTING_?EXTERNAL_?ENTITIES)[^)]*false|ACCESS_?EXTERNAL_?DTD,\s*\)'
 
   - { symbol: "java.util.regex.Pattern.{compile,matches}", category: regex }
   - {
@@ -153,5 +161,6 @@ sinks:
     unless: [{ argument: 1, present: true }, { argument: receiver, named: matcher }]
 
 sanitizers:
-  - { symbol: org.owasp.esapi.Encoder.encodeForOS, clears: command }
+  # It suffices only with the codec of the system that runs the command.
+  - { symbol: org.owasp.esapi.Encoder.encodeForOS, hinders: command }
   - { symbol: java.util.regex.Pattern.quote, clears: regex }

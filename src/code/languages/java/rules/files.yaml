@@ -24,18 +24,21 @@ aliases:
   - { symbol: org.apache.hc.client5.http.classic.methods, is: org.apache.http.client.methods }
 
 passes:
+  - { symbol: [java.io.File, "java.nio.file.{Paths.get,Path.of}"], joins: relative }
+  - { symbol: java.nio.file.Path.resolve, joins: restarting }
+  - { symbol: "java.io.File.separator{,Char}", separator: true }
+  - { symbol: ["java.io.File.{getPath,getAbsolutePath,toString}", java.nio.file.Path.toString], traits: text }
+  - { symbol: java.io.File.toPath, loses: text }
   - symbol:
-      - java.io.File
-      - java.io.File.{getPath,getAbsolutePath,getAbsoluteFile,getParent,getParentFile,toPath,toString,toURI}
-      - java.nio.file.{Paths.get,Path.of}
-      - java.nio.file.Path.{resolve,resolveSibling,toAbsolutePath,toFile,toString,toUri,getParent}
+      - java.io.File.{getAbsoluteFile,getParent,getParentFile,toURI}
+      - java.nio.file.Path.{resolveSibling,toAbsolutePath,toFile,toUri,getParent}
       - java.net.{URL,URI,URI.create,URI.toURL,URL.toURI,URI.toString,URL.toString}
+  - { symbol: [java.io.File.getCanonicalFile, "java.nio.file.Path.{normalize,toRealPath}"], traits: normalised, loses: text }
   - symbol:
-      - java.io.File.getCanonical{Path,File}
-      - java.nio.file.Path.{normalize,toRealPath}
+      - java.io.File.getCanonicalPath
       - org.apache.commons.io.FilenameUtils.normalize
       - org.springframework.util.StringUtils.cleanPath
-    traits: normalised
+    traits: [normalised, text]
 
 sinks:
   # A path does harm where it is used, so a check between making it and using it counts.
@@ -106,7 +109,14 @@ sanitizers:
   - symbol:
       - java.io.File.getName
       - java.nio.file.Path.getFileName
-      - org.apache.commons.io.FilenameUtils.{getName,getBaseName,getExtension}
-      - org.springframework.util.StringUtils.{getFilename,getFilenameExtension}
-      - com.google.common.io.Files.{getFileExtension,getNameWithoutExtension}
-    clears: path
+      - org.apache.commons.io.FilenameUtils.{getName,getBaseName}
+      - org.springframework.util.StringUtils.getFilename
+      - com.google.common.io.Files.getNameWithoutExtension
+    ensures: file_name
+    without: /
+  - symbol:
+      - org.apache.commons.io.FilenameUtils.getExtension
+      - org.springframework.util.StringUtils.getFilenameExtension
+      - com.google.common.io.Files.getFileExtension
+    ensures: file_name
+    without: /.

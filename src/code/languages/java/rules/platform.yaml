@@ -129,7 +129,8 @@ builtins:
   - { method: concat, on: text, does: concat }
   - { method: formatted, on: text, does: format }
   - { method: split, on: text, does: split }
-  - { method: "{replace,replaceAll}", on: text, does: replace }
+  - { method: replace, on: text, does: replace }
+  - { method: replaceAll, on: text, does: replace_pattern }
   - { method: toUpperCase, on: text, does: upper }
   - { method: toLowerCase, on: text, does: lower }
   - { method: "{trim,strip}", on: text, does: trim }

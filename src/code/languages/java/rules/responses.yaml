@@ -22,6 +22,7 @@ sinks:
   - symbol: java.io.ResponseWriter.{print,println,write,append,printf,format}
     category: html
     argument: all
+    stream: true
     when: { present: true }
     unless: { argument: receiver, history: 'setContentType\([^)]*(json|plain|octet|csv|pdf|image/(png|jpeg))' }
   - symbol: [javax.servlet.body, io.javalin.http.Context.html]
@@ -59,34 +60,47 @@ renders:
 
 sanitizers:
   # The redirect is its own sink, and what is left names no view.
-  - { symbol: org.springframework.web.servlet.view.RedirectView, clears: all }
+  - { symbol: org.springframework.web.servlet.view.RedirectView, unrelated: all }
   - symbol:
-      - org.owasp.esapi.Encoder.encodeFor{HTML,HTMLAttribute,JavaScript,CSS}
-      - org.owasp.encoder.Encode.for{Html,HtmlContent,HtmlAttribute,HtmlUnquotedAttribute,CssString}
-      - org.owasp.encoder.Encode.forJavaScript{,Attribute,Block,Source}
-      - org.owasp.html.PolicyFactory.sanitize
-      - org.owasp.html.Sanitizers.{FORMATTING,LINKS,BLOCKS}{,.and}.sanitize
-      - org.owasp.validator.html.AntiSamy.scan
-      - org.owasp.esapi.Validator.getValidSafeHTML
-      - org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}
+      - org.owasp.esapi.Encoder.encodeFor{HTML,XML}
+      - org.owasp.encoder.Encode.for{Html,Xml}
+      - org.apache.commons.lang.StringEscapeUtils.escapeXml{,10,11}
       - org.springframework.web.util.HtmlUtils.htmlEscape{,Decimal,Hex}
-      - org.springframework.web.util.JavaScriptUtils.javaScriptEscape
       - com.google.common.html.HtmlEscapers.htmlEscaper.escape
       - org.unbescape.html.HtmlEscape.escapeHtml{4,5}{,Xml}
-      - org.jsoup.Jsoup.clean
       - cn.hutool.http.HtmlUtil.escape
-    clears: html
+    entities: "<>&\"'"
+  - { symbol: "org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}", entities: "<>&\"" }
+  - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Content", entities: "<>&" }
+  - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Attribute", entities: "<&\"'" }
+  - symbol: ["org.owasp.esapi.Encoder.encodeFor{HTML,XML}Attribute", org.owasp.encoder.Encode.forHtmlUnquotedAttribute]
+    entities: "<>&\"' "
+  - { symbol: [org.owasp.esapi.Encoder.encodeForCSS, org.owasp.encoder.Encode.forCssString], without: "<>&\"'" }
+  - { symbol: org.owasp.esapi.Encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }
+  - { symbol: "org.owasp.encoder.Encode.forJavaScript{,Attribute}", without: "&\"'", ensures: [single_escaped, double_escaped] }
+  - { symbol: org.owasp.encoder.Encode.forJavaScriptSource, ensures: [single_escaped, double_escaped] }
+  - symbol: ["org.owasp.encoder.Encode.forJavaScript{,Block}", org.springframework.web.util.JavaScriptUtils.javaScriptEscape]
+    ensures: [single_escaped, double_escaped, script_safe]
+  - { symbol: ["org.owasp.html.Sanitizers.{FORMATTING,LINKS,BLOCKS}{,.and}.sanitize"], ensures: markup }
+  - symbol: org.jsoup.Jsoup.clean
+    ensures: markup
+    when: &stock { argument: [1, 2], matches: '(Safe|White)list\.(none|simpleText|basic|basicWithImages|relaxed)$' }
+  - { symbol: org.jsoup.Jsoup.clean, hinders: html, unless: *stock }
+  # These allow what the project's own policy allows.
   - symbol:
-      - org.owasp.esapi.Encoder.encodeForXML{,Attribute}
-      - org.owasp.encoder.Encode.forXml{,Content,Attribute}
-      - org.apache.commons.lang.StringEscapeUtils.escapeXml{,10,11}
-    clears: [html, xml, xpath]
+      - org.owasp.html.PolicyFactory.sanitize
+      - org.owasp.validator.html.AntiSamy.scan
+      - org.owasp.esapi.Validator.getValidSafeHTML
+    hinders: html
+  - { symbol: "org.owasp.esapi.Validator.getValid{Input,FileName,DirectoryPath,RedirectLocation}", hinders: all }
   - symbol:
       - java.net.URLEncoder.encode
       - org.owasp.esapi.Encoder.encodeForURL
       - org.owasp.encoder.Encode.forUriComponent
-      - org.springframework.web.util.UriUtils.encode{,PathSegment,QueryParam}
-    clears: [html, redirect, request]
+      - org.springframework.web.util.UriUtils.encode
+    only: "-.~*%+"
+  - { symbol: org.springframework.web.util.UriUtils.encodePathSegment, only: "-.~%!$&'()*+,;=:@" }
+  - { symbol: org.springframework.web.util.UriUtils.encodeQueryParam, only: "-.~%!$'()*+,;:@/?" }
   - symbol:
       - java.util.UUID.{fromString,nameUUIDFromBytes}
       - java.time.{LocalDate,LocalDateTime,Instant}.parse
@@ -95,14 +109,15 @@ sanitizers:
       - org.apache.commons.codec.digest.DigestUtils.{md5,sha1,sha256,sha512}Hex
       - org.springframework.util.DigestUtils.md5DigestAsHex
       - org.springframework.security.crypto.{password.PasswordEncoder,bcrypt.BCryptPasswordEncoder}.encode
-      - org.owasp.esapi.Validator.getValid{Input,Integer,Number,FileName,DirectoryPath,RedirectLocation}
+      - org.owasp.esapi.Validator.getValid{Integer,Number}
       - "*.{hashCode,lastIndexOf,getSize,compareTo,isEmpty,isBlank,isPresent}"
     clears: all
 
 guards:
   - symbol:
-      - org.apache.commons.lang.StringUtils.is{Numeric,Alpha,Alphanumeric}
+      - org.apache.commons.lang.StringUtils.isNumeric
       - org.apache.commons.lang.math.NumberUtils.is{Digits,Number,Creatable,Parsable}
     clears: all
-  - { symbol: "org.owasp.esapi.Validator.isValid{Input,FileName,RedirectLocation}", argument: 1, clears: all }
+  - { symbol: "org.apache.commons.lang.StringUtils.is{Alpha,Alphanumeric}", only: "" }
+  - { symbol: "org.owasp.esapi.Validator.isValid{Input,FileName,RedirectLocation}", argument: 1, hinders: all }
   - { symbol: ["java.lang.{Integer.parseInt,Long.parseLong}", java.util.UUID.fromString], clears: all, on: returns }

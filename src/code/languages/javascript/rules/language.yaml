@@ -94,12 +94,15 @@ passes:
       symbol: "{typeof,JSON.parse,Buffer,Buffer.from,Buffer.concat,Error,TypeError,Date,Date.now,Symbol,URL,url.parse,url.format}",
     }
   - { symbol: "{JSON.stringify,btoa,encodeURI}", traits: text }
-  - { symbol: "path.{join,dirname,format,parse}", traits: text }
-  - { symbol: "{path.resolve,path.normalize,path.relative,fs.realpath,fs.realpathSync}", traits: [text, normalised] }
-  - { symbol: "{__dirname,__filename,path.sep,process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
+  - { symbol: "path.{dirname,format,parse}", traits: text }
+  - { symbol: path.join, traits: [text, normalised], joins: relative }
+  - { symbol: path.resolve, traits: [text, normalised], joins: absolute }
+  - { symbol: "{path.normalize,path.relative,fs.realpath,fs.realpathSync}", traits: [text, normalised] }
+  - { symbol: path.sep, separator: true }
+  - { symbol: "{__dirname,__filename,process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
   - symbol: "{decodeURIComponent,decodeURI,unescape,atob,querystring.unescape,lodash.unescape,he.decode}"
     traits: text
-    restores: [html, path, request, redirect, command, sql]
+    restores: all
 
 sources:
   - { symbol: "process.{argv,env,stdin}", origin: local, traits: text }
@@ -107,44 +110,71 @@ sources:
 sanitizers:
   - { symbol: "{Date,Date.now,Date.parse,Math.*,Number.*,Array.isArray,isNaN}", clears: all }
   - { symbol: "{crypto.createHash,crypto.createHmac}{.update,.digest,.update.digest}", clears: all }
-  - { symbol: "{crypto.randomUUID,crypto.randomBytes,uuid,uuid.v4,uuid.v1,nanoid.nanoid,md5,sha1}", clears: all }
-  - { symbol: "{bcrypt,bcryptjs,bcrypt-nodejs,argon2}.{hash,hashSync,compare,compareSync,verify}", clears: all }
-  - { symbol: "{jsonwebtoken.sign,slugify}", clears: all }
-  - {
-      symbol: "{encodeURIComponent,querystring.escape,querystring.stringify,qs.stringify}",
-      clears: [html, path, request, redirect],
-    }
-  - { symbol: encodeURI, clears: html }
-  - { symbol: "{path.basename,path.extname,sanitize-filename,filenamify}", clears: path }
-  - symbol:
-      - "{escape-html,xss,xss.filterXSS,sanitize-html,escape,html-escaper.escape,striptags,insane}"
-      - "{dompurify,isomorphic-dompurify,DOMPurify,window.DOMPurify}.sanitize"
-      - "{lodash.escape,lodash/escape,validator.escape,he.encode,he.escape,html-entities.encode,entities.escape,entities.encodeHTML}"
-      - "{ejs.escapeXML,handlebars.escapeExpression,handlebars.Utils.escapeExpression,xss-filters.*,serialize-javascript}"
-      - "node-esapi.encoder.{encodeForHTML,encodeForHTMLAttribute,encodeForJavaScript,encodeForURL}"
-      - "{react-dom/server.renderToString,react-dom/server.renderToStaticMarkup,hono/html.html}"
-    clears: html
-  - { symbol: "{mysql,mysql2,sqlstring,sql.Client}.{escape,escapeId,escapeLiteral,escapeIdentifier}", clears: sql }
-  - {
-      symbol: "{sql-template-strings,sql-template-tag,@prisma/client.Prisma.sql,drizzle-orm.sql,pg-format,postgres}",
-      clears: sql,
-    }
-  - { symbol: "{mysql,mysql2,sqlstring}.format", clears: sql, when: { is: constant } }
-  - { symbol: "{shell-quote.quote,shell-escape,shescape.quote,shescape.escape}", clears: command }
-  - { symbol: "{escape-string-regexp,lodash.escapeRegExp,lodash/escapeRegExp,pattern.escape}", clears: regex }
-  - { symbol: "{mongo-sanitize,mongoose.sanitizeFilter}", clears: nosql }
-  - { symbol: "{mongodb,bson,mongoose.Types}.{ObjectId,ObjectID}", clears: all }
-  - { symbol: "ldap-escape.{filter,dn}", clears: ldap }
+  - { symbol: "{crypto.randomUUID,crypto.randomBytes,uuid.v4,uuid.v1,nanoid.nanoid,md5,sha1}", clears: all }
+  - { symbol: "{bcrypt,bcryptjs,bcrypt-nodejs}.{hash,hashSync,compare,compareSync}", clears: all }
+  - { symbol: "argon2.{hash,verify}", clears: all }
+  - { symbol: "{mongodb,bson,mongoose.Types}.ObjectId", clears: all }
   - { symbol: "validator.{toInt,toFloat,toBoolean,toDate}", clears: all }
+  - { symbol: jsonwebtoken.sign, only: ".-", ensures: no_dot_dot }
+  - { symbol: slugify, only: "$*+~.()'\"!-:@", unless: &options { argument: 1, present: true } }
+  - { symbol: slugify, only: "-", when: { argument: 1, field: strict, equals: true } }
+  - { symbol: "{encodeURIComponent,querystring.escape}", only: "-.!~*'()%" }
+  - { symbol: querystring.stringify, only: "-.!~*'()%=&" }
+  - { symbol: qs.stringify, only: "-.~%=&", unless: *options }
+  - { symbol: encodeURI, only: "-.!~*'()%;/?:@&=+$,#" }
+  - { symbol: escape, only: "@*+-./%" }
+  - { symbol: path.basename, ensures: file_name, without: / }
+  - { symbol: "{path.extname,sanitize-filename,filenamify}", ensures: [file_name, no_dot_dot], without: / }
+  - symbol:
+      - "{escape-html,html-escaper.escape,lodash.escape,lodash/escape,validator.escape,he.encode,he.escape}"
+      - "{html-entities.encode,entities.escape,entities.encodeHTML,ejs.escapeXML,hono/html.html}"
+      - "{handlebars.escapeExpression,handlebars.Utils.escapeExpression,node-esapi.encoder.encodeForHTML}"
+    entities: "<>&\"'"
+  - { symbol: node-esapi.encoder.encodeForHTMLAttribute, entities: "<>&\"' " }
+  - { symbol: node-esapi.encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }
+  - { symbol: node-esapi.encoder.encodeForURL, only: "-.!~*'()%;/?:@&=+$,#" }
+  - { symbol: xss-filters.inHTMLData, entities: "<" }
+  - { symbol: xss-filters.inSingleQuotedAttr, entities: "'" }
+  - { symbol: xss-filters.inDoubleQuotedAttr, entities: '"' }
+  - symbol: &cleaners
+      - "{xss,xss.filterXSS,sanitize-html,striptags,insane}"
+      - "{dompurify,isomorphic-dompurify,DOMPurify,window.DOMPurify}.sanitize"
+    ensures: markup
+    unless: *options
+  # Options can allow any tag.
+  - { symbol: *cleaners, hinders: html, when: *options }
+  - { symbol: ["xss-filters.*", "react-dom/server.renderTo{String,StaticMarkup}"], hinders: html }
+  - { symbol: "{slugify,qs.stringify}", hinders: all, when: *options }
+  - { symbol: JSON.stringify, ensures: literal }
+  - { symbol: serialize-javascript, ensures: literal, without: "<>", unless: { argument: 1, field: unsafe, present: true } }
+  - symbol: ["{mysql,mysql2,sqlstring,sql.Client}.{escape,escapeId}", "{pg,sql.Client}.escape{Literal,Identifier}"]
+    ensures: sql_literal
+  - { symbol: "pg-format.{literal,ident}", ensures: sql_literal }
+  - { symbol: pg-format, template: pg_format }
+  - { symbol: "{mysql,mysql2,sqlstring}.format", template: sql }
+  # These bind the values of a tagged template.
+  - { symbol: "{sql-template-strings,sql-template-tag,drizzle-orm.sql}", clears: sql }
+  - { symbol: "{@prisma/client.Prisma.sql,postgres}", unrelated: sql }
+  - { symbol: "{shell-quote.quote,shell-escape}", ensures: shell_word }
+  - { symbol: "shescape.{quote,escape}", hinders: command }
+  - { symbol: "{escape-string-regexp,lodash.escapeRegExp,lodash/escapeRegExp}", clears: regex }
+  - { symbol: pattern.escape, hinders: regex }
+  - { symbol: "{mongo-sanitize,mongoose.sanitizeFilter}", ensures: no_operators }
+  - { symbol: ldap-escape.filter, without: "()*" }
+  - { symbol: ldap-escape.dn, hinders: ldap }
 
 guards:
-  - {
-      symbol: "validator.{isInt,isNumeric,isFloat,isUUID,isAlphanumeric,isAlpha,isMongoId,isHexadecimal,isBoolean,isIP,isFQDN}",
-      clears: all,
-    }
-  - {
-      symbol: "{Number.isInteger,Number.isFinite,Number.isSafeInteger,isFinite,net.isIP,net.isIPv4,uuid.validate}",
-      clears: all,
-    }
-  - { symbol: "{mongoose.isValidObjectId,mongoose.Types.ObjectId.isValid,mongodb.ObjectId.isValid}", clears: all }
+  - { symbol: "validator.{isInt,isNumeric,isFloat,isUUID,isMongoId,isHexadecimal,isBoolean}", clears: all }
+  - { symbol: "validator.{isAlphanumeric,isAlpha}", only: "", unless: { argument: 2, present: true } }
+  - { symbol: "{Number.isInteger,Number.isFinite,Number.isSafeInteger,isFinite,uuid.validate}", clears: all }
   - { symbol: isNaN, clears: all, on: false }
+  # A well-formed host may still be any host.
+  - { symbol: "{validator.isIP,net.isIP,net.isIPv6}", only: ".:%-" }
+  - { symbol: "{validator.isFQDN,net.isIPv4}", only: ".-", ensures: no_dot_dot }
+  # Older versions take any text of twelve characters for an id.
+  - symbol: &ids "{mongoose.isValidObjectId,mongoose.Types.ObjectId.isValid}"
+    clears: all
+    unless: { older: { package: mongoose, than: "8" } }
+  - { symbol: mongodb.ObjectId.isValid, clears: all, unless: { older: { package: mongodb, than: "6" } } }
+  - { symbol: *ids, hinders: all }
+  - { symbol: mongodb.ObjectId.isValid, hinders: all }

@@ -73,7 +73,7 @@ sinks:
   - { symbol: "Bun.{spawn,spawnSync}", category: command, words: true }
   - { symbol: "{shelljs.exec,execa.execaCommand,execa.execaCommandSync,execa.command,execa.commandSync}", category: command }
 
-  - { symbol: eval, category: code, cwe: 95 }
+  - { symbol: eval, category: code }
   - { symbol: Function, category: code, argument: all }
   - { symbol: "vm.{runInContext,runInNewContext,runInThisContext,Script,compileFunction}", category: code }
   - { symbol: "{vm2.VM.run,vm2.NodeVM.run,safe-eval,notevil,mathjs.eval}", category: code }
@@ -160,11 +160,11 @@ sinks:
   - { symbol: pattern, category: regex }
 
 sanitizers:
-  # These escape the values that they are given. Their templates' text is judged as a sink.
-  - {
-      symbol: "{ejs.render,pug.render,handlebars.compile,nunjucks.renderString,nunjucks.render,mustache.render}",
-      clears: html,
-    }
+  # The text of a template is judged as a sink. Its tags say which values are escaped.
+  - { symbol: ejs.render, template: ejs }
+  - { symbol: "{handlebars.compile,mustache.render}", template: mustache }
+  - { symbol: nunjucks.renderString, template: jinja }
+  - { symbol: "{pug.render,nunjucks.render}", hinders: html }
 
 renders:
   - { symbol: "{ejs.renderFile,pug.renderFile,nunjucks.render}" }

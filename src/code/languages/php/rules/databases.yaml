@@ -57,17 +57,25 @@ sources:
 
 # Escaping makes a value safe between quotes, and nowhere else.
 passes:
-  - symbol: &escapers
+  - symbol:
       - "{addslashes,mysql_real_escape_string,mysql_escape_string,pg_escape_string,sqlite_escape_string,esc_sql}"
       - "{mysqli_real_escape_string,mysqli_escape_string,wpdb._real_escape,wpdb._escape}"
       - "*.{real_escape_string,escape_string,escapestring,escape_str,escape_like_str}"
     from: last
-    traits: escaped
 
 sanitizers:
-  - { symbol: *escapers, clears: sql }
-  - { symbol: ["pg_escape_{literal,identifier}", "*.{quote,quoteidentifier}", ci_controller.db.escape], clears: sql }
-  - { symbol: mongodb.bson.objectid, clears: all }
+  - { symbol: addslashes, ensures: [single_escaped, double_escaped] }
+  - symbol:
+      - "{mysql_real_escape_string,mysql_escape_string,mysqli_real_escape_string,mysqli_escape_string}"
+      - "{esc_sql,wpdb._real_escape,wpdb._escape,*.real_escape_string,*.escape_string}"
+    ensures: [sql_escaped, double_escaped]
+  - { symbol: "{sqlite_escape_string,*.escapestring}", ensures: sql_escaped }
+  - { symbol: pg_escape_string, ensures: sql_escaped }
+  - { symbol: "pg_escape_{literal,identifier}", ensures: sql_literal }
+  - { symbol: pdo.quote, ensures: sql_literal }
+  # On a receiver of any other type, the name alone proves nothing.
+  - { symbol: ["*.{quote,quoteidentifier,escape_str,escape_like_str}", ci_controller.db.escape], hinders: sql }
+  - { symbol: mongodb.bson.objectid, hinders: all }
 
 sinks:
   - { symbol: "{mysql_query,mysql_unbuffered_query,mssql_query}", category: sql }

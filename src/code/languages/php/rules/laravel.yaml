@@ -69,19 +69,19 @@ passes:
   - { symbol: "{illuminate.support.str,str}.{lower,upper,limit,title,trim,substr,before,after}", from: 0 }
 
 sanitizers:
-  - {
-      symbol: "{e,clean,mews.purifier.facades.purifier.clean,illuminate.support.js.from,js.from,laravel.route}",
-      clears: html,
-    }
+  - { symbol: e, entities: "<>&\"'" }
+  - { symbol: "{illuminate.support.js,js}.from", ensures: literal, without: "<>&" }
+  # What they allow is set in the project's configuration.
+  - { symbol: "{clean,mews.purifier.facades.purifier.clean,laravel.route}", hinders: html }
+  - { symbol: "{illuminate.support.str,str}.slug", only: "-" }
+  - { symbol: "{illuminate.support.str,str}.random", clears: all }
   - symbol:
-      - "{illuminate.support.str,str}.{slug,uuid,random}"
-      - "{bcrypt,encrypt,illuminate.support.facades.hash.make,csrf_field,csrf_token,method_field}"
+      - "{illuminate.support.str,str}.uuid"
+      - "{bcrypt,encrypt,illuminate.support.facades.hash.make,csrf_field,csrf_token}"
       - "*.{links,hashname}"
-    clears: all
-  - {
-      symbol: "{view,view.make,response.json,response.view,response.download,response.file,redirect,back}",
-      clears: html,
-    }
+    unrelated: all
+  - symbol: "{view,view.make,response.json,response.view,response.download,response.file,redirect,back}"
+    judged: html
 
 sinks:
   - {

@@ -20,7 +20,7 @@ builtins:
   - { symbol: iterator_to_array, does: identity }
   - { symbol: "{in_array,array_key_exists,key_exists}", does: contained_in }
   - { symbol: str_contains, does: contains }
-  - { symbol: "{strpos,stripos,mb_strpos,mb_stripos}", does: index_of }
+  - { symbol: "{strpos,stripos,mb_strpos,mb_stripos}", does: position_of }
   - { symbol: preg_match, does: matches }
   - { symbol: "{array_merge,array_replace,array_merge_recursive,array_replace_recursive}", does: combine }
   - { symbol: str_starts_with, does: starts_with }
@@ -34,6 +34,7 @@ builtins:
   - { symbol: explode, does: split, order: [1, 0] }
   - { symbol: sprintf, does: format }
   - { symbol: "{str_replace,str_ireplace}", does: replace, order: [2, 0, 1] }
+  - { symbol: preg_replace, does: replace_pattern, order: [2, 0, 1, 3] }
   - { symbol: strval, does: to_text }
   - {
       symbol: "{intval,floatval,doubleval,abs,round,floor,ceil,intdiv,number_format,ord,crc32,strtotime,ip2long}",
@@ -50,66 +51,81 @@ passes:
       symbol: "{array_reverse,array_unique,array_flip,array_column,array_diff,array_chunk,array_diff_key,array_intersect_key}",
       from: 0,
     }
-  - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,utf8_decode,mb_convert_encoding,serialize,min,max}" }
+  - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,utf8_decode,mb_convert_encoding,serialize,min,max,uniqid}" }
   - { symbol: "{strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}" }
   - { symbol: "{preg_replace,preg_filter,preg_split,preg_grep,iconv}", from: [1, 2] }
   - { symbol: "{preg_match.output,preg_match_all.output}", from: 0 }
   - { symbol: "{getcwd,sys_get_temp_dir}" }
-  - { symbol: realpath, traits: normalised }
+  - { symbol: realpath, traits: [normalised, text] }
+  - { symbol: DIRECTORY_SEPARATOR, separator: true }
   - symbol: "{urldecode,rawurldecode,base64_decode,hex2bin,json_decode,gzinflate,gzuncompress,str_rot13,parse_str.output,mb_parse_str.output}"
     from: 0
     restores: all
   - { symbol: "{html_entity_decode,htmlspecialchars_decode}", from: 0, restores: html }
   - { symbol: "{stripslashes,stripcslashes}", from: 0, restores: sql }
-  - { symbol: "filter_var.FILTER_{DEFAULT,UNSAFE_RAW,VALIDATE_URL,SANITIZE_URL}" }
+  - { symbol: "filter_var.FILTER_{DEFAULT,UNSAFE_RAW,VALIDATE_URL,SANITIZE_URL,VALIDATE_EMAIL}" }
 
 sanitizers:
+  # Which quotes are escaped depends on the flags, and their default changed in PHP 8.1.
+  - { symbol: &escapers "{htmlspecialchars,htmlentities}", entities: "<>&" }
+  - { symbol: *escapers, entities: '"', ensures: quotes_by_version, unless: &flags { argument: [1, flags], present: true } }
+  - { symbol: *escapers, entities: "'", unless: [*flags, { older: { package: php, than: "8.1" } }] }
+  - { symbol: *escapers, entities: "\"'", when: { argument: [1, flags], matches: ENT_QUOTES } }
+  - { symbol: *escapers, entities: '"', when: { argument: [1, flags], matches: ENT_COMPAT } }
+  - { symbol: *escapers, hinders: html, when: *flags, unless: { argument: [1, flags], matches: ENT_ } }
+  - { symbol: "filter_var.FILTER_SANITIZE_{SPECIAL_CHARS,FULL_SPECIAL_CHARS}", entities: "<>\"'" }
+  - { symbol: "filter_var.FILTER_SANITIZE_{STRING,STRIPPED}", entities: "<\"'" }
+  - { symbol: filter_var.FILTER_SANITIZE_EMAIL, only: "!#$%&'*+-=?^`{|}~@.[]" }
+  - { symbol: strip_tags, ensures: markup, unless: &second { argument: 1, present: true } }
+  # The tags that are allowed keep their attributes.
+  - { symbol: strip_tags, hinders: html, when: *second }
+  - { symbol: htmlpurifier.purify, ensures: markup }
+  - { symbol: json_encode, ensures: json }
+  - { symbol: json_encode, ensures: script_safe, unless: { argument: 1, matches: UNESCAPED_SLASHES } }
+  - { symbol: json_encode, without: "<>", when: { argument: 1, matches: JSON_HEX_TAG } }
+  - { symbol: json_encode, without: "'", when: { argument: 1, matches: JSON_HEX_APOS } }
+  - { symbol: "{urlencode,rawurlencode,filter_var.FILTER_SANITIZE_ENCODED}", only: "-.~%+" }
+  - { symbol: http_build_query, only: "-.~%+=&" }
+  - { symbol: base64_encode, only: "+/=" }
+  # A digest in raw bytes can hold a quote.
+  - { symbol: "{md5,sha1,md5_file,sha1_file}", clears: all, unless: { argument: [1, binary], equals: true } }
+  - { symbol: "{hash,hash_hmac,hash_file}", clears: all, unless: { argument: [2, 3, binary], equals: true } }
   - symbol:
-      - "{htmlspecialchars,htmlentities,strip_tags,json_encode}"
-      - filter_var.FILTER_SANITIZE_{STRING,STRIPPED,SPECIAL_CHARS,FULL_SPECIAL_CHARS}
-      - htmlpurifier.purify
-    clears: html
-  - { symbol: "filter_var.FILTER_{SANITIZE,VALIDATE}_EMAIL", clears: html }
-  - { symbol: "{urlencode,rawurlencode,http_build_query,filter_var.FILTER_SANITIZE_ENCODED}", clears: all }
-  - symbol:
-      - "{md5,sha1,hash,hash_hmac,md5_file,sha1_file,hash_file,password_hash,crypt,bin2hex,base64_encode,dechex,uniqid,boolval}"
-      - "{date,gmdate,time,mktime,rand,mt_rand,random_int,gettype,filesize,filemtime,array_sum,substr_count,php.upload}"
-      - "{strcmp,strcasecmp,strrpos,is_array,is_string,file_exists,is_file,is_dir,password_verify,array_search}"
-      - filter_var.FILTER_VALIDATE_{INT,FLOAT,BOOL,BOOLEAN,IP,MAC}
+      - "{password_hash,bin2hex,dechex,boolval,time,mktime,rand,mt_rand,random_int,gettype,filesize,filemtime}"
+      - "{array_sum,substr_count,strcmp,strcasecmp,strrpos,is_array,is_string,file_exists,is_file,is_dir,password_verify}"
+      - filter_var.FILTER_VALIDATE_{INT,FLOAT,BOOL,BOOLEAN,MAC}
       - filter_var.FILTER_SANITIZE_NUMBER_{INT,FLOAT}
     clears: all
-  # What is left when everything but letters, digits and a few harmless signs is removed.
-  - symbol: preg_replace
-    clears: all
-    when: { matches: '^[/#~@!|](\[\^(a-z|a-f|0-9|\\[wd]|\\?[_-])+\]|(?-i:\\[WD]))[+*]?[/#~@!|][a-z]*$' }
-  - symbol: preg_replace
-    clears: [html, command, code, template, ldap, xpath]
-    when: { matches: '^[/#~@!|]\[\^(a-z|a-f|0-9|\\[wd]|\\?[_.,@-])+\][+*]?[/#~@!|][a-z]*$' }
-  - {
-      symbol: "{preg_match.output,preg_match_all.output}",
-      clears: all,
-      when:
-        {
-          argument: 1,
-          matches: '^[/#~@!|]([\w^$()+*?{},|-]|\[[\w-]+\])*(?-i:\\d([\w^$()+*?{},|-]|\\d)*)?[/#~@!|][a-z]*$',
-        },
-    }
-  - { symbol: "{escapeshellarg,escapeshellcmd}", clears: command }
-  - { symbol: basename, clears: [path, request] }
-  - {
-      symbol: pathinfo,
-      clears: [path, request],
-      when: { argument: 1, matches: "PATHINFO_(EXTENSION|FILENAME|BASENAME)" },
-    }
-  - { symbol: "{preg_quote,quotemeta}", clears: regex }
-  - { symbol: ldap_escape, clears: ldap }
-  - { symbol: var_export, clears: code }
+  - { symbol: php.upload, clears: all }
+  # A format, a salt and the keys of a list show in the result.
+  - { symbol: "{date,gmdate}", clears: all, spares: 0 }
+  - { symbol: "{crypt,array_search}", clears: all, spares: 1 }
+  - { symbol: filter_var.FILTER_VALIDATE_IP, only: ".:", ensures: no_dot_dot }
+  - symbol: "{preg_match.output,preg_match_all.output}"
+    only: ",-"
+    when:
+      argument: 1
+      matches: '^[/#~@!|]([\w^$()+*?{},|-]|\[[\w-]+\])*(?-i:\\d([\w^$()+*?{},|-]|\\d)*)?[/#~@!|][a-z]*$'
+    unless: { argument: 1, matches: "(?-i:[A-Z0-9]-[a-z_]|[0-9]-[A-Z])" }
+  - { symbol: escapeshellarg, ensures: shell_word }
+  # It leaves spaces and paired quotes, and so any number of arguments.
+  - { symbol: escapeshellcmd, hinders: command }
+  - { symbol: basename, ensures: file_name, without: / }
+  - symbol: pathinfo
+    ensures: file_name
+    without: /
+    when: { argument: 1, matches: "PATHINFO_(EXTENSION|FILENAME|BASENAME)" }
+  - { symbol: preg_quote, clears: regex }
+  # It leaves `|` and braces.
+  - { symbol: quotemeta, hinders: regex }
+  - { symbol: ldap_escape, without: "()*", unless: &dn { argument: 2, matches: "^LDAP_ESCAPE_DN$" } }
+  - { symbol: ldap_escape, hinders: ldap, when: *dn }
 
 guards:
   - symbol:
-      - "{is_numeric,is_int,is_integer,is_float,is_bool,ctype_digit,ctype_alnum,ctype_alpha,ctype_xdigit,ctype_lower,ctype_upper}"
+      - "{is_numeric,is_int,is_integer,is_float,is_bool,ctype_digit,ctype_xdigit}"
       - filter_var.FILTER_VALIDATE_{INT,FLOAT,MAC}
     clears: all
-  - { symbol: filter_var.FILTER_VALIDATE_IP, clears: [command, code, sql, ldap, xpath, path, html] }
-  - { symbol: filter_var.FILTER_VALIDATE_EMAIL, clears: html }
-  - { symbol: is_string, clears: nosql }
+  - { symbol: "ctype_{alnum,alpha,lower,upper}", only: "" }
+  - { symbol: filter_var.FILTER_VALIDATE_IP, only: ".:", ensures: no_dot_dot }
+  - { symbol: is_string, ensures: no_operators }

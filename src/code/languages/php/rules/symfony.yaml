@@ -24,12 +24,10 @@ passes:
   - { symbol: symfony.controller.generateurl, traits: fixed_host }
 
 sanitizers:
-  - symbol:
-      - symfony.controller.{render,renderview,generateurl}
-      - twig.environment.render
-      - symfony.component.htmlsanitizer.htmlsanitizer{,interface}.sanitize
-    clears: html
-  - { symbol: symfony.component.string.slugger.sluggerinterface.slug, clears: all }
+  - { symbol: ["symfony.controller.{render,renderview}", twig.environment.render], judged: html }
+  - symbol: [symfony.controller.generateurl, "symfony.component.htmlsanitizer.htmlsanitizer{,interface}.sanitize"]
+    hinders: html
+  - { symbol: symfony.component.string.slugger.sluggerinterface.slug, only: "-" }
 
 sinks:
   - {

@@ -44,12 +44,25 @@ sinks:
       argument: 1,
     }
 
-  - { symbol: unserialize, category: deserialize, unless: { argument: 1, field: allowed_classes, present: true } }
+  - symbol: unserialize
+    category: deserialize
+    unless: [&no-classes { argument: 1, field: allowed_classes, equals: false }, { argument: 1, field: allowed_classes, is: list }]
+    # A listed class may itself do harm as it is built.
+    unsure_unless: [*no-classes, { argument: 1, field: allowed_classes, matches: '^\[\]$' }]
   - { symbol: "{igbinary_unserialize,msgpack_unpack}", category: deserialize }
 
-  - { symbol: simplexml_load_string, category: xml, when: { argument: 2, matches: &entities "LIBXML_(NOENT|DTDLOAD)" } }
-  - { symbol: "{domdocument.loadxml,simplexmlelement}", category: xml, when: { argument: 1, matches: *entities } }
-  - { symbol: xmlreader.xml, category: xml, when: { argument: 2, matches: *entities } }
+  # PHP 8 is the first to need a libxml2 that leaves external entities alone by default.
+  - symbol: [simplexml_load_string, xmlreader.xml]
+    category: xml
+    when: { argument: [2, options, flags], matches: &entities "LIBXML_(NOENT|DTDLOAD|DTDVALID|DTDATTR)" }
+    unsure_when: [&old-php { older: { package: php, than: "8" } }, { argument: 2, matches: &unread '^(\?|[1-9]\d*)$' }]
+  - symbol: "{domdocument.loadxml,simplexmlelement}"
+    category: xml
+    when: { argument: [1, options], matches: *entities }
+    unsure_when:
+      - *old-php
+      - { argument: 1, matches: *unread }
+      - { argument: receiver, history: "(substituteEntities|resolveExternals)=(true|1|\\?)" }
 
   - { symbol: "domxpath.{query,evaluate}", category: xpath, by_name: "(?i)xpath" }
   - { symbol: simplexmlelement.xpath, category: xpath, by_name: true }

@@ -31,7 +31,7 @@ sources:
   - { symbol: "{getenv,_ENV,getopt,readline,_SERVER.argv}", origin: local }
 
 sinks:
-  - { symbol: "{echo,print,printf,vprintf,exit,print_r,var_export}", category: html, argument: all }
+  - { symbol: "{echo,print,printf,vprintf,exit,print_r,var_export}", category: html, argument: all, stream: true }
   - {
       symbol: psr.response.getbody.write,
       category: html,
@@ -51,4 +51,5 @@ renders:
   - { symbol: "slim.views.{twig,twig.fromrequest,phprenderer}.render", template: 1, context: 2 }
 
 sanitizers:
-  - { symbol: "{html_escape,esc,h,yii.helpers.html.encode}", clears: html }
+  # Each is a wrapper of `htmlspecialchars` in some framework, but the name does not say in which.
+  - { symbol: "{html_escape,esc,h,yii.helpers.html.encode}", hinders: html }

@@ -29,22 +29,34 @@ builtins:
   - { symbol: "{wp_send_json,wp_send_json_success,wp_send_json_error,wp_die}", does: exit }
 
 sanitizers:
-  - symbol:
-      - esc_{html,attr,js,textarea,url,url_raw,xml,html__,attr__,html_x,attr_x}
-      - wp_{kses,kses_post,kses_data,filter_kses,filter_post_kses,filter_nohtml_kses,strip_all_tags,json_encode,trim_words,nonce_url}
-      - sanitize_{text_field,textarea_field,email,user,url,mime_type}
-    clears: html
-  - symbol:
-      - sanitize_{key,title,title_with_dashes,html_class,hex_color,hex_color_no_hash,file_name,sql_orderby}
-      - "{tag_escape,wp_parse_id_list,wp_create_nonce,wp_hash,wp_hash_password,checked,selected,disabled,number_format_i18n,date_i18n,size_format}"
+  # These leave an entity that is already there.
+  - { symbol: "esc_{html,attr,xml,html__,attr__,html_x,attr_x}", entities: "<>\"'" }
+  - { symbol: esc_textarea, entities: "<>&\"'" }
+  - { symbol: esc_js, entities: "<>\"", ensures: single_escaped, hinders: html }
+  - { symbol: [esc_url, wp_nonce_url], entities: "<>\"' ", ensures: web_address }
+  - { symbol: [esc_url_raw, sanitize_url], without: "<>\" ", ensures: web_address }
+  - { symbol: "wp_{kses_post,kses_data,filter_kses,filter_post_kses,filter_nohtml_kses,strip_all_tags,trim_words}", ensures: markup }
+  - { symbol: wp_kses, hinders: html }
+  - { symbol: wp_json_encode, ensures: [json, script_safe] }
+  - { symbol: "sanitize_{text_field,textarea_field,user}", ensures: markup }
+  - { symbol: sanitize_email, only: "!#$%&'*+/=?^`{|}~.@-" }
+  - { symbol: sanitize_mime_type, only: "-+*./" }
+  - { symbol: ["sanitize_{key,title,title_with_dashes,html_class,hex_color_no_hash}"], only: "-%" }
+  - { symbol: [sanitize_hex_color, tag_escape], only: "#:-" }
+  - { symbol: sanitize_file_name, only: ".-@^", ensures: no_dot_dot }
+  - { symbol: sanitize_sql_orderby, clears: sql }
+  - symbol: "{wp_parse_id_list,wp_create_nonce,wp_hash,wp_hash_password,checked,selected,disabled,number_format_i18n,size_format}"
     clears: all
-  - { symbol: wp_validate_redirect, clears: redirect }
-  - { symbol: wp_basename, clears: path }
+  - { symbol: date_i18n, clears: all, spares: 0 }
+  - { symbol: wp_validate_redirect, ensures: own_host }
+  - { symbol: wp_basename, ensures: file_name }
 
 guards:
-  - { symbol: validate_file, clears: path, on: false }
-  - { symbol: wp_http_validate_url, clears: request }
-  - { symbol: is_email, clears: html }
+  # It takes an absolute path, and one that ends in `../`.
+  - { symbol: validate_file, hinders: path, on: false }
+  # It keeps out most inner hosts, by a lookup that a later one need not agree with.
+  - { symbol: wp_http_validate_url, hinders: request }
+  - { symbol: is_email, only: "!#$%&'*+/=?^`{|}~.@-\n" }
 
 sinks:
   - { symbol: "wpdb.{query,get_results,get_row,get_col,get_var}", category: sql, by_name: "(?i)db$" }

@@ -146,20 +146,20 @@ passes:
     from: receiver
 
 sanitizers:
-  # These build statements whose values are bound. `text` is a sink of its own, so one flaw gives one finding.
-  - symbol:
-      - "{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{select,insert,update,delete,text,bindparam,and_,or_}"
-      - "{psycopg,psycopg2}.sql.{SQL,Identifier,Literal,Placeholder}"
-      - "{pymysql,pymysql.converters,MySQLdb,dbapi.Connection}.{escape_string,escape,literal}"
-      - "psycopg2.extensions.{quote_ident,adapt}"
-      - "dbapi.Connection.{mogrify,ops.quote_name}"
+  # These build statements whose values are bound.
+  - symbol: "{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.{select,insert,update,delete,bindparam,and_,or_}"
     clears: sql
+  - { symbol: ["{sqlalchemy,flask_sqlalchemy.SQLAlchemy}.text", "{psycopg,psycopg2}.sql.SQL"], judged: sql }
+  - { symbol: "{psycopg,psycopg2}.sql.{Identifier,Literal}", ensures: sql_literal }
+  - { symbol: "{psycopg,psycopg2}.sql.Placeholder", hinders: sql }
+  - { symbol: "{pymysql.converters,dbapi.Connection}.escape_string", ensures: [sql_escaped, double_escaped] }
+  - { symbol: "{pymysql,MySQLdb}.escape_string", ensures: [sql_escaped, double_escaped] }
+  - { symbol: ["dbapi.Connection.{escape,literal}", psycopg2.extensions.adapt], ensures: sql_literal }
+  - { symbol: psycopg2.extensions.quote_ident, ensures: sql_literal }
+  - { symbol: dbapi.Connection.mogrify, template: sql }
+  # Django's `quote_name` adds quotes and escapes nothing, so it has no rule.
   - { symbol: ["bson{,.objectid}.ObjectId"], clears: all }
-  - symbol:
-      [
-        "{ldap.filter,ldap3.utils.conv}.escape_filter_chars",
-        ldap.filter.filter_format,
-        ldap.dn.escape_dn_chars,
-        ldap3.utils.dn.escape_rdn,
-      ]
-    clears: ldap
+  - { symbol: "{ldap.filter,ldap3.utils.conv}.escape_filter_chars", without: "()*" }
+  - { symbol: ldap.filter.filter_format, without: "()*", spares: 0 }
+  # Escaping for a name leaves the characters of a filter.
+  - { symbol: [ldap.dn.escape_dn_chars, ldap3.utils.dn.escape_rdn], hinders: ldap }

@@ -88,19 +88,33 @@ sinks:
     category: deserialize
     argument: [0, stream]
     unless: { argument: [1, Loader], matches: '(^|[^n])(Safe|Base)\w*Loader$' }
-  - { symbol: torch.load, category: deserialize, unless: { argument: weights_only, equals: true } }
-  - { symbol: numpy.load, category: deserialize, when: { argument: allow_pickle, equals: true } }
+  - symbol: torch.load
+    category: deserialize
+    unless: { argument: weights_only, equals: true }
+    unsure_when: { older: { package: torch, than: "2.6" } }
+  - symbol: numpy.load
+    category: deserialize
+    when: { argument: [2, allow_pickle], equals: true }
+    unsure_when: { older: { package: numpy, than: "1.16.3" } }
+    unsure_unless: { argument: [2, allow_pickle], equals: false }
 
   # lxml resolves entities unless its parser is told not to. Since version 5 it leaves out external ones by default.
   - symbol: "lxml.{etree,objectify}.{parse,fromstring,XML,fromstringlist}"
     category: xml
     argument: [0, text, source]
     unless: { argument: [1, parser], history: "resolve_entities=(false|internal)" }
+    # Before that version, any text counts as true.
+    unsure_when: { older: { package: lxml, than: "5" } }
+    unsure_unless: { argument: [1, parser], history: "resolve_entities=false" }
   # The standard library's parsers fetch external entities only when that feature is turned on.
   - symbol: "xml.dom.{minidom,pulldom}.parse{,String}"
     category: xml
     when: { argument: [1, parser], history: &external 'setFeature\(.*(external|_ges).*(true|1)\)' }
-  - { symbol: "xml.sax.make_parser.{parse,feed}", category: xml, when: { argument: receiver, history: *external } }
+  - symbol: "xml.sax.make_parser.{parse,feed}"
+    category: xml
+    when: { argument: receiver, history: *external }
+    unsure_when: { older: { package: python, than: "3.7.1" } }
+    unsure_unless: { argument: receiver, history: 'setFeature\(.*(external|_ges).*(false|0)\)' }
   # Before Python 3.7.1 these did so by default, and they still expand inner entities.
   - symbol: ["xml.sax.parse{,String}", "xml.dom.pulldom.parse{,String}"]
     category: xml
@@ -121,11 +135,12 @@ sinks:
   - { symbol: [elementpath.Selector, libxml2.parseFile.xpathEval], category: xpath }
 
 sanitizers:
-  - { symbol: [shlex.quote, shlex.join, pipes.quote, shellescape.quote], clears: command }
+  - { symbol: [shlex.quote, shlex.join, pipes.quote, shellescape.quote], ensures: shell_word }
   - { symbol: re.escape, clears: regex }
-  - { symbol: [xml.sax.saxutils.escape], clears: [xml, html] }
-  - { symbol: [xml.sax.saxutils.quoteattr], clears: [xml, html, xpath] }
-  - { symbol: repr, clears: code }
+  - { symbol: xml.sax.saxutils.escape, entities: "<>&" }
+  - { symbol: xml.sax.saxutils.escape, hinders: [html, xpath], when: { argument: [1, entities], present: true } }
+  - { symbol: xml.sax.saxutils.quoteattr, entities: "<>&", ensures: literal }
+  - { symbol: [repr, json.dumps], ensures: literal }
   # What these give is the program's or the document's own text. The flaw is the call, and is reported there.
   - symbol:
       - "os.{system,popen}"
@@ -133,4 +148,4 @@ sanitizers:
       - "{eval,exec,pickle.load,pickle.loads}"
       - "lxml.etree.{XPath,_Element.xpath}"
       - "elementpath.select"
-    clears: html
+    unrelated: html

@@ -103,18 +103,21 @@ passes:
   - { symbol: [urllib.request.Request, tornado.httpclient.HTTPRequest], from: [0, url] }
 
 sanitizers:
-  - symbol:
-      - "os.path.basename"
-      - "{werkzeug,werkzeug.utils}.secure_filename"
-      - "{werkzeug.utils,werkzeug.security,flask,flask.helpers,django.utils._os}.safe_join"
-      - "django.utils.text.get_valid_filename"
-      - "pathvalidate.sanitize_filename"
-      - "pathlib.Path.{name,stem,suffix}"
-      - "io.{BytesIO,StringIO}"
-    clears: path
-  - { symbol: [django.utils.text.slugify, slugify.slugify, mimetypes.guess_type], clears: all }
+  - { symbol: [os.path.basename, "pathlib.Path.{name,stem}"], ensures: file_name, without: / }
+  - { symbol: [pathlib.Path.suffix], ensures: [file_name, no_dot_dot], without: / }
+  - { symbol: pathvalidate.sanitize_filename, ensures: file_name, without: "/\\" }
+  - symbol: ["{werkzeug,werkzeug.utils}.secure_filename", django.utils.text.get_valid_filename]
+    only: ".-"
+    ensures: no_dot_dot
+  - symbol: "{werkzeug.utils,werkzeug.security,flask,django.utils._os}.safe_join"
+    ensures: in_folder
+    spares: 0
+  - { symbol: [django.utils.text.slugify, slugify.slugify], only: "-" }
+  - { symbol: mimetypes.guess_type, hinders: all }
+  # A buffer is content, and names no file.
+  - { symbol: "io.{BytesIO,StringIO}", unrelated: path }
   # A file's or a reply's content is not the text that named it. The flaw is reported at the call.
-  - { symbol: *openers, clears: [html, path] }
-  - { symbol: ["os.{listdir,walk,scandir}", "glob.glob", "*.read_{text,bytes}"], clears: [html, path] }
-  - { symbol: *fetchers, clears: [html, request] }
-  - { symbol: *requesters, clears: [html, request] }
+  - { symbol: *openers, unrelated: [html, path] }
+  - { symbol: ["os.{listdir,walk,scandir}", "glob.glob", "*.read_{text,bytes}"], unrelated: [html, path] }
+  - { symbol: *fetchers, unrelated: [html, request] }
+  - { symbol: *requesters, unrelated: [html, request] }

@@ -43,7 +43,8 @@ builtins:
   - { symbol: setattr, does: set }
   - { symbol: delattr, does: remove }
   - { symbol: [vars, getattr.called, staticmethod, functools.update_wrapper, string.Template], does: identity }
-  - { symbol: "asyncio.{run,create_task,ensure_future,wait_for,shield}", does: identity }
+  - { symbol: asyncio.run, does: awaited }
+  - { symbol: "asyncio.{create_task,ensure_future,wait_for,shield}", does: identity }
   - { symbol: ["asgiref.sync.{sync_to_async,async_to_sync}", channels.db.database_sync_to_async], does: identity }
   - { symbol: [contextlib.closing, contextlib.nullcontext], does: identity }
   - { symbol: typing.cast, order: [1], does: identity }
@@ -55,7 +56,8 @@ builtins:
   - { symbol: re.search, does: matches }
   - { symbol: re.match, does: matches_start }
   - { symbol: re.fullmatch, does: matches_whole }
-  - { symbol: re.sub, order: [2, 0, 1], does: replace }
+  - { symbol: re.sub, order: [2, 0, 1, 3], does: replace_pattern }
+  - { symbol: pattern.sub, order: [1, 0, 2], does: replace_pattern }
   - { symbol: pattern.search, does: matches }
   - { symbol: pattern.match, does: matches_start }
   - { symbol: pattern.fullmatch, does: matches_whole }
@@ -98,9 +100,9 @@ passes:
       - "{bytes,bytearray,memoryview,repr,ascii,format,chr,sorted,reversed,enumerate,zip,min,max,range}"
       - "{Exception,ValueError,TypeError,KeyError,RuntimeError,ExceptionGroup}"
       - "{itertools,textwrap,operator,collections,array,shlex,unicodedata,string}.*"
-      - "os.path.{join,dirname,split,splitext,expanduser,relpath,normcase,commonpath,commonprefix}"
+      - "os.path.{dirname,split,splitext,expanduser,normcase,commonpath,commonprefix}"
       - "os.{fspath,fsencode,fsdecode,getcwd}"
-      - "pathlib.Path{,.joinpath,.expanduser,.absolute,.with_name,.with_suffix,.with_stem,.as_posix,.cwd,.home}"
+      - "pathlib.Path.{expanduser,absolute,with_name,with_suffix,with_stem,as_posix,cwd,home}"
       - "urllib.parse.{urlparse,urlsplit,urlunparse,urlunsplit,urljoin}"
       - "base64.{,urlsafe_,standard_}b64encode"
       - "io.{StringIO,BytesIO,TextIOWrapper}{,.getvalue,.read,.readline,.readlines}"
@@ -117,35 +119,45 @@ passes:
   - { symbol: ["{json,ast,tomllib}.{load,loads,literal_eval}", "yaml.safe_load{,_all}"], loses: [text, fixed_host] }
   - { symbol: [json.dumps, "yaml.{dump,safe_dump}"], traits: text }
   - { symbol: html.unescape, restores: html }
-  - { symbol: ["os.path.{abspath,realpath,normpath}", pathlib.Path.resolve], traits: normalised }
+  - { symbol: [os.path.join, "pathlib.Path{,.joinpath}"], joins: restarting }
+  - { symbol: "os.{sep,path.sep}", separator: true }
+  - { symbol: "os.path.{abspath,realpath,normpath,relpath}", traits: [normalised, text] }
+  - { symbol: pathlib.Path.resolve, traits: normalised, loses: text }
   - { symbol: ["{abs,round,ord,sum,divmod,pow,complex,bool,hash,hex,bin,oct}", "math.*"], traits: number }
 
 sanitizers:
   - symbol:
       - "{uuid.UUID,decimal.Decimal}"
-      - "ipaddress.{ip_network,IPv4Network}"
-      - "datetime.{datetime,date,time}.{strptime,fromisoformat,fromtimestamp}"
+      - "datetime.{datetime,date}.{fromisoformat,fromtimestamp}"
+      - "datetime.{datetime.strptime,time.fromisoformat}"
       - "{hashlib,hmac}.*"
       - "*.{hexdigest,hex}"
       - "binascii.hexlify"
     clears: all
-  # An address is harmless as text, but may still be that of an inner host.
-  - symbol: "ipaddress.{ip_address,IPv4Address}"
-    clears: [command, code, sql, nosql, ldap, xpath, path, html, template]
-  - symbol: ["base64.{,urlsafe_,standard_}b64encode"]
-    clears: [command, sql, ldap, xpath, html, template]
-  - symbol: ["urllib{,.parse}.{quote,quote_plus,urlencode}"]
-    clears: [command, code, sql, ldap, xpath, html, template, request, redirect]
-  - { symbol: "urllib{,.parse}.quote_plus", clears: path }
+  # A well-formed address may be that of an inner host. The zone of an IPv6 address is any text without a slash.
+  - { symbol: ipaddress.IPv4Address, only: ".", ensures: no_dot_dot }
+  - { symbol: ipaddress.IPv4Network, only: "./", ensures: [no_dot_dot, not_absolute] }
+  - { symbol: "ipaddress.{ip_address,IPv6Address}", without: / }
+  - { symbol: "base64.{,standard_}b64encode", only: "+/=" }
+  - { symbol: base64.urlsafe_b64encode, only: "-=" }
+  - { symbol: urllib.parse.quote, only: "-.~%/", unless: &safe { argument: [1, safe], present: true } }
+  - { symbol: urllib.parse.quote, only: "-.~%/", when: { argument: [1, safe], equals: / } }
+  - { symbol: urllib.parse.quote, only: "-.~%", when: &none { argument: [1, safe], equals: "" } }
+  - { symbol: urllib.parse.quote_plus, only: "-.~%+", unless: *safe }
+  - { symbol: urllib.parse.quote_plus, only: "-.~%+", when: *none }
+  - { symbol: "urllib.parse.quote{,_plus}", hinders: all, when: *safe, unless: { argument: [1, safe], equals: ["", /] } }
+  - { symbol: urllib.parse.urlencode, only: "-.~%+=&", unless: { argument: [2, safe], present: true } }
+  - { symbol: urllib.parse.urlencode, hinders: all, when: { argument: [2, safe], present: true } }
 
 guards:
-  - { symbol: "*.{isdigit,isdecimal,isnumeric,isalnum,isalpha,isidentifier}", argument: receiver, clears: all }
-  - { symbol: [int, float, uuid.UUID], on: returns, clears: all }
-  - symbol: ["ipaddress.{ip_address,IPv4Address}", socket.inet_aton]
-    on: returns
-    clears: [command, code, sql, nosql, ldap, xpath, path, html, template]
-  - { symbol: "*.is_relative_to", argument: receiver, clears: path, needs: normalised }
-  - { symbol: "*.relative_to", argument: receiver, on: returns, clears: path, needs: normalised }
+  - { symbol: "*.{isdigit,isdecimal,isnumeric}", argument: receiver, clears: all }
+  - { symbol: "*.{isalnum,isalpha,isidentifier}", argument: receiver, only: "" }
+  - { symbol: [int, float], on: returns, clears: all }
+  - { symbol: uuid.UUID, on: returns, clears: all }
+  - { symbol: ipaddress.IPv4Address, on: returns, only: ".", ensures: no_dot_dot }
+  - { symbol: "ipaddress.{ip_address,IPv6Address}", on: returns, without: / }
+  - { symbol: "*.is_relative_to", argument: receiver, ensures: in_folder, needs: normalised }
+  - { symbol: "*.relative_to", argument: receiver, on: returns, ensures: in_folder, needs: normalised }
 
 sources:
   - { symbol: [sys.argv, sys.stdin, input, raw_input, "argparse.ArgumentParser.parse_{,known_}args"], origin: local }

@@ -233,44 +233,53 @@ renders:
 
 sanitizers:
   - symbol:
-      - "{html,cgi,markupsafe,flask,jinja2,markupsafe.Markup,django.utils.html}.escape"
-      - "markupsafe.{escape_silent,Markup.format,Markup.striptags}"
-      - "django.utils.html.{conditional_escape,escapejs,format_html,format_html_join,json_script,strip_tags}"
-      - "django.template.defaultfilters.{escape,force_escape,striptags}"
-      - "{bleach,nh3,bleach.Cleaner,bleach.sanitizer.Cleaner}.clean"
-      - "{tornado.escape.xhtml_escape,tornado.escape.url_escape,bottle.html_escape}"
-    clears: html
-  - { symbol: *marks, clears: html }
-  # Responses that are no page, or whose own call is the sink.
+      - "{markupsafe,flask,jinja2,markupsafe.Markup,django.utils.html}.escape"
+      - "{markupsafe.escape_silent,django.utils.html.conditional_escape}"
+      - "django.template.defaultfilters.{escape,force_escape}"
+      - "{tornado.escape.xhtml_escape,bottle.html_escape}"
+    entities: "<>&\"'"
+  - { symbol: [html.escape, cgi.escape], entities: "<>&" }
+  - { symbol: html.escape, entities: "\"'", unless: { argument: [1, quote], equals: false } }
+  - { symbol: markupsafe.Markup.format, entities: "<>&\"'", spares: receiver }
+  - { symbol: "django.utils.html.format_html{,_join}", template: braces }
+  - { symbol: django.utils.html.escapejs, without: "<>&\"'`", ensures: [single_escaped, double_escaped] }
+  - { symbol: django.utils.html.json_script, ensures: markup }
+  - { symbol: tornado.escape.url_escape, only: "-.~%+/" }
+  - symbol: &cleaners "{bleach,nh3}.clean"
+    ensures: markup
+    unless: &options { argument: [1, attributes, tags, protocols], present: true }
+  - { symbol: *cleaners, hinders: html, when: *options }
+  # Django does not promise that what `strip_tags` leaves is safe. `Markup.striptags` decodes entities, so it has no rule.
+  - symbol: ["bleach{,.sanitizer}.Cleaner.clean", django.utils.html.strip_tags, django.template.defaultfilters.striptags]
+    hinders: html
+  - { symbol: *marks, judged: html }
+  # Responses that are no page, or whose own call or template is the sink.
   - symbol:
       - "flask.{jsonify,Response,make_response,redirect,send_file,send_from_directory,render_template,stream_template}"
-      - "flask.{abort,render_template_string}"
+      - "flask.abort"
       - "{bottle.template,bottle.static_file,bottle.HTTPResponse,pyramid.response.Response}"
       - "starlette.responses.*"
       - "starlette.templating.Jinja2Templates.TemplateResponse"
       - "django.template.loader.{render_to_string,get_template.render}"
-      - "django.template.Template.render"
-    clears: html
-  - {
-      symbol: ["jinja2.Environment.{get_template,from_string}.render", jinja2.Template.render],
-      clears: html,
-      when: { argument: receiver, history: "autoescape=(true|.*select_autoescape)" },
-    }
-  - symbol:
-      [
-        "{flask,starlette.requests.Request}.url_for",
-        "django.{urls,shortcuts}.{reverse,reverse_lazy}",
-        "*.{get_absolute_url,reverse_url,route_url,route_path}",
-      ]
-    clears: [redirect, html, request]
-  - {
-      symbol: "flask.request.{args,form,values}.get{,list}",
-      clears: all,
-      when: { argument: [2, type], matches: "^(int|float|bool)$" },
-    }
+    judged: html
+  - { symbol: flask.render_template_string, judged: html }
+  - { symbol: django.template.Template.render, template: jinja }
+  - symbol: [jinja2.Environment.from_string.render, jinja2.Template.render]
+    template: jinja
+    when: &escaping { argument: receiver, history: "autoescape=(true|.*select_autoescape)" }
+  - { symbol: jinja2.Environment.get_template.render, judged: html, when: *escaping }
+  - symbol: [flask.url_for, "django.{urls,shortcuts}.{reverse,reverse_lazy}"]
+    without: "<>\" \n"
+    ensures: [own_host, rooted]
+    unless: { argument: _scheme, present: true }
+  - symbol: [starlette.requests.Request.url_for, "*.{get_absolute_url,reverse_url,route_url,route_path}"]
+    unrelated: [redirect, html, request]
+  - symbol: "flask.request.{args,form,values}.get{,list}"
+    clears: all
+    when: { argument: [2, type], matches: "^(int|float|bool)$" }
 
 guards:
-  - { symbol: "django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}", argument: [0, url], clears: redirect }
+  - { symbol: "django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}", argument: [0, url], ensures: own_host }
 
 builtins:
   - { symbol: [flask.abort, flask_restful.abort, bottle.abort, werkzeug.exceptions.abort], does: exit }

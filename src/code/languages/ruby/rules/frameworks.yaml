@@ -105,17 +105,36 @@ sinks:
 
 sanitizers:
   - symbol: "ActiveRecord.Base.{sanitize_sql,sanitize_sql_array,sanitize_sql_for_conditions,sanitize_sql_for_assignment}"
-    clears: sql
-    unless: { is: text }
-  - { symbol: "ActiveRecord.Connection.{quote,quote_string,quote_column_name,quote_table_name}", clears: sql }
+    template: sql
+  - { symbol: "ActiveRecord.Connection.{quote,quote_column_name,quote_table_name}", ensures: sql_literal }
+  - { symbol: ActiveRecord.Connection.quote_string, ensures: sql_escaped }
   # One flaw is reported once, where it enters the SQL or the page.
-  - { symbol: Arel.sql, clears: sql }
-  - symbol: "{String.html_safe,ActionView.{raw,h,html_escape,sanitize,strip_tags,j,escape_javascript,json_escape,link_to,content_tag,simple_format},Sinatra.{json,erb,haml,slim},ActionController.Base.render}"
-    clears: html
-  - { symbol: "ActionController.Base.{route_helper,url_for,url_from}", clears: [redirect, request, html] }
-  - { symbol: "{ActionController.Base.cookies.{signed,encrypted},*.tempfile}", clears: path }
+  - { symbol: Arel.sql, judged: sql }
+  - { symbol: "{String.html_safe,ActionView.raw,Sinatra.{json,erb,haml,slim},ActionController.Base.render}", judged: html }
+  - { symbol: "ActionView.{h,html_escape}", entities: "<>&\"'" }
+  - { symbol: ActionView.strip_tags, entities: "<>" }
+  - { symbol: "ActionView.{j,escape_javascript}", ensures: [single_escaped, double_escaped, script_safe] }
+  - { symbol: ActionView.json_escape, without: "<>&" }
+  - symbol: &cleaners "ActionView.{sanitize,simple_format,content_tag}"
+    ensures: markup
+    unless: &options { argument: [3, tags, attributes, scrubber, sanitize, href, src], present: true }
+  - { symbol: *cleaners, hinders: html, when: *options }
+  - { symbol: ActionView.link_to, hinders: html }
+  # Rails escapes `<` in what `to_json` gives, and Ruby alone does not.
+  - { symbol: Object.to_json, ensures: json, hinders: html }
+  - symbol: ActionController.Base.route_helper
+    without: "<>\" \n"
+    ensures: [own_host, rooted]
+    unless: &host { argument: [host, domain, subdomain, protocol, script_name], present: true }
+  # Given text, `url_for` gives that text.
+  - symbol: ActionController.Base.url_for
+    without: "<>\" \n"
+    ensures: [own_host, rooted]
+    unless: [*host, { present: true }]
+  - { symbol: ActionController.Base.url_from, hinders: [redirect, request] }
+  - { symbol: "{ActionController.Base.cookies.{signed,encrypted},*.tempfile}", unrelated: path }
   # A redirect to a record goes to that record's page.
-  - { symbol: "*.{create,create!,build}", clears: redirect }
+  - { symbol: "*.{create,create!,build}", unrelated: redirect }
 
 renders:
   - { symbol: ActionView.template, template: [0, 1, 2], context: locals }

@@ -38,6 +38,7 @@ builtins:
   - { method: join, on: list, does: join }
   - { method: split, on: text, does: split }
   - { method: gsub, on: text, does: replace }
+  - { method: sub, on: text, does: replace_first }
   - { method: upcase, on: text, does: upper }
   - { method: downcase, on: text, does: lower }
   - { method: "{strip,lstrip,rstrip,chomp,squish,strip_heredoc}", on: text, does: trim }
@@ -55,25 +56,33 @@ sources:
 
 passes:
   - {
-      symbol: "{File.{join,dirname},Kernel.{URI,Pathname},Pathname,Pathname.join,URI.{parse,join},JSON.parse,Rails.root}",
+      symbol: "{File.dirname,Kernel.{URI,Pathname},Pathname,URI.{parse,join},JSON.parse,Rails.root}",
     }
-  - {
-      symbol: "{File.{expand_path,realpath,absolute_path},Pathname.{expand_path,realpath,cleanpath}}",
-      traits: normalised,
-    }
+  - { symbol: File.join, joins: relative }
+  - { symbol: Pathname.join, joins: restarting }
+  - { symbol: File.SEPARATOR, separator: true }
+  - symbol: "{File.{expand_path,realpath,absolute_path},Pathname.{expand_path,realpath,cleanpath}}"
+    traits: [normalised, text]
   - {
       symbol: "{Base64.{decode64,strict_decode64,urlsafe_decode64},CGI.{unescape,unescapeHTML},URI.decode_www_form_component}",
       restores: all,
     }
 
 sanitizers:
-  - { symbol: "Shellwords.{escape,shellescape,join,shelljoin}", clears: command }
-  - { symbol: "{File.basename,Pathname.basename,Zaru.sanitize!,ActiveStorage.Filename}", clears: path }
+  - { symbol: "Shellwords.{escape,shellescape,join,shelljoin}", ensures: shell_word }
+  - { symbol: "{File.basename,Pathname.basename}", ensures: file_name }
+  - { symbol: File.extname, ensures: [file_name, no_dot_dot], without: / }
+  - { symbol: "{Zaru.sanitize!,ActiveStorage.Filename}", hinders: path }
   - { symbol: "Regexp.{escape,quote,union}", clears: regex }
-  - symbol: "{CGI.{escapeHTML,escape_html},ERB.Util.{h,html_escape,html_escape_once},Rack.Utils.escape_html,Sanitize.{fragment,clean},JSON.{generate,dump,pretty_generate}}"
-    clears: html
-  - symbol: "{CGI.escape,ERB.Util.{u,url_encode},URI.{encode_www_form,encode_www_form_component},Rack.Utils.escape,*.to_query}"
-    clears: [html, path, request, redirect, command, sql]
-  - symbol: "{*.{parameterize,hexdigest,strftime,iso8601},File.extname,{Date,Time,DateTime}.{parse,strptime},IPAddr,BCrypt.Password.create}"
-    clears: all
-  - { symbol: "Net.LDAP.Filter.{escape,equals}", clears: ldap }
+  - { symbol: "{CGI.{escapeHTML,escape_html},ERB.Util.{h,html_escape},Rack.Utils.escape_html}", entities: "<>&\"'" }
+  - { symbol: ERB.Util.html_escape_once, entities: "<>\"'" }
+  - { symbol: "Sanitize.{fragment,clean}", ensures: markup, unless: &config { argument: [1, elements], present: true } }
+  - { symbol: "Sanitize.{fragment,clean}", hinders: html, when: *config }
+  - { symbol: "JSON.{generate,dump,pretty_generate}", ensures: json }
+  - { symbol: "{CGI.escape,ERB.Util.{u,url_encode},URI.encode_www_form_component,Rack.Utils.escape}", only: "-.~*%+" }
+  - { symbol: "{URI.encode_www_form,*.to_query}", only: "-.~*%+=&" }
+  - { symbol: "*.parameterize", only: "-" }
+  - { symbol: IPAddr, only: ".:%", ensures: no_dot_dot }
+  - { symbol: "{*.{hexdigest,iso8601},{Date,Time,DateTime}.{parse,strptime},BCrypt.Password.create}", clears: all }
+  - { symbol: "*.strftime", clears: all, spares: 0 }
+  - { symbol: "Net.LDAP.Filter.{escape,equals}", without: "()*" }

@@ -82,11 +82,15 @@ sinks:
       symbol: "Nokogiri.XML{,.parse,.Document.parse}",
       category: xml,
       when: { argument: all, matches: "NOENT|DTDLOAD" },
+      unsure_when: { argument: 3, matches: '^(\?|[1-9]\d*)$' },
     }
 
 sources:
   - { symbol: "SQL.Connection.{query,exec,exec_params,execute,get_first_row,get_first_value}", origin: stored }
 
 sanitizers:
-  - { symbol: "{SQL.Connection.{escape,escape_string,escape_literal,quote_ident},*.quote}", clears: sql }
-  - { symbol: "Net.LDAP.Filter.eq", clears: ldap }
+  - { symbol: "SQL.Connection.{escape,escape_string}", ensures: sql_escaped }
+  - { symbol: "SQL.Connection.{escape_literal,quote_ident}", ensures: sql_literal }
+  - { symbol: "*.quote", hinders: sql }
+  # It keeps `*` as a wildcard.
+  - { symbol: Net.LDAP.Filter.eq, hinders: ldap }

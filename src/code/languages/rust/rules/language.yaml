@@ -59,21 +59,30 @@ sources:
 
 passes:
   - { symbol: std.path.Component.Normal }
+  - { symbol: std.path.Path.join, joins: restarting }
   - {
       symbol: "{std.path.Path.{new,from,to_path_buf,with_extension},*.join,url.Url.parse,serde_json.{from_str,from_slice,from_value},String.{from_utf8,from_utf8_lossy}}",
     }
-  - { symbol: "{std.fs.canonicalize,*.{canonicalize,clean,normalize,absolutize},path_clean.clean}", traits: normalised }
+  - { symbol: "{std.fs.canonicalize,*.{canonicalize,clean,normalize,absolutize},path_clean.clean}", traits: normalised, loses: text }
   - { symbol: "{urlencoding.decode,percent_encoding.percent_decode_str}", restores: all }
 
 sanitizers:
-  - {
-      symbol: "{std.path.{Path.file_name,Component.Normal},*.{file_stem,extension},sanitize_filename.sanitize}",
-      clears: path,
-    }
-  - symbol: "{html_escape.{encode_text,encode_safe,encode_quoted_attribute,encode_double_quoted_attribute},ammonia.{clean,clean_text},htmlescape.encode_minimal,v_htmlescape.escape,tera.escape_html,handlebars.html_escape,serde_json.to_string}"
-    clears: html
-  - { symbol: "{urlencoding.encode,percent_encoding.utf8_percent_encode}", clears: [html, path, request, redirect] }
-  - { symbol: "{shell_escape.{escape,unix.escape},shlex.{quote,try_quote},shell_words.quote}", clears: command }
+  - symbol: "{std.path.{Path.file_name,Component.Normal},*.extension,sanitize_filename.sanitize}"
+    ensures: [file_name, no_dot_dot]
+    without: /
+  - { symbol: "*.file_stem", ensures: file_name, without: / }
+  - symbol:
+      - html_escape.{encode_safe,encode_quoted_attribute}
+      - "{ammonia.clean_text,htmlescape.encode_minimal,v_htmlescape.escape,tera.escape_html,handlebars.html_escape}"
+    entities: "<>&\"'"
+  - { symbol: html_escape.encode_text, entities: "<>&" }
+  - { symbol: html_escape.encode_double_quoted_attribute, entities: "<>&\"" }
+  - { symbol: ammonia.clean, ensures: markup }
+  - { symbol: serde_json.to_string, ensures: json }
+  - { symbol: urlencoding.encode, only: "-.~%" }
+  - { symbol: percent_encoding.utf8_percent_encode, only: "%", when: &whole { argument: 1, matches: "NON_ALPHANUMERIC$" } }
+  - { symbol: percent_encoding.utf8_percent_encode, hinders: all, unless: *whole }
+  - { symbol: "{shell_escape.{escape,unix.escape},shlex.{quote,try_quote},shell_words.quote}", ensures: shell_word }
   - { symbol: regex.escape, clears: regex }
-  - { symbol: ldap3.ldap_escape, clears: ldap }
+  - { symbol: ldap3.ldap_escape, without: "()*" }
   - { symbol: "{uuid.Uuid.parse_str,hex.encode}", clears: all }

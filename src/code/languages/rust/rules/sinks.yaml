@@ -75,8 +75,8 @@ sources:
   - { symbol: "*.{fetch_one,fetch_all,fetch_optional,query_row,query_map,get_result,get_results}", origin: stored }
 
 sanitizers:
-  # Template engines escape by default. Their templates are judged on their own.
-  - { symbol: "{*.{render,render_once,render_str,render_template},tera.Tera.one_off,maud.html!,html!}", clears: html }
+  # Template engines escape by default, but a template can turn that off.
+  - { symbol: "{*.{render,render_once,render_str,render_template},tera.Tera.one_off,maud.html!,html!}", hinders: html }
 
 renders:
   - { symbol: tera.Tera.render }

@@ -1,0 +1,154 @@
+// What a sanitiser's, a guard's or a decoder's rule does to the marks of a value.
+import { HOLE, RESTART } from '../../ir/partial-text.js';
+import type { DefenceKeys, PassRule, SanitizerRule } from '../../rules/schema.js';
+import type { Call } from '../call.js';
+import { chosenArguments } from '../conditions.js';
+import { deepMarksOfAll } from '../containers.js';
+import { guardedMarks } from '../guards.js';
+import type { Machine } from '../machine.js';
+import { changeMark, edited, joinMarks, type Mark, NO_MARKS, placed, sanitised, TRAIT, withDefence } from '../marks.js';
+import { skeletonOf } from '../text.js';
+import { objectsOf, unknownMark, type Value, withMarks } from '../values.js';
+import {
+  ALL_ENTITIES,
+  ALL_LACKING,
+  asEntities,
+  type Defence,
+  defenceOfPart,
+  facts,
+  has,
+  hindering,
+  lacking,
+  lacks,
+  NO_DEFENCE,
+  onlyOf,
+} from './defence.js';
+import { filledTemplate } from './inline-templates.js';
+import { ALONE } from './place.js';
+
+const ofRules = new WeakMap<DefenceKeys, Defence>();
+
+export function defenceOfRule(rule: DefenceKeys): Defence {
+  let defence = ofRules.get(rule);
+  if (defence === undefined) {
+    const { only, without = '', entities = '', ensures, hinders } = rule;
+    defence = (only === undefined ? lacking(without) : onlyOf(only)) | asEntities(entities);
+    defence |= facts(...ensures) | hindering(hinders);
+    ofRules.set(rule, defence);
+  }
+  return defence;
+}
+
+/** An encoder adds nothing of its own: its result is constant if its arguments are. */
+export function isEncoder({ only, without, entities, ensures, template }: SanitizerRule): boolean {
+  return (only ?? without ?? entities ?? template) !== undefined || ensures.length > 0;
+}
+
+const BRINGS_QUOTES = facts('literal', 'json', 'sql_literal', 'shell_word');
+const ESCAPES = facts('single_escaped', 'double_escaped', 'sql_escaped', 'sql_doubled');
+
+/** The marks of a result that these rules describe together. Without a `call`, it is a property that is read. */
+export function sanitisedBy(
+  machine: Machine,
+  rules: readonly SanitizerRule[],
+  name: string,
+  given: readonly Mark[],
+  call?: Call,
+  template?: Value,
+): readonly Mark[] {
+  const syntax = rules.find((rule) => rule.template)?.template;
+  if (syntax && call) return filledTemplate(machine, syntax, name, given, call, template);
+  let marks = given;
+  for (const { clears, unrelated, judged } of rules) {
+    const doubts = judged.length > 0 ? judgedAt(machine, marks, judged, name) : NO_MARKS;
+    const cleared = [...clears, ...unrelated, ...judged];
+    if (cleared.length > 0) marks = sanitised(marks, machine.rules.categories.mask(cleared), name);
+    marks = joinMarks(marks, unrelated.length > 0 ? [unknownMark(name)] : doubts);
+  }
+  const added = rules.reduce((all, rule) => all | defenceOfRule(rule), NO_DEFENCE);
+  if (rules.some(isEncoder)) {
+    const isList = objectsOf(call?.args[0]).some(({ form }) => form === 'list');
+    const isAnew = rules.some(({ only }) => only !== undefined);
+    marks = edited(guardedMarks(machine, marks)).map((mark) => encoded(mark, added, name, isAnew, isList));
+  } else if (added !== NO_DEFENCE) marks = marks.map((mark) => withDefence(mark, mark.defence | added, name));
+  const spared = call ? rules.flatMap(({ spares = [] }) => chosenArguments(call, spares)) : [];
+  return joinMarks(marks, deepMarksOfAll(spared));
+}
+
+/** Input that was reported once goes on as a value that nothing vouches for. */
+function judgedAt(machine: Machine, marks: readonly Mark[], categories: string[], name: string): readonly Mark[] {
+  const others = ~machine.rules.categories.mask(categories);
+  const given = marks.filter(({ origin, label }) => origin !== 'unknown' || label !== name);
+  return guardedMarks(machine, given).map((mark) => {
+    const label = mark.origin === 'unknown' ? mark.label : `${mark.label}, which is judged at ${name}`;
+    return { ...mark, origin: 'unknown', step: undefined, clears: mark.clears | others, label };
+  });
+}
+
+/** With `isAnew`, the encoder's own alphabet is all that is known of the result. */
+function encoded(mark: Mark, added: Defence, name: string, isAnew: boolean, isList: boolean): Mark {
+  let kept = isAnew ? NO_DEFENCE : mark.defence;
+  if (added & BRINGS_QUOTES) kept &= ~(lacking('\'"\\') | asEntities('\'"') | ESCAPES | BRINGS_QUOTES);
+  if (added & ESCAPES && !lacks(kept, '\'"\n')) kept &= ~lacking('\\');
+  if (added & ALL_ENTITIES && !lacks(kept, '<>&"\'')) kept &= ~(lacking('&#;') | facts('shell_word'));
+  // Taking tags out brings what stood around them together.
+  if (has(added, 'markup') && !lacks(kept, '<')) kept = defenceOfPart(kept) & ~facts('no_dot_dot');
+  if (has(added, 'shell_word') && has(mark.defence, 'shell_word')) kept |= facts('shell_word_twice');
+  const defended = withDefence(mark, kept | added, name);
+  if (has(added, 'file_name'))
+    return changeMark(defended, { places: ALONE, traits: mark.traits & ~(TRAIT.fixed_host | TRAIT.normalised) });
+  // Given a list, a quoting function writes a whole command.
+  const start = isList && has(added, 'shell_word') ? `${HOLE} ` : '';
+  // The text around the input went through the encoder too, and opens no quote or tag any more.
+  const blank = added & (ALL_ENTITIES | facts('markup')) || isAnew ? /[<>"'`]/g : /["'`]/g;
+  const places = mark.places.map(({ before, after }) => ({ before: start + before.replace(blank, '_'), after }));
+  return changeMark(defended, { places });
+}
+
+/** The marks of what a decoder gives. `restores` names the categories whose escaping it undoes. */
+export function decoded(machine: Machine, marks: readonly Mark[], restores: string[], name: string): readonly Mark[] {
+  if (restores.length === 0) return marks;
+  const restored = machine.rules.categories.mask(restores);
+  return edited(guardedMarks(machine, marks)).map((mark) => {
+    const left = mark.defence & ~undoneBy(restores, mark.defence);
+    const isUndone = left !== mark.defence;
+    return changeMark(mark, {
+      clears: mark.clears & ~restored,
+      traits: mark.traits & ~TRAIT.normalised,
+      defence: isUndone ? left | facts('attempted') : left,
+      clearedBy: isUndone ? `${mark.clearedBy}, which ${name} then undoes` : mark.clearedBy,
+    });
+  });
+}
+
+function undoneBy(restores: readonly string[], defence: Defence): Defence {
+  const only = restores.length === 1 ? restores[0] : 'all';
+  // Dropping backslashes brings no new character, but may bring two dots together.
+  if (only === 'sql') return ESCAPES | BRINGS_QUOTES | facts('backslash_doubled', 'no_dot_dot', 'script_safe');
+  if (only === 'html' && lacks(defence, '&') && (defence & ALL_ENTITIES) === NO_DEFENCE) return NO_DEFENCE;
+  return defence | ALL_LACKING;
+}
+
+/** The parts of a path that the call joins. A library's name is no part. */
+export function segmentsOf({ receiver, args }: Call): Value[] {
+  const isPart = receiver?.shapes.every((shape) => shape.kind !== 'module' && (shape.kind !== 'object' || !shape.path));
+  return receiver && isPart ? [receiver, ...args] : args;
+}
+
+/** The parts, each with its input placed where it stands in the joined path. */
+export function joinedAsPath(segments: readonly Value[], joins: NonNullable<PassRule['joins']>): Value[] {
+  let left = joins === 'absolute' ? `${HOLE}/` : '';
+  return segments.map((segment, position) => {
+    const before = left && joins !== 'relative' ? left + RESTART : left;
+    const text = skeletonOf(segment);
+    left += text.endsWith('/') ? text : `${text}/`;
+    return withMarks(segment, placed(segment.marks, before, position < segments.length - 1 ? '/' : ''));
+  });
+}
+
+export function withJoinedPath(call: Call, { joins }: PassRule): Call {
+  if (!joins) return call;
+  const parts = joinedAsPath([...segmentsOf(call), ...(call.rest ? [call.rest] : [])], joins);
+  const rest = call.rest && parts.pop();
+  return { ...call, receiver: parts.length > call.args.length ? parts.shift() : call.receiver, args: parts, rest };
+}

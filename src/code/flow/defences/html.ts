@@ -1,0 +1,102 @@
+// Whether a defence suffices in a page, or in code.
+
+import { HOLE } from '../../ir/partial-text.js';
+import {
+  admitted,
+  admittedBesides,
+  admittedRaw,
+  type Gap,
+  has,
+  lacks,
+  letsThrough,
+  possible,
+  shown,
+} from './defence.js';
+import { attributeKind, type HtmlContext, htmlContext } from './html-context.js';
+import { scriptQuoteIn } from './quotes.js';
+import { addressGap, urlPart } from './url.js';
+import type { Use } from './use.js';
+
+export function htmlGap(use: Use): Gap | undefined {
+  const { defence, before, after } = use;
+  const context = htmlContext(before);
+  switch (context.in) {
+    case 'text':
+    case 'raw':
+      if (has(defence, 'markup') && context.in === 'text') return undefined;
+      if (!admittedRaw(defence, '<') || (context.in === 'raw' && has(defence, 'script_safe'))) return undefined;
+      if (has(defence, 'markup')) return possible(`markup can end a ${context.in === 'raw' && context.tag} element`);
+      if (has(defence, 'json') && before === '' && after === '')
+        return possible('JSON keeps <, and the reply is not known to be sent as JSON');
+      return letsThrough('<', 'between tags');
+    case 'comment':
+      return admittedRaw(defence, '<') && !has(defence, 'markup')
+        ? letsThrough(admittedRaw(defence, '>'), 'in a comment')
+        : undefined;
+    case 'tag':
+      return letsThrough(admitted(defence, '=') ?? admittedRaw(defence, '>'), 'inside a tag');
+    case 'script':
+      if (admittedRaw(defence, '<') && !has(defence, 'script_safe') && !lacks(defence, '/'))
+        return shown('it lets </script> through in a script');
+      return scriptGap({ ...use, isAlone: false }, context.quote, !admittedRaw(defence, context.quote));
+    case 'attribute':
+      return attributeGap(use, context);
+  }
+}
+
+function attributeGap(use: Use, { tag, name, quote, value }: HtmlContext & { in: 'attribute' }): Gap | undefined {
+  const { defence } = use;
+  const ending = admittedRaw(defence, quote || ' >');
+  if (ending === "'" && has(defence, 'quotes_by_version'))
+    return possible('whether it escapes a single quote depends on a version that the manifest does not show');
+  // A literal brings its own quotes, and so is a whole value where the attribute has none.
+  const isWhole = !quote && value === '' && has(defence, 'literal') && !admittedRaw(defence, '<&');
+  if (ending && !isWhole) return letsThrough(ending, quote ? 'in an attribute' : 'in an attribute with no quotes');
+
+  const kind = attributeKind(tag, name, value);
+  if (kind === 'plain') return undefined;
+  if (kind === 'script_address')
+    return use.hasFixedHost ? undefined : addressGap({ ...use, before: value }, 'redirect');
+  if (kind === 'link') return linkGap(use, name, value);
+  // The browser decodes entities before it reads these.
+  if (kind === 'page')
+    return letsThrough(admitted(defence, '<') ?? admittedRaw(defence, '&'), 'in the page of a frame');
+  const inner = scriptQuoteIn(value);
+  const isDecoded = admittedRaw(defence, '&') || (/^\s*javascript:/i.test(value) ? admitted(defence, '%') : undefined);
+  return (
+    scriptGap({ ...use, isAlone: false }, inner, lacks(defence, inner)) ??
+    letsThrough(isDecoded, `in ${name}, which the browser decodes and then runs`)
+  );
+}
+
+function linkGap({ defence, hasFixedHost }: Use, name: string, value: string): Gap | undefined {
+  const hasScheme = hasFixedHost || (['own_host', 'web_address', 'rooted'] as const).some((fact) => has(defence, fact));
+  if (hasScheme || value.replaceAll(HOLE, '').trim() !== '') return undefined;
+  if (lacks(defence, ':') && !admittedRaw(defence, '&')) return undefined;
+  const why = `it lets a javascript: address through at the start of ${name}`;
+  return urlPart(value) === 'start' ? shown(why) : possible(why);
+}
+
+/** `isQuoteKeptOut` says that the open quote cannot occur as itself. */
+function scriptGap({ defence, isAlone }: Use, quote: string, isQuoteKeptOut: boolean): Gap | undefined {
+  const isLiteral = has(defence, 'literal') || has(defence, 'json');
+  if (isLiteral && quote && !isQuoteKeptOut) return shown('the value brings its own quotes, which end those around it');
+  if (!quote) return isLiteral ? undefined : letsThrough(admittedBesides(defence, '.,-+%~'), 'in code');
+  if (quote === '`') return letsThrough(admitted(defence, lacks(defence, '{') ? '`' : '`$'), 'in a template string');
+  if (has(defence, quote === '"' ? 'double_escaped' : 'single_escaped')) return undefined;
+  if (!isQuoteKeptOut && quote === "'" && has(defence, 'quotes_by_version'))
+    return possible('whether it escapes a single quote depends on a version that the manifest does not show');
+  if (!isQuoteKeptOut) return letsThrough(quote, 'in a string of code');
+  return isAlone || lacks(defence, '\\') ? undefined : possible('a backslash can undo the quote that ends its string');
+}
+
+export function codeGap(use: Use): Gap | undefined {
+  const { defence, before } = use;
+  const quote = scriptQuoteIn(before);
+  const gap = scriptGap(use, quote, lacks(defence, quote));
+  if (gap) return gap;
+  if (has(defence, 'literal')) return undefined;
+  if (!quote && !has(defence, 'json')) return possible('a bare word can still name a function or a module');
+  // PHP, Ruby and Groovy run what stands in braces between double quotes.
+  return quote !== "'" && !lacks(defence, '{') ? possible('some languages run code between double quotes') : undefined;
+}

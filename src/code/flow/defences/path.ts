@@ -1,0 +1,32 @@
+// Whether a defence keeps a path under its folder.
+
+import { HOLE, RESTART } from '../../ir/partial-text.js';
+import { type Gap, has, lacks, possible, shown } from './defence.js';
+import type { Use } from './use.js';
+
+/** Library functions that act on a folder. For the others `..` is no file, so they fail on it. */
+const TAKES_FOLDER =
+  /tree|dir|folder|walk|glob|recursi|archive|extract|_rf?$|all$|^(?:rm|cp|mv|move|rename|list|chmod|chown|symlink|static|find|entries|children)/i;
+
+export function pathGap({ defence, before, after, sink }: Use): Gap | undefined {
+  if (has(defence, 'in_folder')) return undefined;
+  const isOneName = has(defence, 'file_name') || lacks(defence, '/\\');
+  const cannotClimb = has(defence, 'no_dot_dot') || lacks(defence, '.');
+  const folder = before.replaceAll(RESTART, '');
+  if (isOneName || (cannotClimb && lacks(defence, '/'))) {
+    const isWholeName = /(?:^|[/\\\uFFFC])$/.test(folder) && ['', '/', '\\', HOLE].includes(after);
+    const matters = after === '/' || after === '\\' || TAKES_FOLDER.test(sink.slice(sink.lastIndexOf('.') + 1));
+    return !cannotClimb && isWholeName && matters
+      ? possible('the name may be .., which is the folder above')
+      : undefined;
+  }
+  if (has(defence, 'folder_prefix'))
+    return possible('the prefix is not known to end in a separator, so a folder whose name starts alike passes');
+  if (lacks(defence, '/')) return possible('on Windows a backslash also separates folders');
+  if (!cannotClimb && !has(defence, 'dots_hindered')) return shown('it lets ../ through');
+  if (/^[/\\]+$/.test(folder) && !before.endsWith(RESTART))
+    return shown('the path starts at the root, so it can name any file');
+  if ((before === '' || before.endsWith(RESTART)) && !has(defence, 'not_absolute'))
+    return shown('it lets an absolute path through');
+  return cannotClimb ? undefined : possible('it does not keep out every way of writing ..');
+}

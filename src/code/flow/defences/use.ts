@@ -1,0 +1,13 @@
+import type { Defence } from './defence.js';
+import type { Place } from './place.js';
+
+/** One piece of input, in one place of what a sink is given. */
+export interface Use extends Place {
+  defence: Defence;
+  /** The text before it fixes the host of the address that it is part of. */
+  hasFixedHost: boolean;
+  /** The text holds no other input, with which it could act together. */
+  isAlone: boolean;
+  /** The sink's symbol. */
+  sink: string;
+}
