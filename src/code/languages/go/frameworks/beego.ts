@@ -5,9 +5,8 @@ export const beego: Framework = {
   onCall(call, wiring) {
     if (call.symbol !== `beego.${call.name}`) return undefined;
     const [pattern, target, mapping] = call.args;
-    const path = wiring.text(pattern);
+    const path = wiring.text(pattern) ?? '*';
     const verbs = VERBS.split('|');
-    if (path === undefined) return undefined;
     const add = (method: string, handler: typeof target): void =>
       wiring.route(httpRoute(call, { framework: 'beego', method, path, router: undefined, handler }, wiring));
     if (verbs.includes(call.name.toUpperCase())) add(call.name.toUpperCase(), target);

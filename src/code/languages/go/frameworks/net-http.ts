@@ -16,13 +16,15 @@ export const netHttp: Framework = {
       return call.result;
     }
     if (!/^net\/http\.((Default)?ServeMux\.)?Handle(Func)?$/.test(call.symbol ?? '')) return undefined;
-    const pattern = wiring.text(first);
+    const patterns = wiring.texts(first);
     const inner = routerIn(second, wiring);
     // A nested router sees the whole path, unless a prefix was stripped on the way.
     if (inner) wiring.mount(call.receiver, inner, '');
-    else if (pattern !== undefined) {
-      const route = { framework: 'net/http', ...parsePattern(pattern), router: call.receiver, handler: second };
-      wiring.route(httpRoute(call, route, wiring));
+    else {
+      for (const pattern of patterns.length > 0 ? patterns : ['*']) {
+        const route = { framework: 'net/http', ...parsePattern(pattern), router: call.receiver, handler: second };
+        wiring.route(httpRoute(call, route, wiring));
+      }
     }
     return call.result;
   },

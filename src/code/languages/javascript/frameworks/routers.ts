@@ -58,7 +58,7 @@ export const routers: Framework = {
       case 'ws':
         return addRoute(call, framework, ['get'], args, wiring, { type: 'websocket' });
       case 'use':
-        return use(call, receiver, wiring);
+        return use(call, framework, receiver, wiring);
       case 'route':
       case 'basePath':
         return route(call, framework, receiver, wiring);
@@ -169,7 +169,7 @@ function addRoute(
   return call.receiver;
 }
 
-function use(call: WiringCall, router: Value, wiring: Wiring): Value {
+function use(call: WiringCall, framework: string, router: Value, wiring: Wiring): Value {
   const paths = pathsOf(call.args[0], wiring);
   const given = flatten(call.args.slice(paths.length > 0 ? 1 : 0), wiring);
   const isRouter = (value: Value): boolean =>
@@ -177,9 +177,10 @@ function use(call: WiringCall, router: Value, wiring: Wiring): Value {
   const middleware = given.filter((value) => !isRouter(value));
   const children = given.filter(isRouter);
   // A function that takes no `next` answers every request under its path.
-  const answers =
-    paths.length > 0 && call.symbol === 'express.use' && wiring.functionOf(given.at(-1))?.ir.parameters.length === 2;
-  if (answers) return addRoute(call, 'express', ['all'], call.args, wiring) ?? router;
+  const parameters = wiring.functionOf(given.at(-1))?.ir.parameters;
+  const answers = parameters?.length === BINDINGS[framework]?.length && !parameters?.some(({ rest }) => rest);
+  if (answers)
+    return addRoute(call, framework, ['all'], call.args, wiring, paths.length > 0 ? {} : { path: '*' }) ?? router;
   for (const prefix of paths.length > 0 ? paths : ['']) {
     for (const child of children) wiring.mount(router, child, prefix, middleware);
     if (children.length === 0)

@@ -23,7 +23,7 @@ interface State {
   files: Map<string, Group>;
 }
 
-const DEFINES = /^(get|post|put|patch|delete|options|any|match|view|redirect|(api)?resources?)$/;
+const DEFINES = /^(get|post|put|patch|delete|options|any|match|fallback|view|redirect|(api)?resources?)$/;
 const ACTIONS = [
   ['index', 'GET', ''],
   ['create', 'GET', '/create'],
@@ -127,10 +127,13 @@ function addRoutes(call: WiringCall, chain: Link[], group: Group, wiring: Wiring
     }
     return;
   }
+  if (call.name === 'fallback') {
+    add('GET', '*', handlerOf(call.args[0], group, wiring));
+    return;
+  }
   const [pattern, action] = call.name === 'match' ? call.args.slice(1) : call.args;
   const verb = { view: 'get', redirect: 'any' }[call.name];
-  const path = wiring.text(pattern);
-  if (path === undefined) return;
+  const path = wiring.text(pattern) ?? '*';
   for (const method of call.name === 'match' ? wiring.texts(call.args[0]) : [verb ?? call.name]) {
     add(method.toUpperCase(), path, verb ? undefined : handlerOf(action, group, wiring));
   }
