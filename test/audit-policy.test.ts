@@ -124,6 +124,7 @@ describe('--diff', () => {
       'excluded.js': expressApp(flawedRoute('c')),
       'ignored.js': expressApp(flawedRoute('d')),
       'ruled.js': expressApp("app.get('/e', (req) => require('legacy-db').ask(req.query.x));"),
+      'third_party/modules.txt': '',
       'third_party/hidden.js': expressApp(flawedRoute('f')),
     });
     const triaged = (await auditJson(root)).report.findings.find(({ file }) => file === 'app.js')!;

@@ -125,6 +125,7 @@ describe('Recon and the Orchestrator', () => {
     const root = scratchFolder({
       'app.js': expressApp("const run = require('./vendor/run');", "app.get('/a', (req) => run(req.query.x));"),
       'vendor/run.js': "module.exports = (x) => require('child_process').exec(x);\n",
+      'vendor/modules.txt': '',
       'vendor/unused.js': 'eval(location.hash);\n',
     });
     const { report } = await auditJson(root);

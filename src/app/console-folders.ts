@@ -2,9 +2,8 @@
 import { posix } from 'node:path';
 import type { ScannedFile } from '../audit/coverage.js';
 import type { AuditReport } from '../audit/report/report.js';
-import { otherLanguageOf } from '../code/files/kinds.js';
+import { mayBeSource } from '../code/files/kinds.js';
 import type { Skipped } from '../code/files/listing.js';
-import { languageOfPath } from '../code/languages/extensions.js';
 import { compareText } from '../core/hash.js';
 
 /** Source lines of the files directly in a folder: those analysed, and those not. */
@@ -32,11 +31,11 @@ export function linesByFolder(scanned: readonly ScannedFile[], skipped: readonly
     row[isAnalysed ? 1 : 2] += lines;
     folders.set(row[0], row);
   };
-  for (const { path, language, lines, parsed } of scanned) {
-    if (language || otherLanguageOf(path)) add(path, lines, Boolean(language && parsed));
+  for (const { path, language, unsupported, lines, parsed } of scanned) {
+    if (language || unsupported) add(path, lines, Boolean(language && parsed));
   }
   for (const { path, loss, lines = 0 } of skipped) {
-    if (loss && (languageOfPath(path) ?? otherLanguageOf(path))) add(path, lines, false);
+    if (loss && mayBeSource(path)) add(path, lines, false);
   }
   return [...folders.values()];
 }

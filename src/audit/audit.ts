@@ -1,6 +1,6 @@
 // One audit from end to end: open the tree, run the stages, apply the policy, and assemble the report.
 
-import { Codebase } from '../code/codebase.js';
+import { Codebase, type OnStage } from '../code/codebase.js';
 import { listTree } from '../code/files/listing.js';
 import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, resolveTarget, type Tree } from '../code/files/tree.js';
@@ -32,6 +32,8 @@ export interface AuditOptions extends PolicyOptions, ScannerOptions {
   reportFile?: string;
   /** Called as files are parsed. */
   onProgress?(done: number, total: number): void;
+  /** Called as files are started up, and then as they are analysed. */
+  onStage?: OnStage;
 }
 
 /** All that was asked for, checked before any work starts. */
@@ -123,13 +125,15 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
 
 async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<Omit<Audit, 'report'>> {
   const { options, policy, onlyFile } = plan;
-  const listing = onlyFile === undefined ? listTree(tree, policy.scope) : { files: [onlyFile], skipped: [] };
+  const listing =
+    onlyFile === undefined ? listTree(tree, policy.scope) : { files: [onlyFile], skipped: [], named: [onlyFile] };
   const reportPath = options.reportFile?.replaceAll('\\', '/');
   const prefix = `${tree.root.replaceAll('\\', '/')}/`;
   const ownReport = reportPath?.startsWith(prefix) ? reportPath.slice(prefix.length) : undefined;
   const snapshot = new Snapshot(
     tree,
     {
+      ...listing,
       files: listing.files.filter((path) => path !== ownReport),
       skipped: listing.skipped.filter(({ path }) => path !== ownReport),
     },
@@ -142,6 +146,7 @@ async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<O
     cache,
     threatModel,
     onProgress: options.onProgress,
+    onStage: options.onStage,
   });
   return { snapshot, codebase };
 }

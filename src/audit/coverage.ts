@@ -1,6 +1,5 @@
-import { otherLanguageOf } from '../code/files/kinds.js';
+import { mayBeSource } from '../code/files/kinds.js';
 import type { Skipped } from '../code/files/listing.js';
-import { languageOfPath } from '../code/languages/extensions.js';
 import { manifestTypeOf } from '../code/manifests/manifest.js';
 import type { BlindSpot, CoverageReport, ProjectMap, Sink } from '../code/project-map.js';
 import { compareText } from '../core/hash.js';
@@ -10,6 +9,7 @@ import { isLostSource } from './lost-sources.js';
 export interface ScannedFile {
   path: string;
   language?: string;
+  unsupported?: string;
   lines: number;
   parsed: boolean;
 }
@@ -34,8 +34,7 @@ export function coverageReport(
   let analysedLines = 0;
   let sourceLines = 0;
   let filesScanned = 0;
-  for (const { path, language, lines, parsed } of scanned) {
-    const other = language ? undefined : otherLanguageOf(path);
+  for (const { path, language, unsupported: other, lines, parsed } of scanned) {
     if (language || other) sourceLines += lines;
     if (language && parsed) analysedLines += lines;
     if (other) {
@@ -44,7 +43,7 @@ export function coverageReport(
     } else filesScanned++;
   }
   for (const { path, reason, loss, lines = 0 } of skippedFiles) {
-    const isSource = Boolean(languageOfPath(path) ?? otherLanguageOf(path));
+    const isSource = mayBeSource(path);
     if (!loss || !(isSource || path.endsWith('/') || manifestTypeOf(path))) continue;
     blindSpots.push({ file: path, kind: loss, reason });
     if (isSource) sourceLines += lines;

@@ -10,7 +10,7 @@ import { MAX_RETRY_ROUNDS } from './limits.js';
 import type { Log } from './log.js';
 import { coverageOf, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
 import type { Review, ReviewStop } from './report/review.js';
-import { possibleRetries, type Retry, retry } from './retries.js';
+import { possibleRetries, type Retry, retry, withUndone } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
 import { type Rejection, verify } from './verification.js';
 
@@ -97,12 +97,14 @@ function nodesFor(assignment: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State
 
     coverage(state) {
       state.coverage = coverageOf(made(state.survey), snapshot, codebase);
-      if (state.rounds === MAX_RETRY_ROUNDS) return 'settled';
       state.pending = possibleRetries(state.coverage, snapshot).filter(({ action, file }) => {
         const key = `${action} ${file}`;
         return !state.tried.has(key) && state.tried.add(key);
       });
-      return state.pending.length > 0 ? 'gaps' : 'settled';
+      if (state.rounds < MAX_RETRY_ROUNDS) return state.pending.length > 0 ? 'gaps' : 'settled';
+      state.survey = withUndone(made(state.survey), state.pending);
+      state.coverage = coverageOf(state.survey, snapshot, codebase);
+      return 'settled';
     },
 
     async retry(state) {

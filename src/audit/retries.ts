@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
-import type { CoverageReport } from '../code/project-map.js';
+import type { BlindSpot, CoverageReport } from '../code/project-map.js';
 import type { Survey } from './recon.js';
 
 export interface Retry {
@@ -68,4 +68,12 @@ export async function retry(
     sinks: [...survey.sinks, ...sinks.filter(({ file }) => paths.has(file))],
     blindSpots: [...survey.blindSpots, ...blindSpots.filter(({ file }) => paths.has(file))],
   };
+}
+
+/** The survey, with a blind spot for each file that the bound on rounds kept out. */
+export function withUndone(found: Survey, left: readonly Retry[]): Survey {
+  const spots = left
+    .filter(({ action }) => action === 'add_file')
+    .map(({ file, because }): BlindSpot => ({ file, kind: 'bound', reason: `not read, although it is ${because}` }));
+  return { ...found, blindSpots: [...found.blindSpots, ...spots] };
 }

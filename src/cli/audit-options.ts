@@ -9,6 +9,8 @@ import { note } from './output.js';
 export type EngineFlags = Pick<AuditRequest, 'include' | 'exclude' | 'rules' | 'threatModel' | 'cache'>;
 
 const REDRAW_MS = 80;
+/** A log gets a line this often, so that CI does not take a long audit for a hung one. */
+const LOG_EVERY_MS = 5000;
 
 /** The options that decide what the engine sees, which `audit`, `map` and `explain` share. */
 export function addEngineOptions(command: Command): Command {
@@ -32,16 +34,34 @@ export function wantsColour(outputFile?: string): boolean {
   return forced ? forced !== '0' : process.stdout.isTTY === true && process.env.TERM !== 'dumb';
 }
 
-/** One line on standard error for each stage, and on a terminal a counter while files are parsed. */
-export function showProgress(): Pick<AuditRequest, 'onProgress' | 'onEvent'> {
-  let drawnAt = 0;
+/** A count of files on standard error: redrawn on a terminal, and a line every few seconds in a log. */
+export function showCounts(): Pick<AuditRequest, 'onProgress' | 'onStage' | 'onEvent'> {
+  const { stderr } = process;
+  const erase = stderr.isTTY ? '\r\u001b[K' : '';
+  let shownAt = performance.now();
+  const count = (doing: string, done: number, total: number): void => {
+    const isDue = performance.now() - shownAt >= (stderr.isTTY ? REDRAW_MS : LOG_EVERY_MS);
+    if (done === total && erase) stderr.write(erase);
+    if (done === total || !isDue) return;
+    shownAt = performance.now();
+    stderr.write(`${erase}${doing} ${done} of ${total} files${erase ? '' : '\n'}`);
+  };
   return {
-    onProgress(done, total) {
-      if (!process.stderr.isTTY || (done < total && performance.now() - drawnAt < REDRAW_MS)) return;
-      drawnAt = performance.now();
-      process.stderr.write(`\r\u001b[K${done < total ? `Parsing ${done} of ${total} files` : ''}`);
+    onProgress: (done, total) => count('Parsing', done, total),
+    onStage: (stage, done, total) => count(stage === 'analysis' ? 'Analysing' : 'Finding routes in', done, total),
+    onEvent(type) {
+      if (erase && (type === 'handoff' || type === 'redispatch')) stderr.write(erase);
     },
+  };
+}
+
+/** The counts, and one line for each stage. */
+export function showProgress(): ReturnType<typeof showCounts> {
+  const counts = showCounts();
+  return {
+    ...counts,
     onEvent(type, data) {
+      counts.onEvent?.(type, data);
       const line = describe(type, data as Record<string, never>);
       if (line) note(escapeLine(line));
     },

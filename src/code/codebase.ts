@@ -1,14 +1,15 @@
 // The engine's one door. Recon asks it for the inventory and the entry points; Analysis hands those back to be decided.
 import { compareText } from '../core/hash.js';
 import type { Cache } from '../store/cache.js';
+import { otherLanguageOf } from './files/kinds.js';
 import { EngineCache } from './intake/cache.js';
 import { type SourceFile, takeIn } from './intake/intake.js';
 import { type RuleBundle, Toolkits } from './intake/toolkits.js';
 import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './inventory/inventory.js';
 import { searchSinks } from './inventory/text-search.js';
 import { lineOf } from './ir/position.js';
-import { fileKindOf, LANGUAGES, type LanguageName } from './languages/extensions.js';
-import { Project } from './project.js';
+import { kindOfSource, LANGUAGES, type LanguageName } from './languages/extensions.js';
+import { type OnStage, Project } from './project.js';
 import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
 import type { Analysis, CallGraph } from './results.js';
 import type { Rules } from './rules/load.js';
@@ -17,7 +18,7 @@ import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
 import { MergedRecords } from './verdicts/merged.js';
 
-export type { SourceFile };
+export type { OnStage, SourceFile };
 
 export interface CodebaseOptions {
   rules: Rules;
@@ -25,11 +26,15 @@ export interface CodebaseOptions {
   /** Under `library`, the parameters of exported functions are untrusted. */
   threatModel?: 'application' | 'library';
   onProgress?(done: number, total: number): void;
+  /** Called for each file after the parse. That work never yields, so no timer can report on it. */
+  onStage?: OnStage;
 }
 
 export interface ScannedFile {
   path: string;
   language?: string;
+  /** Its language, if it is source that the engine does not parse. */
+  unsupported?: string;
   lines: number;
   /** Whether it was parsed with no error. */
   parsed: boolean;
@@ -55,24 +60,25 @@ export class Codebase {
   /** Reads only these files. What was known of the others is kept. */
   async add(sources: readonly SourceFile[]): Promise<void> {
     const known = new Map((this.project as Project | undefined)?.taken);
-    const paths = [...known.keys(), ...sources.map(({ path }) => path)];
-    const languages = [...new Set(paths.flatMap((path) => fileKindOf(path)?.language ?? []))].sort(compareText);
+    const all = [...Array.from(known.values(), ({ source }) => source), ...sources];
+    const languages = [...new Set(all.flatMap((source) => kindOfSource(source)?.language ?? []))].sort(compareText);
     const toolkits = new Toolkits(await this.ruleBundle(languages));
     for (const file of await takeIn(sources, toolkits, this.cache, this.options.onProgress))
       known.set(file.source.path, file);
     this.cache.flush();
-    this.project = await Project.of(known.values(), toolkits);
+    this.project = await Project.of(known.values(), toolkits, this.options.onStage);
     this.sinks = undefined;
   }
 
   scanned(): ScannedFile[] {
-    return Array.from(this.project.taken, ([path, { summary }]) => {
-      const kind = fileKindOf(path);
+    return Array.from(this.project.taken, ([path, { source, summary }]) => {
+      const kind = kindOfSource(source);
       // A file with no grammar is code only if its language found some in it.
       const language = kind && (kind.grammar || summary.facts) ? kind.name : undefined;
       return {
         path,
         language,
+        unsupported: language ? undefined : otherLanguageOf(source.readAs ?? path),
         lines: summary.lines,
         parsed: language !== undefined && summary.faults.length === 0,
         imports: summary.facts?.imports ?? [],

@@ -9,7 +9,7 @@ import type { TakenFile } from './intake/intake.js';
 import { projectFilesOf } from './intake/project-files.js';
 import type { Toolkits } from './intake/toolkits.js';
 import type { FileIR } from './ir/ir.js';
-import { fileKindOf } from './languages/extensions.js';
+import { kindOfSource } from './languages/extensions.js';
 import type { EntryPoint } from './project-map.js';
 import { append, type RuleSet } from './rules/rule-set.js';
 import { withMasks } from './secrets/veil.js';
@@ -18,6 +18,8 @@ import { type FoundEntry, type StartUp, startUp } from './wiring/start-up.js';
 function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
   return [type, file, line, method, path, handler?.file, handler?.line].join(' ');
 }
+
+export type OnStage = (stage: 'start-up' | 'analysis', done: number, total: number) => void;
 
 export class Project {
   private started: (StartUp & { machine: Machine }) | undefined;
@@ -28,26 +30,27 @@ export class Project {
     readonly files: ReadonlyMap<string, LoadedFile>,
     readonly toolkits: Toolkits,
     private readonly ruleSets: ReadonlyMap<string, RuleSet>,
+    private readonly onStage?: OnStage,
   ) {}
 
-  static async of(given: Iterable<TakenFile>, toolkits: Toolkits): Promise<Project> {
+  static async of(given: Iterable<TakenFile>, toolkits: Toolkits, onStage?: OnStage): Promise<Project> {
     const sorted = [...given].sort((left, right) => compareText(left.source.path, right.source.path));
     const files = new Map<string, LoadedFile>();
     const ruleSets = new Map<string, RuleSet>();
     for (const { source, summary, ir } of sorted) {
       const { path, hash } = source;
-      const name = fileKindOf(path)?.language;
+      const name = kindOfSource(source)?.language;
       if (!name) continue;
       const { language, rules } = await toolkits.get(name);
       ruleSets.set(name, rules);
       const decode = (): FileIR => JSON.parse(new TextDecoder().decode(ir())) as FileIR;
       if (summary.facts) files.set(path, new LoadedFile(path, hash, summary.facts, name, language, rules, decode));
     }
-    return new Project(new Map(sorted.map((file) => [file.source.path, file])), files, toolkits, ruleSets);
+    return new Project(new Map(sorted.map((file) => [file.source.path, file])), files, toolkits, ruleSets, onStage);
   }
 
   languageOf(path: string): string | undefined {
-    return fileKindOf(path)?.language;
+    return kindOfSource(this.taken.get(path)?.source ?? { path })?.language;
   }
 
   rulesOf(path: string): RuleSet | undefined {
@@ -59,7 +62,8 @@ export class Project {
     const sources = [...this.taken.values()].map(({ source }) => source);
     const layout = sha256(sources.map(({ path, hash }) => (this.files.has(path) ? path : path + hash)).join('\n'));
     const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout));
-    const found = startUp(machine);
+    const begun = new Set<LoadedFile>();
+    const found = startUp(machine, (file) => this.onStage?.('start-up', begun.add(file).size - 1, this.files.size));
     for (const { point } of found.entries) point.path = withMasks(point.path);
     const unique = new Map<string, FoundEntry>();
     for (const entry of found.entries) if (!unique.has(entryKey(entry.point))) unique.set(entryKey(entry.point), entry);
@@ -79,7 +83,8 @@ export class Project {
     for (const { point, analysis } of found) {
       if (analysis && wanted.has(entryKey(point))) append(entriesByFile, analysis.file, analysis.entry);
     }
-    const records = Array.from(this.files.values(), (file): [LoadedFile, FileRecord] => {
+    const records = Array.from(this.files.values(), (file, done): [LoadedFile, FileRecord] => {
+      this.onStage?.('analysis', done, this.files.size);
       const entries = entriesByFile.get(file) ?? [];
       const asked = entries.map(({ step, handler, ...entry }) => [
         step,
@@ -97,6 +102,7 @@ export class Project {
       cache.putRecord(key, () => ({ buckets, digest: dependencies.digest(buckets), record }));
       return [file, record];
     });
+    this.onStage?.('analysis', this.files.size, this.files.size);
     cache.flush();
     return records;
   }

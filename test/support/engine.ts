@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { Codebase } from '../../src/code/codebase.js';
+import { readAs } from '../../src/code/files/kinds.js';
 import { loadRules } from '../../src/code/rules/load.js';
 import { sha256 } from '../../src/core/hash.js';
 import { scratchFolder } from './scratch.js';
@@ -17,7 +18,12 @@ interface Options {
 
 /** Runs the whole engine, in this process, on files given as text. */
 export async function analyse(files: Record<string, string>, options: Options = {}) {
-  const sources = Object.entries(files).map(([path, text]) => ({ path, hash: sha256(text), read: () => text }));
+  const sources = Object.entries(files).map(([path, text]) => ({
+    path,
+    readAs: readAs(path, text),
+    hash: sha256(text),
+    read: () => text,
+  }));
   const ruleFiles = options.rules ? [join(scratchFolder({ 'rules.yaml': options.rules }), 'rules.yaml')] : [];
   const codebase = await Codebase.open(sources, { ...options, rules: loadRules(ruleFiles) });
   const inventory = codebase.inventory();

@@ -230,7 +230,7 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
   limit(
     'Paths of a route whose router is mounted many times',
     bounds.MAX_ROUTE_PLACES,
-    'The others are not listed. Its handler is still analysed',
+    'A blind spot. Its handler is still analysed',
     2,
     async (size) => {
       const mounts = repeat(size, (n) => `app.use('/v${n}', router);`);
@@ -243,7 +243,7 @@ const router = express.Router(); router.get('/', (req) => ${EXEC}(req.query.a));
   limit(
     'Characters that a regular expression matches at',
     MAX_PATTERN_POSITIONS,
-    'It is not checked for backtracking',
+    'A blind spot, if input may be matched against it',
     15,
     async (size) => {
       const { flaws } = await analyse(handler(`/(a+)+${'b'.repeat(size - 1)}/.test(input);`));
@@ -253,7 +253,7 @@ const router = express.Router(); router.get('/', (req) => ${EXEC}(req.query.a));
   limit(
     'Depth of the options that are searched for an unsafe setting',
     MAX_OPTION_DEPTH,
-    'Deeper ones are not checked',
+    'A blind spot, if a deeper key names such a setting',
     2,
     async (size) => {
       const { flaws } = await analyse(

@@ -171,12 +171,16 @@ export const limits = [
     name: 'Vendored files that are added because one imports the next',
     value: `${audit.MAX_RETRY_ROUNDS} deep`,
     edge: audit.MAX_RETRY_ROUNDS,
-    past: 'The rest stay skipped, with their folder',
+    past: 'The next is a blind spot',
     usual: 1,
     async isLimited(depth, scratch) {
       const codeOf = (at) => (at < depth ? `require('./f${at + 1}');` : 'eval(process.argv[2]);');
       const chain = Array.from({ length: depth }, (_, at) => [`vendor/f${at + 1}.js`, codeOf(at + 1)]);
-      const { sinks } = await auditOf(scratch, { 'app.js': "require('./vendor/f1');", ...Object.fromEntries(chain) });
+      const { sinks } = await auditOf(scratch, {
+        'app.js': "require('./vendor/f1');",
+        'vendor/modules.txt': '',
+        ...Object.fromEntries(chain),
+      });
       return sinks.length === 0;
     },
   },

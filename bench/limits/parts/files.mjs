@@ -213,7 +213,7 @@ const LANGUAGE_LIMITS = [
   {
     name: 'Chained calls that describe one route',
     value: number(languages.MAX_ROUTE_CHAIN),
-    past: 'The first are not read',
+    past: 'A blind spot. The first are not read',
     edge: languages.MAX_ROUTE_CHAIN,
     isLimited: (size) =>
       missesRoute(
@@ -226,7 +226,7 @@ const LANGUAGE_LIMITS = [
   {
     name: "A library's wrappers around a handler, in Go and Django",
     value: number(languages.MAX_HANDLER_WRAPPERS),
-    past: 'The route is listed without its handler',
+    past: 'A blind spot. The route is listed without its handler',
     edge: languages.MAX_HANDLER_WRAPPERS,
     beyond: languages.MAX_HANDLER_WRAPPERS * 2,
     isLimited: (size) =>
@@ -255,7 +255,7 @@ ${many(size - 1, (index) => `class Base${index + 1} < Base${index}; end\n`)}clas
   {
     name: 'Paths or methods in one annotation',
     value: number(languages.MAX_ANNOTATION_CHOICES),
-    past: 'The rest are not listed. The handler is still analysed',
+    past: 'A blind spot. The handler is still analysed',
     edge: languages.MAX_ANNOTATION_CHOICES,
     usual: 2,
     isLimited: (size) =>
@@ -280,16 +280,16 @@ urlpatterns = ${paths(Math.ceil(size / 100), 'include(inner)')}`;
   {
     name: "Characters in the brackets of a Blade directive or Razor's `Html.Raw`",
     value: number(languages.MAX_TEMPLATE_ARGUMENT_CHARACTERS),
-    past: 'Taken for text',
+    past: 'A blind spot',
     edge: languages.MAX_TEMPLATE_ARGUMENT_CHARACTERS,
     usual: 100,
     isLimited: async (size) =>
-      (await analyse({ 'A.cshtml': `@Html.Raw(${'Model'.padEnd(size)})` })).verdicts.length === 0,
+      (await analyse({ 'A.cshtml': `@Html.Raw(${'Model'.padEnd(size)})\n` })).blindSpots.length > 0,
   },
   {
     name: 'Nested brackets there, and in an expression of JSP or Thymeleaf',
     value: number(languages.MAX_TEMPLATE_BRACKETS),
-    past: 'Taken for text',
+    past: 'A blind spot in Blade and Razor. Otherwise taken for text',
     edge: languages.MAX_TEMPLATE_BRACKETS,
     usual: 2,
     isLimited: (size) => missesFlaw({ 'a.jsp': `\${${'('.repeat(size)}param.a${')'.repeat(size)}}` }),

@@ -35,6 +35,8 @@ export const USAGE_WITHOUT_MODEL = { model_calls: 0, input_tokens: 0, output_tok
 export const NOT_CHECKED = [
   'vulnerable dependencies',
   'secrets in git history',
+  'CI workflows',
+  'container files',
   'infrastructure and cloud settings',
   'business logic',
   'race conditions',

@@ -83,6 +83,7 @@ function claimOf(
   const isSecret = isAboutSecret({ cwe, rule: id });
   const hopOf = (location: SarifLocation | undefined): Hop => {
     const path = fileOf(location, run, snapshot);
+    snapshot.addLockFile(path);
     return {
       file: snapshot.has(path) ? path : clean(path, MAX_NAME_CHARACTERS),
       line: location?.physicalLocation?.region?.startLine ?? 1,

@@ -3,7 +3,7 @@ import { explainLine } from '../../app/audit.js';
 import { renderExplanation } from '../../audit/report/explanation.js';
 import { painter } from '../../audit/report/text.js';
 import { withStoreIfUsable } from '../../store/store.js';
-import { addEngineOptions, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
+import { addEngineOptions, type EngineFlags, showCounts, wantsColour } from '../audit-options.js';
 import { formatOption } from '../options.js';
 import { emit, note, toJson } from '../output.js';
 
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .addOption(formatOption('text', 'json'));
   addEngineOptions(command).action(
     async (place: string, { root, format, ...flags }: EngineFlags & { root: string; format: string }) => {
-      const request = { ...flags, path: root, onProgress: showProgress().onProgress };
+      const request = { ...flags, path: root, ...showCounts() };
       const explanation = await withStoreIfUsable((store) => explainLine(store, request, place), note);
       emit(format === 'json' ? toJson(explanation) : renderExplanation(explanation, painter(wantsColour())));
     },

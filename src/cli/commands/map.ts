@@ -3,7 +3,7 @@ import { auditProject } from '../../app/audit.js';
 import { painter, renderMapText } from '../../audit/report/text.js';
 import { EXIT } from '../../core/errors.js';
 import { withStoreIfUsable } from '../../store/store.js';
-import { addEngineOptions, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
+import { addEngineOptions, type EngineFlags, showCounts, wantsColour } from '../audit-options.js';
 import { formatOption } from '../options.js';
 import { emit, note, toJson } from '../output.js';
 
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .option('-o, --output <file>', 'write the map to a file');
   addEngineOptions(command).action(
     async (path: string, { format, output, ...flags }: EngineFlags & { format: string; output?: string }) => {
-      const request = { ...flags, path, suppressions: false, onProgress: showProgress().onProgress };
+      const request = { ...flags, path, suppressions: false, ...showCounts() };
       const { report } = await withStoreIfUsable((store) => auditProject(store, request, 'map'), note);
       const map = report.project_map;
       emit(format === 'json' ? toJson(map) : renderMapText(map, painter(wantsColour(output))), output);

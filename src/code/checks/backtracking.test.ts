@@ -21,5 +21,5 @@ test("PHP's delimiters are read, and a possessive repeat is safe", () => {
 });
 
 test('counted repeats of nothing, nested deep, are not written out', () => {
-  expect(backtrackingOf(`${'('.repeat(60)}${'){4}'.repeat(60)}(a+)+$`)).toBeUndefined();
+  expect(backtrackingOf(`${'('.repeat(60)}${'){4}'.repeat(60)}(a+)+$`)).toBe('too_large');
 });

@@ -4,15 +4,19 @@ import { MAX_PATTERN_STEPS } from './limits.js';
 import { type Automaton, automatonOf } from './pattern-automaton.js';
 import { remembering } from './words.js';
 
-/** `latent` is a loop with nothing after it that could fail, so the matcher has as yet no reason to go back into it. */
-export type Backtracking = 'exponential' | 'latent' | undefined;
+/**
+ * `latent` is a loop with nothing after it that could fail, so the matcher has as yet no reason to go back into it.
+ * A pattern that is `too_large` was not judged.
+ */
+export type Backtracking = 'exponential' | 'latent' | 'too_large' | undefined;
 
 export const backtrackingOf = remembering((pattern): Backtracking => {
   const automaton = /\)[+*{]/.test(pattern) ? automatonOf(pattern) : undefined;
-  if (!automaton) return undefined;
+  if (!automaton || automaton === 'too_large') return automaton;
   const budget = { steps: MAX_PATTERN_STEPS };
   const ambiguous = [...automaton.sets.keys()].filter((position) => hasTwoWaysRound(automaton, position, budget));
   if (ambiguous.some((position) => !automaton.accepting.has(position))) return 'exponential';
+  if (budget.steps < 0) return 'too_large';
   const isWholePattern = ambiguous.length > 0 && ambiguous.length === automaton.sets.length;
   return isWholePattern ? 'latent' : undefined;
 });

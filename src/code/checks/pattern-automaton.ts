@@ -31,7 +31,7 @@ const MEMBER = /\\(?:x[\da-fA-F]{2}|u[\da-fA-F]{4}|[pP]\{[^}]*\}|.)|./gs;
 const MANY = 20;
 
 /** Gives nothing for a pattern that is too large, or that uses something which rules backtracking out or is not modelled. */
-export function automatonOf(written: string): Automaton | undefined {
+export function automatonOf(written: string): Automaton | 'too_large' | undefined {
   const [, , delimited, flags = ''] = /^([/#~@%])(.*)\1([a-zA-Z]*)$/s.exec(written) ?? [];
   const pattern = (delimited ?? written).replace(/^\(\?[a-wyz]+\)/, '');
   if (flags.includes('x') || /\(\?[>=!x]|\(\?<[=!]|[*+}]\+|\\[1-9]|\n/.test(pattern.replace(/\\[^1-9]/g, 'e')))
@@ -39,6 +39,7 @@ export function automatonOf(written: string): Automaton | undefined {
   const reader = new PatternReader(pattern.match(TOKEN) ?? []);
   const whole = reader.alternatives();
   const { sets, follow } = reader;
+  if (!reader.hasRoom()) return 'too_large';
   return reader.isDone() ? { sets, follow, accepting: new Set(whole.last) } : undefined;
 }
 
@@ -52,10 +53,10 @@ class PatternReader {
   constructor(private readonly tokens: readonly string[]) {}
 
   isDone(): boolean {
-    return this.next === this.tokens.length && this.hasRoom();
+    return this.next === this.tokens.length;
   }
 
-  private hasRoom(): boolean {
+  hasRoom(): boolean {
     return this.sets.length <= MAX_PATTERN_POSITIONS && this.atomsLeft > 0;
   }
 

@@ -1,14 +1,8 @@
-// Tells a project's own text from what it only carries: other people's code, generated files and media.
+// What a file is, by its name or, where that says nothing, by its text.
+import { fileKindOf } from '../languages/extensions.js';
 import { extensionOf, nameOf } from './tree.js';
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
-
-const VENDORED_FOLDERS = words(`node_modules bower_components jspm_packages site-packages dist-packages _vendor
-  third_party third-party thirdparty 3rdparty .venv venv .tox .nox .yarn .pnpm-store Pods`);
-const TOOL_FOLDERS = words('__pycache__ .mypy_cache .pytest_cache .ruff_cache .gradle .next .nuxt .terraform');
-/** Under these, `vendor` is more likely a shop's word for a seller. */
-const OWN_CODE_FOLDERS = words('src app apps api controllers routes views models modules pages java features');
-const ASSET_FOLDERS = words('static assets public resources webapp wwwroot js javascripts scripts lib libs');
 
 const MEDIA = words(`png jpg jpeg gif ico icns bmp webp avif tif tiff psd svg woff woff2 ttf otf eot mp3 mp4 m4a mov
   avi webm ogg wav flac pdf doc docx xls xlsx ppt pptx zip gz tgz bz2 xz zst 7z rar tar jar war class pyc pyo so dll
@@ -16,11 +10,26 @@ const MEDIA = words(`png jpg jpeg gif ico icns bmp webp avif tif tiff psd svg wo
 const LOCK_FILES = words(`package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock composer.lock
   Gemfile.lock Cargo.lock poetry.lock Pipfile.lock uv.lock pdm.lock go.sum packages.lock.json`);
 
-const BROWSER_LIBRARY =
-  /^(jquery|bootstrap|angular|react|vue|backbone|underscore|lodash|moment|modernizr|popper|d3|chart|require|handlebars|mustache|knockout|prototype|raphael|select2|ace|tinymce|ckeditor|highlight|prism|swagger-ui|redoc|html5shiv|respond|axios|socket\.io|datatables)([.-].*)?\.js$/i;
-const BANNER_CHARACTERS = 1500;
-const LIBRARY_CHARACTERS = 40_000;
-const LONG_LINE = 1000;
+/** These may show code, and nothing runs it. */
+const PROSE_AND_DATA =
+  words(`md markdown mdc rst adoc asciidoc rdoc textile org tex txt text json jsonl json5 jsonc yml yaml toml
+  ini cfg conf properties env xml xsd csv tsv po pot log patch diff snap css scss sass less map lock pyi sql graphql proto`);
+/** Source in some language, whatever it starts with. */
+const ALWAYS_SOURCE = words('inc cgi fcgi');
+
+const INTERPRETERS: [RegExp, string][] = [
+  [/^(?:node(?:js)?|bun|zx|babel-node)$/, 'js'],
+  [/^(?:deno|tsx|ts-node(?:-\w+)?)$/, 'ts'],
+  [/^(?:python|pypy|uv$|pipx$)/, 'py'],
+  [/^php/, 'php'],
+  [/^j?ruby/, 'rb'],
+  [/^java$/, 'java'],
+  [/^perl/, 'pl'],
+  [/^(?:ba|da|[azk])?sh$/, 'sh'],
+];
+const DECLARATION =
+  /^[ \t]{0,16}(?:(?:(?:export|pub|public|private|static|async|local) ){0,4}(?:function|def|defp|fn|func|fun|sub|proc|class) [\w.:$]{1,80} ?[({:<]|(?:const|let|var|val|my) [$@]?\w{1,80} ?=|import (?:[\w.]{1,120};?$|.{1,200} from ['"])|from [\w.]{1,120} import |#include ?[<"]|(?:package|using|use) [\w.:\\]{1,120};$)/gm;
+const MIN_DECLARATIONS = 2;
 
 /** Source code by extension. A file here that the engine does not parse is a blind spot. */
 const OTHER_LANGUAGES: Record<string, string> = {
@@ -46,10 +55,10 @@ const OTHER_LANGUAGES: Record<string, string> = {
   ocaml: 'ml',
   'f#': 'fs',
   'visual basic': 'vb vbs',
-  asp: 'asp aspx ascx',
+  asp: 'asp aspx ascx ashx asmx asax master',
   razor: 'cshtml razor',
   coldfusion: 'cfm cfc',
-  perl: 'pl pm',
+  perl: 'pl pm psgi',
   lua: 'lua',
   r: 'r',
   julia: 'jl',
@@ -65,28 +74,58 @@ const OTHER_LANGUAGES: Record<string, string> = {
   astro: 'astro',
   shell: 'sh bash zsh',
   powershell: 'ps1 psm1',
+  batch: 'bat cmd',
+  tcl: 'tcl',
+  cython: 'pyx',
+  delphi: 'pas dpr',
+  elm: 'elm',
+  lisp: 'lisp el scm rkt',
+  hack: 'hack',
+  apex: 'cls trigger',
+  'pl/sql': 'pks pkb pls',
+  mdx: 'mdx',
+  template: `ftl ftlh vm vtl gsp jelly xhtml jsf haml slim liquid mako mak tpl tmpl gohtml gotmpl templ tera latte volt eex
+    heex dust marko eta edge vbhtml`,
+  unknown: 'unknown',
 };
 const OTHER_LANGUAGE_BY_EXTENSION = new Map(
-  Object.entries(OTHER_LANGUAGES).flatMap(([language, list]) => list.split(' ').map((end) => [end, language] as const)),
+  Object.entries(OTHER_LANGUAGES).flatMap(([language, list]) =>
+    list.split(/\s+/).map((end) => [end, language] as const),
+  ),
 );
 
 export function otherLanguageOf(path: string): string | undefined {
   return OTHER_LANGUAGE_BY_EXTENSION.get(extensionOf(path));
 }
 
-export function isVendoredFolder(path: string, namesInside: () => string[]): boolean {
-  const name = nameOf(path);
-  if (VENDORED_FOLDERS.has(name)) return true;
-  if (name !== 'vendor') return false;
-  const parents = path.toLowerCase().split('/').slice(0, -1);
-  if (parents.some((parent) => ASSET_FOLDERS.has(parent))) return true;
-  const inside = namesInside();
-  if (inside.includes('autoload.php') || inside.includes('modules.txt')) return true;
-  return !inside.includes('views.py') && !parents.some((parent) => OWN_CODE_FOLDERS.has(parent));
+/** The name under which a file's language is looked up: `bin/serve.js` for a `bin/serve` that Node runs. */
+export function readAs(path: string, text: string): string {
+  if (fileKindOf(path)) return path;
+  const ending = endingOfText(path, text);
+  return ending ? `${path}.${ending}` : path;
 }
 
-export function isToolFolder(path: string): boolean {
-  return TOOL_FOLDERS.has(nameOf(path));
+function endingOfText(path: string, text: string): string | undefined {
+  if (/^\s{0,100}<\?php\s/i.test(text)) return 'php';
+  const programs = (/^#!(.{1,200})/.exec(text)?.[1] ?? '').split(/[\s=]+/).map(nameOf);
+  const interpreted = programs.flatMap((name) => INTERPRETERS.find(([pattern]) => pattern.test(name))?.[1] ?? []);
+  const isKnown = otherLanguageOf(path) !== undefined;
+  if (interpreted.length > 0 && !isKnown) return interpreted[0];
+  const extension = extensionOf(path);
+  if (PROSE_AND_DATA.has(extension) || /^(?:readme|changelog|changes|news|metadata|pkg-info)$/i.test(nameOf(path)))
+    return undefined;
+  if ((!isKnown || extension === 'tpl') && /<\?(?:php\s|=)/i.test(text)) return 'php';
+  if (isKnown) return undefined;
+  if (extension === 'inc' && /^\s{0,100}<\?\s/.test(text)) return 'php';
+  const isSource =
+    text.startsWith('#!') || ALWAYS_SOURCE.has(extension) || (text.match(DECLARATION)?.length ?? 0) >= MIN_DECLARATIONS;
+  return isSource ? 'unknown' : undefined;
+}
+
+/** For a file that could not be read, of which only the name is known. */
+export function mayBeSource(path: string): boolean {
+  const extension = extensionOf(path);
+  return Boolean(fileKindOf(path) ?? otherLanguageOf(path)) || ALWAYS_SOURCE.has(extension) || extension === 'module';
 }
 
 export function isMedia(path: string): boolean {
@@ -95,22 +134,4 @@ export function isMedia(path: string): boolean {
 
 export function isGenerated(path: string): boolean {
   return LOCK_FILES.has(nameOf(path)) || /\.(js|css)\.map$|\.min\.css$/.test(path);
-}
-
-/** A copy of a well-known library, told by its name and banner. A project's own file may have a licence header too. */
-export function isBrowserLibrary(path: string, text: string): boolean {
-  if (!BROWSER_LIBRARY.test(nameOf(path))) return false;
-  const banner = text.slice(0, BANNER_CHARACTERS);
-  const isLicensed = /^\s*(\/\*|\/\/)/.test(banner) && /licen[sc]e|copyright|\(c\)/i.test(banner);
-  return isLicensed && (text.length > LIBRARY_CHARACTERS || /\bv\d+\.\d|\b\d+\.\d+\.\d/.test(banner));
-}
-
-/** Most of the file is long lines that are dense with statements. One long string does not make it so. */
-export function isMinified(path: string, text: string): boolean {
-  if (text.length < LONG_LINE || !/^[cm]?js$/.test(extensionOf(path))) return false;
-  let dense = 0;
-  for (const line of text.split('\n')) {
-    if (line.length >= LONG_LINE && (line.match(/[;{(]/g)?.length ?? 0) > line.length / 60) dense += line.length;
-  }
-  return dense > text.length / 2 || (dense > 0 && /[.-]min\.[cm]?js$/i.test(path));
 }

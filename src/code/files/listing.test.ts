@@ -60,22 +60,16 @@ describe('.gitignore', () => {
 
 describe('listTree', () => {
   it("skips vendored folders, but not a shop's own `vendor`", () => {
-    const paths = [
-      'node_modules/a/i.js',
-      'vendor/b.php',
-      'src/static/vendor/c.js',
-      'src/vendor/d.js',
-      'shop/vendor/views.py',
-    ];
+    const paths = ['node_modules/a/i.js', 'vendor/modules.txt', 'src/vendor/d.js', 'shop/vendor/views.py'];
     const { files, skipped } = list(scratchFolder(Object.fromEntries(paths.map((path) => [path, '']))));
     expect(files).toEqual(['shop/vendor/views.py', 'src/vendor/d.js']);
-    expect(skipped).toEqual({ 'node_modules/': 'vendored', 'src/static/vendor/': 'vendored', 'vendor/': 'vendored' });
+    expect(skipped).toEqual({ 'node_modules/': 'vendored', 'vendor/': 'vendored' });
   });
 
   it('obeys include and exclude, and enters a vendored folder that is named', () => {
-    const root = scratchFolder({ 'src/a.js': '', 'src/a.test.js': '', 'b.js': '', 'vendor/c.js': '' });
+    const root = scratchFolder({ 'src/a.js': '', 'src/a.test.js': '', 'b.js': '', 'vendor/modules.txt': '' });
     const { files, skipped } = list(root, { include: ['./src', 'vendor/**'], exclude: ['*.{test,spec}.js'] });
-    expect(files).toEqual(['src/a.js', 'vendor/c.js']);
+    expect(files).toEqual(['src/a.js', 'vendor/modules.txt']);
     expect(Object.keys(skipped)).toEqual(['b.js', 'src/a.test.js']);
   });
 

@@ -2,6 +2,7 @@
 
 import type { Conduct } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
+import { lineOf } from '../ir/position.js';
 import { lastName, walkStatements } from '../ir/walk.js';
 import type { BlindSpot } from '../project-map.js';
 import { CAUSES, type Cause, type Confidence, type Severity } from '../results.js';
@@ -169,6 +170,11 @@ export class Recorder {
     walkStatements(body, {
       expr: (expr) => void (expr.kind === 'call' && this.unresolvedNames.add(lastName(expr))),
     });
+  }
+
+  /** A bound left a check or a listing undone here. */
+  bound({ file, at }: { file: string; at: Position }, reason: string): void {
+    this.blindSpot({ file, line: lineOf(at), kind: 'bound', reason });
   }
 
   blindSpot(spot: BlindSpot): void {

@@ -1,5 +1,6 @@
 // The parts of a file that did not become IR, and why.
 import { TooIntricate } from '../ir/budget.js';
+import { Untranslatable } from '../languages/untranslatable.js';
 
 export interface Fault {
   line: number;
@@ -12,6 +13,7 @@ export interface Fault {
 /** For an error that ended the reading of a file, all of which is then lost. */
 export function faultOf(error: unknown, lines: number): Fault {
   const whole = { line: 1, endLine: lines };
+  if (error instanceof Untranslatable) return { ...whole, reason: error.message };
   if (error instanceof TooIntricate) return { ...whole, reason: 'code that expands past the size limit' };
   if (error instanceof RangeError && error.message.includes('call stack'))
     return { ...whole, reason: 'nesting too deep to follow' };

@@ -1,14 +1,16 @@
 // Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { fileKindOf } from '../languages/extensions.js';
+import { kindOfSource } from '../languages/extensions.js';
 import type { EngineCache } from './cache.js';
-import type { ReadSource, SourceSummary } from './read-source.js';
+import type { ReadSource, SourceSummary, SourceText } from './read-source.js';
 import type { Toolkits } from './toolkits.js';
 
 export interface SourceFile {
   /** Relative to the root, with forward slashes. */
   path: string;
+  /** The name under which its language is looked up, where its text told that. */
+  readAs?: string;
   /** Any digest of the content. */
   hash: string;
   /** The decoded text, not masked. */
@@ -60,17 +62,17 @@ export async function takeIn(
 
   const batches = batchesOf(missing);
   const threads = Math.min(availableParallelism(), MAX_WORKERS);
-  const isLarge = missing.filter(({ path }) => fileKindOf(path)?.grammar).length >= MIN_FILES_FOR_WORKERS;
+  const isLarge = missing.filter((source) => kindOfSource(source)?.grammar).length >= MIN_FILES_FOR_WORKERS;
   const pool = isLarge && threads > 1 && existsSync(WORKER) ? await startPool(threads, toolkits) : undefined;
   const work = async (): Promise<void> => {
     for (const batch of batches) {
-      const files = batch.map(({ source, text }) => ({ path: source.path, text }));
+      const files = batch.map(({ source, text }) => ({ path: source.path, readAs: source.readAs, text }));
       accept(batch, pool ? ((await pool.run(files)) as ReadSource[]) : await readHere(files, toolkits));
     }
   };
   try {
     // A fault in the rules must be thrown here. From a worker it would arrive without its fix.
-    for (const name of new Set(missing.flatMap(({ path }) => fileKindOf(path)?.language ?? [])))
+    for (const name of new Set(missing.flatMap((source) => kindOfSource(source)?.language ?? [])))
       await toolkits.get(name);
     // Two batches for each worker, so that none waits while the next is read from disk.
     await Promise.all(Array.from({ length: pool ? threads * 2 : 1 }, work));
@@ -105,9 +107,9 @@ async function startPool(threads: number, toolkits: Toolkits): Promise<import('t
   return new Tinypool({ filename: WORKER.href, minThreads: threads, maxThreads: threads, workerData: toolkits.bundle });
 }
 
-async function readHere(files: { path: string; text: string }[], toolkits: Toolkits): Promise<ReadSource[]> {
+async function readHere(files: SourceText[], toolkits: Toolkits): Promise<ReadSource[]> {
   const { readSource } = await import('./read-source.js');
   const results: ReadSource[] = [];
-  for (const { path, text } of files) results.push(await readSource(path, text, toolkits));
+  for (const file of files) results.push(await readSource(file, toolkits));
   return results;
 }

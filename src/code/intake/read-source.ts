@@ -3,16 +3,17 @@
 import { maskSpans } from '../../core/redact.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch } from '../../core/secrets/span.js';
 import { checkSource } from '../checks/file/check-source.js';
-import { configNotices } from '../checks/file/config.js';
+import { configNotices, hasConfigChecks } from '../checks/file/config.js';
 import type { Notice } from '../checks/notice.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
 import { Builder } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
-import { type FileKind, fileKindOf } from '../languages/extensions.js';
+import { type FileKind, kindOfSource } from '../languages/extensions.js';
 import { maskedSpans, secretsIn } from '../secrets/mask.js';
 import { secretNotices } from '../secrets/notices.js';
 import { carriedOver, tokenRenamer, veiled, veilTree } from '../secrets/veil.js';
 import { parseText } from '../syntax/parse.js';
+import { type Bound, boundsOf } from './bounds.js';
 import { type Fault, faultOf, namesNear } from './faults.js';
 import type { Toolkit, Toolkits } from './toolkits.js';
 
@@ -21,6 +22,7 @@ export interface SourceSummary {
   faults: Fault[];
   /** The names on the lines of its faults: any of them may be called there. */
   unreadNames?: string[];
+  bounds?: Bound[];
   /** Flaws that its text shows. */
   notices: Notice[];
   /** Absent for a file that holds no code. */
@@ -37,12 +39,20 @@ interface Code extends Omit<SourceSummary, 'lines'> {
   ir?: string;
 }
 
-export async function readSource(path: string, text: string, toolkits: Toolkits): Promise<ReadSource> {
+export interface SourceText {
+  path: string;
+  readAs?: string;
+  text: string;
+}
+
+export async function readSource(file: SourceText, toolkits: Toolkits): Promise<ReadSource> {
+  const { path, text } = file;
   const reported = secretsIn(path, text);
-  const secrets = maskedSpans(path, text, reported);
-  const masked = maskSpans(text, secrets);
   const lines = text ? new LineTable(text).line(text.length - 1) : 0;
-  const kind = fileKindOf(path);
+  const kind = kindOfSource(file);
+  // Of any other file, such as a translation catalogue, no text is kept, and the wider search would be most of its cost.
+  const secrets = kind || hasConfigChecks(path) ? maskedSpans(path, text, reported) : [];
+  const masked = maskSpans(text, secrets);
   let code: Code = { faults: [], notices: [] };
   if (kind) {
     const toolkit = await toolkits.get(kind.language);
@@ -55,6 +65,7 @@ export async function readSource(path: string, text: string, toolkits: Toolkits)
   const summary: SourceSummary = {
     lines,
     faults: code.faults,
+    bounds: code.bounds?.length ? code.bounds : undefined,
     unreadNames: code.faults.length > 0 ? namesNear(code.faults, masked) : undefined,
     notices: [...secretNotices(path, text, reported), ...configNotices(path, masked), ...code.notices],
     facts: code.facts,
@@ -76,7 +87,7 @@ interface CodeFile {
 async function readCode({ path, text, kind, secrets }: CodeFile, { language, rules }: Toolkit): Promise<Code> {
   const source = kind.translated ? language.translate?.(path, text) : text;
   if (source === undefined) return { faults: [], notices: [] };
-  const builder = new Builder(path, source, kind.translated);
+  const builder = new Builder(path, source, kind.translated && !kind.isProgram);
   const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
   const table = parsed?.faults.length ? new LineTable(source, kind.translated) : undefined;
   const faults = (parsed?.faults ?? []).map(
@@ -91,8 +102,9 @@ async function readCode({ path, text, kind, secrets }: CodeFile, { language, rul
 
   const ir = builder.finish();
   if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return { faults: [], notices: [] };
-  const { notices, ...learnt } = checkSource(path, ir, shown);
-  return { faults, notices, facts: { ...collectFacts(path, ir, language, rules), ...learnt }, ir: JSON.stringify(ir) };
+  const { notices, tooDeep, ...learnt } = checkSource(path, ir, shown);
+  const facts = { ...collectFacts(path, ir, language, rules), ...learnt };
+  return { faults, notices, facts, bounds: boundsOf(ir, facts.entries, tooDeep), ir: JSON.stringify(ir) };
 }
 
 function inTranslation(

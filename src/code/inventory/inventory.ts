@@ -64,6 +64,7 @@ export function blindSpotsOf({ source: { path: file }, summary }: TakenFile): Bl
           },
         ]
       : []),
+    ...(summary.bounds ?? []).map((bound) => ({ file, ...bound, kind: 'bound' as const })),
     ...dynamic.map((line) => ({
       file,
       line,

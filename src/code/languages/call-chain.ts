@@ -13,5 +13,6 @@ export function callsBehind(
   const chain: Link[] = [];
   let link = wiring.madeBy(value);
   for (; link && belongs(link) && chain.length < MAX_ROUTE_CHAIN; link = wiring.madeBy(link.receiver)) chain.push(link);
+  if (link && belongs(link)) wiring.bound(link, 'a chain of calls that describes a route is too long to read');
   return chain;
 }

@@ -10,6 +10,8 @@ export interface FileKind {
   grammar?: string;
   /** A template, which its language's `translate` turns into source before it is parsed. */
   translated?: true;
+  /** Translated, and yet a program that runs by itself. */
+  isProgram?: true;
   /** Few files with such a path are of this kind, so one counts as source only once code is found in it. */
   seldom?: true;
 }
@@ -42,7 +44,7 @@ export type LanguageName = keyof typeof LANGUAGES;
 
 /** The first match wins, so a longer ending comes before a shorter one. */
 const KINDS: [RegExp, FileKind][] = [
-  [/\.[cm]?jsx?$/i, { name: 'javascript', language: 'javascript', grammar: 'javascript' }],
+  [/\.([cm]?jsx?|es6?|jsm)$/i, { name: 'javascript', language: 'javascript', grammar: 'javascript' }],
   [/\.[cm]?ts$/i, { name: 'typescript', language: 'javascript', grammar: 'typescript' }],
   [/\.tsx$/i, { name: 'typescript', language: 'javascript', grammar: 'tsx' }],
   [
@@ -51,7 +53,8 @@ const KINDS: [RegExp, FileKind][] = [
   ],
 
   // Python
-  [/\.pyw?$/i, { name: 'python', language: 'python', grammar: 'python' }],
+  [/\.(pyw?|wsgi|tac)$/i, { name: 'python', language: 'python', grammar: 'python' }],
+  [/\.ipynb$/i, { name: 'python', language: 'python', grammar: 'python', translated: true, isProgram: true }],
 
   // Java
   [/\.java$/i, { name: 'java', language: 'java', grammar: 'java' }],
@@ -60,7 +63,7 @@ const KINDS: [RegExp, FileKind][] = [
   [/\.xml$/i, { name: 'mybatis', language: 'java', seldom: true }],
 
   // C#
-  [/\.cs$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp' }],
+  [/\.csx?$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp' }],
   [/\.cshtml$/i, { name: 'razor', language: 'csharp', grammar: 'c-sharp', translated: true }],
 
   // Go
@@ -68,10 +71,13 @@ const KINDS: [RegExp, FileKind][] = [
 
   // PHP
   [/\.blade\.php$/i, { name: 'template', language: 'php', grammar: 'php', translated: true }],
-  [/\.(php[3-8]?|phtml|ctp|php\.inc)$/i, { name: 'php', language: 'php', grammar: 'php' }],
+  [/\.(php[3-8]?|pht(ml)?|ctp|php\.inc)$/i, { name: 'php', language: 'php', grammar: 'php' }],
 
   // Ruby
-  [/\.(rb|rake|ru|jbuilder)$/i, { name: 'ruby', language: 'ruby', grammar: 'ruby' }],
+  [
+    /\.(rbw?|rake|ru|j?builder|rabl|arb|thor|gemspec)$|(^|\/)Rakefile$/i,
+    { name: 'ruby', language: 'ruby', grammar: 'ruby' },
+  ],
   [/\.(erb|rhtml)$/i, { name: 'template', language: 'ruby', grammar: 'ruby', translated: true }],
 
   // Rust
@@ -82,6 +88,11 @@ export const GRAMMARS: string[] = [...new Set(KINDS.flatMap(([, kind]) => kind.g
 
 export function fileKindOf(path: string): FileKind | undefined {
   return KINDS.find(([ending]) => ending.test(path))?.[1];
+}
+
+/** For a file whose text may have told its language, as a shebang does. */
+export function kindOfSource({ path, readAs = path }: { path: string; readAs?: string }): FileKind | undefined {
+  return fileKindOf(readAs);
 }
 
 /** Such as `typescript` or `template`. Nothing for a file that the engine does not parse. */

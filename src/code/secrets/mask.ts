@@ -3,6 +3,7 @@ import { passedValues } from '../../core/secrets/passed.js';
 import { leadOf, mergeSpans, type SecretMatch, type TextForm } from '../../core/secrets/span.js';
 import { writtenParts } from '../../core/secrets/values.js';
 import { isSettingsFile } from '../checks/paths.js';
+import { readAs } from '../files/kinds.js';
 import { type FileKind, fileKindOf } from '../languages/extensions.js';
 import { isRealValue } from './judging.js';
 import { namedSecrets } from './named.js';
@@ -23,7 +24,7 @@ export function secretsIn(path: string, text: string): Secret[] {
 
 /** All that is masked in a file: whatever would be in any text, and whatever is reported. */
 export function maskedSpans(path: string, text: string, reported = secretsIn(path, text)): SecretMatch[] {
-  const kind = fileKindOf(path);
+  const kind = fileKindOf(readAs(path, text));
   const spans = mergeSpans([...secretSpans(text, [], formOf(path, kind)), ...writtenParts(text, reported)]);
   if (kind?.name !== 'php') return spans;
   // Between double quotes, `$name` is a variable, and a reader needs to see that it is there.

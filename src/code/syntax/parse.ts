@@ -2,6 +2,7 @@ import type { TreeCursor } from 'web-tree-sitter';
 import type { Span } from '../../core/secrets/span.js';
 import { MAX_SYNTAX_DEPTH } from './limits.js';
 import { SyntaxNode } from './node.js';
+import { respelt } from './respell.js';
 import { type Grammar, withTree } from './runtime.js';
 
 export interface SyntaxFault {
@@ -18,9 +19,18 @@ export interface ParsedText {
 }
 
 export async function parseText(grammarName: string, text: string): Promise<ParsedText> {
+  const parsed = await parseAs(grammarName, text, text);
+  if (!parsed.root || parsed.faults.length === 0) return parsed;
+  const older = respelt(grammarName, text, parsed.faults);
+  const again = older === text ? parsed : await parseAs(grammarName, older, text);
+  return again.root && again.faults.length < parsed.faults.length ? again : parsed;
+}
+
+/** Parses `spelling`, which has the offsets of `text`. */
+async function parseAs(grammarName: string, spelling: string, text: string): Promise<ParsedText> {
   const faults: SyntaxFault[] = [];
   const comments: Span[] = [];
-  const outcome = await withTree(grammarName, text, (tree, grammar) => {
+  const outcome = await withTree(grammarName, spelling, (tree, grammar) => {
     const cursor = tree.walk();
     try {
       return copyNode(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ProbativeError } from '../../core/errors.js';
-import { isBrowserLibrary, isGenerated, isMedia, isMinified } from '../files/kinds.js';
+import { packingOf } from '../files/bundles.js';
+import { isGenerated, isMedia } from '../files/kinds.js';
 import { listTree } from '../files/listing.js';
 import { pathMatcher } from '../files/patterns.js';
 import { isUnder, pathInside, readInside } from '../files/reading.js';
@@ -56,7 +57,7 @@ export function searchableText(workspace: Workspace, path: string): string | und
   if (isMedia(path) || isGenerated(path)) return undefined;
   try {
     const text = workspace.text(path);
-    return isMinified(path, text) || isBrowserLibrary(path, text) ? undefined : text;
+    return packingOf(path, text) ? undefined : text;
   } catch {
     return undefined;
   }

@@ -87,6 +87,8 @@ export interface Wiring {
   prefixDeclared(framework: string, prefix: string): void;
   /** Turns on the sinks that name this flag. */
   raise(flag: string): void;
+  /** Leaves a blind spot where a bound ended the reading of a route. */
+  bound(place: { file: string; at: Position }, reason: string): void;
 
   /** The value's text, if it is one known text. */
   text(value: Value | undefined): string | undefined;

@@ -24,6 +24,8 @@ export interface PlacedRoute {
   route: Route;
   path: string;
   middleware: Value[];
+  /** The route has further paths, which are not listed. */
+  isCut: boolean;
 }
 
 export class RouteTree {
@@ -68,8 +70,9 @@ export class RouteTree {
         // A socket's event has a name, and no router.
         const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
         const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
-        return layers.map(({ prefix, middleware }) => ({
+        return layers.slice(0, MAX_ROUTE_PLACES).map(({ prefix, middleware }) => ({
           route,
+          isCut: layers.length > MAX_ROUTE_PLACES,
           path: isPath ? joinPaths(['/', prefix]) : prefix,
           middleware,
         }));
@@ -85,7 +88,7 @@ export class RouteTree {
     );
     const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: inner.middleware }] : [];
     for (const mount of mounts) {
-      if (layers.length >= MAX_ROUTE_PLACES) break;
+      if (layers.length > MAX_ROUTE_PLACES) break;
       const prefix = joinPaths([mount.prefix, path]);
       const middleware = [...inFrontOf(mount.used, prefix), ...mount.middleware, ...inner.middleware];
       layers.push(...this.climb(mount.parent, { prefix, middleware }, [...below, router]));

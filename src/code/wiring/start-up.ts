@@ -36,7 +36,7 @@ export interface StartUp {
 /** How far up from a function that registers routes to look for the one that starts the program. */
 const MAX_CALLER_LEVELS = 4;
 
-export function startUp(machine: Machine): StartUp {
+export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): StartUp {
   const byLanguage = new Map<Language, LoadedFile[]>();
   for (const file of machine.program.files.values())
     if (!file.facts.template || file.facts.entries.length > 0) append(byLanguage, file.language, file);
@@ -46,6 +46,7 @@ export function startUp(machine: Machine): StartUp {
     const routes = new RouteTree(() => isSwitchedOff(machine));
     const prefixes = new Map<string, string>();
     const run = (file: LoadedFile, work: () => void): void => {
+      onFile?.(file);
       const stop = machine.bounded(MAX_STEPS_OF_START_UP, () =>
         machine.inFrame(file, 0, moduleScope(machine, file), 0, work),
       );
@@ -81,6 +82,8 @@ export function startUp(machine: Machine): StartUp {
     );
     machine.wiring = undefined;
     const placed = routes.placed(handlerKey);
+    for (const { route, isCut } of placed)
+      if (isCut) machine.recorder.bound(route, 'a route is mounted under more paths than are listed');
     for (const closure of placed.flatMap(({ route }) => closureOf(route.handler) ?? []))
       machine.handlers.add(closure.ir);
     result.entries = [...result.entries, ...placed.map(wiredEntry), ...declared];

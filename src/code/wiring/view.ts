@@ -106,6 +106,7 @@ export function viewOf(
     setPrefix: (router, prefix) => routes.setPrefix(usable(router), prefix),
     use: (router, middleware, prefix = '') => routes.use(usable(router), middleware, prefix),
     prefixDeclared: (framework, prefix) => void declaredPrefixes.set(framework, prefix),
+    bound: (place, reason) => machine.recorder.bound(place, reason),
     raise: (flag) => void machine.flags.add(flag),
 
     // `process.env.PREFIX || '/api'` is taken for its default.

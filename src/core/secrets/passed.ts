@@ -42,21 +42,23 @@ const TAKERS: [string, number[], PassedValue['kind']][] = [
     'password',
   ],
 ];
-const CALL = new RegExp(`(?:${TAKERS.map(([callee]) => `(${callee})`).join('|')})\\(`, 'g');
+/** It starts at the bracket and looks back, since trying every name at every offset is many times slower. */
+const CALL = new RegExp(`\\((?<=(?:${TAKERS.map(([callee]) => `(${callee})`).join('|')})\\()`, 'g');
 const LITERAL =
   /^\s*(?:key\s?=\s?)?(?:\[\]byte\(|Buffer\.from\(|new Key\(|Encoding\.\w+\.GetBytes\(|b)?(["'])((?:(?!\1)[^\\\n]|\\.)+)\1(?:\s*$|[).,])/d;
 
 export function passedValues(text: string): PassedValue[] {
   const values: PassedValue[] = [];
   for (const call of text.matchAll(CALL)) {
-    const taker = TAKERS[call.findIndex((group, index) => index > 0 && group !== undefined) - 1];
+    const group = call.findIndex((part, index) => index > 0 && part !== undefined);
+    const taker = TAKERS[group - 1];
     if (!taker) continue;
     const [, positions, kind] = taker;
     const spans = argumentSpans(text, call.index + call[0].length);
     for (const [from, to] of positions.flatMap((position) => spans.slice(position, position + 1))) {
       const span = LITERAL.exec(text.slice(from, to))?.indices?.[2];
       if (!span) continue;
-      const callee = call[0].slice(0, -1).replace(/^\.|^new /, '');
+      const callee = (call[group] ?? '').replace(/^\.|^new /, '');
       values.push({ start: from + span[0], end: from + span[1], kind, callee });
     }
   }

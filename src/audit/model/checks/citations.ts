@@ -1,5 +1,6 @@
 // A citation holds if its file and line exist, read as quoted, and were shown to the model that cites them.
 import { posix } from 'node:path';
+import { readAs } from '../../../code/files/kinds.js';
 import { splitLines } from '../../../code/files/reading.js';
 import type { Snapshot } from '../../../code/files/snapshot.js';
 import { fileKindOf } from '../../../code/languages/extensions.js';
@@ -64,7 +65,7 @@ const lastTrees = new WeakMap<Snapshot, { file: string; parsed?: ReturnType<type
 
 async function treeOf(snapshot: Snapshot, file: string): Promise<SyntaxNode | undefined> {
   if (lastTrees.get(snapshot)?.file !== file) {
-    const kind = fileKindOf(file);
+    const kind = fileKindOf(readAs(file, snapshot.text(file)));
     const parsed = kind?.grammar && !kind.translated ? parseText(kind.grammar, snapshot.text(file)) : undefined;
     lastTrees.set(snapshot, { file, parsed });
   }

@@ -19,8 +19,8 @@ export function setupCode(
   const code = new Map<string, LineRange[]>();
   if (entries.length === 0) return code;
   const registering = new Set(entries.map(({ file }) => file));
-  for (const { path: file } of source.snapshot.files) {
-    const language = languageOfPath(file);
+  for (const { path: file, readAs } of source.snapshot.files) {
+    const language = languageOfPath(readAs);
     const isNamedSo = SETUP_PATH.test(file);
     if (!language || language === 'template' || !(isNamedSo || registering.has(file))) continue;
     const lines = entries.filter((entry) => entry.file === file).map(({ line }) => line);

@@ -20,7 +20,7 @@ export class Source {
   readonly isLarge: boolean;
 
   constructor(readonly snapshot: Snapshot) {
-    this.files = snapshot.files.filter(({ path }) => languageOfPath(path) ?? otherLanguageOf(path));
+    this.files = snapshot.files.filter(({ readAs }) => languageOfPath(readAs) ?? otherLanguageOf(readAs));
     this.isLarge = sumOf(this.files, ({ lines }) => lines) > LARGE_REPOSITORY_LINES;
   }
 

@@ -23,6 +23,8 @@ export interface CheckedSource {
   topics: number;
   /** Lines that catch an error whose text is meant for the user. */
   expectedErrors: number[];
+  /** Lines at which options nest too deep to be checked. */
+  tooDeep: number[];
 }
 
 const UNKNOWN_USER =
@@ -53,7 +55,12 @@ export function checkSource(path: string, ir: FileIR, text: string): CheckedSour
   for (const { value } of ir.definitions) walkExpr(value, visitorOf(check, true, expectedErrors));
   // An API that keeps no session has no cookie for another site to ride on.
   const applies = ({ category }: Notice): boolean => category !== 'csrf_off' || !(check.topics & TOPIC.stateless);
-  return { notices: isForDevelopment(path) ? [] : check.notices.filter(applies), topics: check.topics, expectedErrors };
+  return {
+    notices: isForDevelopment(path) ? [] : check.notices.filter(applies),
+    topics: check.topics,
+    expectedErrors,
+    tooDeep: [...check.tooDeep],
+  };
 }
 
 function checkFunction(check: SourceCheck, made: FunctionIR, isTopLevel: boolean, expectedErrors: number[]): void {

@@ -6,14 +6,18 @@ import { mayBeUnsafe, unsafeSetting } from './unsafe-settings.js';
 const ENTRY = /^([ \t]{0,80})(?:- ["']?|export |ENV )?([\w.-]{1,120})[ \t]{0,20}[=:][ \t]{0,20}["']?([^\s"'#]{0,40})/;
 const DEPLOYED_SETTINGS = /(?:^|\/)(?:\.env|Dockerfile|[^/]*(?:compose|application|config|settings|php|prod)[^/]*)$/i;
 const DEBUG_BUILD = /<compilation\s[^>]{0,200}debug="true"/i;
+const WEB_CONFIG = /(?:^|\/)web\.config$/i;
+
+export function hasConfigChecks(path: string): boolean {
+  return !isForDevelopment(path) && (WEB_CONFIG.test(path) || (isSettingsFile(path) && DEPLOYED_SETTINGS.test(path)));
+}
 
 export function configNotices(path: string, text: string): Notice[] {
-  if (isForDevelopment(path)) return [];
-  if (/(?:^|\/)web\.config$/i.test(path)) {
+  if (!hasConfigChecks(path)) return [];
+  if (WEB_CONFIG.test(path)) {
     const line = text.split('\n').findIndex((written) => DEBUG_BUILD.test(written)) + 1;
     return line > 0 ? [{ category: 'debug_mode', line, note: 'debug is true' }] : [];
   }
-  if (!isSettingsFile(path) || !DEPLOYED_SETTINGS.test(path)) return [];
   const notices: Notice[] = [];
   const sections: { indent: number; name: string }[] = [];
   for (const [index, written] of text.split('\n').entries()) {

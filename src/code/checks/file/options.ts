@@ -1,6 +1,7 @@
 // The ways in which code gives a setting its value: by assignment, as an option, or through a setter.
 import type { Argument, AssignExpr, Expr, Position } from '../../ir/ir.js';
-import { constantText, dottedName, lastName } from '../../ir/walk.js';
+import { lineOf } from '../../ir/position.js';
+import { constantText, dottedName, lastName, walkExpr } from '../../ir/walk.js';
 import { MAX_OPTION_DEPTH } from '../limits.js';
 import type { SourceCheck } from './source-check.js';
 import { mayBeUnsafe, unsafeSetting } from './unsafe-settings.js';
@@ -47,10 +48,26 @@ export function checkSetting(
 ): void {
   if (name && mayBeUnsafe(name)) judge(check, name, value, within(), at);
   const options = value.kind === 'address' ? value.target : value.kind === 'typed' ? value.value : value;
-  if (options.kind !== 'map' || depth >= MAX_OPTION_DEPTH) return;
+  if (options.kind !== 'map') return;
+  if (depth >= MAX_OPTION_DEPTH) {
+    if (holdsSetting(options)) check.tooDeep.add(lineOf(at));
+    return;
+  }
   const inside = (): string => [within(), name, options.type && lastName(options.type)].filter(Boolean).join('.');
   for (const { key, value: inner } of options.entries)
     if (key) checkSetting(check, constantText(key) ?? lastName(key), inner, inside, at, depth + 1);
+}
+
+/** Deep data is common. Only a key that would have been judged makes it a blind spot. */
+function holdsSetting(options: Expr): boolean {
+  let holds = false;
+  walkExpr(options, {
+    expr(expr) {
+      if (expr.kind === 'map')
+        holds ||= expr.entries.some(({ key }) => key && mayBeUnsafe(constantText(key) ?? lastName(key)));
+    },
+  });
+  return holds;
 }
 
 function judge(check: SourceCheck, name: string, value: Expr, within: string, at: Position): void {

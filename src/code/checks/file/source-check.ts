@@ -6,6 +6,8 @@ import type { Notice } from '../notice.js';
 /** The state of the checks on one parsed file. */
 export class SourceCheck {
   notices: Notice[] = [];
+  /** Lines at which options nest too deep to be checked. */
+  readonly tooDeep = new Set<number>();
   /** What the whole file is about. */
   topics = 0;
   private split: string[] | undefined;

@@ -30,6 +30,10 @@ export function watchMatch(machine: Machine, call: Call): void {
     .filter(({ traits }) => !(traits & TRAIT.number));
   const input = marks.find(isInput);
   if (!input && !marks.some(({ traits }) => traits & TRAIT.parameter)) return;
+  if (backtrackingOf(source) === 'too_large') {
+    machine.recorder.bound(call, 'a regular expression is too large to be checked for backtracking');
+    return;
+  }
   const isLatent = backtrackingOf(source) === 'latent' && !/^(?:fullmatch|matches)$/.test(call.name);
   const note = isLatent
     ? `matched against ${source}, which turns exponential once anything is required after it`

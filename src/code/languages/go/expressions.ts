@@ -115,6 +115,20 @@ function lowerCall(node: SyntaxNode, scope: Scope): Expr {
   return { kind: 'call', callee: lowerExpr(target, scope), args: lowerArguments(nodes, scope), at };
 }
 
+/** `new` takes a type or a value, and the grammar reads `name`, `*name`, `user.Name` and `names[i]` as types. */
+function valueAfterNew(node: SyntaxNode | undefined, scope: Scope): Expr | undefined {
+  const { builder } = scope;
+  if (!node) return undefined;
+  if (node.type === 'type_identifier' || node.type === 'package_identifier')
+    return builder.isDeclared(node.text) && !isLocalType(node, scope) ? builder.name(node.text) : undefined;
+  if (!node.type.endsWith('_type')) return lowerExpr(node, scope);
+  const [first, second] = node.children;
+  const inner = /^(pointer|qualified|generic|parenthesized)_/.test(node.type) ? valueAfterNew(first, scope) : undefined;
+  if (!inner || !second) return inner;
+  const at = builder.at(second);
+  return node.type === 'qualified_type' ? make.member(inner, second.text, at) : make.builtin('element', [inner], at);
+}
+
 function isVariable(node: SyntaxNode, scope: Scope): boolean {
   return scope.builder.isDeclared((node.child('operand') ?? node).text);
 }
@@ -147,9 +161,9 @@ function lowerPredeclared(name: SyntaxNode, nodes: readonly SyntaxNode[], scope:
       return shape?.type === 'qualified_type' ? { kind: 'map', entries: [] } : zeroValue(nodes[0], scope);
     }
     case 'new': {
-      const zero = zeroValue(nodes[0], scope);
-      if (zero.kind === 'map') return zero;
-      return builder.sequence(() => ({ kind: 'address', target: builder.temporary(zero, at) }));
+      const first = valueAfterNew(nodes[0], scope) ?? zeroValue(nodes[0], scope);
+      if (first.kind === 'map') return first;
+      return builder.sequence(() => ({ kind: 'address', target: builder.temporary(first, at) }));
     }
     case 'append': {
       const [first, ...added] = lowerArguments(nodes, scope);

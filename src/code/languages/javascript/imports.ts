@@ -3,8 +3,8 @@ import { posix } from 'node:path';
 import { fieldsOf } from '../../../core/json.js';
 import type { ImportTarget, ProjectFiles } from '../language.js';
 
-const ENDINGS = ['', '.js', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.mts', '.cts'];
-const SOURCE_FILE = /\.[cm]?[jt]sx?$/;
+const ENDINGS = ['', '.js', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.es6'];
+const SOURCE_FILE = /\.([cm]?[jt]sx?|es6?|jsm)$/;
 
 interface Aliases {
   /** For each folder with a tsconfig.json or jsconfig.json, nearest first: where its bare specifiers may lead. */

@@ -23,5 +23,6 @@ export function bracketedAt(text: string, from: number): { code: string; end: nu
     else if (character === '(') depth++;
     else if (character === ')' && --depth === 0) return { code: text.slice(open + 1, offset), end: offset + 1 };
   }
-  return undefined;
+  // What a bound left unread must not pass for text. As code that does not parse, it is a blind spot.
+  return last < text.length - 1 || depth > MAX_TEMPLATE_BRACKETS ? { code: '? ?', end: open + 1 } : undefined;
 }

@@ -13,6 +13,7 @@ import { bottle, falcon, pyramid, sanic } from './frameworks/small-frameworks.js
 import { tornado } from './frameworks/tornado.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
+import { notebookCode } from './notebook.js';
 
 /** Calls that make an application or add to one. */
 const REGISTERS =
@@ -41,6 +42,7 @@ export const language: Language = {
     },
   },
   lower: lowerModule,
+  translate: (_path, text) => notebookCode(text),
   resolveImport,
   mayRegister: ({ callee, mode }) => (mode === 'decorate' ? REGISTERS_AS_DECORATOR : REGISTERS).test(lastName(callee)),
   frameworks: [

@@ -20,6 +20,8 @@ export function routerIn(value: Value | undefined, wiring: Wiring, depth = 0): V
 function handlerIn(value: Value | undefined, wiring: Wiring, depth = 0): Value | undefined {
   if (!value || depth > MAX_HANDLER_WRAPPERS) return undefined;
   if (wiring.functionOf(value)) return value;
+  const last = depth === MAX_HANDLER_WRAPPERS ? wiring.madeBy(value) : undefined;
+  if (last) wiring.bound(last, 'a handler lies inside too many wrappers to be found');
   const inside = wiring.classOf(value)
     ? [wiring.member(value, UNDERLYING), wiring.member(value, 'ServeHTTP')]
     : (wiring.madeBy(value)?.args ?? []);

@@ -5,7 +5,7 @@ import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 
 const REQUEST = /^(_GET|_POST|_REQUEST|_COOKIE|_FILES|php\.input|filter_input|getallheaders)$/;
 const DOCUMENT_ROOT = /^(.*\/)?(public|public_html|htdocs|www|wwwroot|webroot)\//;
-const NOT_SERVED = /\.(blade\.php|inc|ctp)$|(^|\/)(routes|config|vendor)\//i;
+const NOT_SERVED = /\.(blade\.php|inc|ctp|module|install|theme)$|(^|\/)(routes|config|vendor)\//i;
 
 export function scriptEntries({ path, ir }: DeclaringFile): DeclaredEntry[] {
   const [script] = ir.functions;

@@ -70,6 +70,8 @@ function unwrap(
     wrappers.push(wiring.constant(made.name === 'wraps' ? '' : made.name));
     view = made.args[0];
   }
+  const last = wrappers.length === MAX_HANDLER_WRAPPERS ? wiring.madeBy(view) : undefined;
+  if (last && !last.name.startsWith('as_')) wiring.bound(last, 'a view lies inside too many wrappers to be found');
   return { view, wrappers };
 }
 

@@ -50,6 +50,8 @@ function findController(wiring: Wiring, path: string): ProjectClass | undefined 
 
 /** Parents first, as Rails runs them. */
 function lineage(wiring: Wiring, made: ProjectClass, seen: Set<unknown>): ProjectClass[] {
+  if (seen.size > MAX_CONTROLLER_ANCESTORS)
+    wiring.bound(made, 'a controller has too many ancestors to read their filters');
   if (seen.has(made.ir) || seen.size > MAX_CONTROLLER_ANCESTORS) return [];
   seen.add(made.ir);
   const parents = made.ir.bases.flatMap((base) => wiring.classOf(wiring.evaluate(base, made.file)) ?? []);

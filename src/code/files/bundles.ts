@@ -1,0 +1,68 @@
+// JavaScript that nobody in the project wrote as it stands: copies of browser libraries, and what tools packed.
+
+/** A `library` is other people's code. What is `bundled` or `minified` may be the project's own, so it is a blind spot. */
+export type Packing = 'library' | 'bundled' | 'minified';
+
+const BANNER_CHARACTERS = 2500;
+/** A wrapper stands this near the start or the end of its file. */
+const WRAPPER_CHARACTERS = 6000;
+/** A smaller file costs little to read, so a doubt is not worth skipping it. */
+const LARGE_CHARACTERS = 50_000;
+const MIN_MINIFIED_CHARACTERS = 1000;
+/** Some minifiers break their lines at about 500. */
+const LONG_LINE = 400;
+
+const LEADING_COMMENTS = /^(?:\s|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))*/;
+const WELL_KNOWN = String.raw`jquery(?:[ .-]?(?:ui|migrate|mobile|validation))?|bootstrap|angular|react(?:-dom)?|vue|backbone|underscore|lodash|moment|modernizr|popper|d3|chart|require|handlebars|mustache|knockout|prototype|rapha[eë]l|select2|tinymce|ckeditor|highlight|prism|swagger-ui|redoc|html5 ?shiv|respond|axios|socket\.io|datatables`;
+/** A line of the banner opens with the library's name and version, as in `jQuery JavaScript Library v3.7.1`. */
+const KNOWN_RELEASE = new RegExp(
+  String.raw`^[\s/*!]{0,20}(?:@license )?(?:${WELL_KNOWN})(?:\.?js)?(?: JavaScript (?:Library|framework),?| plugin)?[ -]{1,3}(?:v|version )?\d+\.\d`,
+  'im',
+);
+const TERMS = /licen[sc]e|copyright|\(c\)|©|@preserve/i;
+const HOME_PAGE = /https?:\/\/(?!(?:www\.)?(?:apache|gnu|opensource|mozilla)\.org)|\bgithub\.com\/|\w\.org\/license/i;
+const VERSION = /\bv\d+\.\d|\b\d+\.\d+\.\d/;
+const SERVED = /(?:^|\/)(?:static|assets|public|wwwroot|webapp|www|_?vendors?|(?:third|3rd)[_-]?party)(?:[._-]\w+)?\//i;
+/** One file that works under every module system, which is how libraries are published. */
+const UNIVERSAL = /\bdefine\.amd\b/;
+/** What webpack, Browserify, esbuild and Emscripten put around their output. */
+const BUNDLER =
+  /__webpack_(?:require|modules)__|\bwebpack(?:Jsonp|Chunk|UniversalModuleDefinition)|\.call\((\w{1,20})\.exports, ?\1, ?\1\.exports\b|Cannot find module '" ?\+|\bvar __(?:commonJS|defProp) = |\bvar _scriptDir = /;
+const SERVER_CODE =
+  /(?:\brequire\(|\bfrom )["'](?:node:)?(?:express|koa|fastify|hono|child_process|@nestjs\/\w+|mysql2?|pg|mongoose)["']/;
+const STATEMENT_SIGN = /[;(]/g;
+const DATA = /"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,2000}'/g;
+const NO_CODE = /^\s*(?:$|\/[/*]|\*|["']use strict["'];?$)/;
+
+export function packingOf(path: string, text: string): Packing | undefined {
+  if (!/\.[cm]?js$/i.test(path)) return undefined;
+  const isLarge = text.length > LARGE_CHARACTERS;
+  const edges = text.slice(0, WRAPPER_CHARACTERS) + text.slice(-WRAPPER_CHARACTERS);
+  const packed = isMinified(path, text) ? 'minified' : isLarge && BUNDLER.test(edges) ? 'bundled' : undefined;
+  const banner = LEADING_COMMENTS.exec(text.slice(0, BANNER_CHARACTERS))?.[0] ?? '';
+  const isUniversal = UNIVERSAL.test(edges);
+  const [hasTerms, hasHome, hasVersion] = [TERMS, HOME_PAGE, VERSION].map((sign) => sign.test(banner));
+  const isKnown =
+    KNOWN_RELEASE.test(banner) && hasTerms && (hasHome || isUniversal || packed || banner.includes('/*!'));
+  // A project's own file may have such a banner too. It is not also packed for publishing, and put among the assets.
+  const isPublished =
+    [hasTerms, hasHome, hasVersion].filter(Boolean).length >= (isLarge || packed ? 2 : 3) &&
+    SERVED.test(path) &&
+    (isUniversal || packed);
+  if ((isKnown || isPublished) && !SERVER_CODE.test(text)) return 'library';
+  const isBuilt = isLarge && isUniversal && SERVED.test(path) && !SERVER_CODE.test(text);
+  return packed ?? (isBuilt ? 'bundled' : undefined);
+}
+
+/** Most of the file is long lines that are dense with statements. Data is not, and one line among others is too few. */
+function isMinified(path: string, text: string): boolean {
+  if (text.length < MIN_MINIFIED_CHARACTERS) return false;
+  const isDense = (line: string): boolean =>
+    line.length >= LONG_LINE && (line.replace(DATA, '').match(STATEMENT_SIGN)?.length ?? 0) > line.length / 100;
+  const lines = text.replace(LEADING_COMMENTS, '').split('\n');
+  const dense = new Set(lines.filter(isDense));
+  const share = lines.reduce((sum, line) => sum + (dense.has(line) ? line.length : 0), 0) / text.length;
+  const isNamedSo = /[.-]min\.[cm]?js$/i.test(path);
+  if (dense.size > 1 && text.length > LARGE_CHARACTERS) return share > (isNamedSo ? 0.1 : 0.5);
+  return share > 0.5 && (isNamedSo || lines.every((line) => dense.has(line) || NO_CODE.test(line)));
+}
