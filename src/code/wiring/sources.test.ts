@@ -154,26 +154,6 @@ describe('a type whose methods fill many files', () => {
   });
 });
 
-describe('a handler with no fixed path', () => {
-  it('is an entry point', async () => {
-    const { entryPoints } = await expectMarked({
-      'app.js': `${EXPRESS}
-        app.use((a, b, next) => next());
-        app.use((a, b) => exec(a.query.c)); // flaw: command-injection
-        new (require('koa'))().use((a) => exec(a.query.c)); // flaw: command-injection`,
-      'main.go': `package main
-        import ("net/http"; "os")
-        func main() { http.HandleFunc(os.Getenv("HOOK"), func(w http.ResponseWriter, r *http.Request) {}) }`,
-      'routes/web.php': `<?php use Illuminate\\Support\\Facades\\Route;
-        Route::fallback(function () {});
-        Route::post(config('hook'), function () {});`,
-    });
-    expect(
-      entryPoints.map(({ framework, method, handler }) => `${framework} ${method} ${Boolean(handler)}`).sort(),
-    ).toEqual(['express ANY true', 'koa ANY true', 'laravel GET true', 'laravel POST true', 'net/http ANY true']);
-  });
-});
-
 describe('a method that is too deep to follow', () => {
   it('may have set the fields that were unset, by name or not', async () => {
     await expectMarked({

@@ -20,6 +20,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
   if (callee.kind !== 'member') return false;
   if (REGISTERS.test(callee.name))
     return args.length > 1 || callee.name === 'Subrouter' || callee.object.kind === 'call';
+  if (/^(NoRoute|NotFound)$/.test(callee.name)) return args.length === 1;
   if (callee.name === 'Do') return /^(Seconds?|Minutes?|Hours?|Days?|At|Cron|Every)$/.test(lastName(callee.object));
   const hasPath = args.slice(0, 2).some(({ value }) => /^(\/|$)/.test(constantText(value) ?? '-'));
   return REGISTERS_WITH_PATH.test(callee.name) && hasPath && (args.length > 1 || callee.name === 'Group');

@@ -15,12 +15,13 @@ function mayRegister({ callee, args }: CallExpr): boolean {
   if (callee.kind === 'symbol' || callee.kind === 'name') return WORDPRESS_REGISTRARS.includes(callee.name);
   if (
     callee.kind !== 'member' ||
-    !/^(get|post|put|patch|delete|options|any|match|map|view|group|(api)?resources?)$/.test(callee.name)
+    !/^(get|post|put|patch|delete|options|any|match|map|fallback|view|group|(api)?resources?)$/.test(callee.name)
   ) {
     return false;
   }
   const hasPath = args.length > 1 && constantText(args[0]?.value)?.startsWith('/') === true;
-  return hasPath || /(^|\.)router?\./.test(dottedName(callee));
+  const hasHandler = args.length === 2 && args[1]?.value.kind === 'function' && /^(post|patch|any)$/.test(callee.name);
+  return hasPath || hasHandler || /(^|\.)router?\./.test(dottedName(callee));
 }
 
 export const language: Language = {

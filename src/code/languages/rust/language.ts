@@ -19,6 +19,6 @@ export const language: Language = {
   lower: lowerFile,
   resolveImport,
   mayRegister: ({ callee, args }) =>
-    args.length > 0 && /^(route|nest|service|configure|route_attribute)$/.test(lastName(callee)),
+    args.length > 0 && /^(route|fallback|nest|service|configure|route_attribute)$/.test(lastName(callee)),
   frameworks: [axum, actix],
 };

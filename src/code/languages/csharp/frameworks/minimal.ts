@@ -3,7 +3,7 @@ import { lastName } from '../../../ir/walk.js';
 import type { Framework } from '../../../wiring/framework.js';
 import { bindParameters } from './bindings.js';
 
-const MAPPING = /^Map(Get|Post|Put|Delete|Patch|Methods|)$/;
+const MAPPING = /^Map(Get|Post|Put|Delete|Patch|Methods|Fallback|)$/;
 /** These configure a group and give the same group back. */
 const CONVENTION =
   /^(With[A-Z]|Require[A-Z]|Add\w*Filter|AllowAnonymous|Produces|HasApiVersion|Disable[A-Z]|CacheOutput)/;
@@ -11,7 +11,7 @@ const CONVENTION =
 export function mayRegister(call: CallExpr): boolean {
   return (
     call.args.length > 0 &&
-    /^Map(Get|Post|Put|Delete|Patch|Methods|Group|(Area)?ControllerRoute)$/.test(lastName(call.callee))
+    /^Map(Get|Post|Put|Delete|Patch|Methods|Fallback|Group|(Area)?ControllerRoute)$/.test(lastName(call.callee))
   );
 }
 
@@ -28,8 +28,9 @@ export const minimalApis: Framework = {
         wiring.use(receiver, [wiring.constant(name)]);
       return receiver;
     }
-    const verb = MAPPING.exec(name)?.[1];
-    const path = wiring.text(args[0]);
+    const verb = MAPPING.exec(name)?.[1]?.replace('Fallback', '');
+    // Other libraries have a `Map` too, so it counts only with a path.
+    const path = wiring.text(args[0]) ?? (name === 'Map' ? undefined : '*');
     const handler = args.at(-1);
     if (verb === undefined || path === undefined || !wiring.functionOf(handler)) return undefined;
     for (const method of verb === 'Methods' ? wiring.texts(args[1]) : [verb || 'ANY']) {

@@ -28,7 +28,8 @@ function addRoutes(framework: string, router: Value, call: WiringCall, wiring: W
   const handler = framework === 'echo' ? functions.shift() : functions.pop();
   const inner = routerIn(handler, wiring);
   if (inner) wiring.mount(router, inner, '', functions);
-  for (const written of inner ? [] : wiring.texts(pattern)) {
+  const known = wiring.texts(pattern);
+  for (const written of inner ? [] : known.length === 0 && handler ? ['*'] : known) {
     const parsed = anyMethod && written.includes(' ') ? parsePattern(written) : { method: 'ANY', path: written };
     const methods = methodFirst ? methodsIn([args[0]], wiring) : [anyMethod ? parsed.method : name.toUpperCase()];
     for (const method of methods) {
@@ -53,6 +54,19 @@ function arrange(framework: string, router: Value, call: WiringCall, wiring: Wir
       else if (prefix !== undefined) {
         wiring.route(httpRoute(call, { framework, method: 'ANY', path: prefix, router, handler: rest[0] }, wiring));
       }
+      return router;
+    }
+    case 'NoRoute':
+    case 'NotFound': {
+      const route = {
+        framework,
+        method: 'ANY',
+        path: '*',
+        router,
+        handler: rest.at(-1),
+        middleware: rest.slice(0, -1),
+      };
+      wiring.route(httpRoute(call, route, wiring));
       return router;
     }
     case 'Group':

@@ -52,7 +52,8 @@ export const routers: Framework = {
       : /^(route|andRoute)$/.test(call.name)
         ? wiring.madeBy(call.args[0])
         : call;
-    const path = wiring.text(naming?.args[0]);
+    const isComputed = naming !== undefined && naming.args.length > (naming === call ? 1 : 0);
+    const path = wiring.text(naming?.args[0]) ?? (isComputed ? '*' : undefined);
     if (!naming || path === undefined || !(VERB.test(naming.name) || /^(createContext|route)$/.test(naming.name)))
       return undefined;
     const last = call.args.findLast((value) => wiring.functionOf(value) || wiring.classOf(value));

@@ -8,8 +8,8 @@ export const slim: Framework = {
     if (!ROUTER.test(call.symbol ?? '')) return undefined;
     const { name, receiver: router, file, at } = call;
     const [pattern, target] = name === 'map' ? call.args.slice(1) : call.args;
-    const path = wiring.text(pattern);
-    if (path === undefined || !target) return undefined;
+    const path = wiring.text(pattern) ?? '*';
+    if (!target) return undefined;
     if (name === 'group') {
       const group = wiring.create('slim.app');
       wiring.mount(router, group, path);

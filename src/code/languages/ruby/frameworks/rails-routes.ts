@@ -124,7 +124,7 @@ function drawVerb(step: Step): void {
   // In `get 'login' => 'sessions#new'` the path is a key.
   const key = names.length === 0 ? [...call.named.keys()].find((name) => !OPTIONS.test(name)) : undefined;
   const isRoot = call.name === 'root';
-  const written = isRoot ? '' : (key ?? names[0]);
+  const written = isRoot ? '' : (key ?? names[0] ?? (call.named.has('to') ? '*' : undefined));
   if (written === undefined) return;
   const targetValue = call.named.get(key ?? 'to') ?? (isRoot ? call.args[0] : undefined);
   const target = wiring.text(targetValue);

@@ -12,7 +12,11 @@ export const axum: Framework = {
     const [first, second] = args;
     if (name === 'route') addRoutes(call, wiring, wiring.text(first) ?? '*', second);
     else if (name === 'nest' && second) wiring.mount(receiver, second, wiring.text(first) ?? '*');
-    else if (name === 'merge' && first) wiring.mount(receiver, first, '');
+    else if (name === 'fallback' && wiring.functionOf(first)) {
+      const { file, at } = call;
+      const route = { type: 'http', framework: 'axum', method: 'any', path: '*', router: receiver, file, at } as const;
+      wiring.route({ ...route, handler: first, bind: bindExtractors });
+    } else if (name === 'merge' && first) wiring.mount(receiver, first, '');
     else if ((name === 'layer' || name === 'route_layer') && first) {
       // A layer wraps only the routes that are there already, so later ones go on a new router around them.
       wiring.mount(result, receiver, '', [first]);
