@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ProbativeError } from '../core/errors.js';
 import { truncate } from '../core/escape.js';
+import { stringifyExactJson } from '../core/exact-json.js';
 import { redactText } from '../core/redact.js';
 import { countTokens } from '../core/tokens.js';
 import {
@@ -108,7 +109,7 @@ function open(options: AgentOptions): { run: Run; toolbox: Toolbox } {
   const finished = state.next === undefined && isFinished(state.outcome?.reason);
   if (finished && !isNewTask && state.admitted === state.requirements.length) return { run, toolbox };
 
-  const schemas = JSON.stringify(toolbox.offered);
+  const schemas = stringifyExactJson(toolbox.offered);
   const blob = store.blobs.put(runId, schemas);
   const names = toolbox.offered.map(({ name }) => name);
   if (blob !== state.tools?.blob) journal.stage('tools', { names, blob, tokens: countTokens(schemas) });

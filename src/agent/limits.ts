@@ -39,6 +39,8 @@ export const MAX_MATCHES = 20;
 export const MAX_CLAIMS = 200;
 export const MAX_CLAIM_CHARACTERS = 1000;
 export const MAX_CITATIONS = 8;
+/** Of the places that one answer cites. */
+export const MAX_FAULTS_NAMED = 10;
 /** How far a quote is widened, each way, in search of its sentence's ends. */
 export const MAX_WIDENING_CHARACTERS = 240;
 

@@ -21,7 +21,7 @@ import { readCallsInText } from './model/text-protocol.js';
 import { NO_USAGE } from './model/usage.js';
 import { findSkills, readSkillBody } from './skills.js';
 import { isAllowed, parseRule } from './tools/rules.js';
-import { findBreach } from './tools/scope.js';
+import { checkScope } from './tools/scope.js';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'probative-fuzz-')));
 afterAll(() => rmSync(root, { recursive: true }));
@@ -71,9 +71,10 @@ fuzz(
   fc.tuple(mutatedText(['src/new/../a.ts']), mutatedText(['https://a.example:8443/x?y=1#z'])),
   ([path, url]) => {
     const scope = { root, paths: ['src'], hosts: ['a.example'] };
-    if (!findBreach(scope, LOOK, { path })) expect(isInside(join(root, 'src'), resolve(root, path))).toBe(true);
+    const place = { cwd: root, folders: [root] };
+    if (!checkScope(scope, LOOK, { path }, place)) expect(isInside(join(root, 'src'), resolve(root, path))).toBe(true);
     const host = URL.canParse(url) ? new URL(url).hostname : '';
-    if (host && !findBreach(scope, LOOK, { url })) expect(host).toMatch(/^a\.example\.?$/i);
+    if (host && !checkScope(scope, LOOK, { url }, place)) expect(host).toMatch(/^a\.example\.?$/i);
   },
 );
 

@@ -1,4 +1,5 @@
 // An agent run as it stands in the store, for a console or a report. None of this loads a model client.
+
 import type { Item } from '../agent/context/items.js';
 import { isLive, type OpenQuestion, openQuestionOf } from '../agent/control.js';
 import type { AgentEvent, EventData, Outcome, Result } from '../agent/loop/events.js';
@@ -6,6 +7,7 @@ import { readState } from '../agent/loop/state.js';
 import type { ToolSchema } from '../agent/model/model.js';
 import type { Spend } from '../agent/model/usage.js';
 import { ProbativeError } from '../core/errors.js';
+import { parseExactJson } from '../core/exact-json.js';
 import type { Run } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 
@@ -62,7 +64,11 @@ export function viewContext(
 ): { items: Item[]; tools: ToolSchema[]; toolTokens: number } {
   store.runs.require(runId, 'agent');
   const { items, tools } = readState(store, runId, seq);
-  return { items, tools: tools ? JSON.parse(store.blobs.text(tools.blob)) : [], toolTokens: tools?.tokens ?? 0 };
+  return {
+    items,
+    tools: tools ? (parseExactJson(store.blobs.text(tools.blob)) as ToolSchema[]) : [],
+    toolTokens: tools?.tokens ?? 0,
+  };
 }
 
 /** The raw result behind a handle such as `e12`, which evidence and claims cite. */

@@ -1,12 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type AgentOptions, type AgentResult, runAgent } from '../agent/agent.js';
 import { connectModel, type ModelOptions } from '../agent/model/connect.js';
 import { inheritedBaseUrl } from '../agent/model/endpoint.js';
 import { findSkills } from '../agent/skills.js';
+import type { LocalPlace } from '../agent/tools/reach.js';
 import { parseRule } from '../agent/tools/rules.js';
 import type { Scope } from '../agent/tools/scope.js';
 import { readingTools } from '../code/tools/reading-tools.js';
+import { liveWorkspace } from '../code/tools/workspace.js';
 import { messageOf, ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
 import type { Embedder } from '../tools/search/embedder.js';
@@ -64,11 +66,14 @@ export async function runTask(store: Store, options: TaskOptions): Promise<Agent
   if (embeddings && settings.config === undefined) warn('--embeddings has no effect without --config.');
   const servers = settings.config === undefined ? undefined : await connect(store, settings.config, embeddings, warn);
   try {
+    const workspace = liveWorkspace(root);
     return await runAgent({
       ...passed,
       store,
       model,
-      tools: readingTools(root),
+      tools: readingTools(workspace),
+      workspace,
+      localServers: servers && localServersOf(servers),
       searchable: servers && (() => servers.catalogue),
       secrets: servers?.secrets,
       skills,
@@ -82,6 +87,19 @@ export async function runTask(store: Store, options: TaskOptions): Promise<Agent
   } finally {
     await servers?.close();
   }
+}
+
+/** A server that works on files is told its folders on its command line. */
+function localServersOf({ upstreams }: Servers): Map<string, LocalPlace> {
+  const places = new Map<string, LocalPlace>();
+  for (const { name, target } of upstreams.map(({ config }) => config)) {
+    if (target.kind !== 'stdio') continue;
+    const cwd = target.cwd ?? process.cwd();
+    const words = target.args.map((word) => word.replace(/^--?[\w-]+=/, '')).filter(Boolean);
+    const paths = words.map((word) => resolve(cwd, word));
+    places.set(name, { cwd, folders: paths.filter((path) => existsSync(path) && statSync(path).isDirectory()) });
+  }
+  return places;
 }
 
 function settingsOf(store: Store, given: TaskSettings, resume: string | undefined): TaskSettings {

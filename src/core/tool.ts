@@ -17,6 +17,8 @@ export interface ToolResult {
 
 export interface ToolContext {
   signal?: AbortSignal;
+  /** What to show in place of a secret, for a tool that finds secrets itself. */
+  conceal?(secret: string): string;
 }
 
 /** One type for our own tools and for those of MCP servers. */
@@ -26,6 +28,8 @@ export interface Tool {
   inputSchema: JsonSchema;
   /** False where a call may have side effects. Such a call needs approval, and is never replayed. */
   readOnly: boolean;
+  /** @internal It touches nothing but the local files under its `path`, so a task's scope can be checked in full. */
+  isConfined?: boolean;
   call(input: unknown, context?: ToolContext): Promise<ToolResult>;
 }
 

@@ -86,7 +86,7 @@ function Question({ view: { run, question, status }, onChange }: Steering): Reac
   const title =
     question.kind === 'doubt'
       ? `This call to ${question.tool} began and never finished. It may have had its effect. Run it again?`
-      : `${question.tool} may have side effects. Run it with these arguments?`;
+      : `${question.tool}${question.reason ? `: ${question.reason}` : ' may have side effects.'} Run it with these arguments?`;
   return (
     <Panel className="padded" title={title}>
       <Text text={json(question.input)} />

@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../../core/exact-json.js';
 import { sumOf } from '../../core/lists.js';
 import { countTokens } from '../../core/tokens.js';
 import type { ModelCall, ModelMessage, ModelRequest, Reasoning } from '../model/model.js';
@@ -41,7 +42,7 @@ export function makeItem(content: ItemContent): Item {
     content.kind === 'plan'
       ? [
           ...content.reasoning.map(({ text }) => text),
-          ...content.calls.map(({ name, input }) => name + JSON.stringify(input)),
+          ...content.calls.map(({ name, input }) => name + stringifyExactJson(input)),
         ]
       : [];
   const tokens = sumOf([renderItem(content), ...parts], (text) => countTokens(text) + FRAME_TOKENS);

@@ -1,4 +1,5 @@
 import { truncate } from '../../core/escape.js';
+import { stringifyExactJson } from '../../core/exact-json.js';
 import type { CheckedClaim } from '../claims/check.js';
 import { fitEntries } from '../context/excerpt.js';
 import { fence } from '../context/fence.js';
@@ -30,7 +31,7 @@ export async function compact(run: Run): Promise<void> {
     .slice(-MAX_CALLS_LISTED)
     .map(
       ([handle, { tool, input, status }]) =>
-        `Call ${handle}: ${truncate(`${tool} ${JSON.stringify(input)}`, 120)}: ${status}`,
+        `Call ${handle}: ${truncate(`${tool} ${stringifyExactJson(input)}`, 120)}: ${status}`,
     );
   const listed = fitEntries(calls.reverse(), String, room * SHARES.calls).reverse();
   const text = [...kept.map(renderClaim), ...listed].join('\n');

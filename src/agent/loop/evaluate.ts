@@ -1,6 +1,7 @@
 import { messageOf } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { canonicalJson, sha256 } from '../../core/hash.js';
+import { checkAnswer } from './answer.js';
 import type { Outcome, Problem, Result, Verdict } from './events.js';
 import { noteOf, type Weighed, weigh } from './evidence.js';
 import { judge, verdictSchema } from './judge.js';
@@ -67,6 +68,8 @@ async function assess(run: Run, plan: OpenPlan, weighed: readonly Weighed[], sig
     };
   }
   const answer = evidence.length === 0 ? plan.text : finish?.text;
+  const miscited = answer === undefined ? undefined : checkAnswer(run, answer);
+  if (miscited) return { problem: miscited };
 
   let verdict: Verdict | undefined;
   try {

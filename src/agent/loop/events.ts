@@ -102,6 +102,7 @@ export interface Problem {
     | 'repeat'
     | 'cycle'
     | 'insufficient'
+    | 'miscited'
     | 'evaluator_failed';
   /** A statement of fact, which the model is shown. */
   detail: string;
@@ -113,6 +114,8 @@ export interface Question {
   call: string;
   tool: string;
   input: Record<string, unknown>;
+  /** Why the call is not shown to be in scope, if that is why it is asked about. */
+  reason?: string;
   /** Of the call, its tool and its arguments. An answer holds for this digest only. */
   digest: string;
 }

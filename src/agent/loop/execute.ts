@@ -1,10 +1,10 @@
-import { messageOf } from '../../core/errors.js';
-import { errorResult, type ToolResult, textOf } from '../../core/tool.js';
-import { MAX_RESULT_CHARACTERS } from '../limits.js';
-import { isAllowed } from '../tools/rules.js';
+import { plainNumbers } from '../../core/exact-json.js';
+import { restoreSecrets } from '../secrets/restore.js';
+import { isAllowed, isSpeltOut } from '../tools/rules.js';
 import type { Resolved, Toolbox } from '../tools/toolbox.js';
 import { askUser } from './approval.js';
 import { brakeAfterAbort, brakeBeforeCall } from './brakes.js';
+import { callTool } from './call.js';
 import type { Outcome, Plan, Result } from './events.js';
 import type { Run } from './run.js';
 import { isSuperseded, type OpenPlan } from './state.js';
@@ -23,21 +23,22 @@ export async function execute(run: Run, toolbox: Toolbox): Promise<'done' | 'bra
     if (plan.finished.has(call.id)) continue;
     run.journal.refresh();
     const resolved = toolbox.resolve(call.name, run.liveInputs.get(call.id) ?? call.input);
-    const ending = await carryOut(run, plan, call, resolved);
+    const ending = await carryOut(run, toolbox, call, resolved);
     if ('reason' in ending) {
       run.journal.stage('outcome', ending);
       return 'brake';
     }
     const { status, text, citable = false } = ending;
-    const cut = text.length > MAX_RESULT_CHARACTERS ? `\n[cut at ${MAX_RESULT_CHARACTERS} characters]` : '';
-    const blob = run.options.store.blobs.put(run.id, run.mask(text.slice(0, MAX_RESULT_CHARACTERS)) + cut);
+    // What a tool returned is masked already. The runtime's own words may quote the arguments.
+    const blob = run.options.store.blobs.put(run.id, status === 'ok' || status === 'error' ? text : run.mask(text));
     const tool = run.mask(resolved.name);
     run.journal.record('result', { call: call.id, tool, input: run.maskInput(resolved.input), status, blob, citable });
   }
   return 'done';
 }
 
-async function carryOut(run: Run, plan: OpenPlan, call: Call, resolved: Resolved): Promise<Ending | Outcome> {
+async function carryOut(run: Run, toolbox: Toolbox, call: Call, resolved: Resolved): Promise<Ending | Outcome> {
+  const plan = run.state.plan as OpenPlan;
   const inDoubt = plan.started.has(call.id) && resolved.tool?.readOnly !== true;
   const notRun = (text: string): Ending =>
     inDoubt ? { status: 'unknown', text: IN_DOUBT } : { status: 'refused', text };
@@ -48,22 +49,27 @@ async function carryOut(run: Run, plan: OpenPlan, call: Call, resolved: Resolved
     return notRun('The arguments held a secret, which was not stored when the run stopped.');
   }
 
-  const { tool, input, role } = resolved;
+  const { tool, input, role, doubt } = resolved;
   const brake = role === 'finish' || plan.started.has(call.id) ? undefined : brakeBeforeCall(run);
   if (brake) return brake;
-  const needsApproval = role === 'task' && !tool.readOnly && !isAllowed(tool, input, run.options.allow ?? []);
-  if (inDoubt || needsApproval) {
+  const restored = role === 'task' ? await restoreSecrets(run, toolbox, tool, input) : { input, secrets: [] };
+  if (restored.refusal !== undefined) return notRun(restored.refusal);
+  const rules = run.options.allow ?? [];
+  const needsApproval = role === 'task' && !tool.readOnly && !isAllowed(tool, input, rules);
+  const reason = doubt && !isSpeltOut(tool, input, rules) ? run.mask(doubt) : undefined;
+  if (inDoubt || needsApproval || reason) {
     const allow = await askUser(run, plan, {
       kind: inDoubt ? 'doubt' : 'approval',
       call: call.id,
       tool: tool.name,
       input,
+      reason,
     });
     if (isSuperseded(run.state)) return notRun(SUPERSEDED);
     if (run.options.signal?.aborted) return brakeAfterAbort(run);
     if (allow === undefined) {
       const detail = inDoubt ? 'began and never finished, and may have had its effect' : 'needs approval';
-      return { reason: 'awaiting_user', detail: `A call to ${tool.name} ${detail}.` };
+      return { reason: 'awaiting_user', detail: `A call to ${tool.name} ${detail}.${reason ? ` ${reason}` : ''}` };
     }
     if (!allow) return notRun('The user did not approve this call.');
   }
@@ -74,24 +80,11 @@ async function carryOut(run: Run, plan: OpenPlan, call: Call, resolved: Resolved
     input: run.maskInput(input),
     sideEffects: !tool.readOnly,
   });
-  const result = await run.orGiveUp(async (signal) => {
-    try {
-      return await tool.call(input, { signal });
-    } catch (error) {
-      return errorResult(messageOf(error));
-    }
+  const result = await callTool(run, tool, restored.input, {
+    placeholders: run.placeholders,
+    restored: restored.secrets,
   });
   if (!result) return brakeAfterAbort(run);
-  if (role === 'finish' && !result.isError) run.liveOutput = input;
-  return { status: result.isError ? 'error' : 'ok', text: wholeTextOf(result), citable: role === 'task' };
-}
-
-/** Some servers put a file in an embedded resource, and some give structured content alone. */
-function wholeTextOf({ content, structuredContent }: ToolResult): string {
-  if (content.length === 0 && structuredContent) return JSON.stringify(structuredContent);
-  const blocks = content.map((block) => {
-    const text = block.type === 'resource' && (block.resource as { text?: unknown } | undefined)?.text;
-    return typeof text === 'string' ? { type: 'text' as const, text } : block;
-  });
-  return textOf({ content: blocks });
+  if (role === 'finish' && !result.isError) run.liveOutput = plainNumbers(input);
+  return { status: result.isError ? 'error' : 'ok', text: result.text, citable: role === 'task' };
 }

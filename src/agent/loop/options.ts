@@ -1,8 +1,10 @@
+import type { Workspace } from '../../code/tools/workspace.js';
 import type { Tool } from '../../core/tool.js';
 import type { Store } from '../../store/store.js';
 import type { Catalogue } from '../../tools/catalogue.js';
 import type { Model } from '../model/model.js';
 import type { Skill } from '../skills.js';
+import type { LocalPlace } from '../tools/reach.js';
 import type { StandingRule } from '../tools/rules.js';
 import type { Scope } from '../tools/scope.js';
 import type { AgentEvent, Budget, Evidence, Question, StopReason, Verdict } from './events.js';
@@ -41,6 +43,10 @@ export interface AgentOptions {
   memoryRoot?: string;
 
   scope?: Scope;
+  /** @internal The servers behind `searchable` that run on this machine, by name. */
+  localServers?: ReadonlyMap<string, LocalPlace>;
+  /** @internal The files against which an answer's citations are checked. */
+  workspace?: Workspace;
   /** Calls with side effects that need no approval. */
   allow?: readonly StandingRule[];
   /** Answers a question. An answer given through the store counts too, whichever comes first. */
@@ -64,6 +70,8 @@ export interface AgentOptions {
 
   /** Further values to mask wherever they appear. */
   secrets?: readonly string[];
+  /** @internal One mask for every secret, so that equal files give equal prompts. No secret can then be restored. */
+  plainMasks?: boolean;
   /** Stored with a new run. Give `parent`, a run's id, to an agent that works for another run. */
   title?: string;
   meta?: Record<string, unknown>;

@@ -1,4 +1,5 @@
 import { truncate } from '../../core/escape.js';
+import { stringifyExactJson } from '../../core/exact-json.js';
 import { assemble, makeItem } from '../context/items.js';
 import { MAX_CALLS_PER_STEP } from '../limits.js';
 import type { ModelCall, ModelFailure, ModelReply } from '../model/model.js';
@@ -64,7 +65,7 @@ function identifyCalls(run: Run, calls: readonly ModelCall[]): (ModelCall & { ma
     const id = usable ? call.id : `call_e${run.state.seq}_${index}`;
     run.liveInputs.set(id, call.input);
     const input = run.maskInput(call.input);
-    const masked = JSON.stringify(input) !== JSON.stringify(call.input) || undefined;
+    const masked = stringifyExactJson(input) !== stringifyExactJson(call.input) || undefined;
     // A provider also refuses a history with a name that it could never have offered.
     const name =
       run

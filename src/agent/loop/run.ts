@@ -1,7 +1,9 @@
+import { copyJson, stringifyExactJson } from '../../core/exact-json.js';
 import { redactText, redactValue } from '../../core/redact.js';
 import type { Passage } from '../claims/support.js';
 import { type ItemContent, isPinned, makeItem, tokensOf } from '../context/items.js';
 import { DEFAULT_EXCERPT_TOKENS } from '../limits.js';
+import { Placeholders, withPlainMasks } from '../secrets/placeholders.js';
 import type { Budget, Result } from './events.js';
 import { Journal } from './journal.js';
 import type { AgentOptions } from './options.js';
@@ -18,6 +20,7 @@ export class Run {
   readonly liveInputs = new Map<string, Record<string, unknown>>();
   /** The finishing tool's accepted arguments, likewise. */
   liveOutput: unknown;
+  readonly placeholders: Placeholders = new Placeholders();
   private clockStart: number;
 
   constructor(
@@ -54,13 +57,23 @@ export class Run {
     return Math.min(this.options.excerptTokens ?? DEFAULT_EXCERPT_TOKENS, share);
   }
 
-  mask(text: string): string {
-    return this.options.model.mask(redactText(text, this.options.secrets));
+  /** The values that are masked wherever they appear. */
+  get keys(): string[] {
+    return [...(this.options.secrets ?? []), ...this.options.model.keys];
   }
 
+  /** Text that holds no secret keeps its placeholders, although they may look like secrets. */
+  mask(text: string): string {
+    const plain = withPlainMasks(text);
+    const masked = redactText(plain, this.keys);
+    return masked === plain ? text : masked;
+  }
+
+  /** Likewise, and fields are also masked by their names. */
   maskInput(input: Record<string, unknown>): Record<string, unknown> {
-    const byName = JSON.stringify(redactValue(input));
-    return JSON.parse(byName, (_key, value) => (typeof value === 'string' ? this.mask(value) : value));
+    const plain = copyJson(input, (_key, value) => (typeof value === 'string' ? withPlainMasks(value) : value));
+    const masked = redactValue(plain, this.keys);
+    return stringifyExactJson(masked) === stringifyExactJson(plain) ? copyJson(input) : masked;
   }
 
   stageItem(content: ItemContent): void {
@@ -78,7 +91,7 @@ export class Run {
   sourceOf(handle: string): Passage | undefined {
     const result = this.originalOf(handle);
     if (!result?.citable) return undefined;
-    const label = `${result.tool} ${JSON.stringify(result.input).slice(0, 500)}`;
+    const label = `${result.tool} ${stringifyExactJson(result.input).slice(0, 500)}`;
     return { text: this.options.store.blobs.text(result.blob), label, failed: result.status !== 'ok' };
   }
 

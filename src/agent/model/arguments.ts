@@ -1,5 +1,6 @@
 import { messageOf } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
+import { parseExactJson, stringifyExactJson } from '../../core/exact-json.js';
 import { isObject } from '../../core/json.js';
 import { counted } from '../../core/numbers.js';
 import { MAX_ARGUMENT_DEPTH } from '../limits.js';
@@ -34,7 +35,7 @@ export function readJson(text: string, start = 0): Parsed<unknown> & { end: numb
 /** A call's arguments: an object, or one written as JSON text. No text at all means no arguments. */
 export function parseArguments(written: unknown): Parsed<Record<string, unknown>> {
   if (isObject(written)) return { value: written };
-  const text = typeof written === 'string' ? written.trim() : JSON.stringify(written ?? {});
+  const text = typeof written === 'string' ? written.trim() : stringifyExactJson(written ?? {});
   if (text === '' || text === 'null') return { value: {} };
   if (!text.startsWith('{')) return { error: 'the arguments are not a JSON object' };
   const { value, error, end } = readJson(text);
@@ -55,7 +56,7 @@ export function findJsonObject(text: string): unknown {
 
 function parseOrExplain(text: string): Parsed<unknown> {
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseExactJson(text) };
   } catch (error) {
     return { error: `the JSON is not valid: ${truncate(messageOf(error), 120)}` };
   }

@@ -1,8 +1,11 @@
 // The providers' clients, loaded on first use, and our requests in their terms.
+
 import type { OpenAICompatibleProvider } from '@ai-sdk/openai-compatible';
+import { markNumbers } from '../../core/exact-json.js';
 import { grouped } from '../../core/numbers.js';
 import { DEFAULT_OUTPUT_TOKENS, MAX_RESPONSE_BYTES } from '../limits.js';
 import type { Endpoint } from './endpoint.js';
+import { markingWholeCalls, withExactBody } from './exact-numbers.js';
 import { Oversized } from './failure.js';
 import type { ModelMessage, ModelRequest, ProviderData } from './model.js';
 
@@ -16,7 +19,8 @@ export type StreamPart =
 const BREAKPOINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 /** A redirect is not followed: it would carry the key to an address that the user did not name. */
-const fetchDirectly: typeof fetch = async (input, init) => bounded(await fetch(input, { ...init, redirect: 'manual' }));
+const fetchDirectly: typeof fetch = async (input, init) =>
+  bounded(await fetch(input, { ...withExactBody(init), redirect: 'manual' }));
 
 /** The clients hold an error's body, or an event that never ends, in memory before we see any of it. */
 function bounded(response: Response): Response {
@@ -31,7 +35,11 @@ function bounded(response: Response): Response {
     },
   });
   // A server may send a status that `Response` refuses.
-  return new Response(body.pipeThrough(counter), { headers, status: Math.min(status, 599), statusText });
+  return new Response(markingWholeCalls(body.pipeThrough(counter)), {
+    headers,
+    status: Math.min(status, 599),
+    statusText,
+  });
 }
 
 export async function loadClient({ provider, name, baseUrl, apiKey }: Endpoint): Promise<Client> {
@@ -63,7 +71,7 @@ export function toCallOptions(request: ModelRequest, client: Client, outputToken
     type: 'function' as const,
     name,
     description,
-    inputSchema,
+    inputSchema: markNumbers(inputSchema),
     // Responses would otherwise make every optional argument required.
     strict: client.provider === 'openai.responses' ? false : undefined,
   }));
@@ -95,7 +103,7 @@ function toMessage(message: ModelMessage): Message {
     type: 'tool-call' as const,
     toolCallId: id,
     toolName: name,
-    input,
+    input: markNumbers(input),
     providerOptions: optionsOf(providerData),
   }));
   const text = message.text.trim() === '' ? [] : [{ type: 'text' as const, text: message.text }];

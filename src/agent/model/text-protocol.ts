@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../../core/exact-json.js';
 import { isObject } from '../../core/json.js';
 import { MAX_CALLS_PER_STEP } from '../limits.js';
 import { prompt } from '../prompts/prompt.js';
@@ -12,7 +13,7 @@ export function toTextProtocol(request: ModelRequest): ModelRequest {
     const last = messages.at(-1);
     if (message.role === 'assistant') {
       const calls = message.calls.map(
-        ({ name, input }) => `<tool_call>${JSON.stringify({ name, arguments: input })}</tool_call>`,
+        ({ name, input }) => `<tool_call>${stringifyExactJson({ name, arguments: input })}</tool_call>`,
       );
       messages.push({ role: 'assistant', text: [message.text, ...calls].join('\n').trim(), calls: [] });
     } else if (last?.role === 'user') {
@@ -22,7 +23,7 @@ export function toTextProtocol(request: ModelRequest): ModelRequest {
     }
   }
   const tools = (request.tools ?? []).map(({ name, description, inputSchema }) =>
-    JSON.stringify({ name, description, parameters: inputSchema }),
+    stringifyExactJson({ name, description, parameters: inputSchema }),
   );
   const system = tools.length > 0 ? [request.system, '', prompt('text-protocol'), ...tools].join('\n') : request.system;
   return { system, messages, cache: request.cache };

@@ -1,4 +1,5 @@
 import { ProbativeError } from '../../core/errors.js';
+import { ExactNumber } from '../../core/exact-json.js';
 import type { Tool } from '../../core/tool.js';
 import type { CatalogueTool } from '../../tools/catalogue.js';
 import { matchesPattern } from '../../tools/policy.js';
@@ -32,8 +33,19 @@ export function isAllowed(tool: Tool, input: Record<string, unknown>, rules: rea
   );
 }
 
+/** Whether a rule spells out the whole call. Only then has the user seen all that it may reach. */
+export function isSpeltOut(tool: Tool, input: Record<string, unknown>, rules: readonly StandingRule[]): boolean {
+  return rules.some(
+    ({ tool: name, arguments: values = {} }) =>
+      name === tool.name &&
+      Object.keys({ ...values, ...input }).every(
+        (key) => !values[key]?.includes('*') && matchesArgument(values[key] ?? '', input[key]),
+      ),
+  );
+}
+
 function matchesArgument(pattern: string, value: unknown): boolean {
-  if (value === undefined || typeof value === 'object') return false;
+  if (value === undefined || (typeof value === 'object' && !(value instanceof ExactNumber))) return false;
   // `out/*` must not cover `out/../secrets`.
   return (
     pattern === value || (!/(?:^|[/\\])\.\.(?:$|[/\\])/.test(String(value)) && matchesPattern(pattern, String(value)))

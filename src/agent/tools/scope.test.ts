@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../../test/support/scratch.js';
 import { type Tool, textResult } from '../../core/tool.js';
-import { findBreach } from './scope.js';
+import { checkScope, type Scope } from './scope.js';
 
 const tool = (properties = {}): Tool => ({
   name: 't',
@@ -12,6 +12,11 @@ const tool = (properties = {}): Tool => ({
   readOnly: true,
   call: async () => textResult(''),
 });
+
+function findBreach(scope: Scope, called: Tool, input: Record<string, unknown>) {
+  const objection = checkScope(scope, called, input, { cwd: scope.root ?? '.', folders: [] });
+  return objection?.kind === 'breach' ? objection.reason : undefined;
+}
 
 test.each([
   [{ path: 'src/a.ts' }, true],
@@ -51,4 +56,35 @@ test.each([
   [{ command: 'get https://a.example/ and https://c.example/' }, false],
 ])('with the hosts a.example and *.b.example, case %# is judged rightly', (input, allowed) => {
   expect(findBreach({ hosts: ['a.example', '*.b.example'] }, tool(), input) === undefined).toBe(allowed);
+});
+
+test.each([
+  [{ path: 'src/a.ts', content: 'cat /outside/x', dryRun: true }, undefined],
+  [{ path: 'src', pattern: '**/*.ts', sortBy: 'size' }, undefined],
+  [{ url: 'https://a.example/?x=1&y=2', method: 'POST', body: 'b.example' }, undefined],
+  [{ host: 'a.example', port: 22 }, undefined],
+  [{}, 'doubt'],
+  [{ id: 7 }, 'doubt'],
+  [{ cwd: 'src', text: 'cat ../x' }, 'doubt'],
+  [{ command: 'ping b.example' }, 'doubt'],
+  [{ host: 'a.example', args: ['-J', 'b.example'] }, 'doubt'],
+  [{ path: 'src/a.db', query: "ATTACH 'x'" }, 'doubt'],
+  [{ path: 'src', name: 'a/../../x' }, 'doubt'],
+  [{ path: 'src', pattern: '../**' }, 'doubt'],
+  [{ path: 'src/$HOME' }, 'doubt'],
+  [{ url: 'https://a.example/ b.example' }, 'doubt'],
+])('in the scope of src and a.example, %j meets the objection %s', (input, kind) => {
+  const root = scratchFolder({ 'src/a.ts': '' });
+  const scope = { root, paths: ['src'], hosts: ['a.example'] };
+  const called = tool({ sortBy: { enum: ['name', 'size'] } });
+  expect(checkScope(scope, called, input, { cwd: root, folders: [root] })?.kind).toBe(kind);
+});
+
+test('a path is in doubt on another machine, or where it may be run', () => {
+  const root = scratchFolder();
+  const [scope, input] = [{ root, paths: ['.'] }, { path: join(root, 'a') }];
+  const place = { cwd: root, folders: [] };
+  expect(checkScope(scope, tool(), input, place)).toBeUndefined();
+  expect(checkScope(scope, tool(), input, undefined)?.kind).toBe('doubt');
+  expect(checkScope(scope, { ...tool(), name: 'x__runScript' }, input, place)?.kind).toBe('doubt');
 });

@@ -1,106 +1,164 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { basename, dirname, isAbsolute, join, resolve, sep } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { resolve } from 'node:path';
 import { truncate } from '../../core/escape.js';
 import { isInside } from '../../core/files.js';
-import { isObject } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { matchesPattern } from '../../tools/policy.js';
 import { MAX_PATH_CHARACTERS } from '../limits.js';
+import {
+  absolutePath,
+  argumentsOf,
+  CONTENT_KEY,
+  isFileUrl,
+  isRelative,
+  type LocalPlace,
+  PATH_KEY,
+  realPathOf,
+  wordsOf,
+} from './reach.js';
 
 /** What a task may touch. A list that is absent sets no limit; an empty one allows nothing. */
 export interface Scope {
   /** Names, in which `*` stands for any text. */
   tools?: readonly string[];
-  /** Files and folders. These and relative arguments are resolved against `root`, by default the working folder. */
+  /** Files and folders, resolved against `root`, by default the working folder. */
   paths?: readonly string[];
   root?: string;
   /** Such as `example.com` or `*.example.com`. */
   hosts?: readonly string[];
 }
 
-const PATH_KEY = /(?:path|file|filename|dir|directory|folder|root|cwd|source|destination|src|dest)s?$/i;
+/** A `breach` names something outside the scope, and is refused. A `doubt` is not shown to stay inside, and is asked. */
+export interface Objection {
+  kind: 'breach' | 'doubt';
+  reason: string;
+}
+
+interface Text {
+  key: string;
+  value: string;
+}
+
 /** Text that often starts with a slash and names no file. */
-const PROSE_KEY = /(?:pattern|regex|query|search|content|text|body|message)s?$/i;
-const HOST_KEY = /(?:host|hostname|domain|url|uri|address|endpoint|server|origin|site|target|(?:^|_)ip)(?:e?s)?$/i;
+const PROSE_KEY = /(?:pattern|regex|query|search|content|text|body|message|(?:old|new)_str(?:ing)?)s?$/;
+const HOST_KEY = /(?:host|host_?name|domain|url|uri|address|endpoint|server|origin|site|target|(?:^|_)ip)(?:e?s)?$/;
+/** A `target` or a `server` may as well be a file. */
+const SURE_HOST_KEY = /(?:host|host_?name|domain|(?:^|_)ip)s?$/;
+/** Where a program starts says nothing of where it goes. */
+const START_KEY = /(?:cwd|work(?:ing)?_?(?:dir|directory|folder))$/;
+const FILTER_KEY = /(?:pattern|glob|regex)s?$/;
+const LABEL_KEY = /(?:^|_)(?:method|encoding|format|type|title|description|message)$/;
+const RUNS_CODE = /(?:^|_)(?:run|exec|execute|eval|evaluate|shell|bash|sh|cmd|command|spawn|script|terminal)(?:_|$)/;
+const SHELL_SYNTAX = /[;|&$`<>{}*?%\n]/;
 const ROOTED_PATH = /^(?:[/\\~]|\.\.[/\\]|[A-Za-z]:[/\\])[^\n]*$/;
 const URLS = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|(?:https?|wss?|ftp):)[^\s"<>]+/gi;
+const WEB_URL = /^(?:https?|wss?):\/\/[^\s`|;$]+$/i;
 
 export function isToolInScope(scope: Scope, name: string): boolean {
   return scope.tools?.some((pattern) => matchesPattern(pattern, name)) ?? true;
 }
 
-/** Why these arguments lie outside the scope, if they do. */
-export function findBreach(scope: Scope, tool: Tool, input: Record<string, unknown>): string | undefined {
+/** Nothing only if the call is shown to be in scope. `place` is absent for a tool on another machine. */
+export function checkScope(
+  scope: Scope,
+  tool: Tool,
+  input: Record<string, unknown>,
+  place: LocalPlace | undefined,
+): Objection | undefined {
   if (!scope.paths && !scope.hosts) return undefined;
-  const strings = stringsOf(input, '');
-  const urls = strings.flatMap(({ value }) => value.match(URLS) ?? []);
-  if (scope.paths) {
-    const named = strings.filter(
-      ({ key, value }) =>
-        (PATH_KEY.test(key) || (ROOTED_PATH.test(value) && !PROSE_KEY.test(key))) &&
-        !value.match(URLS)?.includes(value),
-    );
-    const paths = [...named.map(({ value }) => value), ...urls.filter(isFileUrl)];
-    // A tool that takes a path and is given none works on the whole root.
-    const takesPath = Object.keys(tool.inputSchema.properties ?? {}).some((key) => PATH_KEY.test(key));
-    const outside = (paths.length === 0 && takesPath ? ['.'] : paths).find((path) => !isPathInScope(scope, path));
-    if (outside !== undefined) return describe('path', outside, scope.paths);
+  const texts = argumentsOf(tool, input).flatMap(({ key, value, isChoice }) =>
+    typeof value === 'string' && value !== '' ? [{ key, value, isChoice }] : [],
+  );
+  const breach = findPathBreach(scope, tool, texts, place) ?? findHostBreach(scope, tool, texts);
+  if (breach) return { kind: 'breach', reason: breach };
+  const free = texts.filter(({ isChoice }) => !isChoice);
+  const doubt = tool.isConfined ? undefined : findDoubt(scope, tool, free, place);
+  return doubt ? { kind: 'doubt', reason: `It cannot be shown to stay in this task's scope: ${doubt}.` } : undefined;
+}
+
+function findPathBreach(scope: Scope, tool: Tool, texts: Text[], place?: LocalPlace): string | undefined {
+  if (!scope.paths) return undefined;
+  const paths = [...texts.filter(namesPath).map(({ value }) => value), ...urlsIn(texts).filter(isFileUrl)];
+  // A tool that takes a path and is given none works on the whole root.
+  const takesPath = Object.keys(tool.inputSchema.properties ?? {}).some((key) => PATH_KEY.test(wordsOf(key)));
+  const bases = [scope.root ?? '.', ...(place?.folders ?? [])];
+  const outside = (paths.length === 0 && takesPath ? ['.'] : paths).find(
+    (path) => !bases.some((base) => isPathInScope(scope, path, base)),
+  );
+  return outside && describe('path', outside, scope.paths);
+}
+
+function findHostBreach(scope: Scope, tool: Tool, texts: Text[]): string | undefined {
+  if (!scope.hosts || tool.isConfined) return undefined;
+  const named = texts.filter(({ key }) => HOST_KEY.test(key)).map(({ value }) => value);
+  const outside = [...named, ...urlsIn(texts)].find((address) => !isFileUrl(address) && !isHostInScope(scope, address));
+  return outside && describe('host of', outside, scope.hosts);
+}
+
+/** A call is in scope if it names where it acts, each such place was checked, and the rest is only what it carries. */
+function findDoubt(scope: Scope, tool: Tool, texts: Text[], place?: LocalPlace): string | undefined {
+  const hosts = new Set(texts.filter((text) => namesHost(scope, text)));
+  const paths = new Set(texts.filter((text) => !hosts.has(text) && namesFile(text)));
+  const opaque = texts.find((text) => !hosts.has(text) && !paths.has(text) && !isCarried(text));
+  if (opaque) return `what its argument ${truncate(opaque.key, 60)} reaches is not known`;
+  if (RUNS_CODE.test(wordsOf(tool.name.replace(/^.*?__/, '')))) return 'the tool may run a program';
+  if (hosts.size === 0 && [...paths].every(({ key }) => START_KEY.test(key))) return 'it names no path or host';
+  // Beside a host, and with no limit on files, a path may be the rest of a URL.
+  const checked = [...paths].filter(({ value }) => scope.paths || hosts.size === 0 || !/^\/(?!\/)/.test(value));
+  return checked.map(({ value }) => doubtOfPath(scope, value, place)).find(Boolean);
+}
+
+function doubtOfPath(scope: Scope, path: string, place?: LocalPlace): string | undefined {
+  const shown = truncate(path, 200);
+  if (!place) return `${shown} is read by a server on another machine`;
+  if (SHELL_SYNTAX.test(path) || /^(?:[/\\]{2}|file:\/\/[^/]|(?!file:)[^/\\]{2,}:)/i.test(path)) {
+    return `${shown} may stand for another place`;
   }
-  if (scope.hosts) {
-    const named = strings.filter(({ key, value }) => HOST_KEY.test(key) && value !== '').map(({ value }) => value);
-    const outside = [...named, ...urls].find((address) => !isFileUrl(address) && !isHostInScope(scope, address));
-    if (outside !== undefined) return describe('host of', outside, scope.hosts);
-  }
-  return undefined;
+  if (!isRelative(path)) return undefined;
+  const holds = (base: string): boolean => !scope.paths || isPathInScope(scope, path, base);
+  const isSure = place.folders.length > 0 && [place.cwd, ...place.folders].every(holds);
+  return isSure ? undefined : `${shown} is relative, and its server may start from another folder`;
+}
+
+function namesFile({ key, value }: Text): boolean {
+  return isFileUrl(value) || (PATH_KEY.test(key) && !isUrl(value));
+}
+
+function namesPath({ key, value }: Text): boolean {
+  return (PATH_KEY.test(key) || (ROOTED_PATH.test(value) && !PROSE_KEY.test(key))) && !isUrl(value);
+}
+
+function namesHost(scope: Scope, { key, value }: Text): boolean {
+  if (WEB_URL.test(value)) return !CONTENT_KEY.test(key);
+  const isNamed = SURE_HOST_KEY.test(key) || (HOST_KEY.test(key) && scope.hosts !== undefined);
+  return isNamed && /^[\w.:[\]-]+(?:\/[^\s`|;$]*)?$/.test(value) && !isFileUrl(value) && !value.includes('..');
+}
+
+function isCarried({ key, value }: Text): boolean {
+  if (FILTER_KEY.test(key)) return !/\.\.|(?:^|[{,])[/\\~]/.test(value);
+  return CONTENT_KEY.test(key) || LABEL_KEY.test(key);
+}
+
+function isUrl(text: string): boolean {
+  return text.match(URLS)?.includes(text) ?? false;
+}
+
+function urlsIn(texts: Text[]): string[] {
+  return texts.flatMap(({ value }) => value.match(URLS) ?? []);
 }
 
 function describe(what: string, value: string, allowed: readonly string[]): string {
   return `The ${what} ${truncate(value, 200)} is outside this task's scope, which is: ${allowed.join(', ') || 'none'}.`;
 }
 
-function stringsOf(value: unknown, key: string): { key: string; value: string }[] {
-  if (typeof value === 'string') return [{ key, value }];
-  if (Array.isArray(value)) return value.flatMap((entry) => stringsOf(entry, key));
-  return isObject(value) ? Object.entries(value).flatMap(([name, entry]) => stringsOf(entry, name)) : [];
-}
-
-function isFileUrl(text: string): boolean {
-  return /^file:/i.test(text);
-}
-
-function isPathInScope({ paths = [], root = process.cwd() }: Scope, written: string): boolean {
+/** A relative path is read from `base`. */
+export function isPathInScope({ paths = [], root = '.' }: Scope, written: string, base: string): boolean {
   if (written.length > MAX_PATH_CHARACTERS || written.includes('\0')) return false;
-  const absolute = (path: string): string => {
-    const plain = isFileUrl(path) ? fileURLToPath(path) : path.replace(/^~(?=$|[/\\])/, homedir());
-    return isAbsolute(plain) ? plain : resolve(root) + sep + plain;
-  };
   try {
-    const allowed = paths.map((path) => realPathOf(resolve(absolute(path))));
+    const allowed = paths.map((path) => realPathOf(resolve(absolutePath(path, root))));
     // A tool may take a backslash for a separator even where this system does not, and may drop `link/..` as text.
-    const spellings = [written, written.replaceAll('\\', '/')].map(absolute);
+    const spellings = [written, written.replaceAll('\\', '/')].map((path) => absolutePath(path, base));
     const readings = new Set([...spellings, ...spellings.map((path) => resolve(path))]);
     return [...readings].map(realPathOf).every((real) => allowed.some((folder) => isInside(folder, real)));
-  } catch {
-    return false;
-  }
-}
-
-/** Where the system would read or create the file. Throws for a link to nothing: a write would follow it. */
-function realPathOf(path: string): string {
-  const missing: string[] = [];
-  let nearest = path;
-  while (!isThere(nearest) && dirname(nearest) !== nearest) {
-    missing.unshift(basename(nearest));
-    nearest = dirname(nearest);
-  }
-  return join(realpathSync.native(nearest), ...missing);
-}
-
-function isThere(path: string): boolean {
-  try {
-    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
   } catch {
     return false;
   }

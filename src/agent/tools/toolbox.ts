@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
+import { copyJson, ExactNumber, plainNumbers, stringifyExactJson } from '../../core/exact-json.js';
 import type { Tool } from '../../core/tool.js';
 import { Catalogue } from '../../tools/catalogue.js';
 import { nearestNames } from '../../tools/names.js';
@@ -8,8 +10,9 @@ import type { Run } from '../loop/run.js';
 import { rememberTool } from '../memory/remember.js';
 import { parseArguments } from '../model/arguments.js';
 import type { ToolSchema } from '../model/model.js';
+import { type LocalPlace, serverOf } from './reach.js';
 import { readResultTool } from './read-result.js';
-import { findBreach, isToolInScope, type Scope } from './scope.js';
+import { checkScope, isToolInScope, type Scope } from './scope.js';
 import { skillTools } from './skill-tools.js';
 import { CALL_TOOL, searchToolsTool } from './tool-search.js';
 
@@ -17,7 +20,7 @@ import { CALL_TOOL, searchToolsTool } from './tool-search.js';
 type Role = 'task' | 'host' | 'finish';
 
 export type Resolved = { name: string; input: Record<string, unknown> } & (
-  | { tool: Tool; role: Role }
+  | { tool: Tool; role: Role /** Why it is not shown to be in scope. */; doubt?: string }
   | { tool?: undefined; refusal: string }
 );
 
@@ -28,11 +31,13 @@ export class Toolbox {
   private readonly listed = new Map<string, { tool: Tool; role: Role }>();
   private readonly scope: Scope;
   private readonly everySearchable: () => Catalogue;
+  private readonly localServers: ReadonlyMap<string, LocalPlace>;
   private scoped: { whole: Catalogue; part: Catalogue } | undefined;
 
   constructor(run: Run) {
     const { tools = [], searchable = [], finishTool, skills = [], memoryRoot, scope = {} } = run.options;
     this.scope = scope;
+    this.localServers = run.options.localServers ?? new Map();
     const fixed = new Catalogue(typeof searchable === 'function' ? [] : searchable);
     this.everySearchable = typeof searchable === 'function' ? searchable : () => fixed;
     const searches = this.searchable().tools.length > 0;
@@ -61,19 +66,28 @@ export class Toolbox {
     return this.find(name, input);
   }
 
+  /** Nothing for a tool on another machine. A tool of this process works from the root. */
+  placeOf(tool: Tool): LocalPlace | undefined {
+    const root = resolve(this.scope.root ?? '.');
+    return serverOf(tool) === '' ? { cwd: root, folders: [root] } : this.localServers.get(serverOf(tool));
+  }
+
   private find(wanted: string, input: Record<string, unknown>): Resolved {
     const listed = this.listed.get(wanted);
     const tool = listed?.tool ?? this.everySearchable().get(wanted);
     if (!tool) return { name: wanted, input, refusal: this.describeUnknown(wanted) };
     const { name } = tool;
     const role = listed?.role ?? 'task';
+    const rounded = serverOf(tool) === '' ? findRounded(input) : undefined;
+    if (rounded) return { name, input, refusal: `${name} would round the number ${rounded}. Send it as a string.` };
     if (role !== 'task') return { name, input, tool, role };
     if (!isToolInScope(this.scope, name)) return { name, input, refusal: `${name} is outside this task's scope.` };
-    const breach = findBreach(this.scope, tool, input);
-    if (breach) return { name, input, refusal: breach };
+    const objection = checkScope(this.scope, tool, input, this.placeOf(tool));
+    if (objection?.kind === 'breach') return { name, input, refusal: objection.reason };
     // Nobody should be asked to approve a call that cannot work. A listed tool that only reads checks for itself.
-    const problems = listed && tool.readOnly ? [] : checkArguments(tool.inputSchema, input);
-    return problems.length > 0 ? { name, input, refusal: describeProblems(problems) } : { name, input, tool, role };
+    const problems = listed && tool.readOnly ? [] : checkArguments(tool.inputSchema, plainNumbers(input));
+    if (problems.length > 0) return { name, input, refusal: describeProblems(problems) };
+    return { name, input, tool, role, doubt: objection?.reason };
   }
 
   private describeUnknown(name: string): string {
@@ -103,10 +117,22 @@ export class Toolbox {
   }
 }
 
+/** A tool of this process takes JavaScript's numbers, in which a long id becomes another id. */
+function findRounded(input: Record<string, unknown>): string | undefined {
+  let rounded: string | undefined;
+  stringifyExactJson(input, (_key, value) => {
+    if (!(value instanceof ExactNumber)) return value;
+    const isLost = /^-?\d{16,}$/.test(value.text) || !Number.isFinite(Number(value));
+    if (isLost) rounded ??= truncate(value.text, 60);
+    return value;
+  });
+  return rounded;
+}
+
 /** Zod bounds every integer by the largest safe one, which tells a model nothing and is paid for on every turn. */
 function schemaOf({ name, description, inputSchema }: Tool): ToolSchema {
-  const lean = JSON.stringify(inputSchema, (key, value) =>
-    (key === 'maximum' || key === 'minimum') && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value,
+  const lean = copyJson(inputSchema, (key, value) =>
+    (key === 'maximum' || key === 'minimum') && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER ? undefined : value,
   );
-  return { name, description, inputSchema: JSON.parse(lean) };
+  return { name, description, inputSchema: lean };
 }

@@ -153,6 +153,7 @@ export class Consultant {
         return budget;
       },
       summarise: false,
+      plainMasks: true,
       title: `${role.name} of ${brief.title}`,
       meta: { parent: runId, role: role.name },
       signal,

@@ -1,9 +1,11 @@
 // What a person sees of a run while it goes on, and how they steer it from the keyboard.
+
 import { createInterface, type Interface } from 'node:readline';
 import type { AgentEvent, Question } from '../../agent/loop/events.js';
 import { answerQuestion, changeRequirement } from '../../app/run-view.js';
 import { messageOf } from '../../core/errors.js';
 import { escapeLine, truncate } from '../../core/escape.js';
+import { stringifyExactJson } from '../../core/exact-json.js';
 import type { Store } from '../../store/store.js';
 import { note, toJson } from '../output.js';
 
@@ -11,11 +13,11 @@ const MAX_LINE_CHARACTERS = 160;
 const KEYS = 'Type /change NEW REQUIREMENT to redirect the run. Ctrl-C stops it, and it can be resumed.';
 
 /** The arguments are shown whole, because an approval is for exactly these. */
-export function describeQuestion({ kind, tool, input }: Question): string {
+export function describeQuestion({ kind, tool, input, reason }: Question): string {
   const opening =
     kind === 'doubt'
       ? `This call to ${tool} began and never finished. It may have had its effect. Run it again?`
-      : `${tool} may have side effects. Run it with these arguments?`;
+      : `${reason ? `${tool}: ${reason}` : `${tool} may have side effects.`} Run it with these arguments?`;
   return `${escapeLine(opening)}\n${toJson(input)}`;
 }
 
@@ -76,7 +78,7 @@ export function answerCommands(runId: string, questionId: number): string {
 function progressOf({ type, data }: AgentEvent): string[] {
   switch (type) {
     case 'call':
-      return [`  ${data.tool} ${JSON.stringify(data.input)}`];
+      return [`  ${data.tool} ${stringifyExactJson(data.input)}`];
     case 'evaluation':
       return data.evidence
         .filter(({ status }) => status !== 'ok')

@@ -5,12 +5,11 @@ import type { SgNode } from '@ast-grep/wasm';
 import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { splitLines } from '../files/reading.js';
-import { maskSource } from '../secrets/mask.js';
+import { otherLanguageOf } from '../files/kinds.js';
 import { grammarOf, grammarPath } from '../syntax/grammars.js';
 import { withTree } from '../syntax/runtime.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';
-import { MATCH_LIMIT, type Match, searchFiles } from './search.js';
+import { MATCH_LIMIT, searchFiles } from './search.js';
 import { SELECTION, selectFiles, type Workspace } from './workspace.js';
 
 type AstGrep = typeof import('@ast-grep/wasm');
@@ -22,6 +21,7 @@ const require = createRequire(import.meta.url);
 /** In these, `$` cannot start a name, or starts a variable. A letter stands in for it inside patterns. */
 const NEEDS_STAND_IN = /python|go|php|ruby|rust|c-sharp/;
 const STAND_IN = 'µ';
+const NOT_VALID = { reason: 'the pattern is not valid in that language' };
 const registered = new Map<string, Promise<void>>();
 let library: Promise<AstGrep> | undefined;
 
@@ -33,24 +33,31 @@ export function astGrepTool(workspace: Workspace): Tool {
       'node and $$$ for any number, such as `$DB.query($$$)`.',
     readOnly: true,
     input: z.object({ pattern: z.string().min(1).max(MAX_PATTERN_CHARACTERS), ...SELECTION, limit: MATCH_LIMIT }),
-    async run({ pattern, limit, ...selection }, { signal }) {
-      const files = selectFiles(workspace, selection).filter((path) => grammarOf(path));
+    async run({ pattern, limit, ...selection }, context) {
+      const selected = selectFiles(workspace, selection);
+      const files = selected.files.filter((path) => grammarOf(path));
+      const unparsed = selected.files.filter((path) => !grammarOf(path) && otherLanguageOf(path));
+      const skipped = [...selected.skipped, ...unparsed.map((path) => ({ path, reason: 'no grammar, so use grep' }))];
       // A pattern need only be valid in one of the project's languages.
       const refusals = new Map<string, string>();
-      const result = await searchFiles(workspace, files, { limit, signal }, async (path, text) => {
-        const grammar = grammarOf(path) ?? '';
-        if (refusals.has(grammar)) return [];
-        const shown = maskSource(path, text);
-        // The parser inside ast-grep has no limits, and does not survive a file that ours gives up on.
-        if ('failure' in (await withTree(grammar, shown, () => {}))) return [];
-        const astGrep = await loadWith(grammar);
-        try {
-          return findIn(astGrep, grammar, pattern, shown);
-        } catch (error) {
-          refusals.set(grammar, messageOf(error));
-          return [];
-        }
-      });
+      const result = await searchFiles(
+        workspace,
+        { ...selected, files, skipped },
+        { ...context, limit },
+        async (path, shown) => {
+          const grammar = grammarOf(path) ?? '';
+          if (refusals.has(grammar)) return NOT_VALID;
+          // The parser inside ast-grep has no limits, and does not survive a file that ours gives up on.
+          if ('failure' in (await withTree(grammar, shown, () => {}))) return { reason: 'not parsed, so use grep' };
+          const astGrep = await loadWith(grammar);
+          try {
+            return findIn(astGrep, grammar, pattern, shown);
+          } catch (error) {
+            refusals.set(grammar, messageOf(error));
+            return NOT_VALID;
+          }
+        },
+      );
       if (files.length === 0 || files.some((path) => !refusals.has(grammarOf(path) ?? ''))) return result;
       const [reason] = refusals.values();
       throw new ProbativeError('bad_pattern', `${reason}`, 'Write the pattern as one whole expression or statement.');
@@ -58,16 +65,15 @@ export function astGrepTool(workspace: Workspace): Tool {
   });
 }
 
-function findIn(astGrep: AstGrep, language: string, pattern: string, text: string): Match[] {
+function findIn(astGrep: AstGrep, language: string, pattern: string, text: string): number[] {
   const tree = astGrep.parse(language, text);
   const root = tree.root();
   try {
     const nodes = root.findAll(matcherFor(astGrep, language, pattern));
-    const lines = nodes.length > 0 ? splitLines(text) : [];
     return nodes.map((node) => {
       const { line } = node.range().start;
       node.free();
-      return { line: line + 1, text: lines[line] ?? '' };
+      return line + 1;
     });
   } finally {
     root.free();

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { splitLines } from '../files/reading.js';
-import { maskSource } from '../secrets/mask.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';
 import { MATCH_LIMIT, searchFiles } from './search.js';
 import { SELECTION, selectFiles, type Workspace } from './workspace.js';
@@ -18,14 +17,11 @@ export function grepTool(workspace: Workspace): Tool {
       ignore_case: z.boolean().default(false),
       limit: MATCH_LIMIT,
     }),
-    async run({ pattern, ignore_case: ignoreCase, limit, ...selection }, { signal }) {
+    async run({ pattern, ignore_case: ignoreCase, limit, ...selection }, context) {
       const matches = await compile(pattern, ignoreCase);
-      return searchFiles(workspace, selectFiles(workspace, selection), { limit, signal }, (path, text) => {
-        // Only masked text is searched, or a series of guesses could spell out a secret.
-        const shown = maskSource(path, text);
-        if (!matches(shown)) return [];
-        return splitLines(shown).flatMap((line, at) => (matches(line) ? [{ line: at + 1, text: line }] : []));
-      });
+      return searchFiles(workspace, selectFiles(workspace, selection), { ...context, limit }, (_path, text) =>
+        matches(text) ? splitLines(text).flatMap((line, at) => (matches(line) ? [at + 1] : [])) : [],
+      );
     },
   });
 }

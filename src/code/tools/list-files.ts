@@ -15,7 +15,7 @@ export function listFilesTool(workspace: Workspace): Tool {
     readOnly: true,
     input: z.object({ ...SELECTION, ...paging(DEFAULT_FILES_LISTED) }),
     run(input): FileList {
-      const [files, position] = page(selectFiles(workspace, input), input);
+      const [files, position] = page(selectFiles(workspace, input).files, input);
       return { ...position, files };
     },
   });

@@ -3,8 +3,8 @@ import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { pathInside, splitLines } from '../files/reading.js';
-import { maskSource } from '../secrets/mask.js';
 import { DEFAULT_LINES_READ, MAX_LINE_CHARACTERS, MAX_LINES_READ } from './limits.js';
+import { shownText } from './shown.js';
 import type { Workspace } from './workspace.js';
 
 export function readFileTool(workspace: Workspace): Tool {
@@ -17,10 +17,10 @@ export function readFileTool(workspace: Workspace): Tool {
       start_line: z.int().min(1).default(1),
       end_line: z.int().min(1).optional().describe('The last line to show.'),
     }),
-    run({ path, start_line: first, end_line: wanted = first + DEFAULT_LINES_READ - 1 }) {
+    run({ path, start_line: first, end_line: wanted = first + DEFAULT_LINES_READ - 1 }, context) {
       // Masking goes by the real file's name, which a link could hide.
       const file = pathInside(workspace.root, path);
-      const lines = splitLines(maskSource(file, workspace.text(file)));
+      const lines = splitLines(shownText(file, workspace.text(file), context));
       if (lines.length === 0) return `${file} is empty.`;
       const last = Math.min(wanted, first + MAX_LINES_READ - 1, lines.length);
       if (last < first) {

@@ -58,6 +58,22 @@ describe('grep', () => {
     );
   });
 
+  it('says what it did not search, and searches that when it is named', async () => {
+    const hidden = ['local.cfg', 'out/a.txt', 'node_modules/x/a.js', 'yarn.lock'];
+    const { text } = toolsOver({
+      '.gitignore': 'local.cfg\nout/\n',
+      'a.dat': new Uint8Array([0, 1, 2, 0, 0, 0, 255]),
+      ...Object.fromEntries(hidden.map((path) => [path, 'needle'])),
+    });
+    expect(await text('grep', { pattern: 'needle' })).toBe(
+      'No match in 1 file.\nNot searched: local.cfg, out/ (ignored by .gitignore and not tracked); node_modules/ (vendored); ' +
+        'a.dat (media or binary); yarn.lock (generated). To search one of them, give it as the path.',
+    );
+    for (const file of hidden) {
+      expect(await text('grep', { pattern: 'needle', path: file.split('/')[0] })).toBe(`${file}:1: needle`);
+    }
+  });
+
   it('neither shows a secret nor confirms a guess at it', async () => {
     const { text } = toolsOver({ 'a.js': `const key = '${TOKEN}';` });
     expect(await text('grep', { pattern: 'key' })).toBe("a.js:1: const key = '[masked]';");
@@ -93,7 +109,9 @@ describe('ast_grep', () => {
   it('goes on after a file that exhausts the parser, or that is nested very deeply', async () => {
     const deep = `${'['.repeat(20_000)}${']'.repeat(20_000)}`;
     const { text } = toolsOver({ 'A.java': '%w('.repeat(4000), 'b.js': deep, 'c.js': 'f(1);' });
-    expect(await text('ast_grep', { pattern: 'f($A)' })).toBe('c.js:1: f(1);');
+    expect(await text('ast_grep', { pattern: 'f($A)' })).toMatch(
+      /^c\.js:1: f\(1\);\nNot searched: A\.java.*not parsed/,
+    );
   });
 
   it('explains a pattern that is not one piece of code', async () => {

@@ -8,5 +8,5 @@ import { liveWorkspace, type Workspace } from './workspace.js';
 /** `list_files`, `read_file`, `grep` and `ast_grep`, confined to a folder. All that they show is masked. */
 export function readingTools(root: string | Workspace): Tool[] {
   const workspace = typeof root === 'string' ? liveWorkspace(root) : root;
-  return [listFilesTool(workspace), readFileTool(workspace), grepTool(workspace), astGrepTool(workspace)];
+  return [listFilesTool, readFileTool, grepTool, astGrepTool].map((make) => ({ ...make(workspace), isConfined: true }));
 }
