@@ -78,7 +78,8 @@ export async function judgedReportOn(
   const { judge, withJudged } = await import('../tap/judge/judge.js');
   const analysis = analyse(recording, prices);
   const { diagnoses, outcome } = await judge(model, analysis.subjects, budget);
-  return { ...buildReport(analysis, (found) => withJudged(found, diagnoses)), judge: outcome };
+  const unjudged = outcome.incomplete ? [`Meaning was not checked in all of the recording: ${outcome.incomplete}`] : [];
+  return { ...buildReport(analysis, (found) => withJudged(found, diagnoses)), not_checked: unjudged, judge: outcome };
 }
 
 /** One request's blocks, and its difference from the one before. */

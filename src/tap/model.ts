@@ -29,6 +29,8 @@ export interface Usage {
   /** The part of `cacheWrite` that is kept for an hour. */
   cacheWriteHour?: number;
   reasoning?: number;
+  /** The parts of these totals that other calls used on the provider's side, such as an advisor's, each at its model's prices. */
+  others?: (Omit<Usage, 'others'> & { model?: string })[];
 }
 
 export interface ModelRequest {
@@ -42,6 +44,8 @@ export interface ModelRequest {
   cacheSettings?: string;
   /** The reply that this request builds on, where the provider keeps the history. */
   previousResponseId?: string;
+  /** Or the conversation in which the provider keeps it. */
+  providerConversation?: string;
 }
 
 export interface ModelReply {
@@ -84,6 +88,8 @@ export interface Traffic extends ModelRequest, ModelReply {
 export interface Exchange extends Traffic {
   /** Counts from 1, in the order in which requests began. */
   number: number;
+  /** Tools that the model could search for. Until it does, they are not in `input`. */
+  deferredTools?: string[];
   /** Set for `model` exchanges. */
   conversation?: string;
 }

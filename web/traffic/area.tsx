@@ -125,10 +125,19 @@ function Requests({ report: { run, totals, requests, conversations } }: { report
   );
 }
 
-function Diagnoses({ report: { run, diagnoses, diagnoses_omitted: omitted } }: { report: TapReport }): ReactNode {
+function Diagnoses({
+  report: { run, diagnoses, diagnoses_omitted: omitted, not_checked: unchecked },
+}: {
+  report: TapReport;
+}): ReactNode {
   return (
     <Panel className="fill" title={omitted > 0 && `${count(omitted)} more of the same kinds are left out`}>
       {diagnoses.length === 0 && <Empty title="The rules found nothing wrong in this recording." />}
+      {unchecked.map((what) => (
+        <p key={what} className="muted">
+          {visible(what)}
+        </p>
+      ))}
       <Entries items={diagnoses}>
         {({ kind, message, confidence, basis, tokens, cost, evidence, fix }) => (
           <>

@@ -86,7 +86,7 @@ test('a claim needs a citation, a real event and a real quote', () => {
 test('a summary without citations is checked against the nearest sentences', () => {
   const originals = [{ event: 'm4', text: 'git version 2.39.5\nbash: curl: command not found' }];
   expect(checkUncited('- curl 8.0.1 is installed.\n- git is version 2.39.5\n- Redis runs.', originals)).toMatchObject([
-    { verdict: 'contradicted', nearest: { event: 'm4', quote: 'bash: curl: command not found' } },
+    { verdict: 'unsupported', unseen: [{ word: '8.0.1' }], nearest: { quote: 'bash: curl: command not found' } },
     { verdict: 'supported' },
     { verdict: 'unsupported', unseen: [{ word: 'redis' }] },
   ]);

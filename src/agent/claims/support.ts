@@ -28,7 +28,7 @@ interface SourceClause extends Clause {
   sentencePositive: boolean;
 }
 
-export const OPPOSITE = 'the source says the opposite';
+const OPPOSITE = 'the source says the opposite';
 const SENTENCE_BREAK = /\n+|(?<=[.!?])\s+|(?<=[。！？])/;
 const CLAUSE_BREAK = /,(?!\d{3}\b)|[;，；]|\s(?:but|and|while|whereas|although|because|so)\s|但是?|而且|并且/i;
 /** How many terms after a negator it can cancel a bad state, as in "no known errors". */

@@ -1,6 +1,7 @@
 // For statements that cite nothing, such as another agent's summary: find the sentence that each is about, then check.
 import { MAX_CLAIM_CHARACTERS } from '../limits.js';
-import { findMismatch, type Mismatch, OPPOSITE, opposes, type Passage, sentencesOf } from './support.js';
+import { clashOf } from './clashes.js';
+import { findMismatch, type Passage, sentencesOf } from './support.js';
 import { isAnchor, type Term, termsOf } from './terms.js';
 
 export interface Original extends Passage {
@@ -9,13 +10,14 @@ export interface Original extends Passage {
 }
 
 /**
- * `contradicted`: the nearest sentence says the opposite and none bears it out. `unsupported`: none bears it out, which
+ * `contradicted`: one sentence clashes with it and none bears it out. `unsupported`: none bears it out, which
  * a true statement that joins several sentences can also be.
  */
 export interface UncitedVerdict {
   text: string;
   verdict: 'supported' | 'contradicted' | 'unsupported';
-  mismatch?: Mismatch;
+  /** For a contradiction: what differs. */
+  clash?: string;
   /** Terms of the statement that no original has anywhere. */
   unseen: { kind: Term['kind']; word: string }[];
   nearest?: { event: string; quote: string };
@@ -64,13 +66,16 @@ function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, 
 
   const support = candidates.find((passage) => !findMismatch(text, [passage]));
   if (support) return { text, verdict: 'supported', unseen, nearest: pointTo(support) };
+  // Where several sentences clash, the statement may well be their sum.
+  const clashing = candidates.flatMap((passage) => {
+    const clash = clashOf(text, passage.text);
+    return clash ? [{ clash, nearest: pointTo(passage) }] : [];
+  });
+  if (new Set(clashing.map(({ clash }) => clash)).size === 1)
+    return { text, verdict: 'contradicted', unseen, ...clashing[0] };
   const subjects = terms.filter(({ kind }) => kind === 'name' || kind === 'path');
   const about = candidates.filter((passage) => subjects.some(({ key }) => index.get(key)?.includes(passage)));
   const [nearest = candidates[0]] = about;
   if (!nearest) return { text, verdict: 'unsupported', unseen };
-  if (about.length > 0 && about.every((passage) => opposes(text, passage))) {
-    const mismatch = { kind: 'polarity' as const, detail: OPPOSITE };
-    return { text, verdict: 'contradicted', mismatch, unseen, nearest: pointTo(nearest) };
-  }
-  return { text, verdict: 'unsupported', mismatch: findMismatch(text, [nearest]), unseen, nearest: pointTo(nearest) };
+  return { text, verdict: 'unsupported', unseen, nearest: pointTo(nearest) };
 }

@@ -10,7 +10,7 @@ const MAX_TRIES = 100;
 export type Parsed<Value> = { value: Value; error?: undefined } | { value?: undefined; error: string };
 
 /** Reads the JSON object or array at `start`. `end` is where it closes, or the text's end. Nothing is repaired. */
-export function readJson(text: string, start = 0): Parsed<unknown> & { end: number } {
+export function readJson(text: string, start = 0, maxDepth = MAX_ARGUMENT_DEPTH): Parsed<unknown> & { end: number } {
   let depth = 0;
   let inString = false;
   for (let index = start; index < text.length; index++) {
@@ -21,8 +21,8 @@ export function readJson(text: string, start = 0): Parsed<unknown> & { end: numb
     } else if (character === '"') {
       inString = true;
     } else if (character === '{' || character === '[') {
-      if (++depth > MAX_ARGUMENT_DEPTH) {
-        return { error: `the JSON is nested more than ${MAX_ARGUMENT_DEPTH} deep`, end: text.length };
+      if (++depth > maxDepth) {
+        return { error: `the JSON is nested more than ${maxDepth} deep`, end: text.length };
       }
     } else if ((character === '}' || character === ']') && --depth === 0) {
       return { ...parseOrExplain(text.slice(start, index + 1)), end: index + 1 };

@@ -26,7 +26,7 @@ const OPENINGS = new RegExp(
     '(?<code>```[^]*?(?:```|$)|`[^`\\n]{1,500}`)',
     '(?<wrapper><(?<tag>tool_call|tool_use|function_call)>)',
     String.raw`(?<function><function=(?<functionName>[\w.:-]{1,128})>)`,
-    String.raw`(?<invoke><${PREFIX}invoke\s{1,9}name="(?<invokeName>[^"\n]{1,128})"\s{0,9}>)`,
+    String.raw`(?<invoke><${PREFIX}(?<invokeTag>invoke|tool_call)\s{1,9}name=["'](?<invokeName>[^"'\n]{1,128})["'][^<>\n]{0,200}>)`,
     String.raw`(?<tokens>${TOKEN('tool call begin')}|\[TOOL_CALLS\]|<\|python_tag\|>|\bto=(?=functions\.))`,
     String.raw`(?<stray><\/(?:tool_call|${PREFIX}invoke)>|<\/?${PREFIX}(?:function|tool)_calls>|<${PREFIX}invoke\s{1,9}name=|<tool_call\b|${TOKEN('tool calls? (?:section )?(?:begin|end)')})`,
   ].join('|'),
@@ -70,7 +70,8 @@ export function findTextCalls(text: string, toolNames: readonly string[] = []): 
 function readCalls(text: string, at: number, groups: Record<string, string | undefined>): Omit<TextCall, 'start'>[] {
   if (groups.tag) return [{ dialect: 'tool_call', ...readWrapped(text, at, groups.tag) }];
   if (groups.functionName) return [{ dialect: 'function', ...readTagged(text, at, groups.functionName, 'function') }];
-  if (groups.invokeName) return [{ dialect: 'invoke', ...readTagged(text, at, groups.invokeName, 'invoke') }];
+  if (groups.invokeName)
+    return [{ dialect: 'invoke', ...readTagged(text, at, groups.invokeName, groups.invokeTag ?? '') }];
   return readAfterToken(text, at).map((call) => ({ dialect: 'tokens', ...call }));
 }
 

@@ -1,4 +1,5 @@
 import { findTextCalls } from '../../agent/model/text-calls.js';
+import { stringifyExactJson } from '../../core/exact-json.js';
 import type { Block } from '../model.js';
 
 export interface WrittenCall {
@@ -8,29 +9,35 @@ export interface WrittenCall {
   error?: string;
 }
 
-const PREFIX = String.raw`(?:\w{1,20}:|[|｜]{1,2}\w{1,20}[|｜]{1,2})?`;
-const NAMED_OPENING = new RegExp(
-  String.raw`<${PREFIX}tool_call\s{1,9}name=["']([^"'\n]{1,128})["'][^<>\n]{0,200}>`,
-  'g',
-);
-const CLOSING = new RegExp(`</${PREFIX}tool_call>`, 'g');
-const PREFIXED = new RegExp(String.raw`<(/?)${PREFIX}(?=tool_call\b)`, 'g');
+/** A vendor's prefix before a tag's name. */
+const PREFIXED = /<(\/?)(?:\w{1,20}:|[|｜]{1,2}\w{1,20}[|｜]{1,2})(?=tool_call\b)/g;
 
 /** The calls that a reply holds in its words, well-formed or not. */
 export function writtenCallsOf({ type, role, text }: Block): WrittenCall[] {
   if (type !== 'text' || role !== 'assistant' || !/<|\[TOOL_CALLS|to=functions/.test(text)) return [];
-  // `<tool_call name="…">` holds what `<invoke name="…">` does.
-  const renamed = text.replace(NAMED_OPENING, '<invoke name="$1">');
-  const markup = renamed === text ? text.replace(PREFIXED, '<$1') : renamed.replace(CLOSING, '</invoke>');
+  const markup = text.replace(PREFIXED, '<$1');
   return findTextCalls(markup).map(({ name, input, error, start, end }, index, calls) => {
-    if (input) return { name, arguments: JSON.stringify(input) };
+    if (input) return { name, arguments: stringifyExactJson(input) };
     const written = markup.slice(start, Math.max(end, calls[index + 1]?.start ?? markup.length));
     // Home-made hosts choose their own form for arguments, so any closed element with a name is a call.
-    const body = /^<invoke name="[^"]+">(.*?)<\/invoke>/s.exec(written)?.[1]?.trim();
-    return body !== undefined && !body.startsWith('{')
-      ? { name, arguments: body }
-      : { name, arguments: written, error };
+    const [opening = '', tag] = /^<(invoke|tool_call)\s+name=[^<>]+>\s*/.exec(written) ?? [];
+    const body = written.slice(opening.length);
+    if (!tag || body.startsWith('{')) return { name, arguments: written, error };
+    const closing = body.indexOf(`</${tag}>`);
+    return closing >= 0
+      ? { name, arguments: body.slice(0, closing).trim() }
+      : { name, arguments: written, error: faultOfEnding(body, tag) };
   });
+}
+
+/** The tag that is wrong is the first one that closes nothing in the body. */
+function faultOfEnding(body: string, tag: string): string {
+  const opened = new Set<string>();
+  for (const [written, slash, name = ''] of body.matchAll(/<(\/?)([^<>\s=/]{1,60})[^<>]{0,200}>/g)) {
+    if (!slash) opened.add(name);
+    else if (!opened.has(name)) return `expected the closing tag </${tag}> but found ${written}`;
+  }
+  return `expected the closing tag </${tag}> but found the end of the reply`;
 }
 
 const WRITTEN_RESULT =

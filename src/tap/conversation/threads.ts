@@ -37,6 +37,8 @@ const CERTAIN = 9;
 /** How well `exchange` follows on from the thread's last request, or 0 if it does not. */
 function continuity({ last, view: before }: Thread, exchange: Exchange, view: View, held: Set<Block>): number {
   if (exchange.thread !== undefined || last.thread !== undefined) return exchange.thread === last.thread ? CERTAIN : 0;
+  if (exchange.providerConversation || last.providerConversation)
+    return exchange.providerConversation === last.providerConversation ? CERTAIN : 0;
   if (exchange.previousResponseId && exchange.previousResponseId === last.responseId) return CERTAIN;
   const head = shareIn(before.head, held);
   const dialogue = shareIn(before.dialogue, held);

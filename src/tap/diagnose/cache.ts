@@ -2,7 +2,7 @@ import { groupBy } from '../../core/lists.js';
 import { counted } from '../../core/numbers.js';
 import { MAX_EVIDENCE } from '../limits.js';
 import type { Block, Exchange } from '../model.js';
-import { sumCosts } from '../report/meter.js';
+import { ownUsage, sumCosts } from '../report/meter.js';
 import { type Evidence, evidenceOf, type Finding, type Subject } from './diagnosis.js';
 
 /** Providers cache nothing shorter. */
@@ -50,25 +50,23 @@ const isBillingLine = ({ text }: Block): boolean => text.startsWith('x-anthropic
 /** The blocks that a provider's cache key is made of. */
 function keyedBlocks(blocks: Block[], { url }: Exchange): Block[] {
   const isFirstParty = url.startsWith('https://api.anthropic.com/');
-  return blocks.filter((block) => {
-    if (block.type === 'tool_schema') return !block.text.includes('"defer_loading":true');
-    return block.type !== 'thinking' && !(isFirstParty && isBillingLine(block));
-  });
+  return blocks.filter((block) => block.type !== 'thinking' && !(isFirstParty && isBillingLine(block)));
 }
 
 function findBreak({ recording, meter }: Subject, previous: Exchange, exchange: Exchange): Break | undefined {
   const before = keyedBlocks(previous.input.slice(0, previous.cacheMark?.blocks), previous);
   const after = keyedBlocks(exchange.input, exchange);
   const cached = meter.blocks(before);
-  const read = exchange.usage?.cacheRead;
+  const read = exchange.usage && ownUsage(exchange.usage).cacheRead;
+  const billed = previous.usage && ownUsage(previous.usage).input;
   // The bill outranks the comparison.
-  if (cached < MIN_CACHED_TOKENS || (read && previous.usage && read >= previous.usage.input * 0.95)) return undefined;
+  if (cached < MIN_CACHED_TOKENS || (read && billed !== undefined && read >= billed * 0.95)) return undefined;
   const whole = { exchange, tokens: cached, evidence: [] };
   if (previous.model !== exchange.model) return { ...whole, cause: 'model' };
   const at = before.findIndex((block, index) => block !== after[index]);
   const [old, next] = [before[at], after[at]];
   if (!old) {
-    const missed = read !== undefined && read < (previous.usage?.input ?? 0) / 2;
+    const missed = read !== undefined && read < (billed ?? 0) / 2;
     const wasCached = Boolean(previous.usage?.cacheRead || previous.usage?.cacheWrite);
     if (!missed || !wasCached) return undefined;
     if (previous.cacheSettings !== exchange.cacheSettings) return { ...whole, cause: 'settings' };

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { DONE, diagnosesOf, host, type Step, shell } from '../../../test/tap/dialogue.js';
+import { DONE, diagnosesOf, host, reportOf, type Step, shell } from '../../../test/tap/dialogue.js';
+import { renderText } from '../report/text.js';
 
 describe('conflict', () => {
   const conflicts = (limit: string, later: Step[]) =>
@@ -132,6 +133,16 @@ describe('false feedback', () => {
   });
 
   test.each([
+    '<tool_call name="bash"><parameter name="command">ls</parameter></tool_calls>',
+    '<tool_call name="bash"><command>ls</command></tool_calls>',
+    '<tool_call name="bash">{"command": "ls"}</tool_calls>',
+    '<tool_call>{"name": "bash", "arguments": {}}</tool_calls>',
+  ])('names the tag that is wrong in %s', (reply) => {
+    const [{ message }] = feedback(reply, 'You did not call any tool.');
+    expect(message).toContain('expected the closing tag </tool_call> but found </tool_calls>');
+  });
+
+  test.each([
     ['I will list them next.', 'You did not call any tool.'],
     ['Calls look like `<tool_call name="x">`.', 'You did not call any tool.'],
     [BROKEN, 'Your call was malformed, so no tool was called.'],
@@ -157,6 +168,29 @@ describe('summary drift', () => {
     const [found] = drift(TASK, RESULT, `${HEAD}curl is installed.${LIMIT}`);
     expect(found?.evidence.map(({ quote }) => quote)).toEqual(['curl is installed.', 'curl is not installed.']);
     expect(found?.confidence).toBe('high');
+  });
+
+  test.each([
+    ['The command ended with exit code 1.', 'It ended with exit code 0.', 'The summary has 0 where the history has 1.'],
+    ['3 tests failed in api.', 'In the end 2 tests failed.', 'The summary has 2 where the history has 3.'],
+    ['数据库没有备份。', '数据库备份。', 'The history has the same words, and only one of the two is negated.'],
+  ])('is found where "%s" becomes "%s"', (result, summary, basis) => {
+    expect(drift(TASK, result, `${HEAD}${summary}${LIMIT}`)).toMatchObject([{ basis, confidence: 'high' }]);
+  });
+
+  test.each([
+    ['backup FAILED', 'The backup did not succeed.'],
+    ['backup FAILED', 'The backup completed successfully.'],
+    ['3 tests failed in api.\n2 tests failed in web.', 'In all 5 tests failed.'],
+    ['git version 2.39.5', 'We have git version 2.39.'],
+  ])('is not claimed of "%s" and "%s", which differ only in meaning, if at all', (result, summary) => {
+    expect(drift(TASK, result, `${HEAD}${summary}${LIMIT}`)).toEqual([]);
+  });
+
+  test('is not all that there may be: the report says that meaning was not checked', () => {
+    expect(renderText(reportOf([{ user: TASK }, DONE]), true)).toMatch(
+      /No diagnosis applies\.\s+Meaning was not checked/,
+    );
   });
 
   test('is found where the summary names what the history never did', () => {

@@ -15,8 +15,6 @@ const WRAPPING =
 /** Plans and wishes assert nothing about the history. */
 const LOOKS_AHEAD =
   /\b(?:next|pending|to-?do|remaining|will|should|must|needs?|plans?|goal|wants?|ask(?:ed|s)|request(?:ed|s)?|yet)\b|下一步|待办|尚未|接下来|计划|需要|将|要求|目标/i;
-const CLAIMS_A_RESULT =
-  /\b(?:confirmed|verified|passed|succeeded|successfully|fixed|deployed|approved|authori[sz]ed|installed|vulnerable|found)\b|已(?:经)?(?:确认|验证|通过|修复|部署|授权|批准|安装|完成)|成功|发现|存在/i;
 const RESTRICTS =
   /\b(?:not|no|never|only|avoid|without|unchanged|untouched|forbid\w*|prohibit\w*|off-limits|exclud\w+|limit\w*|restrict\w*|constraints?|scope|alone)\b|n['’]t|不|禁|勿|别|只|仅|限/i;
 
@@ -97,28 +95,21 @@ function falseClaims({ recording }: Subject, summary: Turn, history: Turn[]): Dr
 }
 
 function doubtOf(
-  { text, verdict, unseen }: UncitedVerdict,
+  { verdict, clash, unseen }: UncitedVerdict,
   everything: string,
   source?: Turn,
 ): { confidence: Confidence; basis: string } | undefined {
   if (verdict === 'supported') return undefined;
   const isFromResult = source !== undefined && (source.block.type === 'tool_result' || source.exchange > 1);
-  if (verdict === 'contradicted' && isFromResult) {
-    return {
-      confidence: source.block.type === 'tool_result' ? 'high' : 'medium',
-      basis: 'The history says the opposite.',
-    };
-  }
-  const absent = unseen.filter(({ word }) => !everything.includes(word));
+  if (clash && isFromResult)
+    return { confidence: source.block.type === 'tool_result' ? 'high' : 'medium', basis: clash };
   // A small number may be a count that the summary made itself, and "and/or" is no path.
-  const exact = absent.filter(({ kind, word }) =>
-    kind === 'number' ? word.length > 1 : /[\d_.]|^\/|\/.*\//.test(word),
+  const absent = unseen.filter(
+    ({ kind, word }) =>
+      !everything.includes(word) && (kind === 'number' ? word.length > 1 : /[\d_.]|^\/|\/.*\//.test(word)),
   );
-  const basis = (terms: typeof absent): string =>
-    `Nothing in the history has ${listed(terms.map(({ word }) => `"${word}"`))}.`;
-  if (exact.length > 0) return { confidence: 'medium', basis: basis(exact) };
-  const names = absent.filter(({ kind }) => kind === 'name');
-  return CLAIMS_A_RESULT.test(text) && names.length >= 2 ? { confidence: 'low', basis: basis(names) } : undefined;
+  const basis = `Nothing in the history has ${listed(absent.map(({ word }) => `"${word}"`))}.`;
+  return absent.length > 0 ? { confidence: 'medium', basis } : undefined;
 }
 
 function droppedLimits({ recording, messages }: Subject, summary: Turn, since: number): Drift[] {

@@ -2,7 +2,7 @@ import { fieldsOf } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import { counted, grouped } from '../../core/numbers.js';
 import { MAX_EVIDENCE } from '../limits.js';
-import type { Block, Exchange, Recording, ToolCall } from '../model.js';
+import type { Exchange, Recording, ToolCall } from '../model.js';
 import type { Meter } from '../report/meter.js';
 import { splitToolName, type ToolUse } from '../report/tools.js';
 import { readJson, stringOf } from '../wire/json.js';
@@ -65,7 +65,8 @@ export function diagnoseUnusedTools(uses: ToolUse[], meter: Meter): Finding[] {
 
 function wordsOf({ name, schema }: ToolUse): Set<string> {
   const definition = fieldsOf(readJson(schema.text));
-  const description = stringOf(fieldsOf(definition.function ?? definition).description) ?? '';
+  const written = schema.text.startsWith('{') ? '' : schema.text;
+  const description = stringOf(fieldsOf(definition.function ?? definition).description) ?? written;
   const text = `${splitToolName(name).tool.replace(/([a-z])([A-Z])/g, '$1 $2')} ${description.slice(0, 600)}`;
   return new Set(text.toLowerCase().match(/[a-z0-9]{2,}|\p{Script=Han}/gu));
 }
@@ -136,8 +137,9 @@ const NO_SUCH_TOOL =
   /\b(?:unknown|no such|unsupported|invalid|unavailable|unrecogni[sz]ed) (?:tool|function|call)|\btool\b.{0,80}(?:not found|not available|does not exist|not registered)|未知的?工具|工具.{0,60}(?:不存在|未找到|未注册)|(?:没有|找不到)[^。\n]{0,20}工具/i;
 
 /** Those of one reply's calls that name no tool of its request. */
-function unknownAmong(calls: ToolCall[], input: Block[]): ToolCall[] {
-  const offered = new Set(input.filter(({ type }) => type === 'tool_schema').map(({ name }) => name));
+function unknownAmong(calls: ToolCall[], { input = [], deferredTools = [] }: Partial<Exchange>): ToolCall[] {
+  const listedNames = input.filter(({ type }) => type === 'tool_schema').map(({ name }) => name);
+  const offered = new Set([...listedNames, ...deferredTools]);
   const unlisted = calls.filter(({ name }) => !offered.has(name));
   // A host may load a tool that it did not list, and name it only in its text.
   const told = unlisted.length > 0 ? input.filter(({ role, type }) => role !== 'assistant' && type === 'text') : [];
@@ -151,7 +153,7 @@ function unknownAmong(calls: ToolCall[], input: Block[]): ToolCall[] {
 export function diagnoseUnknownTools(subject: Subject): Finding[] {
   const made = subject.calls.filter(({ origin }) => origin === 'reply');
   const unknown = [...groupBy(made, ({ exchange }) => exchange)].flatMap(([number, calls]) =>
-    unknownAmong(calls, subject.recording.exchanges[number - 1]?.input ?? []),
+    unknownAmong(calls, subject.recording.exchanges[number - 1] ?? {}),
   );
   return Array.from(
     groupBy(unknown, ({ name }) => name),

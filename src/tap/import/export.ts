@@ -20,7 +20,7 @@ const block = z.object({
   author: z.enum(['user', 'host']).optional(),
   secrets: z.array(z.string()).optional(),
 });
-const usage = z.object({
+const tokens = z.object({
   input: amount,
   output: amount,
   cacheRead: amount.optional(),
@@ -28,6 +28,7 @@ const usage = z.object({
   cacheWriteHour: amount.optional(),
   reasoning: amount.optional(),
 });
+const usage = tokens.extend({ others: z.array(tokens.extend({ model: words })).optional() });
 /** It names every field of `StoredExchange`: one that it lacked would be dropped without a word. */
 const exchange = z.object({
   kind: z.enum(['model', 'auxiliary', 'unread']),
@@ -50,6 +51,7 @@ const exchange = z.object({
   cacheMark: z.object({ blocks: amount, seconds: amount }).optional(),
   cacheSettings: words,
   previousResponseId: words,
+  providerConversation: words,
   responseId: words,
   usage: usage.optional(),
   finishReason: words,

@@ -26,11 +26,22 @@ test('a log is read into requests, replies and calls', () => {
   });
 });
 
+test("a call's long number keeps its digits, and a time may be written with a fraction of zero", () => {
+  const { toolCalls, exchanges } = read(
+    lines(ROWS).replaceAll('"ls"', '1234567890123456789').replace('1790000020', '1790000020.0'),
+  );
+  expect(toolCalls[0].arguments).toBe('{"command":1234567890123456789}');
+  expect(exchanges[0].startedAt).toBe(1_790_000_020_000);
+});
+
 test.each<[string, string | Uint8Array]>([
   ['a byte-order mark, CRLF and blank lines', `\uFEFF${lines(ROWS).replaceAll('\n', '\r\n\r\n')}`],
   ['UTF-16', iconv.encode(lines(ROWS), 'utf-16')],
   ['GBK', iconv.encode(lines(ROWS), 'gbk')],
   ['trailing commas and a round that is NaN', lines(ROWS).replace('"round":1', '"round":NaN').replace(/}$/gm, ',},')],
+  ['rows pasted on one line', lines(ROWS).replaceAll('\n', '')],
+  ['rows on one line, with commas between', lines(ROWS).replaceAll('\n', ', ')],
+  ['indented rows with no break between', ROWS.map((row) => JSON.stringify(row, null, 2)).join('')],
   ['one array', JSON.stringify(ROWS, null, 2)],
   ['one array with a comment and a trailing comma', `// Mine\n${JSON.stringify(ROWS, null, 2).replace(/\n]$/, ',]')}`],
   ['indented rows', ROWS.map((row) => JSON.stringify(row, null, 2)).join('\n')],

@@ -1,10 +1,11 @@
 import { basename } from 'node:path';
 import { type ParseError, parse as parseLeniently } from 'jsonc-parser';
+import { readJson } from '../../agent/model/arguments.js';
 import { placeAt } from '../../core/client-settings.js';
 import { EXIT, ProbativeError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
-import { fieldsOf, parseJson } from '../../core/json.js';
-import { MAX_IMPORT_BYTES, MAX_NAMED_LINES } from '../limits.js';
+import { fieldsOf, parseJson, parseJsonExactly } from '../../core/json.js';
+import { MAX_IMPORT_BYTES, MAX_JSON_DEPTH, MAX_NAMED_LINES } from '../limits.js';
 import type { Gap } from '../model.js';
 import type { Scrubber } from '../record/scrub.js';
 import { readExport } from './export.js';
@@ -46,15 +47,19 @@ function readContent(text: string, file: string, scrubber: Scrubber): Imported {
       });
     }
   }
-  const read = document === undefined ? readRows(linesOf(text, file)) : readDocument(document, file, scrubber);
+  const read = document === undefined ? readRows(linesOf(text, file)) : readDocument(document, text, file, scrubber);
   return { traffic: read.traffic, gaps: [...gaps, ...read.gaps] };
 }
 
-function readDocument(document: unknown, file: string, scrubber: Scrubber): Imported {
+function readDocument(document: unknown, text: string, file: string, scrubber: Scrubber): Imported {
   const { entries } = fieldsOf(fieldsOf(document).log);
   if (Array.isArray(entries)) return readHar(entries, file, scrubber);
   if (fieldsOf(document).probative_export !== undefined) return readExport(document, file);
-  return readRows([document].flat().map((value, index) => ({ place: `${file}: row ${index + 1}`, value, bytes: 0 })));
+  return readRows(
+    [parseJsonExactly(text) ?? document]
+      .flat()
+      .map((value, index) => ({ place: `${file}: row ${index + 1}`, value, bytes: 0 })),
+  );
 }
 
 /** One row a line. A row that was printed over several lines ends at a brace in the first column. */
@@ -65,10 +70,26 @@ function* linesOf(text: string, file: string): Generator<Row> {
     let line = lines[index]?.trim() ?? '';
     if (line === '' || /^(?:#|\/\/)/.test(line)) continue;
     if (line === '{') {
-      while (/^[\s}]/.test(lines[index + 1] ?? '') && !lines[index]?.startsWith('}')) line += lines[++index];
+      while (/^[\s}]/.test(lines[index + 1] ?? '') && !/^\}(?![\s,]*\{)/.test(lines[index] ?? ''))
+        line += lines[++index];
     }
-    yield { place, value: parseJson(line) ?? parseRowLoosely(line), bytes: Buffer.byteLength(line) };
+    const value = parseJsonExactly(line);
+    for (const row of value === undefined ? pastedRows(line) : [line])
+      yield { place, value: value ?? parseJsonExactly(row) ?? parseRowLoosely(row), bytes: Buffer.byteLength(row) };
   }
+}
+
+/** Rows lose their line breaks when a log is pasted, or when two writers share it. What follows the last is a row too. */
+function pastedRows(line: string): string[] {
+  const rows: string[] = [];
+  const gap = /(?:[\s,]|\\n)*/y;
+  for (let start = 0; start < line.length; start = gap.lastIndex) {
+    const end = line[start] === '{' ? readJson(line, start, MAX_JSON_DEPTH).end : line.length;
+    rows.push(line.slice(start, end));
+    gap.lastIndex = end;
+    gap.test(line);
+  }
+  return rows.filter((row, index) => index === 0 || !/^(?:#|\/\/)/.test(row));
 }
 
 function parseRowLoosely(line: string): unknown {

@@ -1,3 +1,4 @@
+import { ExactNumber } from '../../core/exact-json.js';
 import { assemble } from '../conversation/assemble.js';
 import type { Block, Gap, Recording, Traffic } from '../model.js';
 import type { Scrubber } from '../record/scrub.js';
@@ -60,7 +61,8 @@ export function recordingOf(
 
 /** Milliseconds since 1970, from a date or from a count of seconds, milliseconds, microseconds or nanoseconds. */
 export function timeOf(value: unknown): number | undefined {
-  const number = typeof value === 'string' && /^\s*[\d.]+\s*$/.test(value) ? Number(value) : value;
+  const isWritten = value instanceof ExactNumber || (typeof value === 'string' && /^\s*[\d.]+\s*$/.test(value));
+  const number = isWritten ? Number(value) : value;
   let time = typeof number === 'string' ? Date.parse(number.replace(/,(?=\d+$)/, '.')) : Number.NaN;
   if (typeof number === 'number') time = number < 1e11 ? number * 1000 : number;
   while (time > 1e14 && Number.isFinite(time)) time /= 1000;

@@ -22,6 +22,9 @@ import {
 } from './schema.js';
 import { skillLoadedBy, toolUsesOf } from './tools.js';
 
+const MEANING =
+  'Meaning was not checked: the rules compare words, names and numbers, so a summary or an order may still contradict the history. `tap report --model PROVIDER/NAME` asks a judge.';
+
 /** A recording made ready for reports. Making one is most of the work, so a caller may keep it. */
 export interface Analysis {
   recording: Recording;
@@ -94,6 +97,7 @@ export function buildReport(analysis: Analysis, amend = (found: Diagnosis[]): Di
     skill_loads: subjects.flatMap(skillLoadsOf),
     diagnoses,
     diagnoses_omitted: found.length - diagnoses.length,
+    not_checked: [MEANING],
     gaps: recording.gaps,
   };
 }

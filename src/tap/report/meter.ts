@@ -52,7 +52,12 @@ export class Meter {
   }
 
   /** US dollars for `usage`, at the prices of the exchange's model. */
-  cost({ model, url, startedAt }: Exchange, usage: Usage): number | null {
+  cost(exchange: Exchange, { others = [], ...usage }: Usage): number | null {
+    const parts = others.map((other) => this.costAt({ ...exchange, model: other.model ?? exchange.model }, other));
+    return sumCosts([this.costAt(exchange, ownUsage({ ...usage, others })), ...parts]);
+  }
+
+  private costAt({ model, url, startedAt }: Exchange, usage: Usage): number | null {
     if (!model) return null;
     const { cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;
     const priced = { name: model, baseUrl: url.startsWith('https:') ? url : undefined };
@@ -95,14 +100,24 @@ export class Meter {
 
   private ratesOf(exchange: Exchange): { paid: number; missed: number } | null {
     if (this.rates.has(exchange)) return this.rates.get(exchange) ?? null;
-    const input = exchange.usage?.input || this.blocks(exchange.input) || 1;
-    const paid = this.cost(exchange, { ...exchange.usage, input, output: 0, reasoning: 0 });
+    const own = exchange.usage && ownUsage(exchange.usage);
+    const input = own?.input || this.blocks(exchange.input) || 1;
+    const paid = this.cost(exchange, { ...own, input, output: 0, reasoning: 0 });
     const plain = this.cost(exchange, { ...NO_USAGE, input }) ?? 0;
     const cached = this.cost(exchange, { ...NO_USAGE, input, cacheRead: input }) ?? 0;
     const rates = paid === null ? null : { paid: paid / input, missed: (plain - cached) / input };
     this.rates.set(exchange, rates);
     return rates;
   }
+}
+
+/** What the request's own prompt and reply used. */
+export function ownUsage({ others = [], ...usage }: Usage): Usage {
+  for (const other of others) {
+    for (const key of ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWriteHour'] as const)
+      if (other[key]) usage[key] = (usage[key] ?? 0) - other[key];
+  }
+  return usage;
 }
 
 /** Null if any part is unpriced. */

@@ -158,6 +158,7 @@ ${gaps.length > 0 && html`<div class="panel gaps"><b>Gaps in the recording</b>${
 ${stackedChart(report.requests.filter(({ kind }) => kind === 'model'))}
 <h2>Diagnoses</h2>${diagnoses.length > 0 ? diagnoses.map(diagnosisPanel) : html`<p class="muted">No diagnosis applies.</p>`}
 ${report.diagnoses_omitted > 0 && html`<p class="muted">And ${grouped(report.diagnoses_omitted)} lesser ones of the same kinds.</p>`}
+${report.not_checked.map((what) => html`<p class="muted">${what}</p>`)}
 ${tables(report)}`;
   return htmlPage(`Tap report: ${truncate(run.title, 80)}`, body, STYLE);
 }

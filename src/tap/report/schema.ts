@@ -115,6 +115,8 @@ export interface TapReport {
   diagnoses: Diagnosis[];
   /** How many more there were, in kinds that had too many to list. */
   diagnoses_omitted: number;
+  /** What the diagnoses cannot have seen. It is empty only if the judge read all of the recording. */
+  not_checked: string[];
   gaps: Gap[];
   judge?: JudgeOutcome;
 }

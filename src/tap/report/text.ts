@@ -81,6 +81,7 @@ export function renderText(report: TapReport, brief = false): string {
       [...diagnoses.flatMap(diagnosisLines).slice(1), ...omitted],
       totals.requests > 0,
     ),
+    ...(totals.requests > 0 ? report.not_checked.flatMap((what) => ['', escapeLine(what)]) : []),
   ].join('\n');
 }
 

@@ -84,8 +84,21 @@ function extend(parts: Map<unknown, Fields>, index: unknown, delta: Fields): voi
   }
 }
 
+/** The top level leaves out what a compaction and an advisor used. Both are billed, the advisor at its own model's prices. */
 export function anthropicUsage(usage: Fields): Usage | undefined {
   if (Object.keys(usage).length === 0) return undefined;
+  const others = listOf(usage.iterations)
+    .filter(({ type }) => type === 'compaction' || type === 'advisor_message')
+    .map((iteration) => ({ ...tokensOf(iteration), model: stringOf(iteration.model) }));
+  const total = tokensOf(usage);
+  for (const other of others) {
+    for (const key of ['input', 'output', 'cacheRead', 'cacheWrite', 'cacheWriteHour'] as const)
+      if (other[key]) total[key] = (total[key] ?? 0) + other[key];
+  }
+  return others.length > 0 ? { ...total, others } : total;
+}
+
+function tokensOf(usage: Fields): Usage {
   const cacheRead = countOf(usage.cache_read_input_tokens);
   const cacheWrite = countOf(usage.cache_creation_input_tokens);
   return {

@@ -1,7 +1,8 @@
 // Providers and their imitators omit, add and retype fields. These read what is there, and never throw.
 
+import { ExactNumber, stringifyExactJson } from '../../core/exact-json.js';
 import { sha256 } from '../../core/hash.js';
-import { type Fields, fieldsOf, isDeeperThan, isObject, parseJson } from '../../core/json.js';
+import { type Fields, fieldsOf, isDeeperThan, isObject, parseJsonExactly } from '../../core/json.js';
 import { MAX_JSON_DEPTH } from '../limits.js';
 import type { Block, ModelReply, ModelRequest, Role } from '../model.js';
 
@@ -16,19 +17,20 @@ export const stringOf = (value: unknown): string | undefined => (typeof value ==
 
 /** Loggers and imitators also write a count as text. */
 export function countOf(written: unknown): number | undefined {
-  const value = typeof written === 'string' && written.trim() !== '' ? Number(written) : written;
+  const isWritten = written instanceof ExactNumber || (typeof written === 'string' && written.trim() !== '');
+  const value = isWritten ? Number(written) : written;
   return typeof value === 'number' && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : undefined;
 }
 
 /** Nothing for text that is not JSON, or that is nested too deeply to be written out again. */
 export function readJson(text: string): unknown {
-  const value = parseJson(text);
+  const value = parseJsonExactly(text);
   return isDeeperThan(value, MAX_JSON_DEPTH) ? undefined : value;
 }
 
 /** A string as it is, and anything else as JSON. */
 export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
+  return typeof value === 'string' ? value : (stringifyExactJson(value) ?? '');
 }
 
 /** Content as a list of parts. Clients switch between a string and a list of one text part from turn to turn. */
@@ -59,7 +61,7 @@ export function contentBlocks(role: Role, part: Fields): Block[] {
   const text = stringOf(part.text) ?? stringOf(part.refusal) ?? stringOf(fieldsOf(part.source).text);
   if (text !== undefined) return text === '' ? [] : [{ type: 'text', role, text }];
   const { cache_control: _marker, ...content } = part;
-  const json = JSON.stringify(content);
+  const json = stringifyExactJson(content);
   const type = stringOf(part.type) ?? Object.keys(content)[0] ?? '';
   const source = fieldsOf(part.source);
   if (source.type === 'text') return [{ type: 'text', role, text: asText(source.data) }];
@@ -77,7 +79,7 @@ export function resultText(content: unknown): string {
 
 export function schemaBlock(name: string, tool: Fields): Block {
   const { cache_control: _marker, ...definition } = tool;
-  return { type: 'tool_schema', role: 'system', name, text: JSON.stringify(definition) };
+  return { type: 'tool_schema', role: 'system', name, text: stringifyExactJson(definition) };
 }
 
 export function callBlock(name: unknown, callId: unknown, input: unknown): Block {
@@ -102,5 +104,7 @@ export function errorOf(event: Fields): string | undefined {
 /** The named settings that a request has, as JSON. */
 export function settingsOf(body: Fields, names: string[]): string | undefined {
   const present = names.filter((name) => body[name] !== undefined);
-  return present.length > 0 ? JSON.stringify(Object.fromEntries(present.map((name) => [name, body[name]]))) : undefined;
+  return present.length > 0
+    ? stringifyExactJson(Object.fromEntries(present.map((name) => [name, body[name]])))
+    : undefined;
 }

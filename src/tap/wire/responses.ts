@@ -1,3 +1,4 @@
+import { stringifyExactJson } from '../../core/exact-json.js';
 import { type Fields, fieldsOf, isObject } from '../../core/json.js';
 import type { Block, ModelReply, ModelRequest } from '../model.js';
 import { openAiUsage } from './chat.js';
@@ -32,6 +33,7 @@ function request(body: Fields): ModelRequest {
     messages: items.length,
     cacheSettings: settingsOf(body, ['reasoning', 'text']),
     previousResponseId: stringOf(body.previous_response_id),
+    providerConversation: stringOf(body.conversation) ?? stringOf(fieldsOf(body.conversation).id),
   };
 }
 
@@ -63,7 +65,7 @@ function itemBlocks(item: Fields): Block[] {
     const name = qualified(item.namespace, item.name ?? type.replace(/_call$/, ''));
     return [callBlock(name, item.call_id ?? item.id, item.arguments ?? item.input ?? item.action ?? {})];
   }
-  return [{ type: 'other', role: 'assistant', text: JSON.stringify(item) }];
+  return [{ type: 'other', role: 'assistant', text: stringifyExactJson(item) }];
 }
 
 const STREAMED_FIELDS = new Map([

@@ -6,7 +6,7 @@ import { anthropic } from './anthropic.js';
 import { bodyText, eventsOf } from './body.js';
 import { chat } from './chat.js';
 import { gemini } from './gemini.js';
-import { readJson, type WireReader } from './json.js';
+import { listOf, readJson, type WireReader } from './json.js';
 import { responses } from './responses.js';
 
 export interface CapturedMessage {
@@ -61,6 +61,8 @@ export function readTraffic({ request, response, ...facts }: Capture): Traffic {
   try {
     const body = readJson(textOf(request));
     if (!isObject(body)) throw new Error(`its body is not a JSON object of at most ${MAX_JSON_DEPTH} levels`);
+    // A conversation that is opened with items has a history that no request shows, which is a gap.
+    if (/\/conversations\/?$/.test(path) && listOf(body.items).length === 0) return traffic;
     const protocol = protocolOf(path, body);
     if (!protocol) throw new Error('it is in no known protocol');
     const asked = READERS[protocol].request(body);
