@@ -61,7 +61,9 @@ export function drawProgram(grammar, seed, number) {
   const pick = (items) => items[Math.floor(random() * items.length)];
   const fits = (context) => (one) =>
     one.needs.every((need) => (need[0] === '!' ? !context[need.slice(1)] : context[need]));
-  const expand = (chosen, depth, context) => {
+  const closures = new RegExp(grammar.texts.closures ?? '$^');
+  const expand = (chosen, depth, outer) => {
+    const context = closures.test(chosen.text) ? { ...outer, closure: true } : outer;
     const children = {};
     for (const [position, [, kind, tie]] of [...chosen.text.matchAll(PLACEHOLDER)].entries()) {
       if (LATE.includes(kind)) continue;

@@ -1,4 +1,5 @@
 // Assigning to a variable, a member, an item, or through a pointer.
+
 import { watchWrite } from '../checks/watch/watch.js';
 import { sourceName } from '../ir/builder.js';
 import type { AssignExpr, Expr } from '../ir/ir.js';
@@ -6,12 +7,14 @@ import { lastName } from '../ir/walk.js';
 import { assignedOver, isAddress, storeThrough } from './addresses.js';
 import { deepMarksOfAll } from './containers.js';
 import { stored } from './copies.js';
+import { keepLazy } from './deferred.js';
 import { evaluate } from './expressions.js';
 import { callHook } from './hooks.js';
 import { sourceValue } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { type Mark, TRAIT } from './marks.js';
 import { heldBy, writeName } from './names.js';
+import { changeSharedText } from './shared-text.js';
 import { isNull, isPrimitive, isText, join, NOTHING, NULL, opaque, unknownValue, type Value } from './values.js';
 import { writeIndex, writeMember } from './writes.js';
 
@@ -31,6 +34,7 @@ export function evaluateAssignment(machine: Machine, expr: AssignExpr): Value {
   if (source) value = sourceValue(machine, source, lastName(target));
   const isTemporary = target.kind === 'name' && sourceName(target.name) === '';
   if (!isTemporary && !isLiteral(expr.value) && !expr.inPlace) value = stored(machine, value);
+  if (!isTemporary) keepLazy(value);
   assignTo(machine, target, early ?? partsOf(machine, target), value, expr.declare === true);
   return value;
 }
@@ -72,7 +76,7 @@ function assignTo(machine: Machine, target: Expr, parts: Value[], given: Value, 
     case 'index':
       frame.at = target.at;
       watchWrite(machine, target, holder, value, key);
-      callHook(machine, holder, hooks?.setItem, [key, value], (rest) => {
+      callHook(machine, holder, target.field ? undefined : hooks?.setItem, [key, value], (rest) => {
         writeIndex(machine, rest, key, value);
         return NOTHING;
       });
@@ -86,7 +90,7 @@ function assignTo(machine: Machine, target: Expr, parts: Value[], given: Value, 
   }
 }
 
-function isPlace(expr: Expr): boolean {
+export function isPlace(expr: Expr): boolean {
   if (expr.kind === 'index') return isPlace(expr.object) && /^(name|constant)$/.test(expr.index.kind);
   return expr.kind === 'member' ? isPlace(expr.object) : expr.kind === 'name' && expr.name !== 'this';
 }
@@ -99,7 +103,10 @@ function writeIntoPlain(machine: Machine, place: Expr, holder: Value, value: Val
   const isPlain = holder.shapes.some((shape) => shape.kind === 'opaque' || (isItem && isText(shape)));
   if (!isPlace(place) || holder.shapes.some(isAddress) || !(isPlain || holder.shapes.every(isNull))) return;
   const marks = deepMarksOfAll([value]);
-  if (isItem && place.kind === 'name') assign(machine, place, join(holder, opaque(marks)));
+  if (isItem && machine.frame.file.language.semantics.changesVariables === 'texts')
+    changeSharedText(machine, holder, opaque(marks));
+  if (isItem && (place.kind === 'name' || holder.shapes.some(isText)))
+    assign(machine, place, join(holder, opaque(marks)));
   else if (marks.length > 0 && isPlain && !holder.marks.some(isDoubt))
     assign(machine, place, join(holder, unknownValue('a value whose parts were assigned', TRAIT.lost)));
 }

@@ -1,4 +1,5 @@
 // A library may call any function that it is given: never, once or many times, now or later, and may catch what it throws.
+
 import { sourceName } from '../ir/builder.js';
 import { fulfilmentOf } from './builtins/callbacks.js';
 import { argumentsOf, type Call, NO_NAMED, operandsOf } from './call.js';
@@ -6,6 +7,7 @@ import { callClosures } from './calls.js';
 import { ancestryOf, findMethods, methodClosure } from './classes.js';
 import { deepMarks, elementOf, fieldsOf, isContainer, knownItems } from './containers.js';
 import { callValue } from './dispatch.js';
+import { cutShort } from './exceptions.js';
 import type { HeapObject } from './heap.js';
 import { listen } from './listeners.js';
 import { settle } from './loops.js';
@@ -52,11 +54,13 @@ export function runCallbacks(machine: Machine, call: Call, given: Value): readon
     for (const callback of callbacks) machine.maybe(() => run(callback));
     return marks;
   }
+  const since = machine.heap.checkpoint();
   settle(machine, () => {
-    for (const callback of callbacks) machine.maybe(() => catching(machine, () => run(callback)));
+    for (const callback of callbacks) machine.maybe(() => cutShort(machine, () => run(callback)));
   });
   for (const callback of callbacks)
-    if (callback.kind === 'function') listen(machine, callback, () => callWith(machine, callback, call, given));
+    if (callback.kind === 'function')
+      listen(machine, callback, () => callWith(machine, callback, call, given), { since });
   return marks;
 }
 

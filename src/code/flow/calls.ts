@@ -10,13 +10,17 @@ import {
   addContent,
   deepMarks,
   deepMarksOfAll,
+  elementOf,
   fieldsOf,
+  knownItems,
   listValue,
   newList,
   openUp,
   REST,
   UNFOLLOWED,
 } from './containers.js';
+import { stored } from './copies.js';
+import { callDeferred } from './deferred.js';
 import { changeBy, doubtValue } from './effects.js';
 import { assign, evaluate } from './expressions.js';
 import { promiseOf } from './facts.js';
@@ -35,6 +39,7 @@ import {
   isPrimitive,
   isText,
   join,
+  joinAll,
   NOTHING,
   NULL,
   objectsOf,
@@ -50,7 +55,9 @@ export function callClosures(machine: Machine, candidates: readonly Closure[], c
   const closures = candidates.length > 1 ? bestOverloads(candidates, call) : candidates;
   return machine.branch(closures, (closure) => {
     if (closures.indexOf(closure) >= MAX_CALL_TARGETS) return notFollowed(machine, closure, call, 'too many');
-    const run = (): Value => callClosure(machine, closure, call, always);
+    const now = (): Value => callClosure(machine, closure, call, always);
+    const isDeferred = closure.ir.generator || (closure.ir.async && call.syntax && !call.syntax.awaited);
+    const run = isDeferred && !machine.wiring && !always ? () => callDeferred(machine, closure, call.args, now) : now;
     const result = machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
     return closure.ir.async && !call.syntax?.awaited ? promiseOf(result) : result;
   });
@@ -104,7 +111,12 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   };
   const named =
     given.named.size > 0 ? new Map([...given.named].map(([name, value]) => [name, passed(value)])) : given.named;
-  const call = { ...given, receiver: self, args: (unbound ? given.args.slice(1) : given.args).map(passed), named };
+  const call = {
+    ...given,
+    receiver: self,
+    args: (unbound ? given.args.slice(1) : blockArguments(machine, closure, given)).map(passed),
+    named,
+  };
   const operands = [self, ...argumentsOf(call)];
 
   const isNested = closure.scope.parent !== undefined && !closure.owner;
@@ -144,6 +156,14 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   return result;
 }
 
+/** A block with several parameters takes one list apart. */
+function blockArguments(machine: Machine, { ir, file }: Closure, { args }: Call): Value[] {
+  const [only] = args;
+  const isBlock = file.language.semantics.callbacksGet === 'pairs' && ir.lexicalThis && !ir.name;
+  if (!isBlock || !only || args.length > 1 || ir.parameters.length < 2) return args;
+  return knownItems(only) ?? ir.parameters.map(() => joinAll([only, elementOf(machine, only), NULL]));
+}
+
 const BOUNDS = {
   'too deep': 'calls are nested too deep for the steps that are left',
   'too many': `the call has more than ${MAX_CALL_TARGETS} targets`,
@@ -163,7 +183,7 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
     const reason = `input is not followed into ${name}: ${BOUNDS[why]}`;
     recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'bound', reason });
   }
-  machine.foreignCalls++;
+
   const what = `${name}, which was not followed`;
   const result = addMarks(outline ?? opaque(marks), withTraits([unknownResult(what, call)], TRAIT.bounded));
   if (machine.wiring) {
@@ -201,7 +221,7 @@ function bindParameters(machine: Machine, call: Call): void {
     const source = machine.rules.parameterSources.get(parameter.name);
     if (source) value = sourceValue(machine, source, parameter.name);
     if (parameter.type && !parameter.rest) value = applyType(machine, evaluate(machine, parameter.type), value);
-    machine.heap.set(scope, parameter.name, value);
+    machine.heap.set(scope, parameter.name, parameter.byReference ? value : stored(machine, value));
   }
 }
 
@@ -224,6 +244,9 @@ function argumentFor(machine: Machine, parameter: Parameter, position: number, c
     (afterRest ? undefined : call.args[position]) ??
     call.named.get(parameter.name) ??
     call.named.get(parameter.name.replace(/^\$/, ''));
+  // `undefined` asks for the default.
+  if (given?.shapes.some(isNull) && parameter.default && machine.frame.file.language.semantics.twoNulls)
+    return join(given, evaluate(machine, parameter.default));
   if (given) return given;
   const keywords = position === call.args.length ? unmatchedKeywords(machine, call) : undefined;
   if (keywords) return keywords;

@@ -1,4 +1,5 @@
 // The project's classes: finding members through parents, making instances, and standing in for injected ones.
+
 import type { ClassIR, Expr, Field, FunctionIR } from '../ir/ir.js';
 import { MAX_ANCESTORS, MAX_CALL_TARGETS } from '../limits.js';
 import { append } from '../rules/rule-set.js';
@@ -7,6 +8,7 @@ import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { addContent, deepMarksOfAll, fieldsOf, openUp } from './containers.js';
 import { type HeapObject, read, type Scope } from './heap.js';
+import { callHook } from './hooks.js';
 import { callInherited } from './library.js';
 import type { Machine } from './machine.js';
 import { definitionValue, evaluateIn, moduleScope, readCell, unlessReassigned } from './names.js';
@@ -198,6 +200,21 @@ function declaredMember(machine: Machine, made: ProjectClass, name: string, self
   return withOriginal(machine, methods[0]?.owner ?? made, name, self, own);
 }
 
+/** A class that a function declares gets its static fields, and runs its static blocks, with the variables of that time. */
+export function initialiseClass(machine: Machine, made: ProjectClass): void {
+  for (const part of made.parts) {
+    for (const field of part.ir.fields)
+      if (field.static && field.name && field.value?.kind !== 'class')
+        machine.heap.set(
+          made.statics,
+          field.name,
+          firstValue(machine, { field, owner: made, part }, shaped(made), true),
+        );
+  }
+  for (const block of findMethods(machine, made, '', shaped(made)))
+    callClosures(machine, [block], machine.call('', []));
+}
+
 /** A field's initial value. One with none is null in an object that we saw made, and otherwise only has its type. */
 export function firstValue(machine: Machine, { field, owner, part }: FoundField, self: Value, unseen: boolean): Value {
   const scope = machine.heap.scope(part.file, part.scope, owner);
@@ -256,6 +273,7 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
   }
   if (call.rest) addContent(machine, object, call.rest);
   callInherited(machine, self, ancestry.library, undefined, call);
+  callHook(machine, self, machine.frame.file.language.semantics.hooks?.constructed, [], (rest) => rest);
   return self;
 }
 

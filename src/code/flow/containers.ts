@@ -26,6 +26,10 @@ import {
 export const REST = '\0rest';
 export const KEYS = '\0keys';
 export const SIZE = '\0size';
+/** Set on a slice whose array may have room to spare, so that appending writes where another slice can see. */
+export const SPARE = '\0spare';
+/** Set on an instance that has lost a declared field. */
+export const REMOVED = '\0removed';
 /** Set on a map whose cells may not be in the order of its entries. */
 export const SHUFFLED = '\0shuffled';
 /** Set in an instance that a function which was not followed may have given more fields. */

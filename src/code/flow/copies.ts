@@ -72,6 +72,9 @@ export function isByValue(machine: Machine, object: HeapObject): boolean {
 /** The value as an assignment, a call or a container takes it. */
 export function stored(machine: Machine, value: Value): Value {
   if (value.shapes.every(isPrimitive)) return value;
+  // Whether this is the struct or a pointer to it can no longer be told.
+  for (const object of objectsOf(value))
+    if (object.byValue && object.memo?.has(POINTED)) share(machine, object, (inner) => inner.byValue, 2);
   const byValue = (object: HeapObject): boolean => isByValue(machine, object);
   // The request's own arrays are a library's names.
   const isGlobalArray = (object: HeapObject): boolean =>

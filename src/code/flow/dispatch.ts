@@ -1,4 +1,5 @@
 // From a call in the code to what it calls: the project's function, a built-in operation, a library, or nothing known.
+
 import { watchCall } from '../checks/watch/watch.js';
 import type { Argument, CallExpr, Expr } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
@@ -11,7 +12,6 @@ import { callClosures } from './calls.js';
 import {
   ancestryOf,
   CONSTRUCTOR,
-  classAt,
   construct,
   findField,
   findMethods,
@@ -19,19 +19,21 @@ import {
   overriding,
   standInFor,
 } from './classes.js';
-import { fieldsOf, REST } from './containers.js';
+import { fieldsOf, listValue, REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type HeapObject, read } from './heap.js';
+import { callHook, hasHook } from './hooks.js';
 import { spread } from './iterables.js';
 import { callInherited, callLibrary, callUnknown } from './library.js';
 import type { Machine } from './machine.js';
-import { isInput, type Mark, TRAIT, withTraits } from './marks.js';
-import { ownMember, prototypeOf, readIndex, readMember, usable } from './members.js';
+import { orNull, ownMember, prototypeOf, readIndex, readMember, usable } from './members.js';
 import { globalValue, symbolValue } from './names.js';
+import { changingText } from './shared-text.js';
 import { applyType, typeIn } from './types.js';
 import {
   addMarks,
   type Closure,
+  constantValue,
   isPrimitive,
   isText,
   join,
@@ -106,7 +108,8 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (key && textOf(key) === undefined) return callValue(machine, readIndex(machine, first, key), call);
   if (!isMethod) return callValue(machine, first, call);
   const extension = frame.file.language.semantics.extensionMethods && findExtension(machine, first, name);
-  if (!extension) return callMethod(machine, first, call);
+  if (!extension)
+    return orNull(machine, first, changingText(machine, callee.object, call, callMethod(machine, first, call)));
   return callValue(machine, extension, { ...call, receiver: undefined, args: [first, ...args], syntax: undefined });
 }
 
@@ -267,10 +270,21 @@ function callMissing(machine: Machine, shape: Shape, receiver: Value, member: Va
     );
   const accessed = shape.kind === 'object' ? accessField(machine, made, receiver, call) : undefined;
   if (accessed) return accessed;
+  let supplied = NOTHING;
+  const hook = machine.frame.file.language.semantics.hooks?.callMissing;
+  if (hasHook(machine, shape, hook) && machine.frame.ir.name !== hook && call.syntax) {
+    const given = machine.frame.file.language.semantics.uniformAccess
+      ? call.args
+      : [listValue(machine, call.args, call.rest)];
+    const run = (): Value => callHook(machine, receiver, hook, [constantValue(call.name), ...given], () => NOTHING);
+    supplied = machine.maybe(run);
+  }
   const { library } = ancestryOf(machine, made);
-  const result =
+  const result = join(
     runMethod(machine, shape, call) ??
-    (library.length > 0 ? callInherited(machine, receiver, library, call.name, call) : callUnknown(machine, call));
+      (library.length > 0 ? callInherited(machine, receiver, library, call.name, call) : callUnknown(machine, call)),
+    supplied,
+  );
   const signature = findSignature(machine, made, call.name);
   return signature?.ir.returnType
     ? applyType(machine, typeIn(machine, signature, signature.ir.returnType), result)
@@ -313,38 +327,6 @@ function callOnAnySubclass(machine: Machine, made: ProjectClass, receiver: Value
 function callPlain(machine: Machine, receiver: Value, call: Call): Value {
   if (!receiver.shapes.every(isText)) return callUnknown(machine, call);
   return runMethod(machine, receiver.shapes[0] as Shape, call) ?? callUnknown(machine, call, true);
-}
-
-/** When the receiver's type is unknown, the few methods of the project with that name are all that it can mean. */
-export function callByName(machine: Machine, call: Call): Value | undefined {
-  const { language } = machine.frame.file;
-  if (call.syntax?.callee.kind !== 'member' || call.receiver?.marks.some(isInput)) return undefined;
-  if (language.semantics.shortLibraryNames && /^[A-Z][a-z]*$|^(Write|Read|Serve)[A-Z]/.test(call.name))
-    return undefined;
-  if (language.semantics.declaredTypes && !isWorthGuessing(machine, call)) return undefined;
-  const references = machine.program.methodsNamed(call.name, language);
-  if (references.length === 0 || references.length > MAX_GUESSES) return undefined;
-  const closures = references.flatMap(({ file, index }) => {
-    const owner = file.facts.functions[index]?.owner;
-    const made = owner === undefined ? undefined : classAt(machine, { file, index: owner });
-    return made ? findMethods(machine, made, call.name, standInFor(machine, made)) : [];
-  });
-  if (closures.length === 0) return undefined;
-  const guess = (value: Value): Value => withMarks(value, withTraits(value.marks, TRAIT.guessed));
-  const named = new Map([...call.named].map(([name, value]) => [name, guess(value)]));
-  const result = machine.maybe(() => callClosures(machine, closures, { ...call, args: call.args.map(guess), named }));
-  return join(result, unknownValue(`${call.name}() of an object of unknown type`));
-}
-
-const MAX_GUESSES = 3;
-
-/**
- * Where types are declared, the project's objects seldom lose theirs, so such a receiver is most likely a library's.
- * A guess is made only to follow input, and never on top of another.
- */
-function isWorthGuessing(machine: Machine, call: Call): boolean {
-  const isCertainInput = (mark: Mark): boolean => isInput(mark) && !(mark.traits & TRAIT.guessed);
-  return !machine.rules.method(call.name, ['list', 'map']) && call.args.some(({ marks }) => marks.some(isCertainInput));
 }
 
 export function superOf(machine: Machine): { self: Value; owner: ProjectClass | undefined } {

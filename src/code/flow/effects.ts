@@ -1,8 +1,9 @@
 // What code that is not followed may do to the things that it is given. With no model, a call may change all of them.
+
 import { MAX_CHANGED_DEPTH } from '../limits.js';
 import { argumentsOf, type Call, operandsOf } from './call.js';
 import { argumentSyntax } from './conditions.js';
-import { addContent, deepMarksOfAll, fieldsOf, isContainer, KEYS, SIZE } from './containers.js';
+import { addContent, deepMarksOfAll, fieldsOf, forgetOrder, isContainer, KEYS, SIZE } from './containers.js';
 import { assign } from './expressions.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
@@ -63,7 +64,7 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
     if (shape.kind === 'address')
       fill(machine, shaped(shape), joinMarks(deepMarksOfAll(operandsOf(call), 0), [unknownMark(name)]));
   }
-  if (described || machine.wiring) return;
+  if ((described && !isOnOwnObject(call)) || machine.wiring) return;
   const change = changeBy(call, name);
   for (const value of values) doubtValue(machine, value, change);
   const isGivenData = change.hasInput || deepMarksOfAll(values, 2).length > 0;
@@ -71,10 +72,18 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
     // An inherited method is shown a library's view of the project's object.
     const self = object.form === 'library' && !object.made && object.parent?.class ? object.parent : object;
     if (!isChangeable(self, call.receiver ?? NULL)) continue;
-    if (isContainer(self) || (self.form === 'library' ? isGivenData && !isStored : change.hasInput))
+    if (
+      isContainer(self) ||
+      (self.form === 'library' ? isGivenData && !isStored : change.hasInput || (values.length > 0 && !self.open))
+    )
       doubtObject(machine, self, change, 0);
   }
   doubtVariables(machine, call, change);
+}
+
+/** A rule for a method of any receiver says nothing of what it does to the project's own containers and objects. */
+export function isOnOwnObject(call: Call): boolean {
+  return argumentsOf(call).length > 0 && objectsOf(call.receiver).some(({ form, open }) => form !== 'library' && !open);
 }
 
 function store(machine: Machine, call: Call): boolean {
@@ -124,7 +133,9 @@ function doubtObject(machine: Machine, object: HeapObject, change: Change, depth
     if (object.form === 'instance' && field.shapes.every(isPrimitive) && change.mayAssign(name))
       heap.set(object, name, join(field, pieceOf(change.doubt, name)));
   }
-  const isTable = fields.length > 0 && !fields.some(([, field]) => isData(field));
+  const holdsData = ([, { shapes, marks }]: [string, Value]): boolean =>
+    marks.some(isInput) || shapes.some((shape) => isContainer(shape) || (isPrimitive(shape) && !isNull(shape)));
+  const isTable = fields.length > 0 && !fields.some((field) => isData(field[1]) || holdsData(field));
   if (isTable || (object.form === 'instance' && (object.open || (fields.length > 0 && !change.hasInput)))) return;
   addContent(machine, object, change.doubt);
   if (object.form === 'list') heap.set(object, SIZE, SOME_CONSTANT);
@@ -188,7 +199,7 @@ export function fill(machine: Machine, target: Value, marks: readonly Mark[]): v
       addContent(machine, shape, opaque(marks));
     } else if (shape.kind === 'object') {
       addContent(machine, shape, opaque(marks));
-      if (shape.form === 'list') machine.heap.set(shape, SIZE, SOME_CONSTANT);
+      if (shape.form === 'list') forgetOrder(machine, shape);
     }
   }
 }

@@ -1,17 +1,20 @@
 // `try`, `catch`, `finally` and context managers. Anything may throw, so a handler starts from every state of its body.
-import type { Expr, TryStatement } from '../ir/ir.js';
+import type { Expr, Statement, TryStatement } from '../ir/ir.js';
+import { constantText } from '../ir/walk.js';
+import { catching } from './callbacks.js';
 import { evaluate } from './expressions.js';
-import type { Delta } from './heap.js';
+import type { Cell, Delta } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
 import type { Finalizer, Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { errorValue, execute, throwValue } from './statements.js';
+import type { Value } from './values.js';
 import { join, NOTHING, objectsOf, unknownValue } from './values.js';
 
 export function runTry(machine: Machine, statement: TryStatement): void {
   const { frame, heap } = machine;
   frame.nesting++;
-  if (statement.finalizer.length === 0) runHandled(machine, statement);
+  if (statement.finalizer.every((closing) => isIdle(machine, closing))) runHandled(machine, statement);
   else {
     const { checkpoint } = machine.target();
     const finalizer: Finalizer = { checkpoint, waiting: new Map() };
@@ -34,6 +37,14 @@ export function runTry(machine: Machine, statement: TryStatement): void {
     finishFrom(staying);
   }
   frame.nesting--;
+}
+
+/** Closing a resource does nothing that matters, unless the project wrote the method. */
+function isIdle(machine: Machine, statement: Statement): boolean {
+  const call = statement.kind === 'evaluate' ? statement.value : undefined;
+  const [resource, name] = call?.kind === 'builtin' && call.operation === 'call_own' ? call.args : [];
+  if (resource?.kind !== 'name') return false;
+  return !evaluate(machine, resource).shapes.some((shape) => hasHook(machine, shape, constantText(name)));
 }
 
 function runHandled(machine: Machine, statement: TryStatement): void {
@@ -96,4 +107,18 @@ function inDoubt({ assured }: Machine, { values, time }: Delta): Delta {
     return [cell, any.marks === last.marks ? any : join({ ...any, marks: last.marks }, doubt)] as const;
   });
   return { values: new Map(doubted), time };
+}
+
+/** Runs a callback for a library, which may swallow an exception from any point of it. */
+export function cutShort(machine: Machine, work: () => Value): Value {
+  const { heap } = machine;
+  const start = heap.checkpoint();
+  const anyState = heap.watch(start, () => catching(machine, work));
+  const { values, time } = machine.live ? inDoubt(machine, anyState) : anyState;
+  const isOlder = ({ owner }: Cell): boolean => owner.birth < start.time;
+  const states = new Map([...values].map(([cell, value]) => [cell, isOlder(cell) ? value : cell.value]));
+  heap.undo(start);
+  heap.merge([{ values: states, time }]);
+  machine.live = true;
+  return NOTHING;
 }

@@ -1,10 +1,11 @@
 import type { Expr, FunctionIR } from '../ir/ir.js';
+import { GETTER } from '../ir/ir.js';
 import { addressOf, dereferenced, followed } from './addresses.js';
 import { evaluateAssignment, isLiteral } from './assignments.js';
 import { runOperation } from './builtins/run.js';
-import { makeClass, newInstance } from './classes.js';
+import { initialiseClass, makeClass, newInstance } from './classes.js';
 import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, newList, REST, SIZE } from './containers.js';
-import { stored } from './copies.js';
+import { shareAll, stored } from './copies.js';
 import { evaluateArguments, evaluateCall, superOf } from './dispatch.js';
 import { awaited } from './facts.js';
 import { branchOn, guardedMarks } from './guards.js';
@@ -13,7 +14,7 @@ import { asText, callHook } from './hooks.js';
 import { runDueListeners } from './listeners.js';
 import type { Machine } from './machine.js';
 import { joinMarks } from './marks.js';
-import { GETTER, readIndex, readMember, usable } from './members.js';
+import { orNull, readIndex, readMember, usable } from './members.js';
 import { importValue, readName, symbolValue } from './names.js';
 import { evaluateBinary, negate } from './operators.js';
 import { builtHere } from './placement.js';
@@ -26,6 +27,7 @@ import {
   join,
   NOTHING,
   NULL,
+  objectsOf,
   opaque,
   SOME_CONSTANT,
   shaped,
@@ -63,13 +65,22 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
       frame.at = expr.at;
       const holder = evaluate(machine, expr.object);
       frame.at = expr.at;
-      return readMember(machine, holder, expr.name);
+      const member = readMember(machine, holder, expr.name);
+      // A method that is taken as a value may be bound to a copy of its struct.
+      if (member.shapes[0]?.kind === 'function' && objectsOf(holder).some(({ byValue }) => byValue))
+        shareAll(machine, holder);
+      return orNull(machine, holder, member);
     }
     case 'index': {
       frame.at = expr.at;
       const [holder, key] = [evaluate(machine, expr.object), evaluate(machine, expr.index)];
       const { hooks } = frame.file.language.semantics;
-      return callHook(machine, holder, hooks?.getItem, [key], (rest) => readIndex(machine, rest, key));
+      const hook = expr.field ? undefined : hooks?.getItem;
+      return orNull(
+        machine,
+        holder,
+        callHook(machine, holder, hook, [key], (rest) => readIndex(machine, rest, key)),
+      );
     }
     case 'call':
       return expr.awaited ? awaited(evaluateCall(machine, expr)) : evaluateCall(machine, expr);
@@ -99,6 +110,7 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
     case 'class': {
       const made = makeClass(machine, [{ index: expr.index, scope: frame.scope }]);
       machine.root.created.push(made);
+      if (frame.file.language.semantics.runsModules && frame.index > 0) initialiseClass(machine, made);
       return shaped(made);
     }
     case 'list': {
@@ -164,7 +176,9 @@ function evaluateMap(machine: Machine, expr: Extract<Expr, { kind: 'map' }>): Va
   if (type?.kind === 'class') object = newInstance(machine, type, false);
   else if (type?.kind === 'object' && type.symbol?.described) object = machine.heap.object('library', type.symbol);
   else object = machine.heap.object('map');
-  object.byValue = expr.byValue === true && object.form !== 'library';
+  // A named map or slice is written as a struct is, and holds its value in a field that no source can spell.
+  const isStruct = !object.class?.parts.some(({ ir }) => ir.fields[0]?.name.startsWith('#'));
+  object.byValue = expr.byValue === true && object.form !== 'library' && isStruct;
   for (const entry of expr.entries) {
     const key = entry.key && evaluate(machine, entry.key);
     const value = evaluate(machine, entry.value);

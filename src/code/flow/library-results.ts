@@ -50,7 +50,7 @@ export function finishCall(
   pure = false,
 ): Value {
   const { categories } = machine.rules;
-  machine.foreignCalls++;
+
   const [pass] = rules.passes;
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));

@@ -1,13 +1,13 @@
 import { lineOf } from '../ir/position.js';
 import { type LibrarySymbol, NO_RULES, type SymbolRules } from '../rules/symbols.js';
-import { runFunction, runMethod } from './builtins/run.js';
+import { countOf, runFunction, runMethod } from './builtins/run.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
 import type { CommandSite } from './commands/judge.js';
 import { followAssignment, followProcesses, isCommand, judgeCommand } from './commands/processes.js';
 import { argumentSyntax, describeCall, HISTORY } from './conditions.js';
 import { addContent, deepMarksOfAll } from './containers.js';
-import { callByName } from './dispatch.js';
+import { callByName } from './guesses.js';
 import type { HeapObject } from './heap.js';
 import { finishCall } from './library-results.js';
 import type { Machine } from './machine.js';
@@ -39,7 +39,7 @@ export function callLibrary(
   if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) judgeByName(machine, call, result, false);
   const words = followProcesses(machine, call, result);
   if (words) return words;
-  const [builtin] = rules.builtins.slice(-1);
+  const builtin = rules.builtins.findLast((rule) => rule.arguments?.includes(countOf(call)) ?? true);
   const operated = builtin ? runFunction(machine, builtin, call, isMethod && holder.path === undefined) : undefined;
   if (operated) return operated;
   const speaks =

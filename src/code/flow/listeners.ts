@@ -1,12 +1,13 @@
 // A callback that was handed over may run at any later time. So it is run again whenever something that it can see
 // takes a value that it has not seen.
+
 import type { FunctionIR } from '../ir/ir.js';
 import { walkStatements } from '../ir/walk.js';
 import { MAX_LATER_RUNS } from '../limits.js';
 import { append } from '../rules/rule-set.js';
 import { catching } from './callbacks.js';
 import { deepMarks } from './containers.js';
-import type { Cell, HeapObject, Scope } from './heap.js';
+import type { Cell, Checkpoint, HeapObject, Scope } from './heap.js';
 import { settle } from './loops.js';
 import type { Machine } from './machine.js';
 import type { Mark } from './marks.js';
@@ -17,7 +18,7 @@ import { type Closure, constantOf, isPrimitive, join, NULL, OPAQUE, TRUE, type V
 const WATCHED_DEPTH = 2;
 
 interface Listener {
-  closure: Closure;
+  closure: Closure | undefined;
   run(): Value;
   /** Set on the paths that handed the callback over. */
   pending: Cell;
@@ -60,13 +61,23 @@ function addsTo(before: Value, now: Value): boolean {
   return constantOf(now) === undefined ? now.shapes !== before.shapes : join(before, now).shapes !== before.shapes;
 }
 
-export function listen(machine: Machine, closure: Closure, run: () => Value): void {
+interface Reach {
+  /** What it is called with. */
+  operands?: readonly Value[];
+  /** Where its first run began. What it wrote then, it may write again. */
+  since?: Checkpoint;
+}
+
+export function listen(machine: Machine, closure: Closure | undefined, run: () => Value, reach: Reach = {}): void {
   const { heap, assured, root } = machine;
-  if (!closure.scope.parent && !closure.self && heap.isShared(closure.scope)) return;
+  const { operands = [], since } = reach;
   const watched = new Set<Cell | HeapObject>();
   const assigns = new Set<Cell>();
-  watchClosure(closure, { watched, assigns }, 0);
+  if (closure && (closure.scope.parent || closure.self || !heap.isShared(closure.scope)))
+    watchClosure(closure, { watched, assigns }, 0);
+  for (const operand of operands) watchValue(operand, { watched, assigns }, 0);
   if (watched.size === 0) return;
+  for (const cell of since ? heap.capture(since).values.keys() : []) if (cell.name[0] !== '\0') assigns.add(cell);
   const pending: Cell = { value: undefined, owner: assured.owner, name: 'pending' };
   heap.write(pending, TRUE);
   const listener = {
@@ -163,7 +174,8 @@ export function runDueListeners(machine: Machine, { due }: Listeners): void {
     const { closure } = listener;
     if (!machine.live || !listener.pending.value || listener.isRunning) continue;
     if (++listener.runs > MAX_LATER_RUNS) {
-      recorder.interrupt(closure.file.functionId(closure.index), closure.ir);
+      if (closure) recorder.interrupt(closure.file.functionId(closure.index), closure.ir);
+      else recorder.interrupt(frame.file.functionId(frame.index), frame.ir);
       continue;
     }
     const guards = assured.value;

@@ -1,4 +1,5 @@
 // The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
+
 import { ProbativeError } from '../../core/errors.js';
 import type { ConductRecorder } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
@@ -8,6 +9,7 @@ import type { RuleSet } from '../rules/rule-set.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { type Call, NO_NAMED } from './call.js';
 import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
+import { passOnWrite } from './links.js';
 import type { Listeners } from './listeners.js';
 import { type Step, stepped } from './marks.js';
 import type { LoadedFile, Program } from './program.js';
@@ -119,8 +121,8 @@ export class Machine {
   /** Made anew for each file, so that a file's result does not depend on the files before it. */
   repeats = new Repeats();
   evaluationDepth = 0;
-  /** Counts the calls that may throw without our seeing it. */
-  foreignCalls = 0;
+  /** A write is being repeated in the containers that share its storage. */
+  isPassingOn = false;
   /** Set while start-up code runs. It sees each library call, and may handle it. */
   wiring: WiringHook | undefined;
   /** Start-up is running a function that nothing has called, in case it registers routes. */
@@ -128,7 +130,10 @@ export class Machine {
 
   constructor(readonly program: Program) {
     this.heap.onSharedWrite = (birth) => this.summaries.forgetYoungerThan(birth);
-    this.heap.onWrite = (cell, value) => this.root.listeners?.notice(cell, value);
+    this.heap.onWrite = (cell, value) => {
+      this.root.listeners?.notice(cell, value);
+      passOnWrite(this, cell, value);
+    };
     const holder = this.heap.scope(undefined as never);
     holder.captured = false;
     this.assured = { value: TRUE, owner: holder, name: 'assured' };

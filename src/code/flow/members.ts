@@ -1,4 +1,6 @@
 // Reading `object.name` and `object[key]`.
+import type { Primitive } from '../ir/ir.js';
+import { GETTER } from '../ir/ir.js';
 import type { ValueKind } from '../rules/rule-set.js';
 import { followed } from './addresses.js';
 import { runOperation } from './builtins/run.js';
@@ -38,16 +40,24 @@ import {
   whereSet,
 } from './values.js';
 
-/** Where an object literal keeps an accessor. The rest of the cell's name is that of the member. */
-export const GETTER = '\0get ';
-export const SETTER = '\0set ';
-
 /** The value with addresses followed, and without null unless it can be nothing else: using null would throw. */
 export function usable(value: Value): Value {
   if (value.shapes.length === 1 && value.shapes[0]?.kind !== 'address') return value;
   const whole = followed(value);
   const shapes = whole.shapes.filter((shape) => !isNull(shape));
   return shapes.length > 0 ? { shapes, marks: whole.marks } : whole;
+}
+
+/** Using null may give null, as with `?.`, and with any index in PHP. */
+export function orNull(machine: Machine, holder: Value, result: Value): Value {
+  const isKept = machine.wiring || !machine.live || result.facts || !holder.shapes.some(isNull);
+  return isKept || result.shapes.some(({ kind }) => kind === 'opaque') ? result : join(result, NULL);
+}
+
+/** The constants that a key may be. Null in a list's brackets is a number that was never set. */
+export function keysIn(holder: Value, key: Value): Primitive[] | undefined {
+  const keys = constantsOf(key);
+  return keys?.includes(null) && objectsOf(holder).some(({ form }) => form === 'list') ? undefined : keys;
 }
 
 const KINDS = {
@@ -247,11 +257,18 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
   }
   if (own.length > 0) return join(opaque(own), content ?? NOTHING);
   if (isBuiltIn(machine, shape, name)) return join(boundMethod(machine, self, name), content ?? NOTHING);
+  // A pair or a tuple is a list, whose items have names too.
+  if (isTuple(machine, shape, name)) return join(NULL, elementOf(machine, self));
   if (content) return join(NULL, content);
   const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !machine.heap.isShared(shape);
   return closed
     ? join(NULL, setUnseen(machine, shape, name))
     : unknownValue(`the member ${name}, which was not seen set`);
+}
+
+export function isTuple(machine: Machine, shape: Shape, name: string): boolean {
+  const { declaredTypes } = machine.frame.file.language.semantics;
+  return declaredTypes === true && shape.kind === 'object' && shape.form === 'list' && !NOT_TEXT.test(name);
 }
 
 /** A method that every list, or every object, has. */
@@ -299,7 +316,7 @@ export function prototypeOf(machine: Machine, closure: Closure): Value {
 
 export function readIndex(machine: Machine, holder: Value, key: Value): Value {
   const value = usable(holder);
-  const keys = constantsOf(key);
+  const keys = keysIn(value, key);
   if (!keys) return pieceOf(anyMember(machine, value), '?');
   const { negativeIndexes, symbols } = machine.frame.file.language.semantics;
   const item = joinAll(

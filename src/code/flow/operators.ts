@@ -5,9 +5,12 @@ import { MAX_SHAPES } from '../limits.js';
 import { followed } from './addresses.js';
 import { blurred, isPlainFormat, isPlainText } from './builtins/exactness.js';
 import { contains } from './builtins/tests.js';
+import type { Call } from './call.js';
 import { ancestryOf } from './classes.js';
 import { deepMarksOfAll, elementOf, fieldsOf, isContainer, knownItems, listValue, SHUFFLED } from './containers.js';
 import { joinedAsPath } from './defences/apply.js';
+import { callValue } from './dispatch.js';
+import { changeBy, doubtValue } from './effects.js';
 import { copyFields, evaluate } from './expressions.js';
 import { both, either, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
@@ -247,6 +250,8 @@ function sum(machine: Machine, left: Value, right: Value): Value {
     if (first) return listValue(machine, [...first, ...(second ?? [])], second ? undefined : elementOf(machine, right));
     return listValue(machine, [], join(elementOf(machine, left), elementOf(machine, right)));
   }
+  if ([...left.shapes, ...right.shapes].some(({ kind }) => kind === 'function') && characters)
+    return delegateOf(machine, join(left, right));
   const parts = [asText(machine, left), asText(machine, right)];
   const joined = builtHere(machine, concatenate(parts), parts);
   const isSurelyText = ({ shapes }: Value): boolean =>
@@ -255,6 +260,14 @@ function sum(machine: Machine, left: Value, right: Value): Value {
   // Unless one side is text, the sum may as well be a number.
   const mayBeText = [left, right].some((side) => side.shapes.some(isText) || isSeparator(side));
   return mayBeText && !constantsOf(joined) ? joined : opaque(joined.marks);
+}
+
+/** A sum of C#'s delegates calls each of them. */
+function delegateOf(machine: Machine, { shapes }: Value): Value {
+  const parts = shapes.filter(({ kind }) => kind === 'function' || kind === 'native');
+  const once = (call: Call): Value =>
+    joinAll(parts.map((part) => machine.maybe(() => callValue(machine, shaped(part), call))));
+  return shaped({ kind: 'native', run: (call) => join(once({ ...call, syntax: undefined }), NULL) });
 }
 
 /** PHP's `+` keeps the entries of the left array, and adds those that it lacks. */
@@ -287,9 +300,13 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
     const joined = deepMarksOfAll(joinedAsPath([left, right], 'restarting'));
     return builtHere(machine, paths.length > 0 ? { shapes: paths, marks: joined } : opaque(joined), [left, right]);
   }
-  if (isOwn) return opaque(joinMarks(marks, [OVERLOADED]));
+  if (isOwn) {
+    const change = changeBy(machine.call(operator, [left, right]), "an operator of one of the project's classes");
+    if (operator === 'other') for (const side of [left, right]) doubtValue(machine, side, change);
+    return opaque(joinMarks(marks, [OVERLOADED]));
+  }
   // Lists and sets have products, unions and differences.
-  if (repetition && (isList(left) || isList(right))) {
+  if (repetition && (isList(left) || isList(right)) && !right.shapes.some(isText)) {
     const parts = [left, right].map((side) => (isNumber(side) ? NOTHING : elementOf(machine, side)));
     return listValue(machine, [], joinAll(parts));
   }

@@ -1,8 +1,29 @@
-// Texts are values in the analysis, but Ruby changes them in place. A change is shown wherever the same text is held.
+// Texts are values in the analysis, but Ruby and Rust change them in place. A change is shown wherever the same text is held.
+
+import type { Expr } from '../ir/ir.js';
 import { MAX_SEARCHED_OBJECTS } from '../limits.js';
+import { followed, isAddress, storeThrough } from './addresses.js';
+import { assign, isPlace } from './assignments.js';
+import type { Call } from './call.js';
+import { operandsOf } from './call.js';
+import { deepMarksOfAll } from './containers.js';
 import type { HeapObject, Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
-import { isNull, isPrimitive, join, OPAQUE, objectsOf, type Value } from './values.js';
+import { joinMarks, TRAIT } from './marks.js';
+import { skeletonOf } from './text.js';
+import {
+  isNull,
+  isPrimitive,
+  isText,
+  join,
+  NULL,
+  OPAQUE,
+  objectsOf,
+  opaque,
+  shaped,
+  unknownValue,
+  type Value,
+} from './values.js';
 
 /** Each evaluation of a literal or a concatenation makes a shape of its own, so a shape tells one text from another. */
 export function changeSharedText(machine: Machine, before: Value, after: Value): void {
@@ -10,6 +31,12 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
   const holds = (value: Value): boolean =>
     texts.some((text) => value.shapes.includes(text)) ||
     (before.shapes.includes(OPAQUE) && value.shapes.includes(OPAQUE) && isSameOpaque(value, before));
+  // Where paths meet, one of two equal texts stands for both, and a loop or a library may lose track of a text.
+  const isAnyText = before.shapes.includes(OPAQUE);
+  const written = new Set(texts.map((text) => skeletonOf(shaped(text))));
+  const mayHold = ({ shapes }: Value): boolean =>
+    shapes.some((shape) => isText(shape) && (isAnyText || written.has(skeletonOf(shaped(shape)))));
+  const doubt = unknownValue('a text that may be one that was changed in place', TRAIT.lost);
   const owners = new Set<Scope | HeapObject>();
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller)
     for (let scope: Scope | undefined = frame.scope; scope; scope = scope.parent) owners.add(scope);
@@ -18,6 +45,7 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
       const { value } = cell;
       if (!value) continue;
       if (holds(value)) machine.heap.write(cell, join(value, after));
+      else if (mayHold(value)) machine.heap.write(cell, join(value, doubt));
       if (owners.size < MAX_SEARCHED_OBJECTS) for (const object of objectsOf(value)) owners.add(object);
     }
   }
@@ -26,4 +54,18 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
 function isSameOpaque(left: Value, right: Value): boolean {
   if (left.marks.length === 0 || right.marks.length === 0) return left.marks.length === right.marks.length;
   return left.marks.some(({ key }) => key !== '' && right.marks.some((other) => other.key === key));
+}
+
+/** After a method's call: if it is one that changes a text in place, the text may now hold any of its operands. */
+export function changingText(machine: Machine, place: Expr, call: Call, result: Value): Value {
+  const { changesText, changesVariables } = machine.frame.file.language.semantics;
+  const { receiver = NULL } = call;
+  if (!machine.live || !changesText?.test(`${call.name}/${call.args.length}`)) return result;
+  const before = followed(receiver);
+  if (!before.shapes.some(isPrimitive)) return result;
+  const after = opaque(joinMarks(deepMarksOfAll(operandsOf(call)), result.marks));
+  if (changesVariables === 'texts') changeSharedText(machine, before, after);
+  storeThrough(machine, { ...receiver, shapes: receiver.shapes.filter(isAddress) }, join(before, after));
+  if (receiver.shapes.some(isPrimitive) && isPlace(place)) assign(machine, place, join(receiver, after));
+  return result;
 }

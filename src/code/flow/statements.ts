@@ -11,7 +11,7 @@ import type { Frame, Machine, Target } from './machine.js';
 import { newMark } from './marks.js';
 import { equals } from './operators.js';
 import { trySwitchedOff } from './switched-off.js';
-import { join, NOTHING, NULL, opaque, TRUE, unknownMark, type Value } from './values.js';
+import { join, NOTHING, NULL, opaque, SOME_CONSTANT, TRUE, unknownMark, type Value } from './values.js';
 
 /** Runs the current frame's function and returns its result. */
 export function runBody(machine: Machine): Value {
@@ -61,7 +61,8 @@ function executeOne(machine: Machine, statement: Statement): void {
       return;
     case 'yield': {
       const value = evaluate(machine, statement.value);
-      if (frame.yields) push(machine, frame.yields, value);
+      // One statement may stand for many items, and whoever reads them may have taken some already.
+      if (frame.yields) push(machine, frame.yields, value, machine.wiring !== undefined);
       return;
     }
     case 'if': {
@@ -161,7 +162,9 @@ function runSwitch(machine: Machine, { subject, cases, fallsThrough }: SwitchSta
     for (const [position, { tests }] of cases.entries()) {
       for (const test of tests) {
         if (!machine.live) break;
-        const matches = equals(machine, value, evaluate(machine, test));
+        const other = evaluate(machine, test);
+        // A pattern that is not modelled says nothing of what matches it.
+        const matches = test.kind === 'unknown' ? SOME_CONSTANT : equals(machine, value, other);
         const truth = machine.truth(matches);
         if (truth === false) continue;
         const before = machine.heap.checkpoint();

@@ -1,3 +1,4 @@
+import { SETTER } from '../ir/ir.js';
 import { assignedOver } from './addresses.js';
 import { callClosures } from './calls.js';
 import { findField, findMethods, firstValue } from './classes.js';
@@ -11,6 +12,7 @@ import {
   KEYS,
   NOT_TEXT,
   push,
+  REMOVED,
   SHUFFLED,
   SIZE,
   sizeOf,
@@ -21,10 +23,9 @@ import { callHook, hasHook } from './hooks.js';
 import { assignToLibrary } from './library.js';
 import type { Machine } from './machine.js';
 import { isInput, TRAIT } from './marks.js';
-import { embeddedWith, propertiesOf, SETTER, usable } from './members.js';
+import { embeddedWith, isTuple, keysIn, propertiesOf, usable } from './members.js';
 import { applyType } from './types.js';
 import {
-  constantsOf,
   constantValue,
   isNull,
   isPrimitive,
@@ -78,7 +79,8 @@ function writeShape(machine: Machine, shape: Shape, self: Value, name: string, v
     };
     if (embedded) writeMember(machine, embedded, name, value);
     else if (setters.length > 0) callClosures(machine, setters, machine.call(name, [value], self));
-    else if (found || !hasHook(machine, shape, hook) || machine.frame.ir.name === hook) storeField();
+    else if ((found && !read(shape, REMOVED)) || !hasHook(machine, shape, hook) || machine.frame.ir.name === hook)
+      storeField();
     else
       machine.branch([hook, undefined], (one) =>
         callHook(machine, self, one, [constantValue(name), value], storeField),
@@ -86,6 +88,7 @@ function writeShape(machine: Machine, shape: Shape, self: Value, name: string, v
   } else {
     const setter = read(shape, SETTER + name);
     if (setter) callValue(machine, setter, machine.call(name, [value], self));
+    else if (isTuple(machine, shape, name)) addContent(machine, shape, value);
     else if (shape.form === 'list' && name === 'length' && machine.frame.file.language.semantics.prototypes)
       forgetOrder(machine, shape, NULL);
     else {
@@ -133,7 +136,7 @@ function firstType(machine: Machine, found: NonNullable<ReturnType<typeof findFi
 
 export function writeIndex(machine: Machine, holder: Value, key: Value, value: Value): void {
   const target = usable(holder);
-  const keys = constantsOf(key);
+  const keys = keysIn(target, key);
   const [only] = keys?.length === 1 ? keys : [];
   const { negativeIndexes, valueArrays } = machine.frame.file.language.semantics;
   const [list] = objectsOf(target);
@@ -149,6 +152,9 @@ export function writeIndex(machine: Machine, holder: Value, key: Value, value: V
       return NOTHING;
     });
   } else {
+    for (const { scope } of target.shapes.filter((shape) => shape.kind === 'module'))
+      for (const [name, held] of fieldsOf(scope))
+        if (held.shapes.every(isPrimitive) && !name.startsWith('#')) machine.heap.set(scope, name, join(held, value));
     for (const object of objectsOf(target)) {
       addUnderAnyKey(machine, object, value, key);
       if (object.form !== 'list' || valueArrays) addContent(machine, object, key, KEYS);

@@ -66,6 +66,14 @@ const CHANGES = new Set<Operation>([
   'remove',
   'clear',
   'shuffle',
+  'mix',
+  'exchange',
+  'set_default',
+  'discard',
+  'unset',
+  'take',
+  'grow',
+  'in_place',
 ]);
 
 export function collectFacts(path: string, ir: FileIR, language: Language, rules: RuleSet): FileFacts {
@@ -168,6 +176,7 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
   };
   return {
     expr(expr) {
+      if (expr.kind === 'builtin' && CHANGES.has(expr.operation) && expr.args[0]) noteChange(expr.args[0], contentOf);
       if (expr.kind !== 'call' && expr.kind !== 'assign') return;
       facts.sites.push(...sitesOf(expr, where, resolver, rules));
       if (expr.kind === 'call') noteCall(expr);

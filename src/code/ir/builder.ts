@@ -181,6 +181,12 @@ export class Builder {
     return variable.name;
   }
 
+  /** Makes the next declaration of the name a new variable, as Rust's `let` does. Closures keep the old one. */
+  shadow(name: string): void {
+    const { variables } = this.blocks.at(-1) as Block;
+    if (variables.has(name)) variables.set(name, { name: `${name}#${++this.renamed}` });
+  }
+
   /** Whether the name is a variable here: of this function alone, or of any function around it. */
   isDeclared(name: string, reach: 'function' | 'anywhere' = 'anywhere'): boolean {
     const first = reach === 'function' ? this.blocks.findLastIndex((block) => block.opensFunction) : 0;

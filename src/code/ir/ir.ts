@@ -53,6 +53,10 @@ export type BinaryOperator =
   | ('==' | '!=' | '<' | '<=' | '>' | '>=' | 'in' | 'instanceof')
   | ('&&' | '||' | '??');
 
+/** The key of an object literal's accessor starts with one of these, and ends with the name of its member. */
+export const GETTER = '\0get ';
+export const SETTER = '\0set ';
+
 export interface MemberExpr {
   kind: 'member';
   object: Expr;
@@ -64,6 +68,8 @@ export interface IndexExpr {
   kind: 'index';
   object: Expr;
   index: Expr;
+  /** The key names a field, even of an object that has items of its own. */
+  field?: true;
   at: Position;
 }
 

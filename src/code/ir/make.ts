@@ -90,7 +90,11 @@ export function operatorOf(token: string | undefined): BinaryOperator {
 /** A number literal, with any separators and type suffix. */
 export function numberLiteral(text: string): Expr {
   const digits = text.replace(/[_']/g, '');
-  return constant(Number(/^0x/i.test(digits) ? digits.replace(/[lnu]+$/i, '') : digits.replace(/[a-df-z]\w*$/i, '')));
+  const [whole] = /^(0x[\da-f]+|0o[0-7]+|0b[01]+|[1-9]\d*|0)(?=([lnu]*|[iu](\d+|size))$)/i.exec(digits) ?? [];
+  if (whole && Number.isSafeInteger(Number(whole))) return constant(Number(whole));
+  // A leading zero means octal in most languages, and `1.0` neither divides nor prints as `1` does.
+  const number = Number(digits.replace(/[a-df-z]\w*$/i, ''));
+  return constant(Number.isInteger(number) ? Number.NaN : number);
 }
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', 0: '\0' };
@@ -101,8 +105,17 @@ export function unescapeText(text: string): string {
   return text.replace(/\\([nrt0\\'"`$/])/g, (_match, character: string) => ESCAPES[character] ?? character);
 }
 
+/** The value as a format that is not modelled prints it. */
+export function roughly(value: Expr, at: Position): Expr {
+  return builtin('roughly', [value], at);
+}
+
+export function address(target: Expr): Expr {
+  return /^(name|member|index|dereference)$/.test(target.kind) ? { kind: 'address', target } : target;
+}
+
 /** Deletes a member or an item. Any other place is only evaluated. */
-export function removal(place: Expr, at: Position): Expr {
-  if (place.kind === 'member') return builtin('remove', [place.object, constant(place.name)], at);
-  return place.kind === 'index' ? builtin('remove', [place.object, place.index], at) : place;
+export function removal(place: Expr, at: Position, how: 'remove' | 'unset' = 'remove'): Expr {
+  if (place.kind === 'member') return builtin(how, [place.object, constant(place.name)], at);
+  return place.kind === 'index' ? builtin(how, [place.object, place.index], at) : place;
 }

@@ -29,15 +29,18 @@ describe('forms that double at each level', () => {
   const nested = `${'a['.repeat(40)}1${'] += 1'.repeat(40)}`;
   it.each(
     Object.entries({
-      'a.js': nested,
       'a.rb': `a = 1\n${nested}`,
       'a.php': `<?php ${nested.replaceAll('a', '$$a')};`,
-      'A.java': `class A { void f() { ${nested}; } }`,
     }),
   )('make %s a blind spot', async (path, text) => {
     const { blindSpots } = await analyse({ [path]: text });
     expect(blindSpots).toMatchObject([{ file: path, reason: expect.stringContaining('expands past the size limit') }]);
   });
+
+  it.each(Object.entries({ 'a.js': nested, 'A.java': `class A { void f() { ${nested}; } }` }))(
+    'do not in %s, where a target is evaluated once',
+    async (path, text) => expect((await analyse({ [path]: text })).blindSpots).toEqual([]),
+  );
 
   it('give each route of a node:http handler once', async () => {
     const tests = "if (req.url === '/a' || req.url === '/b') {".repeat(40);

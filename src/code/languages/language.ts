@@ -81,6 +81,12 @@ export interface Semantics {
   orderedMaps?: true;
   /** What spreading a map, or a loop with one variable, gives. By default, its values. */
   mapItems?: 'keys' | 'pairs';
+  /** `map`, `filter` and a map's keys or values are worked out when they are read, and not when they are asked for. */
+  lazyIterations?: true;
+  /** The methods that change a text in place, as `name/number of arguments`. */
+  changesText?: RegExp;
+  /** A format's `%d` prints a value of another type as it is. */
+  lenientFormats?: true;
   /** `list[-1]` is the last item. */
   negativeIndexes?: true;
   /** `*` also repeats a text or a list. */
@@ -112,6 +118,10 @@ export interface Hooks {
   /** These take the name of a member that the object lacks. */
   getMissing?: string;
   setMissing?: string;
+  /** Takes the name of a method that the object lacks, and its arguments. */
+  callMissing?: string;
+  /** Runs after a generated constructor. */
+  constructed?: string;
   /** The end of a `with`. It swallows an exception by returning true. */
   exit?: string;
   /** By the operator of the IR. */

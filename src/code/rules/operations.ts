@@ -12,8 +12,13 @@ export const OPERATIONS = [
   'mixed',
   /** A new list of the receiver's items, in any order. Some may be missing. */
   'some_items',
-  /** A list of lists, each with an item of every operand. */
-  'zip',
+  /** `mixed` of a list, and a copy of anything else. */
+  'rearranged',
+  /** A map from a list of pairs, and a list that holds a text or a constant. Anything else stays what it is. */
+  'to_map',
+  'to_list',
+  /** An object's fields as a map, through which they can be changed. */
+  'fields',
   /** The receiver as a list, for destructuring. */
   'items',
   /** A list of the arguments. */
@@ -54,8 +59,10 @@ export const OPERATIONS = [
   'shuffle',
   /** The same, and any item may become an argument, or an item of one. */
   'mix',
-  /** Go's `append`, which may write to the receiver's own array. The first argument says that the result replaces it. */
+  /** `(items)`: Go's `append`, which may write to the receiver's own array. */
   'appended',
+  /** `(result)`: gives the result of an operator such as `+=`. A list or a map takes it as its own content. */
+  'in_place',
   /** Adds to a list, or to a text and all that share it. */
   'grow',
 
@@ -140,6 +147,8 @@ export const OPERATIONS = [
   'invoke_later',
   /** The receiver with its first arguments, and any named ones, given. */
   'partial',
+  /** The receiver, which takes a callback last, as a function that gives what that callback gets. */
+  'promisified',
   /** No model: overrides a wider rule. */
   'unknown',
   /** `(this, ...arguments)`, `(this, list)` and `(this, ...first arguments)`, as in JavaScript. */
@@ -185,6 +194,14 @@ export const OPERATIONS = [
   'pointer_to',
   /** The receiver, which stands for its copies too, or is frozen: a write to it erases nothing. */
   'shared',
+  /** `(value)`: stores it where the receiver points, if that is an address. Gives what its variable holds then. */
+  'replaced',
+  /** `(name)`: a field, or its address where the receiver is one. */
+  'part',
+  /** The receiver inside an option or an interface, where `false` is not nothing. */
+  'wrapped',
+  /** The receiver, with no constant of it believed. */
+  'roughly',
   /** `(name, ...arguments)`: calls the method if the receiver is one of the project's objects that has it. */
   'call_own',
   /** A character from its code. Input that was made a number is text again. */

@@ -39,10 +39,11 @@ export function invoke(machine: Machine, callee: Value, args: Value[], receiver?
 }
 
 /** Runs a callback that runs once, but at any time from now, and whose throwing does not stop its caller. */
-function invokeLater(machine: Machine, callback: Value, run: () => Value): Value {
+function invokeLater(machine: Machine, callback: Value, run: () => Value, operands: Value[] = []): Value {
   if (machine.wiring) return invokeAtOnce(machine, run);
+  const since = machine.heap.checkpoint();
   const result = machine.maybe(() => catching(machine, run));
-  for (const shape of callback.shapes) if (shape.kind === 'function') listen(machine, shape, run);
+  for (const shape of callback.shapes) if (shape.kind === 'function') listen(machine, shape, run, { operands, since });
   return result;
 }
 
@@ -101,7 +102,7 @@ export const CALLBACK_OPERATIONS = {
   invoke_later: (machine, receiver, _args, call) => {
     if (!isCallable(receiver)) return undefined;
     const run = (): Value => callValue(machine, receiver, { ...call, receiver: undefined, syntax: undefined });
-    const result = invokeLater(machine, receiver, run);
+    const result = invokeLater(machine, receiver, run, call.args);
     return result === NOTHING ? NULL : result;
   },
   partial: (machine, receiver, first, call) =>
@@ -110,6 +111,20 @@ export const CALLBACK_OPERATIONS = {
       ? withFirstArguments(machine, receiver, first, call)
       : undefined,
   unknown: () => undefined,
+  // A library's function stays what it is, for the rules that name it.
+  promisified: (machine, receiver) => {
+    if (machine.wiring || !receiver.shapes.some(({ kind }) => kind === 'function')) return receiver;
+    const run = (call: Call): Value => {
+      const outcome = newList(machine, []);
+      const take = ({ args: [, value = NULL] }: Call): Value => {
+        addContent(machine, outcome, value);
+        return NULL;
+      };
+      invoke(machine, receiver, [...call.args, shaped({ kind: 'native', run: take })], undefined, call.rest);
+      return join(elementOf(machine, shaped(outcome)), unknownValue('a promise that is settled elsewhere'));
+    };
+    return shaped({ kind: 'native', run });
+  },
   call: (machine, receiver, [self, ...args], call) =>
     isCallable(receiver) ? invoke(machine, rebound(receiver, self), args, self, call.rest) : undefined,
   apply: (machine, receiver, [self, list]) => {

@@ -1,4 +1,6 @@
 // Changing containers. An edit is exact on one list of known length. Of any other, only the order is forgotten.
+
+import { storeThrough } from '../addresses.js';
 import type { Call } from '../call.js';
 import {
   addContent,
@@ -6,26 +8,32 @@ import {
   elementOf,
   fieldsOf,
   forgetOrder,
+  isContainer as isListOrMap,
   isOneObject,
   knownItems,
-  listValue,
   newList,
   push,
+  REMOVED,
   SIZE,
+  SPARE,
   setItems,
+  sizeOf,
 } from '../containers.js';
 import { stored } from '../copies.js';
 import { type HeapObject, read, UNSET } from '../heap.js';
 import { callHook } from '../hooks.js';
 import { spread } from '../iterables.js';
+import { link, linkedTo } from '../links.js';
 import type { Machine } from '../machine.js';
 import { readIndex } from '../members.js';
 import { changeSharedText } from '../shared-text.js';
 import { concatenate } from '../text.js';
 import {
   constantOf,
+  constantsOf,
   isNull,
   isPrimitive,
+  isText,
   join,
   joinAll,
   NOTHING,
@@ -35,6 +43,7 @@ import {
   pieceOf,
   SOME_CONSTANT,
   shaped,
+  unknownValue,
   type Value,
 } from '../values.js';
 import { writeIndex, writeMember } from '../writes.js';
@@ -82,7 +91,11 @@ function pushAll(machine: Machine, receiver: Value, items: readonly Value[], res
 
 const pushing: Implementation = (machine, receiver, args, call) => {
   if (objectsOf(receiver).length === 0) return undefined;
-  pushAll(machine, receiver, args, call.rest);
+  const hook = call.syntax ? undefined : machine.frame.file.language.semantics.hooks?.setItem;
+  callHook(machine, receiver, hook, [NULL, ...args], (rest) => {
+    pushAll(machine, rest, args, call.rest);
+    return NOTHING;
+  });
   return receiver;
 };
 
@@ -100,7 +113,10 @@ const setting: Implementation = (machine, receiver, [key, value]) => {
 function removeKey(machine: Machine, receiver: Value, key: Value): void {
   const name = constantOf(key);
   onEach(machine, receiver, (object) => {
-    if (name !== undefined) machine.heap.set(object, String(name), undefined);
+    if (object.class) machine.heap.set(object, REMOVED, NULL);
+    // A declared field with no cell would be read as holding its first value.
+    if (name !== undefined)
+      machine.heap.set(object, String(name), object.class && join(NULL, unknownValue('a field that was removed')));
     else for (const [other, field] of fieldsOf(object)) machine.heap.set(object, other, join(field, UNSET));
     if (object.form === 'list') machine.heap.set(object, SIZE, SOME_CONSTANT);
   });
@@ -133,8 +149,8 @@ function mix(machine: Machine, receiver: Value, call: Call, added: Value[]): Val
   return receiver;
 }
 
-/** Set on a slice that `append` made, whose array may have room to spare. */
-const SPARE = '\0spare';
+/** Set on a slice that a longer one was made from, and that starts where that one does. */
+const GROWN = '\0grown';
 
 export const CHANGING_OPERATIONS = {
   push: pushing,
@@ -166,7 +182,7 @@ export const CHANGING_OPERATIONS = {
   take: onData((machine, receiver) => edit(machine, receiver, () => undefined)),
   set: setting,
   exchange: (machine, receiver, args, call) => {
-    const before = args[0] && isContainer(receiver) ? readIndex(machine, receiver, args[0]) : SOME_CONSTANT;
+    const before = args[0] && isContainer(receiver) ? readIndex(machine, receiver, args[0]) : receiver;
     return setting(machine, receiver, args, call) && before;
   },
   set_default: (machine, receiver, [key, value = NULL], call) => {
@@ -219,29 +235,46 @@ export const CHANGING_OPERATIONS = {
   },
   mix: (machine, receiver, args, call) =>
     isContainer(receiver) || !call.syntax ? mix(machine, receiver, call, [...args, call.rest ?? NULL]) : undefined,
-  appended: (machine, receiver, [replaces, added = NULL]) => {
+  appended: (machine, receiver, [added = NULL]) => {
     const { items, rest } = spread(machine, added);
     const own = receiver.shapes.every(isNull) ? [] : knownItems(receiver);
-    const isShared = !constantOf(replaces) && listsOf(receiver).some((list) => read(list, SPARE));
-    const others = receiver.shapes.filter((shape) => shape.kind !== 'object' || shape.form !== 'list');
-    if (own && (!isShared || machine.wiring)) {
-      const list = newList(machine, [...own, ...items], rest);
-      machine.heap.set(list, SPARE, NULL);
-      return shaped(list);
-    }
     const content = joinAll([...items, rest ?? NOTHING]);
-    for (const list of listsOf(receiver)) forgetOrder(machine, list, content);
-    if (others.length === 0) return receiver;
-    const copy = listValue(machine, [], join(elementOf(machine, { ...receiver, shapes: others }), content));
-    return joinAll([...listsOf(receiver).map((list) => shaped(list)), copy]);
+    const roomy = machine.wiring ? [] : listsOf(receiver).filter((list) => read(list, SPARE));
+    // Other slices of the same array may hold the places that this one grows into.
+    for (const other of roomy.flatMap(linkedTo)) {
+      const isShorter = (sizeOf(other) ?? Number.POSITIVE_INFINITY) < (own?.length ?? 0) && read(other, GROWN);
+      if (!isShorter) forgetOrder(machine, other, content);
+    }
+    const list = own
+      ? newList(machine, [...own, ...items], rest)
+      : newList(machine, [], join(elementOf(machine, receiver), content));
+    machine.heap.set(list, SPARE, NULL);
+    for (const old of roomy) {
+      machine.heap.set(old, GROWN, NULL);
+      link(machine, old, list);
+      link(machine, list, old);
+    }
+    return shaped(list);
   },
-  grow: (machine, receiver, args) =>
-    callHook(machine, receiver, '<<', args.slice(0, 1), (rest) => {
+  in_place: (machine, receiver, [computed = NULL]) => {
+    const containers = { ...receiver, shapes: receiver.shapes.filter(isListOrMap) };
+    if (containers.shapes.length === 0) return computed;
+    if (computed.shapes.every(isListOrMap) && isOneObject(receiver)) storeThrough(machine, receiver, computed);
+    else for (const object of objectsOf(containers)) forgetOrder(machine, object, elementOf(machine, computed));
+    return containers.shapes.length < receiver.shapes.length ? join(containers, computed) : receiver;
+  },
+  grow: (machine, receiver, args) => {
+    const result = callHook(machine, receiver, '<<', args.slice(0, 1), (rest) => {
       const [objects, texts] = [objectsOf(rest), rest.shapes.filter(isPrimitive)];
       pushAll(machine, rest, args, undefined);
       if (texts.length === 0) return rest;
-      const grown = concatenate([{ shapes: texts, marks: rest.marks }, ...args]);
+      const joined = concatenate([{ shapes: texts, marks: rest.marks }, ...args]);
+      // A number is shifted, and a number that is added to a text is a character's code.
+      const isExact = texts.every(isText) && args.every(({ shapes }) => shapes.every(isText));
+      const grown = isExact || !constantsOf(joined) ? joined : SOME_CONSTANT;
       changeSharedText(machine, rest, grown);
       return joinAll([grown, ...objects.map((object) => shaped(object, rest.marks))]);
-    }),
+    });
+    return objectsOf(receiver).some((object) => object.class) ? join(receiver, result) : result;
+  },
 } satisfies Record<string, Implementation>;

@@ -1,4 +1,5 @@
 // Making and reading containers.
+
 import type { Call } from '../call.js';
 import {
   addContent,
@@ -13,20 +14,25 @@ import {
   namedKey,
   newList,
   REST,
+  SHUFFLED,
   SIZE,
+  SPARE,
   sizeOf,
 } from '../containers.js';
 import { copyOf, isByValue } from '../copies.js';
+import { makeLazy } from '../deferred.js';
 import { callValue } from '../dispatch.js';
 import { copyFields } from '../expressions.js';
 import { type HeapObject, read } from '../heap.js';
 import { callHook } from '../hooks.js';
 import { spread } from '../iterables.js';
+import { link } from '../links.js';
 import type { Machine } from '../machine.js';
 import { anyPartOf, derived, TRAIT, withTraits } from '../marks.js';
 import { itemAt, readIndex, usable } from '../members.js';
 import { settle } from '../settling.js';
 import {
+  addMarks,
   constantOf,
   constantValue,
   isConstant,
@@ -43,6 +49,7 @@ import {
   SOME_CONSTANT,
   shaped,
   textOf,
+  unknownValue,
   type Value,
 } from '../values.js';
 import { writeIndex } from '../writes.js';
@@ -186,7 +193,10 @@ const slice: Implementation = (machine, receiver, args) => {
 export const CONTAINER_OPERATIONS = {
   new_list: (machine, receiver, args, call) => {
     if (args.length + call.named.size > 0 || call.rest) return mixed(machine, receiver, args, call);
-    return call.receiver && isContent(receiver) ? copyOfList(machine, receiver) : listValue(machine, []);
+    if (call.receiver && isContent(receiver)) return copyOfList(machine, receiver);
+    // A number is a capacity where types are declared, and otherwise a length.
+    const isEmpty = !call.receiver || machine.frame.file.language.semantics.declaredTypes;
+    return listValue(machine, [], isEmpty ? undefined : SOME_CONSTANT);
   },
   new_set: (machine, receiver, _args, call) => {
     const sources = operands(receiver, call).filter(isContent);
@@ -220,30 +230,60 @@ export const CONTAINER_OPERATIONS = {
   some_items: (machine, receiver, _args, call) => {
     const item = anyItem(machine, receiver);
     callWithItems(machine, call, item);
-    return listValue(machine, [], item);
+    return makeLazy(machine, listValue(machine, [], item), receiver, () => anyItem(machine, receiver));
   },
-  zip: (machine, receiver, _args, call) => {
-    const items = operands(receiver, call).map((source) => join(anyItem(machine, source), NULL));
-    const others = call.rest && anyItem(machine, call.rest);
-    return listValue(machine, [], listValue(machine, call.receiver === call.rest ? [] : items, others));
+  rearranged: (machine, receiver, args, call) => {
+    if (listsOf(receiver).length === 0) return copyOf(machine, receiver, () => false);
+    return machine.wiring ? receiver : mixed(machine, receiver, args, call);
+  },
+  to_map: (machine, receiver, _args, call) =>
+    listsOf(receiver).length > 0 ? newMap(machine, [receiver], call) : receiver,
+  to_list: (machine, receiver) =>
+    receiver.shapes.some(isText) || receiver.shapes.some(isConstant)
+      ? listValue(machine, [], join(receiver, elementOf(machine, receiver)))
+      : receiver,
+  fields: (machine, receiver) => {
+    const instances = objectsOf(receiver).filter(({ form }) => form === 'instance');
+    if (instances.length === 0) return receiver;
+    const map = machine.heap.object('map');
+    copyFields(machine, map, receiver);
+    machine.heap.set(map, SHUFFLED, NULL);
+    for (const instance of instances) {
+      link(machine, map, instance);
+      link(machine, instance, map);
+    }
+    return shaped(map);
   },
   items: (machine, receiver, _args, call) =>
     objectsOf(receiver).some(({ form }) => form === 'map' || form === 'instance')
       ? copyOfList(machine, receiver)
       : (call.receiver ?? receiver),
-  copy: (machine, receiver) => copyOf(machine, receiver, (inner) => isByValue(machine, inner)),
+  copy: (machine, receiver, [into]) => {
+    for (const list of listsOf(into ?? NULL)) forgetOrder(machine, list, elementOf(machine, receiver));
+    return copyOf(machine, receiver, (inner) => isByValue(machine, inner));
+  },
   deep_copy: (machine, receiver) => copyOf(machine, receiver, ({ form }) => form !== 'library'),
   view: (machine, receiver, args, call) => {
-    if (listsOf(receiver).length === 0 || machine.wiring) return slice(machine, receiver, args, call);
-    for (const list of listsOf(receiver)) forgetOrder(machine, list);
-    return receiver;
+    const part = slice(machine, receiver, args, call);
+    const [view] = machine.wiring || !part ? [] : listsOf(part);
+    if (!view) return part;
+    // A slice may reach past the end of the one that it is taken from.
+    const end = constantOf(args[1]);
+    if (typeof end === 'number' && end > (knownItems(receiver)?.length ?? 0))
+      forgetOrder(machine, view, unknownValue("a slice's spare room"));
+    machine.heap.set(view, SPARE, NULL);
+    for (const list of listsOf(receiver)) {
+      link(machine, view, list);
+      link(machine, list, view);
+    }
+    return receiver.marks.length > 0 ? addMarks(part ?? NULL, receiver.marks) : part;
   },
 
   get: getting,
   element: (machine, receiver, args, call) => {
     const isMethod = call.syntax?.callee.kind === 'member' && objectsOf(call.receiver).some(({ symbol }) => symbol);
     if (isMethod && args.length > 0) return undefined;
-    const element = call.syntax ? anyItem(machine, receiver) : elementOf(machine, receiver);
+    const element = anyItem(machine, receiver);
     callWithItems(machine, call, element);
     // There may be none, which gives null or a default.
     return joinAll([element, ...[...args, ...call.named.values()].filter((value) => !isCallback(value)), NULL]);
@@ -258,10 +298,10 @@ export const CONTAINER_OPERATIONS = {
       [SOME_CONSTANT],
       (rest) => slice(machine, rest, args, call) ?? NOTHING,
     ),
-  keys: onData((machine, receiver) => listOfEntries(machine, receiver, (key) => key)),
-  values: onData((machine, receiver) => listOfEntries(machine, receiver, (_key, value) => value)),
+  keys: onData((machine, receiver) => viewOfEntries(machine, receiver, (key) => key)),
+  values: onData((machine, receiver) => viewOfEntries(machine, receiver, (_key, value) => value)),
   entries: onData((machine, receiver) =>
-    listOfEntries(machine, receiver, (key, value) => listValue(machine, [key, value])),
+    viewOfEntries(machine, receiver, (key, value) => listValue(machine, [key, value])),
   ),
   length: (machine, receiver) => {
     const [list] = listsOf(receiver);
@@ -272,6 +312,20 @@ export const CONTAINER_OPERATIONS = {
     return opaque(withTraits(derived(doubts, 'length'), TRAIT.number));
   },
 } satisfies Record<string, Implementation>;
+
+/** In several languages the list shows later changes to its map, and in Java the map can be changed through it. */
+function viewOfEntries(machine: Machine, receiver: Value, make: (key: Value, value: Value) => Value): Value {
+  const { lazyIterations, declaredTypes } = machine.frame.file.language.semantics;
+  const view = listOfEntries(machine, receiver, make);
+  if (!lazyIterations) return view;
+  for (const map of declaredTypes ? objectsOf(receiver).filter(({ form }) => form === 'map') : []) {
+    const pairs = listsOf(elementOf(machine, view)).filter(
+      (pair) => !listsOf(elementOf(machine, receiver)).includes(pair),
+    );
+    for (const list of [...listsOf(view), ...pairs]) link(machine, list, map);
+  }
+  return makeLazy(machine, view, receiver, () => elementOf(machine, listOfEntries(machine, receiver, make)));
+}
 
 function listOfEntries(machine: Machine, receiver: Value, make: (key: Value, value: Value) => Value): Value {
   const { prototypes } = machine.frame.file.language.semantics;

@@ -1,22 +1,29 @@
 // One operation serves many libraries' functions, which differ in their corners. A constant result is believed only
 // where they all agree. Elsewhere the result keeps its marks and its outline, and decides no branch.
+
 import type { Operation } from '../../rules/operations.js';
 import type { Call } from '../call.js';
-import { elementOf, knownItems, listValue } from '../containers.js';
+import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue } from '../containers.js';
 import type { Machine } from '../machine.js';
+import type { Mark } from '../marks.js';
+import { derived, isInput, TRAIT } from '../marks.js';
 import {
+  addMarks,
   constantOf,
   isConstant,
   join,
   OPAQUE,
   objectsOf,
+  opaque,
   possibleTexts,
   type Shape,
   SOME_CONSTANT,
   shaped,
   textOf,
+  unknownMark,
   type Value,
 } from '../values.js';
+import { callWithItems } from './containers.js';
 
 /** Printable ASCII, with no escape left in it and nothing masked: every language counts and compares it alike. */
 export function isPlainText(text: string): boolean {
@@ -62,6 +69,7 @@ const EXACT: Partial<Record<Operation, Check>> = {
   ends_with: takes(1),
   replace: replacing,
   replace_first: replacing,
+  position_of: takes(1),
   equals: (receiver, [other, ...options]) => {
     const folded = possibleTexts(other).map((text) => text.toLowerCase());
     const differsInCase = (text: string): boolean =>
@@ -77,7 +85,9 @@ const EXACT: Partial<Record<Operation, Check>> = {
   },
   join: (receiver, args) => args.length > 1 || (args.length === 1 && (isList(receiver) || isList(args[0]))),
   format: (receiver, args, call) => call.named.size === 0 && isPlainFormat(receiver, args),
-  to_text: (receiver, args) => args.length === 0 && !isList(receiver),
+  // Go's conversion makes a character of a number.
+  to_text: (receiver, args, call) =>
+    args.length === 0 && !isList(receiver) && (call.syntax !== undefined || typeof constantOf(receiver) !== 'number'),
   // Rules give many functions this name. The lowerings mean the conversion itself.
   to_number: (receiver, _args, call) => !call.syntax && typeof constantOf(receiver) === 'number',
 };
@@ -98,4 +108,34 @@ export function blurred(machine: Machine, value: Value): Value {
   if (!knownItems(value)) return plain(value);
   const item = plain(elementOf(machine, shaped(value.shapes[0] as Shape)));
   return listValue(machine, [], join(item, SOME_CONSTANT));
+}
+
+/** Input that gets into a text in a way that the operation's outline does not show. */
+export function withHiddenInput(
+  machine: Machine,
+  operation: Operation,
+  receiver: Value,
+  call: Call,
+  result: Value,
+): Value {
+  if (operation === 'format' && machine.frame.file.language.semantics.lenientFormats) {
+    const isKept = (mark: Mark): boolean =>
+      result.marks.some(({ key, traits }) => key === mark.key && !(traits & TRAIT.number));
+    const printed = deepMarksOfAll(call.args).filter(
+      (mark) => isInput(mark) && !(mark.traits & TRAIT.number) && !isKept(mark),
+    );
+    return printed.length > 0
+      ? addMarks(result, [unknownMark('input that is printed as a number, and may be none', TRAIT.lost)])
+      : result;
+  }
+  const isReplacing = operation.startsWith('replace_') || operation === 'replace';
+  if (!isReplacing || !call.args[1]?.shapes.some(({ kind }) => kind === 'function')) return result;
+  // What the callback makes of the match is judged with the text that it came from.
+  const match = opaque(derived(deepMarks(receiver), 'match'));
+  const added = deepMarks(callWithItems(machine, call, match));
+  const isOfMatch = ({ key }: Mark): boolean => match.marks.some((own) => key.startsWith(own.key));
+  return addMarks(
+    result,
+    added.filter((mark) => !isOfMatch(mark) && (isInput(mark) || match.marks.length === 0)),
+  );
 }

@@ -1,10 +1,25 @@
 // Operations that call a function for each entry of a container.
+
 import type { Call } from '../call.js';
 import { isLibraryFunction } from '../callbacks.js';
-import { deepMarksOfAll, elementOf, knownItems, listValue, newList, push } from '../containers.js';
+import {
+  addContent,
+  deepMarksOfAll,
+  elementOf,
+  forgetOrder,
+  KEYS,
+  keyOf,
+  knownItems,
+  listValue,
+  newList,
+  push,
+} from '../containers.js';
+import { copyOf } from '../copies.js';
+import { makeLazy } from '../deferred.js';
 import { type Assurance, both, either, factsWhen, NO_ASSURANCES, withFacts } from '../facts.js';
 import { assume } from '../guards.js';
 import { read } from '../heap.js';
+import { iterable } from '../iterables.js';
 import { forEachEntry } from '../loops.js';
 import type { Machine } from '../machine.js';
 import { derived, TRAIT } from '../marks.js';
@@ -36,7 +51,7 @@ function isList(value: Value): boolean {
 /** An iteration applies to any list, and to anything else that is given a function. */
 function iteration(
   finish: (machine: Machine, receiver: Value, turns: Turn[]) => Value,
-  runs: 'every turn' | 'some turns',
+  runs: 'every turn' | 'some turns' | 'when read',
 ): Implementation {
   return (machine, receiver, [callback, ...others], call) => {
     const isLibrary = isList(receiver) && callback?.shapes.some(isLibraryFunction);
@@ -44,13 +59,18 @@ function iteration(
     // A callback that takes its item by reference changes the container.
     if (callback.shapes.some((shape) => shape.kind === 'function' && shape.ir.parameters[0]?.byReference))
       return undefined;
-    const turns: Turn[] = [];
-    forEachEntry(machine, receiver, false, (item, key) => {
-      const args = argumentsOfTurn(machine, { callback, receiver, item, key, others, call });
-      const turn = (): Value => invoke(machine, callback, args);
-      turns.push({ item, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
-    });
-    return finish(machine, receiver, turns);
+    const { lazyIterations, mapItems } = machine.frame.file.language.semantics;
+    const run = (): Value => {
+      const turns: Turn[] = [];
+      forEachEntry(machine, iterable(machine, receiver), mapItems === 'keys', (item, key) => {
+        const args = argumentsOfTurn(machine, { callback, receiver, item, key, others, call });
+        const turn = (): Value => invoke(machine, callback, args);
+        turns.push({ item, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
+      });
+      return finish(machine, receiver, turns);
+    };
+    const isLazy = runs === 'when read' && (lazyIterations || objectsOf(receiver).some(({ unordered }) => unordered));
+    return isLazy ? makeLazy(machine, run(), receiver, () => elementOf(machine, run()), callback) : run();
   };
 }
 
@@ -72,6 +92,7 @@ function argumentsOfTurn(machine: Machine, { callback, receiver, item, key, othe
   const isMap = objectsOf(receiver).some(({ form }) => form === 'map');
   if (callbacksGet === 'pairs' && !call.name.endsWith('_index')) {
     if (parameters.length > 1 && isList(receiver)) return parameters.map(() => elementOf(machine, item));
+    if (call.name.endsWith('_value')) return [item];
     if (parameters.length === 1 && isMap) return [listValue(machine, [key, item])];
   }
   // Further arguments are more lists to take items from, a value for each turn, or a choice of keys over items.
@@ -114,8 +135,11 @@ function search(stopsAt: boolean): Implementation {
 
 /** What is mapped may be an optional value or a stream, which then stands for its content. */
 function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
-  if (objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map'))
-    return listValue(machine, [], joinAll(results));
+  if (objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
+    const list = newList(machine, [], joinAll(results));
+    if (machine.frame.file.language.semantics.valueArrays) addContent(machine, list, keyOf(receiver), KEYS);
+    return shaped(list);
+  }
   const instances = results.filter((result) => objectsOf(result).some((object) => object.class));
   return join(opaque(deepMarksOfAll(results)), joinAll(instances));
 }
@@ -135,16 +159,21 @@ export const ITERATION_OPERATIONS = {
     return knownItems(receiver)?.length === turns.length
       ? listValue(machine, results)
       : mapped(machine, receiver, results);
-  }, 'some turns'),
+  }, 'when read'),
   flat_map: iteration((machine, receiver, turns) => {
     const results = turns.map(({ result }) => (isList(result) ? join(result, elementOf(machine, result)) : result));
     return mapped(machine, receiver, results);
-  }, 'some turns'),
+  }, 'when read'),
   filter: iteration((machine, receiver, turns) => {
     const kept = passing(machine, turns);
-    if (objectsOf(receiver).some(({ form }) => form === 'map')) return receiver;
+    if (objectsOf(receiver).some(({ form }) => form === 'map')) {
+      if (machine.wiring) return receiver;
+      const copy = copyOf(machine, receiver, () => false);
+      for (const object of objectsOf(copy)) forgetOrder(machine, object);
+      return copy;
+    }
     return isList(receiver) ? listValue(machine, [], kept) : join(SOME_CONSTANT, kept);
-  }, 'some turns'),
+  }, 'when read'),
   find: iteration((machine, _receiver, turns) => join(NULL, passing(machine, turns)), 'some turns'),
   reduce: (machine, receiver, [callback, initial]) => {
     if (!isCallable(callback)) return undefined;

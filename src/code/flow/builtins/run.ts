@@ -1,14 +1,15 @@
 import type { Operation } from '../../rules/operations.js';
 import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../call.js';
+import { asText } from '../hooks.js';
 import type { Machine } from '../machine.js';
 import { kindsOf, usable } from '../members.js';
 import { builtHere } from '../placement.js';
-import { NULL, type Shape, SOME_CONSTANT, type Value } from '../values.js';
+import { NULL, objectsOf, type Shape, SOME_CONSTANT, type Value } from '../values.js';
 import { CALLBACK_OPERATIONS } from './callbacks.js';
 import { CHANGING_OPERATIONS } from './changes.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
-import { blurred, isExact } from './exactness.js';
+import { blurred, isExact, withHiddenInput } from './exactness.js';
 import { ITERATION_OPERATIONS } from './iteration.js';
 import { REPLACING_OPERATIONS } from './replacing.js';
 import { TEST_OPERATIONS } from './tests.js';
@@ -21,6 +22,10 @@ export type Implementation = (machine: Machine, receiver: Value, args: Value[], 
 /** These take more lists after the arguments that a rule's `order` names. */
 const ITERATIONS = new Set<Operation>(['map', 'each']);
 const JOINS_TEXT = new Set<Operation>(['concat', 'format', 'join']);
+
+/** Ruby's block changes what most methods do. These call it, or pass it on. */
+const TAKES_BLOCK = new Set<Operation>(['new_list', 'mixed', 'some_items', 'element', 'shuffle', 'mix', 'invoke']);
+const KEEPS_ADDRESS = new Set<Operation>(['identity', 'awaited', 'wrapped', 'shared', 'replaced', 'part']);
 
 let operations: Record<Operation, Implementation> | undefined;
 
@@ -37,9 +42,12 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
     ...VARIABLE_OPERATIONS,
   };
   const given = call.receiver ?? NULL;
-  const receiver = operation === 'identity' || operation === 'awaited' ? given : usable(given);
+  if (!TAKES_BLOCK.has(operation) && call.named.has('&')) return undefined;
+  let receiver = KEEPS_ADDRESS.has(operation) ? given : usable(given);
+  if (operation === 'to_text') receiver = asText(machine, receiver);
   const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
-  const made = operations[operation](machine, receiver, args, call);
+  const computed = operations[operation](machine, receiver, args, call);
+  const made = computed && withHiddenInput(machine, operation, receiver, call, computed);
   const parts = operation === 'join' || args.length === 0 ? [] : [receiver, ...args];
   const result = made && JOINS_TEXT.has(operation) ? builtHere(machine, made, parts) : made;
   return result && !isExact(operation, receiver, call) && !machine.wiring ? blurred(machine, result) : result;
@@ -53,14 +61,14 @@ export function runMethod(machine: Machine, shape: Shape, call: Call): Value | u
 
 /** A function's first argument becomes the receiver. */
 export function runFunction(machine: Machine, rule: BuiltinRule, call: Call, hasReceiver: boolean): Value | undefined {
-  if (rule.arguments && !rule.arguments.includes(countOf(call))) return undefined;
   const result = runInOrder(machine, rule, call, hasReceiver);
   if (!result || !rule.gives || !machine.live) return result;
   if (rule.gives === 'roughly') return machine.wiring ? result : blurred(machine, result);
-  return SOME_CONSTANT;
+  // A library's own method of this name may give its receiver, as a builder's does.
+  return objectsOf(result).some(({ form }) => form === 'library') ? result : SOME_CONSTANT;
 }
 
-function countOf({ args, named, rest }: Call): number {
+export function countOf({ args, named, rest }: Call): number {
   return rest ? Number.POSITIVE_INFINITY : args.length + named.size;
 }
 

@@ -1,5 +1,6 @@
 // Operations on whole scopes, on functions with several results, and on arrays that are lists and maps at once.
 
+import { followed, isAddress, storeThrough } from '../addresses.js';
 import {
   addContent,
   deepMarks,
@@ -18,15 +19,17 @@ import { type HeapObject, read, type Scope } from '../heap.js';
 import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
 import { changeMark, derived, TRAIT } from '../marks.js';
-import { usable } from '../members.js';
+import { readMember, usable } from '../members.js';
 import { format } from '../text.js';
 import {
   constantOf,
+  isConstant,
   isPrimitive,
   join,
   joinAll,
   NOTHING,
   NULL,
+  OPAQUE,
   objectsOf,
   opaque,
   pieceOf,
@@ -39,6 +42,7 @@ import {
   whereSet,
   withMarks,
 } from '../values.js';
+import { blurred } from './exactness.js';
 import type { Implementation } from './run.js';
 
 /** Marks the object that holds a function's results. */
@@ -161,10 +165,37 @@ export const VARIABLE_OPERATIONS = {
     for (const object of objectsOf(receiver)) pointAt(machine, object);
     return receiver;
   },
-  shared: (machine, receiver, _args, call) => {
-    if (!machine.wiring) shareAll(machine, receiver);
-    return call.receiver ?? receiver;
+  shared: (machine, receiver) => {
+    const held = followed(receiver);
+    if (!machine.wiring) shareAll(machine, held);
+    return join(receiver, held);
   },
+  replaced: (machine, receiver, [value = NULL]) => {
+    const addresses = { shapes: receiver.shapes.filter(isAddress), marks: NOTHING.marks };
+    if (addresses.shapes.length === receiver.shapes.length) storeThrough(machine, addresses, value);
+    else storeThrough(machine, addresses, join(followed(addresses), value));
+    return addresses.shapes.length === receiver.shapes.length ? receiver : join(value, addresses);
+  },
+  part: (machine, receiver, [key]) => {
+    const name = textOf(key) ?? '';
+    const value = readMember(machine, receiver, name);
+    if (!receiver.shapes.some(isAddress) || !value.shapes.every(isPrimitive)) return value;
+    const cells = objectsOf(usable(receiver)).flatMap((object) =>
+      read(object, name) ? machine.heap.cell(object, name) : [],
+    );
+    return cells.length > 0 ? joinAll(cells.map((cell) => shaped({ kind: 'address', cell }))) : value;
+  },
+  wrapped: (_machine, { shapes, marks }) => {
+    const isFalse = (shape: Shape): boolean => isConstant(shape) && shape.value === false;
+    return {
+      shapes: shapes.some(isFalse)
+        ? [...shapes.filter((shape) => !isFalse(shape) && shape !== OPAQUE), OPAQUE]
+        : shapes,
+      marks,
+    };
+  },
+  roughly: (machine, receiver, _args, call) =>
+    machine.wiring ? receiver : blurred(machine, call.receiver ?? receiver),
   call_own: (machine, receiver, [name, ...args], call) =>
     callHook(machine, call.receiver ?? receiver, textOf(name), args, (rest) => rest),
   from_code: (_machine, receiver, args, call) => {

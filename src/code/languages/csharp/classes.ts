@@ -35,6 +35,7 @@ export function lowerTypeDeclaration(node: SyntaxNode, globalName: string, build
     at: builder.at(node.child('name') ?? node),
     bases: (node.find('base_list')?.children ?? []).flatMap((base) => lowerType(base, builder) ?? []),
     annotations: lowerAttributes(node, builder),
+    byValue: node.has('struct') || undefined,
     abstract: node.has('interface') || hasModifier(node, 'abstract') || undefined,
   };
   const index = builder.class(header, (made, index) => {
@@ -89,6 +90,13 @@ function lowerMember(node: SyntaxNode, owner: Owner, builder: Builder): void {
         lowerFunction(node, builder, isStatic ? { ...header, name: '' } : { ...header, role: 'constructor' }),
       );
       return;
+    case 'indexer_declaration':
+      for (const accessor of node.child('accessors')?.children ?? node.all('value')) {
+        const name = accessor.has('set') ? 'set_Item' : 'get_Item';
+        made.methods.push(lowerFunction(accessor, builder, { ...header, name }, node.child('parameters')));
+      }
+      return;
+    case 'event_field_declaration':
     case 'field_declaration': {
       const declaration = node.find('variable_declaration');
       for (const declarator of declaration?.filter('variable_declarator') ?? []) {

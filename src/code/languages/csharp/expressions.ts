@@ -1,6 +1,8 @@
 import type { Builder } from '../../ir/builder.js';
-import type { Expr } from '../../ir/ir.js';
+import type { Argument, Expr, MemberExpr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { EITHER } from '../../ir/tail.js';
+import { stepBy, update } from '../../ir/updates.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerAnonymousObject, lowerCreation, lowerInvocation } from './calls.js';
 import { lowerFunction } from './functions.js';
@@ -40,13 +42,22 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
     case 'default_expression':
       return make.NULL;
     case 'parenthesized_expression':
-    case 'await_expression':
     case 'checked_expression':
-    case 'ref_expression':
     case 'arrow_expression_clause':
     case 'argument':
     case 'when_clause':
       return node.children.length > 0 ? lowerExpr(node.children.at(-1), builder, expected) : make.THIS;
+    case 'await_expression': {
+      const task = lowerExpr(node.children.at(-1), builder, expected);
+      const isConfigured =
+        task.kind === 'call' && task.callee.kind === 'member' && task.callee.name === 'ConfigureAwait';
+      return make.awaited(isConfigured ? (task.callee as MemberExpr).object : task, at);
+    }
+    case 'ref_expression': {
+      // A reference is not followed, so both of its ends are in doubt.
+      const place = lowerExpr(node.children.at(-1), builder);
+      return builder.assign(place, make.conditional(EITHER, place, make.unknown()), at);
+    }
     case 'member_access_expression': {
       const name = node.child('name') ?? node;
       if (node.end - node.start < 120 && NAMESPACE.test(node.text)) return make.symbol(dottedName(node));
@@ -60,7 +71,11 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
     }
     case 'element_access_expression': {
       const subscript = node.child('subscript') ?? node;
-      return make.index(lowerReceiver(node, builder), lowerExpr(subscript.children[0], builder), builder.at(subscript));
+      const [holder, keys] = [lowerReceiver(node, builder), subscript.children.map((key) => lowerExpr(key, builder))];
+      // The grammar reads a cast of a collection, `(List<T>) [.. a, b]`, as an index.
+      if (keys.length > 1 && subscript.children.some((key) => key.find('range_expression'))) return make.unknown(keys);
+      if (subscript.children[0]?.find('range_expression')) return make.builtin('slice', [holder, ...keys], at);
+      return make.index(holder, keys.length === 1 ? (keys[0] as Expr) : make.list(keys), builder.at(subscript));
     }
     case 'invocation_expression':
       return lowerInvocation(node, builder);
@@ -77,8 +92,15 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
     case 'initializer_expression':
     case 'collection_expression':
     case 'element_binding_expression':
-    case 'tuple_expression':
-      return make.list(node.children.map((child) => lowerExpr(child, builder)));
+    case 'tuple_expression': {
+      const items = node.children.map((child): Argument => {
+        const spread = child.type === 'spread_element' ? child : child.find('spread_element');
+        if (spread) return { value: lowerExpr(spread.children[0], builder), spread: 'items' };
+        const item = child.type === 'collection_element' ? child.children[0] : child;
+        return { value: lowerExpr(item?.type === 'expression_element' ? item.children[0] : item, builder) };
+      });
+      return { kind: 'list', items, byValue: node.type === 'tuple_expression' || undefined };
+    }
     case 'lambda_expression':
     case 'anonymous_method_expression':
       return { kind: 'function', index: lowerFunction(node, builder, { name: '', lexicalThis: true }) };
@@ -92,6 +114,7 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
     case 'assignment_expression':
       return lowerAssignment(node, builder);
     case 'cast_expression':
+      if (node.child('type')?.text === 'char') return make.builtin('from_code', [part('value')], at);
       return make.typed(lowerType(node.child('type'), builder), part('value'));
     case 'as_expression':
       return make.typed(lowerType(node.child('right'), builder), part('left'));
@@ -124,15 +147,20 @@ function lowerReceiver(node: SyntaxNode, builder: Builder): Expr {
 }
 
 function interpolatedPart(node: SyntaxNode, builder: Builder): Expr[] {
-  if (node.type === 'interpolation') return [lowerExpr(node.children[1], builder)];
-  return /content|escape/.test(node.type) ? [make.constant(make.unescapeText(node.text))] : [];
+  if (node.type === 'interpolation') {
+    const value = lowerExpr(node.children[1], builder);
+    return [node.children.some(({ type }) => type.endsWith('_clause')) ? make.roughly(value, builder.at(node)) : value];
+  }
+  return /content|escape/.test(node.type)
+    ? [make.constant(make.unescapeText(node.text.replace(/([{}])\1/g, '$1')))]
+    : [];
 }
 
 function lowerUnary(node: SyntaxNode, builder: Builder): Expr {
   const value = lowerExpr(node.children[0], builder);
   if (node.has('!')) return node.type === 'prefix_unary_expression' ? make.not(value) : value;
   if (node.has('++') || node.has('--')) {
-    return builder.assign(value, make.binary('-', value, make.constant(node.has('++') ? -1 : 1)), builder.at(node));
+    return stepBy(builder, value, node.has('++') ? 1 : -1, node.type === 'postfix_unary_expression', builder.at(node));
   }
   return make.binary(node.has('-') ? '-' : 'other', make.constant(0), value);
 }
@@ -148,6 +176,6 @@ function lowerAssignment(node: SyntaxNode, builder: Builder): Expr {
   }
   const target = lowerExpr(left, builder);
   const operator = node.tokens.find((token) => token.endsWith('='))?.slice(0, -1);
-  const value = operator ? make.binary(make.operatorOf(operator), target, right) : right;
-  return builder.assign(target, value, builder.at(node));
+  if (!operator) return builder.assign(target, right, builder.at(node));
+  return update(builder, target, (current) => make.binary(make.operatorOf(operator), current, right), builder.at(node));
 }

@@ -35,17 +35,23 @@ export function parametersOf(list: SyntaxNode | undefined, builder: Builder): Pa
   return list?.has('params') ? [...parameters, { name: simpleName(list.child('name')), rest: 'items' }] : parameters;
 }
 
-export function lowerFunction(node: SyntaxNode, builder: Builder, given: FunctionHeader): number {
+export function lowerFunction(
+  node: SyntaxNode,
+  builder: Builder,
+  given: FunctionHeader,
+  list = node.child('parameters'),
+): number {
   const body = node.type === 'arrow_expression_clause' ? node : (node.child('body') ?? node.find('block'));
   const header: FunctionHeader = {
     ...given,
     returnType: lowerType(node.child('returns') ?? node.child('type'), builder),
     annotations: lowerAttributes(node, builder),
     abstract: body ? undefined : true,
+    async: hasModifier(node, 'async') || undefined,
   };
   return builder.function(node, header, () => {
-    for (const parameter of parametersOf(node.child('parameters'), builder)) builder.parameter(parameter);
-    if (given.role === 'setter') builder.parameter({ name: 'value' });
+    for (const parameter of parametersOf(list, builder)) builder.parameter(parameter);
+    if (given.role === 'setter' || given.name === 'set_Item') builder.parameter({ name: 'value' });
     const chained = node.find('constructor_initializer');
     if (chained) {
       const at = builder.at(chained);
@@ -54,6 +60,10 @@ export function lowerFunction(node: SyntaxNode, builder: Builder, given: Functio
     }
     if (body?.type === 'block') lowerStatements(body.children, builder);
     else if (body)
-      builder.emit({ kind: 'return', value: lowerExpr(body, builder, header.returnType), at: builder.at(body) });
+      builder.emit({
+        kind: 'return',
+        value: lowerExpr(body, builder, header.returnType),
+        at: builder.at(body),
+      });
   });
 }

@@ -15,6 +15,7 @@ export const language: Language = {
     extensionMethods: true,
     integerDivision: true,
     characters: true,
+    lazyIterations: true,
     mapItems: 'pairs',
     wholeNumbers: /^Int64$/,
     hooks: { text: 'ToString', iterate: 'GetEnumerator', getItem: 'get_Item', setItem: 'set_Item' },

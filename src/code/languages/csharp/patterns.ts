@@ -77,7 +77,7 @@ export function bindVariables(
   if (!node) return;
   const at = builder.at(node);
   if (node.type.startsWith('tuple_')) {
-    const whole = builder.temporary(value, at);
+    const whole = builder.temporary(make.builtin('items', [value], at), at);
     node.children.forEach((child, position) => {
       bindVariables(child, make.index(whole, make.constant(position), at), builder, declares);
     });

@@ -1,7 +1,9 @@
 import type { Builder } from '../../ir/builder.js';
+import { emitWithLabels, jumpTo } from '../../ir/gotos.js';
+import type { Expr, Statement } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { branch, lowerIf, lowerJump, lowerLoop, type Parts } from '../c-family.js';
+import { branch, emitClosing, lowerIf, lowerJump, lowerLoop, type Parts } from '../c-family.js';
 import { lowerExpr } from './expressions.js';
 import { lowerFunction } from './functions.js';
 import { bindVariables, lowerPattern } from './patterns.js';
@@ -18,7 +20,39 @@ export function lowerStatements(nodes: readonly SyntaxNode[], builder: Builder):
     const index = lowerFunction(node, builder, { name, lexicalThis: true });
     builder.evaluate(builder.initialise(name, { kind: 'function', index }, builder.at(node)), builder.at(node));
   }
-  for (const node of nodes) if (node.type !== 'local_function_statement') lowerStatement(node, builder);
+  const others = nodes.filter((node) => node.type !== 'local_function_statement');
+  const labelOf = (node: SyntaxNode): string | undefined =>
+    node.type === 'labeled_statement' ? node.children[0]?.text : undefined;
+  emitWithLabels(builder, others, labelOf, (part) => lowerInOrder(part, builder, MAX_NESTED_USINGS));
+}
+
+/** Each `using` declaration nests the rest of its block. Past this many, their resources are not closed. */
+const MAX_NESTED_USINGS = 16;
+
+function lowerInOrder(nodes: readonly SyntaxNode[], builder: Builder, nesting: number): void {
+  for (const [position, node] of nodes.entries()) {
+    lowerStatement(node, builder);
+    if (node.type !== 'local_declaration_statement' || !node.has('using') || nesting === 0) continue;
+    const rest = (): void => lowerInOrder(nodes.slice(position + 1), builder, nesting - 1);
+    emitClosing(builder, declaredBy(node, builder), 'Dispose', builder.at(node), rest);
+    return;
+  }
+}
+
+function declaredBy(node: SyntaxNode, builder: Builder): Expr[] {
+  const declarators = node.find('variable_declaration')?.filter('variable_declarator') ?? [];
+  return declarators.map((declarator) => builder.name(declarator.child('name')?.text ?? ''));
+}
+
+function lowerUsing(node: SyntaxNode, builder: Builder): void {
+  const at = builder.at(node);
+  const [first = node] = node.children;
+  const declares = first.type === 'variable_declaration';
+  if (declares) lowerStatement(first, builder);
+  const resources = declares
+    ? declaredBy(node, builder)
+    : [builder.temporary(lowerExpr(node.children[0], builder), at)];
+  emitClosing(builder, resources, 'Dispose', at, () => lowerStatements(node.children.slice(1), builder));
 }
 
 export function lowerStatement(node: SyntaxNode, builder: Builder): void {
@@ -35,11 +69,20 @@ export function lowerStatement(node: SyntaxNode, builder: Builder): void {
       return;
     }
     case 'local_declaration_statement':
-    case 'labeled_statement':
       lowerStatements(node.children, builder);
       return;
-    case 'block':
+    case 'labeled_statement':
+      lowerStatements(node.children.slice(1), builder);
+      return;
+    case 'goto_statement': {
+      const label = node.has('case') || node.has('default') ? 'case' : (node.children[0]?.text ?? '');
+      for (const statement of jumpTo(label, at)) builder.emit(statement);
+      return;
+    }
     case 'using_statement':
+      builder.scoped(() => lowerUsing(node, builder));
+      return;
+    case 'block':
     case 'lock_statement':
     case 'checked_statement':
     case 'unsafe_statement':
@@ -138,7 +181,26 @@ function lowerSwitch(node: SyntaxNode, builder: Builder): void {
     });
     return { tests: label ? [test] : [], body };
   });
-  builder.emit({ kind: 'switch', subject, cases, fallsThrough: true, at });
+  const statement = { kind: 'switch', subject, cases, fallsThrough: true, at } as const;
+  if (!/\bgoto (case|default)\b/.test(node.text)) {
+    builder.emit(statement);
+    return;
+  }
+  // After `goto case`, any section may run.
+  const label = builder.freshName();
+  const body: Statement[] = [
+    { ...statement, subject: make.unknown() },
+    { kind: 'break', label, at },
+  ];
+  builder.emit({
+    kind: 'loop',
+    test: make.TRUE,
+    body: [{ kind: 'labelled', label: 'goto case', body, at }],
+    update: [],
+    hidden: true,
+    label,
+    at,
+  });
 }
 
 function lowerTry(node: SyntaxNode, builder: Builder): void {
@@ -147,7 +209,11 @@ function lowerTry(node: SyntaxNode, builder: Builder): void {
     builder.scoped(() => {
       const name = clause.find('catch_declaration')?.child('name');
       const variable = name && builder.declare(name.text);
-      return { variable, body: branch(clause.child('body'), partsOf(builder)), at: builder.at(clause) };
+      const at = builder.at(clause);
+      const filter = clause
+        .filter('catch_filter_clause')
+        .map((one) => ({ kind: 'evaluate', value: lowerExpr(one.children[0], builder), at }) as const);
+      return { variable, body: [...filter, ...branch(clause.child('body'), partsOf(builder))], at };
     }),
   );
   builder.emit({

@@ -1,7 +1,8 @@
 import type { Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { update } from '../../ir/updates.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { lowerExpr } from './expressions.js';
+import { inPlace, lowerExpr } from './expressions.js';
 import type { Scope } from './scope.js';
 import { isStatus } from './status.js';
 import { lowerType, zeroValue } from './types.js';
@@ -15,9 +16,9 @@ export function lowerAssignment(node: SyntaxNode, scope: Scope): void {
   const sources = right?.type === 'expression_list' ? right.children : right ? [right] : [];
   const operator = node.tokens[0] ?? '=';
   if (operator !== '=' && operator !== ':=') {
-    const target = lowerExpr(targets[0], scope);
-    const value = make.binary(make.operatorOf(operator.slice(0, -1)), target, lowerExpr(sources[0], scope));
-    builder.evaluate(builder.assign(target, value, at), at);
+    const change = (current: Expr): Expr =>
+      make.binary(make.operatorOf(operator.slice(0, -1)), current, lowerExpr(sources[0], scope));
+    builder.evaluate(update(builder, inPlace(lowerExpr(targets[0], scope)), change, at), at);
     return;
   }
   valuesFor(targets, sources, scope, at).forEach((value, position) => {
@@ -29,7 +30,7 @@ export function bind(target: SyntaxNode | undefined, value: Expr, declares: bool
   const { builder } = scope;
   if (!target || target.text === '_') builder.evaluate(value, at);
   else if (declares) builder.evaluate(builder.initialise(target.text, value, at), at);
-  else builder.evaluate(builder.assign(lowerExpr(target, scope), value, at), at);
+  else builder.evaluate(builder.assign(inPlace(lowerExpr(target, scope)), value, at), at);
 }
 
 /** One value for each target. What must happen before the first is assigned is emitted. */

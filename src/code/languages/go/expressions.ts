@@ -1,10 +1,11 @@
 import type { Argument, Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { EITHER } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerFunction } from './functions.js';
 import { lowerLiteral } from './literals.js';
 import { PANIC, type Scope } from './scope.js';
-import { isPredeclaredType, lowerPackage, lowerType, underlying, zeroValue } from './types.js';
+import { isPredeclaredType, lowerPackage, lowerType, underlying, zeroItems, zeroValue } from './types.js';
 
 export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
   if (!node) return make.NULL;
@@ -34,15 +35,14 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return lowerExpr(node.children[0], scope);
     case 'selector_expression': {
       const field = node.child('field') ?? node;
-      return make.member(part('operand'), field.text, builder.at(field));
+      return make.member(inPlace(part('operand')), field.text, builder.at(field));
     }
     case 'index_expression':
-      return make.index(part('operand'), part('index'), builder.at(node.child('index') ?? node));
+      return make.index(inPlace(part('operand')), part('index'), builder.at(node.child('index') ?? node));
     case 'slice_expression': {
-      if (node.children.length === 1) return part('operand');
       const start = node.child('start') ? part('start') : make.constant(0);
       const bounds = node.child('end') ? [start, part('end')] : [start];
-      return make.builtin('slice', [part('operand'), ...bounds], builder.at(node));
+      return make.builtin('view', [part('operand'), ...bounds], builder.at(node));
     }
     case 'call_expression':
       return lowerCall(node, scope);
@@ -71,18 +71,28 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
   }
 }
 
+/** What a pointer points at, or a literal, as a place and not as a copy. */
+export function inPlace(expr: Expr): Expr {
+  return expr.kind === 'builtin' && expr.operation === 'copy_value' ? (expr.args[0] as Expr) : expr;
+}
+
+/** A pointer to a new struct is the struct itself, which is then never copied. */
+export function pointedAt(expr: Expr): Expr {
+  return expr.kind === 'map' || expr.kind === 'list' ? { ...expr, byValue: undefined } : inPlace(expr);
+}
+
 function lowerUnary(node: SyntaxNode, scope: Scope): Expr {
   const value = lowerExpr(node.child('operand'), scope);
   switch (node.tokens[0]) {
     case '!':
       return make.not(value);
     case '&':
-      return ['name', 'member', 'index'].includes(value.kind) ? { kind: 'address', target: value } : value;
+      return make.address(pointedAt(value));
     case '*':
-      return { kind: 'dereference', value };
+      return make.builtin('copy_value', [{ kind: 'dereference', value }], scope.builder.at(node));
     case '<-':
       // A channel is a list. Goroutines may send in any order.
-      return make.builtin('element', [value], scope.builder.at(node));
+      return make.builtin('take', [value], scope.builder.at(node));
     case '+':
       return value;
     default:
@@ -158,23 +168,33 @@ function lowerPredeclared(name: SyntaxNode, nodes: readonly SyntaxNode[], scope:
   switch (name.text) {
     case 'make': {
       const shape = underlying(nodes[0], scope);
-      return shape?.type === 'qualified_type' ? { kind: 'map', entries: [] } : zeroValue(nodes[0], scope);
+      if (shape?.type === 'channel_type') return make.builtin('new_set', [], at);
+      if (shape?.type !== 'slice_type')
+        return shape?.type === 'qualified_type' ? { kind: 'map', entries: [] } : pointedAt(zeroValue(nodes[0], scope));
+      const items = nodes[1]?.text === '0' ? make.list([]) : zeroItems(shape, scope);
+      return make.builtin('appended', [make.NULL, items], at);
     }
     case 'new': {
       const first = valueAfterNew(nodes[0], scope) ?? zeroValue(nodes[0], scope);
-      if (first.kind === 'map') return first;
+      if (first.kind === 'map') return pointedAt(first);
       return builder.sequence(() => ({ kind: 'address', target: builder.temporary(first, at) }));
     }
     case 'append': {
       const [first, ...added] = lowerArguments(nodes, scope);
-      return { kind: 'list', items: first ? [{ ...first, spread: 'items' }, ...added] : [] };
+      return make.builtin('appended', [first?.value ?? make.NULL, { kind: 'list', items: added }], at);
     }
-    case 'copy':
-      return make.builtin('merge', values(), at);
+    case 'copy': {
+      const [target = make.NULL, source = make.NULL] = values();
+      const item = builder.assign(make.index(target, EITHER, at), make.builtin('element', [source], at), at);
+      return { kind: 'block', body: [{ kind: 'evaluate', value: item, at }], value: EITHER };
+    }
     case 'delete':
       return make.builtin('remove', values(), at);
     case 'clear':
-      return make.builtin('clear', values(), at);
+      // A slice keeps its length, and holds zeros.
+      return make.builtin('mix', [...values(), EITHER], at);
+    case 'any':
+      return make.builtin('wrapped', values(), at);
     case 'len':
     case 'cap':
       return make.builtin('length', values(), at);
@@ -185,7 +205,7 @@ function lowerPredeclared(name: SyntaxNode, nodes: readonly SyntaxNode[], scope:
     case 'recover':
       return builder.isDeclared(PANIC) ? builder.name(PANIC) : make.unknown();
     case 'string':
-      return make.builtin('to_text', values(), at);
+      return make.builtin(/^(rune|byte)\(/.test(nodes[0]?.text ?? '') ? 'from_code' : 'to_text', values(), at);
     default:
       return isPredeclaredType(name.text) ? make.typed(lowerType(name, scope), lowerExpr(nodes[0], scope)) : undefined;
   }

@@ -1,5 +1,5 @@
 import type { FunctionHeader } from '../../ir/builder.js';
-import type { Expr } from '../../ir/ir.js';
+import type { AssignExpr, Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
@@ -12,7 +12,7 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
   const body = node.child('body');
   const result = node.child('result');
   const results = result?.type === 'parameter_list' ? declaredIn(result) : result ? [{ type: result }] : [];
-  const scope: Scope = { ...outer, results, labels: forwardLabels(body) };
+  const scope: Scope = { ...outer, results, labels: forwardLabels(body), body, defersResults: false };
   const header: FunctionHeader = { ...given };
   if (results.length === 1) header.returnType = lowerType(results[0]?.type, scope);
   if (!body) header.abstract = true;
@@ -29,12 +29,8 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
     for (const parameter of parameters) builder.parameter(parameter);
     const receiver = declaredIn(node.child('receiver'))[0]?.name;
     if (receiver) {
-      // A method with a value receiver works on a copy, which shows only when it assigns to a field.
-      const changesCopy = !node.child('receiver')?.text.includes('*') && assignsField(receiver, body);
-      builder.evaluate(
-        builder.initialise(receiver, changesCopy ? make.builtin('copy', [make.THIS], at) : make.THIS, at),
-        at,
-      );
+      const self = receiverValue(node, receiver, at);
+      builder.evaluate({ ...(builder.initialise(receiver, self, at) as AssignExpr), inPlace: true }, at);
     }
     for (const { name, type } of scope.results) {
       if (name) builder.evaluate(builder.initialise(name, zeroValue(type, scope), at, lowerType(type, scope)), at);
@@ -57,9 +53,14 @@ function forwardLabels(body: SyntaxNode | undefined): Map<string, number> {
   return labels;
 }
 
-function assignsField(variable: string, body: SyntaxNode | undefined): boolean {
-  const statements = body?.find('statement_list')?.filter('assignment_statement') ?? [];
-  return statements.some((statement) => statement.child('left')?.children[0]?.child('operand')?.text === variable);
+/** A value receiver is a copy, which shows only when it is changed. A pointer that is passed on looks like its struct. */
+function receiverValue(method: SyntaxNode, receiver: string, at: Position): Expr {
+  const text = method.child('body')?.text ?? '';
+  const uses = text.split(/(?<![\w.])(?=\w)/).filter((rest) => /^\w+/.exec(rest)?.[0] === receiver);
+  if (method.child('receiver')?.text.includes('*'))
+    return uses.some((use) => !/^\w+\./.test(use)) ? make.builtin('pointer_to', [make.THIS], at) : make.THIS;
+  const isChanged = uses.some((use) => /^\w+\.[\w.]+\s*([-+*|]?=[^=]|\+\+|--|[,(])/.test(use));
+  return isChanged ? make.builtin('copy_value', [make.THIS], at) : make.THIS;
 }
 
 function declaredIn(list: SyntaxNode | undefined): { name?: string; type?: SyntaxNode; variadic: boolean }[] {
@@ -70,11 +71,17 @@ function declaredIn(list: SyntaxNode | undefined): { name?: string; type?: Synta
   });
 }
 
-export function lowerReturn(node: SyntaxNode, scope: Scope): void {
+export function lowerReturn(given: SyntaxNode | undefined, scope: Scope, at: Position): void {
   const { builder, results } = scope;
-  const at = builder.at(node);
-  const written = node.children[0]?.children.map((child) => lowerExpr(child, scope));
-  const values = written ?? results.map(({ name }) => (name ? builder.name(name) : make.NULL));
+  const written = given?.children.map((child) => lowerExpr(child, scope));
+  const named = results.map(({ name }) => (name ? builder.name(name) : make.NULL));
+  let values = written ?? named;
+  // A deferred closure sees what is returned under the results' names, and may change it.
+  if (scope.defersResults && written?.length === named.length) {
+    values = written.map((value) => builder.temporary(value, at));
+    for (const [position, target] of named.entries())
+      if (target !== make.NULL) builder.evaluate(builder.assign(target, values[position] as Expr, at), at);
+  }
   const typedValues = (): Expr[] =>
     values.map((value, position) => make.typed(lowerType(results[position]?.type, scope), value));
   const value = values.length > 1 ? make.builtin('results', typedValues(), at) : (values[0] ?? make.NULL);

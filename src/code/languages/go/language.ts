@@ -33,6 +33,7 @@ export const language: Language = {
     linearPatterns: true,
     integerDivision: true,
     characters: true,
+    lenientFormats: true,
     wholeNumbers: /^int(32|64)?$/,
     falsy: 'nothing else',
     shortLibraryNames: true,

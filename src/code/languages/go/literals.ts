@@ -1,13 +1,13 @@
 import type { Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { lowerExpr } from './expressions.js';
+import { lowerExpr, pointedAt } from './expressions.js';
 import type { Scope } from './scope.js';
 import { isSequence, lowerType, typeName, underlying } from './types.js';
 
 /** The braces of a composite literal. A nested one may leave out its type, which then comes from the outer one. */
-export function lowerLiteral(body: SyntaxNode, given: SyntaxNode | undefined, scope: Scope): Expr {
-  const type = given?.type === 'pointer_type' ? given.children[0] : given;
+export function lowerLiteral(body: SyntaxNode, type: SyntaxNode | undefined, scope: Scope): Expr {
+  if (type?.type === 'pointer_type') return pointedAt(lowerLiteral(body, type.children[0], scope));
   const shape = underlying(type, scope);
   const container = isSequence(shape) || shape?.type === 'map_type';
   const itemType = container ? (shape?.child('element') ?? shape?.child('value')) : undefined;
@@ -26,20 +26,29 @@ export function lowerLiteral(body: SyntaxNode, given: SyntaxNode | undefined, sc
       if (!key) return { key: make.constant(position), value: item(element) };
       return { key: struct ? make.constant(key.text) : item(key), value: item(element.child('value')) };
     });
-    return { kind: 'map', entries, type: struct || shape !== type ? named : undefined };
+    if (isSequence(shape))
+      return make.builtin('mixed', [make.list(entries.map(({ value }) => value))], scope.builder.at(body));
+    return {
+      kind: 'map',
+      entries,
+      type: struct || shape !== type ? named : undefined,
+      byValue: (struct && type !== undefined) || undefined,
+    };
   }
 
   const items = body.children.map(item);
-  if (isSequence(shape)) return make.typed(named, make.list(items));
-  if (items.length === 0) return { kind: 'map', entries: [], type: named };
+  const byValue = shape?.type.endsWith('array_type') || !container || undefined;
+  if (isSequence(shape)) return make.typed(named, { kind: 'list', items: make.positional(items), byValue });
+  if (items.length === 0) return { kind: 'map', entries: [], type: named, byValue: named && byValue };
   if (shape?.type === 'struct_type') {
     const fields = structFields(shape);
     const entries = items.map((value, position) => ({ key: make.constant(fields[position]?.name ?? position), value }));
-    return { kind: 'map', entries, type: named };
+    return { kind: 'map', entries, type: named, byValue };
   }
   // Another package's struct is written with keys, so its type is a slice here.
   if (!named || named.kind === 'member') return make.list(items);
-  return { ...make.call(named, items, scope.builder.at(body)), mode: 'new' };
+  const at = scope.builder.at(body);
+  return make.builtin('copy_value', [{ ...make.call(named, items, at), mode: 'new' }], at);
 }
 
 interface StructField {

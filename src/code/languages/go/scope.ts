@@ -12,6 +12,10 @@ export interface Scope {
   results: { name?: string; type?: SyntaxNode }[];
   /** Where its labels stand, for those that a `goto` above them names. */
   labels: ReadonlyMap<string, number>;
+  /** The body of the function being lowered. */
+  body?: SyntaxNode;
+  /** One of its deferred closures uses its named results. */
+  defersResults?: boolean;
   /** The value of `iota` in the constant being lowered. */
   iota?: number;
 }

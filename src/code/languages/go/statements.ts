@@ -1,13 +1,16 @@
 import { anyOf } from '../../ir/chains.js';
+import { emitWithLabels, jumpTo } from '../../ir/gotos.js';
 import type { Expr, Statement, SwitchStatement } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { stepBy } from '../../ir/updates.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerIf, lowerJump, lowerLabelled, type Parts } from '../c-family.js';
 import { bind, lowerAssignment, lowerVariables } from './assignments.js';
 import { lowerLocalTypes } from './declarations.js';
-import { lowerExpr } from './expressions.js';
+import { lowerDeferred, lowerLater } from './deferred.js';
+import { inPlace, lowerExpr } from './expressions.js';
 import { lowerReturn } from './functions.js';
-import { PANIC, type Scope } from './scope.js';
+import type { Scope } from './scope.js';
 import { lowerType } from './types.js';
 
 /** Each deferred closure and each label nests what is around it, so past this many they are run in place. */
@@ -15,63 +18,41 @@ const MAX_NESTED_JUMPS = 16;
 
 /** The statements of a block or a case, in the current scope. */
 export function lowerBody(node: SyntaxNode | undefined, scope: Scope): void {
-  lowerStatements(node?.find('statement_list')?.children ?? [], scope, MAX_NESTED_JUMPS);
+  const nodes = node?.find('statement_list')?.children ?? [];
+  const labelOf = (statement: SyntaxNode): string | undefined =>
+    statement.type === 'labeled_statement' ? statement.child('label')?.text : undefined;
+  const isJumpedBackTo = (statement: SyntaxNode): boolean =>
+    labelOf(statement) !== undefined &&
+    statement.source.slice(statement.start, node?.end).includes(`goto ${labelOf(statement)}`);
+  const lower = (part: readonly SyntaxNode[]): void => lowerStatements(part, scope, MAX_NESTED_JUMPS, false);
+  if (nodes.some(isJumpedBackTo)) emitWithLabels(scope.builder, nodes, labelOf, lower);
+  else lowerStatements(nodes, scope, MAX_NESTED_JUMPS, node === scope.body);
 }
 
-function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope, nesting: number): void {
+/** With `endsFunction`, the function ends when the statements do. */
+function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope, nesting: number, endsFunction: boolean): void {
   const { builder } = scope;
   const target = nesting > 0 ? nodes.findLastIndex((node) => isJumpTarget(node, scope)) : -1;
   const labelled = nodes[target];
   if (labelled && target > 0) {
     // A jump forwards leaves the statements before its label.
-    const body = builder.collect(() => lowerStatements(nodes.slice(0, target), scope, nesting - 1));
+    const body = builder.collect(() => lowerStatements(nodes.slice(0, target), scope, nesting - 1, false));
     builder.emit({ kind: 'labelled', label: `goto ${labelled.child('label')?.text}`, body, at: builder.at(labelled) });
-    lowerStatements(nodes.slice(target), scope, nesting - 1);
+    lowerStatements(nodes.slice(target), scope, nesting - 1, endsFunction);
     return;
   }
-  const goroutines: Expr[] = [];
-  // A goroutine runs when it starts and again before the block ends, so that it sees what was sent to it meanwhile.
-  const resume = (node: SyntaxNode): void => {
-    const at = builder.at(node);
-    for (const goroutine of goroutines.splice(0)) builder.evaluate(make.builtin('invoke', [goroutine], at), at);
-  };
   for (const [position, node] of nodes.entries()) {
-    const isLast = position === nodes.length - 1;
-    const deferred = node.type === 'defer_statement' && node.children[0]?.child('function')?.type === 'func_literal';
-    if (deferred || node.type === 'return_statement') resume(node);
-    if (deferred && nesting > 0) {
-      lowerDeferred(node, () => lowerStatements(nodes.slice(position + 1), scope, nesting - 1), scope);
+    const isClosure = node.type === 'defer_statement' && node.children[0]?.child('function')?.type === 'func_literal';
+    if (isClosure && endsFunction && nesting > 0) {
+      lowerDeferred(node, () => lowerStatements(nodes.slice(position + 1), scope, nesting - 1, true), scope);
       return;
     }
-    if (node.type === 'go_statement' && !isLast) goroutines.push(startGoroutine(node, scope));
-    else lowerStatement(node, scope);
-    if (isLast) resume(node);
+    lowerStatement(node, scope);
   }
 }
 
 function isJumpTarget(node: SyntaxNode, { labels }: Scope): boolean {
   return node.type === 'labeled_statement' && labels.has(node.child('label')?.text ?? '');
-}
-
-function startGoroutine(node: SyntaxNode, scope: Scope): Expr {
-  const { builder } = scope;
-  const at = builder.at(node);
-  const index = builder.function(node, { name: '', lexicalThis: true }, () => lowerStatement(node, scope));
-  const goroutine = builder.temporary({ kind: 'function', index }, at);
-  builder.evaluate(make.builtin('invoke', [goroutine], at), at);
-  return goroutine;
-}
-
-/** Only a closure needs to wait: any other deferred call has its arguments fixed at once. */
-function lowerDeferred(node: SyntaxNode, lowerRest: () => void, scope: Scope): void {
-  const { builder } = scope;
-  const at = builder.at(node);
-  const recovers = /\brecover\(\)/.test(node.text);
-  if (recovers) builder.evaluate(builder.initialise(PANIC, make.unknown(), at, undefined, 'function'), at);
-  const finalizer = builder.collect(() => lowerStatement(node, scope));
-  const body = builder.collect(lowerRest);
-  const handlers = recovers ? [{ variable: PANIC, body: [{ kind: 'return', value: make.NULL, at } as const], at }] : [];
-  builder.emit({ kind: 'try', body, handlers, finalizer, at });
 }
 
 function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: string): void {
@@ -80,9 +61,11 @@ function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: stri
   const at = builder.at(node);
   switch (node.type) {
     case 'expression_statement':
+      builder.evaluate(lowerExpr(node.children[0], scope), at);
+      return;
     case 'go_statement':
     case 'defer_statement':
-      builder.evaluate(lowerExpr(node.children[0], scope), at);
+      lowerLater(node, scope);
       return;
     case 'short_var_declaration':
     case 'assignment_statement':
@@ -98,11 +81,8 @@ function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: stri
       return;
     case 'inc_statement':
     case 'dec_statement': {
-      const target = lowerExpr(node.children[0], scope);
-      builder.evaluate(
-        builder.assign(target, make.binary('-', target, make.constant(node.has('++') ? -1 : 1)), at),
-        at,
-      );
+      const target = inPlace(lowerExpr(node.children[0], scope));
+      builder.evaluate(stepBy(builder, target, node.has('++') ? 1 : -1, false, at), at);
       return;
     }
     case 'send_statement': {
@@ -111,14 +91,14 @@ function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: stri
       return;
     }
     case 'return_statement':
-      lowerReturn(node, scope);
+      lowerReturn(node.children[0], scope, at);
       return;
     case 'block':
       builder.scoped(() => lowerBody(node, scope));
       return;
     case 'ERROR':
     case 'statement_list':
-      lowerStatements(node.children, scope, 0);
+      lowerStatements(node.children, scope, 0, false);
       return;
     case 'if_statement':
       builder.scoped(() => {
@@ -142,8 +122,7 @@ function lowerStatement(node: SyntaxNode | undefined, scope: Scope, label?: stri
       lowerJump(node, builder);
       return;
     case 'goto_statement':
-      if (node.start < (scope.labels.get(node.children[0]?.text ?? '') ?? 0))
-        builder.emit({ kind: 'break', label: `goto ${node.children[0]?.text}`, at });
+      for (const statement of jumpTo(node.children[0]?.text ?? '', at)) builder.emit(statement);
       return;
     case 'fallthrough_statement':
     case 'empty_statement':
@@ -180,15 +159,13 @@ function lowerFor(node: SyntaxNode, scope: Scope, label: string | undefined): vo
     const [first, second] = range.child('left')?.children ?? [];
     const [key, value] = [builder.freshName(), builder.freshName()];
     // A lone variable is an index or a key, but a value when it comes from a channel or an iterator.
-    // Without types, only a lookup in the same collection tells which.
-    const isKey = second || node.text.includes(`${range.child('right')?.text}[${first?.text}]`);
-    const either = make.conditional(make.unknown(), builder.name(value), builder.name(key));
+    const lone = !second || undefined;
     const body = builder.block(() => {
-      if (first) bind(first, isKey ? builder.name(key) : either, range.has(':='), scope, at);
+      if (first) bind(first, builder.name(lone ? value : key), range.has(':='), scope, at);
       if (second) bind(second, builder.name(value), range.has(':='), scope, at);
       lowerStatement(node.child('body'), scope);
     });
-    builder.emit({ kind: 'each', over, key, value, body, label, at });
+    builder.emit({ kind: 'each', over, key, value, keysOfContainers: lone, body, label, at });
     return;
   }
   const clause = node.find('for_clause');

@@ -62,22 +62,35 @@ export function isSequence(type: SyntaxNode | undefined): boolean {
   return type !== undefined && /^(slice|array|implicit_length_array|channel)_type$/.test(type.type);
 }
 
+/** Any number of zeros of a sequence's element type. */
+export function zeroItems(sequence: SyntaxNode, scope: Scope): Extract<Expr, { kind: 'list' }> {
+  const at = scope.builder.at(sequence);
+  const element = sequence.child('element');
+  // Only one level is looked into, since a type may hold itself.
+  const zero = isSequence(underlying(element, scope)) ? make.list([]) : zeroValue(element, scope);
+  const value = make.builtin('some_items', [make.list([make.builtin('shared', [zero], at)])], at);
+  return { kind: 'list', items: [{ value, spread: 'items' }] };
+}
+
 /** What a variable of this type holds before anything is assigned. */
 export function zeroValue(node: SyntaxNode | undefined, scope: Scope): Expr {
   const shape = underlying(node, scope);
+  if (shape?.type === 'array_type') return { ...zeroItems(shape, scope), byValue: true };
   if (isSequence(shape)) return make.list([]);
   switch (shape?.type) {
     case 'map_type':
       return { kind: 'map', entries: [] };
     case 'struct_type':
     case 'qualified_type':
-      return { kind: 'map', entries: [], type: lowerType(node, scope) };
+      return { kind: 'map', entries: [], type: lowerType(node, scope), byValue: true };
     case 'type_identifier':
     case 'identifier':
       if (shape.text === 'string') return make.constant('');
       if (shape.text === 'bool') return make.constant(false);
       if (NUMBER.test(shape.text) || shape.text === 'byte' || shape.text === 'rune') return make.constant(0);
-      return UNINFORMATIVE.has(shape.text) ? make.NULL : { kind: 'map', entries: [], type: lowerType(node, scope) };
+      return UNINFORMATIVE.has(shape.text)
+        ? make.NULL
+        : { kind: 'map', entries: [], type: lowerType(node, scope), byValue: true };
     default:
       return make.NULL;
   }

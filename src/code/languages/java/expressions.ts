@@ -1,5 +1,6 @@
 import type { Argument, Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { stepBy, update } from '../../ir/updates.js';
 import { constantText } from '../../ir/walk.js';
 import type { Operation } from '../../rules/operations.js';
 import type { SyntaxNode } from '../../syntax/node.js';
@@ -64,6 +65,8 @@ export function lowerExpr(node: SyntaxNode | undefined, unit: Unit): Expr {
     case 'unary_expression':
       return lowerUnary(node, unit);
     case 'cast_expression':
+      if (node.child('type')?.text === 'char')
+        return make.builtin('from_code', [lowerExpr(node.child('value'), unit)], builder.at(node));
       return make.typed(lowerType(node.child('type'), unit), lowerExpr(node.child('value'), unit));
     case 'ternary_expression': {
       const test = lowerExpr(node.child('condition'), unit);
@@ -164,7 +167,9 @@ function lowerBinary(node: SyntaxNode, unit: Unit): Expr {
     const target = join(make.constant(start.slice(REDIRECT_VIEW.length)), right);
     return make.call(REDIRECT, [target], unit.builder.at(node));
   }
-  const isText = left.kind === 'concat' || start !== undefined || constantText(right) !== undefined;
+  // A character is added as a number, unless the other side is text.
+  const isLiteral = (field: string): boolean => node.child(field)?.type === 'string_literal';
+  const isText = left.kind === 'concat' || isLiteral('left') || isLiteral('right');
   return isText ? join(left, right) : make.binary('+', left, right);
 }
 
@@ -181,16 +186,16 @@ function lowerAssignment(node: SyntaxNode, unit: Unit): Expr {
   const target = lowerExpr(node.child('left'), unit);
   const right = lowerExpr(node.child('right'), unit);
   const operator = node.tokens[0]?.slice(0, -1);
-  const value = operator ? make.binary(make.operatorOf(operator), target, right) : right;
-  return unit.builder.assign(target, value, unit.builder.at(node));
+  const at = unit.builder.at(node);
+  if (!operator) return unit.builder.assign(target, right, at);
+  return update(unit.builder, target, (current) => make.binary(make.operatorOf(operator), current, right), at);
 }
 
 function lowerUpdate(node: SyntaxNode, unit: Unit): Expr {
   const target = lowerExpr(node.children[0], unit);
-  const step = make.constant(node.has('++') ? 1 : -1);
-  const assignment = unit.builder.assign(target, make.binary('+', target, step), unit.builder.at(node));
+
   const isPostfix = node.children[0]?.start === node.start;
-  return isPostfix ? make.binary('-', assignment, step) : assignment;
+  return stepBy(unit.builder, target, node.has('++') ? 1 : -1, isPostfix, unit.builder.at(node));
 }
 
 function lowerUnary(node: SyntaxNode, unit: Unit): Expr {
@@ -209,7 +214,7 @@ function newArray(dimensions: SyntaxNode[], unit: Unit, outerSlots = 1): Expr {
   if (keptApart) return make.list(Array.from({ length: slots }, () => slot));
   const at = unit.builder.at(first);
   const body = unit.builder.collect(() => unit.builder.evaluate(size, at));
-  return { kind: 'block', body, value: make.builtin('shuffle', [make.list([slot])], at) };
+  return { kind: 'block', body, value: make.builtin('shuffle', [make.list([make.builtin('shared', [slot], at)])], at) };
 }
 
 function lowerInstanceOf(node: SyntaxNode, unit: Unit): Expr {

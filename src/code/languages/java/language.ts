@@ -15,6 +15,7 @@ export const language: Language = {
     wholeClasses: true,
     integerDivision: true,
     textIdentity: true,
+    lazyIterations: true,
     characters: true,
     wholeNumbers: /^(int|long|Integer|Long)$/,
     hooks: { text: 'toString', iterate: 'iterator' },

@@ -1,6 +1,6 @@
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { branch, lowerIf, lowerJump, lowerLabelled, lowerLoop, type Parts } from '../c-family.js';
+import { branch, emitClosing, lowerIf, lowerJump, lowerLabelled, lowerLoop, type Parts } from '../c-family.js';
 import { isTypeDeclaration, lowerTypeDeclaration } from './classes.js';
 import { lowerArguments, lowerExpr } from './expressions.js';
 import { lowerSwitch, lowerYield } from './switches.js';
@@ -121,10 +121,14 @@ function lowerEach(node: SyntaxNode, unit: Unit, label: string | undefined): voi
 function lowerTry(node: SyntaxNode, unit: Unit): void {
   const { builder } = unit;
   const body = builder.block(() => {
-    for (const resource of node.child('resources')?.children ?? []) {
-      if (resource.child('name')) lowerVariable(resource, resource.child('type'), unit);
-    }
-    lowerStatements(node.child('body')?.children ?? [], unit);
+    const resources = (node.child('resources')?.children ?? []).map((resource) => {
+      const name = resource.child('name');
+      if (name) lowerVariable(resource, resource.child('type'), unit);
+      return lowerExpr(name ?? resource.children[0], unit);
+    });
+    emitClosing(builder, resources, 'close', builder.at(node), () =>
+      lowerStatements(node.child('body')?.children ?? [], unit),
+    );
   });
   const handlers = node.filter('catch_clause').map((clause) =>
     builder.scoped(() => {

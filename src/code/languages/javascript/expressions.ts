@@ -1,6 +1,9 @@
 import type { Builder } from '../../ir/builder.js';
 import type { Argument, Expr } from '../../ir/ir.js';
+import { GETTER, SETTER } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import { EITHER } from '../../ir/tail.js';
+import { stepBy, update } from '../../ir/updates.js';
 import { constantText } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerClass } from './classes.js';
@@ -37,8 +40,6 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
       );
     case 'template_string':
       return lowerTemplate(node, builder);
-    case 'await_expression':
-      return make.awaited(lowerExpr(node.children[0], builder), builder.at(node));
     case 'parenthesized_expression':
     case 'non_null_expression':
     case 'as_expression':
@@ -48,6 +49,8 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
     case 'expression_statement':
     case 'jsx_expression':
       return lowerExpr(node.children[0], builder);
+    case 'await_expression':
+      return make.awaited(lowerExpr(node.children[0], builder), builder.at(node));
     case 'type_assertion':
       return lowerExpr(node.children.at(-1), builder);
     case 'member_expression': {
@@ -60,6 +63,13 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
     case 'new_expression':
       return lowerCall(node, builder);
     case 'array':
+      // A hole moves the items after it.
+      if (
+        node.children.some((item, position) =>
+          /,\s*,|\[\s*,/.test(node.source.slice(node.children[position - 1]?.end ?? node.start, item.start)),
+        )
+      )
+        return make.builtin('mixed', [{ kind: 'list', items: lowerArguments(node, builder) }], builder.at(node));
       return { kind: 'list', items: lowerArguments(node, builder) };
     case 'object':
       return { kind: 'map', entries: node.children.map((entry) => lowerEntry(entry, builder)) };
@@ -78,14 +88,17 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
     case 'assignment_expression':
       return lowerAssignment(node, builder);
     case 'augmented_assignment_expression': {
-      const target = part('left');
-      const value = make.binary(make.operatorOf(node.tokens[0]?.slice(0, -1)), target, part('right'));
-      return builder.assign(target, value, builder.at(node));
+      const operator = make.operatorOf(node.tokens[0]?.slice(0, -1));
+      return update(
+        builder,
+        part('left'),
+        (current) => make.binary(operator, current, part('right')),
+        builder.at(node),
+      );
     }
     case 'update_expression': {
-      const target = part('argument');
-      const value = make.binary('-', target, make.constant(node.has('++') ? -1 : 1));
-      return builder.assign(target, value, builder.at(node));
+      const isPostfix = node.child('argument')?.start === node.start;
+      return stepBy(builder, part('argument'), node.has('++') ? 1 : -1, isPostfix, builder.at(node));
     }
     case 'sequence_expression':
       return builder.sequence(() => {
@@ -124,6 +137,7 @@ export function lowerArguments(node: SyntaxNode | undefined, builder: Builder): 
 }
 
 export function lowerKey(node: SyntaxNode | undefined, builder: Builder): Expr {
+  if (node?.text === '[Symbol.iterator]') return make.constant('@@iterator');
   return node?.type.endsWith('identifier') ? make.constant(node.text) : lowerExpr(node, builder);
 }
 
@@ -160,9 +174,13 @@ function lowerCall(node: SyntaxNode, builder: Builder): Expr {
 
 /** A tag gets the fixed texts as a list, then each value. That is how `sql` tags bind parameters. */
 function tagArguments(node: SyntaxNode, builder: Builder): Argument[] {
-  const texts = node.filter('string_fragment').map((fragment) => make.constant(fragment.text));
+  const texts = [''];
+  for (const child of node.children) {
+    if (child.type === 'template_substitution') texts.push('');
+    else texts.push(texts.pop() + child.text);
+  }
   const values = node.filter('template_substitution').map((child) => lowerExpr(child.children[0], builder));
-  return make.positional([make.list(texts), ...values]);
+  return make.positional([make.list(texts.map(make.constant)), ...values]);
 }
 
 function lowerEntry(node: SyntaxNode, builder: Builder): { key?: Expr; value: Expr } {
@@ -174,8 +192,12 @@ function lowerEntry(node: SyntaxNode, builder: Builder): { key?: Expr; value: Ex
   }
   const key = lowerKey(node.child('key') ?? node.child('name'), builder);
   const name = constantText(key) ?? '';
+  // What a prototype holds may be found under any key.
+  if (name === '__proto__') return { key: EITHER, value: make.unknown([lowerExpr(node.child('value'), builder)]) };
   if (node.type === 'pair') return { key, value: lowerNamed(node.child('value'), name, builder) };
-  return { key, value: { kind: 'function', index: lowerFunction(node, builder, { name }) } };
+  const accessor = node.has('get') ? GETTER : node.has('set') ? SETTER : '';
+  const value: Expr = { kind: 'function', index: lowerFunction(node, builder, { name }) };
+  return { key: accessor && name ? make.constant(accessor + name) : key, value };
 }
 
 function lowerUnary(node: SyntaxNode, builder: Builder): Expr {
@@ -187,7 +209,7 @@ function lowerUnary(node: SyntaxNode, builder: Builder): Expr {
     case 'typeof':
       return make.call(make.symbol('typeof'), [value], at);
     case 'delete':
-      return make.removal(value, at);
+      return make.removal(value, at, 'unset');
     case 'void':
       return { kind: 'block', body: [{ kind: 'evaluate', value, at }], value: make.NULL };
     case '+':

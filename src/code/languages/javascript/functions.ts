@@ -12,6 +12,7 @@ export function lowerFunction(node: SyntaxNode, builder: Builder, given: Functio
   if (node.type === 'arrow_function') header.lexicalThis = true;
   if (node.has('async')) header.async = true;
   if (node.has('*')) header.generator = true;
+  if (node.has('async')) header.async = true;
   if (node.has('get')) header.role = 'getter';
   if (node.has('set')) header.role = 'setter';
   if (!body) header.abstract = true;

@@ -26,7 +26,7 @@ export function bindPattern(pattern: SyntaxNode | undefined, value: Expr, binder
       return;
     }
     case 'array_pattern':
-      bindItems(pattern, shared(), binder, builder);
+      bindItems(pattern, builder.temporary(make.builtin('items', [value], at), at), binder, builder);
       return;
     case 'object_pattern':
       bindFields(pattern, shared(), binder, builder);

@@ -140,6 +140,8 @@ function partsOf(builder: Builder): Parts {
     builder,
     test: (node) => lowerExpr(node, builder),
     statement: (node, label) => lowerStatement(node, builder, label),
+    ownOfTurn: (loop) =>
+      loop.child('initializer')?.has('let') ? declaredNames(loop.child('initializer') ?? loop) : [],
   };
 }
 
@@ -171,7 +173,7 @@ function lowerTry(node: SyntaxNode, builder: Builder): void {
       bindPattern(handler.child('parameter'), builder.name(variable), 'block', builder);
       lowerStatement(handler.child('body'), builder);
     });
-    return { variable, body: handling, at: builder.at(handler) };
+    return { variable, body: handling, all: true as const, at: builder.at(handler) };
   });
   const finalizer = builder.collect(() => lowerStatement(node.child('finalizer')?.child('body'), builder));
   builder.emit({ kind: 'try', body, handlers, finalizer, at: builder.at(node) });

@@ -18,7 +18,8 @@ export function lowerComparison(node: SyntaxNode, scope: Scope): Expr | undefine
     values.slice(0, 2),
     scope.builder.at(comparison),
   );
-  return node.tokens[0]?.startsWith('=') ? test : make.not(test);
+  const rough = /^\\?strcmp$/i.test(name) ? test : make.roughly(test, scope.builder.at(comparison));
+  return node.tokens[0]?.startsWith('=') ? rough : make.not(rough);
 }
 
 /** `isset($allowed[$key])` is an allow-list. */

@@ -1,10 +1,11 @@
 import type { Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
-import { lastName } from '../../ir/walk.js';
+import { EITHER } from '../../ir/tail.js';
+import { constantText, lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerConstruction, lowerFunctionCall, lowerMethodCall } from './calls.js';
 import { lowerComparison } from './conditions.js';
-import { lowerFunction } from './functions.js';
+import { lowerClosure } from './functions.js';
 import { lowerExit, printed } from './intrinsics.js';
 import { lowerClassName, lowerConstant } from './names.js';
 import { LARAVEL_REQUEST, type Scope } from './scope.js';
@@ -47,8 +48,9 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return make.NULL;
     case 'parenthesized_expression':
     case 'error_suppression_expression':
-    case 'by_ref':
       return lowerExpr(node.children[0], scope);
+    case 'by_ref':
+      return make.address(lowerExpr(node.children[0], scope));
     case 'clone_expression':
       return make.builtin('copy', [lowerExpr(node.children[0], scope)], builder.at(node));
     case 'subscript_expression':
@@ -75,7 +77,7 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return lowerArray(node, scope);
     case 'anonymous_function':
     case 'arrow_function':
-      return { kind: 'function', index: lowerFunction(node, scope, { name: '', lexicalThis: true }) };
+      return lowerClosure(node, scope);
     case 'binary_expression':
       return lowerBinary(node, scope);
     case 'unary_op_expression':
@@ -145,7 +147,9 @@ function lowerProperty(node: SyntaxNode, scope: Scope): Expr {
   if (name.type === 'name' && isLaravelRequest(object, scope) && !REQUEST_BAGS.test(key)) {
     return make.call(make.member(object, 'input', at), [make.constant(key)], at);
   }
-  return name.type === 'name' ? make.member(object, key, at) : make.index(object, lowerExpr(name, scope), at);
+  return name.type === 'name'
+    ? make.member(object, key, at)
+    : { kind: 'index', object, index: lowerExpr(name, scope), field: true, at };
 }
 
 const REQUEST_BAGS = /^(attributes|files|server)$/;
@@ -163,11 +167,15 @@ function isLaravelRequest(object: Expr, { namespace, requests }: Scope): boolean
 
 function lowerArray(node: SyntaxNode, scope: Scope): Expr {
   let position = 0;
+  let isCounted = true;
   const entries = node.children.map(({ children }) => {
     const [first, second] = children;
     if (first?.type === 'variadic_unpacking') return { value: lowerExpr(first.children[0], scope) };
-    if (!second) return { key: make.constant(position++), value: lowerExpr(first, scope) };
-    return { key: lowerExpr(first, scope), value: lowerExpr(second, scope) };
+    // After a key that may be a number, the next free position is not known.
+    if (!second) return { key: isCounted ? make.constant(position++) : EITHER, value: lowerExpr(first, scope) };
+    const key = lowerExpr(first, scope);
+    isCounted &&= /^\D/.test(constantText(key) ?? '');
+    return { key, value: lowerExpr(second, scope) };
   });
   if (node.children.some((element) => element.has('=>'))) return { kind: 'map', entries };
   return { kind: 'list', items: entries.map(({ key, value }) => (key ? { value } : { value, spread: 'items' })) };
@@ -193,13 +201,16 @@ function lowerAugmented(node: SyntaxNode, scope: Scope): Expr {
 function arithmetic(token: string | undefined, left: Expr, right: Expr, node: SyntaxNode, scope: Scope): Expr {
   const at = scope.builder.at(node);
   const either = (...kinds: Expr['kind'][]): boolean => kinds.includes(left.kind) || kinds.includes(right.kind);
-  if (token === '+' && either('map', 'list')) return make.builtin('combine', [right, left], at);
+
   // Rules look for a flag such as LIBXML_NOENT among those that are combined.
   const flags =
     token === '|' ? [left, right].flatMap((side) => (side.kind === 'list' ? side.items : [{ value: side }])) : [];
   if (flags.length > 0 && flags.every(({ value }) => value.kind === 'symbol')) return { kind: 'list', items: flags };
   const result = make.binary(make.operatorOf(token), left, right);
-  const numeric = token === '+' ? either('constant', 'binary') : token === '/' || token === '%' || token === '*';
+  const numeric =
+    token === '+'
+      ? either('constant', 'binary') && !either('map', 'list')
+      : token === '/' || token === '%' || token === '*';
   return numeric ? make.builtin('to_number', [result], at) : result;
 }
 
@@ -208,6 +219,8 @@ function lowerCast(node: SyntaxNode, scope: Scope): Expr {
   const at = scope.builder.at(node);
   const type = node.child('type')?.text.toLowerCase() ?? '';
   if (/^(int|integer|float|double|real)$/.test(type)) return make.builtin('to_number', [value], at);
+  if (type === 'array') return make.builtin('to_list', [value], at);
+  if (type === 'object') return make.builtin('pointer_to', [make.builtin('copy', [value], at)], at);
   if (type.startsWith('bool')) return make.not(make.not(value));
   return type === 'string' || type === 'binary' ? make.builtin('to_text', [value], at) : value;
 }

@@ -7,22 +7,33 @@ import { lowerExpr } from './expressions.js';
 import { lowerType } from './names.js';
 import { LARAVEL_REQUEST, type Scope } from './scope.js';
 import { lowerStatements } from './statements.js';
-import { variableName } from './variables.js';
+import { assignVariable, readVariable, variableName } from './variables.js';
 
-export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHeader): number {
+/** A closure gets a copy of each variable that it does not take by reference, when it is made. */
+export function lowerClosure(node: SyntaxNode, outer: Scope): Expr {
+  const at = outer.builder.at(node);
+  const used = node.find('anonymous_function_use_clause')?.children ?? [];
+  const parameters = new Set(node.child('parameters')?.children.map((one) => variableName(one.child('name'))));
+  const exists = (name: string): boolean =>
+    !parameters.has(name) && (outer.references.has(name) || outer.builder.isDeclared(`$${name}`));
+  const mentioned = (): string[] => Array.from(node.text.matchAll(/\$([\w\u0080-\uffff]+)/g), ([, name = '']) => name);
+  const copied =
+    node.type === 'arrow_function'
+      ? [...new Set(mentioned())].filter(exists)
+      : used.filter(({ type }) => type !== 'by_ref').map(variableName);
+  const captures = copied.map((name) => ({ name: `$${name}`, value: readVariable(name, outer, at) }));
+  const index = lowerFunction(node, outer, { name: '', lexicalThis: true }, copied);
+  return captures.length > 0 ? { kind: 'function', index, captures } : { kind: 'function', index };
+}
+
+export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHeader, copied: string[] = []): number {
   const { builder } = outer;
   const body = node.child('body');
   const arrow = node.type === 'arrow_function';
-  const captured = new Set(node.find('anonymous_function_use_clause')?.children.map(variableName));
-  const inherited = arrow
-    ? Array.from(node.text.matchAll(/\$([\w\u0080-\uffff]+)/g), ([, name = '']) => name)
-    : captured;
-  const references = new Map<string, Expr>();
-  for (const name of inherited) {
-    const place = outer.references.get(name);
-    if (place) references.set(name, place);
-  }
-  const scope: Scope = { ...outer, references, captured, loops: [], printsData: given.lexicalThis && outer.printsData };
+  const captured = new Set(node.find('anonymous_function_use_clause')?.filter('by_ref').map(variableName));
+  const references = new Map([...outer.references].filter(([name]) => captured.has(name)));
+  const printsData = given.lexicalThis && outer.printsData;
+  const scope: Scope = { ...outer, references, captured, bound: new Set(), loops: [], printsData };
   const header: FunctionHeader = {
     ...given,
     returnType: lowerType(node.child('return_type'), scope),
@@ -33,6 +44,9 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
   for (const name of captured) builder.declare(`$${name}`, undefined, 'function');
   return builder.function(node, header, () => {
     for (const parameter of node.child('parameters')?.children ?? []) lowerParameter(parameter, node, scope);
+    const at = builder.at(node);
+    // Each call starts from the copies as they were made.
+    for (const name of copied) builder.evaluate(assignVariable(name, readVariable(name, scope, at), scope, at), at);
     if (arrow) builder.emit({ kind: 'return', value: lowerExpr(body, scope), at: builder.at(body ?? node) });
     else lowerStatements(body?.children ?? [], scope);
   });

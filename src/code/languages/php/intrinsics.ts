@@ -41,7 +41,7 @@ export function lowerIntrinsic(name: string, args: Argument[], place: SyntaxNode
     case 'compact':
       return lowerCompact(values, scope, at);
     case 'extract':
-      return make.builtin('extract', [first], at);
+      return make.builtin('extract', [first, ...values.slice(1)], at);
     case 'get_defined_vars':
       return make.builtin('locals', [], at);
     case 'define':

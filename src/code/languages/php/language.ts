@@ -44,6 +44,7 @@ export const language: Language = {
       setItem: 'offsetset',
       getMissing: '__get',
       setMissing: '__set',
+      callMissing: '__call',
     },
   },
   lower: lowerFile,

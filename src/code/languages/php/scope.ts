@@ -24,6 +24,8 @@ export interface Scope {
   captured: Set<string>;
   /** Parameters whose declared type is Laravel's request. */
   requests?: readonly string[];
+  /** Variables that were made references, so that assigning to one writes elsewhere. */
+  bound?: Set<string>;
   /** The labels of the loops and switches around, for `break 2`. */
   loops: string[];
   /** The response was declared to be something other than HTML, so what is printed is no page. */

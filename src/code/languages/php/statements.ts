@@ -1,4 +1,5 @@
 import { emitFirstOf } from '../../ir/chains.js';
+import { emitWithLabels, jumpTo } from '../../ir/gotos.js';
 import type { Expr, Statement } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
@@ -6,7 +7,7 @@ import { lowerDeclaration } from './declarations.js';
 import { lowerExpr } from './expressions.js';
 import { lowerExit, printed } from './intrinsics.js';
 import type { Scope } from './scope.js';
-import { assignTo, assignVariable, variableIn, variableName } from './variables.js';
+import { assignTo, assignVariable, bindReference, variableIn, variableName } from './variables.js';
 
 const MARKUP = new Set([
   'text',
@@ -18,7 +19,11 @@ const MARKUP = new Set([
 ]);
 
 export function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope): void {
-  for (const node of nodes) lowerStatement(node, scope);
+  const labelOf = (node: SyntaxNode): string | undefined =>
+    node.type === 'named_label_statement' ? node.children[0]?.text : undefined;
+  emitWithLabels(scope.builder, nodes, labelOf, (part) => {
+    for (const node of part) lowerStatement(node, scope);
+  });
 }
 
 /** Statements that may not run. A content type that they declare does not hold after them. */
@@ -98,6 +103,7 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
       for (const target of node.children) builder.evaluate(lowerUnset(target, scope), at);
       return;
     case 'goto_statement':
+      for (const statement of jumpTo(node.children[0]?.text ?? '', at)) builder.emit(statement);
       return;
     default:
       if (!lowerDeclaration(node, scope)) builder.evaluate(lowerExpr(node, scope), at);
@@ -136,8 +142,11 @@ function lowerLoop(node: SyntaxNode, scope: Scope, label: string): void {
     for (const operand of operands(node.child(field))) builder.evaluate(lowerExpr(operand, scope), at);
   };
   run('initialize');
-  const condition = operands(node.child('condition')).at(-1);
-  const test = condition ? lowerExpr(condition, scope) : make.TRUE;
+  const test = builder.sequence(() => {
+    const values = operands(node.child('condition')).map((operand) => lowerExpr(operand, scope));
+    for (const value of values.slice(0, -1)) builder.evaluate(value, at);
+    return values.at(-1) ?? make.TRUE;
+  });
   const update = builder.collect(() => run('update'));
   const body = inside(
     label,
@@ -151,12 +160,15 @@ function lowerForeach(node: SyntaxNode, scope: Scope, label: string): void {
   const { builder } = scope;
   const at = builder.at(node);
   const [collection, pattern, ...statements] = node.children;
-  const over = lowerExpr(collection, scope);
+  const written = lowerExpr(collection, scope);
+  const over = written.kind === 'name' || !pattern?.text.includes('&') ? written : builder.temporary(written, at);
   const [key, value] = [builder.freshName(), builder.freshName()];
   const [keyTarget, valueTarget] = pattern?.type === 'pair' ? pattern.children : [undefined, pattern];
   const bindings = builder.collect(() => {
     if (keyTarget) builder.evaluate(assignTo(keyTarget, builder.name(key), scope, at), at);
-    builder.evaluate(assignTo(valueTarget, builder.name(value), scope, at), at);
+    if (valueTarget?.type !== 'by_ref') builder.evaluate(assignTo(valueTarget, builder.name(value), scope, at), at);
+    else
+      builder.evaluate(bindReference(valueTarget.children[0], make.index(over, builder.name(key), at), scope, at), at);
   });
   builder.emit({ kind: 'each', over, key, value, body: bindings.concat(inside(label, statements, scope)), label, at });
 }
@@ -210,9 +222,15 @@ function lowerUnset(target: SyntaxNode, scope: Scope): Expr {
   const at = scope.builder.at(target);
   if (target.type === 'variable_name') {
     scope.references.delete(variableName(target));
-    return assignVariable(variableName(target), make.NULL, scope, at);
+    const fresh = (): Expr => make.address(scope.builder.temporary(make.NULL, at));
+    return assignVariable(
+      variableName(target),
+      scope.bound?.has(variableName(target)) ? fresh() : make.NULL,
+      scope,
+      at,
+    );
   }
   const place = lowerExpr(target, scope);
   // Unlike removal from a list, this leaves the other items where they are.
-  return place.kind === 'index' ? { kind: 'assign', target: place, value: make.NULL, at } : make.removal(place, at);
+  return make.removal(place, at, 'unset');
 }

@@ -135,11 +135,24 @@ function destructure(pattern: SyntaxNode, value: Expr, scope: Scope, at: Positio
 export function lowerReference(node: SyntaxNode, scope: Scope): Expr {
   const left = node.child('left');
   const place = lowerExpr(node.child('right'), scope);
-  if (left?.type !== 'variable_name' || !isPlace(place) || scope.loops.length > 0) {
-    return assignTo(left, place, scope, scope.builder.at(node));
+  if (left?.type === 'variable_name' && isGlobal(place) && isPlace(place) && scope.loops.length === 0) {
+    scope.references.set(variableName(left), place);
+    return place;
   }
-  scope.references.set(variableName(left), place);
-  return place;
+  return bindReference(left, place, scope, scope.builder.at(node));
+}
+
+export function bindReference(target: SyntaxNode | undefined, place: Expr, scope: Scope, at: Position): Expr {
+  if (target?.type === 'variable_name') {
+    scope.references.delete(variableName(target));
+    scope.bound ??= new Set();
+    scope.bound.add(variableName(target));
+  }
+  return assignTo(target, make.address(place), scope, at);
+}
+
+function isGlobal(expr: Expr): boolean {
+  return expr.kind === 'member' || expr.kind === 'index' ? isGlobal(expr.object) : expr.kind === 'builtin';
 }
 
 /** Whether reading it twice is the same as reading it once. */

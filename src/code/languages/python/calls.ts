@@ -29,6 +29,10 @@ export function lowerCall(node: SyntaxNode, scope: Scope): Expr {
   if (callee.kind === 'member' && callee.name === 'pop' && key?.kind === 'constant' && typeof key.value === 'number') {
     return make.builtin('remove', [callee.object, key], at);
   }
+  // With no start, or with a number for one, `sum` takes nothing but numbers.
+  const start = args[1]?.value;
+  if (plainName === 'sum' && !scope.builder.isDeclared('sum') && (!start || start.kind === 'constant'))
+    return { kind: 'call', callee: make.symbol('sum.numbers'), args, at };
   return (plainName && lowerReflection(plainName, args, at)) || { kind: 'call', callee, args, at };
 }
 

@@ -13,7 +13,8 @@ export function lowerComprehension(node: SyntaxNode, scope: Scope): Expr {
   const body = node.child('body');
   const clauses = node.children.filter((child) => child !== body);
   return builder.sequence(() => {
-    const result = builder.temporary(body?.type === 'pair' ? { kind: 'map', entries: [] } : make.list([]), at);
+    const list = node.type === 'set_comprehension' ? make.builtin('new_set', [], at) : make.list([]);
+    const result = builder.temporary(body?.type === 'pair' ? { kind: 'map', entries: [] } : list, at);
     const add = (): Expr =>
       body?.type === 'pair'
         ? make.builtin('set', [result, lowerExpr(body.child('key'), scope), lowerExpr(body.child('value'), scope)], at)
@@ -21,6 +22,16 @@ export function lowerComprehension(node: SyntaxNode, scope: Scope): Expr {
     builder.scoped(() => lowerClauses(clauses, 0, () => builder.evaluate(add(), at), scope));
     return result;
   });
+}
+
+/** A generator expression that is kept in a variable runs when it is read. */
+export function lowerKeptGenerator(node: SyntaxNode, scope: Scope): Expr {
+  const { builder } = scope;
+  const at = builder.at(node);
+  const index = builder.function(node, { name: '', lexicalThis: true, generator: true }, () =>
+    builder.emit({ kind: 'yield', value: make.builtin('element', [lowerComprehension(node, scope)], at), at }),
+  );
+  return make.builtin('invoke', [{ kind: 'function', index }], at);
 }
 
 function lowerClauses(clauses: SyntaxNode[], position: number, innermost: () => void, scope: Scope): void {

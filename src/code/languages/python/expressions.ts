@@ -23,23 +23,22 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return lowerString(node, scope);
     case 'integer':
     case 'float':
-      return /^0[ob]/i.test(node.text)
-        ? make.constant(Number(node.text.replaceAll('_', '')))
-        : make.numberLiteral(node.text);
+      return make.numberLiteral(node.text);
     case 'true':
     case 'false':
       return make.constant(node.type === 'true');
     case 'none':
     case 'ellipsis':
       return make.NULL;
-    case 'await':
-      return make.awaited(lowerExpr(node.children[0], scope), scope.builder.at(node));
     case 'parenthesized_expression':
     case 'type':
       return lowerExpr(node.children[0], scope);
+    case 'await':
+      return make.awaited(lowerExpr(node.children[0], scope), builder.at(node));
     case 'attribute': {
       const attribute = node.child('attribute') ?? node;
       if (scope.hasFixedPath && node.text === 'request.path') return make.unknown();
+      if (attribute.text === '__dict__') return make.builtin('fields', [part('object')], builder.at(attribute));
       return make.member(part('object'), attribute.text, builder.at(attribute));
     }
     case 'subscript':
@@ -48,10 +47,11 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
       return lowerCall(node, scope);
     case 'list':
     case 'tuple':
-    case 'set':
     case 'expression_list':
     case 'pattern_list':
       return { kind: 'list', items: lowerArguments(node, scope) };
+    case 'set':
+      return make.builtin('new_set', [{ kind: 'list', items: lowerArguments(node, scope) }], builder.at(node));
     case 'dictionary':
       return { kind: 'map', entries: node.children.map((entry) => lowerEntry(entry, scope)) };
     case 'list_comprehension':

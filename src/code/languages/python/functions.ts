@@ -48,10 +48,14 @@ export function lowerFunction(
 
   const header: FunctionHeader = { name: node.child('name')?.text ?? '', ...extra };
   if (decorators.length > 0) header.annotations = decorators.map(({ value, at }) => annotationOf(value, at));
-  if (node.has('async')) header.async = true;
+
   if (yields) header.generator = true;
   else if (!managesContext) header.returnType = lowerType(node.child('return_type'), around);
   if (header.owner === undefined) header.lexicalThis = true;
+  // The code after a context manager's `yield` runs when the block has ended.
+  if (node.has('async') || managesContext) header.async = true;
+  const isNested = header.owner === undefined && !builder.atTopLevel;
+  const defaults = parameters.map((parameter) => lowerDefault(parameter, body, isNested, around));
 
   const inherited = header.owner === undefined ? around.receiver : undefined;
   const shadowed = parameters.some((parameter) => parameterName(parameter) === inherited);
@@ -61,7 +65,7 @@ export function lowerFunction(
 
   return builder.function(node, header, () => {
     const at = builder.at(node);
-    for (const parameter of parameters) lowerParameter(parameter, around);
+    for (const [position, parameter] of parameters.entries()) lowerParameter(parameter, defaults[position], around);
     // A method that rebinds its receiver, or holds a class with receivers of its own, keeps it in a variable.
     if (
       receiver &&
@@ -85,10 +89,39 @@ export function lowerLambda(node: SyntaxNode, scope: Scope): Expr {
   return { kind: 'function', index: lowerFunction(node, [], scope, {}) };
 }
 
-function lowerParameter(node: SyntaxNode, around: Scope): void {
+/** A default is evaluated once, where the function is defined. Nothing means that it may as well be at each call. */
+function lowerDefault(
+  parameter: SyntaxNode,
+  body: SyntaxNode | undefined,
+  isNested: boolean,
+  around: Scope,
+): Expr | undefined {
+  const { builder } = around;
+  const node = parameter.child('value');
+  if (!node) return undefined;
+  const at = builder.at(node);
+  if (node.type === 'identifier' && isNested) {
+    const name = `default${builder.freshName()}`;
+    builder.evaluate(
+      { kind: 'assign', target: builder.name(name), value: lowerExpr(node, around), at, declare: true },
+      at,
+    );
+    return builder.name(name);
+  }
+  const name = parameterName(parameter);
+  const changes = (child: SyntaxNode): boolean =>
+    child.type === 'attribute'
+      ? child.child('object')?.text === name &&
+        /^(append|add|extend|insert|update|setdefault)$/.test(child.child('attribute')?.text ?? '')
+      : child.child('left')?.child('value')?.text === name;
+  const isChanged = /^(list|dictionary)$/.test(node.type) && someInScope(body, changes);
+  return isChanged ? make.conditional(make.unknown(), lowerExpr(node, around), make.unknown()) : undefined;
+}
+
+function lowerParameter(node: SyntaxNode, fixed: Expr | undefined, around: Scope): void {
   const { builder } = around;
   const hint = node.child('type');
-  const fallback = node.child('value') && lowerExpr(node.child('value'), around);
+  const fallback = fixed ?? (node.child('value') && lowerExpr(node.child('value'), around));
   const extras = lowerTypeExtras(hint, around);
   const splat = splatOf(node);
   builder.parameter({
@@ -131,6 +164,7 @@ function callDependency({ name, default: fallback }: Parameter, at: Position, sc
     callee: provider,
     args: [{ value: make.unknown(), spread: 'fields' }],
     at: fallback.at,
+    awaited: true,
   };
   scope.builder.evaluate(
     writeName(name, make.conditional(make.unknown(), given, scope.builder.name(name)), at, scope),

@@ -30,6 +30,7 @@ export const language: Language = {
     negativeIndexes: true,
     repetition: true,
     valueFirst: true,
+    lazyIterations: true,
     hooks: {
       text: '__str__',
       iterate: '__iter__',
@@ -38,6 +39,7 @@ export const language: Language = {
       getMissing: '__getattr__',
       setMissing: '__setattr__',
       exit: '__exit__',
+      constructed: '__post_init__',
       operators: { '+': '__add__', '-': '__sub__', '*': '__mul__', '/': '__truediv__', '%': '__mod__' },
     },
   },

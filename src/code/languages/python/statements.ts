@@ -30,7 +30,11 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
       }
       return;
     case 'return_statement':
-      builder.emit({ kind: 'return', value: delivered(lowerExpr(node.children[0], scope), at, scope), at });
+      builder.emit({
+        kind: 'return',
+        value: delivered(lowerExpr(node.children[0], scope), at, scope),
+        at,
+      });
       return;
     case 'raise_statement':
       builder.emit({ kind: 'throw', value: lowerExpr(node.children[0], scope), at });
@@ -178,12 +182,21 @@ function lowerTry(node: SyntaxNode, scope: Scope): void {
 
 function lowerWith(node: SyntaxNode, scope: Scope): void {
   const { builder } = scope;
-  for (const item of node.find('with_clause')?.children ?? []) {
+  const at = builder.at(node);
+  const prefix = node.has('async') ? '__a' : '__';
+  const hook = (manager: Expr, name: string, args: Expr[]): Expr =>
+    make.builtin('call_own', [manager, make.constant(`${prefix}${name}__`), ...args], at);
+  const managers = (node.find('with_clause')?.children ?? []).map((item) => {
     const value = item.child('value');
     const alias = value?.child('alias');
-    const at = builder.at(item);
-    if (alias) bindTarget(alias, lowerExpr(value?.children[0], scope), scope);
-    else builder.evaluate(lowerExpr(value, scope), at);
-  }
-  lowerBlock(node.child('body'), scope);
+    const manager = builder.temporary(lowerExpr(alias ? value?.children[0] : value, scope), builder.at(item));
+    if (alias) bindTarget(alias, hook(manager, 'enter', []), scope);
+    else builder.evaluate(hook(manager, 'enter', []), at);
+    return manager;
+  });
+  const manager = managers.length > 1 ? make.builtin('element', [make.list(managers)], at) : managers[0];
+  const finalizer = builder.collect(() => {
+    for (const one of managers.toReversed()) builder.evaluate(hook(one, 'exit', [make.NULL, make.NULL, make.NULL]), at);
+  });
+  builder.emit({ kind: 'try', body: branch(node.child('body'), scope), handlers: [], manager, finalizer, at });
 }

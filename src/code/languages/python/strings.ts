@@ -32,6 +32,9 @@ function partsOf(literal: SyntaxNode, scope: Scope): Expr[] {
     if (child.type !== 'interpolation') return [];
     const value = lowerExpr(child.child('expression'), scope);
     const numeric = NUMERIC_FORMAT.test(child.child('format_specifier')?.text ?? '');
-    return [numeric ? make.builtin('to_number', [value], scope.builder.at(child)) : value];
+    const at = scope.builder.at(child);
+    const isPlain = child.children.length === 1 && !child.has('=');
+    if (isPlain) return [value];
+    return [make.roughly(numeric ? make.builtin('to_number', [value], at) : value, at)];
   });
 }

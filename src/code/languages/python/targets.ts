@@ -2,6 +2,7 @@ import type { Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerKeptGenerator } from './comprehensions.js';
 import { lowerExpr } from './expressions.js';
 import { showEscapingOption } from './frameworks/escaping.js';
 import { lowerArithmetic } from './operators.js';
@@ -14,7 +15,8 @@ export function lowerAssignment(node: SyntaxNode, scope: Scope): Expr {
   const { builder } = scope;
   const [left, right] = [node.child('left'), node.child('right')];
   if (!left || !right) return make.NULL;
-  const value = make.typed(lowerType(node.child('type'), scope), lowerExpr(right, scope));
+  const given = right.type === 'generator_expression' ? lowerKeptGenerator(right, scope) : lowerExpr(right, scope);
+  const value = make.typed(lowerType(node.child('type'), scope), given);
   if (!SEQUENCES.has(left.type)) return assignOne(left, value, scope);
   return builder.sequence(() => {
     const whole = builder.temporary(value, builder.at(node));
@@ -28,11 +30,12 @@ export function lowerAugmented(node: SyntaxNode, scope: Scope): Expr {
   const at = scope.builder.at({ start: left.end });
   const token = node.tokens[0]?.slice(0, -1) ?? '';
   const [current, right] = [lowerExpr(node.child('left'), scope), lowerExpr(node.child('right'), scope)];
+  if (left === node) return right;
   // A list or a map changes in place, so whatever else holds it sees the change.
   if ((token === '+' && right.kind === 'list') || (token === '|' && right.kind === 'map')) {
     return make.builtin('merge', [current, right], at);
   }
-  return left === node ? right : assignOne(left, lowerArithmetic(token, current, right, at), scope);
+  return assignOne(left, make.builtin('in_place', [current, lowerArithmetic(token, current, right, at)], at), scope);
 }
 
 function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
@@ -59,8 +62,12 @@ function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
     );
   }
   // A slice: the value's items go somewhere in the list.
-  const holder = place.kind === 'builtin' ? place.args[0] : undefined;
-  return holder ? make.builtin('merge', [holder, value], at) : make.unknown([place, value]);
+  const holder = slicedBy(place);
+  return holder ? make.builtin('mix', [holder, value], at) : make.unknown([place, value]);
+}
+
+function slicedBy(place: Expr): Expr | undefined {
+  return place.kind === 'call' ? place.args[0]?.value : place.kind === 'builtin' ? place.args[0] : undefined;
 }
 
 /** Emits the assignments that unpack `value` into a target. `block` is for a comprehension's own variables. */
@@ -72,7 +79,7 @@ export function bindTarget(target: SyntaxNode | undefined, value: Expr, scope: S
   if (bracketed || target.type === 'as_pattern_target' || target.type === 'parenthesized_expression') {
     bindTarget(target.children[0], value, scope, reach);
   } else if (SEQUENCES.has(target.type)) {
-    const whole = value.kind === 'name' ? value : builder.temporary(value, at);
+    const whole = builder.temporary(make.builtin('items', [value], at), at);
     const starred = target.children.findIndex((item) => item.type.startsWith('list_splat'));
     target.children.forEach((item, position) => {
       const part = itemOf(whole, position, starred, target.children.length, builder.at(item));
@@ -99,5 +106,7 @@ export function lowerDelete(target: SyntaxNode, scope: Scope): void {
     for (const item of target.children) lowerDelete(item, scope);
     return;
   }
-  scope.builder.evaluate(make.removal(lowerExpr(target, scope), at), at);
+  const place = lowerExpr(target, scope);
+  const holder = slicedBy(place);
+  scope.builder.evaluate(holder ? make.builtin('mix', [holder], at) : make.removal(place, at), at);
 }

@@ -1,6 +1,19 @@
 import { TEMPLATE_CALLS } from '../../ir/builder.js';
 import type { Argument, CallExpr, Expr, Position } from '../../ir/ir.js';
-import { builtin, call, conditional, constant, list, member, NULL, not, symbol, THIS, typed } from '../../ir/make.js';
+import {
+  binary,
+  builtin,
+  call,
+  conditional,
+  constant,
+  list,
+  member,
+  NULL,
+  not,
+  symbol,
+  THIS,
+  typed,
+} from '../../ir/make.js';
 import { asExpression, EITHER, emitAs } from '../../ir/tail.js';
 import { constantText } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
@@ -31,6 +44,24 @@ const ON_RECEIVER = new Map([
 /** A call, or a bare name that is no variable. */
 export function lowerCall(context: Context, node: SyntaxNode): Expr {
   const { builder } = context;
+  if (!breaks(node.child('block')?.child('body'))) return lowerPlainCall(context, node, undefined);
+  return builder.sequence(() => {
+    const at = builder.at(node);
+    const blockExit = { label: builder.freshName(), result: builder.temporary(NULL, at) };
+    const body = builder.collect(() =>
+      builder.evaluate(builder.assign(blockExit.result, lowerPlainCall(context, node, blockExit), at), at),
+    );
+    builder.emit({ kind: 'labelled', label: blockExit.label, body, at });
+    return blockExit.result;
+  });
+}
+
+function breaks(node: SyntaxNode | undefined): boolean {
+  return node?.type === 'break' || (node?.children.some((child) => child.field !== 'block' && breaks(child)) ?? false);
+}
+
+function lowerPlainCall(context: Context, node: SyntaxNode, blockExit: Context['blockExit']): Expr {
+  const { builder } = context;
   const nameNode = node.type === 'call' ? node.child('method') : node;
   const name = nameNode?.text ?? 'call';
   const at = builder.at(nameNode ?? node);
@@ -40,7 +71,8 @@ export function lowerCall(context: Context, node: SyntaxNode): Expr {
   const block = node.child('block');
   if (block) {
     const overPairs = OVER_PAIRS.test(name) && receiverNode?.type !== 'array';
-    args.push({ name: BLOCK, value: lowerBlock(context, block, block.child('parameters'), overPairs) });
+    const kind = name === 'lambda' ? 'lambda' : overPairs ? 'over pairs' : 'plain';
+    args.push({ name: BLOCK, value: lowerBlock({ ...context, blockExit }, block, block.child('parameters'), kind) });
   }
   // Nokogiri takes its options as flags or from a block.
   if (block && /^(XML|parse)$/.test(name) && /\.(noent|dtdload)\b/.test(block.text))
@@ -70,8 +102,14 @@ function methodCall(context: Context, receiver: Expr, name: string, args: Argume
   if (asFunction) return call(symbol(asFunction), [receiver], at);
   if (name === 'new') return { ...callWith(receiver, args, at), mode: 'new' };
   if (name === 'class' && receiver === THIS && context.namespace) return symbol(context.namespace);
-  if (name === 'nil?' || name === 'blank?')
-    return conditional(receiver, name === 'nil?' ? constant(false) : EITHER, constant(true));
+  if (name === 'blank?') return conditional(receiver, EITHER, constant(true));
+  if (name === 'nil?')
+    return context.builder.sequence(() => {
+      const value = receiver.kind === 'name' ? receiver : context.builder.temporary(receiver, at);
+      return conditional(value, constant(false), binary('==', value, NULL));
+    });
+  if (/^\w+=$/.test(name) && first)
+    return context.builder.assign(member(receiver, name.slice(0, -1), at), first.value, at);
   const referenced = /^(public_)?method$/.test(name) && others.length === 0 && first && constantText(first.value);
   if (referenced) return methodObject(context, receiver, referenced, at);
   if (name === 'exclude?' && first) return not(builtin('contains', [receiver, first.value], at));
@@ -117,7 +155,7 @@ function bareCall(context: Context, name: string, args: Argument[], at: Position
   if (Object.hasOwn(TEMPLATE_CALLS, name)) return callWith(builder.name(name), args, at);
   if (context.topMethods.has(name) && context.namespace) return callWith(member(symbol('main'), name, at), args, at);
   if (!context.ownMethods.has(name)) {
-    if (name === 'raise' || name === 'fail')
+    if (name === 'raise' || name === 'fail' || name === 'throw')
       return asExpression({ kind: 'throw', value: list(args.map(({ value }) => value)), at });
     if ((name === 'lambda' || name === 'proc') && first) return first.value;
     if (name === 'block_given?') return EITHER;
@@ -172,20 +210,23 @@ function blockArgument(context: Context, node: SyntaxNode | undefined): Expr {
   return { kind: 'function', index: made };
 }
 
-/** With `overPairs`, two parameters are a hash's key and value, which the engine passes the other way round. */
+/**
+ * Over pairs, two parameters are a hash's key and value, which the engine passes the other way round. A lambda has a name,
+ * which makes it the function that a `return` inside it leaves.
+ */
 export function lowerBlock(
   outer: Context,
   block: SyntaxNode,
   parameters: SyntaxNode | undefined,
-  overPairs = false,
+  kind: 'plain' | 'over pairs' | 'lambda',
 ): Expr {
   const { builder } = outer;
   const context: Context = { ...outer, within: 'block' };
-  const made = builder.function(block, { name: '', lexicalThis: true }, () => {
+  const made = builder.function(block, { name: kind === 'lambda' ? kind : '', lexicalThis: true }, () => {
     lowerParameters(context, parameters);
     const implicit = parameters ? undefined : /\b(_1|it)\b/.exec(block.text.slice(0, 200))?.[1];
     if (implicit) builder.parameter({ name: implicit });
-    if (overPairs && builder.current.parameters.length === 2) builder.current.parameters.reverse();
+    if (kind === 'over pairs' && builder.current.parameters.length === 2) builder.current.parameters.reverse();
     emitAs(builder, 'return', lower(context, block.child('body')), builder.at(block));
   });
   return { kind: 'function', index: made };

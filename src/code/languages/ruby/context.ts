@@ -26,6 +26,8 @@ export interface Context {
   namespace: string;
   /** What `next` and `break` leave. */
   within: 'method' | 'block' | 'loop';
+  /** In a block that may `break`: the label after its call, and the variable that takes the call's value. */
+  blockExit?: { label: string; result: Expr };
 }
 
 /** `A.B` for `A::B`. Nothing if the node is not made of constants alone. */

@@ -1,5 +1,7 @@
 // Branches, loops and jumps. Each is an expression in Ruby.
+
 import { anyOf, firstOf } from '../../ir/chains.js';
+import { repeatable } from '../../ir/gotos.js';
 import type { Expr, Position, Statement } from '../../ir/ir.js';
 import { binary, builtin, conditional, constant, index, list, NULL, not, TRUE } from '../../ir/make.js';
 import { asExpression, EITHER, emitAs, placed } from '../../ir/tail.js';
@@ -34,7 +36,15 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
     case 'unless_modifier':
       return conditional(not(part('condition')), part('body'), NULL);
     case 'rescue_modifier':
-      return conditional(EITHER, part('body'), part('handler'));
+      return builder.sequence(() => {
+        const result = builder.temporary(NULL, at);
+        const keep = (field: string): Statement[] =>
+          builder.collect(() => builder.evaluate(builder.assign(result, part(field), at), at));
+        builder.emit({ kind: 'try', body: keep('body'), handlers: [{ body: keep('handler'), at }], finalizer: [], at });
+        return result;
+      });
+    case 'retry':
+      return asExpression({ kind: 'continue', label: 'retry', at });
     case 'case':
     case 'case_match':
       return lowerCase(context, node, at);
@@ -53,6 +63,7 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
         test,
         body: statementsOf({ ...context, within: 'loop' }, node.child('body')),
         update: [],
+        bodyFirst: (node.type.endsWith('_modifier') && node.child('body')?.type === 'begin') || undefined,
         at,
       });
     }
@@ -72,7 +83,16 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
         return asExpression({ kind: node.type === 'next' ? 'continue' : 'break', at });
       const values = node.children[0]?.children.map((child) => lower(context, child)) ?? [];
       return builder.sequence(() => {
-        emitAs(builder, 'return', values.length > 1 ? list(values) : (values[0] ?? NULL), at);
+        const value = values.length > 1 ? list(values) : (values[0] ?? NULL);
+        const { blockExit } = context;
+        if (node.type === 'break' && blockExit) {
+          builder.evaluate(builder.assign(blockExit.result, value, at), at);
+          builder.emit({ kind: 'break', label: blockExit.label, outer: true, at });
+        }
+        if (node.type === 'return' && builder.current.lexicalThis)
+          builder.emit({ kind: 'return', value, outer: true, at });
+        // Where the block outlives its call, it can only end itself.
+        else emitAs(builder, 'return', node.type === 'break' && blockExit ? NULL : value, at);
         return NULL;
       });
     }
@@ -110,7 +130,8 @@ export function lowerBody(context: Context, nodes: readonly SyntaxNode[]): Expr 
       const variable = name && builder.declare(name, undefined, 'function');
       return { variable, body: keep(() => lower(context, rescue.child('body'))), at: builder.at(rescue) };
     });
-    builder.emit({ kind: 'try', body, handlers, finalizer: statementsOf(context, ensure), at });
+    const attempt: Statement = { kind: 'try', body, handlers, finalizer: statementsOf(context, ensure), at };
+    builder.emit(rescues.some(({ text }) => /\bretry\b/.test(text)) ? repeatable('retry', [attempt], at) : attempt);
     return placed(builder, result, at);
   });
 }
@@ -164,9 +185,11 @@ function matchPattern(context: Context, node: SyntaxNode | undefined, subject: E
       return EITHER;
     case 'alternative_pattern':
       return anyOf(node.children.map((item) => matchPattern(context, item, subject, at)));
+    case 'splat_parameter':
+      for (const item of node.children) matchPattern(context, item, builtin('mixed', [subject], at), at);
+      return EITHER;
     case 'hash_pattern':
     case 'as_pattern':
-    case 'splat_parameter':
     case 'hash_splat_parameter':
       for (const item of node.children) matchPattern(context, item, subject, at);
       return EITHER;

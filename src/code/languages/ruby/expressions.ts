@@ -12,6 +12,7 @@ import {
   not,
   numberLiteral,
   operatorOf,
+  roughly,
   symbol,
   THIS,
   unescapeText,
@@ -94,7 +95,7 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
         at,
       };
     case 'lambda':
-      return lowerBlock(context, node.child('body') ?? node, node.child('parameters'));
+      return lowerBlock(context, node.child('body') ?? node, node.child('parameters'), 'lambda');
     case 'assignment':
       return assignTo(context, node.child('left'), part('right'), at);
     case 'operator_assignment':
@@ -103,9 +104,11 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
       return lowerBinary(context, node, at);
     case 'unary':
       if (node.has('defined?')) return EITHER;
-      return node.has('!') || node.has('not') ? not(part('operand')) : binary('-', constant(0), part('operand'));
+      if (node.has('+')) return builtin('roughly', [part('operand')], at);
+      if (node.has('!') || node.has('not')) return not(part('operand'));
+      return binary(node.has('-') ? '-' : 'other', constant(0), part('operand'));
     case 'range':
-      return list([binary('other', part('begin'), part('end'))]);
+      return builtin('some_items', [list([binary('other', part('begin'), part('end'))])], at);
     default:
       return lowerControl(context, node) ?? unknown(node.children.map((child) => lower(context, child)));
   }
@@ -131,11 +134,14 @@ function lowerPattern(context: Context, node: SyntaxNode): Expr {
 }
 
 export function lowerHash(context: Context, nodes: readonly SyntaxNode[]): Expr {
-  const entries = nodes.map((node) =>
-    node.type === 'pair'
-      ? { key: lower(context, node.child('key')), value: pairValue(context, node) }
-      : { value: lower(context, node.children[0]) },
-  );
+  const names = new Set<string>();
+  const entries = nodes.map((node) => {
+    if (node.type !== 'pair') return { value: lower(context, node.children[0]) };
+    const name = literalText(node.child('key'));
+    // A symbol and a text that read the same are different keys.
+    const isTwin = name !== undefined && names.size === names.add(name).size;
+    return { key: isTwin ? EITHER : lower(context, node.child('key')), value: pairValue(context, node) };
+  });
   return { kind: 'map', entries };
 }
 
@@ -156,9 +162,9 @@ function lowerBinary(context: Context, node: SyntaxNode, at: Position): Expr {
     return token === '=~' ? matched : not(matched);
   }
   if (token === '===') return binary('instanceof', right, left);
-  if (token === '|') return binary('+', left, right);
+  if (token === '|') return roughly(binary('+', left, right), at);
   // `columns - hidden` and `columns & allowed` work on lists, so their results are not numbers.
-  if (token === '&') return conditional(EITHER, right, builtin('length', [left], at));
+  if (token === '&') return roughly(conditional(EITHER, right, builtin('length', [left], at)), at);
   return binary(operatorOf(token), left, right);
 }
 
@@ -171,7 +177,8 @@ function lowerAppend(context: Context, node: SyntaxNode, at: Position): Expr {
   const operands = [lower(context, target), ...added.reverse().map((item) => lower(context, item))];
   const isVariable =
     target?.type === 'instance_variable' || (target?.type === 'identifier' && context.builder.isDeclared(target.text));
-  return isVariable ? assignTo(context, target, builtin('concat', operands, at), at) : builtin('push', operands, at);
+  const grown = operands.reduce((whole, item) => builtin('grow', [whole, item], at));
+  return isVariable ? assignTo(context, target, grown, at) : grown;
 }
 
 function lowerUpdate(context: Context, node: SyntaxNode, at: Position): Expr {
@@ -196,29 +203,37 @@ export function assignTo(context: Context, target: SyntaxNode | undefined, value
     case 'destructured_left_assignment':
     case 'destructured_parameter':
       return builder.sequence(() => {
-        const whole = builder.temporary(value, at);
+        const whole = builder.temporary(builtin('to_list', [value], at), at);
+        let isCounted = true;
         for (const [position, item] of target.children.entries()) {
           const isRest = item.type === 'rest_assignment' || item.type === 'splat_parameter';
-          builder.evaluate(
-            assignTo(
-              context,
-              isRest ? item.children[0] : item,
-              isRest ? whole : index(whole, constant(position), at),
-              at,
-            ),
-            at,
-          );
+          isCounted &&= !isRest;
+          const part = isRest
+            ? builtin('some_items', [whole], at)
+            : index(whole, isCounted ? constant(position) : EITHER, at);
+          builder.evaluate(assignTo(context, isRest ? item.children[0] : item, part, at), at);
         }
         return whole;
       });
     case 'call': {
       const name = target.child('method') ?? target;
+      // A hash's default is found under any key.
+      if (/^default(_proc)?$/.test(name.text))
+        return builder.assign(index(lower(context, target.child('receiver')), EITHER, at), value, at);
       return builder.assign(member(lower(context, target.child('receiver')), name.text, builder.at(name)), value, at);
     }
+    case 'global_variable':
+      // A global has no cell. The assignment is kept, so that its first value is no longer believed.
+      return builder.assign(symbol(target.text), value, at);
     case 'instance_variable':
     case 'class_variable':
-    case 'element_reference':
-      return builder.assign(lower(context, target), value, at);
+    case 'element_reference': {
+      const place = lower(context, target);
+      if (place.kind !== 'builtin') return builder.assign(place, value, at);
+      // A slice takes the value's items, or the value itself.
+      const items = builtin('element', [builtin('mixed', [list([value])], at)], at);
+      return builder.assign(index(place.args[0] ?? NULL, EITHER, at), items, at);
+    }
     default:
       return value;
   }

@@ -21,8 +21,10 @@ export const language: Language = {
     negativeIndexes: true,
     repetition: true,
     symbols: true,
+    changesText: /^(\w+!|concat|prepend|replace|insert|clear|setbyte)\//,
     hooks: {
       text: 'to_s',
+      callMissing: 'method_missing',
       getItem: '[]',
       setItem: '[]=',
       operators: { '+': '+', '-': '-', '*': '*', '/': '/', '%': '%' },

@@ -2,14 +2,22 @@
 
 import { allOf, firstOf } from '../../ir/chains.js';
 import type { Expr, Position, Statement } from '../../ir/ir.js';
-import { binary, conditional, NULL, not, TRUE, typed, unknown } from '../../ir/make.js';
+import { binary, conditional, NULL, not, TRUE, typed } from '../../ir/make.js';
 import { asExpression, emitAs, placed } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
+import { itemAddresses } from './calls.js';
 import { lower } from './expressions.js';
 import { isItem, lowerItems } from './items.js';
 import { Names } from './names.js';
 import { type Context, lowerType } from './paths.js';
 import { bindPattern } from './patterns.js';
+
+/** Holds the value of a `break` until its loop or block gives it. */
+const LEFT_WITH: Expr = { kind: 'name', name: '#left with' };
+
+function leaveWith(value: Expr, at: Position): Expr {
+  return { kind: 'assign', target: LEFT_WITH, value, at, declare: true };
+}
 
 export function lowerControl(context: Context, node: SyntaxNode): Expr | undefined {
   const { builder } = context;
@@ -18,8 +26,12 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
   const statements = (): Statement[] => builder.collect(() => emitAs(builder, 'evaluate', part('body'), at));
   const label = node.find('label')?.text;
   switch (node.type) {
-    case 'block':
-      return builder.scoped(() => builder.sequence(() => lowerBlock(context, node)));
+    case 'block': {
+      const value = builder.scoped(() => builder.sequence(() => lowerBlock(context, node)));
+      if (!label) return value;
+      const body: Statement[] = [{ kind: 'evaluate', value: leaveWith(value, at), at }];
+      return { kind: 'block', body: [{ kind: 'labelled', label, body, at }], value: LEFT_WITH };
+    }
     case 'if_expression': {
       const [test, whenTrue] = builder.scoped(() => [part('condition'), part('consequence')] as const);
       return conditional(test, whenTrue, part('alternative'));
@@ -37,20 +49,37 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
         return {
           kind: 'block',
           body: [{ kind: 'loop', test, body: statements(), update: [], label, at }],
-          value: unknown(),
+          value: node.type === 'loop_expression' ? LEFT_WITH : TRUE,
         };
       });
     case 'for_expression':
       return builder.scoped(() => {
-        const [over, value] = [part('value'), builder.freshName()];
+        const [written, value] = [part('value'), builder.freshName()];
+        const over = written.kind === 'address' ? itemAddresses(written.target, at) : written;
         const binding = builder.collect(() =>
           bindPattern(context, node.child('pattern'), { kind: 'name', name: value }),
         );
         return asExpression({ kind: 'each', over, value, body: [...binding, ...statements()], label, at });
       });
-    case 'break_expression':
+    case 'break_expression': {
+      const value = leaveWith(
+        lower(
+          context,
+          node.children.find(({ type }) => type !== 'label'),
+        ),
+        at,
+      );
+      return {
+        kind: 'block',
+        body: [
+          { kind: 'evaluate', value, at },
+          { kind: 'break', label, at },
+        ],
+        value: NULL,
+      };
+    }
     case 'continue_expression':
-      return asExpression({ kind: node.type === 'break_expression' ? 'break' : 'continue', label, at });
+      return asExpression({ kind: 'continue', label, at });
     case 'return_expression':
       return asExpression({ kind: 'return', value: lower(context, node.children[0]), at });
     case 'try_expression':
@@ -95,6 +124,7 @@ function lowerLet(context: Context, node: SyntaxNode, at: Position): void {
   const value = lower(context, node.child('value'));
   const type = lowerType(context, node.child('type'));
   if (pattern?.type === 'identifier') {
+    builder.shadow(pattern.text);
     builder.evaluate(builder.initialise(pattern.text, value, at, type), at);
     return;
   }

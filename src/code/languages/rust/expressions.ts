@@ -1,9 +1,9 @@
+import type { Builder } from '../../ir/builder.js';
 import type { Expr, Position } from '../../ir/ir.js';
 import {
+  address,
   binary,
   builtin,
-  call,
-  conditional,
   constant,
   index,
   list,
@@ -12,6 +12,7 @@ import {
   not,
   numberLiteral,
   operatorOf,
+  positional,
   symbol,
   THIS,
   TRUE,
@@ -19,18 +20,13 @@ import {
   unescapeText,
   unknown,
 } from '../../ir/make.js';
-import { EITHER } from '../../ir/tail.js';
+import { update } from '../../ir/updates.js';
 import type { SyntaxNode } from '../../syntax/node.js';
+import { lowerCall } from './calls.js';
 import { lowerControl } from './control.js';
 import { lowerSignatureAndBody } from './items.js';
 import { lowerMacro } from './macros.js';
 import { type Context, lowerPath, lowerType, segmentsOf } from './paths.js';
-
-/** Methods that give their receiver, once references, `Option` and `Result` are looked through. */
-const TRANSPARENT =
-  /^(unwrap|expect|unwrap_or_default|ok|ok_or|ok_or_else|map_err|context|with_context|clone|cloned|copied|to_owned|into|into_inner|into_owned|as_ref|as_mut|as_str|as_deref|as_slice|as_bytes|as_path|get_ref|borrow|borrow_mut|lock|iter|iter_mut|into_iter|collect|to_vec)$/;
-const WRAPPING =
-  /^(Some|Ok|(Box|Arc|Rc|Mutex|RwLock|RefCell|Data)\.(new|pin|clone)|String\.from|Cow\.(Owned|Borrowed))$/;
 
 export function lower(context: Context, node: SyntaxNode | undefined): Expr {
   if (!node) return NULL;
@@ -70,7 +66,7 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
       return lower(context, node.children.at(-1));
     case 'reference_expression': {
       const target = part('value');
-      return node.find('mutable_specifier') && target.kind === 'name' ? { kind: 'address', target } : target;
+      return node.find('mutable_specifier') ? address(target) : target;
     }
     case 'unary_expression': {
       const value = lower(context, node.children[0]);
@@ -83,14 +79,16 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
     case 'binary_expression':
       return binary(operatorOf(node.tokens[0]), part('left'), part('right'));
     case 'assignment_expression':
-      return builder.assign(part('left'), part('right'), at);
+      return builder.sequence(() => assignTo(builder, part('left'), part('right'), at));
     case 'compound_assignment_expr':
-      return builder.assign(
+      return update(
+        builder,
         part('left'),
-        binary(operatorOf(node.tokens[0]?.slice(0, -1)), part('left'), part('right')),
+        (current) => binary(operatorOf(node.tokens[0]?.slice(0, -1)), current, part('right')),
         at,
       );
     case 'type_cast_expression':
+      if (node.child('type')?.text === 'char') return builtin('from_code', [part('value')], at);
       return typed(lowerType(context, node.child('type')), part('value'));
     case 'field_expression':
       return member(part('value'), node.child('field')?.text ?? '', builder.at(node.child('field') ?? node));
@@ -104,14 +102,13 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
       return typed(symbol('usize'), unknown(parts()));
     case 'tuple_expression':
     case 'array_expression':
-      return list(parts());
+      return node.has(';')
+        ? repeated(parts()[0] ?? NULL, at)
+        : { kind: 'list', items: positional(parts()), byValue: true };
     case 'struct_expression':
       return lowerStruct(context, node);
     case 'closure_expression':
-      return {
-        kind: 'function',
-        index: builder.function(node, { name: '', lexicalThis: true }, () => lowerSignatureAndBody(context, node)),
-      };
+      return lowerClosure(context, node);
     case 'call_expression':
       return lowerCall(context, node);
     case 'macro_invocation':
@@ -119,6 +116,29 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
     default:
       return lowerControl(context, node) ?? unknown(parts());
   }
+}
+
+/** `[value; count]`. */
+export function repeated(value: Expr, at: Position): Expr {
+  return builtin('some_items', [list([builtin('shared', [value], at)])], at);
+}
+
+function assignTo(builder: Builder, target: Expr, value: Expr, at: Position): Expr {
+  if (target.kind !== 'list') return builder.assign(target, value, at);
+  const whole = builder.temporary(value, at);
+  for (const [position, item] of target.items.entries())
+    builder.evaluate(assignTo(builder, item.value, index(whole, constant(position), at), at), at);
+  return TRUE;
+}
+
+/** With `move`, it has its own copy of each variable. */
+function lowerClosure(context: Context, node: SyntaxNode): Expr {
+  const { builder } = context;
+  const words = node.has('move') ? [...new Set(node.text.match(/[a-z_]\w*/g))] : [];
+  const variables = words.filter((word) => builder.isDeclared(word)).map((word) => builder.name(word));
+  const captures = variables.flatMap((value) => (value.kind === 'name' ? [{ name: value.name, value }] : []));
+  const made = builder.function(node, { name: '', lexicalThis: true }, () => lowerSignatureAndBody(context, node));
+  return captures.length > 0 ? { kind: 'function', index: made, captures } : { kind: 'function', index: made };
 }
 
 export function stringText(node: SyntaxNode): string {
@@ -137,54 +157,4 @@ function lowerStruct(context: Context, node: SyntaxNode): Expr {
   // The fields that are written out win over those of `..base`.
   entries.sort((left, right) => Number('key' in left) - Number('key' in right));
   return { kind: 'map', entries, type: lowerPath(context, segmentsOf(node.child('name')), node) };
-}
-
-function lowerCall(context: Context, node: SyntaxNode): Expr {
-  const { builder } = context;
-  const written = node.child('function') ?? node;
-  const callee = written.type === 'generic_function' ? (written.child('function') ?? written) : written;
-  const nameNode = callee.child('field') ?? callee.child('name') ?? callee;
-  const at = builder.at(nameNode);
-  const receiver = callee.type === 'field_expression' ? lower(context, callee.child('value')) : undefined;
-  const args = (node.child('arguments')?.children ?? []).map((argument) => lower(context, argument));
-  const target = /^(parse|from_str|from_slice|from_value|json)$/.test(nameNode.text)
-    ? written.child('type_arguments')?.children[0]
-    : undefined;
-  if (receiver) return typed(lowerType(context, target), lowerMethod(context, receiver, nameNode.text, args, at));
-  const short = /identifier$/.test(callee.type) ? segmentsOf(callee).slice(-2).join('.') : '';
-  // `Ok(false)` must not be taken for an error, which is tested for by its being false.
-  if (WRAPPING.test(short)) return args[0]?.kind === 'constant' && args[0].value === false ? EITHER : (args[0] ?? NULL);
-  if (short === 'Err') return { kind: 'block', body: [{ kind: 'evaluate', value: list(args), at }], value: NULL };
-  if (/^String\.(new|with_capacity)$/.test(short)) return constant('');
-  if (/^(Vec|VecDeque|HashSet|BTreeSet)\.(new|with_capacity)$/.test(short)) return list([]);
-  if (/^(HashMap|BTreeMap)\.(new|with_capacity)$/.test(short)) return { kind: 'map', entries: [] };
-  if (/^(Lazy|LazyLock)\.new$/.test(short)) return call(args[0] ?? NULL, [], at);
-  return typed(lowerType(context, target), call(callee === node ? NULL : lower(context, callee), args, at));
-}
-
-function lowerMethod(context: Context, receiver: Expr, name: string, args: Expr[], at: Position): Expr {
-  const [first = NULL] = args;
-  if (TRANSPARENT.test(name)) return receiver;
-  if (name === 'push_str') return append(context, receiver, first, at);
-  if (name === 'is_some' || name === 'is_ok') return not(not(receiver));
-  if (name === 'is_none' || name === 'is_err') return not(receiver);
-  if (name === 'unwrap_or') return binary('??', receiver, first);
-  if (name === 'unwrap_or_else')
-    return conditional(EITHER, receiver, first.kind === 'function' ? call(first, [unknown()], at) : unknown());
-  return call(member(receiver, name, at), args, at);
-}
-
-/** Text is a value in the analysis, so growing a string assigns to it, or through the reference that holds it. */
-export function append({ builder }: Context, written: Expr, added: Expr, at: Position): Expr {
-  const target = written.kind === 'address' ? written.target : written;
-  const place: Expr = { kind: 'dereference', value: target };
-  const isParameter = target.kind === 'name' && builder.current.parameters.some(({ name }) => name === target.name);
-  return builder.sequence(() => {
-    const grown = builder.temporary({ kind: 'concat', parts: [place, added] }, at);
-    if (isParameter) builder.evaluate(builder.assign(place, grown, at), at);
-    const isPlace = target.kind === 'name' || target.kind === 'member';
-    if (isPlace)
-      builder.evaluate(builder.assign(target, isParameter ? conditional(EITHER, target, grown) : grown, at), at);
-    return TRUE;
-  });
 }

@@ -13,6 +13,8 @@ export const language: Language = {
     falsy: 'nothing else',
     integerDivision: true,
     valueFirst: true,
+    changesText:
+      /^((push|insert|insert_str|clear|truncate|extend\w*|clone_from|make_ascii_\w+|retain|replace_range|drain|pop|remove|split_off|set|swap|get_or_insert\w*|write\w*)\/\d+|replace\/1|take\/0)$/,
     mapItems: 'pairs',
     wholeNumbers: /^[iu](32|64|128|size)$/,
   },

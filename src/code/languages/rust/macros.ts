@@ -1,9 +1,11 @@
 // The macros of the standard library and of common crates. Any other is a call of a function named `name!`.
+
 import type { Argument, Expr } from '../../ir/ir.js';
-import { binary, conditional, constant, list, NULL, not, symbol, unknown } from '../../ir/make.js';
+import { binary, conditional, constant, list, NULL, not, roughly, symbol, unknown } from '../../ir/make.js';
 import { asExpression } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { append, lower, stringText } from './expressions.js';
+import { append } from './calls.js';
+import { lower, repeated, stringText } from './expressions.js';
 import { absolute, type Context, segmentsOf } from './paths.js';
 import { type MacroArgument, readArguments } from './token-trees.js';
 
@@ -30,6 +32,7 @@ export function lowerMacro(context: Context, node: SyntaxNode): Expr {
     case 'concat':
       return { kind: 'concat', parts: values() };
     case 'vec':
+      return tree?.has(';') ? repeated(first(), at) : list(values());
     case 'json':
     case 'params':
       return list(values());
@@ -94,11 +97,12 @@ function lowerFormat(context: Context, args: readonly MacroArgument[]): Expr {
       .map((piece, position): Expr => {
         if (position % 2 === 0) return constant(piece);
         if (piece === '{{' || piece === '}}') return constant(piece.charAt(0));
-        const [key = ''] = piece.slice(1, -1).split(':');
-        if (/^\d*$/.test(key)) return values[key ? Number(key) : next++]?.value ?? NULL;
+        const [key = '', layout] = piece.slice(1, -1).split(':');
+        const shown = (value: Expr): Expr => (layout ? roughly(value, at) : value);
+        if (/^\d*$/.test(key)) return shown(values[key ? Number(key) : next++]?.value ?? NULL);
         const global = context.names.get(key);
         const captured = builder.isDeclared(key) || !global ? builder.name(key) : symbol(global.join('.'));
-        return named.get(key) ?? captured;
+        return shown(named.get(key) ?? captured);
       });
     return { kind: 'concat', parts };
   });

@@ -1,7 +1,8 @@
 // `Some(x)` and `Ok(x)` are lowered to `x`, and `None` and `Err(e)` to null, so their patterns are tests against null.
+
 import { allOf, anyOf } from '../../ir/chains.js';
 import type { Expr } from '../../ir/ir.js';
-import { binary, call, constant, index, member, NULL, not, symbol, TRUE, unknown } from '../../ir/make.js';
+import { binary, builtin, call, constant, index, NULL, not, symbol, TRUE, unknown } from '../../ir/make.js';
 import { EITHER } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lower } from './expressions.js';
@@ -33,11 +34,12 @@ export function bindPattern(context: Context, node: SyntaxNode | undefined, subj
     case 'tuple_pattern':
     case 'slice_pattern': {
       // A wildcard is no node, so places are counted by their commas.
-      let [position, end] = [0, node.start];
+      let [position, end, isCounted] = [0, node.start, true];
       const tests = parts.map((part) => {
         position += node.source.slice(end, part.start).split(',').length - 1;
         end = part.end;
-        return bindPattern(context, part, index(subject, constant(position), at));
+        isCounted &&= !part.text.endsWith('..');
+        return bindPattern(context, part, index(subject, isCounted ? constant(position) : EITHER, at));
       });
       const test = allOf(tests);
       return node.type === 'slice_pattern' ? binary('&&', EITHER, test) : test;
@@ -55,7 +57,7 @@ export function bindPattern(context: Context, node: SyntaxNode | undefined, subj
         bindPattern(
           context,
           field.child('pattern') ?? field.child('name'),
-          member(subject, field.child('name')?.text ?? '', at),
+          builtin('part', [subject, constant(field.child('name')?.text ?? '')], at),
         );
       return EITHER;
     case 'match_pattern':

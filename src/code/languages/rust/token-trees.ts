@@ -31,7 +31,7 @@ function tokensOf(tree: SyntaxNode): Token[] {
     const between = tree.source.slice(done, child?.start ?? tree.end - 1);
     for (const [token] of between.matchAll(/\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|::|\w+|\S/g))
       if (!/^\/[/*]/.test(token)) tokens.push(token);
-    if (child && child.type !== 'mutable_specifier') tokens.push(child);
+    if (child) tokens.push(child);
     done = child?.end ?? done;
   }
   return tokens;
@@ -54,7 +54,13 @@ export function readArguments(tree: SyntaxNode): MacroArgument[] {
     });
 }
 
-function readExpression(tree: SyntaxNode, tokens: Token[]): SyntaxNode {
+function readExpression(tree: SyntaxNode, given: Token[]): SyntaxNode {
+  const isMutable = (token: Token | undefined): token is SyntaxNode =>
+    typeof token === 'object' && token.type === 'mutable_specifier';
+  const tokens = given.filter((token): boolean => !isMutable(token));
+  const [first, second] = given;
+  if (first === '&' && isMutable(second))
+    return make('reference_expression', second, [second, inRole('value', readExpression(tree, tokens))]);
   // The value of `if test { a } else { b }` comes from its blocks alone.
   const isChoice = tokens[0] === 'if' || tokens[0] === 'match';
   const operands: SyntaxNode[] = [];

@@ -9,16 +9,15 @@ safe_types:
   - System.{Int64,Double,Boolean,Enum,Guid,DateTime,DateTimeOffset,DateOnly,TimeOnly,TimeSpan}
 
 builtins:
-  - {
-      symbol: "System.Collections.{ArrayList,Generic.List,Generic.HashSet,Generic.Queue,Generic.Stack,Generic.LinkedList}",
-      does: new_list,
-    }
+  - { symbol: "System.Collections.{ArrayList,Generic.List,Generic.Queue,Generic.LinkedList}", does: new_list }
+  - { symbol: "System.Collections.Generic.{HashSet,Stack}", does: new_set }
   - {
       symbol: "System.Collections.{Hashtable,Generic.Dictionary,Generic.SortedDictionary,Concurrent.ConcurrentDictionary}",
       does: new_map,
     }
   - { symbol: System.String.Format, does: format }
   - { symbol: System.String.Concat, does: concat }
+  - { symbol: System.String.Concat, arguments: 1, does: to_text }
   - { symbol: System.String.Join, does: join }
   - { symbol: System.String.Equals, does: equals }
   - { symbol: System.Convert.ToString, does: to_text }
@@ -28,15 +27,18 @@ builtins:
   - { symbol: [System.Text.RegularExpressions.Regex.Replace, pattern.Replace], does: replace_pattern }
   - { symbol: System.Threading.Tasks.Task.Run, does: invoke_later }
   - { symbol: System.Threading.Tasks.Task.FromResult, does: identity }
-  - { method: "{Add,Enqueue,Push}", on: list, does: push }
-  - { method: "{Add,TryAdd}", on: map, does: set }
+  - { method: "{Add,Enqueue,Push}", on: list, does: push, gives: status }
+  - { method: Add, on: map, does: set }
+  - { method: TryAdd, on: map, does: set_default, gives: status }
   - { method: Insert, on: list, does: insert }
   - { method: Dequeue, on: list, does: shift }
   - { method: Pop, on: list, does: pop }
-  - { method: "{Remove,RemoveAt}", on: [list, map], does: remove }
+  - { method: Remove, on: [list, map], arguments: 1, does: discard, gives: status }
+  - { method: RemoveAt, on: list, does: remove }
   - { method: Clear, on: [list, map], does: clear }
   - { method: AddRange, on: list, does: merge }
-  - { method: "{ToList,ToArray,AsEnumerable,Distinct}", on: list, does: copy }
+  - { method: "{ToList,ToArray}", on: list, does: new_list }
+  - { method: "{AsEnumerable,Distinct}", on: list, does: some_items }
   - { method: "{First,FirstOrDefault,Last,Single,SingleOrDefault,Peek}", on: list, does: element }
   - { method: GetValueOrDefault, on: map, does: get }
   - { method: Keys, on: map, property: true, does: keys }

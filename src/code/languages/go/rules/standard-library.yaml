@@ -27,7 +27,7 @@ returns:
 
 builtins:
   - { symbol: fmt.Sprintf, does: format }
-  - { symbol: "fmt.{Sprint,Sprintln}", does: concat }
+  - { symbol: "fmt.{Sprint,Sprintln}", does: concat, gives: roughly }
   - { symbol: "{strings,bytes}.Join", does: join }
   - { symbol: "{strings,bytes}.Split", does: split }
   - { symbol: "{strings,bytes}.{Replace,ReplaceAll}", does: replace }
@@ -48,7 +48,8 @@ builtins:
   - { method: "{MatchString,Match}", does: matches }
   - { symbol: "{slices,maps}.Clone", does: copy }
   - { symbol: "{strings,bytes}.Clone", does: identity }
-  - { symbol: "slices.{Collect,Values,All}", does: identity }
+  - { symbol: slices.Collect, does: new_list }
+  - { symbol: "slices.{Values,All}", does: identity }
   - { symbol: "{slices.Reverse,slices.Sort,slices.SortFunc,sort.Strings,sort.Slice}", does: shuffle }
   - { symbol: maps.Keys, does: keys }
   - { symbol: maps.Values, does: values }

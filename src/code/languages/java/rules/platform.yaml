@@ -18,11 +18,13 @@ safe_types:
 
 builtins:
   - symbol:
-      - java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque,HashSet,LinkedHashSet,TreeSet,PriorityQueue}
-      - java.util.concurrent.{CopyOnWriteArrayList,CopyOnWriteArraySet,ConcurrentLinkedQueue,ConcurrentLinkedDeque}
+      - java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque}
+      - java.util.concurrent.{CopyOnWriteArrayList,ConcurrentLinkedQueue,ConcurrentLinkedDeque}
       - java.util.concurrent.{ArrayBlockingQueue,LinkedBlockingQueue,LinkedBlockingDeque}
       - java.util.Collections.{emptyList,emptySet}
     does: new_list
+  - symbol: ["java.util.{HashSet,LinkedHashSet,TreeSet,PriorityQueue}", java.util.concurrent.CopyOnWriteArraySet]
+    does: new_set
   - symbol:
       - java.util.{HashMap,LinkedHashMap,TreeMap,Hashtable,IdentityHashMap,WeakHashMap,EnumMap}
       - java.util.concurrent.{ConcurrentHashMap,ConcurrentSkipListMap}
@@ -43,7 +45,9 @@ builtins:
       symbol: [java.util.Map.of, java.util.Collections.singletonMap, com.google.common.collect.ImmutableMap.of],
       does: map_of,
     }
-  - { symbol: ["java.util.{List,Set,Map,Arrays}.copyOf"], does: copy }
+  - { symbol: "java.util.{List,Map}.copyOf", does: copy }
+  - { symbol: java.util.Set.copyOf, does: new_set }
+  - { symbol: java.util.Arrays.copyOf, does: mixed }
   - symbol:
       - java.util.Collections.{unmodifiable,synchronized}{List,Set,Map,Collection}
       - java.util.Collections.{list,enumeration}
@@ -53,7 +57,7 @@ builtins:
     does: identity
   - { symbol: "java.util.Collections.{shuffle,sort,reverse,swap,rotate}", does: shuffle }
   - { symbol: java.util.Arrays.sort, does: shuffle }
-  - { symbol: java.util.Collections.addAll, does: push }
+  - { symbol: java.util.Collections.addAll, does: mix, gives: status }
   - { symbol: java.util.Objects.equals, does: equals }
   - { symbol: "org.apache.commons.lang.StringUtils.equals{,IgnoreCase}", does: equals }
   - { symbol: org.apache.commons.lang.ArrayUtils.contains, does: contains }
@@ -61,7 +65,8 @@ builtins:
   - { symbol: org.apache.commons.lang.StringUtils.startsWith, does: starts_with }
   - { symbol: [java.lang.String.format, java.text.MessageFormat.format], does: format }
   - { symbol: [java.lang.String.join, org.apache.commons.lang.StringUtils.join], does: join }
-  - { symbol: ["java.lang.{String,String.valueOf,Character.toString}", java.util.Objects.toString], does: to_text }
+  - { symbol: "java.lang.{String,String.valueOf,Character.toString}", does: to_text }
+  - { symbol: java.util.Objects.toString, arguments: 1, does: to_text }
   - symbol:
       - java.lang.{Integer,Long,Short,Byte,Float,Double}.valueOf
       - java.lang.{Integer.parseInt,Long.parseLong,Short.parseShort,Float.parseFloat,Double.parseDouble}
@@ -72,16 +77,19 @@ builtins:
   - { symbol: "java.util.concurrent.CompletableFuture.{supplyAsync,runAsync}", does: invoke_later }
   - { symbol: java.lang.System.exit, does: exit }
 
-  - { method: add, on: list, does: insert }
-  - { method: "{addLast,offer,offerLast,push,addElement}", on: list, does: push }
-  - { method: "{addFirst,offerFirst}", on: list, does: unshift }
+  - { method: add, on: list, does: insert, gives: status }
+  - { method: "{addLast,offer,offerLast,addElement}", on: list, does: push, gives: status }
+  # A stack pushes at its end, and a deque at its start.
+  - { method: push, on: list, does: mix }
+  - { method: pop, on: list, does: take }
+  - { method: "{addFirst,offerFirst}", on: list, does: unshift, gives: status }
   - { method: "{poll,pollFirst,removeFirst,take}", on: list, does: shift }
-  - { method: "{pop,pollLast,removeLast}", on: list, does: pop }
+  - { method: "{pollLast,removeLast}", on: list, does: pop }
   - { method: "{getFirst,peekFirst,firstElement}", on: list, does: first }
   - { method: "{getLast,peekLast,lastElement}", on: list, does: last }
   - { method: "{peek,element,next,nextElement,previous,orElseThrow}", on: list, does: element }
-  - { method: set, on: list, does: set }
-  - { method: "{put,replace}", on: map, does: set }
+  - { method: set, on: list, does: exchange }
+  - { method: put, on: map, does: exchange }
   - { method: "{addAttribute,addObject}", does: set }
   - { symbol: javax.servlet.ServletRequest.setAttribute, does: set }
   - { symbol: javax.servlet.ServletRequest.getAttribute, does: get }
@@ -89,13 +97,14 @@ builtins:
   - { method: getKey, on: list, does: first }
   - { method: getValue, on: list, does: last }
   - { method: "{get,getOrDefault,elementAt}", on: [list, map], does: get }
-  - { method: remove, on: [list, map], does: remove }
+  - { method: remove, on: [list, map], arguments: [0, 1], does: remove }
   - { method: clear, on: [list, map], does: clear }
-  - { method: "{addAll,putAll}", on: [list, map], does: merge }
+  - { method: "{addAll,putAll}", on: [list, map], arguments: 1, does: merge, gives: status }
   - { method: "{clone,toArray,toList}", on: [list, map], does: copy }
-  - { method: "{stream,parallelStream,parallel,iterator,listIterator,elements,distinct}", on: list, does: identity }
-  - { method: "{sort,sorted,reversed}", on: list, does: shuffle }
-  - { method: subList, on: list, does: slice }
+  - { method: "{stream,parallelStream,parallel,iterator,listIterator,elements}", on: list, does: identity }
+  - { method: sort, on: list, does: shuffle }
+  - { method: "{sorted,distinct,reversed}", on: list, does: some_items }
+  - { method: subList, on: list, does: view }
   - { method: keySet, on: map, does: keys }
   - { method: values, on: map, does: values }
   - { method: size, does: length }
@@ -115,8 +124,8 @@ builtins:
   - { method: "{andThen,compose,negate,and,or,reversed,thenComparing}", on: function, does: unknown }
 
   - { method: append, on: list, does: append }
-  - { method: insert, on: list, order: [0, 0, 1], does: shuffle }
-  - { method: "{replace,reverse,delete,deleteCharAt}", on: list, does: shuffle }
+  - { method: "{insert,replace}", on: list, does: mix }
+  - { method: "{reverse,delete,deleteCharAt}", on: list, does: shuffle }
   - { method: "{toString,substring}", on: list, does: to_text }
   - { method: length, on: list, does: to_number }
 

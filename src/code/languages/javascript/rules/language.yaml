@@ -1,25 +1,29 @@
 # JavaScript's own containers, text functions and promises.
 builtins:
-  - { symbol: "{Array,Array.from,Set}", does: new_list }
+  - { symbol: Array, does: mixed }
+  - { symbol: Array, arguments: 0, does: new_list }
+  - { symbol: Array.from, does: new_list }
+  - { symbol: Set, does: new_set }
   - { symbol: "{Map,WeakMap,Object.fromEntries}", does: new_map }
   - { symbol: Array.of, does: list_of }
   - { symbol: "Object.{assign}", does: merge }
   - { symbol: "Object.keys", does: keys }
   - { symbol: "Object.values", does: values }
   - { symbol: "Object.entries", does: entries }
-  - { symbol: "Object.hasOwn", does: contains }
-  - { symbol: "{structuredClone,lodash.clone,lodash.cloneDeep}", does: copy }
-  - {
-      symbol: "{Object.freeze,Object.seal,Object,Proxy,Promise.resolve,Promise.all,Promise.allSettled}",
-      does: identity,
-    }
-  - { symbol: "{util.promisify,util.callbackify,bluebird.promisify,bluebird.promisifyAll}", does: identity }
+  - { symbol: "Object.hasOwn", does: contains, gives: roughly }
+  - { symbol: "{structuredClone,lodash.cloneDeep}", does: deep_copy }
+  - { symbol: lodash.clone, does: copy }
+  - { symbol: "Object.{freeze,seal}", does: shared }
+  - { symbol: "{Object,Promise.resolve,Promise.all}", does: identity }
+  - { symbol: "{util,bluebird}.promisify", does: promisified }
+  - { symbol: bluebird.promisifyAll, does: identity }
   - { symbol: "Promise.{race,any}", does: element }
   - { symbol: "{Promise,bluebird}", does: promise }
   - { symbol: "{Promise,bluebird}.reject", does: reject }
   - { symbol: "{Reflect.get,lodash.get}", does: get_member }
-  - { symbol: Reflect.set, does: set }
-  - { symbol: Reflect.deleteProperty, does: remove }
+  - { symbol: Reflect.set, does: set, gives: status }
+  - { symbol: Reflect.deleteProperty, does: unset }
+  - { symbol: "String.{fromCharCode,fromCodePoint}", does: from_code }
   - { symbol: Reflect.apply, does: apply }
   - { symbol: String, does: to_text }
   - { symbol: "{Number,parseInt,parseFloat,BigInt,Number.parseInt,Number.parseFloat,Boolean}", does: to_number }
@@ -34,21 +38,27 @@ builtins:
   - { method: default, property: true, does: identity }
   - { method: length, on: [list, text], property: true, does: length }
   - { method: size, on: [list, map], property: true, does: length }
-  - { method: "{push,add}", on: list, does: push }
-  - { method: unshift, on: list, does: unshift }
+  - { method: push, on: list, does: push, gives: status }
+  - { method: add, on: list, does: push }
+  - { method: unshift, on: list, does: unshift, gives: status }
   - { method: pop, on: list, does: pop }
   - { method: shift, on: list, does: shift }
-  - { method: "{sort,reverse,splice,fill,toSorted,toReversed,flat,copyWithin}", on: list, does: shuffle }
+  - { method: "{sort,reverse}", on: list, does: shuffle }
+  - { method: "{splice,fill,copyWithin}", on: list, does: mix }
+  - { method: "{toSorted,toReversed}", on: list, does: some_items }
+  - { method: flat, on: list, does: rearranged }
   - { method: "{at,get}", on: [list, map], does: get }
   - { method: set, on: map, does: set }
-  - { method: delete, on: [list, map], does: remove }
+  - { method: delete, on: [list, map], does: discard, gives: status }
   - { method: clear, on: [list, map], does: clear }
-  - { method: "{includes,has,hasOwnProperty}", does: contains }
+  - { method: "{includes,has}", does: contains }
+  - { method: hasOwnProperty, does: contains, gives: roughly }
   - { method: indexOf, does: index_of }
   - { method: keys, on: [list, map], does: keys }
   - { method: values, on: [list, map], does: values }
   - { method: entries, on: [list, map], does: entries }
-  - { method: "{slice,substring}", on: [list, text], does: slice }
+  - { method: slice, on: [list, text], does: slice }
+  - { method: substring, on: text, does: slice, gives: roughly }
   - { method: forEach, on: [list, map], does: each }
   - { method: some, on: list, does: any }
   - { method: every, on: list, does: all }
@@ -68,7 +78,8 @@ builtins:
   - { method: valueOf, does: identity }
   - { method: "{toUpperCase,toLocaleUpperCase}", on: text, does: upper }
   - { method: "{toLowerCase,toLocaleLowerCase}", on: text, does: lower }
-  - { method: "{trim,trimStart,trimEnd}", on: text, does: trim }
+  - { method: trim, on: text, does: trim }
+  - { method: "{trimStart,trimEnd}", on: text, does: trim, gives: roughly }
   - { method: startsWith, on: text, does: starts_with }
   - { method: endsWith, on: text, does: ends_with }
   - { method: match, on: text, does: matched_by }

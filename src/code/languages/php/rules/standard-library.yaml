@@ -6,23 +6,26 @@ safe_types: [int, float, bool, datetime, datetimeimmutable, datetimeinterface]
 
 builtins:
   - { symbol: "{count,sizeof,strlen,mb_strlen}", does: length }
-  - { symbol: array_push, does: push }
-  - { symbol: array_unshift, does: unshift }
+  - { symbol: array_push, does: push, gives: status }
+  - { symbol: array_unshift, does: unshift, gives: status }
   - { symbol: array_pop, does: pop }
   - { symbol: array_shift, does: shift }
   - { symbol: reset, does: first }
   - { symbol: end, does: last }
   - { symbol: "{current,next,prev}", does: element }
-  - { symbol: array_slice, does: copy }
-  - { symbol: array_keys, does: keys }
+  - { symbol: chr, does: from_code }
+  - { symbol: array_keys, arguments: 1, does: keys }
   - { symbol: array_values, does: values }
-  - { symbol: "{shuffle,sort,rsort,usort}", does: shuffle }
-  - { symbol: iterator_to_array, does: identity }
-  - { symbol: "{in_array,array_key_exists,key_exists}", does: contained_in }
+  - { symbol: "{shuffle,sort,rsort,usort}", does: shuffle, gives: status }
+  - { symbol: iterator_to_array, does: items }
+  - { symbol: in_array, does: contained_in }
+  - { symbol: "{array_key_exists,key_exists}", does: contained_in, gives: roughly }
   - { symbol: str_contains, does: contains }
-  - { symbol: "{strpos,stripos,mb_strpos,mb_stripos}", does: position_of }
+  - { symbol: "{strpos,mb_strpos}", does: position_of }
+  - { symbol: "{stripos,mb_stripos}", does: position_of, gives: roughly }
   - { symbol: preg_match, does: matches }
-  - { symbol: "{array_merge,array_replace,array_merge_recursive,array_replace_recursive}", does: combine }
+  - { symbol: array_merge, does: combine }
+  - { symbol: "{array_replace,array_replace_recursive}", does: combine, gives: roughly }
   - { symbol: str_starts_with, does: starts_with }
   - { symbol: str_ends_with, does: ends_with }
   - { symbol: hash_equals, does: equals }
@@ -33,7 +36,8 @@ builtins:
   - { symbol: "{implode,join}", does: join }
   - { symbol: explode, does: split, order: [1, 0] }
   - { symbol: sprintf, does: format }
-  - { symbol: "{str_replace,str_ireplace}", does: replace, order: [2, 0, 1] }
+  - { symbol: str_replace, does: replace, order: [2, 0, 1] }
+  - { symbol: str_ireplace, does: replace, order: [2, 0, 1], gives: roughly }
   - { symbol: preg_replace, does: replace_pattern, order: [2, 0, 1, 3] }
   - { symbol: strval, does: to_text }
   - {
@@ -48,11 +52,11 @@ passes:
   - symbol: "{trim,ltrim,rtrim,chop,substr,mb_substr,ucfirst,lcfirst,ucwords,strrev,str_repeat,str_split,wordwrap,nl2br,strstr,stristr,strrchr,strtok}"
     from: 0
   - {
-      symbol: "{array_reverse,array_unique,array_flip,array_column,array_diff,array_chunk,array_diff_key,array_intersect_key}",
+      symbol: "{array_slice,array_reverse,array_unique,array_flip,array_column,array_diff,array_chunk,array_diff_key,array_intersect_key}",
       from: 0,
     }
   - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,utf8_decode,mb_convert_encoding,serialize,min,max,uniqid}" }
-  - { symbol: "{strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}" }
+  - { symbol: "{array_merge_recursive,strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}" }
   - { symbol: "{preg_replace,preg_filter,preg_split,preg_grep,iconv}", from: [1, 2] }
   - { symbol: "{preg_match.output,preg_match_all.output}", from: 0 }
   - { symbol: "{getcwd,sys_get_temp_dir}" }

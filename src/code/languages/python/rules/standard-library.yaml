@@ -26,9 +26,14 @@ returns:
 safe_types: [int, float, bool, uuid.UUID, decimal.Decimal]
 
 builtins:
-  - { symbol: [list, tuple, set, frozenset, iter, collections.deque], does: new_list }
+  - { symbol: [list, tuple, collections.deque], does: new_list }
+  - { symbol: [set, frozenset], does: new_set }
+  - { symbol: iter, arguments: 1, does: some_items }
   - { symbol: [dict, collections.OrderedDict], does: new_map }
-  - { symbol: [copy.copy, copy.deepcopy], does: copy }
+  - { symbol: copy.copy, does: copy }
+  - { symbol: copy.deepcopy, does: deep_copy }
+  - { symbol: chr, does: from_code }
+  - { symbol: vars, arguments: 1, does: fields }
   - { symbol: [random.shuffle], does: shuffle }
   - { symbol: [random.choice, secrets.choice], does: element }
   - { symbol: [next, anext], does: element }
@@ -42,7 +47,7 @@ builtins:
   - { symbol: importlib.import_module, does: import }
   - { symbol: setattr, does: set }
   - { symbol: delattr, does: remove }
-  - { symbol: [vars, getattr.called, staticmethod, functools.update_wrapper, string.Template], does: identity }
+  - { symbol: [getattr.called, staticmethod, functools.update_wrapper, string.Template], does: identity }
   - { symbol: asyncio.run, does: awaited }
   - { symbol: "asyncio.{create_task,ensure_future,wait_for,shield}", does: identity }
   - { symbol: ["asgiref.sync.{sync_to_async,async_to_sync}", channels.db.database_sync_to_async], does: identity }
@@ -70,7 +75,7 @@ builtins:
   - { method: insert, on: list, does: insert }
   - { method: pop, on: list, does: pop }
   - { method: popleft, on: list, does: shift }
-  - { method: [remove, discard], on: list, does: remove }
+  - { method: [remove, discard], on: list, does: discard }
   - { method: [sort, reverse], on: list, does: shuffle }
   - { method: [extend, update], on: [list, map], does: merge }
   - { method: clear, on: [list, map], does: clear }
@@ -123,7 +128,8 @@ passes:
   - { symbol: "os.{sep,path.sep}", separator: true }
   - { symbol: "os.path.{abspath,realpath,normpath,relpath}", traits: [normalised, text] }
   - { symbol: pathlib.Path.resolve, traits: normalised, loses: text }
-  - { symbol: ["{abs,round,ord,sum,divmod,pow,complex,bool,hash,hex,bin,oct}", "math.*"], traits: number }
+  - { symbol: ["{abs,round,ord,divmod,pow,complex,bool,hash,hex,bin,oct}", "math.*"], traits: number }
+  - { symbol: sum.numbers, traits: number }
 
 sanitizers:
   - symbol:

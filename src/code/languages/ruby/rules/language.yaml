@@ -1,26 +1,35 @@
 # Ruby's own containers and text functions, with Active Support's additions.
 builtins:
-  - { symbol: "{Array,Set,Kernel.Array,Array.wrap}", does: new_list }
-  - { symbol: "{Hash,HashWithIndifferentAccess}", does: new_map }
+  - { symbol: "{Array,Kernel.Array,Array.wrap}", does: new_list }
+  - { symbol: Set, does: new_set }
+  - { symbol: Hash, arguments: 0, does: new_map }
+  - { symbol: HashWithIndifferentAccess, does: new_map }
   - { symbol: "{String,Kernel.String}", does: to_text }
   - { symbol: "Kernel.{Integer,Float,BigDecimal}", does: to_number }
   - { symbol: "Kernel.{format,sprintf}", does: format }
   - { symbol: "Kernel.{exit,abort}", does: exit }
   - { symbol: Proc, does: identity }
-  - method: "{freeze,dup,clone,presence,to_a,to_h,to_hash,to_set,to_sym,to_unsafe_h,itself,compact,uniq,flatten,symbolize_keys,stringify_keys,with_indifferent_access,lazy,force_encoding}"
+  - method: "{freeze,to_hash,to_unsafe_h,itself,force_encoding}"
     does: identity
   - { method: "{to_i,to_f,to_d,to_r,id,round,floor,ceil,abs,to_date,to_time,to_datetime}", does: to_number }
   - { method: "{length,size}", does: length }
+  - { method: "{presence,to_sym}", does: roughly }
+  - { method: "{dup,clone,symbolize_keys,stringify_keys,with_indifferent_access}", does: copy }
+  - { method: "{compact,uniq,flatten}", does: rearranged }
+  - { method: "{to_set,lazy}", on: list, does: new_set }
+  - { method: to_a, does: items }
+  - { method: to_h, does: to_map }
+  - { method: chr, does: from_code }
   - { method: "{to_s,to_str}", does: to_text }
   - { method: "{push,append,add}", on: list, does: push }
   - { method: "{unshift,prepend}", on: list, does: unshift }
-  - { method: pop, on: list, does: pop }
-  - { method: shift, on: list, does: shift }
+  - { method: pop, on: list, arguments: 0, does: pop }
+  - { method: shift, on: list, arguments: 0, does: shift }
   - { method: first, on: list, does: first }
   - { method: last, on: list, does: last }
-  - { method: "{sample,min,max}", on: list, does: element }
+  - { method: "{sample,min,max}", on: list, arguments: 0, does: element }
   - { method: "{fetch,at}", on: [list, map], does: get }
-  - { method: store, on: map, does: set }
+  - { method: store, on: map, does: set, gives: status }
   - { method: "merge!", on: map, does: merge }
   - { method: keys, on: map, does: keys }
   - { method: values, on: map, does: values }
@@ -41,10 +50,12 @@ builtins:
   - { method: sub, on: text, does: replace_first }
   - { method: upcase, on: text, does: upper }
   - { method: downcase, on: text, does: lower }
-  - { method: "{strip,lstrip,rstrip,chomp,squish,strip_heredoc}", on: text, does: trim }
+  - { method: strip, on: text, does: trim }
+  - { method: "{lstrip,rstrip,chomp,squish,strip_heredoc}", on: text, does: trim, gives: roughly }
   - { method: "{start_with?,starts_with?}", on: text, does: starts_with }
   - { method: "{end_with?,ends_with?}", on: text, does: ends_with }
-  - { method: "{eql?,equal?}", does: equals }
+  - { method: "eql?", does: equals }
+  - { method: "equal?", does: equals, gives: roughly }
   - { method: "{match,match?}", on: text, does: matched_by }
   - { symbol: "pattern.{match,match?}", does: matches }
   - { method: call, on: function, does: invoke }

@@ -17,20 +17,25 @@ returns:
 
 builtins:
   - { symbol: std.process.exit, does: exit }
-  - { symbol: "{HashSet,std.collections.HashSet,Vec}.from", does: new_list }
+  - { symbol: Vec.from, does: new_list }
+  - { symbol: "{HashSet,std.collections.HashSet}.from", does: new_set }
+  - { symbol: "char.{from,from_u32}", does: from_code }
   - { symbol: "{HashMap,std.collections.HashMap}.from", does: new_map }
   - { symbol: "{i32,i64,u16,u32,u64,usize,f64}.{from_str,from_str_radix}", does: to_number }
   - { symbol: "regex.Regex.{is_match,captures}", does: matches }
   - { method: "{to_string,to_str,to_string_lossy,display}", does: to_text }
-  - { method: "{len,count}", does: length }
-  - { method: "{push,push_back,insert}", on: list, does: push }
-  - { method: insert, on: map, does: set }
+  - { method: len, does: length }
+  - { method: count, does: length, gives: roughly }
+  - { method: "{push,push_back}", on: list, does: push }
+  - { method: insert, on: list, does: insert, gives: status }
+  - { method: insert, on: map, does: exchange }
   - { method: extend, on: [list, map], does: merge }
   - { method: pop, on: list, does: pop }
-  - { method: "{get,get_mut}", on: [list, map], does: get }
+  - { method: get, on: [list, map], does: get }
   - { method: first, on: list, does: first }
   - { method: last, on: list, does: last }
-  - { method: "{next,nth}", on: list, does: element }
+  - { method: next, on: list, does: take }
+  - { method: nth, on: list, does: element }
   - { method: keys, on: map, does: keys }
   - { method: values, on: map, does: values }
   - { method: enumerate, on: list, does: entries }
@@ -47,7 +52,8 @@ builtins:
   - { method: replace, on: text, does: replace }
   - { method: "{to_uppercase,to_ascii_uppercase}", on: text, does: upper }
   - { method: "{to_lowercase,to_ascii_lowercase}", on: text, does: lower }
-  - { method: "{trim,trim_start,trim_end}", on: text, does: trim }
+  - { method: trim, on: text, does: trim }
+  - { method: "{trim_start,trim_end}", on: text, does: trim, gives: roughly }
   - { method: starts_with, does: starts_with }
   - { method: ends_with, does: ends_with }
   - { method: "{eq,eq_ignore_ascii_case}", does: equals }
