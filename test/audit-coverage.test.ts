@@ -95,6 +95,19 @@ describe('newer syntax', () => {
     expect((await analyse({ [path]: text })).blindSpots).toEqual([]);
   });
 
+  it("Flow's annotations are passed over", async () => {
+    const { blindSpots } = await expectMarked({
+      'a.js': `// @flow 😀 é
+import type { $Request } from 'express';
+opaque type Id = string;
+function run(c: ?string, o?: {| +a: Array<*> |}): void {
+  require('child_process').exec(((c: any): string)); // flaw: command-injection
+}
+require('express')().get('/a', (req: $Request): void => run(req.query.a));`,
+    });
+    expect(blindSpots).toEqual([]);
+  });
+
   it('keeps its meaning, and so does a string that looks like it', () =>
     expectMarked({
       'a.py': `def same[T = str](x: T) -> T: return x\n${FLASK}    os.system(same(request.args['d']))  # flaw: command-injection

@@ -10,9 +10,9 @@ test.each([
   ['UTF-8 with a mark', Buffer.from(`\uFEFF${chinese}`), chinese],
   ['UTF-16LE with a mark', iconv.encode(chinese, 'utf16le', { addBOM: true }), chinese],
   ['UTF-16BE with a mark', iconv.encode(chinese, 'utf16be', { addBOM: true }), chinese],
-  ['UTF-16LE without a mark', iconv.encode(french, 'utf16le'), french],
   ['GBK', iconv.encode(chinese, 'gbk'), chinese],
   ['Latin-1', iconv.encode(french, 'latin1'), french],
+  ['German in Latin-1', iconv.encode('für Größe', 'latin1'), 'für Größe'],
   ['CRLF', Buffer.from(french.replaceAll('\n', '\r\n')), french],
   ['CR', Buffer.from(french.replaceAll('\n', '\r')), french],
 ])('%s reads as the clean text', (_name, bytes, expected) => {

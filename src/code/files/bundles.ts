@@ -19,6 +19,8 @@ const KNOWN_RELEASE = new RegExp(
   String.raw`^[\s/*!]{0,20}(?:@license )?(?:${WELL_KNOWN})(?:\.?js)?(?: JavaScript (?:Library|framework),?| plugin)?[ -]{1,3}(?:v|version )?\d+\.\d`,
   'im',
 );
+/** A line of the banner opens with the name of a plug-in, as in `jQuery File Upload`. */
+const KNOWN_FAMILY = /^[\s/*!]{0,20}(?:jquery|bootstrap)[ -]\w/im;
 const TERMS = /licen[sc]e|copyright|\(c\)|©|@preserve/i;
 const HOME_PAGE = /https?:\/\/(?!(?:www\.)?(?:apache|gnu|opensource|mozilla)\.org)|\bgithub\.com\/|\w\.org\/license/i;
 const VERSION = /\bv\d+\.\d|\b\d+\.\d+\.\d/;
@@ -43,7 +45,8 @@ export function packingOf(path: string, text: string): Packing | undefined {
   const isUniversal = UNIVERSAL.test(edges);
   const [hasTerms, hasHome, hasVersion] = [TERMS, HOME_PAGE, VERSION].map((sign) => sign.test(banner));
   const isKnown =
-    KNOWN_RELEASE.test(banner) && hasTerms && (hasHome || isUniversal || packed || banner.includes('/*!'));
+    (KNOWN_RELEASE.test(banner) && (hasHome || (hasTerms && (isUniversal || packed || banner.includes('/*!'))))) ||
+    (KNOWN_FAMILY.test(banner) && hasTerms && hasHome && isLarge && SERVED.test(path));
   // A project's own file may have such a banner too. It is not also packed for publishing, and put among the assets.
   const isPublished =
     [hasTerms, hasHome, hasVersion].filter(Boolean).length >= (isLarge || packed ? 2 : 3) &&

@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { relative, sep } from 'node:path';
-import { decodeText } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
 import { confine, readBytes } from '../../core/files.js';
 import { MAX_FILE_BYTES } from './limits.js';
+import { sourceText } from './source-text.js';
 
 /** A path that a user, a report or a model gave, as a relative one with forward slashes. Refuses what leads out. */
 export function pathInside(root: string, path: string): string {
@@ -25,9 +25,9 @@ export function readInside(root: string, path: string): string {
     if (!(error instanceof ProbativeError)) throw error;
     throw new ProbativeError(error.code, error.message.replace(`${root}/`, ''), error.fix);
   }
-  const decoded = decodeText(bytes);
-  if (!decoded) throw new ProbativeError('not_text', `${inside} is not text.`, 'Name a source file.');
-  return decoded.text;
+  const text = sourceText(inside, bytes);
+  if (text === undefined) throw new ProbativeError('not_text', `${inside} is not text.`, 'Name a source file.');
+  return text;
 }
 
 /** A final line feed ends the last line; it does not start another. */

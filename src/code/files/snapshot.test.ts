@@ -37,6 +37,26 @@ describe('Snapshot', () => {
     expect(reads).toHaveBeenCalledTimes(4);
   });
 
+  it('reads Python and Ruby in the encoding that they declare', () => {
+    const line = "run('一覧表')";
+    const { snapshot } = take(
+      scratchFolder({
+        'a.py': iconv.encode(`# -*- coding: shift_jis -*-\n${line}`, 'shift_jis'),
+        'b.rb': iconv.encode(`# encoding: EUC-JP\r\n${line}`, 'euc-jp'),
+        c: iconv.encode(`#!/usr/bin/python\n# vim: fileencoding=cp932\n${line}`, 'shift_jis'),
+        // What looks like a comment is a line of code.
+        'd.py': `# coding: utf-7\n#+AAo-${iconv.encode(line, 'utf-7')}`,
+        'e.py': `x = 1\n# coding: latin-1\n${line}`,
+        'f.yml': `# coding: latin-1\n${line}`,
+        'g.py': '# coding: unicode_escape\n#\\nrun(x)',
+      }),
+    );
+    expect(snapshot.files.map(({ path }) => snapshot.lines(path)?.at(-1))).toEqual(Array(6).fill(line));
+    expect(snapshot.skipped).toEqual([
+      { path: 'g.py', reason: 'cannot be read (unknown_encoding)', loss: 'unreadable' },
+    ]);
+  });
+
   it('skips with a reason what is too large, minified, binary or a copied library', () => {
     const { snapshot } = take(
       scratchFolder({

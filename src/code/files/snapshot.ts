@@ -1,4 +1,3 @@
-import { decodeText } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
 import { compareText, sha256 } from '../../core/hash.js';
 import type { Cache } from '../../store/cache.js';
@@ -8,6 +7,7 @@ import { isGenerated, isMedia, readAs } from './kinds.js';
 import { MAX_FILE_BYTES, MAX_TREE_BYTES, SETTLED_AFTER_MS } from './limits.js';
 import { type Listing, type Skipped, unreadable } from './listing.js';
 import { splitLines } from './reading.js';
+import { sourceText } from './source-text.js';
 import type { Tree } from './tree.js';
 
 /** Starts an inline suppression. Files that hold it are noted while they are read, so that none is read for it. */
@@ -157,7 +157,7 @@ export class Snapshot {
   }
 
   private decode(path: string): string | undefined {
-    return decodeText(this.tree.bytes(path, MAX_FILE_BYTES))?.text;
+    return sourceText(path, this.tree.bytes(path, MAX_FILE_BYTES));
   }
 
   private digest(path: string, stamp: string): Digest {

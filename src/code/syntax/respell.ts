@@ -1,6 +1,7 @@
 // Syntax that is newer than its grammar, spelt in an older way. Every offset stays and nothing that runs is removed.
 // Only the parser sees the result: nodes read their text from the original, so a match inside a string does no harm.
 import type { Span } from '../../core/secrets/span.js';
+import { withoutFlowTypes } from './flow-types.js';
 
 type Respelling = [pattern: RegExp, older: (written: string) => string];
 
@@ -54,7 +55,8 @@ function withoutDefaults(parameters: string): string {
 /** The text as its grammar may parse it, given where it did not. */
 export function respelt(grammar: string, text: string, faults: readonly Span[]): string {
   const plain = grammar === 'javascript' || grammar === 'tsx' ? withoutAmpersands(text, faults) : text;
-  return (BY_GRAMMAR[grammar] ?? []).reduce((result, [pattern, older]) => result.replace(pattern, older), plain);
+  const untyped = grammar === 'javascript' ? withoutFlowTypes(plain) : plain;
+  return (BY_GRAMMAR[grammar] ?? []).reduce((result, [pattern, older]) => result.replace(pattern, older), untyped);
 }
 
 /** In JSX, the grammar takes every `&` for the start of an entity. */
