@@ -48,6 +48,7 @@ test.each([
 test.each([
   ['card 4111 1111 1111 1111 expires', `card ${MASK} expires`],
   ['5500-0000-0000-0004, 378282246310005', `${MASK}, ${MASK}`],
+  ['?next=a%3Fpassword%3DSummer2024%26b', `?next=a%3Fpassword%3D${MASK}%26b`],
   ['secret = "correct horse battery staple"', `secret = "${MASK}"`],
   ['db://app:p@ss/w0rd@host/x', `db://app:${MASK}@host/x`],
   ['f"postgres://app:Xy7{typed}@db"', `f"postgres://app:${MASK}{typed}@db"`],

@@ -34,6 +34,7 @@ const XML_ELEMENT = new RegExp(
 const SQL_VALUES = /[\w\s,"`]{0,200}\)\s{1,20}VALUES\s{0,20}(?=\()/iy;
 /** What opens a list, or a call that makes a key of its argument. */
 const BRACKET = /(?:new |&|await )?(?:\[\]\w{1,10}|[\w.:]{1,60}(?:<[\w, ]{1,30}>)?(?:\[\] ?|!)?)?[([{]/y;
+const WORD_LIST = new RegExp(String.raw`%[wW][[(][^\])%]{1,${MAX_LIST_CHARACTERS}}`, 'y');
 const NEXT_LINE = /(?:\\|[|>][-+]?|<<[<~-]?["']?\w{1,20}["']?)?\r?\n[ \t]{0,80}/y;
 const LIST_ITEM =
   /(?:\r?\n[ \t]{0,80})?- ["']?(?<value>[^\s"']{1,4096})["']?[ \t]{0,40}(?:#[^\n]{0,200})?(?=\r?\n|$)/dy;
@@ -101,6 +102,7 @@ function readAfter(search: Search, name: Name, joint: string, tie: Tie): number 
   const literal = literalAt(text, start);
   if (literal) return isBetweenStrings(text, name, literal) ? 0 : take(search, name, literal, tie);
   if (nextLine && text.startsWith('- ', start)) return readItems(search, name, start);
+  if (tie === 'assigned' && readWords(search, name, start)) return 0;
   const bracket = tie === 'assigned' ? matchAt(BRACKET, text, start)?.[0] : undefined;
   if (bracket) readList(search, name, start + bracket.length - 1);
   const word = wordAt(search, name, start);
@@ -200,6 +202,14 @@ function readList(search: Search, name: Name, open: number): void {
     if (isPair && literal === literals.at(-1)) take(search, { ...name, kind: 'password' }, literal, 'assigned');
     else take(search, name, literal, 'near');
   }
+}
+
+/** Ruby's `%w[one two]`. */
+function readWords(search: Search, name: Name, offset: number): boolean {
+  const list = matchAt(WORD_LIST, search.text, offset)?.[0];
+  for (const { 0: word, index } of list?.matchAll(/(?<=[\s[(])[^\s\])]+/g) ?? [])
+    take(search, name, { start: offset + index, end: offset + index + word.length }, 'near');
+  return list !== undefined;
 }
 
 /** The items of a list in YAML. */

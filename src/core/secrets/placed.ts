@@ -31,6 +31,21 @@ const PLACES: Place[] = [
   option('sqlcmd|bcp|isql|ipmitool|mosquitto_[ps]ub|zip|unzip', 'P'),
   option(String.raw`ldap\w{3,8}`, 'w'),
   option('openssl', '[kK]', GAP),
+  option(String.raw`snmp\w{3,8}`, '[cAX]', GAP),
+  {
+    pattern: place(
+      String.raw`(?:ConvertTo-SecureString(?: -String)?|rabbitmqctl (?:add_user|change_password) \S{1,80}|\/user:\S{1,80}) (?!\/)${ARGUMENT}`,
+    ),
+  },
+  { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
+  { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
+  // A line of `.pgpass`, and an account that is noted with its password.
+  { pattern: place(String.raw`:(?:5432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\x60\\]{1,200})`), holds: isKeyLike },
+  {
+    pattern: place(String.raw`(?:#|\/\/|login:?) (?:admin|root)(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`),
+    holds: isKeyLike,
+  },
+  { pattern: place(String.raw`%3[Dd](?<=(?:passw(?:or)?d|pwd|secret|token|key)...)((?:(?!%26)[\w%.~-]){3,400})`) },
   { pattern: place(String.raw`[\s"']-p([^\s"'\x60\\]{8,200})`), holds: looksRandom },
   {
     pattern: place(
