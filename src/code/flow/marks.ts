@@ -163,8 +163,8 @@ export function sameMark(left: Mark, right: Mark): boolean {
 /** Whether whatever gets past `stronger` gets past `weaker` too. */
 function covers(weaker: Mark, stronger: Mark): boolean {
   return (
-    (weaker.key === stronger.key || weaker.key === '') &&
     sameKind(weaker, stronger) &&
+    (weaker.key === stronger.key || weaker.key === '') &&
     (weaker.defence === stronger.defence || (weaker.defence & ~stronger.defence) === NO_DEFENCE) &&
     joinPlaces(weaker.places, stronger.places) === weaker.places
   );
