@@ -256,6 +256,21 @@ describe('a bound that skips a check or a listing leaves a blind spot', () => {
     expect(await bounds(edge + 4)).toHaveLength(1);
   });
 
+  it('a costly script among the assets, whose sinks are still judged and never cleared by the rest', async () => {
+    const costly = times(30, (at) => `function f${at}(n) { ${'n = n + 1;'.repeat(1000)} }\n`);
+    const { blindSpots } = await expectMarked({
+      'static/a.js': `function early() { run('1'); }\n${costly}
+function late() { run(location.hash); }
+function run(code) {
+  eval(code); // undecided
+}
+function own() {
+  eval(location.hash); // flaw: code-injection
+}`,
+    });
+    expect(blindSpots).toMatchObject([{ file: 'static/a.js', kind: 'bound' }]);
+  });
+
   it("a template's brackets", async () => {
     const { blindSpots } = await analyse({ 'a.blade.php': `@include(${'('.repeat(30)}$a${')'.repeat(30)})` });
     expect(blindSpots).toMatchObject([{ kind: 'parse_error' }]);

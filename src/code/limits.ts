@@ -4,6 +4,8 @@
 export const MAX_STEPS_FROM_ENTRY = 60_000;
 /** The same, from a function that is analysed on its own. */
 export const MAX_STEPS_FROM_FUNCTION = 15_000;
+/** The same, in all, for a script among a site's assets. Past it, only functions that hold a sink are analysed. */
+export const MAX_STEPS_OF_ASSET = 100_000;
 /** The same, for the top-level code of one file while routes are collected. */
 export const MAX_STEPS_OF_START_UP = 400_000;
 /** Steps of a file's entry points, in all, up to which they are run again with the input that they left behind. */

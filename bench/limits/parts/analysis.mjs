@@ -55,6 +55,18 @@ export const limits = [
     }),
   ),
   limit(
+    'Steps of one script in a folder such as `static`',
+    bounds.MAX_STEPS_OF_ASSET,
+    'A blind spot. Only functions that hold a sink are still analysed',
+    2000,
+    async (size) => {
+      const functions = Array.from({ length: size / 1000 }, (_, at) => `function f${at}(n) { ${busy(1000)} }`);
+      const { blindSpots } = await analyse(functions.join('\n'), 'static/a.js');
+      return blindSpots.some(({ reason }) => reason.includes('costly'));
+    },
+    { beyond: bounds.MAX_STEPS_OF_ASSET + 5000 },
+  ),
+  limit(
     "Steps of one file's entry points, for input that one leaves to reach the others",
     bounds.MAX_STEPS_RUN_AGAIN,
     'A sink that reads the shared variable is undecided',

@@ -12,7 +12,7 @@ const MIN_MINIFIED_CHARACTERS = 1000;
 /** Some minifiers break their lines at about 500. */
 const LONG_LINE = 400;
 
-const LEADING_COMMENTS = /^(?:\s|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))*/;
+const LEADING_COMMENTS = /^(?:\s+|\/\/.*|\/\*[\s\S]*?(?:\*\/|$))*/;
 const WELL_KNOWN = String.raw`jquery(?:[ .-]?(?:ui|migrate|mobile|validation))?|bootstrap|angular|react(?:-dom)?|vue|backbone|underscore|lodash|moment|modernizr|popper|d3|chart|require|handlebars|mustache|knockout|prototype|rapha[eë]l|select2|tinymce|ckeditor|highlight|prism|swagger-ui|redoc|html5 ?shiv|respond|axios|socket\.io|datatables`;
 /** A line of the banner opens with the library's name and version, as in `jQuery JavaScript Library v3.7.1`. */
 const KNOWN_RELEASE = new RegExp(
@@ -33,7 +33,7 @@ const BUNDLER =
 const SERVER_CODE =
   /(?:\brequire\(|\bfrom )["'](?:node:)?(?:express|koa|fastify|hono|child_process|@nestjs\/\w+|mysql2?|pg|mongoose)["']/;
 const STATEMENT_SIGN = /[;(]/g;
-const DATA = /"(?:[^"\\]|\\.){0,2000}"|'(?:[^'\\]|\\.){0,2000}'/g;
+const DATA = /"(?:[^"\\]|\\.){0,2000}"?|'(?:[^'\\]|\\.){0,2000}'?/g;
 const NO_CODE = /^\s*(?:$|\/[/*]|\*|["']use strict["'];?$)/;
 
 export function packingOf(path: string, text: string): Packing | undefined {

@@ -1,9 +1,10 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
 import { groupBy } from '../../core/lists.js';
+import { isAsset } from '../checks/paths.js';
 import { ConductRecorder } from '../checks/routes/conduct.js';
 import type { FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
-import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_RUN_AGAIN } from '../limits.js';
+import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_OF_ASSET, MAX_STEPS_RUN_AGAIN } from '../limits.js';
 import { callClosures } from './calls.js';
 import { classAt, classMember, firstValue, methodClosure, standInFor } from './classes.js';
 import { addContent, deepMarks } from './containers.js';
@@ -46,6 +47,8 @@ interface FileRun {
   /** Input that entry points left in state that outlives the request. */
   left: Map<Cell, readonly Mark[]>;
   library: boolean;
+  /** Past this count of the machine's steps, functions that hold no sink are left out. */
+  lastStep: number;
 }
 
 export function analyseFile(
@@ -54,7 +57,10 @@ export function analyseFile(
   entries: readonly Entry[],
   library: boolean,
 ): FileRecord {
-  const run: FileRun = { machine, file, done: new Set(), left: new Map(), library };
+  // Copies of libraries that carry no banner lie there, and one can cost more than the whole application.
+  const isBounded = entries.length === 0 && !library && isAsset(file.path);
+  const lastStep = isBounded ? machine.stepsTaken + MAX_STEPS_OF_ASSET : Number.POSITIVE_INFINITY;
+  const run: FileRun = { machine, file, done: new Set(), left: new Map(), library, lastStep };
   const { heap } = machine;
   machine.recorder = new Recorder();
   machine.repeats = new Repeats();
@@ -255,6 +261,12 @@ function runAlone(run: FileRun, index: number, make: () => Closure): void {
   if (run.done.has(index) || ir.abstract) return;
   const isNested = ir.parent !== 0 && ir.owner === undefined;
   if (isNested && machine.recorder.ran.has(file.functionId(index))) return;
+  if (machine.stepsTaken > run.lastStep && !file.facts.sites.some((site) => site.function === index)) {
+    machine.recorder.interrupt(file.functionId(index), ir);
+    const reason = 'it is costly to analyse, so some functions that hold no sink were left out';
+    machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason });
+    return;
+  }
   const isApi = run.library && ir.exported;
   const entry = isApi
     ? { file: file.path, at: ir.at, note: `${ir.name || 'this function'} is exported`, previous: undefined }
