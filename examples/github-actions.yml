@@ -1,6 +1,10 @@
-# Copy this to .github/workflows/probative.yml, and set the repository variable PROBATIVE_GIT_URL to where you
-# cloned Probative from. End it with #COMMIT to pin a version.
+# Copy this to .github/workflows/probative.yml, and set PROBATIVE_GIT_URL below.
 name: Probative
+
+env:
+  # Where you cloned Probative from. End it with #COMMIT to pin a version.
+  # It is written here because a pull request from a fork gets no repository variables.
+  PROBATIVE_GIT_URL: https://git.example.com/probative.git
 
 on:
   pull_request:
@@ -18,8 +22,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          # --diff reads the base revision from the history.
-          fetch-depth: 0
+          # A pull request is checked out as a merge commit, and --diff reads its first parent.
+          fetch-depth: 2
           persist-credentials: false
 
       - uses: actions/setup-node@v5
@@ -30,15 +34,14 @@ jobs:
       # Outside the checkout, so that an .npmrc in the audited code has no say.
       - name: Install Probative
         working-directory: ${{ runner.temp }}
-        env:
-          SOURCE: ${{ vars.PROBATIVE_GIT_URL }}
         run: |
-          npm pack "git+$SOURCE"
+          npm pack "git+$PROBATIVE_GIT_URL"
           npm install --global ./probative-*.tgz
 
       # All findings, not only the new ones: code scanning closes an alert that an upload lacks.
+      # The github format is SARIF without the suppressed findings, which code scanning would show as open alerts.
       - name: Audit
-        run: probative audit . --format sarif --output "$RUNNER_TEMP/probative.sarif"
+        run: probative audit . --format github --output "$RUNNER_TEMP/probative.sarif"
 
       - uses: github/codeql-action/upload-sarif@v4
         with:
@@ -48,6 +51,4 @@ jobs:
       # Settings, triage and suppressions come from the base revision, so a change cannot silence its own audit.
       - name: Fail on new findings
         if: ${{ !cancelled() && github.event_name == 'pull_request' }}
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        run: probative audit . --diff "$BASE" --fail-on high
+        run: probative audit . --diff HEAD^1 --fail-on high

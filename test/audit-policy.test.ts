@@ -61,7 +61,12 @@ describe('suppressions', () => {
     const after = await probative(['audit', '.', '--format', 'sarif'], { cwd: root });
     expect(after.code).toBe(0);
     expect(JSON.parse(after.stdout).runs[0].results[0].suppressions).toEqual([
-      { kind: 'external', status: 'accepted', justification: 'Only staff get here' },
+      {
+        kind: 'external',
+        status: 'accepted',
+        justification: 'Only staff get here',
+        properties: { decision: 'false_positive' },
+      },
     ]);
   });
 

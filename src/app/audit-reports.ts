@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Log } from '../audit/log.js';
 import { type Recheck, recheck } from '../audit/recheck.js';
 import { type AuditReport, tallyVerdicts } from '../audit/report/report.js';
-import { readSavedReport } from '../audit/report/saved.js';
+import { readSavedReport, refuseMap } from '../audit/report/saved.js';
 import { resolveTarget } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
@@ -25,10 +25,13 @@ export function saveReport(store: Store, report: AuditReport, log: Log, lines: r
 }
 
 export function loadReport(store: Store, runId: string): AuditReport {
-  store.runs.require(runId, 'audit');
+  const { meta } = store.runs.require<AuditMeta>(runId, 'audit');
   const event = store.runs.events<{ blob: string }>(runId, { type: 'report' }).at(-1);
   if (!event) throw new ProbativeError('no_report', `${runId} has no report: it did not end.`, 'Run the audit again.');
-  return JSON.parse(store.blobs.text(event.data.blob)) as AuditReport;
+  const report = JSON.parse(store.blobs.text(event.data.blob)) as AuditReport;
+  // In format 1, only the run said that it was a map.
+  if (meta.goal === 'map' && report.run.stop_reason === 'completed') report.run.stop_reason = 'map_only';
+  return report;
 }
 
 /**
@@ -38,6 +41,7 @@ export function loadReport(store: Store, runId: string): AuditReport {
 export function verifyReport(store: Store, source: string, root?: string): Recheck & { root: string } {
   const isRun = !existsSync(source) && store.runs.find(source) !== undefined;
   const report = isRun ? loadReport(store, source) : readSavedReport(source);
+  refuseMap(report, source);
   const findings = [...report.findings, ...report.suppressed];
   const files = [...new Set(findings.map(({ file }) => file))];
   const filesIn = (folder: string): number => files.filter((file) => existsSync(join(folder, file))).length;

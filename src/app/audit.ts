@@ -63,7 +63,9 @@ export async function recordAudit(
     const cache = request.cache === false ? undefined : store.cache;
     const audit = await runAudit(plan, { runId, log, cache, ...withModel?.(log) }, goal);
     saveReport(store, audit.report, log, linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped));
-    store.runs.finish(runId, audit.report.run.stop_reason);
+    const { stop_reason: stopReason } = audit.report.run;
+    // The run did all that it was asked to. Only its report must not pass for an audit's.
+    store.runs.finish(runId, stopReason === 'map_only' ? 'completed' : stopReason);
     return { ...audit, name: nameOf(plan), exitCode: exitCodeOf(audit.report, plan.policy.failOn) };
   } catch (error) {
     store.runs.append(runId, 'error', { message: redactText(messageOf(error)) });

@@ -1,8 +1,11 @@
 // An audit as the console shows it. Nothing here loads the engine.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Finding } from '../audit/finding.js';
-import { type KnownFinding, matchFindings } from '../audit/policy/comparison.js';
+import { entryName, type Finding } from '../audit/finding.js';
+import { type Fates, fatesOf, type LaterSide } from '../audit/policy/fate.js';
+import { known } from '../audit/policy/known.js';
+import { matchFindings } from '../audit/policy/matching.js';
+import { newHidingPlaces } from '../audit/policy/out-of-sight.js';
 import { parseTriage, renderTriage, TRIAGE_FILE, type TriageEntry } from '../audit/policy/triage.js';
 import { concealed, quoteOf } from '../audit/quotes.js';
 import type { AuditReport } from '../audit/report/report.js';
@@ -32,9 +35,8 @@ export interface SourceExcerpt {
   lines: string[];
 }
 
-export interface AuditDifference {
+export interface AuditDifference extends Fates {
   added: Finding[];
-  fixed: KnownFinding[];
   kept: Finding[];
 }
 
@@ -83,7 +85,7 @@ export function readSource(store: Store, runId: string, file: string, line: numb
   if (!places.some((list) => list.some((place) => place.file === file))) {
     throw new ProbativeError('path_not_found', `The report names no file ${file}.`, 'Follow a link in the report.');
   }
-  const lines = splitLines(maskSource(file, readInside(rootOf(store, runId), file)));
+  const lines = maskedLines(rootOf(store, runId), file);
   // Another scanner saw a secret that our own masking does not know. Its line may have moved, so match by its name.
   const hidden = evidence.filter(
     ({ quote, line: at }) => quote.endsWith(MASK) && quote !== quoteOf(lines[at - 1] ?? ''),
@@ -120,17 +122,46 @@ export function exportTriage(store: Store, runId: string): string {
 
 /** A finding that was triaged in between is still there, so it is neither added nor fixed. */
 export function compareAudits(store: Store, before: string, after: string): AuditDifference {
-  const earlier = loadReport(store, before);
-  const later = reportOf(store, after);
-  const current = allFindings(later);
+  const [earlier, later] = [sideOf(loadReport(store, before)), sideOf(reportOf(store, after))];
   const root = rootOf(store, after);
-  const unlisted = later.comparison?.known ?? [];
-  const stillThere = new Set(unlisted.map(({ id }) => id));
-  const known = [...allFindings(earlier), ...(earlier.comparison?.known ?? [])].filter(({ id }) => !stillThere.has(id));
-  const { matched, fixed } = matchFindings(current, known, (file) => existsSync(join(root, file)));
-  return {
-    added: current.filter(({ id }) => !matched.has(id)),
-    fixed,
-    kept: current.filter(({ id }) => matched.has(id)),
+  const files = new Map<string, string[] | undefined>();
+  const linesOf = (file: string): string[] | undefined => {
+    if (!files.has(file)) files.set(file, linesIfThere(root, file));
+    return files.get(file);
   };
+  const hidden = newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped);
+  const matching = matchFindings(earlier, later, { linesOf });
+  const isNew = ({ id }: Finding): boolean => matching.matches.get(id)?.isNew ?? true;
+  const current = allFindings(reportOf(store, after));
+  return {
+    added: current.filter(isNew),
+    ...fatesOf(matching, earlier, { ...later, hidden }, linesOf),
+    kept: current.filter((finding) => !isNew(finding)),
+  };
+}
+
+function sideOf(report: AuditReport): Omit<LaterSide, 'hidden'> {
+  const { sinks, scope, review, comparison, project_map: map, run } = report;
+  return {
+    findings: [...allFindings(report).map(known), ...(comparison?.known ?? [])],
+    sinks,
+    entries: new Set(map.entry_points.map(entryName)),
+    scope,
+    coverage: map.coverage_report,
+    review,
+    isMapOnly: run.stop_reason === 'map_only',
+  };
+}
+
+function linesIfThere(root: string, file: string): string[] | undefined {
+  try {
+    return maskedLines(root, file);
+  } catch (error) {
+    if (error instanceof ProbativeError) return undefined;
+    throw error;
+  }
+}
+
+function maskedLines(root: string, file: string): string[] {
+  return splitLines(maskSource(file, readInside(root, file)));
 }

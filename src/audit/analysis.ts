@@ -1,13 +1,13 @@
 import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
 import type { ProjectMap } from '../code/project-map.js';
-import type { Flaw, SinkVerdict } from '../code/results.js';
-import { redactText } from '../core/redact.js';
+import type { SinkVerdict } from '../code/results.js';
+import { claimsOf, type Tellings } from './claims.js';
 import { extendMap, TYPE_INFERENCE } from './coverage.js';
 import type { Claim } from './finding.js';
+import { functionAt } from './finding-id.js';
 import type { Log } from './log.js';
 import { entriesWithoutInput } from './lost-sources.js';
-import { evidenceFor } from './quotes.js';
 import type { Handoff } from './recon.js';
 import { tallyVerdicts } from './report/report.js';
 
@@ -17,6 +17,7 @@ export interface Analysed {
   /** One for each sink of the map, in the same order. */
   verdicts: SinkVerdict[];
   claims: Claim[];
+  tellings: Tellings;
 }
 
 /** Decides the sinks of the map. It never lists them again. */
@@ -30,32 +31,13 @@ export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase
     ...entriesWithoutInput(received, result.languagesWithInput),
   ]);
 
+  const graph = codebase.callGraph();
   const decided = new Map(result.verdicts.map((verdict) => [verdict.id, verdict]));
   const verdicts = map.sink_inventory.map(({ id, file, line, category }): SinkVerdict => {
     const missed = { verdict: 'undecided', reason: 'the analysis did not get to it', cause: 'engine_fault' } as const;
-    return decided.get(id) ?? { id, file, line, category, ...missed };
+    const verdict = decided.get(id) ?? { id, file, line, category, ...missed };
+    return { ...verdict, function: functionAt(verdict, snapshot, graph).label };
   });
   log('analysis', { received: Object.keys(received), ...tallyVerdicts(verdicts), flaws: result.flaws.length });
-  return { map, verdicts, claims: result.flaws.map((flaw) => claimOf(flaw, snapshot)) };
-}
-
-function claimOf(flaw: Flaw, snapshot: Snapshot): Claim {
-  const { rule, title, cwe, severity, confidence, file, line, fix, sinkId, path } = flaw;
-  const hops = path.some((hop) => hop.file === file && hop.line === line)
-    ? path
-    : [...path, { file, line, note: title }];
-  return {
-    rule,
-    title,
-    cwe,
-    severity,
-    confidence,
-    file,
-    line,
-    message: redactText(flaw.message),
-    fix,
-    origin: 'engine',
-    ...(sinkId !== undefined && { sink_id: sinkId }),
-    evidence: hops.map((hop) => evidenceFor(snapshot, hop)),
-  };
+  return { map, verdicts, ...claimsOf(result.flaws, snapshot, graph) };
 }

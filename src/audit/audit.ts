@@ -3,22 +3,23 @@
 import { Codebase, type OnStage } from '../code/codebase.js';
 import { listTree } from '../code/files/listing.js';
 import { Snapshot } from '../code/files/snapshot.js';
-import { diskTree, resolveTarget, type Tree } from '../code/files/tree.js';
+import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Cache } from '../store/cache.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
-import { compare, type Earlier } from './policy/comparison.js';
+import { applyPolicy, type Examined } from './policy/apply.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
-import { applySuppressions } from './policy/suppressions.js';
 import {
   type AuditReport,
   NOT_CHECKED,
   SCHEMA_VERSION,
+  type Scope,
   type StopReason,
   USAGE_WITHOUT_MODEL,
 } from './report/report.js';
+import type { Baseline } from './report/saved.js';
 import type { ScannerOptions } from './scanners/scanners.js';
 
 export interface AuditOptions extends PolicyOptions, ScannerOptions {
@@ -43,7 +44,7 @@ export interface Plan {
   onlyFile?: string;
   policy: Policy;
   base?: Tree;
-  baseline?: Earlier;
+  baseline?: Baseline;
 }
 
 export interface Services {
@@ -82,32 +83,42 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const { snapshot, codebase } = await open(diskTree(root), plan, services);
 
   let scannerFailed = false;
+  let scanners: string[] = [];
   const otherClaims = async (): Promise<Claim[]> => {
     if (!options.sarif?.length && !options.semgrep && !options.gitleaks) return [];
     const { collectClaims } = await import('./scanners/scanners.js');
     // Nobody can tell which of another scanner's suppressions the base revision had.
     const obeysSuppressions = policy.obeysSuppressions && !plan.base;
-    const { claims, failures } = await collectClaims(options, snapshot, { log, obeysSuppressions });
+    const { claims, failures, finished } = await collectClaims(options, snapshot, { log, obeysSuppressions });
     warnings.push(...failures);
     scannerFailed = failures.length > 0;
+    scanners = finished;
     return claims;
   };
   const outcome = await orchestrate({ goal, snapshot, codebase, log, otherClaims, reviewer: services.reviewer });
   warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. Run it again.`));
 
-  const earlier = plan.base ? await auditBase(plan.base, plan, services) : plan.baseline;
-  const sorted = applySuppressions(outcome.findings, policy, snapshot, earlier?.snapshot);
-  const compared = earlier && compare(sorted, earlier, snapshot, policy);
-  if (goal === 'audit') warnings.push(...sorted.warnings);
+  const scope: Scope = {
+    ...(plan.onlyFile !== undefined && { file: plan.onlyFile }),
+    threat_model: policy.threatModel,
+    rules: policy.rules.digest,
+    scanners,
+  };
+  const base = plan.base && (await auditBase(plan.base, plan, services));
+  const judged = await applyPolicy(plan, scope, { snapshot, codebase, outcome }, base);
+  if (goal === 'audit') warnings.push(...judged.warnings);
+  const folder = folderInRepository(root);
   for (const message of warnings) log('warning', { message });
 
   const report: AuditReport = {
     schema_version: SCHEMA_VERSION,
     project_map: outcome.map,
     sinks: outcome.verdicts,
-    findings: compared?.findings ?? sorted.findings,
-    suppressed: sorted.suppressed,
-    ...(compared && { comparison: compared.comparison }),
+    findings: judged.findings,
+    suppressed: judged.suppressed,
+    suppressions: goal === 'audit' ? judged.suppressions : [],
+    scope,
+    ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
     ...(outcome.review && { review: outcome.review }),
     warnings,
@@ -116,8 +127,9 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     ),
     run: {
       id: services.runId,
-      stop_reason: stopReason(outcome, codebase, scannerFailed),
+      stop_reason: stopReason(outcome, codebase, scannerFailed, goal),
       usage: services.usage?.() ?? USAGE_WITHOUT_MODEL,
+      ...(folder && { folder }),
     },
   };
   return { report, snapshot, codebase };
@@ -152,25 +164,31 @@ async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<O
 }
 
 /** The whole tree at the base, so that a removed guard shows as a new finding at a sink that nobody touched. */
-async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Earlier> {
+async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Examined> {
   const log: Log = () => {};
   const { snapshot, codebase } = await open(tree, plan, { ...services, log });
-  const { findings } = await orchestrate({ goal: 'audit', snapshot, codebase, log });
-  services.log('base', { commit: tree.commit, findings: findings.length });
-  return { kind: 'diff', name: tree.commit ?? '', findings, snapshot };
+  const outcome = await orchestrate({ goal: 'audit', snapshot, codebase, log });
+  services.log('base', { commit: tree.commit, findings: outcome.findings.length });
+  return { snapshot, codebase, outcome };
 }
 
 function wasReviewed({ review }: Outcome): boolean {
   return review?.items.some(({ status }) => status === 'reviewed') ?? false;
 }
 
-function stopReason(outcome: Outcome, codebase: Codebase, scannerFailed: boolean): StopReason {
+function stopReason(
+  outcome: Outcome,
+  codebase: Codebase,
+  scannerFailed: boolean,
+  goal: Assignment['goal'],
+): StopReason {
   if (outcome.reviewStop) return outcome.reviewStop;
   const { sink_inventory: sinks } = outcome.map;
   // A stray page does not make a project in another language an analysed one.
   const sawCode = codebase.scanned().some(({ language, parsed }) => parsed && language && language !== 'template');
   if (!sawCode && !wasReviewed(outcome) && !sinks.some(({ resolution }) => resolution !== 'text'))
     return 'nothing_to_analyse';
+  if (goal === 'map') return 'map_only';
   if (outcome.changedFiles.length > 0) return 'files_changed';
   return scannerFailed ? 'scanner_failed' : 'completed';
 }

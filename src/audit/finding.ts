@@ -1,3 +1,4 @@
+import type { EntryPoint } from '../code/project-map.js';
 import { type Confidence, SEVERITIES, type Severity } from '../code/results.js';
 import { compareText } from '../core/hash.js';
 
@@ -26,6 +27,8 @@ export interface Finding {
   /** 0 where another scanner named none. */
   cwe: number;
   severity: Severity;
+  /** The severity of its rule, where its own is another. */
+  rule_severity?: Severity;
   confidence: Confidence;
   file: string;
   line: number;
@@ -37,8 +40,38 @@ export interface Finding {
   also_reported_by?: string[];
   disputed?: Dispute;
   sink_id?: string;
-  /** From the entry point to the finding's own line, which is last. */
+  /** From the entry point to the sink. It passes the finding's own line. */
   evidence: Evidence[];
+  /** The function that holds it. Runs that were stored in format 1 lack this, `entry_points` and `paths`. */
+  function?: string;
+  entry_points?: Pick<EntryPoint, 'method' | 'path' | 'file' | 'line'>[];
+  /** Empty where there is nothing to tell apart. */
+  paths?: FindingPath[];
+  /** In a comparison: what would set it aside, but for a path that is new. */
+  outgrown_suppression?: SuppressedFinding['suppression'];
+}
+
+/** One entry point, chain of calls and source of a finding. Or one more line on which its file has the same habit. */
+export interface FindingPath {
+  entry?: string;
+  /** The entry point is named after its file or function, so it changes when that is moved or renamed. */
+  entry_named_by_code?: boolean;
+  source?: string;
+  /** Which part of the source. */
+  part?: string;
+  /** The named functions whose calls lead to the sink, outermost first. */
+  callers?: string[];
+  sink?: string;
+  /** Stands for the fixed text around the input. */
+  outline?: string;
+  repeat?: { file: string; line: number; quote: string; function: string };
+  severity: Severity;
+  /** In a comparison: the earlier audit lacks it. */
+  new?: true;
+}
+
+export function entryName({ method, path }: { method: string; path: string }): string {
+  return `${method} ${path}`;
 }
 
 /** A finding that Verification has not seen yet. */

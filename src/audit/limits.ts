@@ -17,6 +17,8 @@ export const MAX_NAME_CHARACTERS = 200;
 export const MAX_PATH_CHARACTERS = 4096;
 /** A longer line holds no suppression and no `expect:` mark. */
 export const MAX_COMMENT_LINE_CHARACTERS = 2000;
+/** GitHub refuses a run with more. */
+export const MAX_SARIF_RESULTS = 25_000;
 export const SCANNER_TIMEOUT_MS = 60 * 60 * 1000;
 /** Rows of one list in the terminal, and in Markdown. JSON and HTML hold all. */
 export const MAX_ROWS_SHOWN = 12;

@@ -4,6 +4,7 @@ import type { Snapshot } from '../code/files/snapshot.js';
 import type { CoverageReport, ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { analyse } from './analysis.js';
+import type { Tellings } from './claims.js';
 import type { Claim, Finding } from './finding.js';
 import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';
@@ -54,6 +55,7 @@ export interface Outcome {
   changedFiles: string[];
   review?: Review;
   reviewStop?: ReviewStop;
+  tellings?: Tellings;
 }
 
 interface State extends Omit<Outcome, 'map'> {
@@ -80,7 +82,7 @@ export async function orchestrate(assignment: Assignment): Promise<Outcome> {
     rounds: 0,
   };
   await runGraph(AUDIT_GRAPH, nodesFor(assignment), state, { onStep: (step) => assignment.log(STEP_EVENT, step) });
-  return outcomeOf(state);
+  return { ...outcomeOf(state), tellings: state.tellings };
 }
 
 function outcomeOf({ map, verdicts, findings, rejections, changedFiles, review, reviewStop }: State): Outcome {
@@ -124,8 +126,8 @@ function nodesFor(assignment: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State
     },
 
     async analysis(state) {
-      const { map, verdicts, claims } = analyse(made(state.handoff), snapshot, codebase, log);
-      Object.assign(state, { map, verdicts, claims: [...claims, ...((await otherClaims?.()) ?? [])] });
+      const { claims, ...analysed } = analyse(made(state.handoff), snapshot, codebase, log);
+      Object.assign(state, { ...analysed, claims: [...claims, ...((await otherClaims?.()) ?? [])] });
       return 'decided' as const;
     },
 

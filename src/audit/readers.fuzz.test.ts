@@ -9,7 +9,8 @@ import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree } from '../code/files/tree.js';
 import { findSecrets } from '../core/redact.js';
 import type { Finding } from './finding.js';
-import { matchFindings } from './policy/comparison.js';
+import { known } from './policy/known.js';
+import { matchFindings } from './policy/matching.js';
 import { loadPolicy } from './policy/policy.js';
 import { applySuppressions } from './policy/suppressions.js';
 import { parseTriage, renderTriage } from './policy/triage.js';
@@ -59,9 +60,12 @@ fuzz('saved reports, for verify', damaged(REPORT), (text) => {
 });
 
 fuzz('saved reports, as a baseline', damaged(REPORT), (text) => {
-  const { findings } = readBaseline(saved('report.json', text));
-  const { matched, fixed } = matchFindings([FINDING], findings, (file) => snapshot.has(file));
-  expect(matched.size + fixed.length).toBe(new Set(findings.map(({ id }) => id)).size);
+  const earlier = readBaseline(saved('report.json', text));
+  const later = { ...earlier, findings: [known(FINDING)] };
+  const { matches, unmatched } = matchFindings(earlier, later, { linesOf: (file) => snapshot.lines(file) });
+  const paired = matches.get(FINDING.id)?.earlier ?? [];
+  const others = earlier.findings.filter((finding) => !paired.includes(finding) && finding.id !== FINDING.id);
+  expect([paired.length <= 1, unmatched]).toEqual([true, others]);
 });
 
 fuzz('quoted lines', mutatedText([`${LINES.join('\n')}\nkey = "x"\nkey = [masked]`]), (text) => {
@@ -134,8 +138,8 @@ fuzz('suppression comments', mutatedText(COMMENTED), (text) => {
   expect(sorted.findings.length + sorted.suppressed.length).toBe(3);
   for (const { suppression } of sorted.suppressed) expect(suppression.reason).toMatch(/[\p{L}\p{N}]/u);
   // Under --diff, a comment counts exactly if the base has it.
-  expect(applySuppressions(findings, policy, tree, tree)).toEqual(sorted);
-  expect(applySuppressions(findings, policy, tree, snapshot).suppressed).toEqual([]);
+  expect(applySuppressions(findings, policy, tree, { snapshot: tree })).toEqual(sorted);
+  expect(applySuppressions(findings, policy, tree, { snapshot }).suppressed).toEqual([]);
 });
 
 const SETTINGS = {

@@ -94,6 +94,11 @@ export class Codebase {
     };
   }
 
+  /** The parts of a file that were not parsed. */
+  faultsIn(path: string): readonly { line: number; endLine: number }[] {
+    return this.project.taken.get(path)?.summary.faults ?? [];
+  }
+
   /** Sinks by name alone, in the parts of a file that would not parse. */
   searchText(path: string): Sink[] {
     const [file, rules] = [this.project.taken.get(path), this.project.rulesOf(path)];

@@ -70,6 +70,8 @@ export interface Way {
   key?: string;
   /** The functions whose calls lead to the sink, outermost first. */
   callers?: string[];
+  /** The sink's symbol. */
+  sink?: string;
   /** Stands for the fixed text around the input. */
   outline?: string;
   /** The line that repeats the flaw. */

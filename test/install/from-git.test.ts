@@ -10,10 +10,9 @@ import { INSTALL_TIMEOUT_MS, ROOT, run, USER_ENV } from './support.js';
 
 const { steps } = parse(readFileSync(join(ROOT, 'examples/github-actions.yml'), 'utf8')).jobs.audit;
 
-function startRepository(folder: string): string {
+function startRepository(folder: string): void {
   gitIn(folder, 'init', '--quiet');
   commitAll(folder);
-  return gitIn(folder, 'rev-parse', 'HEAD').trim();
 }
 
 /** A repository of the files as they are now, committed or not. */
@@ -30,13 +29,23 @@ test('the workflow installs from git, writes SARIF, and fails only on a new find
 }, async () => {
   const [checkout, temporary, prefix] = [scratchFolder(), scratchFolder(), scratchFolder()];
   cpSync(join(ROOT, 'examples/shop'), checkout, { recursive: true });
-  const context: Record<string, string> = {
-    'runner.temp': temporary,
-    'vars.PROBATIVE_GIT_URL': repositoryOfProbative(),
-    'github.event.pull_request.base.sha': startRepository(checkout),
+  startRepository(checkout);
+  const flaw = (name: string) => `require('express')().get('/${name}', (req, res) => res.json(eval(req.query.terms)));`;
+  /** As GitHub checks a pull request out: merged into a base that has gained a flaw since the branch began. */
+  const merge = (name: string, files: Record<string, string>) => {
+    gitIn(checkout, 'checkout', '--quiet', '-b', name);
+    writeFiles(checkout, files);
+    commitAll(checkout);
+    gitIn(checkout, 'checkout', '--quiet', '-');
+    writeFiles(checkout, { [`before-${name}.js`]: `${flaw(`before-${name}`)}\n` });
+    commitAll(checkout);
+    gitIn(checkout, 'merge', '--quiet', '--no-ff', '--no-edit', name);
   };
-  const expand = (text: string) => text.replace(/\$\{\{ (\S+) \}\}/g, (_whole, name) => context[name]!);
+  // A pull request from a fork has no variables and no secrets.
+  const context: Record<string, string> = { 'runner.temp': temporary };
+  const expand = (text: string) => text.replace(/\$\{\{ (\S+) \}\}/g, (_whole, name) => context[name] ?? '');
   const runner = {
+    PROBATIVE_GIT_URL: repositoryOfProbative(),
     RUNNER_TEMP: temporary,
     npm_config_prefix: prefix,
     PATH: join(prefix, 'bin') + delimiter + USER_ENV.PATH,
@@ -57,14 +66,15 @@ test('the workflow installs from git, writes SARIF, and fails only on a new find
   expect(installed.code, installed.stderr).toBe(0);
   expect(existsSync(join(prefix, 'lib/node_modules/probative/dist/web/index.html'))).toBe(true);
 
+  writeFiles(checkout, { 'agreed.js': `${flaw('agreed')} // probative-ignore: staff only\n` });
+  commitAll(checkout);
   expect((await step('Audit')).code).toBe(0);
   const upload = steps.find(({ uses }: any) => uses?.includes('upload-sarif')).with.sarif_file;
   expect(JSON.parse(readFileSync(expand(upload), 'utf8')).runs[0].results).toHaveLength(4);
+  merge('harmless', { 'notes.md': 'Notes.\n' });
   expect((await step('Fail on new findings')).code).toBe(0);
 
-  const route = "require('express')().get('/sum', (req, res) => res.json(eval(req.query.terms)));\n";
-  writeFiles(checkout, { 'sum.js': route });
-  commitAll(checkout);
+  merge('harmful', { 'sum.js': `${flaw('sum')}\n` });
   const gate = await step('Fail on new findings');
   expect([gate.code, gate.stdout]).toEqual([1, expect.stringContaining('sum.js:1')]);
 });

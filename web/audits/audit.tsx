@@ -14,7 +14,14 @@ import { Overview } from './overview';
 import { BlindSpots, EntryPoints, Sinks } from './places';
 import { ModelReview } from './review';
 
-const EXTENSIONS: Record<string, string> = { sarif: 'sarif', json: 'json', html: 'html', markdown: 'md', text: 'txt' };
+const EXTENSIONS: Record<string, string> = {
+  sarif: 'sarif',
+  github: 'sarif',
+  json: 'json',
+  html: 'html',
+  markdown: 'md',
+  text: 'txt',
+};
 
 export function Audit({ id }: { id: string }): ReactNode {
   const [hasEnded, setEnded] = useState(false);
@@ -62,7 +69,7 @@ function Report({ status, view }: { status: AuditStatus; view: AuditView }): Rea
   const map = report.project_map;
   const numbers = {
     Overview: undefined,
-    Findings: report.findings.length,
+    Findings: report.run.stop_reason === 'map_only' ? undefined : report.findings.length,
     Sinks: map.sink_inventory.length,
     'Entry points': map.entry_points.length,
     'Blind spots': map.coverage_report.blind_spots.length,

@@ -15,15 +15,16 @@ export function Compare({ run }: { run: AuditRow }): ReactNode {
   const previous = others.find(({ meta, startedAt }) => meta.root === run.meta.root && startedAt <= run.startedAt);
   const before = query.before ?? previous?.id;
   const difference = useApi<AuditDifference>(before && address(`/audits/${run.id}/difference`, { before }));
-  const { added = [], fixed = [], kept = [] } = difference.data ?? {};
+  const { added = [], fixed = [], unproven = [], kept = [] } = difference.data ?? {};
   const quoted = (finding: AuditDifference['added'][number]) => ({
     ...finding,
     run: run.id,
-    quote: finding.evidence.at(-1)?.quote ?? '',
+    quote: finding.evidence.findLast((step) => placeOf(step) === placeOf(finding))?.quote ?? '',
   });
   const rows = [
     ...added.map((finding) => ({ ...quoted(finding), change: 'new' })),
     ...fixed.map((finding) => ({ ...finding, run: before, change: 'fixed' })),
+    ...unproven.map((finding) => ({ ...finding, run: before, change: finding.status, quote: finding.reason })),
     ...kept.map((finding) => ({ ...quoted(finding), change: 'unchanged' })),
   ];
   const choice = (
@@ -40,8 +41,9 @@ export function Compare({ run }: { run: AuditRow }): ReactNode {
       ))}
     </select>
   );
+  const doubtful = unproven.length > 0 ? `, ${count(unproven.length)} not shown to be fixed` : '';
   const title = difference.data
-    ? `${count(added.length)} new, ${count(fixed.length)} fixed, ${count(kept.length)} unchanged`
+    ? `${count(added.length)} new, ${count(fixed.length)} fixed, ${count(kept.length)} unchanged${doubtful}`
     : 'Difference';
   return (
     <Panel className="fill" title={title} tools={<>Against {choice}</>}>
@@ -53,10 +55,10 @@ export function Compare({ run }: { run: AuditRow }): ReactNode {
               rows={rows}
               to={(row) => `/audits/${row.run}/findings?finding=${row.id}`}
               columns={[
-                { name: 'Change', width: 110, cell: ({ change }) => <Badge value={change} /> },
+                { name: 'Change', width: 130, cell: ({ change }) => <Badge value={change} /> },
                 { name: 'Rule', width: 220, cell: ({ rule }) => rule },
                 { name: 'Place', width: 280, className: 'mono', cell: placeOf },
-                { name: 'Line', className: 'mono muted', cell: ({ quote }) => quote },
+                { name: 'Line, or reason', className: 'mono muted', cell: ({ quote }) => quote },
               ]}
             />
           )}

@@ -27,6 +27,8 @@ export function Findings({ id, report }: { id: string; report: AuditReport }): R
       matches(query.q, finding.title, finding.rule, finding.file, `CWE-${finding.cwe}`),
   );
   const chosen = all.find((finding) => finding.id === query.finding) ?? rows[0];
+  const none =
+    report.run.stop_reason === 'map_only' ? 'A map looks for no findings.' : 'No findings in what was analysed.';
   const tools = (
     <>
       <Filter label="Filter findings" />
@@ -41,7 +43,7 @@ export function Findings({ id, report }: { id: string; report: AuditReport }): R
           label="Findings"
           rows={rows}
           rowHeight={48}
-          empty={all.length > 0 ? 'No finding fits these filters.' : 'No findings in what was analysed.'}
+          empty={all.length > 0 ? 'No finding fits these filters.' : none}
           to={(finding) => amended({ finding: finding.id, step: undefined })}
           isSelected={(finding) => finding === chosen}
           columns={[
@@ -81,6 +83,7 @@ export function Findings({ id, report }: { id: string; report: AuditReport }): R
 }
 
 function Summary({ finding }: { finding: Finding }): ReactNode {
+  const entries = (finding.entry_points ?? []).map(({ method, path }) => `${method} ${path}`);
   const labels = [
     finding.rule,
     finding.cwe > 0 && `CWE-${finding.cwe}`,
@@ -97,6 +100,11 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
   return (
     <Panel className="padded" title={finding.title} tools={tools}>
       <p>{visible(finding.message)}</p>
+      {entries.length > 0 && (
+        <p className="muted">
+          <strong>Entry points.</strong> {visible(entries.join(', '))}
+        </p>
+      )}
       {finding.fix && (
         <p className="muted">
           <strong>Fix.</strong> {visible(finding.fix)}

@@ -73,11 +73,12 @@ export function Sinks({ id, report }: ReportProps): ReactNode {
   const all = useMemo(() => {
     const verdicts = new Map(report.sinks.map((verdict) => [verdict.id, verdict]));
     return report.project_map.sink_inventory.map((sink) => {
-      const { verdict = 'not analysed', reason = '' } = verdicts.get(sink.id) ?? {};
-      return { ...sink, verdict, reason };
+      const { verdict = 'not analysed', reason = '', cause = '' } = verdicts.get(sink.id) ?? {};
+      return { ...sink, verdict, reason, cause };
     });
   }, [report]);
   const categories = useMemo(() => [...new Set(all.map(({ category }) => category))].sort(), [all]);
+  const causes = useMemo(() => [...new Set(all.flatMap(({ cause }) => cause || []))].sort(), [all]);
   return (
     <Places
       id={id}
@@ -86,12 +87,14 @@ export function Sinks({ id, report }: ReportProps): ReactNode {
       fits={(sink) =>
         (!query.verdict || sink.verdict === query.verdict) &&
         (!query.category || sink.category === query.category) &&
+        (!query.cause || sink.cause === query.cause) &&
         matches(query.q, sink.file, sink.sink_symbol, sink.reason)
       }
       filters={
         <>
           <Choice name="verdict" none="any verdict" values={VERDICTS} />
           <Choice name="category" none="any category" values={categories} />
+          <Choice name="cause" none="any cause" values={causes} />
         </>
       }
       noteOf={({ reason }) => reason}
@@ -101,6 +104,7 @@ export function Sinks({ id, report }: ReportProps): ReactNode {
       }}
       columns={[
         { name: 'Verdict', width: 104, cell: ({ verdict }) => <Badge value={verdict} /> },
+        { name: 'Cause', width: 120, cell: ({ cause }) => words(cause) },
         { name: 'Category', width: 110, cell: ({ category }) => words(category) },
         { name: 'Call', className: 'mono', cell: ({ sink_symbol }) => sink_symbol },
         { name: 'Place', className: 'mono', cell: placeOf },

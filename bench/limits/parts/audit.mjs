@@ -84,6 +84,17 @@ export const limits = [
     },
   },
   {
+    name: 'Results in a SARIF log that the audit writes',
+    ...count(audit.MAX_SARIF_RESULTS),
+    past: 'Suppressed ones are left out first, then the least severe. A notification says how many',
+    async isLimited(results, scratch) {
+      const report = await auditOf(scratch, { 'app.js': express(FLAW) });
+      const findings = Array.from({ length: results }, (_, at) => ({ ...report.findings[0], id: `f-${at}` }));
+      const { toSarif } = await load('audit/report/sarif');
+      return toSarif({ ...report, findings }).runs[0].results.length < results;
+    },
+  },
+  {
     name: "Steps of another scanner's flow",
     ...count(audit.MAX_IMPORTED_HOPS),
     past: 'The last ones are kept',

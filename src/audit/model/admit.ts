@@ -2,6 +2,7 @@
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { EntryPoint, ProjectMap, Sink } from '../../code/project-map.js';
 import type { CallGraph, SinkVerdict } from '../../code/results.js';
+import { listed } from '../claims.js';
 import { extendMap } from '../coverage.js';
 import { type Claim, compareFindings, comparePlaces } from '../finding.js';
 import { identify } from '../finding-id.js';
@@ -61,7 +62,8 @@ export function admit(before: Outcome, harvests: readonly Harvest[], snapshot: S
     verdicts,
     snapshot,
   );
-  const own = identify(mergeClaims(concealSecrets(verified.claims.map(withoutSecret))), snapshot, graph);
+  const claims = verified.claims.map((claim) => ({ ...withoutSecret(claim), entry_points: entriesOf(claim, map) }));
+  const own = identify(mergeClaims(concealSecrets(claims)), snapshot, graph);
   const starts = new Map(own.map(({ sink_id: id, evidence }) => [id, evidence[0]]));
   const disputes = new Map(harvests.flatMap((harvest) => [...harvest.disputes]));
   const marked = before.findings.map((finding) =>
@@ -79,6 +81,18 @@ export function admit(before: Outcome, harvests: readonly Harvest[], snapshot: S
     rejections: [...before.rejections, ...harvests.flatMap(({ rejections }) => rejections), ...verified.rejections],
     changedFiles: [...new Set([...before.changedFiles, ...verified.changedFiles])],
   };
+}
+
+/** A model shows one path, so its entry points are those at which that path starts. */
+function entriesOf({ evidence: [start] }: Claim, map: ProjectMap): Claim['entry_points'] {
+  const startsIn = (file: string, first: number, last: number): boolean =>
+    start?.file === file && first <= start.line && start.line <= last;
+  return listed(
+    map.entry_points.filter(
+      ({ file, line, handler }) =>
+        startsIn(file, line, line) || (handler && startsIn(handler.file, handler.line, handler.end_line)),
+    ),
+  );
 }
 
 /** A model that reports a secret may have seen one that our masking missed, and may have repeated it. */

@@ -1,70 +1,84 @@
+import { splitLines } from '../../code/files/reading.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
-import { groupBy } from '../../core/lists.js';
-import { withoutSpacing } from '../../core/quotes.js';
-import type { Finding } from '../finding.js';
+import { compareFindings, type Finding, type FindingPath, type SuppressedFinding } from '../finding.js';
 import { linesQuotedAs } from '../quotes.js';
+import { type Fates, fatesOf, type LaterSide } from './fate.js';
+import { type KnownFinding, known, type Side } from './known.js';
+import { type Change, matchFindings } from './matching.js';
+import { INSTALLED, type Skip } from './out-of-sight.js';
 import type { Policy } from './policy.js';
-import type { Sorted } from './suppressions.js';
+import type { Sorted, SuppressionEntry } from './suppressions.js';
 
-/** Enough of a finding to know it again. */
-export interface KnownFinding {
-  id: string;
-  rule: string;
-  file: string;
-  line: number;
-  quote: string;
-}
-
-/** The findings of a baseline report or of a base revision. */
-export interface Earlier {
+/** A baseline report or a base revision. */
+export interface Earlier extends Side {
   kind: 'baseline' | 'diff';
   name: string;
-  findings: readonly (KnownFinding | Finding)[];
+  /** The comments and triage entries that a baseline obeyed, and the ids of the findings that they set aside. */
+  suppressions?: readonly Omit<SuppressionEntry, 'findings'>[];
+  suppressedIds?: ReadonlySet<string>;
   snapshot?: Snapshot;
 }
 
-export interface Comparison {
+export interface Comparison extends Pick<Fates, 'fixed'> {
   kind: Earlier['kind'];
   /** The base commit, or the baseline's run. */
   against: string;
   /** Still there, and not new. With these, a report that shows only what is new can be the next baseline. */
   known: KnownFinding[];
-  fixed: KnownFinding[];
+  /** No longer reported, and not shown to be fixed. Runs that were stored in format 1 lack this, and `unread`. */
+  unproven?: Fates['unproven'];
   /** What the change would silence. None of it is obeyed. */
   new_suppressions: { kind: 'inline' | 'triage'; file?: string; line?: number; finding_id?: string; reason: string }[];
   changed_policy_files: string[];
   /** Paths that the change puts where the audit does not look. */
-  newly_skipped: { path: string; reason: string }[];
+  newly_skipped: Skip[];
+  /** Source that the change adds, or moves, where the audit could not read it. */
+  unread?: Skip[];
+}
+
+export interface Current extends Omit<LaterSide, 'findings'> {
+  snapshot: Snapshot;
+  unread: Skip[];
+  /** The finding as it is told of the gravest of these paths. */
+  retell(finding: Finding, paths: readonly FindingPath[]): Finding;
 }
 
 export function compare(
   sorted: Sorted,
   earlier: Earlier,
-  snapshot: Snapshot,
+  current: Current,
   policy: Pick<Policy, 'addedTriage' | 'overruledFiles'>,
-): { findings: Finding[]; comparison: Comparison } {
-  const { matched, fixed } = matchFindings([...sorted.findings, ...sorted.suppressed], earlier.findings, (file) =>
-    snapshot.has(file),
-  );
+): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison } {
+  const { snapshot } = current;
   const base = earlier.snapshot;
-  // Another scanner ran on this tree only. Its result is new if its line is.
-  const isOldLine = (finding: Finding): boolean =>
-    finding.origin !== 'engine' &&
-    finding.origin !== 'model' &&
-    linesQuotedAs(known(finding).quote, base?.lines(finding.file) ?? []).length > 0;
-  // So did a model. A removed check leaves every quoted line as it was, so any change to a quoted file makes it new.
-  const isInOldFiles = ({ origin, evidence }: Finding): boolean =>
-    origin === 'model' && evidence.every(({ file }) => base?.has(file) && base.text(file) === snapshot.text(file));
-  const isKnown = (finding: Finding): boolean => matched.has(finding.id) || isOldLine(finding) || isInOldFiles(finding);
+  const later = { ...current, findings: [...sorted.findings, ...sorted.suppressed].map(known) };
+  const change = changeBetween(base, snapshot);
+  const matching = matchFindings(earlier, later, change);
+
+  const isNew = (finding: Finding): boolean =>
+    matching.matches.get(finding.id)?.isNew !== false && !(base && wasThereUnsought(finding, base, snapshot));
+  // A finding whose suppression was removed should be seen again.
+  const wasSetAside = ({ id }: Finding): boolean =>
+    matching.matches.get(id)?.earlier.some((old) => earlier.suppressedIds?.has(old.id)) ?? false;
+  const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding);
+  const isUncovered = (finding: Finding): boolean => isNew(finding) && !sorted.decidedSince.has(finding.id);
+  const uncovered = sorted.suppressed
+    .filter(isUncovered)
+    .map(({ suppression, ...finding }) => ({ ...finding, outgrown_suppression: suppression }));
+  const told = (finding: Finding): Finding => current.retell(finding, matching.matches.get(finding.id)?.newPaths ?? []);
+
+  const { fixed, unproven } = fatesOf(matching, earlier, later, change.linesOf);
   const skippedBefore = new Set(base?.skipped.map(({ path }) => path));
   const hidesCode = (reason: string): boolean => !/^(ignored|binary)/.test(reason);
   return {
-    findings: sorted.findings.filter((finding) => !isKnown(finding)),
+    findings: [...sorted.findings.filter(isReported), ...uncovered].map(told).sort(compareFindings),
+    suppressed: sorted.suppressed.filter((finding) => !isUncovered(finding)),
     comparison: {
       kind: earlier.kind,
       against: earlier.name,
-      known: sorted.findings.filter(isKnown).map(known),
+      known: sorted.findings.filter((finding) => !isReported(finding)).map(known),
       fixed,
+      unproven,
       new_suppressions: [
         ...sorted.added.map(({ file, line, reason }) => ({ kind: 'inline' as const, file, line, reason })),
         ...policy.addedTriage.map(({ id, reason }) => ({ kind: 'triage' as const, finding_id: id, reason })),
@@ -72,33 +86,30 @@ export function compare(
       changed_policy_files: policy.overruledFiles,
       newly_skipped: (base ? snapshot.skipped : [])
         .filter(({ path, reason }) => !skippedBefore.has(path) && (hidesCode(reason) || base?.has(path)))
-        .filter(({ path }) => !/(^|\/)(node_modules|\.?venv|__pycache__)\/$/.test(path))
+        .filter(({ path }) => !INSTALLED.test(path))
         .map(({ path, reason }) => ({ path, reason })),
+      unread: current.unread,
     },
   };
 }
 
-/**
- * Pairs each finding with at most one earlier one: by id, and then by rule and quote, for one whose function or file
- * was renamed. Returns the ids that found a pair, and the earlier findings that did not.
- */
-export function matchFindings(
-  current: readonly Finding[],
-  earlier: Earlier['findings'],
-  stillExists: (file: string) => boolean,
-): { matched: Set<string>; fixed: KnownFinding[] } {
-  const unpaired = new Map(earlier.map((finding) => [finding.id, known(finding)]));
-  const matched = new Set(current.filter(({ id }) => unpaired.delete(id)).map(({ id }) => id));
-  const keyOf = ({ rule, quote }: KnownFinding, file: string): string => `${rule}\0${file}\0${withoutSpacing(quote)}`;
-  const waiting = groupBy(unpaired.values(), (old) => keyOf(old, stillExists(old.file) ? old.file : ''));
-  for (const finding of current.filter(({ id }) => !matched.has(id)).map(known)) {
-    const pair = waiting.get(keyOf(finding, finding.file))?.pop() ?? waiting.get(keyOf(finding, ''))?.pop();
-    if (pair !== undefined && unpaired.delete(pair.id)) matched.add(finding.id);
-  }
-  return { matched, fixed: [...unpaired.values()] };
+/** Other scanners and models see only the working tree, so the base has none of their findings. */
+function wasThereUnsought(finding: Finding, base: Snapshot, snapshot: Snapshot): boolean {
+  if (finding.origin === 'engine') return false;
+  if (finding.origin !== 'model') return linesQuotedAs(known(finding).quote, base.lines(finding.file) ?? []).length > 0;
+  // A removed check leaves every quoted line as it was, so any change to a quoted file makes it new.
+  return finding.evidence.every(({ file }) => base.has(file) && base.text(file) === snapshot.text(file));
 }
 
-function known(finding: KnownFinding | Finding): KnownFinding {
-  const { id, rule, file, line } = finding;
-  return { id, rule, file, line, quote: 'quote' in finding ? finding.quote : (finding.evidence.at(-1)?.quote ?? '') };
+function changeBetween(base: Snapshot | undefined, snapshot: Snapshot): Change {
+  const linesOf = (file: string): string[] | undefined => snapshot.lines(file);
+  if (!base) return { linesOf };
+  return { linesOf, hasSameSecret: (old, now) => maskedWords(base, old) === maskedWords(snapshot, now) };
+}
+
+function maskedWords(snapshot: Snapshot, { file, line }: { file: string; line: number }): string {
+  const wordsOf = (text = ''): string[] => text.match(/[\p{L}\p{N}]+/gu) ?? [];
+  const shown = new Set(wordsOf(snapshot.lines(file)?.[line - 1]));
+  const words = wordsOf(splitLines(snapshot.text(file))[line - 1]);
+  return words.filter((word) => !shown.has(word)).join();
 }

@@ -4,15 +4,33 @@ import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import { MAX_REASON_CHARACTERS } from '../limits.js';
+import { quoteOf } from '../quotes.js';
 import { placeOf } from '../report/wording.js';
 import { markedComments } from './comments.js';
+import type { Earlier } from './comparison.js';
 import type { Policy } from './policy.js';
 
-export interface InlineSuppression {
+/** A comment or a triage entry. */
+export interface SuppressionEntry {
+  kind: 'inline' | 'triage';
+  file?: string;
+  line?: number;
+  /** The line of code that a comment covers. */
+  quote?: string;
+  finding_id?: string;
+  /** The rules that a comment names. Empty for every rule. */
+  rules?: string[];
+  reason: string;
+  /** How many findings it speaks of. */
+  findings: number;
+}
+
+interface InlineSuppression {
+  kind: 'inline';
   file: string;
   line: number;
   target: number;
-  /** Empty for every rule. */
+  quote: string;
   rules: string[];
   reason: string;
 }
@@ -20,50 +38,106 @@ export interface InlineSuppression {
 export interface Sorted {
   findings: Finding[];
   suppressed: SuppressedFinding[];
+  entries: SuppressionEntry[];
   /** Suppressions that the base revision lacks. They are listed and not obeyed. */
   added: InlineSuppression[];
+  /** The ids of findings that were set aside after the baseline was made, and so with all the paths that they have now. */
+  decidedSince: Set<string>;
   warnings: string[];
 }
 
 const MARK = new RegExp(`${SUPPRESSION_MARK}(?![\\w-])`, 'i');
 const FORM = /^(?:\s*\[([^\]]*)\])?\s*(?:[:：]|--)(.*)$/s;
 
-/** Sets aside the findings that a comment or the triage file answers. With `base`, only its comments count. */
+/** Sets aside the findings that a comment or the triage file answers. Of a base revision, only its comments count. */
 export function applySuppressions(
   findings: readonly Finding[],
   policy: Pick<Policy, 'triage' | 'obeysSuppressions'>,
   snapshot: Snapshot,
-  base?: Snapshot,
+  earlier?: Pick<Earlier, 'snapshot' | 'suppressions'>,
 ): Sorted {
-  const sorted: Sorted = { findings: [], suppressed: [], added: [], warnings: [] };
+  const sorted: Sorted = {
+    findings: [],
+    suppressed: [],
+    entries: [],
+    added: [],
+    decidedSince: new Set(),
+    warnings: [],
+  };
   if (!policy.obeysSuppressions) return { ...sorted, findings: [...findings] };
 
-  const inBase = base && groupBy(inlineSuppressions(base), (suppression) => keyOf(suppression, base));
-  const inForce: InlineSuppression[] = [];
-  for (const suppression of inlineSuppressions(snapshot)) {
-    const { file, line, reason } = suppression;
-    if (reason === '') {
-      sorted.warnings.push(
-        `${file}:${line}: this suppression has no reason, so it is not obeyed. Write \`${SUPPRESSION_MARK}: REASON\`.`,
-      );
-    } else if (inBase && !inBase.get(keyOf(suppression, snapshot))?.pop()) sorted.added.push(suppression);
-    else inForce.push(suppression);
+  const written = inlineSuppressions(snapshot);
+  for (const { file, line } of written.filter(({ reason }) => reason === '')) {
+    sorted.warnings.push(
+      `${file}:${line}: this suppression has no reason, so it is not obeyed. Write \`${SUPPRESSION_MARK}: REASON\`.`,
+    );
   }
+  const comments = written.filter(({ reason }) => reason !== '');
+  const base = earlier?.snapshot;
+  const before = base ? inlineSuppressions(base) : (earlier?.suppressions ?? []);
+  const newer = withoutPair(comments, before);
+  const inForce = comments.filter((comment) => !(base && newer.has(comment)));
+  sorted.added = base ? [...newer] : [];
 
   const obeyed = groupBy(inForce, ({ file, target }) => placeOf({ file, line: target }));
   const decisions = new Map(policy.triage.map((entry) => [entry.id, entry]));
+  const decidedBefore = new Set(earlier?.suppressions?.map(({ finding_id: id }) => id));
+  const uses = new Map<InlineSuppression, number>();
   for (const finding of findings) {
     const covers = ({ rules }: InlineSuppression): boolean =>
       rules.length === 0 || rules.includes(finding.rule.toLowerCase()) || rules.includes(`cwe-${finding.cwe}`);
-    const inline = obeyed.get(placeOf(finding))?.find(covers);
+    // A comment on a helper's sink speaks for the calls that lead there.
+    const places = new Set([finding, ...finding.evidence.slice(-1)].map(placeOf));
+    const covering = [...places].flatMap((place) => obeyed.get(place) ?? []).filter(covers);
+    for (const comment of covering) uses.set(comment, (uses.get(comment) ?? 0) + 1);
+    const [inline] = covering;
     const decision = decisions.get(finding.id);
+    const isRecent = covering.some((comment) => newer.has(comment)) || (decision && !decidedBefore.has(finding.id));
+    if (isRecent && earlier && !base) sorted.decidedSince.add(finding.id);
     if (inline) sorted.suppressed.push({ ...finding, suppression: { kind: 'inline', reason: inline.reason } });
     else if (decision) {
       const { status, reason } = decision;
       sorted.suppressed.push({ ...finding, suppression: { kind: 'triage', reason, status } });
     } else sorted.findings.push(finding);
   }
+
+  const ids = new Set(findings.map(({ id }) => id));
+  for (const comment of inForce) {
+    const { target: _target, ...entry } = comment;
+    sorted.entries.push({ ...entry, findings: uses.get(comment) ?? 0 });
+  }
+  for (const { id, reason } of decisions.values())
+    sorted.entries.push({ kind: 'triage', finding_id: id, reason, findings: Number(ids.has(id)) });
   return sorted;
+}
+
+/**
+ * The comments that no earlier one accounts for. One may move with its code, since a comparison lets it cover only
+ * paths that were there before.
+ */
+function withoutPair(
+  comments: readonly InlineSuppression[],
+  earlier: readonly Omit<SuppressionEntry, 'findings'>[],
+): Set<InlineSuppression> {
+  const unpaired = new Set(comments);
+  const waiting = new Set(earlier.filter(({ kind }) => kind === 'inline'));
+  const keys: ((comment: Omit<SuppressionEntry, 'findings'>) => unknown[])[] = [
+    ({ reason, file, quote = '' }) => [reason, file, withoutSpacing(quote)],
+    ({ reason, file }) => [reason, file],
+    ({ reason }) => [reason],
+  ];
+  for (const keyOf of keys) {
+    const groups = groupBy(waiting, (comment) => JSON.stringify(keyOf(comment)));
+    for (const comment of unpaired) {
+      const group = groups.get(JSON.stringify(keyOf(comment))) ?? [];
+      const at = group.findIndex(({ rules = comment.rules }) => rules.join() === comment.rules.join());
+      for (const old of at < 0 ? [] : group.splice(at, 1)) {
+        waiting.delete(old);
+        unpaired.delete(comment);
+      }
+    }
+  }
+  return unpaired;
 }
 
 function inlineSuppressions(snapshot: Snapshot): InlineSuppression[] {
@@ -74,9 +148,11 @@ function inlineSuppressions(snapshot: Snapshot): InlineSuppression[] {
         const [, rules = '', written = ''] = FORM.exec(text) ?? [];
         const reason = truncate(written.trim(), MAX_REASON_CHARACTERS);
         return {
+          kind: 'inline' as const,
           file: path,
           line,
           target,
+          quote: quoteOf(snapshot.lines(path)?.[target - 1] ?? ''),
           rules: rules
             .toLowerCase()
             .split(/[\s,]+/)
@@ -85,9 +161,4 @@ function inlineSuppressions(snapshot: Snapshot): InlineSuppression[] {
         };
       }),
     );
-}
-
-/** The line that it covers is part of a suppression, so new code cannot move in under an old comment. */
-function keyOf({ file, target, rules, reason }: InlineSuppression, snapshot: Snapshot): string {
-  return [file, rules.join(), reason, withoutSpacing(snapshot.lines(file)?.[target - 1] ?? '')].join('\0');
 }

@@ -18,6 +18,8 @@ import {
   notCheckedLine,
   percent,
   placeOf,
+  reachLines,
+  sinksLine,
   stackLine,
 } from './wording.js';
 
@@ -43,7 +45,7 @@ ${summary(report)}
 ${findings.length === 0 ? html`<p>${findingsLine(report)}</p>` : htmlTable(['Severity', 'Finding', 'Place', 'Confidence'], rows)}
 ${findings.map(findingCard)}
 ${reviewSection(report)}
-<h2 id="sinks">Sinks by verdict</h2>${sinkTables(report)}
+<h2 id="sinks">Sinks by verdict</h2>${report.run.stop_reason === 'map_only' ? html`<p>${sinksLine(report)}</p>` : sinkTables(report)}
 <h2 id="map">Map</h2>${mapTables(map)}
 <h2 id="coverage">Coverage</h2>${coverage(report)}
 <footer class="muted">Probative ${VERSION}, run ${report.run.id}. Every quote was checked against its file, and secrets are masked.</footer>`;
@@ -57,7 +59,9 @@ function summary(report: AuditReport): Markup {
     html`<div class="tile ${value === 0 ? '' : tone}"><b>${value}</b>${label}</div>`;
   const verdicts = Object.keys(VERDICTS) as SinkVerdict['verdict'][];
   const lost = lostSourceLines(report.project_map.coverage_report);
-  return html`${lost.map((line) => html`<p class="panel"><b>${line}</b></p>`)}<p class="lead">${findingsLine(report)}</p>
+  const lead = html`${lost.map((line) => html`<p class="panel"><b>${line}</b></p>`)}<p class="lead">${findingsLine(report)}</p>`;
+  if (report.run.stop_reason === 'map_only') return html`${lead}<p>${sinksLine(report)}</p>`;
+  return html`${lead}
 <div class="tiles">${SEVERITIES.map((level) => tile(report.findings.filter(({ severity }) => severity === level).length, level, level))}
 ${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, spots.length === 1 ? 'blind spot' : 'blind spots')}</div>
 <div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>
@@ -73,6 +77,7 @@ function findingCard(finding: Finding): Markup {
   return html`<article id="${finding.id}" class="${finding.severity}">
 <h3>${badge(finding.severity)} ${finding.title} ${marks(finding)}${mono(placeOf(finding))}</h3><p>${finding.message}</p>
 <ol>${finding.evidence.map(step)}</ol>
+${reachLines(finding).map((line) => html`<p>${line}</p>`)}
 ${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p><ul>${step(finding.disputed.guard)}</ul>`}
 <p><b>Fix.</b> ${finding.fix}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
@@ -85,12 +90,19 @@ function marks({ origin, disputed }: Finding): Markup {
 function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
   const symbols = new Map(map.sink_inventory.map(({ id, sink_symbol }) => [id, sink_symbol]));
   return Object.entries(VERDICTS).map(([verdict, meaning]) => {
+    const hasCause = verdict === 'undecided';
     const rows = sinks
       .filter((sink) => sink.verdict === verdict)
-      .map((sink) => [mono(placeOf(sink)), sink.category, mono(symbols.get(sink.id) ?? ''), sink.reason]);
+      .map((sink) => [
+        mono(placeOf(sink)),
+        sink.category,
+        mono(symbols.get(sink.id) ?? ''),
+        ...(hasCause ? [sink.cause ?? ''] : []),
+        sink.reason,
+      ]);
     return section(
       html`${badge(verdict)} <span class="muted">${meaning}</span>`,
-      ['Place', 'Category', 'Call', 'Reason'],
+      ['Place', 'Category', 'Call', ...(hasCause ? ['Cause'] : []), 'Reason'],
       rows,
     );
   });

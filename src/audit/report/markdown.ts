@@ -13,6 +13,7 @@ import {
   lostSourceLines,
   notCheckedLine,
   placeOf,
+  reachLines,
   sinksLine,
   skippedListing,
   stackLine,
@@ -64,6 +65,7 @@ function findingBlocks(finding: Finding): string[] {
     [`**${finding.severity}**`, ...labelsOf(finding).map(prose), code(finding.rule), code(finding.id)].join(' · '),
     `**Why:** ${prose(finding.message)}`,
     steps.join('\n'),
+    ...reachLines(finding).map(prose),
     ...(finding.disputed ? [prose(disputeLine(finding.disputed))] : []),
     `**Fix:** ${prose(finding.fix)}`,
   ];

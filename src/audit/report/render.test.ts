@@ -3,8 +3,10 @@ import fc from 'fast-check';
 import { type DefaultTreeAdapterMap, parse } from 'parse5';
 import { describe, expect, it } from 'vitest';
 import type { Finding } from '../finding.js';
+import { MAX_SARIF_RESULTS } from '../limits.js';
 import { REPORT_FORMATS, renderReport } from './render.js';
 import { type AuditReport, NOT_CHECKED, USAGE_WITHOUT_MODEL } from './report.js';
+import { toSarif } from './sarif.js';
 
 /** A report with `text` in every place that a repository or another scanner can write. */
 function reportWith(text: string): AuditReport {
@@ -24,6 +26,9 @@ function reportWith(text: string): AuditReport {
     fix: text,
     origin: text,
     evidence,
+    entry_points: [{ method: text, path: text, ...place }],
+    paths: [{ severity: 'high' }, { entry: text, source: text, callers: [text], severity: 'high', new: true }],
+    outgrown_suppression: { kind: 'inline', reason: text },
   };
   return {
     schema_version: 1,
@@ -53,6 +58,8 @@ function reportWith(text: string): AuditReport {
       new_suppressions: [],
       changed_policy_files: [],
       newly_skipped: [],
+      unread: [{ path: text, reason: text }],
+      unproven: [{ id: text, rule: text, ...place, quote: text, status: 'skipped', reason: text }],
     },
     rejected: [{ rule: text, origin: text, ...place, reason: text }],
     warnings: [text],
@@ -105,6 +112,30 @@ describe('SARIF', () => {
       }),
     );
     expect(validate({ version: '2.1.0', runs: [{ tool: {} }] })).toBe(false);
+  });
+
+  it('gives each severity a rule, whose id does not depend on the other findings', async () => {
+    const report = reportWith('x');
+    const usual = report.findings[0]!;
+    const lower: Finding = { ...usual, severity: 'low', rule_severity: 'high' };
+    const rulesOf = async (...findings: Finding[]) => {
+      const [{ tool, results }] = JSON.parse(await renderReport({ ...report, findings }, 'github')).runs;
+      const rules = tool.driver.rules;
+      return results.map(({ ruleId, ruleIndex }: any) => [ruleId, rules[ruleIndex].properties['security-severity']]);
+    };
+    expect(await rulesOf(usual, lower)).toEqual([
+      ['x', '8.0'],
+      ['x/low', '3.0'],
+    ]);
+    expect(await rulesOf(lower)).toEqual([['x/low', '3.0']]);
+  });
+
+  it('keeps to the limit on results, and says what it left out', () => {
+    const report = reportWith('x');
+    const findings = Array.from({ length: MAX_SARIF_RESULTS + 1 }, () => report.findings[0]!);
+    const [run] = (toSarif({ ...report, findings }) as any).runs;
+    expect(run.results).toHaveLength(MAX_SARIF_RESULTS);
+    expect(JSON.stringify(run.invocations)).toContain('this one lacks 2');
   });
 
   it('carries the CWE tag, the flow and a fingerprint', async () => {

@@ -1,7 +1,7 @@
 import { escapeControls } from '../../core/escape.js';
 import type { AuditReport } from './report.js';
 
-export const REPORT_FORMATS = ['text', 'json', 'sarif', 'markdown', 'html'] as const;
+export const REPORT_FORMATS = ['text', 'json', 'sarif', 'github', 'markdown', 'html'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export interface RenderOptions {
@@ -21,7 +21,10 @@ export async function renderReport(
     case 'json':
       return escapeControls(JSON.stringify(report, null, 2));
     case 'sarif':
-      return escapeControls(JSON.stringify((await import('./sarif.js')).toSarif(report), null, 2));
+    case 'github': {
+      const { toSarif } = await import('./sarif.js');
+      return escapeControls(JSON.stringify(toSarif(report, format === 'github' ? 'github' : 'any'), null, 2));
+    }
     case 'markdown':
       return (await import('./markdown.js')).renderMarkdown(report);
     case 'html':

@@ -3,12 +3,25 @@ import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import type { Comparison } from '../policy/comparison.js';
+import type { SuppressionEntry } from '../policy/suppressions.js';
 import type { Rejection } from '../verification.js';
 import type { Review, ReviewStop } from './review.js';
 
 export const SCHEMA_VERSION = 1;
 
-export type StopReason = 'completed' | 'nothing_to_analyse' | 'scanner_failed' | 'files_changed' | ReviewStop;
+export type StopReason =
+  'completed' | 'map_only' | 'nothing_to_analyse' | 'scanner_failed' | 'files_changed' | ReviewStop;
+
+/** What was sought. A finding that a later audit did not seek is not fixed. */
+export interface Scope {
+  /** Set where one file was audited. */
+  file?: string;
+  threat_model: string;
+  /** A digest of the project's own rules. */
+  rules: string;
+  /** The other scanners whose scans finished. */
+  scanners: string[];
+}
 
 export interface AuditReport {
   schema_version: typeof SCHEMA_VERSION;
@@ -18,6 +31,9 @@ export interface AuditReport {
   /** The most severe first. In a comparison, only the new ones. */
   findings: Finding[];
   suppressed: SuppressedFinding[];
+  /** The comments and triage entries in force. Runs that were stored in format 1 lack this, and `scope`. */
+  suppressions?: SuppressionEntry[];
+  scope?: Scope;
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];
@@ -26,7 +42,13 @@ export interface AuditReport {
   warnings: string[];
   not_checked: readonly string[];
   /** The only part that may differ between two audits of one tree with no model. */
-  run: { id: string; stop_reason: StopReason; usage: Record<string, number> };
+  run: {
+    id: string;
+    stop_reason: StopReason;
+    usage: Record<string, number>;
+    /** Where the audited folder lies in its repository, unless it is the top. */
+    folder?: string;
+  };
 }
 
 export const USAGE_WITHOUT_MODEL = { model_calls: 0, input_tokens: 0, output_tokens: 0 };

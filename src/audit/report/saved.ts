@@ -1,16 +1,44 @@
 // Reports that come back to us as files. They are foreign input, whoever wrote them.
 import { z } from 'zod';
+import { SEVERITIES } from '../../code/results.js';
+import { ProbativeError } from '../../core/errors.js';
+import { entryName } from '../finding.js';
 import { listOf, readJsonFile } from '../json-file.js';
 import { MAX_PATH_CHARACTERS } from '../limits.js';
 import type { Earlier } from '../policy/comparison.js';
+import { known } from '../policy/known.js';
+import type { SavedCoverage } from '../policy/unread.js';
 import { SCHEMA_VERSION } from './report.js';
 
 const place = { file: z.string().max(MAX_PATH_CHARACTERS), line: z.int().min(1) };
 const evidence = z.object({ ...place, quote: z.string() });
-const finding = z.object({
+const text = z.string().optional();
+const severity = z.enum(SEVERITIES);
+const entry = z.object({ method: z.string(), path: z.string(), ...place });
+const path = z.object({
+  entry: text,
+  entry_named_by_code: z.boolean().optional(),
+  source: text,
+  part: text,
+  callers: listOf(z.string()).optional(),
+  sink: text,
+  outline: text,
+  repeat: evidence.extend({ function: z.string() }).optional(),
+  severity,
+});
+const identity = {
   id: z.string(),
   rule: z.string(),
   ...place,
+  severity: severity.optional(),
+  origin: text,
+  function: text,
+  sink_id: text,
+  paths: listOf(path).optional(),
+};
+const finding = z.object({
+  ...identity,
+  entry_points: listOf(entry).optional(),
   evidence: listOf(evidence).refine((steps) => steps.length > 0, 'is empty'),
   disputed: z.object({ guard: evidence }).optional(),
 });
@@ -22,25 +50,70 @@ const savedReportSchema = z.object({
   ),
   findings: listOf(finding),
   suppressed: listOf(finding).default([]),
-  comparison: z.object({ known: listOf(evidence.extend({ id: z.string(), rule: z.string() })) }).optional(),
-  run: z.object({ id: z.string() }).optional(),
+  run: z.object({ id: z.string(), stop_reason: text }).optional(),
+});
+
+const suppression = z.object({ kind: z.enum(['inline', 'triage']), reason: z.string() });
+const sink = z.object({
+  id: z.string(),
+  ...place,
+  category: z.string(),
+  verdict: z.enum(['reached', 'cleared', 'undecided']),
+  function: text,
+  undecided_paths: z.number().optional(),
+});
+const coverage = z.object({
+  skipped: listOf(z.object({ path: z.string(), reason: z.string() })),
+  blind_spots: listOf(z.object({ file: z.string(), kind: z.string(), reason: z.string() })),
+});
+
+const baselineSchema = savedReportSchema.extend({
+  project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
+  sinks: listOf(sink).default([]),
+  suppressed: listOf(finding.extend({ suppression: suppression.optional() })).default([]),
+  suppressions: listOf(
+    suppression.extend({ file: text, quote: text, finding_id: text, rules: listOf(z.string()).optional() }),
+  ).optional(),
+  scope: z.object({ file: text, threat_model: z.string(), rules: z.string(), scanners: listOf(z.string()) }).optional(),
+  comparison: z
+    .object({ known: listOf(z.object({ ...identity, quote: z.string(), through: listOf(z.string()).optional() })) })
+    .optional(),
 });
 
 export type SavedFinding = z.output<typeof finding>;
 export type SavedReport = z.output<typeof savedReportSchema>;
 
-export function readSavedReport(path: string): SavedReport {
-  return readJsonFile(
-    path,
-    savedReportSchema,
-    'report',
-    'Write one with `probative audit PATH --format json --output FILE`.',
-  );
+const HOW_TO_WRITE = 'Write one with `probative audit PATH --format json --output FILE`.';
+
+export function readSavedReport(file: string): SavedReport {
+  return readJsonFile(file, savedReportSchema, 'report', HOW_TO_WRITE);
 }
 
-/** Suppressed findings are left out: one whose suppression is removed should be seen again. */
-export function readBaseline(path: string): Earlier {
-  const { findings, comparison, run } = readSavedReport(path);
-  const own = findings.map(({ evidence, ...rest }) => ({ ...rest, quote: evidence.at(-1)?.quote ?? '' }));
-  return { kind: 'baseline', name: run?.id ?? 'baseline', findings: [...own, ...(comparison?.known ?? [])] };
+/** A map has no findings because it sought none. Nothing may take that for an audit's word. */
+export function refuseMap({ run }: Pick<SavedReport, 'run'>, name: string): void {
+  if (run?.stop_reason !== 'map_only') return;
+  throw new ProbativeError('map_only', `${name} is only a map: no flaw was sought.`, HOW_TO_WRITE);
+}
+
+export interface Baseline extends Earlier {
+  coverage?: SavedCoverage;
+}
+
+export function readBaseline(file: string): Baseline {
+  const report = readJsonFile(file, baselineSchema, 'report', HOW_TO_WRITE);
+  refuseMap(report, file);
+  const { findings, suppressed, comparison, project_map: map, sinks, scope, run } = report;
+  return {
+    kind: 'baseline',
+    name: run?.id ?? 'baseline',
+    findings: [...[...findings, ...suppressed].map(known), ...(comparison?.known ?? [])],
+    sinks,
+    entries: new Set(map?.entry_points.map(entryName)),
+    scope,
+    suppressions:
+      report.suppressions ??
+      suppressed.flatMap(({ id, file, suppression }) => (suppression ? { ...suppression, file, finding_id: id } : [])),
+    suppressedIds: new Set(suppressed.map(({ id }) => id)),
+    coverage: map?.coverage_report,
+  };
 }

@@ -5,7 +5,7 @@ import type { Severity } from '../../code/results.js';
 import { escapeLine, truncate } from '../../core/escape.js';
 import { groupBy } from '../../core/lists.js';
 import { counted } from '../../core/numbers.js';
-import type { Finding } from '../finding.js';
+import { type Finding, ownStep } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { AuditReport } from './report.js';
 import { itemPlace, noteOf, outcomeText, reviewLines, subjectsText, unreviewedListing } from './review-wording.js';
@@ -20,6 +20,7 @@ import {
   lostSourceLines,
   notCheckedLine,
   placeOf,
+  reachLines,
   sinksLine,
   skippedListing,
   undecidedListing,
@@ -103,13 +104,14 @@ export function findingLines(finding: Finding, paint: Paint): string[] {
     const quote = truncate(step.quote, QUOTE_CHARACTERS);
     return [
       `  ${paint('dim', isLast ? '└' : '├')} ${escapeLine(placeOf(step))}  ${paint('dim', noteOf(step))}`.trimEnd(),
-      `  ${paint('dim', isLast ? ' ' : '│')}   ${isLast ? paint('bold', quote) : escapeLine(quote)}`,
+      `  ${paint('dim', isLast ? ' ' : '│')}   ${step === ownStep(finding) ? paint('bold', quote) : escapeLine(quote)}`,
     ];
   });
   return [
     `${paint(severity, severity.toUpperCase())}  ${paint('bold', finding.title)}  ${escapeLine(placeOf(finding))}`,
     `  ${escapeLine(finding.message)}`,
     ...steps,
+    ...reachLines(finding).map((line) => `  ${escapeLine(line)}`),
     ...(finding.disputed ? [`  ${escapeLine(disputeLine(finding.disputed))}`] : []),
     `  Fix: ${escapeLine(finding.fix)}`,
     `  ${paint('dim', [finding.rule, ...labelsOf(finding), finding.id].join(' · '))}`,

@@ -4,11 +4,14 @@ import type { CoverageReport, ProjectMap } from '../../code/project-map.js';
 import { SEVERITIES } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { counted, grouped } from '../../core/numbers.js';
-import type { Dispute, Finding } from '../finding.js';
+import { type Dispute, entryName, type Finding, type FindingPath } from '../finding.js';
+import { MAX_ROWS_SHOWN } from '../limits.js';
 import { isLostSource } from '../lost-sources.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
+
+export const MAP_ONLY = 'This run made only a map. No flaw was sought, so it says nothing about safety.';
 
 export function placeOf({ file, line }: { file: string; line?: number }): string {
   return line === undefined ? file : `${file}:${line}`;
@@ -23,6 +26,7 @@ export function stackLine({ tech_stack: stack }: ProjectMap): string {
 }
 
 export function findingsLine({ findings, suppressed, comparison, run }: AuditReport): string {
+  if (run.stop_reason === 'map_only') return MAP_ONLY;
   const bySeverity = SEVERITIES.flatMap((severity) => {
     const number = findings.filter((finding) => finding.severity === severity).length;
     return number > 0 ? [`${grouped(number)} ${severity}`] : [];
@@ -32,14 +36,22 @@ export function findingsLine({ findings, suppressed, comparison, run }: AuditRep
   return [
     ...(run.stop_reason === 'nothing_to_analyse' ? [NOTHING_TO_ANALYSE] : []),
     ...(findings.length > 0 ? [`${counted(findings.length, noun)}: ${bySeverity.join(', ')}.`] : none),
-    ...(comparison
-      ? [`${comparison.known.length} known and ${comparison.fixed.length} fixed since ${baseName(comparison)}.`]
-      : []),
+    ...(comparison ? comparisonLines(comparison) : []),
     ...(suppressed.length > 0 ? [`${suppressed.length} suppressed.`] : []),
   ].join(' ');
 }
 
-export function sinksLine({ sinks }: AuditReport): string {
+function comparisonLines(comparison: NonNullable<AuditReport['comparison']>): string[] {
+  const { known, fixed, unproven = [], unread = [] } = comparison;
+  return [
+    `${known.length} known and ${fixed.length} fixed since ${baseName(comparison)}.`,
+    ...(unproven.length > 0 ? [`${unproven.length} no longer reported, and not shown to be fixed.`] : []),
+    ...(unread.length > 0 ? [`The change has source that was not read, in ${counted(unread.length, 'place')}.`] : []),
+  ];
+}
+
+export function sinksLine({ sinks, project_map: map, run }: AuditReport): string {
+  if (run.stop_reason === 'map_only') return `${counted(map.sink_inventory.length, 'sink')} listed, and none analysed.`;
   const parts = Object.entries(tallyVerdicts(sinks)).map(([verdict, number]) => `${grouped(number)} ${verdict}`);
   return `${counted(sinks.length, 'sink')}: ${parts.join(', ')}.`;
 }
@@ -52,6 +64,34 @@ export function coverageLine({ files_scanned, files_skipped, ratio, blind_spots 
 /** What a reader must know before the findings. */
 export function lostSourceLines({ blind_spots: spots }: CoverageReport): string[] {
   return spots.filter(isLostSource).map((spot) => `Blind spot: ${spot.reason} (${placeOf(spot)}).`);
+}
+
+/** Who can get to a finding, and in a comparison what is new about one that is known. */
+export function reachLines(finding: Finding): string[] {
+  const { entry_points: entries = [], paths = [], outgrown_suppression: outgrown } = finding;
+  const added = paths.filter((path) => path.new);
+  return [
+    ...(entries.length > 0 ? [`Entry points: ${firstOf(entries.map(entryName))}.`] : []),
+    ...(added.length > 0 && added.length < paths.length
+      ? [`Known, with new paths: ${firstOf(added.map(pathName))}.`]
+      : []),
+    ...(outgrown ? [`Its suppression (${outgrown.kind}) covers only what was there before: ${outgrown.reason}`] : []),
+  ];
+}
+
+function pathName({ entry, source, part, callers = [], repeat }: FindingPath): string {
+  const words = [
+    entry,
+    (part ?? source) && `from ${part ?? source}`,
+    callers.length > 0 && `through ${callers.join(' > ')}`,
+  ];
+  return repeat ? placeOf(repeat) : words.filter(Boolean).join(' ') || 'its own line';
+}
+
+function firstOf(names: readonly string[]): string {
+  const distinct = [...new Set(names)];
+  const more = distinct.length - MAX_ROWS_SHOWN;
+  return [...distinct.slice(0, MAX_ROWS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
 }
 
 export function disputeLine({ reason, guard }: Dispute): string {
@@ -84,11 +124,18 @@ export function caveats(report: AuditReport): Listing[] {
   const listings: Listing[] = [
     {
       title: 'New suppressions, not obeyed',
-      rows: (comparison?.new_suppressions ?? []).map(({ file, line, finding_id: id, reason }) => [
-        file ? placeOf({ file, line }) : `triage ${id}`,
-        reason,
+      rows: (comparison?.new_suppressions ?? []).map(suppressionRow),
+    },
+    { title: 'Changed, and not read', rows: (comparison?.unread ?? []).map(({ path, reason }) => [path, reason]) },
+    {
+      title: 'No longer reported, and not shown to be fixed',
+      rows: (comparison?.unproven ?? []).map((old) => [
+        placeOf(old),
+        `${old.rule} ${old.id} (${old.status.replace('_', ' ')}): ${old.reason}`,
       ]),
     },
+    { title: 'Fixed', rows: (comparison?.fixed ?? []).map((old) => [placeOf(old), `${old.rule} ${old.id}`]) },
+    idleSuppressionListing(report),
     { title: 'Newly skipped', rows: (comparison?.newly_skipped ?? []).map(({ path, reason }) => [path, reason]) },
     {
       title: 'Suppressed',
@@ -106,6 +153,21 @@ export function caveats(report: AuditReport): Listing[] {
   return listings.filter(({ rows }) => rows.length > 0);
 }
 
+export function idleSuppressionListing({ suppressions = [] }: AuditReport): Listing {
+  const idle = suppressions.filter(({ findings }) => findings === 0);
+  return { title: 'Suppressions that match no finding', rows: idle.map(suppressionRow) };
+}
+
+function suppressionRow(entry: {
+  file?: string;
+  line?: number;
+  finding_id?: string;
+  reason: string;
+}): [string, string] {
+  const { file, line, finding_id: id, reason } = entry;
+  return [file ? placeOf({ file, line }) : `triage ${id}`, reason];
+}
+
 /** Whole files come first: each hides more than one dynamic call does. */
 export function blindSpotListing({ blind_spots: spots }: CoverageReport): Listing {
   const ordered = [
@@ -119,7 +181,10 @@ export function undecidedListing({ sinks }: AuditReport): Listing {
   const undecided = sinks.filter(({ verdict }) => verdict === 'undecided');
   return {
     title: 'Undecided sinks',
-    rows: undecided.map((sink) => [placeOf(sink), `${sink.category}: ${sink.reason}`]),
+    rows: undecided.map((sink) => [
+      placeOf(sink),
+      `${sink.category}${sink.cause ? ` (${sink.cause})` : ''}: ${sink.reason}`,
+    ]),
   };
 }
 

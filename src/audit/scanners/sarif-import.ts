@@ -14,6 +14,8 @@ export interface Imported {
   claims: Claim[];
   /** The scanners that say of themselves that they did not finish. */
   unfinished: string[];
+  /** All that the log names, whether or not they found anything. */
+  scanners: string[];
 }
 
 /** What all results of one rule share. A rule may be long, so it is read once. */
@@ -57,7 +59,7 @@ export function importSarif(path: string, snapshot: Snapshot, obeysSuppressions:
       });
   });
   const failed = runs.filter((run) => run.invocations?.some((it) => it.executionSuccessful === false));
-  return { claims, unfinished: [...new Set(failed.map(originOf))] };
+  return { claims, unfinished: [...new Set(failed.map(originOf))], scanners: runs.map(originOf) };
 }
 
 function factsOf(rule: SarifRule | undefined): RuleFacts {

@@ -29,12 +29,14 @@ export async function collectClaims(
   options: ScannerOptions,
   snapshot: Snapshot,
   { log, obeysSuppressions }: { log: Log; obeysSuppressions: boolean },
-): Promise<{ claims: Claim[]; failures: string[] }> {
+): Promise<{ claims: Claim[]; failures: string[]; finished: string[] }> {
   const batches: Claim[][] = [];
   const failures: string[] = [];
+  const finished = new Set<string>();
   const take = (source: string, file: string): void => {
-    const { claims, unfinished } = importSarif(file, snapshot, obeysSuppressions);
+    const { claims, unfinished, scanners } = importSarif(file, snapshot, obeysSuppressions);
     batches.push(claims);
+    for (const name of scanners) if (!unfinished.includes(name)) finished.add(name);
     for (const name of unfinished)
       failures.push(`${name} says that its scan did not finish, so results may be missing.`);
     log('scanner', { source, results: claims.length });
@@ -60,7 +62,7 @@ export async function collectClaims(
       rmSync(folder, { recursive: true, force: true });
     }
   }
-  return { claims: batches.flat(), failures };
+  return { claims: batches.flat(), failures, finished: [...finished].sort() };
 }
 
 /** Our own listing decides which files count: a result in any other is rejected. */

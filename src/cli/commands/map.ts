@@ -18,7 +18,7 @@ export function define(command: Command): void {
       const { report } = await withStoreIfUsable((store) => auditProject(store, request, 'map'), note);
       const map = report.project_map;
       emit(format === 'json' ? toJson(map) : renderMapText(map, painter(wantsColour(output))), output);
-      if (report.run.stop_reason === 'completed') return;
+      if (report.run.stop_reason === 'map_only') return;
       note('Nothing here could be analysed.');
       process.exitCode = EXIT.incomplete;
     },

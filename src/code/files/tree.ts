@@ -1,5 +1,5 @@
-import { lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { messageOf, ProbativeError, systemCodeOf } from '../../core/errors.js';
 import { readBytes } from '../../core/files.js';
 
@@ -65,6 +65,13 @@ export function resolveTarget(path: string): { root: string; onlyFile?: string }
     throw new ProbativeError('unreadable', message, 'Check the path and its permissions.', { cause: error });
   }
   return { root: real };
+}
+
+/** The path to `root` from the top of its repository, which is '' for the top itself and outside any. */
+export function folderInRepository(root: string): string {
+  for (let top = root; top !== dirname(top); top = dirname(top))
+    if (existsSync(join(top, '.git'))) return relative(top, root).replaceAll(sep, '/');
+  return '';
 }
 
 export function childPath(folder: string, name: string): string {

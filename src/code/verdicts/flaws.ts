@@ -49,7 +49,22 @@ function hitsOf(seen: Observation, records: MergedRecords): Hit[] {
   for (const hit of hits) {
     for (let from = hit.entry ? 0 : 1; from <= (hit.calls?.length ?? -1); from++) shown.add(chainOf(hit, from));
   }
-  return hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
+  const kept = hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
+  return withoutDerived(kept);
+}
+
+/** `name` and `name.trim()` are one source, where they come through the same calls. */
+function withoutDerived(hits: readonly Hit[]): Hit[] {
+  const wayOf = ({ entry, source, calls, call, severity }: Hit): string =>
+    JSON.stringify([entry, source, calls, call, severity]);
+  const earlier = new Map<string, Hit[]>();
+  const extend = (longer = '', shorter = ''): boolean => longer.startsWith(`${shorter}.`);
+  return hits.filter((hit) => {
+    const way = wayOf(hit);
+    if (earlier.get(way)?.some(({ key }) => extend(key, hit.key) || extend(hit.key, key))) return false;
+    append(earlier, way, hit);
+    return true;
+  });
 }
 
 function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Flaw {
@@ -82,16 +97,17 @@ function placeOf({ seen, hit, flaw }: Sighting): string {
 }
 
 /** A check that needs no input is the same flaw however it is come to, so it has no ways. */
-function waysOf({ hit, flaw }: Sighting, entries: readonly EntryPoint[]): Way[] {
+function waysOf({ seen, hit, flaw }: Sighting, entries: readonly EntryPoint[]): Way[] {
   if (!hit.calls) return [];
   const { path, message, severity, confidence, sinkId } = flaw;
   const { origin, key = '', outline } = hit;
-  const kind = origin === 'stored' ? 'stored ' : key.startsWith('parameter ') ? 'parameter ' : '';
+  const source = origin === 'stored' ? `stored ${hit.source}` : hit.source;
   const way = {
-    source: `${kind}${hit.source}`,
+    source: key.startsWith('parameter ') ? 'parameter' : source,
     // A stored value's key has the position of the call that read it, which moves.
     key: key.replace(/ at \d+/, ''),
     callers: hit.calls.map(({ name }) => name).filter(Boolean),
+    sink: seen.symbol,
     outline,
   };
   const told = { path, message, severity, confidence, sinkId };

@@ -63,7 +63,7 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
   return found.map(({ route: { point }, file, notice, lead }) => {
     const flaw = flawOfNotice(file, notice, categories, lead);
     // The lack of a CSRF defence is the whole project's, and its route is only an example.
-    if (notice.category === 'csrf_off') return { ...flaw, entryPoints: [point] };
+    if (notice.category === 'csrf_off') return { ...flaw, entryPoints: [point], ways: [{ sink: 'every route' }] };
     const { path, message, severity, confidence } = flaw;
     return { ...flaw, entryPoints: [point], ways: [{ entry: point, told: { path, message, severity, confidence } }] };
   });

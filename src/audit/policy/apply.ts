@@ -1,0 +1,68 @@
+// From what an audit found to what it reports: suppressions first, and then the comparison, if there is one.
+import type { Codebase } from '../../code/codebase.js';
+import type { Snapshot } from '../../code/files/snapshot.js';
+import { counted } from '../../core/numbers.js';
+import type { Plan } from '../audit.js';
+import { reteller } from '../claims.js';
+import { entryName } from '../finding.js';
+import { MAX_ROWS_SHOWN } from '../limits.js';
+import type { Outcome } from '../orchestrator.js';
+import type { AuditReport, Scope } from '../report/report.js';
+import type { Earlier } from './comparison.js';
+import { known, type Side } from './known.js';
+import { isLink, newHidingPlaces, type Skip } from './out-of-sight.js';
+import { applySuppressions } from './suppressions.js';
+import type { AuditedTree } from './unread.js';
+
+export interface Examined {
+  snapshot: Snapshot;
+  codebase: Codebase;
+  outcome: Outcome;
+}
+
+type Judged = Pick<AuditReport, 'findings' | 'suppressed' | 'suppressions' | 'comparison' | 'warnings'>;
+
+const OLD_BASELINE =
+  'The baseline is from an earlier version, and lists no paths. A new caller of a known finding, or a new file that cannot be read, may not show. Write the baseline again.';
+
+export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?: Examined): Promise<Judged> {
+  const { policy, baseline } = plan;
+  const { snapshot, outcome } = now;
+  const earlier: Earlier | undefined = base
+    ? { kind: 'diff', name: base.snapshot.tree.commit ?? '', ...sideOf(base, scope), snapshot: base.snapshot }
+    : baseline;
+  const sorted = applySuppressions(outcome.findings, policy, snapshot, earlier);
+  const { findings, suppressed, entries: suppressions, warnings } = sorted;
+  if (!earlier) return { findings, suppressed, suppressions, warnings };
+
+  const [{ compare }, sight] = await Promise.all([import('./comparison.js'), import('./unread.js')]);
+  const coverage = outcome.map.coverage_report;
+  let unread: Skip[] = [];
+  if (base) unread = sight.unreadSinceRevision(treeOf(base), treeOf(now), plan.onlyFile);
+  else if (baseline?.coverage) unread = sight.unreadSinceBaseline(baseline.coverage, coverage, plan.root);
+  if (!earlier.scope) {
+    // The version that wrote it had other ideas of which files are source, so only these are surely the change's doing.
+    unread = unread.filter((gap) => isLink(gap) || gap.path.endsWith('/') || gap.reason.startsWith('oversized'));
+    warnings.push(OLD_BASELINE);
+  }
+  if (policy.failOn && unread.length > 0) warnings.push(unreadWarning(unread));
+
+  const retell = reteller(outcome.findings, outcome.tellings ?? new Map(), snapshot);
+  const hidden = baseline?.coverage ? newHidingPlaces(baseline.coverage.skipped, coverage.skipped) : unread;
+  const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, snapshot, unread, retell };
+  return { ...compare(sorted, earlier, current, policy), suppressions, warnings };
+}
+
+function sideOf({ outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
+  return { findings: findings.map(known), sinks: verdicts, entries: new Set(map.entry_points.map(entryName)), scope };
+}
+
+function treeOf({ snapshot, codebase, outcome }: Examined): AuditedTree {
+  return { snapshot, codebase, coverage: outcome.map.coverage_report };
+}
+
+function unreadWarning(unread: readonly Skip[]): string {
+  const named = unread.slice(0, MAX_ROWS_SHOWN).map(({ path, reason }) => `${path} (${reason})`);
+  const more = unread.length > named.length ? [`and ${counted(unread.length - named.length, 'other')}`] : [];
+  return `The gate is not passed, because the change has source that was not read: ${[...named, ...more].join(', ')}. Make it readable, or review it and exclude it.`;
+}

@@ -1,0 +1,188 @@
+// What became of an earlier finding that is no longer reported. `fixed` is a claim, so it needs its proof.
+
+import { extensionOf } from '../../code/files/tree.js';
+import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
+import { groupBy, sumOf } from '../../core/lists.js';
+import { linesQuotedAs } from '../quotes.js';
+import type { Review } from '../report/review.js';
+import { placeOf } from '../report/wording.js';
+import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
+import { homeOf, type Matching } from './matching.js';
+import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
+
+export interface Fate {
+  status: 'excluded' | 'skipped' | 'not_sought' | 'undecided' | 'still_reached';
+  reason: string;
+}
+
+export type UnprovenFinding = KnownFinding & Fate;
+
+export interface LaterSide extends Side {
+  coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;
+  /** Places that the later audit did not read, and to which the change may have moved code. */
+  hidden: readonly Skip[];
+  review?: Pick<Review, 'items'>;
+  isMapOnly?: boolean;
+}
+
+export interface Fates {
+  fixed: KnownFinding[];
+  unproven: UnprovenFinding[];
+}
+
+export function fatesOf(matching: Matching, earlier: Side, later: LaterSide, linesOf: LinesOf): Fates {
+  const judge = new FateJudge(matching, earlier, later, linesOf);
+  const fates: Fates = { fixed: [], unproven: [] };
+  for (const finding of matching.unmatched) {
+    const fate = judge.fateOf(finding);
+    const { paths: _paths, through: _through, sink_id: _sink, ...listed } = finding;
+    if (fate) fates.unproven.push({ ...listed, ...fate });
+    else fates.fixed.push(listed);
+  }
+  return fates;
+}
+
+const undecided = (reason: string): Fate => ({ status: 'undecided', reason });
+const notSought = (reason: string): Fate => ({ status: 'not_sought', reason });
+const statusOf = (skip: Skip): Fate['status'] => (isExcluded(skip) ? 'excluded' : 'skipped');
+const having = (verdict: KnownSink['verdict'], sinks: readonly KnownSink[]): KnownSink[] =>
+  sinks.filter((sink) => sink.verdict === verdict);
+
+class FateJudge {
+  private readonly skipOf: ReturnType<typeof skipFinder>;
+  private readonly spots: Map<string, BlindSpot[]>;
+  private readonly earlierSinks: Map<string, KnownSink>;
+  private readonly homeOf: (sink: KnownSink) => string;
+  private readonly before: Map<string, KnownSink[]>;
+  private readonly after: Map<string, KnownSink[]>;
+  private readonly sinkLines: Set<string>;
+  private readonly added: Map<string, KnownFinding[]>;
+  /** By category: an undecided sink that the change added. It may be one that seems gone, in a new place. */
+  private readonly arrivals = new Map<string, KnownSink>();
+  /** The hidden places that held none of the earlier sinks and findings. The others were only taken out of sight. */
+  private readonly newPlaces: Skip[];
+
+  constructor(
+    { matches }: Matching,
+    private readonly earlier: Side,
+    private readonly later: LaterSide,
+    private readonly linesOf: LinesOf,
+  ) {
+    this.skipOf = skipFinder(later.coverage.skipped);
+    const hidingPlaceOf = skipFinder(later.hidden);
+    const old = new Set([...earlier.sinks, ...earlier.findings].map(({ file }) => hidingPlaceOf(file)));
+    this.newPlaces = later.hidden.filter((skip) => !old.has(skip));
+    this.spots = groupBy(later.coverage.blind_spots, ({ file }) => file);
+    this.earlierSinks = new Map(earlier.sinks.map((sink) => [sink.id, sink]));
+    this.homeOf = earlier.scope && later.scope ? homeOf : (sink) => homeOf({ ...sink, function: '' });
+    this.before = groupBy(earlier.sinks, this.homeOf);
+    this.after = groupBy(later.sinks, this.homeOf);
+    this.sinkLines = new Set(later.sinks.map(placeOf));
+    this.added = groupBy(
+      later.findings.filter(({ id }) => matches.get(id)?.isNew),
+      ({ file }) => file,
+    );
+    for (const [home, sinks] of this.after) {
+      const before = this.before.get(home) ?? [];
+      const arrival = having('undecided', sinks)[having('undecided', before).length];
+      if (arrival && sinks.length > before.length) this.arrivals.set(arrival.category, arrival);
+    }
+  }
+
+  /** Nothing if it is fixed. */
+  fateOf(finding: KnownFinding): Fate | undefined {
+    const standing = linesQuotedAs(finding.quote, this.linesOf(finding.file) ?? []);
+    const sink = this.earlierSinks.get(finding.sink_id ?? '');
+    return (
+      this.unseen(finding) ??
+      this.unsought(finding, standing.length > 0) ??
+      (sink ? this.bySink(finding, sink, standing) : this.withoutSink(finding, standing.length > 0))
+    );
+  }
+
+  private unseen({ file: own, through = [] }: KnownFinding): Fate | undefined {
+    const onlyFile = this.later.scope?.file;
+    for (const file of [own, ...through]) {
+      if (onlyFile !== undefined && file !== onlyFile) return notSought(`only ${onlyFile} was audited`);
+      const skip = this.skipOf(file);
+      // Source in another language is listed as skipped, and is still searched for secrets.
+      if (skip && !(this.linesOf(file) && skip.reason.startsWith('unsupported')))
+        return { status: statusOf(skip), reason: `${skip.path}: ${skip.reason}` };
+      const spot = this.spots.get(file)?.find((each) => wasNotRead(each) && each.line !== undefined);
+      if (spot) return undecided(`${placeOf(spot)}: ${spot.reason}`);
+    }
+    return undefined;
+  }
+
+  private unsought({ origin = 'engine', file }: KnownFinding, isStanding: boolean): Fate | undefined {
+    const { scope, review, isMapOnly } = this.later;
+    if (isMapOnly) return notSought('the later run made only a map');
+    if (origin === 'model') {
+      const wasRead = review?.items.some(
+        ({ status, slice }) => status === 'reviewed' && slice.some((range) => range.file === file),
+      );
+      return wasRead ? undefined : notSought('no model reviewed its file');
+    }
+    if (origin !== 'engine')
+      return scope?.scanners.includes(origin) ? undefined : notSought(`${origin} gave no complete results`);
+    const before = this.earlier.scope;
+    if (!isStanding || !before || !scope) return undefined;
+    if (before.threat_model !== scope.threat_model) return notSought('the threat model is another');
+    return before.rules === scope.rules ? undefined : notSought("the project's own rules are others");
+  }
+
+  private bySink(finding: KnownFinding, sink: KnownSink, standing: readonly number[]): Fate | undefined {
+    const before = this.before.get(this.homeOf(sink)) ?? [];
+    const after = this.after.get(this.homeOf(sink)) ?? [];
+    const isAtSink = sink.file === finding.file && sink.line === finding.line;
+    // With as many sinks as before, each is taken to have kept its turn. Otherwise only the counts can be compared.
+    const same = before.length === after.length ? after[before.indexOf(sink)] : undefined;
+    const doubt = same?.verdict === 'undecided' ? same : having('undecided', after)[having('undecided', before).length];
+    if (doubt) return undecided(`its sink at ${placeOf(doubt)} is now undecided: ${doubt.reason}`);
+
+    const reached = having('reached', after);
+    if (same?.verdict === 'reached' || reached.length >= having('reached', before).length) {
+      const place = placeOf(same ?? reached[0] ?? sink);
+      if (isAtSink) return { status: 'still_reached', reason: `its sink at ${place} is still reached` };
+      // Other callers of the helper keep its sink reached. This call is mended if it left no doubt there.
+      const doubts = (sinks: readonly KnownSink[]): number => sumOf(sinks, (each) => each.undecided_paths ?? 0);
+      if (doubts(after) > doubts(before)) return undecided(`a value that is not known to be safe now gets to ${place}`);
+      return this.replaced(finding) ?? this.hiddenCall(finding);
+    }
+    if (after.length >= before.length) return undefined;
+    const arrival = this.arrivals.get(sink.category);
+    if (arrival) return undecided(`its sink may have moved to ${placeOf(arrival)}, which is undecided`);
+    const isUnlisted = isAtSink && standing.some((line) => !this.sinkLines.has(placeOf({ file: sink.file, line })));
+    return isUnlisted ? undecided('its line is unchanged, and is no longer known as a sink') : this.movedAway(sink);
+  }
+
+  /** With no verdict to go by, input that is no longer seen on an unchanged line may only have been lost. */
+  private withoutSink(finding: KnownFinding, isStanding: boolean): Fate | undefined {
+    const { origin = 'engine', paths = [] } = finding;
+    const isLost = paths.some(({ source, entry }) => source || (entry && !this.later.entries.has(entry)));
+    if (isStanding && (origin !== 'engine' || isLost))
+      return undecided('its line is unchanged, and no verdict shows it to be safe');
+    return this.replaced(finding) ?? (isStanding ? undefined : this.movedAway(finding));
+  }
+
+  private movedAway({ file }: { file: string }): Fate | undefined {
+    const place = this.newPlaces.find(
+      (skip) =>
+        isLink(skip) ||
+        skip.path.endsWith('/') ||
+        extensionOf(skip.path) === extensionOf(file) ||
+        skip.reason.startsWith(file),
+    );
+    return place && { status: statusOf(place), reason: `it may have moved to ${place.path}: ${place.reason}` };
+  }
+
+  private replaced({ rule, file, function: name }: KnownFinding): Fate | undefined {
+    const other = this.added.get(file)?.find((each) => each.rule === rule && name && each.function === name);
+    return other && { status: 'still_reached', reason: `its function still has this flaw, at ${placeOf(other)}` };
+  }
+
+  private hiddenCall({ file }: KnownFinding): Fate | undefined {
+    const spot = this.spots.get(file)?.find(({ kind }) => kind === 'dynamic_call' || kind === 'bound');
+    return spot && undecided(`its sink is still reached, and ${placeOf(spot)} is a blind spot`);
+  }
+}

@@ -1,0 +1,43 @@
+// One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
+import type { Severity, SinkVerdict } from '../../code/results.js';
+import { type Finding, type FindingPath, ownStep } from '../finding.js';
+import type { Scope } from '../report/report.js';
+
+/** Enough of a finding to know it again. A report from before paths were listed has only the first five fields. */
+export interface KnownFinding {
+  id: string;
+  rule: string;
+  file: string;
+  line: number;
+  quote: string;
+  severity?: Severity;
+  origin?: string;
+  function?: string;
+  sink_id?: string;
+  paths?: FindingPath[];
+  /** The other files that its paths run through. */
+  through?: string[];
+}
+
+export type KnownSink = Omit<SinkVerdict, 'reason'> & { reason?: string };
+
+export interface Side {
+  findings: readonly KnownFinding[];
+  sinks: readonly KnownSink[];
+  /** Each as `entryName` gives it. */
+  entries: ReadonlySet<string>;
+  scope?: Scope;
+}
+
+/** A file's masked lines as they are after the change. Nothing if the file is gone or was not read. */
+export type LinesOf = (file: string) => readonly string[] | undefined;
+
+type Quoted = Omit<KnownFinding, 'quote'> &
+  Pick<Finding, 'entry_points'> & { evidence: readonly { file: string; line: number; quote: string }[] };
+
+export function known(finding: Quoted): KnownFinding {
+  const { id, rule, file, line, severity, origin, sink_id, paths, evidence, entry_points: entries = [] } = finding;
+  const through = [...new Set([...evidence, ...entries].map((step) => step.file))].filter((other) => other !== file);
+  const quote = ownStep(finding)?.quote ?? '';
+  return { id, rule, file, line, quote, severity, origin, function: finding.function, sink_id, paths, through };
+}

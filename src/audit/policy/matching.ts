@@ -1,0 +1,162 @@
+// Which paths of one audit an earlier one had. Each earlier path answers for one later path at most, so whatever a
+// change adds is left over, however much else it moves or renames.
+import { groupBy } from '../../core/lists.js';
+import { withoutSpacing } from '../../core/quotes.js';
+import { type FindingPath, isAtLeast } from '../finding.js';
+import { isAboutSecret } from '../scanners/merge.js';
+import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
+
+/** One path of a finding, or the whole of a finding that has none. */
+interface Strand extends Pick<KnownFinding, 'file' | 'line' | 'quote' | 'function' | 'severity'> {
+  finding: KnownFinding;
+  path?: FindingPath;
+  /** The rule, the entry point and the source: what a pair must always share. */
+  way: string;
+}
+
+export interface Match {
+  /** The earlier findings that had some of its paths. */
+  earlier: KnownFinding[];
+  /** Whether it has anything that they lack. */
+  isNew: boolean;
+  newPaths: FindingPath[];
+}
+
+export interface Matching {
+  /** By the later finding's id. */
+  matches: Map<string, Match>;
+  /** Earlier findings of which no path is left. */
+  unmatched: KnownFinding[];
+}
+
+export interface Change {
+  linesOf: LinesOf;
+  /** Whether two lines hide the same secret. Only both trees can tell. */
+  hasSameSecret?(earlier: { file: string; line: number }, later: { file: string; line: number }): boolean;
+}
+
+interface Likeness {
+  /** Nothing for a strand to which it does not apply. */
+  keyOf(strand: Strand): unknown[] | undefined;
+  holds?(earlier: Strand, later: Strand): boolean;
+}
+
+export function matchFindings(earlier: Side, later: Side, change: Change): Matching {
+  const hasPaths = [earlier, later].every(({ findings }) => findings.every(({ paths }) => paths));
+  const strandsOf = ({ findings }: Side): Strand[] => findings.flatMap((finding) => split(finding, hasPaths));
+  const waiting = new Set(strandsOf(earlier));
+  const strands = strandsOf(later);
+  const pairs = new Map<Strand, Strand>();
+  for (const { keyOf, holds = () => true } of likenesses(earlier, later, change)) {
+    const textOf = (strand: Strand): string | undefined => JSON.stringify(keyOf(strand));
+    const groups = groupBy(waiting, textOf);
+    groups.delete(undefined);
+    for (const strand of strands) {
+      const group: Strand[] = (!pairs.has(strand) && groups.get(textOf(strand))) || [];
+      const at = group.findIndex((old) => isNoGraver(strand, old) && holds(old, strand));
+      for (const old of at < 0 ? [] : group.splice(at, 1)) {
+        pairs.set(strand, old);
+        waiting.delete(old);
+      }
+    }
+  }
+
+  const matches = new Map<string, Match>();
+  for (const [finding, own] of groupBy(strands, (strand) => strand.finding)) {
+    const olds = [...new Set(own.flatMap((strand) => pairs.get(strand)?.finding ?? []))];
+    const unpaired = own.filter((strand) => !pairs.has(strand));
+    const newPaths = hasPaths ? unpaired.flatMap(({ path }) => path ?? []) : fromNewEntries(finding, earlier);
+    matches.set(finding.id, { earlier: olds, isNew: unpaired.length + newPaths.length > 0, newPaths });
+  }
+  const left = new Set([...pairs.values()].map(({ finding }) => finding));
+  return { matches, unmatched: earlier.findings.filter((finding) => !left.has(finding) && !matches.has(finding.id)) };
+}
+
+/** From the closest likeness to the loosest, so that a path which did not change keeps its own pair. */
+function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Change): Likeness[] {
+  const text = ({ quote }: Strand): string => withoutSpacing(quote);
+  const flow = ({ way, path }: Strand): unknown[] | undefined =>
+    path?.sink || path?.entry ? [way, path.sink, path.outline] : undefined;
+  const flowAnd =
+    (more: (path: FindingPath) => unknown[]) =>
+    (strand: Strand): unknown[] | undefined =>
+      strand.path && flow(strand)?.concat(more(strand.path));
+  const exactly = ({ entry, part, callers }: FindingPath): unknown[] => [entry, part, callers];
+  // Masked lines look alike, whatever they hide.
+  const isSameSecret = (old: Strand, now: Strand, otherwise: boolean): boolean =>
+    !isAboutSecret({ cwe: 0, rule: now.finding.rule }) || (hasSameSecret?.(old, now) ?? otherwise);
+  const [sinksBefore, sinksAfter] = [earlier, later].map(({ sinks }) => groupBy(sinks, homeOf));
+  const laterSinks = new Map(later.sinks.map((sink) => [sink.id, sink]));
+  const gainedNoSink = ({ finding }: Strand): boolean => {
+    const sink = laterSinks.get(finding.sink_id ?? '');
+    const count = (homes = sinksAfter): number => (sink && homes?.get(homeOf(sink))?.length) ?? 0;
+    return count(sinksBefore) === 0 || count() <= count(sinksBefore);
+  };
+  const hasLeft = ({ file, function: name }: Strand): boolean => {
+    const lines = linesOf(file);
+    const written = new RegExp(`(?<![\\w$])${name?.replace(/\W/g, '\\$&')}(?![\\w$])`);
+    return !lines || (Boolean(name) && !lines.some((line) => written.test(line)));
+  };
+  return [
+    { keyOf: (strand) => [strand.way, strand.finding.id, text(strand), flowAnd(exactly)(strand)] },
+    { keyOf: flowAnd(exactly) },
+    { keyOf: (strand) => [strand.way, strand.path?.part, strand.finding.id, text(strand)] },
+    { keyOf: (strand) => [strand.way, strand.path?.part, strand.file, text(strand)] },
+    // Moved, renamed or laid out anew. A parameter's name is the code's, and is not part of the request.
+    { keyOf: flowAnd(({ source, part }) => [source === 'parameter' || part]) },
+    { keyOf: (strand) => [strand.way, text(strand)], holds: (old, now) => isSameSecret(old, now, hasLeft(old)) },
+    // Edited where it stands.
+    {
+      keyOf: (strand) => (strand.function === undefined ? undefined : [strand.way, strand.file, strand.function]),
+      holds: (old, now) => gainedNoSink(now) && isSameSecret(old, now, false),
+    },
+    // A check's line, whose function or file was renamed or moved while its variables were.
+    {
+      keyOf: (strand) => (flow(strand) || strand.function === undefined ? undefined : [strand.way]),
+      holds: (old, now) =>
+        looksAlike(old.quote, now.quote) &&
+        ((old.function !== '' && old.function === now.function) || hasLeft(old)) &&
+        isSameSecret(old, now, false),
+    },
+    // Its entry point was removed, and the function that reads the input is still there.
+    {
+      keyOf: ({ finding, path }) => (path?.source ? [finding.id, path.source, path.part] : undefined),
+      holds: (_old, now) => !now.path?.entry,
+    },
+  ];
+}
+
+function split(finding: KnownFinding, hasPaths: boolean): Strand[] {
+  const { rule, file, line, quote, severity, paths = [] } = finding;
+  if (!hasPaths) return [{ finding, file, line, quote, way: rule }];
+  const whole = { finding, file, line, quote, function: finding.function, severity };
+  if (paths.length === 0) return [{ ...whole, way: wayOf(rule, {}) }];
+  return paths.map((path) => ({ ...whole, ...path.repeat, severity: path.severity, path, way: wayOf(rule, path) }));
+}
+
+function wayOf(rule: string, { entry = '', entry_named_by_code, source }: Partial<FindingPath>): string {
+  const route = entry_named_by_code ? entry.split(' ')[0] : entry.replace(/:\w+|\{[^{}]*\}|<[^<>]*>/g, '*');
+  return [rule, route, source].join('\0');
+}
+
+/** A report that lists no paths still lists its entry points. */
+function fromNewEntries({ paths = [] }: KnownFinding, { entries }: Side): FindingPath[] {
+  const isOld = ({ entry = '' }: FindingPath): boolean => entries.has(entry);
+  return paths.some(isOld) ? paths.filter((path) => path.entry && !isOld(path)) : [];
+}
+
+function isNoGraver(later: Strand, earlier: Strand): boolean {
+  return !later.severity || !earlier.severity || isAtLeast(earlier.severity, later.severity);
+}
+
+export function homeOf(sink: KnownSink): string {
+  return [sink.category, sink.file, sink.function].join('\0');
+}
+
+/** Only the called names and the punctuation count. A formatter may have left just a part of the line. */
+function looksAlike(left: string, right: string): boolean {
+  const shapeOf = (quote: string): string =>
+    quote.replace(/[\p{L}\p{N}_$]+\(?/gu, (word) => (word.endsWith('(') ? word : '')).replace(/[\s'"`;,]/g, '');
+  const [first, second] = [shapeOf(left), shapeOf(right)];
+  return first === second || (first !== '' && second !== '' && (first.includes(second) || second.includes(first)));
+}

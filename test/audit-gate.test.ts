@@ -1,0 +1,344 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { type AuditRequest, auditProject } from '../src/app/audit.js';
+import { loadReport, verifyReport } from '../src/app/audit-reports.js';
+import { compareAudits } from '../src/app/console-audits.js';
+import { REPORT_FORMATS, renderReport } from '../src/audit/report/render.js';
+import { expressApp, flawedRoute, places } from './support/audit.js';
+import { probative } from './support/cli.js';
+import { commitAll, gitIn, scratchRepository } from './support/git.js';
+import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
+
+type Files = Record<string, string>;
+
+const RUN = 'function run(command) { exec(command); }';
+const app = (...lines: string[]): Files => ({ 'app.js': expressApp(...lines) });
+const route = (path: string, body: string): string => `app.get('/${path}', (req) => { ${body}; });`;
+
+/** A repository, and its audits before and after a change. */
+async function project(files: Files, first: Partial<AuditRequest> = {}) {
+  const [root, store] = [scratchRepository(files), scratchStore()];
+  const audit = (request: Partial<AuditRequest> = {}) =>
+    auditProject(store, { path: root, settingsFolder: root, ...request });
+  const { report: before } = await audit(first);
+  const baseline = join(scratchFolder({ 'baseline.json': JSON.stringify(before) }), 'baseline.json');
+  return {
+    root,
+    store,
+    audit,
+    before,
+    baseline,
+    replace(next: Files) {
+      for (const path of Object.keys(files)) rmSync(join(root, path), { force: true });
+      writeFiles(root, next);
+    },
+    gate: (kind: string, request: Partial<AuditRequest> = {}) =>
+      audit({ failOn: 'low', ...(kind === 'diff' ? { diff: 'HEAD' } : { baseline }), ...request }),
+  };
+}
+
+async function changed(kind: string, before: Files, after: Files) {
+  const { replace, gate } = await project(before);
+  replace(after);
+  const { report, exitCode } = await gate(kind);
+  return { ...report, ...report.comparison!, exitCode, report };
+}
+
+describe.each(['diff', 'baseline'])('under --%s', (kind) => {
+  const admin = route('admin', 'run(req.query.c)');
+
+  it.each([
+    ['an entry point', [admin, route('public', 'run(req.query.c)')], 'GET /public'],
+    ['an entry point in place of another', [route('public', 'run(req.query.c)')], 'GET /public'],
+    ['a caller', [route('admin', 'run(req.query.c);\nrun(req.query.c)')], 'GET /admin'],
+    ['a source', [route('admin', 'run(req.query.c || req.headers.c)')], 'GET /admin'],
+    ['another field of a source', [route('admin', 'run(req.query.c || req.query.d)')], 'GET /admin'],
+  ])('%s is new for a known finding', async (_what, routes, entry) => {
+    const { exitCode, findings, fixed } = await changed(kind, app(RUN, admin), app(RUN, ...routes));
+    expect([exitCode, places(findings), fixed]).toEqual([1, ['app.js:4'], []]);
+    expect(findings[0]!.paths!.filter((path) => path.new).map((path) => path.entry)).toEqual([entry]);
+    expect(findings[0]!.evidence[0]!.quote).toContain(entry.slice(4));
+  });
+
+  it('a call that gives the helper text is a finding of its own', async () => {
+    const old = route('a', "run('ls ' + req.query.x)");
+    const after = await changed(kind, app(RUN, old), app(RUN, old, route('b', "run('ls ' + req.query.x)")));
+    expect([places(after.findings), places(after.known)]).toEqual([['app.js:6'], ['app.js:5']]);
+    expect(after.findings[0]!.entry_points).toEqual([{ method: 'GET', path: '/b', file: 'app.js', line: 6 }]);
+    const [result] = JSON.parse(await renderReport(after.report, 'sarif')).runs[0].results;
+    expect(result.locations[0].physicalLocation.region.startLine).toBe(6);
+  });
+
+  it.each([
+    ['constants', route('a', "run('ls')")],
+    ['input', admin],
+  ])('a comment that covered %s covers no new path', async (_what, old) => {
+    const helper = `${RUN} // probative-ignore: agreed`;
+    const { replace, gate } = await project(app(helper, old));
+    replace({ 'server.js': expressApp('', helper, old) });
+    const moved = await gate(kind);
+    expect([moved.exitCode, moved.report.comparison!.new_suppressions]).toEqual([0, []]);
+    replace({
+      'server.js': expressApp(helper, old, route('b', 'run(req.query.x)'), route('c', "run('ls ' + req.query.x)")),
+    });
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.suppressed]).toEqual([1, []]);
+    expect(report.findings.map((finding) => finding.outgrown_suppression?.reason)).toEqual(['agreed', 'agreed']);
+  });
+
+  it('a triage entry covers no new path, and one that matches nothing is listed', async () => {
+    const { id } = (await project(app(RUN, admin))).before.findings[0]!;
+    const entries = [id, 'f-0123456789abcdef'].map((each) => `{ id: ${each}, status: accepted_risk, reason: Staff }`);
+    const triage = { 'probative-triage.yaml': `findings: [${entries}]` };
+    const { root, gate } = await project({ ...app(RUN, admin), ...triage });
+    const same = await gate(kind);
+    expect([same.exitCode, same.report.suppressed.length]).toEqual([0, 1]);
+    expect(await renderReport(same.report, 'text')).toMatch(
+      /match no finding\n {2}triage f-0123456789abcdef {2}Staff\n\n/,
+    );
+    writeFiles(root, app(RUN, admin, route('public', 'run(req.query.c)')));
+    expect((await gate(kind)).exitCode).toBe(1);
+  });
+
+  it.each([
+    ['its text is edited', route('a', "exec('ls -l ' + req.query.x.trim() + ' | sort')")],
+    ['its field is another', route('a', "exec('ls ' + req.query.folder)")],
+    ['a helper is extracted', `${route('a', "run('ls ' + req.query.x)")}\n${RUN}`],
+    [
+      'it is laid out anew',
+      'app.get(\n"/a",\nfunction list(request) {\nconst name = request.query.x;\nexec(\n`ls ${name}`,\n);\n},\n);',
+    ],
+  ])('a flaw is neither new nor fixed when %s', async (_what, after) => {
+    const result = await changed(kind, app(route('a', "exec('ls ' + req.query.x)")), app(after));
+    expect([result.exitCode, result.known.length, result.fixed, result.unproven]).toEqual([0, 1, [], []]);
+  });
+
+  it('a check is known through a rename, and new in another function', async () => {
+    const hash = (name: string, value: string, how = 'md5') =>
+      `function ${name}(password) {\nconst ${value} = require('crypto').createHash('${how}').update(password);\nreturn ${value};\n}`;
+    const { replace, gate, before } = await project(app(hash('first', 'a')));
+    expect(before.findings).toHaveLength(1);
+    replace({ 'moved.js': hash('renamed', 'b') });
+    expect((await gate(kind)).exitCode).toBe(0);
+    replace({ 'moved.js': '', ...app('function first(password) { return 1; }', hash('second', 'b')) });
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.comparison!.fixed.length]).toEqual([1, 1]);
+  });
+
+  it('a secret in place of another is new', async () => {
+    const secret = (name: string, letters: string) => app(`const ${name} = 'ghp_${letters.repeat(9)}';`);
+    expect((await changed(kind, secret('first', 'a1B2'), secret('second', 'z9Y8'))).exitCode).toBe(1);
+  });
+
+  it.each([
+    ['a file in another language', (root: string) => writeFiles(root, { 'Api.kt': 'fun main() {}\n' }), 'Api.kt'],
+    ['code that does not parse', (root: string) => writeFiles(root, { 'new.js': 'function ( {{{ ]\n' }), 'new.js'],
+    ['an oversized file', (root: string) => writeFiles(root, { 'lib.js': `x = "${'a'.repeat(5e6)}";` }), 'lib.js'],
+    ['a link to a folder', (root: string) => symlinkSync(scratchFolder(), join(root, 'routes')), 'routes'],
+    ['a tool’s folder', (root: string) => writeFiles(root, { '.next/a.js': 'go();\n' }), '.next/'],
+  ])('%s passes no gate', async (_what, change, path) => {
+    const { root, gate } = await project({ ...app(route('a', 'req.query.x')), 'lib.js': 'go();\n', 'old.sh': 'ls\n' });
+    expect((await gate(kind)).exitCode).toBe(0);
+    change(root);
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.comparison!.unread!.map((row) => row.path)]).toEqual([3, [path]]);
+    expect(report.warnings.join()).toContain(path);
+    expect((await gate(kind, { failOn: undefined })).exitCode).toBe(0);
+  });
+});
+
+describe('source out of sight, under --diff', () => {
+  const LIBRARY = 'exports.one = 1;\nexports.two = 2;\n';
+  const files = {
+    ...app(route('a', 'req.query.x')),
+    'lib.js': LIBRARY,
+    'old.sh': 'ls\npwd\n',
+    'broken.js': 'function good() { return 1; }\nfunction bad() {\n  a b c;\n}\n',
+    'node_modules/kept/index.js': 'go();\n',
+    'probative.yaml': 'audit:\n  exclude: [test/]\n',
+  };
+  const move = (from: string, to: string) => (root: string) => {
+    mkdirSync(join(root, to, '..'), { recursive: true });
+    renameSync(join(root, from), join(root, to));
+  };
+  const write = (added: Files) => (root: string) => writeFiles(root, added);
+  const submodule = (root: string) => {
+    mkdirSync(join(root, 'part'));
+    gitIn(root, 'update-index', '--add', '--cacheinfo', `160000,${'1'.repeat(40)},part`);
+  };
+
+  it.each([
+    ['a line added to an unread file', write({ 'old.sh': 'ls\npwd\nid\n' }), ['old.sh']],
+    [
+      'a line added where a file does not parse',
+      write({ 'broken.js': files['broken.js'].replace('b c', 'go(x) c') }),
+      ['broken.js'],
+    ],
+    ['an edit in a skipped folder', write({ 'node_modules/kept/index.js': 'stop();\n' }), ['node_modules/']],
+    ['a move to an excluded folder', move('lib.js', 'test/lib.js'), ['test/lib.js']],
+    ['a move to a name that is not source', move('lib.js', 'lib.png'), ['lib.png']],
+    ['a submodule that is not checked out', submodule, ['part/']],
+    ['a new test', write({ 'test/new.js': 'go();\n' }), []],
+    ['an unread file that is renamed', move('old.sh', 'bin/new.sh'), []],
+    ['an unread file that is indented, and loses a line', write({ 'old.sh': '  ls\n' }), []],
+    ['an edit away from a parse error', write({ 'broken.js': files['broken.js'].replace('1', '2') }), []],
+    ['a link between documents', (root: string) => symlinkSync('README.md', join(root, 'NOTES.md')), []],
+  ])('%s', async (_what, change, paths) => {
+    const { root, gate } = await project(files);
+    change(root);
+    commitAll(root);
+    const { exitCode, report } = await gate('diff', { diff: 'HEAD~1' });
+    expect([exitCode, report.comparison!.unread!.map(({ path }) => path)]).toEqual([paths.length > 0 ? 3 : 0, paths]);
+  });
+
+  it('is named on standard error, and installed packages are no part of it', async () => {
+    const root = scratchRepository(app(route('a', 'req.query.x')));
+    writeFiles(root, { 'node_modules/a/index.js': 'go();\n', 'Api.kt': 'fun main() {}\n' });
+    const { code, stderr } = await probative(['audit', '.', '--diff', 'HEAD', '--fail-on', 'high'], { cwd: root });
+    expect([code, stderr]).toEqual([
+      3,
+      expect.stringMatching(/not read: Api\.kt \(unsupported language \(kotlin\)\)\./),
+    ]);
+  });
+});
+
+describe('what became of a finding', () => {
+  const flawed = route('a', "exec('ls ' + req.query.x)");
+  const unknown = "require('somewhere').value";
+  const helper = (value: string) =>
+    app(RUN, route('a', `run('ls ' + ${value})`), route('b', "run('du ' + req.query.x)"));
+
+  it.each<[string, Files, Files, string, Partial<AuditRequest>?]>([
+    ['its sink is cleared', app(flawed), app(route('a', "exec('ls ' + Number(req.query.x))")), 'fixed'],
+    ['its sink is gone', app(flawed), app(route('a', 'req.query.x')), 'fixed'],
+    ['its file is gone', { ...app(flawed), 'b.js': '' }, { 'b.js': 'go();' }, 'fixed'],
+    ['its call of a helper is mended', helper('req.query.x'), helper("'here'"), 'fixed'],
+    ['its call of a helper is in doubt', helper('req.query.x'), helper(unknown), 'undecided'],
+    ['its sink is undecided', app(flawed), app(route('a', `exec('ls ' + ${unknown})`)), 'undecided'],
+    [
+      'its sink is undecided elsewhere',
+      app(flawed),
+      { 'b.js': expressApp(route('a', `exec(${unknown})`)) },
+      'undecided',
+    ],
+    ['its file no longer parses', app(flawed), app('function ( {{{ ]'), 'undecided'],
+    ['its source is another', app(flawed), app(route('a', "exec('ls -l ' + req.body.x)")), 'still_reached'],
+    ['its file is oversized', app(flawed), app(flawed, `x = "${'a'.repeat(5e6)}";`), 'skipped'],
+    [
+      'its file is moved out of sight',
+      app(flawed),
+      { 'b.js': 'go();', 'old/app.js': expressApp(flawed) },
+      'excluded',
+      { exclude: ['old/'] },
+    ],
+    ['its file is excluded', app(flawed), app(flawed), 'excluded', { exclude: ['app.js'] }],
+  ])('%s', async (_what, before, after, status, request) => {
+    const { replace, gate, store, before: first } = await project(before);
+    replace(after);
+    const { report } = await gate('baseline', request);
+    const inConsole = compareAudits(store, first.run.id, report.run.id);
+    for (const { fixed, unproven = [] } of [report.comparison!, inConsole])
+      expect([...fixed.map(() => 'fixed'), ...unproven.map((old) => old.status)]).toEqual([status]);
+  });
+
+  it('was not sought without its scanner, or its rules', async () => {
+    const at = { artifactLocation: { uri: 'app.js' }, region: { startLine: 1 } };
+    const results = [{ ruleId: 'old-api', message: { text: 'Old.' }, locations: [{ physicalLocation: at }] }];
+    const inputs = scratchFolder({
+      'a.sarif': JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'other' } }, results }] }),
+      'rules.yaml': 'sinks:\n  - symbol: legacy-db.ask\n    category: sql\n',
+    });
+    const { gate } = await project(app(route('a', "require('legacy-db').ask(req.query.x)")), {
+      sarif: [join(inputs, 'a.sarif')],
+      rules: [join(inputs, 'rules.yaml')],
+    });
+    const { fixed, unproven } = (await gate('baseline')).report.comparison!;
+    expect([fixed, unproven!.map(({ status }) => status)]).toEqual([[], ['not_sought', 'not_sought']]);
+  });
+});
+
+it('a baseline that lists no paths still knows its findings, and tells a new entry point', async () => {
+  const admin = route('admin', 'run(req.query.c)');
+  const { root, baseline, gate } = await project(app(RUN, admin));
+  const added = new Set(['paths', 'function', 'scope', 'suppressions']);
+  writeFileSync(
+    baseline,
+    JSON.stringify(JSON.parse(readFileSync(baseline, 'utf8'), (key, value) => (added.has(key) ? undefined : value))),
+  );
+  const same = await gate('baseline');
+  expect([same.exitCode, same.report.warnings]).toEqual([0, [expect.stringContaining('Write the baseline again')]]);
+  writeFiles(root, app(RUN, admin, route('public', 'run(req.query.c)')));
+  expect((await gate('baseline')).exitCode).toBe(1);
+});
+
+it('whatever is moved or renamed, a change is new exactly when it adds a path', async () => {
+  const bodies = [
+    'HELPER(REQ.query.x)',
+    "HELPER('ls ' + REQ.query.x)",
+    'exec(REQ.body.y)',
+    'const NAME = REQ.query.x;\nHELPER(NAME)',
+  ];
+  const written = (routes: number[][], style: number): Files => {
+    const lines = routes.map(([path = 0, ...calls]) => {
+      const body = calls.map((call) => `{\n${bodies[call]};\n}`).join('\n');
+      return `app.get('/${path}', (REQ) => {\n${body}\n});`;
+    });
+    const text = ['function HELPER(NAME) {\nexec(NAME);\n}', ...lines];
+    const code = (style % 2 ? text.toReversed() : text)
+      .join('\n')
+      .replace(/HELPER|REQ|NAME/g, (name) => `${name.toLowerCase()}${style}`);
+    return { [`app${style % 3}.js`]: expressApp(code) };
+  };
+  const call = fc.nat(bodies.length - 1);
+  const calls = fc.array(fc.array(call, { minLength: 1, maxLength: 3 }), { minLength: 1, maxLength: 3 });
+  await fc.assert(
+    fc.asyncProperty(calls, fc.nat(5), call, async (lists, style, extra) => {
+      const routes = lists.map((list, path) => [path, ...list]);
+      const { replace, gate } = await project(written(routes, 0));
+      replace(written(routes, style));
+      const same = (await gate('baseline')).report;
+      expect([same.findings, same.comparison!.fixed, same.comparison!.unproven]).toEqual([[], [], []]);
+      replace(written(routes.with(0, [...routes[0]!, extra]), style));
+      expect((await gate('baseline')).report.findings).toHaveLength(1);
+    }),
+    { seed: 16, numRuns: 12 },
+  );
+});
+
+describe('exports', () => {
+  it('of a map never read as a clean audit', async () => {
+    const [store, root] = [scratchStore(), scratchFolder(app(flawedRoute('a')))];
+    const { id } = (await auditProject(store, { path: root }, 'map')).report.run;
+    const report = loadReport(store, id);
+    for (const format of REPORT_FORMATS) {
+      const output = await renderReport(report, format);
+      expect(output, format).toMatch(format === 'json' ? '"stop_reason": "map_only"' : 'made only a map');
+      expect(output, format).not.toMatch(/No findings|"results"|"executionSuccessful": true/);
+    }
+    expect(() => verifyReport(store, id)).toThrow('only a map');
+    const baseline = join(scratchFolder({ 'map.json': JSON.stringify(report) }), 'map.json');
+    await expect(auditProject(store, { path: root, baseline })).rejects.toThrow('only a map');
+  });
+
+  it('for GitHub have no suppressed result, and paths from the top of the repository', async () => {
+    const text = expressApp(
+      flawedRoute('a'),
+      `${flawedRoute('b')} // probative-ignore: False positive, checked upstream`,
+    );
+    const root = scratchRepository({ 'services/api/app.js': text });
+    const { report } = await auditProject(scratchStore(), { path: join(root, 'services/api') });
+    const resultsOf = async (format: 'sarif' | 'github') =>
+      JSON.parse(await renderReport(report, format)).runs[0].results;
+    const place = { physicalLocation: { artifactLocation: { uri: 'services/api/app.js' }, region: { startLine: 4 } } };
+    expect(await resultsOf('github')).toMatchObject([{ locations: [place], suppressions: [] }]);
+    expect((await resultsOf('sarif'))[1].suppressions).toMatchObject([{ properties: { decision: 'false_positive' } }]);
+  });
+
+  it('give the cause of each undecided sink', async () => {
+    const { before } = await project(app(RUN));
+    for (const format of ['text', 'markdown', 'html'] as const)
+      expect(await renderReport(before, format), format).toMatch(/no\\?_caller/);
+  });
+});
