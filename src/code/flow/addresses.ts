@@ -6,7 +6,7 @@ import { copyFields, evaluate } from './expressions.js';
 import { type Cell, type HeapObject, standsForMany } from './heap.js';
 import type { Machine } from './machine.js';
 import { readMember, usable } from './members.js';
-import { cellOfName, readCell, readName, writeName } from './names.js';
+import { cellOfName, heldBy, readCell, readName, writeName } from './names.js';
 import {
   addMarks,
   constantOf,
@@ -73,7 +73,7 @@ function addressOfName(machine: Machine, name: string): Value {
   const value = readName(machine, name);
   if (machine.frame.file.language.semantics.references) {
     if (value.shapes.every(isAddress)) return value;
-    writeName(machine, name, value, true);
+    if (!heldBy(machine, name, false)) writeName(machine, name, value, true);
   }
   const cell = cellOfName(machine, name);
   if (!cell) for (const object of objectsOf(value)) pointAt(machine, object);

@@ -7,6 +7,7 @@ import type { CommandSite } from './commands/judge.js';
 import { followAssignment, followProcesses, isCommand, judgeCommand } from './commands/processes.js';
 import { argumentSyntax, describeCall, HISTORY } from './conditions.js';
 import { addContent, deepMarksOfAll } from './containers.js';
+import { changeOperands } from './effects.js';
 import { callByName } from './guesses.js';
 import type { HeapObject } from './heap.js';
 import { finishCall } from './library-results.js';
@@ -74,10 +75,12 @@ export function callUnknown(machine: Machine, call: Call, typed = false): Value 
   const [shape] = call.receiver?.shapes ?? [];
   const isMethod = call.syntax?.callee.kind === 'member' || call.syntax?.callee.kind === 'index';
   if (!typed && rules === NO_RULES) {
-    const known =
-      (isMethod && shape && isPrimitive(shape) ? runMethod(machine, OPAQUE, call) : undefined) ??
-      callByName(machine, call);
+    const known = isMethod && shape && isPrimitive(shape) ? runMethod(machine, OPAQUE, call) : undefined;
     if (known) return known;
+    const guessed = callByName(machine, call);
+    // The guess may be wrong, and the method a library's.
+    if (guessed) changeOperands(machine, call, `${call.name}()`, false);
+    if (guessed) return guessed;
   }
   if (!machine.wiring && !(typed && shape && isPrimitive(shape))) {
     machine.recorder.unresolvedIn.add(file.functionId(index));

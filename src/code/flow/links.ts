@@ -1,5 +1,5 @@
 // Containers that share their storage, such as a slice and its array, or a map and the list of its values.
-import { fieldsOf, forgetOrder, KEYS, REST } from './containers.js';
+import { forgetOrder, KEYS, REST } from './containers.js';
 import { type Cell, type HeapObject, joinStates, read } from './heap.js';
 import type { Machine } from './machine.js';
 import type { Value } from './values.js';
@@ -7,12 +7,12 @@ import { NULL, objectsOf, SOME_CONSTANT, shaped } from './values.js';
 import { addUnderAnyKey } from './writes.js';
 
 /** The links lie in an object of their own, so that they are journalled and yet are no part of the container's content. */
-const LINKS = '\0links';
+export const LINKS = '\0links';
 
 /** From now on, what is written to `from` may show in `to`. */
 export function link({ heap }: Machine, from: HeapObject, to: HeapObject): void {
   const holder = holderOf(from) ?? heap.remember(from, LINKS, heap.object('instance', undefined, from.birth));
-  heap.set(holder, `${to.id}`, shaped(to));
+  heap.set(holder, `${LINKS} ${to.id}`, shaped(to));
 }
 
 function holderOf({ memo }: HeapObject): HeapObject | undefined {
@@ -20,8 +20,7 @@ function holderOf({ memo }: HeapObject): HeapObject | undefined {
 }
 
 export function linkedTo(object: HeapObject): HeapObject[] {
-  const holder = holderOf(object);
-  return holder ? fieldsOf(holder).flatMap(([, other]) => objectsOf(other)) : [];
+  return [...(holderOf(object)?.cells?.values() ?? [])].flatMap(({ value }) => objectsOf(value));
 }
 
 /** Told before each write. */

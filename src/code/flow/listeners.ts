@@ -9,7 +9,7 @@ import { catching } from './callbacks.js';
 import { deepMarks } from './containers.js';
 import type { Cell, Checkpoint, HeapObject, Scope } from './heap.js';
 import { settle } from './loops.js';
-import type { Machine } from './machine.js';
+import type { Frame, Machine } from './machine.js';
 import type { Mark } from './marks.js';
 import type { LoadedFile } from './program.js';
 import { type Closure, constantOf, isPrimitive, join, NULL, OPAQUE, TRUE, type Value, widen } from './values.js';
@@ -135,6 +135,8 @@ function cellNamed(innermost: Scope, name: string): Cell | undefined {
 interface Names {
   used: Set<string>;
   assigned: Set<string>;
+  /** The names that the functions inside it use. */
+  inner: Set<string>;
 }
 
 const NAMES = new WeakMap<FunctionIR, Names>();
@@ -143,7 +145,7 @@ const NAMES = new WeakMap<FunctionIR, Names>();
 function namesIn(file: LoadedFile, ir: FunctionIR, index: number): Names {
   let names = NAMES.get(ir);
   if (names) return names;
-  const [used, assigned] = [new Set<string>(), new Set<string>()];
+  const [used, assigned, nested] = [new Set<string>(), new Set<string>(), new Set<string>()];
   const own = ir.parameters.map(({ name }) => name);
   walkStatements(ir.body, {
     expr(expr) {
@@ -154,15 +156,20 @@ function namesIn(file: LoadedFile, ir: FunctionIR, index: number): Names {
         assigned.add(expr.target.name);
       } else if (expr.kind === 'function' && expr.index !== index) {
         const inner = namesIn(file, file.ir.functions[expr.index] as FunctionIR, expr.index);
-        for (const name of inner.used) used.add(name);
+        for (const name of inner.used) nested.add(name);
         for (const name of inner.assigned) assigned.add(name);
       }
     },
   });
+  for (const name of nested) used.add(name);
   for (const name of own) used.delete(name);
-  names = { used, assigned };
+  names = { used, assigned, inner: nested };
   NAMES.set(ir, names);
   return names;
+}
+
+export function isUsedByClosure({ file, ir, index }: Frame, name: string): boolean {
+  return namesIn(file, ir, index).inner.has(name);
 }
 
 /** Runs the listeners that have something new to see. */

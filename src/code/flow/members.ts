@@ -1,5 +1,5 @@
 // Reading `object.name` and `object[key]`.
-import type { Primitive } from '../ir/ir.js';
+import type { ClassIR, Primitive } from '../ir/ir.js';
 import { GETTER } from '../ir/ir.js';
 import type { ValueKind } from '../rules/rule-set.js';
 import { followed } from './addresses.js';
@@ -152,11 +152,23 @@ function underlyingMember(
   return prototype && prototype !== object ? ownMember(machine, prototype, name, self) : undefined;
 }
 
+const EMBEDS = new WeakMap<ClassIR, boolean>();
+
+function embeds(ir: ClassIR): boolean {
+  if (!EMBEDS.has(ir))
+    EMBEDS.set(
+      ir,
+      ir.fields.some(({ embedded }) => embedded),
+    );
+  return EMBEDS.get(ir) === true;
+}
+
 /** The embedded object that a promoted member belongs to. One of unknown content is left to the class's ancestry. */
 export function embeddedWith(machine: Machine, object: HeapObject, name: string): Value | undefined {
   const parts = object.class?.parts ?? [];
+  if (!parts.some(({ ir }) => ir.record && embeds(ir))) return undefined;
   const fields = parts.flatMap(({ ir }) => (ir.record ? ir.fields : []));
-  if (!fields.some(({ embedded }) => embedded) || fields.some((field) => field.name === name)) return undefined;
+  if (fields.some((field) => field.name === name)) return undefined;
   if (parts.some(({ ir, file }) => ir.methods.some((index) => file.ir.functions[index]?.name === name)))
     return undefined;
   const has = ({ class: made }: HeapObject): boolean =>

@@ -10,6 +10,7 @@ import { doubtContent, isContainer, REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type Cell, type HeapObject, read, type Scope } from './heap.js';
 import { readSymbol } from './library-symbols.js';
+import { isUsedByClosure } from './listeners.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { ownMember, readMember } from './members.js';
@@ -177,7 +178,7 @@ function missingVariable(machine: Machine, top: Scope, name: string): Value {
 export function writeName(machine: Machine, name: string, value: Value, declare: boolean): void {
   const { scope: innermost, file } = machine.frame;
   const earlier = declare && innermost.captured && !machine.wiring && name.indexOf('#') > 0 && read(innermost, name);
-  if (earlier && !earlier.shapes.every(isNull))
+  if (earlier && !earlier.shapes.every(isNull) && isUsedByClosure(machine.frame, name))
     machine.heap.set(innermost, EARLIER + name, join(read(innermost, EARLIER + name) ?? NOTHING, earlier));
   let scope = innermost;
   while (!declare && !scope.cells?.has(name) && scope.parent) {

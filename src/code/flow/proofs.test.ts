@@ -43,7 +43,7 @@ const LANGUAGES: Record<string, Cases> = {
   Python: {
     path: 'app.py',
     file: (all) =>
-      `import os, contextlib\nfrom flask import Flask, request\napp = Flask(__name__)\nclass Job:\n def __init__(self): self.a = 'a'\n${all}`,
+      `import os, contextlib, operator\nfrom flask import Flask, request\napp = Flask(__name__)\nclass Job:\n def __init__(self): self.a = 'a'\n def __setitem__(self, k, v): pass\n${all}`,
     handler: (code, n) => `@app.get('/${n}')\ndef p${n}():\n x = request.args['x']\n ${code}`,
     sink: 'os.system(',
     reached: [
@@ -53,6 +53,7 @@ const LANGUAGES: Record<string, Cases> = {
       `s = 'a'; g = (s for _ in [1]); s = x; SINK(next(g))`,
       `m = {'k': 'a'}; v = m.values(); m['k'] = x; SINK(list(v)[0])`,
       `SINK(sum([[x]], [])[0])`,
+      `a = ['a']; operator.setitem(a, 0, x); SINK(a[0])`,
       `m = {'k': 'a'}; m.__setitem__('k', 'b')\n if m['k'] == 'b': SINK(x)`,
       `s = x\n with contextlib.suppress(KeyError): s = {}['k']\n SINK(s)`,
       `s = x; f = lambda v=s: v; s = 'a'; SINK(f())`,
@@ -70,6 +71,7 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
       `$l = ['a']; foreach ($l as &$v) $v = $x; SINK($l[0]);`,
       `$a = $b = 'a'; if (rand()) $r = &$a; else $r = &$b; $r = $x; SINK($a);`,
       `$s = $x; extract(['s' => 'a'], EXTR_SKIP); SINK($s);`,
+      `$l = ['a']; (function () use (&$l, $x) { $r = &$l; $r[0] = $x; })(); SINK($l[0]);`,
       `SINK(array_slice(['a', $x], 1)[0]);`,
       `$s = $x; if (rand()) goto end; $s = 'a'; end: SINK($s);`,
       `$o = new Job(); $o[] = $x; SINK($o->a);`,
@@ -104,7 +106,7 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
   Go: {
     path: 'main.go',
     file: (all) =>
-      `package main\nimport ("fmt"; "net/http"; "os/exec")\ntype Job struct { a string }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
+      `package main\nimport ("fmt"; "net/http"; "os/exec"; "slices")\ntype Job struct { a string }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
     handler: (code, n) => `func p${n}(w http.ResponseWriter, r *http.Request) { x := r.FormValue("x"); ${code} }`,
     sink: 'exec.Command("sh", "-c", ',
     reached: [
@@ -114,6 +116,9 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
       `l := make([]string, 0, 4); t := append(l, "a"); _ = append(l, x); SINK(t[0])`,
       `l := []string{"a"}; copy(l, []string{x}); SINK(l[0])`,
       `SINK(late(x))`,
+      `l := []string{"a", x}; slices.Delete(l, 0, 1); SINK(l[0])`,
+      `s := "a"; t := &s; u := &t; **u = x; SINK(s)`,
+      `SINK(slices.Collect(func(give func(string) bool) { give(x) })[0])`,
       `SINK(fmt.Sprintf("%d", x))`,
       `s, t, n := "a", "a", 0\nagain:\nt, s = s, x\nif n++; n < 2 { goto again }\nSINK(t)`,
     ],

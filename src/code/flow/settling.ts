@@ -2,6 +2,7 @@
 import { MAX_SETTLING_TURNS } from '../limits.js';
 import { HISTORY } from './conditions.js';
 import { blend, type Cell, type HeapObject, joinStates, read } from './heap.js';
+import { LINKS } from './links.js';
 import { BoundReached, type Machine } from './machine.js';
 import { type Mark, TRAIT } from './marks.js';
 import {
@@ -60,7 +61,8 @@ function addTurn(machine: Machine, turn: () => void, since: number): { learnt: C
     }
     const isSummary = cell.name[0] === '\0';
     const after = before && value ? widen(before, value) : isSummary ? (before ?? value) : joinStates(before, value);
-    const isNews = after && !cell.name.startsWith(HISTORY) && teaches(machine, before ?? NOTHING, after, since, 0);
+    const isNote = cell.name.startsWith(HISTORY) || cell.name.startsWith(LINKS);
+    const isNews = after && !isNote && teaches(machine, before ?? NOTHING, after, since, 0);
     if (isNews) learnt.push(cell);
     heap.write(cell, after);
   }

@@ -184,6 +184,7 @@ function sameShape(left: Shape, right: Shape): boolean {
   if (left === ABSENT || right === ABSENT) return false;
   if (left.kind === 'constant')
     return right.kind === 'constant' && left.value === right.value && left.setting === right.setting;
+  if (left.kind === 'address') return right.kind === 'address' && left.cell === right.cell;
   if (left.kind === 'text') return right.kind === 'text' && left.skeleton === right.skeleton;
   if (left.kind !== 'function' || right.kind !== 'function') return false;
   return left.ir === right.ir && left.scope === right.scope && left.self?.shapes[0] === right.self?.shapes[0];

@@ -239,6 +239,13 @@ export const CHANGING_OPERATIONS = {
     const { items, rest } = spread(machine, added);
     const own = receiver.shapes.every(isNull) ? [] : knownItems(receiver);
     const content = joinAll([...items, rest ?? NOTHING]);
+    // A list whose order is lost already can stand for the longer one too, which lets a loop settle.
+    const vague = own ? [] : listsOf(receiver).filter((list) => !machine.heap.isShared(list) && read(list, SPARE));
+    if (vague.length > 0 && !machine.wiring) {
+      const all = join(elementOf(machine, receiver), content);
+      for (const list of vague) forgetOrder(machine, list, all);
+      return { shapes: vague, marks: receiver.marks };
+    }
     const roomy = machine.wiring ? [] : listsOf(receiver).filter((list) => read(list, SPARE));
     // Other slices of the same array may hold the places that this one grows into.
     for (const other of roomy.flatMap(linkedTo)) {

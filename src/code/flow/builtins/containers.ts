@@ -193,7 +193,7 @@ const slice: Implementation = (machine, receiver, args) => {
 export const CONTAINER_OPERATIONS = {
   new_list: (machine, receiver, args, call) => {
     if (args.length + call.named.size > 0 || call.rest) return mixed(machine, receiver, args, call);
-    if (call.receiver && isContent(receiver)) return copyOfList(machine, receiver);
+    if (call.receiver && (isContent(receiver) || isCallback(receiver))) return copyOfList(machine, receiver);
     // A number is a capacity where types are declared, and otherwise a length.
     const isEmpty = !call.receiver || machine.frame.file.language.semantics.declaredTypes;
     return listValue(machine, [], isEmpty ? undefined : SOME_CONSTANT);

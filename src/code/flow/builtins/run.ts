@@ -25,7 +25,15 @@ const JOINS_TEXT = new Set<Operation>(['concat', 'format', 'join']);
 
 /** Ruby's block changes what most methods do. These call it, or pass it on. */
 const TAKES_BLOCK = new Set<Operation>(['new_list', 'mixed', 'some_items', 'element', 'shuffle', 'mix', 'invoke']);
-const KEEPS_ADDRESS = new Set<Operation>(['identity', 'awaited', 'wrapped', 'shared', 'replaced', 'part']);
+const KEEPS_ADDRESS = new Set<Operation>([
+  'identity',
+  'awaited',
+  'wrapped',
+  'shared',
+  'replaced',
+  'part',
+  'copy_value',
+]);
 
 let operations: Record<Operation, Implementation> | undefined;
 

@@ -51,6 +51,7 @@ builtins:
   - { symbol: slices.Collect, does: new_list }
   - { symbol: "slices.{Values,All}", does: identity }
   - { symbol: "{slices.Reverse,slices.Sort,slices.SortFunc,sort.Strings,sort.Slice}", does: shuffle }
+  - { symbol: "slices.{Insert,Compact,Delete}", does: mix }
   - { symbol: maps.Keys, does: keys }
   - { symbol: maps.Values, does: values }
   - { symbol: maps.Copy, does: merge }

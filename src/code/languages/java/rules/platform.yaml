@@ -56,7 +56,8 @@ builtins:
       - java.util.concurrent.CompletableFuture.completedFuture
     does: identity
   - { symbol: "java.util.Collections.{shuffle,sort,reverse,swap,rotate}", does: shuffle }
-  - { symbol: java.util.Arrays.sort, does: shuffle }
+  - { symbol: "java.util.Arrays.{sort,parallelSort}", does: shuffle }
+  - { symbol: "java.util.Arrays.{setAll,parallelSetAll,parallelPrefix}", does: mix }
   - { symbol: java.util.Collections.addAll, does: mix, gives: status }
   - { symbol: java.util.Objects.equals, does: equals }
   - { symbol: "org.apache.commons.lang.StringUtils.equals{,IgnoreCase}", does: equals }

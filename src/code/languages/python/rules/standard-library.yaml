@@ -46,6 +46,7 @@ builtins:
   - { symbol: getattr, does: get_member }
   - { symbol: importlib.import_module, does: import }
   - { symbol: setattr, does: set }
+  - { symbol: "operator.{setitem,delitem,iadd,iconcat,ior}", does: mix }
   - { symbol: delattr, does: remove }
   - { symbol: [getattr.called, staticmethod, functools.update_wrapper, string.Template], does: identity }
   - { symbol: asyncio.run, does: awaited }
