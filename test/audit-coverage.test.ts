@@ -43,6 +43,8 @@ describe('source by another name', () => {
         'app.js': expressApp(),
         'search.cgi': '#!/usr/bin/perl\nprint 1;\n',
         deploy: '#!/usr/bin/env expect\nspawn ssh\n',
+        packed: `#!/usr/bin/php\n${'\0'.repeat(50)}`,
+        escaped: '#!/usr/bin/python\n# coding: unicode_escape\n',
         'page.ftl': '<p>Hello</p>\n',
         'server.new': 'const a = 1;\nfunction f() {}\n',
         'README.md': 'const a = 1;\nfunction f() {}\n<?php echo 1;',
@@ -53,6 +55,11 @@ describe('source by another name', () => {
     const unread = blind_spots.filter(({ kind }) => kind === 'unsupported_language').map(({ file }) => file);
     expect(unread).toEqual(['deploy', 'page.ftl', 'search.cgi', 'server.new']);
     expect(ratio).toBeLessThan(0.5);
+    expect(blind_spots.filter(({ kind }) => kind === 'unreadable').map(({ file }) => file)).toEqual([
+      'escaped',
+      'packed',
+    ]);
+    expect(report.project_map.tech_stack.languages).toEqual(['javascript']);
   });
 
   it('a notebook has its findings on the lines of its file', async () => {

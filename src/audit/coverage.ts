@@ -42,8 +42,8 @@ export function coverageReport(
       blindSpots.push({ file: path, kind: 'unsupported_language', reason: `unsupported language (${other})` });
     } else filesScanned++;
   }
-  for (const { path, reason, loss, lines = 0 } of skippedFiles) {
-    const isSource = mayBeSource(path);
+  for (const { path, reason, loss, isScript, lines = 0 } of skippedFiles) {
+    const isSource = isScript || mayBeSource(path);
     if (!loss || !(isSource || path.endsWith('/') || manifestTypeOf(path))) continue;
     blindSpots.push({ file: path, kind: loss, reason });
     if (isSource) sourceLines += lines;

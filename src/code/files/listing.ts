@@ -19,6 +19,8 @@ export interface Skipped {
   reason: string;
   /** Set where source code may have been lost, which makes it a blind spot. */
   loss?: 'unreadable' | 'oversized' | 'minified';
+  /** It starts as a script does, whatever its name says. */
+  isScript?: true;
   /** The lines lost, where that is known or can be estimated. */
   lines?: number;
 }

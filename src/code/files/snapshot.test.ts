@@ -52,7 +52,7 @@ describe('Snapshot', () => {
       }),
     );
     expect(snapshot.files.map(({ path }) => snapshot.lines(path)?.at(-1))).toEqual(Array(6).fill(line));
-    expect(snapshot.skipped).toEqual([
+    expect(snapshot.skipped).toMatchObject([
       { path: 'g.py', reason: 'cannot be read (unknown_encoding)', loss: 'unreadable' },
     ]);
   });

@@ -24,7 +24,7 @@ export interface TextFile {
   read(): string;
 }
 
-type Form = 'text' | 'marked' | 'binary';
+type Form = 'text' | 'marked' | 'binary' | 'binary script';
 /** What one reading of a file showed. A tuple, since thousands are stored together. */
 type Digest = [stamp: string, hash: string, lines: number, form: Form, ending?: string, packing?: Packing | ''];
 
@@ -75,7 +75,8 @@ export class Snapshot {
         if (this.admit(path, digest)) totalBytes += size;
       } catch (error) {
         if (error instanceof ProbativeError && error.code === 'git_failed') throw error;
-        this.skipped.push(unreadable(path, error));
+        const isScript = error instanceof ProbativeError && error.code === 'unknown_encoding';
+        this.skipped.push({ ...unreadable(path, error), ...(isScript && { isScript }) });
       }
       if (totalBytes > MAX_TREE_BYTES) {
         const message = `${tree.root} holds more than ${MAX_TREE_BYTES} bytes of text.`;
@@ -161,8 +162,10 @@ export class Snapshot {
   }
 
   private digest(path: string, stamp: string): Digest {
-    const text = this.decode(path);
-    if (text === undefined) return [stamp, '', 0, 'binary'];
+    const bytes = this.tree.bytes(path, MAX_FILE_BYTES);
+    const text = sourceText(path, bytes);
+    const isScript = /^(?:#!|<\?php)/.test(bytes.toString('latin1', 0, 5));
+    if (text === undefined) return [stamp, '', 0, isScript ? 'binary script' : 'binary'];
     const packing = packingOf(path, text) ?? '';
     if (!packing) this.texts.set(path, text);
     const form = SUPPRESSION_PATTERN.test(text) ? 'marked' : 'text';
@@ -173,6 +176,8 @@ export class Snapshot {
     const [, hash, lines, form, ending = '', packed] = digest;
     const packing = this.named.has(path) ? undefined : packed;
     if (form === 'binary') this.skipped.push({ path, reason: 'binary or media', loss: 'unreadable' });
+    else if (form === 'binary script')
+      this.skipped.push({ path, reason: 'a script that is partly binary', loss: 'unreadable', isScript: true });
     else if (packing === 'library') this.skipped.push({ path, reason: 'vendored' });
     else if (packing) this.skipped.push({ path, reason: packing, loss: 'minified', lines });
     else {

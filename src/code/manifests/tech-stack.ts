@@ -112,7 +112,7 @@ function languagesOf(files: readonly StackFile[]): string[] {
   for (const file of files) {
     const language =
       file.language && file.language in ECOSYSTEM_OF_LANGUAGE ? file.language : otherLanguageOf(file.path);
-    if (language) lines.set(language, (lines.get(language) ?? 0) + file.lines);
+    if (language && language !== 'template') lines.set(language, (lines.get(language) ?? 0) + file.lines);
   }
   return [...lines].sort((left, right) => right[1] - left[1] || compareText(left[0], right[0])).map(([name]) => name);
 }
