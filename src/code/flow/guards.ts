@@ -92,7 +92,7 @@ function madeBy(marks: readonly Mark[], steps: RegExp): Mark[] {
 
 const HOST_OF_URL =
   /(?:\.(?:URL|URI|Uri|create|parse|Parse|tryParse|urlparse|urlsplit|toURL)(?:\([^()]*\))?)*\.(?:hostname|host|netloc|origin|get_?host|authority|parse_url)(?:\([^()]*\))?$/i;
-const COMMON_FOLDER = /\.commonpath$/;
+const COMMON_FOLDER = /(?:\.(?:realpath|abspath|resolve\(\)))?\.commonpath$/;
 
 /** The marks of the addresses whose hosts these are. */
 export function hostsChecked(marks: readonly Mark[]): Mark[] {

@@ -1,6 +1,7 @@
 // Judging what reaches a sink, and recording it.
 
 import { ratingOfCheck } from '../checks/watch/purpose.js';
+import { lineOf } from '../ir/position.js';
 import { MAX_OBJECT_DEPTH } from '../limits.js';
 import type { Cause } from '../results.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
@@ -12,6 +13,7 @@ import { type Gap, NO_DEFENCE } from './defences/defence.js';
 import { gapOf } from './defences/judge.js';
 import { quoteIn } from './defences/quotes.js';
 import { writeToPage, writtenText } from './defences/streams.js';
+import { placedInTemplate } from './defences/template-files.js';
 import { guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
@@ -47,14 +49,18 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   if (!isListed && (values.length === 0 || ((byName || !category.inventory) && !present.some(counts)))) return;
   // Conditions are the dear part, and a listed sink with no marks is clear either way.
   const relevant = (isListed && present.length === 0) || applies(machine, rule, call, 'may');
-  if (!isListed && !relevant) return;
-  const marks = relevant ? guardedMarks(machine, present) : NO_MARKS;
+  const unsure = relevant ? undefined : whyUnsure(machine, rule, call);
+  if (!isListed && !relevant && !(unsure && present.some(counts))) return;
+  const guarded = relevant ? guardedMarks(machine, present) : NO_MARKS;
+  const isOutput = rule.category === 'html' && machine.frame.file.ir.template && !rule.stream;
+  const marks = isOutput
+    ? placedInTemplate(guarded, () => machine.program.textOf(call.file), lineOf(call.at))
+    : guarded;
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
   const { doubts } = seen;
   if (!relevant && applies(machine, rule, call, 'might'))
     doubt(seen, 'unknown_value', 'a call whose options are not known');
-  const unsure = relevant ? undefined : whyUnsure(machine, rule, call);
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';

@@ -126,7 +126,8 @@ sources:
   - { symbol: template.request, traits: text }
 
 sanitizers:
-  - { symbol: template.escape, entities: "<>&\"'" }
+  # It also stands for filters that do more than escape.
+  - { symbol: template.escape, entities: "<>&\"'", hinders: html }
 
 renders:
   - { symbol: template.include }

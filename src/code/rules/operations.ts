@@ -118,6 +118,8 @@ export const OPERATIONS = [
   /** `replace`, where text that is sought is a regular expression. A compiled one may be the receiver. */
   'replace_pattern',
   'to_text',
+  /** Adds constant text to the page that the function writes piece by piece. */
+  'write',
   'to_number',
   'upper',
   'lower',

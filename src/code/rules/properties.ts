@@ -6,6 +6,8 @@ export const PROPERTIES = [
   'literal',
   /** JSON, in a language that may read it otherwise, as PHP and Ruby run code between double quotes. */
   'json',
+  /** The whole value of an XML attribute, with its own quotes. */
+  'attribute_value',
   /** It has no `</`, so it cannot end a script element. */
   'script_safe',
   /** Backslashes and this kind of quote are escaped with a backslash. */

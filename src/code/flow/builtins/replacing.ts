@@ -115,18 +115,29 @@ function computedReplacement(machine: Machine, instead: Value, character: string
 }
 
 const ENTITY = /&(?:\w+|#x?[\da-f\uFFFC]+);/gi;
-const KEPT_BY_WORDS = facts('literal', 'single_escaped', 'double_escaped', 'sql_literal', 'sql_escaped', 'sql_doubled');
+const CODE_POINT = /\\+u[\da-f]{4}/gi;
+const KEPT_BY_WORDS = facts(
+  'literal',
+  'json',
+  'single_escaped',
+  'double_escaped',
+  'sql_literal',
+  'sql_escaped',
+  'sql_doubled',
+);
 
 /** What is left of a defence once other text has been written into the value. */
 function afterWriting(defence: Defence, written: string, forbidden: Forbidden | undefined): Defence {
   if (defence === NO_DEFENCE) return defence;
-  const raw = written.replace(ENTITY, '');
+  const raw = written.replace(ENTITY, '').replace(CODE_POINT, '');
   const sought = forbidden ? forbidden.characters + forbidden.pieces.join('') : '\'"\\<&';
   const touches = (characters: string): boolean => [...characters].some((one) => (raw + sought).includes(one));
   let left = defenceOfPart(defence);
   // Escaping holds as long as its own characters are left alone.
   if (!touches('\'"\\'))
-    left = (left & ~hindering(['sql', 'code', 'command'])) | (defence & (KEPT_BY_WORDS | facts('shell_word')));
+    left =
+      (left & ~(hindering(['sql', 'code', 'command', 'html']) & ~defence)) |
+      (defence & (KEPT_BY_WORDS | facts('shell_word')));
   if (!touches('\\')) left |= defence & facts('backslash_doubled');
   if (!/[/\\]/.test(raw)) left |= defence & facts('file_name');
   if (!touches('/\\') || raw !== '') left |= raw.startsWith('/') ? NO_DEFENCE : defence & facts('not_absolute');
@@ -136,7 +147,7 @@ function afterWriting(defence: Defence, written: string, forbidden: Forbidden | 
   const isMarkup =
     /^(?:[^<]|<\/?(?:br|p|b|i|em|strong|mark|span|li|code)\b[^<>]*>)*$/.test(raw) && htmlContext(raw).in === 'text';
   const staysMarkup = isMarkup && (has(defence, 'markup') || (raw.includes('<') && !admittedRaw(defence, '<')));
-  const brought = punctuationIn(raw).join('');
+  const brought = punctuationIn(written.replace(ENTITY, '')).join('');
   left &= ~(lacking(brought) | asEntities([...brought].filter((one) => ENTITY_CHARACTERS.includes(one)).join('')));
   if (written.includes(HOLE) && raw.includes(HOLE)) left |= hindering(['all']) & (defence & ALL_LACKING ? -1n : 0n);
   return staysMarkup ? left | facts('markup') : left;

@@ -1,7 +1,8 @@
 import { argumentsOf } from '../call.js';
 import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
+import { writeToPage } from '../defences/streams.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, derived, joinMarks, placed, TRAIT, withTraits } from '../marks.js';
+import { anyPartOf, derived, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
 import { concatenate, format, skeletonOf } from '../text.js';
 import {
   constantOf,
@@ -12,6 +13,7 @@ import {
   objectsOf,
   opaque,
   possibleTexts,
+  SOME_CONSTANT,
   shaped,
   textOf,
   textValue,
@@ -87,6 +89,10 @@ export const TEXT_OPERATIONS = {
     return call.rest ? concatenate([filled, call.rest]) : filled;
   },
   to_text: (machine, receiver) => (isList(receiver) ? asText(machine, receiver) : concatenate([receiver])),
+  write: (machine, receiver, args) => {
+    writeToPage(machine, concatenate([receiver, ...args]), NO_MARKS);
+    return SOME_CONSTANT;
+  },
   to_number: (_machine, receiver) => {
     const number = Number(constantOf(receiver) ?? Number.NaN);
     return Number.isInteger(number)

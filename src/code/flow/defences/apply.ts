@@ -44,7 +44,7 @@ export function isEncoder({ only, without, entities, ensures, template }: Saniti
   return (only ?? without ?? entities ?? template) !== undefined || ensures.length > 0;
 }
 
-const BRINGS_QUOTES = facts('literal', 'json', 'sql_literal', 'shell_word');
+const BRINGS_QUOTES = facts('literal', 'json', 'attribute_value', 'sql_literal', 'shell_word');
 const ESCAPES = facts('single_escaped', 'double_escaped', 'sql_escaped', 'sql_doubled');
 
 /** The marks of a result that these rules describe together. Without a `call`, it is a property that is read. */

@@ -49,8 +49,8 @@ function attributeGap(use: Use, { tag, name, quote, value }: HtmlContext & { in:
   const ending = admittedRaw(defence, quote || ' >');
   if (ending === "'" && has(defence, 'quotes_by_version'))
     return possible('whether it escapes a single quote depends on a version that the manifest does not show');
-  // A literal brings its own quotes, and so is a whole value where the attribute has none.
-  const isWhole = !quote && value === '' && has(defence, 'literal') && !admittedRaw(defence, '<&');
+  // It brings its own quotes, and so is a whole value where the attribute has none.
+  const isWhole = !quote && value === '' && has(defence, 'attribute_value');
   if (ending && !isWhole) return letsThrough(ending, quote ? 'in an attribute' : 'in an attribute with no quotes');
 
   const kind = attributeKind(tag, name, value);

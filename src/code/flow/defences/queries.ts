@@ -58,7 +58,7 @@ function quotedSqlGap({ defence, isAlone, sink }: Use, quote: string): Gap | und
 export function xpathGap({ defence, before }: Use): Gap | undefined {
   const quote = quoteIn(before, false);
   if (quote) return letsThrough(admittedRaw(defence, quote), 'in a string of the expression');
-  if (has(defence, 'literal') && !admittedRaw(defence, '<&')) return undefined;
+  if (has(defence, 'attribute_value')) return undefined;
   const gap = letsThrough(admittedBesides(defence, '.,-+%~'), 'outside quotes');
   const isUnplaced = before === '' || before.endsWith(HOLE);
   return gap && isUnplaced && !admittedRaw(defence, "'") ? { ...gap, shown: false } : gap;

@@ -4,6 +4,7 @@ import type { Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerArguments } from './calls.js';
+import { lowerExpr } from './expressions.js';
 import type { Scope } from './scope.js';
 
 /** `strcmp($a, $b) === 0` and `strncmp($a, $b, $n) === 0`. */
@@ -20,6 +21,24 @@ export function lowerComparison(node: SyntaxNode, scope: Scope): Expr | undefine
   );
   const rough = /^\\?strcmp$/i.test(name) ? test : make.roughly(test, scope.builder.at(comparison));
   return node.tokens[0]?.startsWith('=') ? rough : make.not(rough);
+}
+
+/** A loose comparison takes the position 0 for false, and `preg_match` gives false only for an error. */
+export function lowerComparisonWithFalse(node: SyntaxNode, scope: Scope): Expr | undefined {
+  const [token = ''] = node.tokens;
+  const sides = [node.child('left'), node.child('right')];
+  const literal = sides.find((side) => side && side.end - side.start <= 5 && /^(?:false|0)$/i.test(side.text));
+  const other = sides[literal === sides[0] ? 1 : 0];
+  if (!literal || !other || !/^[=!]==?$/.test(token)) return undefined;
+  const called = other.type === 'function_call_expression' ? (other.child('function')?.text ?? '') : '';
+  const isFalse = literal.text !== '0';
+  let isEqual: Expr;
+  if (token.length === 2 && (isFalse || /stri?pos$/i.test(called))) isEqual = make.not(lowerExpr(other, scope));
+  else if (isFalse && /^\\?preg_match/i.test(called)) {
+    const count = make.builtin('to_number', [lowerExpr(other, scope)], scope.builder.at(node));
+    isEqual = make.binary('==', count, make.constant(false));
+  } else return undefined;
+  return token.startsWith('=') ? isEqual : make.not(isEqual);
 }
 
 /** `isset($allowed[$key])` is an allow-list. */

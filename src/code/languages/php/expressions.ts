@@ -4,7 +4,7 @@ import { EITHER } from '../../ir/tail.js';
 import { constantText, lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerConstruction, lowerFunctionCall, lowerMethodCall } from './calls.js';
-import { lowerComparison } from './conditions.js';
+import { lowerComparison, lowerComparisonWithFalse } from './conditions.js';
 import { lowerClosure } from './functions.js';
 import { lowerExit, printed } from './intrinsics.js';
 import { lowerClassName, lowerConstant } from './names.js';
@@ -184,7 +184,7 @@ function lowerArray(node: SyntaxNode, scope: Scope): Expr {
 function lowerBinary(node: SyntaxNode, scope: Scope): Expr {
   const token = node.tokens[0]?.toLowerCase();
   if (token === '.') return lowerConcatenation(node, scope);
-  const comparison = lowerComparison(node, scope);
+  const comparison = lowerComparison(node, scope) ?? lowerComparisonWithFalse(node, scope);
   if (comparison) return comparison;
   const left = lowerExpr(node.child('left'), scope);
   if (token === 'instanceof') return make.binary(token, left, lowerOwner(node.child('right'), scope));

@@ -15,7 +15,8 @@ const DATA_TYPE =
 const OUTPUT_AT: Record<string, number> = { preg_match: 2, preg_match_all: 2, parse_str: 1, mb_parse_str: 1 };
 
 export function printed(name: string, values: Expr[], place: Pick<SyntaxNode, 'start'>, scope: Scope): Expr {
-  if (scope.printsData || values.every(({ kind }) => kind === 'constant')) return make.unknown(values);
+  if (scope.printsData) return make.unknown(values);
+  if (values.every(({ kind }) => kind === 'constant')) return make.builtin('write', values, scope.builder.at(place));
   return make.call(make.symbol(name), values, scope.builder.at(place));
 }
 

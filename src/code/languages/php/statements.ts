@@ -9,14 +9,7 @@ import { lowerExit, printed } from './intrinsics.js';
 import type { Scope } from './scope.js';
 import { assignTo, assignVariable, bindReference, variableIn, variableName } from './variables.js';
 
-const MARKUP = new Set([
-  'text',
-  'text_interpolation',
-  'php_tag',
-  'php_end_tag',
-  'empty_statement',
-  'named_label_statement',
-]);
+const MARKUP = new Set(['php_tag', 'php_end_tag', 'empty_statement', 'named_label_statement']);
 
 export function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope): void {
   const labelOf = (node: SyntaxNode): string | undefined =>
@@ -39,6 +32,13 @@ function lowerStatement(node: SyntaxNode, scope: Scope): void {
   const { builder } = scope;
   const at = builder.at(node);
   switch (node.type) {
+    case 'text':
+    case 'text_interpolation': {
+      const page = node.type === 'text' ? node : node.find('text');
+      if (page && /[<>"'=]/.test(page.text))
+        builder.evaluate(make.builtin('write', [make.constant(page.text)], at), at);
+      return;
+    }
     case 'expression_statement':
     case 'echo_statement': {
       const values = operands(node.children[0]).map((operand) => lowerExpr(operand, scope));

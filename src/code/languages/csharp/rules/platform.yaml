@@ -101,5 +101,7 @@ sanitizers:
     clears: all
 
 guards:
-  - { symbol: "*.IsLocalUrl", ensures: own_host }
+  - symbol: "*.IsLocalUrl"
+    ensures: own_host
+    source: dotnet/aspnetcore, src/Mvc/Mvc.Core/src/Routing/UrlHelperBase.cs
   - { symbol: "System.{Int64,Double,Guid}.TryParse", clears: all }

@@ -50,6 +50,7 @@ sinks:
     unless: { argument: receiver, history: "json|plain" }
   - symbol: Microsoft.AspNetCore.Http.HttpResponse.Write{,Async}
     category: html
+    stream: true
     confidence: medium
     unless: { argument: receiver, history: "ContentType.*(json|plain|event-stream)" }
   - {

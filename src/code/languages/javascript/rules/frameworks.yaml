@@ -60,6 +60,7 @@ sources:
 sinks:
   - symbol: "express.Response.{send,write,end}"
     category: html
+    stream: true
     shallow: true
     by_name: "^(res|resp|response|reply)$"
     unless:

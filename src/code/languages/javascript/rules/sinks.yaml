@@ -146,6 +146,8 @@ sinks:
   - { symbol: "{react.dangerouslySetInnerHTML,hono/html.raw,handlebars.SafeString}", category: html }
 
   - symbol: "{ejs.render,ejs.compile,pug.render,pug.compile,handlebars.compile,nunjucks.renderString,nunjucks.compile,lodash.template,dot.template,mustache.render,swig.render,eta.render}"
+    # What `compile` gives has the same symbol, and is called with a map of variables.
+    shallow: true
     category: template
 
   - {

@@ -66,15 +66,18 @@ passes:
 sanitizers:
   - { symbol: addslashes, ensures: [single_escaped, double_escaped] }
   - symbol:
-      - "{mysql_real_escape_string,mysql_escape_string,mysqli_real_escape_string,mysqli_escape_string}"
+      - "{mysqli_real_escape_string,mysqli_escape_string}"
       - "{esc_sql,wpdb._real_escape,wpdb._escape,*.real_escape_string,*.escape_string}"
     ensures: [sql_escaped, double_escaped]
-  - { symbol: "{sqlite_escape_string,*.escapestring}", ensures: sql_escaped }
+  - symbol: "mysql_{real_,}escape_string"
+    ensures: [sql_escaped, double_escaped]
+    source: php-src 5, ext/mysql/php_mysql.c, where each calls the function of that name in MySQL's client library
+  - { symbol: "*.escapestring", ensures: sql_escaped }
   - { symbol: pg_escape_string, ensures: sql_escaped }
   - { symbol: "pg_escape_{literal,identifier}", ensures: sql_literal }
   - { symbol: pdo.quote, ensures: sql_literal }
   # On a receiver of any other type, the name alone proves nothing.
-  - { symbol: ["*.{quote,quoteidentifier,escape_str,escape_like_str}", ci_controller.db.escape], hinders: sql }
+  - { symbol: ["*.{quote,quoteidentifier,escape_str,escape_like_str}", ci_controller.db.escape, sqlite_escape_string], hinders: sql }
   - { symbol: mongodb.bson.objectid, hinders: all }
 
 sinks:

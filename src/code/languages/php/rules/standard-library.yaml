@@ -100,7 +100,7 @@ sanitizers:
       - filter_var.FILTER_VALIDATE_{INT,FLOAT,BOOL,BOOLEAN,MAC}
       - filter_var.FILTER_SANITIZE_NUMBER_{INT,FLOAT}
     clears: all
-  - { symbol: php.upload, clears: all }
+  - { symbol: php.upload, clears: all, source: "php-src, main/rfc1867.c, which makes up tmp_name and counts size and error" }
   # A format, a salt and the keys of a list show in the result.
   - { symbol: "{date,gmdate}", clears: all, spares: 0 }
   - { symbol: "{crypt,array_search}", clears: all, spares: 1 }

@@ -44,8 +44,8 @@ sanitizers:
   - { symbol: ["sanitize_{key,title,title_with_dashes,html_class,hex_color_no_hash}"], only: "-%" }
   - { symbol: [sanitize_hex_color, tag_escape], only: "#:-" }
   - { symbol: sanitize_file_name, only: ".-@^", ensures: no_dot_dot }
-  - { symbol: sanitize_sql_orderby, clears: sql }
-  - symbol: "{wp_parse_id_list,wp_create_nonce,wp_hash,wp_hash_password,checked,selected,disabled,number_format_i18n,size_format}"
+  - { symbol: sanitize_sql_orderby, hinders: sql }
+  - symbol: "{wp_parse_id_list,wp_create_nonce,wp_hash,checked,selected,disabled,number_format_i18n,size_format}"
     clears: all
   - { symbol: date_i18n, clears: all, spares: 0 }
   - { symbol: wp_validate_redirect, ensures: own_host }

@@ -139,7 +139,7 @@ sanitizers:
   - { symbol: re.escape, clears: regex }
   - { symbol: xml.sax.saxutils.escape, entities: "<>&" }
   - { symbol: xml.sax.saxutils.escape, hinders: [html, xpath], when: { argument: [1, entities], present: true } }
-  - { symbol: xml.sax.saxutils.quoteattr, entities: "<>&", ensures: literal }
+  - { symbol: xml.sax.saxutils.quoteattr, entities: "<>&", ensures: attribute_value }
   - { symbol: [repr, json.dumps], ensures: literal }
   # What these give is the program's or the document's own text. The flaw is the call, and is reported there.
   - symbol:

@@ -193,6 +193,7 @@ sinks:
   - {
       symbol: "tornado.web.RequestHandler.{write,finish}",
       category: html,
+      stream: true,
       shallow: true,
       unless: { argument: receiver, history: &typed "Content-Type.*(json|text/plain|octet)" },
     }
@@ -238,10 +239,11 @@ sanitizers:
       - "django.template.defaultfilters.{escape,force_escape}"
       - "{tornado.escape.xhtml_escape,bottle.html_escape}"
     entities: "<>&\"'"
-  - { symbol: [html.escape, cgi.escape], entities: "<>&" }
+  - { symbol: html.escape, entities: "<>&" }
   - { symbol: html.escape, entities: "\"'", unless: { argument: [1, quote], equals: false } }
   - { symbol: markupsafe.Markup.format, entities: "<>&\"'", spares: receiver }
-  - { symbol: "django.utils.html.format_html{,_join}", template: braces }
+  - { symbol: django.utils.html.format_html, template: braces }
+  - { symbol: [cgi.escape, django.utils.html.format_html_join], hinders: html }
   - { symbol: django.utils.html.escapejs, without: "<>&\"'`", ensures: [single_escaped, double_escaped] }
   - { symbol: django.utils.html.json_script, ensures: markup }
   - { symbol: tornado.escape.url_escape, only: "-.~%+/" }
@@ -268,7 +270,7 @@ sanitizers:
     template: jinja
     when: &escaping { argument: receiver, history: "autoescape=(true|.*select_autoescape)" }
   - { symbol: jinja2.Environment.get_template.render, judged: html, when: *escaping }
-  - symbol: [flask.url_for, "django.{urls,shortcuts}.{reverse,reverse_lazy}"]
+  - symbol: [flask.url_for, "django.{urls.reverse,urls.reverse_lazy,shortcuts.reverse}"]
     without: "<>\" \n"
     ensures: [own_host, rooted]
     unless: { argument: _scheme, present: true }
@@ -279,7 +281,8 @@ sanitizers:
     when: { argument: [2, type], matches: "^(int|float|bool)$" }
 
 guards:
-  - { symbol: "django.utils.http.{url_has_allowed_host_and_scheme,is_safe_url}", argument: [0, url], ensures: own_host }
+  - { symbol: django.utils.http.url_has_allowed_host_and_scheme, argument: [0, url], ensures: own_host }
+  - { symbol: django.utils.http.is_safe_url, argument: [0, url], hinders: redirect }
 
 builtins:
   - { symbol: [flask.abort, flask_restful.abort, bottle.abort, werkzeug.exceptions.abort], does: exit }
