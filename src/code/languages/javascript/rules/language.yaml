@@ -139,9 +139,8 @@ sanitizers:
   - symbol:
       - "{escape-html,html-escaper.escape,lodash.escape,lodash/escape,validator.escape,he.encode,he.escape}"
       - "{html-entities.encode,entities.escape,entities.encodeHTML,ejs.escapeXML,hono/html.html}"
-      - "{handlebars.escapeExpression,handlebars.Utils.escapeExpression,node-esapi.encoder.encodeForHTML}"
+      - "{handlebars.escapeExpression,handlebars.Utils.escapeExpression,node-esapi.encoder.encodeForHTML{,Attribute}}"
     entities: "<>&\"'"
-  - { symbol: node-esapi.encoder.encodeForHTMLAttribute, entities: "<>&\"' " }
   - { symbol: node-esapi.encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }
   - { symbol: node-esapi.encoder.encodeForURL, only: "-.!~*'()%;/?:@&=+$,#" }
   - { symbol: xss-filters.inHTMLData, entities: "<" }
