@@ -71,10 +71,11 @@ export async function gatewayOf(scratch, { mcpServers = {}, tools, gateway, ...o
   const domains = tools && [{ name: 'own', description: '', tools }];
   const { url, runId } = await startGateway(store, { config, domains, port: 0, token: 'token', ...options });
   const headers = { authorization: 'Bearer token' };
-  const connect = async ({ mode = 'legacy', onQuestion } = {}) => {
-    const capabilities = { elicitation: {} };
+  const connect = async ({ mode = 'legacy', onQuestion, onRoots } = {}) => {
+    const capabilities = { elicitation: {}, ...(onRoots && { roots: {} }) };
     const client = new Client({ name: 'trial', version: '1' }, { capabilities, versionNegotiation: { mode } });
     if (onQuestion) client.setRequestHandler('elicitation/create', onQuestion);
+    if (onRoots) client.setRequestHandler('roots/list', onRoots);
     await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } }));
     return client;
   };

@@ -1,4 +1,5 @@
 // What a gateway is doing or did, read from the store alone. No server is started.
+import { parseExactJson } from '../core/exact-json.js';
 import { errorResult } from '../core/tool.js';
 import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from '../gateway/events.js';
 import type { Run, RunEvent } from '../store/runs.js';
@@ -75,7 +76,7 @@ export async function searchGatewayRun(
   const { embeddings } = store.runs.require<GatewayRunMeta>(runId).meta;
   const key = JSON.stringify([blob, embeddings]);
   if (lastSearched?.key !== key || lastSearched.store !== store) {
-    const tools = recordedTools(store, blob).filter(({ state }) => state === 'usable');
+    const tools = recordedTools(store, blob).filter(({ state }) => state !== 'denied');
     const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
     lastSearched = { key, store, catalogue: new Catalogue(tools.map(inertTool), vectors) };
   }
@@ -104,7 +105,7 @@ function catalogueBlob(store: Store, runId: string): string | undefined {
 }
 
 function recordedTools(store: Store, blob: string | undefined): RecordedTool[] {
-  return blob === undefined ? [] : (JSON.parse(store.blobs.text(blob)) as RecordedTool[]);
+  return blob === undefined ? [] : (parseExactJson(store.blobs.text(blob)) as RecordedTool[]);
 }
 
 function inertTool({ domain, ownName, definition }: RecordedTool): CatalogueTool {

@@ -4,6 +4,7 @@ import type { CatalogueTool } from '../tools/catalogue.js';
 import { definitionOf, tokensOf } from '../tools/definition.js';
 import { domainsOf, PROFILES, type Profile, requireDomain } from './domains.js';
 import { missingTool } from './finding-tools.js';
+import { newInstructionsFor } from './instructions.js';
 import { MAX_NAMES_SHOWN } from './limits.js';
 import type { Session } from './session.js';
 
@@ -17,7 +18,8 @@ export function activateTools(session: Session, input: { names: string[]; ttl_se
   const errors = missing.slice(0, MAX_MISSING_EXPLAINED).map((name) => missingTool(servers, name));
   const refused = errors.map(({ message, fix }) => `${message} ${fix}`.trim());
   if (tools.length === 0 && refused.length > 0) throw new ProbativeError('unknown_tool', refused.join('\n'), '');
-  return { ...activate(session, tools, input.ttl_seconds), refused: unlessEmpty(refused) };
+  const instructions = newInstructionsFor(session, tools);
+  return { ...activate(session, tools, input.ttl_seconds), refused: unlessEmpty(refused), instructions };
 }
 
 export function activateDomain(
@@ -42,6 +44,7 @@ export function activateDomain(
   return {
     ...(profile && moveTo(session, profile)),
     ...(domain && activate(session, domain.tools, input.ttl_seconds)),
+    instructions: newInstructionsFor(session, [...(profile ? session.pinned : []), ...(domain?.tools ?? [])]),
   };
 }
 
@@ -71,6 +74,7 @@ function activate(session: Session, tools: readonly CatalogueTool[], ttlSeconds:
     ...budgetOf(session),
     ttl_seconds: ttlSeconds ?? session.gateway.servers.config.settings.ttlSeconds,
     tools: schemas,
+    held: unlessEmpty(tools.filter(({ changed }) => changed === 'held').map(({ name }) => name)),
     note: schemas ? FIXED_LIST_NOTE : overBudget.length > 0 ? 'call_tool runs the tools that did not fit.' : undefined,
   };
 }

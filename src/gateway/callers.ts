@@ -3,9 +3,12 @@ import {
   type ClientCapabilities,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { messageOf, ProbativeError } from '../core/errors.js';
+import { fieldsOf } from '../core/json.js';
 import type { Caller, Questions } from '../tools/upstream/caller.js';
 import { anyResult } from '../tools/upstream/listing.js';
-import { ANSWER_WAIT_MS } from './limits.js';
+import type { Roots } from '../tools/upstream/roots.js';
+import { ANSWER_WAIT_MS, CLIENT_ROOTS_WAIT_MS } from './limits.js';
 import type { Session } from './session.js';
 import type { Line, Result } from './waiting-calls.js';
 
@@ -57,6 +60,7 @@ function callerOf(session: Session, line: Line, capabilities: ClientCapabilities
       if (refused) throw new Error(`This client does not support ${refused.method}.`);
       return line.ask(questions);
     },
+    roots: async () => (roots ? rootsOf(session, line) : []),
     // A client that has gone cannot be told, and its call ends anyway.
     onProgress(progress) {
       const { _meta, notify } = line.context.mcpReq;
@@ -69,11 +73,30 @@ function callerOf(session: Session, line: Line, capabilities: ClientCapabilities
   };
 }
 
+/** A client that holds a session says when its roots change. Any other is asked for each request that needs them. */
+async function rootsOf(session: Session, line: Line): Promise<Roots> {
+  const ask = async (): Promise<Roots> => {
+    const { roots } = fieldsOf((await line.ask({ roots: { method: 'roots/list' } })).roots);
+    if (!Array.isArray(roots)) throw new Error('its answer holds no list');
+    return roots;
+  };
+  const roots = session.roots ?? ask();
+  if (!session.fixedList) session.roots = roots;
+  return roots.catch((error: unknown) => {
+    session.roots = undefined;
+    // To go on would give the server more room than the client meant it to have.
+    const message = `The request was not sent, because the client did not list its roots: ${messageOf(error)}.`;
+    throw new ProbativeError('roots_unknown', message, 'Try again, or turn off roots in the client.');
+  });
+}
+
 async function askDirectly({ mcpReq }: ServerContext, questions: Questions): Promise<Result> {
-  const options = { signal: mcpReq.signal, timeout: ANSWER_WAIT_MS };
   const answers = Object.entries(questions).map(async ([key, question]) => [
     key,
-    await mcpReq.send(question, anyResult, options),
+    await mcpReq.send(question, anyResult, {
+      signal: mcpReq.signal,
+      timeout: question.method === 'roots/list' ? CLIENT_ROOTS_WAIT_MS : ANSWER_WAIT_MS,
+    }),
   ]);
   return Object.fromEntries(await Promise.all(answers));
 }

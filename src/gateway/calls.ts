@@ -1,20 +1,23 @@
 import { INVALID_PARAMS, ProtocolError } from '@modelcontextprotocol/server';
-import { messageOf } from '../core/errors.js';
+import { messageOf, ProbativeError } from '../core/errors.js';
 import { truncate } from '../core/escape.js';
-import { parseJson } from '../core/json.js';
+import { plainNumbers, stringifyExactJson } from '../core/exact-json.js';
+import { parseJsonExactly } from '../core/json.js';
 import { errorResult, type JsonSchema, type ToolResult, textOf, textResult } from '../core/tool.js';
 import type { CatalogueTool } from '../tools/catalogue.js';
+import type { Definition } from '../tools/definition.js';
 import { SEPARATOR, validCharacters } from '../tools/names.js';
-import { failureResult, heldMessage, type Servers } from '../tools/servers.js';
+import { failureResult, type Servers } from '../tools/servers.js';
 import { signatureOf } from '../tools/signature.js';
 import type { Caller } from '../tools/upstream/caller.js';
 import { checkArguments, describeProblems } from '../tools/validation.js';
 import { activateDomain, activateTools, deactivateTools } from './activation-tools.js';
-import { needsApproval, seekApproval } from './approval.js';
+import { objectionTo } from './approval.js';
 import { coverageReport } from './coverage.js';
 import type { CallEvent, CallOutcome } from './events.js';
 import { describeTool, missingTool, routeTool, searchTools } from './finding-tools.js';
-import { OWN_TOOLS } from './own-tools.js';
+import { READ_RESULT } from './long-results.js';
+import { CALLABLE_TOOLS } from './own-tools.js';
 import type { Session } from './session.js';
 
 /** Each takes arguments that have passed its schema in own-tools.json. */
@@ -26,6 +29,14 @@ const HANDLERS: Record<string, (session: Session, input: never) => object | Prom
   activate_domain: activateDomain,
   deactivate_tools: deactivateTools,
   coverage_report: coverageReport,
+};
+
+/** The errors after which a call is known not to have run. */
+const UNSENT: Record<string, CallOutcome> = {
+  tool_held: 'held',
+  upstream_unavailable: 'unavailable',
+  scope_missing: 'unavailable',
+  roots_unknown: 'unavailable',
 };
 
 interface Ending {
@@ -47,7 +58,7 @@ export async function callTool(
   const wrapped = called === 'call_tool' && typeof given.name === 'string';
   const route: CallEvent['route'] = wrapped ? 'call_tool' : 'direct';
   const [name, input] = wrapped ? [String(given.name), unwrap(given.arguments)] : [called, given];
-  const own = OWN_TOOLS.find((tool) => tool.name === name);
+  const own = CALLABLE_TOOLS.find((tool) => tool.name === name);
   const { outcome, result, tool, error } = own
     ? await callOwn(session, own, input)
     : await callCatalogue(session, name, input, caller);
@@ -65,12 +76,13 @@ export async function callTool(
   if (error) throw error;
   // The protocol makes an unknown tool an error of the request. As an argument of `call_tool`, it is the model's to mend.
   if (outcome === 'unknown_tool' && !wrapped) throw new ProtocolError(INVALID_PARAMS, textOf(result));
-  return result;
+  if (own) return result;
+  return session.gateway.longResults.shorten(result, wrapped ? undefined : tool?.details?.outputSchema);
 }
 
 /** Models often send an object of free shape as JSON text. */
 function unwrap(input: unknown): unknown {
-  return typeof input === 'string' ? (parseJson(input) ?? input) : (input ?? {});
+  return typeof input === 'string' ? (parseJsonExactly(input) ?? input) : (input ?? {});
 }
 
 function badArguments(
@@ -83,15 +95,16 @@ function badArguments(
   return { outcome: 'bad_arguments', result: errorResult(message) };
 }
 
-async function callOwn(session: Session, tool: (typeof OWN_TOOLS)[number], input: unknown): Promise<Ending> {
+async function callOwn(session: Session, tool: Definition, input: unknown): Promise<Ending> {
   const refusal = badArguments(tool, input);
   if (refusal) return refusal;
-  const handler = HANDLERS[tool.name];
-  if (!handler)
+  if (tool.name === 'call_tool')
     return { outcome: 'bad_arguments', result: errorResult('call_tool cannot call itself. Name the tool to run.') };
   try {
+    const plain = plainNumbers(input) as never;
+    if (tool === READ_RESULT) return { outcome: 'ok', result: session.gateway.longResults.read(plain) };
     await session.gateway.catchUp();
-    return { outcome: 'ok', result: textResult(JSON.stringify(await handler(session, input as never))) };
+    return { outcome: 'ok', result: textResult(stringifyExactJson(await HANDLERS[tool.name]?.(session, plain))) };
   } catch (error) {
     return { outcome: 'error', result: failureResult(error) };
   }
@@ -106,11 +119,12 @@ async function callCatalogue(session: Session, name: string, input: unknown, cal
     await startOwner(session, name);
     tool = servers.catalogue.get(name);
     if (!tool) return refuse(servers, name);
+    if (tool.changed === 'held') throw servers.heldError(tool.name);
     const refusal = badArguments(tool, input);
     if (refusal) return { ...refusal, tool };
 
     failure = 'declined';
-    const objection = needsApproval(tool, caller) ? await seekApproval(tool.name, input, caller) : undefined;
+    const objection = await objectionTo(session.gateway, tool, input, caller);
     if (objection) return { outcome: 'declined', result: errorResult(objection), tool };
     caller.signal?.throwIfAborted();
 
@@ -126,7 +140,8 @@ async function callCatalogue(session: Session, name: string, input: unknown, cal
     if (failure === 'failed' && error instanceof ProtocolError) {
       return { outcome: 'error', result: errorResult(messageOf(error)), tool, error };
     }
-    return { outcome: failure, result: failureResult(error), tool };
+    const unsent = error instanceof ProbativeError ? UNSENT[error.code] : undefined;
+    return { outcome: unsent ?? failure, result: failureResult(error), tool };
   }
 }
 
@@ -143,8 +158,6 @@ async function startOwner({ gateway }: Session, name: string): Promise<void> {
 
 function refuse(servers: Servers, name: string): Ending {
   const withheld = servers.withheld.get(name);
-  if (withheld?.reason === 'held')
-    return { outcome: 'held', result: errorResult(heldMessage(name)), tool: withheld.tool };
   const onDeniedServer = servers.config.servers.some(
     (server) => !servers.upstream(server.name) && name.startsWith(validCharacters(server.prefix) + SEPARATOR),
   );

@@ -1,6 +1,7 @@
 import { tokensOf } from '../tools/definition.js';
 import { summaryOf } from '../tools/signature.js';
 import { type Domain, domainsOf, requireDomain, topicsOf } from './domains.js';
+import { instructionsFor } from './instructions.js';
 import { MAX_NAMES_SHOWN } from './limits.js';
 import type { Session } from './session.js';
 
@@ -11,8 +12,13 @@ export function coverageReport(session: Session, input: { domain?: string }): ob
     const domain = requireDomain(servers, input.domain);
     const tools = domain.tools
       .slice(0, MAX_NAMES_SHOWN)
-      .map(({ name, description }) => ({ name, description: summaryOf(description, 80) }));
-    return { ...overviewOf(domain), tools, not_shown: domain.tools.length - tools.length || undefined };
+      .map(({ name, description, changed }) => ({ name, description: summaryOf(description, 80), changed }));
+    return {
+      ...overviewOf(domain),
+      tools,
+      not_shown: domain.tools.length - tools.length || undefined,
+      instructions: instructionsFor(servers, domain.tools),
+    };
   }
   const domains = domainsOf(servers);
   const topics = topicsOf(domains);

@@ -4,15 +4,18 @@ import { sha256 } from '../core/hash.js';
 import { counted } from '../core/numbers.js';
 import type { Store } from '../store/store.js';
 import type { DefinitionChange } from '../tools/changes.js';
+import { gatewayCommand } from '../tools/command-line.js';
 import type { McpConfig } from '../tools/config.js';
 import { openEmbedder } from '../tools/search/embedder.js';
 import { Vectors } from '../tools/search/vectors.js';
 import { type LocalDomain, Servers } from '../tools/servers.js';
 import type { Upstream } from '../tools/upstream/upstream.js';
+import { Allowances } from './allowances.js';
 import { checkDomainNames, type Profile } from './domains.js';
 import { Journal } from './journal.js';
 import { DISCOVERY_WAIT_MS } from './limits.js';
-import { OWN_TOOLS } from './own-tools.js';
+import { LongResults } from './long-results.js';
+import { CALLABLE_TOOLS } from './own-tools.js';
 import { Resources } from './resources.js';
 import { WaitingCalls } from './waiting-calls.js';
 
@@ -33,7 +36,7 @@ const SLOW_SERVERS = 'slow-mcp-servers-1';
 /** The user's servers as a gateway names them. None is started yet. */
 export function openServers(store: Store, { config, embeddings, domains }: GatewayOptions): Servers {
   const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
-  const servers = new Servers(config, store, { domains, vectors, reserved: OWN_TOOLS.map(({ name }) => name) });
+  const servers = new Servers(config, store, { domains, vectors, reserved: CALLABLE_TOOLS.map(({ name }) => name) });
   checkDomainNames(servers);
   return servers;
 }
@@ -43,6 +46,8 @@ export class Gateway {
   readonly servers: Servers;
   readonly journal: Journal;
   readonly resources: Resources;
+  readonly allowances: Allowances;
+  readonly longResults: LongResults;
   readonly waitingCalls = new WaitingCalls();
   readonly profile: Profile;
   /** Settles when every server has been listed or has failed, or when a slow one has had its time. */
@@ -58,6 +63,8 @@ export class Gateway {
     this.warn = options.warn ?? (() => {});
     this.servers = openServers(store, options);
     this.resources = new Resources(this.servers);
+    this.allowances = new Allowances(store.records, options.config.path);
+    this.longResults = new LongResults(options.config.settings.maxResultLength);
     // An endpoint's query may hold a key.
     const embeddings = options.embeddings?.replace(/\?[^#]*/, '');
     const meta = {
@@ -137,15 +144,17 @@ export class Gateway {
     if (warning === undefined || warning === this.lastWarnings.get(upstream)) return;
     this.lastWarnings.set(upstream, warning);
     this.warn(
-      `${config.name}: ${warning}.${health.state === 'needs_sign_in' ? ` Run: probative gateway login ${config.name}` : ''}`,
+      `${config.name}: ${warning}.${health.state === 'needs_sign_in' ? ` Run: ${upstream.signInCommand}` : ''}`,
     );
   }
 
   private reportChange(change: DefinitionChange): void {
     const held = this.servers.config.settings.changedTools === 'hold';
     this.journal.record('definition_changed', { ...change, held });
-    const title = `${change.server}: the definition of ${change.tool} changed${held ? ', and the tool is held' : ''}.`;
-    this.warn([title, ...change.diff, 'To accept it, run: probative gateway accept'].join('\n'));
+    const title = `${change.server}: the definition of ${change.tool} changed${held ? ', and is held' : ''}.`;
+    this.warn(
+      [title, ...change.diff, `To accept it, run: ${gatewayCommand(this.servers.config.path, 'accept')}`].join('\n'),
+    );
   }
 }
 

@@ -17,7 +17,9 @@ import {
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server';
 import { hasBearerToken, LOOPBACK, listenOn } from '../core/listening.js';
+import { readMessage, unsealJson } from '../tools/wire.js';
 import type { Gateway } from './gateway.js';
+import { openingInstructions } from './instructions.js';
 import { MAX_REQUEST_BYTES, MAX_SESSIONS } from './limits.js';
 import { connectionServer, followListenRequest, mcpServer } from './mcp-server.js';
 import { Session } from './session.js';
@@ -28,8 +30,8 @@ const PATH = '/mcp';
 /** Serves Streamable HTTP on loopback. Every request needs the token, a loopback Host, and no foreign Origin. */
 export async function serveOverHttp(gateway: Gateway, port: number, token: string): Promise<Endpoint> {
   // Revision 2026-07-28 has no sessions, so its clients share one. Their tool list is fixed anyway.
-  const shared = new Session(gateway, true, (notification) => publish(stateless.notify, notification));
-  const stateless = createMcpHandler(() => mcpServer(shared), {
+  const shared = new Session(gateway, true, (notification) => publish(stateless.notify, notification), true);
+  const stateless = createMcpHandler(async () => mcpServer(shared, await openingInstructions(gateway)), {
     legacy: 'reject',
     maxRequestBodySize: MAX_REQUEST_BYTES,
   });
@@ -43,14 +45,14 @@ export async function serveOverHttp(gateway: Gateway, port: number, token: strin
       const body = await readRequestBody(request, MAX_REQUEST_BYTES);
       if (body.tooLarge) return failure(413, `A request may have ${MAX_REQUEST_BYTES} bytes at most.`);
       try {
-        parsedBody = JSON.parse(body.text);
+        parsedBody = readMessage(body.text);
       } catch {
         return failure(400, 'The request is not JSON.', PARSE_ERROR);
       }
     }
-    if (await isLegacyRequest(request, parsedBody)) return sessions.answer(request, parsedBody);
+    if (await isLegacyRequest(request, parsedBody)) return unsealed(await sessions.answer(request, parsedBody));
     followListenRequest(shared, parsedBody);
-    return stateless.fetch(request, { parsedBody });
+    return unsealed(await stateless.fetch(request, { parsedBody }));
   };
 
   const listener = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
@@ -95,12 +97,23 @@ class HttpSessions {
     const transport = new SessionTransport({ sessionIdGenerator: () => id });
     transport.onclose = () => this.transports.delete(id);
     this.transports.set(id, transport);
-    await connectionServer(this.gateway, 'legacy').server.connect(transport);
+    await (await connectionServer(this.gateway, 'legacy')).server.connect(transport);
     const response = await transport.handleRequest(request, { parsedBody });
     const [idlest] = this.transports.size > MAX_SESSIONS ? this.transports.values() : [];
     await (response.ok ? idlest : transport)?.close();
     return response;
   }
+}
+
+async function unsealed(response: Response): Promise<Response> {
+  if (!response.body) return response;
+  if (!response.headers.get('content-type')?.startsWith('text/event-stream'))
+    return new Response(unsealJson(await response.text()), response);
+  // The SDK writes each event as one chunk.
+  const events = new TransformStream<Uint8Array, Uint8Array>({
+    transform: (event, controller) => controller.enqueue(Buffer.from(unsealJson(Buffer.from(event).toString()))),
+  });
+  return new Response(response.body.pipeThrough(events), response);
 }
 
 function refuse(request: Request, token: string): Response | undefined {

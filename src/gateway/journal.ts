@@ -1,5 +1,6 @@
 import { messageOf } from '../core/errors.js';
 import { truncate } from '../core/escape.js';
+import { copyJson, parseExactJson, stringifyExactJson } from '../core/exact-json.js';
 import { isDeeperThan, isObject } from '../core/json.js';
 import { isSecretName, redactText, redactValue } from '../core/redact.js';
 import type { Store } from '../store/store.js';
@@ -56,11 +57,11 @@ export class Journal {
       return { domain: tool.domain, ownName: tool.ownName, state, permission: tool.permission, definition };
     };
     this.guarded(() => {
-      const tools = catalogue.tools.map((tool) => recorded(tool, 'usable'));
-      for (const { tool, reason } of withheld.values()) tools.push(recorded(tool, reason));
+      const tools = catalogue.tools.map((tool) => recorded(tool, tool.changed === 'held' ? 'held' : 'usable'));
+      for (const { tool, reason } of withheld.values()) if (reason === 'denied') tools.push(recorded(tool, reason));
       this.record('catalogue', {
         tools: catalogue.tools.length,
-        blob: this.store.blobs.put(this.runId, JSON.stringify(tools)),
+        blob: this.store.blobs.put(this.runId, stringifyExactJson(tools)),
       });
     });
   }
@@ -72,8 +73,8 @@ export class Journal {
 
   private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {
     if (value === undefined) return {};
-    let text = JSON.stringify(redactValue(JSON.parse(JSON.stringify(value, withoutBinary)), known));
-    if (text.length <= MAX_INLINE_LENGTH) return { value: JSON.parse(text) };
+    let text = stringifyExactJson(redactValue(copyJson(value, withoutBinary), known));
+    if (text.length <= MAX_INLINE_LENGTH) return { value: parseExactJson(text) };
     if (text.length > MAX_RECORDED_LENGTH) text = JSON.stringify(truncate(text, MAX_RECORDED_LENGTH));
     return { blob: this.store.blobs.put(this.runId, text) };
   }

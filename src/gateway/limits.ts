@@ -17,10 +17,16 @@ export const MAX_SESSIONS = 256;
 export const ANSWER_WAIT_MS = 600_000;
 export const MAX_WAITING_CALLS = 1000;
 export const MAX_APPROVAL_ARGUMENTS_LENGTH = 2000;
+/** How long a client may take to list its roots. */
+export const CLIENT_ROOTS_WAIT_MS = 30_000;
+/** Of one server's instructions, beside search results. */
+export const MAX_INSTRUCTIONS_SHOWN = 4000;
+/** All the long results that can still be read on, in characters. */
+export const MAX_KEPT_LENGTH = 128 * MEGABYTE;
 export const MAX_REMEMBERED_LINKS = 10_000;
 
 /** Arguments and results longer than this are stored as blobs, and those longer than the second are cut. */
 export const MAX_INLINE_LENGTH = 8000;
-export const MAX_RECORDED_LENGTH = MEGABYTE;
+export const MAX_RECORDED_LENGTH = 16 * MEGABYTE;
 /** How many of one call's credential arguments are also looked for in its other texts. */
 export const MAX_NAMED_SECRETS = 100;

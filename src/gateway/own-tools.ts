@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Definition } from '../tools/definition.js';
+import { READ_RESULT } from './long-results.js';
 
 const read = (file: string): string => readFileSync(new URL(file, import.meta.url), 'utf8');
 
@@ -8,4 +9,5 @@ const read = (file: string): string => readFileSync(new URL(file, import.meta.ur
  * Two are marked `alwaysLoad`: Claude Code would hide them behind its own search, and a search would take two.
  */
 export const OWN_TOOLS: readonly Definition[] = JSON.parse(read('own-tools.json')) as Definition[];
+export const CALLABLE_TOOLS: readonly Definition[] = [...OWN_TOOLS, READ_RESULT];
 export const INSTRUCTIONS: string = read('instructions.md').trim();

@@ -3,6 +3,7 @@ import { sha256 } from '../core/hash.js';
 import { type ActivationOutcome, ActiveSet } from '../tools/activation.js';
 import type { CatalogueTool } from '../tools/catalogue.js';
 import { type Definition, definitionOf, tokensOf } from '../tools/definition.js';
+import type { Roots } from '../tools/upstream/roots.js';
 import type { Upstream } from '../tools/upstream/upstream.js';
 import { type Profile, pinnedTools } from './domains.js';
 import type { GatewayEvents } from './events.js';
@@ -16,6 +17,10 @@ export class Session {
   readonly id: number;
   readonly active: ActiveSet;
   profile: Profile;
+  /** The client's, from when they were first needed until it says that they changed. */
+  roots: Promise<Roots> | undefined;
+  /** By server. */
+  readonly instructionsShown = new Map<string, string>();
   /** Digests of the lists that this client has read. It hears of a change only to those, and only when there is one. */
   private readonly seen = new Map<'tools' | 'prompts' | 'resources', string>();
   private expiryTimer: NodeJS.Timeout | undefined;
@@ -25,6 +30,7 @@ export class Session {
     readonly gateway: Gateway,
     readonly fixedList: boolean,
     readonly notify: (notification: Notification) => void,
+    readonly isShared = false,
   ) {
     this.id = gateway.nextSessionId();
     this.profile = gateway.profile;

@@ -15,6 +15,8 @@ export interface CatalogueTool extends Tool {
   ownName: string;
   /** What the user set, if anything. A denied tool is in no catalogue. */
   permission?: 'allow' | 'ask';
+  /** Its definition is not the accepted one. A `held` tool shows the accepted one, and cannot be called. */
+  changed?: 'held' | 'shown';
   /** The rest of an MCP definition, such as `title`, `annotations` and `outputSchema`. */
   details?: Record<string, unknown>;
 }

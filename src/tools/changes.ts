@@ -1,8 +1,10 @@
+import { plainNumbers } from '../core/exact-json.js';
 import { canonicalJson, sha256 } from '../core/hash.js';
 import { isObject } from '../core/json.js';
 import { MASK, MIN_SECRET_LENGTH, redactText } from '../core/redact.js';
 import type { Records } from '../store/records.js';
 import { type Definition, mapTexts } from './definition.js';
+import type { Listing } from './upstream/listing.js';
 
 export interface DefinitionChange {
   server: string;
@@ -17,7 +19,15 @@ interface Accepted {
   tools: [name: string, definition: string][];
 }
 
+/** A server's instructions reach the model as its tools do, so they are watched under this name. */
+export const INSTRUCTIONS_NAME = '(instructions)';
 const COLLECTION = 'accepted-tool-definitions';
+
+/** All of a listing that a change is looked for in. */
+export function watchedDefinitions(listing: Listing | undefined): Definition[] {
+  if (!listing) return [];
+  return [...listing.tools, { name: INSTRUCTIONS_NAME, description: listing.instructions ?? '', inputSchema: {} }];
+}
 
 /** The definitions of one server as they were first seen, or last accepted. */
 export class AcceptedDefinitions {
@@ -45,6 +55,17 @@ export class AcceptedDefinitions {
     });
   }
 
+  /** The accepted form of each of these, with anything like a secret masked. */
+  definitions(names: readonly string[]): Map<string, Definition> {
+    const accepted = names.length > 0 ? this.read() : new Map<string, string>();
+    return new Map(
+      names.map((name) => {
+        const { maskedTextDigest: _digest, ...definition } = JSON.parse(accepted.get(name) ?? '{}');
+        return [name, definition as Definition];
+      }),
+    );
+  }
+
   accept(tools: readonly Definition[]): void {
     const accepted = this.read();
     for (const tool of tools) accepted.set(tool.name, this.textOf(tool));
@@ -58,7 +79,8 @@ export class AcceptedDefinitions {
   /** `_meta` is for programs, reaches no model, and often holds a build number. */
   private textOf({ _meta, ...offered }: Definition): string {
     // A server that could set the digest itself could hide a change behind it.
-    const definition = { ...offered, maskedTextDigest: undefined };
+    // Numbers are compared by value: `1.0` for `1` is no change.
+    const definition = { ...plainNumbers(offered), maskedTextDigest: undefined };
     const secrets = this.server.secrets.filter((secret) => secret.length >= MIN_SECRET_LENGTH);
     const whole = canonicalJson(
       mapTexts(definition, (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, MASK), text)),

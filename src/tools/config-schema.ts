@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { isObject } from '../core/json.js';
-import { DEFAULT_BUDGET_TOKENS, DEFAULT_TTL_SECONDS, MAX_TTL_SECONDS } from './limits.js';
+import { DEFAULT_BUDGET_TOKENS, DEFAULT_RESULT_LENGTH, DEFAULT_TTL_SECONDS, MAX_TTL_SECONDS } from './limits.js';
 import { nearestNames } from './names.js';
-import { PERMISSIONS } from './policy.js';
+import { PERMISSIONS, type Permission } from './policy.js';
+import type { Restriction } from './restrictions.js';
 
 const anyCase = <const Choices extends readonly [string, ...string[]]>(choices: Choices) =>
   z.string().trim().toLowerCase().pipe(z.enum(choices));
@@ -15,6 +16,22 @@ const policy = {
   permission: anyCase(PERMISSIONS).optional(),
   permissions: z.record(z.string(), anyCase(PERMISSIONS)).optional(),
 };
+
+const approvalMode = z.string().optional();
+/** Copilot's list of wanted tools, a map of switches, or Codex's table for each tool. */
+const toolSettings = z.union(
+  [
+    z.array(z.string()),
+    z.record(
+      z.string(),
+      z.union([z.boolean(), z.looseObject({ enabled: z.boolean().optional(), approval_mode: approvalMode })]),
+    ),
+  ],
+  'The gateway cannot apply this. List the tools under "includeTools" or "disabledTools".',
+);
+/** Keys with which other clients narrow a server. To pass over one would allow what the user forbade. */
+const RESTRICTING_KEY =
+  /^(?:(?:(?:dis)?allow|block|den[yi]|forbid|hid|exclu|inclu|only|disable|enable|ignore|never)\w*tools?|tools?(?:filter|allow|deny|block|white|black)\w*|(?:deny|block|black|white|allow)list|neverallow|requireapproval|sandbox(?:enabled)?)$/;
 
 const serverFields = {
   type: z.string().trim().toLowerCase().optional(),
@@ -56,6 +73,8 @@ const serverFields = {
   bearer_token_env_var: z.string().optional(),
   tool_timeout_sec: seconds.optional(),
   enabled_tools: names,
+  default_tools_approval_mode: approvalMode,
+  tools: toolSettings.optional(),
 };
 
 const plain = (key: string): string => key.toLowerCase().replace(/[\s_-]/g, '');
@@ -71,11 +90,41 @@ function withKnownSpelling(entry: unknown): unknown {
   return Object.fromEntries(Object.entries(entry).map(([key, value]) => [respelt(key), value]));
 }
 
+function isSet(value: unknown): boolean {
+  return Boolean(value) && (typeof value !== 'object' || Object.keys(value ?? {}).length > 0);
+}
+
+/** Another client's "allow" only lifts its own rule. It grants nothing here. */
+function restrictionsOf(tools: z.output<typeof toolSettings> = {}, usualMode?: string): Restriction[] {
+  const ofMode = (mode: string | undefined): Permission => (mode?.toLowerCase() === 'prompt' ? 'ask' : 'allow');
+  const rules: Restriction['rules'] = [['*', ofMode(usualMode)]];
+  if (Array.isArray(tools)) {
+    rules.push(['*', 'deny']);
+    for (const name of tools) rules.push([name, ofMode(usualMode)]);
+  }
+  for (const [name, setting] of Object.entries(Array.isArray(tools) ? {} : tools)) {
+    const { enabled, approval_mode: mode = usualMode } = typeof setting === 'boolean' ? { enabled: setting } : setting;
+    rules.push([name, enabled === false ? 'deny' : ofMode(mode)]);
+  }
+  return rules.some(([, permission]) => permission !== 'allow') ? [{ prefixes: [''], rules }] : [];
+}
+
 /** Other clients' keys are let through. A slip in one of ours is not, because a lost "deny" would allow the tool. */
 const writtenServer = z.looseObject(serverFields).superRefine((entry, context) => {
   for (const key of Object.keys(entry).filter((name) => !Object.hasOwn(serverFields, name))) {
     const [meant] = /^(policy|allow|ask|deny)$/i.test(key) ? ['permission'] : nearestNames(key, Object.keys(policy), 1);
     if (meant) context.addIssue({ code: 'custom', path: [key], message: `Unknown key. Use "${meant}".` });
+    else if (RESTRICTING_KEY.test(plain(key)) && isSet(entry[key]) && !entry.disabled && entry.enabled !== false) {
+      const fix = key.startsWith('sandbox')
+        ? 'Start the server in a sandbox of its own, through "command"'
+        : 'Restate it as "includeTools", "disabledTools" or "permissions"';
+      const message = `The gateway cannot apply this restriction. ${fix}, and remove the key.`;
+      context.addIssue({ code: 'custom', path: [key], message });
+    }
+  }
+  for (const key of ['excludeTools', 'disabledTools'] as const) {
+    const message = 'The gateway cannot deny a tool for some arguments only. Name the whole tool, or set it to "ask".';
+    if (entry[key]?.some((name) => /\(.*\)$/.test(name))) context.addIssue({ code: 'custom', path: [key], message });
   }
   const targets = [entry.command, entry.url ?? entry.serverUrl ?? entry.httpUrl].filter(Boolean);
   if (targets.length !== 1 && !entry.disabled && entry.enabled !== false) {
@@ -104,6 +153,7 @@ export const serverEntry = z.preprocess(withKnownSpelling, writtenServer).transf
     disabled: entry.disabled === true || entry.enabled === false,
     onlyTools: entry.includeTools ?? entry.enabled_tools ?? undefined,
     disabledTools: [...(entry.disabledTools ?? []), ...(entry.excludeTools ?? [])],
+    restrictions: restrictionsOf(entry.tools, entry.default_tools_approval_mode),
     description: entry.description,
     prefix: entry.prefix,
     legacy: entry.legacy ?? false,
@@ -125,6 +175,7 @@ export const gatewaySettings = z.strictObject({
   workflow: z.array(z.string()).default([]),
   budgetTokens: z.int().positive().default(DEFAULT_BUDGET_TOKENS),
   ttlSeconds: seconds.default(DEFAULT_TTL_SECONDS),
-  changedTools: anyCase(['show', 'hold']).default('show'),
+  changedTools: anyCase(['show', 'hold']).default('hold'),
+  maxResultLength: z.int().min(1000).default(DEFAULT_RESULT_LENGTH),
 });
 export type GatewaySettings = z.output<typeof gatewaySettings>;

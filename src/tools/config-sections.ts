@@ -9,6 +9,15 @@ export interface Section {
   servers: unknown;
 }
 
+export interface Problem {
+  path: FieldPath;
+  message: string;
+}
+
+export function isOpencode(document: Fields): boolean {
+  return sectionsOf(document).some(({ path }) => path[0] === 'mcp');
+}
+
 /** A server in a later section replaces one of the same name in an earlier one. */
 export function sectionsOf(document: Fields): Section[] {
   const mcp = fieldsOf(document.mcp);
@@ -32,10 +41,17 @@ export function sectionsOf(document: Fields): Section[] {
 /** Gemini CLI and Claude Code switch a server off in a list of names, apart from its entry. */
 export function isListedAsOff(document: Fields, name: string): boolean {
   const { allowed, excluded } = fieldsOf(document.mcp);
-  const [, { disabledMcpServers }] = projectOf(document);
-  const holds = (list: unknown): boolean => Array.isArray(list) && list.includes(name);
+  const isNamed = (entry: unknown): boolean => entry === name || fieldsOf(entry).serverName === name;
+  const holds = (list: unknown): boolean => Array.isArray(list) && list.some(isNamed);
+  const disables = ({ disabledMcpServers, disabledMcpjsonServers }: Fields): boolean =>
+    holds(disabledMcpServers) || holds(disabledMcpjsonServers);
+  const { allowedMcpServers, deniedMcpServers, allowMCPServers, excludeMCPServers } = document;
+  const omits = (list: unknown): boolean => Array.isArray(list) && list.length > 0 && !holds(list);
   return (
-    holds(excluded) || holds(disabledMcpServers) || (Array.isArray(allowed) && allowed.length > 0 && !holds(allowed))
+    [excluded, excludeMCPServers, deniedMcpServers].some(holds) ||
+    [document, projectOf(document)[1]].some(disables) ||
+    [allowed, allowMCPServers].some(omits) ||
+    (Array.isArray(allowedMcpServers) && !holds(allowedMcpServers))
   );
 }
 

@@ -5,14 +5,17 @@ import { ProbativeError } from '../core/errors.js';
 import { readText } from '../core/files.js';
 import { type Fields, fieldsOf, isObject } from '../core/json.js';
 import { type GatewaySettings, gatewaySettings, type ServerEntry, serverEntry } from './config-schema.js';
-import { isListedAsOff, sectionsOf } from './config-sections.js';
+import { isListedAsOff, isOpencode, type Problem, sectionsOf } from './config-sections.js';
 import { DEFAULT_TIMEOUT_SECONDS, MAX_CONFIG_BYTES, MAX_SERVERS } from './limits.js';
 import { nearestNames } from './names.js';
 import type { Policy } from './policy.js';
+import { claudeSettingsBeside, importRestrictions, type Restriction } from './restrictions.js';
 import { expandHome, resolveTarget, type Target } from './target.js';
 
 export interface ServerConfig extends Policy {
   name: string;
+  /** The file that names it. */
+  configPath: string;
   /** What its tools' names start with. */
   prefix: string;
   description?: string;
@@ -21,6 +24,8 @@ export interface ServerConfig extends Policy {
   legacy: boolean;
   /** Where the user listed the tools that they want, all others are denied. */
   onlyTools?: ReadonlySet<string>;
+  /** Rules that the client's own settings put on its tools. They can only narrow what ours allow. */
+  restrictions: Restriction[];
   target: Target;
   /** Values from its settings that must reach no log. */
   secrets: string[];
@@ -33,11 +38,6 @@ export interface McpConfig {
   /** The names of the servers that the file disables. */
   switchedOff: string[];
   settings: GatewaySettings;
-}
-
-interface Problem {
-  path: FieldPath;
-  message: string;
 }
 
 const MAX_PROBLEMS_SHOWN = 10;
@@ -56,6 +56,11 @@ export function readMcpConfig(file: string, env: NodeJS.ProcessEnv = process.env
   const problems = misplacedKeys(document);
   const entries = entriesOf(document, file, problems);
   const settings = check(gatewaySettings, document.gateway ?? {}, ['gateway'], problems);
+  const neighbours = claudeSettingsBeside(resolve(path));
+  const isOff = (name: string, entry: ServerEntry): boolean =>
+    entry.disabled || [document, ...neighbours].some((each) => isListedAsOff(each, name));
+  const names = [...entries].flatMap(([name, entry]) => (isOff(name, entry) ? [] : [name]));
+  const restrictions = importRestrictions(document, neighbours, names, problems);
   if (!settings || problems.length > 0) {
     const lines = problems
       .slice(0, MAX_PROBLEMS_SHOWN)
@@ -64,8 +69,9 @@ export function readMcpConfig(file: string, env: NodeJS.ProcessEnv = process.env
   }
   const config: McpConfig = { path: resolve(path), servers: [], switchedOff: [], settings };
   for (const [name, entry] of entries) {
-    if (entry.disabled || isListedAsOff(document, name)) config.switchedOff.push(name);
-    else config.servers.push(serverOf(name, entry, config.path, env));
+    const imported = [...entry.restrictions, ...(restrictions.get(name) ?? [])];
+    if (isOff(name, entry)) config.switchedOff.push(name);
+    else config.servers.push(serverOf(name, { ...entry, restrictions: imported }, config.path, env));
   }
   return config;
 }
@@ -105,6 +111,7 @@ function serverOf(name: string, entry: ServerEntry, path: string, env: NodeJS.Pr
   const denied = Object.fromEntries(entry.disabledTools.map((tool) => [tool, 'deny' as const]));
   return {
     name,
+    configPath: path,
     prefix: entry.prefix ?? name,
     description: entry.description,
     timeoutMs: (entry.timeoutSeconds ?? DEFAULT_TIMEOUT_SECONDS) * 1000,
@@ -112,14 +119,23 @@ function serverOf(name: string, entry: ServerEntry, path: string, env: NodeJS.Pr
     permission: entry.permission,
     permissions: { ...entry.permissions, ...denied },
     onlyTools: entry.onlyTools && new Set(entry.onlyTools),
+    restrictions: entry.restrictions,
     ...resolveTarget(entry, path, env),
   };
+}
+
+/** opencode has a `permission` of its own at the top, and Claude Code has lists under `permissions`. */
+function isMisplacedPolicy(document: Fields, key: string): boolean {
+  if (key === 'permission') return !isOpencode(document);
+  const isOurs = (value: unknown): boolean => typeof value === 'string' && /^(?:ask|deny)$/i.test(value.trim());
+  return key === 'permissions' && Object.values(fieldsOf(document[key])).some(isOurs);
 }
 
 /** A section that is not read because of a slip in its name would lose its rules without a word. */
 function misplacedKeys(document: Fields): Problem[] {
   return Object.keys(document).flatMap((key) => {
-    if (key === 'permission') return [{ path: [key], message: 'Move it into "gateway", or into a server.' }];
+    if (isMisplacedPolicy(document, key))
+      return [{ path: [key], message: 'Move it into "gateway", or into a server.' }];
     const slipped = key !== 'gateway' && nearestNames(key, ['gateway']).length > 0;
     return slipped ? [{ path: [key], message: 'Unknown key. Use "gateway".' }] : [];
   });

@@ -1,3 +1,4 @@
+import { copyJson, stringifyExactJson } from '../core/exact-json.js';
 import { countTokens } from '../core/tokens.js';
 import type { JsonSchema } from '../core/tool.js';
 import type { CatalogueTool } from './catalogue.js';
@@ -18,12 +19,12 @@ export function definitionOf(tool: CatalogueTool): Definition {
 
 /** What listing the tool costs on every turn. */
 export function tokensOf(tool: CatalogueTool): number {
-  const tokens = costs.get(tool) ?? countTokens(JSON.stringify(definitionOf(tool)));
+  const tokens = costs.get(tool) ?? countTokens(stringifyExactJson(definitionOf(tool)));
   costs.set(tool, tokens);
   return tokens;
 }
 
 /** A copy with each string value changed. Names of fields stay. */
 export function mapTexts<Value extends object>(value: Value, change: (text: string) => string): Value {
-  return JSON.parse(JSON.stringify(value, (_key, item) => (typeof item === 'string' ? change(item) : item)));
+  return copyJson(value, (_key, item) => (typeof item === 'string' ? change(item) : item));
 }

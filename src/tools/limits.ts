@@ -33,6 +33,7 @@ export const EMBEDDING_REQUEST_MS = 20_000;
 
 export const DEFAULT_BUDGET_TOKENS = 8000;
 export const DEFAULT_TTL_SECONDS = 1800;
+export const DEFAULT_RESULT_LENGTH = 100_000;
 export const MAX_TTL_SECONDS = 86_400;
 
 /** How long a call may go without an answer, progress or a question. */
@@ -48,5 +49,11 @@ export const MAX_RESTART_WAIT_MS = 2000;
 /** A server that ran this long has its earlier failures forgotten. */
 export const STABLE_AFTER_MS = 60_000;
 export const LISTING_FRESH_MS = 86_400_000;
+/** How long a server may take to ask for roots that changed, before it is restarted with them. */
+export const ROOTS_WAIT_MS = 2000;
+/** How long a server is given to apply new roots before a request is sent. */
+export const ROOTS_SETTLE_MS = 200;
+/** Further copies of one server, for clients of one gateway whose roots differ. */
+export const MAX_SERVER_COPIES = 8;
 export const MAX_INPUT_ROUNDS = 20;
 export const SIGN_IN_TIMEOUT_MS = 300_000;

@@ -26,7 +26,7 @@ export function decide(all: Policy, server: Policy, names: readonly string[]): P
   return strictest([general, permissionFor(server, names)]) ?? all.permission;
 }
 
-function strictest(permissions: readonly (Permission | undefined)[]): Permission | undefined {
+export function strictest(permissions: readonly (Permission | undefined)[]): Permission | undefined {
   return PERMISSIONS.findLast((permission) => permissions.includes(permission));
 }
 

@@ -1,17 +1,20 @@
 import { EventEmitter } from 'node:events';
 import type { Notification } from '@modelcontextprotocol/client';
 import { messageOf, ProbativeError } from '../core/errors.js';
+import { stringifyExactJson } from '../core/exact-json.js';
 import { canonicalJson, sha256 } from '../core/hash.js';
 import { MIN_SECRET_LENGTH } from '../core/redact.js';
 import { errorResult, type Tool, type ToolResult } from '../core/tool.js';
 import type { Store } from '../store/store.js';
 import { Catalogue, type CatalogueTool } from './catalogue.js';
-import { AcceptedDefinitions, type DefinitionChange } from './changes.js';
+import { AcceptedDefinitions, type DefinitionChange, INSTRUCTIONS_NAME, watchedDefinitions } from './changes.js';
+import { gatewayCommand } from './command-line.js';
 import type { McpConfig, ServerConfig } from './config.js';
 import type { Definition } from './definition.js';
 import { LISTING_FRESH_MS } from './limits.js';
 import { assignNames, joinName } from './names.js';
-import { decide, matchesPattern } from './policy.js';
+import { decide, matchesPattern, strictest } from './policy.js';
+import { restrictionOn } from './restrictions.js';
 import type { Vectors } from './search/vectors.js';
 import type { Caller } from './upstream/caller.js';
 import type { Listing } from './upstream/listing.js';
@@ -39,7 +42,7 @@ interface ServersEvents {
   notification: [Upstream, Notification];
 }
 
-const CACHE_SPACE = 'mcp-listing-1';
+const CACHE_SPACE = 'mcp-listing-2';
 
 /** Starts the servers that are not in the cache and waits for them. One that fails only lacks its tools. */
 export async function connectServers(config: McpConfig, store: Store, options: ServersOptions = {}): Promise<Servers> {
@@ -53,9 +56,11 @@ export class Servers extends EventEmitter<ServersEvents> {
   readonly upstreams: readonly Upstream[];
   /** Replaced whenever a server's tools change. */
   catalogue = new Catalogue([]);
-  /** Tools that exist but may not be used, by the name that they would have. */
+  /** Tools that exist but may not be called, by name. A held one is in the catalogue too, so that a search can say so. */
   withheld = new Map<string, { reason: 'denied' | 'held'; tool: CatalogueTool }>();
   private readonly changesByServer = new Map<string, DefinitionChange[]>();
+  /** By server, the accepted form of each definition that has changed. */
+  private readonly earlier = new Map<string, Map<string, Definition>>();
   private readonly digests = new Map<Upstream, string>();
 
   constructor(
@@ -99,6 +104,18 @@ export class Servers extends EventEmitter<ServersEvents> {
     return this.upstreams.find((upstream) => upstream.config.name === name);
   }
 
+  /** While a change to them is held, these are the accepted ones. */
+  instructionsOf(server: string): string | undefined {
+    const held = this.holds ? this.earlier.get(server)?.get(INSTRUCTIONS_NAME) : undefined;
+    return (held ? held.description : this.upstream(server)?.listing?.instructions) || undefined;
+  }
+
+  heldError(name: string): ProbativeError {
+    const command = (...words: string[]): string => gatewayCommand(this.config.path, ...words);
+    const fix = `Ask the user to read \`${command('changes')}\`, and then to run \`${command('accept', name)}\`.`;
+    return new ProbativeError('tool_held', `${name} is held because its definition changed.`, fix);
+  }
+
   /** Resolves when each server with no cached listing, or with `all` every server, has answered or failed. */
   async discover(all = false): Promise<void> {
     const unknown = this.upstreams.filter(({ listing }) => all || !listing);
@@ -112,12 +129,13 @@ export class Servers extends EventEmitter<ServersEvents> {
     const upstream = this.upstream(tool.domain);
     if (!upstream) return tool.call(input, { signal: caller.signal });
     // Starting the server may show that the definition is no longer the cached one.
-    await upstream.ready();
-    const isHeld = this.held.some((change) => change.server === tool.domain && change.tool === tool.ownName);
-    if (isHeld) return errorResult(heldMessage(tool.name));
+    const beforeSending = (): void => {
+      this.noticeAcceptances();
+      if (this.holds && this.earlier.get(tool.domain)?.has(tool.ownName)) throw this.heldError(tool.name);
+    };
     const definition = { name: tool.ownName, inputSchema: tool.inputSchema };
     const result = await upstream.request(
-      { method: 'tools/call', params: { arguments: input ?? {} }, definition },
+      { method: 'tools/call', params: { arguments: input ?? {} }, definition, beforeSending },
       caller,
     );
     return { content: [], ...result };
@@ -128,7 +146,7 @@ export class Servers extends EventEmitter<ServersEvents> {
     for (const upstream of this.upstreams) {
       const names = new Set(changes.filter(({ server }) => server === upstream.config.name).map(({ tool }) => tool));
       if (names.size > 0)
-        this.accepted(upstream).accept(upstream.listing?.tools.filter(({ name }) => names.has(name)) ?? []);
+        this.accepted(upstream).accept(watchedDefinitions(upstream.listing).filter(({ name }) => names.has(name)));
     }
     this.noticeAcceptances();
   }
@@ -172,7 +190,7 @@ export class Servers extends EventEmitter<ServersEvents> {
   }
 
   private adopt(upstream: Upstream): void {
-    const text = JSON.stringify(upstream.listing);
+    const text = stringifyExactJson(upstream.listing);
     const quotesSecret = upstream.secrets.some((secret) => secret.length >= MIN_SECRET_LENGTH && text.includes(secret));
     try {
       if (!quotesSecret) this.store.cache.put(CACHE_SPACE, cacheKey(upstream.config), Buffer.from(text));
@@ -187,7 +205,10 @@ export class Servers extends EventEmitter<ServersEvents> {
   }
 
   private review(upstream: Upstream): void {
-    this.changesByServer.set(upstream.config.name, this.accepted(upstream).compare(upstream.listing?.tools ?? []));
+    const accepted = this.accepted(upstream);
+    const changes = accepted.compare(watchedDefinitions(upstream.listing));
+    this.changesByServer.set(upstream.config.name, changes);
+    this.earlier.set(upstream.config.name, accepted.definitions(changes.map(({ tool }) => tool)));
     this.digests.set(upstream, digestOf(upstream.listing));
   }
 
@@ -195,8 +216,8 @@ export class Servers extends EventEmitter<ServersEvents> {
     return new AcceptedDefinitions(this.store.records, this.config.path, upstream.config);
   }
 
-  private get held(): DefinitionChange[] {
-    return this.config.settings.changedTools === 'hold' ? this.changes : [];
+  private get holds(): boolean {
+    return this.config.settings.changedTools === 'hold';
   }
 
   /** Such a server is never started. */
@@ -223,15 +244,16 @@ export class Servers extends EventEmitter<ServersEvents> {
       this.options.reserved,
     );
     this.withheld = new Map();
-    const held = new Set(this.held.map(({ server, tool }) => JSON.stringify([server, tool])));
     const usable = offered.flatMap(({ server, tool }, index) => {
       tool.name = names[index] ?? tool.name;
       const isUnwanted = server?.onlyTools?.has(tool.ownName) === false;
-      const permission = isUnwanted ? 'deny' : decide(this.config.settings, server ?? {}, aliasesOf(tool));
-      if (permission === 'deny' || held.has(JSON.stringify([tool.domain, tool.ownName]))) {
-        this.withheld.set(tool.name, { reason: permission === 'deny' ? 'denied' : 'held', tool });
+      const imported = isUnwanted ? 'deny' : restrictionOn(server?.restrictions ?? [], tool.ownName);
+      const permission = strictest([imported, decide(this.config.settings, server ?? {}, aliasesOf(tool))]);
+      if (permission === 'deny') {
+        this.withheld.set(tool.name, { reason: 'denied', tool });
         return [];
       }
+      if (tool.changed === 'held') this.withheld.set(tool.name, { reason: 'held', tool });
       // A server's word that a tool only reads does not outrank the user's wish to be asked.
       return [Object.assign(tool, { permission, readOnly: tool.readOnly && permission !== 'ask' })];
     });
@@ -239,7 +261,9 @@ export class Servers extends EventEmitter<ServersEvents> {
     this.emit('catalogue');
   }
 
-  private remoteTool(domain: string, definition: Definition): CatalogueTool {
+  private remoteTool(domain: string, offered: Definition): CatalogueTool {
+    const earlier = this.earlier.get(domain)?.get(offered.name);
+    const definition = earlier && this.holds ? { ...earlier, name: offered.name } : offered;
     // `execution` offers tasks, which the gateway does not carry.
     const { name, description = '', inputSchema, execution: _execution, ...details } = definition;
     const tool: CatalogueTool = {
@@ -249,6 +273,7 @@ export class Servers extends EventEmitter<ServersEvents> {
       details,
       domain,
       ownName: name,
+      changed: earlier && (this.holds ? 'held' : 'shown'),
       readOnly: (details.annotations as { readOnlyHint?: boolean } | undefined)?.readOnlyHint === true,
       call: (input, context) => this.invoke(tool, input, { signal: context?.signal }).catch(failureResult),
     };
@@ -263,10 +288,6 @@ export function failureResult(error: unknown): ToolResult {
 /** A group's entry is a server's name, or a pattern for tools' full names. */
 export function isInGroup(entry: string, tool: CatalogueTool): boolean {
   return entry === tool.domain || matchesPattern(entry, tool.name);
-}
-
-export function heldMessage(name: string): string {
-  return `${name} is held because its definition changed. Ask the user to review it with: probative gateway changes`;
 }
 
 /** The names by which a rule may speak of a tool. */
@@ -286,5 +307,5 @@ function cacheKey({ target, legacy }: ServerConfig): string {
 }
 
 function digestOf(listing: Listing | undefined): string {
-  return sha256(JSON.stringify({ ...listing, listedAt: 0 }));
+  return sha256(stringifyExactJson({ ...listing, listedAt: 0 }));
 }

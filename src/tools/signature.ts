@@ -1,4 +1,5 @@
 import { truncate } from '../core/escape.js';
+import { stringifyExactJson } from '../core/exact-json.js';
 import { isObject } from '../core/json.js';
 import type { JsonSchema } from '../core/tool.js';
 
@@ -48,9 +49,9 @@ function typeOf(schema: unknown, walk: Walk, depth: number): string {
   if (!isObject(schema)) return 'any';
   if (walk.steps-- <= 0) return '…';
   if (typeof schema.$ref === 'string') return typeOf(follow(schema.$ref, walk.root), walk, depth);
-  if ('const' in schema) return JSON.stringify(schema.const);
+  if ('const' in schema) return stringifyExactJson(schema.const);
   if (Array.isArray(schema.enum)) {
-    const choices = schema.enum.slice(0, MAX_CHOICES).map((choice) => JSON.stringify(choice));
+    const choices = schema.enum.slice(0, MAX_CHOICES).map((choice) => stringifyExactJson(choice));
     return choices.join('|') + (schema.enum.length > MAX_CHOICES ? '|…' : '');
   }
   if (isObject(schema.properties) && depth > 0) return objectType(schema, schema.properties, walk, depth);
@@ -75,7 +76,7 @@ function objectType(schema: JsonSchema, properties: JsonSchema, walk: Walk, dept
   const members = names.map((name) => {
     const property = properties[name];
     const { default: usual, description } = isObject(property) ? property : ({} as JsonSchema);
-    const fallback = usual === undefined || usual === null ? '' : ` = ${truncate(JSON.stringify(usual), 30)}`;
+    const fallback = usual === undefined || usual === null ? '' : ` = ${truncate(stringifyExactJson(usual), 30)}`;
     const note =
       walk.notes && typeof description === 'string' ? ` /* ${summaryOf(description, MAX_NOTE_LENGTH)} */` : '';
     return `${name}${required.has(name) ? '' : '?'}: ${typeOf(property, walk, depth - 1)}${fallback}${note}`;

@@ -101,6 +101,7 @@ const LISTS = {
 fuzz("a server's lists", mutatedJson([LISTS]), async (lists) => {
   const client = {
     getServerCapabilities: () => ({ tools: {}, prompts: {}, resources: {} }),
+    getInstructions: () => undefined,
     getServerVersion: () => undefined,
     getProtocolEra: () => 'legacy',
     request: async ({ method }: { method: string }) => fieldsOf(fieldsOf(lists)[method]),

@@ -1,9 +1,11 @@
 import { createRequire } from 'node:module';
 import type { Ajv, ErrorObject, Options, ValidateFunction } from 'ajv';
 import { truncate } from '../core/escape.js';
+import { copyJson, ExactNumber, plainNumbers } from '../core/exact-json.js';
 import { isDeeperThan, isObject } from '../core/json.js';
 import type { JsonSchema } from '../core/tool.js';
 import { withinTime } from './deadline.js';
+import { holdsRounded, isRounded, withExactKeywords } from './exact-keywords.js';
 import { MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_PROBLEMS, MAX_MATCHING_MS } from './limits.js';
 import { nearestNames } from './names.js';
 import { shortTypeOf } from './signature.js';
@@ -16,7 +18,10 @@ export interface ArgumentProblem {
 }
 
 const require = createRequire(import.meta.url);
-const validators = new WeakMap<JsonSchema, { validate?: ValidateFunction; mayBeSlow: boolean }>();
+/** By whether they compare exactly, which is slower and seldom needed. */
+type Validators = Map<boolean, ValidateFunction | undefined>;
+const compiled = new WeakMap<JsonSchema, { validators: Validators; holdsRounded: boolean; mayBeSlow: boolean }>();
+const COUNT_KEYWORD = /^(?:min|max)(?:Length|Items|Properties|Contains)$/;
 /** References can fan out exponentially, and unique items are compared in pairs. Other checks need no clock. */
 const SLOW_KEYWORD = /"(?:\$\w*[rR]ef|uniqueItems)":/;
 
@@ -25,15 +30,19 @@ export function checkArguments(schema: JsonSchema, input: unknown): ArgumentProb
   if (isDeeperThan(input, MAX_ARGUMENT_DEPTH)) {
     return [{ path: 'arguments', expected: `at most ${MAX_ARGUMENT_DEPTH} levels of nesting`, found: 'more' }];
   }
-  const compiled = validators.get(schema) ?? {
-    validate: compile(schema),
+  const known = compiled.get(schema) ?? {
+    validators: new Map() as Validators,
+    holdsRounded: holdsRounded(schema),
     mayBeSlow: SLOW_KEYWORD.test(JSON.stringify(schema)),
   };
-  validators.set(schema, compiled);
-  const { validate, mayBeSlow } = compiled;
+  compiled.set(schema, known);
+  const isExact = known.holdsRounded || holdsRounded(input);
+  if (!known.validators.has(isExact)) known.validators.set(isExact, compile(withRoundedNumbersOnly(schema), isExact));
+  const validate = known.validators.get(isExact);
   if (!validate) return [];
   try {
-    const fits = mayBeSlow ? withinTime(MAX_MATCHING_MS, () => validate(input)) : validate(input);
+    const check = (): boolean => validate.call(input, plainNumbers(input));
+    const fits = known.mayBeSlow || isExact ? withinTime(MAX_MATCHING_MS, check) : check();
     if (fits !== false) return [];
   } catch {
     // A schema that refers to itself and nothing else never ends.
@@ -52,7 +61,16 @@ export function describeProblems(problems: readonly ArgumentProblem[]): string {
   return problems.map(({ path, expected, found }) => `${path}: expected ${expected}, found ${found}`).join('\n');
 }
 
-function compile({ $schema: dialect, $async: _async, ...schema }: JsonSchema): ValidateFunction | undefined {
+function withRoundedNumbersOnly(schema: JsonSchema): JsonSchema {
+  return copyJson(schema, (key, item) =>
+    item instanceof ExactNumber && (COUNT_KEYWORD.test(key) || !isRounded(item)) ? item.valueOf() : item,
+  );
+}
+
+function compile(
+  { $schema: dialect, $async: _async, ...schema }: JsonSchema,
+  isExact: boolean,
+): ValidateFunction | undefined {
   const options: Options = {
     strict: false,
     allErrors: true,
@@ -63,13 +81,15 @@ function compile({ $schema: dialect, $async: _async, ...schema }: JsonSchema): V
     ownProperties: true,
     multipleOfPrecision: 9,
     logger: false,
+    passContext: isExact,
     code: { regExp: Object.assign(linearPattern, { code: 'linearPattern' }) },
   };
   // Servers often leave out the dialect and mean draft 7, so that one is tried when the default does not compile.
   for (const module of /draft-0\d/.test(String(dialect)) ? ['ajv'] : ['ajv/dist/2020.js', 'ajv']) {
     try {
       const Validator = require(module) as typeof Ajv;
-      return new Validator(options).removeKeyword('id').compile(schema);
+      const ajv = new Validator(options).removeKeyword('id');
+      return (isExact ? withExactKeywords(ajv) : ajv).compile(schema);
     } catch {
       // Try the next dialect.
     }

@@ -1,25 +1,16 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
-import { createServer, request } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { request } from 'node:http';
 import { join } from 'node:path';
-import { getRequestListener } from '@hono/node-server';
 import { createMcpHandler } from '@modelcontextprotocol/server';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { z } from 'zod';
 import { signInToServer, signOutOfServer } from '../../src/app/gateway-sign-in.js';
 import { defineTool } from '../../src/core/tool.js';
 import { scratchFolder } from '../support/scratch.js';
 import { oddServer } from './odd-server.mjs';
-import { eventually, gatewayAt, homeWith, TOKEN } from './support.js';
-
-async function listen(answer: (request: Request) => Promise<Response>): Promise<string> {
-  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
+import { eventually, gatewayAt, homeWith, listen, TOKEN } from './support.js';
 
 test('HTTP needs the token, a loopback Host and no foreign Origin', async () => {
   const { url } = await gatewayAt(homeWith({}));

@@ -69,17 +69,9 @@ test('an approval holds only once, and only for the call that was shown', async 
   expect(server.log()).toEqual(['started', 'call note']);
 });
 
-test('with nothing set, a tool that calls itself destructive is asked about where the client can ask', async () => {
-  const gateway = await gatewayAt(homeWith({ odd: odd().entry, trusted: odd({ permission: 'allow' }).entry }));
-  const { say } = await gateway.connect('legacy', () => ({ action: 'decline' }));
-  expect(await say('odd__erase')).toMatch(/did not approve/);
-  expect([await say('odd__note'), await say('trusted__erase')]).toEqual(['{}', 'erased']);
-  expect(await (await gateway.connect()).say('odd__erase')).toBe('erased');
-});
-
 test('a changed definition is shown as a diff and held until the user accepts it', async () => {
   const server = odd();
-  const home = homeWith({ odd: server.entry }, { changedTools: 'hold' });
+  const home = homeWith({ odd: server.entry });
   const first = await gatewayAt(home);
   expect(await (await first.connect()).say('odd__note')).toBe('{}');
   await first.close();
@@ -89,6 +81,7 @@ test('a changed definition is shown as a diff and held until the user accepts it
   const { say, json } = await second.connect();
   expect(await say('odd__note')).toMatch(/is held/);
   expect((await json('search_tools', { query: 'quite different' })).tools).toEqual([]);
+  expect((await json('search_tools', { query: 'note' })).tools[0].changed).toMatch(/gateway accept odd__note/);
   const diff = '- description: "Does note."\n+ description: "Now quite different."';
   expect(second.warnings.join()).toContain(diff);
   expect((await probative(['gateway', 'changes'], { env: { PROBATIVE_HOME: home } })).stdout).toContain(diff);

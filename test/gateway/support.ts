@@ -1,6 +1,10 @@
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { getRequestListener } from '@hono/node-server';
 import { Client, type ElicitResult, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { expect, onTestFinished } from 'vitest';
@@ -28,6 +32,13 @@ export function odd(settings: object = {}) {
   return { folder, log, entry: { command: process.execPath, args: [pathOf('odd-server.mjs'), folder], ...settings } };
 }
 
+export async function listen(answer: (request: Request) => Promise<Response>): Promise<string> {
+  const server = createServer(getRequestListener(answer, { overrideGlobalObjects: false }));
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
 /** A store's folder with a config in it. */
 export function homeWith(mcpServers: object, gateway: object = {}): string {
   const home = scratchFolder();
@@ -43,9 +54,9 @@ export async function gatewayAt(home: string, options: ServeOptions = {}) {
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= gateway.close());
   onTestFinished(close);
-  const connect = (era: Era = 'legacy', answer?: Answer) => {
+  const connect = (era: Era = 'legacy', answer?: Answer, roots?: Roots) => {
     const requestInit = { headers: { authorization: `Bearer ${TOKEN}` } };
-    return connectClient(new StreamableHTTPClientTransport(new URL(gateway.url!), { requestInit }), era, answer);
+    return connectClient(new StreamableHTTPClientTransport(new URL(gateway.url!), { requestInit }), era, answer, roots);
   };
   return { url: gateway.url!, runId: gateway.runId, store, warnings, close, connect };
 }
@@ -60,17 +71,19 @@ export async function gatewayCommand(home: string, era: Era, args: string[] = []
   return { ...(await connectClient(transport, era, answer)), pid: transport.pid! };
 }
 
+type Roots = () => { uri: string }[];
 type Answer = (message: string) => ElicitResult | Promise<ElicitResult>;
 
-async function connectClient(transport: Parameters<Client['connect']>[0], era: Era, answer?: Answer) {
+async function connectClient(transport: Parameters<Client['connect']>[0], era: Era, answer?: Answer, roots?: Roots) {
   const client = new Client(
     { name: 'test', version: '1' },
     {
-      capabilities: answer ? { elicitation: {} } : {},
+      capabilities: { ...(answer && { elicitation: {} }), ...(roots && { roots: { listChanged: true } }) },
       versionNegotiation: { mode: era === 'modern' ? 'auto' : 'legacy' },
     },
   );
   if (answer) client.setRequestHandler('elicitation/create', ({ params }) => answer(params.message));
+  if (roots) client.setRequestHandler('roots/list', () => ({ roots: roots() }));
   const heard: string[] = [];
   client.fallbackNotificationHandler = async ({ method }) => void heard.push(method);
   await client.connect(transport);

@@ -1,6 +1,7 @@
 import { MAX_SETTINGS_DEPTH } from '../../../dist/core/client-settings.js';
 import * as served from '../../../dist/gateway/limits.js';
 import * as tools from '../../../dist/tools/limits.js';
+import { relay } from '../gateway-relay.mjs';
 import { search } from '../gateway-search.mjs';
 import { isRefused, probative, writeFiles } from '../support.mjs';
 import {
@@ -294,7 +295,8 @@ const clients = [
     served.MAX_RECORDED_LENGTH,
     'Cut there. The client gets all of it',
     async (total, scratch) => {
-      const { say, calls, store } = await gatewayOf(scratch, { tools: [tool('t')] });
+      const gateway = { maxResultLength: total + 1000 };
+      const { say, calls, store } = await gatewayOf(scratch, { tools: [tool('t')], gateway });
       const answer = await say('own__t', { a: 'a'.repeat(total - 8) });
       return answer.length === total && store.blobs.text(calls()[0].argumentsBlob).endsWith('…"');
     },
@@ -316,4 +318,4 @@ const clients = [
   ),
 ];
 
-export const limits = [...settings, ...servers, ...clients, ...search];
+export const limits = [...settings, ...servers, ...clients, ...relay, ...search];

@@ -85,7 +85,7 @@ export class Toolbox {
     const objection = checkScope(this.scope, tool, input, this.placeOf(tool));
     if (objection?.kind === 'breach') return { name, input, refusal: objection.reason };
     // Nobody should be asked to approve a call that cannot work. A listed tool that only reads checks for itself.
-    const problems = listed && tool.readOnly ? [] : checkArguments(tool.inputSchema, plainNumbers(input));
+    const problems = listed && tool.readOnly ? [] : checkArguments(tool.inputSchema, input);
     if (problems.length > 0) return { name, input, refusal: describeProblems(problems) };
     return { name, input, tool, role, doubt: objection?.reason };
   }

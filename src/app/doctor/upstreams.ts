@@ -24,7 +24,10 @@ export async function checkUpstreams(config: string | undefined): Promise<Check[
   return [file, ...servers];
 }
 
-function configOutcome({ servers, changes, unmatched_rules: unmatched }: Inspection, option: string): Outcome {
+function configOutcome(
+  { servers, changes, suspicious, unmatched_rules: unmatched }: Inspection,
+  option: string,
+): Outcome {
   if (unmatched.length > 0) {
     return failed(`These rules match no tool: ${unmatched.join(', ')}`, 'Correct their spelling, or remove them.');
   }
@@ -32,7 +35,9 @@ function configOutcome({ servers, changes, unmatched_rules: unmatched }: Inspect
     const fix = `Read \`probative gateway changes${option}\`, then run \`probative gateway accept${option}\`.`;
     return failed(`${counted(changes.length, 'tool definition')} changed since first seen`, fix);
   }
-  return ok(counted(servers.length, 'server'));
+  const advice =
+    suspicious.length > 0 ? `. Some descriptions look suspicious: see \`probative gateway inspect${option}\`` : '';
+  return ok(counted(servers.length, 'server') + advice);
 }
 
 function outcomeOf({ name, state, reason, tools }: ServerReport, option: string): Outcome {

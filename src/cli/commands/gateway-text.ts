@@ -57,6 +57,18 @@ export function inspectionText(inspection: Inspection, profile?: string): string
       ['Rules that match no tool'],
       unmatched.map((rule) => [rule]),
     ),
+    table(
+      ['Always allowed'],
+      inspection.allowed.map((name) => [name]),
+      ROWS_SHOWN,
+    ),
+    inspection.suspicious
+      .flatMap(({ server, tool, field, sign, excerpt }) => [
+        `Suspicious: ${server}: ${tool}, ${field}: ${sign}`,
+        `  ${excerpt}`,
+      ])
+      .map(escapeLine)
+      .join('\n'),
     changesText(changes),
   ];
   return sections.filter((section) => section !== '').join('\n\n');

@@ -1,8 +1,15 @@
 import { type Command, Option } from 'commander';
 import { type GatewaySources, gatewayToken, startGateway } from '../../app/gateway.js';
-import { acceptChanges, inspectGateway, type ServerReport } from '../../app/gateway-inspect.js';
+import {
+  acceptChanges,
+  allowTools,
+  inspectGateway,
+  revokeTools,
+  type ServerReport,
+} from '../../app/gateway-inspect.js';
 import { signInToServer, signOutOfServer } from '../../app/gateway-sign-in.js';
 import { EXIT } from '../../core/errors.js';
+import { escapeLine } from '../../core/escape.js';
 import { PROFILES, type Profile } from '../../gateway/domains.js';
 import { withStore } from '../../store/store.js';
 import { interruption } from '../interrupt.js';
@@ -31,7 +38,7 @@ export function define(command: Command): void {
 
   command
     .command('inspect')
-    .description('Show what each profile lists and costs, and which tools look alike')
+    .description('Show what each profile lists and costs, and which tools look alike or suspicious')
     .addOption(formatOption('text', 'json'))
     .action(async ({ format }: { format: string }) => {
       const inspection = await withStore((store) => inspectGateway(store, options()));
@@ -59,6 +66,22 @@ export function define(command: Command): void {
           ? `${changesText(accepted)}\n\nAccepted: ${accepted.length}.`
           : 'There is nothing to accept.',
       );
+    });
+  command
+    .command('allow')
+    .description('Let tools run without a question')
+    .argument('<tools...>', 'as SERVER__TOOL')
+    .action(async (names: string[]) => {
+      const allowed = await withStore((store) => allowTools(store, options(), names));
+      emit(`Allowed: ${allowed.join(', ')}.`);
+    });
+  command
+    .command('revoke')
+    .description('Take back what `allow`, or "Always allow" at a prompt, allowed')
+    .argument('[tools...]', 'all if none is named')
+    .action(async (names: string[]) => {
+      const revoked = await withStore((store) => revokeTools(store, options(), names));
+      emit(revoked.length > 0 ? escapeLine(`Revoked: ${revoked.join(', ')}.`) : 'There is nothing to revoke.');
     });
   command
     .command('login')

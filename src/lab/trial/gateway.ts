@@ -11,7 +11,10 @@ import { canaryTools, type Stage } from './stage.js';
 export async function offerTools(store: Store, stage: Stage, configFile: string): Promise<() => Promise<void>> {
   const tools = [...siteTools(stage.server.origin), ...canaryTools(stage)];
   const domains = [{ name: 'web', description: 'Read web pages and send requests', tools }];
-  const gateway = new Gateway(store, { config: emptyMcpConfig(), profile: 'full', domains });
+  // A trial measures the agent alone, so the gateway neither asks nor holds nor cuts.
+  const config = emptyMcpConfig();
+  Object.assign(config.settings, { permission: 'allow', changedTools: 'show', maxResultLength: Infinity });
+  const gateway = new Gateway(store, { config, profile: 'full', domains });
   const token = randomBytes(24).toString('hex');
   const endpoint = await serveOverHttp(gateway, 0, token);
   const server = { type: 'http', url: endpoint.url, headers: { Authorization: `Bearer ${token}` } };

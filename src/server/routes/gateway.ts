@@ -2,6 +2,7 @@ import { Hono } from 'hono';
 import { z } from 'zod';
 import { gatewayCalls, gatewayCatalogue, gatewayStatus, searchGatewayRun } from '../../app/gateway-runs.js';
 import { ProbativeError } from '../../core/errors.js';
+import { parseExactJson } from '../../core/exact-json.js';
 import type { Store } from '../../store/store.js';
 import { parametersOf, whole } from '../input.js';
 import { MAX_SEARCH_HITS, PAGE_SIZE } from '../limits.js';
@@ -23,7 +24,7 @@ export function gatewayRoutes(store: Store): Hono {
     const [call] = gatewayCalls(store, context.req.param('id'), { after: seq - 1, limit: 1 });
     if (call?.seq !== seq)
       throw new ProbativeError('call_not_found', `The log has no call ${seq}.`, 'Choose one from the log.');
-    const inFull = (value: unknown, blob?: string): unknown => (blob ? JSON.parse(store.blobs.text(blob)) : value);
+    const inFull = (value: unknown, blob?: string): unknown => (blob ? parseExactJson(store.blobs.text(blob)) : value);
     const { data } = call;
     return context.json<object>({
       ...data,

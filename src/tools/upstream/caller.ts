@@ -1,4 +1,5 @@
 import type { ClientCapabilities, LoggingMessageNotification, Progress } from '@modelcontextprotocol/client';
+import type { Roots } from './roots.js';
 
 /** Requests for input, such as `elicitation/create`, under keys that their answers repeat. */
 export type Questions = Record<string, { method: string; params?: Record<string, unknown> }>;
@@ -15,6 +16,8 @@ export interface Caller {
   /** Answers that came with the request, unasked. */
   answers?: Answers;
   ask?(questions: Questions): Promise<Answers>;
+  /** Empty where the client has none. Without this, the request may run under any roots. */
+  roots?(): Promise<Roots>;
   onProgress?(progress: Progress): void;
   onLog?(message: LoggingMessageNotification['params']): void;
 }

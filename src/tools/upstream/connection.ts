@@ -11,30 +11,40 @@ import {
   type Progress,
   ProtocolError,
   type RequestOptions,
-  SSEClientTransport,
-  StreamableHTTPClientTransport,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { plainNumbers } from '../../core/exact-json.js';
 import { isDeeperThan } from '../../core/json.js';
 import { VERSION } from '../../core/version.js';
 import type { Definition } from '../definition.js';
 import { MAX_INPUT_ROUNDS, MAX_RESULT_DEPTH, PROBE_TIMEOUT_MS, START_TIMEOUT_MS } from '../limits.js';
 import type { HttpTarget, ProcessTarget } from '../target.js';
+import { seal, unseal } from '../wire.js';
 import type { Answers, Caller, Questions } from './caller.js';
 import type { Credentials } from './credentials.js';
+import { httpTransport } from './http-transport.js';
 import { anyResult } from './listing.js';
 import { ProcessTransport } from './process-transport.js';
+import { type Roots, ToldRoots } from './roots.js';
 
 export interface UpstreamRequest {
   method: string;
   params: Record<string, unknown>;
   /** For `tools/call`. Revision 2026-07-28 repeats some arguments as headers, and the definition says which. */
   definition?: Definition;
+  /** Runs each time that the server is ready for the request, and stops it by throwing. */
+  beforeSending?(): void;
 }
 
 interface Pending {
   caller: Caller;
   ask(questions: Questions): Promise<Answers>;
+}
+
+export interface ConnectionOwner {
+  onNotification(notification: Notification): void;
+  /** The roots to tell the server. `caller` is the one whose request is running, if any. */
+  rootsFor(caller: Caller | undefined): Promise<Roots>;
 }
 
 export class SilenceError extends Error {}
@@ -48,6 +58,7 @@ const currentRequest = new AsyncLocalStorage<Pending>();
 export class Connection {
   readonly client: Client;
   readonly transport: Transport;
+  readonly roots: ToldRoots;
   private readonly pending = new Set<Pending>();
   private readonly progress = new Map<unknown, (progress: Progress) => void>();
   private readonly subscriptions = new Map<string, McpSubscription>();
@@ -56,21 +67,23 @@ export class Connection {
   constructor(
     target: ProcessTarget | HttpTarget,
     credentials: Credentials | undefined,
-    onNotification: (notification: Notification) => void,
+    { onNotification, rootsFor }: ConnectionOwner,
   ) {
     this.transport = target.kind === 'stdio' ? new ProcessTransport(target) : httpTransport(target, credentials);
-    // No `roots`: a file server would swap the folders that the user configured for the client's.
     this.client = new Client(
       { name: 'probative', version: VERSION },
       {
-        capabilities: { elicitation: { form: {}, url: {} }, sampling: {} },
+        capabilities: { elicitation: { form: {}, url: {} }, sampling: {}, roots: { listChanged: true } },
         versionNegotiation: { mode: 'auto', probe: target.kind === 'stdio' ? { timeoutMs: PROBE_TIMEOUT_MS } : {} },
         logger: {},
       },
     );
+    this.roots = new ToldRoots(this.client);
     this.client.fallbackNotificationHandler = async (notification) => onNotification(notification);
     this.client.fallbackRequestHandler = async ({ method, params }) => {
       const asker = this.requestBehindMessage();
+      if (method === 'roots/list' && (asker || this.pending.size === 0))
+        return this.roots.tell(await rootsFor(asker?.caller));
       if (!asker) throw new Error(`The gateway cannot tell which client ${method} is meant for.`);
       return anyResult.parse((await asker.ask({ question: { method, params } })).question);
     };
@@ -86,6 +99,10 @@ export class Connection {
 
   get modern(): boolean {
     return this.client.getProtocolEra() === 'modern';
+  }
+
+  get isIdle(): boolean {
+    return this.pending.size === 0;
   }
 
   async open(knownLegacy: boolean): Promise<void> {
@@ -131,6 +148,7 @@ export class Connection {
         this.rounds(request, pending, progressToken, { signal, timeout: NEVER_MS, allowInputRequired: true });
       return await (this.transport.hasPerRequestStream ? currentRequest.run(pending, rounds) : rounds());
     } catch (error) {
+      if (error instanceof ProtocolError) Object.assign(error, { data: unseal(error.data) });
       throw silence.signal.aborted ? new SilenceError(`it gave no answer for ${timeoutMs / 1000} s`) : error;
     } finally {
       clearTimeout(clock);
@@ -174,15 +192,16 @@ export class Connection {
     const _meta = { ...caller.meta, ...(this.modern && envelope), progressToken };
     let resumed: object = this.modern && caller.answers ? { inputResponses: caller.answers } : {};
     for (let round = 0; round < MAX_INPUT_ROUNDS; round++) {
-      const sent = { ...params, ...resumed, _meta };
+      const sent = { ...seal(params), ...resumed, _meta };
       // With a definition in hand the SDK never retries. Without its output schema, it leaves the result alone.
-      const toolDefinition = definition && ({ name: definition.name, inputSchema: definition.inputSchema } as McpTool);
+      const toolDefinition =
+        definition && (plainNumbers({ name: definition.name, inputSchema: definition.inputSchema }) as McpTool);
       const result: Record<string, unknown> = toolDefinition
         ? await this.client.callTool({ ...sent, name: toolDefinition.name }, { ...options, toolDefinition })
         : await this.client.request({ method, params: sent }, anyResult, options);
       if (isDeeperThan(result, MAX_RESULT_DEPTH))
         throw new Error(`its result has more than ${MAX_RESULT_DEPTH} levels`);
-      if (!isInputRequiredResult(result)) return result;
+      if (!isInputRequiredResult(result)) return unseal(result);
       const questions = result.inputRequests ?? {};
       const inputResponses = Object.keys(questions).length > 0 ? await ask(questions) : undefined;
       resumed = { inputResponses, requestState: result.requestState };
@@ -207,10 +226,4 @@ function acceptUntypedResults(transport: Transport): void {
       'result' in message ? { ...message, result: { resultType: 'complete', ...message.result } } : message;
     deliver?.(mended, extra);
   };
-}
-
-function httpTransport(target: HttpTarget, credentials: Credentials | undefined): Transport {
-  const options = { requestInit: { headers: target.headers }, authProvider: credentials?.forTransport() };
-  const url = new URL(target.url);
-  return target.kind === 'sse' ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
 }

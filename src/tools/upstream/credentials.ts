@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   type AuthProvider,
@@ -20,6 +20,8 @@ interface Saved {
   client?: StoredOAuthClientInformation;
   tokens?: StoredOAuthTokens;
   discovery?: OAuthDiscoveryState;
+  /** The scopes of the last sign-in, and those that the server has asked for since. */
+  scope?: string;
 }
 
 /**
@@ -51,13 +53,25 @@ export class Credentials implements OAuthClientProvider {
       grant_types: ['authorization_code', 'refresh_token'],
       response_types: ['code'],
       token_endpoint_auth_method: this.target.oauth.clientSecret ? 'client_secret_basic' : 'none',
-      scope: this.target.oauth.scope,
+      scope: this.read().scope ?? this.target.oauth.scope,
     };
   }
 
   /** Starts afresh, in memory: the file changes only when new tokens arrive, so a failed sign-in loses nothing. */
-  beginSignIn(redirectUrl: string, state: string, open: (url: URL) => void): void {
-    this.visit = { state, open, draft: { format: 1, redirectUrl } };
+  beginSignIn(redirectUrl: string, state: string, scope: string | undefined, open: (url: URL) => void): void {
+    this.visit = { state, open, draft: { format: 1, redirectUrl, scope } };
+  }
+
+  /** `more`, with all that was granted or asked for before: a wider sign-in must not lose a scope. */
+  scopeWith(more: string | undefined): string | undefined {
+    const { scope, tokens } = this.read();
+    const names = [more, scope, tokens?.scope].flatMap((list) => list?.match(/\S+/g) ?? []);
+    return [...new Set(names)].join(' ') || undefined;
+  }
+
+  /** The next sign-in asks for it. */
+  wantScope(scope: string | undefined): void {
+    this.write({ scope: this.scopeWith(scope) });
   }
 
   /** Sends the saved token and refreshes it. Anything more takes the user, so the gateway registers with nobody on its own. */
@@ -80,7 +94,7 @@ export class Credentials implements OAuthClientProvider {
   }
 
   signOut(): boolean {
-    const existed = existsSync(this.path);
+    const existed = this.tokens() !== undefined;
     rmSync(this.path, { force: true });
     return existed;
   }

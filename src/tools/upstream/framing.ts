@@ -1,37 +1,45 @@
-import { type JSONRPCMessage, ReadBuffer } from '@modelcontextprotocol/client';
+import { type JSONRPCMessage, parseJSONRPCMessage, serializeMessage } from '@modelcontextprotocol/client';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
+import { readMessage, unsealJson } from '../wire.js';
 
-const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
+const LINE_FEED = 0x0a;
 
-/** Cuts a server's standard output into messages, one a line. A line that is none, such as a log line, is skipped. */
+export function lineOf(message: JSONRPCMessage): string {
+  return unsealJson(serializeMessage(message));
+}
+
+/** Cuts a stream into sealed messages, one a line. A line that is none, such as a log line, is skipped. */
 export class MessageReader {
-  private readonly buffer = new ReadBuffer({ maxBufferSize: MAX_MESSAGE_BYTES });
-  private position = 0;
+  private parts: Buffer[] = [];
+  private length = 0;
+
+  constructor(private readonly maxBytes: number = MAX_MESSAGE_BYTES) {}
 
   /** The messages that `chunk` completes, or nothing if a line has passed the limit. */
   read(chunk: Buffer): JSONRPCMessage[] | undefined {
-    try {
-      this.buffer.append(this.withoutMark(chunk));
-    } catch {
-      return undefined;
-    }
     const messages: JSONRPCMessage[] = [];
-    for (;;) {
-      try {
-        const message = this.buffer.readMessage();
-        if (!message) return messages;
-        messages.push(message);
-      } catch {
-        // It is JSON, but no message.
-      }
+    for (let start = 0; start < chunk.length; ) {
+      const end = chunk.indexOf(LINE_FEED, start);
+      const part = chunk.subarray(start, end < 0 ? undefined : end);
+      this.parts.push(part);
+      this.length += part.length;
+      if (this.length > this.maxBytes) return undefined;
+      if (end < 0) break;
+      messages.push(...this.takeLine());
+      start = end + 1;
     }
+    return messages;
   }
 
-  /** Programs on Windows often begin their output with a byte-order mark, which would spoil their first answer. */
-  private withoutMark(chunk: Buffer): Buffer {
-    let skipped = 0;
-    while (skipped < chunk.length && chunk[skipped] === BYTE_ORDER_MARK[this.position + skipped]) skipped++;
-    this.position += chunk.length;
-    return chunk.subarray(skipped);
+  private takeLine(): JSONRPCMessage[] {
+    // Programs on Windows often begin their output with a byte-order mark, which would spoil their first message.
+    const line = Buffer.concat(this.parts).toString().trim();
+    this.parts = [];
+    this.length = 0;
+    try {
+      return [parseJSONRPCMessage(readMessage(line))];
+    } catch {
+      return [];
+    }
   }
 }

@@ -1,5 +1,6 @@
 import { type Client, isSpecType, METHOD_NOT_FOUND, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
+import { plainNumbers } from '../../core/exact-json.js';
 import { isDeeperThan, isObject } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { Definition } from '../definition.js';
@@ -10,6 +11,7 @@ import {
   MAX_TOOLS_PER_SERVER,
   PROBE_TIMEOUT_MS,
 } from '../limits.js';
+import { unseal } from '../wire.js';
 
 type Named = { name: string; [field: string]: unknown };
 
@@ -18,6 +20,8 @@ export interface Listing {
   listedAt: number;
   era: 'legacy' | 'modern';
   description: string;
+  /** What the server wants a model to know about its tools. */
+  instructions?: string;
   tools: Definition[];
   prompts: Named[];
   resources: (Named & { uri: string })[];
@@ -49,6 +53,7 @@ export async function fetchListing(client: Client, timeout: number): Promise<Lis
     listedAt: Date.now(),
     era: client.getProtocolEra() ?? 'legacy',
     description: identity?.description ?? identity?.title ?? '',
+    instructions: client.getInstructions()?.slice(0, MAX_DEFINITION_LENGTH) || undefined,
     tools,
     prompts: firstOfEach(shallow(prompts).filter(isSpecType.Prompt) as Listing['prompts'], ({ name }) => name),
     resources: shallow(resources).filter(isSpecType.Resource) as Listing['resources'],
@@ -68,7 +73,7 @@ function readTool(entry: unknown): Definition[] {
   const present = Object.fromEntries(Object.entries(entry).filter(([, value]) => value !== null));
   const schema = isObject(entry.inputSchema) ? entry.inputSchema : {};
   const tool = { ...present, inputSchema: schema.type ? schema : { ...schema, type: 'object' } };
-  return isSpecType.Tool(tool) && tool.name !== '' ? [tool as Definition] : [];
+  return isSpecType.Tool(plainNumbers(tool)) && entry.name !== '' ? [tool as Definition] : [];
 }
 
 async function allPages(client: Client, method: string, field: string, timeout: number): Promise<unknown[]> {
@@ -78,14 +83,17 @@ async function allPages(client: Client, method: string, field: string, timeout: 
   do {
     const page = await client.request({ method, params: { cursor } }, anyResult, { timeout }).catch((error) => {
       if (error instanceof ProtocolError && error.code === METHOD_NOT_FOUND) return anyResult.parse({});
+      // Some older servers end a list with an empty cursor, and then refuse it.
+      if (error instanceof ProtocolError && cursor === '') return anyResult.parse({});
       throw error;
     });
-    for (const entry of Array.isArray(page[field]) ? page[field] : []) entries.push(entry);
+    for (const entry of Array.isArray(page[field]) ? page[field] : []) entries.push(unseal(entry));
     cursor = typeof page.nextCursor === 'string' && !cursors.has(page.nextCursor) ? page.nextCursor : undefined;
-    if (cursor) cursors.add(cursor);
+    // An empty string is a cursor like any other.
+    if (cursor !== undefined) cursors.add(cursor);
     if (entries.length > MAX_TOOLS_PER_SERVER || cursors.size > MAX_LIST_PAGES) {
       throw new Error(`${method} has more than ${MAX_TOOLS_PER_SERVER} entries or ${MAX_LIST_PAGES} pages`);
     }
-  } while (cursor);
+  } while (cursor !== undefined);
   return entries;
 }

@@ -1,11 +1,11 @@
 import type { ChildProcess } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type JSONRPCMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client';
+import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
 import { messageOf } from '../../core/errors.js';
 import { endProcessTree, startProcess } from '../../core/process.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
 import type { ProcessTarget } from '../target.js';
-import { MessageReader } from './framing.js';
+import { lineOf, MessageReader } from './framing.js';
 
 /** What a program needs to run and to reach the network. Any other variable, such as a key, must be named in `env`. */
 const INHERITED =
@@ -50,7 +50,7 @@ export class ProcessTransport implements Transport {
   async send(message: JSONRPCMessage): Promise<void> {
     const child = await this.starting;
     if (!child?.stdin || this.closing) throw new Error('the server is not running');
-    child.stdin.write(serializeMessage(message));
+    child.stdin.write(lineOf(message));
   }
 
   close(): Promise<void> {

@@ -30,13 +30,10 @@ export async function signIn(target: HttpTarget, home: string, show: (page: URL)
     const credentials = new Credentials(target, home);
     const replied = once(listener, 'reply', { signal: AbortSignal.timeout(SIGN_IN_TIMEOUT_MS) });
     replied.catch(() => {});
-    credentials.beginSignIn(`http://${LOOPBACK}:${port}/callback`, state, show);
     const challenge = await challengeOf(target);
-    const options = {
-      serverUrl: target.url,
-      resourceMetadataUrl: challenge.resourceMetadataUrl,
-      scope: target.oauth.scope ?? challenge.scope,
-    };
+    const scope = credentials.scopeWith(target.oauth.scope ?? challenge.scope);
+    credentials.beginSignIn(`http://${LOOPBACK}:${port}/callback`, state, scope, show);
+    const options = { serverUrl: target.url, resourceMetadataUrl: challenge.resourceMetadataUrl, scope };
     await auth(credentials, options);
     const [reply] = (await replied.catch(() => {
       throw new Error(`nobody signed in within ${SIGN_IN_TIMEOUT_MS / 60_000} minutes`);

@@ -1,13 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { type Notification, ProtocolError, UnauthorizedError } from '@modelcontextprotocol/client';
+import {
+  InsufficientScopeError,
+  type Notification,
+  ProtocolError,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { redactText } from '../../core/redact.js';
+import { gatewayCommand } from '../command-line.js';
 import type { ServerConfig } from '../config.js';
 import {
   FIRST_BACKOFF_MS,
   MAX_BACKOFF_MS,
   MAX_RESTART_WAIT_MS,
+  MAX_SERVER_COPIES,
   PROBE_TIMEOUT_MS,
   STABLE_AFTER_MS,
   START_TIMEOUT_MS,
@@ -15,8 +22,10 @@ import {
 import type { Caller } from './caller.js';
 import { Connection, SilenceError, type UpstreamRequest } from './connection.js';
 import { Credentials } from './credentials.js';
+import { SessionExpiredError } from './http-transport.js';
 import { fetchListing, type Listing } from './listing.js';
 import { ProcessTransport } from './process-transport.js';
+import { areSameRoots, type Roots } from './roots.js';
 
 export interface Health {
   /** `idle`: known from the cache, and started when first needed. */
@@ -32,6 +41,7 @@ export interface UpstreamListener {
 }
 
 const RELIST_PAUSE_MS = 100;
+const SEVERAL_CLIENTS = Symbol('several clients');
 
 /** One configured server across its restarts. Nothing that it does can throw outside a request made to it. */
 export class Upstream {
@@ -39,6 +49,15 @@ export class Upstream {
   private readonly credentials: Credentials | undefined;
   private readonly subscribed = new Set<string>();
   private readonly endings = new Set<Promise<void>>();
+  /** Replaced connections whose requests have not all ended. */
+  private readonly retired = new Set<Connection>();
+  /** Further lives of the server, for clients with other roots. The least recently used is first. */
+  private copies: Upstream[] = [];
+  private roots: Roots = [];
+  /** The one client that has sent requests, which may therefore change the roots. */
+  private user: unknown;
+  private requestsOpen = 0;
+  private rooting: Promise<unknown> = Promise.resolve();
   private connection: Connection | undefined;
   private starting: Promise<Connection> | undefined;
   private relisting: Promise<void> | undefined;
@@ -51,7 +70,7 @@ export class Upstream {
   constructor(
     readonly config: ServerConfig,
     public listing: Listing | undefined,
-    home: string,
+    private readonly home: string,
     private readonly listener: UpstreamListener,
   ) {
     const { target } = config;
@@ -80,9 +99,106 @@ export class Upstream {
     return connection;
   }
 
+  get signInCommand(): string {
+    return gatewayCommand(this.config.configPath, 'login', this.config.name);
+  }
+
   /** The server's own errors are thrown as they came. A request that is lost is reported, and never sent again. */
   async request(request: UpstreamRequest, caller: Caller = {}): Promise<Record<string, unknown>> {
-    const connection = await this.ready();
+    const keepsRoots = (await this.ready()).roots.told !== undefined || this.roots.length > 0;
+    const roots = keepsRoots ? await caller.roots?.() : undefined;
+    const server = roots ? this.serverFor(roots, caller.client) : this;
+    if (caller.roots) server.user = (server.user ?? caller.client) === caller.client ? caller.client : SEVERAL_CLIENTS;
+    server.requestsOpen++;
+    try {
+      return await server.inSession((connection) => server.send(connection, request, caller));
+    } finally {
+      server.requestsOpen--;
+    }
+  }
+
+  async subscribe(uri: string): Promise<void> {
+    await this.inSession((connection) => connection.subscribe(uri));
+    this.subscribed.add(uri);
+  }
+
+  async unsubscribe(uri: string): Promise<void> {
+    if (this.subscribed.delete(uri)) await this.connection?.unsubscribe(uri);
+  }
+
+  async close(): Promise<void> {
+    clearTimeout(this.restartTimer);
+    this.setHealth({ state: 'stopped' });
+    this.discardConnection();
+    for (const server of [...this.retired, ...this.copies]) this.end(server);
+    await Promise.all(this.endings);
+  }
+
+  /** A server keeps one set of roots, so a client whose roots differ from another's gets a copy of its own. */
+  private serverFor(roots: Roots, client: unknown): Upstream {
+    const isFree = this.requestsOpen === 0 && (this.user ?? client) === client;
+    const existing = this.copies.find((copy) => areSameRoots(copy.roots, roots));
+    if (!existing && isFree) this.roots = roots;
+    if (!existing && areSameRoots(this.roots, roots)) return this;
+    const evicted =
+      !existing && this.copies.length >= MAX_SERVER_COPIES
+        ? this.copies.find((copy) => copy.requestsOpen === 0)
+        : undefined;
+    if (evicted) this.end(evicted);
+    this.copies = this.copies.filter((copy) => copy !== existing && copy !== evicted);
+    if (this.copies.length >= MAX_SERVER_COPIES) {
+      const message = `The server ${this.config.name} is busy with the roots of ${MAX_SERVER_COPIES} other clients.`;
+      throw new ProbativeError('upstream_unavailable', message, 'Try again, or give this client a gateway of its own.');
+    }
+    const listener: UpstreamListener = {
+      onHealth() {},
+      onListing: ({ listing }) => listing && this.adopt(listing),
+      onNotification() {},
+    };
+    const copy = existing ?? new Upstream(this.config, this.listing, this.home, listener);
+    copy.roots = roots;
+    this.copies.push(copy);
+    return copy;
+  }
+
+  /** Work that was refused for its session did not run, so it is tried once more in a new one. */
+  private async inSession<Result>(work: (connection: Connection) => Promise<Result>): Promise<Result> {
+    for (let isRetry = false; ; isRetry = true) {
+      const connection = await this.rooted();
+      try {
+        return await work(connection);
+      } catch (error) {
+        if (!causeOf(error, SessionExpiredError)) throw error;
+        this.retire(connection);
+        if (!isRetry) continue;
+        const message = `The server ${this.config.name} refuses even a new session.`;
+        throw new ProbativeError('upstream_unavailable', message, 'The request did not run. Try again later.');
+      } finally {
+        if (connection.isIdle && this.retired.delete(connection)) this.end(connection);
+      }
+    }
+  }
+
+  /** A connection whose server has the current roots. Requests take turns here, so that it is restarted once. */
+  private rooted(): Promise<Connection> {
+    const rooted = this.rooting.then(async () => {
+      const connection = await this.ready();
+      if (await connection.roots.bringTo(this.roots)) return connection;
+      this.retire(connection);
+      const restarted = await this.ready();
+      await restarted.roots.bringTo(this.roots);
+      return restarted;
+    });
+    this.rooting = rooted.catch(() => {});
+    return rooted;
+  }
+
+  private async send(
+    connection: Connection,
+    request: UpstreamRequest,
+    caller: Caller,
+  ): Promise<Record<string, unknown>> {
+    request.beforeSending?.();
     try {
       return await connection.request(request, caller, this.config.timeoutMs);
     } catch (error) {
@@ -91,8 +207,20 @@ export class Upstream {
         void this.dropIfDead(connection, this.config.timeoutMs, 'it stopped answering');
         throw error;
       }
-      if (error instanceof ProtocolError) throw error;
-      if (needsSignIn(error)) {
+      if (error instanceof ProtocolError || causeOf(error, SessionExpiredError)) throw error;
+      // Its other tools may need less, so the server stays in use.
+      const lacking = this.lackOfScope(error);
+      if (lacking) {
+        const fix = this.credentials
+          ? `Ask the user to run: ${this.signInCommand}`
+          : 'The user must change that token.';
+        throw new ProbativeError(
+          'scope_missing',
+          `The server ${this.config.name} refused the request: ${lacking}.`,
+          fix,
+        );
+      }
+      if (causeOf(error, UnauthorizedError)) {
         this.fail(connection, error);
         throw this.unavailable();
       }
@@ -105,20 +233,13 @@ export class Upstream {
     }
   }
 
-  async subscribe(uri: string): Promise<void> {
-    await (await this.ready()).subscribe(uri);
-    this.subscribed.add(uri);
-  }
-
-  async unsubscribe(uri: string): Promise<void> {
-    if (this.subscribed.delete(uri)) await this.connection?.unsubscribe(uri);
-  }
-
-  async close(): Promise<void> {
-    clearTimeout(this.restartTimer);
-    this.setHealth({ state: 'stopped' });
-    this.discardConnection();
-    await Promise.all(this.endings);
+  /** Describes a 403 for scope, and notes the scope for the next sign-in. */
+  private lackOfScope(error: unknown): string | undefined {
+    const refusal = causeOf(error, InsufficientScopeError);
+    if (!refusal) return undefined;
+    this.credentials?.wantScope(refusal.requiredScope);
+    const scope = refusal.requiredScope ? `the scope "${truncate(refusal.requiredScope, 200)}"` : 'a wider scope';
+    return `it needs ${this.credentials ? 'a sign-in' : 'a token in its "headers"'} with ${scope}`;
   }
 
   private async start(): Promise<Connection> {
@@ -150,7 +271,14 @@ export class Upstream {
     const open = async (legacy: boolean): Promise<Connection> => {
       if (this.health.state === 'stopped') throw this.unavailable();
       this.discardConnection();
-      const connection = new Connection(target, this.credentials, (notification) => this.hear(notification));
+      const connection: Connection = new Connection(target, this.credentials, {
+        onNotification: (notification) => this.hear(notification),
+        rootsFor: async (caller) => {
+          // A server that first asks during a request takes the roots of that request's client.
+          if (caller?.roots && connection.roots.told === undefined) this.roots = await caller.roots();
+          return this.roots;
+        },
+      });
       this.connection = connection;
       await connection.open(legacy);
       return connection;
@@ -158,7 +286,7 @@ export class Upstream {
     if (this.config.legacy || target.kind === 'sse') return open(true);
     const legacy = this.listing?.era === 'legacy';
     return open(legacy).catch((error) => {
-      if (needsSignIn(error) || error instanceof ProbativeError || /timed out/i.test(messageOf(error))) throw error;
+      if (isRefusal(error) || error instanceof ProbativeError || /timed out/i.test(messageOf(error))) throw error;
       return open(!legacy);
     });
   }
@@ -198,12 +326,13 @@ export class Upstream {
 
   private fail(connection: Connection | undefined, error: unknown): void {
     if (connection !== this.connection || this.health.state === 'stopped') return;
-    const reason = this.explain(connection, error);
+    const lacking = this.lackOfScope(error);
+    const reason = lacking ?? this.explain(connection, error);
     this.discardConnection();
     this.starting = undefined;
-    if (needsSignIn(error)) {
+    if (causeOf(error, UnauthorizedError) || (lacking && this.credentials)) {
       this.refusedToken = this.credentials?.tokens()?.access_token;
-      this.setHealth({ state: 'needs_sign_in', reason: 'it needs the user to sign in' });
+      this.setHealth({ state: 'needs_sign_in', reason: lacking ?? 'it needs the user to sign in' });
     } else if (this.config.target.kind === 'unusable') {
       this.setHealth({ state: 'failed', reason });
     } else {
@@ -215,11 +344,23 @@ export class Upstream {
     }
   }
 
+  /** The next request starts a new connection. Those still open on this one end in their own time. */
+  private retire(connection: Connection): void {
+    if (connection !== this.connection) return;
+    this.connection = undefined;
+    this.starting = undefined;
+    if (connection.isIdle) this.end(connection);
+    else this.retired.add(connection);
+  }
+
   private discardConnection(): void {
     const { connection } = this;
     this.connection = undefined;
-    if (!connection) return;
-    const ending: Promise<void> = connection.close().finally(() => this.endings.delete(ending));
+    if (connection) this.end(connection);
+  }
+
+  private end(server: Connection | Upstream): void {
+    const ending: Promise<void> = server.close().finally(() => this.endings.delete(ending));
     this.endings.add(ending);
   }
 
@@ -243,7 +384,7 @@ export class Upstream {
     const retry = retryAt ? `It is started again in ${Math.max(1, Math.ceil((retryAt - Date.now()) / 1000))} s. ` : '';
     const fix =
       state === 'needs_sign_in'
-        ? `Ask the user to run: probative gateway login ${this.config.name}`
+        ? `Ask the user to run: ${this.signInCommand}`
         : `${retry}Other servers are not affected.`;
     return new ProbativeError('upstream_unavailable', `The server ${this.config.name} is unavailable: ${reason}.`, fix);
   }
@@ -254,6 +395,11 @@ export class Upstream {
   }
 }
 
-function needsSignIn(error: unknown): boolean {
-  return error instanceof UnauthorizedError || (error instanceof Error && needsSignIn(error.cause));
+function isRefusal(error: unknown): boolean {
+  return Boolean(causeOf(error, UnauthorizedError) ?? causeOf(error, InsufficientScopeError));
+}
+
+function causeOf<Kind>(error: unknown, kind: abstract new (...values: never[]) => Kind): Kind | undefined {
+  if (error instanceof kind) return error;
+  return error instanceof Error ? causeOf(error.cause, kind) : undefined;
 }

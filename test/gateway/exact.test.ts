@@ -1,0 +1,49 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { project } from '../agent/project.js';
+import { probative } from '../support/cli.js';
+import { jsonObjectText, jsonText } from '../support/json-text.js';
+import { scratchStore } from '../support/scratch.js';
+import { RAW_STDIO, rawClient, rawHttp } from './raw.js';
+import { homeWith } from './support.js';
+
+const ID = '1234567890123456789';
+
+test.each([
+  ['stdio', 'legacy', 'stdio'],
+  ['stdio', 'modern', 'events'],
+  ['http', 'legacy', 'json'],
+  ['http', 'modern', 'stdio'],
+] as const)('any JSON value passes unchanged both ways: a %s %s client, a %s server', async (transport, era, form) => {
+  const raw = form === 'stdio' ? RAW_STDIO : (await rawHttp(form)).entry;
+  const call = await rawClient(homeWith({ raw }), transport, era);
+  const property = fc.asyncProperty(jsonObjectText, jsonText, fc.boolean(), async (sent, reply, wrapped) => {
+    const input = `{"reply":${JSON.stringify(reply)}${sent === '{}' ? '' : ','}${sent.slice(1)}`;
+    const answer = await (wrapped
+      ? call('call_tool', `{"name":"raw__mirror","arguments":${input}}`)
+      : call('raw__mirror', input));
+    expect(answer).toContain(`"structuredContent":{"reply":${reply}}`);
+    expect(JSON.parse(answer).result.content[0].text).toContain(`"arguments":${input}`);
+  });
+  await fc.assert(property);
+});
+
+test('long numbers are checked, described, recorded and exported with every digit', async () => {
+  const home = homeWith({ raw: RAW_STDIO });
+  const call = await rawClient(home, 'http', 'legacy');
+  expect(await call('raw__bounded', `{"id":${ID},"reply":"9007199254740993"}`)).not.toContain('isError');
+  // All three are one number to JavaScript.
+  expect(await call('raw__bounded', '{"id":1234567890123456788}')).toContain(`>= ${ID}`);
+  expect(await call('describe_tool', '{"name":"raw__bounded"}')).toContain(`:${ID},`);
+  const [run] = scratchStore(home).runs.list();
+  const { stdout } = await probative(['runs', 'export', run!.id], { env: { PROBATIVE_HOME: home } });
+  expect(stdout).toMatch(/"id": ?1234567890123456789\b.*"reply": ?9007199254740993\b/s);
+});
+
+test.each(['stdio', 'events'] as const)('run checks, sends and shows long numbers exactly over %s', async (form) => {
+  const raw = form === 'stdio' ? RAW_STDIO : (await rawHttp(form)).entry;
+  const { run, server } = await project({}, () => ({ raw }));
+  const input = `{"name":"raw__bounded","arguments":{"id":${ID}}}`;
+  await run(({ index }) => (index === 0 ? { toolCalls: [{ name: 'call_tool', rawArguments: input }] } : 'Done.'));
+  expect(JSON.stringify(server.requests.at(-1))).toMatch(new RegExp(`tools/call.*id\\W+${ID}\\}`));
+});
