@@ -32,6 +32,7 @@ const BUNDLER =
   /__webpack_(?:require|modules)__|\bwebpack(?:Jsonp|Chunk|UniversalModuleDefinition)|\.call\((\w{1,20})\.exports, ?\1, ?\1\.exports\b|Cannot find module '" ?\+|\bvar __(?:commonJS|defProp) = |\bvar _scriptDir = /;
 const SERVER_CODE =
   /(?:\brequire\(|\bfrom )["'](?:node:)?(?:express|koa|fastify|hono|child_process|@nestjs\/\w+|mysql2?|pg|mongoose)["']/;
+const MINIFIED_NAME = /[.-]min\.[cm]?js$/i;
 const STATEMENT_SIGN = /[;(]/g;
 const DATA = /"(?:[^"\\]|\\.){0,2000}"?|'(?:[^'\\]|\\.){0,2000}'?/g;
 const NO_CODE = /^\s*(?:$|\/[/*]|\*|["']use strict["'];?$)/;
@@ -53,8 +54,18 @@ export function packingOf(path: string, text: string): Packing | undefined {
     SERVED.test(path) &&
     (isUniversal || packed);
   if ((isKnown || isPublished) && !SERVER_CODE.test(text)) return 'library';
-  const isBuilt = isLarge && isUniversal && SERVED.test(path) && !SERVER_CODE.test(text);
+  // A formatter may have been run over what a minifier wrote. Its names of one letter still tell.
+  const isBuilt =
+    isLarge &&
+    (isUniversal || (MINIFIED_NAME.test(path) && hasShortNames(text))) &&
+    SERVED.test(path) &&
+    !SERVER_CODE.test(text);
   return packed ?? (isBuilt ? 'bundled' : undefined);
+}
+
+function hasShortNames(text: string): boolean {
+  const assigned = text.match(/\b[A-Za-z_]\w{0,40}(?= ?=[^=>])/g) ?? [];
+  return assigned.filter((name) => name.length <= 2).length > assigned.length / 3;
 }
 
 /** Most of the file is long lines that are dense with statements. Data is not, and one line among others is too few. */
@@ -65,7 +76,7 @@ function isMinified(path: string, text: string): boolean {
   const lines = text.replace(LEADING_COMMENTS, '').split('\n');
   const dense = new Set(lines.filter(isDense));
   const share = lines.reduce((sum, line) => sum + (dense.has(line) ? line.length : 0), 0) / text.length;
-  const isNamedSo = /[.-]min\.[cm]?js$/i.test(path);
+  const isNamedSo = MINIFIED_NAME.test(path);
   if (dense.size > 1 && text.length > LARGE_CHARACTERS) return share > (isNamedSo ? 0.1 : 0.5);
   return share > 0.5 && (isNamedSo || lines.every((line) => dense.has(line) || NO_CODE.test(line)));
 }
