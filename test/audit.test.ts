@@ -149,7 +149,7 @@ describe('awkward input', () => {
 
   it('accounts for every file, and makes a blind spot of what it could not read', async () => {
     const root = scratchFolder({
-      'app.js': expressApp(),
+      'app.js': expressApp(flawedRoute('a')),
       'package.json': '{ "dependencies": ',
       'huge.js': `x = "${'a'.repeat(5_000_000)}";`,
       'app.min.js': 'a(b);'.repeat(500),
