@@ -104,6 +104,7 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
 
   it.each([
     ['its text is edited', route('a', "exec('ls -l ' + req.query.x.trim() + ' | sort')")],
+    ['its input is used twice', route('a', "exec('ls ' + req.query.x.trim() + req.query.x.toLowerCase())")],
     ['its field is another', route('a', "exec('ls ' + req.query.folder)")],
     ['a helper is extracted', `${route('a', "run('ls ' + req.query.x)")}\n${RUN}`],
     [

@@ -98,13 +98,14 @@ function claimOf(flaw: Flaw, snapshot: Snapshot): Claim {
 }
 
 function pathOf(way: Way, flaw: Flaw, snapshot: Snapshot, graph: CallGraph): FindingPath {
-  const { entry, source, key, callers, sink, outline, repeat, told } = way;
+  const { entry, source, key, callers, chain, sink, outline, repeat, told } = way;
   return {
     ...(entry && { entry: entryName(entry) }),
     ...(entry && isNamedByCode(entry) && { entry_named_by_code: true }),
     ...(source && { source: redactText(source) }),
     ...(key && key !== source && { part: redactText(key) }),
     ...(callers?.length && { callers }),
+    ...(chain && { chain }),
     ...(sink && { sink: redactText(sink) }),
     ...(outline && { outline }),
     ...(repeat && {

@@ -61,6 +61,8 @@ export interface FindingPath {
   part?: string;
   /** The named functions whose calls lead to the sink, outermost first. */
   callers?: string[];
+  /** The same for all that get to one sink through the very same calls. It changes when those move. */
+  chain?: string;
   sink?: string;
   /** Stands for the fixed text around the input. */
   outline?: string;

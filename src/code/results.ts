@@ -70,6 +70,8 @@ export interface Way {
   key?: string;
   /** The functions whose calls lead to the sink, outermost first. */
   callers?: string[];
+  /** The same for all that get to one sink through the very same calls. It changes when those move. */
+  chain?: string;
   /** The sink's symbol. */
   sink?: string;
   /** Stands for the fixed text around the input. */

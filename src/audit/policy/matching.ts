@@ -61,6 +61,8 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
     }
   }
 
+  pairVariants(strands, pairs);
+
   const matches = new Map<string, Match>();
   for (const [finding, own] of groupBy(strands, (strand) => strand.finding)) {
     const olds = [...new Set(own.flatMap((strand) => pairs.get(strand)?.finding ?? []))];
@@ -68,8 +70,49 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
     const newPaths = hasPaths ? unpaired.flatMap(({ path }) => path ?? []) : fromNewEntries(finding, earlier);
     matches.set(finding.id, { earlier: olds, isNew: unpaired.length + newPaths.length > 0, newPaths });
   }
-  const left = new Set([...pairs.values()].map(({ finding }) => finding));
+  // An earlier variant whose sibling is still there has not gone either.
+  const standing = new Set([...pairs.values()].map(chainOf));
+  const left = new Set(
+    [...pairs.values(), ...[...waiting].filter((old) => standing.has(chainOf(old)))].map(({ finding }) => finding),
+  );
   return { matches, unmatched: earlier.findings.filter((finding) => !left.has(finding) && !matches.has(finding.id)) };
+}
+
+/**
+ * `name` and `name.trim()` are one path where they come through the same calls. The engine also merges many such values
+ * into one with no `part`, so their number says nothing about a change.
+ */
+function pairVariants(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
+  const heirs = groupBy(pairs, ([, old]) => chainOf(old));
+  const chains = groupBy(
+    strands.filter(({ path }) => path?.chain),
+    chainOf,
+  );
+  for (const [chain, siblings] of chains) {
+    const paired = siblings.flatMap((strand) => {
+      const old = pairs.get(strand);
+      // An earlier chain that two later ones share must not vouch for both.
+      const isOnlyHeir = old && heirs.get(chainOf(old))?.every(([heir]) => chainOf(heir) === chain);
+      return isOnlyHeir ? { old, field: old.path?.part && fieldOf(strand) } : [];
+    });
+    for (const strand of siblings.filter((each) => !pairs.has(each))) {
+      const own = fieldOf(strand);
+      const twin = paired.find(({ old, field }) => (!field || !own || field === own) && isNoGraver(strand, old));
+      if (twin) pairs.set(strand, twin.old);
+    }
+  }
+}
+
+function chainOf({ way, path, finding }: Strand): unknown {
+  return path?.chain ? [way, path.entry, path.chain].join('\0') : finding;
+}
+
+/** The first step from the source, which picks a field: `(name)`, `.name` or `.get(name)`. */
+function fieldOf({ path }: Strand): string | undefined {
+  const { source = '', part = '' } = path ?? {};
+  if (source === 'parameter') return part.split('.')[0];
+  const rest = part.slice(source.replace(/^stored /, '').length).replaceAll('.~', '');
+  return /^\.?[^.(]*(\([^)]*\))?/.exec(rest)?.[0];
 }
 
 /** From the closest likeness to the loosest, so that a path which did not change keeps its own pair. */

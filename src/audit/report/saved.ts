@@ -21,6 +21,7 @@ const path = z.object({
   source: text,
   part: text,
   callers: listOf(z.string()).optional(),
+  chain: text,
   sink: text,
   outline: text,
   repeat: evidence.extend({ function: z.string() }).optional(),

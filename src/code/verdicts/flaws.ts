@@ -1,3 +1,4 @@
+import { sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import { type Hit, type Observation, placeKey, rankOf } from '../flow/recorder.js';
 import { lineOf } from '../ir/position.js';
@@ -5,6 +6,8 @@ import type { EntryPoint } from '../project-map.js';
 import { CONFIDENCES, type Confidence, type Flaw, type Hop, type Way } from '../results.js';
 import { append, type Categories } from '../rules/rule-set.js';
 import type { MergedRecords } from './merged.js';
+
+const CHAIN_DIGITS = 8;
 
 export interface Known {
   categories: Categories;
@@ -49,22 +52,7 @@ function hitsOf(seen: Observation, records: MergedRecords): Hit[] {
   for (const hit of hits) {
     for (let from = hit.entry ? 0 : 1; from <= (hit.calls?.length ?? -1); from++) shown.add(chainOf(hit, from));
   }
-  const kept = hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
-  return withoutDerived(kept);
-}
-
-/** `name` and `name.trim()` are one source, where they come through the same calls. */
-function withoutDerived(hits: readonly Hit[]): Hit[] {
-  const wayOf = ({ entry, source, calls, call, severity }: Hit): string =>
-    JSON.stringify([entry, source, calls, call, severity]);
-  const earlier = new Map<string, Hit[]>();
-  const extend = (longer = '', shorter = ''): boolean => longer.startsWith(`${shorter}.`);
-  return hits.filter((hit) => {
-    const way = wayOf(hit);
-    if (earlier.get(way)?.some(({ key }) => extend(key, hit.key) || extend(hit.key, key))) return false;
-    append(earlier, way, hit);
-    return true;
-  });
+  return hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
 }
 
 function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Flaw {
@@ -107,6 +95,7 @@ function waysOf({ seen, hit, flaw }: Sighting, entries: readonly EntryPoint[]): 
     // A stored value's key has the position of the call that read it, which moves.
     key: key.replace(/ at \d+/, ''),
     callers: hit.calls.map(({ name }) => name).filter(Boolean),
+    chain: sha256([...hit.calls, seen].map(({ file, at }) => `${file}:${at}`).join()).slice(0, CHAIN_DIGITS),
     sink: seen.symbol,
     outline,
   };
