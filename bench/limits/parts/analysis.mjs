@@ -221,10 +221,10 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
   }),
   limit('Places of different kinds in which one input stands in a text', bounds.MAX_PLACES, UNDECIDED, 2, (size) => {
     const [starts, ends] = [
-      ['ls ', 'ls a/', 'ls a.', 'ls ${1 * input}'],
+      ['ls ', 'ls a.', 'ls ${1 * input}'],
       ['', '/', '.', ' a'],
     ];
-    const place = (index) => `\`${starts[index % 4]}\${word}${ends[Math.floor(index / 4) % 4]}\``;
+    const place = (index) => `\`${starts[index % 3]}\${word}${ends[Math.floor(index / 3) % 4]}\``;
     const lines = repeat(size, (index) => `if (req.query.k${index}) line = ${place(index)};`);
     const body = `const word = require('shell-escape')(input); let line = 'ls';\n${lines}\n${EXEC}(line);`;
     return changesVerdict(handler(body), { within: 'cleared' });

@@ -141,10 +141,9 @@ sanitizers:
   # Cleaning a path that starts at the root drops every `..`.
   - { symbol: "{path,path/filepath}.{Clean,Join}", ensures: no_dot_dot, when: { matches: "^/\uFFFC?$" } }
   - { symbol: regexp.QuoteMeta, clears: regex }
-  - symbol:
-      - "{github.com/alessio/shellescape,al.essio.dev/pkg/shellescape}.{Quote,QuoteCommand}"
-      - github.com/kballard/go-shellquote.Join
+  - symbol: "{github.com/alessio/shellescape,al.essio.dev/pkg/shellescape}.{Quote,QuoteCommand}"
     ensures: shell_word
+  - { symbol: github.com/kballard/go-shellquote.Join, hinders: command }
 
 guards:
   # For a function that returns an error, "true" means that it returned none.

@@ -62,7 +62,7 @@ sanitizers:
   # The redirect is its own sink, and what is left names no view.
   - { symbol: org.springframework.web.servlet.view.RedirectView, unrelated: all }
   - symbol:
-      - org.owasp.esapi.Encoder.encodeFor{HTML,XML}
+      - org.owasp.esapi.Encoder.encodeFor{HTML,XML,XMLAttribute}
       - org.owasp.encoder.Encode.for{Html,Xml}
       - org.apache.commons.lang.StringEscapeUtils.escapeXml{,10,11}
       - org.springframework.web.util.HtmlUtils.htmlEscape{,Decimal,Hex}
@@ -73,7 +73,7 @@ sanitizers:
   - { symbol: "org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}", entities: "<>&\"" }
   - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Content", entities: "<>&" }
   - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Attribute", entities: "<&\"'" }
-  - symbol: ["org.owasp.esapi.Encoder.encodeFor{HTML,XML}Attribute", org.owasp.encoder.Encode.forHtmlUnquotedAttribute]
+  - symbol: [org.owasp.esapi.Encoder.encodeForHTMLAttribute, org.owasp.encoder.Encode.forHtmlUnquotedAttribute]
     entities: "<>&\"' "
   - { symbol: [org.owasp.esapi.Encoder.encodeForCSS, org.owasp.encoder.Encode.forCssString], without: "<>&\"'" }
   - { symbol: org.owasp.esapi.Encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }

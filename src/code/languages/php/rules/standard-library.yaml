@@ -83,7 +83,8 @@ sanitizers:
   - { symbol: strip_tags, ensures: markup, unless: &second { argument: 1, present: true } }
   # The tags that are allowed keep their attributes.
   - { symbol: strip_tags, hinders: html, when: *second }
-  - { symbol: htmlpurifier.purify, ensures: markup }
+  # What it allows is set in its configuration.
+  - { symbol: htmlpurifier.purify, hinders: html }
   - { symbol: json_encode, ensures: json }
   - { symbol: json_encode, ensures: script_safe, unless: { argument: 1, matches: UNESCAPED_SLASHES } }
   - { symbol: json_encode, without: "<>", when: { argument: 1, matches: JSON_HEX_TAG } }

@@ -30,10 +30,10 @@ builtins:
 
 sanitizers:
   # These leave an entity that is already there.
-  - { symbol: "esc_{html,attr,xml,html__,attr__,html_x,attr_x}", entities: "<>\"'" }
+  - { symbol: ["esc_{html,attr,xml,html__,attr__,html_x,attr_x}", wp_nonce_url], entities: "<>\"'" }
   - { symbol: esc_textarea, entities: "<>&\"'" }
   - { symbol: esc_js, entities: "<>\"", ensures: single_escaped, hinders: html }
-  - { symbol: [esc_url, wp_nonce_url], entities: "<>\"' ", ensures: web_address }
+  - { symbol: esc_url, entities: "<>\"' ", ensures: web_address }
   - { symbol: [esc_url_raw, sanitize_url], without: "<>\" ", ensures: web_address }
   - { symbol: "wp_{kses_post,kses_data,filter_kses,filter_post_kses,filter_nohtml_kses,strip_all_tags,trim_words}", ensures: markup }
   - { symbol: wp_kses, hinders: html }
@@ -41,8 +41,9 @@ sanitizers:
   - { symbol: "sanitize_{text_field,textarea_field,user}", ensures: markup }
   - { symbol: sanitize_email, only: "!#$%&'*+/=?^`{|}~.@-" }
   - { symbol: sanitize_mime_type, only: "-+*./" }
-  - { symbol: ["sanitize_{key,title,title_with_dashes,html_class,hex_color_no_hash}"], only: "-%" }
-  - { symbol: [sanitize_hex_color, tag_escape], only: "#:-" }
+  - { symbol: ["sanitize_{key,title,title_with_dashes,html_class}"], only: "-%" }
+  - { symbol: "sanitize_hex_color{,_no_hash}", only: "#\n" }
+  - { symbol: tag_escape, only: ":-" }
   - { symbol: sanitize_file_name, only: ".-@^", ensures: no_dot_dot }
   - { symbol: sanitize_sql_orderby, hinders: sql }
   - symbol: "{wp_parse_id_list,wp_create_nonce,wp_hash,checked,selected,disabled,number_format_i18n,size_format}"
