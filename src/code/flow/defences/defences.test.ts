@@ -45,6 +45,7 @@ test('JavaScript: pages', () =>
     reached   res.send(x.replace(/<script>/gi, ''));
     reached   res.send(x.replace(/<[^>]*>/g, ''));
     reached   res.send(decodeURIComponent(esc(x)));
+    reached   res.send(esc(x).normalize('NFKC'));
     cleared   res.send(esc(x).replace(/\n/g, '<br>'));
     cleared   res.send(x.replace(/[&<>"]/g, (c) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' })[c]));
     reached   res.write('<script>a = '); res.write(esc(x));
@@ -120,7 +121,7 @@ test('JavaScript: paths and addresses', () =>
   ));
 
 const python: Program = (bodies) => ({
-  'app.py': `import os, re, html, json, shlex, sqlite3, flask, pathlib, urllib.parse as up; from flask import request, redirect; app = flask.Flask('a'); x = lambda: request.args['x']; db = sqlite3.connect('a')
+  'app.py': `import os, re, unicodedata, html, json, shlex, sqlite3, flask, pathlib, urllib.parse as up; from flask import request, redirect; app = flask.Flask('a'); x = lambda: request.args['x']; db = sqlite3.connect('a')
 ${lines(bodies, (body, index) => `app.add_url_rule('/${index}', 'v${index}', lambda: [(lambda x: ${body})(x()), ''][1])`)}`,
 });
 
@@ -142,6 +143,7 @@ test('Python', () =>
     reached   flask.Response('<p id="%s">' % html.escape(x, quote=False))
     reached   flask.Response('<script>a = {}</script>'.format(json.dumps(x)))
     cleared   flask.Response('<p id="%s">' % html.escape(x))
+    reached   flask.Response(unicodedata.normalize('NFKC', html.escape(x)))
     cleared   db.execute("SELECT 1 FROM t WHERE a = '%s'" % x.replace("'", ''))
     reached   db.execute('SELECT 1 FROM t WHERE a = %s' % x.replace("'", "''"))
     reached   '..' in x or open(pathlib.Path('/srv') / x)

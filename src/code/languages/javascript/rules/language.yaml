@@ -111,7 +111,7 @@ passes:
   - { symbol: "{path.normalize,path.relative,fs.realpath,fs.realpathSync}", traits: [text, normalised] }
   - { symbol: path.sep, separator: true }
   - { symbol: "{__dirname,__filename,process.cwd,os.tmpdir,os.homedir,url.fileURLToPath}" }
-  - symbol: "{decodeURIComponent,decodeURI,unescape,atob,querystring.unescape,lodash.unescape,he.decode}"
+  - symbol: "{decodeURIComponent,decodeURI,unescape,atob,querystring.unescape,lodash.unescape,he.decode,*.normalize}"
     traits: text
     restores: all
 

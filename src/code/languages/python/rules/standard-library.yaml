@@ -125,6 +125,8 @@ passes:
   - { symbol: ["{json,ast,tomllib}.{load,loads,literal_eval}", "yaml.safe_load{,_all}"], loses: [text, fixed_host] }
   - { symbol: [json.dumps, "yaml.{dump,safe_dump}"], traits: text }
   - { symbol: html.unescape, restores: html }
+  # Normalising turns look-alikes, such as the wide `<`, into the characters that a defence kept out.
+  - { symbol: unicodedata.normalize, from: 1, restores: all }
   - { symbol: [os.path.join, "pathlib.Path{,.joinpath}"], joins: restarting }
   - { symbol: "os.{sep,path.sep}", separator: true }
   - { symbol: "os.path.{abspath,realpath,normpath,relpath}", traits: [normalised, text] }
