@@ -10,6 +10,8 @@ export interface Assurance {
   traits: number;
   defence: Defence;
   by: string;
+  /** The tested value may have been a null that stands in the input's place, so this holds only where that null is. */
+  besideNull?: boolean;
 }
 
 export type Outcomes = Pick<Facts, 'whenTrue' | 'whenFalse'>;
@@ -75,6 +77,7 @@ export function either(left: readonly Assurance[], right: readonly Assurance[]):
   const common = left.flatMap((assurance) => {
     const other = right.find(({ key }) => key === assurance.key);
     if (!other) return [];
+    if (assurance.besideNull && !other.besideNull) return [other];
     // What is harmless everywhere needs no trait, so it does not take the other's traits away.
     const traitsOf = ({ clears, traits }: Assurance): number => (clears === -1 ? -1 : traits);
     const clears = assurance.clears & other.clears;

@@ -26,7 +26,12 @@ export function branchOn(machine: Machine, test: Value, run: (truth: boolean) =>
 export function impliedWhen(value: Value, truth: boolean): readonly Assurance[] {
   if (truth || value.facts || value.marks.length !== 1 || !isInput(value.marks[0] as Mark))
     return factsWhen(value, truth);
-  return assure(value.marks, EVERY_CATEGORY, 'a test that it is empty');
+  const besideNull = mayBeFalseConstant(value);
+  return assure(value.marks, EVERY_CATEGORY, 'a test that it is empty').map((one) => ({ ...one, besideNull }));
+}
+
+function mayBeFalseConstant({ shapes }: Value): boolean {
+  return shapes.some((shape) => shape.kind === 'constant' && !shape.value);
 }
 
 export function assume(machine: Machine, test: Value, truth: boolean): void {
@@ -41,10 +46,13 @@ export function believe(machine: Machine, assurances: readonly Assurance[]): voi
   if (assurances.length === 0) return;
   const { heap, assured, frame } = machine;
   const known = factsWhen(assured.value ?? TRUE, true);
-  const all = both(known, assurances);
+  const general = assurances.filter(({ besideNull }) => !besideNull);
+  const all = both(known, general);
   if (all !== known) heap.write(assured, withFacts(TRUE, all.slice(-MAX_ASSURANCES), NO_ASSURANCES));
   for (const cell of frame.scope.cells?.values() ?? []) {
-    if (cell.value?.marks.length) heap.write(cell, withMarks(cell.value, applied(cell.value.marks, assurances)));
+    const { value } = cell;
+    if (!value?.marks.length) continue;
+    heap.write(cell, withMarks(value, applied(value.marks, mayBeFalseConstant(value) ? assurances : general)));
   }
 }
 

@@ -9,7 +9,7 @@ import { deepMarks, deepMarksOfAll } from './containers.js';
 import { decoded, defenceOfRule, isEncoder, sanitisedBy, withJoinedPath } from './defences/apply.js';
 import { templateOf } from './defences/inline-templates.js';
 import { appended } from './defences/streams.js';
-import { changeOperands, fill, filled } from './effects.js';
+import { changeOperands, fill, filled, isOnOwnObject } from './effects.js';
 import { assign } from './expressions.js';
 import { both, NO_ASSURANCES, withFacts } from './facts.js';
 import { assure, believe } from './guards.js';
@@ -70,7 +70,7 @@ export function finishCall(
 
   const into = source?.into ?? pass?.into;
   if (into) writeInto(machine, call, into, pass?.appends ? appended(machine, call, pass, marks) : marks);
-  else if (!source && !pass) changeOperands(machine, call, name, isDescribed(rules));
+  if (into ? isOnOwnObject(call) : !source && !pass) changeOperands(machine, call, name, isDescribed(rules));
   let result = shaped(object ?? OPAQUE, source?.into ? [unknownMark(name)] : marks);
   if (pass && call.args.length > 1) result = builtHere(machine, result, call.args, 'argument');
   // The step lets a later sink on the same path know that this one came first.

@@ -53,7 +53,7 @@ export function callLibrary(
       for (const object of owner ? [holder, owner] : [holder])
         machine.heap.set(object, HISTORY + describeCall(call), TRUE);
     }
-    const method = speaks ? undefined : runMethod(machine, holder, call);
+    const method = speaks || rules.passes.some(({ into }) => into) ? undefined : runMethod(machine, holder, call);
     if (method) return method;
   }
   return finishCall(machine, rules, symbol.name, call, result);

@@ -31,8 +31,14 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
       return make.constant(node.text.slice(2, -1).replaceAll('""', '"'));
     case 'raw_string_literal':
       return make.constant(node.find('raw_string_content')?.text.trim() ?? '');
-    case 'interpolated_string_expression':
-      return { kind: 'concat', parts: node.children.flatMap((child) => interpolatedPart(child, builder)) };
+    case 'interpolated_string_expression': {
+      const parts = node.children.flatMap((child) => interpolatedPart(child, builder));
+      // The grammar misses an interpolation that comes straight after an escaped brace.
+      const missed = Array.from(node.text.matchAll(/\{\{\{(\w*)/g), ([, name = '']) =>
+        make.unknown([builder.name(name)]),
+      );
+      return { kind: 'concat', parts: [...parts, ...missed] };
+    }
     case 'integer_literal':
     case 'real_literal':
       return make.numberLiteral(node.text);
@@ -96,6 +102,8 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
       const items = node.children.map((child): Argument => {
         const spread = child.type === 'spread_element' ? child : child.find('spread_element');
         if (spread) return { value: lowerExpr(spread.children[0], builder), spread: 'items' };
+        // After a cast, the grammar reads a spread as a range.
+        if (child.text.startsWith('..')) return { value: lowerExpr(child, builder), spread: 'items' };
         const item = child.type === 'collection_element' ? child.children[0] : child;
         return { value: lowerExpr(item?.type === 'expression_element' ? item.children[0] : item, builder) };
       });
@@ -114,6 +122,7 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
     case 'assignment_expression':
       return lowerAssignment(node, builder);
     case 'cast_expression':
+      if (/^s?byte$/.test(node.child('type')?.text ?? '')) return make.roughly(part('value'), at);
       if (node.child('type')?.text === 'char') return make.builtin('from_code', [part('value')], at);
       return make.typed(lowerType(node.child('type'), builder), part('value'));
     case 'as_expression':

@@ -193,6 +193,8 @@ function lowerPredeclared(name: SyntaxNode, nodes: readonly SyntaxNode[], scope:
     case 'clear':
       // A slice keeps its length, and holds zeros.
       return make.builtin('mix', [...values(), EITHER], at);
+    case 'byte':
+      return make.roughly(lowerExpr(nodes[0], scope), at);
     case 'any':
       return make.builtin('wrapped', values(), at);
     case 'len':

@@ -65,6 +65,8 @@ export function lowerExpr(node: SyntaxNode | undefined, unit: Unit): Expr {
     case 'unary_expression':
       return lowerUnary(node, unit);
     case 'cast_expression':
+      if (node.child('type')?.text === 'byte')
+        return make.roughly(lowerExpr(node.child('value'), unit), builder.at(node));
       if (node.child('type')?.text === 'char')
         return make.builtin('from_code', [lowerExpr(node.child('value'), unit)], builder.at(node));
       return make.typed(lowerType(node.child('type'), unit), lowerExpr(node.child('value'), unit));

@@ -69,7 +69,7 @@ passes:
       - System.IO.{StringReader,MemoryStream}
       - System.{Uri,Convert.ToBase64String}
   - { symbol: "System.Text.StringBuilder.{Append,AppendLine,AppendFormat}", into: receiver, appends: true }
-  - { symbol: "System.Text.StringBuilder.{AppendJoin,Insert}", into: receiver }
+  - { symbol: "System.Text.StringBuilder.{AppendJoin,Insert,Replace}", into: receiver }
   - { symbol: System.IO.Path.Combine, joins: restarting }
   - { symbol: System.IO.Path.Join, joins: relative }
   - { symbol: System.IO.Path.DirectorySeparatorChar, separator: true }
