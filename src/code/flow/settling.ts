@@ -22,6 +22,9 @@ import {
 /** Levels of an object made by a turn that are compared with those that earlier turns made. */
 const COMPARED_DEPTH = 3;
 
+/** A lowering sets each of its temporaries before it reads it, so no turn sees that of the one before. */
+const TEMPORARY = /^#\d+$/;
+
 /** Repeats a turn until it adds nothing. The state is then that after any number of turns, none included. */
 export function settle(machine: Machine, turn: () => void): void {
   const { heap } = machine;
@@ -61,7 +64,7 @@ function addTurn(machine: Machine, turn: () => void, since: number): { learnt: C
     }
     const isSummary = cell.name[0] === '\0';
     const after = before && value ? widen(before, value) : isSummary ? (before ?? value) : joinStates(before, value);
-    const isNote = cell.name.startsWith(HISTORY) || cell.name.startsWith(LINKS);
+    const isNote = cell.name.startsWith(HISTORY) || cell.name.startsWith(LINKS) || TEMPORARY.test(cell.name);
     const isNews = after && !isNote && teaches(machine, before ?? NOTHING, after, since, 0);
     if (isNews) learnt.push(cell);
     heap.write(cell, after);

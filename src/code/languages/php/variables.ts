@@ -100,16 +100,22 @@ function arrayAt(node: SyntaxNode | undefined, scope: Scope, at: Position): Expr
       return added;
     }
     const place = make.index(outer, builder.temporary(lowerExpr(node.children[1], scope), at), at);
-    return builder.temporary(builder.assign(place, orEmpty(place), at), at);
+    return builder.temporary(inPlace(builder.assign(place, orEmpty(place), at)), at);
   }
   const array = lowerExpr(node, scope);
   if (array.kind === 'name' && array.name !== 'this') {
     const name = array.name.slice(1);
     // At the top of a file the variable may come from the script that includes it.
     const mayExist = builder.atTopLevel || scope.captured.has(name) || builder.isDeclared(array.name, 'function');
-    builder.evaluate(assignVariable(name, mayExist ? orEmpty(array) : make.list([]), scope, at), at);
-  } else if (array.kind !== 'name' && isPlace(array)) builder.evaluate(builder.assign(array, orEmpty(array), at), at);
+    builder.evaluate(inPlace(assignVariable(name, mayExist ? orEmpty(array) : make.list([]), scope, at)), at);
+  } else if (array.kind !== 'name' && isPlace(array))
+    builder.evaluate(inPlace(builder.assign(array, orEmpty(array), at)), at);
   return array;
+}
+
+/** An array that is put back where it was needs no copy. */
+function inPlace(expr: Expr): Expr {
+  return expr.kind === 'assign' ? { ...expr, inPlace: true } : expr;
 }
 
 function destructure(pattern: SyntaxNode, value: Expr, scope: Scope, at: Position): Expr {
