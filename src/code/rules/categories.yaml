@@ -127,7 +127,7 @@ sources:
 
 sanitizers:
   # It also stands for filters that do more than escape.
-  - { symbol: template.escape, entities: "<>&\"'", hinders: html }
+  - { symbol: template.escape, entities: '<>&"''', hinders: html }
 
 renders:
   - { symbol: template.include }

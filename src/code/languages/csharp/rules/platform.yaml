@@ -85,9 +85,10 @@ sanitizers:
       - System.{Net.WebUtility,Web.HttpUtility}.HtmlEncode
       - System.Text.Encodings.Web.HtmlEncoder{,.Default}.Encode
       - System.Security.SecurityElement.Escape
-    entities: "<>&\"'"
-  - { symbol: System.Web.HttpUtility.HtmlAttributeEncode, entities: "<&\"'" }
-  - symbol: [System.Web.HttpUtility.JavaScriptStringEncode, "System.Text.Encodings.Web.JavaScriptEncoder{,.Default}.Encode"]
+    entities: '<>&"'''
+  - { symbol: System.Web.HttpUtility.HtmlAttributeEncode, entities: '<&"''' }
+  - symbol:
+      [System.Web.HttpUtility.JavaScriptStringEncode, "System.Text.Encodings.Web.JavaScriptEncoder{,.Default}.Encode"]
     without: "<>&'"
     ensures: [single_escaped, double_escaped]
   - { symbol: Ganss.Xss.HtmlSanitizer.Sanitize, hinders: html }
@@ -97,7 +98,8 @@ sanitizers:
   - { symbol: System.IO.Path.GetExtension, ensures: [file_name, no_dot_dot], without: / }
   - { symbol: System.Text.RegularExpressions.Regex.Escape, clears: regex }
   - { symbol: Microsoft.Security.Application.Encoder.LdapFilterEncode, hinders: ldap }
-  - symbol: ["System.{Guid,DateTime,Boolean,Enum}.Parse", System.Convert.ToHexString, "*.{GetHashCode,IndexOf,ComputeHash}"]
+  - symbol:
+      ["System.{Guid,DateTime,Boolean,Enum}.Parse", System.Convert.ToHexString, "*.{GetHashCode,IndexOf,ComputeHash}"]
     clears: all
 
 guards:

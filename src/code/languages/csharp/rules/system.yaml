@@ -89,7 +89,12 @@ sinks:
   - { symbol: *start, category: command, argument: [1, arguments], shallow: true }
   - { symbol: System.Diagnostics.ProcessStartInfo.FileName, category: command, assigned: true, words: true }
   - { symbol: System.Diagnostics.ProcessStartInfo.Arguments, category: command, assigned: true }
-  - { symbol: System.Diagnostics.ProcessStartInfo.ArgumentList, category: command, assigned: true, words: { more: true } }
+  - {
+      symbol: System.Diagnostics.ProcessStartInfo.ArgumentList,
+      category: command,
+      assigned: true,
+      words: { more: true },
+    }
   - { symbol: System.Diagnostics.ProcessStartInfo.ArgumentList.Add, category: command, words: { more: true } }
   - { symbol: "System.Management.Automation.PowerShell{,.Create}.AddScript", category: command }
   - symbol:

@@ -107,8 +107,9 @@ passes:
   - { symbol: "container/list.{New,List}.{PushBack,PushFront}", from: 0, into: receiver }
 
 sanitizers:
-  - symbol: [html.EscapeString, golang.org/x/net/html.EscapeString, "{html,text}/template.{HTMLEscapeString,HTMLEscaper}"]
-    entities: "<>&\"'"
+  - symbol:
+      [html.EscapeString, golang.org/x/net/html.EscapeString, "{html,text}/template.{HTMLEscapeString,HTMLEscaper}"]
+    entities: '<>&"'''
   - symbol: "{html,text}/template.{JSEscapeString,JSEscaper}"
     without: "<>&"
     ensures: [single_escaped, double_escaped]
@@ -116,12 +117,18 @@ sanitizers:
   - { symbol: "encoding/xml.{Marshal,MarshalIndent}", hinders: html }
   - symbol: github.com/microcosm-cc/bluemonday.{UGCPolicy,StrictPolicy}.{Sanitize,SanitizeBytes,SanitizeReader}
     ensures: markup
-  - { symbol: "github.com/microcosm-cc/bluemonday.{NewPolicy,Policy}.{Sanitize,SanitizeBytes,SanitizeReader}", hinders: html }
+  - {
+      symbol: "github.com/microcosm-cc/bluemonday.{NewPolicy,Policy}.{Sanitize,SanitizeBytes,SanitizeReader}",
+      hinders: html,
+    }
   - { symbol: [net/url.QueryEscape, "{html,text}/template.URLQueryEscaper"], only: "-.~%+" }
   - { symbol: net/url.Values.Encode, only: "-.~%+=&" }
   - { symbol: net/url.PathEscape, only: "-.~%$&+=:@" }
   - { symbol: "encoding/base64.{Std,RawStd}Encoding.EncodeToString", only: "+/=" }
-  - { symbol: ["encoding/base64.{URL,RawURL}Encoding.EncodeToString", encoding/base32.StdEncoding.EncodeToString], only: "-=" }
+  - {
+      symbol: ["encoding/base64.{URL,RawURL}Encoding.EncodeToString", encoding/base32.StdEncoding.EncodeToString],
+      only: "-=",
+    }
   - symbol:
       - encoding/hex.EncodeToString
       - crypto/{md5.Sum,sha1.Sum,sha256.Sum224,sha256.Sum256,sha512.Sum384,sha512.Sum512}

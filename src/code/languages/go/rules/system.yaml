@@ -19,7 +19,12 @@ returns:
 sinks:
   - { symbol: os/exec.Command, category: command, argument: all, words: { kept_in: Args } }
   - { symbol: os/exec.CommandContext, category: command, argument: all, words: { from: 1, kept_in: Args } }
-  - { symbol: "{os.StartProcess,syscall.Exec,syscall.ForkExec}", category: command, argument: [0, 1], words: { named: true } }
+  - {
+      symbol: "{os.StartProcess,syscall.Exec,syscall.ForkExec}",
+      category: command,
+      argument: [0, 1],
+      words: { named: true },
+    }
   - symbol: "os/exec.Cmd.{Run,Start,Output,CombinedOutput}"
     category: command
     argument: receiver

@@ -129,11 +129,14 @@ sanitizers:
       - org.springframework.ldap.support.LdapEncoder.filterEncode
       - com.unboundid.ldap.sdk.Filter.encodeValue
     without: "()*"
-  - { symbol: [org.springframework.ldap.filter.EqualsFilter, com.unboundid.ldap.sdk.Filter.createEqualityFilter], clears: ldap }
+  - {
+      symbol: [org.springframework.ldap.filter.EqualsFilter, com.unboundid.ldap.sdk.Filter.createEqualityFilter],
+      clears: ldap,
+    }
   # Escaping for a name leaves the characters of a filter, and `LikeFilter` leaves its wildcard.
   - symbol:
       - org.owasp.esapi.Encoder.encodeForDN
       - org.springframework.ldap.{support.LdapEncoder.nameEncode,filter.LikeFilter}
       - javax.naming.ldap.Rdn.escapeValue
     hinders: ldap
-  - { symbol: org.owasp.esapi.Encoder.encodeForXPath, entities: "<>&\"'" }
+  - { symbol: org.owasp.esapi.Encoder.encodeForXPath, entities: '<>&"''' }

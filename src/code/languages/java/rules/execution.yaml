@@ -4,7 +4,10 @@ language: java
 returns:
   - { symbol: java.lang.Runtime.getRuntime, type: java.lang.Runtime }
   - { symbol: "java.lang.ProcessBuilder.{directory,redirectErrorStream,inheritIO}", type: java.lang.ProcessBuilder }
-  - { symbol: "org.apache.commons.exec.CommandLine.{parse,addArgument,addArguments}", type: org.apache.commons.exec.CommandLine }
+  - {
+      symbol: "org.apache.commons.exec.CommandLine.{parse,addArgument,addArguments}",
+      type: org.apache.commons.exec.CommandLine,
+    }
   - { symbol: "javax.script.ScriptEngineManager.getEngineBy{Name,Extension,MimeType}", type: javax.script.ScriptEngine }
   - {
       symbol: "javax.xml.parsers.DocumentBuilderFactory.new{,Default}Instance",
@@ -42,8 +45,17 @@ sinks:
     category: command
     argument: all
     words: true
-  - { symbol: "org.apache.commons.exec.CommandLine.{addArgument,addArguments}", category: command, words: { more: true } }
-  - { symbol: "cn.hutool.core.util.RuntimeUtil.{exec,execForStr,execForLines}", category: command, argument: all, words: { or_line: true } }
+  - {
+      symbol: "org.apache.commons.exec.CommandLine.{addArgument,addArguments}",
+      category: command,
+      words: { more: true },
+    }
+  - {
+      symbol: "cn.hutool.core.util.RuntimeUtil.{exec,execForStr,execForLines}",
+      category: command,
+      argument: all,
+      words: { or_line: true },
+    }
   - symbol:
       - org.apache.commons.exec.CommandLine.parse
       - org.zeroturnaround.exec.ProcessExecutor.commandSplit

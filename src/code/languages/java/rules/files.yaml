@@ -33,7 +33,11 @@ passes:
       - java.io.File.{getAbsoluteFile,getParent,getParentFile,toURI}
       - java.nio.file.Path.{resolveSibling,toAbsolutePath,toFile,toUri,getParent}
       - java.net.{URL,URI,URI.create,URI.toURL,URL.toURI,URI.toString,URL.toString}
-  - { symbol: [java.io.File.getCanonicalFile, "java.nio.file.Path.{normalize,toRealPath}"], traits: normalised, loses: text }
+  - {
+      symbol: [java.io.File.getCanonicalFile, "java.nio.file.Path.{normalize,toRealPath}"],
+      traits: normalised,
+      loses: text,
+    }
   - symbol:
       - java.io.File.getCanonicalPath
       - org.apache.commons.io.FilenameUtils.normalize

@@ -69,17 +69,22 @@ sanitizers:
       - com.google.common.html.HtmlEscapers.htmlEscaper.escape
       - org.unbescape.html.HtmlEscape.escapeHtml{4,5}{,Xml}
       - cn.hutool.http.HtmlUtil.escape
-    entities: "<>&\"'"
-  - { symbol: "org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}", entities: "<>&\"" }
+    entities: '<>&"'''
+  - { symbol: "org.apache.commons.lang.StringEscapeUtils.escapeHtml{,3,4}", entities: '<>&"' }
   - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Content", entities: "<>&" }
-  - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Attribute", entities: "<&\"'" }
+  - { symbol: "org.owasp.encoder.Encode.for{Html,Xml}Attribute", entities: '<&"''' }
   - symbol: [org.owasp.esapi.Encoder.encodeForHTMLAttribute, org.owasp.encoder.Encode.forHtmlUnquotedAttribute]
-    entities: "<>&\"' "
-  - { symbol: [org.owasp.esapi.Encoder.encodeForCSS, org.owasp.encoder.Encode.forCssString], without: "<>&\"'" }
+    entities: '<>&"'' '
+  - { symbol: [org.owasp.esapi.Encoder.encodeForCSS, org.owasp.encoder.Encode.forCssString], without: '<>&"''' }
   - { symbol: org.owasp.esapi.Encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }
-  - { symbol: "org.owasp.encoder.Encode.forJavaScript{,Attribute}", without: "&\"'", ensures: [single_escaped, double_escaped] }
+  - {
+      symbol: "org.owasp.encoder.Encode.forJavaScript{,Attribute}",
+      without: '&"''',
+      ensures: [single_escaped, double_escaped],
+    }
   - { symbol: org.owasp.encoder.Encode.forJavaScriptSource, ensures: [single_escaped, double_escaped] }
-  - symbol: ["org.owasp.encoder.Encode.forJavaScript{,Block}", org.springframework.web.util.JavaScriptUtils.javaScriptEscape]
+  - symbol:
+      ["org.owasp.encoder.Encode.forJavaScript{,Block}", org.springframework.web.util.JavaScriptUtils.javaScriptEscape]
     ensures: [single_escaped, double_escaped, script_safe]
   - { symbol: ["org.owasp.html.Sanitizers.{FORMATTING,LINKS,BLOCKS}{,.and}.sanitize"], ensures: markup }
   - symbol: org.jsoup.Jsoup.clean

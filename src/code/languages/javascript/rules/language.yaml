@@ -127,7 +127,7 @@ sanitizers:
   - { symbol: "{mongodb,bson,mongoose.Types}.ObjectId", clears: all }
   - { symbol: "validator.{toInt,toFloat,toBoolean,toDate}", clears: all }
   - { symbol: jsonwebtoken.sign, only: ".-", ensures: no_dot_dot }
-  - { symbol: slugify, only: "$*+~.()'\"!-:@", unless: &options { argument: 1, present: true } }
+  - { symbol: slugify, only: '$*+~.()''"!-:@', unless: &options { argument: 1, present: true } }
   - { symbol: slugify, only: "-", when: { argument: 1, field: strict, equals: true } }
   - { symbol: "{encodeURIComponent,querystring.escape}", only: "-.!~*'()%" }
   - { symbol: querystring.stringify, only: "-.!~*'()%=&" }
@@ -140,7 +140,7 @@ sanitizers:
       - "{escape-html,html-escaper.escape,lodash.escape,lodash/escape,validator.escape,he.encode,he.escape}"
       - "{html-entities.encode,entities.escape,entities.encodeHTML,ejs.escapeXML,hono/html.html}"
       - "{handlebars.escapeExpression,handlebars.Utils.escapeExpression,node-esapi.encoder.encodeForHTML{,Attribute}}"
-    entities: "<>&\"'"
+    entities: '<>&"'''
   - { symbol: node-esapi.encoder.encodeForJavaScript, only: ",.\\", ensures: [single_escaped, double_escaped] }
   - { symbol: node-esapi.encoder.encodeForURL, only: "-.!~*'()%;/?:@&=+$,#" }
   - { symbol: xss-filters.inHTMLData, entities: "<" }
@@ -156,7 +156,12 @@ sanitizers:
   - { symbol: ["xss-filters.*", "react-dom/server.renderTo{String,StaticMarkup}"], hinders: html }
   - { symbol: "{slugify,qs.stringify}", hinders: all, when: *options }
   - { symbol: JSON.stringify, ensures: literal }
-  - { symbol: serialize-javascript, ensures: literal, without: "<>", unless: { argument: 1, field: unsafe, present: true } }
+  - {
+      symbol: serialize-javascript,
+      ensures: literal,
+      without: "<>",
+      unless: { argument: 1, field: unsafe, present: true },
+    }
   - symbol: ["{mysql,mysql2,sqlstring,sql.Client}.{escape,escapeId}", "{pg,sql.Client}.escape{Literal,Identifier}"]
     ensures: sql_literal
   - { symbol: "pg-format.{literal,ident}", ensures: sql_literal }

@@ -71,7 +71,10 @@ sinks:
   - { symbol: *spawn, category: command, when: { argument: 1, field: shell, present: true } }
   - { symbol: [child_process.fork, execa.execaNode], category: command, argument: [0, 1], words: true }
   - { symbol: "Bun.{spawn,spawnSync}", category: command, words: true }
-  - { symbol: "{shelljs.exec,execa.execaCommand,execa.execaCommandSync,execa.command,execa.commandSync}", category: command }
+  - {
+      symbol: "{shelljs.exec,execa.execaCommand,execa.execaCommandSync,execa.command,execa.commandSync}",
+      category: command,
+    }
 
   - { symbol: eval, category: code }
   - { symbol: Function, category: code, argument: all }

@@ -77,7 +77,10 @@ sanitizers:
   - { symbol: "pg_escape_{literal,identifier}", ensures: sql_literal }
   - { symbol: pdo.quote, ensures: sql_literal }
   # On a receiver of any other type, the name alone proves nothing.
-  - { symbol: ["*.{quote,quoteidentifier,escape_str,escape_like_str}", ci_controller.db.escape, sqlite_escape_string], hinders: sql }
+  - {
+      symbol: ["*.{quote,quoteidentifier,escape_str,escape_like_str}", ci_controller.db.escape, sqlite_escape_string],
+      hinders: sql,
+    }
   - { symbol: mongodb.bson.objectid, hinders: all }
 
 sinks:

@@ -69,7 +69,7 @@ passes:
   - { symbol: "{illuminate.support.str,str}.{lower,upper,limit,title,trim,substr,before,after}", from: 0 }
 
 sanitizers:
-  - { symbol: e, entities: "<>&\"'" }
+  - { symbol: e, entities: '<>&"''' }
   - { symbol: "{illuminate.support.js,js}.from", ensures: literal, without: "<>&" }
   # What they allow is set in the project's configuration.
   - { symbol: "{clean,mews.purifier.facades.purifier.clean,laravel.route}", hinders: html }

@@ -56,7 +56,9 @@ passes:
       from: 0,
     }
   - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,utf8_decode,mb_convert_encoding,serialize,min,max,uniqid}" }
-  - { symbol: "{array_merge_recursive,strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}" }
+  - {
+      symbol: "{array_merge_recursive,strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}",
+    }
   - { symbol: "{preg_replace,preg_filter,preg_split,preg_grep,iconv}", from: [1, 2] }
   - { symbol: "{preg_match.output,preg_match_all.output}", from: 0 }
   - { symbol: "{getcwd,sys_get_temp_dir}" }
@@ -72,13 +74,18 @@ passes:
 sanitizers:
   # Which quotes are escaped depends on the flags, and their default changed in PHP 8.1.
   - { symbol: &escapers "{htmlspecialchars,htmlentities}", entities: "<>&" }
-  - { symbol: *escapers, entities: '"', ensures: quotes_by_version, unless: &flags { argument: [1, flags], present: true } }
+  - {
+      symbol: *escapers,
+      entities: '"',
+      ensures: quotes_by_version,
+      unless: &flags { argument: [1, flags], present: true },
+    }
   - { symbol: *escapers, entities: "'", unless: [*flags, { older: { package: php, than: "8.1" } }] }
-  - { symbol: *escapers, entities: "\"'", when: { argument: [1, flags], matches: ENT_QUOTES } }
+  - { symbol: *escapers, entities: '"''', when: { argument: [1, flags], matches: ENT_QUOTES } }
   - { symbol: *escapers, entities: '"', when: { argument: [1, flags], matches: ENT_COMPAT } }
   - { symbol: *escapers, hinders: html, when: *flags, unless: { argument: [1, flags], matches: ENT_ } }
-  - { symbol: "filter_var.FILTER_SANITIZE_{SPECIAL_CHARS,FULL_SPECIAL_CHARS}", entities: "<>\"'" }
-  - { symbol: "filter_var.FILTER_SANITIZE_{STRING,STRIPPED}", entities: "<\"'" }
+  - { symbol: "filter_var.FILTER_SANITIZE_{SPECIAL_CHARS,FULL_SPECIAL_CHARS}", entities: '<>"''' }
+  - { symbol: "filter_var.FILTER_SANITIZE_{STRING,STRIPPED}", entities: '<"''' }
   - { symbol: filter_var.FILTER_SANITIZE_EMAIL, only: "!#$%&'*+-=?^`{|}~@.[]" }
   - { symbol: strip_tags, ensures: markup, unless: &second { argument: 1, present: true } }
   # The tags that are allowed keep their attributes.
@@ -101,7 +108,11 @@ sanitizers:
       - filter_var.FILTER_VALIDATE_{INT,FLOAT,BOOL,BOOLEAN,MAC}
       - filter_var.FILTER_SANITIZE_NUMBER_{INT,FLOAT}
     clears: all
-  - { symbol: php.upload, clears: all, source: "php-src, main/rfc1867.c, which makes up tmp_name and counts size and error" }
+  - {
+      symbol: php.upload,
+      clears: all,
+      source: "php-src, main/rfc1867.c, which makes up tmp_name and counts size and error",
+    }
   # A format, a salt and the keys of a list show in the result.
   - { symbol: "{date,gmdate}", clears: all, spares: 0 }
   - { symbol: "{crypt,array_search}", clears: all, spares: 1 }

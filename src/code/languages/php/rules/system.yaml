@@ -46,7 +46,11 @@ sinks:
 
   - symbol: unserialize
     category: deserialize
-    unless: [&no-classes { argument: 1, field: allowed_classes, equals: false }, { argument: 1, field: allowed_classes, is: list }]
+    unless:
+      [
+        &no-classes { argument: 1, field: allowed_classes, equals: false },
+        { argument: 1, field: allowed_classes, is: list },
+      ]
     # A listed class may itself do harm as it is built.
     unsure_unless: [*no-classes, { argument: 1, field: allowed_classes, matches: '^\[\]$' }]
   - { symbol: "{igbinary_unserialize,msgpack_unpack}", category: deserialize }

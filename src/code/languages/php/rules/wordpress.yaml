@@ -30,12 +30,15 @@ builtins:
 
 sanitizers:
   # These leave an entity that is already there.
-  - { symbol: ["esc_{html,attr,xml,html__,attr__,html_x,attr_x}", wp_nonce_url], entities: "<>\"'" }
-  - { symbol: esc_textarea, entities: "<>&\"'" }
-  - { symbol: esc_js, entities: "<>\"", ensures: single_escaped, hinders: html }
-  - { symbol: esc_url, entities: "<>\"' ", ensures: web_address }
-  - { symbol: [esc_url_raw, sanitize_url], without: "<>\" ", ensures: web_address }
-  - { symbol: "wp_{kses_post,kses_data,filter_kses,filter_post_kses,filter_nohtml_kses,strip_all_tags,trim_words}", ensures: markup }
+  - { symbol: ["esc_{html,attr,xml,html__,attr__,html_x,attr_x}", wp_nonce_url], entities: '<>"''' }
+  - { symbol: esc_textarea, entities: '<>&"''' }
+  - { symbol: esc_js, entities: '<>"', ensures: single_escaped, hinders: html }
+  - { symbol: esc_url, entities: '<>"'' ', ensures: web_address }
+  - { symbol: [esc_url_raw, sanitize_url], without: '<>" ', ensures: web_address }
+  - {
+      symbol: "wp_{kses_post,kses_data,filter_kses,filter_post_kses,filter_nohtml_kses,strip_all_tags,trim_words}",
+      ensures: markup,
+    }
   - { symbol: wp_kses, hinders: html }
   - { symbol: wp_json_encode, ensures: [json, script_safe] }
   - { symbol: "sanitize_{text_field,textarea_field,user}", ensures: markup }

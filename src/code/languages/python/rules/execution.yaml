@@ -24,7 +24,12 @@ sinks:
     category: command
     argument: [0, cmd, command]
   - { symbol: "paramiko{,.client}.SSHClient.exec_command", category: command, argument: [0, command], by_name: true }
-  - { symbol: ["os.exec{l,le,lp,lpe,v,ve,vp,vpe}", "os.posix_spawn{,p}"], category: command, argument: all, words: { named: true } }
+  - {
+      symbol: ["os.exec{l,le,lp,lpe,v,ve,vp,vpe}", "os.posix_spawn{,p}"],
+      category: command,
+      argument: all,
+      words: { named: true },
+    }
   - { symbol: "os.spawn{l,le,lp,lpe,v,ve,vp,vpe}", category: command, argument: all, words: { from: 1, named: true } }
   - { symbol: "asyncio{,.subprocess}.create_subprocess_exec", category: command, argument: all, words: true }
   - { symbol: pty.spawn, category: command, argument: [0, argv], words: true }
@@ -34,7 +39,13 @@ sinks:
     argument: [0, args]
     when: { argument: shell, present: true }
     unless: { argument: shell, equals: false }
-  - { symbol: *subprocess, category: command, argument: [0, args], words: true, unless: { argument: shell, equals: true } }
+  - {
+      symbol: *subprocess,
+      category: command,
+      argument: [0, args],
+      words: true,
+      unless: { argument: shell, equals: true },
+    }
 
   - { symbol: [eval, exec, execfile, compile], category: code, argument: [0, source], cwe: 94 }
   - symbol:

@@ -154,7 +154,12 @@ sanitizers:
   - { symbol: urllib.parse.quote, only: "-.~%", when: &none { argument: [1, safe], equals: "" } }
   - { symbol: urllib.parse.quote_plus, only: "-.~%+", unless: *safe }
   - { symbol: urllib.parse.quote_plus, only: "-.~%+", when: *none }
-  - { symbol: "urllib.parse.quote{,_plus}", hinders: all, when: *safe, unless: { argument: [1, safe], equals: ["", /] } }
+  - {
+      symbol: "urllib.parse.quote{,_plus}",
+      hinders: all,
+      when: *safe,
+      unless: { argument: [1, safe], equals: ["", /] },
+    }
   - { symbol: urllib.parse.urlencode, only: "-.~%+=&", unless: { argument: [2, safe], present: true } }
   - { symbol: urllib.parse.urlencode, hinders: all, when: { argument: [2, safe], present: true } }
 

@@ -238,13 +238,13 @@ sanitizers:
       - "{markupsafe.escape_silent,django.utils.html.conditional_escape}"
       - "django.template.defaultfilters.{escape,force_escape}"
       - "{tornado.escape.xhtml_escape,bottle.html_escape}"
-    entities: "<>&\"'"
+    entities: '<>&"'''
   - { symbol: html.escape, entities: "<>&" }
-  - { symbol: html.escape, entities: "\"'", unless: { argument: [1, quote], equals: false } }
-  - { symbol: markupsafe.Markup.format, entities: "<>&\"'", spares: receiver }
+  - { symbol: html.escape, entities: '"''', unless: { argument: [1, quote], equals: false } }
+  - { symbol: markupsafe.Markup.format, entities: '<>&"''', spares: receiver }
   - { symbol: django.utils.html.format_html, template: braces }
   - { symbol: [cgi.escape, django.utils.html.format_html_join], hinders: html }
-  - { symbol: django.utils.html.escapejs, without: "<>&\"'`", ensures: [single_escaped, double_escaped] }
+  - { symbol: django.utils.html.escapejs, without: '<>&"''`', ensures: [single_escaped, double_escaped] }
   - { symbol: django.utils.html.json_script, ensures: markup }
   - { symbol: tornado.escape.url_escape, only: "-.~%+/" }
   - symbol: &cleaners "{bleach,nh3}.clean"
@@ -252,7 +252,8 @@ sanitizers:
     unless: &options { argument: [1, attributes, tags, protocols], present: true }
   - { symbol: *cleaners, hinders: html, when: *options }
   # Django does not promise that what `strip_tags` leaves is safe. `Markup.striptags` decodes entities, so it has no rule.
-  - symbol: ["bleach{,.sanitizer}.Cleaner.clean", django.utils.html.strip_tags, django.template.defaultfilters.striptags]
+  - symbol:
+      ["bleach{,.sanitizer}.Cleaner.clean", django.utils.html.strip_tags, django.template.defaultfilters.striptags]
     hinders: html
   - { symbol: *marks, judged: html }
   # Responses that are no page, or whose own call or template is the sink.

@@ -110,8 +110,11 @@ sanitizers:
   - { symbol: ActiveRecord.Connection.quote_string, ensures: sql_escaped }
   # One flaw is reported once, where it enters the SQL or the page.
   - { symbol: Arel.sql, judged: sql }
-  - { symbol: "{String.html_safe,ActionView.raw,Sinatra.{json,erb,haml,slim},ActionController.Base.render}", judged: html }
-  - { symbol: "ActionView.{h,html_escape}", entities: "<>&\"'" }
+  - {
+      symbol: "{String.html_safe,ActionView.raw,Sinatra.{json,erb,haml,slim},ActionController.Base.render}",
+      judged: html,
+    }
+  - { symbol: "ActionView.{h,html_escape}", entities: '<>&"''' }
   - { symbol: ActionView.strip_tags, entities: "<>" }
   - { symbol: "ActionView.{j,escape_javascript}", ensures: [single_escaped, double_escaped, script_safe] }
   - { symbol: ActionView.json_escape, without: "<>&" }

@@ -66,9 +66,7 @@ sources:
   - { symbol: "{File,IO}.{read,readlines,binread}", origin: local }
 
 passes:
-  - {
-      symbol: "{File.dirname,Kernel.{URI,Pathname},Pathname,URI.{parse,join},JSON.parse,Rails.root}",
-    }
+  - { symbol: "{File.dirname,Kernel.{URI,Pathname},Pathname,URI.{parse,join},JSON.parse,Rails.root}" }
   - { symbol: File.join, joins: relative }
   - { symbol: Pathname.join, joins: restarting }
   - { symbol: File.SEPARATOR, separator: true }
@@ -85,8 +83,8 @@ sanitizers:
   - { symbol: File.extname, ensures: [file_name, no_dot_dot], without: / }
   - { symbol: "{Zaru.sanitize!,ActiveStorage.Filename}", hinders: path }
   - { symbol: "Regexp.{escape,quote,union}", clears: regex }
-  - { symbol: "{CGI.{escapeHTML,escape_html},ERB.Util.{h,html_escape},Rack.Utils.escape_html}", entities: "<>&\"'" }
-  - { symbol: ERB.Util.html_escape_once, entities: "<>\"'" }
+  - { symbol: "{CGI.{escapeHTML,escape_html},ERB.Util.{h,html_escape},Rack.Utils.escape_html}", entities: '<>&"''' }
+  - { symbol: ERB.Util.html_escape_once, entities: '<>"''' }
   - { symbol: "Sanitize.{fragment,clean}", ensures: markup, unless: &config { argument: [1, elements], present: true } }
   - { symbol: "Sanitize.{fragment,clean}", hinders: html, when: *config }
   - { symbol: "JSON.{generate,dump,pretty_generate}", ensures: json }

@@ -18,8 +18,19 @@ sinks:
     category: command
     argument: all
     words: { or_line: true }
-  - { symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}", category: command, argument: all, shallow: true }
-  - { symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}", category: command, argument: all, words: true, when: { argument: all, is: list } }
+  - {
+      symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}",
+      category: command,
+      argument: all,
+      shallow: true,
+    }
+  - {
+      symbol: "Open3.{pipeline,pipeline_r,pipeline_w,pipeline_rw,pipeline_start}",
+      category: command,
+      argument: all,
+      words: true,
+      when: { argument: all, is: list },
+    }
   - { symbol: IO.popen, category: command, words: { or_line: true } }
   - { symbol: IO.popen, category: command, argument: 1, words: { or_line: true }, when: { is: map } }
   - { symbol: "Kernel.{backticks,open}", category: command, shallow: true }
@@ -34,7 +45,14 @@ sinks:
       severity: high,
       unless: &names_a_family { matches: '^\w{3}|\w{3}[=?]?$', is: text },
     }
-  - { symbol: Object.send_or_message, category: code, cwe: 470, severity: high, confidence: low, unless: *names_a_family }
+  - {
+      symbol: Object.send_or_message,
+      category: code,
+      cwe: 470,
+      severity: high,
+      confidence: low,
+      unless: *names_a_family,
+    }
   - { symbol: "{ERB,Liquid.Template.parse,Haml.Engine,Mustache.render}", category: template }
   - symbol: "{Marshal.{load,restore},YAML.{load,unsafe_load,load_stream},Oj.{load,object_load},Ox.parse_obj}"
     category: deserialize

@@ -69,7 +69,11 @@ passes:
   - {
       symbol: "{std.path.Path.{new,from,to_path_buf,with_extension},*.join,url.Url.parse,serde_json.{from_str,from_slice,from_value},String.{from_utf8,from_utf8_lossy}}",
     }
-  - { symbol: "{std.fs.canonicalize,*.{canonicalize,clean,normalize,absolutize},path_clean.clean}", traits: normalised, loses: text }
+  - {
+      symbol: "{std.fs.canonicalize,*.{canonicalize,clean,normalize,absolutize},path_clean.clean}",
+      traits: normalised,
+      loses: text,
+    }
   - { symbol: "{urlencoding.decode,percent_encoding.percent_decode_str}", restores: all }
 
 sanitizers:
@@ -80,13 +84,17 @@ sanitizers:
   - symbol:
       - html_escape.{encode_safe,encode_quoted_attribute}
       - "{ammonia.clean_text,htmlescape.encode_minimal,v_htmlescape.escape,tera.escape_html,handlebars.html_escape}"
-    entities: "<>&\"'"
+    entities: '<>&"'''
   - { symbol: html_escape.encode_text, entities: "<>&" }
-  - { symbol: html_escape.encode_double_quoted_attribute, entities: "<>&\"" }
+  - { symbol: html_escape.encode_double_quoted_attribute, entities: '<>&"' }
   - { symbol: ammonia.clean, ensures: markup }
   - { symbol: serde_json.to_string, ensures: json }
   - { symbol: urlencoding.encode, only: "-.~%" }
-  - { symbol: percent_encoding.utf8_percent_encode, only: "%", when: &whole { argument: 1, matches: "NON_ALPHANUMERIC$" } }
+  - {
+      symbol: percent_encoding.utf8_percent_encode,
+      only: "%",
+      when: &whole { argument: 1, matches: "NON_ALPHANUMERIC$" },
+    }
   - { symbol: percent_encoding.utf8_percent_encode, hinders: all, unless: *whole }
   - { symbol: "{shell_escape.{escape,unix.escape},shlex.{quote,try_quote},shell_words.quote}", ensures: shell_word }
   - { symbol: regex.escape, clears: regex }
