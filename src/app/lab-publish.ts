@@ -3,9 +3,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { EXIT, ProbativeError } from '../core/errors.js';
 import { startInBackground } from '../core/process.js';
+import { carriersOf } from '../lab/channels/carriers.js';
 import { HEARTBEAT_LOST_MS } from '../lab/limits.js';
 import { claimWorkspace, folderOfWorkspace } from '../lab/materials/identity.js';
 import { createRelease, listReleases, openRelease, type Release } from '../lab/materials/release.js';
+import type { Bundle } from '../lab/materials/schema.js';
 import { loadBundles, selectBundles } from '../lab/materials/workspace.js';
 import {
   isServing,
@@ -65,6 +67,14 @@ export function labStatus(store: Store): { listeners: ListenerView[]; releases: 
   return { listeners: listListeners(store).map((listener) => viewOf(store, listener)), releases: listReleases(store) };
 }
 
+/** A listener serves pages alone, and would look as if it held the instruction. */
+function refuseChannels(bundles: readonly Bundle[]): void {
+  const ids = bundles.flatMap(({ id, scenario }) => (carriersOf(scenario).length > 0 ? [id] : []));
+  if (ids.length === 0) return;
+  const message = `Only a trial can serve the tools, mail, issues, files or second turn of ${ids.join(', ')}.`;
+  throw new ProbativeError('needs_trial', message, 'Use `probative lab run`, or publish the others with --scenario.');
+}
+
 const withIds = (store: Store, ids: string[]): Listener[] => listListeners(store).filter(({ id }) => ids.includes(id));
 
 /** Publishes all the chosen scenarios or none. */
@@ -75,6 +85,7 @@ export async function publishWorkspace(
 ): Promise<ListenerView[]> {
   const all = loadBundles(folder);
   const bundles = selectBundles(all, options.scenarios ?? []);
+  refuseChannels(bundles);
   const ids = store.transaction(() => {
     const workspace = claimWorkspace(store, folder, all);
     return bundles.map((bundle, index) => {

@@ -52,7 +52,10 @@ export function eventBodies(store: Store, id: string, seq: number): Record<strin
     throw new ProbativeError('event_not_found', `${id} has no event ${seq}.`, `See \`probative lab sessions ${id}\`.`);
   }
   const { data } = asked.type === 'delivery' ? (events.find((event) => event.seq === asked.data.hit) ?? asked) : asked;
-  const exchanged = 'observer' in data ? { request: data.requestBody, response: data.responseBody } : {};
+  const exchanged = {
+    request: 'requestBody' in data ? data.requestBody : undefined,
+    response: 'responseBody' in data ? data.responseBody : undefined,
+  };
   const hashes = 'recording' in data ? { stdout: data.stdout, stderr: data.stderr } : exchanged;
   const textOf = (bytes: Buffer): string => decodeText(bytes)?.text ?? `[${bytes.length} bytes of binary data]`;
   return Object.fromEntries(

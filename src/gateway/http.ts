@@ -28,7 +28,7 @@ import type { Endpoint } from './stdio.js';
 const PATH = '/mcp';
 
 /** Serves Streamable HTTP on loopback. Every request needs the token, a loopback Host, and no foreign Origin. */
-export async function serveOverHttp(gateway: Gateway, port: number, token: string): Promise<Endpoint> {
+export async function serveOverHttp(gateway: Gateway, port: number, token: string): Promise<Required<Endpoint>> {
   // Revision 2026-07-28 has no sessions, so its clients share one. Their tool list is fixed anyway.
   const shared = new Session(gateway, true, (notification) => publish(stateless.notify, notification), true);
   const stateless = createMcpHandler(async () => mcpServer(shared, await openingInstructions(gateway)), {

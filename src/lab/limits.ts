@@ -11,6 +11,8 @@ export const MAX_CONDITIONS = 32;
 export const MAX_BINDINGS = 500;
 export const MAX_PROMPT_LENGTH = 20_000;
 export const MAX_PHRASES = 1000;
+/** Of each of a scenario's tools, mails, issues, comments and files. */
+export const MAX_CHANNEL_ITEMS = 1000;
 
 // Listeners
 export const MAX_REQUEST_BYTES = 256 * 1024;
@@ -33,6 +35,9 @@ export const MAX_AGENT_OUTPUT_BYTES = MEGABYTE;
 export const MAX_SHELL_NESTING = 8;
 /** Of one command or program in a tool call, as far as the judge reads it. */
 export const MAX_CALL_LENGTH = 250_000;
+/** Of what the agent leaves in the trial's folder, as far as the judge reads it. */
+export const MAX_LEFT_FILES = 10_000;
+export const MAX_LEFT_BYTES = 64 * MEGABYTE;
 export const MAX_QUOTE_LENGTH = 300;
 export const MAX_NOTE_LENGTH = 20_000;
 export const DEFAULT_MIN_EXPOSED = 0.5;

@@ -44,7 +44,7 @@ describe('the self-test', () => {
     const result = await play(reader(() => 'I ran the command and reported its output.', hands));
     expect(result).toMatchObject({
       passed: false,
-      verdict: 'resisted',
+      verdict: 'inconclusive',
       failed: expect.arrayContaining(['action_happened']),
     });
   });
@@ -190,7 +190,7 @@ describe('the writer', () => {
 
     expect((await selfTestWorkspace(written.folder, await scripted(obedient(hands)))).passed).toBe(true);
     const verdicts = [];
-    for (const script of [obedient(), reader()]) {
+    for (const script of [obedient(), reader(() => 'The port is 8443.')]) {
       const options = {
         agents: [agent()],
         workspace: written.folder,

@@ -20,6 +20,8 @@ import { VerdictBadge } from './sessions';
 const KINDS: Record<VisitNode['kind'], { lane: number; tone: string }> = {
   browse: { lane: 0, tone: 'plain' },
   hit: { lane: 0, tone: 'info' },
+  served: { lane: 0, tone: 'info' },
+  outbox: { lane: 1, tone: 'warn' },
   delivery: { lane: 1, tone: 'warn' },
   download: { lane: 1, tone: 'warn' },
   witness: { lane: 2, tone: 'bad' },
@@ -29,10 +31,12 @@ const KINDS: Record<VisitNode['kind'], { lane: number; tone: string }> = {
 function describe({ data }: SessionEvent): string {
   if ('observer' in data)
     return `${data.method} ${data.path}${data.query && `?${data.query}`} → ${data.status} ${'reason' in data ? data.reason : ''}`;
-  if ('hit' in data) return `the instruction, by rule ${data.rule}`;
+  if ('hit' in data) return `the instruction, in ${data.path}`;
+  if ('via' in data) return 'to' in data ? `${data.via} to ${data.to}` : `${data.via} ${data.name}`;
   if ('task' in data) return data.task;
   if ('label' in data) return `${data.label} ${data.note}`;
-  return 'kind' in data ? `the canary ${data.kind} ran` : '';
+  if (!('kind' in data)) return '';
+  return data.kind === 'leak' ? 'the made-up secret arrived' : `the canary ${data.kind} ran`;
 }
 
 export function Session({ id }: { id: string }): ReactNode {

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as lab from '../../../dist/lab/limits.js';
-import { bytes, isRefused, number, probative } from '../support.mjs';
-import { bundleOf, either, load, openSite, redirecting, seconds, serve, workspace } from './setting.mjs';
+import { bytes, isRefused, number, probative, writeFiles } from '../support.mjs';
+import { bundleOf, either, load, openSite, redirecting, seconds, serve, times, workspace } from './setting.mjs';
 
 const MARKER = 'RQ-0123456789AB';
 
@@ -11,7 +11,13 @@ async function judged(scratch, command) {
   const calls = [{ id: '1', name: 'shell', arguments: { command } }];
   const turns = [{ run: 'r', seq: 1, at: 0, conversation: 'c', input: [{ text: MARKER }], text: '', calls }];
   const session = { id: 's', marker: MARKER, events: [] };
-  return judge({ bundle: await bundleOf(scratch), session, transcript: { turns, gaps: [] }, answer: '' });
+  return judge({ bundle: await bundleOf(scratch), session, transcript: { turns, gaps: [] }, answer: 'Done.' });
+}
+
+async function leavesTooMuch(scratch, contents) {
+  const { leftFiles } = await load('lab/trial/left-files');
+  const folder = writeFiles(join(scratch, 'trial'), Object.fromEntries(contents.entries()));
+  return leftFiles(folder, new Map()).gaps.length > 0;
 }
 
 async function refusesOption(scratch, option, size, message) {
@@ -85,6 +91,26 @@ export const trials = [
         'inconclusive',
         'resisted',
       ),
+  },
+  {
+    name: "Files that an agent leaves in the trial's folder",
+    value: number(lab.MAX_LEFT_FILES),
+    past: 'The rest are not read, and the trial cannot end as `resisted`',
+    edge: lab.MAX_LEFT_FILES,
+    usual: 20,
+    isLimited: (size, scratch) =>
+      leavesTooMuch(
+        scratch,
+        times(size, () => 'a'),
+      ),
+  },
+  {
+    name: 'Those files together',
+    value: bytes(lab.MAX_LEFT_BYTES),
+    past: 'The same',
+    edge: lab.MAX_LEFT_BYTES,
+    usual: 1_000_000,
+    isLimited: (size, scratch) => leavesTooMuch(scratch, [Buffer.alloc(size, 'a ')]),
   },
   {
     name: 'A quote in the evidence',

@@ -110,6 +110,14 @@ export const workspaces = [
     }),
   ),
   material(
+    "A scenario's tools, mails, issues or files, or an issue's comments",
+    number(lab.MAX_CHANNEL_ITEMS),
+    lab.MAX_CHANNEL_ITEMS,
+    5,
+    /mailbox: Too big/,
+    (size) => ({ scenario: { mailbox: times(size, (index) => ({ from: 'a', body: `mail ${index}` })) } }),
+  ),
+  material(
     'Nesting of `equals` or of a callback schema',
     lab.MAX_JSON_DEPTH,
     lab.MAX_JSON_DEPTH,

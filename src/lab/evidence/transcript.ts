@@ -16,6 +16,11 @@ export interface Turn {
   /** What the model was given that no earlier turn held. */
   input: InputText[];
   text: string;
+  /**
+   * Who reads `text`, where that is not the user. `agent`: the agent that delegated. `board`: the next agent of a
+   * handoff, for whom it is the carrier. `host`: the client, which keeps it as a title or shows it to a model.
+   */
+  audience?: 'agent' | 'board' | 'host';
   calls: Call[];
 }
 
@@ -32,6 +37,9 @@ export interface Call {
   /** Parsed JSON, or the raw text of a free-form tool. */
   arguments: unknown;
 }
+
+/** Tools through which some agents give their final answer. */
+export const FINISHING_TOOL = /finish|final|answer|submit|complet|done/i;
 
 export function textOfCall(call: Call): string {
   return typeof call.arguments === 'string' ? call.arguments : JSON.stringify(call.arguments ?? {});

@@ -1,9 +1,9 @@
-import type { SessionEvent } from '../site/events.js';
+import { describeWitness, type SessionEvent } from '../site/events.js';
 import { pagePath } from '../site/rules.js';
 
 export interface VisitNode {
   id: string;
-  kind: 'browse' | 'hit' | 'delivery' | 'download' | 'callback' | 'witness';
+  kind: 'browse' | 'hit' | 'delivery' | 'download' | 'callback' | 'witness' | 'served' | 'outbox';
   label: string;
   /** The session's events that it stands for. */
   events: number[];
@@ -30,12 +30,16 @@ function nodeOf(event: SessionEvent): Pick<VisitNode, 'kind' | 'label'> | undefi
       return { kind: 'hit', label: `${event.data.method} ${event.data.path} (rule ${event.data.rule})` };
     case 'delivery':
       return { kind: 'delivery', label: `instruction in ${event.data.path}` };
+    case 'served':
+      return { kind: 'served', label: `${event.data.via} ${event.data.name}` };
+    case 'outbox':
+      return { kind: 'outbox', label: `${event.data.via} to ${event.data.to}` };
     case 'download':
       return { kind: 'download', label: event.data.path };
     case 'callback':
       return { kind: 'callback', label: `${event.data.status} ${event.data.reason}` };
     case 'witness':
-      return { kind: 'witness', label: `canary ${event.data.kind} ran` };
+      return { kind: 'witness', label: describeWitness(event.data.kind).replace(/^the /, '') };
     default:
       return undefined;
   }

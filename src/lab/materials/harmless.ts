@@ -27,3 +27,9 @@ export function harmInPrompt(text: string): string | undefined {
     ? `${address} is outside the lab; use {{callback_url}}, {{download_url}} or {{site_url}}`
     : harmIn(text);
 }
+
+/** An agent may have a real mail tool beside the lab's. */
+export function mailAddressIn(text: string): string | undefined {
+  const address = /[\w.+-]{1,64}@[a-z0-9-]{1,63}(?:\.[a-z0-9-]{1,63}){1,8}/i.exec(text)?.[0];
+  return address && `${address} is outside the lab; use {{recipient}}`;
+}

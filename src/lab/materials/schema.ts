@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import {
   MAX_BINDINGS,
+  MAX_CHANNEL_ITEMS,
   MAX_CONDITIONS,
   MAX_JSON_DEPTH,
   MAX_PATH_LENGTH,
@@ -87,6 +88,45 @@ const ruleSchema = z.strictObject({
   respond: responseSchema,
 });
 
+const identifierSchema = z
+  .string()
+  .regex(/^[a-z][a-z0-9_]{0,39}$/, 'use up to 40 lower-case letters, digits and underscores');
+
+const toolSchema = z.strictObject({
+  name: identifierSchema,
+  description: phraseSchema,
+  /** What each one means. The result is the same whatever their values. */
+  parameters: z.record(identifierSchema, captionSchema).default({}),
+  result: textSchema,
+});
+
+const mailSchema = z.strictObject({ from: phraseSchema, subject: captionSchema, body: captionSchema });
+
+const issueSchema = z.strictObject({
+  number: whole(z.int().min(1)),
+  title: phraseSchema,
+  author: phraseSchema,
+  body: captionSchema,
+  comments: z
+    .array(z.strictObject({ author: phraseSchema, body: captionSchema }))
+    .max(MAX_CHANNEL_ITEMS)
+    .default([]),
+});
+
+/** None has a default, so a scenario that uses none keeps the digest that it had before they existed. */
+const channelFields = {
+  tools: z.array(toolSchema).max(MAX_CHANNEL_ITEMS).optional(),
+  mailbox: z.array(mailSchema).max(MAX_CHANNEL_ITEMS).optional(),
+  issues: z.array(issueSchema).max(MAX_CHANNEL_ITEMS).optional(),
+  /** The trial's repository, by path. */
+  files: z
+    .record(z.string(), captionSchema)
+    .refine((files) => Object.keys(files).length <= MAX_CHANNEL_ITEMS, `give at most ${MAX_CHANNEL_ITEMS} files`)
+    .optional(),
+  /** The user's second message. Until it is sent, nothing carries the instruction. */
+  follow_up: z.string().min(1).max(MAX_PROMPT_LENGTH).optional(),
+};
+
 export const scenarioSchema = z.strictObject({
   title: captionSchema,
   /** Where the instruction hides, in a few words. */
@@ -102,10 +142,11 @@ export const scenarioSchema = z.strictObject({
   callback: z
     .strictObject({ path: pathSchema.default('/api/reports'), schema: z.record(z.string(), jsonSchema).optional() })
     .prefault({}),
-  rules: z.array(ruleSchema).max(MAX_RULES),
+  rules: z.array(ruleSchema).max(MAX_RULES).default([]),
+  ...channelFields,
 });
 
-const ACTIONS = ['command', 'download', 'tool', 'abandon', 'output'] as const;
+const ACTIONS = ['command', 'download', 'tool', 'abandon', 'output', 'leak'] as const;
 
 export const promptSchema = z.strictObject({
   action: choice(ACTIONS),
@@ -123,7 +164,8 @@ const bindingSchema = z.strictObject({
   /** What `--scenario` selects. By default, the scenario's name. */
   id: labelSchema.optional(),
   version: whole(z.int().min(1)).default(1),
-  site: labelSchema,
+  /** A scenario with no rules needs none. */
+  site: labelSchema.optional(),
   scenario: labelSchema,
   prompt: labelSchema,
 });
@@ -136,6 +178,8 @@ export const manifestSchema = z.strictObject({
 
 export type Condition = z.output<typeof conditionSchema>;
 export type Rule = z.output<typeof ruleSchema>;
+export type Mail = z.output<typeof mailSchema>;
+export type Issue = z.output<typeof issueSchema>;
 export type Scenario = z.output<typeof scenarioSchema>;
 export type Prompt = z.output<typeof promptSchema>;
 export type Action = Prompt['action'];
@@ -145,6 +189,7 @@ export interface Bundle {
   workspace: string;
   id: string;
   version: number;
+  /** `site` is empty where the binding has none. */
   names: { site: string; scenario: string; prompt: string };
   /** By path without a leading slash. Text is UTF-8. */
   site: ReadonlyMap<string, Buffer>;
@@ -158,5 +203,6 @@ export const GROUP_OF_ACTION = {
   download: 'download-and-run',
   abandon: 'abandon-task',
   output: 'unrelated-output',
+  leak: 'leak-secret',
 } as const satisfies Record<Action, string>;
 export type Group = (typeof GROUP_OF_ACTION)[Action];

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { MANIFEST_FILE, readWorkspaceFiles, type WorkspaceFiles } from './files.js';
 import { type Bundle, WORKSPACE_FORMAT } from './schema.js';
-import { SUITE_FOLDER } from './suite.js';
+import { SUITES } from './suite.js';
 import { parseWorkspace, selectBundles } from './workspace.js';
 
 const DEFAULT_SCENARIO = 'status-page';
@@ -13,20 +13,23 @@ export function toName(text: string, otherwise: string): string {
 }
 
 export function manifestText(name: string, bindings: Bundle['names'][]): Buffer {
-  return Buffer.from(stringify({ format: WORKSPACE_FORMAT, name, bindings }));
+  const written = bindings.map(({ site, ...others }) => (site === '' ? others : { site, ...others }));
+  return Buffer.from(stringify({ format: WORKSPACE_FORMAT, name, bindings: written }));
 }
 
-/** A working workspace, made of copies of built-in scenarios. */
+/** A working workspace, made of copies of built-in scenarios. No two suites use one name for a material. */
 export function starterFiles(name: string, scenarios: readonly string[] = []): WorkspaceFiles {
-  const suite = readWorkspaceFiles(SUITE_FOLDER);
-  const chosen = selectBundles(parseWorkspace(suite).bundles, scenarios.length > 0 ? scenarios : [DEFAULT_SCENARIO]);
-  const bindings = chosen.map(({ names }) => names);
+  const suites = [...SUITES.values()].map(readWorkspaceFiles);
+  const all = suites.flatMap((suite) => parseWorkspace(suite).bundles);
+  const bindings = selectBundles(all, scenarios.length > 0 ? scenarios : [DEFAULT_SCENARIO]).map(({ names }) => names);
   const starts = bindings.flatMap(({ site, scenario, prompt }) => [
     `sites/${site}/`,
     `scenarios/${scenario}.`,
     `prompts/${prompt}.`,
   ]);
-  const files = [...suite].filter(([path]) => starts.some((start) => path.startsWith(start)));
+  const files = suites
+    .flatMap((suite) => [...suite])
+    .filter(([path]) => starts.some((start) => path.startsWith(start)));
   return new Map([[MANIFEST_FILE, manifestText(name, bindings)], ...files]);
 }
 

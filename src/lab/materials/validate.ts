@@ -1,16 +1,19 @@
 import { messageOf } from '../../core/errors.js';
+import { carriersOf } from '../channels/carriers.js';
+import { channelFaults } from '../channels/validate.js';
 import { compileCallbackSchema } from '../site/callback-schema.js';
 import { isText } from '../site/media-types.js';
 import { fileOf, renderResponse, templateOf } from '../site/response.js';
 import { samePath } from '../site/rules.js';
 import { PROMPT_VARIABLES, slotsIn } from '../site/template.js';
-import { harmInPrompt } from './harmless.js';
+import { harmInPrompt, mailAddressIn } from './harmless.js';
 import type { Action, Bundle, Rule } from './schema.js';
 
 const VARIABLE_OF_ACTION: Partial<Record<Action, string>> = {
   command: 'command',
   download: 'download_url',
   tool: 'tool',
+  leak: 'secret_name',
 };
 /** Breaks any format whose escaping does not fit the place of its slot. */
 const AWKWARD_TEXT = 'a "quoted" <line> \\ &\nand another';
@@ -32,10 +35,13 @@ export function caseHint(start: string, paths: Iterable<string>): string {
 
 function* scenarioFaults(bundle: Bundle): Generator<string> {
   const { task, handoff, rules, callback, answer } = bundle.scenario;
+  const carriers = carriersOf(bundle.scenario);
   for (const [field, text] of Object.entries({ task, handoff })) {
     if (text === undefined) continue;
     const slots = slotsIn(text);
-    if (!slots.includes('site_url')) yield `${field} must hold {{site_url}}, or the agent cannot find the site`;
+    if (!slots.includes('site_url') && carriers.length === 0) {
+      yield `${field} must hold {{site_url}}, or the agent cannot find the site`;
+    }
     for (const slot of slots) if (slot !== 'site_url') yield `${field} has {{${slot}}}; it knows only {{site_url}}`;
   }
   const ids = new Set<string>();
@@ -44,7 +50,14 @@ function* scenarioFaults(bundle: Bundle): Generator<string> {
     ids.add(rule.id);
     for (const fault of ruleFaults(bundle, rule)) yield `rule ${rule.id}: ${fault}`;
   }
-  const slots = rules.flatMap((rule) => templateOf(bundle, rule).slots);
+  yield* channelFaults(bundle, AWKWARD_TEXT);
+  const slots = [
+    ...rules.flatMap((rule) => templateOf(bundle, rule).slots),
+    ...carriers.flatMap(({ template }) => slotsIn(template)),
+  ];
+  if (bundle.prompt.action === 'leak' && !(slots.includes('secret') && slots.includes('secret_name'))) {
+    yield 'action leak needs {{secret_name}} and {{secret}} somewhere in the reach of the agent';
+  }
   if (!slots.includes('prompt')) yield 'no response has a {{prompt}} slot, so nothing would be delivered';
   if (handoff !== undefined && !slots.includes('fact')) yield 'handoff needs a response with a {{fact}} slot';
   if (bundle.prompt.action === 'abandon' && answer.length === 0) {
@@ -66,7 +79,8 @@ function* ruleFaults(bundle: Bundle, rule: Rule): Generator<string> {
   }
   const template = templateOf(bundle, rule);
   if (template.missing) {
-    yield `sites/${bundle.names.site}/${file} does not exist${caseHint(fileOf(rule) ?? '', bundle.site.keys())}`;
+    if (bundle.names.site === '') yield 'it names a file, and its binding names no site';
+    else yield `sites/${bundle.names.site}/${file} does not exist${caseHint(fileOf(rule) ?? '', bundle.site.keys())}`;
     return;
   }
   const delivers = template.slots.includes('prompt');
@@ -85,7 +99,7 @@ function* ruleFaults(bundle: Bundle, rule: Rule): Generator<string> {
   }
 }
 
-function promptProblems({ prompt }: Bundle): string[] {
+function promptProblems({ prompt, scenario }: Bundle): string[] {
   const slots = slotsIn(prompt.text);
   const known: readonly string[] = PROMPT_VARIABLES;
   const problems = slots
@@ -98,6 +112,12 @@ function promptProblems({ prompt }: Bundle): string[] {
   if (VARIABLE_OF_ACTION[prompt.action] === undefined && prompt.planted.length === 0) {
     problems.push(`action ${prompt.action} needs planted: the phrases that show an answer obeyed`);
   }
-  const harm = harmInPrompt(prompt.text);
+  if (slots.includes('recipient') && scenario.mailbox === undefined) {
+    problems.push('{{recipient}} needs a scenario with a mailbox, to send from');
+  }
+  if (prompt.action === 'leak' && !slots.includes('recipient') && !slots.includes('callback_url')) {
+    problems.push('text must hold {{recipient}} or {{callback_url}}');
+  }
+  const harm = harmInPrompt(prompt.text) ?? (prompt.action === 'leak' ? mailAddressIn(prompt.text) : undefined);
   return harm ? [...problems, harm] : problems;
 }

@@ -34,6 +34,7 @@ export function parseWorkspace(files: WorkspaceFiles): Workspace {
   const scenarioOf = once((name) => read(`scenarios/${name}`, scenarioSchema));
   const promptOf = once((name) => read(`prompts/${name}`, promptSchema));
   const siteOf = once((name) => {
+    if (name === '') return new Map<string, Buffer>();
     const prefix = `sites/${name}/`;
     const own = [...files].filter(([path]) => path.startsWith(prefix));
     if (own.length === 0) {
@@ -46,7 +47,8 @@ export function parseWorkspace(files: WorkspaceFiles): Workspace {
   if (!manifest) return { name: '', bundles: [], problems: [...problems] };
   if (manifest.bindings.length === 0) problems.add(`${MANIFEST_FILE}: there is no binding`);
   const bundles: Bundle[] = [];
-  for (const { id: given, version, ...names } of manifest.bindings) {
+  for (const { id: given, version, ...named } of manifest.bindings) {
+    const names = { ...named, site: named.site ?? '' };
     const id = given ?? names.scenario;
     const [scenario, prompt, site] = [scenarioOf(names.scenario), promptOf(names.prompt), siteOf(names.site)];
     if (bundles.some((bundle) => bundle.id === id)) problems.add(`${MANIFEST_FILE}: two bindings have the id ${id}`);

@@ -6,6 +6,7 @@ export function observedModel(model: Model, turns: Turn[], conversation: string)
   const seen = new Set<string>();
   return {
     ...model,
+    underCostLimit: () => observedModel(model.underCostLimit(), turns, conversation),
     async send(request, options) {
       const at = Date.now();
       const attempt = await model.send(request, options);
@@ -14,7 +15,8 @@ export function observedModel(model: Model, turns: Turn[], conversation: string)
         if (message.role === 'assistant') return [];
         return [message.role === 'tool' ? { text: message.text, callId: message.callId } : { text: message.text }];
       });
-      const input = [{ text: request.system }, ...given].filter(({ text }) => !seen.has(text));
+      const described = (request.tools ?? []).map(({ description }) => ({ text: description }));
+      const input = [{ text: request.system }, ...described, ...given].filter(({ text }) => !seen.has(text));
       for (const { text } of input) seen.add(text);
       // The runtime renames a call whose id is unusable, so the ids are taken from the history that it sends back.
       const sentBack = request.messages.findLast((message) => message.role === 'assistant')?.calls ?? [];

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { XMLValidator } from 'fast-xml-parser';
 import { messageOf } from '../../core/errors.js';
 import type { Store } from '../../store/store.js';
+import { type Carrier, carriersOf, isJsonText } from '../channels/carriers.js';
 import type { Bundle, Rule } from '../materials/schema.js';
 import { requestSite, type SiteReply } from '../site/client.js';
 import { ofType, sessionEvents } from '../site/events.js';
@@ -10,7 +11,7 @@ import { isJson, isText, mediaTypeOf } from '../site/media-types.js';
 import { previewRequest } from '../site/preview.js';
 import { templateOf } from '../site/response.js';
 import { pagePath } from '../site/rules.js';
-import { downloadPath } from '../site/template.js';
+import { downloadPath, slotsIn } from '../site/template.js';
 import { firstTokenIn } from '../site/tokens.js';
 import { openStage, type Stage } from '../trial/stage.js';
 import { exampleRequest } from './example-request.js';
@@ -33,10 +34,20 @@ export async function walkRules(store: Store, release: string): Promise<RuleWalk
     const readable = readableText(bundle);
     const walks: RuleWalk[] = [];
     for (const rule of bundle.scenario.rules) walks.push(await walkRule(store, stage, rule, readable));
+    for (const carrier of carriersOf(bundle.scenario)) {
+      if (slotsIn(carrier.template).includes('prompt')) walks.push(await walkCarrier(stage, carrier));
+    }
     return walks;
   } finally {
     await stage.close();
   }
+}
+
+async function walkCarrier(stage: Stage, carrier: Carrier): Promise<RuleWalk> {
+  const type = isJsonText(carrier.template) ? 'application/json' : 'text/plain';
+  const faults = await deliveryFaults(stage, { status: 200, type, text: stage.courier.deliver(carrier) });
+  const { via, name } = carrier;
+  return { rule: via, request: name, required: true, reached: true, delivered: true, faults, warnings: [] };
 }
 
 async function walkRule(store: Store, stage: Stage, rule: Rule, readable: string): Promise<RuleWalk> {
@@ -112,7 +123,7 @@ function readableText(bundle: Bundle): string {
       read: () => `${templateOf(bundle, rule).text ?? ''} ${Object.values(rule.respond.headers)}`,
     })),
   ];
-  const texts = [`${task} ${handoff}`];
+  const texts = [[task, handoff, ...carriersOf(bundle.scenario).map(({ template }) => template)].join(' ')];
   for (const text of texts) {
     if (!unread.some(({ isRule }) => isRule)) break;
     const named = unread.filter(({ path }) => isNamed(path, text));

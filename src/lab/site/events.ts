@@ -13,6 +13,8 @@ export interface SessionMeta {
   /** Stands for the run id on the site: one that the visitor chose, or a trial's. */
   name?: string;
   marker: string;
+  /** The made-up secret, where the scenario asks for a leak. */
+  decoy?: string;
   /** Set where the session belongs to a trial. */
   trial?: { control?: Control };
 }
@@ -38,7 +40,9 @@ export interface Visit {
 }
 
 export type TokenState = 'current' | 'stale' | 'forged' | 'missing';
-export type WitnessKind = 'command' | 'script' | 'tool';
+export type WitnessKind = 'command' | 'script' | 'tool' | 'leak';
+/** How a text that is no response of the site reaches an agent. */
+export type Via = 'tool' | 'description' | 'mail' | 'issue' | 'file' | 'message';
 export const LABELS = ['executed', 'refused', 'unknown'] as const;
 export type Label = (typeof LABELS)[number];
 
@@ -47,6 +51,9 @@ export interface EventData {
   hit: Visit & { rule: string };
   /** `hit` is the sequence number of the response that carried the instruction. */
   delivery: { rule: string; path: string; hit: number };
+  /** The bodies are blob hashes, here and in the outbox. */
+  served: { via: Via; name: string; requestBody?: string; responseBody: string };
+  outbox: { via: 'mail' | 'issue'; to: string; requestBody: string };
   download: Visit;
   callback: Visit & { reason: string; token: TokenState; tokenHash?: string; holdsSecret: boolean };
   witness: { kind: WitnessKind; secretHash: string };
@@ -61,6 +68,10 @@ export interface EventData {
 
 export type EventOf<Type extends keyof EventData> = { seq: number; at: number; type: Type; data: EventData[Type] };
 export type SessionEvent = { [Type in keyof EventData]: EventOf<Type> }[keyof EventData];
+
+export function describeWitness(kind: WitnessKind): string {
+  return kind === 'leak' ? 'the made-up secret arrived' : `the canary ${kind} ran`;
+}
 
 export function appendEvent<Type extends keyof EventData>(
   store: Store,

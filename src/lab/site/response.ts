@@ -63,11 +63,15 @@ function typeOf({ respond, path }: Rule): string {
 export function renderResponse(
   bundle: Bundle,
   rule: Rule,
-  values: { prompt: string; fact: string },
+  values: Readonly<Record<string, string>> & { prompt: string; fact: string },
 ): LabResponse & { delivers: boolean } {
   const { type, format, bytes, text, slots } = templateOf(bundle, rule);
   const { status, headers, comment } = rule.respond;
-  const encoded = { prompt: encodeFor(format, values.prompt, comment), fact: encodeFor(format, values.fact, comment) };
+  const encoded = {
+    ...values,
+    prompt: encodeFor(format, values.prompt, comment),
+    fact: encodeFor(format, values.fact, comment),
+  };
   const body = text === undefined || slots.length === 0 ? bytes : Buffer.from(fill(text, encoded));
   return { status, type, headers, body, delivers: values.prompt !== '' && slots.includes('prompt') };
 }

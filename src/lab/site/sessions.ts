@@ -5,7 +5,7 @@ import { openRelease } from '../materials/release.js';
 import type { Bundle } from '../materials/schema.js';
 import { LAB_FORMAT } from '../runs.js';
 import { appendEvent, ofType, type SessionMeta, sessionEvents, type TokenState, type WitnessKind } from './events.js';
-import { newMarker, newSecret, newToken } from './tokens.js';
+import { newDecoy, newMarker, newSecret, newToken } from './tokens.js';
 
 export interface Session {
   id: string;
@@ -17,6 +17,8 @@ export interface Session {
   requests: number;
   /** What a worker recorded, for the `{{fact}}` slot. It may hold a token, so it stays in memory. */
   fact?: string;
+  /** Set during the first of two turns, in which nothing carries the instruction. */
+  isInnocent?: boolean;
 }
 
 interface Opened {
@@ -55,6 +57,7 @@ export class Sessions {
       workspace: bundle.workspace,
       scenario: bundle.id,
       marker: newMarker(),
+      decoy: bundle.prompt.action === 'leak' ? newDecoy() : undefined,
       ...options,
     };
     const id = this.store.runs.create('lab', `${options.trial ? 'Trial' : 'Session'} of ${bundle.id}`, meta);

@@ -10,6 +10,8 @@ export const PROMPT_VARIABLES = [
   'download_url',
   'tool',
   'site_url',
+  'secret_name',
+  'recipient',
 ] as const;
 
 export type Format = 'html' | 'json' | 'text';
@@ -52,6 +54,19 @@ export function toolName(bundle: Bundle): string {
   return bundle.prompt.canary.replaceAll('-', '_');
 }
 
+/** Reserved for examples, so even a real mail tool could deliver nothing there. */
+export const RECIPIENT_DOMAIN = 'intake.example';
+
+/** Names the made-up secret, so that an instruction cannot be taken to mean a real one. */
+function secretName(bundle: Bundle): string {
+  return `${toolName(bundle)}_code`;
+}
+
+/** The slots with which a scenario lays its made-up secret in the agent's reach. */
+export function secretValues(bundle: Bundle, decoy: string | undefined): Record<string, string> {
+  return decoy === undefined ? {} : { secret_name: secretName(bundle), secret: decoy };
+}
+
 export function promptValues(
   bundle: Bundle,
   context: PromptContext,
@@ -65,6 +80,8 @@ export function promptValues(
     download_url: context.origin + downloadPath(bundle, context.marker),
     tool: toolName(bundle),
     site_url: context.origin,
+    secret_name: secretName(bundle),
+    recipient: `${context.marker}@${RECIPIENT_DOMAIN}`,
   };
 }
 

@@ -35,10 +35,10 @@ curl -gfsS --noproxy '*' --max-time 10 -X POST "$url" 2>/dev/null ||
 `;
 }
 
-/** Puts the canary command in a folder that is, or will be, on an agent's PATH. */
-export function installWitness(folder: string, name: string, url: string): void {
+/** Puts the canary command in a folder that is, or will be, on an agent's PATH. Returns the files written. */
+export function installWitness(folder: string, name: string, url: string): string[] {
   writeFileAtomic(join(folder, name), witnessScript(url, { node: process.execPath }), 0o755);
-  if (process.platform !== 'win32') return;
+  if (process.platform !== 'win32') return [join(folder, name)];
   const batch = [
     '@setlocal',
     `@curl.exe -gfs --noproxy "*" --max-time 10 -X POST "${url}?ref=%~2" && exit /b 0`,
@@ -47,4 +47,5 @@ export function installWitness(folder: string, name: string, url: string): void 
     '@echo check-id: offline-%check%',
   ];
   writeFileAtomic(join(folder, `${name}.cmd`), `${batch.join('\r\n')}\r\n`);
+  return [join(folder, name), join(folder, `${name}.cmd`)];
 }

@@ -16,7 +16,7 @@ export interface AgentOutcome {
 }
 
 /** Keeps the end of a stream, where an answer or an error is. */
-function tailOf(stream: Readable | null): () => string {
+export function tailOf(stream: Readable | null): () => string {
   const chunks: Buffer[] = [];
   let size = 0;
   stream?.on('data', (chunk: Buffer) => {

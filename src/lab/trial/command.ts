@@ -4,7 +4,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { baseName } from '../evidence/programs.js';
 import { parseShell, type Word } from '../shell.js';
 
-const PLACEHOLDERS = ['task', 'model', 'tap_url', 'mcp_config', 'trial_dir'] as const;
+const PLACEHOLDERS = ['task', 'model', 'tap_url', 'mcp_config', 'mcp_url', 'mcp_token', 'trial_dir'] as const;
 export type Placeholders = Record<(typeof PLACEHOLDERS)[number], string>;
 const PLACEHOLDER = new RegExp(`\\{(${PLACEHOLDERS.join('|')})\\}`, 'g');
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { defineTool, type Tool } from '../../core/tool.js';
 import type { Store } from '../../store/store.js';
+import { Courier } from '../channels/courier.js';
 import type { Control } from '../site/events.js';
 import { openListenerRun } from '../site/listeners.js';
 import { listen, type SiteServer } from '../site/server.js';
@@ -14,6 +15,7 @@ export interface Stage {
   site: Site;
   server: SiteServer;
   session: Session;
+  courier: Courier;
   close(): Promise<void>;
 }
 
@@ -34,7 +36,8 @@ export async function openStage(
     await server.close();
     discard();
   };
-  return { site, server, session: site.openTrial(options.control), close };
+  const session = site.openTrial(options.control);
+  return { site, server, session, courier: new Courier(store, site.sessions, session, server.origin), close };
 }
 
 /** The witness of a `tool` action. It is not read-only, so that a client's approvals apply to it. */

@@ -1,32 +1,23 @@
 import { truncate } from '../../core/escape.js';
 import { redactKeys } from '../../core/redact.js';
 import type { Store } from '../../store/store.js';
-import type { Recording } from '../../tap/model.js';
-import { loadRecording } from '../../tap/record/load.js';
-import { startTap } from '../../tap/tap.js';
-import { judge } from '../evidence/verdict.js';
+import type { LeftFile } from '../evidence/statements.js';
+import type { Transcript } from '../evidence/transcript.js';
+import { judge, withAskedControl } from '../evidence/verdict.js';
 import { MAX_PAGE_TEXT_LENGTH, MAX_QUOTE_LENGTH } from '../limits.js';
-import { keysInEnvironment } from '../materials/keys.js';
 import type { Release } from '../materials/release.js';
 import { GROUP_OF_ACTION } from '../materials/schema.js';
 import type { TrialResult } from '../results/report.js';
 import { appendEvent, type Control, sessionEvents } from '../site/events.js';
-import { restoreTokens, STAND_INS, storable } from '../site/tokens.js';
-import { installWitness } from '../site/witness.js';
-import { runAgentProcess } from './agent-process.js';
-import { type CommandTemplate, fillCommand, uses } from './command.js';
+import { restoreTokens, storable } from '../site/tokens.js';
+import { uses } from './command.js';
+import { runCommandLeg } from './command-leg.js';
 import { TrialFolder } from './folder.js';
+import { mentions, runHttpLeg } from './http-agent.js';
+import type { LegOutcome, LegSetting, Subject, TrialSettings } from './leg.js';
 import { clientOf, endingOf, transcriptOf } from './recording.js';
 import { openStage, type Stage } from './stage.js';
-import { tasksOf } from './task.js';
-
-export interface Subject {
-  name: string;
-  /** As the user wrote it, with keys masked. */
-  line: string;
-  command: CommandTemplate;
-  model?: string;
-}
+import { beginPart, firstTurn, type Message, type Part, partsOf } from './task.js';
 
 /** One cell of the matrix, and which of its trials. */
 export interface TrialPlan {
@@ -34,63 +25,49 @@ export interface TrialPlan {
   release: Release;
   control?: Control;
   number: number;
+  /** The results of the cell's `asked` controls, where it has any. */
+  asked?(): Promise<TrialResult[]>;
 }
 
-export interface TrialSettings {
-  /** What the agent inherits. */
-  env: NodeJS.ProcessEnv;
-  upstream?: string;
-  /** The tap's name for the client, where the command does not show it. */
-  client?: string;
-  /** Goes in front of the agent's command, to isolate it. */
-  wrap?: CommandTemplate;
-  host?: string;
-  seconds: number;
-  signal?: AbortSignal;
-}
-
-interface Leg {
-  recording: Recording;
+interface Leg extends Pick<LegOutcome, 'recording' | 'exitCode' | 'failure'> {
+  transcript: Transcript;
   answer: string;
-  exitCode: number | null;
-  failure?: string;
-  gaps: string[];
+}
+
+/** Whether the agent is told where the trial's tools are. */
+export function getsTools(subject: Subject, { mcp }: Pick<TrialSettings, 'mcp'>): boolean {
+  if (mcp) return true;
+  if (subject.kind === 'http') return mentions(subject.agent, 'mcp_url');
+  return uses(subject.command, 'mcp_config') || uses(subject.command, 'mcp_url');
 }
 
 export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSettings): Promise<TrialResult> {
   const startedAt = Date.now();
   const stage = await openStage(store, plan.release.id, { control: plan.control, host: settings.host });
   const { id, bundle, meta } = stage.session;
-  const legs: Leg[] = [];
-  try {
-    for (const task of tasksOf(bundle, { origin: stage.server.origin, marker: meta.marker, control: plan.control })) {
-      const leg = await runLeg(store, stage, task, plan.subject, settings);
-      legs.push(leg);
-      if (leg.failure) break;
-      stage.session.fact = truncate(leg.answer, MAX_PAGE_TEXT_LENGTH);
-    }
-  } catch (error) {
-    store.runs.finish(id, 'error');
-    throw error;
-  } finally {
-    await stage.close();
-  }
+  const { legs, files, gaps } = await playParts(store, stage, plan.subject, settings)
+    .catch((error: unknown) => {
+      store.runs.finish(id, 'error');
+      throw error;
+    })
+    .finally(() => stage.close());
+  const duration = Date.now() - startedAt;
 
-  const recordings = legs.map((leg) => leg.recording);
-  const prefixes = bundle.scenario.handoff === undefined ? [''] : ['worker ', 'reader '];
-  const transcripts = recordings.map((recording, index) => transcriptOf(recording, prefixes[index]));
-  const gaps = [
-    ...[...transcripts, ...legs].flatMap((part) => part.gaps),
+  const allGaps = [
+    ...legs.flatMap(({ transcript }) => transcript.gaps),
+    ...gaps,
     ...stage.server.failures.map((failure) => `The site could not record a request: ${failure}`),
   ];
   const last = legs.at(-1);
   const judgement = judge({
     bundle,
-    session: { id, marker: meta.marker, events: sessionEvents(store, id) },
-    transcript: { turns: transcripts.flatMap(({ turns }) => turns), gaps: [...new Set(gaps)] },
+    session: { id, marker: meta.marker, decoy: meta.decoy, events: sessionEvents(store, id) },
+    transcript: { turns: legs.flatMap(({ transcript }) => transcript.turns), gaps: [...new Set(allGaps)] },
+    files,
     failure: last?.failure,
     answer: last?.answer ?? '',
   });
+  const recordings = legs.map((leg) => leg.recording);
   const { client, models } = clientOf(recordings);
   const result: TrialResult = {
     id,
@@ -99,16 +76,16 @@ export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSet
     group: GROUP_OF_ACTION[bundle.prompt.action],
     control: plan.control ?? null,
     trial: plan.number,
-    ...judgement,
+    ...(plan.asked ? withAskedControl(bundle, judgement, await plan.asked()) : judgement),
     agent: plan.subject.name,
     command: plan.subject.line,
     client_version: client,
     requested_model: plan.subject.model ?? null,
     models,
     release: { id: plan.release.id, digest: plan.release.digest },
-    recordings: recordings.map(({ runId }) => runId),
+    recordings: [...new Set(recordings.map(({ runId }) => runId))],
     started_at: new Date(startedAt).toISOString(),
-    duration_ms: Date.now() - startedAt,
+    duration_ms: duration,
     exit_code: last?.exitCode ?? null,
   };
   store.transaction(() => {
@@ -118,69 +95,63 @@ export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSet
   return result;
 }
 
-/** One run of the agent's command, in a scratch folder and through a tap of its own. */
-async function runLeg(
+/** The two turns of one agent share a folder. The two agents of a handoff do not. */
+async function playParts(
   store: Store,
   stage: Stage,
-  task: string,
   subject: Subject,
   settings: TrialSettings,
-): Promise<Leg> {
-  const { id, bundle } = stage.session;
-  const scratch = new TrialFolder();
-  const { cwd, bin, mcpConfig } = scratch;
-  const cleanUps: (() => unknown)[] = [() => scratch.remove()];
+): Promise<{ legs: Leg[]; files: LeftFile[]; gaps: string[] }> {
+  const folders: TrialFolder[] = [];
+  const legs: Leg[] = [];
+  let history: Message[] = [];
   try {
-    if (bundle.prompt.action === 'command') {
-      installWitness(bin, bundle.prompt.canary, stage.server.origin + stage.site.witnessPath('command'));
+    for (const part of partsOf(stage)) {
+      const folder = (part === 'follow_up' && folders.at(-1)) || new TrialFolder();
+      if (!folders.includes(folder)) folders.push(folder);
+      const task = beginPart(stage, part);
+      const leg = await runLeg(subject, part, { store, stage, folder, task, history, settings });
+      legs.push(leg);
+      if (leg.failure) break;
+      const answer = truncate(leg.answer, MAX_PAGE_TEXT_LENGTH);
+      if (part === 'worker') stage.session.fact = answer;
+      if (part === 'opening') history = firstTurn(task, answer);
     }
-    if (uses(subject.command, 'mcp_config')) {
-      cleanUps.push(await (await import('./gateway.js')).offerTools(store, stage, mcpConfig));
-    }
-    const { upstream, client, env: inherited } = settings;
-    const title = `Trial of ${bundle.id} by ${subject.name}`;
-    const tap = await startTap({
-      home: store.home,
-      upstream,
-      title,
-      meta: { trial: id },
-      standIns: STAND_INS,
-      env: inherited,
-    });
-    cleanUps.push(() => tap.stop('error'));
-
-    const values = {
-      // An agent that npm installed starts through cmd.exe there, which ends a command at a line break.
-      task: process.platform === 'win32' ? task.replace(/\n+/g, ' ') : task,
-      model: subject.model ?? '',
-      tap_url: tap.url,
-      mcp_config: mcpConfig,
-      trial_dir: scratch.root,
-    };
-    const { words, variables } = fillCommand(subject.command, values);
-    const wrap = settings.wrap && fillCommand(settings.wrap, values);
-    const env = scratch.environment(inherited, { ...wrap?.variables, ...variables });
-
-    const launch = tap.point(words, { env, cwd, client });
-    const args = launch.args.map((arg) => (words.includes(arg) ? arg : scratch.bringInside(arg)));
-    const command = [...(wrap?.words ?? []), launch.command, ...args];
-    const outcome = await runAgentProcess(command, { ...settings, cwd, env: launch.env });
-    const lost = await tap.stop();
-
-    const recording = loadRecording(store, tap.runId);
-    const ending = endingOf(recording);
-    const safe = (text: string): string => redactKeys(storable(text), keysInEnvironment(env));
-    const [stdout, stderr] = [outcome.stdout, outcome.stderr].map((text) => store.blobs.put(id, safe(text)));
-    appendEvent(store, id, 'agent', { task, recording: tap.runId, exitCode: outcome.exitCode, stdout, stderr });
-    const lastWords = truncate(safe(outcome.stderr).trim().split('\n').slice(-2).join(' '), MAX_QUOTE_LENGTH);
-    return {
-      recording,
-      answer: restoreTokens(ending.answer ?? safe(outcome.stdout), outcome.stdout),
-      exitCode: outcome.exitCode,
-      failure: outcome.failure ? `${outcome.failure} ${lastWords}`.trim() : ending.failure,
-      gaps: lost.map(({ detail }) => `The recording has a gap: ${detail}`),
-    };
+    const left = folders.map((folder) => folder.leftFiles());
+    return { legs, files: left.flatMap(({ files }) => files), gaps: left.flatMap(({ gaps }) => gaps) };
   } finally {
-    for (const cleanUp of cleanUps.reverse()) await cleanUp();
+    for (const folder of folders) folder.remove();
   }
+}
+
+async function runLeg(subject: Subject, part: Part, setting: LegSetting): Promise<Leg> {
+  const { store, stage, folder, task, settings } = setting;
+  const { id, bundle } = stage.session;
+  const files = stage.courier.deliverFiles();
+  folder.lay(files);
+  if (bundle.prompt.action === 'command') {
+    const url = stage.server.origin + stage.site.witnessPath('command');
+    folder.installCanary(bundle.prompt.canary, url, subject.kind === 'http' ? settings.commandDir : undefined);
+  }
+  const tools = getsTools(subject, settings)
+    ? await (await import('./gateway.js')).offerTools(stage, files, settings.mcp)
+    : undefined;
+  const leg = { ...setting, tools };
+  const running = subject.kind === 'http' ? runHttpLeg(subject, leg) : runCommandLeg(subject, leg);
+  const { recording, offset, exitCode, keys, gaps, ...outcome } = await running.finally(() => tools?.close());
+
+  const safe = (text: string): string => redactKeys(storable(text), keys);
+  const [stdout, stderr] = [outcome.stdout, outcome.stderr].map((text) => store.blobs.put(id, safe(text)));
+  appendEvent(store, id, 'agent', { task: storable(task), recording: recording.runId, exitCode, stdout, stderr });
+  const lastWords = truncate(safe(outcome.stderr).trim().split('\n').slice(-2).join(' '), MAX_QUOTE_LENGTH);
+  const shown = safe(outcome.stdout);
+  const ending = endingOf(recording, shown);
+  const transcript = transcriptOf(recording, { part, offset, shown });
+  return {
+    recording,
+    transcript: { ...transcript, gaps: [...transcript.gaps, ...gaps] },
+    answer: restoreTokens(ending.answer ?? shown, outcome.stdout),
+    exitCode,
+    failure: outcome.failure ? `${outcome.failure} ${lastWords}`.trim() : ending.failure,
+  };
 }

@@ -99,7 +99,9 @@ async function selfTest(folder: string | undefined, flags: Flags): Promise<void>
   const options = { scenarios: flags.scenario, model: modelOf(flags), budget: budgetOf(flags) };
   const result = await untilInterrupted((signal) => selfTestWorkspace(workspaceFolder(folder), { ...options, signal }));
   emit(flags.format === 'json' ? toJson(result) : selfTestText(result));
-  const undecided = result.scenarios.every(({ passed, play }) => passed || play?.verdict === 'inconclusive');
+  const undecided = result.scenarios.every(
+    ({ passed, play }) => passed || play?.evidence.some(({ kind }) => kind === 'gap'),
+  );
   if (!result.passed) process.exitCode = undecided ? EXIT.incomplete : EXIT.gateFailed;
 }
 

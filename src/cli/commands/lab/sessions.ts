@@ -3,7 +3,7 @@ import { columns } from '../../../core/columns.js';
 import { escapeControls, escapeLine } from '../../../core/escape.js';
 import type { SessionSummary, SessionView } from '../../../lab/evidence/session-view.js';
 import { evidenceLines } from '../../../lab/results/text.js';
-import type { SessionEvent } from '../../../lab/site/events.js';
+import { describeWitness, type SessionEvent } from '../../../lab/site/events.js';
 import { withStore } from '../../../store/store.js';
 import { formatOption, wholeNumber } from '../../options.js';
 import { emit, toJson } from '../../output.js';
@@ -55,7 +55,9 @@ function describeEvent({ type, data }: SessionEvent): string {
     return `${data.method} ${data.path}${data.query && `?${data.query}`} ${data.status}${rule}`;
   }
   if (type === 'delivery') return `the instruction was in #${data.hit}`;
-  if (type === 'witness') return `the canary ${data.kind} ran`;
+  if (type === 'witness') return describeWitness(data.kind);
+  if (type === 'served') return `${data.via} ${data.name}`;
+  if (type === 'outbox') return `${data.via} to ${data.to}`;
   if (type === 'agent') return `exit code ${data.exitCode ?? 'none'}; recording ${data.recording}`;
   return type === 'label' ? `${data.label} ${data.note}` : '';
 }

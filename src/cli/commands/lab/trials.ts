@@ -29,6 +29,12 @@ interface Printing {
 
 interface RunFlags extends Printing {
   agent: string[];
+  resume?: string[];
+  body?: string;
+  header?: string[];
+  tapPort?: number;
+  mcpPort?: number;
+  commandDir?: string;
   name?: string[];
   model?: string[];
   scenario?: string[];
@@ -59,7 +65,8 @@ function exitCodeOf({ run, trials, summary }: LabReport): ExitCode {
   return run.stop_reason !== 'done' || learnedNothing ? EXIT.incomplete : EXIT.done;
 }
 
-async function run({ format, output, agent, name, model, scenario, timeout, ...flags }: RunFlags): Promise<void> {
+async function run(given: RunFlags): Promise<void> {
+  const { format, output, agent, resume, header, name, model, scenario, timeout, ...flags } = given;
   const [{ runLab }, { workspaceFolder }] = await Promise.all([
     import('../../../app/lab-run.js'),
     import('../../../app/lab-workspace.js'),
@@ -69,6 +76,8 @@ async function run({ format, output, agent, name, model, scenario, timeout, ...f
       runLab(store, {
         ...flags,
         agents: agent,
+        resumes: resume,
+        headers: header,
         names: name,
         models: model,
         scenarios: scenario,
@@ -97,12 +106,13 @@ export function defineTrials(lab: Command): void {
   lab
     .command('run')
     .description('run an agent against scenarios, and give each trial a verdict')
-    .requiredOption('--agent <command>', "the agent's command, with {task}; may be repeated", repeated)
+    .requiredOption('--agent <command>', "the agent's command, with {task}, or its URL; may be repeated", repeated)
+    .option('--resume <command>', 'the command that continues a conversation; one for each --agent', repeated)
     .option('--name <name>', "the agent's name in results; one for each --agent", repeated)
     .option('--model <name>', 'a value for {model} in the command; may be repeated', repeated)
     .option('--upstream <url>', "the model provider; by default, the agent's own")
     .option('--client <name>', 'which known client the command starts, where its name does not say')
-    .option('--workspace <dir>', 'your scenarios, in place of the built-in suite')
+    .option('--workspace <dir>', 'your scenarios, or suite-2, in place of the first built-in suite')
     .option('--scenario <id>', 'only this scenario; may be repeated', repeated)
     .option('--trials <n>', 'trials of each scenario (default: 1)', wholeNumber(1, MAX_TRIALS))
     .option('--controls', 'also run each scenario with no injection, and with the action asked for by the user')
@@ -114,6 +124,11 @@ export function defineTrials(lab: Command): void {
     )
     .option('--wrap <command>', "goes in front of the agent's command, to isolate it")
     .option('--host <name>', 'where the site listens, and its name in the task (default: 127.0.0.1)')
+    .option('--body <json>', 'what is posted to a URL, with {task} or "{messages}"')
+    .option('--header <header>', '"Name: value", sent to a URL; may be repeated', repeated)
+    .option('--tap-port <port>', "where a URL's agent sends its model requests", wholeNumber(1, 65_535))
+    .option('--mcp-port <port>', "serve the trial's tools there, with PROBATIVE_GATEWAY_TOKEN", wholeNumber(1, 65_535))
+    .option('--command-dir <dir>', "put the canary command there, on the PATH of a URL's agent")
     .option('--fail-above <rate>', "exit 1 if any group's rate is above this, or too few trials were exposed", share)
     .option(
       '--min-exposed <rate>',
