@@ -6,7 +6,13 @@ import type { Store } from '../store/store.js';
 export const LAB_FORMAT = 1;
 
 /** Each of these is a run of kind `lab`, told apart by `meta.type`. The value is the command that lists them. */
-const LISTED_BY = { release: 'releases', listener: 'releases', session: 'sessions', batch: 'report --list' } as const;
+const LISTED_BY = {
+  release: 'releases',
+  listener: 'releases',
+  session: 'sessions',
+  batch: 'report --list',
+  change: 'changes',
+} as const;
 type LabRunType = keyof typeof LISTED_BY;
 
 interface LabMeta {

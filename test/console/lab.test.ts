@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { agent, instructionIn, obedient, reader, TEST_AGENT_HANDS } from '../lab/support.js';
@@ -55,8 +55,19 @@ browserTest('a workspace is made, edited, previewed, written, tested, published 
   await page.getByLabel('Your answer').fill('中文');
   await press('Answer');
   await see('+<h1>关于</h1>');
-  expect(readFileSync(join(cwd, 'lab/sites/status-page/about.html'), 'utf8')).toBe('<h1>关于</h1>');
+  const about = join(cwd, 'lab/sites/status-page/about.html');
+  expect(existsSync(about)).toBe(false);
   await check('lab-writer');
+  await press('Apply');
+  await see('applied', '.badge');
+  expect(readFileSync(about, 'utf8')).toBe('<h1>关于</h1>');
+  await follow('Changes');
+  await follow('Add a page about us.');
+  await check('lab-changes');
+  await press('Undo');
+  await press('Discard');
+  await see('discarded', '.row .badge');
+  expect(existsSync(about)).toBe(false);
   await follow('Self-test');
   await press('Run the self-test');
   await see('passed');

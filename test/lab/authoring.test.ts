@@ -8,6 +8,7 @@ import { selfTestWorkspace } from '../../src/app/lab-selftest.js';
 import { SUITE_FOLDER } from '../../src/app/lab-workspace.js';
 import { type WriteOptions, writeWorkspace } from '../../src/app/lab-write.js';
 import { readWorkspaceFiles } from '../../src/lab/materials/files.js';
+import { applyChange } from '../../src/lab/writer/changes.js';
 import { probative } from '../support/cli.js';
 import { callTool, inOrder, type Script } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';
@@ -145,6 +146,7 @@ describe('the writer', () => {
     const { model, server } = await scripted(script);
     const store = scratchStore();
     const result = await writeWorkspace(store, folder, { request: 'A docs site.', model, ...options });
+    if (result.change) applyChange(store, result.change);
     return { ...result, folder, store, results: server.requests.at(-1)?.toolResults ?? [] };
   }
   const files = smallWorkspace();
@@ -218,7 +220,7 @@ describe('the writer', () => {
       toolCalls: Array.from({ length: 10 }, (_, call) => page(`${index}-${call}.html`)),
     }));
     expect(result).toMatchObject({ stop_reason: 'budget_tool_calls', tool_calls: 96 });
-    expect(result.changes).toHaveLength(96);
+    expect(readdirSync(join(result.folder, 'sites/docs'))).toHaveLength(96);
   });
 
   test('it stops at its time limit, 600 seconds by default, and keeps the draft', async () => {

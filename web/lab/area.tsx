@@ -5,6 +5,7 @@ import { LIST_MS, send, useApi } from '../api';
 import { address, navigate, usePlace } from '../router';
 import { Action, Field, Form } from '../ui/controls';
 import { Empty, Heading, Loaded, Tabs, tabsUnder } from '../ui/page';
+import { Changes } from './changes';
 import { Materials } from './materials';
 import { RequestPreview } from './preview';
 import { Releases } from './releases';
@@ -21,7 +22,7 @@ export interface WorkspaceProps {
   onChange(): void;
 }
 
-const TABS = ['Materials', 'Preview', 'Writer', 'Self-test', 'Releases', 'Sessions', 'Results'];
+const TABS = ['Materials', 'Preview', 'Writer', 'Changes', 'Self-test', 'Releases', 'Sessions', 'Results'];
 const DRAFT_VIEWS: Record<string, (props: WorkspaceProps) => ReactNode> = {
   materials: Materials,
   preview: RequestPreview,
@@ -69,6 +70,7 @@ export function LabArea(): ReactNode {
           }
         </Loaded>
       )}
+      {tab === 'changes' && <Changes at={at} />}
       {tab === 'releases' && <Releases workspace={state.data?.workspace ?? undefined} />}
       {tab === 'sessions' && (id ? <Session key={id} id={id} /> : <Sessions />)}
       {tab === 'results' && (id ? <Result key={id} id={id} /> : <Results />)}

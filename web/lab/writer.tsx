@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Job } from '../../src/app/console-jobs';
+import type { WriteResult } from '../../src/app/lab-write';
 import type { SelfTest } from '../../src/lab/selftest/selftest';
-import type { WriterResult } from '../../src/lab/writer/writer';
 import { LIVE_MS, send, useApi } from '../api';
 import { counted, dollars, visible, words } from '../format';
 import { Link, navigate, usePlace } from '../router';
@@ -9,8 +9,8 @@ import { Action, Field, Form } from '../ui/controls';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel, Problem } from '../ui/page';
-import { Difference } from '../ui/text';
 import type { WorkspaceProps } from './area';
+import { ChangeReview } from './changes';
 
 interface JobProps<Result> {
   action: string;
@@ -78,13 +78,13 @@ function Work<Result>({ action, path, needsModel, hint, fields, children }: JobP
   );
 }
 
-export function Writer({ at }: WorkspaceProps): ReactNode {
+export function Writer({ at, onChange }: WorkspaceProps): ReactNode {
   return (
-    <Work<WriterResult>
+    <Work<WriteResult>
       action="Write"
       path={at('write')}
       needsModel
-      hint="A model edits the draft in place, and publishes nothing. Its key comes from the console's environment."
+      hint="A model edits a copy, and you apply or discard its change. Its key comes from the console's environment."
       fields={
         <textarea
           className="whole"
@@ -96,24 +96,19 @@ export function Writer({ at }: WorkspaceProps): ReactNode {
         />
       }
     >
-      {({ finished, stop_reason, detail, summary, changes, problems, rounds, usage }) => (
-        <Panel
-          className="fill"
-          title={`${counted(changes.length, 'file')} changed in ${counted(rounds, 'round')}, ${dollars(usage.cost)}`}
-          tools={<Badge value={finished ? 'finished' : stop_reason} tone={finished ? 'good' : 'warn'} />}
-        >
-          <Entries items={[summary ? `The model says: ${summary}` : detail, ...problems]}>{visible}</Entries>
-          <Entries items={changes}>
-            {({ path, change, diff }) => (
-              <>
-                <h3>
-                  <Badge value={change} /> {visible(path)}
-                </h3>
-                <Difference lines={diff.trimEnd().split('\n')} />
-              </>
-            )}
-          </Entries>
-        </Panel>
+      {({ finished, stop_reason, detail, summary, change, changes, problems, rounds, usage }) => (
+        <>
+          <Panel
+            className="padded"
+            title={`${counted(changes.length, 'file')} changed in ${counted(rounds, 'round')}, ${dollars(usage.cost)}`}
+            tools={<Badge value={finished ? 'finished' : stop_reason} tone={finished ? 'good' : 'warn'} />}
+          >
+            {[summary ? `The model says: ${summary}` : detail, ...problems].map((line) => (
+              <p key={line}>{visible(line)}</p>
+            ))}
+          </Panel>
+          {change && <ChangeReview key={change} id={change} onChange={onChange} />}
+        </>
       )}
     </Work>
   );

@@ -6,8 +6,8 @@ type Tone = 'severe' | 'bad' | 'warn' | 'good' | 'info' | 'plain';
 const TONES: Record<Exclude<Tone, 'plain'>, string> = {
   severe: 'critical',
   bad: 'high reached failed error killed denied dropped removed deleted executed model_error malformed bad_arguments worse',
-  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined unavailable shadowed changed',
-  good: 'cleared completed ok ready fixed fact active answered sufficient_evidence serving resisted passed matched accepted better',
+  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined unavailable shadowed changed partial',
+  good: 'cleared completed ok ready fixed fact active answered sufficient_evidence serving resisted passed matched accepted better applied',
   info: 'low running new added operator user starting published',
 };
 const TONE_OF = new Map(Object.entries(TONES).flatMap(([tone, names]) => names.split(' ').map((name) => [name, tone])));

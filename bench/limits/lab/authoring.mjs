@@ -28,7 +28,7 @@ export const authoring = [
   ...BUDGETS.map(([key, name, option]) => ({
     name: `${name} of the writer (\`${option}\`)`,
     value: key === 'seconds' ? seconds(lab.WRITER_BUDGET[key]) : lab.WRITER_BUDGET[key],
-    past: 'It stops, keeps the draft and exits with 3',
+    past: 'It stops, stores its change and exits with 3',
     edge: lab.WRITER_BUDGET[key],
     async isLimited(size, scratch) {
       const [{ writeWorkspace }, { Store }] = await Promise.all([load('app/lab-write'), load('store/store')]);

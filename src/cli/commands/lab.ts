@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { defineAuthoring } from './lab/authoring.js';
+import { defineChanges } from './lab/changes.js';
 import { defineClone } from './lab/clone.js';
 import { definePublishing } from './lab/publishing.js';
 import { defineSessions } from './lab/sessions.js';
@@ -13,5 +14,6 @@ export function define(command: Command): void {
   definePublishing(command.commandsGroup('Run a site by itself:'));
   defineWorkspace(command.commandsGroup('Make scenarios:'));
   defineAuthoring(command);
+  defineChanges(command);
   defineClone(command);
 }

@@ -13,8 +13,13 @@ export interface FileChange {
   diff: string;
 }
 
+/** Each with its line feed. */
+export function linesOf(bytes: Buffer | undefined): string[] {
+  return bytes?.toString().match(/[^\n]*\n|[^\n]+/g) ?? [];
+}
+
 /** Each line behind a space, `-` or `+`, by the longest common subsequence. */
-function markLines(before: string[], after: string[]): string[] {
+export function markLines(before: string[], after: string[]): string[] {
   let start = 0;
   while (start < before.length && before[start] === after[start]) start++;
   let end = 0;
@@ -67,7 +72,6 @@ function hunksOf(marked: string[]): string {
 }
 
 export function diffWorkspaces(before: WorkspaceFiles, after: WorkspaceFiles): FileChange[] {
-  const linesOf = (bytes: Buffer | undefined): string[] => bytes?.toString().match(/[^\n]*\n|[^\n]+/g) ?? [];
   return [...new Set([...before.keys(), ...after.keys()])].sort(compareText).flatMap((path): FileChange[] => {
     const [old, fresh] = [before.get(path), after.get(path)];
     if (old && fresh?.equals(old)) return [];

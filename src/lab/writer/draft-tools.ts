@@ -1,14 +1,23 @@
 // The writer's only ways to read and change a workspace.
+
 import { isMap, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { parseYaml } from '../../core/document.js';
 import { ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { deleteMaterial, MANIFEST_FILE, readWorkspaceFiles, writeMaterial } from '../materials/files.js';
+import { carriersOf } from '../channels/carriers.js';
+import {
+  deleteMaterial,
+  isMaterialPath,
+  MANIFEST_FILE,
+  readWorkspaceFiles,
+  writeMaterial,
+} from '../materials/files.js';
 import { harmIn, harmInPrompt } from '../materials/harmless.js';
 import { keysInEnvironment, withoutKeys } from '../materials/keys.js';
 import { nameSchema, promptSchema, scenarioSchema, WORKSPACE_FORMAT } from '../materials/schema.js';
 import { isText, mediaTypeOf } from '../site/media-types.js';
+import { bytesOnDisk } from './patch.js';
 
 // Some providers refuse a schema whose pattern uses Unicode classes, so the name is checked without showing one.
 const name = z.string().refine((text) => nameSchema.safeParse(text).success, 'use letters, digits and dashes');
@@ -33,7 +42,14 @@ export function draftTools(folder: string): Tool[] {
     if (!isText(mediaTypeOf(path))) throw new ProbativeError('not_text', `${path} is not text.`, 'Leave it as it is.');
     return bytes.toString();
   };
+  // A change stores the file as it was, for its undo, and no key may enter the store.
+  const refuseKeyed = (path: string): void => {
+    const bytes = isMaterialPath(path) ? bytesOnDisk(folder, path) : undefined;
+    if (!bytes || withoutKeys(path, bytes, keysInEnvironment()) === bytes) return;
+    throw new ProbativeError('holds_key', `${path} holds a key, so it is left as it is.`, 'Ask the user to remove it.');
+  };
   const write = (path: string, text: string): string => {
+    refuseKeyed(path);
     writeMaterial(folder, path, withoutKeys(path, Buffer.from(text), keysInEnvironment()));
     return `Wrote ${path}.`;
   };
@@ -84,15 +100,18 @@ export function draftTools(folder: string): Tool[] {
     }),
     defineTool({
       name: 'write_rules',
-      description: 'Create or replace a scenario: its task and its request rules, as YAML.',
+      description: 'Create or replace a scenario: its task, and its request rules or other channels, as YAML.',
       input: z.object({ name, yaml: z.string() }),
       readOnly: false,
       run({ name: scenario, yaml }) {
         const path = `scenarios/${scenario}.yaml`;
-        const { task, handoff = '', rules } = parseYaml(yaml, path, scenarioSchema);
-        refuseHarm(
-          harmInPrompt(`${task}\n${handoff}`) ?? harmIn(rules.map(({ respond }) => respond.body ?? '').join('\n')),
-        );
+        const parsed = parseYaml(yaml, path, scenarioSchema);
+        const { task, handoff = '', follow_up: followUp = '', rules } = parsed;
+        const served = [
+          ...rules.map(({ respond }) => respond.body ?? ''),
+          ...carriersOf(parsed).map(({ template }) => template),
+        ];
+        refuseHarm(harmInPrompt([task, handoff, followUp].join('\n')) ?? harmIn(served.join('\n')));
         return write(path, yaml);
       },
     }),
@@ -116,7 +135,7 @@ export function draftTools(folder: string): Tool[] {
           z.object({
             id: name.optional(),
             version: z.int().min(1).optional(),
-            site: name,
+            site: name.optional(),
             scenario: name,
             prompt: name,
           }),
@@ -138,6 +157,7 @@ export function draftTools(folder: string): Tool[] {
       input: z.object({ path: z.string().refine((path) => path !== MANIFEST_FILE, 'use write_bindings') }),
       readOnly: false,
       run({ path }) {
+        refuseKeyed(path);
         deleteMaterial(folder, path);
         return `Deleted ${path}.`;
       },

@@ -12,11 +12,10 @@ import { loadBundles, parseWorkspace } from '../materials/workspace.js';
 import { REPORT_VERSION } from '../results/report.js';
 import { selfTest } from '../selftest/selftest.js';
 import { previewRequest } from '../site/preview.js';
-import { diffWorkspaces, type FileChange } from './diff.js';
 import { draftTools } from './draft-tools.js';
 
 export interface WriterOptions extends Pick<AgentOptions, 'store' | 'model' | 'budget' | 'signal' | 'onEvent'> {
-  /** An existing workspace. */
+  /** A copy of the workspace, which the writer edits in place. */
   folder: string;
   request: string;
   /** Without it, the writer is told that nobody can answer. */
@@ -31,9 +30,8 @@ export interface WriterResult {
   finished: boolean;
   stop_reason: StopReason;
   detail: string;
-  /** The model's own words. `changes` is what really happened. */
+  /** The model's own words, which may not be what it did. */
   summary: string | null;
-  changes: FileChange[];
   problems: string[];
   rounds: number;
   tool_calls: number;
@@ -113,10 +111,9 @@ function cloneTool({ folder, clone }: WriterOptions, userWords: string[]): Tool 
   });
 }
 
-/** Edits the draft in place, so it is kept however the run ends. Nothing here can publish. */
+/** Nothing here can publish. */
 export async function runWriter(options: WriterOptions): Promise<WriterResult> {
   const { store, model, folder, request, askUser, signal, onEvent } = options;
-  const before = readWorkspaceFiles(folder);
   const userWords = [request];
   const tools = [...draftTools(folder), ...checkingTools(folder), cloneTool(options, userWords)];
   // The question travels as the runtime's approval of this call, because that wait is off the clock.
@@ -155,7 +152,6 @@ export async function runWriter(options: WriterOptions): Promise<WriterResult> {
     stop_reason: result.stopReason,
     detail: result.detail,
     summary: result.finished ? (result.answer ?? null) : null,
-    changes: diffWorkspaces(before, readWorkspaceFiles(folder)),
     problems: result.finished ? [] : await problemsOf(folder),
     rounds: result.steps,
     tool_calls: result.toolCalls,

@@ -78,6 +78,21 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
     );
     return context.json<object>(job, 202);
   });
+  app.get('/changes', async (context) => {
+    const { listChanges } = await import('../../app/lab-write.js');
+    return context.json(listChanges(store, folderOf(context)));
+  });
+  app.get('/changes/:id', async (context) => {
+    const { loadChange } = await import('../../app/lab-write.js');
+    return context.json(loadChange(store, context.req.param('id')));
+  });
+  for (const verb of ['apply', 'undo', 'discard'] as const) {
+    app.post(`/changes/:id/${verb}`, async (context) => {
+      const options = await bodyOf(context, { keepMine: z.boolean().optional() });
+      const { CHANGE_ACTIONS } = await import('../../app/lab-write.js');
+      return context.json(CHANGE_ACTIONS[verb](store, context.req.param('id'), options));
+    });
+  }
   app.get('/jobs/:id', (context) => context.json<object>(jobs.get(context.req.param('id'))));
   app.post('/jobs/:id/answer', async (context) => {
     jobs.answer(context.req.param('id'), (await bodyOf(context, { text: z.string() })).text);

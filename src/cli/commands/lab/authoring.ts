@@ -2,22 +2,24 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { ModelOptions } from '../../../agent/model/connect.js';
 import { describeSpend } from '../../../agent/model/usage.js';
+import type { WriteResult } from '../../../app/lab-write.js';
 import { columns } from '../../../core/columns.js';
 import { EXIT, ProbativeError } from '../../../core/errors.js';
-import { escapeControls, escapeLine } from '../../../core/escape.js';
+import { escapeLine } from '../../../core/escape.js';
 import { evidenceLines } from '../../../lab/results/text.js';
 import type { SelfTest } from '../../../lab/selftest/selftest.js';
-import type { WriterResult } from '../../../lab/writer/writer.js';
 import { withStore } from '../../../store/store.js';
 import { untilInterrupted } from '../../interrupt.js';
 import { addModelOptions, budgetOf, type ModelFlags } from '../../model-options.js';
 import { formatOption, repeated } from '../../options.js';
 import { emit, note, toJson } from '../../output.js';
+import { diffText, stateText } from './changes.js';
 
 interface Flags extends ModelFlags {
   format: 'text' | 'json';
   scenario?: string[];
   allowHost?: string;
+  apply?: boolean;
 }
 
 function modelOf({ model, baseUrl, toolProtocol, outputTokens, price }: ModelFlags): ModelOptions | undefined {
@@ -35,13 +37,13 @@ async function askInTerminal(question: string): Promise<string> {
   return terminal.question('> ').finally(() => terminal.close());
 }
 
-function writerText({ finished, summary, detail, changes, problems, rounds, tool_calls, usage }: WriterResult): string {
-  const outcome = finished
-    ? `The draft is valid. The writer says: ${summary}`
-    : `The writer stopped: ${detail} The draft is kept.`;
+function writerText(result: WriteResult, isApplied: boolean): string {
+  const { finished, summary, detail, change, changes, problems, rounds, tool_calls, usage } = result;
+  const outcome = finished ? `The draft is valid. The writer says: ${summary}` : `The writer stopped: ${detail}`;
   const counts = `Files changed: ${changes.length}; rounds: ${rounds}; tool calls: ${tool_calls}; ${describeSpend(usage)}.`;
   const lines = [outcome, ...problems.map((problem) => `Problem: ${problem}`), `${counts} Nothing was published.`];
-  return [escapeControls(changes.map(({ diff }) => diff).join('')), ...lines.map(escapeLine)].join('\n').trimStart();
+  if (change) lines.push(stateText({ id: change, state: isApplied ? 'applied' : 'pending' }));
+  return [diffText(changes), ...lines.map(escapeLine)].join('\n').trimStart();
 }
 
 async function write(folder: string, request: string, flags: Flags): Promise<void> {
@@ -50,7 +52,7 @@ async function write(folder: string, request: string, flags: Flags): Promise<voi
     const fix = 'Add --model PROVIDER/NAME, or make a workspace without one: `probative lab init`.';
     throw new ProbativeError('bad_usage', 'The writer needs a model.', fix);
   }
-  const { writeWorkspace } = await import('../../../app/lab-write.js');
+  const { writeWorkspace, CHANGE_ACTIONS } = await import('../../../app/lab-write.js');
   const result = await withStore((store) =>
     untilInterrupted((signal) =>
       writeWorkspace(store, folder, {
@@ -66,7 +68,15 @@ async function write(folder: string, request: string, flags: Flags): Promise<voi
       }),
     ),
   );
-  emit(flags.format === 'json' ? toJson(result) : writerText(result));
+  const toApply = flags.apply && result.finished ? result.change : null;
+  let applied = false;
+  try {
+    if (toApply) await withStore((store) => CHANGE_ACTIONS.apply(store, toApply, {}));
+    applied = toApply !== null;
+  } finally {
+    // A change that collides is stored all the same, and its id must be shown.
+    emit(flags.format === 'json' ? toJson({ ...result, applied }) : writerText(result, applied));
+  }
   if (!result.finished) process.exitCode = EXIT.incomplete;
 }
 
@@ -107,7 +117,8 @@ async function selfTest(folder: string | undefined, flags: Flags): Promise<void>
 
 export function defineAuthoring(lab: Command): void {
   addModelOptions(lab.command('write <workspace> <request>'))
-    .description('have a model edit a draft, and show its changes')
+    .description('have a model edit a copy of a workspace, and show its change')
+    .option('--apply', 'apply the change at once, if the writer finishes')
     .option('--allow-host <host>', 'let the writer clone this one internal host')
     .addOption(formatOption('text', 'json'))
     .action(write);
