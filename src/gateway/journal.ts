@@ -1,21 +1,23 @@
 import { messageOf } from '../core/errors.js';
 import { truncate } from '../core/escape.js';
 import { copyJson, parseExactJson, stringifyExactJson } from '../core/exact-json.js';
-import { isDeeperThan, isObject } from '../core/json.js';
-import { isSecretName, redactText, redactValue } from '../core/redact.js';
+import { isDeeperThan } from '../core/json.js';
+import { redactText, redactValue } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import type { CatalogueTool } from '../tools/catalogue.js';
 import { definitionOf, mapTexts } from '../tools/definition.js';
 import { MAX_ARGUMENT_DEPTH } from '../tools/limits.js';
 import type { Servers } from '../tools/servers.js';
 import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from './events.js';
-import { MAX_INLINE_LENGTH, MAX_NAMED_SECRETS, MAX_RECORDED_LENGTH } from './limits.js';
+import { MAX_INLINE_LENGTH, MAX_RECORDED_LENGTH } from './limits.js';
+import { SeenSecrets } from './seen-secrets.js';
 
 const MAX_NAME_LENGTH = 500;
 
 /** Writes one gateway's run. A store that cannot be written costs the record, with a warning, but never a call. */
 export class Journal {
   readonly runId: string;
+  private readonly seen = new SeenSecrets(process.env);
   private warned = false;
   private closed = false;
 
@@ -35,9 +37,13 @@ export class Journal {
   recordCall(call: Omit<CallEvent, 'argumentsBlob' | 'resultBlob'>): void {
     this.guarded(() => {
       const input = isDeeperThan(call.arguments, MAX_ARGUMENT_DEPTH) ? '[nested too deeply]' : call.arguments;
-      // A secret that went in by name may come back in any text.
-      const known = [...new Set([...this.secrets(), ...secretsByName(input).slice(0, MAX_NAMED_SECRETS)])];
-      const [inputs, results] = [this.keep(input, known), this.keep(call.result, known)];
+      // The arguments are last, so that no number of secrets in the result can push theirs out.
+      const [returned, sent] = [call.result, input].map((value) =>
+        value === undefined ? value : copyJson(value, withoutBinary),
+      );
+      this.seen.learn([returned, sent]);
+      const known = [...new Set([...this.secrets(), ...this.seen.values])];
+      const [inputs, results] = [this.keep(sent, known), this.keep(returned, known)];
       this.record('call', {
         ...call,
         tool: truncate(redactText(call.tool, call.route === 'resources/read' ? known : []), MAX_NAME_LENGTH),
@@ -73,7 +79,7 @@ export class Journal {
 
   private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {
     if (value === undefined) return {};
-    let text = stringifyExactJson(redactValue(copyJson(value, withoutBinary), known));
+    let text = stringifyExactJson(redactValue(value, known));
     if (text.length <= MAX_INLINE_LENGTH) return { value: parseExactJson(text) };
     if (text.length > MAX_RECORDED_LENGTH) text = JSON.stringify(truncate(text, MAX_RECORDED_LENGTH));
     return { blob: this.store.blobs.put(this.runId, text) };
@@ -93,11 +99,4 @@ export class Journal {
 function withoutBinary(this: Record<string, unknown>, key: string, item: unknown): unknown {
   const isBinary = (key === 'blob' && 'uri' in this) || (key === 'data' && 'mimeType' in this);
   return isBinary && typeof item === 'string' ? `[${item.length} characters of base64]` : item;
-}
-
-function secretsByName(value: unknown): string[] {
-  if (!isObject(value) && !Array.isArray(value)) return [];
-  return Object.entries(value).flatMap(([name, item]) =>
-    typeof item === 'string' && isSecretName(name) ? [item] : secretsByName(item),
-  );
 }

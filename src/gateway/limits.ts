@@ -28,5 +28,5 @@ export const MAX_REMEMBERED_LINKS = 10_000;
 /** Arguments and results longer than this are stored as blobs, and those longer than the second are cut. */
 export const MAX_INLINE_LENGTH = 8000;
 export const MAX_RECORDED_LENGTH = 16 * MEGABYTE;
-/** How many of one call's credential arguments are also looked for in its other texts. */
-export const MAX_NAMED_SECRETS = 100;
+/** How many of the latest secrets in arguments and results are looked for in every text that is recorded. */
+export const MAX_SEEN_SECRETS = 100;

@@ -123,6 +123,18 @@ test('every call is recorded, no secret reaches the store, and a server gets onl
   expect(stored.join()).not.toMatch(/plain-given-value|sesame|ghp_a1/);
 });
 
+test('a secret that was seen once, or that the environment names, is masked where it recurs with no name', async () => {
+  process.env.MAILER_API_KEY = 'plain-mailer-value';
+  const { connect, store, runId } = await gatewayAt(homeWith({ odd: odd().entry }));
+  const { say } = await connect();
+  await say('odd__note', { password: 'open sesame', id: 'DB_PASSWORD=sesame2024\nAPP_SECRET=required' });
+  const bare = 'open sesame, sesame2024 and plain-mailer-value are required';
+  expect(await say('odd__note', { id: bare })).toContain(bare);
+  const { data } = gatewayCalls(store, runId)[1]!;
+  expect(data.arguments).toEqual({ id: '[masked], [masked] and [masked] are required' });
+  expect(JSON.stringify(data.result)).not.toMatch(/sesame|mailer/);
+});
+
 test("a client's own list of wanted tools denies the others", async () => {
   const { connect } = await gatewayAt(homeWith({ odd: odd({ includeTools: ['note'] }).entry }));
   const { say } = await connect();

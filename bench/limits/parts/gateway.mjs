@@ -303,9 +303,9 @@ const clients = [
     50_000,
   ),
   count(
-    'Credentials among the arguments that are also masked in the result',
-    served.MAX_NAMED_SECRETS,
-    'The rest are masked only under their own names',
+    'Secrets in calls that the record also masks wherever they recur',
+    served.MAX_SEEN_SECRETS,
+    'Older ones are masked only by their names and shapes',
     async (total, scratch) => {
       const echo = {
         ...tool('t'),
