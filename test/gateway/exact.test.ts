@@ -18,7 +18,7 @@ test.each([
   const raw = form === 'stdio' ? RAW_STDIO : (await rawHttp(form)).entry;
   const call = await rawClient(homeWith({ raw }), transport, era);
   const property = fc.asyncProperty(jsonObjectText, jsonText, fc.boolean(), async (sent, reply, wrapped) => {
-    const input = `{"reply":${JSON.stringify(reply)}${sent === '{}' ? '' : ','}${sent.slice(1)}`;
+    const input = `${sent.slice(0, -1)}${sent === '{}' ? '' : ','}"reply":${JSON.stringify(reply)}}`;
     const answer = await (wrapped
       ? call('call_tool', `{"name":"raw__mirror","arguments":${input}}`)
       : call('raw__mirror', input));

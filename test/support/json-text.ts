@@ -9,10 +9,11 @@ const text = fc.oneof(
   fc.string(),
   fc.constantFrom('1234567890123456789', '\\', '\\"', '"1.0', '\ud800', '\u2028', '\0', '\r\ndata: 1.0\n\n', '中文'),
 );
-// JavaScript puts keys that are array indexes first, and an object's order means nothing in JSON.
-const key = fc
-  .oneof(text, fc.constantFrom('__proto__', 'constructor', 'toJSON', 'text', '_meta', 'content', ''))
-  .filter((name) => !/^\d{1,10}$/.test(name));
+const key = fc.oneof(
+  text,
+  fc.nat().map(String),
+  fc.constantFrom('__proto__', 'constructor', 'toJSON', 'text', '_meta', 'content', ''),
+);
 
 const { value, object } = fc.letrec<{ value: string; object: string }>((tie) => ({
   value: fc.oneof(
@@ -25,6 +26,8 @@ const { value, object } = fc.letrec<{ value: string; object: string }>((tie) => 
   ),
   object: fc
     .uniqueArray(fc.tuple(key, tie('value')), { maxLength: 4, selector: ([name]) => name })
+    // An object's order means nothing in JSON. JavaScript puts keys that are array indexes first, and so does this.
+    .map((entries) => Object.entries(Object.fromEntries(entries)))
     .map((entries) => `{${entries.map(([name, item]) => `${JSON.stringify(name)}:${item}`).join(',')}}`),
 }));
 
