@@ -47,7 +47,7 @@ async function tokenRelay(target, token) {
 for (const revision of ['2025-11-25', '2026-07-28']) {
   const store = new Store(join(folder, revision));
   // The suite expects the server's own names, and that server offers different tools on each revision.
-  const suite = { url: serverUrl, prefix: '', legacy: revision < '2026' };
+  const suite = { url: serverUrl, prefix: '', legacy: revision < '2026', permission: 'allow' };
   writeFileSync(join(store.home, 'mcp.json'), JSON.stringify({ mcpServers: { suite } }));
   const direct = await runSuite(serverUrl, revision);
   const gateway = await startGateway(store, { port: 0, token: 'bench', profile: 'full', warn: console.error });

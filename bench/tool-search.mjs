@@ -1,5 +1,5 @@
 // Search quality on labelled sets, and search speed over 10,000 tools.
-// Usage: node bench/tool-search.mjs DATA_FOLDER [--embeddings MODEL] [--set NAME]... [--names-only]
+// Usage: node bench/tool-search.mjs DATA_FOLDER [--embeddings standard|MODEL] [--set NAME]... [--names-only]
 // Each set is a folder with tools.json and, if labelled, queries.jsonl of {query, relevant: [names]}.
 // --names-only hides descriptions and parameters. On acebench-zh, that leaves Chinese queries against English names.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';

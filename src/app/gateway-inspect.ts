@@ -12,7 +12,9 @@ import { type DefinitionChange, watchedDefinitions } from '../tools/changes.js';
 import { gatewayCommand } from '../tools/command-line.js';
 import { definitionOf, tokensOf } from '../tools/definition.js';
 import { joinName } from '../tools/names.js';
+import { chosenModel } from '../tools/search/embedder.js';
 import { findLookAlikes, type LookAlike } from '../tools/search/look-alikes.js';
+import { OFFER } from '../tools/search/standard/parts.js';
 import type { Servers } from '../tools/servers.js';
 import { type Suspicion, suspicionsOf } from '../tools/suspicious.js';
 import type { Health } from '../tools/upstream/upstream.js';
@@ -36,6 +38,8 @@ export interface Inspection {
   allowed: string[];
   /** In what the servers offer now, held changes and instructions included. */
   suspicious: ({ server: string; tool: string } & Suspicion)[];
+  /** The model that search would use, or how to get one. */
+  search: { model?: string; offer?: string };
   look_alikes: LookAlike[];
   changes: DefinitionChange[];
   /** Rules and group entries that match no tool. A slip in a "deny" would otherwise go unseen. */
@@ -43,7 +47,7 @@ export interface Inspection {
 }
 
 /** Starts every server, and reports what a client would be shown and what that costs. */
-export function inspectGateway(store: Store, sources: GatewaySources): Promise<Inspection> {
+export function inspectGateway(store: Store, sources: GatewaySources & { embeddings?: string }): Promise<Inspection> {
   return withServers(store, sources, async (servers) => {
     await servers.discover(true);
     const tools = servers.catalogue.tools.map((tool) => ({
@@ -69,6 +73,8 @@ export function inspectGateway(store: Store, sources: GatewaySources): Promise<I
       return { name: domain.name, state: health?.state ?? 'denied', reason: health?.reason, tools: own.length, tokens };
     });
     const allowances = new Allowances(store.records, servers.config.path);
+    // An endpoint's query may hold a key.
+    const model = chosenModel(sources.embeddings, store.home)?.replace(/\?[^#]*/, '');
     return {
       profiles,
       servers: reports,
@@ -80,6 +86,7 @@ export function inspectGateway(store: Store, sources: GatewaySources): Promise<I
           suspicionsOf(definition).map((suspicion) => ({ server: config.name, tool: definition.name, ...suspicion })),
         ),
       ),
+      search: { model, offer: (model ?? sources.embeddings) === undefined ? OFFER : undefined },
       look_alikes: findLookAlikes(servers.catalogue),
       changes: servers.changes,
       unmatched_rules: servers.unmatchedRules(),

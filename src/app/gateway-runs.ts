@@ -77,7 +77,8 @@ export async function searchGatewayRun(
   const key = JSON.stringify([blob, embeddings]);
   if (lastSearched?.key !== key || lastSearched.store !== store) {
     const tools = recordedTools(store, blob).filter(({ state }) => state !== 'denied');
-    const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
+    const vectors =
+      embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings, store.home), store.cache);
     lastSearched = { key, store, catalogue: new Catalogue(tools.map(inertTool), vectors) };
   }
   const result = await lastSearched.catalogue.search(query, limit);

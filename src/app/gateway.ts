@@ -8,6 +8,7 @@ import { MAX_TOKEN_BYTES } from '../gateway/limits.js';
 import { type Endpoint, serveOverStdio } from '../gateway/stdio.js';
 import type { Store } from '../store/store.js';
 import { emptyMcpConfig, type McpConfig, readMcpConfig } from '../tools/config.js';
+import { chosenModel } from '../tools/search/embedder.js';
 import type { LocalDomain } from '../tools/servers.js';
 import { CHAIN_VARIABLE } from '../tools/target.js';
 
@@ -20,7 +21,9 @@ export interface GatewaySources {
   domains?: readonly LocalDomain[];
 }
 
-export interface ServeOptions extends GatewaySources, Pick<GatewayOptions, 'profile' | 'embeddings' | 'warn'> {
+export interface ServeOptions extends GatewaySources, Pick<GatewayOptions, 'profile' | 'warn'> {
+  /** As `--embeddings` takes it. The default is the standard model, once that is installed. */
+  embeddings?: string;
   /** Serves HTTP on this loopback port, or on any for 0. Without it, stdio. */
   port?: number;
   /** For HTTP. The default is that of `gatewayToken`. */
@@ -32,12 +35,16 @@ export interface RunningGateway extends Endpoint {
   close(stopReason?: string): Promise<void>;
 }
 
+export { installStandardSearch } from '../tools/search/standard/install.js';
+export { DOWNLOAD_SIZE } from '../tools/search/standard/parts.js';
+
 const USUAL_FILES = ['.mcp.json', '.cursor/mcp.json', '.vscode/mcp.json'];
 const AUDIT_DESCRIPTION =
   "Read and search one project's code, its routes and dangerous calls, and its security findings.";
 
 export async function startGateway(store: Store, options: ServeOptions): Promise<RunningGateway> {
-  const { port, profile, embeddings, warn } = options;
+  const { port, profile, warn } = options;
+  const embeddings = chosenModel(options.embeddings, store.home);
   const gateway = new Gateway(store, { ...(await loadSources(store, options)), profile, embeddings, warn });
   try {
     const endpoint =

@@ -12,6 +12,7 @@ import { liveWorkspace } from '../code/tools/workspace.js';
 import { messageOf, ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
 import type { Embedder } from '../tools/search/embedder.js';
+import { STANDARD } from '../tools/search/standard/parts.js';
 import type { Servers } from '../tools/servers.js';
 import { resolveRoot } from './run-root.js';
 
@@ -62,8 +63,9 @@ export async function runTask(store: Store, options: TaskOptions): Promise<Agent
   const ownSkills = [join(store.home, 'skills')].filter((folder) => existsSync(folder));
   const skills = findSkills([...(settings.skills ?? []), ...ownSkills], warn);
   const model = await connectModel({ ...settings, model: settings.model });
-  const embeddings = settings.embeddings?.toLowerCase() === 'off' ? undefined : settings.embeddings;
-  if (embeddings && settings.config === undefined) warn('--embeddings has no effect without --config.');
+  const { embeddings } = settings;
+  if (embeddings && embeddings.toLowerCase() !== 'off' && settings.config === undefined)
+    warn('--embeddings has no effect without --config.');
   const servers = settings.config === undefined ? undefined : await connect(store, settings.config, embeddings, warn);
   try {
     const workspace = liveWorkspace(root);
@@ -106,7 +108,10 @@ function settingsOf(store: Store, given: TaskSettings, resume: string | undefine
   const paths = {
     config: given.config && resolve(given.config),
     skills: given.skills?.map((folder) => resolve(folder)),
-    embeddings: given.embeddings && existsSync(given.embeddings) ? resolve(given.embeddings) : given.embeddings,
+    embeddings:
+      given.embeddings && existsSync(join(given.embeddings, 'onnx')) && given.embeddings !== STANDARD
+        ? resolve(given.embeddings)
+        : given.embeddings,
   };
   const own = withoutAbsent({ ...given, ...paths });
   if (resume === undefined) return own;
@@ -129,13 +134,14 @@ async function connect(
   embeddings: string | undefined,
   warn: (message: string) => void,
 ): Promise<Servers> {
-  const [{ connectServers, readMcpConfig }, { Vectors }, { openEmbedder }] = await Promise.all([
+  const [{ connectServers, readMcpConfig }, { Vectors }, { chosenModel, openEmbedder }] = await Promise.all([
     import('../tools/index.js'),
     import('../tools/search/vectors.js'),
     import('../tools/search/embedder.js'),
   ]);
   const config = readMcpConfig(file);
-  const vectors = embeddings ? new Vectors(warningOnFailure(openEmbedder(embeddings), warn), store.cache) : undefined;
+  const model = chosenModel(embeddings, store.home);
+  const vectors = model ? new Vectors(warningOnFailure(openEmbedder(model, store.home), warn), store.cache) : undefined;
   const servers = await connectServers(config, store, { vectors });
   for (const upstream of servers.upstreams) {
     if (upstream.health.reason) warn(`The tools of ${upstream.config.name} are missing: ${upstream.health.reason}`);
@@ -151,7 +157,7 @@ function warningOnFailure(embedder: Embedder, warn: (message: string) => void): 
     ...embedder,
     embed: (texts, role) =>
       embedder.embed(texts, role).catch((error: unknown) => {
-        warn(`This search of the tools goes by words alone, because --embeddings failed: ${messageOf(error)}`);
+        warn(`This search of the tools goes by words alone, because the embedding model failed: ${messageOf(error)}`);
         throw error;
       }),
   };

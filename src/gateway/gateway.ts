@@ -22,7 +22,7 @@ import { WaitingCalls } from './waiting-calls.js';
 export interface GatewayOptions {
   config: McpConfig;
   profile?: Profile;
-  /** As `--embeddings` takes it. Without it, search is lexical. */
+  /** As `openEmbedder` takes it. Without it, search is lexical. */
   embeddings?: string;
   /** Tools that run in this process. The user's policy and the call log hold for them too. */
   domains?: readonly LocalDomain[];
@@ -35,7 +35,7 @@ const SLOW_SERVERS = 'slow-mcp-servers-1';
 
 /** The user's servers as a gateway names them. None is started yet. */
 export function openServers(store: Store, { config, embeddings, domains }: GatewayOptions): Servers {
-  const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings), store.cache);
+  const vectors = embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings, store.home), store.cache);
   const servers = new Servers(config, store, { domains, vectors, reserved: CALLABLE_TOOLS.map(({ name }) => name) });
   checkDomainNames(servers);
   return servers;

@@ -53,6 +53,7 @@ test('picking the best scores agrees with sorting them all', () => {
 test('a chance match of one word does not beat the vectors for a query in another language', () => {
   const lexical = Float32Array.from({ length: 500 }, (_, index) => (index === 1 ? 9 : 0));
   const similarity = Float32Array.from({ length: 500 }, (_, index) => (index === 2 ? 0.45 : 0.1 + (index % 7) / 30));
-  expect(best(fuse(lexical, similarity, 0.05), 1, 0)).toEqual([2]);
-  expect(best(fuse(lexical, similarity, 1), 1, 0)).toEqual([1]);
+  const words = { scores: lexical, glossed: lexical.map(() => 0), glossedShare: 0 };
+  expect(best(fuse({ ...words, familiarity: 0.05 }, similarity), 1, 0)).toEqual([2]);
+  expect(best(fuse({ ...words, familiarity: 1 }, similarity), 1, 0)).toEqual([1]);
 });

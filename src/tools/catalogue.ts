@@ -3,6 +3,7 @@ import { messageOf } from '../core/errors.js';
 import type { Tool } from '../core/tool.js';
 import { MAX_QUERY_LENGTH, VECTOR_WAIT_MS } from './limits.js';
 import { joinName, nearestNames } from './names.js';
+import { wordEvidence } from './search/evidence.js';
 import { type Fields, fieldsOf, passageOf } from './search/fields.js';
 import { LexicalIndex } from './search/lexical.js';
 import { best, fuse } from './search/ranking.js';
@@ -82,8 +83,9 @@ export class Catalogue {
       const indexing = this.indexVectors();
       const rows = await Promise.race([indexing, this.indexing?.patience]);
       if (rows) {
-        const similarities = await this.vectors.similarities(query.slice(0, MAX_QUERY_LENGTH), rows);
-        const scores = fuse(this.words.scores(query), similarities, this.words.familiarity(query));
+        const text = query.slice(0, MAX_QUERY_LENGTH);
+        const similarities = await this.vectors.similarities(text, rows);
+        const scores = fuse(wordEvidence(this.words, text, this.vectors.reword(text)), similarities);
         return { hits: this.hits(query, scores, limit, Number.NEGATIVE_INFINITY, among), mode: 'hybrid' };
       }
     } catch (error) {
@@ -93,7 +95,8 @@ export class Catalogue {
   }
 
   searchLexical(query: string, limit = 5, among?: ReadonlySet<CatalogueTool>): Hit[] {
-    return this.hits(query, this.words.scores(query), limit, 0, among);
+    const { scores } = wordEvidence(this.words, query.slice(0, MAX_QUERY_LENGTH));
+    return this.hits(query, scores, limit, 0, among);
   }
 
   /** Starts embedding the tools, once. After a failure, the next search tries again. */

@@ -45,7 +45,7 @@ test('run --embeddings finds a tool by meaning, keeps the choice on a resume, an
   [isDown, embedded.length] = [true, 0];
   const runId = /agent-\w+/.exec(first.stderr)?.[0] ?? '';
   const resumed = await probative(['run', '--resume', runId, '--max-steps', '4'], { cwd });
-  expect(resumed.stderr).toMatch(/warning: .*--embeddings failed: .*503/);
+  expect(resumed.stderr).toMatch(/warning: .*embedding model failed: .*503/);
   expect(server.requests.at(-1)?.lastText).toContain('{"tools":[]}');
   // The tools' vectors came from the cache.
   expect(new Set(embedded)).toEqual(new Set([QUERY]));

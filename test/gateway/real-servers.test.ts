@@ -33,7 +33,7 @@ test.each(ERAS)('a %s client finds and calls tools over stdio, and its list stay
   expect(readFileSync(join(folder, 'memory.jsonl'), 'utf8')).toContain('Ada');
 
   const within = await json('search_tools', { query: 'read', domain: 'memory' });
-  expect(within.tools.map((tool: any) => tool.name)).toEqual(['memory__read_graph']);
+  expect(within.tools.map((tool: any) => tool.name)).toEqual(['memory__read_graph', 'memory__open_nodes']);
   const route = await json('route_tool', {
     task: 'List the directory, then create entities in the knowledge graph and add two numbers',
   });

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
-import { copyJson, ExactNumber, plainNumbers, stringifyExactJson } from '../../core/exact-json.js';
+import { copyJson, ExactNumber, stringifyExactJson } from '../../core/exact-json.js';
 import type { Tool } from '../../core/tool.js';
 import { Catalogue } from '../../tools/catalogue.js';
 import { nearestNames } from '../../tools/names.js';

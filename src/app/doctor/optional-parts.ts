@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import { ProbativeError } from '../../core/errors.js';
+import { probativeHome } from '../../core/home.js';
 import { findProgram } from '../../core/programs.js';
 import { findChromium } from '../../lab/clone/chromium.js';
-import { openEmbedder } from '../../tools/search/embedder.js';
+import { chosenModel, openEmbedder } from '../../tools/search/embedder.js';
+import { INSTALL_COMMAND, OFFER, STANDARD } from '../../tools/search/standard/parts.js';
 import { absent, type Check, check, failed, type Outcome, ok } from './check.js';
 
 const PROGRAMS = { git: '`audit --diff`', semgrep: '`audit --semgrep`', gitleaks: '`audit --gitleaks`' };
-const SUGGESTED_MODEL = 'Xenova/all-MiniLM-L6-v2';
 
 /** Looks for each program, and runs none. */
 export function checkPrograms(): Check[] {
@@ -24,19 +24,14 @@ function chromiumOutcome(): Outcome {
   return existsSync(path) || findProgram(path) ? ok(path) : failed(`${path} does not exist`, fix);
 }
 
-/** With a model, embeds one text, which may download it. Without one, only looks for the runtime. */
-export function checkEmbeddings(model: string | undefined): Promise<Check> {
-  return check('embeddings', "Check the model's name or the endpoint's address.", async () => {
-    if (model !== undefined) {
-      const [vector] = await openEmbedder(model).embed(['ready'], 'query');
-      return ok(`The model gives vectors of ${vector?.length} numbers`);
-    }
-    try {
-      openEmbedder(SUGGESTED_MODEL);
-      return ok('The runtime for local models is installed');
-    } catch (error) {
-      if (!(error instanceof ProbativeError)) throw error;
-      return absent('Only --embeddings with a local model needs the runtime', error.fix);
-    }
+/** Embeds one text with the model that search would use. One that is named may be downloaded for it. */
+export function checkEmbeddings(given: string | undefined): Promise<Check> {
+  const model = chosenModel(given, probativeHome());
+  const fix = model === STANDARD ? `Run: ${INSTALL_COMMAND}` : "Check the model's name or the endpoint's address.";
+  return check('embeddings', fix, async () => {
+    if (model === undefined) return absent('Tools are searched by words alone', OFFER);
+    const embedder = openEmbedder(model);
+    const [vector] = await embedder.embed([embedder.reword?.('ready 就绪') ?? 'ready'], 'query');
+    return ok(`The model gives vectors of ${vector?.length} numbers`);
   });
 }

@@ -15,6 +15,7 @@ export function inspectionText(inspection: Inspection, profile?: string): string
     servers,
     tools,
     withheld,
+    search,
     look_alikes: lookAlikes,
     changes,
     unmatched_rules: unmatched,
@@ -70,6 +71,11 @@ export function inspectionText(inspection: Inspection, profile?: string): string
       .map(escapeLine)
       .join('\n'),
     changesText(changes),
+    escapeLine(
+      search.model
+        ? `Search is by words and meaning, with the model ${search.model}.`
+        : `Search is by words alone. ${search.offer ?? ''}`.trim(),
+    ),
   ];
   return sections.filter((section) => section !== '').join('\n\n');
 }

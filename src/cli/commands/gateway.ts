@@ -1,5 +1,11 @@
 import { type Command, Option } from 'commander';
-import { type GatewaySources, gatewayToken, startGateway } from '../../app/gateway.js';
+import {
+  DOWNLOAD_SIZE,
+  type GatewaySources,
+  gatewayToken,
+  installStandardSearch,
+  startGateway,
+} from '../../app/gateway.js';
 import {
   acceptChanges,
   allowTools,
@@ -19,7 +25,7 @@ import { changesText, inspectionText } from './gateway-text.js';
 
 interface Options extends GatewaySources {
   profile?: Profile;
-  embeddings: string;
+  embeddings?: string;
   port?: number;
 }
 
@@ -30,7 +36,10 @@ export function define(command: Command): void {
     .addOption(
       new Option('--profile <profile>', 'which tools are listed from the start (default: search)').choices(PROFILES),
     )
-    .option('--embeddings <model>', 'a Hugging Face name, a folder, URL#MODEL for an endpoint, or off', 'off')
+    .option(
+      '--embeddings <model>',
+      'standard (the default, once installed), a Hugging Face name, a folder, URL#MODEL, or off',
+    )
     .option('--audit <path>', "add this folder's code tools and audit results as the domain `audit`")
     .option('--port <number>', 'serve HTTP on this loopback port instead of stdio', wholeNumber(0, 65_535))
     .action(serve);
@@ -84,6 +93,13 @@ export function define(command: Command): void {
       emit(revoked.length > 0 ? escapeLine(`Revoked: ${revoked.join(', ')}.`) : 'There is nothing to revoke.');
     });
   command
+    .command('install-search')
+    .description(`Download search by meaning, for English and Chinese (${DOWNLOAD_SIZE}), and use it from now on`)
+    .action(async () => {
+      const folder = await withStore((store) => installStandardSearch(store.home, note));
+      emit(`Search by meaning is installed in ${folder}. Restart a running gateway to use it.`);
+    });
+  command
     .command('login')
     .description('Sign in to an HTTP server with OAuth')
     .argument('<server>')
@@ -108,11 +124,10 @@ function wasNotSeen({ state }: ServerReport): boolean {
 
 function serve(options: Options): Promise<void> {
   return withStore(async (store) => {
-    const embeddings = options.embeddings.toLowerCase() === 'off' ? undefined : options.embeddings;
     const signalled = interruption().then(() => 'interrupted');
     // A client that goes away may close this pipe first, and the children must still be ended in good order.
     process.stderr.on('error', () => {});
-    const gateway = await startGateway(store, { ...options, embeddings, warn: note });
+    const gateway = await startGateway(store, { ...options, warn: note });
     if (gateway.url)
       note(`Listening on ${gateway.url}\nClients send the token in ${gatewayToken(store).source} as a Bearer token.`);
     else if (process.stdin.isTTY)

@@ -50,7 +50,7 @@ export function define(command: Command): void {
     .option('--max-recoveries <n>', 'stop after this many recoveries in a row', wholeNumber(0))
     .option('--root <folder>', 'the folder that the file tools may read (default: the working folder)')
     .option('--config <file>', 'an MCP file; the agent finds its tools by search')
-    .option('--embeddings <model>', 'also search tools by meaning, as the gateway does')
+    .option('--embeddings <model>', 'the model that searches tools by meaning, as for the gateway, or off')
     .option('--skills <folder>', 'a skill, or a folder of skills; may be repeated', repeated)
     .option('--constraint <text>', 'holds for the whole run; may be repeated', repeated)
     .option('--policy <file>', "the operator's policy, in place of the default system prompt")

@@ -5,17 +5,34 @@ import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
 import { EMBEDDING_REQUEST_MS } from '../limits.js';
+import { standardEmbedder } from './standard/embedder.js';
+import { INSTALL_COMMAND, isStandardInstalled, STANDARD, standardFolder } from './standard/parts.js';
 
 export interface Embedder {
   /** Differs wherever the vectors may, because they are cached under it. */
   id: string;
+  /** A text in words that the model can read. It is applied before `embed`, and before the cache is asked. */
+  reword?(text: string): string;
   embed(texts: readonly string[], role: 'query' | 'passage'): Promise<Float32Array[]>;
 }
 
 const RUNTIME = '@huggingface/transformers';
 
-/** `model` is a Hugging Face name, a folder, or `URL#MODEL` for an OpenAI-compatible endpoint. It loads on first use. */
-export function openEmbedder(model: string): Embedder {
+/** The model that `--embeddings` means, if any. Where it is not given, that is the standard one once it is installed. */
+export function chosenModel(given: string | undefined, home: string): string | undefined {
+  if (given === undefined) return isStandardInstalled(home) ? STANDARD : undefined;
+  return given.toLowerCase() === 'off' ? undefined : given;
+}
+
+/**
+ * `model` is `standard`, a Hugging Face name, a folder, or `URL#MODEL` for an OpenAI-compatible endpoint. It loads on
+ * first use.
+ */
+export function openEmbedder(model: string, home: string = probativeHome()): Embedder {
+  if (model === STANDARD) {
+    if (isStandardInstalled(home)) return standardEmbedder(standardFolder(home));
+    throw new ProbativeError('runtime_missing', 'Search by meaning is not installed.', `Run: ${INSTALL_COMMAND}`);
+  }
   return /^https?:\/\//i.test(model) ? endpointEmbedder(model) : localEmbedder(model);
 }
 
@@ -65,7 +82,11 @@ function localEmbedder(name: string): Embedder {
   const folder = existsSync(join(name, 'onnx')) ? resolve(name) : undefined;
   if (!folder && (existsSync(name) || !/^\w[\w.-]*\/\w[\w.-]*$/.test(name))) {
     const message = `${name} is neither a Hugging Face model name nor a folder with onnx/ in it.`;
-    throw new ProbativeError('bad_embeddings', message, 'Try --embeddings Xenova/all-MiniLM-L6-v2.');
+    throw new ProbativeError(
+      'bad_embeddings',
+      message,
+      `For the standard model, leave out --embeddings and run: ${INSTALL_COMMAND}`,
+    );
   }
   const require = createRequire(import.meta.url);
   const runtimePath = findRuntime(require);

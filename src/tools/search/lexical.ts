@@ -1,6 +1,7 @@
 import { stemmer } from 'stemmer';
 import { MAX_QUERY_LENGTH } from '../limits.js';
 import type { Fields } from './fields.js';
+import { glossesOf } from './glossary.js';
 import { Spelling } from './spelling.js';
 import { isUnspaced, wordsOf } from './words.js';
 
@@ -49,14 +50,28 @@ export class LexicalIndex {
   /** One score for each tool, zero where nothing matches. */
   scores(query: string): Float32Array {
     const scores = new Float32Array(this.size);
-    for (const [{ tools, frequencies }, weight] of this.termsOf(query)) {
-      const rarity = Math.log(1 + (this.size - tools.length + 0.5) / (tools.length + 0.5));
-      for (let index = 0; index < tools.length; index++) {
-        const tool = tools[index] ?? 0;
-        const frequency = frequencies[index] ?? 0;
-        scores[tool] =
-          (scores[tool] ?? 0) + (weight * rarity * frequency * (SATURATION + 1)) / (frequency + SATURATION);
+    for (const [postings, weight] of this.termsOf(query)) {
+      this.eachScore(postings, (tool, score) => {
+        scores[tool] = (scores[tool] ?? 0) + weight * score;
+      });
+    }
+    return scores;
+  }
+
+  /** The same for the glossary's words. Those of one meaning are alternatives, so only the best of them counts. */
+  glossScores(query: string): Float32Array {
+    const scores = new Float32Array(this.size);
+    const said = new Set(wordsOf(query.slice(0, MAX_QUERY_LENGTH)).map((word) => stemmer(word)));
+    for (const terms of new Set(glossesOf(query.slice(0, MAX_QUERY_LENGTH)).map(({ terms }) => terms))) {
+      const best = new Map<number, number>();
+      const counted = new Map<number, number>();
+      for (const stem of terms.map((term) => stemmer(term))) {
+        const postings = this.postings.get(stem);
+        const into = said.has(stem) ? counted : best;
+        if (postings) this.eachScore(postings, (tool, score) => into.set(tool, Math.max(score, into.get(tool) ?? 0)));
       }
+      for (const [tool, score] of best)
+        scores[tool] = (scores[tool] ?? 0) + Math.max(0, score - (counted.get(tool) ?? 0));
     }
     return scores;
   }
@@ -65,6 +80,14 @@ export class LexicalIndex {
   familiarity(query: string): number {
     const words = wordsOf(query.slice(0, MAX_QUERY_LENGTH));
     return words.filter((word) => this.postings.has(stemmer(word))).length / Math.max(1, words.length);
+  }
+
+  private eachScore({ tools, frequencies }: Postings, take: (tool: number, score: number) => void): void {
+    const rarity = Math.log(1 + (this.size - tools.length + 0.5) / (tools.length + 0.5));
+    for (let index = 0; index < tools.length; index++) {
+      const frequency = frequencies[index] ?? 0;
+      take(tools[index] ?? 0, (rarity * frequency * (SATURATION + 1)) / (frequency + SATURATION));
+    }
   }
 
   private termsOf(query: string): Map<Postings, number> {

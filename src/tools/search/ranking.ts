@@ -1,18 +1,31 @@
+import type { WordEvidence } from './evidence.js';
+
 const VECTOR_WEIGHT = 0.65;
+/** For a query that is all in the glossary. A small model knows little of what people call a commit or a tab. */
+const GLOSSARY_WEIGHT = 0.3;
 /** Lexical scores have their full weight where the tools use this share of the query's words. */
 const FAMILIAR_SHARE = 2 / 3;
 /** Where nearly every score is zero, one chance match would otherwise stand dozens of deviations out. */
 const MIN_LEXICAL_DEVIATION = 1;
 
 /**
- * Adds the two scores, each measured in standard deviations from its own mean. Unlike fusion by rank, this keeps the
+ * Adds the scores, each measured in standard deviations from its own mean. Unlike fusion by rank, this keeps the
  * margins: where a model cannot read the query's language no tool stands out, and the lexical leader stays ahead.
  * Where the tools are in another language than the query, `familiarity` is low and the vectors decide.
  */
-export function fuse(lexical: Float32Array, similarity: Float32Array, familiarity: number): Float32Array {
-  const [words, meaning] = [standardised(lexical, MIN_LEXICAL_DEVIATION), standardised(similarity, Number.EPSILON)];
+export function fuse(
+  { scores, glossed, familiarity, glossedShare }: WordEvidence,
+  similarity: Float32Array,
+): Float32Array {
+  const glossary = standardised(glossed, MIN_LEXICAL_DEVIATION);
+  const [words, meaning] = [standardised(scores, MIN_LEXICAL_DEVIATION), standardised(similarity, Number.EPSILON)];
   const lexicalWeight = (1 - VECTOR_WEIGHT) * Math.min(1, familiarity / FAMILIAR_SHARE);
-  return words.map((score, index) => lexicalWeight * score + VECTOR_WEIGHT * (meaning[index] ?? 0));
+  return words.map(
+    (score, index) =>
+      lexicalWeight * score +
+      VECTOR_WEIGHT * (meaning[index] ?? 0) +
+      GLOSSARY_WEIGHT * glossedShare * (glossary[index] ?? 0),
+  );
 }
 
 function standardised(scores: Float32Array, minDeviation: number): Float32Array {

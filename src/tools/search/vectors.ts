@@ -18,14 +18,19 @@ export class Vectors {
   ) {}
 
   ofPassages(passages: readonly string[]): Promise<Float32Array[]> {
-    const vectors = this.turn.then(() => this.index(passages));
+    const vectors = this.turn.then(() => this.index(passages.map((passage) => this.reword(passage))));
     this.turn = vectors.catch(() => {});
     return vectors;
   }
 
+  /** As the model reads it. */
+  reword(text: string): string {
+    return this.embedder.reword?.(text) ?? text;
+  }
+
   /** The cosine of `query` with each of `rows`. */
   async similarities(query: string, rows: readonly Float32Array[]): Promise<Float32Array> {
-    const [raw = new Float32Array()] = await this.embedder.embed([query], 'query');
+    const [raw = new Float32Array()] = await this.embedder.embed([this.reword(query)], 'query');
     const vector = unit(raw);
     return Float32Array.from(rows, (row) => {
       if (row.length !== vector.length) throw new Error(`${this.embedder.id} changed the length of its vectors`);

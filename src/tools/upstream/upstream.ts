@@ -25,6 +25,7 @@ import { Credentials } from './credentials.js';
 import { SessionExpiredError } from './http-transport.js';
 import { fetchListing, type Listing } from './listing.js';
 import { ProcessTransport } from './process-transport.js';
+import { causeOf, isRefusal } from './refusals.js';
 import { areSameRoots, type Roots } from './roots.js';
 
 export interface Health {
@@ -393,13 +394,4 @@ export class Upstream {
     this.health = health;
     this.listener.onHealth(this);
   }
-}
-
-function isRefusal(error: unknown): boolean {
-  return Boolean(causeOf(error, UnauthorizedError) ?? causeOf(error, InsufficientScopeError));
-}
-
-function causeOf<Kind>(error: unknown, kind: abstract new (...values: never[]) => Kind): Kind | undefined {
-  if (error instanceof kind) return error;
-  return error instanceof Error ? causeOf(error.cause, kind) : undefined;
 }
