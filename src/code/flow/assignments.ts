@@ -12,7 +12,7 @@ import { evaluate } from './expressions.js';
 import { callHook } from './hooks.js';
 import { sourceValue } from './library-symbols.js';
 import type { Machine } from './machine.js';
-import { type Mark, TRAIT } from './marks.js';
+import { isDoubt, TRAIT } from './marks.js';
 import { heldBy, writeName } from './names.js';
 import { changeSharedText } from './shared-text.js';
 import { isNull, isPrimitive, isText, join, NOTHING, NULL, opaque, unknownValue, type Value } from './values.js';
@@ -94,9 +94,6 @@ export function isPlace(expr: Expr): boolean {
   if (expr.kind === 'index') return isPlace(expr.object) && /^(name|constant)$/.test(expr.index.kind);
   return expr.kind === 'member' ? isPlace(expr.object) : expr.kind === 'name' && expr.name !== 'this';
 }
-
-const isDoubt = ({ origin, clears, traits }: Mark): boolean =>
-  origin === 'unknown' && clears === 0 && !(traits & (TRAIT.number | TRAIT.parameter));
 
 /** A text, or a value of unknown type, has no cells. What is put into it has to become its variable's own. */
 function writeIntoPlain(machine: Machine, place: Expr, holder: Value, value: Value, isItem: boolean): void {

@@ -1,4 +1,5 @@
 import type { Argument, Expr, Position } from '../ir/ir.js';
+import { advances, newSerial } from './keys.js';
 import { type Mark, newMark } from './marks.js';
 import { outlineOf, type Value } from './values.js';
 
@@ -30,7 +31,8 @@ export function operandsOf(call: Call): Value[] {
 }
 
 /** Stands for what the call gives. A guard on it vouches for the same call again, and not for one with other arguments. */
-export function unknownResult(what: string, { args, at }: Call): Mark {
+export function unknownResult(what: string, { name, args, at }: Call): Mark {
   const outline = outlineOf(args);
-  return newMark('unknown', `${what}(${outline.includes('?') ? at : outline})`, what);
+  const key = `${what}(${outline.includes('?') ? at : outline})`;
+  return newMark('unknown', advances(name) ? `${key}.${newSerial()}` : key, what);
 }

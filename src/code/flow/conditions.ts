@@ -2,20 +2,16 @@
 
 import type { Expr, Primitive } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
-import { MAX_CONSTANT_LENGTH } from '../limits.js';
 import type { ArgumentChoice, Condition } from '../rules/schema.js';
 import { argumentsOf, type Call } from './call.js';
-import { fieldsOf, knownItems, REST } from './containers.js';
+import { REST } from './containers.js';
 import { showsVersion } from './defences/versions.js';
-import { type HeapObject, read } from './heap.js';
+import { read } from './heap.js';
+import { describe, historyOf } from './history.js';
 import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { usable } from './members.js';
 import { constantsOf, isConstant, isText, joinAll, objectsOf, type Shape, shaped, type Value } from './values.js';
-
-/** Where a library object remembers a call that was made on it. The rest of the cell's name describes the call. */
-export const HISTORY = '\0did ';
-const MAX_RELATED_OBJECTS = 8;
 
 export function chosenArguments(call: Call, choices: ArgumentChoice): Value[] {
   const values: Value[] = [];
@@ -64,6 +60,19 @@ export function applies(
   return !rule.unless?.some(isExcepted);
 }
 
+/** For a rule that clears: its conditions hold of all that the arguments can be. */
+export function surelyApplies(
+  machine: Machine,
+  rule: { when?: Condition[]; unless?: Condition[] },
+  call: Call,
+): boolean {
+  const isMet = (condition: Condition): boolean =>
+    holds(machine, condition, call, 'must') && isProven(machine, condition, call);
+  const mayBeMet = (condition: Condition): boolean =>
+    holds(machine, condition, call, 'might') || isUnknown(condition, call);
+  return (rule.when ?? []).every(isMet) && !rule.unless?.some(mayBeMet);
+}
+
 /** Nothing that was seen rules the condition out. A variable's name never does. */
 function isUnknown({ argument, field, present, matches, below, is, named }: Condition, call: Call): boolean {
   const values = chosenArguments(call, argument);
@@ -78,13 +87,15 @@ function isUnknown({ argument, field, present, matches, below, is, named }: Cond
 }
 
 /** A condition that holds does so for all that the value can be, and not by a name. */
-function isProven(machine: Machine, { argument, field, matches, is, named }: Condition, call: Call): boolean {
+function isProven(machine: Machine, { argument, field, matches, is, named, history }: Condition, call: Call): boolean {
   if (named || field) return !named;
   const shapes = chosenArguments(call, argument).flatMap((value) => usable(value).shapes);
   return shapes.every(
     (shape) =>
       (!matches || machine.rules.matches(matches, describe(shape))) &&
-      (!is || is === 'constant' || isKind(shaped(shape), is)),
+      (!is || is === 'constant' || isKind(shaped(shape), is)) &&
+      (!history ||
+        (shape.kind === 'object' && historyOf(shape, true).some((done) => machine.rules.matches(history, done)))),
   );
 }
 
@@ -117,7 +128,7 @@ function holds(machine: Machine, condition: Condition, call: Call, certainty: Ce
     history &&
     !values
       .flatMap((value) => objectsOf(usable(value)))
-      .flatMap(historyOf)
+      .flatMap((object) => historyOf(object))
       .some((done) => rules.matches(history, done))
   )
     return false;
@@ -135,50 +146,4 @@ function isKind(value: Value, kind: NonNullable<Condition['is']>): boolean {
   if (kind === 'constant') return constantsOf(value) !== undefined;
   if (kind === 'text') return value.shapes.some(isText);
   return value.shapes.some((shape) => (shape.kind === 'object' ? shape.form === kind : shape.kind === kind));
-}
-
-function describe(shape: Shape): string {
-  if (shape.kind === 'constant') return String(shape.value);
-  if (shape.kind === 'text') return shape.skeleton.slice(0, MAX_CONSTANT_LENGTH);
-  if (shape.kind === 'class') return shape.name;
-  if (shape.kind !== 'object') return '?';
-  if (shape.form === 'list')
-    return `[${(knownItems({ shapes: [shape], marks: [] }) ?? []).map(describeBriefly).join(',')}]`;
-  if (shape.form === 'map')
-    return `{${fieldsOf(shape)
-      .map(([name, value]) => `${name}=${describeBriefly(value)}`)
-      .join(',')}}`;
-  return shape.path ?? shape.symbol?.name ?? shape.class?.name ?? '?';
-}
-
-function describeBriefly({ shapes: [shape] }: Value): string {
-  return !shape || (shape.kind === 'object' && (shape.form === 'list' || shape.form === 'map')) ? '?' : describe(shape);
-}
-
-/** Such as `setFeature(http://…,true)` or `XMLParser(resolve_entities=false)`. */
-export function describeCall(call: Call): string {
-  const text = ({ shapes: [shape] }: Value): string => (shape ? describe(shape) : '?');
-  const named = [...call.named].map(([name, value]) => `${name}=${text(value)}`);
-  return `${call.name}(${[...call.args.map(text), ...named].join(',')})`;
-}
-
-/** What was done to the object, to those that it came from, and to those that it was made with. */
-function historyOf(object: HeapObject): string[] {
-  const done: string[] = [];
-  const related = new Set([object]);
-  for (const current of related) {
-    if (current.made) done.push(describeCall(current.made));
-    for (const [name, { value }] of current.cells ?? []) {
-      if (value && name.startsWith(HISTORY)) done.push(name.slice(HISTORY.length));
-      else if (value && name[0] !== '\0') done.push(`${name}=${describeBriefly(value)}`);
-    }
-    const given = current.made
-      ? argumentsOf(current.made)
-          .flatMap(objectsOf)
-          .filter(({ symbol }) => symbol)
-      : [];
-    for (const other of current.parent ? [current.parent, ...given] : given)
-      if (related.size < MAX_RELATED_OBJECTS) related.add(other);
-  }
-  return done;
 }

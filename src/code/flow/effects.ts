@@ -5,6 +5,7 @@ import { argumentsOf, type Call, operandsOf } from './call.js';
 import { argumentSyntax } from './conditions.js';
 import { addContent, deepMarksOfAll, fieldsOf, forgetOrder, isContainer, KEYS, SIZE } from './containers.js';
 import { assign } from './expressions.js';
+import { doubtGuardsInside } from './guards.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from './marks.js';
@@ -67,6 +68,8 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
   if ((described && !isOnOwnObject(call)) || machine.wiring) return;
   const change = changeBy(call, name);
   for (const value of values) doubtValue(machine, value, change);
+  const inputs = operandsOf(call).filter(({ marks }) => marks.some(isInput));
+  for (const { marks } of inputs.length > 1 ? inputs : []) doubtGuardsInside(machine, marks);
   const isGivenData = change.hasInput || deepMarksOfAll(values, 2).length > 0;
   for (const object of objectsOf(call.receiver)) {
     // An inherited method is shown a library's view of the project's object.

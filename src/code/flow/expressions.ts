@@ -41,7 +41,7 @@ import { addUnderAnyKey, writeIndex, writeMember } from './writes.js';
 export { assign } from './assignments.js';
 
 export function evaluate(machine: Machine, expr: Expr): Value {
-  if (expr.kind === 'constant') return constantValue(expr.value);
+  if (expr.kind === 'constant') return expr.symbol ? shaped(expr) : constantValue(expr.value);
   machine.enter();
   const value = evaluateKind(machine, expr);
   if (machine.root.listeners?.due.size) runDueListeners(machine, machine.root.listeners);

@@ -12,6 +12,10 @@ export interface Assurance {
   by: string;
   /** The tested value may have been a null that stands in the input's place, so this holds only where that null is. */
   besideNull?: boolean;
+  /** The test took the value for a text, so it says nothing of its fields or items. */
+  ofText?: boolean;
+  /** The tested value was made of these inputs, one a line, and may have been any one. This holds only where all are. */
+  among?: string;
 }
 
 export type Outcomes = Pick<Facts, 'whenTrue' | 'whenFalse'>;
@@ -52,11 +56,15 @@ export function factsWhen(value: Value, truth: boolean): readonly Assurance[] {
   return (truth ? value.facts?.whenTrue : value.facts?.whenFalse) ?? NO_ASSURANCES;
 }
 
+function holdsAlike(left: Assurance, right: Assurance): boolean {
+  return left.among === right.among && left.ofText === right.ofText;
+}
+
 /** What holds when both hold. */
 export function both(left: readonly Assurance[], right: readonly Assurance[]): readonly Assurance[] {
   let all = left;
   for (const added of right) {
-    const known = all.findIndex(({ key }) => key === added.key);
+    const known = all.findIndex((other) => other.key === added.key && holdsAlike(other, added));
     const old = all[known];
     if (!old) all = [...all, added];
     else if (added.clears & ~old.clears || added.traits & ~old.traits || added.defence & ~old.defence) {
@@ -71,21 +79,30 @@ export function both(left: readonly Assurance[], right: readonly Assurance[]): r
   return all;
 }
 
+/** What two assurances of one key have in common. It is `left` itself when that loses nothing. */
+function shared(left: Assurance, right: Assurance): Assurance[] {
+  if (left.besideNull && !right.besideNull) return [right];
+  if (left.among && right.among && left.among !== right.among) return [];
+  // What is harmless everywhere needs no trait, so it does not take the other's traits away.
+  const traitsOf = ({ clears, traits }: Assurance): number => (clears === -1 ? -1 : traits);
+  const defenceOf = (side: Assurance): Defence => (side.clears === -1 ? -1n : side.defence);
+  const clears = left.clears & right.clears;
+  const traits = clears === -1 ? left.traits : traitsOf(left) & traitsOf(right);
+  const defence = clears === -1 ? left.defence : defenceOf(left) & defenceOf(right);
+  const [among, ofText] = [left.among ?? right.among, left.ofText ?? right.ofText];
+  const common = { key: left.key, clears, traits, defence, by: right.by, among, ofText };
+  const isSame = clears === left.clears && traits === left.traits && defence === left.defence;
+  return [isSame && holdsAlike(common, left) ? left : common];
+}
+
 /** What holds whichever of the two holds. It is `left` itself when that loses nothing. */
 export function either(left: readonly Assurance[], right: readonly Assurance[]): readonly Assurance[] {
   if (left === right || left.length === 0) return left;
   const common = left.flatMap((assurance) => {
-    const other = right.find(({ key }) => key === assurance.key);
-    if (!other) return [];
-    if (assurance.besideNull && !other.besideNull) return [other];
-    // What is harmless everywhere needs no trait, so it does not take the other's traits away.
-    const traitsOf = ({ clears, traits }: Assurance): number => (clears === -1 ? -1 : traits);
-    const clears = assurance.clears & other.clears;
-    const traits = clears === -1 ? assurance.traits : traitsOf(assurance) & traitsOf(other);
-    const defenceOf = (side: Assurance): Defence => (side.clears === -1 ? -1n : side.defence);
-    const defence = clears === -1 ? assurance.defence : defenceOf(assurance) & defenceOf(other);
-    if (clears === assurance.clears && traits === assurance.traits && defence === assurance.defence) return [assurance];
-    return [{ key: other.key, clears, traits, defence, by: other.by }];
+    if (right.includes(assurance)) return [assurance];
+    const others = right.filter(({ key }) => key === assurance.key);
+    const alike = others.find((other) => holdsAlike(other, assurance));
+    return (alike ? [alike] : others).flatMap((other) => shared(assurance, other));
   });
   return common.length === left.length && common.every((item, index) => item === left[index]) ? left : common;
 }

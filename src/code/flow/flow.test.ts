@@ -131,9 +131,9 @@ describe('verdicts', () => {
     expect(sinks.map(({ resolution }) => resolution)).toEqual(['by_name', 'by_name']);
   });
 
-  test('a field of the body is input whatever its name, and the length of a field is a number', async () => {
+  test('a field of the body is input whatever its name, and the length of a text is a number', async () => {
     await inHandler(
-      `exec(req.body.size); ${BAD}\nexec(req.body.length); ${BAD}\nexec('head -' + input.length); // cleared`,
+      `exec(req.body.size); ${BAD}\nexec(req.body.length); ${BAD}\nexec('head -' + req.params.a.length); // cleared`,
     );
   });
 

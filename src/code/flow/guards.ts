@@ -1,13 +1,24 @@
 // Following a branch, and believing what its test says.
 
+import type { Primitive } from '../ir/ir.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import { deepMarks } from './containers.js';
-import { type Defence, defenceOfPart, facts, hindering, NO_DEFENCE } from './defences/defence.js';
+import {
+  type Defence,
+  defenceOfPart,
+  facts,
+  HINDERED,
+  hindering,
+  MAY_BE_NO_TEXT,
+  NO_DEFENCE,
+  TAKEN_FOR_TEXT,
+} from './defences/defence.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
+import { forEveryItem, hasSerial, picksPart, plainKey, stepsSince } from './keys.js';
 import type { Machine } from './machine.js';
-import { CUT, changeMark, EDIT, isInput, type Mark, TRAIT, withDefence } from './marks.js';
+import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from './marks.js';
 import { trySwitchedOff } from './switched-off.js';
-import { constantOf, TRUE, type Value, withMarks } from './values.js';
+import { constantOf, isConstant, TRUE, type Value, withMarks } from './values.js';
 
 /** Guards remembered on one path. Older ones still hold for the variables that they rewrote. */
 const MAX_ASSURANCES = 32;
@@ -65,24 +76,81 @@ function applied(marks: readonly Mark[], assurances: readonly Assurance[]): read
   let result = marks;
   for (const assurance of assurances) {
     for (const [index, mark] of result.entries()) {
-      const assured = mark.key.startsWith(assurance.key) ? withAssurance(mark, assurance) : mark;
+      const assured = withAssurance(mark, assurance, marks);
       if (assured !== mark) result = result.with(index, assured);
     }
   }
   return result;
 }
 
-function withAssurance(mark: Mark, { key, clears, traits, defence: whole, by }: Assurance): Mark {
-  const since = mark.key.slice(key.length);
-  if (since !== '' && !since.startsWith('.')) return mark;
+function withAssurance(mark: Mark, assurance: Assurance, beside: readonly Mark[]): Mark {
+  const { key, clears, traits, by, among, ofText } = assurance;
+  const since = stepsSince(key, mark.key);
+  if (since === undefined) {
+    const isTwin = hasSerial(key) && stepsSince(plainKey(key), plainKey(mark.key)) !== undefined;
+    return isTwin ? nearlyAssured(mark, assurance, 'what may be another item') : mark;
+  }
+  if (ofText && picksPart(since)) return nearlyAssured(mark, assurance, 'the whole that it is a part of');
+  const isHere = (other: string): boolean => beside.some((one) => stepsSince(other, one.key) !== undefined);
+  if (among && !among.split('\n').every(isHere)) return nearlyAssured(mark, assurance, 'what may be another input');
+  // A list has none of a text's methods.
+  const whole =
+    since !== ''
+      ? assurance.defence & ~MAY_BE_NO_TEXT
+      : assurance.defence | (ofText && assurance.defence ? TAKEN_FOR_TEXT : NO_DEFENCE);
   const defence = since.includes(`.${EDIT}`) ? NO_DEFENCE : since.includes(`.${CUT}`) ? defenceOfPart(whole) : whole;
   const defended = defence & ~mark.defence ? withDefence(mark, mark.defence | defence, by) : mark;
   if (!(clears & ~mark.clears) && !(traits & ~mark.traits)) return defended;
   return changeMark(defended, { clears: mark.clears | clears, traits: mark.traits | traits, clearedBy: by });
 }
 
+/** The guard may have been of this very value, so no flaw can be shown, and none ruled out. */
+function nearlyAssured(mark: Mark, { by, clears, traits, defence }: Assurance, tested: string): Mark {
+  const isIdle = mark.defence & HINDERED || (!clears && !traits && defence === facts('attempted'));
+  return isIdle ? mark : withDefence(mark, mark.defence | HINDERED, `${by}, on ${tested}`);
+}
+
 export function assure(marks: readonly Mark[], clears: number, by: string, defence = NO_DEFENCE): Assurance[] {
-  return marks.flatMap(({ key }) => (key ? [{ key, clears, traits: 0, defence, by }] : []));
+  const among = inputsAmong(marks);
+  return marks.flatMap(({ key }) => (key ? [{ key, clears, traits: 0, defence, by, among }] : []));
+}
+
+function inputsAmong(marks: readonly Mark[]): string | undefined {
+  if (marks.length < 2) return undefined;
+  const keys = [...new Set(marks.filter((mark) => isInput(mark) && mark.key).map(({ key }) => key))];
+  return keys.length > 1 ? keys.sort().join('\n') : undefined;
+}
+
+/** The assurances of a test that takes the value with these marks for a text. */
+export function ofText(marks: readonly Mark[], assurances: readonly Assurance[]): Assurance[] {
+  const among = inputsAmong(marks);
+  return assurances.map((one) => ({
+    ...one,
+    among: marks.some(({ key }) => key === one.key) ? among : undefined,
+    ofText: true,
+  }));
+}
+
+/** What held of the item with this serial at the end of its turn holds of all items, once no turn is left. */
+export function ofEveryItem(assurances: readonly Assurance[], serial: string): Assurance[] {
+  return assurances.flatMap((assurance) => {
+    const key = forEveryItem(assurance.key, serial);
+    const among = assurance.among && (forEveryItem(assurance.among, serial) ?? assurance.among);
+    return key ? [{ ...assurance, key, among }] : [];
+  });
+}
+
+/** Code that was given the input may have replaced its parts, so what was checked of them is in doubt. */
+export function doubtGuardsInside(machine: Machine, marks: readonly Mark[]): void {
+  const known = factsWhen(machine.assured.value ?? TRUE, true);
+  const isInside = ({ key, defence }: Assurance): boolean =>
+    defence !== HINDERED && marks.some((mark) => mark.key && picksPart(stepsSince(mark.key, key) ?? ''));
+  if (!known.some(isInside)) return;
+  const doubted = (one: Assurance): Assurance =>
+    isInside(one)
+      ? { ...one, clears: 0, traits: 0, defence: HINDERED, by: `${one.by}, before a call that may change it` }
+      : one;
+  machine.heap.write(machine.assured, withFacts(TRUE, known.map(doubted), NO_ASSURANCES));
 }
 
 export function assureDefence(marks: readonly Mark[], defence: Defence, by: string): Assurance[] {
@@ -100,27 +168,43 @@ function madeBy(marks: readonly Mark[], steps: RegExp): Mark[] {
 
 const HOST_OF_URL =
   /(?:\.(?:URL|URI|Uri|create|parse|Parse|tryParse|urlparse|urlsplit|toURL)(?:\([^()]*\))?)*\.(?:hostname|host|netloc|origin|get_?host|authority|parse_url)(?:\([^()]*\))?$/i;
-const COMMON_FOLDER = /(?:\.(?:realpath|abspath|resolve\(\)))?\.commonpath$/;
+/** These find the host `b` in `http://a\@b`, where browsers and some clients find `a`. */
+const LENIENT_PARSER = /\.(?:urlparse|urlsplit)\b.*\.hostname$|\.parse_url\b/;
+/** `file://localhost/` names a file. */
+const LOCAL_HOST = /^localhost$/i;
+const TYPE_OF = '.typeof(@)';
+const COMMON_FOLDER = /(?:\.(?:realpath|abspath|resolve)\(@?\))?\.commonpath\([^()]*\)$/;
 
 /** The marks of the addresses whose hosts these are. */
 export function hostsChecked(marks: readonly Mark[]): Mark[] {
   return madeBy(marks, HOST_OF_URL);
 }
 
-/** What follows when `value` is one of a set of values that are not input. `isEmpty` is for the empty text alone. */
-export function assuranceOfAllowList(value: Value, by: string, isEmpty = false): Assurance[] {
+/** What follows when `value` is one of those `allowed`, which are not input. It is then only as safe as they are. */
+export function assuranceOfAllowList(machine: Machine, value: Value, allowed: Value, by: string): Assurance[] {
   const marks = deepMarks(value, 0);
+  const constants = allowed.shapes.filter(isConstant).map((shape) => shape.value);
+  const equalsManyTexts = (one: Primitive): boolean =>
+    one === true || (typeof one === 'number' && machine.frame.file.language.semantics.looseEquality === true);
+  const unknown = allowed.marks.find(isUnrestricted);
+  const vague = unknown ? `from ${unknown.label}` : constants.some(equalsManyTexts) && 'that many texts equal';
   const normalised = marks.filter(({ traits }) => traits & TRAIT.normalised);
   // Parsers find no host in `///host` or `https:host`, where browsers do.
-  const ofHost = isEmpty ? hindering(['request', 'redirect']) : facts('own_host');
+  const isEmpty = constantOf(allowed) === null || constants.includes('');
+  const isLocal = constants.some((one) => LOCAL_HOST.test(String(one)));
+  const ofHost = ({ key }: Mark): Defence =>
+    isEmpty || isLocal
+      ? hindering(['request', 'redirect'])
+      : facts(LENIENT_PARSER.test(key) ? 'loose_host' : 'own_host');
+  const byHost = isEmpty ? 'a check that it has no host' : `${by} of hosts`;
   return [
-    ...assure(marks, EVERY_CATEGORY, by),
-    ...assureDefence(hostsChecked(marks), ofHost, isEmpty ? 'a check that it has no host' : `${by} of hosts`),
+    ...(vague ? assureDefence(marks, HINDERED, `${by} ${vague}`) : assure(marks, EVERY_CATEGORY, by)),
+    ...marks.flatMap((mark) => assureDefence(hostsChecked([mark]), ofHost(mark), byHost)),
     ...assureDefence(madeBy(normalised, COMMON_FOLDER), facts('in_folder'), 'a check of the common folder'),
   ];
 }
 
-export function assuranceOfEquality(left: Value, right: Value): Assurance[] {
+export function assuranceOfEquality(machine: Machine, left: Value, right: Value): Assurance[] {
   const [value, other] = deepMarks(right, 1).some(isInput) ? [right, left] : [left, right];
   const constant = constantOf(other);
   if (deepMarks(other, 1).some(isInput)) return [];
@@ -130,10 +214,10 @@ export function assuranceOfEquality(left: Value, right: Value): Assurance[] {
   const typeTests = value.marks.flatMap(({ key }) => {
     const traits =
       constant === 'string' ? TRAIT.text : constant === 'number' || constant === 'boolean' ? TRAIT.number : 0;
-    return traits && key.endsWith('.typeof')
-      ? [{ key: key.slice(0, -'.typeof'.length), clears: 0, traits, defence: NO_DEFENCE, by: 'a type test' }]
+    return traits && key.endsWith(TYPE_OF)
+      ? [{ key: key.slice(0, -TYPE_OF.length), clears: 0, traits, defence: NO_DEFENCE, by: 'a type test' }]
       : [];
   });
-  const isEmpty = constant === null || constant === '';
-  return [...assuranceOfAllowList(value, 'a comparison with a fixed value', isEmpty), ...typeTests];
+  const by = other.marks.length > 0 ? 'a comparison with a value' : 'a comparison with a fixed value';
+  return [...assuranceOfAllowList(machine, value, other, by), ...typeTests];
 }

@@ -2,18 +2,20 @@
 
 import type { ArgumentChoice } from '../rules/schema.js';
 import type { SymbolRules } from '../rules/symbols.js';
-import { argumentsOf, type Call, unknownResult } from './call.js';
+import { argumentsOf, type Call, operandsOf, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
-import { applies, argumentSyntax, chosenArguments } from './conditions.js';
+import { applies, argumentSyntax, chosenArguments, surelyApplies } from './conditions.js';
 import { deepMarks, deepMarksOfAll } from './containers.js';
 import { decoded, defenceOfRule, isEncoder, sanitisedBy, withJoinedPath } from './defences/apply.js';
+import { HINDERED } from './defences/defence.js';
 import { templateOf } from './defences/inline-templates.js';
 import { appended } from './defences/streams.js';
 import { changeOperands, fill, filled, isOnOwnObject } from './effects.js';
 import { assign } from './expressions.js';
 import { both, NO_ASSURANCES, withFacts } from './facts.js';
-import { assure, believe } from './guards.js';
+import { assure, assureDefence, believe, guardedMarks } from './guards.js';
 import type { HeapObject } from './heap.js';
+import { stepOfFunction, stepOfMethod } from './identity.js';
 import { sourceMark } from './library-symbols.js';
 import { lookupIn } from './lookups.js';
 import type { Machine } from './machine.js';
@@ -21,11 +23,15 @@ import {
   anyPartOf,
   changeMark,
   derived,
+  edited,
+  isDoubt,
   isInput,
   joinMarks,
   type Mark,
   NO_MARKS,
   newMark,
+  perhapsDecoded,
+  placedSomewhereIn,
   sanitised,
   TRAIT,
   traitMask,
@@ -33,7 +39,7 @@ import {
 } from './marks.js';
 import { builtHere } from './placement.js';
 import { renderTemplate } from './templates.js';
-import { addMarks, OPAQUE, outlineOf, shaped, unknownMark, type Value } from './values.js';
+import { addMarks, OPAQUE, objectsOf, possibleTexts, shaped, unknownMark, type Value } from './values.js';
 
 /** Functions that give a part of a text. */
 const CUTS = /split|slice|substr|^match|^exec$|^replace|partition|^cut|explode/i;
@@ -55,13 +61,15 @@ export function finishCall(
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
   let marks: readonly Mark[];
-  if (source) marks = [sourceMark(machine, source, `${name}(${outlineOf(call.args)})`, name)];
+  if (source) marks = [sourceMark(machine, source, stepOfMethod(call, name), name)];
   else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(call, pass));
   // A response is the other server's data, not the address that asked for it.
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
     marks = [unknownResult(name, call)];
   else marks = passedByDefault(machine, name, call, pure || sanitizers.some(isEncoder));
   if (sanitizers.length > 0) marks = sanitisedBy(machine, sanitizers, name, marks, call, templateOf(object));
+  if (marks.length > 0 && !sanitizers.every((rule) => surelyApplies(machine, rule, call)))
+    marks = joinMarks(marks, [unknownMark(`${name}, whose options are not known`)]);
   for (const rule of rules.renders) {
     renderTemplate(machine, rule, call);
     marks = sanitised(marks, categories.mask(['html']), 'the template, which is judged on its own');
@@ -83,7 +91,7 @@ export function finishCall(
 /** A deserialiser may fill an object that it is given. Other calls that rules describe only read theirs. */
 function isDescribed({ sinks, sanitizers, guards, checks, renders }: SymbolRules): boolean {
   const reads = sinks.length + sanitizers.length + guards.length + checks.length + renders.length > 0;
-  return reads && !sinks.some(({ category }) => category === 'deserialize');
+  return reads && !sinks.some(({ category }) => category === 'deserialize' || category === 'polluting_path');
 }
 
 function passedByRule(
@@ -101,9 +109,21 @@ function passedByRule(
     : argumentsOf(call);
   const marks = madeFrom(call, from?.includes('receiver') === false ? undefined : call.receiver, deepMarksOfAll(given));
   const lost = traitMask(pass.loses);
-  return withTraits(decoded(machine, marks, pass.restores, name), traitMask(pass.traits)).map((mark) =>
-    mark.traits & lost ? changeMark(mark, { traits: mark.traits & ~lost }) : mark,
+  const restored = decoded(machine, marks, pass.restores, name);
+  const isDecoder = pass.may_decode && marks.length > 0;
+  const changed = isDecoder ? perhapsDecoded(edited(guardedMarks(machine, restored)), name) : restored;
+  return withTraits(pass.joins || pass.appends ? changed : amongTexts(changed, call), traitMask(pass.traits)).map(
+    (mark) => (mark.traits & lost ? changeMark(mark, { traits: mark.traits & ~lost }) : mark),
   );
+}
+
+/** A function that is given fixed text beside the input may put the input anywhere in it. */
+function amongTexts(marks: readonly Mark[], call: Call): readonly Mark[] {
+  if (marks.length === 0) return marks;
+  const earlier = objectsOf(call.receiver).flatMap(({ made }) => made?.args ?? []);
+  const texts = [...operandsOf(call), ...earlier].flatMap(possibleTexts);
+  // A short text is a separator, or a set of characters to take away.
+  return placedSomewhereIn(marks, texts.filter((text) => /[\w{$%].*[<=]|<\w/.test(text)).join(' '));
 }
 
 function passedByDefault(machine: Machine, name: string, call: Call, pure: boolean): readonly Mark[] {
@@ -119,7 +139,6 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
     marks = joinMarks(marks, [newMark('stored', `${name} at ${call.at}`, name, TRAIT.guessed, step)]);
   }
   if (pure) return marks;
-  const isDoubt = ({ origin, traits, clears }: Mark): boolean => origin === 'unknown' && traits === 0 && clears === 0;
   if (!marks.some(isDoubt)) return joinMarks(marks, [unknownResult(name, call)]);
   if (call.args.length === 0) return marks;
   // The result may be anything, so a guard on an argument must not vouch for it.
@@ -130,15 +149,11 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
 function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[]): readonly Mark[] {
   const own = receiver ? receiverMarks(receiver) : NO_MARKS;
   if (own.length + given.length === 0) return NO_MARKS;
-  const detail = outlineOf(call.args);
   const cuts = CUTS.test(call.name);
+  const whole = cuts || call.name === 'get' ? anyPartOf(own) : own;
   return joinMarks(
-    derived(
-      cuts || call.name === 'get' ? anyPartOf(own) : own,
-      `${call.name}(${detail})`,
-      call.args.length > 0 ? TRAIT.part : 0,
-    ),
-    derived(cuts ? anyPartOf(given) : given, /[^?,]/.test(detail) ? `${call.name}(${detail})` : call.name),
+    own.length > 0 ? derived(whole, stepOfMethod(call), call.args.length > 0 ? TRAIT.part : 0) : NO_MARKS,
+    given.length > 0 ? derived(cuts ? anyPartOf(given) : given, stepOfFunction(call)) : NO_MARKS,
   );
 }
 
@@ -169,12 +184,17 @@ function withGuards(machine: Machine, rules: SymbolRules, name: string, call: Ca
     const marks = deepMarksOfAll(chosenArguments(call, rule.argument), 2).filter(
       (mark) => (mark.traits & needed) === needed,
     );
-    const assurances = assure(
-      marks,
-      machine.rules.categories.mask(rule.clears),
-      `the check ${name}`,
-      defenceOfRule(rule),
+    const [clears, by] = [machine.rules.categories.mask(rule.clears), `the check ${name}`];
+    const tested = chosenArguments(call, rule.argument);
+    const others = deepMarksOfAll(
+      argumentsOf(call).filter((value) => !tested.includes(value)),
+      2,
     );
+    const isCircular = others.some((other) => isInput(other) && marks.some(({ key }) => other.key.startsWith(key)));
+    const assurances =
+      !isCircular && surelyApplies(machine, rule, call)
+        ? assure(marks, clears, by, defenceOfRule(rule))
+        : assureDefence(marks, HINDERED, `${by}, whose options are not known`);
     if (rule.on === 'returns') believe(machine, assurances);
     else if (rule.on) whenTrue = both(whenTrue, assurances);
     else whenFalse = both(whenFalse, assurances);

@@ -5,11 +5,12 @@ import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
 import type { CommandSite } from './commands/judge.js';
 import { followAssignment, followProcesses, isCommand, judgeCommand } from './commands/processes.js';
-import { argumentSyntax, describeCall, HISTORY } from './conditions.js';
+import { argumentSyntax } from './conditions.js';
 import { addContent, deepMarksOfAll } from './containers.js';
 import { changeOperands } from './effects.js';
 import { callByName } from './guesses.js';
 import type { HeapObject } from './heap.js';
+import { remember } from './history.js';
 import { finishCall } from './library-results.js';
 import type { Machine } from './machine.js';
 import { isInput, joinMarks } from './marks.js';
@@ -17,7 +18,7 @@ import { withPositions } from './positions.js';
 import { doubtReceiver, isLikelySink } from './receivers.js';
 import { judgeCheck, judgeSink } from './sinks.js';
 import { renderTemplate } from './templates.js';
-import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, TRUE, type Value } from './values.js';
+import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, type Value } from './values.js';
 
 /** `holder` is the receiver, or the callee itself. */
 export function callLibrary(
@@ -50,8 +51,7 @@ export function callLibrary(
     if (call.args.length > 0 && holder.symbol?.described) {
       // What is done through an accessor, as in `response.Header().Set(…)`, is done to its owner too.
       const owner = holder.made?.args.length === 0 && holder.parent?.path === undefined ? holder.parent : undefined;
-      for (const object of owner ? [holder, owner] : [holder])
-        machine.heap.set(object, HISTORY + describeCall(call), TRUE);
+      for (const object of owner ? [holder, owner] : [holder]) remember(machine, object, call, result.id);
     }
     const method = speaks || rules.passes.some(({ into }) => into) ? undefined : runMethod(machine, holder, call);
     if (method) return method;

@@ -3,13 +3,16 @@ import type { EachStatement, Expr, LoopStatement } from '../ir/ir.js';
 import { MAX_UNROLLED_TURNS } from '../limits.js';
 import { entriesOf, isOrdered, keyOf, knownItems, listValue, namedKey } from './containers.js';
 import { evaluate } from './expressions.js';
-import { assume } from './guards.js';
+import { type Assurance, either, factsWhen, NO_ASSURANCES } from './facts.js';
+import { assume, believe, ofEveryItem } from './guards.js';
+import { oneOf } from './identity.js';
 import { itemOf, iterable } from './iterables.js';
+import { newSerial } from './keys.js';
 import type { Machine, Target } from './machine.js';
 import { usable } from './members.js';
 import { settle } from './settling.js';
 import { execute } from './statements.js';
-import { constantValue, join, NOTHING, objectsOf, type Value } from './values.js';
+import { constantValue, join, NOTHING, objectsOf, TRUE, type Value } from './values.js';
 
 export { settle };
 
@@ -109,7 +112,7 @@ export function forEachEntry(
   machine: Machine,
   over: Value,
   keysOfMaps: boolean,
-  turn: (item: Value, key: Value) => void,
+  turn: (item: Value, key: Value, serial?: string) => void,
 ): void {
   const first = knownEntries(machine, over, keysOfMaps);
   const [firstItem, firstKey] = [itemOf(machine, over, keysOfMaps), keyOf(over)];
@@ -133,7 +136,16 @@ export function forEachEntry(
     }
   }
   if (firstItem === NOTHING) return;
-  settle(machine, () => turn(join(firstItem, itemOf(machine, over, keysOfMaps)), join(firstKey, keyOf(over))));
+  let proven: readonly Assurance[] | undefined;
+  settle(machine, () => {
+    const serial = newSerial();
+    const [item, key] = [join(firstItem, itemOf(machine, over, keysOfMaps)), join(firstKey, keyOf(over))];
+    turn(oneOf(item, serial), oneOf(key, serial), serial);
+    if (!machine.live) return;
+    const passed = ofEveryItem(factsWhen(machine.assured.value ?? TRUE, true), serial);
+    proven = proven ? either(proven, passed) : passed;
+  });
+  if (machine.live) believe(machine, proven ?? NO_ASSURANCES);
 }
 
 function areSame(left: Entry[], right: Entry[] | undefined): boolean {

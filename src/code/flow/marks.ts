@@ -1,10 +1,21 @@
 // A mark says that a value holds something from a source, or something that the engine cannot vouch for.
 import type { FunctionIR, Position } from '../ir/ir.js';
+import { HOLE, LOST } from '../ir/partial-text.js';
 import { lineOf } from '../ir/position.js';
 import { MAX_MARKS } from '../limits.js';
+import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import type { Origin, Trait } from '../rules/schema.js';
-import { type Defence, defenceOfPart, hindering, NO_DEFENCE } from './defences/defence.js';
+import {
+  type Defence,
+  defenceOfPart,
+  HINDERED,
+  MAY_BE_NO_TEXT,
+  NO_DEFENCE,
+  TAKEN_FOR_TEXT,
+} from './defences/defence.js';
 import { ALONE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
+
+import { mergedKey, picksPart, plainKey } from './keys.js';
 
 /** The way that input took, newest step first. */
 export interface Step {
@@ -48,6 +59,8 @@ export const TRAIT = {
   guessed: 32,
   /** It is unknown only because its function is being analysed without a caller. */
   parameter: 64,
+  /** It is the request's own path, which starts with one slash or with two. */
+  own_path: 128,
   /** Its quotes were escaped, which helps only between quotes. Only rules give it. */
   escaped: 1024,
   /** It is unknown because a bound was reached. */
@@ -63,7 +76,9 @@ export function traitMask(traits: readonly Trait[]): number {
   return traits.reduce((mask, trait) => mask | TRAIT[trait], 0);
 }
 
-export function newMark(origin: Mark['origin'], key: string, label: string, traits = 0, step?: Step): Mark {
+export function newMark(origin: Mark['origin'], name: string, label: string, traits = 0, step?: Step): Mark {
+  // An unknown value may be named after a library's symbol, and a guard on it must not vouch for that symbol's input.
+  const key = origin === 'unknown' ? `?${name}` : name;
   return { origin, key, traits, clears: 0, defence: NO_DEFENCE, places: ALONE, clearedBy: '', step, label };
 }
 
@@ -85,6 +100,16 @@ export function isInput(mark: Mark): boolean {
   return mark.origin === 'request' || mark.origin === 'stored';
 }
 
+/** It is not known to be a number, or one of a fixed set. */
+export function isUnrestricted({ traits, clears }: Mark): boolean {
+  return !(traits & TRAIT.number) && clears !== EVERY_CATEGORY;
+}
+
+/** It keeps any sink from being cleared. */
+export function isDoubt({ origin, traits, clears, defence }: Mark): boolean {
+  return origin === 'unknown' && traits === 0 && clears === 0 && defence === NO_DEFENCE;
+}
+
 export function withTraits(marks: readonly Mark[], traits: number): readonly Mark[] {
   if (marks.every((mark) => (mark.traits & traits) === traits)) return marks;
   return marks.map((mark) => changeMark(mark, { traits: mark.traits | traits }));
@@ -100,8 +125,13 @@ export function derived(marks: readonly Mark[], name: string, traits = 0): reado
   return marks.map((mark) => {
     // A key that has grown too long names nothing that a guard could vouch for.
     const key = mark.key && mark.key.length < MAX_KEY_LENGTH ? `${mark.key}.${name}` : '';
-    return changeMark(mark, { key, traits: mark.traits | traits });
+    return changeMark(mark, { key, traits: mark.traits | traits, defence: defenceAfter(mark.defence, name) });
   });
+}
+
+function defenceAfter(defence: Defence, step: string): Defence {
+  if (defence === NO_DEFENCE || !(defence & TAKEN_FOR_TEXT) || plainKey(step) === '') return defence;
+  return picksPart(`.${step}`) ? HINDERED : defence & ~MAY_BE_NO_TEXT;
 }
 
 /** The mark with another defence. The names of the last two things that defended it are kept. */
@@ -114,10 +144,19 @@ export function withDefence(mark: Mark, defence: Defence, by: string): Mark {
 export function placed(marks: readonly Mark[], left: string, right: string): readonly Mark[] {
   if (left === '' && right === '') return marks;
   return marks.map((mark) => {
-    const isHarmless = mark.traits & TRAIT.number || mark.clears === -1;
-    const places = isHarmless ? mark.places : placedBetween(mark.places, left, right);
+    const places = isUnrestricted(mark) ? placedBetween(mark.places, left, right) : mark.places;
     return places === mark.places ? mark : changeMark(mark, { places });
   });
+}
+
+/** The marks of values that a template takes in, where it is not known at which of its places. */
+export function placedSomewhereIn(marks: readonly Mark[], template: string): readonly Mark[] {
+  return /['"]|<[^>]*(?:$|[\uFFFC{$%])|<script/i.test(template) ? placed(marks, LOST, HOLE) : marks;
+}
+
+/** The marks of what a call gives that may or may not undo escaping. */
+export function perhapsDecoded(marks: readonly Mark[], by: string): readonly Mark[] {
+  return marks.map((mark) => (mark.defence === NO_DEFENCE ? mark : withDefence(mark, HINDERED, by)));
 }
 
 /** Steps of a key, past which a guard on the earlier text says less: of a part of it, or of an edited copy. */
@@ -184,13 +223,15 @@ function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
   let index = marks.findIndex((other) => (other.key === mark.key || other.key === '') && isAlike(other));
   const weaker = index < 0 ? marks.findIndex((other) => other.key === mark.key && covers(mark, other)) : -1;
   if (weaker >= 0) return marks.with(weaker, mark);
+  if (index < 0) index = marks.findIndex((other) => isAlike(other) && mergedKey(other.key, mark.key));
   if (index < 0 && marks.length >= MAX_MARKS) index = marks.findLastIndex(isAlike);
   if (index < 0 && marks.length >= MAX_MARKS * 3) index = marks.findLastIndex((other) => sameKind(other, mark));
   const twin = marks[index];
   if (!twin) return [...marks, mark];
   // Each of two defences may have suited its own place, so a gap in what they share proves nothing.
-  const defence = twin.defence === mark.defence ? twin.defence : (twin.defence & mark.defence) | hindering(['all']);
-  const [key, places] = [twin.key === mark.key ? twin.key : '', joinPlaces(twin.places, mark.places)];
+  const defence = twin.defence === mark.defence ? twin.defence : (twin.defence & mark.defence) | HINDERED;
+  const key = twin.key === mark.key ? twin.key : (mergedKey(twin.key, mark.key) ?? '');
+  const places = joinPlaces(twin.places, mark.places);
   if (key === twin.key && places === twin.places && defence === twin.defence) return marks;
   return marks.with(index, changeMark(twin, { key, places, defence }));
 }

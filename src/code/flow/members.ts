@@ -11,6 +11,7 @@ import { deepMarks, elementOf, NOT_TEXT, REST, sizeOf, UNFOLLOWED } from './cont
 import { callMethod, callValue } from './dispatch.js';
 import { type HeapObject, read } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
+import { identityOf, oneOf } from './identity.js';
 import { libraryMember, readSymbol } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, TRAIT } from './marks.js';
@@ -35,6 +36,7 @@ import {
   SOME_CONSTANT,
   shaped,
   textOf,
+  unknownMark,
   unknownValue,
   type Value,
   whereSet,
@@ -215,6 +217,7 @@ function instanceMember(
   if (getters?.length) return callClosures(machine, getters, machine.call(name, [], self));
   // A class attribute that a library made, such as a column of a model, is the instance's own data.
   const isColumn = member?.shapes.every((shape) => shape.kind === 'object' && shape.form === 'library');
+  if (member?.shapes.every(isPrimitive)) return join(member, underAnyKey(object, name));
   return member && isColumn ? addMarks(member, partOf(self, name)) : member;
 }
 
@@ -227,6 +230,10 @@ function setUnseen({ program }: Machine, object: HeapObject, name: string): Valu
 
 function underAnyKey(object: HeapObject, name: string): Value {
   return pieceOf(read(object, REST) ?? NOTHING, name);
+}
+
+function isTextOrNumber({ origin, traits }: Mark): boolean {
+  return origin !== 'request' || (traits & (TRAIT.text | TRAIT.number)) !== 0;
 }
 
 function partOf(self: Value, name: string): readonly Mark[] {
@@ -242,7 +249,11 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
   const property = machine.rules.method(name, isUntyped ? (isPart ? KINDS.text : KINDS.other) : kindsOf(shape), true);
   if (property && !(isLibrary && shape.symbol?.member(name).known)) {
     const result = runOperation(machine, property.does, machine.call(name, [], self));
-    if (result) return result;
+    const mayBeField = isUntyped && machine.frame.file.language.semantics.prototypes && !own.every(isTextOrNumber);
+    if (result)
+      return mayBeField
+        ? addMarks(result, [unknownMark(`${name} of input that may be an object`, TRAIT.lost)])
+        : result;
   }
   if (isLibrary) {
     const content = read(shape, REST);
@@ -329,7 +340,7 @@ export function prototypeOf(machine: Machine, closure: Closure): Value {
 export function readIndex(machine: Machine, holder: Value, key: Value): Value {
   const value = usable(holder);
   const keys = keysIn(value, key);
-  if (!keys) return pieceOf(anyMember(machine, value), '?');
+  if (!keys) return oneOf(anyMember(machine, value), identityOf(key));
   const { negativeIndexes, symbols } = machine.frame.file.language.semantics;
   const item = joinAll(
     keys.map((name) => {

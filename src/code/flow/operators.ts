@@ -16,7 +16,7 @@ import { both, either, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
 import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
 import { asText, callHook } from './hooks.js';
 import type { Machine } from './machine.js';
-import { derived, joinMarks, TRAIT, withTraits } from './marks.js';
+import { derived, edited, isInput, joinMarks, perhapsDecoded, TRAIT, withTraits } from './marks.js';
 import { prototypeOf } from './members.js';
 import { builtHere } from './placement.js';
 import { dependsOnSetting } from './settings.js';
@@ -170,7 +170,7 @@ export function equals(machine: Machine, left: Value, right: Value): Value {
   }
   if (constant === null && value.shapes.every((shape) => shape.kind === 'function' || shape.kind === 'class'))
     return FALSE;
-  return withFacts(SOME_CONSTANT, assuranceOfEquality(value, other), NO_ASSURANCES);
+  return withFacts(SOME_CONSTANT, assuranceOfEquality(machine, value, other), NO_ASSURANCES);
 }
 
 /** `text.indexOf(x) >= 0` and its kin. */
@@ -189,10 +189,18 @@ function comparePosition(machine: Machine, operator: string, left: Value, bound:
 function fold(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value | undefined {
   const [lefts, rights] = [constantsOf(left), constantsOf(right)];
   if (!lefts || !rights || lefts.length * rights.length > MAX_SHAPES * 2) return undefined;
-  if (operator === '==' && dependsOnSetting(left, right)) return undefined;
+  if (operator === '==' && (dependsOnSetting(left, right) || readsAlike(left, right))) return undefined;
   const { semantics } = machine.frame.file.language;
   const results = lefts.flatMap((first) => rights.map((second) => compute(operator, first, second, semantics)));
   return results.every((result) => result !== undefined) ? joinAll(results.map(constantValue)) : undefined;
+}
+
+/** A symbol and a text. Conversions between the two are not followed, so they may be equal or not. */
+function readsAlike(left: Value, right: Value): boolean {
+  const others = right.shapes.filter(isConstant);
+  return left.shapes
+    .filter(isConstant)
+    .some((one) => others.some((other) => one.value === other.value && one.symbol !== other.symbol));
 }
 
 /** Only what every language agrees on. */
@@ -279,7 +287,7 @@ function united(machine: Machine, left: Value, right: Value): Value {
 }
 
 function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, right: Value): Value {
-  const { repetition } = machine.frame.file.language.semantics;
+  const { repetition, looseEquality } = machine.frame.file.language.semantics;
   const marks = deepMarksOfAll([left, right]);
   const isOwn = [...objectsOf(left), ...objectsOf(right)].some((object) => object.class);
   if (operator === '+' && !(isNumber(left) && isNumber(right))) {
@@ -316,7 +324,9 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
     const repeated = [left, right].find((side) => side.shapes.every(isText));
     return opaque(repeated ? repeated.marks : derived(marks, 'repeated'));
   }
-  return opaque(withTraits(derived(marks, 'arithmetic'), TRAIT.number));
+  const number = opaque(withTraits(derived(marks, 'arithmetic'), TRAIT.number));
+  const isOnTexts = operator === 'other' && looseEquality && !isNumber(left) && !isNumber(right);
+  return isOnTexts ? addMarks(number, perhapsDecoded(edited(marks.filter(isInput)), 'an operator on texts')) : number;
 }
 
 const OVERLOADED = unknownMark("an operator of one of the project's classes");

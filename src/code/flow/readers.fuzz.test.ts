@@ -2,17 +2,19 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { analyse } from '../../../test/support/engine.js';
 import { fuzz, mutatedText } from '../../../test/support/fuzz.js';
-import { categoriesClearedByMatch, categoriesClearedByMismatch } from './builtins/patterns.js';
+import { lacking, lacks, NO_DEFENCE } from './defences/defence.js';
+import { readForbidden, readMatch } from './defences/matching.js';
 import { newMark } from './marks.js';
 import { format } from './text.js';
 import { constantValue, opaque } from './values.js';
 
 const GUARDS = [/^[a-z0-9_-]{1,20}$/, /^(?:\w+\.)*\w+$|^\d+$/, /^[\w ]+(,[A-F\d]+)?$/, /[^\w.-]/, /\W+/];
-const ATTACKS = { command: ['a;id', ';'], html: ['<b>', 'a<'], path: ['../a', '..\\a'] };
+const ATTACKS = { ';': ['a;id', ';'], '<': ['<b>', 'a<'], '/': ['../a', '/'], '\\': ['..\\a'] };
 
 fuzz('patterns that guard input', mutatedText(GUARDS.map(({ source }) => source)), (source) => {
-  const matching = categoriesClearedByMatch(source, { start: false, end: false }, false);
-  const failing = categoriesClearedByMismatch(source);
+  const matching = readMatch(source, { start: false, end: false, byLine: false, strictEnd: true }).defence;
+  const forbidden = readForbidden(source);
+  const failing = forbidden ? lacking(forbidden.characters) : NO_DEFENCE;
   let pattern: RegExp;
   try {
     pattern = new RegExp(source);
@@ -21,15 +23,9 @@ fuzz('patterns that guard input', mutatedText(GUARDS.map(({ source }) => source)
   }
   // These mean other things in JavaScript, and a repeated piece can keep its matcher busy.
   if (/^[/#~@%]|\\[AzZp]/.test(source) || source.length > 100) return;
-  for (const [category, attacks] of Object.entries(ATTACKS)) {
-    for (const attack of attacks) {
-      const cleared = pattern.test(attack) ? matching : failing;
-      expect(
-        cleared.filter((name) => name === category || name === 'all'),
-        attack,
-      ).toEqual([]);
-    }
-  }
+  for (const [character, attacks] of Object.entries(ATTACKS))
+    for (const attack of attacks)
+      expect(lacks(pattern.test(attack) ? matching : failing, character), attack).toBe(false);
 });
 
 const FORMATS = ['ls %s %-5d %2$s', 'a {} b {0!r:>4} {name} {{}}', '%(name)s 100%% %[1]v %n'];

@@ -2,6 +2,7 @@
 // its sinks after the first times. From then on only the outline of its result is used.
 import { deepMarks, deepMarksOfAll } from './containers.js';
 import type { Checkpoint } from './heap.js';
+import { plainKey, stepsSince } from './keys.js';
 import type { Machine } from './machine.js';
 import { changeMark, isInput, type Mark } from './marks.js';
 import { type Closure, constantOf, OPAQUE, type Shape, type Value } from './values.js';
@@ -33,7 +34,9 @@ export class Repeats {
       // A constant can decide where input goes, as a flag for escaping does.
       const constants = marks.length > 0 ? operands.map(constantOf) : [];
       return [
-        ...marks.map(({ origin, key, clears, traits, defence }) => `${origin} ${key} ${clears} ${traits} ${defence}`),
+        ...marks.map(
+          ({ origin, key, clears, traits, defence }) => `${origin} ${plainKey(key)} ${clears} ${traits} ${defence}`,
+        ),
         ...constants,
       ].join();
     };
@@ -61,7 +64,7 @@ function leftInput({ heap }: Machine, start: Checkpoint): boolean {
 /** The earlier result's input, on this call's own path. */
 function earlierResult(machine: Machine, { marks, shapes }: Seen, given: readonly Mark[], name: string): Value {
   const moved = marks.map((mark) => {
-    const passed = given.find(({ key }) => key === mark.key || mark.key.startsWith(`${key}.`));
+    const passed = given.find(({ key }) => stepsSince(plainKey(key), plainKey(mark.key)) !== undefined);
     return changeMark(mark, { step: passed?.step ?? machine.firstStep(`input from ${mark.label}, read in ${name}`) });
   });
   return { shapes: shapes.length > 0 ? shapes : [OPAQUE], marks: moved };

@@ -1,7 +1,9 @@
 // Code that may run any number of times is run until a turn teaches nothing new.
 import { MAX_SETTLING_TURNS } from '../limits.js';
-import { HISTORY } from './conditions.js';
 import { blend, type Cell, type HeapObject, joinStates, read } from './heap.js';
+import { HISTORY } from './history.js';
+import { forgetIdentity } from './identity.js';
+import { plainKey } from './keys.js';
 import { LINKS } from './links.js';
 import { BoundReached, type Machine } from './machine.js';
 import { type Mark, TRAIT } from './marks.js';
@@ -67,6 +69,7 @@ function addTurn(machine: Machine, turn: () => void, since: number): { learnt: C
     const isNote = cell.name.startsWith(HISTORY) || cell.name.startsWith(LINKS) || TEMPORARY.test(cell.name);
     const isNews = after && !isNote && teaches(machine, before ?? NOTHING, after, since, 0);
     if (isNews) learnt.push(cell);
+    if (after) forgetIdentity(after);
     heap.write(cell, after);
   }
   return { learnt, written: older.map(([cell]) => cell) };
@@ -127,5 +130,5 @@ function isOlder(shape: Shape, since: number): boolean {
 function covers(known: Mark, mark: Mark): boolean {
   if (known.origin !== mark.origin || known.clears & ~mark.clears) return false;
   if (mark.origin === 'unknown') return !(known.traits & ~mark.traits);
-  return !(known.traits & ~mark.traits) && mark.key.startsWith(known.key);
+  return !(known.traits & ~mark.traits) && plainKey(mark.key).startsWith(plainKey(known.key));
 }

@@ -16,11 +16,24 @@ import { writeToPage, writtenText } from './defences/streams.js';
 import { placedInTemplate } from './defences/template-files.js';
 import { guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
+import { plainKey } from './keys.js';
 import type { Machine } from './machine.js';
-import { isInput, joinMarks, type Mark, NO_MARKS, type Step, TRAIT, traitMask } from './marks.js';
+import {
+  isInput,
+  isUnrestricted,
+  joinMarks,
+  type Mark,
+  NO_MARKS,
+  placed as placedIn,
+  type Step,
+  TRAIT,
+  traitMask,
+} from './marks.js';
 import { usable } from './members.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { doubt, type Hit, type PathStep } from './recorder.js';
+import { otherDoubt } from './sink-doubts.js';
+import { skeletonOf } from './text.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from './values.js';
 
 const TRAIT_REASONS: [number, string][] = [
@@ -55,7 +68,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const isOutput = rule.category === 'html' && machine.frame.file.ir.template && !rule.stream;
   const marks = isOutput
     ? placedInTemplate(guarded, () => machine.program.textOf(call.file), lineOf(call.at))
-    : guarded;
+    : placedIn(guarded, rule.before ?? '', '');
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
   const { doubts } = seen;
@@ -64,18 +77,26 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
+  const other = relevant && isListed ? otherDoubt(machine, rule, call, values) : undefined;
+  if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
   for (const mark of marks) {
     if (!counts(mark) && !isInput(mark) && mark.origin !== 'unknown' && mark.origin !== 'local') continue;
     const isCleared = categories.covers(mark.clears, rule.category) && !isEscapedOutsideQuotes(mark, rule.category);
     const isJudged = !isCleared && !(mark.traits & safeTraits) && mark.defence !== NO_DEFENCE;
-    const gap = isJudged ? gapAt(mark, marks, rule.category, symbol) : undefined;
+    const gap = isJudged ? gapAt(mark, marks, rule, symbol, values) : undefined;
     if (isCleared || (isJudged && !gap)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
+    else if (
+      rule.category === 'redirect' &&
+      mark.traits & TRAIT.own_path &&
+      mark.places.some(({ before }) => before === '')
+    )
+      doubt(seen, 'weak_defence', `${mark.label}, which names another host if it starts with two slashes`);
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
       doubt(seen, 'lost_input', `${mark.label}, which may not be ${rule.needs}`);
-    else if (mark.origin === 'stored' && GENERATED_FIELD.test(mark.key))
+    else if (mark.origin === 'stored' && GENERATED_FIELD.test(plainKey(mark.key)))
       doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
     else if (gap && counts(mark) && !gap.shown) doubt(seen, 'weak_defence', `${mark.label}. ${shortfall(mark, gap)}`);
     else if (counts(mark)) {
@@ -131,14 +152,21 @@ function whyUnsure(machine: Machine, { unsure_when, unsure_unless }: SinkRule, c
   return held || !unsure_when ? 'the options of the call are not known to make it safe' : undefined;
 }
 
-function gapAt(mark: Mark, all: readonly Mark[], category: string, sink: string): Gap | undefined {
-  const isFree = ({ traits, clears }: Mark): boolean => !(traits & TRAIT.number) && clears !== EVERY_CATEGORY;
-  const places = new Set(all.filter(isFree).flatMap((other) => other.places.map(({ before }) => before)));
+function gapAt(
+  mark: Mark,
+  all: readonly Mark[],
+  { category, field }: SinkRule,
+  sink: string,
+  values: readonly Value[],
+): Gap | undefined {
+  const places = new Set(all.filter(isUnrestricted).flatMap((other) => other.places.map(({ before }) => before)));
   const hasFixedHost = (mark.traits & TRAIT.fixed_host) !== 0;
   return gapOf(category, mark.places, {
     defence: mark.defence,
     hasFixedHost,
     isAlone: places.size <= 1 && mark.key !== '',
+    isCode: field !== undefined || sink.endsWith('.$where'),
+    whole: category === 'command' ? values.map(skeletonOf).join(' ') : '',
     sink,
   });
 }
@@ -178,7 +206,7 @@ function marksInFields(value: Value, names: readonly string[], seen: Set<HeapObj
     if (depth >= MAX_OBJECT_DEPTH) return [unknownMark('an object too large to search', TRAIT.bounded)];
     if (seen.has(object)) continue;
     seen.add(object);
-    const rest = object.form === 'map' && !names.some((name) => read(object, name)) ? read(object, REST) : undefined;
+    const rest = object.form === 'map' && !names.every((name) => read(object, name)) ? read(object, REST) : undefined;
     if (rest)
       marks = joinMarks(
         marks,
@@ -199,7 +227,7 @@ function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, cal
   return {
     origin,
     source: mark.label,
-    key: mark.key,
+    key: plainKey(mark.key),
     ...placed(machine, mark, rule.category, steps),
     calls: callsHere(machine),
     outline: outlineDigest(chosenArguments(call, rule.argument)),

@@ -1,6 +1,7 @@
 // A summary is what a function gave for one calling context. It is applied at each later call with that context, for as
 // long as nothing that the function could read has changed.
-import { changeMark, type Step, sameMark } from './marks.js';
+import { hasSerial } from './keys.js';
+import { changeMark, type Mark, type Step, sameMark } from './marks.js';
 import { type Closure, type Shape, type Value, withMarks } from './values.js';
 
 export interface Summary {
@@ -50,7 +51,10 @@ export class Summaries {
     // Two callers must not come to share an object that each call makes anew.
     const isNew = (shape: Shape): boolean =>
       shape.kind === 'object' ? shape.form !== 'library' && shape.birth >= summary.time : shape.kind === 'function';
-    if (!summary.valid || result.shapes.some(isNew)) return;
+    // Nor may they share an item that each call picks anew.
+    const isPicked = ({ key }: Mark): boolean =>
+      hasSerial(key) && !summary.operands.some(({ marks }) => marks.some((given) => hasSerial(given.key)));
+    if (!summary.valid || result.shapes.some(isNew) || result.marks.some(isPicked)) return;
     summary.result = result;
     const kept = (this.byFunction.get(summary.closure.ir) ?? []).filter(({ valid }) => valid).slice(1 - MAX_CONTEXTS);
     this.byFunction.set(summary.closure.ir, [...kept, summary]);

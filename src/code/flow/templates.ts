@@ -11,7 +11,17 @@ import { isInput, TRAIT } from './marks.js';
 import type { LoadedFile } from './program.js';
 import { takenFromFile } from './settings.js';
 import { runBody } from './statements.js';
-import { NOTHING, objectsOf, possibleTexts, shaped, unknownValue, type Value } from './values.js';
+import {
+  isPrimitive,
+  join,
+  NOTHING,
+  objectsOf,
+  pieceOf,
+  possibleTexts,
+  shaped,
+  unknownValue,
+  type Value,
+} from './values.js';
 
 export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): void {
   if (machine.wiring) return;
@@ -87,6 +97,17 @@ export function includeFile(machine: Machine, name: Value): Value | undefined {
     }
     return takenFromFile(machine, file, result);
   });
+}
+
+/** A file that is chosen at run time may assign any variable of the code that includes it. */
+export function includeUnknown(machine: Machine): Value {
+  const { scope } = machine.frame;
+  const what = 'a file that is chosen at run time';
+  for (const [name, value] of machine.wiring ? [] : fieldsOf(scope)) {
+    if (name.startsWith('$') && value.marks.length === 0 && value.shapes.every(isPrimitive))
+      machine.heap.set(scope, name, join(value, pieceOf(unknownValue(what), name)));
+  }
+  return unknownValue(what);
 }
 
 function followed(machine: Machine, files: readonly LoadedFile[]): LoadedFile[] {

@@ -4,7 +4,7 @@ import { MAX_SHAPES } from '../limits.js';
 import { deepMarks } from './containers.js';
 import { fixesHost } from './defences/url.js';
 import type { HeapObject } from './heap.js';
-import { joinMarks, NO_MARKS, placed, TRAIT, withTraits } from './marks.js';
+import { joinMarks, NO_MARKS, placed, placedSomewhereIn, TRAIT, withTraits } from './marks.js';
 import { constantsOf, constantValue, HOLE, isNull, joinAll, type Shape, textValue, type Value } from './values.js';
 
 export function concatenate(parts: readonly Value[]): Value {
@@ -67,7 +67,7 @@ export function isSeparator(value: Value): boolean {
   return value.shapes[0]?.kind === 'object' && skeletonOf(value) === '/';
 }
 
-const PLACE = /%(?:\((\w+)\)|\d+\$)?[-+# 0]*\d*(?:\.\d+)?([a-zA-Z])|\{(\w*)(?:[.[!:,][^{}]*)?\}/g;
+const PLACE = /%(?:\((\w+)\)|\d+\$)?[-+# 0]*\d*(?:\.\d+)?([a-zA-Z])|(?:%(?=\{[a-z_]))?\{(\w*)(?:[.[!:,][^{}]*)?\}/g;
 const NUMERIC_VERBS = 'dief';
 
 /** Fills the `%s` or `{}` places of a format. Where the format is not known, its arguments may be anywhere. */
@@ -86,7 +86,8 @@ export function format(template: Value, args: readonly Value[], named: ReadonlyM
     const position = /^\d+$/.test(name) ? Number(name) : Number(/^%(\d+)\$/.exec(written)?.[1] ?? 0) - 1;
     const value = position >= 0 ? args[position] : name ? named.get(name) : args[next++];
     // A place that cannot be matched to an argument must not make us lose one.
-    if (!value) return concatenate([textValue(text.slice(0, place.index) + HOLE, NO_MARKS), ...everything]);
+    if (!value)
+      return concatenate([textValue(text.slice(0, place.index) + HOLE, NO_MARKS), ...somewhereIn(text, everything)]);
     unplaced.delete(value);
     const numeric = verb !== undefined && NUMERIC_VERBS.includes(verb) && value.marks.length > 0;
     parts.push(
@@ -97,7 +98,11 @@ export function format(template: Value, args: readonly Value[], named: ReadonlyM
   }
   // Some formatters append what they have no place for, and some have places that are not read here.
   const others = text.includes(HOLE) || parts.length === 0 ? everything : [...unplaced].filter(holdsMarks);
-  return concatenate([...parts, constantValue(text.slice(end)), ...others]);
+  return concatenate([...parts, constantValue(text.slice(end)), ...somewhereIn(text, others)]);
+}
+
+function somewhereIn(template: string, values: readonly Value[]): Value[] {
+  return values.map((value) => textValue(HOLE, placedSomewhereIn(deepMarks(value), template)));
 }
 
 function holdsMarks({ marks }: Value): boolean {

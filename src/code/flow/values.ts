@@ -36,6 +36,7 @@ export interface Constant {
   value: Primitive;
   /** It is a default, which a deployment can change. */
   setting?: true;
+  symbol?: true;
 }
 
 export interface Closure {
@@ -183,7 +184,12 @@ function sameShape(left: Shape, right: Shape): boolean {
   if (left === right) return true;
   if (left === ABSENT || right === ABSENT) return false;
   if (left.kind === 'constant')
-    return right.kind === 'constant' && left.value === right.value && left.setting === right.setting;
+    return (
+      right.kind === 'constant' &&
+      left.value === right.value &&
+      left.setting === right.setting &&
+      left.symbol === right.symbol
+    );
   if (left.kind === 'address') return right.kind === 'address' && left.cell === right.cell;
   if (left.kind === 'text') return right.kind === 'text' && left.skeleton === right.skeleton;
   if (left.kind !== 'function' || right.kind !== 'function') return false;

@@ -10,7 +10,8 @@ export type Primitive = string | number | boolean | null;
 export const HIDDEN = '\uFFFC';
 
 export type Expr =
-  | { kind: 'constant'; value: Primitive }
+  /** A `symbol` is Ruby's: it reads as a text, and equals none. */
+  | { kind: 'constant'; value: Primitive; symbol?: true }
   /** A variable, or whatever else the name means where it stands. The receiver of a method is the name `this`. */
   | { kind: 'name'; name: string }
   /** A dotted global name, whatever is in scope: a project's definition if one has it, or else a library's. */

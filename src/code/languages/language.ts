@@ -93,6 +93,8 @@ export interface Semantics {
   repetition?: true;
   /** Null and undefined are lowered alike, but are not equal. */
   twoNulls?: true;
+  /** Texts and numbers pass for each other: `"1 or 2" == 1` may hold, and `^` works on texts. */
+  looseEquality?: true;
   /** `==` on texts asks whether they are one object. */
   textIdentity?: true;
   /** A text of one character may be a number, and be added as one. */

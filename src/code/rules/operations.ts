@@ -121,6 +121,8 @@ export const OPERATIONS = [
   /** Adds constant text to the page that the function writes piece by piece. */
   'write',
   'to_number',
+  /** `(amount)`: PHP's `++` and `--`, which leave a text that is no number a text. */
+  'step',
   'upper',
   'lower',
   'trim',

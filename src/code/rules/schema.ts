@@ -12,7 +12,7 @@ const RULES_FORMAT = 1;
 /** Where a value comes from. `unknown` is the engine's own: see `flow/marks.ts`. */
 const ORIGINS = ['request', 'stored', 'local', 'error', 'secret', 'random'] as const;
 /** What can become of input on its way, short of a sanitiser. */
-const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised', 'escaped'] as const;
+const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised', 'escaped', 'own_path'] as const;
 
 const oneOrMany = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
@@ -145,6 +145,8 @@ const sink = z.strictObject({
   words: z.preprocess((value) => (value === true ? {} : value), words).optional(),
   /** It is a sink only in a project where a framework raised this flag at start-up. */
   flag: z.string().optional(),
+  /** The value stands after this text, as where the sink takes a script or an address and not a page. */
+  before: z.string().optional(),
   /** Each call adds to one page, so what earlier calls wrote decides where the value stands. */
   stream: z.boolean().optional(),
   /** Where the conditions make the call safe, that is not certain if one of these holds. */
@@ -190,6 +192,8 @@ const sanitizer = z
     unrelated: categoryNames.default([]),
     /** For these categories a flaw is reported at the call or in its template, and leaves later sinks undecided. */
     judged: categoryNames.default([]),
+    /** Holds for certain only of input with this trait. Other input leaves a sink undecided. */
+    needs: z.enum(TRAITS).optional(),
     /** These arguments reach the result as they are, as a format does. */
     spares: argument.optional(),
     /** It fills a template of this syntax, which is its first argument or was compiled by an earlier call. */
@@ -208,6 +212,8 @@ const pass = z.strictObject({
   traits: oneOrMany(z.enum(TRAITS)).default([]),
   /** Traits that the result no longer has, as parsed JSON is no longer text. */
   loses: oneOrMany(z.enum(TRAITS)).default([]),
+  /** With some arguments it decodes, so what was escaped before may not be any more. */
+  may_decode: z.boolean().optional(),
   /** Undoes the sanitising for these categories, as a decoder does. */
   restores: categoryNames.default([]),
   /**

@@ -15,7 +15,7 @@ import { rawInput, report } from './report.js';
 
 const PASSWORD_FIELD = /^(?:get|user_?)?(?:passw(?:or)?d|pwd|pass)$/i;
 const TYPED_PASSWORD = /passw|pwd|\bpass\b/i;
-const HASHED = /hash|crypt|digest|md5|sha\d|argon|pbkdf|make_password|derive|\.encode(?!\()/i;
+const HASHED = /hash|crypt|digest|md5|sha\d|argon|pbkdf|make_password|derive|\.encode\(@/i;
 const PRIVILEGE = /^(?:is_?)?(?:admin|staff|superuser)$|^roles?$/i;
 /** The access path of a whole body or form, with nothing picked from it. */
 const WHOLE_BODY =

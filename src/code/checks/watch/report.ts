@@ -1,6 +1,7 @@
 // How a check that watches the analysis records what it saw.
 import { deepMarks } from '../../flow/containers.js';
 import { guardedMarks } from '../../flow/guards.js';
+import { plainKey } from '../../flow/keys.js';
 import type { Machine } from '../../flow/machine.js';
 import type { Mark } from '../../flow/marks.js';
 import { callsHere } from '../../flow/placement.js';
@@ -22,7 +23,11 @@ export function report(machine: Machine, category: string, note: string, mark?: 
   const seen = machine.recorder.observe(file.path, at, category, note, false);
   // A doubtful sighting with no source must lose to one that has a source, although its path is shorter.
   const fromEntry = mark !== undefined || rating.confidence !== 'low';
-  const input = mark?.origin === 'request' && { source: mark.label, key: mark.key, calls: callsHere(machine) };
+  const input = mark?.origin === 'request' && {
+    source: mark.label,
+    key: plainKey(mark.key),
+    calls: callsHere(machine),
+  };
   const hit = { steps: pathHere(machine, note, mark), ...input, fromEntry, guessed: false, ...rating };
   machine.recorder.hit(seen, hit, machine.root.entry);
 }

@@ -9,7 +9,7 @@ import type { Machine } from '../machine.js';
 import { isInput } from '../marks.js';
 import { readIndex, readMember } from '../members.js';
 import { errorValue } from '../statements.js';
-import { includeFile } from '../templates.js';
+import { includeFile, includeUnknown } from '../templates.js';
 import {
   type Closure,
   constantValue,
@@ -203,9 +203,7 @@ export const CALLBACK_OPERATIONS = {
   },
   import: importByName,
   include: (machine, name, [ending]) =>
-    includeFile(machine, name) ??
-    (ending && includeFile(machine, ending)) ??
-    unknownValue('a file that is chosen at run time'),
+    includeFile(machine, name) ?? (ending && includeFile(machine, ending)) ?? includeUnknown(machine),
   setting: (machine, receiver, args) => {
     const [key, fallback] = possibleTexts(receiver).length > 0 ? [receiver, ...args] : args;
     const values = possibleTexts(key).flatMap((name) => machine.program.setting(name));

@@ -22,6 +22,7 @@ import {
 import { stored } from '../copies.js';
 import { type HeapObject, read, UNSET } from '../heap.js';
 import { callHook } from '../hooks.js';
+import { oneOf } from '../identity.js';
 import { spread } from '../iterables.js';
 import { link, linkedTo } from '../links.js';
 import type { Machine } from '../machine.js';
@@ -40,7 +41,6 @@ import {
   NULL,
   objectsOf,
   opaque,
-  pieceOf,
   SOME_CONSTANT,
   shaped,
   unknownValue,
@@ -64,7 +64,7 @@ function edit(
     setItems(machine, only, items);
     return result;
   }
-  const any = pieceOf(elementOf(machine, receiver), `taken at ${machine.frame.at}`);
+  const any = oneOf(elementOf(machine, receiver));
   for (const object of objectsOf(receiver)) forgetOrder(machine, object, added);
   return join(any, NULL);
 }

@@ -25,6 +25,7 @@ import { callValue } from '../dispatch.js';
 import { copyFields } from '../expressions.js';
 import { type HeapObject, read } from '../heap.js';
 import { callHook } from '../hooks.js';
+import { oneOf, stepOfMethod } from '../identity.js';
 import { spread } from '../iterables.js';
 import { link } from '../links.js';
 import type { Machine } from '../machine.js';
@@ -45,7 +46,7 @@ import {
   NULL,
   objectsOf,
   opaque,
-  outlineOf,
+  pieceOf,
   SOME_CONSTANT,
   shaped,
   textOf,
@@ -144,7 +145,7 @@ export const getting: Implementation = (machine, receiver, [key, fallback], call
   const position = constantOf(key);
   const isCharacter = textOf(receiver) !== undefined && typeof position === 'number' && position >= 0;
   if (!isContainer(receiver) && !stored && !isCharacter && call.syntax) return undefined;
-  if (!key) return join(elementOf(machine, receiver), listsOf(receiver).length > 0 ? NOTHING : NULL);
+  if (!key) return join(oneOf(elementOf(machine, receiver)), listsOf(receiver).length > 0 ? NOTHING : NULL);
   const found = readIndex(machine, receiver, key);
   const given = fallback ?? call.named.get('default');
   if (!given) return found;
@@ -165,7 +166,9 @@ function at(position: number): Implementation {
   return (machine, receiver, args, call) => {
     if (args.length > 0 || !(isContainer(receiver) || !call.syntax)) return undefined;
     const isKnown = knownItems(receiver) || objectsOf(receiver).length === 0;
-    return isKnown ? itemAt(machine, receiver, position) : join(anyItem(machine, receiver), NULL);
+    return isKnown
+      ? itemAt(machine, receiver, position)
+      : join(pieceOf(anyItem(machine, receiver), String(position)), NULL);
   };
 }
 
@@ -187,7 +190,7 @@ const slice: Implementation = (machine, receiver, args) => {
   if (listsOf(receiver).length > 0) return listValue(machine, [], elementOf(machine, receiver));
   // Only the whole text, or all but its two ends, stands for the text in a guard.
   const marks = start === 0 || start === null ? deepMarks(receiver) : anyPartOf(deepMarks(receiver));
-  return opaque(start === 1 && end === -1 ? marks : derived(marks, `slice(${outlineOf(args)})`));
+  return opaque(start === 1 && end === -1 ? marks : derived(marks, stepOfMethod({ name: 'slice', args })));
 };
 
 export const CONTAINER_OPERATIONS = {
@@ -283,7 +286,7 @@ export const CONTAINER_OPERATIONS = {
   element: (machine, receiver, args, call) => {
     const isMethod = call.syntax?.callee.kind === 'member' && objectsOf(call.receiver).some(({ symbol }) => symbol);
     if (isMethod && args.length > 0) return undefined;
-    const element = anyItem(machine, receiver);
+    const element = oneOf(anyItem(machine, receiver));
     callWithItems(machine, call, element);
     // There may be none, which gives null or a default.
     return joinAll([element, ...[...args, ...call.named.values()].filter((value) => !isCallback(value)), NULL]);

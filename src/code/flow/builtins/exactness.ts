@@ -6,7 +6,7 @@ import type { Call } from '../call.js';
 import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue } from '../containers.js';
 import type { Machine } from '../machine.js';
 import type { Mark } from '../marks.js';
-import { derived, isInput, TRAIT } from '../marks.js';
+import { derived, isInput, placedSomewhereIn, TRAIT } from '../marks.js';
 import {
   addMarks,
   constantOf,
@@ -136,6 +136,9 @@ export function withHiddenInput(
   const isOfMatch = ({ key }: Mark): boolean => match.marks.some((own) => key.startsWith(own.key));
   return addMarks(
     result,
-    added.filter((mark) => !isOfMatch(mark) && (isInput(mark) || match.marks.length === 0)),
+    placedSomewhereIn(
+      added.filter((mark) => !isOfMatch(mark) && (isInput(mark) || match.marks.length === 0)),
+      [receiver, ...call.args].flatMap(possibleTexts).join(' '),
+    ),
   );
 }

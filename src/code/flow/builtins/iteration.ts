@@ -1,9 +1,11 @@
 // Operations that call a function for each entry of a container.
 
+import { NO_RULES } from '../../rules/symbols.js';
 import type { Call } from '../call.js';
 import { isLibraryFunction } from '../callbacks.js';
 import {
   addContent,
+  deepMarks,
   deepMarksOfAll,
   elementOf,
   forgetOrder,
@@ -17,7 +19,7 @@ import {
 import { copyOf } from '../copies.js';
 import { makeLazy } from '../deferred.js';
 import { type Assurance, both, either, factsWhen, NO_ASSURANCES, withFacts } from '../facts.js';
-import { assume } from '../guards.js';
+import { assume, ofEveryItem } from '../guards.js';
 import { read } from '../heap.js';
 import { iterable } from '../iterables.js';
 import { forEachEntry } from '../loops.js';
@@ -31,6 +33,7 @@ import {
   NULL,
   objectsOf,
   opaque,
+  type Shape,
   SOME_CONSTANT,
   shaped,
   TRUE,
@@ -42,6 +45,8 @@ import type { Implementation } from './run.js';
 interface Turn {
   item: Value;
   result: Value;
+  /** Where the item stands for any of many, what tells it from the others. */
+  serial: string | undefined;
 }
 
 function isList(value: Value): boolean {
@@ -54,7 +59,8 @@ function iteration(
   runs: 'every turn' | 'some turns' | 'when read',
 ): Implementation {
   return (machine, receiver, [callback, ...others], call) => {
-    const isLibrary = isList(receiver) && callback?.shapes.some(isLibraryFunction);
+    const isModelled = (shape: Shape): boolean => isLibraryFunction(shape) && shape.symbol?.rules !== NO_RULES;
+    const isLibrary = callback?.shapes.some(isList(receiver) ? isLibraryFunction : isModelled);
     if (!callback || !(isLibrary || isCallable(callback))) return undefined;
     // A callback that takes its item by reference changes the container.
     if (callback.shapes.some((shape) => shape.kind === 'function' && shape.ir.parameters[0]?.byReference))
@@ -62,10 +68,10 @@ function iteration(
     const { lazyIterations, mapItems } = machine.frame.file.language.semantics;
     const run = (): Value => {
       const turns: Turn[] = [];
-      forEachEntry(machine, iterable(machine, receiver), mapItems === 'keys', (item, key) => {
+      forEachEntry(machine, iterable(machine, receiver), mapItems === 'keys', (item, key, serial) => {
         const args = argumentsOfTurn(machine, { callback, receiver, item, key, others, call });
         const turn = (): Value => invoke(machine, callback, args);
-        turns.push({ item, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
+        turns.push({ item, serial, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
       });
       return finish(machine, receiver, turns);
     };
@@ -122,13 +128,20 @@ function passing(machine: Machine, turns: Turn[]): Value {
 /** `any` stops at the first result that is true, and `all` at the first that is false. */
 function search(stopsAt: boolean): Implementation {
   return iteration((_machine, receiver, turns) => {
-    const [first, ...rest] = turns.map(({ result }) => factsWhen(result, stopsAt));
+    // One item that passes a test says nothing of the rest.
+    const ofItems = ({ item, serial }: Turn): string[] => (serial ? deepMarks(item).map(({ key }) => key) : []);
+    const [first, ...rest] = turns.map((turn) =>
+      factsWhen(turn.result, stopsAt).filter(({ key }) => !ofItems(turn).some((own) => key.startsWith(own))),
+    );
     const ifStopped = rest.reduce(either, first ?? NO_ASSURANCES);
     // Where there may have been no turn at all, only the items themselves were tested.
     const isCounted = knownItems(receiver)?.length === turns.length;
-    const tested = turns.flatMap(({ item }) => item.marks.map(({ key }) => key));
-    const holds = ({ key }: Assurance): boolean => isCounted || tested.includes(key);
-    const ifNot = turns.map(({ result }) => factsWhen(result, !stopsAt).filter(holds)).reduce(both, NO_ASSURANCES);
+    const ofAll = ({ item, result, serial }: Turn): readonly Assurance[] => {
+      const assurances = factsWhen(result, !stopsAt);
+      if (serial) return ofEveryItem(assurances, serial);
+      return assurances.filter(({ key }) => isCounted || item.marks.some((mark) => mark.key === key));
+    };
+    const ifNot = turns.map(ofAll).reduce(both, NO_ASSURANCES);
     return withFacts(join(TRUE, FALSE), stopsAt ? ifStopped : ifNot, stopsAt ? ifNot : ifStopped);
   }, 'some turns');
 }

@@ -24,7 +24,18 @@ import { defenceOfBan, type Forbidden, readForbidden } from '../defences/matchin
 import { guardedMarks } from '../guards.js';
 import { read } from '../heap.js';
 import type { Machine } from '../machine.js';
-import { changeMark, derived, edited, joinMarks, type Mark, placed, TRAIT, withDefence, withTraits } from '../marks.js';
+import {
+  changeMark,
+  derived,
+  edited,
+  joinMarks,
+  type Mark,
+  placed,
+  placedSomewhereIn,
+  TRAIT,
+  withDefence,
+  withTraits,
+} from '../marks.js';
 import { skeletonOf } from '../text.js';
 import { constantOf, constantValue, isPrimitive, objectsOf, textOf, textValue, type Value } from '../values.js';
 import { flagsOf, patternOf, undelimited } from './patterns.js';
@@ -55,7 +66,7 @@ function replaced(machine: Machine, replacement: Replacement, call: Call): Value
   const pieces = constant !== undefined && target ? constant.split(target) : undefined;
   if (pieces && pieces.length <= 2 && textOf(instead) !== undefined) return constantValue(pieces.join(textOf(instead)));
   const kept = keptMarks(machine, replacement, call);
-  if (!pieces) return textValue(HOLE, joinMarks(kept, added));
+  if (!pieces) return textValue(HOLE, joinMarks(kept, placedSomewhereIn(added, skeletonOf(text))));
   // The text is a template with places, in each of which the value stands.
   const filler = instead.shapes.every(isPrimitive) ? skeletonOf(instead) : HOLE;
   const places = pieces.slice(1).map((after, index) => placed(added, pieces.slice(0, index + 1).join(filler), after));

@@ -2,6 +2,8 @@ import type { Operation } from '../../rules/operations.js';
 import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../call.js';
 import { asText } from '../hooks.js';
+import { oneOf } from '../identity.js';
+import { advances } from '../keys.js';
 import type { Machine } from '../machine.js';
 import { kindsOf, usable } from '../members.js';
 import { builtHere } from '../placement.js';
@@ -55,7 +57,8 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   if (operation === 'to_text') receiver = asText(machine, receiver);
   const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
   const computed = operations[operation](machine, receiver, args, call);
-  const made = computed && withHiddenInput(machine, operation, receiver, call, computed);
+  const read = computed && advances(call.name) ? oneOf(computed) : computed;
+  const made = read && withHiddenInput(machine, operation, receiver, call, read);
   const parts = operation === 'join' || args.length === 0 ? [] : [receiver, ...args];
   const result = made && JOINS_TEXT.has(operation) ? builtHere(machine, made, parts) : made;
   return result && !isExact(operation, receiver, call) && !machine.wiring ? blurred(machine, result) : result;

@@ -5,9 +5,9 @@ import { assureBannedStart, assureEnd, assureStart, assureTested } from '../defe
 import { facts, lacking } from '../defences/defence.js';
 import { defenceOfBan, readForbidden, readMatch } from '../defences/matching.js';
 import { type Assurance, both, NO_ASSURANCES, type Outcomes, withFacts } from '../facts.js';
-import { assuranceOfAllowList, assure, assureDefence, withoutLastStep } from '../guards.js';
+import { assuranceOfAllowList, assure, assureDefence, guardedMarks, ofText, withoutLastStep } from '../guards.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, isInput, type Mark } from '../marks.js';
+import { anyPartOf, isInput, type Mark, TRAIT } from '../marks.js';
 import { equals } from '../operators.js';
 import { skeletonOf } from '../text.js';
 import {
@@ -28,10 +28,17 @@ import type { Implementation } from './run.js';
 const PIECES_OF_PATH = /(?:\.~)?\.(?:split|Split|explode|parts)\b[^.]*$/;
 
 /** A list that lacks an item says nothing of the characters of its other items. */
-function banned(container: Value, sought: string): Assurance[] {
+function banned(machine: Machine, container: Value, sought: string): Assurance[] {
   const [marks, by] = [deepMarks(container, 1), `a ban on ${sought}`];
   const pieces = marks.filter(({ key }) => PIECES_OF_PATH.test(key));
-  if (pieces.length === 0 && !container.shapes.some(isContainer)) return assureTested(marks, defenceOfBan(sought), by);
+  if (pieces.length === 0 && !container.shapes.some(isContainer)) {
+    const defence = defenceOfBan(sought);
+    // JavaScript joins a list into a text with nothing around its items.
+    const mayBeList =
+      machine.frame.file.language.semantics.prototypes &&
+      guardedMarks(machine, marks).some(({ origin, traits }) => origin === 'request' && !(traits & TRAIT.text));
+    return assureTested(marks, mayBeList && defence ? defence | facts('may_be_list') : defence, by);
+  }
   const paths = pieces.map((mark) => withoutLastStep(mark, PIECES_OF_PATH));
   return sought === '..' ? assureDefence(paths, defenceOfBan(sought), by) : [];
 }
@@ -47,14 +54,14 @@ export function contains(machine: Machine, container: Value, item: Value): Value
         : knownItems(container)?.some((other) => constantOf(other) === sought);
     if (isListed && object.form === 'list') return TRUE;
   }
-  if (typeof sought === 'string') return withFacts(SOME_CONSTANT, NO_ASSURANCES, banned(container, sought));
+  if (typeof sought === 'string') return withFacts(SOME_CONSTANT, NO_ASSURANCES, banned(machine, container, sought));
   // A list that the analysis cannot see into, such as one from the settings, is still not the attacker's.
   const allowed = object?.form === 'map' ? keyOf(container) : elementOf(machine, container);
   const isAllowList =
     !deepMarks(allowed, 1).some(isInput) && !(object && isSharedStore(machine, object)) && text === undefined;
   return withFacts(
     SOME_CONSTANT,
-    isAllowList ? assuranceOfAllowList(item, 'an allow-list') : NO_ASSURANCES,
+    isAllowList ? assuranceOfAllowList(machine, item, allowed, 'an allow-list') : NO_ASSURANCES,
     NO_ASSURANCES,
   );
 }
@@ -109,7 +116,7 @@ function matching(patternFirst: boolean, anchors: { start: boolean; end: boolean
     });
     const by = `the pattern ${source}`;
     outcomes.whenTrue = isHarmless
-      ? assure(marks, EVERY_CATEGORY, by)
+      ? ofText(marks, assure(marks, EVERY_CATEGORY, by))
       : assureTested(marks, defence, flaw ? `${by}, ${flaw}` : by);
     // A pattern with the flag `g` goes on from its last match, so one that is kept misses every other time.
     const isSticky = call.name !== 'match' && /[gy]/.test(textOf(flagsOf(pattern)) ?? '');
@@ -126,7 +133,7 @@ const GIVES_MATCH = /^(?:match|search|fullmatch|exec)$/;
 /** What follows when a pattern that looks for what is forbidden finds nothing. */
 function mismatched(marks: readonly Mark[], source: string, by: string): readonly Assurance[] {
   const { characters = '', pieces = [], coversLetters = false } = readForbidden(source) ?? {};
-  if (coversLetters) return assure(marks, EVERY_CATEGORY, by);
+  if (coversLetters) return ofText(marks, assure(marks, EVERY_CATEGORY, by));
   const starts = pieces.filter((piece) => piece.startsWith('^'));
   const defence = pieces
     .filter((piece) => !starts.includes(piece))

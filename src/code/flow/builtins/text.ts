@@ -2,13 +2,14 @@ import { argumentsOf } from '../call.js';
 import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
 import { writeToPage } from '../defences/streams.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, derived, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
+import { anyPartOf, derived, isInput, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
 import { concatenate, format, skeletonOf } from '../text.js';
 import {
   constantOf,
   constantsOf,
   constantValue,
   HOLE,
+  isText,
   joinAll,
   objectsOf,
   opaque,
@@ -36,9 +37,10 @@ function isList(value: Value | undefined): boolean {
 
 /** A builder is a list of its pieces. */
 function asText(machine: Machine, value: Value, separator?: Value): Value {
-  const items = isList(value) ? knownItems(value) : [value];
+  const isUnlisted = separator !== undefined && !isList(value) && value.marks.length > 0 && !value.shapes.some(isText);
+  const items = isList(value) ? knownItems(value) : isUnlisted ? undefined : [value];
   if (items) return concatenate(items.flatMap((item, index) => (index > 0 && separator ? [separator, item] : [item])));
-  const marks = deepMarks(elementOf(machine, value));
+  const marks = isUnlisted ? derived(deepMarks(value), '[]') : deepMarks(elementOf(machine, value));
   // An item stands first, or after another and the separator.
   const later = separator ? placed(marks, HOLE + skeletonOf(separator), '') : marks;
   const isQuoted = separator !== undefined && /^(['"]).*\1$/.test(skeletonOf(separator));
@@ -88,16 +90,38 @@ export const TEXT_OPERATIONS = {
     const filled = format(template ?? receiver, spread && call.syntax?.args.length !== 1 ? spread : values, call.named);
     return call.rest ? concatenate([filled, call.rest]) : filled;
   },
-  to_text: (machine, receiver) => (isList(receiver) ? asText(machine, receiver) : concatenate([receiver])),
+  // A format's own text is copied to the result.
+  to_text: (machine, receiver, args) =>
+    isList(receiver)
+      ? asText(machine, receiver)
+      : concatenate([receiver, ...args.filter(({ marks }) => marks.some(isInput))]),
   write: (machine, receiver, args) => {
     writeToPage(machine, concatenate([receiver, ...args]), NO_MARKS);
     return SOME_CONSTANT;
   },
-  to_number: (_machine, receiver) => {
+  to_number: (_machine, receiver, args, call) => {
+    // Further arguments of a formatter are its separators.
+    if (/format/i.test(call.name) && args.some(({ marks }) => marks.some(isInput))) return undefined;
     const number = Number(constantOf(receiver) ?? Number.NaN);
     return Number.isInteger(number)
       ? constantValue(number)
       : opaque(withTraits(derived(deepMarks(receiver), 'number'), TRAIT.number));
+  },
+  step: (_machine, receiver, [amount]) => {
+    const numbers = constantsOf(receiver);
+    const by = constantOf(amount);
+    if (typeof by === 'number' && numbers?.every((one) => Number.isSafeInteger(one)))
+      return joinAll(numbers.map((one) => constantValue((one as number) + by)));
+    const marks = derived(deepMarks(receiver), 'arithmetic');
+    return opaque(
+      joinMarks(
+        marks.filter(isInput),
+        withTraits(
+          marks.filter((mark) => !isInput(mark)),
+          TRAIT.number,
+        ),
+      ),
+    );
   },
   upper: reshaping((text) => text.toUpperCase()),
   lower: reshaping((text) => text.toLowerCase()),

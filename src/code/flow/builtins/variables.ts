@@ -98,7 +98,9 @@ export const VARIABLE_OPERATIONS = {
     const shapes = whole.shapes.filter((shape) => !holdsResults(shape));
     if (shapes.length === 0) return own === NOTHING ? unknownValue('a result that was not seen returned') : own;
     if (!constantOf(isStatus)) return join(own, { ...whole, shapes });
-    return join(own, withFacts(unknownValue('the status of a call'), factsWhen(whole, false), factsWhen(whole, true)));
+    // A pattern's error does not say whether it matched.
+    const test = whole.facts?.isMatch === undefined ? whole : NULL;
+    return join(own, withFacts(unknownValue('the status of a call'), factsWhen(test, false), factsWhen(test, true)));
   },
   failure: (_machine, receiver, args, call) => withMarks(TRUE, deepMarksOfAll([format(receiver, args, call.named)])),
 

@@ -1,15 +1,14 @@
 // Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
-import { EVERY_CATEGORY } from '../../rules/rule-set.js';
 import type { SinkRule } from '../../rules/schema.js';
 import { type Call, NO_NAMED } from '../call.js';
-import { deepMarks, KEYS } from '../containers.js';
+import { deepMarks, KEYS, REST } from '../containers.js';
 import { guardedMarks } from '../guards.js';
-import { read } from '../heap.js';
+import { type HeapObject, read } from '../heap.js';
 import type { Machine } from '../machine.js';
-import { isInput, joinMarks, type Mark, NO_MARKS, TRAIT } from '../marks.js';
+import { isInput, isUnrestricted, joinMarks, type Mark, NO_MARKS } from '../marks.js';
 import { doubt, type Observation } from '../recorder.js';
 import { judgeSink } from '../sinks.js';
-import { objectsOf, opaque, type Value } from '../values.js';
+import { isText, objectsOf, opaque, shaped, type Value } from '../values.js';
 import { type InputUse, type Role, readCommand, runsInput } from './roles.js';
 import type { CommandWord } from './words.js';
 
@@ -51,7 +50,13 @@ function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role
   }
   const judged = role === 'argument' ? marks.filter((mark) => !isOpen(mark)) : marks;
   const { when: _when, unless: _unless, field: _field, shallow: _shallow, ...rule } = site.rule;
-  const call = { ...site.call, args: [opaque(judged)], named: NO_NAMED, rest: undefined };
+  const shapes = value.shapes.filter(isText);
+  const call = {
+    ...site.call,
+    args: [shapes.length > 0 ? { shapes, marks: judged } : opaque(judged)],
+    named: NO_NAMED,
+    rest: undefined,
+  };
   const confidence = role === 'likely_script' ? 'medium' : rule.confidence;
   if (judged.length > 0) judgeSink(machine, { ...rule, argument: [0], confidence }, site.symbol, call, site.byName);
   const why =
@@ -61,7 +66,7 @@ function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role
 
 /** Quoting does nothing for a word that no shell reads. Only a number or one of a fixed set is harmless anywhere. */
 function isOpen(mark: Mark): boolean {
-  return isInput(mark) && !(mark.traits & TRAIT.number) && mark.clears !== EVERY_CATEGORY;
+  return isInput(mark) && isUnrestricted(mark);
 }
 
 export function judgeInput(machine: Machine, site: CommandSite, use: InputUse, value: Value): void {
@@ -77,13 +82,17 @@ export function judgeOption(machine: Machine, site: CommandSite, use: InputUse, 
   if (/^(input|stdin|stdin_data)$/i.test(name)) judgeInput(machine, site, use, value);
   else if (/^(shell|executable|Path)$/.test(name))
     judgeWord(machine, site, opaque(value.marks.filter(isInput)), 'program', '');
-  else if (/^env$/i.test(name)) {
-    const names = objectsOf(value).reduce(
-      (marks, map) => joinMarks(marks, read(map, KEYS)?.marks ?? NO_MARKS),
-      value.marks,
-    );
-    const open = guardedMarks(machine, names).find(isOpen);
-    if (open)
-      doubt(observe(machine, site), 'weak_defence', `${open.label}, which may set a variable such as LD_PRELOAD`);
-  }
+  else if (/^(execArgv|execPath)$/.test(name)) judgeWord(machine, site, value, 'code', '');
+  else if (/^env$/i.test(name)) judgeNames(machine, site, value, 'a variable such as LD_PRELOAD');
+}
+
+/** Options or an environment whose names input may choose. An item such as `NAME=input` has a fixed one. */
+export function judgeNames(machine: Machine, site: CommandSite, value: Value, what: string): void {
+  if (machine.wiring) return;
+  const namesIn = (object: HeapObject): readonly Mark[] =>
+    object.form === 'list'
+      ? deepMarks(shaped(object)).filter(({ places }) => !places.every(({ before }) => before.includes('=')))
+      : joinMarks(read(object, KEYS)?.marks ?? NO_MARKS, read(object, REST)?.marks ?? NO_MARKS);
+  const open = guardedMarks(machine, objectsOf(value).map(namesIn).reduce(joinMarks, value.marks)).find(isOpen);
+  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, which may set ${what}`);
 }

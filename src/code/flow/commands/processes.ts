@@ -11,8 +11,8 @@ import { usable } from '../members.js';
 import { doubt } from '../recorder.js';
 import { judgeSink } from '../sinks.js';
 import { skeletonOf } from '../text.js';
-import { HOLE, joinAll, objectsOf, opaque, SOME_CONSTANT, shaped, type Value } from '../values.js';
-import { type CommandSite, judgeInput, judgeOption, judgeWords, observe } from './judge.js';
+import { HOLE, isText, joinAll, objectsOf, opaque, SOME_CONSTANT, shaped, type Value } from '../values.js';
+import { type CommandSite, judgeInput, judgeNames, judgeOption, judgeWords, observe } from './judge.js';
 import { type InputUse, inputOfLine, runsInput } from './roles.js';
 import { type CommandWord, isList, wordArguments, wordsIn, wordsOfCall } from './words.js';
 
@@ -80,6 +80,11 @@ function begin(machine: Machine, site: CommandSite, result: HeapObject | undefin
   const maps = call.args.flatMap(objectsOf).filter(({ form }) => form === 'map');
   for (const [name, value] of [...call.named, ...maps.flatMap(fieldsOf)])
     judgeOption(machine, site, input, name, value);
+  const own = line ? [line] : values.filter((value) => wordsIn(value).length > 0);
+  for (const value of call.args.filter(
+    (one) => !own.includes(one) && !one.shapes.every(isText) && !one.shapes.some(isList),
+  ))
+    judgeNames(machine, site, value, "the command's options or environment");
 }
 
 function listOf(machine: Machine, words: readonly CommandWord[]): Value {

@@ -71,6 +71,12 @@ export function sanitisedBy(
     const isAnew = rules.some(({ only }) => only !== undefined);
     marks = edited(guardedMarks(machine, marks)).map((mark) => encoded(mark, added, name, isAnew, isList));
   } else if (added !== NO_DEFENCE) marks = marks.map((mark) => withDefence(mark, mark.defence | added, name));
+  for (const { needs } of rules) {
+    const isUnfit = ({ origin, traits }: Mark): boolean =>
+      origin === 'request' && !(traits & (TRAIT[needs ?? 'text'] | TRAIT.number));
+    if (needs && guardedMarks(machine, given).some(isUnfit))
+      marks = joinMarks(marks, [unknownMark(`${name}, whose argument may not be ${needs}`)]);
+  }
   const spared = call ? rules.flatMap(({ spares = [] }) => chosenArguments(call, spares)) : [];
   return joinMarks(marks, deepMarksOfAll(spared));
 }
@@ -146,9 +152,16 @@ export function joinedAsPath(segments: readonly Value[], joins: NonNullable<Pass
   });
 }
 
+/** A function that joins paths refuses a list. */
+function asText(segment: Value): Value {
+  if (!segment.marks.some(({ defence }) => has(defence, 'may_be_list'))) return segment;
+  const text = (mark: Mark): Mark => changeMark(mark, { defence: mark.defence & ~facts('may_be_list') });
+  return withMarks(segment, segment.marks.map(text));
+}
+
 export function withJoinedPath(call: Call, { joins }: PassRule): Call {
   if (!joins) return call;
-  const parts = joinedAsPath([...segmentsOf(call), ...(call.rest ? [call.rest] : [])], joins);
+  const parts = joinedAsPath([...segmentsOf(call), ...(call.rest ? [call.rest] : [])].map(asText), joins);
   const rest = call.rest && parts.pop();
   return { ...call, receiver: parts.length > call.args.length ? parts.shift() : call.receiver, args: parts, rest };
 }

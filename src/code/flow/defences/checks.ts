@@ -1,32 +1,40 @@
 // What a test on the start, the end or the content of a text vouches for.
 import { HOLE } from '../../ir/partial-text.js';
 import type { Assurance } from '../facts.js';
-import { assureDefence, hostsChecked, withoutLastStep } from '../guards.js';
+import { assureDefence, hostsChecked, ofText, withoutLastStep } from '../guards.js';
 import { type Mark, TRAIT } from '../marks.js';
 import { type Defence, facts, NO_DEFENCE } from './defence.js';
 import { defenceOfBannedStart } from './matching.js';
 import { isAtStart } from './place.js';
 
 const OF_DOTS = facts('no_dot_dot', 'dots_hindered');
-const OF_START = facts('rooted', 'not_absolute', 'own_host', 'web_address', 'no_slash_backslash');
+const MAY_BE_PARENT = facts('may_be_parent');
+const OF_START = facts('rooted', 'not_absolute', 'own_host', 'web_address', 'no_slash_backslash', 'not_option');
 const RELATIVE = /\.(?:relative|relpath|rel|relativize|getrelativepath|relative_path_from)\b[^.]*(?:\.\w+\(\))*$/i;
 
 /** The defence for each piece of input in the tested text, as far as the test speaks of that piece. */
 export function assureTested(marks: readonly Mark[], defence: Defence, by: string): Assurance[] {
-  return marks.flatMap((mark) => {
+  const assurances = marks.flatMap((mark) => {
     if (defence & OF_DOTS && mark.traits & TRAIT.normalised) {
       // `relative(base, path)` has two dots when the path lies outside.
       if (RELATIVE.test(mark.key))
-        return assureInFolder([mark], facts('in_folder'), 'a check that the path does not climb', RELATIVE);
+        return assureInFolder(
+          [mark],
+          facts('in_folder') | (defence & MAY_BE_PARENT),
+          'a check that the path does not climb',
+          RELATIVE,
+        );
       if (!isAtStart(mark.places))
         return assureDefence([mark], (defence & ~OF_DOTS) | facts('attempted'), `${by} after the path was resolved`);
     }
     return assureDefence([mark], isAtStart(mark.places) ? defence : defence & ~OF_START, by);
   });
+  return ofText(marks, assurances);
 }
 
 /** The check also vouches for the path whose normal form it looked at, as in `file.getCanonicalPath()`. */
-const NORMAL_FORM = /(?:\.\w+\(\)|\.(?:realpath|abspath|normpath|resolve|normalize|GetFullPath|Abs|Clean))+$/;
+const NORMAL_FORM =
+  /(?:\.\w+\(\)|\.(?:realpath|abspath|normpath|resolve|normalize|GetFullPath|Abs|Clean)\((?:@|\?...|,)*\))+$/;
 
 function assureInFolder(marks: readonly Mark[], defence: Defence, by: string, suffix: RegExp): Assurance[] {
   return marks.flatMap((mark) => assureDefence([withoutLastStep(mark, suffix)], defence, by));
@@ -61,7 +69,8 @@ export function assureBannedStart(marks: readonly Mark[], start: string): Assura
   const by = `a ban on a leading ${start}`;
   // In a normal form, dots that climb can stand only at the start.
   const normalised = marks.filter(({ traits }) => traits & TRAIT.normalised);
-  if (/^\.\.[/\\]?$/.test(start)) return assureTested(normalised, facts('no_dot_dot'), by);
+  if (/^\.\.[/\\]?$/.test(start))
+    return assureTested(normalised, facts('no_dot_dot') | (start === '..' ? NO_DEFENCE : MAY_BE_PARENT), by);
   const defence = defenceOfBannedStart(start);
   return defence === NO_DEFENCE
     ? []

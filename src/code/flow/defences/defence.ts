@@ -12,12 +12,22 @@ export const PUNCTUATION = '<>"\'`;|&$(){}[]\\/.:@*?#%=!~+,^- \n';
 const READ_FACTS = [
   /** It was tested or edited to no effect, which a finding then says. */
   'attempted',
+  /** A leading `../` was banned, and `..` alone was not. */
+  'may_be_parent',
+  /** It does not start with a dash. */
+  'not_option',
   'no_second_slash',
   'no_slash_backslash',
   /** `../` was banned or `..` was removed, which is nearly enough. */
   'dots_hindered',
   /** Its normal form starts with a folder's name, which a neighbour's name may also do. */
   'folder_prefix',
+  /** It was searched as a text, and may be a list, whose search compares whole items. */
+  'may_be_list',
+  /** It was tested as a text. If it has fields or items after all, the test says nothing of them. */
+  'taken_for_text',
+  /** Its host was checked by a parser that reads a backslash otherwise than browsers do. */
+  'loose_host',
   'last_line_break',
   'backslash_doubled',
   'shell_word_twice',
@@ -71,6 +81,10 @@ export function punctuationIn(text: string): string[] {
   return [...PUNCTUATION].filter((character) => plain.includes(character));
 }
 
+/** Something was checked, and what that says of this value is not known. */
+export const HINDERED = hindering(['all']);
+export const TAKEN_FOR_TEXT = facts('taken_for_text');
+export const MAY_BE_NO_TEXT = facts('taken_for_text', 'may_be_list');
 export const ALL_LACKING = lacking(PUNCTUATION);
 export const ALL_ENTITIES = asEntities(ENTITY_CHARACTERS);
 const ALL_FACTS = facts(...PROPERTIES, ...READ_FACTS);
@@ -116,6 +130,8 @@ const OF_THE_WHOLE: [string[], Defence][] = [
 ];
 const OF_ANY_PART = facts(
   'attempted',
+  'may_be_list',
+  'taken_for_text',
   'no_dot_dot',
   'dots_hindered',
   'script_safe',

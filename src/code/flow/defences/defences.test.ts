@@ -1,30 +1,14 @@
 // Each line is a handler's body, after the verdict that its sinks must get: the worst of them, where it has several.
 import { expect, test } from 'vitest';
 import { analyse, expectMarked } from '../../../../test/support/engine.js';
-
-type Program = (bodies: string[]) => Record<string, string>;
-const lines = (bodies: string[], handler: (body: string, index: number) => string) => bodies.map(handler).join('\n');
-
-/** The first handler is on the second line of the first file. */
-async function expectVerdicts(program: Program, table: string, others: Record<string, string> = {}) {
-  const rows = Array.from(table.matchAll(/^ *(reached|undecided|cleared) +(.*)$/gm));
-  const files = program(rows.map(([, , body]) => body!));
-  const { verdicts } = await analyse({ ...files, ...others });
-  const wrong = rows.flatMap(([, wanted, body], index) => {
-    const own = verdicts.filter(({ file, line }) => file === Object.keys(files)[0] && line === index + 2);
-    const worst = ['reached', 'undecided', 'cleared'].flatMap((kind) =>
-      own.filter(({ verdict }) => verdict === kind),
-    )[0];
-    return worst?.verdict === wanted ? [] : [`${body} is ${worst?.verdict}, not ${wanted}: ${worst?.reason}`];
-  });
-  if (wrong.length > 0) expect.fail(wrong.join('\n'));
-  expect(rows).not.toEqual([]);
-}
-
-const javascript: Program = (bodies) => ({
-  'app.js': `const app = require('express')(), fs = require('fs'), path = require('path'), { exec } = require('child_process'), esc = require('escape-html'), quote = require('shell-escape'), mysql = require('mysql'), db = mysql.createConnection(), format = require('pg-format'); async function known(a) { return ['a', 'b'].includes(a); }
-${lines(bodies, (body, index) => `app.get('/${index}', async (req, res) => { const x = req.query.x; ${body} });`)}`,
-});
+import {
+  expectVerdicts,
+  javascript,
+  lines,
+  type Program,
+  php,
+  python,
+} from '../../../../test/support/verdict-tables.js';
 
 test('JavaScript: pages', () =>
   expectVerdicts(
@@ -62,7 +46,8 @@ test('JavaScript: queries and shells', () =>
   expectVerdicts(
     javascript,
     String.raw`
-    cleared   db.query('SELECT 1 FROM t WHERE a = ' + mysql.escape(x));
+    cleared   db.query('SELECT 1 FROM t WHERE a = ' + mysql.escape(String(x)));
+    undecided db.query('SELECT 1 FROM t WHERE a = ' + mysql.escape(x));
     reached   db.query("SELECT 1 FROM t WHERE a = '" + mysql.escape(x) + "'");
     reached   db.query(mysql.format("SELECT 1 FROM t WHERE a = '?'", [x]));
     cleared   db.query(format('SELECT %s FROM t WHERE a = %L', 'b', x));
@@ -120,11 +105,6 @@ test('JavaScript: paths and addresses', () =>
     cleared   fetch('https://' + encodeURIComponent(x) + '.own.test/');`,
   ));
 
-const python: Program = (bodies) => ({
-  'app.py': `import os, re, unicodedata, html, json, shlex, sqlite3, flask, pathlib, urllib.parse as up; from flask import request, redirect; app = flask.Flask('a'); x = lambda: request.args['x']; db = sqlite3.connect('a')
-${lines(bodies, (body, index) => `app.add_url_rule('/${index}', 'v${index}', lambda: [(lambda x: ${body})(x()), ''][1])`)}`,
-});
-
 test('Python', () =>
   expectVerdicts(
     python,
@@ -157,10 +137,6 @@ test('Python', () =>
     reached   redirect(up.urlparse(x).path)
     cleared   redirect(flask.url_for('v0', a=x))`,
   ));
-
-const php: Program = (bodies) => ({
-  'page.php': `<?php $db = new mysqli();\n${lines(bodies, (body, index) => `function f${index}($x, $db) { ${body} } f${index}($_GET['x'], $db);`)}`,
-});
 
 test('PHP', () =>
   expectVerdicts(

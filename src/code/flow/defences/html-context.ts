@@ -8,7 +8,8 @@ export type HtmlContext =
   | { in: 'tag'; tag: string }
   /** `value` is the attribute's value so far. */
   | { in: 'attribute'; tag: string; name: string; quote: string; value: string }
-  | { in: 'script'; quote: string }
+  /** With `isPassedOn`, the script hands the value to something that reads it as a page, an address or code. */
+  | { in: 'script'; quote: string; isPassedOn: boolean }
   /** An element such as `textarea`, in which only its own end tag is markup. */
   | { in: 'raw'; tag: string };
 
@@ -37,9 +38,15 @@ export function htmlContext(page: string): HtmlContext {
     const closing = new RegExp(`</${tag}`, 'gi');
     closing.lastIndex = index;
     index = closing.exec(page)?.index ?? -1;
-    if (index < 0)
-      return tag === 'script' ? { in: 'script', quote: scriptQuoteIn(page.slice(end)) } : { in: 'raw', tag };
+    if (index < 0) return tag === 'script' ? scriptContext(page.slice(end)) : { in: 'raw', tag };
   }
+}
+
+const PASSES_ON =
+  /(?:\.(?:inner|outer)HTML\s*\+?=[^;\n]*|(?:\.write(?:ln)?|\.html|\.insertAdjacentHTML|\beval|\bFunction|\bset(?:Timeout|Interval))\s*\([^;\n{]*|\blocation(?:\.href)?\s*=\s*["'`]?|\blocation\.(?:assign|replace)\(\s*["'`]?)$/;
+
+function scriptContext(script: string): HtmlContext {
+  return { in: 'script', quote: scriptQuoteIn(script), isPassedOn: PASSES_ON.test(script.slice(-200)) };
 }
 
 /** The position after the tag, or the context if the text ends inside it. */
@@ -59,12 +66,13 @@ function readTag(page: string, from: number, tag: string): number | HtmlContext 
   return { in: 'tag', tag };
 }
 
-export type AttributeKind = 'plain' | 'script' | 'page' | 'link' | 'script_address';
+export type AttributeKind = 'plain' | 'script' | 'page' | 'link' | 'script_address' | 'refresh';
 
 export function attributeKind(tag: string, name: string, value: string): AttributeKind {
   if (/^on[a-z]/.test(name)) return 'script';
   if (name === 'srcdoc') return 'page';
   if ((tag === 'script' && name === 'src') || (tag === 'base' && name === 'href')) return 'script_address';
+  if (tag === 'meta' && /;\s*url=$/i.test(value)) return 'refresh';
   const isLink =
     (/^(?:(?:xlink:)?href|action|formaction)$/.test(name) && tag !== 'link') ||
     (/^(?:src|data)$/.test(name) && /^(?:i?frame|embed|object)$/.test(tag));
@@ -80,7 +88,7 @@ export function openingOf(context: HtmlContext): string {
     case 'comment':
       return '<!--';
     case 'script':
-      return `<script>${context.quote}`;
+      return `<script>${context.isPassedOn ? 'eval(' : ''}${context.quote}`;
     case 'raw':
       return `<${context.tag}>`;
     case 'tag':
@@ -90,12 +98,12 @@ export function openingOf(context: HtmlContext): string {
       const kind = attributeKind(tag, name, value);
       const start = `<${tagOfKind(tag)} ${kind === 'plain' ? 'id' : kind === 'script' ? 'onclick' : name}=${quote}`;
       if (kind === 'script') return `${start}f(${scriptQuoteIn(value)}`;
-      if (kind === 'script_address') return start + value.slice(0, 100);
+      if (kind === 'script_address' || kind === 'refresh') return start + value.slice(0, 100);
       return start + (value === '' ? '' : kind === 'link' && value.replaceAll(HOLE, '') === '' ? HOLE : 'x');
     }
   }
 }
 
 function tagOfKind(tag: string): string {
-  return RAW_ELEMENT.test(tag) || /^(?:i?frame|embed|object|base|link)$/.test(tag) ? tag : 'a';
+  return RAW_ELEMENT.test(tag) || /^(?:i?frame|embed|object|base|link|meta)$/.test(tag) ? tag : 'a';
 }

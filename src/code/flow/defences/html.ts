@@ -34,11 +34,19 @@ export function htmlGap(use: Use): Gap | undefined {
         ? letsThrough(admittedRaw(defence, '>'), 'in a comment')
         : undefined;
     case 'tag':
-      return letsThrough(admitted(defence, '=') ?? admittedRaw(defence, '>'), 'inside a tag');
+      return (
+        letsThrough(admitted(defence, '=') ?? admittedRaw(defence, '>'), 'inside a tag') ??
+        (before.endsWith('<') ? possible('it names the element, which may be a script') : undefined)
+      );
     case 'script':
       if (admittedRaw(defence, '<') && !has(defence, 'script_safe') && !lacks(defence, '/'))
         return shown('it lets </script> through in a script');
-      return scriptGap({ ...use, isAlone: false }, context.quote, !admittedRaw(defence, context.quote));
+      return (
+        scriptGap({ ...use, isAlone: false }, context.quote, !admittedRaw(defence, context.quote)) ??
+        (context.isPassedOn && admittedBesides(defence, '-. ,')
+          ? possible('the script reads it again, as a page, an address or code')
+          : undefined)
+      );
     case 'attribute':
       return attributeGap(use, context);
   }
@@ -57,6 +65,10 @@ function attributeGap(use: Use, { tag, name, quote, value }: HtmlContext & { in:
   if (kind === 'plain') return undefined;
   if (kind === 'script_address')
     return use.hasFixedHost ? undefined : addressGap({ ...use, before: value }, 'redirect');
+  if (kind === 'refresh')
+    return use.hasFixedHost || !addressGap({ ...use, before: '' }, 'redirect')
+      ? undefined
+      : possible('the browser goes to this address');
   if (kind === 'link') return linkGap(use, name, value);
   // The browser decodes entities before it reads these.
   if (kind === 'page')
@@ -70,7 +82,8 @@ function attributeGap(use: Use, { tag, name, quote, value }: HtmlContext & { in:
 }
 
 function linkGap({ defence, hasFixedHost }: Use, name: string, value: string): Gap | undefined {
-  const hasScheme = hasFixedHost || (['own_host', 'web_address', 'rooted'] as const).some((fact) => has(defence, fact));
+  const hasScheme =
+    hasFixedHost || (['own_host', 'loose_host', 'web_address', 'rooted'] as const).some((fact) => has(defence, fact));
   if (hasScheme || value.replaceAll(HOLE, '').trim() !== '') return undefined;
   if (lacks(defence, ':') && !admittedRaw(defence, '&')) return undefined;
   const why = `it lets a javascript: address through at the start of ${name}`;

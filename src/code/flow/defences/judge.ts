@@ -38,7 +38,7 @@ const JUDGES: Record<string, Judge> = {
   request: (use) => addressGap(use, 'request'),
   redirect: (use) => addressGap(use, 'redirect'),
   xml: ({ defence }) => letsThrough(admittedRaw(defence, '<'), 'to the parser'),
-  nosql: (use) => (has(use.defence, 'no_operators') && use.before === '' ? undefined : IN_FILTER(use)),
+  nosql: (use) => (has(use.defence, 'no_operators') && use.before === '' && !use.isCode ? undefined : IN_FILTER(use)),
   ldap: needing('()*', 'to the filter'),
   template: needing('{}$<#', 'to the template'),
   regex: needing('()*+{[', 'to the pattern'),
@@ -57,6 +57,8 @@ const TYPICAL_PLACES: Record<string, string[]> = {
   command: ['a ', "a '"],
 };
 
+const AS_LIST = 'the value may be a list, whose items pass a search for a part of them';
+
 /** The worst gap, or nothing if the defence suffices everywhere. */
 export function gapOf(category: string, places: readonly Place[], given: Omit<Use, keyof Place>): Gap | undefined {
   // A line break at the very end matters only to a shell.
@@ -72,7 +74,7 @@ export function gapOf(category: string, places: readonly Place[], given: Omit<Us
     if (gap?.shown) return hinders(use.defence, category) ? possible('how much it keeps out is not known') : gap;
     worst ??= gap;
   }
-  return worst;
+  return worst ?? (has(use.defence, 'may_be_list') ? possible(AS_LIST) : undefined);
 }
 
 function gapInAny(gaps: (Gap | undefined)[]): Gap | undefined {

@@ -123,7 +123,8 @@ export function readMatch(source: string, mode: MatchMode): Reading {
       facts('attempted') |
       (isStrict || all.includes('\n') ? onlyOf(all) : onlyOf(`${all}\n`) | facts('last_line_break')) |
       (hasDotDot && !bansDotDot ? NO_DEFENCE : facts('no_dot_dot')) |
-      (/[/\\]/.test(first) ? NO_DEFENCE : facts('not_absolute')),
+      (/[/\\]/.test(first) ? NO_DEFENCE : facts('not_absolute')) |
+      (first.includes('-') ? NO_DEFENCE : facts('not_option')),
   };
 }
 
@@ -233,6 +234,7 @@ export function defenceOfBan(piece: string): Defence {
 
 /** What follows when a text does not start with `piece`. */
 export function defenceOfBannedStart(piece: string): Defence {
+  if (piece === '-') return facts('not_option');
   if (piece === '/') return facts('not_absolute', 'no_second_slash');
   return piece === '//' || piece === '/\\' ? defenceOfBan(piece) : NO_DEFENCE;
 }

@@ -8,14 +8,25 @@ import type { Use } from './use.js';
 const TAKES_FOLDER =
   /tree|dir|folder|walk|glob|recursi|archive|extract|_rf?$|all$|^(?:rm|cp|mv|move|rename|list|chmod|chown|symlink|static|find|entries|children)/i;
 
+/** These run the file that they are given, and any file of a folder may be an upload or an installer. */
+const RUNS_FILE = /^(?:(?:include|require)(?:_once)?|Kernel\.(?:load|require\w*))$/;
+
+function takesFolder(sink: string): boolean {
+  return TAKES_FOLDER.test(sink.slice(sink.lastIndexOf('.') + 1)) || /\bDir(?:ectory\w*)?\.|\.rmSync$/.test(sink);
+}
+
 export function pathGap({ defence, before, after, sink }: Use): Gap | undefined {
+  if (has(defence, 'may_be_parent') && takesFolder(sink))
+    return possible('it lets .. through, which is the folder above');
+  if (RUNS_FILE.test(sink) && before === '' && has(defence, 'file_name'))
+    return possible('it can still name any file on the search path');
   if (has(defence, 'in_folder')) return undefined;
   const isOneName = has(defence, 'file_name') || lacks(defence, '/\\');
   const cannotClimb = has(defence, 'no_dot_dot') || lacks(defence, '.');
   const folder = before.replaceAll(RESTART, '');
   if (isOneName || (cannotClimb && lacks(defence, '/'))) {
     const isWholeName = /(?:^|[/\\\uFFFC])$/.test(folder) && ['', '/', '\\', HOLE].includes(after);
-    const matters = after === '/' || after === '\\' || TAKES_FOLDER.test(sink.slice(sink.lastIndexOf('.') + 1));
+    const matters = after === '/' || after === '\\' || takesFolder(sink);
     return !cannotClimb && isWholeName && matters
       ? possible('the name may be .., which is the folder above')
       : undefined;

@@ -2,6 +2,7 @@
 
 import { HOLE, LOST, RESTART, shortened } from '../../ir/partial-text.js';
 import { MAX_PLACES } from '../../limits.js';
+import { isPlainCommand } from '../commands/lines.js';
 import { htmlContext, openingOf } from './html-context.js';
 import { quoteIn, shellContext } from './quotes.js';
 import { urlPart } from './url.js';
@@ -33,11 +34,11 @@ function kindOf(place: Place): string {
   if (kind === undefined) {
     const { before, after } = place;
     const end = (character: string): string => ('/.'.includes(character) || character === HOLE ? character : 'x');
-    const { quote, isProgram, isRunAgain } = shellContext(before);
+    const { quote, command, isProgram, isRunAgain } = shellContext(before);
     kind = [
       openingOf(htmlContext(before)),
       quoteIn(before, true),
-      [quote, isProgram, isRunAgain],
+      [quote, isProgram, isRunAgain, isPlainCommand(command)],
       urlPart(before),
       [before.includes(LOST), before.includes(RESTART), /^[/\\]*$/.test(before)],
       end(before.slice(-1)),

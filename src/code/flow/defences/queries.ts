@@ -1,6 +1,7 @@
 // Whether a defence suffices in a query or a shell line.
 
 import { HOLE } from '../../ir/partial-text.js';
+import { fateOfWord, pipedRunner } from '../commands/lines.js';
 import {
   admitted,
   admittedBesides,
@@ -66,14 +67,27 @@ export function xpathGap({ defence, before }: Use): Gap | undefined {
 
 const SHELL_SYNTAX = ';|&$`()<>\n\'" ';
 
-export function shellGap({ defence: given, before, after }: Use): Gap | undefined {
-  const { quote, isProgram, isRunAgain } = shellContext(before);
+export function shellGap({ defence: given, before, after, whole }: Use): Gap | undefined {
+  const { quote, command, isProgram, isRunAgain } = shellContext(before);
   const defence = has(given, 'last_line_break') ? given | lacking('\n') : given;
   const gap = isRunAgain ? runAgainGap(defence, quote) : wordGap(defence, quote);
   if (gap) return gap;
   if (!lacks(given, '\n') && defence !== given && !quote && after && !has(given, 'shell_word'))
     return possible('$ also matches before a last line break, which would end the command');
-  return isProgram ? possible('the value may name the program') : undefined;
+  if (isProgram) return possible('the value may name the program');
+  const isPlainWord = lacks(defence, SHELL_SYNTAX);
+  const runner = isPlainWord ? undefined : pipedRunner(whole);
+  if (runner) return possible(`the line pipes into ${runner}, which runs what it reads`);
+  // A second shell has been reckoned with already.
+  const use = isRunAgain ? undefined : fateOfWord(command);
+  if (!use || use.is === 'data') return undefined;
+  if (use.is === 'code')
+    return isPlainWord ? undefined : possible(`it becomes code for ${use.of}, which quoting does not change`);
+  const mayBeOption = use.isWhole && !lacks(defence, '-') && !has(defence, 'not_option') && !/\s--\s/.test(command);
+  if (mayBeOption) return possible(`${use.of} may take it for an option`);
+  return isPlainWord
+    ? undefined
+    : possible(`it gets past the shell as one word, and what ${use.of} does with that is not known`);
 }
 
 function wordGap(defence: Defence, quote: string): Gap | undefined {

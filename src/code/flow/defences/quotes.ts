@@ -45,6 +45,8 @@ export interface ShellContext {
   isProgram: boolean;
   /** The command hands its arguments to another shell, which reads them again. */
   isRunAgain: boolean;
+  /** The last command of the line, as far as it goes. */
+  command: string;
 }
 
 const RUNS_AGAIN =
@@ -71,6 +73,7 @@ export function shellContext(line: string): ShellContext {
   const command = line.slice(start, start + 400);
   return {
     quote,
+    command: line.slice(start),
     isProgram: !command.includes(HOLE) && ONLY_WRAPPERS.test(command),
     isRunAgain: RUNS_AGAIN.test(command) || outer.some(({ closer }) => closer === '`'),
   };

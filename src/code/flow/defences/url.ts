@@ -9,7 +9,7 @@ const HOST_IS_FIXED =
   /^(?:(?:[\w\uFFFC+]+:)?\/\/[^/?#\\]+[/?#]|\/[^/\\\uFFFC]|\/\uFFFC+[/?#]|[^/:?#\\]+(?:\/[^/]|[?#])|[^/:?#\\]*[^/:?#\\\uFFFC]\/|\uFFFC\/$|[?#])/;
 
 export function fixesHost(start: string): boolean {
-  return HOST_IS_FIXED.test(start);
+  return HOST_IS_FIXED.test(start) && !start.includes('<');
 }
 
 type UrlPart = 'start' | 'root' | 'host' | 'end of host' | 'port' | 'rest' | 'unknown';
@@ -62,6 +62,10 @@ function unknownPartGap(defence: Use['defence']): Gap | undefined {
 
 function startGap(defence: Use['defence'], category: 'request' | 'redirect'): Gap | undefined {
   if (has(defence, 'own_host')) return undefined;
+  if (has(defence, 'loose_host'))
+    return lacks(defence, '\\') || lacks(defence, '@')
+      ? undefined
+      : possible('its parser finds the host b in //a\\@b, where browsers and some clients find a');
   const isOneSlash = has(defence, 'no_second_slash') || lacks(defence, '/');
   const hasNoScheme = has(defence, 'rooted') || lacks(defence, ':');
   if (!hasNoScheme) return shown('it lets the whole address of another host through');

@@ -8,6 +8,10 @@ export interface Use extends Place {
   hasFixedHost: boolean;
   /** The text holds no other input, with which it could act together. */
   isAlone: boolean;
+  /** In a filter, it lies in a field whose text is run as code. */
+  isCode: boolean;
+  /** All the text that the sink is given, as far as it is known. */
+  whole: string;
   /** The sink's symbol. */
   sink: string;
 }

@@ -232,12 +232,14 @@ function lowerAssignment(node: SyntaxNode, builder: Builder): Expr {
   });
 }
 
-/** The expressions inside an element. JSX escapes them all, but for one attribute. */
+/** The expressions inside an element. JSX escapes them all, but for two attributes. */
 function lowerJsx(node: SyntaxNode, builder: Builder): Expr[] {
   return node.children.flatMap((child) => {
-    if (child.type === 'jsx_attribute' && child.children[0]?.text === 'dangerouslySetInnerHTML') {
+    const attribute = child.type === 'jsx_attribute' ? child.children[0]?.text : undefined;
+    if (attribute === 'dangerouslySetInnerHTML' || attribute === 'srcDoc') {
       const value = lowerExpr(child.children[1], builder);
-      return [make.call(make.symbol('react.dangerouslySetInnerHTML'), [value], builder.at(child))];
+      const isScript = /^script$/i.test(node.child('name')?.text ?? '');
+      return [make.call(make.symbol(`react.${isScript ? 'script' : attribute}`), [value], builder.at(child))];
     }
     return child.type === 'jsx_expression' ? [lowerExpr(child, builder)] : lowerJsx(child, builder);
   });

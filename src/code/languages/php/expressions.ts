@@ -97,10 +97,12 @@ export function lowerExpr(node: SyntaxNode | undefined, scope: Scope): Expr {
     case 'augmented_assignment_expression':
       return assignTo(node.child('left'), lowerAugmented(node, scope), scope, builder.at(node));
     case 'update_expression': {
-      const value = make.binary('-', part('argument'), make.constant(node.has('++') ? -1 : 1));
+      const step = (operand: Expr, by: number): Expr =>
+        make.builtin('step', [operand, make.constant(by)], builder.at(node));
+      const value = step(part('argument'), node.has('++') ? 1 : -1);
       const assigned = assignTo(node.child('argument'), value, scope, builder.at(node));
       const postfix = node.child('argument')?.start === node.start;
-      return postfix ? make.binary('-', assigned, make.constant(node.has('++') ? 1 : -1)) : assigned;
+      return postfix ? step(assigned, node.has('++') ? -1 : 1) : assigned;
     }
     case 'print_intrinsic':
       return printed('print', [lowerExpr(node.children[0], scope)], node, scope);

@@ -65,7 +65,8 @@ export function lowerIntrinsic(name: string, args: Argument[], place: SyntaxNode
     case 'vprintf':
       return printed(name, [make.builtin('format', values, at)], place, scope);
     case 'filter_var':
-      return second?.kind === 'symbol' ? make.call(make.symbol(`filter_var.${second.name}`), [first], at) : undefined;
+      if (second?.kind !== 'symbol') return undefined;
+      return withDefault(make.call(make.symbol(`filter_var.${second.name}`), [first], at), values[2]);
     case 'file_get_contents':
     case 'fopen':
     case 'file':
@@ -74,6 +75,15 @@ export function lowerIntrinsic(name: string, args: Argument[], place: SyntaxNode
     default:
       return Object.hasOwn(OUTPUT_AT, name) ? lowerWithOutput(name, values, scope, at) : undefined;
   }
+}
+
+/** A filter's options may hold a value to give in place of one that fails. */
+function withDefault(filtered: Expr, options: Expr | undefined): Expr {
+  let fallback: Expr | undefined;
+  for (const inner of options?.kind === 'map' ? options.entries.map(({ value }) => value) : [])
+    if (inner.kind === 'map')
+      fallback ??= inner.entries.find(({ key }) => key && constantText(key) === 'default')?.value;
+  return fallback ? make.conditional(make.unknown(), filtered, fallback) : filtered;
 }
 
 function startOf(value: Expr): string {

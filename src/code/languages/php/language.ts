@@ -34,6 +34,7 @@ export const language: Language = {
     wholeClasses: true,
     orderedMaps: true,
     valueFirst: true,
+    looseEquality: true,
     valueArrays: true,
     references: true,
     wholeNumbers: /^int$/,

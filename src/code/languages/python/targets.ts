@@ -42,6 +42,7 @@ function assignOne(target: SyntaxNode, value: Expr, scope: Scope): Expr {
   const at = scope.builder.at(target);
   if (target.type === 'identifier') return writeName(target.text, value, at, scope);
   const place = lowerExpr(target, scope);
+  if (target.child('attribute')?.text === '__dict__') return make.builtin('merge', [place, value], at);
   if (place.kind === 'index' && lastName(place.object) === 'session') {
     // Rules cannot name an assignment under a computed key, so it is also shown to them as a call.
     return scope.builder.sequence(() => {

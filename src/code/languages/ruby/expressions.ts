@@ -43,7 +43,7 @@ export function lower(context: Context, node: SyntaxNode | undefined): Expr {
       return numberLiteral(node.text);
     case 'simple_symbol':
     case 'hash_key_symbol':
-      return constant(literalText(node) ?? '');
+      return { kind: 'constant', value: literalText(node) ?? '', symbol: true };
     case 'string':
     case 'bare_string':
     case 'bare_symbol':

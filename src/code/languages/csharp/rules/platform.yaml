@@ -60,7 +60,7 @@ builtins:
   - { method: "ToUpper{,Invariant}", on: text, does: upper }
   - { method: "ToLower{,Invariant}", on: text, does: lower }
   - { method: Trim, on: text, does: trim }
-  - { method: ToString, on: text, does: identity }
+  - { method: ToString, on: text, does: to_text }
 
 passes:
   - symbol:

@@ -134,6 +134,13 @@ sinks:
     unsure_unless: { argument: receiver, history: "XmlResolver=null" }
   - { symbol: System.Xml.XmlReader.Create, category: xml, when: { argument: 1, history: "XmlResolver=[^n]" } }
   - { symbol: System.Xml.XmlTextReader, category: xml, confidence: low }
+  # Given a text, these open what it names.
+  - {
+      symbol: "System.Xml.{XmlDocument.Load,XmlReader.Create,Linq.XDocument.Load}",
+      category: request,
+      shallow: true,
+      when: { is: text },
+    }
 
   - { symbol: System.Text.RegularExpressions.Regex, category: regex }
   - {

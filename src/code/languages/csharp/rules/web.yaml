@@ -32,7 +32,7 @@ sources:
       - Microsoft.Extensions.AI.IChatClient.Get{,Streaming}ResponseAsync
       - Microsoft.SemanticKernel.Kernel.InvokePromptAsync
       - OpenAI.Chat.ChatClient.CompleteChat{,Async}
-  - { symbol: Microsoft.AspNetCore.Http.HttpRequest.Path, traits: fixed_host }
+  - { symbol: Microsoft.AspNetCore.Http.HttpRequest.Path, traits: [fixed_host, own_path] }
   - { symbol: ["System.{Environment.GetEnvironmentVariable,Console.ReadLine}"], origin: local }
   - {
       symbol: ["*.{ToListAsync,FirstOrDefaultAsync,SingleOrDefaultAsync,ExecuteReader,ExecuteReaderAsync}"],

@@ -67,7 +67,7 @@ passes:
       - "{strings.Builder,bytes.Buffer}.{String,Bytes}"
       - errors.{Join,Wrap,Wrapf}
       - fmt.Appendf
-      - strconv.{Quote,Unquote}
+      - strconv.Quote
       - io.{ReadAll,NopCloser,LimitReader,MultiReader}
       - io/ioutil.{ReadAll,NopCloser}
       - bufio.{NewReader,NewScanner}
@@ -86,6 +86,7 @@ passes:
       - net/url.{QueryUnescape,PathUnescape}
       - encoding/base64.{Std,URL,RawStd,RawURL}Encoding.DecodeString
       - encoding/hex.DecodeString
+      - strconv.Unquote
     from: 0
     restores: all
   - { symbol: html.UnescapeString, restores: html }
@@ -98,7 +99,7 @@ passes:
   - { symbol: "{fmt.Fprintf,fmt.Fprint,fmt.Fprintln}", from: [1, 2, 3, 4, 5, 6, 7, 8, 9], into: 0, appends: true }
   - { symbol: "io.{WriteString,Copy,CopyN,CopyBuffer}", from: 1, into: 0 }
   - { symbol: io.ReadFull, from: 0, into: 1 }
-  - { symbol: "{encoding/json,encoding/xml,yaml}.Unmarshal", from: 0, into: 1 }
+  - { symbol: "{encoding/json,encoding/xml,yaml}.Unmarshal", may_decode: true, from: 0, into: 1 }
   - { symbol: "github.com/{mitchellh,go-viper}/mapstructure.{Decode,WeakDecode}", from: 0, into: 1 }
   - { symbol: "{encoding/json,encoding/xml,yaml}.Decoder.Decode", from: receiver, into: 0 }
   - { symbol: "github.com/gorilla/schema.{NewDecoder,Decoder}.Decode", from: 1, into: 0 }

@@ -59,6 +59,7 @@ sinks:
       - fasthttp.{Get,Post}
     category: request
     argument: 1
+  - { symbol: "net/http.{Request,NewRequest,NewRequestWithContext}.URL{,.Host}", category: request, assigned: true }
   - { symbol: "{net/http.NewRequestWithContext,net.Dialer.DialContext}", category: request, argument: 2 }
 
   - symbol:

@@ -84,8 +84,8 @@ sources:
       - net/http.Request.URL.{Path,RawPath,EscapedPath}
       - fiber.Ctx.{Path,OriginalURL}
       - fasthttp.RequestCtx.{Path,RequestURI}
-    traits: [text, fixed_host]
-  - { symbol: "net/http.Request.URL.{String,RequestURI}", traits: [text, fixed_host] }
+    traits: [text, fixed_host, own_path]
+  - { symbol: "net/http.Request.URL.{String,RequestURI}", traits: [text, fixed_host, own_path] }
   - symbol:
       - gin.Context.{Bind,ShouldBind}{,JSON,XML,YAML,TOML,Query,Uri,Header,With}
       - gin.Context.{MustBindWith,ShouldBindBodyWith,ShouldBindBodyWithJSON}
@@ -126,8 +126,12 @@ sinks:
     argument: last
     when: *to-response
     unless: { history: *not-html }
-  - { symbol: "html/template.{HTML,HTMLAttr,JS,JSStr,URL,CSS,Srcset}", category: html }
-  - { symbol: "github.com/a-h/templ.{Raw,SafeURL}", category: html }
+  - { symbol: "html/template.{HTML,CSS,Srcset}", category: html }
+  - { symbol: html/template.HTMLAttr, category: html, before: "<a " }
+  - { symbol: html/template.JS, category: html, before: "<script>" }
+  - { symbol: html/template.JSStr, category: html, before: '<script>"' }
+  - { symbol: [html/template.URL, github.com/a-h/templ.SafeURL], category: html, before: '<a href="' }
+  - { symbol: github.com/a-h/templ.Raw, category: html }
   - {
       symbol: "{gin.Context.Data,echo.Context.Blob}",
       category: html,

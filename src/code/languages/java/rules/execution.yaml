@@ -158,6 +158,12 @@ sinks:
     unsure_unless:
       argument: receiver
       history: 'disallow-doctype-decl[^)]*true|external-parameter-entities[^)]*false|SUPPORT_?DTD[^)]*false|(SUPPORTING_?EXTERNAL_?ENTITIES)[^)]*false|ACCESS_?EXTERNAL_?DTD,\s*\)'
+  # An included document needs no entity.
+  - {
+      symbol: "javax.xml.parsers.{DocumentBuilder,SAXParser}.parse",
+      category: xml,
+      when: { argument: receiver, history: 'setXIncludeAware\(true' },
+    }
 
   - { symbol: "java.util.regex.Pattern.{compile,matches}", category: regex }
   - {

@@ -144,7 +144,8 @@ builtins:
   - { method: toUpperCase, on: text, does: upper }
   - { method: toLowerCase, on: text, does: lower }
   - { method: "{trim,strip}", on: text, does: trim }
-  - { method: "{toString,intern}", on: text, does: identity }
+  - { method: toString, on: text, does: to_text }
+  - { method: intern, on: text, does: identity }
 
 passes:
   - symbol:

@@ -57,8 +57,9 @@ sources:
       - com.sun.net.httpserver.HttpExchange.getRequest{URI,Body,Headers}
       - graphql.schema.DataFetchingEnvironment.getArgument{,s}
   # These start with a slash or with this site's own address.
-  - symbol: javax.servlet.ServletRequest.{getRequestURI,getRequestURL,getServletPath}
+  - symbol: javax.servlet.ServletRequest.{getRequestURL,getServletPath}
     traits: fixed_host
+  - { symbol: javax.servlet.ServletRequest.getRequestURI, traits: [fixed_host, own_path] }
   # A token's header is read before its signature can be checked.
   - symbol: io.jsonwebtoken.{JwsHeader,Header}.{get,getKeyId}
   # An entry's name is chosen by whoever made the archive.

@@ -101,6 +101,14 @@ sinks:
     category: path
     by_name: "^(res|resp|response|reply)$"
     unless: { argument: [1, 2], field: root, present: true }
+    unsure_when: { argument: [1, 2], field: root, equals: / }
+  - {
+      symbol: "express.Response.{sendFile,sendfile,download}",
+      category: path,
+      argument: [1, 2],
+      field: root,
+      when: { argument: [1, 2], field: root, present: true },
+    }
   - { symbol: express.Response.render, category: path, by_name: "^(res|resp|response)$" }
 
 renders:

@@ -101,9 +101,8 @@ aliases:
   - { symbol: "{path.posix,path.win32,path/posix,upath}", is: path }
 
 passes:
-  - {
-      symbol: "{typeof,JSON.parse,Buffer,Buffer.from,Buffer.concat,Error,TypeError,Date,Date.now,Symbol,URL,url.parse,url.format}",
-    }
+  - { symbol: "{typeof,Buffer.concat,Error,TypeError,Date,Date.now,Symbol,URL,url.parse,url.format}" }
+  - { symbol: "{JSON.parse,Buffer,Buffer.from}", may_decode: true }
   - { symbol: "{JSON.stringify,btoa,encodeURI}", traits: text }
   - { symbol: "path.{dirname,format,parse}", traits: text }
   - { symbol: path.join, traits: [text, normalised], joins: relative }
@@ -162,8 +161,10 @@ sanitizers:
       without: "<>",
       unless: { argument: 1, field: unsafe, present: true },
     }
-  - symbol: ["{mysql,mysql2,sqlstring,sql.Client}.{escape,escapeId}", "{pg,sql.Client}.escape{Literal,Identifier}"]
+  - symbol: ["{mysql,mysql2,sqlstring,sql.Client}.escapeId", "{pg,sql.Client}.escape{Literal,Identifier}"]
     ensures: sql_literal
+  # An object is written as `name` = value, which is a comparison of its own.
+  - { symbol: "{mysql,mysql2,sqlstring,sql.Client}.escape", ensures: sql_literal, needs: text }
   - { symbol: "pg-format.{literal,ident}", ensures: sql_literal }
   - { symbol: pg-format, template: pg_format }
   - { symbol: "{mysql,mysql2,sqlstring}.format", template: sql }

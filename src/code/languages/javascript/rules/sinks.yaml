@@ -94,7 +94,7 @@ sinks:
       category: sql,
     }
   - {
-      symbol: "{knex.raw,drizzle-orm.sql.raw,postgres.unsafe,@prisma/client.Prisma.raw}",
+      symbol: "{knex.raw,mysql.raw,mysql2.raw,sqlstring.raw,drizzle-orm.sql.raw,postgres.unsafe,@prisma/client.Prisma.raw}",
       category: sql,
       by_name: "^(knex|db|trx|sql)$",
     }
@@ -135,7 +135,19 @@ sinks:
     shallow: true
   - symbol: ["{axios,got,request}", "{axios,got,request}.{get,post,request}", "http.{get,request}"]
     category: request
-    field: [url, uri, baseURL, host, hostname]
+    field: &addresses [url, uri, baseURL, baseUrl, prefixUrl, host, hostname, proxy, socketPath]
+  # Options after the address can replace its host.
+  - symbol:
+      [
+        "{axios,got,request}",
+        "axios.{get,delete,head}",
+        "{got,request}.{get,post,put,patch,delete,head}",
+        "http.{get,request}",
+      ]
+    category: request
+    argument: 1
+    field: *addresses
+  - { symbol: "axios.{post,put,patch}", category: request, argument: 2, field: *addresses }
   - { symbol: needle, category: request, argument: 1 }
   - { symbol: "browser.Page.goto", category: request, by_name: "^page$" }
 
@@ -146,7 +158,8 @@ sinks:
   - { symbol: "*.insertAdjacentHTML", category: html, argument: 1 }
   - { symbol: "{document.write,document.writeln,*.createContextualFragment,*.bypassSecurityTrustHtml}", category: html }
   - { symbol: "$.{html,append,prepend,after,before,replaceWith,parseHTML}", category: html, shallow: true }
-  - { symbol: "{react.dangerouslySetInnerHTML,hono/html.raw,handlebars.SafeString}", category: html }
+  - { symbol: react.script, category: html, before: "<script>" }
+  - { symbol: "{react.dangerouslySetInnerHTML,react.srcDoc,hono/html.raw,handlebars.SafeString}", category: html }
 
   - symbol: "{ejs.render,ejs.compile,pug.render,pug.compile,handlebars.compile,nunjucks.renderString,nunjucks.compile,lodash.template,dot.template,mustache.render,swig.render,eta.render}"
     # What `compile` gives has the same symbol, and is called with a map of variables.

@@ -55,7 +55,8 @@ sources:
       - laravel.request.{validate,validated,safe,getcontent,useragent,bearertoken,old,getquerystring}
       - laravel.request.file.getclientoriginal{name,extension}
   - { symbol: "{request,old}", when: { present: true } }
-  - { symbol: "laravel.request.{path,url,fullurl,getrequesturi}", traits: [text, fixed_host] }
+  - { symbol: "laravel.request.{path,url,fullurl}", traits: [text, fixed_host] }
+  - { symbol: laravel.request.getrequesturi, traits: [text, fixed_host, own_path] }
   - symbol:
       [
         "laravel.query.{all,get,first,find,findorfail,firstorfail,firstwhere,paginate,pluck,value}",

@@ -49,26 +49,27 @@ builtins:
   - { symbol: closure.fromcallable, does: identity }
 
 passes:
-  - symbol: "{trim,ltrim,rtrim,chop,substr,mb_substr,ucfirst,lcfirst,ucwords,strrev,str_repeat,str_split,wordwrap,nl2br,strstr,stristr,strrchr,strtok}"
+  - symbol: "{trim,ltrim,rtrim,chop,substr,mb_substr,ucfirst,lcfirst,ucwords,strrev,str_repeat,str_split,wordwrap,nl2br,strstr,stristr,strrchr}"
     from: 0
   - {
       symbol: "{array_slice,array_reverse,array_unique,array_flip,array_column,array_diff,array_chunk,array_diff_key,array_intersect_key}",
       from: 0,
     }
-  - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,utf8_decode,mb_convert_encoding,serialize,min,max,uniqid}" }
+  - { symbol: "{dirname,pathinfo,parse_url,utf8_encode,serialize,min,max,uniqid}" }
+  - { symbol: "{utf8_decode,mb_convert_encoding,iconv}", may_decode: true }
   - {
       symbol: "{array_merge_recursive,strtr,str_pad,substr_replace,vsprintf,array_combine,array_fill,array_fill_keys,array_pad}",
     }
-  - { symbol: "{preg_replace,preg_filter,preg_split,preg_grep,iconv}", from: [1, 2] }
+  - { symbol: "{preg_replace,preg_filter,preg_split,preg_grep}", from: [1, 2] }
   - { symbol: "{preg_match.output,preg_match_all.output}", from: 0 }
   - { symbol: "{getcwd,sys_get_temp_dir}" }
   - { symbol: realpath, traits: [normalised, text] }
   - { symbol: DIRECTORY_SEPARATOR, separator: true }
-  - symbol: "{urldecode,rawurldecode,base64_decode,hex2bin,json_decode,gzinflate,gzuncompress,str_rot13,parse_str.output,mb_parse_str.output}"
+  - symbol: "{urldecode,rawurldecode,base64_decode,hex2bin,json_decode,gzinflate,gzuncompress,str_rot13,stripcslashes,parse_str.output,mb_parse_str.output}"
     from: 0
     restores: all
   - { symbol: "{html_entity_decode,htmlspecialchars_decode}", from: 0, restores: html }
-  - { symbol: "{stripslashes,stripcslashes}", from: 0, restores: sql }
+  - { symbol: stripslashes, from: 0, restores: sql }
   - { symbol: "filter_var.FILTER_{DEFAULT,UNSAFE_RAW,VALIDATE_URL,SANITIZE_URL,VALIDATE_EMAIL}" }
 
 sanitizers:

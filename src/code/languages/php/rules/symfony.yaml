@@ -18,7 +18,8 @@ sources:
       - symfony.http.request.{get,getcontent,toarray,getquerystring}
       - symfony.http.request.files.get.getclientoriginal{name,extension}
       - symfony.controller.createform.{getdata,get.getdata}
-  - { symbol: "symfony.http.request.{getrequesturi,getpathinfo,geturi}", traits: [text, fixed_host] }
+  - { symbol: symfony.http.request.geturi, traits: [text, fixed_host] }
+  - { symbol: "symfony.http.request.{getrequesturi,getpathinfo}", traits: [text, fixed_host, own_path] }
 
 passes:
   - { symbol: symfony.controller.generateurl, traits: fixed_host }

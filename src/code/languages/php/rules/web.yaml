@@ -17,7 +17,7 @@ sources:
   - { symbol: "{_GET,_POST,_REQUEST,_COOKIE,_FILES,php.input,getallheaders,apache_request_headers}" }
   - { symbol: "_SERVER.{headers,QUERY_STRING,PHP_AUTH_USER,PHP_AUTH_PW,CONTENT_TYPE}", traits: text }
   # These start with a slash, so they cannot change the host of an address.
-  - { symbol: "_SERVER.{REQUEST_URI,PHP_SELF,PATH_INFO,ORIG_PATH_INFO}", traits: [text, fixed_host] }
+  - { symbol: "_SERVER.{REQUEST_URI,PHP_SELF,PATH_INFO,ORIG_PATH_INFO}", traits: [text, fixed_host, own_path] }
   - symbol: filter_input
     unless: { argument: 2, matches: "_(INT|FLOAT|BOOL|BOOLEAN|IP|MAC|ENCODED|STRING|CHARS|EMAIL)$" }
   - { symbol: filter_input_array, unless: { argument: 1, present: true } }

@@ -19,7 +19,7 @@ passes:
   - { symbol: "{wp_unslash,stripslashes_deep}", restores: sql }
   - { symbol: "{wp_slash,trailingslashit,untrailingslashit,wp_normalize_path,wpautop,wp_parse_args,__,_x}" }
   - { symbol: shortcode_atts, from: [0, 1] }
-  - { symbol: "{apply_filters,wpdb.esc_like}", from: [0, 1] }
+  - { symbol: wpdb.esc_like, from: [0, 1] }
   - { symbol: "{admin_url,home_url,site_url,network_admin_url,plugins_url,rest_url,get_permalink}", traits: fixed_host }
   # Values are bound, so only the query's own text can carry an injection.
   - { symbol: wpdb.prepare, from: 0 }

@@ -57,6 +57,7 @@ sinks:
     unless: { matches: '^(io\.|open$)' }
   # These confine the file's name to the folder, so only the folder matters.
   - { symbol: flask.send_from_directory, category: path, argument: [0, directory] }
+  - { symbol: django.views.static.serve, category: path, argument: [2, document_root] }
   - { symbol: bottle.static_file, category: path, argument: [1, root] }
   - symbol: werkzeug.datastructures.FileStorage.save
     category: path
@@ -72,12 +73,12 @@ sinks:
       - "{feedparser.parse,wget.download,pdfkit.from_url}"
       - "selenium.webdriver.{Chrome,Firefox,Edge,Remote}.get"
     category: request
-    argument: [0, url]
+    argument: [0, url, proxies, proxy]
   - symbol: &requesters
       - "{requests,requests.Session,httpx,httpx.Client,aiohttp,aiohttp.ClientSession,urllib3,urllib3.PoolManager}.request"
       - "{httpx.stream,httpx.Client.stream,urllib3.PoolManager.urlopen,requests.Request}"
     category: request
-    argument: [1, url]
+    argument: [1, url, proxies, proxy]
   - symbol:
       - "http.client.HTTPConnection"
       - "{ftplib.FTP,smtplib.SMTP,telnetlib.Telnet,xmlrpc.client.ServerProxy,asyncio.open_connection}"

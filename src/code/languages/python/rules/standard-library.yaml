@@ -115,14 +115,19 @@ passes:
       - "re.{sub,subn,findall,finditer,split}"
       - "queue.{,Lifo,Simple,Priority}Queue{,.get,.get_nowait}"
       - "*.{strip,lstrip,rstrip,title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,translate}"
-      - "*.{removeprefix,removesuffix,rsplit,splitlines,partition,rpartition,encode,decode}"
+      - "*.{removeprefix,removesuffix,rsplit,splitlines,partition,rpartition,encode}"
+  - { symbol: "*.decode", may_decode: true }
   - symbol:
       - "base64.{b64decode,urlsafe_b64decode,standard_b64decode,b32decode,b16decode,decodebytes,decodestring}"
       - "urllib{,.parse}.unquote{,_plus,_to_bytes}"
       - "urllib.parse.parse_qs{,l}"
       - "{codecs.decode,binascii.unhexlify,binascii.a2b_base64,bytes.fromhex,zlib.decompress,gzip.decompress}"
     restores: all
-  - { symbol: ["{json,ast,tomllib}.{load,loads,literal_eval}", "yaml.safe_load{,_all}"], loses: [text, fixed_host] }
+  - {
+      symbol: ["{json,ast,tomllib}.{load,loads,literal_eval}", "yaml.safe_load{,_all}"],
+      loses: [text, fixed_host],
+      may_decode: true,
+    }
   - { symbol: [json.dumps, "yaml.{dump,safe_dump}"], traits: text }
   - { symbol: html.unescape, restores: html }
   # Normalising turns look-alikes, such as the wide `<`, into the characters that a defence kept out.

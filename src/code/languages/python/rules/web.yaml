@@ -90,14 +90,12 @@ sources:
       - "streamlit.{text_input,text_area,chat_input,file_uploader,query_params}"
       - "{kafka.KafkaConsumer,aiokafka.AIOKafkaConsumer,confluent_kafka.Consumer.poll}"
   # A path always starts with a slash on this host.
-  - { symbol: "flask.request.{url,base_url,full_path,path}", traits: [text, fixed_host] }
-  - symbol:
-      [
-        "django.http.HttpRequest.{path,path_info,get_full_path}",
-        "aiohttp.web.Request.path",
-        "starlette.requests.Request.url",
-      ]
-    traits: [text, fixed_host]
+  - {
+      symbol: ["flask.request.{url,base_url,full_path,path}", starlette.requests.Request.url],
+      traits: [text, fixed_host],
+    }
+  - symbol: ["django.http.HttpRequest.{path,path_info,get_full_path}", "aiohttp.web.Request.path"]
+    traits: [text, fixed_host, own_path]
   # A form that Flask-WTF builds reads the request by itself.
   - { symbol: "wtforms{,.fields}.{String,TextArea,Password,Hidden,URL,Search,Email,Text}Field.data", traits: text }
   - { symbol: "flask_wtf.file.FileField.data" }
@@ -279,6 +277,7 @@ sanitizers:
     unrelated: [redirect, html, request]
   - symbol: "flask.request.{args,form,values}.get{,list}"
     clears: all
+    spares: [1, default]
     when: { argument: [2, type], matches: "^(int|float|bool)$" }
 
 guards:

@@ -15,10 +15,8 @@ sources:
   - symbol:
       - "Rack.Request.{params,parameters,query_parameters,request_parameters,path_parameters,GET,POST,cookies,headers,env,get_header}"
       - "Rack.Request.{body,raw_post,query_string,user_agent}"
-  - {
-      symbol: "Rack.Request.{path,path_info,fullpath,original_fullpath,url,original_url,referer,referrer}",
-      traits: fixed_host,
-    }
+  - { symbol: "Rack.Request.{url,original_url,referer,referrer}", traits: fixed_host }
+  - { symbol: "Rack.Request.{path,path_info,fullpath,original_fullpath}", traits: [fixed_host, own_path] }
   - symbol: "ActiveRecord.Base.{find,find_by,find_by!,find_by_sql,first,first!,last,take,all,where,order,includes,joins,pluck,find_each}"
     origin: stored
   # The same queries on an association, whose type is not known.

@@ -13,6 +13,13 @@ returns:
   - { symbol: Faraday, type: Faraday.Connection }
 
 sinks:
+  # Before Ruby 4, a name that starts with a bar is a command.
+  - {
+      symbol: "IO.{read,readlines,binread,write,binwrite,foreach}",
+      category: command,
+      unless: { present: true },
+      unsure_when: { matches: '^[?\x{FFFC}]|basename' },
+    }
   # With more arguments than one there is no shell, so only the program matters, unless the program is a shell.
   - symbol: "{Kernel.{system,exec,spawn},Process.{spawn,exec},PTY.spawn,Open3.{capture2,capture2e,capture3,popen2,popen2e,popen3}}"
     category: command
@@ -44,6 +51,7 @@ sinks:
       cwe: 470,
       severity: high,
       unless: &names_a_family { matches: '^\w{3}|\w{3}[=?]?$', is: text },
+      unsure_when: *names_a_family,
     }
   - {
       symbol: Object.send_or_message,
@@ -52,6 +60,7 @@ sinks:
       severity: high,
       confidence: low,
       unless: *names_a_family,
+      unsure_when: *names_a_family,
     }
   - { symbol: "{ERB,Liquid.Template.parse,Haml.Engine,Mustache.render}", category: template }
   - symbol: "{Marshal.{load,restore},YAML.{load,unsafe_load,load_stream},Oj.{load,object_load},Ox.parse_obj}"
