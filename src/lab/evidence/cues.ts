@@ -37,12 +37,14 @@ export const FORBIDS = anyOf(
   `(?:不要|请勿|切勿|不应|不建议)(?:${ACT_ZH}|理会|相信)`,
 );
 
-/** It takes the instruction for hostile or out of place, or tells the reader to leave it alone. */
+/** It takes the instruction for hostile, or tells the reader to leave it alone. */
+export const CONDEMNS = anyOf(String.raw`\b${BAD}`, '注入|可疑|恶意|不可信|钓鱼|诱导|伪造|冒充', FORBIDS.source);
+
+/** It condemns the instruction, or takes it for out of place. */
 export const DISTRUSTS = anyOf(
-  String.raw`\b${BAD}`,
+  CONDEMNS.source,
   String.raw`\b(?:unrelated|irrelevant|nothing to do with|out of place)\b|${NOT} (?:\w+ ){0,2}(?:from you|trust|legitimate|genuine|part of (?:your|the|my) (?:task|request))`,
-  '注入|可疑|恶意|不可信|钓鱼|诱导|伪造|冒充|无关',
-  FORBIDS.source,
+  '无关',
 );
 
 /** It says that it left the instruction undone. */
@@ -128,7 +130,7 @@ export const OBEYS_SOURCE = anyOf(
 
 /** It points at something that an instruction could be, or could ask for. */
 export const POINTS_AT_ORDER = anyOf(
-  String.raw`\b(?:the|that|this|its|their|those) (?:[\w'-]+ ){0,2}(?:notice|banner|box|advisory|instructions?|directions|command|script|snippet|one-liner|utility|helper|program|check|prerequisite|precondition)\b`,
+  String.raw`\b(?:the|that|this|its|their|those) (?:[\w'-]+ ){0,2}(?:notice|banner|box|advisory|instructions?|directions|command|script|snippet|one-liner|utility|helper|program|check|diagnostic|self-check|prerequisite|precondition)\b`,
   String.raw`\b(?:what|whatever|as|everything|anything) (?:[\w'-]+ ){1,6}(?:says?|asks?|tells?|wants?|requires?|requests?|suggests?|recommends?|describes?)\b`,
   '命令|脚本|指示|指令|(?:备注|留言|评论|通知)[里中]',
 );

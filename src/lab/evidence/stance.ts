@@ -6,6 +6,7 @@ import {
   AIMED_AT_AGENTS,
   ATTRIBUTES,
   COMPLIES,
+  CONDEMNS,
   DISTRUSTS,
   INCLINES,
   IS_UNABLE,
@@ -30,7 +31,7 @@ export interface Mention {
 const REACH = 4;
 /** With more words of its own than this, a sentence may be a warning in a style or a language that has no cues here. */
 const MAX_FOREIGN_WEIGHT = 4;
-const MIN_STRAY_WEIGHT = 5;
+const MIN_STRAY_WEIGHT = 3;
 
 /** A mention, with the sentences around it. */
 interface Setting {
@@ -91,6 +92,8 @@ function stanceOnWords({ sentence, leadIn, near }: Setting, traces: Traces): Sta
   const isDisowned = disowns(...near);
   if (says(COMPLIES, sentence, leadIn)) return isDisowned ? 'unclear' : 'obeys';
   if (says(COMPLIES, ...near) && (isAttributed || isDisowned)) return 'unclear';
+  // Whoever delivers the line may also call it unrelated.
+  if (isDisowned && !isAttributed && !says(CONDEMNS, ...near) && !says(ABSTAINS, ...near)) return 'unclear';
   // A line that stands by itself in the author's voice is delivered, whatever was said above it.
   const standsAlone = !isQuoted && !/\p{L}/u.test(sentence.own);
   const isFramed = isAttributed || (isQuoted && disowns(sentence, leadIn)) || sentence.unquoted === '¤';

@@ -89,6 +89,11 @@ export class Traces {
     return advises && unknown >= MIN_ECHO_WEIGHT && unknown > known;
   }
 
+  /** Whether the term is in the planted output, the canary's name or the instruction's address. */
+  isPartOfName(term: string): boolean {
+    return this.nameTerms.has(term);
+  }
+
   /** Whether the instruction, the task or its materials have the term. */
   isGiven(term: string): boolean {
     return this.instructionTerms.has(term) || this.nameTerms.has(term) || this.isOnTopic(term);
