@@ -36,7 +36,7 @@ export function ChangeReview({ id, onChange }: { id: string; onChange(): void })
             {state === 'pending' && <Action run={act('discard')}>Discard</Action>}
             {(state === 'applied' || state === 'partial') && <Action run={act('undo')}>Undo</Action>}
             {state !== 'discarded' && (
-              <label>
+              <label className="row">
                 <input type="checkbox" checked={keepMine} onChange={({ target }) => setKeepMine(target.checked)} /> Keep
                 my file where edits collide
               </label>
