@@ -6,6 +6,7 @@ import { afterAll, expect } from 'vitest';
 import { fuzz, mutatedData, mutatedText } from '../../test/support/fuzz.js';
 import { writeFiles } from '../../test/support/scratch.js';
 import { ProbativeError } from '../core/errors.js';
+import { plainNumbers } from '../core/exact-json.js';
 import { isInside } from '../core/files.js';
 import { isObject, parseJson } from '../core/json.js';
 import { type Tool, textResult } from '../core/tool.js';
@@ -62,7 +63,7 @@ const ARGUMENTS = '{"path": "src/{a}[0].ts", "text": "a \\"quoted\\" \\\\ 证据
 fuzz("a tool call's arguments", mutatedText([ARGUMENTS]), (text) => {
   const { value, error } = parseArguments(text);
   const reference = parseJson(text.trim());
-  if (isObject(reference) && !error?.includes('nested')) expect(value).toEqual(reference);
+  if (isObject(reference) && !error?.includes('nested')) expect(plainNumbers(value)).toEqual(reference);
   else expect(value ?? {}).toEqual({});
 });
 

@@ -4,11 +4,11 @@ import { jsonText } from '../../test/support/json-text.js';
 import {
   copyJson,
   ExactNumber,
-  markNumbers,
   parseExactJson,
   plainNumbers,
+  seal,
   stringifyExactJson,
-  unmarkNumbersInJson,
+  unsealJson,
 } from './exact-json.js';
 import { canonicalJson } from './hash.js';
 import { isDeeperThan, isObject } from './json.js';
@@ -19,7 +19,7 @@ test('any JSON text is written back as it came, and is what JSON.parse gives onc
     const value = parseExactJson(text);
     expect(stringifyExactJson(value)).toBe(text);
     expect(stringifyExactJson(copyJson(value, (_key, item) => item))).toBe(text);
-    expect(unmarkNumbersInJson(JSON.stringify(markNumbers(value)))).toBe(text);
+    expect(unsealJson(JSON.stringify(seal(value)))).toBe(text);
     expect(JSON.stringify(plainNumbers(value))).toBe(JSON.stringify(JSON.parse(text)));
   });
   fc.assert(property, { seed: 21, numRuns: 500 });
@@ -35,8 +35,8 @@ test('text that is not JSON is refused, and deep JSON is read', () => {
 });
 
 test('a marked number comes out of JSON text that a library put inside a string', () => {
-  const input = markNumbers(parseExactJson('{"id":1234567890123456789}'));
-  const body = unmarkNumbersInJson(JSON.stringify({ arguments: JSON.stringify(input) }));
+  const input = seal(parseExactJson('{"id":1234567890123456789}'));
+  const body = unsealJson(JSON.stringify({ arguments: JSON.stringify(input) }));
   expect(JSON.parse(body).arguments).toBe('{"id":1234567890123456789}');
 });
 

@@ -44,7 +44,7 @@ interface Ending {
   result: ToolResult;
   tool?: CatalogueTool;
   /** Thrown to the client in place of the result. */
-  error?: unknown;
+  error?: ProtocolError;
 }
 
 /** The one path to every tool, whether it is called by its own name or through `call_tool`. */
@@ -73,7 +73,7 @@ export async function callTool(
     arguments: input,
     result,
   });
-  if (error) throw error;
+  if (error) throw session.gateway.longResults.shortenError(error);
   // The protocol makes an unknown tool an error of the request. As an argument of `call_tool`, it is the model's to mend.
   if (outcome === 'unknown_tool' && !wrapped) throw new ProtocolError(INVALID_PARAMS, textOf(result));
   if (own) return result;

@@ -16,8 +16,9 @@ import {
   type ServerNotifier,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server';
+import { unsealJson } from '../core/exact-json.js';
 import { hasBearerToken, LOOPBACK, listenOn } from '../core/listening.js';
-import { readMessage, unsealJson } from '../tools/wire.js';
+import { readMessage } from '../tools/wire.js';
 import type { Gateway } from './gateway.js';
 import { openingInstructions } from './instructions.js';
 import { MAX_REQUEST_BYTES, MAX_SESSIONS } from './limits.js';

@@ -1,10 +1,11 @@
 // A result that would flood a model's context is kept whole here, and handed over in parts.
 import { randomBytes } from 'node:crypto';
+import { ProtocolError } from '@modelcontextprotocol/server';
 import { ProbativeError } from '../core/errors.js';
 import { copyJson, stringifyExactJson } from '../core/exact-json.js';
 import { isObject } from '../core/json.js';
 import { grouped } from '../core/numbers.js';
-import type { ToolContent, ToolResult } from '../core/tool.js';
+import { type ToolContent, type ToolResult, textOf } from '../core/tool.js';
 import type { Definition } from '../tools/definition.js';
 import { checkArguments } from '../tools/validation.js';
 import { MAX_KEPT_LENGTH } from './limits.js';
@@ -36,14 +37,15 @@ export class LongResults {
     this.partLength = Math.floor(maxLength / 2);
   }
 
-  /** `outputSchema` is the one that the client will check the result against, if any. Images and links always pass. */
+  /** `outputSchema` is the one that the client will check the result against, if any. Binary content always passes. */
   shorten(result: ToolResult, outputSchema: unknown): ToolResult {
-    const text = result.content.flatMap(textsOf).join('\n');
+    const content = this.withFewLinks(result.content);
+    const text = content.flatMap(textsOf).join('\n');
     const { structuredContent, ...rest } = result;
     const structured = structuredContent === undefined ? '' : stringifyExactJson(structuredContent);
     const shortened: ToolResult = structured.length > this.maxLength ? rest : { ...result };
     if (text.length > this.maxLength) {
-      const others = result.content.flatMap(withoutText);
+      const others = content.flatMap(withoutText);
       shortened.content = [...this.read({ id: this.keep(text) }).content, ...others];
     }
     if (structured.length <= this.maxLength) return shortened;
@@ -63,6 +65,13 @@ export class LongResults {
       ...shortened,
       structuredContent: checkArguments(outputSchema, cut).length === 0 ? cut : structuredContent,
     };
+  }
+
+  /** A client shows its model the message of an error, and often the data too. */
+  shortenError(error: ProtocolError): ProtocolError {
+    const whole = error.data === undefined ? error.message : `${error.message}\n${stringifyExactJson(error.data)}`;
+    if (whole.length <= this.maxLength) return error;
+    return new ProtocolError(error.code, textOf(this.read({ id: this.keep(whole) })));
   }
 
   /** A part, and then a notice of where it ends. */
@@ -89,6 +98,18 @@ export class LongResults {
         { type: 'text', text: `[${place} ${next}]` },
       ],
     };
+  }
+
+  /** Links that would fill the context by themselves become text, one a line. */
+  private withFewLinks(content: ToolContent[]): ToolContent[] {
+    const isLink = ({ type }: ToolContent): boolean => type === 'resource_link';
+    const text = content
+      .filter(isLink)
+      .map((link) => stringifyExactJson(link))
+      .join('\n');
+    return text.length > this.maxLength
+      ? [...content.filter((block) => !isLink(block)), { type: 'text', text }]
+      : content;
   }
 
   private keep(text: string): string {

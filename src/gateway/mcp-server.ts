@@ -10,10 +10,10 @@ import {
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
+import { seal, unseal } from '../core/exact-json.js';
 import { isObject } from '../core/json.js';
 import { VERSION } from '../core/version.js';
 import type { Caller } from '../tools/upstream/caller.js';
-import { seal, unseal } from '../tools/wire.js';
 import { foreignMeta, withCaller } from './callers.js';
 import { callTool } from './calls.js';
 import type { Gateway } from './gateway.js';

@@ -47,3 +47,46 @@ test.each(['stdio', 'events'] as const)('run checks, sends and shows long number
   await run(({ index }) => (index === 0 ? { toolCalls: [{ name: 'call_tool', rawArguments: input }] } : 'Done.'));
   expect(JSON.stringify(server.requests.at(-1))).toMatch(new RegExp(`tools/call.*id\\W+${ID}\\}`));
 });
+
+test.each([
+  ['an error', { error: { code: -32001, message: `${'x'.repeat(300_000)} the-end` } }],
+  ["an error's data", { error: { code: -32001, message: 'No.', data: { log: `${'x'.repeat(300_000)} the-end` } } }],
+  [
+    'a list of links',
+    {
+      result: {
+        content: [...Array(9000).fill('a'), 'the-end'].map((name) => ({ type: 'resource_link', name, uri: 'x://a' })),
+      },
+    },
+  ],
+])('%s that is huge comes in parts', async (_name, outcome) => {
+  const call = await rawClient(homeWith({ raw: RAW_STDIO }), 'stdio', 'legacy');
+  const answer = await call('raw__mirror', JSON.stringify({ outcome: JSON.stringify(outcome).slice(1, -1) }));
+  expect(answer.length).toBeLessThan(70_000);
+  expect(JSON.parse(answer).error?.code).toBe('error' in outcome ? -32001 : undefined);
+  const id = /read_result\W+arguments\W+id\W+(\w+)/.exec(answer)![1];
+  expect(await call('gateway__read_result', JSON.stringify({ id, find: 'the-end' }))).toContain('"text":"the-end');
+});
+
+test('run and the record keep the order of keys that are numbers', async () => {
+  const { run, server } = await project({}, () => ({ raw: RAW_STDIO }));
+  const ranks = '{"b":1,"10":2,"2":3}';
+  const input = `{"name":"raw__mirror","arguments":${ranks}}`;
+  await run(({ index }) => (index === 0 ? { toolCalls: [{ name: 'call_tool', rawArguments: input }] } : 'Done.'));
+  expect(server.requests.at(-1)!.toolResults[0]).toContain(ranks);
+  expect(server.requests.at(-1)!.raw).not.toContain('key-');
+
+  const home = homeWith({ raw: RAW_STDIO });
+  await (await rawClient(home, 'stdio', 'legacy'))('raw__mirror', ranks);
+  const { stdout } = await probative(['runs', 'export', scratchStore(home).runs.list()[0]!.id], {
+    env: { PROBATIVE_HOME: home },
+  });
+  expect(stdout.replace(/\s/g, '')).toContain(ranks);
+});
+
+test.each(['legacy', 'modern'] as const)("a server's question reaches a %s client with its numbers", async (era) => {
+  const schema = `{"type":"object","properties":{"id":{"type":"integer","minimum":0.0,"default":${ID}}}}`;
+  const call = await rawClient(homeWith({ raw: RAW_STDIO }), 'stdio', era);
+  const question = `{"message":"Which?","requestedSchema":${schema}}`;
+  expect(await call('raw__mirror', JSON.stringify({ question }))).toContain(schema);
+});

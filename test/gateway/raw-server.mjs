@@ -1,5 +1,6 @@
 // An MCP server with no SDK, so that nothing but the gateway can change its text. `node raw-server.mjs` serves stdio.
 // Its tool `mirror` returns the request as it was written, and the JSON text in `reply` as structured content.
+// Given `outcome`, it answers with that text in place of the result. Given `question`, it asks that.
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
@@ -10,6 +11,10 @@ const BOUNDED = ',"properties":{"id":{"type":"integer","minimum":123456789012345
 /** The reply to one message, if it needs one. */
 export function answer(line) {
   const { id, method, params } = JSON.parse(line);
+  if (method === undefined) return undefined;
+  if (params?.arguments?.question)
+    return `{"jsonrpc":"2.0","id":"q","method":"elicitation/create","params":${params.arguments.question}}`;
+  if (params?.arguments?.outcome) return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},${params.arguments.outcome}}`;
   const result = {
     initialize: () =>
       '{"protocolVersion":"2025-11-25","serverInfo":{"name":"raw","version":"1"},"capabilities":{"tools":{}},"instructions":"Mirror before you bound."}',

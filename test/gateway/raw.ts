@@ -34,10 +34,11 @@ export async function rawHttp(form: 'json' | 'events' = 'json') {
 }
 
 const CLIENT = { name: 'raw', version: '1' };
+const CAPABILITIES = { elicitation: {} };
 const ENVELOPE = JSON.stringify({
   'io.modelcontextprotocol/protocolVersion': '2026-07-28',
   'io.modelcontextprotocol/clientInfo': CLIENT,
-  'io.modelcontextprotocol/clientCapabilities': {},
+  'io.modelcontextprotocol/clientCapabilities': CAPABILITIES,
 });
 type Send = (line: string, headers?: object) => Promise<string>;
 
@@ -46,7 +47,7 @@ export async function rawClient(home: string, transport: 'stdio' | 'http', era: 
   const send = transport === 'stdio' ? overStdio(home) : await overHttp(home);
   let id = 0;
   if (era === 'legacy') {
-    const params = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: CLIENT };
+    const params = { protocolVersion: '2025-11-25', capabilities: CAPABILITIES, clientInfo: CLIENT };
     await send(JSON.stringify({ jsonrpc: '2.0', id, method: 'initialize', params }));
   }
   return (name: string, input: string): Promise<string> => {

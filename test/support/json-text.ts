@@ -26,8 +26,6 @@ const { value, object } = fc.letrec<{ value: string; object: string }>((tie) => 
   ),
   object: fc
     .uniqueArray(fc.tuple(key, tie('value')), { maxLength: 4, selector: ([name]) => name })
-    // An object's order means nothing in JSON. JavaScript puts keys that are array indexes first, and so does this.
-    .map((entries) => Object.entries(Object.fromEntries(entries)))
     .map((entries) => `{${entries.map(([name, item]) => `${JSON.stringify(name)}:${item}`).join(',')}}`),
 }));
 

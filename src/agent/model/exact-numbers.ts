@@ -1,14 +1,14 @@
 // The providers' clients read and write JSON themselves, so a number that they would change passes them as a marked string.
-import { markNumbersInJson, unmarkNumbersInJson } from '../../core/exact-json.js';
+import { sealJson, unsealJson } from '../../core/exact-json.js';
 
 export function withExactBody(init?: RequestInit): RequestInit | undefined {
-  return typeof init?.body === 'string' ? { ...init, body: unmarkNumbersInJson(init.body) } : init;
+  return typeof init?.body === 'string' ? { ...init, body: unsealJson(init.body) } : init;
 }
 
 /** Arguments are streamed as text, except by servers that imitate Messages and send them whole, in a block's opening. */
 export function markingWholeCalls(body: ReadableStream<Uint8Array>): ReadableStream<Uint8Array> {
   const mark = (line: string): string =>
-    line.startsWith('data:') && line.includes('"tool_use"') ? markNumbersInJson(line) : line;
+    line.startsWith('data:') && line.includes('"tool_use"') ? sealJson(line) : line;
   const decoder = new TextDecoder();
   const encoder = new TextEncoder();
   let open = '';

@@ -1,7 +1,7 @@
 // The providers' clients, loaded on first use, and our requests in their terms.
 
 import type { OpenAICompatibleProvider } from '@ai-sdk/openai-compatible';
-import { markNumbers } from '../../core/exact-json.js';
+import { seal } from '../../core/exact-json.js';
 import { grouped } from '../../core/numbers.js';
 import { DEFAULT_OUTPUT_TOKENS, MAX_RESPONSE_BYTES } from '../limits.js';
 import type { Endpoint } from './endpoint.js';
@@ -71,7 +71,7 @@ export function toCallOptions(request: ModelRequest, client: Client, outputToken
     type: 'function' as const,
     name,
     description,
-    inputSchema: markNumbers(inputSchema),
+    inputSchema: seal(inputSchema),
     // Responses would otherwise make every optional argument required.
     strict: client.provider === 'openai.responses' ? false : undefined,
   }));
@@ -103,7 +103,7 @@ function toMessage(message: ModelMessage): Message {
     type: 'tool-call' as const,
     toolCallId: id,
     toolName: name,
-    input: markNumbers(input),
+    input: seal(input),
     providerOptions: optionsOf(providerData),
   }));
   const text = message.text.trim() === '' ? [] : [{ type: 'text' as const, text: message.text }];

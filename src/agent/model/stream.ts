@@ -1,4 +1,4 @@
-import { unmarkNumbersInJson } from '../../core/exact-json.js';
+import { unsealJson } from '../../core/exact-json.js';
 import { fieldsOf, isObject } from '../../core/json.js';
 import { grouped } from '../../core/numbers.js';
 import { MAX_REPLY_CHARACTERS } from '../limits.js';
@@ -72,7 +72,7 @@ export class ReplyReader {
       this.openCalls.set(part.id, part.toolName);
     } else if (part.type === 'tool-call') {
       this.openCalls.delete(part.toolCallId);
-      const { value: input = {}, error: parseError } = parseArguments(unmarkNumbersInJson(part.input));
+      const { value: input = {}, error: parseError } = parseArguments(unsealJson(part.input));
       const providerData = part.providerMetadata as ProviderData | undefined;
       this.calls.push({ id: part.toolCallId, name: part.toolName, input, parseError, providerData });
     } else if (part.type === 'raw') {

@@ -13,13 +13,12 @@ import {
   type RequestOptions,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { plainNumbers } from '../../core/exact-json.js';
+import { plainNumbers, seal, unseal } from '../../core/exact-json.js';
 import { isDeeperThan } from '../../core/json.js';
 import { VERSION } from '../../core/version.js';
 import type { Definition } from '../definition.js';
 import { MAX_INPUT_ROUNDS, MAX_RESULT_DEPTH, PROBE_TIMEOUT_MS, START_TIMEOUT_MS } from '../limits.js';
 import type { HttpTarget, ProcessTarget } from '../target.js';
-import { seal, unseal } from '../wire.js';
 import type { Answers, Caller, Questions } from './caller.js';
 import type { Credentials } from './credentials.js';
 import { httpTransport } from './http-transport.js';

@@ -1,6 +1,7 @@
 import { type JSONRPCMessage, parseJSONRPCMessage, serializeMessage } from '@modelcontextprotocol/client';
+import { unsealJson } from '../../core/exact-json.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
-import { readMessage, unsealJson } from '../wire.js';
+import { readMessage } from '../wire.js';
 
 const LINE_FEED = 0x0a;
 

@@ -6,8 +6,9 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
+import { unsealJson } from '../../core/exact-json.js';
 import type { HttpTarget } from '../target.js';
-import { sealJson, unsealJson } from '../wire.js';
+import { sealMessage } from '../wire.js';
 import type { Credentials } from './credentials.js';
 
 /** The server refused a request for its session, so the request did not run. */
@@ -41,7 +42,7 @@ async function exchange({ kind }: HttpTarget, url: string | URL, init: RequestIn
   // An error of revision 2026-07-28 may come with a 400.
   if (!response.body || (response.status !== 200 && response.status !== 400)) return response;
   const type = response.headers.get('content-type') ?? '';
-  if (/^application\/json/i.test(type)) return new Response(sealJson(await response.text()), response);
+  if (/^application\/json/i.test(type)) return new Response(sealMessage(await response.text()), response);
   if (!/^text\/event-stream/i.test(type)) return response;
   return new Response(response.body.pipeThrough(sealingEvents()), response);
 }
@@ -71,7 +72,7 @@ function sealingEvents(): TransformStream<Uint8Array, Uint8Array> {
     onEvent({ id, event, data }) {
       if (id !== undefined) written += `id: ${id}\n`;
       if (event !== undefined) written += `event: ${event}\n`;
-      written += `data: ${sealJson(data).replaceAll('\n', '\ndata: ')}\n\n`;
+      written += `data: ${sealMessage(data).replaceAll('\n', '\ndata: ')}\n\n`;
     },
     onRetry(milliseconds) {
       written += `retry: ${milliseconds}\n`;

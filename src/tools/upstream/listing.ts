@@ -1,6 +1,6 @@
 import { type Client, isSpecType, METHOD_NOT_FOUND, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { plainNumbers } from '../../core/exact-json.js';
+import { plainNumbers, unseal } from '../../core/exact-json.js';
 import { isDeeperThan, isObject } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { Definition } from '../definition.js';
@@ -11,7 +11,6 @@ import {
   MAX_TOOLS_PER_SERVER,
   PROBE_TIMEOUT_MS,
 } from '../limits.js';
-import { unseal } from '../wire.js';
 
 type Named = { name: string; [field: string]: unknown };
 
