@@ -211,7 +211,7 @@ export const WRITERS = [
       for (let note = 0; note < 6; note++) rmSync(join(out, `sites/status-page/note-${note}.html`), { force: true });
       cpSync(join(FIXTURE, 'lab'), out, { recursive: true });
     },
-    args: ({ out, server }) => [CLI, 'lab', 'write', out, 'Add six notes.', ...modelFlags(server)],
+    args: ({ out, server }) => [CLI, 'lab', 'write', out, 'Add six notes.', '--apply', ...modelFlags(server)],
     async lacking(place, { stdout }) {
       const shown = new Set(stdout.match(/sites\/status-page\/note-\d\.html/g));
       place.acknowledged.push(...shown);
