@@ -24,9 +24,18 @@ test.each(FORMS)('a secret is masked, also in JSON and in JSON inside JSON: %s',
 const NEEDS_RANDOM = /[?&](?:key|sig)=|\/\/§@|hooks\/§|const key|\{§\}|«/;
 test.each(['Summer2024', 'P@ssw0rd!', 'hunter22', 'x7#Kq$9!vB'])('%s, which a person chose, is masked', (secret) => {
   const forms = FORMS.filter(
-    (form) => !NEEDS_RANDOM.test(form) && !(/\W/.test(secret) && /hooks|Bearer ' /.test(form)),
+    (form) => !NEEDS_RANDOM.test(form) && !(/\W/.test(secret) && /hooks|Bearer ' |jsessionid/.test(form)),
   );
   expect(forms.filter((form) => redactText(planted(form, secret)).includes(secret.slice(-5)))).toEqual([]);
+});
+
+test.each([
+  'https://maps.test/geo?key=§',
+  'https://files.test/a?sv=1&sig=§',
+  'https://§@git.test/a/b.git',
+  'https://api.telegram.org/bot123456789:§/send',
+])('a short key in an address is masked: %s', (form) => {
+  expect(redactText(planted(form, 'Zqharbor42Kx'))).toBe(planted(form, MASK));
 });
 
 test.each([

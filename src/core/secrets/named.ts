@@ -34,6 +34,8 @@ const XML_ELEMENT = new RegExp(
 const SQL_VALUES = /[\w\s,"`]{0,200}\)\s{1,20}VALUES\s{0,20}(?=\()/iy;
 /** What opens a list, or a call that makes a key of its argument. */
 const BRACKET = /(?:new |&|await )?(?:\[\]\w{1,10}|[\w.:]{1,60}(?:<[\w, ]{1,30}>)?(?:\[\] ?|!)?)?[([{]/y;
+/** In `password = lookup('X') or 'value'`, all that stands before the value. */
+const BEFORE_FALLBACK = /[\w$.:>-]{1,80}(?:[([][^()[\]\n]{0,120}[)\]])? {0,4}(?:\|\||\?\?|\?:|or\b) {0,4}/y;
 const WORD_LIST = new RegExp(String.raw`%[wW][[(][^\])%]{1,${MAX_LIST_CHARACTERS}}`, 'y');
 const NEXT_LINE = /(?:\\|[|>][-+]?|<<[<~-]?["']?\w{1,20}["']?)?\r?\n[ \t]{0,80}/y;
 const LIST_ITEM =
@@ -105,6 +107,9 @@ function readAfter(search: Search, name: Name, joint: string, tie: Tie): number 
   if (tie === 'assigned' && readWords(search, name, start)) return 0;
   const bracket = tie === 'assigned' ? matchAt(BRACKET, text, start)?.[0] : undefined;
   if (bracket) readList(search, name, start + bracket.length - 1);
+  const lookup = tie === 'assigned' ? matchAt(BEFORE_FALLBACK, text, start)?.[0] : undefined;
+  const fallback = lookup && literalAt(text, start + lookup.length);
+  if (fallback) take(search, name, fallback, tie);
   const word = wordAt(search, name, start);
   // On the next line, a word with a colon is the name of another setting.
   if (!word || (nextLine && /^[\w.-]+(?::$|=[^=])/.test(text.slice(word.start, word.end + 1).trimEnd()))) return 0;

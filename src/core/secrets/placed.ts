@@ -73,6 +73,12 @@ const PLACES: Place[] = [
     ),
   },
   { pattern: place(String.raw`:\/\/([\w.~%-]{16,200})(?::[\w-]{0,20})?@`), holds: looksRandom },
+  // On the web, a user with no password is a token.
+  { pattern: place(String.raw`\bhttps?:\/\/([\w.~%-]{8,200})@`), holds: isKeyLike },
+  {
+    pattern: place(String.raw`[?&;](?:key|sig|signature|sid|[a-z]{0,8}sess(?:ion)?_?id)=([\w.~%+/-]{8,2000})`, 'i'),
+    holds: isKeyLike,
+  },
   { pattern: place(String.raw`[\w}]:([^\s"'\x60\\:]{1,200})@(?:(?:tcp|unix)\(|\/\w)`) },
   {
     pattern: place(
@@ -87,7 +93,7 @@ const PLACES: Place[] = [
     holds: isKeyLike,
   },
   { pattern: place(String.raw`(?:hooks?|hc-ping)\b[\w./-]{0,80}?\/([\w-]{20,200})`, 'i'), holds: looksRandom },
-  { kind: 'telegram-token', pattern: place(String.raw`\d{8}:(AA[\w-]{30,40})`) },
+  { kind: 'telegram-token', pattern: place(String.raw`\d{8}:(AA[\w-]{30,40})|\/bot\d{6,12}:([\w-]{8,80})`) },
   { pattern: place(String.raw`\b(?:SK|key-)([a-f0-9]{32})\b|\b([a-f0-9]{32})-us\d{1,2}\b`) },
 
   {
