@@ -34,6 +34,14 @@ describe('source by another name', () => {
       'tools.inc': PHP,
       'shop.module': PHP,
       'page.tpl': `<h1>Files</h1>\n${PHP}`,
+      'page.html': `<h1>Files</h1>\n${PHP}`,
+      'page.jspx': `<jsp:root xmlns:jsp="http://java.sun.com/JSP/Page">
+<jsp:directive.page import="java.io.File"/>
+<jsp:scriptlet>if (1 &lt;= 2 &amp;&amp; true) {</jsp:scriptlet>
+<jsp:scriptlet><![CDATA[
+new File(request.getParameter("f")).delete(); // flaw: path-traversal
+}]]></jsp:scriptlet>
+</jsp:root>`,
       'bin/web': `#!/usr/bin/ruby\nrequire 'sinatra'\nget '/a' do\n  system(params[:d]) # flaw: command-injection\nend\n`,
     }));
 

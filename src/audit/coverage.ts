@@ -10,6 +10,8 @@ export interface ScannedFile {
   path: string;
   language?: string;
   unsupported?: string;
+  /** Source, although nothing in the file itself says so. */
+  isUnread?: boolean;
   lines: number;
   parsed: boolean;
 }
@@ -34,8 +36,8 @@ export function coverageReport(
   let analysedLines = 0;
   let sourceLines = 0;
   let filesScanned = 0;
-  for (const { path, language, unsupported: other, lines, parsed } of scanned) {
-    if (language || other) sourceLines += lines;
+  for (const { path, language, unsupported: other, isUnread, lines, parsed } of scanned) {
+    if (language || other || isUnread) sourceLines += lines;
     if (language && parsed) analysedLines += lines;
     if (other) {
       skipped.push({ path, reason: `unsupported language (${other}), searched only for secrets` });

@@ -13,6 +13,7 @@ import { snapshotWorkspace } from '../code/tools/workspace.js';
 import { counted } from '../core/numbers.js';
 import { type Tool, type ToolResult, textOf } from '../core/tool.js';
 import { coverageReport, sortSinks, withBlindSpots } from './coverage.js';
+import { loadedButUnread } from './loaded-files.js';
 import type { Log } from './log.js';
 import { frameworksWithoutEntries, routesWithoutHandlers } from './lost-sources.js';
 import { stackLine } from './report/wording.js';
@@ -66,7 +67,10 @@ export async function survey(tools: readonly Tool[], log: Log): Promise<Survey> 
 }
 
 export function coverageOf(found: Survey, snapshot: Snapshot, codebase: Codebase): CoverageReport {
-  return coverageReport(codebase.scanned(), snapshot.skipped, found.sinks, found.blindSpots);
+  const spots = loadedButUnread(snapshot, codebase.scanned());
+  const loaded = new Set(spots.map(({ file }) => file));
+  const scanned = codebase.scanned().map((file) => (loaded.has(file.path) ? { ...file, isUnread: true } : file));
+  return coverageReport(scanned, snapshot.skipped, found.sinks, [...found.blindSpots, ...spots]);
 }
 
 /** Draws the map, once the retries are over and the set of files is final. */

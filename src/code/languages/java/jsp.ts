@@ -22,6 +22,16 @@ const IMPLICIT_OBJECTS = {
   cookie: 'javax.el.cookie',
 };
 const EXPRESSION = /(?<!\\)\$\{([^{}]*)\}/g;
+const XML_SCRIPT = /<jsp:(scriptlet|expression|declaration|directive\.page|directive\.include)\b(?: {0,20}>)?/g;
+const XML_OPENERS: Record<string, string> = {
+  scriptlet: '<%',
+  expression: '<%=',
+  declaration: '<%!',
+  'directive.page': '<%@ page',
+  'directive.include': '<%@ include',
+};
+const ENTITIES: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
+
 /** Tags whose attribute is a sink, and the call that it amounts to. */
 const TAG_CALLS = new Map([
   ['c:redirect', ['url', 'response.sendRedirect']],
@@ -39,7 +49,7 @@ export function definePageObjects(builder: Builder): void {
 
 export function translatePage(_path: string, text: string): string | undefined {
   const fragments: Fragment[] = [];
-  const markup = takeScripts(text, fragments);
+  const markup = takeScripts(inClassicSyntax(text), fragments);
   const libraryTags = scanTags(markup).filter((tag) => tag.name.includes(':'));
   let printedFrom = 0;
   let inQuery = false;
@@ -61,6 +71,31 @@ export function translatePage(_path: string, text: string): string | undefined {
     fragments.map(({ offset, code }) => ({ offset, code: plain(code) })),
     text,
   );
+}
+
+/** `<jsp:scriptlet>` and its kin as `<% %>`. Every offset and line stays. */
+function inClassicSyntax(text: string): string {
+  const fitted = (old: string, written: string): string => written + old.slice(written.length).replace(/[^\r\n]/g, ' ');
+  let classic = '';
+  for (const { 0: opening, 1: name = '', index } of text.matchAll(XML_SCRIPT)) {
+    if (index < classic.length) continue;
+    const start = index + opening.length;
+    const closer = name.startsWith('directive') ? '/>' : `</jsp:${name}`;
+    const end = text.indexOf(closer, start);
+    if (end < 0) break;
+    const script = text
+      .slice(start, end)
+      .replace(/<!\[CDATA\[|\]\]>/g, (mark) => fitted(mark, ''))
+      .replace(/(?:&(?:lt|gt|amp|quot|apos);)+=?/g, (run) =>
+        fitted(
+          run,
+          run.replace(/&(\w+);/g, (_, key) => ENTITIES[key] ?? ''),
+        ),
+      );
+    classic +=
+      text.slice(classic.length, index) + fitted(opening, XML_OPENERS[name] ?? '') + script + fitted(closer, '%>');
+  }
+  return classic + text.slice(classic.length);
 }
 
 /** Adds the fragments of everything between `<%` and `%>`, and gives the text with those parts blanked. */
