@@ -13,6 +13,7 @@ import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
 
 type Files = Record<string, string>;
 
+const FLASK = `import os\nfrom flask import Flask, request\napp = Flask(__name__)\n@app.route('/a')\ndef a():\n`;
 const RUN = 'function run(command) { exec(command); }';
 const app = (...lines: string[]): Files => ({ 'app.js': expressApp(...lines) });
 const route = (path: string, body: string): string => `app.get('/${path}', (req) => { ${body}; });`;
@@ -128,6 +129,47 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect([exitCode, report.comparison!.fixed.length]).toEqual([1, 1]);
   });
 
+  it('an address that is registered again is new', async () => {
+    const served = (...servers: string[]) =>
+      app(
+        'const open = express();',
+        'function handle(req) { exec(req.query.c); }',
+        ...servers.map((server) => `${server}.get('/a', handle);`),
+      );
+    expect((await changed(kind, served('app'), served('app', 'open'))).exitCode).toBe(1);
+    expect((await changed(kind, served('app', 'open'), served('open', 'app'))).exitCode).toBe(0);
+  });
+
+  it('a reworded comment covers no new path', async () => {
+    const helper = (reason: string) => `// probative-ignore: ${reason}\n${RUN}`;
+    const after = app(helper('Agreed.'), admin, route('public', 'run(req.query.c)'));
+    expect((await changed(kind, app(helper('agreed'), admin), after)).exitCode).toBe(1);
+  });
+
+  it('an edit of unread source passes no gate, unless it only moves or is laid out anew', async () => {
+    const code = { ...app(), 'bad.js': 'function ( {{{ ]\n' };
+    const { root, replace, gate } = await project({ ...code, 'Api.kt': 'fun main() {}\n' });
+    replace({ ...code, 'src/Main.kt': 'fun main()\n{\n}\n' });
+    expect((await gate(kind)).exitCode).toBe(0);
+    rmSync(join(root, 'src'), { recursive: true });
+    replace({ ...code, 'Api.kt': 'fun main() { run(readLine()) }\n' });
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.comparison!.unread!.map(({ path }) => path)]).toEqual([3, ['Api.kt']]);
+  });
+
+  it.each([
+    ['app.js', "require('./routes.txt');", 'routes.txt', expressApp()],
+    ['app.js', "require('./routes');", 'routes', 'module.exports = go;'],
+    ['app.js', "require('./a.png');", 'a.png', expressApp()],
+    ['a.php', "<?php include __DIR__ . '/a.txt';", 'a.txt', 'Hello <?= $_GET["a"] ?>'],
+  ])('%s with %s loads source that passes no gate', async (loader, load, path, code) => {
+    const before = { 'other.js': 'go();\n' };
+    const { exitCode, unread, project_map: map } = await changed(kind, before, { [loader]: load, [path]: code });
+    expect([exitCode, unread!.map((row) => row.path)]).toEqual([3, [path]]);
+    expect(map.coverage_report.blind_spots.map(({ file }) => file)).toEqual([path]);
+    expect((await changed(kind, before, { [loader]: load, [path]: 'Only words.' })).exitCode).toBe(0);
+  });
+
   it('a secret in place of another is new', async () => {
     const secret = (name: string, letters: string) => app(`const ${name} = 'ghp_${letters.repeat(9)}';`);
     expect((await changed(kind, secret('first', 'a1B2'), secret('second', 'z9Y8'))).exitCode).toBe(1);
@@ -222,6 +264,18 @@ describe('what became of a finding', () => {
       'its sink is undecided elsewhere',
       app(flawed),
       { 'b.js': expressApp(route('a', `exec(${unknown})`)) },
+      'undecided',
+    ],
+    [
+      'its route has another address',
+      app(RUN, route('a', "run('ls ' + req.query.x)")),
+      app(RUN, route('v2', "run('ls ' + req.query.x)")),
+      'still_reached',
+    ],
+    [
+      'its sink is called by a computed name',
+      { 'a.py': `${FLASK}    os.system(request.args['x'])\n` },
+      { 'a.py': `${FLASK}    getattr(os, app.config['RUN'])(request.args['x'])\n` },
       'undecided',
     ],
     ['its file no longer parses', app(flawed), app('function ( {{{ ]'), 'undecided'],

@@ -9,7 +9,7 @@ import type { Cache } from '../store/cache.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
-import { applyPolicy, type Examined } from './policy/apply.js';
+import { applyPolicy, type Examined, unreadDigests } from './policy/apply.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
 import {
   type AuditReport,
@@ -105,7 +105,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     scanners,
   };
   const base = plan.base && (await auditBase(plan.base, plan, services));
-  const judged = await applyPolicy(plan, scope, { snapshot, codebase, outcome }, base);
+  const unread = await unreadDigests({ snapshot, codebase, outcome });
+  const judged = await applyPolicy(plan, scope, { snapshot, codebase, outcome, unread }, base);
   if (goal === 'audit') warnings.push(...judged.warnings);
   const folder = folderInRepository(root);
   for (const message of warnings) log('warning', { message });
@@ -118,6 +119,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     suppressed: judged.suppressed,
     suppressions: goal === 'audit' ? judged.suppressions : [],
     scope,
+    ...(unread && { unread_digests: unread }),
     ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
     ...(outcome.review && { review: outcome.review }),

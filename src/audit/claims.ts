@@ -105,7 +105,7 @@ function pathOf(way: Way, flaw: Flaw, snapshot: Snapshot, graph: CallGraph): Fin
     ...(source && { source: redactText(source) }),
     ...(key && key !== source && { part: redactText(key) }),
     ...(callers?.length && { callers }),
-    ...(chain && { chain }),
+    ...(chain && { chain: chain + registrationOf(entry, flaw) }),
     ...(sink && { sink: redactText(sink) }),
     ...(outline && { outline }),
     ...(repeat && {
@@ -117,6 +117,14 @@ function pathOf(way: Way, flaw: Flaw, snapshot: Snapshot, graph: CallGraph): Fin
     }),
     severity: told?.severity ?? flaw.severity,
   };
+}
+
+/** One address may be registered twice, on two servers or with a computed path. Each is a way in of its own. */
+function registrationOf(entry: EntryPoint | undefined, { entryPoints = [] }: Flaw): string {
+  const above = entryPoints.filter(
+    (other) => entry && other.path === entry.path && other.method === entry.method && comparePlaces(other, entry) < 0,
+  );
+  return above.length > 0 ? `#${above.length}` : '';
 }
 
 /** A script that is served under its file's name, or a job that goes by its function's. */

@@ -36,6 +36,8 @@ export interface Finding {
   fix: string;
   /** `engine`, `model` or a scanner's name. */
   origin: string;
+  /** Its scanner named no line, so it stands at the first. */
+  whole_file?: true;
   /** Other scanners that found the same flaw. */
   also_reported_by?: string[];
   disputed?: Dispute;

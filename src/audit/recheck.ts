@@ -1,6 +1,7 @@
 import { pathInside, readInside, splitLines } from '../code/files/reading.js';
 import { maskSource } from '../code/secrets/mask.js';
 import { ProbativeError } from '../core/errors.js';
+import { redactText } from '../core/redact.js';
 import { countAbove, linesQuotedAs, quoteHolds } from './quotes.js';
 import type { SavedFinding } from './report/saved.js';
 
@@ -44,7 +45,7 @@ export function recheck(findings: readonly SavedFinding[], root: string): Rechec
       quotes++;
       const lines = files.get(file) ?? linesOrFault(file);
       files.set(file, lines);
-      const base = { finding_id: id, rule, file, line, quote };
+      const base = { finding_id: id, rule, file, line, quote: redactText(quote) };
       if (typeof lines === 'string') broken.push({ ...base, problem: 'no_file', detail: lines });
       else if (line > lines.length || !quoteHolds(quote, lines[line - 1] ?? ''))
         broken.push({ ...base, ...fate(lines, line, quote) });

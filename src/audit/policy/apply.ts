@@ -10,7 +10,7 @@ import type { Outcome } from '../orchestrator.js';
 import type { AuditReport, Scope } from '../report/report.js';
 import type { Earlier } from './comparison.js';
 import { known, type Side } from './known.js';
-import { isLink, newHidingPlaces, type Skip } from './out-of-sight.js';
+import { isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
 import { applySuppressions } from './suppressions.js';
 import type { AuditedTree } from './unread.js';
 
@@ -18,6 +18,7 @@ export interface Examined {
   snapshot: Snapshot;
   codebase: Codebase;
   outcome: Outcome;
+  unread?: AuditReport['unread_digests'];
 }
 
 type Judged = Pick<AuditReport, 'findings' | 'suppressed' | 'suppressions' | 'comparison' | 'warnings'>;
@@ -39,7 +40,8 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const coverage = outcome.map.coverage_report;
   let unread: Skip[] = [];
   if (base) unread = sight.unreadSinceRevision(treeOf(base), treeOf(now), plan.onlyFile);
-  else if (baseline?.coverage) unread = sight.unreadSinceBaseline(baseline.coverage, coverage, plan.root);
+  else if (baseline?.coverage)
+    unread = sight.unreadSinceBaseline(baseline.coverage, { ...coverage, digests: now.unread }, plan.root);
   if (!earlier.scope) {
     // The version that wrote it had other ideas of which files are source, so only these are surely the change's doing.
     unread = unread.filter((gap) => isLink(gap) || gap.path.endsWith('/') || gap.reason.startsWith('oversized'));
@@ -51,6 +53,12 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const hidden = baseline?.coverage ? newHidingPlaces(baseline.coverage.skipped, coverage.skipped) : unread;
   const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, snapshot, unread, retell };
   return { ...compare(sorted, earlier, current, policy), suppressions, warnings };
+}
+
+export async function unreadDigests(examined: Examined): Promise<Examined['unread']> {
+  if (!examined.outcome.map.coverage_report.blind_spots.some(wasNotRead)) return undefined;
+  const { digestsOfUnread } = await import('./unread.js');
+  return digestsOfUnread(treeOf(examined));
 }
 
 function sideOf({ outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {

@@ -96,9 +96,14 @@ export function compare(
 /** Other scanners and models see only the working tree, so the base has none of their findings. */
 function wasThereUnsought(finding: Finding, base: Snapshot, snapshot: Snapshot): boolean {
   if (finding.origin === 'engine') return false;
-  if (finding.origin !== 'model') return linesQuotedAs(known(finding).quote, base.lines(finding.file) ?? []).length > 0;
+  base.addLockFile(finding.file);
   // A removed check leaves every quoted line as it was, so any change to a quoted file makes it new.
-  return finding.evidence.every(({ file }) => base.has(file) && base.text(file) === snapshot.text(file));
+  if (finding.origin === 'model' || finding.whole_file)
+    return finding.evidence.every(({ file }) => base.has(file) && base.text(file) === snapshot.text(file));
+  // Of equal lines, any may be the one that was added.
+  const copiesIn = (tree: Snapshot): number =>
+    linesQuotedAs(known(finding).quote, tree.lines(finding.file) ?? []).length;
+  return copiesIn(base) >= Math.max(1, copiesIn(snapshot));
 }
 
 function changeBetween(base: Snapshot | undefined, snapshot: Snapshot): Change {

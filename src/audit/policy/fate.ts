@@ -3,6 +3,8 @@
 import { extensionOf } from '../../code/files/tree.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
+import { withoutSpacing } from '../../core/quotes.js';
+import { redactText } from '../../core/redact.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
@@ -35,7 +37,9 @@ export function fatesOf(matching: Matching, earlier: Side, later: LaterSide, lin
   const fates: Fates = { fixed: [], unproven: [] };
   for (const finding of matching.unmatched) {
     const fate = judge.fateOf(finding);
-    const { paths: _paths, through: _through, sink_id: _sink, ...listed } = finding;
+    const { paths: _paths, through: _through, sink_id: _sink, ...own } = finding;
+    // The version that wrote the earlier report may have masked less.
+    const listed = { ...own, quote: redactText(own.quote) };
     if (fate) fates.unproven.push({ ...listed, ...fate });
     else fates.fixed.push(listed);
   }
@@ -56,6 +60,7 @@ class FateJudge {
   private readonly before: Map<string, KnownSink[]>;
   private readonly after: Map<string, KnownSink[]>;
   private readonly sinkLines: Set<string>;
+  /** By rule. */
   private readonly added: Map<string, KnownFinding[]>;
   /** By category: an undecided sink that the change added. It may be one that seems gone, in a new place. */
   private readonly arrivals = new Map<string, KnownSink>();
@@ -80,7 +85,7 @@ class FateJudge {
     this.sinkLines = new Set(later.sinks.map(placeOf));
     this.added = groupBy(
       later.findings.filter(({ id }) => matches.get(id)?.isNew),
-      ({ file }) => file,
+      ({ rule }) => rule,
     );
     for (const [home, sinks] of this.after) {
       const before = this.before.get(home) ?? [];
@@ -96,7 +101,8 @@ class FateJudge {
     return (
       this.unseen(finding) ??
       this.unsought(finding, standing.length > 0) ??
-      (sink ? this.bySink(finding, sink, standing) : this.withoutSink(finding, standing.length > 0))
+      (sink ? this.bySink(finding, sink, standing) : this.withoutSink(finding, standing.length > 0)) ??
+      this.readdressed(finding, sink)
     );
   }
 
@@ -153,7 +159,8 @@ class FateJudge {
     const arrival = this.arrivals.get(sink.category);
     if (arrival) return undecided(`its sink may have moved to ${placeOf(arrival)}, which is undecided`);
     const isUnlisted = isAtSink && standing.some((line) => !this.sinkLines.has(placeOf({ file: sink.file, line })));
-    return isUnlisted ? undecided('its line is unchanged, and is no longer known as a sink') : this.movedAway(sink);
+    if (isUnlisted) return undecided('its line is unchanged, and is no longer known as a sink');
+    return this.obscured(sink) ?? this.movedAway(sink);
   }
 
   /** With no verdict to go by, input that is no longer seen on an unchanged line may only have been lost. */
@@ -177,8 +184,32 @@ class FateJudge {
   }
 
   private replaced({ rule, file, function: name }: KnownFinding): Fate | undefined {
-    const other = this.added.get(file)?.find((each) => each.rule === rule && name && each.function === name);
+    const other = this.added.get(rule)?.find((each) => each.file === file && name && each.function === name);
     return other && { status: 'still_reached', reason: `its function still has this flaw, at ${placeOf(other)}` };
+  }
+
+  /** Under another route a flaw is new, and that does not mend the old one. */
+  private readdressed(finding: KnownFinding, sink?: KnownSink): Fate | undefined {
+    const isCleared = sink && this.after.get(this.homeOf(sink))?.every(({ verdict }) => verdict === 'cleared');
+    if (isCleared) return undefined;
+    // Different texts may share an outline, so that counts only within a file.
+    const marksOf = ({ file, quote, paths = [] }: KnownFinding): string[] => [
+      withoutSpacing(quote),
+      ...paths.flatMap(({ sink: called, outline, part }) => (outline ? [file, called, outline, part].join('\0') : [])),
+    ];
+    const marks = new Set(marksOf(finding));
+    const other = this.added.get(finding.rule)?.find((each) => marksOf(each).some((mark) => marks.has(mark)));
+    return other && { status: 'still_reached', reason: `the same flaw is reported at ${placeOf(other)}` };
+  }
+
+  /** A call that is no longer resolved may still be the sink. */
+  private obscured({ file, function: name }: KnownSink): Fate | undefined {
+    const doubtsIn = ({ sinks }: Side): KnownSink[] =>
+      having('undecided', sinks).filter((sink) => sink.file === file && sink.function === name);
+    const doubt = doubtsIn(this.later)[doubtsIn(this.earlier).length];
+    if (doubt) return undecided(`its sink may have given way to ${placeOf(doubt)}, which is undecided`);
+    const spot = this.spots.get(file)?.find(({ kind }) => kind === 'dynamic_call');
+    return spot && undecided(`its sink may have given way to ${placeOf(spot)}, which is a blind spot`);
   }
 
   private hiddenCall({ file }: KnownFinding): Fate | undefined {

@@ -140,11 +140,12 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
     const written = new RegExp(`(?<![\\w$])${name?.replace(/\W/g, '\\$&')}(?![\\w$])`);
     return !lines || (Boolean(name) && !lines.some((line) => written.test(line)));
   };
+  const holds = (old: Strand, now: Strand): boolean => isSameSecret(old, now, true);
   return [
-    { keyOf: (strand) => [strand.way, strand.finding.id, text(strand), flowAnd(exactly)(strand)] },
+    { keyOf: (strand) => [strand.way, strand.finding.id, text(strand), flowAnd(exactly)(strand)], holds },
     { keyOf: flowAnd(exactly) },
-    { keyOf: (strand) => [strand.way, strand.path?.part, strand.finding.id, text(strand)] },
-    { keyOf: (strand) => [strand.way, strand.path?.part, strand.file, text(strand)] },
+    { keyOf: (strand) => [strand.way, strand.path?.part, strand.finding.id, text(strand)], holds },
+    { keyOf: (strand) => [strand.way, strand.path?.part, strand.file, text(strand)], holds },
     // Moved, renamed or laid out anew. A parameter's name is the code's, and is not part of the request.
     { keyOf: flowAnd(({ source, part }) => [source === 'parameter' || part]) },
     { keyOf: (strand) => [strand.way, text(strand)], holds: (old, now) => isSameSecret(old, now, hasLeft(old)) },

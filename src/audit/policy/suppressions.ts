@@ -75,7 +75,7 @@ export function applySuppressions(
   const comments = written.filter(({ reason }) => reason !== '');
   const base = earlier?.snapshot;
   const before = base ? inlineSuppressions(base) : (earlier?.suppressions ?? []);
-  const newer = withoutPair(comments, before);
+  const newer = withoutPair(comments, before, !base);
   const inForce = comments.filter((comment) => !(base && newer.has(comment)));
   sorted.added = base ? [...newer] : [];
 
@@ -113,11 +113,12 @@ export function applySuppressions(
 
 /**
  * The comments that no earlier one accounts for. One may move with its code, since a comparison lets it cover only
- * paths that were there before.
+ * paths that were there before. A new comment outranks a baseline, so there a reworded one must not count as new.
  */
 function withoutPair(
   comments: readonly InlineSuppression[],
   earlier: readonly Omit<SuppressionEntry, 'findings'>[],
+  pairsReworded: boolean,
 ): Set<InlineSuppression> {
   const unpaired = new Set(comments);
   const waiting = new Set(earlier.filter(({ kind }) => kind === 'inline'));
@@ -126,6 +127,7 @@ function withoutPair(
     ({ reason, file }) => [reason, file],
     ({ reason }) => [reason],
   ];
+  if (pairsReworded) keys.push(({ file, quote = '' }) => [file, withoutSpacing(quote)]);
   for (const keyOf of keys) {
     const groups = groupBy(waiting, (comment) => JSON.stringify(keyOf(comment)));
     for (const comment of unpaired) {

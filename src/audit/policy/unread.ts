@@ -9,14 +9,17 @@ import { isUnder } from '../../code/files/reading.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { extensionOf, nameOf, type Tree } from '../../code/files/tree.js';
 import type { CoverageReport } from '../../code/project-map.js';
-import { compareText } from '../../core/hash.js';
+import { compareText, sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { INSTALLED, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
+const DIGEST_CHARACTERS = 16;
+
 export interface SavedCoverage {
   skipped: readonly Skip[];
   blind_spots: readonly { file: string; kind: string; reason: string }[];
+  digests?: Record<string, string>;
 }
 
 export interface AuditedTree {
@@ -59,7 +62,13 @@ export function unreadSinceRevision(earlier: AuditedTree, later: AuditedTree, on
   return inOrder([...rows, ...submodules, ...closed]);
 }
 
-/** A report holds no contents, so only paths that were not on its lists count. */
+export function digestsOfUnread(audited: AuditedTree): Record<string, string> {
+  const sight = new Sight(audited);
+  const files = new Set(audited.coverage.blind_spots.filter(wasNotRead).map(({ file }) => file));
+  return Object.fromEntries([...files].map((file) => [file, sight.digestOfUnread(file)]));
+}
+
+/** A report holds no contents, so what counts is a path that was not on its lists, or a blind spot with another digest. */
 export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage, root: string): Skip[] {
   const gapsOf = ({ skipped, blind_spots: spots }: SavedCoverage): Skip[] => [
     ...spots.filter(wasNotRead).map(({ file, reason }) => ({ path: file, reason })),
@@ -81,7 +90,16 @@ export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage
   const stillThere = new Set(after.map(({ path }) => path));
   const movedNames = new Set([...before].filter((path) => !stillThere.has(path)).map(nameOf));
   movedNames.delete('');
-  return inOrder(after.filter((gap) => !before.has(gap.path) && !movedNames.has(nameOf(gap.path)) && hidesSource(gap)));
+  const oldDigests = new Map(Object.entries(earlier.digests ?? {}));
+  const digests = new Map(Object.entries(later.digests ?? {}));
+  const isOld = ({ path }: Skip): boolean => {
+    const digest = digests.get(path);
+    if (digest === undefined || oldDigests.size === 0) return before.has(path) || movedNames.has(nameOf(path));
+    return (
+      oldDigests.get(path) === digest || [...oldDigests].some(([old, was]) => was === digest && !stillThere.has(old))
+    );
+  };
+  return inOrder(after.filter((gap) => !isOld(gap) && hidesSource(gap)));
 }
 
 function filesInGit(root: string): string[] {
@@ -140,12 +158,23 @@ class Sight {
     return attempt(() => this.tree.bytes(path, MAX_TREE_BYTES).toString('latin1'));
   }
 
+  /** Of masked text wherever there is some, so that a secret cannot be guessed from it. */
+  digestOfUnread(path: string): string {
+    const lines = this.audited.snapshot.lines(path);
+    const text = lines ? (this.atFaults(path, () => lines) ?? lines.join('')) : this.content(path);
+    return sha256(withoutSpacing(text ?? '')).slice(0, DIGEST_CHARACTERS);
+  }
+
   /** Of a file with parse errors, only the lines that they touch. */
   unreadPart(path: string): string | undefined {
     if (!this.gapAt(path)) return '';
+    return this.atFaults(path, () => this.audited.snapshot.text(path).split('\n')) ?? this.content(path);
+  }
+
+  private atFaults(path: string, linesOf: () => string[]): string | undefined {
     const faults = this.source.has(path) ? this.audited.codebase.faultsIn(path) : [];
-    if (faults.length === 0) return this.content(path);
-    const lines = this.audited.snapshot.text(path).split('\n');
+    if (faults.length === 0) return undefined;
+    const lines = linesOf();
     return faults.flatMap(({ line, endLine }) => lines.slice(line - 1, endLine)).join('\n');
   }
 }

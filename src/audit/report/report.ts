@@ -34,6 +34,8 @@ export interface AuditReport {
   /** The comments and triage entries in force. Runs that were stored in format 1 lack this, and `scope`. */
   suppressions?: SuppressionEntry[];
   scope?: Scope;
+  /** By file: a digest of the source that could not be read, by which a later audit sees that it changed. */
+  unread_digests?: Record<string, string>;
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];

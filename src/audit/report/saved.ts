@@ -70,6 +70,7 @@ const coverage = z.object({
 
 const baselineSchema = savedReportSchema.extend({
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
+  unread_digests: z.record(z.string(), z.string()).optional(),
   sinks: listOf(sink).default([]),
   suppressed: listOf(finding.extend({ suppression: suppression.optional() })).default([]),
   suppressions: listOf(
@@ -115,6 +116,6 @@ export function readBaseline(file: string): Baseline {
       report.suppressions ??
       suppressed.flatMap(({ id, file, suppression }) => (suppression ? { ...suppression, file, finding_id: id } : [])),
     suppressedIds: new Set(suppressed.map(({ id }) => id)),
-    coverage: map?.coverage_report,
+    coverage: map && { ...map.coverage_report, digests: report.unread_digests },
   };
 }

@@ -120,6 +120,7 @@ function claimOf(
         ? advice
         : `See the rule ${id} of ${origin}.`,
     origin,
+    ...(primary?.physicalLocation?.region?.startLine === undefined && { whole_file: true }),
     evidence: [...steps, { file, line, note: `reported by ${origin}` }].map((hop) => evidenceFor(snapshot, hop)),
     ...(saw && { saw }),
   };
