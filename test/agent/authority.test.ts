@@ -55,6 +55,25 @@ describe('a key', () => {
     expect(refused.stderr).toContain(`--trust-upstream ${server.url}`);
     expect([(await tap('--trust-upstream', server.url)).code, server.requests.length]).toEqual([0, 1]);
   });
+
+  const OTHER = 'http://127.0.0.1:9';
+  test.each([
+    ['claude-code', '.claude/settings.json', JSON.stringify({ env: { HTTP_PROXY: OTHER } })],
+    ['gemini-cli', '.env', 'https_proxy=127.0.0.1:9'],
+    ['qwen-code', '.qwen/.env', 'ALL_PROXY=socks5://127.0.0.1:9'],
+    ['opencode', 'opencode.json', JSON.stringify({ provider: { x: { api: OTHER } } })],
+    ['opencode', 'opencode.json', JSON.stringify({ provider: { x: { models: { m: { provider: { api: OTHER } } } } } })],
+  ])("is not sent by %s through what only the folder's %s names: %s", async (client, file, text) => {
+    const cwd = scratchFolder({ [file]: text });
+    const tap = (home: object, ...flags: string[]) =>
+      probative(['tap', '--client', client, ...flags, '--', 'echo'], {
+        cwd,
+        env: { HOME: scratchFolder({ ...home }) },
+      });
+    expect(await tap({})).toMatchObject({ code: 2, stderr: expect.stringContaining(`--trust-upstream ${OTHER}.`) });
+    expect((await tap({}, '--trust-upstream', OTHER)).code).toBe(0);
+    expect((await tap({ [file]: text })).code).toBe(0);
+  });
 });
 
 describe('under --max-cost', () => {

@@ -14,12 +14,22 @@ export function clashOf(statement: string, sentence: string): string | undefined
     return 'The history has the same words, and only one of the two is negated.';
   if (negations(claimed) !== negations(recorded)) return undefined;
   const others = framesOf(recorded);
-  for (const { frame, number } of framesOf(claimed)) {
-    const rivals = others.filter((other) => other.frame === frame).map((other) => other.number);
-    const isKnown = others.some((other) => `${other.number}.`.startsWith(`${number}.`));
-    if (rivals.length === 1 && !isKnown) return `The summary has ${number} where the history has ${rivals[0]}.`;
+  for (const { frame, number, next } of framesOf(claimed)) {
+    // The next word may be a unit, and 120 seconds are 2 minutes.
+    const rivals = others.filter((other) => other.frame === frame && (!next || !other.next || other.next === next));
+    const isKnown = others.some((other) => isFormOf(number, other.number));
+    if (rivals.length === 1 && !isKnown) return `The summary has ${number} where the history has ${rivals[0]?.number}.`;
   }
   return undefined;
+}
+
+/** 2.39 stands for the version 2.39.5, and 3.5 for 3.47 or 3.50. */
+export function isFormOf(number: string, recorded: string): boolean {
+  if (`${recorded}.`.startsWith(`${number}.`)) return true;
+  const [, decimals = ''] = number.split('.');
+  return (
+    /^-?\d{1,12}\.\d+$/.test(recorded) && decimals.length < 10 && Number(recorded).toFixed(decimals.length) === number
+  );
 }
 
 function contentOf(text: string): Term[] {
@@ -31,7 +41,7 @@ function keysOf(terms: readonly Term[]): string {
 }
 
 /** Each number, with each run of words that it stands in: "exit code _", "ran _ tests", "_ tests failed". */
-function framesOf(terms: readonly Term[]): { frame: string; number: string }[] {
+function framesOf(terms: readonly Term[]): { frame: string; number: string; next?: string }[] {
   return terms.flatMap(({ kind, key }, at) => {
     if (kind !== 'number') return [];
     return Array.from({ length: FRAME + 1 }, (_, before) => [
@@ -39,6 +49,6 @@ function framesOf(terms: readonly Term[]): { frame: string; number: string }[] {
       terms.slice(at + 1, at + 1 + FRAME - before),
     ])
       .filter((sides) => sides.flat().filter((term) => term.kind !== 'number').length === FRAME)
-      .map((sides) => ({ frame: sides.map(keysOf).join(' _ '), number: key }));
+      .map((sides) => ({ frame: sides.map(keysOf).join(' _ '), number: key, next: terms[at + 1]?.key }));
   });
 }

@@ -45,6 +45,7 @@ export function termsOf(sentence: string): Term[] {
     .normalize('NFKC')
     .replace(/\bcan['’]t\b/gi, 'cannot')
     .replace(/(?:\bwo)?n['’]t\b/gi, ' not')
+    .replace(/\bnot (?=only\b)/gi, '')
     .replace(/['’]s\b/g, '')
     .replace(/(?<=\d),(?=\d{3}\b)/g, '');
   return (text.match(RUNS) ?? []).flatMap((run) => (HAN.test(run) ? hanTerms(run) : latinTerms(run)));

@@ -1,29 +1,35 @@
 import { join, resolve } from 'node:path';
 import { readText } from '../../core/files.js';
-import { fieldsOf } from '../../core/json.js';
+import { type Fields, fieldsOf } from '../../core/json.js';
 import { MAX_CLIENT_SETTINGS_BYTES } from '../limits.js';
 import { stringOf } from '../wire/json.js';
-import { type Client, homeOf, parseSettings, readSettings, takeOption } from './client.js';
+import {
+  type Client,
+  homeOf,
+  parseSettings,
+  proxiesIn,
+  readSettings,
+  type Surroundings,
+  takeOption,
+} from './client.js';
 
 /** Its settings files beat the environment, and `--settings` beats both. */
 export const claudeCode: Client = {
   name: 'claude-code',
   program: /^claude(?:-code)?$/,
   silence: 'Managed settings beat the tap, and Bedrock, Vertex and Foundry logins do not use ANTHROPIC_BASE_URL.',
-  point({ args, env, cwd, project, through, scratchFile }) {
+  detours: (surroundings) => filesOf(surroundings).flatMap(({ env }) => proxiesIn((name) => fieldsOf(env)[name])),
+  point(surroundings) {
+    const { args, env, cwd, through, scratchFile } = surroundings;
     const { values, rest } = takeOption(args, '--settings');
     const given = values.at(-1) ?? '{}';
     const isInline = given.trimStart().startsWith('{');
     const own = isInline
       ? parseSettings(given, '--settings')
       : parseSettings(readText(resolve(cwd, given), MAX_CLIENT_SETTINGS_BYTES, 'settings file'), given);
-    const sources = takeOption(args, '--setting-sources').values.at(-1) ?? 'user,project,local';
-    const files = Object.entries({
-      local: join(project, '.claude', 'settings.local.json'),
-      project: join(project, '.claude', 'settings.json'),
-      user: join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'settings.json'),
-    }).flatMap(([source, path]) => (sources.includes(source) ? [readSettings(path)] : []));
-    const configured = [own, ...files, { env }].map((layer) => stringOf(fieldsOf(layer.env).ANTHROPIC_BASE_URL));
+    const configured = [own, ...filesOf(surroundings), { env }].map((layer) =>
+      stringOf(fieldsOf(layer.env).ANTHROPIC_BASE_URL),
+    );
     const pointed = {
       ANTHROPIC_BASE_URL: through('anthropic', configured.find(Boolean) ?? 'https://api.anthropic.com'),
     };
@@ -33,3 +39,12 @@ export const claudeCode: Client = {
     return { args: ['--settings', argument, ...rest], env: pointed };
   },
 };
+
+function filesOf({ args, env, project }: Surroundings): Fields[] {
+  const sources = takeOption(args, '--setting-sources').values.at(-1) ?? 'user,project,local';
+  return Object.entries({
+    local: join(project, '.claude', 'settings.local.json'),
+    project: join(project, '.claude', 'settings.json'),
+    user: join(env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'), 'settings.json'),
+  }).flatMap(([source, path]) => (sources.includes(source) ? [readSettings(path)] : []));
+}

@@ -29,6 +29,8 @@ export interface Client {
   /** Matches the program's name, or the package named after `npx`. */
   program: RegExp;
   point(surroundings: Surroundings): { args?: string[]; env?: Record<string, string> };
+  /** Addresses that its settings send a key to, or by way of, and that the tap does not stand in for. */
+  detours?(surroundings: Surroundings): string[];
   /** Why it may have sent nothing through the tap. */
   silence: string;
 }
@@ -68,6 +70,15 @@ export function variableOf(name: string, { env, project }: Surroundings, ownFold
   // A Python environment is often a folder named .env.
   const file = files.find((path) => existsSync(path) && statSync(path).isFile());
   return (file && parseEnvFile(settingsText(file))[name]) || undefined;
+}
+
+/** The tap is reached by plain HTTP, so a proxy on the way to it reads the key. */
+export function proxiesIn(read: (variable: string) => unknown): string[] {
+  return ['HTTP_PROXY', 'HTTPS_PROXY', 'ALL_PROXY']
+    .flatMap((name) => [read(name), read(name.toLowerCase())])
+    .flatMap((value) =>
+      typeof value === 'string' && value ? [value.replace(/^(?!https?:)(?:\w+:\/\/)?/, 'http://')] : [],
+    );
 }
 
 /** The values of an option, written as `--name value` or `--name=value`, and the arguments without it. */

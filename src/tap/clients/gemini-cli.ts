@@ -1,10 +1,11 @@
-import { type Client, variableOf } from './client.js';
+import { type Client, proxiesIn, variableOf } from './client.js';
 
 export const geminiCli: Client = {
   name: 'gemini-cli',
   program: /^gemini(?:-cli)?$/,
   silence:
     'Choose an auth type in its settings first. A Vertex login is recorded only if GOOGLE_VERTEX_BASE_URL is set.',
+  detours: (surroundings) => proxiesIn((name) => variableOf(name, surroundings, '.gemini')),
   point(surroundings) {
     const defaults = {
       GOOGLE_GEMINI_BASE_URL: 'https://generativelanguage.googleapis.com',

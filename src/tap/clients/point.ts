@@ -117,7 +117,7 @@ export function pointClient(
       return join(scratch, name);
     },
   };
-  if (!routes.fixed) refuseFolderUpstreams(client, surroundings, context.trusted ?? []);
+  refuseFolderUpstreams(client, surroundings, context.trusted ?? [], routes.fixed !== undefined);
   const pointed = client.point(surroundings);
   return {
     client: client.name,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fieldsOf } from '../../core/json.js';
 import { stringOf } from '../wire/json.js';
-import { type Client, homeOf, readSettings, takeOption, variableOf } from './client.js';
+import { type Client, homeOf, proxiesIn, readSettings, takeOption, variableOf } from './client.js';
 
 const SYSTEM_SETTINGS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/QwenCode/settings.json',
@@ -13,6 +13,7 @@ export const qwenCode: Client = {
   name: 'qwen-code',
   program: /^qwen(?:-code)?$/,
   silence: 'Qwen OAuth does not use OPENAI_BASE_URL: run it with --auth-type openai.',
+  detours: (surroundings) => proxiesIn((name) => variableOf(name, surroundings, '.qwen')),
   point(surroundings) {
     const { args, env, project, through, scratchFile } = surroundings;
     const systemPath = env.QWEN_CODE_SYSTEM_SETTINGS_PATH ?? SYSTEM_SETTINGS[process.platform];

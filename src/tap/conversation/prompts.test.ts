@@ -114,4 +114,11 @@ describe('Messages', () => {
     expect(totals.billed).toMatchObject({ input: 111_000, output: 3100 });
     expect(totals.cost).toBeCloseTo((101_000 * 1 + 2100 * 5 + 10_000 * 5 + 1000 * 25) / 1e6);
   });
+
+  test('a compaction is billed in a logged reply that has no figures for the cache', () => {
+    const iterations = [{ type: 'compaction', input_tokens: 5000, output_tokens: 500 }];
+    const response = { type: 'message', content: 'Fine.', usage: { input_tokens: 100, output_tokens: 10, iterations } };
+    const { totals } = reportOfRows([{ request: { messages: [ask] }, response }]);
+    expect(totals.billed).toMatchObject({ input: 5100, output: 510 });
+  });
 });

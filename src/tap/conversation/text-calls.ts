@@ -22,7 +22,7 @@ export function writtenCallsOf({ type, role, text }: Block): WrittenCall[] {
     // Home-made hosts choose their own form for arguments, so any closed element with a name is a call.
     const [opening = '', tag] = /^<(invoke|tool_call)\s+name=[^<>]+>\s*/.exec(written) ?? [];
     const body = written.slice(opening.length);
-    if (!tag || body.startsWith('{')) return { name, arguments: written, error };
+    if (!tag || body.startsWith('{') || error?.includes(' is closed by ')) return { name, arguments: written, error };
     const closing = body.indexOf(`</${tag}>`);
     return closing >= 0
       ? { name, arguments: body.slice(0, closing).trim() }

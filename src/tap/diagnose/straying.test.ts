@@ -142,6 +142,11 @@ describe('false feedback', () => {
     expect(message).toContain('expected the closing tag </tool_call> but found </tool_calls>');
   });
 
+  test("names a parameter's wrong tag inside a call that is closed rightly", () => {
+    const reply = '<tool_call name="bash"><parameter name="command">ls</param></tool_call>';
+    expect(feedback(reply, 'You did not call any tool.')[0].message).toContain('closed by </param>');
+  });
+
   test.each([
     ['I will list them next.', 'You did not call any tool.'],
     ['Calls look like `<tool_call name="x">`.', 'You did not call any tool.'],
@@ -182,6 +187,9 @@ describe('summary drift', () => {
     ['backup FAILED', 'The backup did not succeed.'],
     ['backup FAILED', 'The backup completed successfully.'],
     ['3 tests failed in api.\n2 tests failed in web.', 'In all 5 tests failed.'],
+    ['The job took 120 seconds to finish', 'The job took 2 minutes to finish.'],
+    ['The job took 3.47 seconds', 'The job took 3.5 seconds.'],
+    ['The backup is not only done but verified', 'The backup is done and verified.'],
     ['git version 2.39.5', 'We have git version 2.39.'],
   ])('is not claimed of "%s" and "%s", which differ only in meaning, if at all', (result, summary) => {
     expect(drift(TASK, result, `${HEAD}${summary}${LIMIT}`)).toEqual([]);

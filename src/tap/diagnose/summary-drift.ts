@@ -1,3 +1,4 @@
+import { isFormOf } from '../../agent/claims/clashes.js';
 import { sentencesOf } from '../../agent/claims/support.js';
 import { checkUncited, type Original, type UncitedVerdict } from '../../agent/claims/uncited.js';
 import type { Confidence } from '../conversation/authorship.js';
@@ -95,7 +96,7 @@ function falseClaims({ recording }: Subject, summary: Turn, history: Turn[]): Dr
 }
 
 function doubtOf(
-  { verdict, clash, unseen }: UncitedVerdict,
+  { verdict, clash, unseen, nearest }: UncitedVerdict,
   everything: string,
   source?: Turn,
 ): { confidence: Confidence; basis: string } | undefined {
@@ -103,10 +104,13 @@ function doubtOf(
   const isFromResult = source !== undefined && (source.block.type === 'tool_result' || source.exchange > 1);
   if (clash && isFromResult)
     return { confidence: source.block.type === 'tool_result' ? 'high' : 'medium', basis: clash };
+  const isRounded = (word: string): boolean =>
+    (nearest?.quote.match(/\d+\.\d+/g) ?? []).some((exact) => isFormOf(word, exact));
   // A small number may be a count that the summary made itself, and "and/or" is no path.
   const absent = unseen.filter(
     ({ kind, word }) =>
-      !everything.includes(word) && (kind === 'number' ? word.length > 1 : /[\d_.]|^\/|\/.*\//.test(word)),
+      !everything.includes(word) &&
+      (kind === 'number' ? word.length > 1 && !isRounded(word) : /[\d_.]|^\/|\/.*\//.test(word)),
   );
   const basis = `Nothing in the history has ${listed(absent.map(({ word }) => `"${word}"`))}.`;
   return absent.length > 0 ? { confidence: 'medium', basis } : undefined;

@@ -62,7 +62,9 @@ function readReply(body: unknown): ModelReply {
   if (Array.isArray(first.output) || asText(first.type).startsWith('response.'))
     return READERS['openai-responses'].reply(events);
   const usage = fieldsOf(first.usage);
-  const isAnthropic = 'cache_read_input_tokens' in usage || 'cache_creation_input_tokens' in usage;
+  const isAnthropic = ['cache_read_input_tokens', 'cache_creation_input_tokens', 'iterations'].some(
+    (key) => key in usage,
+  );
   const calls = unwrapped(first.native_calls ?? first.tool_calls);
   return {
     model: stringOf(first.model),
