@@ -9,6 +9,8 @@ export interface Quote {
 
 export interface FileCitation {
   path: string;
+  /** The text before the path, which may be the start of a name with brackets, spaces or another script. */
+  lead?: string;
   /** Absent where only the file is named. */
   lines?: { first: number; last: number };
   quotes: Quote[];
@@ -23,17 +25,25 @@ const NAME = String.raw`[\w@$+.~\/\\-]`;
 const PATH = String.raw`(?<!${NAME})(?:[A-Za-z]:(?=[\\/]))?${NAME}{0,300}(?:\.[A-Za-z][\w-]{0,12}|(?:Docker|Make|Gem|Proc|Rake)file)(?![\w\/\\-]|\.\w)`;
 const MARKS = '[`*"\']{0,3}';
 const RANGE = String.raw`(?<first>\d{1,9})(?:(?:[-–]|\s(?:-|–|to|through)\s|\s?[至到]\s?)L?(?<last>\d{1,9}))?`;
+/** As in "lines 1, 5 and 99". */
+const MORE = String.raw`(?<more>(?:(?:,\s?|,?\sand\s|[、和])\d{1,9}(?:[-–]\d{1,9})?){1,20})`;
 const FILE = `${MARKS}(?<path>${PATH})${MARKS}`;
 /** A path with spaces or letters of other scripts is known by the marks around it. */
 const MARKED_FILE = String.raw`\x60(?<path>[^\x60\n:]{0,200}[^\x60\n:\x21-\x7e][^\x60\n:]{0,100}\.[A-Za-z]\w{0,12})`;
 const FORMS = [
   String.raw`${MARKED_FILE}:${RANGE}\x60`,
-  String.raw`${FILE}(?:[:：]L?|#L)${RANGE}(?::\d{1,5})?(?![\w/]|\.\d)${MARKS}`,
+  String.raw`\blines\s${RANGE}${MORE}\s(?:of|in)\s(?:the\s)?(?:file\s)?${FILE}`,
+  String.raw`${FILE}[,:]?\s?(?:(?:at|on)\s)?\(?lines\s${RANGE}${MORE}(?!\w|\s[a-z])\)?`,
+  String.raw`${FILE}(?:[:：]L?|#L)${RANGE}(?<more>(?:,\d{1,9}(?:-\d{1,9})?){1,20})?(?::\d{1,5})?(?![\w/]|\.\d)${MARKS}`,
   String.raw`\blines?\s${MARKS}${RANGE}${MARKS}\s(?:of|in)\s(?:the\s)?(?:file\s)?${FILE}`,
   String.raw`${FILE}[,:]?\s?(?:(?:at|on)\s|[-–—]\s)?\(?(?:lines?\s|L(?=\d))${RANGE}\)?`,
-  String.raw`${FILE}\s?(?:文件)?[的中（(，]?\s?第\s?${RANGE}\s?行[）)]?`,
+  String.raw`${FILE}\s?(?:文件)?[的中（(，]?\s?第\s?${RANGE}${MORE}?\s?行[）)]?`,
   FILE,
 ].map((form) => new RegExp(form, 'gi'));
+/** A line that is named apart from its file, as in "In app.py, the port is set on line 9". */
+const LONE_LINE = new RegExp(String.raw`\b(?:on|at)\slines?\s${RANGE}(?![\w.]*\w|\s(?:of|in)\b)`, 'i');
+const LINE_COLUMN = /^[\s*]*(?:lines?|line (?:no\.?|number)|行号?)[\s*]*$/i;
+const LINE_CELL = new RegExp(String.raw`^\s*${MARKS}L?${RANGE}${MARKS}\s*$`);
 
 const FENCE = /^[ \t]*```.*\n([\s\S]*?)^[ \t]*```/gm;
 const QUOTED = /`([^`\n]{1,1000})`|"([^"\n]{1,1000})"|“([^”\n]{1,1000})”|「([^」\n]{1,1000})」/;
@@ -62,9 +72,10 @@ export function citationsIn(answer: string): FileCitation[] {
   let rest = prose;
   const found: Placed[] = [];
   for (const form of FORMS) {
-    for (const { 0: whole, index: start, groups: { path = '', first, last = first } = {} } of rest.matchAll(form)) {
-      const lines = first === undefined ? undefined : { first: Number(first), last: Number(last) };
-      found.push({ path, lines, quotes: [], start, end: start + whole.length });
+    for (const { 0: whole, index: start, groups = {} } of rest.matchAll(form)) {
+      const { path = '' } = groups;
+      const lead = sentenceBefore(prose, start + whole.indexOf(path));
+      found.push({ path, lead, lines: linesOf(groups), quotes: [], start, end: start + whole.length });
     }
     rest = rest.replace(form, (whole) => '\n'.repeat(whole.length));
   }
@@ -76,7 +87,8 @@ export function citationsIn(answer: string): FileCitation[] {
     const lead = sentenceBefore(prose, citation.start);
     const before = prose.slice(Math.max(taken, citation.start - lead.length), citation.start);
     const after = prose.slice(citation.end, to);
-    const isAsserted = !isTentative(lead + sentenceAfter(prose, citation.end));
+    const tail = sentenceAfter(prose, citation.end);
+    const isAsserted = !isTentative(lead + tail);
 
     const quotes: Quote[] = [];
     const following = QUOTE_AFTER.exec(after);
@@ -92,12 +104,32 @@ export function citationsIn(answer: string): FileCitation[] {
       if (!/^\s*```(?:diff|patch|sh|bash|console)/.test(fence.whole))
         quotes.push({ text: fence.code, isVerbatim: true });
     }
-    const { path, lines } = citation;
-    if (lines) return [{ path, lines, quotes }];
+    const file = { path: citation.path, lead: citation.lead };
+    if (citation.lines) return [{ ...file, lines: citation.lines, quotes }];
     // Beside a file alone, code is as often described as quoted.
     const verbatim = quotes.filter(({ isVerbatim }) => isVerbatim);
-    return verbatim.length > 0 || (isAsserted && SOURCE_BEFORE.test(lead)) ? [{ path, quotes: verbatim }] : [];
+    const isAlone = (placed[index - 1]?.end ?? 0) <= citation.start - lead.length && to >= citation.end + tail.length;
+    const lone = isAlone && isAsserted && /\bin\s$/i.test(lead) ? LONE_LINE.exec(lead + tail) : undefined;
+    const lines = linesOf((lone ?? (isAlone ? lineCellOf(prose, citation.start) : undefined))?.groups);
+    if (lines) return [{ ...file, lines, quotes: verbatim }];
+    return verbatim.length > 0 || (isAsserted && SOURCE_BEFORE.test(lead)) ? [{ ...file, quotes: verbatim }] : [];
   });
+}
+
+/** Of a list, from its least to its greatest. */
+function linesOf({ first, last = first, more }: Record<string, string | undefined> = {}): FileCitation['lines'] {
+  if (first === undefined) return undefined;
+  if (!more) return { first: Number(first), last: Number(last) };
+  const all = [first, last, ...(more.match(/\d+/g) ?? [])].map(Number);
+  return { first: Math.min(...all), last: Math.max(...all) };
+}
+
+/** In a table's row, the cell under the heading "Line". */
+function lineCellOf(text: string, at: number): RegExpExecArray | null {
+  const above = text.slice(Math.max(0, at - REACH * 10), at).split('\n');
+  const row = above.at(-1) + text.slice(at, at + REACH).replace(/\n.*/s, '');
+  const heading = above[above.findLastIndex((line) => !line.trimStart().startsWith('|')) + 1] ?? '';
+  return LINE_CELL.exec(row.split('|')[heading.split('|').findIndex((cell) => LINE_COLUMN.test(cell))] ?? '');
 }
 
 function quoteOf(match: RegExpExecArray, isVerbatim: boolean): Quote {

@@ -44,7 +44,7 @@ class Sources {
   ) {}
 
   faultOf(citation: FileCitation): string | undefined {
-    const path = citation.path.replaceAll('\\', '/').replace(/^\.\//, '');
+    const path = this.wholeName(citation.path.replaceAll('\\', '/').replace(/^\.\//, ''), citation.lead);
     const local = this.filesNamed(path);
     if (local.includes('unread')) return undefined;
     const faults = (local as string[][]).map((lines) => findFault(citation, lines));
@@ -68,6 +68,17 @@ class Sources {
       .filter(({ citable, status }) => citable && status === 'ok')
       .map((result) => ({ result, text: this.run.options.store.blobs.text(result.blob) }));
     return this.shown;
+  }
+
+  /** Prose does not show where a name such as `[id]/page.tsx` or 文件.py begins, but the files do. */
+  private wholeName(path: string, lead = ''): string {
+    this.listed ??= this.workspace.list().files;
+    const names = this.listed.flatMap((file) => {
+      if (!file.endsWith(path)) return [];
+      const name = file.slice(file.lastIndexOf('/', file.length - path.length - 1) + 1);
+      return (lead + path).endsWith(name) && this.linesOf(file) ? [name] : [];
+    });
+    return names.reduce((longest, name) => (name.length > longest.length ? name : longest), path);
   }
 
   /** An answer often gives only the end of a path. */
