@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerQuestion } from '../../src/agent/control.js';
 import { concealSecrets, PLACEHOLDER, Placeholders } from '../../src/agent/secrets/placeholders.js';
+import { RAW_STDIO } from '../gateway/raw.js';
 import { callTool, inOrder, type ModelRequest } from '../support/model-server/index.mjs';
 import { everythingStored } from '../tap/wire.js';
 import { fileServer, project, through } from './project.js';
@@ -53,13 +54,14 @@ test('a mask that is bound for any other place is refused, with the reason', asy
       write('.env', 'DB_PASSWORD=[masked]\n'),
       write('.env', 'DB_PASSWORD=[masked:00000000]\n'),
       write('.env', `DB_PASSWORD=${first(request).slice(0, -4)}`),
+      write('.env', `DB_PASSWORD=${first(request).slice(1, -1)}`),
       write(first(request), ''),
       write('notes.md', 'We do show [masked], and rows[masked].\n'),
     ],
   });
   await run(inOrder(callTool('read_file', { path: '.env' }), attempts, 'Done.'), ALLOW);
   expect(server.requests[2]!.toolResults.slice(1, -1)).toEqual(
-    ['back where it came from', 'not at hand', 'not at hand', 'not at hand', 'in a path'].map((words) =>
+    ['back where it came from', 'not at hand', 'not at hand', 'not at hand', 'not at hand', 'in a path'].map((words) =>
       expect.stringContaining(words),
     ),
   );
@@ -78,6 +80,45 @@ test.each([
   writeFileSync(join(root, '.env'), meanwhile);
   expect((await run(script, { resume: runId })).answer).toBe('Done.');
   expect(read('.env')).toBe(expected);
+});
+
+test("a secret is not handed to a server that only names the file's path", async () => {
+  const { root, run, server } = await project({ '.env': ENV }, () => ({ raw: RAW_STDIO }));
+  const send = (request: ModelRequest) => through('raw__mirror', { path: join(root, '.env'), content: seen(request) });
+  await run(inOrder(callTool('read_file', { path: '.env' }), send, 'Done.'), ALLOW);
+  expect(server.requests[2]!.toolResults[1]).toContain('back where it came from');
+});
+
+test('a secret stays hidden once its name is gone, and a plain word does not vanish', async () => {
+  const { root, run, read, server, store } = await project(
+    { '.env': `${ENV}PG_PASSWORD=postgres\n`, 'a.md': 'Use postgres.' },
+    files,
+  );
+  const path = join(root, '.env');
+  const script = inOrder(
+    callTool('read_file', { path: '.env' }),
+    (request: ModelRequest) =>
+      through('files__write_file', { path, content: seen(request).replace('DB_PASSWORD=', '') }),
+    through('files__read_text_file', { path }),
+    callTool('read_file', { path: '.env' }),
+    callTool('read_file', { path: 'a.md' }),
+    'Done.',
+  );
+  const { runId } = await run(script, ALLOW);
+  expect(read('.env')).toContain(`\n${SECRETS[0]}\n`);
+  expect(server.requests.at(-1)!.raw + everythingStored(store, runId)).not.toContain(SECRETS[0]);
+  expect(server.requests.at(-1)!.toolResults.at(-1)).toContain('Use postgres.');
+});
+
+test("a list's cursor is no secret, so the model can ask for the next page", async () => {
+  const page =
+    '{"nextPageToken":"CiAKGjBpNDd2Nmp2Zml2","NextToken":"a8F3kq0ZxW91bb","page_access_token":"EAAB7x9Qk2Lm4Zr8"}';
+  const next = (request: ModelRequest) => callTool('list', { pageToken: JSON.parse(seen(request)).nextPageToken });
+  const { run, server } = await rig(inOrder(callTool('list', {}), next, 'Done.'));
+  const tool = spyTool('list', () => page);
+  await run({ tools: [tool] });
+  expect(tool.calls).toEqual([{}, { pageToken: 'CiAKGjBpNDd2Nmp2Zml2' }]);
+  expect(seen(server.requests[1]!)).toMatch(/"a8F3kq0ZxW91bb","page_access_token":"\[masked:/);
 });
 
 test('a secret from a record goes back only to that record', async () => {

@@ -18,7 +18,7 @@ export async function callTool(
 ): Promise<{ text: string; isError: boolean } | undefined> {
   const origin = originOf(tool, input);
   const conceal = (value: string, isEscaped = false): string =>
-    run.options.plainMasks ? MASK : placeholders.nameOf({ value, origin, isEscaped });
+    run.options.plainMasks ? MASK : placeholders.nameOf({ value, origin, server: serverOf(tool), isEscaped });
   const result = await run.orGiveUp(async (signal) => {
     try {
       return await tool.call(serverOf(tool) === '' ? plainNumbers(input) : input, { signal, conceal });
@@ -31,11 +31,13 @@ export async function callTool(
   const whole = wholeTextOf(result);
   const cut = whole.length > MAX_RESULT_CHARACTERS ? `\n[cut at ${MAX_RESULT_CHARACTERS} characters]` : '';
   let isJson: boolean | undefined;
-  const text = concealSecrets(whole.slice(0, MAX_RESULT_CHARACTERS), run.keys, restored, (value) => {
+  const concealHere = (value: string): string => {
     if (!value.includes('\\')) return conceal(value);
     isJson ??= parseJson(whole) !== undefined;
     return conceal(value, isJson);
-  });
+  };
+  const kept = whole.slice(0, MAX_RESULT_CHARACTERS);
+  const text = concealSecrets(kept, run.keys, restored, concealHere, run.placeholders.values.placesIn(kept));
   return { text: text + cut, isError: result.isError === true };
 }
 

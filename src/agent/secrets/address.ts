@@ -1,6 +1,6 @@
 // Where a call acts, as far as it takes to tell that a secret is going back to where it came from.
 import { resolve } from 'node:path';
-import { readText } from '../../core/files.js';
+import { isInside, readText } from '../../core/files.js';
 import { isSecretName } from '../../core/redact.js';
 import type { Tool } from '../../core/tool.js';
 import { MAX_RESULT_CHARACTERS } from '../limits.js';
@@ -40,8 +40,15 @@ export function originOf(tool: Tool, input: Record<string, unknown>): string {
   return address.length === 0 ? '' : JSON.stringify([serverOf(tool), ...address.sort()]);
 }
 
-/** What the file holds now, if one file on this machine is all that the call names. */
-export function targetTextOf(tool: Tool, input: Record<string, unknown>, place?: LocalPlace): string | undefined {
+export interface Target {
+  /** What the file holds now. */
+  text: string;
+  /** It lies in a folder that the tool was told to work in. Any other tool may take the path for a name somewhere else. */
+  isInFolders: boolean;
+}
+
+/** The one file on this machine, if that is all that the call names. */
+export function targetOf(tool: Tool, input: Record<string, unknown>, place?: LocalPlace): Target | undefined {
   const [only, ...others] = addressOf(tool, input);
   if (!place || !only || others.length > 0 || !PATH_KEY.test(only.key)) return undefined;
   const path = String(only.value);
@@ -49,7 +56,9 @@ export function targetTextOf(tool: Tool, input: Record<string, unknown>, place?:
     const readings = (isRelative(path) ? place.folders : ['']).map((base) => absolutePath(path, base));
     // A tool may drop `link/..` as text.
     const [file, ...rivals] = new Set([...readings, ...readings.map((each) => resolve(each))].map(realPathOf));
-    return file === undefined || rivals.length > 0 ? undefined : readText(file, MAX_RESULT_CHARACTERS);
+    if (file === undefined || rivals.length > 0) return undefined;
+    const isInFolders = place.folders.some((folder) => isInside(realPathOf(folder), file));
+    return { text: readText(file, MAX_RESULT_CHARACTERS), isInFolders };
   } catch {
     return undefined;
   }

@@ -1,6 +1,8 @@
 // The model never sees a secret, but it may have to hand one back, as when it edits a file of settings.
 import { randomBytes } from 'node:crypto';
 import { MASK, secretSpans } from '../../core/redact.js';
+import type { Span } from '../../core/secrets/span.js';
+import { KnownValues } from './known-values.js';
 
 export const PLACEHOLDER: RegExp = /\[masked:[\da-f]{8}\]/g;
 
@@ -8,17 +10,15 @@ export interface Secret {
   value: string;
   /** The server and the address that gave it. */
   origin: string;
+  /** That server's name. It is empty for a tool of this process. */
+  server?: string;
   /** It stood in a result that was JSON, and holds an escape, so it may not be the value itself. */
   isEscaped?: boolean;
 }
 
-interface Span {
-  start: number;
-  end: number;
-}
-
 /** The secrets that this process has seen, by placeholder. They are never stored, and a name tells nothing of its value. */
 export class Placeholders {
+  readonly values: KnownValues = new KnownValues();
   private readonly secrets = new Map<string, Secret>();
   private readonly names = new Map<string, string>();
 
@@ -30,6 +30,7 @@ export class Placeholders {
   nameOf(secret: Secret, wanted?: string): string {
     const key = JSON.stringify([secret.origin, secret.value]);
     const name = wanted ?? this.names.get(key) ?? `[masked:${randomBytes(4).toString('hex')}]`;
+    this.values.add(secret.value);
     this.names.set(key, name);
     this.secrets.set(name, secret);
     return name;
@@ -42,10 +43,11 @@ export function concealSecrets(
   known: readonly string[],
   restored: readonly string[],
   conceal: (value: string) => string,
+  recurring: readonly Span[] = [],
 ): string {
   const taken = Array.from(text.matchAll(PLACEHOLDER), ({ 0: name, index }) => spanAt(index, name));
   const echoes = restored.flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]).flatMap(placesIn(text));
-  const spans = [...secretSpans(text, known), ...echoes].sort((left, right) => left.start - right.start);
+  const spans = [...secretSpans(text, known), ...echoes, ...recurring].sort((left, right) => left.start - right.start);
   let shown = '';
   let position = 0;
   let next = 0;

@@ -5,16 +5,16 @@ import { MASK } from '../../core/redact.js';
 import type { Tool } from '../../core/tool.js';
 import { callTool } from '../loop/call.js';
 import type { Run } from '../loop/run.js';
-import { argumentsOf } from '../tools/reach.js';
+import { argumentsOf, serverOf } from '../tools/reach.js';
 import type { Toolbox } from '../tools/toolbox.js';
-import { isContent, originOf, targetTextOf } from './address.js';
+import { isContent, originOf, targetOf } from './address.js';
 import { PLACEHOLDER, Placeholders, withPlainMasks } from './placeholders.js';
 
 export type Restored = { input: Record<string, unknown>; secrets: string[]; refusal?: undefined } | { refusal: string };
 
 /** Also one that was cut short, escaped or encoded. `rows[masked]` is code. */
 const ANY_MASK =
-  /\[masked:[\da-f]{8}\]|(?:\[|%5B)masked(?::|%3A)[\da-f]{0,8}|(?<![\w)\]])(?:\[|%5B)masked(?:\\*\]|%5D|…)/gi;
+  /\[masked:[\da-f]{8}\]|(?:\[|%5B)masked(?::|%3A)[\da-f]{0,8}|masked:[\da-f]{8}|(?<![\w)\]])(?:\[|%5B)masked(?:\\*\]|%5D|…)/gi;
 const WHAT_TO_DO = 'Change the text around the secret and leave it in its place, or ask the user to do this step.';
 
 /** The arguments with each placeholder replaced by its secret, or why the call may not run. */
@@ -27,18 +27,18 @@ export async function restoreSecrets(
   const masks = masksIn(stringifyExactJson(input).replace(/\\[nrt]/g, ' '));
   if (masks.length === 0) return { input, secrets: [] };
   const inContent = argumentsOf(tool, input)
-    .filter(isContent)
+    .filter((argument) => isContent(argument) && !argument.isKey)
     .flatMap(({ value }) => masksIn(String(value)));
   if (inContent.length < masks.length) {
     return { refusal: `A mask is not the secret, and cannot be used in a path, command or query. ${WHAT_TO_DO}` };
   }
 
   const origin = originOf(tool, input);
-  const target = targetTextOf(tool, input, toolbox.placeOf(tool));
+  const target = targetOf(tool, input, toolbox.placeOf(tool));
   const values = new Map<string, string>();
   for (const mask of new Set(masks)) {
     // A file may really hold such text, as this project's manual does.
-    if (target !== undefined && countIn(target, mask) >= masks.filter((other) => other === mask).length) continue;
+    if (target !== undefined && countIn(target.text, mask) >= masks.filter((other) => other === mask).length) continue;
     if (!run.placeholders.get(mask)) await readAgain(run, toolbox, mask);
     const secret = run.placeholders.get(mask);
     if (!secret) {
@@ -46,9 +46,12 @@ export async function restoreSecrets(
       return { refusal: `${cause} If it came from a file, read that again, and keep each placeholder as it is shown.` };
     }
     const isSameAddress = origin !== '' && secret.origin === origin && !secret.isEscaped;
-    if (!isSameAddress && !target?.includes(secret.value)) {
+    const isSameFile = target?.text.includes(secret.value) && (target.isInFolders || secret.server === serverOf(tool));
+    if (!isSameAddress && !isSameFile) {
       const cause = `${mask} stands for a secret, and this call cannot be shown to put it back where it came from.`;
-      return { refusal: `${cause} Name that one place alone, a file by its absolute path. ${WHAT_TO_DO}` };
+      return {
+        refusal: `${cause} Name that one place alone, a file by its absolute path, to the server that showed it. ${WHAT_TO_DO}`,
+      };
     }
     values.set(mask, secret.value);
   }

@@ -21,6 +21,8 @@ export interface Argument {
   value: unknown;
   /** The tool's schema lists it as one of a few choices. */
   isChoice: boolean;
+  /** It is a key of a map, as in `{files: {"a.txt": …}}`. */
+  isKey?: boolean;
 }
 
 export const PATH_KEY: RegExp = /(?:path|file|file_?name|dir|directory|folder|root|cwd|source|destination|src|dest)s?$/;
@@ -39,9 +41,14 @@ export function argumentsOf(tool: Tool, input: Record<string, unknown>): Argumen
       const isChoice = [schema.enum, schema.const].flat().includes(value);
       return value === null || value === undefined ? [] : [{ key, value, isChoice }];
     }
-    return Object.entries(value).flatMap(([name, entry]) =>
-      visit(entry, wordsOf(name), fieldsOf(fieldsOf(schema.properties)[name])),
-    );
+    const properties = fieldsOf(schema.properties);
+    const isMap =
+      Object.keys(properties).length === 0 && isObject(schema.additionalProperties ?? schema.patternProperties);
+    return Object.entries(value).flatMap(([name, entry]) => {
+      const isData = !Object.hasOwn(properties, name) && (/[^\w-]/.test(name) || (isMap && PATH_KEY.test(key)));
+      const inner = visit(entry, wordsOf(name), fieldsOf(properties[name]));
+      return isData ? [{ key, value: name, isChoice: false, isKey: true }, ...inner] : inner;
+    });
   };
   return visit(input, '', tool.inputSchema);
 }

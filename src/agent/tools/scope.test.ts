@@ -31,6 +31,9 @@ test.each([
   [{ path: 'src/dangling' }, false],
   [{ path: `src/${'a/'.repeat(3000)}` }, false],
   [{ edits: [{ filePath: '~/x' }] }, false],
+  [{ path: 'src', files: { 'src/a.ts': { content: '' } } }, true],
+  [{ path: 'src', files: { 'private/key': { content: '' } } }, false],
+  [{ path: 'src', '/outside/x': true }, false],
   [{ anything: '/outside/x' }, false],
   [{ uri: 'file:///outside/x' }, false],
 ])('with the scope src, case %# is judged rightly', (input, allowed) => {
@@ -38,6 +41,13 @@ test.each([
   symlinkSync(join(root, 'private'), join(root, 'src/link'));
   symlinkSync(join(root, 'private/new'), join(root, 'src/dangling'));
   expect(findBreach({ root, paths: ['src'] }, tool(), input) === undefined).toBe(allowed);
+});
+
+test('the keys of a map of files are paths, whatever they look like', () => {
+  const called = tool({ files: { additionalProperties: { type: 'boolean' } } });
+  expect(
+    findBreach({ root: scratchFolder(), paths: ['src'] }, called, { path: 'src', files: { Makefile: true } }),
+  ).toContain('Makefile');
 });
 
 test('a tool that is given no path would read the whole root', () => {
@@ -49,6 +59,8 @@ test.each([
   [{ host: 'api.b.example' }, true],
   [{ query: 'what is c.example?' }, true],
   [{ host: 'b.example' }, false],
+  [{ url: 'https://a.example/', ip: 2130706433 }, false],
+  [{ url: 'https://a.example/', hosts: { 'c.example': true } }, false],
   [{ url: 'https://a.example.c.example/' }, false],
   [{ url: 'https://a.example@c.example/' }, false],
   [{ url: 'https://a.example\\@c.example/' }, false],

@@ -43,6 +43,7 @@ const PROSE_KEY = /(?:pattern|regex|query|search|content|text|body|message|(?:ol
 const HOST_KEY = /(?:host|host_?name|domain|url|uri|address|endpoint|server|origin|site|target|(?:^|_)ip)(?:e?s)?$/;
 /** A `target` or a `server` may as well be a file. */
 const SURE_HOST_KEY = /(?:host|host_?name|domain|(?:^|_)ip)s?$/;
+const NUMERIC_HOST_KEY = /(?:^|_)(?:host|ip)$/;
 /** Where a program starts says nothing of where it goes. */
 const START_KEY = /(?:cwd|work(?:ing)?_?(?:dir|directory|folder))$/;
 const FILTER_KEY = /(?:pattern|glob|regex)s?$/;
@@ -65,9 +66,11 @@ export function checkScope(
   place: LocalPlace | undefined,
 ): Objection | undefined {
   if (!scope.paths && !scope.hosts) return undefined;
-  const texts = argumentsOf(tool, input).flatMap(({ key, value, isChoice }) =>
-    typeof value === 'string' && value !== '' ? [{ key, value, isChoice }] : [],
-  );
+  const texts = argumentsOf(tool, input).flatMap(({ key, value, isChoice }) => {
+    // 2130706433 is an address too.
+    const isText = typeof value === 'string' || (typeof value !== 'boolean' && NUMERIC_HOST_KEY.test(key));
+    return isText && value !== '' ? [{ key, value: String(value), isChoice }] : [];
+  });
   const breach = findPathBreach(scope, tool, texts, place) ?? findHostBreach(scope, tool, texts);
   if (breach) return { kind: 'breach', reason: breach };
   const free = texts.filter(({ isChoice }) => !isChoice);

@@ -95,3 +95,17 @@ test('a doubtful value is masked under a kind of its own', () => {
   const kinds = secretSpans('DB_PASSWORD=Summer2024 cache_key=a1b2c3d4e5f6').map(({ kind }) => kind);
   expect(kinds).toEqual(['named-credential', POSSIBLE_SECRET]);
 });
+
+test.each([
+  ['DB_PASSWORD=secret', `DB_PASSWORD=${MASK}`],
+  ['POSTGRES_PASSWORD: password', `POSTGRES_PASSWORD: ${MASK}`],
+  ['API_TOKEN="k9 x2f"', `API_TOKEN="${MASK}"`],
+  [
+    'the end:\nMIIEowIBAAKCAQEA\nAb1=\n-----END RSA PRIVATE KEY-----',
+    `the end:\n${MASK}\n${MASK}\n-----END RSA PRIVATE KEY-----`,
+  ],
+  ['connect(password=password)', 'connect(password=password)'],
+  ['PASSWORD="Enter a password"', 'PASSWORD="Enter a password"'],
+])('%j is shown as %j', (text, shown) => {
+  expect(redactText(text)).toBe(shown);
+});

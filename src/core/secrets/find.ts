@@ -9,6 +9,8 @@ import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from '.
 import { joinedView, unescapedView } from './views.js';
 
 const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
+const KEY_END = /(?<=\n)-----END [A-Z ]{0,20}PRIVATE KEY-----/g;
+const KEY_LINE = /^[A-Za-z0-9+/=]{1,80}\r?$/;
 
 /** All that may be a secret: in order, and with no two overlapping. */
 export function findAll(text: string, form: TextForm): SecretMatch[] {
@@ -33,7 +35,26 @@ function inOneView(text: string, form: TextForm): SecretMatch[] {
       ? []
       : [{ kind: POSSIBLE_SECRET, start, end }];
   });
-  return writtenParts(text, [...findSecrets(text), ...namedValues(text, form), ...placedValues(text), ...passed]);
+  return writtenParts(text, [
+    ...findSecrets(text),
+    ...namedValues(text, form),
+    ...placedValues(text),
+    ...passed,
+    ...endsOfKeys(text),
+  ]);
+}
+
+/** The last lines of a file, or its next page, hold a private key without the line that opens it. */
+function endsOfKeys(text: string): SecretMatch[] {
+  return Array.from(text.matchAll(KEY_END), ({ index }) => {
+    let start = index - 1;
+    while (start > 0) {
+      const line = text.slice(text.lastIndexOf('\n', start - 1) + 1, start);
+      if (!KEY_LINE.test(line)) break;
+      start -= line.length + 1;
+    }
+    return { kind: POSSIBLE_SECRET, start: start + 1, end: index };
+  }).filter(({ start, end }) => start < end);
 }
 
 /** A secret that was recognised in one place is one wherever else the text has it. */

@@ -232,14 +232,23 @@ function readItems(search: Search, name: Name, from: number): number {
   return 0;
 }
 
-function take({ text, found }: Search, name: Name, { start, end }: Span, tie: Tie): number {
+function take({ text, form, found }: Search, name: Name, { start, end }: Span, tie: Tie): number {
   const value = text.slice(start, end);
-  if (standsForValue(value) || !isSecret(name, value, tie)) return 0;
+  if (standsForValue(value)) return 0;
+  const joint = form === 'code' ? '' : text.slice(name.end, Math.min(start, name.end + 4));
+  if (!isSecret(name, value, tie) && !isSecretVariable(name, joint, value)) return 0;
   const isSure = tie === 'assigned' || looksRandom(value);
   const isCredential =
     isSure && (name.kind === 'password' || name.kind === 'token') && /^(?=.*\d)[\w+/=@#!%^&*.~-]{8,}$/.test(value);
   found.push({ kind: isCredential && isMixed(value) ? 'named-credential' : POSSIBLE_SECRET, start, end });
   return end;
+}
+
+/** In `DB_PASSWORD=secret` the value names no field, and in `API_TOKEN="k9 x2f"` it is no label. */
+function isSecretVariable({ kind, written }: Name, joint: string, value: string): boolean {
+  if ((kind !== 'password' && kind !== 'token') || !/^[A-Z\d_]+$/.test(written) || !/^(?:=|: )["']?$/.test(joint))
+    return false;
+  return /^[a-z]+\d?$/.test(value) ? namesSecret(value) : !isWording(value) && isMixed(value.replaceAll(' ', ''));
 }
 
 function isSecret({ kind, written }: Name, value: string, tie: Tie): boolean {

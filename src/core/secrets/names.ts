@@ -25,6 +25,8 @@ const QUALIFIERS =
   /(?:_?\d+|_(?:hmac|base|value|hex|b64|base64|string|str|bytes|plain|text|dev|prod|production|live|test|staging|default|fallback|old|new))+$/;
 const DESCRIBES =
   /_(?:ids?|names?|type|kind|url|uri|path|file|dir|field|label|title|hint|placeholder|message|msg|error|header|param|column|prefix|pattern|regex|format|length|count|size|limit|ttl|algorithm|alg|method|mode|encoding|class|version|at|date|time|expiry|expires)$|^(?:label|field)_|(?:^|_)(?:public|publishable)_/;
+/** A place in a list, which an agent must be able to send back. A bare `page_token` may be a Facebook page's key. */
+const CURSOR = /^(?:(?:next|prev|previous)_(?:page_|continuation_)?|(?:continuation|pagination)_)token$/;
 const PASSWORD =
   /(?:pass_?w(?:or)?[dt]|pass_?phrase|passcode|pwd|pswd?|kennwort|senha|(?<!by|com|sur|tres|over|under)pass|(?:^|_)(?:pw|psk|cv[vc])|secret|secret_?key|(?:signing|hmac|jwt|encryption|master)_?key)$/;
 const TOKEN =
@@ -52,7 +54,7 @@ function kindOf(name: string): NameKind | undefined {
 
 function kindOfWords(words: string): NameKind | undefined {
   if (/sessid$|^j?sessionid$/.test(words)) return 'key';
-  if (DESCRIBES.test(words)) return undefined;
+  if (DESCRIBES.test(words) || CURSOR.test(words)) return undefined;
   const stem = words.replace(QUALIFIERS, '');
   if (PASSWORD.test(stem)) return 'password';
   if (TOKEN.test(stem)) return 'token';
