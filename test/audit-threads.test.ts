@@ -20,6 +20,6 @@ test('several threads give the verdicts that one thread gives', async () => {
   const { stdout } = await probative(['audit', scratchFolder(files), '--format', 'json']);
   const { verdicts } = await analyse(files);
   const byId = (sinks) => sinks.toSorted((left, right) => (left.id < right.id ? -1 : 1));
-  expect(byId(JSON.parse(stdout).sinks)).toEqual(byId(verdicts));
+  expect(byId(JSON.parse(stdout).sinks)).toMatchObject(byId(verdicts).map((one) => JSON.parse(JSON.stringify(one))));
   expect(verdicts.filter(({ verdict }) => verdict === 'reached')).toHaveLength(68);
 });

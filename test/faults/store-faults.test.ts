@@ -13,7 +13,13 @@ const FORMAT = FORMAT_FOLDERS.at(-1)!;
 const FIXTURE = pathOf(`../fixtures/formats/${FORMAT}`);
 const SHOP = join(FIXTURE, 'shop');
 const PAGE_BYTES = 4096;
-const soundStore = (): Buffer => readFileSync(join(FIXTURE, 'home/store.db'));
+
+/** Opened once already, since the first opening erases an older version's cache. */
+function soundStore(): Buffer {
+  const home = scratchFolder({ 'store.db': readFileSync(join(FIXTURE, 'home/store.db')) });
+  new Store(home).close();
+  return readFileSync(join(home, 'store.db'));
+}
 
 /** The mounts are made in a namespace of the command's own, and end with it. */
 const inNamespace = (script: string): string[] => ['unshare', '--map-root-user', '--mount', 'sh', '-ec', script, 'sh'];

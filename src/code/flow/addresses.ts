@@ -6,7 +6,8 @@ import { copyFields, evaluate } from './expressions.js';
 import { type Cell, type HeapObject, standsForMany } from './heap.js';
 import type { Machine } from './machine.js';
 import { readMember, usable } from './members.js';
-import { cellOfName, heldBy, readCell, readName, writeName } from './names.js';
+import { cellOfName, heldBy, readName, writeName } from './names.js';
+import { readCell } from './shared-state.js';
 import {
   addMarks,
   constantOf,

@@ -50,7 +50,7 @@ export function runCallbacks(machine: Machine, call: Call, given: Value): readon
     marks = joinMarks(marks, deepMarks(fulfilmentOf(returned), 2));
     return returned;
   };
-  if (machine.wiring) {
+  if (machine.wiring || machine.root.isFar === 'test') {
     for (const callback of callbacks) machine.maybe(() => run(callback));
     return marks;
   }

@@ -30,6 +30,7 @@ import { sourceValue } from './library-symbols.js';
 import type { Frame, Machine } from './machine.js';
 import { isInput, stepped, TRAIT, withTraits } from './marks.js';
 import { carriesInput, reachOf } from './reach.js';
+import { madeToLast } from './settings.js';
 import { runBody } from './statements.js';
 import { applyType, typeIn } from './types.js';
 import {
@@ -147,6 +148,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   });
   heap.forgetNewborn(start);
   if (isNested) recorder.finished.add(id);
+  if (closure.ir.annotations?.some(({ target }) => /cache|memo/i.test(lastName(target)))) madeToLast(machine, result);
   // Each caller that brings input to a sink is a path of its own, so such a call is never answered from memory.
   const reachedSink = recorder.inputHits !== inputHits;
   if (!reachedSink) repeat?.note(result, stepsLeft - machine.stepsLeft, start);
@@ -177,7 +179,8 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
   const marks = deepMarksOfAll(values, 3);
   const name = `${closure.ir.name || 'a function'}()`;
   const receivers = objectsOf(call.receiver).filter(({ form, open }) => form === 'instance' && !open);
-  if (marks.length > 0 || receivers.some((receiver) => deepMarks(shaped(receiver), 2).length > 0))
+  const isGiven = marks.length > 0 || receivers.some((receiver) => deepMarks(shaped(receiver), 2).length > 0);
+  if (isGiven && (machine.root.isFar !== 'test' || marks.some(isInput)))
     recorder.cut.add(closure.file.functionId(closure.index));
   if (BOUNDS[why] && values.some(carriesInput) && !machine.wiring) {
     const reason = `input is not followed into ${name}: ${BOUNDS[why]}`;

@@ -11,10 +11,11 @@ import { type HeapObject, read, type Scope } from './heap.js';
 import { callHook } from './hooks.js';
 import { callInherited } from './library.js';
 import type { Machine } from './machine.js';
-import { definitionValue, evaluateIn, moduleScope, readCell, unlessReassigned } from './names.js';
+import { definitionValue, evaluateIn, moduleScope } from './names.js';
 import type { LoadedFile, Reference } from './program.js';
 import { originalOf, withOriginal } from './reopened.js';
 import { asSetting, madeToLast } from './settings.js';
+import { readCell, unlessReassigned } from './shared-state.js';
 import { applyType, unknownParameters } from './types.js';
 import {
   type Closure,
@@ -24,6 +25,7 @@ import {
   objectsOf,
   opaque,
   type ProjectClass,
+  pieceOf,
   shaped,
   unknownValue,
   type Value,
@@ -253,10 +255,12 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
       }
     }
   }
+  // A class that makes its instances itself may give the same one to every request.
+  const finish = (): Value => (findSignature(machine, made, '__new__') ? madeToLast(machine, self) : self);
   const constructors = findMethods(machine, made, CONSTRUCTOR, self);
   if (constructors.length > 0) {
     callClosures(machine, constructors, call);
-    return self;
+    return finish();
   }
   const isRecord = ancestry.classes.some(({ parts }) => parts.some(({ ir }) => ir.record));
   for (const [position, value] of call.args.entries()) {
@@ -271,10 +275,16 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
       machine.heap.set(object, name, firstValue(machine, found, self, true));
     }
   }
-  if (call.rest) addContent(machine, object, call.rest);
+  if (call.rest) {
+    addContent(machine, object, call.rest);
+    for (const name of declared.slice(call.args.length).filter((each) => !call.named.has(each))) {
+      const initial = read(object, name);
+      if (initial) machine.heap.set(object, name, join(initial, pieceOf(call.rest, name)));
+    }
+  }
   callInherited(machine, self, ancestry.library, undefined, call);
   callHook(machine, self, machine.frame.file.language.semantics.hooks?.constructed, [], (rest) => rest);
-  return self;
+  return finish();
 }
 
 /**

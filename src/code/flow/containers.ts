@@ -1,8 +1,9 @@
 // Lists, maps and fields. Each constant key has a cell of its own; what lies under unknown keys shares one.
 import { MAX_LISTED_ITEMS, MAX_OBJECT_DEPTH, MAX_SEARCHED_OBJECTS } from '../limits.js';
+import { HINDERED } from './defences/defence.js';
 import { type HeapObject, read, standsForMany, UNSET } from './heap.js';
 import type { Machine } from './machine.js';
-import { derived, joinMarks, type Mark, NO_MARKS, TRAIT } from './marks.js';
+import { changeMark, derived, isInput, joinMarks, type Mark, NO_MARKS, TRAIT } from './marks.js';
 import {
   ABSENT,
   constantOf,
@@ -207,7 +208,7 @@ export function elementOf(machine: Machine, value: Value): Value {
     element = join(element, read(shape, REST) ?? NOTHING);
     // In a table of routes, a library's own list, such as a router's `urls`, stands for its items.
     if (machine.wiring && shape.form === 'library' && !shape.made) element = join(element, shaped(shape));
-    if (shape.open) element = join(element, opaque([openMark(shape)]));
+    if (shape.open) element = join(element, opaque(marksOfOpen(shape)));
     else if (shape.form === 'library') element = join(element, SOME_CONSTANT);
     else if (isSharedStore(machine, shape)) element = join(element, unknownValue('a container that requests share'));
   }
@@ -216,14 +217,17 @@ export function elementOf(machine: Machine, value: Value): Value {
 
 /** Any one key or index. */
 export function keyOf(value: Value): Value {
-  const own = derived(value.marks, 'keys', TRAIT.part);
+  // What was done to the values of an array was not done to its keys.
+  const ofKey = (mark: Mark): Mark =>
+    isInput(mark) && (mark.clears || mark.defence) ? changeMark(mark, { clears: 0, defence: HINDERED }) : mark;
+  const own = derived(value.marks, 'keys', TRAIT.part).map(ofKey);
   let key = own.length > 0 ? opaque(own) : NOTHING;
   for (const shape of value.shapes) {
     if (shape.kind !== 'object') key = join(key, SOME_CONSTANT);
     else if (shape.form === 'list') key = joinAll([key, SOME_CONSTANT, read(shape, KEYS) ?? NOTHING]);
     else if (shape.form === 'library' && !shape.open)
       key = join(key, opaque(derived(deepMarks(shaped(shape)), 'keys')));
-    else if (shape.open) key = join(key, opaque([openMark(shape)]));
+    else if (shape.open) key = join(key, opaque(marksOfOpen(shape)));
     else {
       const names = fieldsOf(shape).map(([name]) => namedKey(name));
       key = joinAll([
@@ -237,14 +241,33 @@ export function keyOf(value: Value): Value {
   return key;
 }
 
-function openMark(object: HeapObject): Mark {
-  return unknownMark(object.symbol?.name ?? `an instance of ${object.class?.name ?? 'a class'}`);
+let tooLarge: readonly Mark[] | undefined;
+const openMarks = new WeakMap<object, readonly Mark[]>();
+
+function marksOfOpen(object: HeapObject): readonly Mark[] {
+  const type = object.symbol ?? object.class ?? object;
+  let marks = openMarks.get(type);
+  if (!marks) {
+    marks = [unknownMark(object.symbol?.name ?? `an instance of ${object.class?.name ?? 'a class'}`)];
+    openMarks.set(type, marks);
+  }
+  return marks;
+}
+
+function hasContent(shape: Shape): boolean {
+  return shape.kind === 'address' || (shape.kind === 'object' && shape.cells !== undefined);
+}
+
+function mayHoldMarks(shape: Shape): boolean {
+  return hasContent(shape) || (shape.kind === 'object' && shape.open);
 }
 
 /** The marks of a value and of everything inside it. */
 export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly Mark[] {
-  if (value.shapes.every(isPrimitive)) return value.marks;
+  const { shapes: top } = value;
+  if (!top.some(mayHoldMarks) || (value.marks.length > 0 && !top.some(hasContent))) return value.marks;
   const seen = new Set<object>();
+  tooLarge ??= [unknownMark('an object too large to search', TRAIT.bounded)];
   let marks = NO_MARKS;
   let level = [value];
   for (let depth = 0; level.length > 0; depth++) {
@@ -256,14 +279,15 @@ export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly M
         if (shape.kind !== 'object' || seen.has(shape)) continue;
         seen.add(shape);
         // A library's own constants, such as `ResultSet.CONCUR_READ_ONLY`, are fixed too.
-        const fixed =
-          shape.path !== undefined && (shape.symbol?.rules.passes.length || /\.[A-Z][A-Z\d_]+$/.test(shape.path));
-        if (shape.open && own.length === 0 && !fixed) marks = joinMarks(marks, [openMark(shape)]);
+        const isFixed = ({ path, symbol }: HeapObject): boolean =>
+          path !== undefined && (Boolean(symbol?.rules.passes.length) || /\.[A-Z][A-Z\d_]+$/.test(path));
+        if (shape.open && own.length === 0 && !isFixed(shape)) marks = joinMarks(marks, marksOfOpen(shape));
         if (!shape.cells) continue;
         if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {
-          marks = joinMarks(marks, [unknownMark('an object too large to search', TRAIT.bounded)]);
+          marks = joinMarks(marks, tooLarge);
         } else {
-          for (const cell of shape.cells.values()) if (cell.value) next.push(cell.value);
+          for (const { value: held } of shape.cells.values())
+            if (held && (held.marks.length > 0 || !held.shapes.every(isPrimitive))) next.push(held);
         }
       }
     }

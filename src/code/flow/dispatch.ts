@@ -20,14 +20,17 @@ import {
   standInFor,
 } from './classes.js';
 import { fieldsOf, listValue, REST } from './containers.js';
+import { mayCallMemberOf } from './dynamic.js';
 import { evaluate } from './expressions.js';
 import { type HeapObject, read } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
 import { spread } from './iterables.js';
 import { callInherited, callLibrary, callUnknown } from './library.js';
 import type { Machine } from './machine.js';
+import { isInput } from './marks.js';
 import { orNull, ownMember, prototypeOf, readIndex, readMember, usable } from './members.js';
 import { globalValue, symbolValue } from './names.js';
+import { unlessReplaced } from './shared-state.js';
 import { changingText } from './shared-text.js';
 import { applyType, typeIn } from './types.js';
 import {
@@ -105,11 +108,19 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
   watchCall(machine, call, first);
-  if (key && textOf(key) === undefined) return callValue(machine, readIndex(machine, first, key), call);
+  if (key && textOf(key) === undefined) {
+    mayCallMemberOf(machine, first, key);
+    return callValue(machine, readIndex(machine, first, key), call);
+  }
+  if (!isMethod && first.marks.some(isInput)) mayCallMemberOf(machine, opaque(first.marks), first);
   if (!isMethod) return callValue(machine, first, call);
   const extension = frame.file.language.semantics.extensionMethods && findExtension(machine, first, name);
   if (!extension)
-    return orNull(machine, first, changingText(machine, callee.object, call, callMethod(machine, first, call)));
+    return orNull(
+      machine,
+      first,
+      changingText(machine, callee.object, call, unlessReplaced(first, callMethod(machine, first, call))),
+    );
   return callValue(machine, extension, { ...call, receiver: undefined, args: [first, ...args], syntax: undefined });
 }
 
@@ -135,6 +146,10 @@ function alternativesOf(holder: Value): Value[] {
 }
 
 export function callValue(machine: Machine, callee: Value, call: Call): Value {
+  return unlessReplaced(callee, callAnyOf(machine, callee, call));
+}
+
+function callAnyOf(machine: Machine, callee: Value, call: Call): Value {
   const { shapes } = callee;
   if (shapes.length > 0 && shapes.every((shape) => shape.kind === 'function'))
     return callFunctions(machine, shapes, call);

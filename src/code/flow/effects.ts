@@ -1,10 +1,11 @@
 // What code that is not followed may do to the things that it is given. With no model, a call may change all of them.
 
 import { MAX_CHANGED_DEPTH } from '../limits.js';
+import { isPlace } from './assignments.js';
 import { argumentsOf, type Call, operandsOf } from './call.js';
 import { argumentSyntax } from './conditions.js';
 import { addContent, deepMarksOfAll, fieldsOf, forgetOrder, isContainer, KEYS, SIZE } from './containers.js';
-import { assign } from './expressions.js';
+import { assign, evaluate } from './expressions.js';
 import { doubtGuardsInside } from './guards.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
@@ -172,6 +173,10 @@ function doubtVariables(machine: Machine, call: Call, change: Change): void {
     if (!value.shapes.some(isText)) return false;
     return othersHaveInput || (isFixed && !isReceiver) || (isReceiver && call.name.endsWith('!'));
   };
+  for (const { value, byReference } of call.syntax?.args ?? []) {
+    const held = byReference && isPlace(value) ? evaluate(machine, value) : undefined;
+    if (held?.marks.length === 0) assign(machine, value, join(held, change.doubt));
+  }
   const operands: [string | number, Value | undefined][] = [['receiver', call.receiver], ...call.args.entries()];
   for (const [choice, value] of operands) {
     const syntax = argumentSyntax(call, choice);

@@ -51,12 +51,17 @@ export function forEveryItem(key: string, serial: string): string | undefined {
 
 /** The steps that lead from a guard's key to a mark's, or nothing if the mark lies elsewhere. */
 export function stepsSince(guarded: string, key: string): string | undefined {
+  if (!guarded.includes(EVERY)) return key.startsWith(guarded) ? atStep(key.slice(guarded.length)) : undefined;
   let rest = key;
-  for (const [index, piece] of (guarded.includes(EVERY) ? guarded.split(EVERY) : [guarded]).entries()) {
+  for (const [index, piece] of guarded.split(EVERY).entries()) {
     if (index > 0 && rest.startsWith(`.${SERIAL}`)) rest = rest.slice(EVERY.length);
     if (!rest.startsWith(piece)) return undefined;
     rest = rest.slice(piece.length);
   }
+  return atStep(rest);
+}
+
+function atStep(rest: string): string | undefined {
   return rest === '' || rest[0] === '.' ? rest : undefined;
 }
 

@@ -80,6 +80,11 @@ export interface Root {
   entry: Step | undefined;
   /** The function whose parameters are unknown. */
   functionId: string;
+  /**
+   * Nothing that it does is likely to decide a sink, so it follows only the calls that carry input. What a `test` with no
+   * sink of its own passes decides none at all.
+   */
+  isFar?: 'from sinks' | 'test';
   /** The handler, and the symbol that its results are passed to. */
   returns?: { ir: FunctionIR; symbol: string };
   /** The object whose method the handler is. */

@@ -15,7 +15,7 @@ import {
 } from './defences/defence.js';
 import { ALONE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
 
-import { mergedKey, picksPart, plainKey } from './keys.js';
+import { hasSerial, mergedKey, picksPart, plainKey } from './keys.js';
 
 /** The way that input took, newest step first. */
 export interface Step {
@@ -63,6 +63,8 @@ export const TRAIT = {
   own_path: 128,
   /** Its quotes were escaped, which helps only between quotes. Only rules give it. */
   escaped: 1024,
+  /** It is on a function or an object whose variable other code assigns, so what that gives is not known either. */
+  replaced: 1 << 27,
   /** It is unknown because a bound was reached. */
   bounded: 1 << 28,
   /** It is unknown, and code that was given input may have put that input here. */
@@ -154,9 +156,21 @@ export function placedSomewhereIn(marks: readonly Mark[], template: string): rea
   return /['"]|<[^>]*(?:$|[\uFFFC{$%])|<script/i.test(template) ? placed(marks, LOST, HOLE) : marks;
 }
 
+/** The marks of a text whose characters have these numbers for codes. */
+export function asCharacters(marks: readonly Mark[]): readonly Mark[] {
+  return derived(marks, 'character').map((mark) =>
+    mark.traits & TRAIT.number
+      ? changeMark(mark, { key: '', traits: TRAIT.text, clears: 0, defence: NO_DEFENCE })
+      : mark,
+  );
+}
+
 /** The marks of what a call gives that may or may not undo escaping. */
 export function perhapsDecoded(marks: readonly Mark[], by: string): readonly Mark[] {
-  return marks.map((mark) => (mark.defence === NO_DEFENCE ? mark : withDefence(mark, HINDERED, by)));
+  return marks.map((mark) => {
+    const isCode = isInput(mark) && mark.traits & TRAIT.number;
+    return isCode || mark.defence ? withDefence(isCode ? (asCharacters([mark])[0] as Mark) : mark, HINDERED, by) : mark;
+  });
 }
 
 /** Steps of a key, past which a guard on the earlier text says less: of a part of it, or of an edited copy. */
@@ -214,16 +228,23 @@ export function joinMarks(left: readonly Mark[], right: readonly Mark[]): readon
   if (left === right || right.length === 0) return left;
   if (left.length === 0) return right;
   let joined = left;
-  for (const mark of right) if (!joined.some((other) => covers(other, mark))) joined = withMark(joined, mark);
+  for (const mark of right) if (!isCovered(joined, mark)) joined = withMark(joined, mark);
   return joined;
 }
 
+function isCovered(marks: readonly Mark[], mark: Mark): boolean {
+  for (const other of marks) if (other === mark || covers(other, mark)) return true;
+  return false;
+}
+
 function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
+  if (!marks.some((other) => sameKind(other, mark))) return [...marks, mark];
   const isAlike = (other: Mark): boolean => sameKind(other, mark) && other.defence === mark.defence;
   let index = marks.findIndex((other) => (other.key === mark.key || other.key === '') && isAlike(other));
   const weaker = index < 0 ? marks.findIndex((other) => other.key === mark.key && covers(mark, other)) : -1;
   if (weaker >= 0) return marks.with(weaker, mark);
-  if (index < 0) index = marks.findIndex((other) => isAlike(other) && mergedKey(other.key, mark.key));
+  if (index < 0 && hasSerial(mark.key))
+    index = marks.findIndex((other) => isAlike(other) && mergedKey(other.key, mark.key));
   if (index < 0 && marks.length >= MAX_MARKS) index = marks.findLastIndex(isAlike);
   if (index < 0 && marks.length >= MAX_MARKS * 3) index = marks.findLastIndex((other) => sameKind(other, mark));
   const twin = marks[index];

@@ -15,7 +15,9 @@ import { identityOf, oneOf } from './identity.js';
 import { libraryMember, readSymbol } from './library-symbols.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, TRAIT } from './marks.js';
-import { fileName, importValue, readCell, unlessReassigned } from './names.js';
+import { fileName, importValue } from './names.js';
+import { lasts } from './settings.js';
+import { readCell, unlessReassigned, unlessReplaced } from './shared-state.js';
 import {
   addMarks,
   type Closure,
@@ -87,7 +89,7 @@ export function readMember(machine: Machine, holder: Value, name: string): Value
     const self = value.shapes.length === 1 ? value : shaped(shape, value.marks);
     result = join(result, ownMember(machine, shape, name, self) ?? unsetMember(machine, shape, name, self));
   }
-  return result;
+  return unlessReplaced(value, result);
 }
 
 function unsetMember(machine: Machine, shape: Shape, name: string, self: Value): Value {
@@ -198,7 +200,8 @@ function instanceMember(
     );
     // An empty struct or map may be filled next, and must then be found inside its owner.
     if (!object.open) {
-      const unset = join(first, setUnseen(machine, object, name));
+      const initial = lasts(machine, object) ? unlessReassigned(machine, first, name) : first;
+      const unset = join(initial, setUnseen(machine, object, name));
       if (keeps && found.field.zero) machine.heap.set(object, name, unset);
       return join(unset, underAnyKey(object, name));
     }
@@ -283,7 +286,7 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
   // A pair or a tuple is a list, whose items have names too.
   if (isTuple(machine, shape, name)) return join(NULL, elementOf(machine, self));
   if (content) return join(NULL, content);
-  const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !machine.heap.isShared(shape);
+  const closed = shape.kind === 'object' && !shape.open && !ancestry?.unknown && !lasts(machine, shape);
   return closed
     ? join(NULL, setUnseen(machine, shape, name))
     : unknownValue(`the member ${name}, which was not seen set`);

@@ -1,12 +1,10 @@
 // What a name means: a variable, a member of an enclosing class, a definition, an import or a library's symbol.
-import { contentOf, handedOver } from '../inventory/facts.js';
-import { sourceName } from '../ir/builder.js';
 import type { Definition, Expr } from '../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { areParts } from './class-parts.js';
 import { ancestryOf, classMember, hasInstanceMember, makeClass, standInFor } from './classes.js';
-import { doubtContent, isContainer, REST } from './containers.js';
+import { REST } from './containers.js';
 import { evaluate } from './expressions.js';
 import { type Cell, type HeapObject, read, type Scope } from './heap.js';
 import { readSymbol } from './library-symbols.js';
@@ -15,20 +13,10 @@ import type { Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { ownMember, readMember } from './members.js';
 import { type LoadedFile, sharedFolders } from './program.js';
-import { asSetting, madeToLast, readVariableOf } from './settings.js';
+import { madeToLast, readVariableOf } from './settings.js';
+import { readCell, unlessReassigned } from './shared-state.js';
 import { runBody } from './statements.js';
-import {
-  isNull,
-  isPrimitive,
-  join,
-  joinAll,
-  NOTHING,
-  NULL,
-  shaped,
-  unknownValue,
-  type Value,
-  whereSet,
-} from './values.js';
+import { isNull, join, joinAll, NOTHING, NULL, shaped, unknownValue, type Value, whereSet } from './values.js';
 import { writeMember } from './writes.js';
 
 export function readName(machine: Machine, name: string): Value {
@@ -75,30 +63,6 @@ export function heldBy(machine: Machine, name: string, declare: boolean): Value 
     if (value) return value;
   }
   return undefined;
-}
-
-/** A constant that start-up left in a cell holds only until some other request assigns to it. */
-export function readCell(machine: Machine, cell: Cell, name: string): Value {
-  const value = cell.value ?? NULL;
-  const { owner } = cell;
-  if (machine.wiring || !machine.heap.isShared(owner)) return value;
-  const read = owner.kind === 'object' ? asSetting(value) : readVariableOf(machine, owner.file, value);
-  return unlessReassigned(machine, read, name);
-}
-
-export function unlessReassigned(machine: Machine, value: Value, name: string): Value {
-  const { program, wiring } = machine;
-  if (wiring) return value;
-  if (value.shapes.every(isPrimitive))
-    return program.isMutated(name) ? join(value, unknownValue(`${sourceName(name)}, which other code assigns`)) : value;
-  for (const shape of value.shapes) {
-    if (shape.kind !== 'object' || shape.form === 'library' || !shape.cells) continue;
-    if (read(shape, REST)?.marks.some(({ origin }) => origin === 'unknown')) continue;
-    const changes = isContainer(shape) ? [name, contentOf(name), handedOver(name)] : [handedOver(name)];
-    if (changes.some((change) => program.isMutated(change)))
-      doubtContent(machine, shape, `${sourceName(name)}, which other code may change`);
-  }
-  return value;
 }
 
 /** The object or class that a bare name is a member of, from a scope inside a class. */

@@ -10,6 +10,7 @@ import type { LanguageName } from '../languages/extensions.js';
 import type { ImportTarget, Language, ProjectFiles } from '../languages/language.js';
 import { append, type RuleSet } from '../rules/rule-set.js';
 import { Dependencies } from './dependencies.js';
+import { namesNearSinks, rendersByName } from './near-sinks.js';
 
 export class LoadedFile {
   private decoded: FileIR | undefined;
@@ -102,6 +103,7 @@ export class Program {
   private readonly subclasses = new Map<string, Reference[]>();
   private readonly methods = new Map<string, Reference[]>();
   private readonly mutated = new Map<Language, Set<string>>();
+  private readonly nearSinks = new Map<Language, Set<string>>();
   private readonly imports = new Map<string, ImportTarget | undefined>();
   /** That of the code which is being analysed, and which may render templates of any language. */
   language: Language | undefined;
@@ -140,6 +142,11 @@ export class Program {
         mutated.add(name);
       }
     }
+    for (const [language, group] of groupBy([...files.values()], (file) => file.language)) {
+      const names = namesNearSinks(group.map(({ facts }) => facts));
+      this.nearSinks.set(language, names);
+      for (const name of names) dependencies.provide(`near ${name}`, group[0].languageName);
+    }
   }
 
   use(file: LoadedFile): void {
@@ -167,6 +174,16 @@ export class Program {
   isMutated(name: string): boolean {
     this.dependencies.use(`mutated ${name}`);
     return this.language !== undefined && this.mutated.get(this.language)?.has(name) === true;
+  }
+
+  /** Whether the function holds a sink, or calls a name that soon leads to one. */
+  isNearSink({ facts, language }: LoadedFile, index: number): boolean {
+    const { holdsSink, callees = [] } = facts.functions[index] ?? {};
+    const leadsToSink = (name: string): boolean => {
+      this.dependencies.use(`near ${name}`);
+      return rendersByName(name) || this.nearSinks.get(language)?.has(name) === true;
+    };
+    return holdsSink === true || callees.some(leadsToSink);
   }
 
   resolveImport(specifier: string, from: LoadedFile, path: string = from.path): ImportTarget | undefined {

@@ -32,8 +32,11 @@ export function reachOf(
   // A callback is part of the function that wrote it.
   if (isNested) return caller.depth >= MAX_CALL_DEPTH * 2 ? 'too deep' : caller.idle;
   // A receiver that holds a request is passed to every one of its methods, so it soon stops counting.
-  const carries = operands.some((operand, position) => (position > 0 || stage.idle < 2) && carriesInput(operand));
+  const counts = (operand: Value, position: number): boolean =>
+    (position > 0 || stage.idle < 2) && !(root.isFar && !wiring && operand.shapes[0]?.kind === 'function');
+  const carries = operands.some((operand, position) => counts(operand, position) && carriesInput(operand));
   if (carries) return caller.depth >= stage.depth ? 'too deep' : caller.idle;
+  if (root.isFar && !wiring && caller.depth > 0) return 'idle';
   const limit = wiring ? MAX_START_UP_DEPTH : MAX_IDLE_CALL_DEPTH - stage.idle - (root.entry ? 0 : 1);
   return caller.idle >= limit || caller.depth >= stage.depth ? 'idle' : caller.idle + 1;
 }

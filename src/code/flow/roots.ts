@@ -1,8 +1,8 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
 import { groupBy } from '../../core/lists.js';
-import { isAsset } from '../checks/paths.js';
+import { isAsset, isProductFile } from '../checks/paths.js';
 import { ConductRecorder } from '../checks/routes/conduct.js';
-import type { FunctionIR } from '../ir/ir.js';
+import type { Annotation, FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
 import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_OF_ASSET, MAX_STEPS_RUN_AGAIN } from '../limits.js';
 import { callClosures } from './calls.js';
@@ -12,7 +12,7 @@ import { callMethod } from './dispatch.js';
 import { type Cell, type Checkpoint, read } from './heap.js';
 import type { Machine, Root } from './machine.js';
 import { changeMark, type Mark, type Step, TRAIT } from './marks.js';
-import { definitionValue, moduleScope } from './names.js';
+import { definitionValue, evaluateIn, moduleScope } from './names.js';
 import type { LoadedFile } from './program.js';
 import { type FileRecord, Recorder } from './recorder.js';
 import { Repeats } from './repeats.js';
@@ -108,7 +108,8 @@ function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (s
   run.done.add(index);
   machine.heap.isolate((start) => {
     const created: Root['created'] = [];
-    machine.root = { ...root, functionId: file.functionId(index), models: [], created };
+    const isFar = root.entry ? undefined : farness(machine, file, index);
+    machine.root = { ...root, isFar, functionId: file.functionId(index), models: [], created };
     const stop = machine.bounded(root.entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, () =>
       work(start),
     );
@@ -124,6 +125,11 @@ function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (s
     for (const made of [...created]) runCreated(run, made);
   });
   machine.root = outer;
+}
+
+function farness({ program }: Machine, file: LoadedFile, index: number): Root['isFar'] {
+  if (!isProductFile(file.path) && file.facts.sites.every(({ literal }) => literal)) return 'test';
+  return program.isNearSink(file, index) ? undefined : 'from sinks';
 }
 
 function runCreated(run: FileRun, made: Closure | ProjectClass): void {
@@ -273,12 +279,21 @@ function runAlone(run: FileRun, index: number, make: () => Closure): void {
     : undefined;
   asRoot(run, index, { entry }, () => {
     const closure = make();
+    if (hasOwnDecorator(machine, closure)) machine.recorder.handedOver.add(file.functionId(index));
     const bindings = isApi
       ? ir.parameters.map((): Binding => 'input')
       : likelyTypes(closure)?.map((type) => ({ type }));
     if (bindings) invoke(machine, closure, bindings, new Map());
     else callClosures(machine, [closure], machine.call(ir.name, unknownParameters(closure, TRAIT.parameter)), true);
   });
+}
+
+/** A method's decorators are not run, and one of the project's may change what the method is given. */
+function hasOwnDecorator(machine: Machine, { ir, file, scope, owner }: Closure): boolean {
+  if (!owner || !file.language.semantics.runsModules) return false;
+  const isOwn = ({ target }: Annotation): boolean =>
+    evaluateIn(machine, scope, target).shapes.some(({ kind }) => kind === 'function' || kind === 'class');
+  return ir.annotations?.some(isOwn) ?? false;
 }
 
 function noteLeftInput(run: FileRun, start: Checkpoint): void {

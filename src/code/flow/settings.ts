@@ -2,9 +2,9 @@
 import { fieldsOf } from './containers.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
-import { unlessReassigned } from './names.js';
 import type { LoadedFile } from './program.js';
-import { type Constant, isConstant, objectsOf, type Value } from './values.js';
+import { unlessReassigned } from './shared-state.js';
+import { ABSENT, type Constant, isConstant, objectsOf, type Value } from './values.js';
 
 const SETTINGS_FILE = /(?:^|[/._-])(?:conf|config\w*|settings?|options|defaults|env\w*|flags|features?)[/._-]/i;
 /** Levels of objects, one inside the other, in which settings are looked for. */
@@ -13,7 +13,7 @@ const MAX_SETTINGS_DEPTH = 4;
 /** The value, with each of its constants taken for a default. */
 export function asSetting(value: Value, isWanted: (constant: Constant) => boolean = () => true): Value {
   const changes = (shape: Value['shapes'][number]): shape is Constant =>
-    isConstant(shape) && !shape.setting && isWanted(shape);
+    isConstant(shape) && shape !== ABSENT && !shape.setting && isWanted(shape);
   if (!value.shapes.some(changes)) return value;
   return { ...value, shapes: value.shapes.map((shape) => (changes(shape) ? { ...shape, setting: true } : shape)) };
 }
@@ -35,11 +35,19 @@ export function dependsOnSetting(left: Value, right: Value): boolean {
   return isSetting(left) !== isSetting(right);
 }
 
+const LASTS = '\0lasts';
+
+/** Whether other requests see the object, and so may have changed it. */
+export function lasts({ heap }: Machine, object: HeapObject): boolean {
+  return heap.isShared(object) || object.memo?.has(LASTS) === true;
+}
+
 /** For objects that outlive a request, but that the analysis makes only when they are first used. */
 export function madeToLast(machine: Machine, value: Value, depth = 0, seen = new Set<HeapObject>()): Value {
   for (const object of machine.wiring || depth >= MAX_SETTINGS_DEPTH ? [] : objectsOf(value)) {
     if (object.form === 'library' || machine.heap.isShared(object) || seen.has(object)) continue;
     seen.add(object);
+    if (!lasts(machine, object)) machine.heap.remember(object, LASTS, true);
     for (const [name, field] of fieldsOf(object)) {
       // A list's items are no switches, but PHP keeps names in its lists too.
       if (Number.isNaN(Number(name))) machine.heap.set(object, name, unlessReassigned(machine, asSetting(field), name));

@@ -21,6 +21,10 @@ export interface FunctionFacts {
   registers?: true;
   /** The names that it calls. Kept only in a language whose routes are registered by calls. */
   calls?: string[];
+  /** The names that it and the functions inside it call, and whether one of them holds a check or a sink with no literal. */
+  callees?: string[];
+  holdsSink?: true;
+  constructs?: true;
   /** Its returns of text, which are sinks if it turns out to be a handler. */
   returns?: Position[];
 }
@@ -52,6 +56,9 @@ export function contentOf(name: string): string {
 export function handedOver(name: string): string {
   return `(${name})`;
 }
+
+/** Noted for a file in which a method assigns to a field of its own object under a computed name. */
+export const ANY_OWN_FIELD = 'this.*';
 
 /** The operations that put something into their receiver, or move what is there. */
 const CHANGES = new Set<Operation>([
@@ -95,8 +102,9 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     outline: language.semantics.runsModules ? outlineOf(ir) : '',
   };
   const mutated = new Set<string>();
+  const callees = ir.functions.map(() => new Set<string>());
   for (const [where, { body }] of ir.functions.entries()) {
-    const visitor = visitorFor(where, { ir, facts, mutated, resolver, rules, language });
+    const visitor = visitorFor(where, { ir, facts, mutated, callees, resolver, rules, language });
     walkStatements(body, visitor);
     if (where > 0) continue;
     const initialisers = [...ir.definitions, ...ir.classes.flatMap(({ fields }) => fields)];
@@ -107,25 +115,45 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     if (parent && facts.functions[index]?.registers && ir.functions[index]?.lexicalThis) parent.registers = true;
   }
   facts.mutated = [...mutated];
+  noteCallees(ir, facts, callees);
   const unique = new Map(facts.sites.map((site) => [`${site.at} ${site.category}`, site]));
   facts.sites = [...unique.values()].sort((left, right) => left.at - right.at);
   return facts;
 }
 
-function describeFunction({ name, at, endLine, owner, abstract }: FunctionIR): FunctionFacts {
-  return { name, line: lineOf(at), endLine, owner, method: (owner !== undefined && !abstract) || undefined };
+/** A function is part of the one that it is written in, unless it is one of the file's own definitions. */
+function noteCallees(ir: FileIR, facts: FileFacts, callees: Set<string>[]): void {
+  const holders = new Set(facts.sites.flatMap((site) => (site.literal ? [] : site.function)));
+  for (const [index, { holdsSink }] of facts.functions.entries()) if (holdsSink) holders.add(index);
+  for (let index = ir.functions.length - 1; index >= 0; index--) {
+    const [{ name, parent }, own] = [ir.functions[index] as FunctionIR, callees[index] as Set<string>];
+    own.delete('');
+    Object.assign(facts.functions[index] as FunctionFacts, {
+      callees: [...own],
+      holdsSink: holders.has(index) || undefined,
+    });
+    if (parent === undefined || (parent === 0 && name)) continue;
+    for (const callee of own) callees[parent]?.add(callee);
+    if (holders.has(index)) holders.add(parent);
+  }
+}
+
+function describeFunction({ name, at, endLine, owner, abstract, role }: FunctionIR): FunctionFacts {
+  const method = (owner !== undefined && !abstract) || undefined;
+  return { name, line: lineOf(at), endLine, owner, method, constructs: role === 'constructor' || undefined };
 }
 
 interface Collection {
   ir: FileIR;
   facts: FileFacts;
   mutated: Set<string>;
+  callees: Set<string>[];
   resolver: Resolver;
   rules: RuleSet;
   language: Language;
 }
 
-function visitorFor(where: number, { ir, facts, mutated, resolver, rules, language }: Collection): Visitor {
+function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rules, language }: Collection): Visitor {
   const own = facts.functions[where] as FunctionFacts;
   const constructs = ir.functions[where]?.role === 'constructor';
   const called = new Set<string>();
@@ -140,6 +168,13 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
       for (const name of resolver.aliasesOf(target.name, where)) mutated.add(describe(name));
     }
   };
+  const noteContent = (holder: Expr): void => {
+    const isOwn = isSelf(
+      holder.kind === 'builtin' && holder.operation === 'fields' ? (holder.args[0] ?? holder) : holder,
+    );
+    if (isOwn && where > 0 && !constructs) mutated.add(ANY_OWN_FIELD);
+    noteChange(holder, contentOf);
+  };
   const noteOperands = ({ callee, args }: CallExpr): void => {
     const method = callee.kind === 'member' ? rules.method(callee.name, ['list', 'map', 'text', 'any']) : undefined;
     const variables = args.filter(({ value }) => value.kind !== 'constant');
@@ -149,7 +184,7 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
     const symbol = resolver.resolve(callee, where);
     const known = typeof symbol === 'object' ? symbol.rules : NO_RULES;
     const operation = known.builtins.at(-1)?.does;
-    if (operation && CHANGES.has(operation) && args[0]) noteChange(args[0].value, contentOf);
+    if (operation && CHANGES.has(operation) && args[0]) noteContent(args[0].value);
     const isModelled = [known.builtins, known.passes, known.sinks, known.sanitizers, known.guards, known.renders].some(
       (list) => list.length > 0,
     );
@@ -164,9 +199,14 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
   };
   const noteCall = (call: CallExpr): void => {
     const { callee } = call;
+    callees[where]?.add(lastName(callee));
+    // What a weak digest or generator is for may show only in a caller.
+    const symbol = resolver.resolve(callee, where);
+    if (typeof symbol === 'object' && symbol.rules.checks.length > 0) own.holdsSink = true;
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
-    for (const { value } of call.args) if (value.kind === 'address') noteAddress(value.target);
+    for (const { value, byReference } of call.args)
+      if (value.kind === 'address' || byReference) noteAddress(value.kind === 'address' ? value.target : value);
     if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;
     const name = language.mayRegister && where > 0 ? lastName(callee) : '';
     if (!name || called.has(name)) return;
@@ -180,7 +220,7 @@ function visitorFor(where: number, { ir, facts, mutated, resolver, rules, langua
       if (expr.kind !== 'call' && expr.kind !== 'assign') return;
       facts.sites.push(...sitesOf(expr, where, resolver, rules));
       if (expr.kind === 'call') noteCall(expr);
-      else if (expr.target.kind === 'index' && !lastName(expr.target)) noteChange(expr.target.object, contentOf);
+      else if (expr.target.kind === 'index' && !lastName(expr.target)) noteContent(expr.target.object);
       else if (!expr.declare) noteChange(expr.target, itself);
     },
     statement(statement) {

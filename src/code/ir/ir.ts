@@ -100,6 +100,8 @@ export interface Argument {
   name?: string;
   /** `items` for `*args` and `...args`; `fields` for `**options`. */
   spread?: 'items' | 'fields';
+  /** The callee may assign to it, as to C#'s `ref` and `out`. */
+  byReference?: true;
 }
 
 export interface AssignExpr {

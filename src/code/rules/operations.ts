@@ -145,6 +145,8 @@ export const OPERATIONS = [
   'identity',
   /** What the receiver holds, if it is a promise. */
   'awaited',
+  /** `(name)`: may call the receiver's method of that name. With an argument named `on`, the receiver is the name. */
+  'reflect',
   /** Calls the receiver with the arguments. */
   'invoke',
   /** The same, as a task that may run at any later time. */

@@ -3,6 +3,7 @@ import type { Call } from '../call.js';
 import { catching, isLibraryFunction } from '../callbacks.js';
 import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../containers.js';
 import { callMethod, callValue } from '../dispatch.js';
+import { mayCallMemberOf, reflect } from '../dynamic.js';
 import { awaited } from '../facts.js';
 import { listen } from '../listeners.js';
 import type { Machine } from '../machine.js';
@@ -111,6 +112,12 @@ export const CALLBACK_OPERATIONS = {
       ? withFirstArguments(machine, receiver, first, call)
       : undefined,
   unknown: () => undefined,
+  reflect: (machine, receiver, args, call) => {
+    const holder = call.named.get('on');
+    if (holder) reflect(machine, holder, receiver, { args });
+    else if (args[0]) reflect(machine, receiver, args[0], { args: [] });
+    return undefined;
+  },
   // A library's function stays what it is, for the rules that name it.
   promisified: (machine, receiver) => {
     if (machine.wiring || !receiver.shapes.some(({ kind }) => kind === 'function')) return receiver;
@@ -149,6 +156,7 @@ export const CALLBACK_OPERATIONS = {
     const text = textOf(name);
     if (!name) return undefined;
     if (text === undefined) {
+      if (objectsOf(receiver).some((object) => object.class)) mayCallMemberOf(machine, receiver, name);
       const member = reflectedFunction(machine, receiver, name) ?? readIndex(machine, receiver, name);
       return join(member, unknownValue('a member chosen at run time'));
     }

@@ -24,7 +24,7 @@ import { read } from '../heap.js';
 import { iterable } from '../iterables.js';
 import { forEachEntry } from '../loops.js';
 import type { Machine } from '../machine.js';
-import { derived, TRAIT } from '../marks.js';
+import { derived, isInput, TRAIT } from '../marks.js';
 import {
   FALSE,
   join,
@@ -146,6 +146,17 @@ function search(stopsAt: boolean): Implementation {
   }, 'some turns');
 }
 
+/** PHP's arrays keep their keys, and input chooses those too. */
+function keepsKeys(machine: Machine, receiver: Value): boolean {
+  return machine.frame.file.language.semantics.valueArrays === true && receiver.marks.some(isInput);
+}
+
+function withKeysOf(machine: Machine, receiver: Value, items: Value): Value {
+  const list = newList(machine, [], items);
+  addContent(machine, list, keyOf(receiver), KEYS);
+  return shaped(list);
+}
+
 /** What is mapped may be an optional value or a stream, which then stands for its content. */
 function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
   if (objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
@@ -153,6 +164,7 @@ function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
     if (machine.frame.file.language.semantics.valueArrays) addContent(machine, list, keyOf(receiver), KEYS);
     return shaped(list);
   }
+  if (keepsKeys(machine, receiver)) return withKeysOf(machine, receiver, joinAll(results));
   const instances = results.filter((result) => objectsOf(result).some((object) => object.class));
   return join(opaque(deepMarksOfAll(results)), joinAll(instances));
 }
@@ -185,6 +197,7 @@ export const ITERATION_OPERATIONS = {
       for (const object of objectsOf(copy)) forgetOrder(machine, object);
       return copy;
     }
+    if (keepsKeys(machine, receiver)) return withKeysOf(machine, receiver, kept);
     return isList(receiver) ? listValue(machine, [], kept) : join(SOME_CONSTANT, kept);
   }, 'when read'),
   find: iteration((machine, _receiver, turns) => join(NULL, passing(machine, turns)), 'some turns'),

@@ -4,6 +4,7 @@ import { MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
 import { callClosures } from '../calls.js';
 import { ancestryOf } from '../classes.js';
 import { fieldsOf } from '../containers.js';
+import { fitting } from '../dynamic.js';
 import type { Machine } from '../machine.js';
 import { TRAIT, withTraits } from '../marks.js';
 import { ownMember } from '../members.js';
@@ -35,8 +36,8 @@ export function importByName(machine: Machine, name: Value): Value | undefined {
 /** A function that stands for each of the receiver's functions whose name fits what is known of `name`. */
 export function reflectedFunction(machine: Machine, receiver: Value, name: Value): Value | undefined {
   const known = skeletonOf(name).split(HOLE);
-  const fits = (candidate: string): boolean =>
-    !candidate.startsWith('__') && candidate.startsWith(known[0] ?? '') && candidate.endsWith(known.at(-1) ?? '');
+  const isNamed = fitting(name);
+  const fits = (candidate: string): boolean => !candidate.startsWith('__') && isNamed(candidate);
   const targets = receiver.shapes
     .flatMap((shape) => holdersOf(machine, shape))
     // With nothing known of the name, an object's member is far likelier to be a field than a method.

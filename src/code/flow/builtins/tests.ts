@@ -1,6 +1,15 @@
 // Operations whose result is true or false, and what each outcome says of the input that they looked at.
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
-import { deepMarks, elementOf, fieldsOf, isContainer, isSharedStore, keyOf, knownItems } from '../containers.js';
+import {
+  deepMarks,
+  elementOf,
+  fieldsOf,
+  isContainer,
+  isSharedStore,
+  keyOf,
+  knownItems,
+  listValue,
+} from '../containers.js';
 import { assureBannedStart, assureEnd, assureStart, assureTested } from '../defences/checks.js';
 import { facts, lacking } from '../defences/defence.js';
 import { defenceOfBan, readForbidden, readMatch } from '../defences/matching.js';
@@ -145,7 +154,14 @@ function mismatched(marks: readonly Mark[], source: string, by: string): readonl
 
 export const TEST_OPERATIONS = {
   contains: (machine, receiver, [item]) => item && contains(machine, receiver, item),
-  contained_in: (machine, receiver, [container]) => container && contains(machine, container, receiver),
+  contained_in: (machine, receiver, [container], { name }) => {
+    // PHP's `in_array` looks among the values of a map too.
+    const isOfValues = machine.frame.file.language.semantics.valueArrays && !name.includes('key');
+    const isMap = objectsOf(container).some(({ form }) => form === 'map');
+    const searched =
+      container && isOfValues && isMap ? listValue(machine, [], elementOf(machine, container)) : container;
+    return searched && contains(machine, searched, receiver);
+  },
   index_of: searching(-1),
   position_of: searching(false),
   equals: (machine, receiver, [other], call) => {

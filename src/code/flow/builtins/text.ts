@@ -2,7 +2,7 @@ import { argumentsOf } from '../call.js';
 import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
 import { writeToPage } from '../defences/streams.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, derived, isInput, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
+import { anyPartOf, asCharacters, derived, isInput, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
 import { concatenate, format, skeletonOf } from '../text.js';
 import {
   constantOf,
@@ -19,6 +19,7 @@ import {
   textOf,
   textValue,
   type Value,
+  withMarks,
 } from '../values.js';
 import type { Implementation } from './run.js';
 
@@ -91,10 +92,14 @@ export const TEXT_OPERATIONS = {
     return call.rest ? concatenate([filled, call.rest]) : filled;
   },
   // A format's own text is copied to the result.
-  to_text: (machine, receiver, args) =>
-    isList(receiver)
-      ? asText(machine, receiver)
-      : concatenate([receiver, ...args.filter(({ marks }) => marks.some(isInput))]),
+  to_text: (machine, receiver, args, { syntax }) => {
+    if (!isList(receiver)) return concatenate([receiver, ...args.filter(({ marks }) => marks.some(isInput))]);
+    const text = asText(machine, receiver);
+    // A conversion or a constructor takes a list of numbers for the text's bytes.
+    const isOfBytes =
+      (!syntax || syntax.mode === 'new') && text.marks.some((mark) => isInput(mark) && mark.traits & TRAIT.number);
+    return isOfBytes ? withMarks(text, asCharacters(text.marks)) : text;
+  },
   write: (machine, receiver, args) => {
     writeToPage(machine, concatenate([receiver, ...args]), NO_MARKS);
     return SOME_CONSTANT;

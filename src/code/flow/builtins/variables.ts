@@ -18,7 +18,7 @@ import { factsWhen, withFacts } from '../facts.js';
 import { type HeapObject, read, type Scope } from '../heap.js';
 import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
-import { changeMark, derived, TRAIT } from '../marks.js';
+import { asCharacters } from '../marks.js';
 import { readMember, usable } from '../members.js';
 import { format } from '../text.js';
 import {
@@ -201,9 +201,6 @@ export const VARIABLE_OPERATIONS = {
   call_own: (machine, receiver, [name, ...args], call) =>
     callHook(machine, call.receiver ?? receiver, textOf(name), args, (rest) => rest),
   from_code: (_machine, receiver, args, call) => {
-    const marks = derived(deepMarksOfAll([receiver, ...args, call.rest ?? NOTHING]), 'character');
-    return opaque(
-      marks.map((mark) => (mark.traits & TRAIT.number ? changeMark(mark, { traits: TRAIT.text, clears: 0 }) : mark)),
-    );
+    return opaque(asCharacters(deepMarksOfAll([receiver, ...args, call.rest ?? NOTHING])));
   },
 } satisfies Record<string, Implementation>;

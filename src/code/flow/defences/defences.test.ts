@@ -1,14 +1,7 @@
 // Each line is a handler's body, after the verdict that its sinks must get: the worst of them, where it has several.
 import { expect, test } from 'vitest';
 import { analyse, expectMarked } from '../../../../test/support/engine.js';
-import {
-  expectVerdicts,
-  javascript,
-  lines,
-  type Program,
-  php,
-  python,
-} from '../../../../test/support/verdict-tables.js';
+import { expectVerdicts, javascript, lines, php, python } from '../../../../test/support/verdict-tables.js';
 
 test('JavaScript: pages', () =>
   expectVerdicts(

@@ -10,7 +10,8 @@ import { lowerType } from './types.js';
 export function lowerArguments(list: SyntaxNode | undefined, builder: Builder): Argument[] {
   return (list?.children ?? []).map((argument) => {
     const declared = argument.find('declaration_expression')?.child('name');
-    return { name: argument.child('name')?.text, value: lowerExpr(declared ?? argument, builder) };
+    const byReference = argument.has('ref') || argument.has('out') || undefined;
+    return { name: argument.child('name')?.text, value: lowerExpr(declared ?? argument, builder), byReference };
   });
 }
 

@@ -2,7 +2,7 @@
 
 import type { Builder, FunctionHeader } from '../../ir/builder.js';
 import type { Annotation, ClassIR, Expr } from '../../ir/ir.js';
-import { call, constant, index, list, symbol, typed } from '../../ir/make.js';
+import { call, conditional, constant, index, list, symbol, typed, unknown } from '../../ir/make.js';
 import { emitAs } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lower } from './expressions.js';
@@ -108,9 +108,16 @@ function lowerItem(context: Context, item: Item): void {
       define(context, name, { kind: 'function', index: lowerFunction(context, item, {}) });
       return;
     case 'const_item':
-    case 'static_item':
-      define(context, name, typed(lowerType(context, node.child('type')), lower(context, node.child('value'))));
+    case 'static_item': {
+      const first = lower(context, node.child('value'));
+      // Any request may change what such a type holds, through any reference to it.
+      const isChangeable = /\b(?:Mutex|RwLock|\w*Cell|Atomic\w+|OnceLock|DashMap)\b/.test(
+        node.child('type')?.text ?? '',
+      );
+      const value = isChangeable ? conditional(unknown(), first, unknown()) : first;
+      define(context, name, typed(lowerType(context, node.child('type')), value));
       return;
+    }
     case 'type_item': {
       const type = lowerType(context, node.child('type'));
       if (type) define(context, name, type);

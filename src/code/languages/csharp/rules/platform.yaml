@@ -9,6 +9,7 @@ safe_types:
   - System.{Int64,Double,Boolean,Enum,Guid,DateTime,DateTimeOffset,DateOnly,TimeOnly,TimeSpan}
 
 builtins:
+  - { method: "{GetMethod,InvokeMember}", does: reflect }
   - { symbol: "System.Collections.{ArrayList,Generic.List,Generic.Queue,Generic.LinkedList}", does: new_list }
   - { symbol: "System.Collections.Generic.{HashSet,Stack}", does: new_set }
   - {
@@ -69,6 +70,7 @@ passes:
       - System.IO.{StringReader,MemoryStream}
       - System.{Uri,Convert.ToBase64String}
   - { symbol: "System.Text.StringBuilder.{Append,AppendLine,AppendFormat}", into: receiver, appends: true }
+  - { symbol: "System.Text.Encoding.{UTF8,ASCII}.GetString", may_decode: true }
   - { symbol: "System.Text.StringBuilder.{AppendJoin,Insert,Replace}", into: receiver }
   - { symbol: System.IO.Path.Combine, joins: restarting }
   - { symbol: System.IO.Path.Join, joins: relative }

@@ -17,6 +17,7 @@ safe_types:
   - java.time.{Instant,Duration,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,Year,YearMonth}
 
 builtins:
+  - { method: "{getMethod,getDeclaredMethod}", does: reflect }
   - symbol:
       - java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque}
       - java.util.concurrent.{CopyOnWriteArrayList,ConcurrentLinkedQueue,ConcurrentLinkedDeque}

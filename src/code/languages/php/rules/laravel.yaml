@@ -74,7 +74,7 @@ sanitizers:
   - { symbol: "{illuminate.support.js,js}.from", ensures: literal, without: "<>&" }
   # What they allow is set in the project's configuration.
   - { symbol: "{clean,mews.purifier.facades.purifier.clean,laravel.route}", hinders: html }
-  - { symbol: "{illuminate.support.str,str}.slug", only: "-" }
+  - { symbol: "{illuminate.support.str,str}.slug", only: "-", spares: [1, separator] }
   - { symbol: "{illuminate.support.str,str}.random", clears: all }
   - symbol:
       - "{illuminate.support.str,str}.uuid"

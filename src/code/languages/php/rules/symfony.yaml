@@ -28,7 +28,7 @@ sanitizers:
   - { symbol: ["symfony.controller.{render,renderview}", twig.environment.render], judged: html }
   - symbol: [symfony.controller.generateurl, "symfony.component.htmlsanitizer.htmlsanitizer{,interface}.sanitize"]
     hinders: html
-  - { symbol: symfony.component.string.slugger.sluggerinterface.slug, only: "-" }
+  - { symbol: symfony.component.string.slugger.sluggerinterface.slug, only: "-", spares: [1, separator] }
 
 sinks:
   - {

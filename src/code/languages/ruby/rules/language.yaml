@@ -1,5 +1,6 @@
 # Ruby's own containers and text functions, with Active Support's additions.
 builtins:
+  - { symbol: "Object.{send,send_or_message}", does: reflect }
   - { symbol: "{Array,Kernel.Array,Array.wrap}", does: new_list }
   - { symbol: Set, does: new_set }
   - { symbol: Hash, arguments: 0, does: new_map }
@@ -90,7 +91,7 @@ sanitizers:
   - { symbol: "JSON.{generate,dump,pretty_generate}", ensures: json }
   - { symbol: "{CGI.escape,ERB.Util.{u,url_encode},URI.encode_www_form_component,Rack.Utils.escape}", only: "-.~*%+" }
   - { symbol: "{URI.encode_www_form,*.to_query}", only: "-.~*%+=&" }
-  - { symbol: "*.parameterize", only: "-" }
+  - { symbol: "*.parameterize", only: "-", spares: separator }
   - { symbol: IPAddr, only: ".:%", ensures: no_dot_dot }
   - { symbol: "{*.{hexdigest,iso8601},{Date,Time,DateTime}.{parse,strptime},BCrypt.Password.create}", clears: all }
   - { symbol: "*.strftime", clears: all, spares: 0 }
