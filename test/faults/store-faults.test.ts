@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { Database } from '../../src/store/database.js';
 import { STORE_FORMAT } from '../../src/store/migrations.js';
+import { Store } from '../../src/store/store.js';
 import { contentsOf, FORMAT_FOLDERS } from '../formats/fixture.js';
 import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchFolder, scratchStore, writeFiles } from '../support/scratch.js';

@@ -14,7 +14,7 @@ import {
   TAKEN_FOR_TEXT,
 } from './defences/defence.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from './facts.js';
-import { forEveryItem, hasSerial, picksPart, plainKey, stepsSince } from './keys.js';
+import { forEveryItem, hasSerial, headOf, picksPart, plainKey, stepsSince } from './keys.js';
 import type { Machine } from './machine.js';
 import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from './marks.js';
 import { trySwitchedOff } from './switched-off.js';
@@ -75,8 +75,10 @@ export function guardedMarks(machine: Machine, marks: readonly Mark[]): readonly
 function applied(marks: readonly Mark[], assurances: readonly Assurance[]): readonly Mark[] {
   let result = marks;
   for (const assurance of assurances) {
-    for (const [index, mark] of result.entries()) {
-      const assured = withAssurance(mark, assurance, marks);
+    const head = headOf(assurance.key);
+    for (let index = 0; index < result.length; index++) {
+      const mark = result[index] as Mark;
+      const assured = mark.key.startsWith(head) ? withAssurance(mark, assurance, marks) : mark;
       if (assured !== mark) result = result.with(index, assured);
     }
   }
@@ -87,7 +89,8 @@ function withAssurance(mark: Mark, assurance: Assurance, beside: readonly Mark[]
   const { key, clears, traits, by, among, ofText } = assurance;
   const since = stepsSince(key, mark.key);
   if (since === undefined) {
-    const isTwin = hasSerial(key) && stepsSince(plainKey(key), plainKey(mark.key)) !== undefined;
+    const isTwin =
+      hasSerial(key) && !(mark.defence & HINDERED) && stepsSince(plainKey(key), plainKey(mark.key)) !== undefined;
     return isTwin ? nearlyAssured(mark, assurance, 'what may be another item') : mark;
   }
   if (ofText && picksPart(since)) return nearlyAssured(mark, assurance, 'the whole that it is a part of');

@@ -30,6 +30,12 @@ export function plainKey(key: string): string {
   return hasSerial(key) ? key.replace(SERIALS, '') : key;
 }
 
+/** The start that all reads of this path share. */
+export function headOf(key: string): string {
+  const end = key.indexOf(SERIAL);
+  return end < 0 ? key : key.slice(0, end - 1);
+}
+
 /** One key for two reads of the same path, or nothing if their paths differ. */
 export function mergedKey(left: string, right: string): string | undefined {
   if (left.length !== right.length || !hasSerial(left)) return undefined;
