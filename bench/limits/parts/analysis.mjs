@@ -197,6 +197,17 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
     const text = handler(`const command = ${command}; if (/^\\w+$/.test(command)) ${EXEC}(command);`);
     return changesVerdict(text, { within: 'cleared', past: 'reached' });
   }),
+  limit(
+    'Unknown values in one value',
+    bounds.MAX_UNKNOWN_MARKS,
+    'They merge, and a guard on them no longer counts',
+    1,
+    (size) => {
+      const command = repeat(size, (n) => `require('a').f${n}()`, ' + ');
+      const text = handler(`const name = ${command}; if (/^\\w+$/.test(name)) ${EXEC}('ls ' + name);`);
+      return changesVerdict(text, { within: 'cleared', past: 'undecided' });
+    },
+  ),
   limit('Depth of the objects that are searched for input', bounds.MAX_OBJECT_DEPTH, UNDECIDED, 3, (size) =>
     changesVerdict(handler(`${EXEC}(${'['.repeat(size)}input${']'.repeat(size)});`), { within: 'reached' }),
   ),

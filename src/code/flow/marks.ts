@@ -2,7 +2,7 @@
 import type { FunctionIR, Position } from '../ir/ir.js';
 import { HOLE, LOST } from '../ir/partial-text.js';
 import { lineOf } from '../ir/position.js';
-import { MAX_MARKS } from '../limits.js';
+import { MAX_MARKS, MAX_UNKNOWN_MARKS } from '../limits.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import type { Origin, Trait } from '../rules/schema.js';
 import {
@@ -13,7 +13,7 @@ import {
   NO_DEFENCE,
   TAKEN_FOR_TEXT,
 } from './defences/defence.js';
-import { ALONE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
+import { ALONE, ANYWHERE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
 
 import { hasSerial, mergedKey, picksPart, plainKey } from './keys.js';
 
@@ -146,7 +146,11 @@ export function withDefence(mark: Mark, defence: Defence, by: string): Mark {
 export function placed(marks: readonly Mark[], left: string, right: string): readonly Mark[] {
   if (left === '' && right === '') return marks;
   return marks.map((mark) => {
-    const places = isUnrestricted(mark) ? placedBetween(mark.places, left, right) : mark.places;
+    const places = !isUnrestricted(mark)
+      ? mark.places
+      : isBare(mark)
+        ? ANYWHERE
+        : placedBetween(mark.places, left, right);
     return places === mark.places ? mark : changeMark(mark, { places });
   });
 }
@@ -213,8 +217,19 @@ export function sameMark(left: Mark, right: Mark): boolean {
   );
 }
 
+/** An unknown value that nothing has defended. It leaves a sink undecided wherever it stands, so less is kept of it. */
+function isBare({ origin, clears, defence, traits }: Mark): boolean {
+  return origin === 'unknown' && clears === 0 && defence === NO_DEFENCE && !(traits & TRAIT.number);
+}
+
+/** The traits that say why a value is unknown. All others say that it is less harmful. */
+const WHY_UNKNOWN = TRAIT.parameter | TRAIT.replaced | TRAIT.bounded | TRAIT.lost;
+
 /** Whether whatever gets past `stronger` gets past `weaker` too. */
 function covers(weaker: Mark, stronger: Mark): boolean {
+  if (weaker.origin !== stronger.origin) return false;
+  if (weaker.key === '' && weaker.places === ANYWHERE && isBare(weaker))
+    return !(weaker.traits & ~stronger.traits) && !((weaker.traits ^ stronger.traits) & WHY_UNKNOWN);
   return (
     sameKind(weaker, stronger) &&
     (weaker.key === stronger.key || weaker.key === '') &&
@@ -238,6 +253,14 @@ function isCovered(marks: readonly Mark[], mark: Mark): boolean {
 }
 
 function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
+  if (marks.length >= MAX_UNKNOWN_MARKS && isBare(mark)) {
+    const alike = marks.filter((other) => isBare(other) && !((other.traits ^ mark.traits) & WHY_UNKNOWN));
+    if (alike.length >= MAX_UNKNOWN_MARKS) {
+      const traits = alike.reduce((common, other) => common & other.traits, mark.traits);
+      const all = changeMark(alike[0] as Mark, { key: '', traits, places: ANYWHERE });
+      return [...marks.filter((other) => !alike.includes(other)), all];
+    }
+  }
   if (!marks.some((other) => sameKind(other, mark))) return [...marks, mark];
   const isAlike = (other: Mark): boolean => sameKind(other, mark) && other.defence === mark.defence;
   let index = marks.findIndex((other) => (other.key === mark.key || other.key === '') && isAlike(other));

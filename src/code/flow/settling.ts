@@ -1,12 +1,13 @@
 // Code that may run any number of times is run until a turn teaches nothing new.
 import { MAX_SETTLING_TURNS } from '../limits.js';
+import { deepMarks } from './containers.js';
 import { blend, type Cell, type HeapObject, joinStates, read } from './heap.js';
 import { HISTORY } from './history.js';
 import { forgetIdentity } from './identity.js';
 import { plainKey } from './keys.js';
 import { LINKS } from './links.js';
 import { BoundReached, type Machine } from './machine.js';
-import { type Mark, TRAIT } from './marks.js';
+import { isInput, type Mark, TRAIT } from './marks.js';
 import {
   ABSENT,
   isPrimitive,
@@ -33,7 +34,7 @@ export function settle(machine: Machine, turn: () => void): void {
   const since = heap.checkpoint().time;
   for (let count = 1; machine.live; count++) {
     const { learnt, written } = addTurn(machine, turn, since);
-    if (learnt.length === 0) return;
+    if (learnt.length === 0 || decidesNothing(machine, learnt)) return;
     if (count < MAX_SETTLING_TURNS) continue;
     if (count > MAX_SETTLING_TURNS * 2) throw new BoundReached('a loop that does not settle');
     // More turns could take it to any variable that the loop writes.
@@ -41,6 +42,12 @@ export function settle(machine: Machine, turn: () => void): void {
     const plain = written.filter((cell) => cell !== machine.assured && cell.value?.shapes.every(isPrimitive));
     for (const cell of [...learnt, ...plain]) heap.write(cell, join(cell.value ?? NOTHING, doubt));
   }
+}
+
+/** Far from any sink, only input is worth another turn. */
+function decidesNothing({ root, frame, wiring }: Machine, learnt: readonly Cell[]): boolean {
+  if (!root.isFar || wiring || frame.file.functionId(frame.index) !== root.functionId) return false;
+  return !learnt.some(({ value }) => value && deepMarks(value, 2).some(isInput));
 }
 
 /** Joins the state after one more turn to the present one. `learnt` are the cells that another turn has to see. */

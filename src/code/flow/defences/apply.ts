@@ -24,7 +24,7 @@ import {
   onlyOf,
 } from './defence.js';
 import { filledTemplate } from './inline-templates.js';
-import { ALONE } from './place.js';
+import { ALONE, ANYWHERE } from './place.js';
 
 const ofRules = new WeakMap<DefenceKeys, Defence>();
 
@@ -107,7 +107,8 @@ function encoded(mark: Mark, added: Defence, name: string, isAnew: boolean, isLi
   const start = isList && has(added, 'shell_word') ? `${HOLE} ` : '';
   // The text around the input went through the encoder too, and opens no quote or tag any more.
   const blank = added & (ALL_ENTITIES | facts('markup')) || isAnew ? /[<>"'`]/g : /["'`]/g;
-  const places = mark.places.map(({ before, after }) => ({ before: start + before.replace(blank, '_'), after }));
+  const given = mark.origin === 'unknown' && mark.places === ANYWHERE ? [{ before: HOLE, after: HOLE }] : mark.places;
+  const places = given.map(({ before, after }) => ({ before: start + before.replace(blank, '_'), after }));
   return changeMark(defended, { places });
 }
 
