@@ -61,7 +61,7 @@ describe('half a guard is none:', () => {
     [
       'a ban on two slashes, without a first one',
       js(
-        `if (input.startsWith('//')) return;\nres.redirect(input); // flaw: open-redirect\nif (input.startsWith('/'))\nres.redirect(input); // undecided\nif (typeof input === 'string' && input.startsWith('/') && !input.includes('\\\\'))\nres.redirect(input); // cleared`,
+        `if (input.startsWith('//')) return;\nres.redirect(input); // flaw: open-redirect\nif (input.startsWith('/'))\nres.redirect(input); // undecided\nif (typeof input === 'string' && input.startsWith('/') && !/[\\\\\\s]/.test(input))\nres.redirect(input); // cleared`,
       ),
     ],
     [

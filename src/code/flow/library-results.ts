@@ -39,10 +39,12 @@ import {
 } from './marks.js';
 import { builtHere } from './placement.js';
 import { renderTemplate } from './templates.js';
-import { addMarks, OPAQUE, objectsOf, possibleTexts, shaped, unknownMark, type Value } from './values.js';
+import { addMarks, isText, OPAQUE, objectsOf, possibleTexts, shaped, unknownMark, type Value } from './values.js';
 
 /** Functions that give a part of a text. */
 const CUTS = /split|slice|substr|^match|^exec$|^replace|partition|^cut|explode/i;
+/** These cut too, when they are told what to take away. */
+const TRIMS = /trim|strip$|chomp|chop|^(?:remove|delete)_?(?:prefix|suffix|start|end)|truncate/i;
 /** Standard methods whose callback makes an error, and not their result. */
 const MAKES_ERROR = /^(?:orElseThrow|ok_or_else|map_err|with_context)$/;
 
@@ -149,12 +151,16 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
 function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[]): readonly Mark[] {
   const own = receiver ? receiverMarks(receiver) : NO_MARKS;
   if (own.length + given.length === 0) return NO_MARKS;
-  const cuts = CUTS.test(call.name);
+  const cuts = CUTS.test(call.name) || (TRIMS.test(call.name) && operandsOf(call).filter(isOperand).length > 1);
   const whole = cuts || call.name === 'get' ? anyPartOf(own) : own;
   return joinMarks(
     own.length > 0 ? derived(whole, stepOfMethod(call), call.args.length > 0 ? TRAIT.part : 0) : NO_MARKS,
     given.length > 0 ? derived(cuts ? anyPartOf(given) : given, stepOfFunction(call)) : NO_MARKS,
   );
+}
+
+function isOperand({ shapes, marks }: Value): boolean {
+  return marks.length > 0 || shapes.some(isText);
 }
 
 /** A library's name is not data, though an unknown value that a method is called on is. */

@@ -8,9 +8,11 @@ import type { Origin, Trait } from '../rules/schema.js';
 import {
   type Defence,
   defenceOfPart,
+  facts,
   HINDERED,
   MAY_BE_NO_TEXT,
   NO_DEFENCE,
+  OF_START,
   TAKEN_FOR_TEXT,
 } from './defences/defence.js';
 import { ALONE, ANYWHERE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
@@ -172,8 +174,8 @@ export function asCharacters(marks: readonly Mark[]): readonly Mark[] {
 /** The marks of what a call gives that may or may not undo escaping. */
 export function perhapsDecoded(marks: readonly Mark[], by: string): readonly Mark[] {
   return marks.map((mark) => {
-    const isCode = isInput(mark) && mark.traits & TRAIT.number;
-    return isCode || mark.defence ? withDefence(isCode ? (asCharacters([mark])[0] as Mark) : mark, HINDERED, by) : mark;
+    if (isInput(mark) && mark.traits & TRAIT.number) return withDefence(asCharacters([mark])[0] as Mark, HINDERED, by);
+    return mark.defence ? withDefence(mark, mark.defence | facts('perhaps_undone'), by) : mark;
   });
 }
 
@@ -184,6 +186,13 @@ export const [CUT, EDIT] = ['~', '!'];
 export function anyPartOf(marks: readonly Mark[]): readonly Mark[] {
   return derived(marks, CUT).map((mark) =>
     changeMark(mark, { traits: mark.traits & ~TRAIT.fixed_host, defence: defenceOfPart(mark.defence), places: ALONE }),
+  );
+}
+
+/** A text whose end was cut off starts as it did, and may end in half an escape. */
+export function startOf(marks: readonly Mark[]): readonly Mark[] {
+  return marks.map((mark) =>
+    mark.defence ? changeMark(mark, { defence: defenceOfPart(mark.defence) | (mark.defence & OF_START) }) : mark,
   );
 }
 

@@ -7,9 +7,10 @@ import { assign, isPlace } from './assignments.js';
 import type { Call } from './call.js';
 import { operandsOf } from './call.js';
 import { deepMarksOfAll } from './containers.js';
+import { guardedMarks } from './guards.js';
 import type { HeapObject, Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
-import { joinMarks, TRAIT } from './marks.js';
+import { edited, joinMarks, perhapsDecoded, TRAIT } from './marks.js';
 import { skeletonOf } from './text.js';
 import {
   isNull,
@@ -56,16 +57,24 @@ function isSameOpaque(left: Value, right: Value): boolean {
   return left.marks.some(({ key }) => key !== '' && right.marks.some((other) => other.key === key));
 }
 
+const APPENDS = /^(?:concat|push\w*|extend\w*|write\w*|(?:r?strip|chomp|(?:up|down)case|capitalize)!)$/;
+
 /** After a method's call: if it is one that changes a text in place, the text may now hold any of its operands. */
 export function changingText(machine: Machine, place: Expr, call: Call, result: Value): Value {
   const { changesText, changesVariables } = machine.frame.file.language.semantics;
   const { receiver = NULL } = call;
   if (!machine.live || !changesText?.test(`${call.name}/${call.args.length}`)) return result;
   const before = followed(receiver);
-  if (!before.shapes.some(isPrimitive)) return result;
-  const after = opaque(joinMarks(deepMarksOfAll(operandsOf(call)), result.marks));
+  // What a library made of input is most likely a text too.
+  const isAnyText = ({ shapes, marks }: Value): boolean =>
+    shapes.some(
+      (shape) => isPrimitive(shape) || (marks.length > 0 && shape.kind === 'object' && shape.made !== undefined),
+    );
+  if (!isAnyText(before)) return result;
+  const marks = guardedMarks(machine, joinMarks(deepMarksOfAll(operandsOf(call)), result.marks));
+  const after = opaque(APPENDS.test(call.name) ? marks : perhapsDecoded(edited(marks), call.name));
   if (changesVariables === 'texts') changeSharedText(machine, before, after);
   storeThrough(machine, { ...receiver, shapes: receiver.shapes.filter(isAddress) }, join(before, after));
-  if (receiver.shapes.some(isPrimitive) && isPlace(place)) assign(machine, place, join(receiver, after));
+  if (isAnyText(receiver) && isPlace(place)) assign(machine, place, join(receiver, after));
   return result;
 }

@@ -2,13 +2,15 @@
 import type { SinkRule } from '../rules/schema.js';
 import { argumentsOf, type Call } from './call.js';
 import { deepMarksOfAll, fieldsOf } from './containers.js';
+import { has } from './defences/defence.js';
+import { attributeKind, htmlContext } from './defences/html-context.js';
 import { quoteIn, shellContext } from './defences/quotes.js';
 import { guardedMarks } from './guards.js';
 import { historyOf } from './history.js';
 import type { Machine } from './machine.js';
 import { isInput, isUnrestricted, type Mark, TRAIT } from './marks.js';
 import { skeletonOf } from './text.js';
-import { objectsOf, type Value } from './values.js';
+import { isPrimitive, objectsOf, type Value } from './values.js';
 
 /** Completes "the value comes from …". `values` are the arguments that the rule names. */
 type Doubter = (machine: Machine, call: Call, values: readonly Value[]) => string | undefined;
@@ -44,9 +46,11 @@ const boundValues: Doubter = (machine, call, values) => {
     call.name === 'query' &&
     COMPARED_PLACE.test(query) &&
     objectsOf(call.receiver).some((client) => historyOf(client).some((done) => EXPANDS_OBJECTS.test(done)));
-  const inputs = isQuoted || isRun || takesObjects ? otherInput(machine, call, values) : [];
+  const addsPlace = values.some(({ marks }) => marks.some(({ defence }) => has(defence, 'sql_literal')));
+  const inputs = isQuoted || isRun || takesObjects || addsPlace ? otherInput(machine, call, values) : [];
   const [input] = inputs;
-  if (input && isRun) return `${input.label}, which is bound to a parameter that the query runs`;
+  if (isRun) return `${input?.label ?? 'a value'}, which is bound to a parameter that the query runs`;
+  if (input && addsPlace) return `${input.label}, which may be bound to a ? inside the escaped text`;
   if (input && isQuoted) return `${input.label}, whose placeholder stands between quotes that a driver's own would end`;
   const object = inputs.find(({ origin, traits }) => origin === 'request' && !(traits & TRAIT.text));
   return object && `${object.label}, which may be an object that the driver writes as a comparison`;
@@ -85,12 +89,40 @@ const runVariable: Doubter = (_machine, _call, values) => {
   return undefined;
 };
 
+/** Text that is marked as safe and filled later has its values escaped, which suffices only between tags and in plain attributes. */
+const laterPlace: Doubter = (_machine, { name }, values) => {
+  const text = name === 'Markup' ? values.map(skeletonOf).join('') : '';
+  for (const { index } of text.matchAll(/\{\w*\}|%s/g)) {
+    const context = htmlContext(text.slice(0, index));
+    const isPlain =
+      context.in === 'attribute' &&
+      context.quote &&
+      attributeKind(context.tag, context.name, context.value) === 'plain';
+    if (context.in !== 'text' && !isPlain) return 'whatever fills its place later, where escaping may not suffice';
+  }
+  return undefined;
+};
+
+/** Where types are declared, a parser takes a document as a stream, and a text as its address. */
+const documentAddress: Doubter = (machine, { name }, values) => {
+  const takesAddress =
+    machine.frame.file.language.semantics.declaredTypes && /^(?:parse|read|build|Load|Create)$/.test(name);
+  const [input] = takesAddress
+    ? inputIn(
+        machine,
+        values.filter(({ shapes }) => shapes.every(isPrimitive)),
+      )
+    : [];
+  return input && `${input.label}, which the parser may take for the address of a document`;
+};
+
 const DOUBTERS: Record<string, Doubter[]> = {
   sql: [boundValues],
+  html: [laterPlace],
   request: [chosenKeywords, hostPlace, clientBase],
   command: [chosenKeywords, runVariable],
   path: [chosenKeywords],
-  xml: [chosenKeywords],
+  xml: [chosenKeywords, documentAddress],
   deserialize: [chosenKeywords],
 };
 

@@ -12,6 +12,7 @@ import { deepMarks, fieldsOf, REST } from './containers.js';
 import { type Gap, NO_DEFENCE } from './defences/defence.js';
 import { gapOf } from './defences/judge.js';
 import { quoteIn } from './defences/quotes.js';
+import { defenceOf, wayOffHost } from './defences/reckoning.js';
 import { writeToPage, writtenText } from './defences/streams.js';
 import { placedInTemplate } from './defences/template-files.js';
 import { guardedMarks } from './guards.js';
@@ -77,7 +78,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
-  const other = relevant && isListed ? otherDoubt(machine, rule, call, values) : undefined;
+  const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
   for (const mark of marks) {
@@ -85,13 +86,14 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     const isCleared = categories.covers(mark.clears, rule.category) && !isEscapedOutsideQuotes(mark, rule.category);
     const isJudged = !isCleared && !(mark.traits & safeTraits) && mark.defence !== NO_DEFENCE;
     const gap = isJudged ? gapAt(mark, marks, rule, symbol, values) : undefined;
-    if (isCleared || (isJudged && !gap)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
-    else if (
+    const isOnHost =
       rule.category === 'redirect' &&
-      mark.traits & TRAIT.own_path &&
-      mark.places.some(({ before }) => before === '')
-    )
-      doubt(seen, 'weak_defence', `${mark.label}, which names another host if it starts with two slashes`);
+      (mark.traits & TRAIT.fixed_host || (isJudged && !gap)) &&
+      isInput(mark) &&
+      isUnrestricted(mark);
+    const offHost = isOnHost ? wayOffHost(mark, rule) : undefined;
+    if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
+    else if (offHost) doubt(seen, 'weak_defence', `${mark.label}, which ${offHost}`);
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
@@ -162,7 +164,7 @@ function gapAt(
   const places = new Set(all.filter(isUnrestricted).flatMap((other) => other.places.map(({ before }) => before)));
   const hasFixedHost = (mark.traits & TRAIT.fixed_host) !== 0;
   return gapOf(category, mark.places, {
-    defence: mark.defence,
+    defence: defenceOf(mark),
     hasFixedHost,
     isAlone: places.size <= 1 && mark.key !== '',
     isCode: field !== undefined || sink.endsWith('.$where'),

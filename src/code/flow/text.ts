@@ -2,10 +2,32 @@
 import { shortened } from '../ir/partial-text.js';
 import { MAX_SHAPES } from '../limits.js';
 import { deepMarks } from './containers.js';
+import { lacks } from './defences/defence.js';
 import { fixesHost } from './defences/url.js';
 import type { HeapObject } from './heap.js';
-import { joinMarks, NO_MARKS, placed, placedSomewhereIn, TRAIT, withTraits } from './marks.js';
-import { constantsOf, constantValue, HOLE, isNull, joinAll, type Shape, textValue, type Value } from './values.js';
+import {
+  isInput,
+  joinMarks,
+  type Mark,
+  NO_MARKS,
+  perhapsDecoded,
+  placed,
+  placedSomewhereIn,
+  startOf,
+  TRAIT,
+  withTraits,
+} from './marks.js';
+import {
+  constantsOf,
+  constantValue,
+  HOLE,
+  isNull,
+  joinAll,
+  type Shape,
+  textValue,
+  type Value,
+  withMarks,
+} from './values.js';
 
 export function concatenate(parts: readonly Value[]): Value {
   const folded = foldConstants(parts);
@@ -73,7 +95,14 @@ const NUMERIC_VERBS = 'dief';
 /** Fills the `%s` or `{}` places of a format. Where the format is not known, its arguments may be anywhere. */
 export function format(template: Value, args: readonly Value[], named: ReadonlyMap<string, Value>): Value {
   const everything = [...args, ...named.values()];
-  if (template.shapes.length !== 1 || template.marks.length > 0) return concatenate([template, ...everything]);
+  if (template.shapes.length !== 1 || template.marks.length > 0) {
+    // Input in the format can bring places of its own.
+    const addsPlaces = (mark: Mark): boolean => isInput(mark) && !lacks(mark.defence, '%{');
+    const own = template.marks.flatMap((mark) =>
+      addsPlaces(mark) && mark.defence ? perhapsDecoded([mark], 'its use as a format') : mark,
+    );
+    return concatenate([withMarks(template, own), ...everything]);
+  }
   const text = skeletonOf(template);
   const parts: Value[] = [];
   let end = 0;
@@ -92,7 +121,11 @@ export function format(template: Value, args: readonly Value[], named: ReadonlyM
     const numeric = verb !== undefined && NUMERIC_VERBS.includes(verb) && value.marks.length > 0;
     parts.push(
       constantValue(text.slice(end, place.index)),
-      numeric ? textValue(HOLE, withTraits(value.marks, TRAIT.number)) : value,
+      numeric
+        ? textValue(HOLE, withTraits(value.marks, TRAIT.number))
+        : /\.\d/.test(written)
+          ? withMarks(value, startOf(value.marks))
+          : value,
     );
     end = place.index + written.length;
   }

@@ -112,6 +112,7 @@ function isOutOfOrder({ cells }: HeapObject, name: string): boolean {
 
 /** Writes under a key that is not known. Only a key that input picks makes a finding of each field of an instance. */
 export function addUnderAnyKey(machine: Machine, object: HeapObject, value: Value, key: Value): void {
+  if (object.form === 'map' && key.marks.some(isInput)) addContent(machine, object, key, KEYS);
   addContent(machine, object, value);
   if (object.form === 'list') machine.heap.set(object, SIZE, SOME_CONSTANT);
   if (isContainer(object) || machine.wiring) return;

@@ -95,6 +95,8 @@ export interface Semantics {
   twoNulls?: true;
   /** Texts and numbers pass for each other: `"1 or 2" == 1` may hold, and `^` works on texts. */
   looseEquality?: true;
+  /** In a replacement, this character before a quote or a backtick stands for the text around the match. */
+  replacementEscape?: '$' | '\\';
   /** `==` on texts asks whether they are one object. */
   textIdentity?: true;
   /** A text of one character may be a number, and be added as one. */

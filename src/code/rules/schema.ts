@@ -147,6 +147,8 @@ const sink = z.strictObject({
   flag: z.string().optional(),
   /** The value stands after this text, as where the sink takes a script or an address and not a page. */
   before: z.string().optional(),
+  /** The library resolves `..` in a local address before it sends it. */
+  normalises: z.boolean().optional(),
   /** Each call adds to one page, so what earlier calls wrote decides where the value stands. */
   stream: z.boolean().optional(),
   /** Where the conditions make the call safe, that is not certain if one of these holds. */

@@ -20,10 +20,22 @@ export interface ParsedText {
 
 export async function parseText(grammarName: string, text: string): Promise<ParsedText> {
   const parsed = await parseAs(grammarName, text, text);
-  if (!parsed.root || parsed.faults.length === 0) return parsed;
+  if (grammarName === 'java') parsed.faults.push(...hiddenCode(text, parsed.comments));
+  // Ruby's grammar lets a here-document with no end swallow the rest of the file, and reports no fault.
+  const isSilent = grammarName === 'ruby';
+  if (!parsed.root || (parsed.faults.length === 0 && !isSilent)) return parsed;
   const older = respelt(grammarName, text, parsed.faults);
   const again = older === text ? parsed : await parseAs(grammarName, older, text);
-  return again.root && again.faults.length < parsed.faults.length ? again : parsed;
+  return again.root && again.faults.length < parsed.faults.length + Number(isSilent) ? again : parsed;
+}
+
+/** Java reads `\u000a` as a line break before it looks for comments, so code can follow it inside one. */
+function hiddenCode(text: string, comments: readonly Span[]): SyntaxFault[] {
+  return comments
+    .filter(({ start, end }) =>
+      (text[start + 1] === '/' ? /\\u+000[ad]/i : /\\u+002[af]/i).test(text.slice(start, end)),
+    )
+    .map(({ start, end }) => ({ start, end, reason: 'an escape that may end its comment' }));
 }
 
 /** Parses `spelling`, which has the offsets of `text`. */

@@ -46,6 +46,8 @@ const BY_GRAMMAR: Record<string, Respelling[]> = {
   tsx: [...MODULES, ...TYPES],
   python: PYTHON,
   go: GO,
+  // The grammar takes `list<<item` for the start of a here-document. The lowering reads the operator from the text.
+  ruby: [[/(?<=[\w)\]])<<(?=[a-z_@"'])/g, spelt('>>')]],
 };
 
 function withoutDefaults(parameters: string): string {

@@ -167,7 +167,11 @@ export const CHANGING_OPERATIONS = {
     const index = constantOf(position);
     const change = (items: Value[]): Value | undefined => {
       if (typeof index !== 'number' || index < 0 || index > items.length || call.rest) return undefined;
+      const isBuilder = call.name === 'insert' && machine.frame.file.language.semantics.textIdentity;
+      if (isBuilder && index > 0) return undefined;
       items.splice(index, 0, value, ...more);
+      // Of Java's containers only a builder of text has `insert`, and that is kept as one piece.
+      if (isBuilder) items.splice(0, items.length, concatenate(items));
       return NULL;
     };
     edit(machine, receiver, change, joinAll([value, ...more, call.rest ?? NOTHING]));

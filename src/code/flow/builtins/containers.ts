@@ -29,7 +29,7 @@ import { oneOf, stepOfMethod } from '../identity.js';
 import { spread } from '../iterables.js';
 import { link } from '../links.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, derived, TRAIT, withTraits } from '../marks.js';
+import { anyPartOf, derived, startOf, TRAIT, withTraits } from '../marks.js';
 import { itemAt, readIndex, usable } from '../members.js';
 import { settle } from '../settling.js';
 import {
@@ -189,7 +189,7 @@ const slice: Implementation = (machine, receiver, args) => {
   if (known && text !== undefined) return constantValue(text.slice(...bounds));
   if (listsOf(receiver).length > 0) return listValue(machine, [], elementOf(machine, receiver));
   // Only the whole text, or all but its two ends, stands for the text in a guard.
-  const marks = start === 0 || start === null ? deepMarks(receiver) : anyPartOf(deepMarks(receiver));
+  const marks = start === 0 || start === null ? startOf(deepMarks(receiver)) : anyPartOf(deepMarks(receiver));
   return opaque(start === 1 && end === -1 ? marks : derived(marks, stepOfMethod({ name: 'slice', args })));
 };
 

@@ -28,8 +28,10 @@ import {
   changeMark,
   derived,
   edited,
+  isInput,
   joinMarks,
   type Mark,
+  perhapsDecoded,
   placed,
   placedSomewhereIn,
   TRAIT,
@@ -61,7 +63,14 @@ function replaced(machine: Machine, replacement: Replacement, call: Call): Value
     };
     return soughtItems.reduce(step, text);
   }
-  const added = withTraits(deepMarks(instead), TRAIT.text);
+  const { replacementEscape } = machine.frame.file.language.semantics;
+  const isRead = (mark: Mark): boolean =>
+    replacementEscape !== undefined && !lacks(mark.defence, replacementEscape) && isInput(mark);
+  const added = withTraits(deepMarks(instead), TRAIT.text).flatMap((mark) =>
+    mark.defence && isRead(mark) && instead.shapes.every(({ kind }) => kind !== 'function')
+      ? perhapsDecoded([mark], `its use as a replacement, where ${replacementEscape} has a meaning`)
+      : mark,
+  );
   const [constant, target] = [textOf(text), isPattern ? undefined : textOf(sought)];
   const pieces = constant !== undefined && target ? constant.split(target) : undefined;
   if (pieces && pieces.length <= 2 && textOf(instead) !== undefined) return constantValue(pieces.join(textOf(instead)));
@@ -83,7 +92,10 @@ function keptMarks(machine: Machine, replacement: Replacement, call: Call): read
   const [compiled, literal] = [patternOf(sought), textOf(sought)];
   const source = compiled ?? (isPattern && literal !== undefined ? undelimited(literal) : undefined);
   const forbidden = source === undefined ? forbiddenText(literal) : readForbidden(source);
-  const fixed = instead.shapes.every(isPrimitive) ? skeletonOf(instead) : undefined;
+  const isAround = (text: string): boolean =>
+    machine.frame.file.language.semantics.replacementEscape === '\\' && /(?<!\\)\\{1,2}'/.test(text);
+  const given = instead.shapes.every(isPrimitive) ? skeletonOf(instead) : undefined;
+  const fixed = given !== undefined && isAround(given) ? HOLE : given;
   const characters = punctuationIn(forbidden?.characters ?? '');
   const texts = characters.map((character) =>
     fixed === undefined
@@ -154,6 +166,8 @@ function afterWriting(defence: Defence, written: string, forbidden: Forbidden | 
   if (!touches('/\\') || raw !== '') left |= raw.startsWith('/') ? NO_DEFENCE : defence & facts('not_absolute');
   // Taking out what lay between two dots brings them together.
   if (written === '' || written.includes('.')) left &= ~facts('no_dot_dot');
+  if (written.includes('/') && sought.includes('\\') && has(defence, 'no_dot_dot'))
+    left = (left & ~facts('no_dot_dot')) | hindering(['path']);
   // Line breaks are commonly turned into tags after escaping.
   const isMarkup =
     /^(?:[^<]|<\/?(?:br|p|b|i|em|strong|mark|span|li|code)\b[^<>]*>)*$/.test(raw) && htmlContext(raw).in === 'text';

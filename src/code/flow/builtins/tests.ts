@@ -11,10 +11,11 @@ import {
   listValue,
 } from '../containers.js';
 import { assureBannedStart, assureEnd, assureStart, assureTested } from '../defences/checks.js';
-import { facts, lacking } from '../defences/defence.js';
+import { facts, lacking, NO_DEFENCE } from '../defences/defence.js';
 import { defenceOfBan, readForbidden, readMatch } from '../defences/matching.js';
 import { type Assurance, both, NO_ASSURANCES, type Outcomes, withFacts } from '../facts.js';
 import { assuranceOfAllowList, assure, assureDefence, guardedMarks, ofText, withoutLastStep } from '../guards.js';
+import { read } from '../heap.js';
 import type { Machine } from '../machine.js';
 import { anyPartOf, isInput, type Mark, TRAIT } from '../marks.js';
 import { equals } from '../operators.js';
@@ -42,11 +43,13 @@ function banned(machine: Machine, container: Value, sought: string): Assurance[]
   const pieces = marks.filter(({ key }) => PIECES_OF_PATH.test(key));
   if (pieces.length === 0 && !container.shapes.some(isContainer)) {
     const defence = defenceOfBan(sought);
-    // JavaScript joins a list into a text with nothing around its items.
-    const mayBeList =
-      machine.frame.file.language.semantics.prototypes &&
-      guardedMarks(machine, marks).some(({ origin, traits }) => origin === 'request' && !(traits & TRAIT.text));
-    return assureTested(marks, mayBeList && defence ? defence | facts('may_be_list') : defence, by);
+    const { prototypes, symbols } = machine.frame.file.language.semantics;
+    // JavaScript joins a list into a text with nothing around its items, and Ruby does so in a path.
+    const asList = prototypes ? facts('may_be_list') : symbols ? facts('list_unless_text') : NO_DEFENCE;
+    const mayBeList = guardedMarks(machine, marks).some(
+      ({ origin, traits }) => origin === 'request' && !(traits & TRAIT.text),
+    );
+    return assureTested(marks, mayBeList && defence ? defence | asList : defence, by);
   }
   const paths = pieces.map((mark) => withoutLastStep(mark, PIECES_OF_PATH));
   return sought === '..' ? assureDefence(paths, defenceOfBan(sought), by) : [];
@@ -129,7 +132,9 @@ function matching(patternFirst: boolean, anchors: { start: boolean; end: boolean
       : assureTested(marks, defence, flaw ? `${by}, ${flaw}` : by);
     // A pattern with the flag `g` goes on from its last match, so one that is kept misses every other time.
     const isSticky = call.name !== 'match' && /[gy]/.test(textOf(flagsOf(pattern)) ?? '');
-    const keepsState = isSticky && objectsOf(pattern).some((object) => machine.heap.isShared(object));
+    const kept = isSticky ? objectsOf(pattern) : [];
+    const keepsState = kept.some((object) => machine.heap.isShared(object) || read(object, USED));
+    for (const object of kept) machine.heap.set(object, USED, TRUE);
     if (keepsState)
       outcomes.whenFalse = assureDefence(marks, facts('attempted'), `${by}, which goes on from its last match`);
     else if (!anchors.start) outcomes.whenFalse = mismatched(marks, source, by);
@@ -137,6 +142,7 @@ function matching(patternFirst: boolean, anchors: { start: boolean; end: boolean
   };
 }
 
+const USED = '\0used';
 const GIVES_MATCH = /^(?:match|search|fullmatch|exec)$/;
 
 /** What follows when a pattern that looks for what is forbidden finds nothing. */

@@ -1,8 +1,23 @@
 import { argumentsOf } from '../call.js';
 import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
+import { has, lacks } from '../defences/defence.js';
 import { writeToPage } from '../defences/streams.js';
+import { guardedMarks } from '../guards.js';
 import type { Machine } from '../machine.js';
-import { anyPartOf, asCharacters, derived, isInput, joinMarks, NO_MARKS, placed, TRAIT, withTraits } from '../marks.js';
+import {
+  anyPartOf,
+  asCharacters,
+  derived,
+  edited,
+  isInput,
+  joinMarks,
+  type Mark,
+  NO_MARKS,
+  perhapsDecoded,
+  placed,
+  TRAIT,
+  withTraits,
+} from '../marks.js';
 import { concatenate, format, skeletonOf } from '../text.js';
 import {
   constantOf,
@@ -130,13 +145,16 @@ export const TEXT_OPERATIONS = {
   },
   upper: reshaping((text) => text.toUpperCase()),
   lower: reshaping((text) => text.toLowerCase()),
-  trim: (machine, receiver, args, call) =>
-    reshaping((text) => (args.length > 0 ? HOLE + text : text.trim()))(
-      machine,
-      args.length > 0 ? opaque(deepMarks(receiver)) : receiver,
-      args,
-      call,
-    ),
+  trim: (machine, receiver, args, call) => {
+    if (args.length > 0)
+      return textValue(HOLE, withTraits(anyPartOf(guardedMarks(machine, deepMarks(receiver))), TRAIT.text));
+    const trimmed = reshaping((text) => text.trim())(machine, receiver, args, call) as Value;
+    // A space may have hidden the slash that a guard looked for.
+    const marks = guardedMarks(machine, trimmed.marks);
+    const wasHidden = ({ defence }: Mark): boolean =>
+      has(defence, 'not_absolute') && !lacks(defence, ' ') && !lacks(defence, '/');
+    return marks.some(wasHidden) ? withMarks(trimmed, perhapsDecoded(edited(marks), call.name)) : trimmed;
+  },
   pattern: (machine, receiver, [flags], call) => {
     const object = machine.heap.object('library', machine.rules.symbols.resolve('pattern'));
     machine.heap.set(object, 'source', receiver);

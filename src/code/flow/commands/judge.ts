@@ -1,7 +1,7 @@
 // Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
 import type { SinkRule } from '../../rules/schema.js';
 import { type Call, NO_NAMED } from '../call.js';
-import { deepMarks, KEYS, REST } from '../containers.js';
+import { deepMarks, fieldsOf, KEYS, REST } from '../containers.js';
 import { guardedMarks } from '../guards.js';
 import { type HeapObject, read } from '../heap.js';
 import type { Machine } from '../machine.js';
@@ -83,7 +83,25 @@ export function judgeOption(machine: Machine, site: CommandSite, use: InputUse, 
   else if (/^(shell|executable|Path)$/.test(name))
     judgeWord(machine, site, opaque(value.marks.filter(isInput)), 'program', '');
   else if (/^(execArgv|execPath)$/.test(name)) judgeWord(machine, site, value, 'code', '');
-  else if (/^env$/i.test(name)) judgeNames(machine, site, value, 'a variable such as LD_PRELOAD');
+  else if (/^env(?:ironment)?$/i.test(name)) {
+    judgeNames(machine, site, value, 'a variable such as LD_PRELOAD');
+    for (const [variable, held] of objectsOf(value).flatMap(fieldsOf)) judgeVariable(machine, site, variable, held);
+  } else if (/^(?:cwd|chdir|dir|(?:working|current)_?dir(?:ectory)?|directory)$/i.test(name))
+    doubtOpen(machine, site, deepMarks(value), 'which chooses the folder whose files the program may run');
+  else judgeVariable(machine, site, name, value);
+}
+
+/** Variables from which a loader, a shell or a common program takes code or the name of a program. */
+const RUN_VARIABLE =
+  /^(?:PATH|(?:BASH_)?ENV|SHELL|EDITOR|\w*PAGER|(?:LD|DYLD)_\w+|GIT_(?:SSH\w*|\w*COMMAND|EXTERNAL_DIFF|ASKPASS|EXEC_PATH|CONFIG\w*)|NODE_(?:OPTIONS|PATH)|PYTHON(?:PATH|STARTUP|HOME)|RUBY(?:OPT|LIB)|PERL5\w+|_?JAVA_\w*OPT\w+|CLASSPATH)(?:=|$)/;
+
+export function judgeVariable(machine: Machine, site: CommandSite, name: string, value: Value): void {
+  if (RUN_VARIABLE.test(name)) doubtOpen(machine, site, deepMarks(value), `which is put in ${name}`);
+}
+
+function doubtOpen(machine: Machine, site: CommandSite, marks: readonly Mark[], why: string): void {
+  const open = machine.wiring ? undefined : guardedMarks(machine, marks).find(isOpen);
+  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, ${why}`);
 }
 
 /** Options or an environment whose names input may choose. An item such as `NAME=input` has a fixed one. */
@@ -91,8 +109,9 @@ export function judgeNames(machine: Machine, site: CommandSite, value: Value, wh
   if (machine.wiring) return;
   const namesIn = (object: HeapObject): readonly Mark[] =>
     object.form === 'list'
-      ? deepMarks(shaped(object)).filter(({ places }) => !places.every(({ before }) => before.includes('=')))
+      ? deepMarks(shaped(object)).filter(
+          ({ places }) => !places.every(({ before }) => before.includes('=') && !RUN_VARIABLE.test(before)),
+        )
       : joinMarks(read(object, KEYS)?.marks ?? NO_MARKS, read(object, REST)?.marks ?? NO_MARKS);
-  const open = guardedMarks(machine, objectsOf(value).map(namesIn).reduce(joinMarks, value.marks)).find(isOpen);
-  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, which may set ${what}`);
+  doubtOpen(machine, site, objectsOf(value).map(namesIn).reduce(joinMarks, value.marks), `which may set ${what}`);
 }

@@ -11,8 +11,8 @@ import { usable } from '../members.js';
 import { doubt } from '../recorder.js';
 import { judgeSink } from '../sinks.js';
 import { skeletonOf } from '../text.js';
-import { HOLE, isText, joinAll, objectsOf, opaque, SOME_CONSTANT, shaped, type Value } from '../values.js';
-import { type CommandSite, judgeInput, judgeNames, judgeOption, judgeWords, observe } from './judge.js';
+import { HOLE, isText, joinAll, objectsOf, opaque, SOME_CONSTANT, shaped, textOf, type Value } from '../values.js';
+import { type CommandSite, judgeInput, judgeNames, judgeOption, judgeVariable, judgeWords, observe } from './judge.js';
 import { type InputUse, inputOfLine, runsInput } from './roles.js';
 import { type CommandWord, isList, wordArguments, wordsIn, wordsOfCall } from './words.js';
 
@@ -189,6 +189,9 @@ export function followProcesses(machine: Machine, call: Call, result: HeapObject
     if (`${call.name}()` === rule.words?.kept_in && argumentsOf(call).length === 0)
       return read(owner, rule.words.kept_in);
     const input = lineInput ?? judgeWords(machine, process, wordsOf(process));
+    const [first, second] = call.args;
+    if (first && second) judgeVariable(machine, process, textOf(first) ?? '', second);
+    else if (first && /dir|^envs?$/i.test(call.name)) judgeOption(machine, process, input, call.name, first);
     for (const value of WRITES.test(call.name) ? data : [])
       judgeInput(machine, process, input, written(machine, value));
   }

@@ -16,6 +16,7 @@ import {
   type Defence,
   defenceOfPart,
   facts,
+  HINDERED,
   has,
   hindering,
   lacking,
@@ -93,7 +94,7 @@ function judgedAt(machine: Machine, marks: readonly Mark[], categories: string[]
 
 /** With `isAnew`, the encoder's own alphabet is all that is known of the result. */
 function encoded(mark: Mark, added: Defence, name: string, isAnew: boolean, isList: boolean): Mark {
-  let kept = isAnew ? NO_DEFENCE : mark.defence;
+  let kept = isAnew ? NO_DEFENCE : has(mark.defence, 'perhaps_undone') ? HINDERED : mark.defence;
   if (added & BRINGS_QUOTES) kept &= ~(lacking('\'"\\') | asEntities('\'"') | ESCAPES | BRINGS_QUOTES);
   if (added & ESCAPES && !lacks(kept, '\'"\n')) kept &= ~lacking('\\');
   if (added & ALL_ENTITIES && !lacks(kept, '<>&"\'')) kept &= ~(lacking('&#;') | facts('shell_word'));
@@ -107,7 +108,7 @@ function encoded(mark: Mark, added: Defence, name: string, isAnew: boolean, isLi
   const start = isList && has(added, 'shell_word') ? `${HOLE} ` : '';
   // The text around the input went through the encoder too, and opens no quote or tag any more.
   const blank = added & (ALL_ENTITIES | facts('markup')) || isAnew ? /[<>"'`]/g : /["'`]/g;
-  const given = mark.origin === 'unknown' && mark.places === ANYWHERE ? [{ before: HOLE, after: HOLE }] : mark.places;
+  const given = mark.origin === 'unknown' && mark.places === ANYWHERE ? [{ before: HOLE, after: '' }] : mark.places;
   const places = given.map(({ before, after }) => ({ before: start + before.replace(blank, '_'), after }));
   return changeMark(defended, { places });
 }

@@ -3,13 +3,12 @@ import { HOLE } from '../../ir/partial-text.js';
 import type { Assurance } from '../facts.js';
 import { assureDefence, hostsChecked, ofText, withoutLastStep } from '../guards.js';
 import { type Mark, TRAIT } from '../marks.js';
-import { type Defence, facts, NO_DEFENCE } from './defence.js';
+import { type Defence, facts, NO_DEFENCE, OF_START } from './defence.js';
 import { defenceOfBannedStart } from './matching.js';
 import { isAtStart } from './place.js';
 
 const OF_DOTS = facts('no_dot_dot', 'dots_hindered');
 const MAY_BE_PARENT = facts('may_be_parent');
-const OF_START = facts('rooted', 'not_absolute', 'own_host', 'web_address', 'no_slash_backslash', 'not_option');
 const RELATIVE = /\.(?:relative|relpath|rel|relativize|getrelativepath|relative_path_from)\b[^.]*(?:\.\w+\(\))*$/i;
 
 /** The defence for each piece of input in the tested text, as far as the test speaks of that piece. */

@@ -14,6 +14,8 @@ const READ_FACTS = [
   'attempted',
   /** A leading `../` was banned, and `..` alone was not. */
   'may_be_parent',
+  /** Something was done to it afterwards that may have ended the other facts. */
+  'perhaps_undone',
   /** It does not start with a dash. */
   'not_option',
   'no_second_slash',
@@ -24,6 +26,8 @@ const READ_FACTS = [
   'folder_prefix',
   /** It was searched as a text, and may be a list, whose search compares whole items. */
   'may_be_list',
+  /** The same where a list is harmless in a text, and only a function that joins paths spreads it. */
+  'list_unless_text',
   /** It was tested as a text. If it has fields or items after all, the test says nothing of them. */
   'taken_for_text',
   /** Its host was checked by a parser that reads a backslash otherwise than browsers do. */
@@ -83,8 +87,10 @@ export function punctuationIn(text: string): string[] {
 
 /** Something was checked, and what that says of this value is not known. */
 export const HINDERED = hindering(['all']);
+/** The facts of how a text starts. */
+export const OF_START = facts('rooted', 'not_absolute', 'own_host', 'web_address', 'no_slash_backslash', 'not_option');
 export const TAKEN_FOR_TEXT = facts('taken_for_text');
-export const MAY_BE_NO_TEXT = facts('taken_for_text', 'may_be_list');
+export const MAY_BE_NO_TEXT = facts('taken_for_text', 'may_be_list', 'list_unless_text');
 export const ALL_LACKING = lacking(PUNCTUATION);
 export const ALL_ENTITIES = asEntities(ENTITY_CHARACTERS);
 const ALL_FACTS = facts(...PROPERTIES, ...READ_FACTS);
@@ -130,7 +136,9 @@ const OF_THE_WHOLE: [string[], Defence][] = [
 ];
 const OF_ANY_PART = facts(
   'attempted',
+  'perhaps_undone',
   'may_be_list',
+  'list_unless_text',
   'taken_for_text',
   'no_dot_dot',
   'dots_hindered',

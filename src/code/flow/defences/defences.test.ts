@@ -222,7 +222,7 @@ ${lines(bodies, (body, index) => `@GetMapping("/${index}") void f${index}(@Reque
     reached   Path p = Path.of("/srv").resolve(x); if (p.startsWith(Path.of("/srv"))) Files.readString(p);
     reached   if (x.matches("https://own.test.*")) r.sendRedirect(x);
     reached   r.sendRedirect("https://" + java.net.URLEncoder.encode(x, "UTF-8"));
-    cleared   var f = DocumentBuilderFactory.newInstance(); f.setAttribute(javax.xml.XMLConstants.ACCESS_EXTERNAL_DTD, ""); f.newDocumentBuilder().parse(x);
+    cleared   var f = DocumentBuilderFactory.newInstance(); f.setAttribute(javax.xml.XMLConstants.ACCESS_EXTERNAL_DTD, ""); f.newDocumentBuilder().parse(new java.io.ByteArrayInputStream(x.getBytes()));
     undecided var f = DocumentBuilderFactory.newInstance(); f.setAttribute(javax.xml.XMLConstants.ACCESS_EXTERNAL_DTD, "all"); f.newDocumentBuilder().parse(x);`,
   ));
 

@@ -69,7 +69,7 @@ function readTag(page: string, from: number, tag: string): number | HtmlContext 
 export type AttributeKind = 'plain' | 'script' | 'page' | 'link' | 'script_address' | 'refresh';
 
 export function attributeKind(tag: string, name: string, value: string): AttributeKind {
-  if (/^on[a-z]/.test(name)) return 'script';
+  if (/^(?:on[a-z]|x-(?:data|init|on|bind|html|effect|show|text)|hx-on|@[a-z])/.test(name)) return 'script';
   if (name === 'srcdoc') return 'page';
   if ((tag === 'script' && name === 'src') || (tag === 'base' && name === 'href')) return 'script_address';
   if (tag === 'meta' && /;\s*url=$/i.test(value)) return 'refresh';

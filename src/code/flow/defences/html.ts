@@ -30,9 +30,10 @@ export function htmlGap(use: Use): Gap | undefined {
         return possible('JSON keeps <, and the reply is not known to be sent as JSON');
       return letsThrough('<', 'between tags');
     case 'comment':
-      return admittedRaw(defence, '<') && !has(defence, 'markup')
-        ? letsThrough(admittedRaw(defence, '>'), 'in a comment')
-        : undefined;
+      if (!admittedRaw(defence, '<')) return undefined;
+      return has(defence, 'markup')
+        ? possible('an attribute of the markup can end the comment')
+        : letsThrough(admittedRaw(defence, '>'), 'in a comment');
     case 'tag':
       return (
         letsThrough(admitted(defence, '=') ?? admittedRaw(defence, '>'), 'inside a tag') ??

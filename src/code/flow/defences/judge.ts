@@ -74,6 +74,7 @@ export function gapOf(category: string, places: readonly Place[], given: Omit<Us
     if (gap?.shown) return hinders(use.defence, category) ? possible('how much it keeps out is not known') : gap;
     worst ??= gap;
   }
+  if (!worst && has(use.defence, 'perhaps_undone')) return possible('the last of these may undo what came before');
   return worst ?? (has(use.defence, 'may_be_list') ? possible(AS_LIST) : undefined);
 }
 

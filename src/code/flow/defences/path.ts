@@ -1,6 +1,6 @@
 // Whether a defence keeps a path under its folder.
 
-import { HOLE, RESTART } from '../../ir/partial-text.js';
+import { HOLE, LOST, RESTART } from '../../ir/partial-text.js';
 import { type Gap, has, lacks, possible, shown } from './defence.js';
 import type { Use } from './use.js';
 
@@ -15,7 +15,7 @@ function takesFolder(sink: string): boolean {
   return TAKES_FOLDER.test(sink.slice(sink.lastIndexOf('.') + 1)) || /\bDir(?:ectory\w*)?\.|\.rmSync$/.test(sink);
 }
 
-export function pathGap({ defence, before, after, sink }: Use): Gap | undefined {
+export function pathGap({ defence, before, after, sink, isAlone }: Use): Gap | undefined {
   if (has(defence, 'may_be_parent') && takesFolder(sink))
     return possible('it lets .. through, which is the folder above');
   if (RUNS_FILE.test(sink) && before === '' && has(defence, 'file_name'))
@@ -25,7 +25,7 @@ export function pathGap({ defence, before, after, sink }: Use): Gap | undefined 
   const cannotClimb = has(defence, 'no_dot_dot') || lacks(defence, '.');
   const folder = before.replaceAll(RESTART, '');
   if (isOneName || (cannotClimb && lacks(defence, '/'))) {
-    const isWholeName = /(?:^|[/\\\uFFFC])$/.test(folder) && ['', '/', '\\', HOLE].includes(after);
+    const isWholeName = /(?:^|[/\\\uFFFC])\.?$/.test(folder) && ['', '/', '\\', HOLE].includes(after);
     const matters = after === '/' || after === '\\' || takesFolder(sink);
     return !cannotClimb && isWholeName && matters
       ? possible('the name may be .., which is the folder above')
@@ -39,5 +39,10 @@ export function pathGap({ defence, before, after, sink }: Use): Gap | undefined 
     return shown('the path starts at the root, so it can name any file');
   if ((before === '' || before.endsWith(RESTART)) && !has(defence, 'not_absolute'))
     return shown('it lets an absolute path through');
+  if (before.endsWith(RESTART) && /^[a-z]:\\/i.test(before) && !lacks(defence, ':'))
+    return possible('on Windows an absolute path may start with a drive');
+  const touchesDot =
+    /(?:^|\/)\.$/.test(folder) || (!isAlone && !before.includes(LOST) && (after === '.' || after === HOLE));
+  if (touchesDot && !lacks(defence, '.')) return possible('a dot at its end can make .. with the text beside it');
   return cannotClimb ? undefined : possible('it does not keep out every way of writing ..');
 }

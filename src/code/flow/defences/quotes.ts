@@ -54,7 +54,8 @@ const RUNS_AGAIN =
 const ONLY_WRAPPERS = /^\s*(?:(?:sudo|env|exec|nohup|time|nice|\w+=\S*)\s+)*['"]?$/;
 
 export function shellContext(line: string): ShellContext {
-  const outer: { quote: string; start: number; closer: string }[] = [];
+  const outer: { quote: string; start: number; closer: string; isProgram: boolean }[] = [];
+  let isComment = false;
   let quote = '';
   let start = 0;
   for (let index = 0; index < line.length; index++) {
@@ -63,18 +64,27 @@ export function shellContext(line: string): ShellContext {
     else if (character === '\\') index++;
     else if (character === outer.at(-1)?.closer && !quote) ({ quote, start } = outer.pop() ?? { quote, start });
     else if (character === '`' || line.startsWith('$(', index)) {
-      outer.push({ quote, start, closer: character === '`' ? '`' : ')' });
+      outer.push({
+        quote,
+        start,
+        closer: character === '`' ? '`' : ')',
+        isProgram: ONLY_WRAPPERS.test(line.slice(start, index).slice(0, 400)),
+      });
       if (character === '$') index++;
       [quote, start] = ['', index + 1];
     } else if (quote) quote = character === '"' ? '' : quote;
     else if (character === "'" || character === '"') quote = character;
     else if (';|&\n'.includes(character) && line[index - 1] !== '>') start = index + 1;
+    // In a comment no quote opens, and a line break starts a command.
+    if (!quote && (character === '\n' || (character === '#' && /\s/.test(line[index - 1] ?? ' '))))
+      isComment = character === '#';
   }
   const command = line.slice(start, start + 400);
   return {
     quote,
     command: line.slice(start),
     isProgram: !command.includes(HOLE) && ONLY_WRAPPERS.test(command),
-    isRunAgain: RUNS_AGAIN.test(command) || outer.some(({ closer }) => closer === '`'),
+    isRunAgain:
+      RUNS_AGAIN.test(command) || outer.some(({ closer, isProgram }) => closer === '`' || isProgram) || isComment,
   };
 }

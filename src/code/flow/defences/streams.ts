@@ -2,7 +2,7 @@
 import type { PassRule } from '../../rules/schema.js';
 import type { Call } from '../call.js';
 import { chosenArguments } from '../conditions.js';
-import { deepMarks } from '../containers.js';
+import { deepMarks, knownItems } from '../containers.js';
 import { read } from '../heap.js';
 import type { Machine } from '../machine.js';
 import { joinMarks, type Mark, NO_MARKS, placed } from '../marks.js';
@@ -16,7 +16,10 @@ const WRITTEN = '\0written';
 /** The one text that a call such as `print(a, b)` or `printf(format, a)` writes. */
 export function writtenText(call: Call, values: readonly Value[]): Value {
   const [first = NOTHING, ...others] = values;
-  if (others.length === 0) return first;
+  if (others.length === 0) {
+    const pieces = knownItems(first) ?? [];
+    return pieces.length > 1 ? concatenate(pieces) : first;
+  }
   return /f$|format$/i.test(call.name) ? format(first, others, call.named) : concatenate(values);
 }
 

@@ -14,6 +14,7 @@ export const language: Language = {
   semantics: {
     anchors: 'text',
     prototypes: true,
+    replacementEscape: '$',
     orderedMaps: true,
     mapItems: 'pairs',
     twoNulls: true,

@@ -12,7 +12,7 @@ const TRUSTING = /^(safe|safeseq|raw)$/;
 const ESCAPING = /^(e|escape|linebreaks|linebreaksbr|urlize|nl2br|xmlattr)$/;
 /** Gives something that cannot hold markup, whether or not the text was marked. */
 const NEUTRALISING =
-  /^(force_?escape|escapejs|tojson|json_script|url_?encode|iriencode|slugify|slug|striptags|bleach|clean|sanitize\w*|purify|length|count|wordcount|int|float|round|abs|sum|floatformat|number_format|intcomma|filesizeformat|date|time|timesince|timeuntil|yesno|pluralize)$/;
+  /^(force_?escape|escapejs|tojson|json_script|url_?encode|iriencode|slugify|slug|bleach|clean|sanitize\w*|purify|length|count|wordcount|int|float|round|abs|sum|floatformat|number_format|intcomma|filesizeformat|date|time|timesince|timeuntil|yesno|pluralize)$/;
 /** Gives its argument, or text with its argument in it. */
 const MIXING = /^(default|d|default_if_none|add|format|replace|join)$/;
 
@@ -21,6 +21,8 @@ export function applyFilters(value: string, filters: Filter[]): string {
   return filters.reduce((code, { name, args }, position) => {
     if (TRUSTING.test(name)) return position < lastNeutralising ? code : `__escape(__raw_output(${code}))`;
     if (ESCAPING.test(name) || NEUTRALISING.test(name)) return `__escape(${code})`;
+    // Jinja's also decodes entities, and Django does not promise that its own leaves no tag.
+    if (name === 'striptags') return `${UNDECIDABLE.slice(0, -1)}__escape(${code}))`;
     if (name === 'dictsort') return args.length === 0 ? `Object.entries(${code})` : code;
     return MIXING.test(name) && args.length > 0 ? `(${UNDECIDABLE} ? ${code} : ${args.join(' + ')})` : code;
   }, value);

@@ -31,6 +31,8 @@ function statementsOf(line: string): string {
   if (included) return `__include(${JSON.stringify(included)});`;
   const declaration = /^-\s*((?:var|let|const)\s+\w+\s*=.*[^,{[(])$/.exec(line)?.[1];
   if (declaration) return `${declaration};`;
+  const statement = /^-\s*((?!(?:if|else|for|while|switch|function)\b)[\w$].*[)\]'"`\w]);?$/.exec(line)?.[1];
+  if (statement && statement.split('(').length === statement.split(')').length) return `${statement};`;
   const whole = RAW_LINE.exec(line)?.[1];
   const values = whole === undefined ? [...line.matchAll(RAW_INLINE)].map((match) => match[1] ?? match[2]) : [whole];
   return values.map((value) => `__raw_output(${value});`).join(' ');

@@ -66,6 +66,9 @@ export function lowerIntrinsic(name: string, args: Argument[], place: SyntaxNode
       return printed(name, [make.builtin('format', values, at)], place, scope);
     case 'filter_var':
       if (second?.kind !== 'symbol') return undefined;
+      // A flag can turn a part of the sanitising off.
+      if (values[2] && second.name.includes('SANITIZE_S'))
+        return make.unknown([make.call(make.symbol(`filter_var.${second.name}`), [first], at)]);
       return withDefault(make.call(make.symbol(`filter_var.${second.name}`), [first], at), values[2]);
     case 'file_get_contents':
     case 'fopen':

@@ -154,7 +154,7 @@ export function pairValue(context: Context, pair: SyntaxNode): Expr {
 
 function lowerBinary(context: Context, node: SyntaxNode, at: Position): Expr {
   const [token] = node.tokens;
-  if (token === '<<') return lowerAppend(context, node, at);
+  if (isAppend(node)) return lowerAppend(context, node, at);
   const [left, right] = [lower(context, node.child('left')), lower(context, node.child('right'))];
   if (token === '=~' || token === '!~') {
     const patternFirst = node.child('left')?.type === 'regex' || (left.kind !== 'call' && /^[A-Z]/.test(node.text));
@@ -169,10 +169,16 @@ function lowerBinary(context: Context, node: SyntaxNode, at: Position): Expr {
 }
 
 /** `<<` grows a string or a list in place. Strings are values in the analysis, so the variable is assigned. */
+/** The parser may have been shown another operator: see `syntax/respell.ts`. */
+function isAppend(node: SyntaxNode): boolean {
+  const rest = node.has('>>') ? node.text.slice((node.child('left')?.end ?? node.start) - node.start) : '';
+  return node.has('<<') || rest.startsWith('<<');
+}
+
 function lowerAppend(context: Context, node: SyntaxNode, at: Position): Expr {
   const added: SyntaxNode[] = [];
   let target: SyntaxNode | undefined = node;
-  for (; target?.type === 'binary' && target.has('<<'); target = target.child('left'))
+  for (; target?.type === 'binary' && isAppend(target); target = target.child('left'))
     added.push(...target.all('right'));
   const operands = [lower(context, target), ...added.reverse().map((item) => lower(context, item))];
   const isVariable =

@@ -21,6 +21,7 @@ export const language: Language = {
     negativeIndexes: true,
     repetition: true,
     symbols: true,
+    replacementEscape: '\\',
     changesText: /^(\w+!|concat|prepend|replace|insert|clear|setbyte)\//,
     hooks: {
       text: 'to_s',

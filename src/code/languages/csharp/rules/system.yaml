@@ -133,6 +133,7 @@ sinks:
     unsure_when: { older: { package: dotnet, than: "4.5.2" } }
     unsure_unless: { argument: receiver, history: "XmlResolver=null" }
   - { symbol: System.Xml.XmlReader.Create, category: xml, when: { argument: 1, history: "XmlResolver=[^n]" } }
+  - { symbol: "System.IO.Directory.{Get,Enumerate}{Files,Directories}", category: path, argument: 1, shallow: true }
   - { symbol: System.Xml.XmlTextReader, category: xml, confidence: low }
   # Given a text, these open what it names.
   - {

@@ -152,8 +152,9 @@ sinks:
     when: { argument: receiver, history: html }
   - { symbol: beego.Context.WriteString, category: html }
 
-  - { symbol: net/http.Redirect, category: redirect, argument: 2 }
-  - { symbol: "{gin,echo,beego}.Context.Redirect", category: redirect, argument: 1 }
+  - { symbol: net/http.Redirect, category: redirect, argument: 2, normalises: true }
+  - { symbol: "{gin,beego}.Context.Redirect", category: redirect, argument: 1, normalises: true }
+  - { symbol: echo.Context.Redirect, category: redirect, argument: 1 }
   - { symbol: "{fiber.Ctx,beego.Controller,fasthttp.RequestCtx}.Redirect", category: redirect }
   - { symbol: "fiber.Ctx.{Redirect.To,Location}", category: redirect }
   - symbol: ["net/http.ResponseWriter.Header.{Set,Add}", gin.Context.Header, fiber.Ctx.Set]

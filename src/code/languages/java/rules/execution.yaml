@@ -158,6 +158,16 @@ sinks:
     unsure_unless:
       argument: receiver
       history: 'disallow-doctype-decl[^)]*true|external-parameter-entities[^)]*false|SUPPORT_?DTD[^)]*false|(SUPPORTING_?EXTERNAL_?ENTITIES)[^)]*false|ACCESS_?EXTERNAL_?DTD,\s*\)'
+  # With both kinds of entity off, a document can still name an outer DTD.
+  - symbol: "javax.xml.parsers.{DocumentBuilder,SAXParser}.parse"
+    category: xml
+    unless: { present: true }
+    unsure_when: { argument: receiver, history: "external-parameter-entities[^)]*false" }
+    unsure_unless:
+      {
+        argument: receiver,
+        history: "load-external-dtd[^)]*false|disallow-doctype-decl[^)]*true|ACCESS_?EXTERNAL_?DTD",
+      }
   # An included document needs no entity.
   - {
       symbol: "javax.xml.parsers.{DocumentBuilder,SAXParser}.parse",

@@ -126,7 +126,8 @@ builtins:
   - { method: "{andThen,compose,negate,and,or,reversed,thenComparing}", on: function, does: unknown }
 
   - { method: append, on: list, does: append }
-  - { method: "{insert,replace}", on: list, does: mix }
+  - { method: insert, on: list, does: insert }
+  - { method: replace, on: list, does: mix }
   - { method: "{reverse,delete,deleteCharAt}", on: list, does: shuffle }
   - { method: "{toString,substring}", on: list, does: to_text }
   - { method: length, on: list, does: to_number }

@@ -109,6 +109,15 @@ sinks:
       field: root,
       when: { argument: [1, 2], field: root, present: true },
     }
+  # Engines take their own options from the variables.
+  - {
+      symbol: express.Response.render,
+      category: path,
+      argument: 1,
+      shallow: true,
+      safe_when: [number, text, part],
+      confidence: low,
+    }
   - { symbol: express.Response.render, category: path, by_name: "^(res|resp|response)$" }
 
 renders:

@@ -106,9 +106,9 @@ passes:
       - "{bytes,bytearray,memoryview,repr,ascii,format,chr,sorted,reversed,enumerate,zip,min,max,range}"
       - "{Exception,ValueError,TypeError,KeyError,RuntimeError,ExceptionGroup}"
       - "{itertools,textwrap,operator,collections,array,shlex,unicodedata,string}.*"
-      - "os.path.{dirname,split,splitext,expanduser,normcase,commonpath,commonprefix}"
+      - "os.path.{dirname,split,splitext,normcase,commonpath,commonprefix}"
       - "os.{fspath,fsencode,fsdecode,getcwd}"
-      - "pathlib.Path.{expanduser,absolute,with_name,with_suffix,with_stem,as_posix,cwd,home}"
+      - "pathlib.Path.{absolute,with_name,with_suffix,with_stem,as_posix,cwd,home}"
       - "urllib.parse.{urlparse,urlsplit,urlunparse,urlunsplit,urljoin}"
       - "base64.{,urlsafe_,standard_}b64encode"
       - "io.{StringIO,BytesIO,TextIOWrapper}{,.getvalue,.read,.readline,.readlines}"
@@ -116,7 +116,7 @@ passes:
       - "queue.{,Lifo,Simple,Priority}Queue{,.get,.get_nowait}"
       - "*.{strip,lstrip,rstrip,title,capitalize,swapcase,zfill,ljust,rjust,center,expandtabs,translate}"
       - "*.{removeprefix,removesuffix,rsplit,splitlines,partition,rpartition,encode}"
-  - { symbol: "*.decode", may_decode: true }
+  - { symbol: ["*.decode", "{os.path,pathlib.Path}.expanduser"], may_decode: true }
   - symbol:
       - "base64.{b64decode,urlsafe_b64decode,standard_b64decode,b32decode,b16decode,decodebytes,decodestring}"
       - "urllib{,.parse}.unquote{,_plus,_to_bytes}"
@@ -129,6 +129,7 @@ passes:
       may_decode: true,
     }
   - { symbol: [json.dumps, "yaml.{dump,safe_dump}"], traits: text }
+  - { symbol: print, from: [0, 1, 2, 3, 4, 5, 6, 7, sep, end], into: file }
   - { symbol: html.unescape, restores: html }
   # Normalising turns look-alikes, such as the wide `<`, into the characters that a defence kept out.
   - { symbol: unicodedata.normalize, from: 1, restores: all }

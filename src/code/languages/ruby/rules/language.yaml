@@ -71,8 +71,10 @@ passes:
   - { symbol: File.join, joins: relative }
   - { symbol: Pathname.join, joins: restarting }
   - { symbol: File.SEPARATOR, separator: true }
-  - symbol: "{File.{expand_path,realpath,absolute_path},Pathname.{expand_path,realpath,cleanpath}}"
+  - symbol: "{File.{realpath,absolute_path},Pathname.{realpath,cleanpath}}"
     traits: [normalised, text]
+  # A leading `~` names a home folder.
+  - { symbol: "{File,Pathname}.expand_path", traits: [normalised, text], may_decode: true }
   - {
       symbol: "{Base64.{decode64,strict_decode64,urlsafe_decode64},CGI.{unescape,unescapeHTML},URI.decode_www_form_component}",
       restores: all,

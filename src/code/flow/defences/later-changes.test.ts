@@ -1,0 +1,97 @@
+// A defence holds of the text as it was. What is done to it afterwards, or stands beside it, can end that.
+import { expect, test } from 'vitest';
+import { analyse } from '../../../../test/support/engine.js';
+import { expectVerdicts, go, java, javascript, php, python, ruby } from '../../../../test/support/verdict-tables.js';
+import { parseText } from '../../syntax/parse.js';
+
+test('JavaScript', () =>
+  expectVerdicts(
+    javascript,
+    `
+    undecided const u = new URL(x); if (u.origin === 'https://a.test') res.redirect(u.pathname);
+    cleared   const u = new URL(x); if (u.origin === 'https://a.test') res.redirect(u.href);
+    undecided exec('echo ' + quote([x]).slice(0, 50));
+    cleared   exec('echo ' + quote([x.slice(0, 50)]));
+    undecided res.send('<img alt="X">'.replace('X', esc(x)));
+    cleared   res.send('<img alt="X">'.replace('X', encodeURIComponent(x)));
+    open      const re = /[^a-z]/g; re.test(lib.a); if (re.test(x)) return; exec('id ' + x);
+    undecided const [a, b] = [req.params.a, req.params.b]; if (!a.includes('..') && !b.includes('..')) fs.readFileSync('/srv/' + a + '.' + b);
+    open      exec('$(echo ' + quote([x]) + ')');
+    open      exec('ls # ' + quote([x]));
+    reached   res.send('<div x-data="' + esc(x) + '">');
+    undecided exec('node a.js', { env: { NODE_OPTIONS: x } });
+    undecided exec('make', { cwd: x });
+    undecided res.redirect(path.normalize('/app/' + x));
+    cleared   res.redirect('/app/' + x);`,
+  ));
+
+test('Python', () =>
+  expectVerdicts(
+    python,
+    `
+    undecided os.system('echo ' + shlex.quote(x).strip("'"))
+    undecided os.system(('echo ' + shlex.quote(x) + ' {}').format('a'))
+    open      x.startswith('/app/') and redirect(x.removeprefix('/app/'))
+    cleared   x.startswith('/app/') and redirect(x)
+    undecided '..' in x or x.startswith('/') or open(os.path.join('/srv', x.strip()))
+    cleared   '..' in x or x.startswith('/') or open(os.path.join('/srv', x))
+    undecided '..' in x or x.startswith('/') or open(os.path.expanduser(x))
+    undecided flask.Markup('<a href="{}">').format(x)
+    cleared   flask.Markup('<b title="{}">{}</b>').format(x, x)`,
+  ));
+
+test('Ruby', () =>
+  expectVerdicts(
+    ruby,
+    String.raw`
+    reached   s = x.shellescape; s.concat(params[:b]); system("echo #{s}")
+    undecided s = x.shellescape; s.delete!('a'); system("echo #{s}")
+    cleared   s = x.shellescape; system("echo #{s}")
+    undecided system("echo '#{x.gsub("'", "'\\''")}'")
+    undecided system('make', chdir: x)
+    reached   out = []; out<<x; system(out.join(' '))`,
+  ));
+
+test('PHP', () =>
+  expectVerdicts(
+    php,
+    `
+    undecided system('echo ' . trim(escapeshellarg($x), "'"));
+    cleared   system('echo ' . trim(escapeshellarg($x)));
+    undecided system(sprintf('echo %.20s', escapeshellarg($x)));
+    undecided echo '<a title="' . filter_var($x, FILTER_SANITIZE_STRING, FILTER_FLAG_NO_ENCODE_QUOTES) . '">';`,
+  ));
+
+test('Go', () =>
+  expectVerdicts(
+    go,
+    `
+    undecided http.Redirect(w, r, "/app/"+x, 302)
+    cleared   http.Redirect(w, r, "/app?q="+x, 302)
+    undecided c := exec.Command("make"); c.Dir = x; c.Run()
+    undecided c := exec.Command("make"); c.Env = append(c.Env, "BASH_ENV="+x); c.Run()`,
+  ));
+
+test('Java', () => {
+  const parser = 'DocumentBuilderFactory f = DocumentBuilderFactory.newInstance();';
+  const noEntities = ['general', 'parameter']
+    .map((kind) => `f.setFeature("http://xml.org/sax/features/external-${kind}-entities", false);`)
+    .join(' ');
+  const parse = 'f.newDocumentBuilder().parse(req.getInputStream());';
+  return expectVerdicts(
+    java,
+    `
+    undecided ${parser} ${noEntities} ${parse}
+    cleared   ${parser} ${noEntities} f.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false); ${parse}
+    undecided ${parser} f.setFeature(DOCTYPE, true); f.newDocumentBuilder().parse(x);
+    reached   StringBuilder s = new StringBuilder(org.owasp.encoder.Encode.forHtml(x)); s.insert(0, "<a href='"); res.getWriter().write(s + "'>");`,
+  );
+});
+
+test('code that hides in a Java comment, or stands on a line of Pug, is not passed over', async () => {
+  const { sinks } = await analyse({ 'page.pug': '- eval(code)\n' });
+  expect(sinks.map(({ category }) => category)).toEqual(['code']);
+  const faultsIn = async (comment: string) => (await parseText('java', `class A { ${comment}\n }`)).faults;
+  expect(await faultsIn('// \\u000a static { run(); }')).toHaveLength(1);
+  expect(await faultsIn('// \\u00e9')).toEqual([]);
+});
