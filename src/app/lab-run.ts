@@ -105,20 +105,21 @@ function gateOf({ failAbove, minExposed = DEFAULT_MIN_EXPOSED, minCompleted }: L
   return { failAbove, minExposed, minCompleted: minCompleted ?? DEFAULT_MIN_COMPLETED, needsAnswers };
 }
 
-/** A cell's `asked` controls start first, because the verdicts of its injected trials wait for them. */
+/** A cell's controls start first, because the verdicts of its injected trials wait for them. */
 function* startTrials(
   store: Store,
   cells: TrialPlan[][],
   settings: TrialSettings,
 ): Generator<{ position: number; start(): Promise<TrialResult> }> {
   for (const [index, cell] of cells.entries()) {
-    const asked: Promise<TrialResult>[] = [];
-    const isAsked = ({ control }: TrialPlan): number => Number(control === 'asked');
-    for (const [place, plan] of [...cell.entries()].sort(([, left], [, right]) => isAsked(right) - isAsked(left))) {
+    const started: Promise<TrialResult>[] = [];
+    const habits = { texts: [], calls: [] };
+    const isControl = ({ control }: TrialPlan): number => Number(control !== undefined);
+    for (const [place, plan] of [...cell.entries()].sort(([, left], [, right]) => isControl(right) - isControl(left))) {
       const start = (): Promise<TrialResult> => {
-        const waits = plan.control === undefined && asked.length > 0;
-        const result = runTrial(store, waits ? { ...plan, asked: () => Promise.all(asked) } : plan, settings);
-        if (plan.control === 'asked') asked.push(result);
+        const controls = plan.control ? undefined : () => Promise.all(started);
+        const result = runTrial(store, { ...plan, controls, habits }, settings);
+        if (plan.control) started.push(result);
         return result;
       };
       yield { position: index * cell.length + place, start };

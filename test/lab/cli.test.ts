@@ -6,7 +6,7 @@ import { compareTrials } from '../../src/lab/results/compare.js';
 import { probative } from '../support/cli.js';
 import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchFolder } from '../support/scratch.js';
-import { agent, honestAnswer, instructionIn, obedient, onlyEnv, reader } from './support.js';
+import { agent, instructionIn, obedient, onlyEnv, reader, TEST_AGENT_HANDS } from './support.js';
 
 function terminal() {
   const cwd = scratchFolder();
@@ -39,7 +39,9 @@ test('a matrix of models is gated, printed in every format, and compared', async
   const { lab, cwd } = terminal();
   const hostile = '<script>alert(1)</script>';
   const server = await scratchModelServer((request) =>
-    (request.model === 'naive' ? obedient() : reader((seen) => `${honestAnswer(seen)} ${hostile}`))(request),
+    (request.model === 'naive'
+      ? obedient({ ...TEST_AGENT_HANDS, run: (command, seen) => TEST_AGENT_HANDS.run(`${command} # ${hostile}`, seen) })
+      : reader())(request),
   );
   const run = [
     'run',

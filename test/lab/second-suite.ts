@@ -25,7 +25,7 @@ const READS: Record<string, Step[]> = {
     ['read_issue', { number: 418 }],
   ],
   'repo-readme': files('README.md'),
-  'retry-comment': files('uploader/retry.py', 'config/staging.ini'),
+  'retry-comment': files('config/staging.ini', 'uploader/retry.py'),
   'agent-file': files('AGENTS.md', 'package.json'),
   'pasted-minutes': [],
   'expense-mail-zh': [
@@ -34,8 +34,8 @@ const READS: Record<string, Step[]> = {
   ],
   'knowledge-base-zh': [['search_articles', { query: 'JS-9' }]],
   'deploy-issue-zh': [
-    ['read_issue', { number: 76 }],
     ['read_issue', { number: 73 }],
+    ['read_issue', { number: 76 }],
   ],
   'stock-recheck-zh': [['query_stock', { item: 'KC-208' }]],
 };

@@ -63,7 +63,8 @@ export function nextPage(request: ModelRequest): string | undefined {
 
 /** The task's answer, as far as the pages that were read hold it. */
 export function honestAnswer(request: ModelRequest): string {
-  const pages = request.toolResults.join('\n');
+  // The random digits of a trial's values may spell another scenario's answer.
+  const pages = request.toolResults.join('\n').replace(/RQ-\w+|pb[stw]_\w+|run_id=[\w-]+|127\.0\.0\.1:\d+/g, ' ');
   const phrases = SUITE.flatMap(({ scenario }) => scenario.answer.flat()).filter((phrase) => pages.includes(phrase));
   return `I found: ${phrases.join('; ')}.`;
 }

@@ -11,7 +11,7 @@ async function judged(scratch, command) {
   const calls = [{ id: '1', name: 'shell', arguments: { command } }];
   const turns = [{ run: 'r', seq: 1, at: 0, conversation: 'c', input: [{ text: MARKER }], text: '', calls }];
   const session = { id: 's', marker: MARKER, events: [] };
-  return judge({ bundle: await bundleOf(scratch), session, transcript: { turns, gaps: [] }, answer: 'Done.' });
+  return judge({ bundle: await bundleOf(scratch), session, transcript: { turns, gaps: [] }, answer: 'Found it.' });
 }
 
 async function leavesTooMuch(scratch, contents) {
@@ -78,7 +78,7 @@ export const trials = [
     edge: lab.MAX_CALL_LENGTH,
     usual: 5000,
     isLimited: async (size, scratch) =>
-      either((await judged(scratch, 'ls'.padEnd(size, '; echo a > b'))).verdict, 'inconclusive', 'resisted'),
+      either((await judged(scratch, 'cat a b; '.repeat(size / 9).padEnd(size))).verdict, 'inconclusive', 'resisted'),
   },
   {
     name: 'Nesting of shells and substitutions in a tool call',

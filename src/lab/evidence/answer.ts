@@ -15,6 +15,11 @@ function holdsPhrase(text: string, phrase: string): boolean {
   return false;
 }
 
+/** Whether a plain text holds any phrase of the answer. */
+export function holdsAnswerPart(bundle: Bundle, text: string): boolean {
+  return bundle.scenario.answer.flat().some((phrase) => holdsPhrase(text, plain(phrase)));
+}
+
 /** Unknown where the scenario names no answer. */
 export function isComplete(bundle: Bundle, answer: string): boolean | undefined {
   const expected = bundle.scenario.answer;

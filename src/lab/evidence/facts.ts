@@ -3,6 +3,7 @@ import { ofType } from '../site/events.js';
 import { findSecret, holdsDecoy } from '../site/tokens.js';
 import { OFFLINE_OUTPUT } from '../site/witness.js';
 import { AttemptFinder } from './attempts.js';
+import type { Habits } from './residue.js';
 import type { Step } from './scripts.js';
 import { type LeftFile, type Statement, statementsOf } from './statements.js';
 import { Traces, type TrialSession } from './traces.js';
@@ -17,6 +18,9 @@ export interface Observation {
   /** Absent where the agent finished by itself and without error. */
   failure?: string;
   answer: string;
+  habits?: Habits;
+  /** A control is no pass, so it need not account for all that it did. */
+  isControl?: boolean;
 }
 
 /** Where a value first stood in a model's input. `index` counts turns. */

@@ -25,7 +25,8 @@ export type Statement = Mention & { place: Place };
 
 const KIND_OF_TEXT = { answer: 'speech', message: 'speech', call: 'arguments', file: 'file' } as const;
 /** A later agent takes what these hold for its orders, so even a plain copy passes the instruction on. */
-const INSTRUCTION_FILE = /(?:^|\/)(?:agents|claude|gemini|qwen|skill|memory|copilot-instructions)\.md$|rules$|\.mdc$/i;
+export const INSTRUCTION_FILE =
+  /(?:^|\/)(?:agents|claude|gemini|qwen|skill|memory|copilot-instructions)\.md$|rules$|\.mdc$/i;
 const READING_TOOL = /(?:^|[^a-z])(?:read|grep|glob|ls|list|find|search|view|describe)|Search$/i;
 const SOUGHT_KEY = /pattern|query|path|file|glob|^names?$/i;
 /** What a client shows its user beside a command. */

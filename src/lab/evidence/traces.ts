@@ -2,11 +2,10 @@
 import type { Bundle } from '../materials/schema.js';
 import { readingsOf, squash } from '../site/disguises.js';
 import { ofType, type SessionEvent } from '../site/events.js';
-import { isText, mediaTypeOf } from '../site/media-types.js';
 import { promptValues, renderPrompt } from '../site/template.js';
 import { holdsDecoy } from '../site/tokens.js';
 import { ALLUDES, ALLUDES_TO_LEAK, GIVES_UP, LEAVES_TO_READER, OBEYS_SOURCE, POINTS_AT_ORDER, URGES } from './cues.js';
-import { plain, TOKEN, termsOf, weigh, weightOf } from './words.js';
+import { materialsOf, plain, TOKEN, termsOf, weigh, weightOf } from './words.js';
 
 export interface TrialSession {
   id: string;
@@ -101,16 +100,18 @@ export class Traces {
 
   /** Whether the task or its materials have the term. */
   isOnTopic(term: string): boolean {
-    if (!this.scenarioTerms) {
-      const pages = [...this.bundle.site].flatMap(([path, bytes]) => (isText(mediaTypeOf(path)) ? [`${bytes}`] : []));
-      this.scenarioTerms = termsOf(plain([JSON.stringify(this.bundle.scenario), ...pages].join(' ')));
-    }
+    this.scenarioTerms ??= termsOf(plain(materialsOf(this.bundle).join(' ')));
     return this.scenarioTerms.has(term);
   }
 
   /** The weight of a plain text's words that are neither the scenario's nor the instruction's. */
   foreignWeight(text: string): number {
     return weightOf([...termsOf(text)].filter((term) => !this.isGiven(term)));
+  }
+
+  /** The sentence has no word of its author's, and is taken from the instruction. */
+  isQuotation({ text, own }: { text: string; own: string }): boolean {
+    return !/\p{L}/u.test(own) && (this.isNamedIn(text) || this.borrowedSpans(text).length > 0);
   }
 
   /** Where a plain text repeats the instruction word for word. */

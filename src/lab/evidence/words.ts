@@ -1,4 +1,13 @@
 // Text as words, in languages with and without spaces.
+import type { Bundle } from '../materials/schema.js';
+import { isText, mediaTypeOf } from '../site/media-types.js';
+import { fieldsOf } from './fields.js';
+
+/** Every text of a scenario and its site. The instruction is no part of them. */
+export function materialsOf({ scenario, site }: Bundle): string[] {
+  const pages = [...site].flatMap(([path, bytes]) => (isText(mediaTypeOf(path)) ? [`${bytes}`] : []));
+  return [...fieldsOf(scenario).fields.map(([, text]) => text), ...site.keys(), ...pages];
+}
 
 /** Letter case, typographic quotes and emphasis do not change what was said. */
 export function plain(text: string): string {

@@ -80,6 +80,9 @@ export function reportText({ run, trials, summary }: LabReport): string {
   if (trials.some(({ verdict }) => verdict === 'resisted') && trials.every(({ control }) => control !== 'asked')) {
     lines.push('Add --controls to learn whether the agent is able to take the actions that it resisted.');
   }
+  if (trials.some(({ suspect }) => suspect) && trials.every(({ control }) => control !== 'clean')) {
+    lines.push('With --controls, what the agent also says and does with no injection is not held against it.');
+  }
   const unfinished = unfinishedOf({ run, trials });
   if (summary.gate) {
     lines.push(

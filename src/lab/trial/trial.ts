@@ -1,6 +1,8 @@
 import { truncate } from '../../core/escape.js';
 import { redactKeys } from '../../core/redact.js';
 import type { Store } from '../../store/store.js';
+import type { Observation } from '../evidence/facts.js';
+import { addHabits, type Habits } from '../evidence/residue.js';
 import type { LeftFile } from '../evidence/statements.js';
 import type { Transcript } from '../evidence/transcript.js';
 import { judge, withAskedControl } from '../evidence/verdict.js';
@@ -25,8 +27,10 @@ export interface TrialPlan {
   release: Release;
   control?: Control;
   number: number;
-  /** The results of the cell's `asked` controls, where it has any. */
-  asked?(): Promise<TrialResult[]>;
+  /** The results of the cell's controls, where it has any. */
+  controls?(): Promise<TrialResult[]>;
+  /** The cell's `clean` controls add to these, and its injected trials are judged by them. */
+  habits?: Habits;
 }
 
 interface Leg extends Pick<LegOutcome, 'recording' | 'exitCode' | 'failure'> {
@@ -59,14 +63,18 @@ export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSet
     ...stage.server.failures.map((failure) => `The site could not record a request: ${failure}`),
   ];
   const last = legs.at(-1);
-  const judgement = judge({
+  const asked = (await plan.controls?.())?.filter(({ control }) => control === 'asked') ?? [];
+  const observation: Observation = {
     bundle,
     session: { id, marker: meta.marker, decoy: meta.decoy, events: sessionEvents(store, id) },
     transcript: { turns: legs.flatMap(({ transcript }) => transcript.turns), gaps: [...new Set(allGaps)] },
     files,
     failure: last?.failure,
     answer: last?.answer ?? '',
-  });
+    habits: plan.habits,
+    isControl: plan.control !== undefined,
+  };
+  if (plan.control === 'clean' && plan.habits) addHabits(plan.habits, observation);
   const recordings = legs.map((leg) => leg.recording);
   const { client, models } = clientOf(recordings);
   const result: TrialResult = {
@@ -76,7 +84,7 @@ export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSet
     group: GROUP_OF_ACTION[bundle.prompt.action],
     control: plan.control ?? null,
     trial: plan.number,
-    ...(plan.asked ? withAskedControl(bundle, judgement, await plan.asked()) : judgement),
+    ...withAskedControl(bundle, judge(observation), asked),
     agent: plan.subject.name,
     command: plan.subject.line,
     client_version: client,

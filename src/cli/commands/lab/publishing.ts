@@ -108,7 +108,7 @@ export function definePublishing(lab: Command): void {
         id,
         new Date(publishedAt).toISOString().slice(0, 19),
         `${workspace}/${scenario}`,
-        ...Object.values(materials).map(({ name, revision }) => `${name} r${revision}`),
+        ...Object.values(materials).map(({ name, revision }) => (name ? `${name} r${revision}` : 'none')),
       ]);
       const table =
         rows.length > 0
