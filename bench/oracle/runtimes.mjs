@@ -8,7 +8,13 @@ import { CANARY, fileToRun } from './writing.mjs';
 /** `file` is what the run and the audit both call the source. `error` finds the line of a compiler's complaint. */
 const RUNTIMES = {
   javascript: { file: 'app.js', version: [process.execPath, '-v'], run: () => [process.execPath, 'app.js'] },
-  python: { file: 'app.py', version: ['python3', '-V'], run: () => ['python3', '-W', 'ignore', 'app.py'] },
+  python: {
+    file: 'app.py',
+    version: ['python3', '-V'],
+    compile: () => ['python3', '-W', 'ignore', '-m', 'py_compile', 'app.py'],
+    error: /File "app\.py", line (\d+)/g,
+    run: () => ['python3', '-W', 'ignore', 'app.py'],
+  },
   php: { file: 'app.php', version: ['php', '-v'], run: () => ['php', '-d', 'memory_limit=256M', 'app.php'] },
   ruby: { file: 'app.rb', version: ['ruby', '-v'], run: () => ['ruby', '-W0', 'app.rb'] },
   go: {

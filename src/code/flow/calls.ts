@@ -232,7 +232,10 @@ function argumentFor(machine: Machine, parameter: Parameter, position: number, c
   const { parameters } = machine.frame.ir;
   if (parameter.rest === 'items') {
     // An array may be passed where Java, C# or Go take any number of arguments.
-    const [only] = call.args.length === position + 1 && parameter.type ? objectsOf(call.args[position]) : [];
+    const [only] =
+      call.args.length === position + 1 && (parameter.type || machine.frame.file.language.semantics.declaredTypes)
+        ? objectsOf(call.args[position])
+        : [];
     return only?.form === 'list' ? shaped(only) : listValue(machine, call.args.slice(position), call.rest);
   }
   if (parameter.rest === 'fields') {

@@ -10,8 +10,8 @@ export interface Assurance {
   traits: number;
   defence: Defence;
   by: string;
-  /** The tested value may have been a null that stands in the input's place, so this holds only where that null is. */
-  besideNull?: boolean;
+  /** The tested value may have been a constant that stands in the input's place, so this holds only where such a one is. */
+  beside?: 'false' | 'true';
   /** The test took the value for a text, so it says nothing of its fields or items. */
   ofText?: boolean;
   /** The tested value was made of these inputs, one a line, and may have been any one. This holds only where all are. */
@@ -57,7 +57,7 @@ export function factsWhen(value: Value, truth: boolean): readonly Assurance[] {
 }
 
 function holdsAlike(left: Assurance, right: Assurance): boolean {
-  return left.among === right.among && left.ofText === right.ofText;
+  return left.among === right.among && left.ofText === right.ofText && left.beside === right.beside;
 }
 
 /** What holds when both hold. */
@@ -81,7 +81,7 @@ export function both(left: readonly Assurance[], right: readonly Assurance[]): r
 
 /** What two assurances of one key have in common. It is `left` itself when that loses nothing. */
 function shared(left: Assurance, right: Assurance): Assurance[] {
-  if (left.besideNull && !right.besideNull) return [right];
+  if (left.beside && !right.beside) return [right];
   if (left.among && right.among && left.among !== right.among) return [];
   // What is harmless everywhere needs no trait, so it does not take the other's traits away.
   const traitsOf = ({ clears, traits }: Assurance): number => (clears === -1 ? -1 : traits);
@@ -90,7 +90,16 @@ function shared(left: Assurance, right: Assurance): Assurance[] {
   const traits = clears === -1 ? left.traits : traitsOf(left) & traitsOf(right);
   const defence = clears === -1 ? left.defence : defenceOf(left) & defenceOf(right);
   const [among, ofText] = [left.among ?? right.among, left.ofText ?? right.ofText];
-  const common = { key: left.key, clears, traits, defence, by: right.by, among, ofText };
+  const common = {
+    key: left.key,
+    clears,
+    traits,
+    defence,
+    by: right.by,
+    among,
+    ofText,
+    beside: left.beside ?? right.beside,
+  };
   const isSame = clears === left.clears && traits === left.traits && defence === left.defence;
   return [isSame && holdsAlike(common, left) ? left : common];
 }

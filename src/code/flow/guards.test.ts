@@ -32,6 +32,8 @@ test('a choice, a whole and an overwritten part are not the value that was teste
     `
     open      const one = x || req.body.x; if (OK.test(one)) exec('ls ' + req.body.x);
     cleared   const one = x || req.body.x; if (OK.test(one)) exec('ls ' + one);
+    undecided const one = lib.on ? x : 'ls'; if (one === 'ls') exec(x);
+    cleared   const one = x || 'ls'; if (['ls', 'id'].includes(one)) exec(one);
     open      if (OK.test(req.body)) exec('ls ' + req.body.a);
     open      if (!OK.test(req.body.a)) return; Object.assign(req.body, req.query); exec('ls ' + req.body.a);
     undecided if (!x.includes('..')) fs.readFileSync('/srv/' + x);

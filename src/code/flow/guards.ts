@@ -37,12 +37,12 @@ export function branchOn(machine: Machine, test: Value, run: (truth: boolean) =>
 export function impliedWhen(value: Value, truth: boolean): readonly Assurance[] {
   if (truth || value.facts || value.marks.length !== 1 || !isInput(value.marks[0] as Mark))
     return factsWhen(value, truth);
-  const besideNull = mayBeFalseConstant(value);
-  return assure(value.marks, EVERY_CATEGORY, 'a test that it is empty').map((one) => ({ ...one, besideNull }));
+  const beside = mayBeConstant(value, 'false') ? 'false' : undefined;
+  return assure(value.marks, EVERY_CATEGORY, 'a test that it is empty').map((one) => ({ ...one, beside }));
 }
 
-function mayBeFalseConstant({ shapes }: Value): boolean {
-  return shapes.some((shape) => shape.kind === 'constant' && !shape.value);
+function mayBeConstant({ shapes }: Value, truth: 'false' | 'true'): boolean {
+  return shapes.some((shape) => shape.kind === 'constant' && String(Boolean(shape.value)) === truth);
 }
 
 export function assume(machine: Machine, test: Value, truth: boolean): void {
@@ -57,13 +57,14 @@ export function believe(machine: Machine, assurances: readonly Assurance[]): voi
   if (assurances.length === 0) return;
   const { heap, assured, frame } = machine;
   const known = factsWhen(assured.value ?? TRUE, true);
-  const general = assurances.filter(({ besideNull }) => !besideNull);
+  const general = assurances.filter(({ beside }) => !beside);
   const all = both(known, general);
   if (all !== known) heap.write(assured, withFacts(TRUE, all.slice(-MAX_ASSURANCES), NO_ASSURANCES));
   for (const cell of frame.scope.cells?.values() ?? []) {
     const { value } = cell;
     if (!value?.marks.length) continue;
-    heap.write(cell, withMarks(value, applied(value.marks, mayBeFalseConstant(value) ? assurances : general)));
+    const fitting = assurances.filter(({ beside }) => !beside || mayBeConstant(value, beside));
+    heap.write(cell, withMarks(value, applied(value.marks, fitting)));
   }
 }
 
@@ -201,10 +202,18 @@ export function assuranceOfAllowList(machine: Machine, value: Value, allowed: Va
       : facts(LENIENT_PARSER.test(key) ? 'loose_host' : 'own_host');
   const byHost = isEmpty ? 'a check that it has no host' : `${by} of hosts`;
   return [
-    ...(vague ? assureDefence(marks, HINDERED, `${by} ${vague}`) : assure(marks, EVERY_CATEGORY, by)),
+    ...(vague ? assureDefence(marks, HINDERED, `${by} ${vague}`) : assureChoice(value, marks, by)),
     ...marks.flatMap((mark) => assureDefence(hostsChecked([mark]), ofHost(mark), byHost)),
     ...assureDefence(madeBy(normalised, COMMON_FOLDER), facts('in_folder'), 'a check of the common folder'),
   ];
+}
+
+/** Where the value may be a constant in place of its input, the test may have passed on that constant. */
+function assureChoice(value: Value, marks: readonly Mark[], by: string): Assurance[] {
+  const assurances = assure(marks, EVERY_CATEGORY, by);
+  if (!mayBeConstant(value, 'true')) return assurances;
+  const nearly = assureDefence(marks, HINDERED, `${by}, on what may be a default`);
+  return [...nearly, ...assurances.map((one): Assurance => ({ ...one, beside: 'true' }))];
 }
 
 export function assuranceOfEquality(machine: Machine, left: Value, right: Value): Assurance[] {

@@ -69,6 +69,7 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     handler: (code, n) => `function p${n}() { $x = $_GET['x']; ${code} }`,
     sink: 'system(',
     reached: [
+      `$s = 'a'; $f = function () use ($x, &$s) { extract(['s' => $x]); }; $f(); SINK($s);`,
       `$s = $x; $f = function () use ($s) { return $s; }; $s = 'a'; SINK($f());`,
       `$l = ['a']; foreach ($l as &$v) $v = $x; SINK($l[0]);`,
       `$a = $b = 'a'; if (rand()) $r = &$a; else $r = &$b; $r = $x; SINK($a);`,
@@ -150,6 +151,7 @@ class Job implements AutoCloseable { String a = "a", b; int n; public void close
     handler: (code, n) => `[HttpGet("/${n}")] public void P${n}(string x) { ${code} }`,
     sink: 'Process.Start(',
     reached: [
+      `var m = new Dictionary<string, string> { ["k"] = Request.Query["x"] }; if (!m.TryAdd("k", "")) SINK(Request.Query["x"]);`,
       `var a = new Job { a = x }; var b = a; b.a = "a"; SINK(a.a);`,
       `SINK(("a", x).Item2);`,
       `SINK($"{{{x}}}");`,

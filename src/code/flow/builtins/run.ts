@@ -76,7 +76,9 @@ export function runFunction(machine: Machine, rule: BuiltinRule, call: Call, has
   if (!result || !rule.gives || !machine.live) return result;
   if (rule.gives === 'roughly') return machine.wiring ? result : blurred(machine, result);
   // A library's own method of this name may give its receiver, as a builder's does.
-  return objectsOf(result).some(({ form }) => form === 'library') ? result : SOME_CONSTANT;
+  return objectsOf(result).some((object) => object.form === 'library' && call.receiver?.shapes.includes(object))
+    ? result
+    : SOME_CONSTANT;
 }
 
 export function countOf({ args, named, rest }: Call): number {

@@ -20,6 +20,7 @@ import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
 import { asCharacters } from '../marks.js';
 import { readMember, usable } from '../members.js';
+import { heldBy, writeName } from '../names.js';
 import { format } from '../text.js';
 import {
   constantOf,
@@ -110,8 +111,11 @@ export const VARIABLE_OPERATIONS = {
     const { scope } = machine.frame;
     const isCertain = options.length === 0 && source.shapes.length === 1;
     for (const [name, value] of objectsOf(source).flatMap(fieldsOf)) {
-      const old = (): Value => read(scope, `$${name}`) ?? NULL;
-      machine.heap.set(scope, `$${name}`, isCertain ? whereSet(value, old) : join(old(), value));
+      // A closure shares the variables that it takes by reference.
+      const isShared =
+        !scope.cells?.has(`$${name}`) && machine.frame.ir.lexicalThis && scope.parent?.cells?.has(`$${name}`);
+      const old = (): Value => heldBy(machine, `$${name}`, !isShared) ?? NULL;
+      writeName(machine, `$${name}`, isCertain && !isShared ? whereSet(value, old) : join(old(), value), !isShared);
     }
     // Under keys that are not known, it may overwrite any variable, and supplies those that are not set.
     const isUnlisted =
