@@ -277,7 +277,11 @@ function copyBack(machine: Machine, closure: Closure, call: Call, scope: Frame['
   for (const [position, { byReference, name }] of closure.ir.parameters.entries()) {
     const target = byReference ? call.syntax?.args[position]?.value : undefined;
     if (!target) continue;
-    assign(machine, target, read(scope, name) ?? NULL);
+    // A later argument may have moved the item that was passed.
+    const mayHaveMoved =
+      target.kind === 'index' && call.syntax?.args.slice(position + 1).some(({ value }) => value.kind === 'call');
+    const value = read(scope, name) ?? NULL;
+    assign(machine, target, mayHaveMoved ? join(evaluate(machine, target), value) : value);
     any = true;
   }
   return any;

@@ -43,6 +43,7 @@ import {
   joinAll,
   NOTHING,
   NULL,
+  OPAQUE,
   objectsOf,
   opaque,
   type ProjectClass,
@@ -69,7 +70,7 @@ export function evaluateArguments(
       for (const map of objectsOf(value)) named = new Map([...(named ?? []), ...fieldsOf(map)]);
       const others = objectsOf(value).reduce(
         (all, map) => join(all, read(map, REST) ?? NOTHING),
-        value.marks.length > 0 ? opaque(value.marks) : NOTHING,
+        value.marks.length > 0 || value.shapes.includes(OPAQUE) ? opaque(value.marks) : NOTHING,
       );
       if (others !== NOTHING) rest = join(rest ?? NOTHING, others);
     } else {

@@ -2,6 +2,7 @@
 // by what their other callers pass.
 import type { Call } from './call.js';
 import { ancestryOf } from './classes.js';
+import { knownItems } from './containers.js';
 import type { Machine } from './machine.js';
 import type { LoadedFile } from './program.js';
 import { skeletonOf } from './text.js';
@@ -35,6 +36,14 @@ export function mayCallMemberOf(machine: Machine, holder: Value, name: Value): v
       handOver(machine, shape.scope.file, shape.scope.file.facts.functions.keys(), name);
     else if (shape.kind !== 'object' || shape.form === 'library')
       handOver(machine, file, file.facts.functions.keys(), name);
+  }
+}
+
+/** In PHP a text, or a pair that ends in one, names a callback. */
+export function mayCallNamed({ frame, recorder }: Machine, { args }: Call): void {
+  for (const argument of frame.file.language.semantics.caseInsensitive ? args : []) {
+    const name = textOf(knownItems(argument)?.[1] ?? argument);
+    if (name && /^[\w\\:]{1,200}$/.test(name)) recorder.unresolvedNames.add(name.replace(/.*[\\:]/, '').toLowerCase());
   }
 }
 

@@ -10,6 +10,7 @@ import { decoded, defenceOfRule, isEncoder, sanitisedBy, withJoinedPath } from '
 import { HINDERED } from './defences/defence.js';
 import { templateOf } from './defences/inline-templates.js';
 import { appended } from './defences/streams.js';
+import { mayCallNamed } from './dynamic.js';
 import { changeOperands, fill, filled, isOnOwnObject } from './effects.js';
 import { assign } from './expressions.js';
 import { both, NO_ASSURANCES, withFacts } from './facts.js';
@@ -86,6 +87,7 @@ export function finishCall(
   // The step lets a later sink on the same path know that this one came first.
   if (rules.sinks.length > 0) result = machine.noted(result, () => `passed through ${name}`);
   const returned = runCallbacks(machine, call, result);
+  mayCallNamed(machine, call);
   if (!MAKES_ERROR.test(call.name)) result = addMarks(result, returned);
   return withGuards(machine, rules, name, call, result);
 }

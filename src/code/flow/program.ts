@@ -3,7 +3,8 @@
 
 import { posix } from 'node:path';
 import { groupBy } from '../../core/lists.js';
-import type { FileFacts } from '../inventory/facts.js';
+import { isProductFile } from '../checks/paths.js';
+import type { FileFacts, FunctionFacts } from '../inventory/facts.js';
 import type { Site } from '../inventory/sites.js';
 import type { Definition, Expr, FileIR, Position } from '../ir/ir.js';
 import type { LanguageName } from '../languages/extensions.js';
@@ -12,6 +13,8 @@ import { append, type RuleSet } from '../rules/rule-set.js';
 import { Dependencies } from './dependencies.js';
 import { namesNearSinks, rendersByName } from './near-sinks.js';
 
+const TESTING = /^(?:assert\w*|expect|describe|it|test|should\w*|verify|mock|Equal|AreEqual)$/i;
+
 export class LoadedFile {
   private decoded: FileIR | undefined;
   private definitionsByName: Map<string, Definition> | undefined;
@@ -19,6 +22,7 @@ export class LoadedFile {
   private homesOfClasses: Map<number, Definition | number> | undefined;
   private sitesByPosition: Map<Position, Site[]> | undefined;
   private methodKeys: Set<string> | undefined;
+  private testing: boolean | undefined;
   private readonly ids: string[] = [];
 
   constructor(
@@ -30,6 +34,14 @@ export class LoadedFile {
     readonly rules: RuleSet,
     private readonly decode: () => FileIR,
   ) {}
+
+  /** Its name is not enough: `LabTest` may be a page of the product. */
+  get isTest(): boolean {
+    const isTesting = ({ name, callees }: FunctionFacts): boolean =>
+      /^test/i.test(name) || callees?.some((callee) => TESTING.test(callee)) === true;
+    this.testing ??= !isProductFile(this.path) && this.facts.functions.some(isTesting);
+    return this.testing;
+  }
 
   get ir(): FileIR {
     this.decoded ??= this.decode();

@@ -49,6 +49,7 @@ const LANGUAGES: Record<string, Cases> = {
     handler: (code, n) => `@app.get('/${n}')\ndef p${n}():\n x = request.args['x']\n ${code}`,
     sink: 'os.system(',
     reached: [
+      `s = 'a'; t = map(lambda v: s, x.splitlines()); s = x; SINK(next(t))`,
       `o = Job(); o.__dict__.update(a=x); SINK(o.a)`,
       `a = ['a']; b = a; c = [x]; a += c; SINK(b[1])`,
       `a = ['a']; a[:1] = [x]; SINK(a[0])`,
@@ -69,6 +70,8 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     handler: (code, n) => `function p${n}() { $x = $_GET['x']; ${code} }`,
     sink: 'system(',
     reached: [
+      `SINK(str_ireplace('K', $x, 'k'));`,
+      `$l = ['a', $x]; $f = function (&$a, $b) { $a = $b; }; $f($l[0], array_shift($l)); SINK($l[0]);`,
       `$s = 'a'; $f = function () use ($x, &$s) { extract(['s' => $x]); }; $f(); SINK($s);`,
       `$s = $x; $f = function () use ($s) { return $s; }; $s = 'a'; SINK($f());`,
       `$l = ['a']; foreach ($l as &$v) $v = $x; SINK($l[0]);`,
@@ -93,6 +96,7 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     handler: (code, n) => `get('/${n}') { x = params[:x]; ${code}; 'done' }`,
     sink: 'system(',
     reached: [
+      `l = ['a', x] & [x, 'a']; SINK(l[1])`,
       `l = [x]; l.dup[0] = 'a'; SINK(l[0])`,
       `s = 'a'; t = s; t << x; SINK(s)`,
       `l = ['a']; l[0].concat(x); SINK(l[0])`,

@@ -1,6 +1,6 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
 import { groupBy } from '../../core/lists.js';
-import { isAsset, isProductFile } from '../checks/paths.js';
+import { isAsset } from '../checks/paths.js';
 import { ConductRecorder } from '../checks/routes/conduct.js';
 import type { Annotation, FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
@@ -128,7 +128,7 @@ function asRoot(run: FileRun, index: number, root: Pick<Root, 'entry'>, work: (s
 }
 
 function farness({ program }: Machine, file: LoadedFile, index: number): Root['isFar'] {
-  if (!isProductFile(file.path) && file.facts.sites.every(({ literal }) => literal)) return 'test';
+  if (file.isTest && file.facts.sites.every(({ literal }) => literal)) return 'test';
   return program.isNearSink(file, index) ? undefined : 'from sinks';
 }
 

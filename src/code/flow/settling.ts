@@ -34,7 +34,8 @@ export function settle(machine: Machine, turn: () => void): void {
   const since = heap.checkpoint().time;
   for (let count = 1; machine.live; count++) {
     const { learnt, written } = addTurn(machine, turn, since);
-    if (learnt.length === 0 || decidesNothing(machine, learnt)) return;
+    // Start-up tries a function only for its routes. What it leaves behind is doubted where it is read.
+    if (learnt.length === 0 || machine.isTrying || decidesNothing(machine, learnt)) return;
     if (count < MAX_SETTLING_TURNS) continue;
     if (count > MAX_SETTLING_TURNS * 2) throw new BoundReached('a loop that does not settle');
     // More turns could take it to any variable that the loop writes.

@@ -80,6 +80,8 @@ test('options that input chooses', async () => {
   await expectVerdicts(
     java,
     `
+    reached   List<String> l = new ArrayList<>(); ProcessBuilder b = new ProcessBuilder(l); l.add("sh"); l.add("-c"); l.add(x); b.start();
+    reached   ProcessBuilder b = new ProcessBuilder(); b.command().addAll(List.of("sh", "-c", x)); b.start();
     undecided http.getForObject("http://{host}/status", String.class, x);
     cleared   http.getForObject("http://a.test/{id}", String.class, x);`,
   );

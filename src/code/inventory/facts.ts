@@ -160,7 +160,9 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
   const noteChange = (target: Expr, describe: (name: string) => string): void => {
     const isOwnField =
       target.kind === 'name' ? language.semantics.implicitThis : target.kind === 'member' && isSelf(target.object);
-    if (where === 0 || (constructs && isOwnField)) return;
+    // Where start-up runs the top level, it has seen what that assigns.
+    const isAtStartUp = where === 0 && (language.semantics.runsModules || target.kind === 'name');
+    if (isAtStartUp || (constructs && isOwnField)) return;
     if (target.kind !== 'name' || !resolver.isLocal(target.name, where)) {
       const name = target.kind === 'name' ? target.name : target.kind === 'call' ? '' : lastName(target);
       if (name) mutated.add(describe(name));

@@ -11,6 +11,7 @@ import { functionIndexAt } from './call-graph.js';
 import { flawsOf } from './flaws.js';
 import type { MergedRecords } from './merged.js';
 import { Unparsed } from './unparsed.js';
+import { UnreadCallers } from './unread-callers.js';
 import { Judge } from './verdicts.js';
 
 const NO_SINK = { verdict: 'undecided', cause: 'unknown_value', reason: 'the engine knows no sink here' } as const;
@@ -24,7 +25,7 @@ export function decide(
 ): Analysis {
   const { files } = project;
   const { categories } = project.toolkits;
-  const judge = new Judge(records, files);
+  const judge = new Judge(records, files, new UnreadCallers(project));
   const unparsed = new Unparsed(project, records);
   const sites = new Map(listed.map(({ sink, site }) => [sink.id, site]));
   const ids = new Map(

@@ -8,6 +8,7 @@ import type { Site } from '../inventory/sites.js';
 import { lineOf } from '../ir/position.js';
 import type { Cause, SinkVerdict } from '../results.js';
 import type { MergedRecords } from './merged.js';
+import type { UnreadCallers } from './unread-callers.js';
 
 type Decision = Pick<SinkVerdict, 'verdict' | 'reason' | 'cause'>;
 
@@ -21,6 +22,7 @@ export class Judge {
   constructor(
     private readonly records: MergedRecords,
     private readonly files: ReadonlyMap<string, LoadedFile>,
+    private readonly unread: UnreadCallers,
   ) {
     const isProduct = remembering(isProductFile);
     const isInProduct = (id: string): boolean => isProduct(splitFunctionId(id).path);
@@ -87,6 +89,8 @@ export class Judge {
     const { path, index } = splitFunctionId(id);
     const file = this.files.get(path);
     const name = file?.facts.functions[index]?.name;
+    const caller = file && this.unread.of(file, index);
+    if (caller) return { cause: 'not_parsed', what: `${caller} may call it in code that was not read` };
     return name && records.hasUnresolvedCall(name, file)
       ? { cause: 'no_caller', what: `a call of ${name} elsewhere could not be resolved` }
       : undefined;

@@ -40,6 +40,7 @@ import {
   type Value,
 } from '../values.js';
 import { invoke, isCallable } from './callbacks.js';
+import { blurred } from './exactness.js';
 import type { Implementation } from './run.js';
 
 interface Turn {
@@ -73,7 +74,9 @@ function iteration(
         const turn = (): Value => invoke(machine, callback, args);
         turns.push({ item, serial, result: runs === 'every turn' ? turn() : machine.maybe(turn) });
       });
-      return finish(machine, receiver, turns);
+      const result = finish(machine, receiver, turns);
+      // Further lists may be longer than the first.
+      return others.some(isList) ? blurred(machine, result) : result;
     };
     const isLazy = runs === 'when read' && (lazyIterations || objectsOf(receiver).some(({ unordered }) => unordered));
     return isLazy ? makeLazy(machine, run(), receiver, () => elementOf(machine, run()), callback) : run();
@@ -159,7 +162,8 @@ function withKeysOf(machine: Machine, receiver: Value, items: Value): Value {
 
 /** What is mapped may be an optional value or a stream, which then stands for its content. */
 function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
-  if (objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
+  const { lazyIterations, declaredTypes } = machine.frame.file.language.semantics;
+  if ((lazyIterations && !declaredTypes) || objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
     const list = newList(machine, [], joinAll(results));
     if (machine.frame.file.language.semantics.valueArrays) addContent(machine, list, keyOf(receiver), KEYS);
     return shaped(list);

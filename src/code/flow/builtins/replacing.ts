@@ -71,7 +71,7 @@ function replaced(machine: Machine, replacement: Replacement, call: Call): Value
       ? perhapsDecoded([mark], `its use as a replacement, where ${replacementEscape} has a meaning`)
       : mark,
   );
-  const [constant, target] = [textOf(text), isPattern ? undefined : textOf(sought)];
+  const [constant, target] = [textOf(text), isPattern || ignoresCase(call) ? undefined : textOf(sought)];
   const pieces = constant !== undefined && target ? constant.split(target) : undefined;
   if (pieces && pieces.length <= 2 && textOf(instead) !== undefined) return constantValue(pieces.join(textOf(instead)));
   const kept = keptMarks(machine, replacement, call);
@@ -80,6 +80,10 @@ function replaced(machine: Machine, replacement: Replacement, call: Call): Value
   const filler = instead.shapes.every(isPrimitive) ? skeletonOf(instead) : HOLE;
   const places = pieces.slice(1).map((after, index) => placed(added, pieces.slice(0, index + 1).join(filler), after));
   return textValue(replacement.everywhere ? pieces.join(filler) : pieces[0] + HOLE, places.reduce(joinMarks, kept));
+}
+
+function ignoresCase({ name, args }: Call): boolean {
+  return /ireplace|IgnoreCase/.test(name) || args.flatMap(objectsOf).some(({ path }) => path?.endsWith('IgnoreCase'));
 }
 
 const WHOLE_MATCH = /\$[&01]|\$\{[01]\}|(?<=\\\\|^)\\[01&]/g;

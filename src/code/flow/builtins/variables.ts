@@ -20,7 +20,6 @@ import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
 import { asCharacters } from '../marks.js';
 import { readMember, usable } from '../members.js';
-import { heldBy, writeName } from '../names.js';
 import { format } from '../text.js';
 import {
   constantOf,
@@ -56,6 +55,16 @@ function holdsResults(shape: Shape): shape is HeapObject {
 function asModule(scope: Scope): Value {
   scope.captured = true;
   return shaped({ kind: 'module', scope, specifier: '', from: scope.file });
+}
+
+/** A closure that assigns by name may hit a variable that it took by reference. */
+function doubtCaptured({ frame, heap }: Machine): void {
+  if (!frame.ir.lexicalThis || !frame.file.language.semantics.closedFunctions) return;
+  for (let scope = frame.scope.parent; scope; scope = scope.parent) {
+    for (const [name, value] of fieldsOf(scope))
+      if (name.startsWith('$'))
+        heap.set(scope, name, join(value, unknownValue(`${name}, which a closure may assign by name`)));
+  }
 }
 
 /** The scope of the script that is running. A function that is analysed on its own has none, and gets an empty one. */
@@ -105,17 +114,18 @@ export const VARIABLE_OPERATIONS = {
   },
   failure: (_machine, receiver, args, call) => withMarks(TRUE, deepMarksOfAll([format(receiver, args, call.named)])),
 
-  locals: ({ frame }) => asModule(frame.scope),
+  locals: (machine) => {
+    doubtCaptured(machine);
+    return asModule(machine.frame.scope);
+  },
   globals: (machine) => asModule(scriptScope(machine)),
   extract: (machine, source, options) => {
+    doubtCaptured(machine);
     const { scope } = machine.frame;
     const isCertain = options.length === 0 && source.shapes.length === 1;
     for (const [name, value] of objectsOf(source).flatMap(fieldsOf)) {
-      // A closure shares the variables that it takes by reference.
-      const isShared =
-        !scope.cells?.has(`$${name}`) && machine.frame.ir.lexicalThis && scope.parent?.cells?.has(`$${name}`);
-      const old = (): Value => heldBy(machine, `$${name}`, !isShared) ?? NULL;
-      writeName(machine, `$${name}`, isCertain && !isShared ? whereSet(value, old) : join(old(), value), !isShared);
+      const old = (): Value => read(scope, `$${name}`) ?? NULL;
+      machine.heap.set(scope, `$${name}`, isCertain ? whereSet(value, old) : join(old(), value));
     }
     // Under keys that are not known, it may overwrite any variable, and supplies those that are not set.
     const isUnlisted =

@@ -50,7 +50,9 @@ export function judgeCommand(machine: Machine, site: CommandSite, result: HeapOb
     (rule.words.or_line && texts.length === 1 && !rest && !usable(texts[0] as Value).shapes.some(isList));
   if (!rule.words) judgeSink(machine, rule, symbol, call, byName);
   else if (isLine) judgeSink(machine, { ...rule, argument: [0] }, symbol, { ...call, args: texts }, byName);
-  if (!machine.live || texts.length + Number(Boolean(rest)) === 0 || !applies(machine, rule, call, 'may')) return;
+  // A builder may get all its words later.
+  const isEmpty = texts.length === 0 && !rest && !rule.words?.kept_in;
+  if (!machine.live || isEmpty || !applies(machine, rule, call, 'may')) return;
   if (byName && !isLine && !machine.frame.file.sitesAt(call.at)) return;
   if (rule.words?.more) addWords(machine, site);
   else if (rule.words && rule.argument.includes('receiver')) judgeAtStart(machine, site);

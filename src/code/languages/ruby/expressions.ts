@@ -164,7 +164,8 @@ function lowerBinary(context: Context, node: SyntaxNode, at: Position): Expr {
   if (token === '===') return binary('instanceof', right, left);
   if (token === '|') return roughly(binary('+', left, right), at);
   // `columns - hidden` and `columns & allowed` work on lists, so their results are not numbers.
-  if (token === '&') return roughly(conditional(EITHER, right, builtin('length', [left], at)), at);
+  if (token === '&')
+    return roughly(conditional(EITHER, builtin('some_items', [right], at), builtin('length', [left], at)), at);
   return binary(operatorOf(token), left, right);
 }
 

@@ -2,12 +2,12 @@
 
 import { allOf, firstOf } from '../../ir/chains.js';
 import type { Expr, Position, Statement } from '../../ir/ir.js';
-import { binary, conditional, NULL, not, TRUE, typed } from '../../ir/make.js';
+import { binary, conditional, NULL, not, TRUE, typed, unknown } from '../../ir/make.js';
 import { asExpression, emitAs, placed } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { itemAddresses } from './calls.js';
 import { lower } from './expressions.js';
-import { isItem, lowerItems } from './items.js';
+import { isConditional, isItem, lowerItems } from './items.js';
 import { Names } from './names.js';
 import { type Context, lowerType } from './paths.js';
 import { bindPattern } from './patterns.js';
@@ -110,12 +110,35 @@ function lowerBlock(outer: Context, node: SyntaxNode): Expr {
   const statements = node.children.filter((child) => !isItem(child) && !/^(empty_statement|label)$/.test(child.type));
   for (const statement of statements) {
     const at = builder.at(statement);
-    if (statement.type === 'let_declaration') lowerLet(context, statement, at);
+    const attribute = node.children[node.children.indexOf(statement) - 1];
+    if (attribute?.type === 'attribute_item' && isConditional(attribute)) lowerConditionally(context, statement, at);
+    else if (statement.type === 'let_declaration') lowerLet(context, statement, at);
     else if (statement === statements.at(-1) && !statement.has(';'))
       return placed(builder, lower(context, statement), at);
     else emitAs(builder, 'evaluate', lower(context, statement), at);
   }
-  return TRUE;
+  return node.children.at(-2)?.type === 'attribute_item' ? unknown() : TRUE;
+}
+
+/** A statement under `#[cfg]`, which another build leaves out, or replaces with a `let` of its own. */
+function lowerConditionally(context: Context, node: SyntaxNode, at: Position): void {
+  const { builder } = context;
+  const name = node.type === 'let_declaration' ? node.child('pattern') : undefined;
+  if (name?.type === 'identifier') {
+    const other = builder.isDeclared(name.text) ? builder.name(name.text) : unknown();
+    const value = conditional(unknown(), lower(context, node.child('value')), other);
+    builder.shadow(name.text);
+    builder.evaluate(builder.initialise(name.text, value, at), at);
+  } else if (name) lowerLet(context, node, at);
+  else
+    builder.evaluate(
+      conditional(
+        unknown(),
+        builder.sequence(() => lower(context, node)),
+        TRUE,
+      ),
+      at,
+    );
 }
 
 function lowerLet(context: Context, node: SyntaxNode, at: Position): void {

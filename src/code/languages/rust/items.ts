@@ -39,6 +39,10 @@ export function isItem({ type }: SyntaxNode): boolean {
   return type.endsWith('_item') || /^(use_declaration|macro_definition|extern_crate_declaration)$/.test(type);
 }
 
+export function isConditional({ text }: SyntaxNode): boolean {
+  return /^(?:#\[)?cfg\(/.test(text);
+}
+
 /** Each item with the attributes above it. Tests are left out. */
 function itemsOf(nodes: readonly SyntaxNode[]): Item[] {
   const items: Item[] = [];
@@ -104,9 +108,12 @@ function lowerItem(context: Context, item: Item): void {
       if (body)
         lowerItems({ ...context, module: `${context.module}.${name}`, names: new Names(context.names) }, body.children);
       return;
-    case 'function_item':
-      define(context, name, { kind: 'function', index: lowerFunction(context, item, {}) });
+    case 'function_item': {
+      const made: Expr = { kind: 'function', index: lowerFunction(context, item, {}) };
+      // Another build may have another function of this name.
+      define(context, name, item.attributes.some(isConditional) ? conditional(unknown(), made, unknown()) : made);
       return;
+    }
     case 'const_item':
     case 'static_item': {
       const first = lower(context, node.child('value'));

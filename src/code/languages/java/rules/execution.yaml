@@ -36,7 +36,8 @@ sinks:
   # The environment counts too: it chooses the libraries and the shell start-up files that the program loads.
   - { symbol: java.lang.Runtime.exec, category: command, words: { or_line: true }, by_name: "(?i)runtime" }
   - { symbol: java.lang.Runtime.exec, category: command, argument: 1, by_name: "(?i)runtime" }
-  - symbol: "java.lang.ProcessBuilder{,.command}"
+  - { symbol: java.lang.ProcessBuilder, category: command, argument: all, words: { kept_in: command() } }
+  - symbol: java.lang.ProcessBuilder.command
     category: command
     argument: all
     words: { kept_in: command() }
