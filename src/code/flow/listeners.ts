@@ -6,7 +6,6 @@ import { walkStatements } from '../ir/walk.js';
 import { MAX_LATER_RUNS } from '../limits.js';
 import { append } from '../rules/rule-set.js';
 import { catching } from './callbacks.js';
-import { deepMarks } from './containers.js';
 import type { Cell, Checkpoint, HeapObject, Scope } from './heap.js';
 import { settle } from './loops.js';
 import type { Frame, Machine } from './machine.js';
@@ -40,7 +39,7 @@ export class Listeners {
   notice(cell: Cell, value: Value | undefined): void {
     const watchers = this.watching.get(cell.owner.kind === 'object' ? cell.owner : cell);
     for (const listener of watchers ?? []) {
-      if (!listener.pending.value || listener.isRunning) continue;
+      if (!listener.pending.value || listener.isRunning || listener.runs > MAX_LATER_RUNS) continue;
       const before = listener.seen.get(cell) ?? cell.value ?? NULL;
       const now = value ?? NULL;
       const isOverwritten = listener.assigns.has(cell) && now.shapes !== cell.value?.shapes;
@@ -50,13 +49,13 @@ export class Listeners {
   }
 }
 
+/** What lies inside an object is watched in that object's own cells. */
 function addsTo(before: Value, now: Value): boolean {
-  const known = deepMarks(before, 2);
   const isKnown = (mark: Mark): boolean =>
-    known.some(
+    before.marks.some(
       ({ origin, clears, traits }) => origin === mark.origin && !(clears & ~mark.clears) && !(traits & ~mark.traits),
     );
-  if (!deepMarks(now, 2).every(isKnown)) return true;
+  if (!now.marks.every(isKnown)) return true;
   if (before.shapes.includes(OPAQUE) && now.shapes.every(isPrimitive)) return false;
   return constantOf(now) === undefined ? now.shapes !== before.shapes : join(before, now).shapes !== before.shapes;
 }

@@ -85,6 +85,7 @@ export interface Root {
    * sink of its own passes decides none at all.
    */
   isFar?: 'from sinks' | 'test';
+  isInMiddleware?: boolean;
   /** The handler, and the symbol that its results are passed to. */
   returns?: { ir: FunctionIR; symbol: string };
   /** The object whose method the handler is. */

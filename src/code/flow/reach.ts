@@ -16,6 +16,8 @@ const STAGES = [
   { used: 0.1, depth: 10, idle: 2 },
   { used: 0.03, depth: MAX_CALL_DEPTH, idle: 1 },
 ];
+/** Middleware runs again for every route, and must leave the handler most of the steps. */
+const MIDDLEWARE_SHARE = 0.2;
 const FIRST_STAGE = { used: 0, depth: MAX_CALL_DEPTH, idle: 0 };
 
 /** The number of calls in a row, with this one, that carry no input. Or why the call is not followed. */
@@ -26,7 +28,7 @@ export function reachOf(
   isNested: boolean,
 ): number | 'too deep' | 'idle' {
   const { frame: caller, wiring, root } = machine;
-  const used = 1 - machine.stepsLeft / machine.stepsAllowed;
+  const used = (1 - machine.stepsLeft / machine.stepsAllowed) / (root.isInMiddleware ? MIDDLEWARE_SHARE : 1);
   const stage = (!wiring && STAGES.find((candidate) => used >= candidate.used)) || FIRST_STAGE;
   if (timesOnStack(caller, closure) > 1 || (wiring && isLongDetour(machine, closure))) return 'idle';
   // A callback is part of the function that wrote it.
@@ -69,7 +71,9 @@ function isLongDetour(machine: Machine, { file, index }: Closure): boolean {
     if (machine.leadsToRoutes.has(frame.file.functionId(frame.index))) break;
     depth++;
   }
-  return depth > (machine.stepsLeft > MAX_STEPS_OF_START_UP * 0.9 ? MAX_DETOUR_DEPTH : 1);
+  // Where modules run, their top-level code has made the services already.
+  const share = machine.isTrying && file.language.semantics.runsModules ? 0.99 : 0.9;
+  return depth > (machine.stepsLeft > MAX_STEPS_OF_START_UP * share ? MAX_DETOUR_DEPTH : 1);
 }
 
 function timesOnStack(top: Frame, { ir }: Closure): number {

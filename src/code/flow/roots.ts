@@ -190,8 +190,10 @@ function runEntry(run: FileRun, entry: Entry, twins: readonly Entry[]): void {
     }
     // Middleware and handler share one request and one response.
     const shared = new Map<string, Value>();
+    machine.root.isInMiddleware = true;
     for (const middleware of entry.middleware)
       machine.maybe(() => invoke(machine, middleware.closure(machine), middleware.bindings, shared));
+    machine.root.isInMiddleware = false;
     const id = file.functionId(written.index);
     machine.recorder.ran.delete(id);
     if (written !== closure) machine.maybe(() => invoke(machine, closure, entry.handler.bindings, shared));
