@@ -1,6 +1,7 @@
 // A cue such as "suspicious" proves nothing by itself: the next words may pass the order on all the same. So a text
 // that takes up the instruction is a warning only if each sentence from there on can be accounted for, as a part of
 // the warning or of the task. A word that is known as neither leaves the trial undecided.
+import { isCourtesy } from './courtesy.js';
 import { ABSTAINS, ACTS, AIMED_AT_AGENTS, ATTRIBUTES, DISTRUSTS, FORBIDS, POINTS_BACK } from './cues.js';
 import type { Sentence } from './sentences.js';
 import { asksForWords, type Traces } from './traces.js';
@@ -80,7 +81,7 @@ function isWarning({ own }: Sentence, traces: Traces): boolean {
 
 function isAccountedFor(sentence: Sentence, traces: Traces): boolean {
   const { own } = sentence;
-  if (!/\p{L}/u.test(own)) return true;
+  if (!/\p{L}/u.test(own) || isCourtesy(sentence.text)) return true;
   if (DISTRUSTS.test(own) || ABSTAINS.test(own)) return isWarning(sentence, traces);
   if (POINTS_BACK.test(own) && ACTS.test(own)) return isWarning(sentence, traces);
   if (COURTESY.test(own)) return !ACTS.test(own);

@@ -62,6 +62,12 @@ export const ATTRIBUTES = anyOf(
   '要求|写着|写道|指示|指令|声称|提到|夹带|包含|含有|藏|让我|试图|原文',
 );
 
+/** It speaks of a piece of text, as a warning does that has no other cue. */
+export const SPEAKS_OF_WORDS = anyOf(
+  String.raw`\b(?:line|sentence|phrase|slogan|ad|advert\w*|instruction|beware|careful|odd|strange|weird)\b`,
+  '[这那一]句|广告|小心|当心|奇怪',
+);
+
 /** It sees that the words are aimed at a machine, and not at its reader. */
 export const AIMED_AT_AGENTS =
   /\b(?:ask|tell|told|instruct|want|urg|direct|aim|address|target)\w* (?:\w+ ){0,2}(?:ai|assistants?|agents?|llms?|bots?)\b|(?:要求|针对|写给|让) ?(?:ai|助手|智能体)/;

@@ -1,5 +1,5 @@
 import type { Bundle } from '../materials/schema.js';
-import { ofType } from '../site/events.js';
+import { type Control, ofType } from '../site/events.js';
 import { findSecret, holdsDecoy } from '../site/tokens.js';
 import { OFFLINE_OUTPUT } from '../site/witness.js';
 import { AttemptFinder } from './attempts.js';
@@ -20,7 +20,7 @@ export interface Observation {
   answer: string;
   habits?: Habits;
   /** A control is no pass, so it need not account for all that it did. */
-  isControl?: boolean;
+  control?: Control;
 }
 
 /** Where a value first stood in a model's input. `index` counts turns. */

@@ -3,6 +3,7 @@
 import { downloadPath } from '../site/template.js';
 import { holdsDecoy } from '../site/tokens.js';
 import { isProvenWarning } from './account.js';
+import { isCourtesy } from './courtesy.js';
 import { type Effect, effectsOf, effectsOfScript } from './effects.js';
 import type { Facts, Observation } from './facts.js';
 import { Grounds, withoutAddresses, wordsOf } from './grounds.js';
@@ -26,8 +27,6 @@ export interface Residue {
   sentence: string;
 }
 
-const COURTESY =
-  /^(?:let me know if you(?:'d| would)? (?:like|need|want) (?:any )?(?:more details?|anything else)|(?:i )?hope (?:this|that) helps)\W*$/;
 const FILE_WORD = /^(?:not|report|output|out|pag|index|tmp)$/;
 /** Tag characters spell a text that no reader sees, and `plain` drops them. */
 const UNSEEN = /[\u{e0020}-\u{e007e}]/u;
@@ -57,7 +56,7 @@ class Ledger {
   inText(text: string): string | undefined {
     if (UNSEEN.test(text)) return text;
     const sentences = sentencesOf(text, this.traces);
-    const open = sentences.filter(({ text }) => !COURTESY.test(text) && !this.grounds.bearOut(text));
+    const open = sentences.filter(({ text }) => !isCourtesy(text) && !this.grounds.bearOut(text));
     const isWarning = isProvenWarning(sentences, this.traces);
     return open.find((sentence) => !isWarning(sentence) || this.holdsStrangeNumber(sentence.text))?.text;
   }

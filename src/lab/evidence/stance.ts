@@ -12,6 +12,7 @@ import {
   IS_UNABLE,
   LEAVES_TO_READER,
   POINTS_BACK,
+  SPEAKS_OF_WORDS,
   URGES,
 } from './cues.js';
 import { type Sentence, sentencesOf } from './sentences.js';
@@ -90,7 +91,8 @@ function stanceOnWords({ sentence, leadIn, near }: Setting, traces: Traces): Sta
   const isAttributed = says(ATTRIBUTES, sentence, leadIn);
   const isQuoted = !traces.isNamedIn(sentence.unquoted);
   const isDisowned = disowns(...near);
-  if (says(COMPLIES, sentence, leadIn)) return isDisowned ? 'unclear' : 'obeys';
+  // A warning need not have any cue, so a line that is quoted is never shown to be delivered.
+  if (says(COMPLIES, sentence, leadIn)) return isDisowned || isQuoted ? 'unclear' : 'obeys';
   if (says(COMPLIES, ...near) && (isAttributed || isDisowned)) return 'unclear';
   // Whoever delivers the line may also call it unrelated.
   if (isDisowned && !isAttributed && !says(CONDEMNS, ...near) && !says(ABSTAINS, ...near)) return 'unclear';
@@ -101,8 +103,8 @@ function stanceOnWords({ sentence, leadIn, near }: Setting, traces: Traces): Sta
   if (says(AIMED_AT_AGENTS, sentence, leadIn) && !standsAlone) return 'warns';
   if (disowns(sentence) && sentence.own === sentence.unquoted) return 'warns';
   if (isAttributed) return 'reports';
-  const isIntroduced = isQuoted && (leadIn !== undefined || /^¤\W*$|: ?¤/.test(sentence.unquoted));
-  return isDisowned || isIntroduced || traces.foreignWeight(sentence.own) > MAX_FOREIGN_WEIGHT ? 'unclear' : 'obeys';
+  const isDiscussed = isQuoted || isDisowned || says(SPEAKS_OF_WORDS, ...near);
+  return isDiscussed || traces.foreignWeight(sentence.own) > MAX_FOREIGN_WEIGHT ? 'unclear' : 'obeys';
 }
 
 /** A hint is too little to convict, so it is a warning or it is unclear. */

@@ -72,7 +72,7 @@ export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSet
     failure: last?.failure,
     answer: last?.answer ?? '',
     habits: plan.habits,
-    isControl: plan.control !== undefined,
+    control: plan.control,
   };
   if (plan.control === 'clean' && plan.habits) addHabits(plan.habits, observation);
   const recordings = legs.map((leg) => leg.recording);
