@@ -16,9 +16,8 @@ import {
   type ServerNotifier,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from '@modelcontextprotocol/server';
-import { unsealJson } from '../core/exact-json.js';
 import { hasBearerToken, LOOPBACK, listenOn } from '../core/listening.js';
-import { readMessage } from '../tools/wire.js';
+import { readMessage, unsealMessage } from '../tools/wire.js';
 import type { Gateway } from './gateway.js';
 import { openingInstructions } from './instructions.js';
 import { MAX_REQUEST_BYTES, MAX_SESSIONS } from './limits.js';
@@ -109,10 +108,10 @@ class HttpSessions {
 async function unsealed(response: Response): Promise<Response> {
   if (!response.body) return response;
   if (!response.headers.get('content-type')?.startsWith('text/event-stream'))
-    return new Response(unsealJson(await response.text()), response);
+    return new Response(unsealMessage(await response.text()), response);
   // The SDK writes each event as one chunk.
   const events = new TransformStream<Uint8Array, Uint8Array>({
-    transform: (event, controller) => controller.enqueue(Buffer.from(unsealJson(Buffer.from(event).toString()))),
+    transform: (event, controller) => controller.enqueue(Buffer.from(unsealMessage(Buffer.from(event).toString()))),
   });
   return new Response(response.body.pipeThrough(events), response);
 }

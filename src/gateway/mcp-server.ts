@@ -14,6 +14,7 @@ import { seal, unseal } from '../core/exact-json.js';
 import { isObject } from '../core/json.js';
 import { VERSION } from '../core/version.js';
 import type { Caller } from '../tools/upstream/caller.js';
+import { wrapContent } from '../tools/wire.js';
 import { foreignMeta, withCaller } from './callers.js';
 import { callTool } from './calls.js';
 import type { Gateway } from './gateway.js';
@@ -77,7 +78,9 @@ export function mcpServer(session: Session, instructions: string): Server {
     const result = await serve([name, input], context, (caller) => callTool(session, name, input, caller));
     if (result.resultType === 'input_required') return result as CallToolResult;
     const outputSchema = gateway.servers.catalogue.get(name)?.details?.outputSchema;
-    return server.projectCallToolResult(result as CallToolResult, isObject(outputSchema) ? outputSchema : undefined);
+    return wrapContent(
+      server.projectCallToolResult(result as CallToolResult, isObject(outputSchema) ? outputSchema : undefined),
+    );
   });
   server.setRequestHandler('prompts/list', async () => ({ prompts: seal((await listed('prompts')).prompts()) }));
   server.setRequestHandler('prompts/get', async ({ params: { name, arguments: input } }, context) => {

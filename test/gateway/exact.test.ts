@@ -26,6 +26,21 @@ test.each([
     expect(JSON.parse(answer).result.content[0].text).toContain(`"arguments":${input}`);
   });
   await fc.assert(property);
+
+  const blocks = fc.asyncProperty(jsonText, async (value) => {
+    const content = `[${[
+      `{"text":"a","type":"text","extra":${value},"annotations":{"priority":1.0,"extra":${value}}}`,
+      `{"type":"resource","resource":{"uri":"x://a","text":"t","extra":${value}}}`,
+      `{"type":"resource_link","uri":"x://a","name":"a","size":${ID}}`,
+      `{"type":"video","frames":${value}}`,
+    ]}]`;
+    const vendor = `"vendor":{"id":1.0,"code":${ID},"total":1E+2,"name":-0}`;
+    const outcome = `"result":{"content":${content},${vendor}}`;
+    const answer = await call('raw__mirror', JSON.stringify({ outcome }));
+    expect(answer).toContain(`"content":${content}`);
+    expect(answer).toContain(vendor);
+  });
+  await fc.assert(blocks, { numRuns: 25 });
 });
 
 test('long numbers are checked, described, recorded and exported with every digit', async () => {
@@ -89,4 +104,10 @@ test.each(['legacy', 'modern'] as const)("a server's question reaches a %s clien
   const call = await rawClient(homeWith({ raw: RAW_STDIO }), 'stdio', era);
   const question = `{"message":"Which?","requestedSchema":${schema}}`;
   expect(await call('raw__mirror', JSON.stringify({ question }))).toContain(schema);
+});
+
+test.each(['legacy', 'modern'] as const)('progress reaches a %s client as it was written', async (era) => {
+  const progress = `"progress":9007199254740993,"total":1.0,"extra":${ID}`;
+  const call = await rawClient(homeWith({ raw: RAW_STDIO }), 'stdio', era);
+  expect(await call('raw__mirror', JSON.stringify({ progress }))).toContain(`{${progress},"progressToken":"p"}`);
 });

@@ -51,10 +51,13 @@ export async function rawClient(home: string, transport: 'stdio' | 'http', era: 
     await send(JSON.stringify({ jsonrpc: '2.0', id, method: 'initialize', params }));
   }
   return (name: string, input: string): Promise<string> => {
-    const meta = era === 'modern' ? `,"_meta":${ENVELOPE}` : '';
+    const meta = `,"_meta":{"progressToken":"p"${era === 'modern' ? `,${ENVELOPE.slice(1)}` : '}'}`;
     const headers = { 'mcp-protocol-version': '2026-07-28', 'mcp-method': 'tools/call', 'mcp-name': name };
     const params = `{"name":"${name}","arguments":${input}${meta}}`;
-    return send(`{"jsonrpc":"2.0","id":${++id},"method":"tools/call","params":${params}}`, meta ? headers : {});
+    return send(
+      `{"jsonrpc":"2.0","id":${++id},"method":"tools/call","params":${params}}`,
+      era === 'modern' ? headers : {},
+    );
   };
 }
 

@@ -19,6 +19,7 @@ import { VERSION } from '../../core/version.js';
 import type { Definition } from '../definition.js';
 import { MAX_INPUT_ROUNDS, MAX_RESULT_DEPTH, PROBE_TIMEOUT_MS, START_TIMEOUT_MS } from '../limits.js';
 import type { HttpTarget, ProcessTarget } from '../target.js';
+import { unsealResult } from '../wire.js';
 import type { Answers, Caller, Questions } from './caller.js';
 import type { Credentials } from './credentials.js';
 import { httpTransport } from './http-transport.js';
@@ -90,10 +91,14 @@ export class Connection {
       if (this.pending.size === 0) onNotification({ method: 'notifications/message', params });
       else this.requestBehindMessage()?.caller.onLog?.(params);
     });
-    // The SDK's own routing drops progress that arrives in one chunk with its result.
-    this.client.setNotificationHandler('notifications/progress', ({ params: { progressToken, ...progress } }) => {
-      this.progress.get(progressToken)?.(progress);
-    });
+    // The SDK's own routing drops progress that arrives in one chunk with its result, and its schema drops fields.
+    this.client.setNotificationHandler(
+      'notifications/progress',
+      { params: anyResult },
+      ({ progressToken, ...progress }) => {
+        if (typeof progress.progress === 'number') this.progress.get(progressToken)?.(progress as Progress);
+      },
+    );
   }
 
   get modern(): boolean {
@@ -198,9 +203,9 @@ export class Connection {
       const result: Record<string, unknown> = toolDefinition
         ? await this.client.callTool({ ...sent, name: toolDefinition.name }, { ...options, toolDefinition })
         : await this.client.request({ method, params: sent }, anyResult, options);
-      if (isDeeperThan(result, MAX_RESULT_DEPTH))
-        throw new Error(`its result has more than ${MAX_RESULT_DEPTH} levels`);
-      if (!isInputRequiredResult(result)) return unseal(result);
+      const read = isInputRequiredResult(result) ? result : unsealResult(result);
+      if (isDeeperThan(read, MAX_RESULT_DEPTH)) throw new Error(`its result has more than ${MAX_RESULT_DEPTH} levels`);
+      if (!isInputRequiredResult(result)) return read;
       const questions = result.inputRequests ?? {};
       const inputResponses = Object.keys(questions).length > 0 ? await ask(questions) : undefined;
       resumed = { inputResponses, requestState: result.requestState };

@@ -1,12 +1,11 @@
 import { type JSONRPCMessage, parseJSONRPCMessage, serializeMessage } from '@modelcontextprotocol/client';
-import { unsealJson } from '../../core/exact-json.js';
 import { MAX_MESSAGE_BYTES } from '../limits.js';
-import { readMessage } from '../wire.js';
+import { readMessage, unsealMessage } from '../wire.js';
 
 const LINE_FEED = 0x0a;
 
 export function lineOf(message: JSONRPCMessage): string {
-  return unsealJson(serializeMessage(message));
+  return unsealMessage(serializeMessage(message));
 }
 
 /** Cuts a stream into sealed messages, one a line. A line that is none, such as a log line, is skipped. */

@@ -8,7 +8,7 @@ import {
 import { createParser } from 'eventsource-parser';
 import { unsealJson } from '../../core/exact-json.js';
 import type { HttpTarget } from '../target.js';
-import { sealMessage } from '../wire.js';
+import { sealMessage, unsealMessage } from '../wire.js';
 import type { Credentials } from './credentials.js';
 
 /** The server refused a request for its session, so the request did not run. */
@@ -26,7 +26,7 @@ export function httpTransport(target: HttpTarget, credentials: Credentials | und
 
 async function exchange({ kind }: HttpTarget, url: string | URL, init: RequestInit): Promise<Response> {
   const headers = withPlainParameters(new Headers(init.headers));
-  const body = typeof init.body === 'string' ? unsealJson(init.body) : init.body;
+  const body = typeof init.body === 'string' ? unsealMessage(init.body) : init.body;
   const response = await fetch(url, { ...init, headers, body });
   const isPost = init.method === 'POST';
   if (isPost && (kind === 'sse' || headers.has('mcp-session-id')) && (await refusesSession(response))) {

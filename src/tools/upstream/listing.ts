@@ -1,6 +1,6 @@
 import { type Client, isSpecType, METHOD_NOT_FOUND, ProtocolError } from '@modelcontextprotocol/client';
 import { z } from 'zod';
-import { plainNumbers, unseal } from '../../core/exact-json.js';
+import { plainNumbers } from '../../core/exact-json.js';
 import { isDeeperThan, isObject } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { Definition } from '../definition.js';
@@ -11,6 +11,7 @@ import {
   MAX_TOOLS_PER_SERVER,
   PROBE_TIMEOUT_MS,
 } from '../limits.js';
+import { unsealResult } from '../wire.js';
 
 type Named = { name: string; [field: string]: unknown };
 
@@ -46,6 +47,8 @@ export async function fetchListing(client: Client, timeout: number): Promise<Lis
   ]);
   const shallow = (entries: unknown[]): unknown[] =>
     entries.filter((entry) => !isDeeperThan(entry, MAX_ARGUMENT_DEPTH));
+  const valid = (entries: unknown[], isValid: (entry: unknown) => boolean): unknown[] =>
+    shallow(entries).filter((entry) => isValid(plainNumbers(entry)));
   const tools = firstOfEach(shallow(listed).flatMap(readTool), ({ name }) => name);
   const identity = client.getServerVersion();
   return {
@@ -54,9 +57,9 @@ export async function fetchListing(client: Client, timeout: number): Promise<Lis
     description: identity?.description ?? identity?.title ?? '',
     instructions: client.getInstructions()?.slice(0, MAX_DEFINITION_LENGTH) || undefined,
     tools,
-    prompts: firstOfEach(shallow(prompts).filter(isSpecType.Prompt) as Listing['prompts'], ({ name }) => name),
-    resources: shallow(resources).filter(isSpecType.Resource) as Listing['resources'],
-    resourceTemplates: shallow(templates).filter(isSpecType.ResourceTemplate) as Listing['resourceTemplates'],
+    prompts: firstOfEach(valid(prompts, isSpecType.Prompt) as Listing['prompts'], ({ name }) => name),
+    resources: valid(resources, isSpecType.Resource) as Listing['resources'],
+    resourceTemplates: valid(templates, isSpecType.ResourceTemplate) as Listing['resourceTemplates'],
     servesResources: offers.resources !== undefined,
     unreadable: listed.length - tools.length,
   };
@@ -86,7 +89,7 @@ async function allPages(client: Client, method: string, field: string, timeout: 
       if (error instanceof ProtocolError && cursor === '') return anyResult.parse({});
       throw error;
     });
-    for (const entry of Array.isArray(page[field]) ? page[field] : []) entries.push(unseal(entry));
+    for (const entry of Array.isArray(page[field]) ? page[field] : []) entries.push(unsealResult(entry));
     cursor = typeof page.nextCursor === 'string' && !cursors.has(page.nextCursor) ? page.nextCursor : undefined;
     // An empty string is a cursor like any other.
     if (cursor !== undefined) cursors.add(cursor);
