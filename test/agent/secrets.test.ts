@@ -146,3 +146,9 @@ test('putting each placeholder back gives the text as it was', () => {
     { seed: 1 },
   );
 });
+
+test('a password with a space in it is masked, even if it holds the word "secret"', async () => {
+  const { run, server } = await project({ '.env': 'API_KEY="Yy7Secret06 x"\nPASSWORD_HINT="your usual password"\n' });
+  await run(inOrder(callTool('read_file', { path: '.env' }), 'Done.'));
+  expect(seen(server.requests[1]!)).toMatch(/^API_KEY="\[masked:\w+\]"\nPASSWORD_HINT="your usual password"/);
+});

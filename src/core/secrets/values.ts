@@ -48,7 +48,9 @@ export function namesSecret(value: string): boolean {
 /** A label or a message, such as "Enter a password". A passphrase is neither. */
 export function isWording(value: string): boolean {
   if (/[^ -~]/.test(value) && !/\d|^\S*[A-Za-z]{6}\S*$/.test(value)) return true;
-  return /\s/.test(value) && (/^\s|^\p{Lu}\P{Lu}*\s|[\s.:?!]$/u.test(value) || ABOUT_SECRETS.test(value));
+  // In `mySecret24 x`, the word is part of a password and does not speak of one.
+  const speaksOfSecrets = value.split(/\s/).some((word) => ABOUT_SECRETS.test(word) && !isMixed(word));
+  return /\s/.test(value) && (/^\s|^\p{Lu}\P{Lu}*\s|[\s.:?!]$/u.test(value) || speaksOfSecrets);
 }
 
 /** The parts of the spans that are written out. What is filled in is code, which its reader needs to see. */
