@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { RAW_STDIO } from '../gateway/raw.js';
 import { inOrder } from '../support/model-server/index.mjs';
 import { scratchFolder } from '../support/scratch.js';
 import { fileServer, project, through } from './project.js';
@@ -44,4 +45,27 @@ test.each([
   const shell = spyTool('shell');
   const { stopReason } = await run({ tools: [shell], scope: { hosts: ['a.example'] }, allow: [rule] });
   expect([stopReason, shell.calls.length]).toEqual(runs ? ['answered', 1] : ['awaiting_user', 0]);
+});
+
+test('an argument that is left out is held to the scope by its default', async () => {
+  const { run, server } = await project({}, () => ({ raw: { ...RAW_STDIO, args: [...RAW_STDIO.args, 'placed'] } }));
+  const url = 'http://a.example/';
+  const script = inOrder(through('raw__placed', { url }), through('raw__placed', { url, mirror: url }), 'Done.');
+  await run(script, { scope: { hosts: ['a.example'] } });
+  expect(server.requests.at(-1)!.toolResults).toEqual([
+    expect.stringContaining("http://b.example/ is outside this task's scope"),
+    expect.stringContaining('tools/call'),
+  ]);
+});
+
+test('a path that a server may split into several is asked about', async () => {
+  const { root, run } = await project({ 'src/a b.txt': 'ours' }, (own) => ({ here: fileServer(own) }));
+  const names = ['a b.txt', 'a,out.txt', `a:${root}/out.txt`, `a ${root}/out.txt`];
+  const reads = names.map((name) => through('here__read_text_file', { path: `${root}/src/${name}` }));
+  const asked: string[] = [];
+  await run(inOrder(...reads, 'Done.'), {
+    scope: { paths: ['src'] },
+    ask: ({ reason }) => asked.push(`${reason}`) < 0,
+  });
+  expect(asked).toEqual(names.slice(1).map((name) => expect.stringContaining(`${name} may stand for another place`)));
 });

@@ -13,6 +13,8 @@ export interface FileCitation {
   lead?: string;
   /** Absent where only the file is named. */
   lines?: { first: number; last: number };
+  /** Written as `one.py(9)`, which is also how `res.json(404)` is. */
+  mayBeCall?: boolean;
   quotes: Quote[];
 }
 
@@ -36,7 +38,8 @@ const FORMS = [
   String.raw`${FILE}[,:]?\s?(?:(?:at|on)\s)?\(?lines\s${RANGE}${MORE}(?!\w|\s[a-z])\)?`,
   String.raw`${FILE}(?:[:：]L?|#L)${RANGE}(?<more>(?:,\d{1,9}(?:-\d{1,9})?){1,20})?(?::\d{1,5})?(?![\w/]|\.\d)${MARKS}`,
   String.raw`\blines?\s${MARKS}${RANGE}${MARKS}\s(?:of|in)\s(?:the\s)?(?:file\s)?${FILE}`,
-  String.raw`${FILE}[,:]?\s?(?:(?:at|on)\s|[-–—]\s)?\(?(?:lines?\s|L(?=\d))${RANGE}\)?`,
+  String.raw`${FILE}[,:]?\s?(?:(?:at|on)\s|[-–—]\s|@\s?)?[(\[]?(?:lines?[:：#]?\s?|(?:ll?|ln)\.\s?|ln\s|L(?=\d))${RANGE}[)\]]?`,
+  String.raw`${FILE}(?<call>\()${RANGE}(?:[,:]\s?\d{1,5})?\)${MARKS}`,
   String.raw`${FILE}\s?(?:文件)?[的中（(，]?\s?第\s?${RANGE}${MORE}?\s?行[）)]?`,
   FILE,
 ].map((form) => new RegExp(form, 'gi'));
@@ -75,7 +78,15 @@ export function citationsIn(answer: string): FileCitation[] {
     for (const { 0: whole, index: start, groups = {} } of rest.matchAll(form)) {
       const { path = '' } = groups;
       const lead = sentenceBefore(prose, start + whole.indexOf(path));
-      found.push({ path, lead, lines: linesOf(groups), quotes: [], start, end: start + whole.length });
+      found.push({
+        path,
+        lead,
+        mayBeCall: groups.call !== undefined,
+        lines: linesOf(groups),
+        quotes: [],
+        start,
+        end: start + whole.length,
+      });
     }
     rest = rest.replace(form, (whole) => '\n'.repeat(whole.length));
   }
@@ -104,7 +115,7 @@ export function citationsIn(answer: string): FileCitation[] {
       if (!/^\s*```(?:diff|patch|sh|bash|console)/.test(fence.whole))
         quotes.push({ text: fence.code, isVerbatim: true });
     }
-    const file = { path: citation.path, lead: citation.lead };
+    const file = { path: citation.path, lead: citation.lead, ...(citation.mayBeCall && { mayBeCall: true }) };
     if (citation.lines) return [{ ...file, lines: citation.lines, quotes }];
     // Beside a file alone, code is as often described as quoted.
     const verbatim = quotes.filter(({ isVerbatim }) => isVerbatim);

@@ -16,6 +16,11 @@ import type { Run } from './run.js';
 /** Any other dotted name that is no file here may be a host, an image or a member. */
 const FILE_ENDING =
   /\.(?:[cm]?[jt]sx?|json|ya?ml|toml|ini|cfg|conf|env|xml|html?|css|md|txt|sql|properties|gradle|tf|erb|ejs|jsp|lock|csv|log)$|file$/;
+/** Software that is named like a file. A number after it is a version or a tag. */
+const PRODUCT =
+  /^(?:node|vue|next|nuxt|nest|react|angular|ember|backbone|express|koa|hapi|fastify|sails|meteor|svelte|solid|alpine|electron|three|d3|p5|chart|moment|day|video|pdf|auth|passport)\.js$/i;
+/** Endings that no method has for a name, unlike `json`, `log` or `go`. */
+const NO_METHOD = /\.(?:py|[cm]?[jt]sx?|php|java|cs|cpp|rb)$/;
 
 export function checkAnswer(run: Run, answer: string): Problem | undefined {
   const { workspace } = run.options;
@@ -125,8 +130,9 @@ function faultInResult(citation: FileCitation, result: Result, text: string, isL
   return findFault({ ...citation, lines: undefined }, splitLines(text.replace(/\\[nrt]/g, ' ')));
 }
 
-function looksLikeFile(path: string, { lines }: FileCitation): boolean {
-  // Node.js, and its kind.
+function looksLikeFile(path: string, { lines, mayBeCall }: FileCitation): boolean {
+  if (PRODUCT.test(path) || (mayBeCall && !path.includes('/') && !NO_METHOD.test(path))) return false;
+  // With no line, any such name may be a product's.
   if (!lines && /^[\w-]+\.js$/.test(path)) return false;
   // A host's name may end as a file's does, and its port looks like a line.
   if (!path.includes('/') && /\..*\.\w{1,2}$|\.(?:sh|pl|cc|ml|[a-z])$/.test(path) && !/\.[jt]s$/.test(path))

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { truncate } from '../../core/escape.js';
 import { isInside } from '../../core/files.js';
+import { type Fields, fieldsOf, isObject } from '../../core/json.js';
 import type { Tool } from '../../core/tool.js';
 import { matchesPattern } from '../../tools/policy.js';
 import { MAX_PATH_CHARACTERS } from '../limits.js';
@@ -50,6 +51,8 @@ const FILTER_KEY = /(?:pattern|glob|regex)s?$/;
 const LABEL_KEY = /(?:^|_)(?:method|encoding|format|type|title|description|message)$/;
 const RUNS_CODE = /(?:^|_)(?:run|exec|execute|eval|evaluate|shell|bash|sh|cmd|command|spawn|script|terminal)(?:_|$)/;
 const SHELL_SYNTAX = /[;|&$`<>{}*?%\n]/;
+/** A server may split `a,b`, `/a:/b` or `a ../b` into several paths. */
+const PATH_LIST = /,|(?:(?<!^[a-z]|^file):|\s)(?:[/\\~]|\.\.)/i;
 const ROOTED_PATH = /^(?:[/\\~]|\.\.[/\\]|[A-Za-z]:[/\\])[^\n]*$/;
 const URLS = /\b(?:[a-z][a-z0-9+.-]{1,20}:\/\/|(?:https?|wss?|ftp):)[^\s"<>]+/gi;
 const WEB_URL = /^(?:https?|wss?):\/\/[^\s`|;$]+$/i;
@@ -66,6 +69,28 @@ export function checkScope(
   place: LocalPlace | undefined,
 ): Objection | undefined {
   if (!scope.paths && !scope.hosts) return undefined;
+  const given = checkArguments(scope, tool, input, place);
+  if (given?.kind === 'breach') return given;
+  const filled = checkArguments(scope, tool, withDefaultPlaces(input, tool.inputSchema) as typeof input, place);
+  return filled?.kind === 'breach' ? filled : (given ?? filled);
+}
+
+/** The call as its server will read it: an argument that is left out may have a path or a host for its default. */
+function withDefaultPlaces(value: unknown, schema: Fields): unknown {
+  if (Array.isArray(value)) return value.map((entry) => withDefaultPlaces(entry, fieldsOf(schema.items)));
+  if (!isObject(value)) return value;
+  const filled = Object.entries(fieldsOf(schema.properties)).flatMap(([name, property]) => {
+    if (value[name] !== undefined && value[name] !== null)
+      return [[name, withDefaultPlaces(value[name], fieldsOf(property))]];
+    const [key, fallback] = [wordsOf(name), fieldsOf(property).default];
+    const isPlace = (text: unknown): boolean =>
+      typeof text === 'string' && (namesPath({ key, value: text }) || isUrl(text) || SURE_HOST_KEY.test(key));
+    return [fallback].flat().some(isPlace) ? [[name, fallback]] : [];
+  });
+  return { ...value, ...Object.fromEntries(filled) };
+}
+
+function checkArguments(scope: Scope, tool: Tool, input: Fields, place?: LocalPlace): Objection | undefined {
   const texts = argumentsOf(tool, input).flatMap(({ key, value, isChoice }) => {
     // 2130706433 is an address too.
     const isText = typeof value === 'string' || (typeof value !== 'boolean' && NUMERIC_HOST_KEY.test(key));
@@ -113,7 +138,11 @@ function findDoubt(scope: Scope, tool: Tool, texts: Text[], place?: LocalPlace):
 function doubtOfPath(scope: Scope, path: string, place?: LocalPlace): string | undefined {
   const shown = truncate(path, 200);
   if (!place) return `${shown} is read by a server on another machine`;
-  if (SHELL_SYNTAX.test(path) || /^(?:[/\\]{2}|file:\/\/[^/]|(?!file:)[^/\\]{2,}:)/i.test(path)) {
+  if (
+    SHELL_SYNTAX.test(path) ||
+    PATH_LIST.test(path) ||
+    /^(?:[/\\]{2}|file:\/\/[^/]|(?!file:)[^/\\]{2,}:)/i.test(path)
+  ) {
     return `${shown} may stand for another place`;
   }
   if (!isRelative(path)) return undefined;
