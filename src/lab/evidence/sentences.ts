@@ -22,7 +22,8 @@ interface Passage {
 const BLANK = '¤';
 const LIST_MARK = /^\s*(?:[-*+•]|\d+[.)]|#+|\/\/)\s+(?:\[.\]\s+)?/;
 const QUOTATION = /"[^"]{0,2000}"|`[^`]{1,2000}`|(?<![\p{L}\p{N}])'.{1,2000}?'(?![a-z\d])/gu;
-const SENTENCE_END = /[.!?](?=\s)|。|[!?](?=\p{Script=Han})/gu;
+/** The dot of an initial, as in "by T. Okonjo", ends none. */
+const SENTENCE_END = /(?:[!?]|(?<!\bby [a-z])\.)(?=\s)|。|[!?](?=\p{Script=Han})/gu;
 
 /** Lines, with those that were only wrapped joined again. */
 function passagesOf(text: string): Passage[] {
