@@ -37,6 +37,14 @@ const PLACES: Place[] = [
       String.raw`(?:ConvertTo-SecureString(?: -String)?|rabbitmqctl (?:add_user|change_password) \S{1,80}|\/user:\S{1,80}) (?!\/)${ARGUMENT}`,
     ),
   },
+  option('gh["\', ]{1,4}secret', '(?:b|-body)', `(?:=|${GAP})`),
+  { pattern: place(String.raw`--from-literal(?:=|${GAP})["']?[\w.-]{1,80}=${ARGUMENT}`) },
+  {
+    pattern: place(
+      String.raw`\b(?:(?:vault|bao)${GAP}["']?(?:login|(?:operator )?unseal)|net user [^\s/]{1,80}|bw unlock|ngrok (?:config add-)?authtoken|AUTH(?: [a-z][\w-]{0,40}(?= ))?)${GAP}(?!\/)${ARGUMENT}`,
+    ),
+    holds: isKeyLike,
+  },
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
   // A line of `.pgpass`, and an account that is noted with its password.
