@@ -2,50 +2,14 @@ import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { type AuditRequest, auditProject } from '../src/app/audit.js';
+import { auditProject } from '../src/app/audit.js';
 import { loadReport, verifyReport } from '../src/app/audit-reports.js';
-import { compareAudits } from '../src/app/console-audits.js';
 import { REPORT_FORMATS, renderReport } from '../src/audit/report/render.js';
 import { expressApp, flawedRoute, places } from './support/audit.js';
 import { probative } from './support/cli.js';
+import { app, changed, type Files, project, RUN, route } from './support/gate.js';
 import { commitAll, gitIn, scratchRepository } from './support/git.js';
 import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
-
-type Files = Record<string, string>;
-
-const FLASK = `import os\nfrom flask import Flask, request\napp = Flask(__name__)\n@app.route('/a')\ndef a():\n`;
-const RUN = 'function run(command) { exec(command); }';
-const app = (...lines: string[]): Files => ({ 'app.js': expressApp(...lines) });
-const route = (path: string, body: string): string => `app.get('/${path}', (req) => { ${body}; });`;
-
-/** A repository, and its audits before and after a change. */
-async function project(files: Files, first: Partial<AuditRequest> = {}) {
-  const [root, store] = [scratchRepository(files), scratchStore()];
-  const audit = (request: Partial<AuditRequest> = {}) =>
-    auditProject(store, { path: root, settingsFolder: root, ...request });
-  const { report: before } = await audit(first);
-  const baseline = join(scratchFolder({ 'baseline.json': JSON.stringify(before) }), 'baseline.json');
-  return {
-    root,
-    store,
-    audit,
-    before,
-    baseline,
-    replace(next: Files) {
-      for (const path of Object.keys(files)) rmSync(join(root, path), { force: true });
-      writeFiles(root, next);
-    },
-    gate: (kind: string, request: Partial<AuditRequest> = {}) =>
-      audit({ failOn: 'low', ...(kind === 'diff' ? { diff: 'HEAD' } : { baseline }), ...request }),
-  };
-}
-
-async function changed(kind: string, before: Files, after: Files) {
-  const { replace, gate } = await project(before);
-  replace(after);
-  const { report, exitCode } = await gate(kind);
-  return { ...report, ...report.comparison!, exitCode, report };
-}
 
 describe.each(['diff', 'baseline'])('under --%s', (kind) => {
   const admin = route('admin', 'run(req.query.c)');
@@ -138,6 +102,39 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
       );
     expect((await changed(kind, served('app'), served('app', 'open'))).exitCode).toBe(1);
     expect((await changed(kind, served('app', 'open'), served('open', 'app'))).exitCode).toBe(0);
+  });
+
+  it.each(['comment', 'triage entry'])('a %s that comes with the change covers no new path', async (form) => {
+    const opened = [admin, route('public', 'run(req.query.c)')];
+    const { replace, gate, audit, baseline, before } = await project(app(RUN, admin));
+    const triage = `findings: [{ id: ${before.findings[0]!.id}, status: accepted_risk, reason: Staff }]`;
+    const setAside = (...routes: string[]): Files =>
+      form === 'comment'
+        ? app(`${RUN} // probative-ignore: agreed`, ...routes)
+        : { ...app(RUN, ...routes), 'probative-triage.yaml': triage };
+    replace(setAside(admin));
+    expect((await gate(kind)).exitCode).toBe(0);
+    replace(setAside(...opened));
+    expect((await gate(kind)).exitCode).toBe(1);
+    writeFileSync(baseline, JSON.stringify((await audit()).report));
+    expect((await gate('baseline')).exitCode).toBe(0);
+  });
+
+  it('compiled code that is new or changed passes no gate, and may be renamed', async () => {
+    const binary = (start: string, rest = '') => `${start}\0\0\0\0\ncode\n${rest}`;
+    const { root, replace, gate } = await project({ ...app(), 'old.jar': binary('PK', 'more\n') });
+    const unread = async () => (await gate(kind)).report.comparison!.unread!.map(({ path }) => path);
+    replace({ ...app(), 'lib/moved.jar': binary('PK', 'more\n'), 'a.png': binary('P'), 'Dockerfile.node': 'FROM a\n' });
+    expect((await gate(kind)).exitCode).toBe(0);
+    const names = ['A.class', 'a.dll', 'a.jar', 'a.node', 'a.pyc', 'a.so.1', 'a.wasm', 'a.whl'];
+    writeFiles(root, Object.fromEntries(names.map((name) => [name, binary('x', name)])));
+    writeFiles(root, { 'hook.pth': 'import hook\n', 'old.jar': binary('PK'), tool: binary('\x7fELF') });
+    writeFiles(root, { 'a.jar': binary('text\n'.repeat(5000)), server: binary('\x7fELF', 'a'.repeat(5e6)) });
+    rmSync(join(root, 'lib'), { recursive: true });
+    expect([(await gate(kind)).exitCode, await unread()]).toEqual([
+      3,
+      [...names, 'hook.pth', 'old.jar', 'server', 'tool'],
+    ]);
   });
 
   it('a reworded comment covers no new path', async () => {
@@ -244,73 +241,6 @@ describe('source out of sight, under --diff', () => {
       3,
       expect.stringMatching(/not read: Api\.kt \(unsupported language \(kotlin\)\)\./),
     ]);
-  });
-});
-
-describe('what became of a finding', () => {
-  const flawed = route('a', "exec('ls ' + req.query.x)");
-  const unknown = "require('somewhere').value";
-  const helper = (value: string) =>
-    app(RUN, route('a', `run('ls ' + ${value})`), route('b', "run('du ' + req.query.x)"));
-
-  it.each<[string, Files, Files, string, Partial<AuditRequest>?]>([
-    ['its sink is cleared', app(flawed), app(route('a', "exec('ls ' + Number(req.query.x))")), 'fixed'],
-    ['its sink is gone', app(flawed), app(route('a', 'req.query.x')), 'fixed'],
-    ['its file is gone', { ...app(flawed), 'b.js': '' }, { 'b.js': 'go();' }, 'fixed'],
-    ['its call of a helper is mended', helper('req.query.x'), helper("'here'"), 'fixed'],
-    ['its call of a helper is in doubt', helper('req.query.x'), helper(unknown), 'undecided'],
-    ['its sink is undecided', app(flawed), app(route('a', `exec('ls ' + ${unknown})`)), 'undecided'],
-    [
-      'its sink is undecided elsewhere',
-      app(flawed),
-      { 'b.js': expressApp(route('a', `exec(${unknown})`)) },
-      'undecided',
-    ],
-    [
-      'its route has another address',
-      app(RUN, route('a', "run('ls ' + req.query.x)")),
-      app(RUN, route('v2', "run('ls ' + req.query.x)")),
-      'still_reached',
-    ],
-    [
-      'its sink is called by a computed name',
-      { 'a.py': `${FLASK}    os.system(request.args['x'])\n` },
-      { 'a.py': `${FLASK}    getattr(os, app.config['RUN'])(request.args['x'])\n` },
-      'undecided',
-    ],
-    ['its file no longer parses', app(flawed), app('function ( {{{ ]'), 'undecided'],
-    ['its source is another', app(flawed), app(route('a', "exec('ls -l ' + req.body.x)")), 'still_reached'],
-    ['its file is oversized', app(flawed), app(flawed, `x = "${'a'.repeat(5e6)}";`), 'skipped'],
-    [
-      'its file is moved out of sight',
-      app(flawed),
-      { 'b.js': 'go();', 'old/app.js': expressApp(flawed) },
-      'excluded',
-      { exclude: ['old/'] },
-    ],
-    ['its file is excluded', app(flawed), app(flawed), 'excluded', { exclude: ['app.js'] }],
-  ])('%s', async (_what, before, after, status, request) => {
-    const { replace, gate, store, before: first } = await project(before);
-    replace(after);
-    const { report } = await gate('baseline', request);
-    const inConsole = compareAudits(store, first.run.id, report.run.id);
-    for (const { fixed, unproven = [] } of [report.comparison!, inConsole])
-      expect([...fixed.map(() => 'fixed'), ...unproven.map((old) => old.status)]).toEqual([status]);
-  });
-
-  it('was not sought without its scanner, or its rules', async () => {
-    const at = { artifactLocation: { uri: 'app.js' }, region: { startLine: 1 } };
-    const results = [{ ruleId: 'old-api', message: { text: 'Old.' }, locations: [{ physicalLocation: at }] }];
-    const inputs = scratchFolder({
-      'a.sarif': JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'other' } }, results }] }),
-      'rules.yaml': 'sinks:\n  - symbol: legacy-db.ask\n    category: sql\n',
-    });
-    const { gate } = await project(app(route('a', "require('legacy-db').ask(req.query.x)")), {
-      sarif: [join(inputs, 'a.sarif')],
-      rules: [join(inputs, 'rules.yaml')],
-    });
-    const { fixed, unproven } = (await gate('baseline')).report.comparison!;
-    expect([fixed, unproven!.map(({ status }) => status)]).toEqual([[], ['not_sought', 'not_sought']]);
   });
 });
 

@@ -149,6 +149,7 @@ function sideOf(report: AuditReport): Omit<LaterSide, 'hidden'> {
     scope,
     coverage: map.coverage_report,
     review,
+    unmodelled: report.unmodelled_calls,
     isMapOnly: run.stop_reason === 'map_only',
   };
 }

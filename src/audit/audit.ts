@@ -120,6 +120,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     suppressions: goal === 'audit' ? judged.suppressions : [],
     scope,
     ...(unread && { unread_digests: unread }),
+    ...(goal === 'audit' && { unmodelled_calls: codebase.unmodelledCalls() }),
     ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
     ...(outcome.review && { review: outcome.review }),

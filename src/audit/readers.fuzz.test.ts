@@ -138,8 +138,8 @@ fuzz('suppression comments', mutatedText(COMMENTED), (text) => {
   expect(sorted.findings.length + sorted.suppressed.length).toBe(3);
   for (const { suppression } of sorted.suppressed) expect(suppression.reason).toMatch(/[\p{L}\p{N}]/u);
   // Under --diff, a comment counts exactly if the base has it.
-  expect(applySuppressions(findings, policy, tree, { snapshot: tree })).toEqual(sorted);
-  expect(applySuppressions(findings, policy, tree, { snapshot }).suppressed).toEqual([]);
+  expect(applySuppressions(findings, policy, tree, tree)).toEqual(sorted);
+  expect(applySuppressions(findings, policy, tree, snapshot).suppressed).toEqual([]);
 });
 
 const SETTINGS = {

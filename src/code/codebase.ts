@@ -17,6 +17,7 @@ import { maskSource } from './secrets/mask.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
 import { MergedRecords } from './verdicts/merged.js';
+import { unmodelledCallsOf } from './verdicts/unmodelled-calls.js';
 
 export type { OnStage, SourceFile };
 
@@ -121,6 +122,10 @@ export class Codebase {
     this.records = new MergedRecords();
     for (const [file, record] of this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
     return decide(this.project, this.records, this.listed(), sinks);
+  }
+
+  unmodelledCalls(): Record<string, string[]> {
+    return unmodelledCallsOf(this.records, this.project.files);
   }
 
   callGraph(): CallGraph {

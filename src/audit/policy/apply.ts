@@ -10,7 +10,7 @@ import type { Outcome } from '../orchestrator.js';
 import type { AuditReport, Scope } from '../report/report.js';
 import type { Earlier } from './comparison.js';
 import { known, type Side } from './known.js';
-import { isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
+import { isCompiledCode, isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
 import { applySuppressions } from './suppressions.js';
 import type { AuditedTree } from './unread.js';
 
@@ -32,7 +32,7 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const earlier: Earlier | undefined = base
     ? { kind: 'diff', name: base.snapshot.tree.commit ?? '', ...sideOf(base, scope), snapshot: base.snapshot }
     : baseline;
-  const sorted = applySuppressions(outcome.findings, policy, snapshot, earlier);
+  const sorted = applySuppressions(outcome.findings, policy, snapshot, base?.snapshot);
   const { findings, suppressed, entries: suppressions, warnings } = sorted;
   if (!earlier) return { findings, suppressed, suppressions, warnings };
 
@@ -56,13 +56,20 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
 }
 
 export async function unreadDigests(examined: Examined): Promise<Examined['unread']> {
-  if (!examined.outcome.map.coverage_report.blind_spots.some(wasNotRead)) return undefined;
+  const { blind_spots: spots, skipped } = examined.outcome.map.coverage_report;
+  if (!spots.some(wasNotRead) && !skipped.some(isCompiledCode)) return undefined;
   const { digestsOfUnread } = await import('./unread.js');
   return digestsOfUnread(treeOf(examined));
 }
 
-function sideOf({ outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
-  return { findings: findings.map(known), sinks: verdicts, entries: new Set(map.entry_points.map(entryName)), scope };
+function sideOf({ codebase, outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
+  return {
+    findings: findings.map(known),
+    sinks: verdicts,
+    entries: new Set(map.entry_points.map(entryName)),
+    scope,
+    unmodelled: codebase.unmodelledCalls(),
+  };
 }
 
 function treeOf({ snapshot, codebase, outcome }: Examined): AuditedTree {

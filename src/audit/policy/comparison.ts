@@ -7,14 +7,13 @@ import { type KnownFinding, known, type Side } from './known.js';
 import { type Change, matchFindings } from './matching.js';
 import { INSTALLED, type Skip } from './out-of-sight.js';
 import type { Policy } from './policy.js';
-import type { Sorted, SuppressionEntry } from './suppressions.js';
+import type { Sorted } from './suppressions.js';
 
 /** A baseline report or a base revision. */
 export interface Earlier extends Side {
   kind: 'baseline' | 'diff';
   name: string;
-  /** The comments and triage entries that a baseline obeyed, and the ids of the findings that they set aside. */
-  suppressions?: readonly Omit<SuppressionEntry, 'findings'>[];
+  /** The findings that a baseline set aside. */
   suppressedIds?: ReadonlySet<string>;
   snapshot?: Snapshot;
 }
@@ -61,9 +60,8 @@ export function compare(
   const wasSetAside = ({ id }: Finding): boolean =>
     matching.matches.get(id)?.earlier.some((old) => earlier.suppressedIds?.has(old.id)) ?? false;
   const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding);
-  const isUncovered = (finding: Finding): boolean => isNew(finding) && !sorted.decidedSince.has(finding.id);
   const uncovered = sorted.suppressed
-    .filter(isUncovered)
+    .filter(isNew)
     .map(({ suppression, ...finding }) => ({ ...finding, outgrown_suppression: suppression }));
   const told = (finding: Finding): Finding => current.retell(finding, matching.matches.get(finding.id)?.newPaths ?? []);
 
@@ -72,7 +70,7 @@ export function compare(
   const hidesCode = (reason: string): boolean => !/^(ignored|binary)/.test(reason);
   return {
     findings: [...sorted.findings.filter(isReported), ...uncovered].map(told).sort(compareFindings),
-    suppressed: sorted.suppressed.filter((finding) => !isUncovered(finding)),
+    suppressed: sorted.suppressed.filter((finding) => !isNew(finding)),
     comparison: {
       kind: earlier.kind,
       against: earlier.name,

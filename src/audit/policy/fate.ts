@@ -66,6 +66,9 @@ class FateJudge {
   private readonly arrivals = new Map<string, KnownSink>();
   /** The hidden places that held none of the earlier sinks and findings. The others were only taken out of sight. */
   private readonly newPlaces: Skip[];
+  /** By file: the calls with no model. */
+  private readonly callsBefore: Map<string, string[]>;
+  private readonly callsAfter: Map<string, string[]>;
 
   constructor(
     { matches }: Matching,
@@ -77,6 +80,8 @@ class FateJudge {
     const hidingPlaceOf = skipFinder(later.hidden);
     const old = new Set([...earlier.sinks, ...earlier.findings].map(({ file }) => hidingPlaceOf(file)));
     this.newPlaces = later.hidden.filter((skip) => !old.has(skip));
+    this.callsBefore = new Map(Object.entries(earlier.unmodelled ?? {}));
+    this.callsAfter = new Map(Object.entries(later.unmodelled ?? {}));
     this.spots = groupBy(later.coverage.blind_spots, ({ file }) => file);
     this.earlierSinks = new Map(earlier.sinks.map((sink) => [sink.id, sink]));
     this.homeOf = earlier.scope && later.scope ? homeOf : (sink) => homeOf({ ...sink, function: '' });
@@ -153,14 +158,14 @@ class FateJudge {
       // Other callers of the helper keep its sink reached. This call is mended if it left no doubt there.
       const doubts = (sinks: readonly KnownSink[]): number => sumOf(sinks, (each) => each.undecided_paths ?? 0);
       if (doubts(after) > doubts(before)) return undecided(`a value that is not known to be safe now gets to ${place}`);
-      return this.replaced(finding) ?? this.hiddenCall(finding);
+      return this.replaced(finding) ?? this.hiddenCall(finding) ?? this.swapped(finding);
     }
     if (after.length >= before.length) return undefined;
     const arrival = this.arrivals.get(sink.category);
     if (arrival) return undecided(`its sink may have moved to ${placeOf(arrival)}, which is undecided`);
     const isUnlisted = isAtSink && standing.some((line) => !this.sinkLines.has(placeOf({ file: sink.file, line })));
     if (isUnlisted) return undecided('its line is unchanged, and is no longer known as a sink');
-    return this.obscured(sink) ?? this.movedAway(sink);
+    return this.obscured(sink) ?? this.movedAway(sink) ?? this.swapped(finding);
   }
 
   /** With no verdict to go by, input that is no longer seen on an unchanged line may only have been lost. */
@@ -210,6 +215,23 @@ class FateJudge {
     if (doubt) return undecided(`its sink may have given way to ${placeOf(doubt)}, which is undecided`);
     const spot = this.spots.get(file)?.find(({ kind }) => kind === 'dynamic_call');
     return spot && undecided(`its sink may have given way to ${placeOf(spot)}, which is a blind spot`);
+  }
+
+  /** A call that the change added to a file on its path may do what the sink did, if no rule says what it does. */
+  private swapped({ file: own, through = [] }: KnownFinding): Fate | undefined {
+    const [before, after] = [this.callsBefore, this.callsAfter];
+    const path = [own, ...through];
+    const isRenamed = path.some((file) => !this.linesOf(file));
+    const files = new Set([...path, ...(isRenamed ? [...after.keys()].filter((file) => !before.has(file)) : [])]);
+    const old = groupBy(
+      [...files].flatMap((file) => before.get(file) ?? []),
+      (name) => name,
+    );
+    for (const file of files) {
+      const name = after.get(file)?.find((each) => old.get(each)?.pop() === undefined);
+      if (name) return undecided(`its sink may have given way to ${redactText(name)} in ${file}, which has no model`);
+    }
+    return undefined;
   }
 
   private hiddenCall({ file }: KnownFinding): Fate | undefined {

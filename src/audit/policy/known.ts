@@ -27,6 +27,8 @@ export interface Side {
   /** Each as `entryName` gives it. */
   entries: ReadonlySet<string>;
   scope?: Scope;
+  /** As the report's `unmodelled_calls`. */
+  unmodelled?: Record<string, string[]>;
 }
 
 /** A file's masked lines as they are after the change. Nothing if the file is gone or was not read. */

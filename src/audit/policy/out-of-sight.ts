@@ -1,4 +1,5 @@
 // What a coverage report says of the code that an audit did not see.
+import { COMPILED_CODE } from '../../code/files/kinds.js';
 import type { CoverageReport } from '../../code/project-map.js';
 
 export type Skip = CoverageReport['skipped'][number];
@@ -16,6 +17,10 @@ export function wasNotRead({ kind }: { kind: string }): boolean {
 /** Left out because the user said so. */
 export function isExcluded({ reason }: Skip): boolean {
   return /^(excluded|not matched)/.test(reason);
+}
+
+export function isCompiledCode({ reason }: Skip): boolean {
+  return reason === COMPILED_CODE;
 }
 
 export function isLink({ reason }: Skip): boolean {

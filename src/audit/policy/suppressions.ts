@@ -7,7 +7,6 @@ import { MAX_REASON_CHARACTERS } from '../limits.js';
 import { quoteOf } from '../quotes.js';
 import { placeOf } from '../report/wording.js';
 import { markedComments } from './comments.js';
-import type { Earlier } from './comparison.js';
 import type { Policy } from './policy.js';
 
 /** A comment or a triage entry. */
@@ -41,8 +40,6 @@ export interface Sorted {
   entries: SuppressionEntry[];
   /** Suppressions that the base revision lacks. They are listed and not obeyed. */
   added: InlineSuppression[];
-  /** The ids of findings that were set aside after the baseline was made, and so with all the paths that they have now. */
-  decidedSince: Set<string>;
   warnings: string[];
 }
 
@@ -54,16 +51,9 @@ export function applySuppressions(
   findings: readonly Finding[],
   policy: Pick<Policy, 'triage' | 'obeysSuppressions'>,
   snapshot: Snapshot,
-  earlier?: Pick<Earlier, 'snapshot' | 'suppressions'>,
+  base?: Snapshot,
 ): Sorted {
-  const sorted: Sorted = {
-    findings: [],
-    suppressed: [],
-    entries: [],
-    added: [],
-    decidedSince: new Set(),
-    warnings: [],
-  };
+  const sorted: Sorted = { findings: [], suppressed: [], entries: [], added: [], warnings: [] };
   if (!policy.obeysSuppressions) return { ...sorted, findings: [...findings] };
 
   const written = inlineSuppressions(snapshot);
@@ -73,15 +63,12 @@ export function applySuppressions(
     );
   }
   const comments = written.filter(({ reason }) => reason !== '');
-  const base = earlier?.snapshot;
-  const before = base ? inlineSuppressions(base) : (earlier?.suppressions ?? []);
-  const newer = withoutPair(comments, before, !base);
-  const inForce = comments.filter((comment) => !(base && newer.has(comment)));
-  sorted.added = base ? [...newer] : [];
+  const newer = new Set(base && withoutPair(comments, inlineSuppressions(base)));
+  const inForce = comments.filter((comment) => !newer.has(comment));
+  sorted.added = [...newer];
 
   const obeyed = groupBy(inForce, ({ file, target }) => placeOf({ file, line: target }));
   const decisions = new Map(policy.triage.map((entry) => [entry.id, entry]));
-  const decidedBefore = new Set(earlier?.suppressions?.map(({ finding_id: id }) => id));
   const uses = new Map<InlineSuppression, number>();
   for (const finding of findings) {
     const covers = ({ rules }: InlineSuppression): boolean =>
@@ -92,8 +79,6 @@ export function applySuppressions(
     for (const comment of covering) uses.set(comment, (uses.get(comment) ?? 0) + 1);
     const [inline] = covering;
     const decision = decisions.get(finding.id);
-    const isRecent = covering.some((comment) => newer.has(comment)) || (decision && !decidedBefore.has(finding.id));
-    if (isRecent && earlier && !base) sorted.decidedSince.add(finding.id);
     if (inline) sorted.suppressed.push({ ...finding, suppression: { kind: 'inline', reason: inline.reason } });
     else if (decision) {
       const { status, reason } = decision;
@@ -113,26 +98,24 @@ export function applySuppressions(
 
 /**
  * The comments that no earlier one accounts for. One may move with its code, since a comparison lets it cover only
- * paths that were there before. A new comment outranks a baseline, so there a reworded one must not count as new.
+ * paths that were there before.
  */
 function withoutPair(
   comments: readonly InlineSuppression[],
-  earlier: readonly Omit<SuppressionEntry, 'findings'>[],
-  pairsReworded: boolean,
+  earlier: readonly InlineSuppression[],
 ): Set<InlineSuppression> {
   const unpaired = new Set(comments);
-  const waiting = new Set(earlier.filter(({ kind }) => kind === 'inline'));
-  const keys: ((comment: Omit<SuppressionEntry, 'findings'>) => unknown[])[] = [
-    ({ reason, file, quote = '' }) => [reason, file, withoutSpacing(quote)],
+  const waiting = new Set(earlier);
+  const keys: ((comment: InlineSuppression) => unknown[])[] = [
+    ({ reason, file, quote }) => [reason, file, withoutSpacing(quote)],
     ({ reason, file }) => [reason, file],
     ({ reason }) => [reason],
   ];
-  if (pairsReworded) keys.push(({ file, quote = '' }) => [file, withoutSpacing(quote)]);
   for (const keyOf of keys) {
     const groups = groupBy(waiting, (comment) => JSON.stringify(keyOf(comment)));
     for (const comment of unpaired) {
       const group = groups.get(JSON.stringify(keyOf(comment))) ?? [];
-      const at = group.findIndex(({ rules = comment.rules }) => rules.join() === comment.rules.join());
+      const at = group.findIndex(({ rules }) => rules.join() === comment.rules.join());
       for (const old of at < 0 ? [] : group.splice(at, 1)) {
         waiting.delete(old);
         unpaired.delete(comment);

@@ -3,7 +3,7 @@ import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Codebase } from '../../code/codebase.js';
 import { changedSubmodules, trackedFiles, untrackedFiles } from '../../code/files/changes.js';
-import { mayBeSource } from '../../code/files/kinds.js';
+import { mayBeCompiled, mayBeSource } from '../../code/files/kinds.js';
 import { MAX_TREE_BYTES } from '../../code/files/limits.js';
 import { isUnder } from '../../code/files/reading.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
@@ -12,7 +12,7 @@ import type { CoverageReport } from '../../code/project-map.js';
 import { compareText, sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
-import { INSTALLED, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
+import { INSTALLED, isCompiledCode, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
 const DIGEST_CHARACTERS = 16;
 
@@ -46,6 +46,7 @@ export function unreadSinceRevision(earlier: AuditedTree, later: AuditedTree, on
     if (from && !base.gapAt(from) && !now.source.has(path))
       return [{ path, reason: `${from} was moved here: ${gap?.reason ?? 'not read as source'}` }];
     if (!gap || isExcluded(gap)) return [];
+    if (isCompiledCode(gap) || mayBeCompiled(path)) return unreadText.isOtherBinary(path) ? [gap] : [];
     const isScript = (): boolean => extensionOf(path) === '' && now.content(path)?.startsWith('#!') === true;
     return (now.isBlind(path) || mayBeSource(path) || isScript()) && unreadText.grewIn(path) ? [gap] : [];
   });
@@ -65,7 +66,10 @@ export function unreadSinceRevision(earlier: AuditedTree, later: AuditedTree, on
 export function digestsOfUnread(audited: AuditedTree): Record<string, string> {
   const sight = new Sight(audited);
   const files = new Set(audited.coverage.blind_spots.filter(wasNotRead).map(({ file }) => file));
-  return Object.fromEntries([...files].map((file) => [file, sight.digestOfUnread(file)]));
+  return Object.fromEntries([
+    ...[...files].map((file) => [file, sight.digestOfUnread(file)]),
+    ...sight.skipped.filter(isCompiledCode).map(({ path }) => [path, sight.digestOfBytes(path) ?? '']),
+  ]);
 }
 
 /** A report holds no contents, so what counts is a path that was not on its lists, or a blind spot with another digest. */
@@ -79,10 +83,10 @@ export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage
   const hidesSource = (gap: Skip): boolean => {
     if (isExcluded(gap) || gap.reason.startsWith('ignored')) return false;
     if (isLink(gap)) return !INSTALLED.test(gap.path) && linksToSource(root, gap.path);
-    if (blind.has(gap.path)) return true;
+    if (blind.has(gap.path) || isCompiledCode(gap)) return true;
     if (!gap.path.endsWith('/')) return mayBeSource(gap.path);
     inGit ??= attempt(() => filesInGit(root)) ?? false;
-    if (inGit) return inGit.some((path) => path.startsWith(gap.path) && mayBeSource(path));
+    if (inGit) return inGit.some((path) => path.startsWith(gap.path) && mayBeCode(path));
     return !INSTALLED.test(gap.path) && !gap.reason.startsWith('generated');
   };
   const before = new Set(gapsOf(earlier).map(({ path }) => path));
@@ -92,14 +96,21 @@ export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage
   movedNames.delete('');
   const oldDigests = new Map(Object.entries(earlier.digests ?? {}));
   const digests = new Map(Object.entries(later.digests ?? {}));
-  const isOld = ({ path }: Skip): boolean => {
+  const isOld = (gap: Skip): boolean => {
+    const { path } = gap;
     const digest = digests.get(path);
-    if (digest === undefined || oldDigests.size === 0) return before.has(path) || movedNames.has(nameOf(path));
+    // An earlier version listed compiled code as media, with no digest.
+    const lacksDigest = isCompiledCode(gap) ? before.has(path) && !oldDigests.has(path) : oldDigests.size === 0;
+    if (digest === undefined || lacksDigest) return before.has(path) || movedNames.has(nameOf(path));
     return (
       oldDigests.get(path) === digest || [...oldDigests].some(([old, was]) => was === digest && !stillThere.has(old))
     );
   };
   return inOrder(after.filter((gap) => !isOld(gap) && hidesSource(gap)));
+}
+
+function mayBeCode(path: string): boolean {
+  return mayBeSource(path) || mayBeCompiled(path);
 }
 
 function filesInGit(root: string): string[] {
@@ -158,6 +169,10 @@ class Sight {
     return attempt(() => this.tree.bytes(path, MAX_TREE_BYTES).toString('latin1'));
   }
 
+  digestOfBytes(path: string): string | undefined {
+    return attempt(() => sha256(this.tree.bytes(path, MAX_TREE_BYTES)).slice(0, DIGEST_CHARACTERS));
+  }
+
   /** Of masked text wherever there is some, so that a secret cannot be guessed from it. */
   digestOfUnread(path: string): string {
     const lines = this.audited.snapshot.lines(path);
@@ -182,11 +197,24 @@ class Sight {
 class UnreadText {
   /** What was unread in the files that the change removed, without its white space. */
   private removed?: Set<string>;
+  private removedBinaries?: Set<string | undefined>;
 
   constructor(
     private readonly base: Sight,
     private readonly now: Sight,
   ) {}
+
+  /** Compiled code has no lines or layout, so every byte counts. */
+  isOtherBinary(path: string): boolean {
+    const { base, now } = this;
+    const digest = now.digestOfBytes(path);
+    if (digest === undefined) return true;
+    if (base.has(path) && base.digestOfBytes(path) === digest) return false;
+    this.removedBinaries ??= new Set(
+      base.unreadFiles().flatMap((old) => (now.has(old) ? [] : base.digestOfBytes(old))),
+    );
+    return !this.removedBinaries.has(digest);
+  }
 
   grewIn(path: string): boolean {
     const { base, now } = this;
@@ -221,7 +249,7 @@ function linesIn(text = ''): string[] {
 /** Only a link that is named like a document, and leads to a file that is too, hides no code. */
 function linksToSource(root: string, path: string): boolean {
   const target = attempt(() => readlinkSync(join(root, path))) ?? '';
-  if (mayBeSource(path) || mayBeSource(target)) return true;
+  if (mayBeCode(path) || mayBeCode(target)) return true;
   return attempt(() => statSync(join(root, path)).isDirectory()) ?? extensionOf(path) === '';
 }
 

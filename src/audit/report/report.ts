@@ -36,6 +36,8 @@ export interface AuditReport {
   scope?: Scope;
   /** By file: a digest of the source that could not be read, by which a later audit sees that it changed. */
   unread_digests?: Record<string, string>;
+  /** By file: the calls with no model that are given more than literals. A later audit tells by them what replaced a sink. */
+  unmodelled_calls?: Record<string, string[]>;
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];

@@ -54,7 +54,6 @@ const savedReportSchema = z.object({
   run: z.object({ id: z.string(), stop_reason: text }).optional(),
 });
 
-const suppression = z.object({ kind: z.enum(['inline', 'triage']), reason: z.string() });
 const sink = z.object({
   id: z.string(),
   ...place,
@@ -71,11 +70,8 @@ const coverage = z.object({
 const baselineSchema = savedReportSchema.extend({
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
+  unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
   sinks: listOf(sink).default([]),
-  suppressed: listOf(finding.extend({ suppression: suppression.optional() })).default([]),
-  suppressions: listOf(
-    suppression.extend({ file: text, quote: text, finding_id: text, rules: listOf(z.string()).optional() }),
-  ).optional(),
   scope: z.object({ file: text, threat_model: z.string(), rules: z.string(), scanners: listOf(z.string()) }).optional(),
   comparison: z
     .object({ known: listOf(z.object({ ...identity, quote: z.string(), through: listOf(z.string()).optional() })) })
@@ -112,9 +108,7 @@ export function readBaseline(file: string): Baseline {
     sinks,
     entries: new Set(map?.entry_points.map(entryName)),
     scope,
-    suppressions:
-      report.suppressions ??
-      suppressed.flatMap(({ id, file, suppression }) => (suppression ? { ...suppression, file, finding_id: id } : [])),
+    unmodelled: report.unmodelled_calls,
     suppressedIds: new Set(suppressed.map(({ id }) => id)),
     coverage: map && { ...map.coverage_report, digests: report.unread_digests },
   };

@@ -5,8 +5,14 @@ import { extensionOf, nameOf } from './tree.js';
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
 const MEDIA = words(`png jpg jpeg gif ico icns bmp webp avif tif tiff psd svg woff woff2 ttf otf eot mp3 mp4 m4a mov
-  avi webm ogg wav flac pdf doc docx xls xlsx ppt pptx zip gz tgz bz2 xz zst 7z rar tar jar war class pyc pyo so dll
-  dylib exe o a wasm bin sqlite sqlite3 onnx`);
+  avi webm ogg wav flac pdf doc docx xls xlsx ppt pptx zip gz tgz bz2 xz zst 7z rar tar bin sqlite sqlite3 onnx`);
+/** Programs and libraries, and the archives from which a runtime loads them. */
+const COMPILED =
+  words(`jar war ear aar jmod class dex apk pyc pyo pyd pyz whl egg so dll dylib exe o a rlib wasm node jsc
+  beam phar gem nupkg`);
+/** ELF, Windows, Mach-O, a Java class and WebAssembly, as the first bytes in hex. */
+const COMPILED_START = /^(?:7f454c46|4d5a|c[ef]faedfe|cafebabe|0061736d)/;
+export const COMPILED_CODE = 'binary: compiled code';
 const LOCK_FILES = words(`package-lock.json npm-shrinkwrap.json yarn.lock pnpm-lock.yaml bun.lock composer.lock
   Gemfile.lock Cargo.lock poetry.lock Pipfile.lock uv.lock pdm.lock go.sum packages.lock.json`);
 
@@ -117,6 +123,8 @@ function endingOfText(path: string, text: string): string | undefined {
     return undefined;
   if ((!isKnown || extension === 'tpl') && /<\?(?:php\s|=)/i.test(text)) return 'php';
   if (isKnown) return undefined;
+  // Python runs these lines of a path file at every start.
+  if (extension === 'pth' && /^import[ \t]/m.test(text)) return 'unknown';
   if (extension === 'inc' && /^\s{0,100}<\?\s/.test(text)) return 'php';
   const isSource =
     text.startsWith('#!') || ALWAYS_SOURCE.has(extension) || (text.match(DECLARATION)?.length ?? 0) >= MIN_DECLARATIONS;
@@ -127,6 +135,15 @@ function endingOfText(path: string, text: string): string | undefined {
 export function mayBeSource(path: string): boolean {
   const extension = extensionOf(path);
   return Boolean(fileKindOf(path) ?? otherLanguageOf(path)) || ALWAYS_SOURCE.has(extension) || extension === 'module';
+}
+
+/** By name alone, which a text file may have too: `Dockerfile.node`, or a `.phar` that is plain PHP. */
+export function mayBeCompiled(path: string): boolean {
+  return COMPILED.has(extensionOf(path)) || /\.so(?:\.\d{1,9}){1,4}$/.test(path);
+}
+
+export function startsAsCompiled(bytes: Buffer): boolean {
+  return COMPILED_START.test(bytes.toString('hex', 0, 4));
 }
 
 export function isMedia(path: string): boolean {

@@ -3,12 +3,12 @@ import { compareText, sha256 } from '../../core/hash.js';
 import type { Cache } from '../../store/cache.js';
 import { maskSource } from '../secrets/mask.js';
 import { type Packing, packingOf } from './bundles.js';
-import { isGenerated, isMedia, readAs } from './kinds.js';
+import { COMPILED_CODE, isGenerated, isMedia, mayBeCompiled, readAs, startsAsCompiled } from './kinds.js';
 import { MAX_FILE_BYTES, MAX_TREE_BYTES, SETTLED_AFTER_MS } from './limits.js';
 import { type Listing, type Skipped, unreadable } from './listing.js';
 import { splitLines } from './reading.js';
 import { sourceText } from './source-text.js';
-import type { Tree } from './tree.js';
+import { extensionOf, type Tree } from './tree.js';
 
 /** Starts an inline suppression. Files that hold it are noted while they are read, so that none is read for it. */
 export const SUPPRESSION_MARK = 'probative-ignore';
@@ -24,7 +24,7 @@ export interface TextFile {
   read(): string;
 }
 
-type Form = 'text' | 'marked' | 'binary' | 'binary script';
+type Form = 'text' | 'marked' | 'binary' | 'binary script' | 'compiled';
 /** What one reading of a file showed. A tuple, since thousands are stored together. */
 type Digest = [stamp: string, hash: string, lines: number, form: Form, ending?: string, packing?: Packing | ''];
 
@@ -64,6 +64,10 @@ export class Snapshot {
       }
       try {
         const { size, stamp, changedAt } = tree.state(path);
+        if (size > MAX_FILE_BYTES && this.isLargeProgram(path, size)) {
+          this.skipped.push({ path, reason: COMPILED_CODE });
+          continue;
+        }
         if (size > MAX_FILE_BYTES) {
           const reason = `oversized: ${size} bytes, and the limit is ${MAX_FILE_BYTES}`;
           this.skipped.push({ path, reason, loss: 'oversized', lines: Math.ceil(size / BYTES_IN_A_LINE) });
@@ -157,15 +161,24 @@ export class Snapshot {
     return text;
   }
 
+  /** A file of this size is opened only if it has no ending to go by. */
+  private isLargeProgram(path: string, size: number): boolean {
+    if (extensionOf(path) !== '' || size > MAX_TREE_BYTES) return mayBeCompiled(path);
+    return startsAsCompiled(this.tree.bytes(path, MAX_TREE_BYTES));
+  }
+
   private decode(path: string): string | undefined {
     return sourceText(path, this.tree.bytes(path, MAX_FILE_BYTES));
   }
 
   private digest(path: string, stamp: string): Digest {
     const bytes = this.tree.bytes(path, MAX_FILE_BYTES);
+    // An archive is read from its end, so it may start with any amount of text.
+    if (mayBeCompiled(path) && bytes.includes(0)) return [stamp, '', 0, 'compiled'];
     const text = sourceText(path, bytes);
     const isScript = /^(?:#!|<\?php)/.test(bytes.toString('latin1', 0, 5));
-    if (text === undefined) return [stamp, '', 0, isScript ? 'binary script' : 'binary'];
+    const binary = mayBeCompiled(path) || startsAsCompiled(bytes) ? 'compiled' : 'binary';
+    if (text === undefined) return [stamp, '', 0, isScript ? 'binary script' : binary];
     const packing = packingOf(path, text) ?? '';
     if (!packing) this.texts.set(path, text);
     const form = SUPPRESSION_PATTERN.test(text) ? 'marked' : 'text';
@@ -176,6 +189,7 @@ export class Snapshot {
     const [, hash, lines, form, ending = '', packed] = digest;
     const packing = this.named.has(path) ? undefined : packed;
     if (form === 'binary') this.skipped.push({ path, reason: 'binary or media', loss: 'unreadable' });
+    else if (form === 'compiled') this.skipped.push({ path, reason: COMPILED_CODE, loss: 'unreadable' });
     else if (form === 'binary script')
       this.skipped.push({ path, reason: 'a script that is partly binary', loss: 'unreadable', isScript: true });
     else if (packing === 'library') this.skipped.push({ path, reason: 'vendored' });

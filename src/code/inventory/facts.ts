@@ -9,6 +9,7 @@ import type { RuleSet } from '../rules/rule-set.js';
 import { NO_RULES } from '../rules/symbols.js';
 import { isSelf, Resolver } from './resolver.js';
 import { type Site, sitesOf } from './sites.js';
+import { unmodelledName } from './unmodelled.js';
 
 export interface FunctionFacts {
   name: string;
@@ -24,6 +25,8 @@ export interface FunctionFacts {
   /** The names that it and the functions inside it call, and whether one of them holds a check or a sink with no literal. */
   callees?: string[];
   holdsSink?: true;
+  /** The `unmodelledName` of each call that has one. */
+  unmodelled?: string[];
   constructs?: true;
   /** Its returns of text, which are sinks if it turns out to be a handler. */
   returns?: Position[];
@@ -205,6 +208,11 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     // What a weak digest or generator is for may show only in a caller.
     const symbol = resolver.resolve(callee, where);
     if (typeof symbol === 'object' && symbol.rules.checks.length > 0) own.holdsSink = true;
+    const unmodelled = unmodelledName(call, where, resolver);
+    if (unmodelled) {
+      own.unmodelled ??= [];
+      own.unmodelled.push(unmodelled);
+    }
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
     for (const { value, byReference } of call.args)
