@@ -60,7 +60,7 @@ export function runCallbacks(machine: Machine, call: Call, given: Value): readon
   });
   for (const callback of callbacks)
     if (callback.kind === 'function')
-      listen(machine, callback, () => callWith(machine, callback, call, given), { since });
+      listen(machine, callback, () => cutShort(machine, () => callWith(machine, callback, call, given)), { since });
   return marks;
 }
 

@@ -12,7 +12,7 @@ import type { Machine, Target } from './machine.js';
 import { usable } from './members.js';
 import { settle } from './settling.js';
 import { execute } from './statements.js';
-import { constantValue, join, NOTHING, objectsOf, TRUE, type Value } from './values.js';
+import { constantOf, constantValue, join, NOTHING, objectsOf, SOME_CONSTANT, TRUE, type Value } from './values.js';
 
 export { settle };
 
@@ -88,7 +88,9 @@ export function runEach(machine: Machine, statement: EachStatement): void {
   const isContainer = objects.length > 0 && objects.every(({ form, unordered }) => form !== 'library' && !unordered);
   const takesPairs = !keyName && machine.frame.file.language.semantics.mapItems === 'pairs';
   const taken = (item: Value, key: Value): Value => {
-    if (keysOfContainers) return isContainer ? key : join(item, key);
+    // A list's positions come as texts.
+    const name = typeof constantOf(key) === 'number' ? SOME_CONSTANT : key;
+    if (keysOfContainers) return isContainer ? name : join(item, name);
     if (!takesPairs || !objectsOf(over).some(({ form }) => form === 'map')) return item;
     return join(listValue(machine, [key, item]), over.shapes.length > 1 ? item : NOTHING);
   };

@@ -321,7 +321,8 @@ function arithmetic(machine: Machine, operator: BinaryOperator, left: Value, rig
   if ([...left.shapes, ...right.shapes].some(isContainer)) return opaque(marks);
   if (operator === '*' && repetition) {
     // What a text is repeated by is a number.
-    const repeated = [left, right].find((side) => side.shapes.every(isText));
+    // Before a text, anything but a number may be a list to join.
+    const repeated = [left, ...(isNumber(left) ? [right] : [])].find((side) => side.shapes.every(isText));
     return opaque(repeated ? repeated.marks : derived(marks, 'repeated'));
   }
   const number = opaque(withTraits(derived(marks, 'arithmetic'), TRAIT.number));

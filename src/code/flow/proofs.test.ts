@@ -21,6 +21,7 @@ const LANGUAGES: Record<string, Cases> = {
     handler: (code, n) => `app.get('/${n}', async (req) => { const x = req.query.x; ${code} });`,
     sink: 'exec(',
     reached: [
+      `let s = ''; for (const k in ['a']) s = k + 1; if (s === '01') SINK(x);`,
       `const l = ['a']; l.fill(x); SINK(l[0]);`,
       `const l = ['a']; l.splice(0, 0, x); SINK(l[0]);`,
       `SINK('a'.replace(/a/, () => x));`,
@@ -96,6 +97,9 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     handler: (code, n) => `get('/${n}') { x = params[:x]; ${code}; 'done' }`,
     sink: 'system(',
     reached: [
+      `s = 'a'; f = Fiber.new { s = 'b'; Fiber.yield; s = 'a' }; s = 'a'; f.resume; SINK(x) if s == 'b'`,
+      `$g = +'a'; s = $g; s.prepend(x); SINK($g)`,
+      `SINK([x, 'a'].first(2) * '-')`,
       `l = ['a', x] & [x, 'a']; SINK(l[1])`,
       `l = [x]; l.dup[0] = 'a'; SINK(l[0])`,
       `s = 'a'; t = s; t << x; SINK(s)`,
@@ -155,6 +159,7 @@ class Job implements AutoCloseable { String a = "a", b; int n; public void close
     handler: (code, n) => `[HttpGet("/${n}")] public void P${n}(string x) { ${code} }`,
     sink: 'Process.Start(',
     reached: [
+      `SINK("\\x6b".Replace("k", x));`,
       `var m = new Dictionary<string, string> { ["k"] = Request.Query["x"] }; if (!m.TryAdd("k", "")) SINK(Request.Query["x"]);`,
       `var a = new Job { a = x }; var b = a; b.a = "a"; SINK(a.a);`,
       `SINK(("a", x).Item2);`,

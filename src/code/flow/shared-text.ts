@@ -11,6 +11,7 @@ import { guardedMarks } from './guards.js';
 import type { HeapObject, Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
 import { edited, joinMarks, perhapsDecoded, TRAIT } from './marks.js';
+import { moduleScope } from './names.js';
 import { skeletonOf } from './text.js';
 import {
   isNull,
@@ -38,7 +39,9 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
   const mayHold = ({ shapes }: Value): boolean =>
     shapes.some((shape) => isText(shape) && (isAnyText || written.has(skeletonOf(shaped(shape)))));
   const doubt = unknownValue('a text that may be one that was changed in place', TRAIT.lost);
-  const owners = new Set<Scope | HeapObject>();
+  const globals = machine.libraryNames.get(machine.frame.file.language)?.values() ?? [];
+  const owners = new Set<Scope | HeapObject>([...globals].filter(({ cells }) => cells));
+  owners.add(moduleScope(machine, machine.frame.file));
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller)
     for (let scope: Scope | undefined = frame.scope; scope; scope = scope.parent) owners.add(scope);
   for (const owner of owners) {

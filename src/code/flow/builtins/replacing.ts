@@ -72,7 +72,9 @@ function replaced(machine: Machine, replacement: Replacement, call: Call): Value
       : mark,
   );
   const [constant, target] = [textOf(text), isPattern || ignoresCase(call) ? undefined : textOf(sought)];
-  const pieces = constant !== undefined && target ? constant.split(target) : undefined;
+  const found = constant !== undefined && target ? constant.split(target) : undefined;
+  // An escape may spell what is sought.
+  const pieces = found?.length === 1 && `${constant}${target}`.includes('\\') ? undefined : found;
   if (pieces && pieces.length <= 2 && textOf(instead) !== undefined) return constantValue(pieces.join(textOf(instead)));
   const kept = keptMarks(machine, replacement, call);
   if (!pieces) return textValue(HOLE, joinMarks(kept, placedSomewhereIn(added, skeletonOf(text))));
