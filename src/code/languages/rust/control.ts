@@ -19,6 +19,32 @@ function leaveWith(value: Expr, at: Position): Expr {
   return { kind: 'assign', target: LEFT_WITH, value, at, declare: true };
 }
 
+function breakWith(node: SyntaxNode, value: Expr, at: Position): Expr {
+  const body: Statement[] = [
+    { kind: 'evaluate', value: leaveWith(value, at), at },
+    { kind: 'break', label: node.find('label')?.text, at },
+  ];
+  return { kind: 'block', body, value: NULL };
+}
+
+/**
+ * The grammar reads `break (a).b()`, `break [a]` and `break *a` as a call, an index and a product whose first operand
+ * is a bare `break`. This lowers them as the compiler reads them, and gives nothing for any other node.
+ */
+export function lowerMisreadBreak(context: Context, node: SyntaxNode): Expr | undefined {
+  if (node.type === 'expression_statement' || !node.source.startsWith('break', node.start)) return undefined;
+  let first = node;
+  while (first.type !== 'break_expression' && first.children[0]?.start === node.start) first = first.children[0];
+  if (first === node || first.type !== 'break_expression') return undefined;
+  if (context.leavingBy !== first)
+    return breakWith(first, lower({ ...context, leavingBy: first }, node), context.builder.at(node));
+  if (node.children[0] !== first) return undefined;
+  const rest = (node.child('arguments')?.children ?? node.children.slice(1)).map((each) => lower(context, each));
+  const [value = TRUE] = rest;
+  if (node.has('*')) return { kind: 'dereference', value };
+  return node.has('&') || (node.type === 'call_expression' && rest.length < 2) ? value : unknown(rest);
+}
+
 export function lowerControl(context: Context, node: SyntaxNode): Expr | undefined {
   const { builder } = context;
   const at = builder.at(node);
@@ -62,21 +88,8 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
         return asExpression({ kind: 'each', over, value, body: [...binding, ...statements()], label, at });
       });
     case 'break_expression': {
-      const value = leaveWith(
-        lower(
-          context,
-          node.children.find(({ type }) => type !== 'label'),
-        ),
-        at,
-      );
-      return {
-        kind: 'block',
-        body: [
-          { kind: 'evaluate', value, at },
-          { kind: 'break', label, at },
-        ],
-        value: NULL,
-      };
+      const value = node.children.find(({ type }) => type !== 'label');
+      return breakWith(node, lower(context, value), at);
     }
     case 'continue_expression':
       return asExpression({ kind: 'continue', label, at });

@@ -23,13 +23,15 @@ import {
 import { update } from '../../ir/updates.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerCall } from './calls.js';
-import { lowerControl } from './control.js';
+import { lowerControl, lowerMisreadBreak } from './control.js';
 import { lowerSignatureAndBody } from './items.js';
 import { lowerMacro } from './macros.js';
 import { type Context, lowerPath, lowerType, segmentsOf } from './paths.js';
 
 export function lower(context: Context, node: SyntaxNode | undefined): Expr {
   if (!node) return NULL;
+  const misread = lowerMisreadBreak(context, node);
+  if (misread) return misread;
   const { builder } = context;
   const at = builder.at(node);
   const part = (field: string): Expr => lower(context, node.child(field));

@@ -15,6 +15,8 @@ export interface Context {
   names: Names;
   /** Rocket's route attributes look like Actix's. */
   usesRocket: boolean;
+  /** The `break` whose value is being lowered. */
+  leavingBy?: SyntaxNode;
 }
 
 export const THIS_FILE = '#file';
