@@ -65,7 +65,7 @@ export function finishCall(
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
   let marks: readonly Mark[];
   if (source) marks = [sourceMark(machine, source, stepOfMethod(call, name), name)];
-  else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(call, pass));
+  else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(machine, call, pass));
   // A response is the other server's data, not the address that asked for it.
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
     marks = [unknownResult(name, call)];

@@ -15,6 +15,7 @@ import { quoteIn } from './defences/quotes.js';
 import { defenceOf, wayOffHost } from './defences/reckoning.js';
 import { writeToPage, writtenText } from './defences/streams.js';
 import { placedInTemplate } from './defences/template-files.js';
+import { hasOpenHost } from './defences/url.js';
 import { guardedMarks } from './guards.js';
 import { type HeapObject, read } from './heap.js';
 import { plainKey } from './keys.js';
@@ -94,6 +95,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     const offHost = isOnHost ? wayOffHost(mark, rule) : undefined;
     if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
     else if (offHost) doubt(seen, 'weak_defence', `${mark.label}, which ${offHost}`);
+    else if (isNumberInHost(mark, rule, values))
+      doubt(seen, 'weak_defence', `${mark.label}, a number that may choose the host or the port`);
     else if (mark.traits & safeTraits)
       seen.harmless = TRAIT_REASONS.find(([trait]) => mark.traits & safeTraits & trait)?.[1];
     else if (counts(mark) && rule.needs && !(mark.traits & TRAIT[rule.needs]))
@@ -127,6 +130,11 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       ? 'parameterised: the text is constant, and values are bound apart from it'
       : 'constant: the value is made of constants';
   }
+}
+
+function isNumberInHost(mark: Mark, { category }: SinkRule, values: readonly Value[]): boolean {
+  if (!(mark.traits & TRAIT.number) || mark.traits & TRAIT.fixed_host || !isInput(mark)) return false;
+  return (category === 'request' || category === 'redirect') && values.map(skeletonOf).some(hasOpenHost);
 }
 
 function causeOf({ traits }: Mark): Cause {

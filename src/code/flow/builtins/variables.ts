@@ -20,6 +20,7 @@ import { callHook } from '../hooks.js';
 import type { Frame, Machine } from '../machine.js';
 import { asCharacters } from '../marks.js';
 import { readMember, usable } from '../members.js';
+import { asSetting } from '../settings.js';
 import { format } from '../text.js';
 import {
   constantOf,
@@ -181,6 +182,7 @@ export const VARIABLE_OPERATIONS = {
     for (const object of objectsOf(receiver)) pointAt(machine, object);
     return receiver;
   },
+  setting: (_machine, receiver) => asSetting(receiver),
   shared: (machine, receiver) => {
     const held = followed(receiver);
     if (!machine.wiring) shareAll(machine, held);

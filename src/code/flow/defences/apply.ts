@@ -154,16 +154,26 @@ export function joinedAsPath(segments: readonly Value[], joins: NonNullable<Pass
   });
 }
 
-/** A function that joins paths refuses a list. */
+/** JavaScript's functions that join paths refuse a list. */
 function asText(segment: Value): Value {
   if (!segment.marks.some(({ defence }) => has(defence, 'may_be_list'))) return segment;
   const text = (mark: Mark): Mark => changeMark(mark, { defence: mark.defence & ~facts('may_be_list') });
   return withMarks(segment, segment.marks.map(text));
 }
 
-export function withJoinedPath(call: Call, { joins }: PassRule): Call {
+/** Ruby's spreads it, so an item that holds `..` gets past a search of the list for `..`. */
+function spread(machine: Machine, segment: Value): Value {
+  const marks = guardedMarks(machine, segment.marks);
+  const mayBeList = (mark: Mark): boolean => has(mark.defence, 'list_unless_text') && !(mark.traits & TRAIT.text);
+  const doubted = (mark: Mark): Mark =>
+    mayBeList(mark) ? withDefence(mark, mark.defence | facts('perhaps_undone'), 'a join that spreads a list') : mark;
+  return marks.some(mayBeList) ? withMarks(segment, marks.map(doubted)) : segment;
+}
+
+export function withJoinedPath(machine: Machine, call: Call, { joins }: PassRule): Call {
   if (!joins) return call;
-  const parts = joinedAsPath([...segmentsOf(call), ...(call.rest ? [call.rest] : [])].map(asText), joins);
+  const segments = [...segmentsOf(call), ...(call.rest ? [call.rest] : [])].map(asText);
+  const parts = joinedAsPath(joins === 'relative' ? segments.map((each) => spread(machine, each)) : segments, joins);
   const rest = call.rest && parts.pop();
   return { ...call, receiver: parts.length > call.args.length ? parts.shift() : call.receiver, args: parts, rest };
 }

@@ -1,7 +1,7 @@
 // Each line is a handler's body, after the verdict that its sinks must get: the worst of them, where it has several.
 import { expect, test } from 'vitest';
 import { analyse, expectMarked } from '../../../../test/support/engine.js';
-import { expectVerdicts, javascript, lines, php, python } from '../../../../test/support/verdict-tables.js';
+import { expectVerdicts, go, javascript, lines, php, python } from '../../../../test/support/verdict-tables.js';
 
 test('JavaScript: pages', () =>
   expectVerdicts(
@@ -93,6 +93,12 @@ test('JavaScript: paths and addresses', () =>
     reached   if (new URL(x).hostname !== 'localhost') fetch(x);
     reached   if (new URL(x).protocol === 'https:') fetch(x);
     reached   fetch('https://own.test' + x);
+    undecided fetch('http://' + Number(x) + '/');
+    undecided fetch('http://localhost:' + parseInt(x) + '/');
+    undecided res.redirect('http://10.0.0.' + parseInt(x));
+    cleared   fetch('http://own.test/item/' + parseInt(x));
+    cleared   res.redirect('/item/' + parseInt(x));
+    undecided if (!String(x).includes('..')) fs.readFileSync(new URL('file:///srv/' + String(x)));
     reached   res.redirect('/' + x);
     reached   fetch(new URL('/' + x, 'https://own.test/'));
     cleared   fetch('https://' + encodeURIComponent(x) + '.own.test/');`,
@@ -192,7 +198,9 @@ test('Ruby', () =>
     cleared   "<p id='#{CGI.escapeHTML(x)}'>"
     reached   "<a href='#{CGI.escapeHTML(x)}'>"
     reached   File.read(x) unless x.include?('..'); 1
-    cleared   File.read(File.join('/srv', x)) unless x.include?('..'); 1
+    undecided File.read(File.join('/srv', x)) unless x.include?('..'); 1
+    cleared   x = x.to_s; File.read(File.join('/srv', x)) unless x.include?('..'); 1
+    cleared   File.read("/srv/#{x}") unless x.include?('..'); 1
     reached   File.read(File.expand_path(x, '/srv')) unless x.include?('..'); 1
     undecided p = File.expand_path(x, '/srv'); File.read(p) if p.start_with?('/srv'); 1
     reached   redirect x if x.start_with?('/'); 1
@@ -315,3 +323,13 @@ test("a user's `clears` holds in every place, and `entities` only where it suffi
   const { verdicts } = await analyse(javascript(bodies), { rules });
   expect(verdicts.map(({ verdict }) => verdict)).toEqual(['cleared', 'reached']);
 });
+
+test("the linker may set a Go package's variable of text, and not its constant", () =>
+  expectVerdicts(
+    go,
+    `
+    reached   if mode == "dev" { exec.Command(x) }
+    cleared   if fixed == "dev" { exec.Command(x) }
+    cleared   exec.Command(mode)`,
+    { 'build.go': 'package main; var mode = "live"; const fixed = "live"' },
+  ));

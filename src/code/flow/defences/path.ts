@@ -15,12 +15,17 @@ function takesFolder(sink: string): boolean {
   return TAKES_FOLDER.test(sink.slice(sink.lastIndexOf('.') + 1)) || /\bDir(?:ectory\w*)?\.|\.rmSync$/.test(sink);
 }
 
+export function isFileAddress(before: string): boolean {
+  return /^file:/i.test(before);
+}
+
 export function pathGap({ defence, before, after, sink, isAlone }: Use): Gap | undefined {
   if (has(defence, 'may_be_parent') && takesFolder(sink))
     return possible('it lets .. through, which is the folder above');
   if (RUNS_FILE.test(sink) && before === '' && has(defence, 'file_name'))
     return possible('it can still name any file on the search path');
   if (has(defence, 'in_folder')) return undefined;
+  if (isFileAddress(before) && !lacks(defence, '%')) return possible('a file: address reads %2e%2e as ..');
   const isOneName = has(defence, 'file_name') || lacks(defence, '/\\');
   const cannotClimb = has(defence, 'no_dot_dot') || lacks(defence, '.');
   const folder = before.replaceAll(RESTART, '');

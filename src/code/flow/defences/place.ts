@@ -4,6 +4,7 @@ import { HOLE, LOST, RESTART, shortened } from '../../ir/partial-text.js';
 import { MAX_PLACES } from '../../limits.js';
 import { isPlainCommand } from '../commands/lines.js';
 import { htmlContext, openingOf } from './html-context.js';
+import { isFileAddress } from './path.js';
 import { quoteIn, shellContext } from './quotes.js';
 import { urlPart } from './url.js';
 
@@ -40,7 +41,7 @@ function kindOf(place: Place): string {
       quoteIn(before, true),
       [quote, isProgram, isRunAgain, isPlainCommand(command)],
       urlPart(before),
-      [before.includes(LOST), before.includes(RESTART), /^[/\\]*$/.test(before)],
+      [before.includes(LOST), before.includes(RESTART), /^[/\\]*$/.test(before), isFileAddress(before)],
       end(before.slice(-1)),
       end(after),
     ].join('\0');

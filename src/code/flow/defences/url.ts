@@ -12,6 +12,11 @@ export function fixesHost(start: string): boolean {
   return HOST_IS_FIXED.test(start) && !start.includes('<');
 }
 
+/** Whether a part of the address that is not known lies in its host or port. A number alone can name a host. */
+export function hasOpenHost(address: string): boolean {
+  return /^(?:[\w+]+:)?\/\/[^/?#\\]*\uFFFC/.test(address);
+}
+
 type UrlPart = 'start' | 'root' | 'host' | 'end of host' | 'port' | 'rest' | 'unknown';
 
 /** The part of an address in which this text ends. */

@@ -83,7 +83,10 @@ function packageVariables(node: SyntaxNode, scope: Scope): [string, Expr][] {
       }
       // A variable that starts empty is set elsewhere, by a flag or at start-up, so its zero value proves nothing.
       const unset = !source && value.kind === 'constant';
-      return [name.text, make.typed(lowerType(type, scope), unset ? make.unknown() : value)];
+      // The linker's `-X` gives a variable that holds text another value.
+      const isLinked = node.type === 'var_declaration' && value.kind === 'constant' && typeof value.value === 'string';
+      const held = isLinked ? make.builtin('setting', [value], scope.builder.at(name)) : value;
+      return [name.text, make.typed(lowerType(type, scope), unset ? make.unknown() : held)];
     });
   });
 }
