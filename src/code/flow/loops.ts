@@ -12,7 +12,7 @@ import type { Machine, Target } from './machine.js';
 import { usable } from './members.js';
 import { settle } from './settling.js';
 import { execute } from './statements.js';
-import { constantOf, constantValue, join, NOTHING, objectsOf, SOME_CONSTANT, TRUE, type Value } from './values.js';
+import { constantValue, isConstant, join, NOTHING, objectsOf, TRUE, type Value } from './values.js';
 
 export { settle };
 
@@ -86,11 +86,10 @@ export function runEach(machine: Machine, statement: EachStatement): void {
   const over = valueName ? iterable(machine, given) : given;
   const objects = objectsOf(given);
   const isContainer = objects.length > 0 && objects.every(({ form, unordered }) => form !== 'library' && !unordered);
-  const takesPairs = !keyName && machine.frame.file.language.semantics.mapItems === 'pairs';
+  const { mapItems, prototypes } = machine.frame.file.language.semantics;
+  const takesPairs = !keyName && mapItems === 'pairs';
   const taken = (item: Value, key: Value): Value => {
-    // A list's positions come as texts.
-    const name = typeof constantOf(key) === 'number' ? SOME_CONSTANT : key;
-    if (keysOfContainers) return isContainer ? name : join(item, name);
+    if (keysOfContainers) return isContainer ? key : join(item, key);
     if (!takesPairs || !objectsOf(over).some(({ form }) => form === 'map')) return item;
     return join(listValue(machine, [key, item]), over.shapes.length > 1 ? item : NOTHING);
   };
@@ -98,10 +97,18 @@ export function runEach(machine: Machine, statement: EachStatement): void {
     forEachEntry(machine, over, keysOfMaps === true, (item, key) => {
       const { scope } = machine.frame;
       if (valueName) machine.heap.set(scope, valueName, taken(item, key));
-      if (keyName) machine.heap.set(scope, keyName, key);
+      if (keyName) machine.heap.set(scope, keyName, prototypes ? asName(key) : key);
       withJumps(machine, 'continue', label, true, () => execute(machine, body));
     });
   });
+}
+
+/** JavaScript gives a list's positions as texts. */
+function asName(key: Value): Value {
+  const shapes = key.shapes.flatMap((shape) =>
+    isConstant(shape) && typeof shape.value === 'number' ? constantValue(String(shape.value)).shapes : shape,
+  );
+  return { ...key, shapes };
 }
 
 type Entry = [item: Value, key: Value];

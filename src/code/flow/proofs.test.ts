@@ -21,7 +21,7 @@ const LANGUAGES: Record<string, Cases> = {
     handler: (code, n) => `app.get('/${n}', async (req) => { const x = req.query.x; ${code} });`,
     sink: 'exec(',
     reached: [
-      `let s = ''; for (const k in ['a']) s = k + 1; if (s === '01') SINK(x);`,
+      `let s = ''; for (const k in ['a']) s = k + 1; if ('a' + s === 'a01') SINK(x);`,
       `const l = ['a']; l.fill(x); SINK(l[0]);`,
       `const l = ['a']; l.splice(0, 0, x); SINK(l[0]);`,
       `SINK('a'.replace(/a/, () => x));`,
