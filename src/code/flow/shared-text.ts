@@ -34,9 +34,10 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
     texts.some((text) => value.shapes.includes(text)) ||
     (before.shapes.includes(OPAQUE) && value.shapes.includes(OPAQUE) && isSameOpaque(value, before));
   // Where paths meet, one of two equal texts stands for both, and a loop or a library may lose track of a text.
-  const isAnyText = before.shapes.includes(OPAQUE);
+  const isAnyText = before.shapes.includes(OPAQUE) || mayBeLibraryText(before);
   const written = new Set(texts.map((text) => skeletonOf(shaped(text))));
-  const mayHold = ({ shapes }: Value): boolean =>
+  const mayHold = ({ shapes, marks }: Value): boolean =>
+    (shapes.includes(OPAQUE) && marks.length === 0) ||
     shapes.some((shape) => isText(shape) && (isAnyText || written.has(skeletonOf(shaped(shape)))));
   const doubt = unknownValue('a text that may be one that was changed in place', TRAIT.lost);
   const globals = machine.libraryNames.get(machine.frame.file.language)?.values() ?? [];
@@ -55,6 +56,11 @@ export function changeSharedText(machine: Machine, before: Value, after: Value):
   }
 }
 
+/** What a library gives may be a text, also one that it was given before. */
+export function mayBeLibraryText({ shapes, marks }: Value): boolean {
+  return marks.length > 0 && shapes.some((shape) => shape.kind === 'object' && shape.form === 'library' && !shape.path);
+}
+
 function isSameOpaque(left: Value, right: Value): boolean {
   if (left.marks.length === 0 || right.marks.length === 0) return left.marks.length === right.marks.length;
   return left.marks.some(({ key }) => key !== '' && right.marks.some((other) => other.key === key));
@@ -68,11 +74,7 @@ export function changingText(machine: Machine, place: Expr, call: Call, result: 
   const { receiver = NULL } = call;
   if (!machine.live || !changesText?.test(`${call.name}/${call.args.length}`)) return result;
   const before = followed(receiver);
-  // What a library made of input is most likely a text too.
-  const isAnyText = ({ shapes, marks }: Value): boolean =>
-    shapes.some(
-      (shape) => isPrimitive(shape) || (marks.length > 0 && shape.kind === 'object' && shape.made !== undefined),
-    );
+  const isAnyText = (value: Value): boolean => value.shapes.some(isPrimitive) || mayBeLibraryText(value);
   if (!isAnyText(before)) return result;
   const marks = guardedMarks(machine, joinMarks(deepMarksOfAll(operandsOf(call)), result.marks));
   const after = opaque(APPENDS.test(call.name) ? marks : perhapsDecoded(edited(marks), call.name));

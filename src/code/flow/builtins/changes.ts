@@ -27,7 +27,7 @@ import { spread } from '../iterables.js';
 import { link, linkedTo } from '../links.js';
 import type { Machine } from '../machine.js';
 import { readIndex } from '../members.js';
-import { changeSharedText } from '../shared-text.js';
+import { changeSharedText, mayBeLibraryText } from '../shared-text.js';
 import { concatenate } from '../text.js';
 import {
   constantOf,
@@ -278,6 +278,7 @@ export const CHANGING_OPERATIONS = {
     const result = callHook(machine, receiver, '<<', args.slice(0, 1), (rest) => {
       const [objects, texts] = [objectsOf(rest), rest.shapes.filter(isPrimitive)];
       pushAll(machine, rest, args, undefined);
+      if (texts.length === 0 && mayBeLibraryText(rest)) changeSharedText(machine, rest, concatenate(args));
       if (texts.length === 0) return rest;
       const joined = concatenate([{ shapes: texts, marks: rest.marks }, ...args]);
       // A number is shifted, and a number that is added to a text is a character's code.
