@@ -166,6 +166,7 @@ class Job implements AutoCloseable { String a = "a", b; int n; public void close
       `var m = new Dictionary<string, string> { ["k"] = Request.Query["x"] }; if (!m.TryAdd("k", "")) SINK(Request.Query["x"]);`,
       `var a = new Job { a = x }; var b = a; b.a = "a"; SINK(a.a);`,
       `SINK(("a", x).Item2);`,
+      `var s = "a"; var l = new List<string> { "a", "b" }.GetRange(1, 1).Select(v => s); s = x; SINK(l.First());`,
       `SINK($"{{{x}}}");`,
       `var b = new System.Text.StringBuilder("a"); b.Replace("a", x); SINK(b.ToString());`,
       `string[] a = { "a" }; var l = new System.Collections.Generic.List<string> { x }; l.CopyTo(0, a, 0, 1); SINK(a[0]);`,

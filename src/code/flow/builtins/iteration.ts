@@ -162,8 +162,10 @@ function withKeysOf(machine: Machine, receiver: Value, items: Value): Value {
 
 /** What is mapped may be an optional value or a stream, which then stands for its content. */
 function mapped(machine: Machine, receiver: Value, results: Value[]): Value {
-  const { lazyIterations, declaredTypes } = machine.frame.file.language.semantics;
-  if ((lazyIterations && !declaredTypes) || objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
+  const { lazyIterations, declaredTypes, extensionMethods } = machine.frame.file.language.semantics;
+  // C#'s `Select` always gives a sequence.
+  const isSequence = lazyIterations && (!declaredTypes || extensionMethods);
+  if (isSequence || objectsOf(receiver).some(({ form }) => form === 'list' || form === 'map')) {
     const list = newList(machine, [], joinAll(results));
     if (machine.frame.file.language.semantics.valueArrays) addContent(machine, list, keyOf(receiver), KEYS);
     return shaped(list);
