@@ -173,3 +173,20 @@ def b():
 `,
   });
 });
+
+test('a fixed command may run a file that its request wrote', async () => {
+  await expectVerdicts(
+    python,
+    `
+    undecided [open("/tmp/job.sh", "w").write(x), os.system("sh /tmp/job.sh")]
+    undecided [open("job.sh", "w").write(x), subprocess.run(["sh", "./job.sh"])]
+    cleared   [open("/tmp/log", "w").write(x), os.system("sh /srv/job.sh")]`,
+  );
+  await expectVerdicts(
+    javascript,
+    `
+    undecided fs.writeFileSync('/tmp/job.sh', x); exec('bash </tmp/job.sh');
+    cleared   exec('bash </tmp/job.sh');`,
+  );
+  await expectVerdicts(php, `undecided file_put_contents('/tmp/job.sh', $x); system('sh /tmp/job.sh');`);
+});

@@ -1,6 +1,7 @@
 // What keeps a sink from being cleared although the value that its rule names is harmless.
 import type { SinkRule } from '../rules/schema.js';
 import { argumentsOf, type Call } from './call.js';
+import { openedFileIn } from './commands/opened-files.js';
 import { deepMarksOfAll, fieldsOf } from './containers.js';
 import { has } from './defences/defence.js';
 import { attributeKind, htmlContext } from './defences/html-context.js';
@@ -120,7 +121,7 @@ const DOUBTERS: Record<string, Doubter[]> = {
   sql: [boundValues],
   html: [laterPlace],
   request: [chosenKeywords, hostPlace, clientBase],
-  command: [chosenKeywords, runVariable],
+  command: [chosenKeywords, runVariable, (machine, _call, values) => openedFileIn(machine, values)],
   path: [chosenKeywords],
   xml: [chosenKeywords, documentAddress],
   deserialize: [chosenKeywords],

@@ -7,6 +7,7 @@ import type { Cause } from '../results.js';
 import { EVERY_CATEGORY } from '../rules/rule-set.js';
 import type { CheckRule, Condition, SinkRule } from '../rules/schema.js';
 import type { Call } from './call.js';
+import { noteOpened } from './commands/opened-files.js';
 import { applies, chosenArguments } from './conditions.js';
 import { deepMarks, fieldsOf, REST } from './containers.js';
 import { type Gap, NO_DEFENCE } from './defences/defence.js';
@@ -58,6 +59,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const { categories } = machine.rules;
   const category = categories.get(rule.category);
   const values = chosenArguments(call, rule.argument);
+  if (rule.category === 'path') noteOpened(machine, values);
   const isListed = machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
   const present = rule.stream ? marksInStream(machine, values, rule, call) : marksAt(values, rule);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);

@@ -9,6 +9,7 @@ import { isInput, isUnrestricted, joinMarks, type Mark, NO_MARKS } from '../mark
 import { doubt, type Observation } from '../recorder.js';
 import { judgeSink } from '../sinks.js';
 import { isText, objectsOf, opaque, shaped, type Value } from '../values.js';
+import { openedFileIn } from './opened-files.js';
 import { type InputUse, type Role, readCommand, runsInput } from './roles.js';
 import type { CommandWord } from './words.js';
 
@@ -36,6 +37,11 @@ export function judgeWords(machine: Machine, site: CommandSite, words: readonly 
   for (const [index, { role, reader }] of parts.entries()) {
     if (index >= first) judgeWord(machine, site, (words[index] as CommandWord).value, role, reader);
   }
+  const script = openedFileIn(
+    machine,
+    words.map(({ value }) => value),
+  );
+  if (script) doubt(observe(machine, site), 'unknown_value', script);
   observe(machine, site).harmless ??= 'constant: the program and its arguments are made of constants';
   return input;
 }
