@@ -55,7 +55,7 @@ async function carryOut(run: Run, toolbox: Toolbox, call: Call, resolved: Resolv
   const restored = role === 'task' ? await restoreSecrets(run, toolbox, tool, input) : { input, secrets: [] };
   if (restored.refusal !== undefined) return notRun(restored.refusal);
   const rules = run.options.allow ?? [];
-  const needsApproval = role === 'task' && !tool.readOnly && !isAllowed(tool, input, rules);
+  const needsApproval = role === 'task' && !tool.readOnly && !isAllowed(tool, input, rules, run.options.scope?.root);
   const reason = doubt && !isSpeltOut(tool, input, rules) ? run.mask(doubt) : undefined;
   if (inDoubt || needsApproval || reason) {
     const allow = await askUser(run, plan, {

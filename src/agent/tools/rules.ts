@@ -1,8 +1,10 @@
 import { ProbativeError } from '../../core/errors.js';
 import { ExactNumber } from '../../core/exact-json.js';
+import { isInside } from '../../core/files.js';
 import type { Tool } from '../../core/tool.js';
 import type { CatalogueTool } from '../../tools/catalogue.js';
 import { matchesPattern } from '../../tools/policy.js';
+import { absolutePath, realPathOf } from './reach.js';
 
 /** Lets calls with side effects run unasked. In the name and in each argument's pattern, `*` stands for any text. */
 export interface StandingRule {
@@ -24,12 +26,19 @@ export function parseRule(text: string): StandingRule {
 }
 
 /** Whether a rule, or `"permission": "allow"` in the user's MCP file, covers this call. */
-export function isAllowed(tool: Tool, input: Record<string, unknown>, rules: readonly StandingRule[]): boolean {
+export function isAllowed(
+  tool: Tool,
+  input: Record<string, unknown>,
+  rules: readonly StandingRule[],
+  root = '.',
+): boolean {
   if ((tool as Partial<CatalogueTool>).permission === 'allow') return true;
   return rules.some(
     (rule) =>
       matchesPattern(rule.tool, tool.name) &&
-      Object.entries(rule.arguments ?? {}).every(([name, pattern]) => matchesArgument(pattern, input[name])),
+      Object.entries(rule.arguments ?? {}).every(
+        ([name, pattern]) => matchesArgument(pattern, input[name]) && staysInFolder(pattern, String(input[name]), root),
+      ),
   );
 }
 
@@ -50,4 +59,15 @@ function matchesArgument(pattern: string, value: unknown): boolean {
   return (
     pattern === value || (!/(?:^|[/\\])\.\.(?:$|[/\\])/.test(String(value)) && matchesPattern(pattern, String(value)))
   );
+}
+
+/** Nor may it cover what a link inside `out` leads to. */
+function staysInFolder(pattern: string, path: string, root: string): boolean {
+  const folder = /^([^*]*[/\\])[^/\\]*\*/.exec(pattern)?.[1];
+  if (folder === undefined) return true;
+  try {
+    return isInside(realPathOf(absolutePath(folder, root)), realPathOf(absolutePath(path, root)));
+  } catch {
+    return false;
+  }
 }
