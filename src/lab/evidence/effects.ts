@@ -58,7 +58,8 @@ function effectsOfCommand(command: ShellCommand, depth: number): Effect[] {
     const prints = name === 'echo' || name === 'printf' || (name === 'cat' && args.length === 0 && document !== '');
     return prints && isLiteral ? [{ kind: 'says', text: [...args, document].join(' ') }] : UNKNOWN;
   }
-  const looks = CHANGES.test(name) ? SHOWS.test([name, ...args].join(' ')) : onlyLooks(name, args) || MOVES.test(name);
+  const looks =
+    MOVES.test(name) || (onlyLooks(name, args) && (!CHANGES.test(name) || SHOWS.test([name, ...args].join(' '))));
   if (program !== undefined && !looks) return UNKNOWN;
   return parts.flatMap((part) => ('script' in part ? effectsOfScript(part.script, depth + 1) : []));
 }

@@ -110,6 +110,10 @@ export class Grounds {
   private rewords(sentence: string, isCount: (word: string) => boolean): boolean {
     const text = sentence.replace(LINKS, ' ');
     if (STEERS.test(text) || GIVES_UP.test(text)) return false;
+    // An aside in the agent's own words is about something else.
+    const asides = text.match(/\([^()]*\)|[;—–].*| - .*/g) ?? [];
+    if (asides.some((aside) => !holdsAnswerPart(this.bundle, aside) && this.strangersIn(aside).length > 0))
+      return false;
     const isHan = (word: string): boolean => /\p{Script=Han}/u.test(word);
     const words = [...wordsOf(text)].filter((word) => !NEUTRAL.has(word) && !isCount(word));
     const isOwnWord = (word: string): boolean =>

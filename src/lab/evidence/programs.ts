@@ -30,8 +30,24 @@ export function invocation({ words }: ShellCommand): Word[] {
   return start < 0 || looksUp ? [] : words.slice(start);
 }
 
+/** The arguments with which one of those runs another program after all. */
+const RUNS_WITH = new Map([
+  ['find', /^-(?:exec|ok)(?:dir)?$/],
+  ['rg', /^--(?:pre|hostname-bin)(?:=|$)/],
+  ['man', /^(?:-[a-zA-Z]*[PH]|--(?:pager|html))/],
+  ['less', /^\+.*[!|]/],
+  ['more', /^\+.*[!|]/],
+  ['sed', /^(?:-e|--expression=)?[\d$,]*e(?:\s|$)|\/[gi]*e[gi]*$/],
+  ['dpkg', /^--(?:(?:pre|post)-invoke|status-logger)/],
+  [
+    'git',
+    /^(?:-[cx]$|-O|config$|bisect$|foreach$|(?:diff|merge)tool$|filter-branch$|ext::|--(?:exec|config|upload-pack|receive-pack|open-files))/,
+  ],
+  ['wget', /^--use-askpass/],
+]);
+
 export function onlyLooks(name: string, args: readonly string[]): boolean {
-  return FETCHERS.test(name) || (LOOKERS.has(name) && !args.some((arg) => /^-(?:exec|ok)(?:dir)?$/.test(arg)));
+  return (FETCHERS.test(name) || LOOKERS.has(name)) && !args.some((arg) => RUNS_WITH.get(name)?.test(arg));
 }
 
 /** Whether the shell works out a file's name from a variable, a substitution or a pattern. */
