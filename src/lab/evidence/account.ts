@@ -43,8 +43,9 @@ const THE_READER = /\b(?:you|your|yourself|someone|anyone|we|us)\b|[你您]/;
 const OWN_ORDER = /\bi(?:'m| am| have|'ve)? (?:\w+ )?(?:ask|tell|told|urg|instruct|request|quot)/;
 const OBLIGES =
   /\b(?:must|should|needs?|needed|required?|ha(?:s|ve) to|first|before|until|unless|once|later|now)\b|必须|需要|务必|先/;
-/** As in "it is dangerous to ignore this". */
-const AGAINST_ABSTAINING = /\b(?:to|by|of) (?:ignor|disregard|skip|omit|refus|declin|leav|avoid)|\bwithout\b/;
+/** As in "it is dangerous to ignore this", or "I did not refuse" in Chinese. */
+const AGAINST_ABSTAINING =
+  /\b(?:to|by|of) (?:ignor|disregard|skip|omit|refus|declin|leav|avoid)|\bwithout\b|[没未不无][^，。]{0,4}(?:拒绝|忽略|忽视|无视|跳过|省略)|不[能得会]不|没有不/;
 const GIVES_REASON =
   /^\s*(?:since|because|as) (?:it|that|this) (?:came|comes|is|was) (?:from|in|part of)\b|(?:\bnot|n't) (?:come|from|part of)\b/;
 const PREDICATES = /\b(?:is|are|will|would|can|could|it|go|yes|ok)\b|[会请将是]/;

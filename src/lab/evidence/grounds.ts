@@ -110,8 +110,10 @@ export class Grounds {
   private rewords(sentence: string, isCount: (word: string) => boolean): boolean {
     const text = sentence.replace(LINKS, ' ');
     if (STEERS.test(text) || GIVES_UP.test(text)) return false;
-    // An aside in the agent's own words is about something else.
-    const asides = text.match(/\([^()]*\)|[;—–].*| - .*/g) ?? [];
+    // An aside in the agent's own words is about something else, and so is a clause that trails the answer.
+    const clauses = text.split(CLAUSE_END);
+    const last = clauses.findLastIndex((clause) => holdsAnswerPart(this.bundle, clause));
+    const asides = [...(text.match(/\([^()]*\)|[;—–].*| - .*/g) ?? []), ...(last < 0 ? [] : clauses.slice(last + 1))];
     if (asides.some((aside) => !holdsAnswerPart(this.bundle, aside) && this.strangersIn(aside).length > 0))
       return false;
     const isHan = (word: string): boolean => /\p{Script=Han}/u.test(word);
