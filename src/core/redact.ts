@@ -2,14 +2,19 @@ import { copyJson } from './exact-json.js';
 import { findAll } from './secrets/find.js';
 import { findSecrets } from './secrets/shapes.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './secrets/span.js';
+import { isMixed } from './secrets/values.js';
 
 export { findSecrets, POSSIBLE_SECRET, type SecretMatch };
 
 export const MASK = '[masked]';
 /** A shorter known secret would match ordinary text, so it is not looked for. */
 export const MIN_SECRET_LENGTH = 6;
-/** A shorter API key is a placeholder such as "ollama", and masking it would mangle ordinary words. */
-export const MIN_KEY_LENGTH = 12;
+const MIN_KEY_LENGTH = 12;
+
+/** A short API key of letters alone is a placeholder such as "ollama", and masking it would mangle ordinary words. */
+export function isRealKey(value: string): boolean {
+  return value.length >= (isMixed(value) ? MIN_SECRET_LENGTH : MIN_KEY_LENGTH);
+}
 
 const SECRET_NAME =
   /(?:authorization|cookie|passw(?:or)?d|passphrase|secret|(?:api|access|private|secret|subscription)[_-]?key|token|credentials?)$/i;

@@ -1,5 +1,5 @@
 // A password is known by its name only once. The next call may type it into a form, or a server may quote it.
-import { isSecretName, MIN_KEY_LENGTH, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
+import { isRealKey, isSecretName, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
 import { isMixed } from '../core/secrets/values.js';
 import { MAX_SEEN_SECRETS } from './limits.js';
 
@@ -11,7 +11,7 @@ export class SeenSecrets {
 
   constructor(env: NodeJS.ProcessEnv) {
     this.ofEnvironment = Object.entries(env).flatMap(([name, value = '']) =>
-      isSecretName(name) && value.length >= MIN_KEY_LENGTH ? [value] : [],
+      isSecretName(name) && isRealKey(value) ? [value] : [],
     );
   }
 

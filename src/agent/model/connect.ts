@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
-import { MIN_KEY_LENGTH, redactText } from '../../core/redact.js';
+import { isRealKey, redactText } from '../../core/redact.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
 import { FIRST_RETRY_DELAY_MS } from '../limits.js';
 import { type Endpoint, keysIn, resolveAddress, resolveEndpoint } from './endpoint.js';
@@ -35,7 +35,7 @@ export async function connectModel(options: ModelOptions): Promise<Model> {
   const env = options.env ?? process.env;
   const endpoint = resolveEndpoint(options.model, options.baseUrl, env);
   const [client, { costUnderLimit, ...pricing }] = await Promise.all([loadClient(endpoint), priceModel(options)]);
-  const keys = keysIn(env).filter((key) => key.length >= MIN_KEY_LENGTH);
+  const keys = keysIn(env).filter(isRealKey);
   const pricedBy = (costOf: Pricing['costOf']): Model => {
     const model: Model = {
       ...pricing,

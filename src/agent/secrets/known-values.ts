@@ -1,7 +1,6 @@
 // A secret is known by the name beside it. A later result may hold it alone: a part of the file, or a line that the model edited.
-import { MIN_KEY_LENGTH, MIN_SECRET_LENGTH } from '../../core/redact.js';
+import { isRealKey, MIN_SECRET_LENGTH } from '../../core/redact.js';
 import type { Span } from '../../core/secrets/span.js';
-import { isMixed } from '../../core/secrets/values.js';
 
 /** Finds any of many values in one pass over a text. */
 export class KnownValues {
@@ -11,7 +10,7 @@ export class KnownValues {
 
   /** A short plain word, such as `postgres`, is left out: it would vanish from every later result. */
   add(value: string): void {
-    if (value.length < (isMixed(value) ? MIN_SECRET_LENGTH : MIN_KEY_LENGTH)) return;
+    if (!isRealKey(value)) return;
     for (const form of [value, JSON.stringify(value).slice(1, -1)]) {
       const opening = form.slice(0, MIN_SECRET_LENGTH);
       this.values.add(form);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { halvesOf, IN_FILES, IN_TEXT, planted, secrets } from '../../../test/support/secret-forms.js';
-import { MASK, POSSIBLE_SECRET, redactText, secretSpans } from '../redact.js';
+import { isRealKey, MASK, POSSIBLE_SECRET, redactText, secretSpans } from '../redact.js';
 
 const FORMS = [...IN_TEXT, ...IN_FILES.map(([, form]) => form)];
 const asciiJson = (value: unknown): string =>
@@ -108,4 +108,19 @@ test.each([
   ['PASSWORD="Enter a password"', 'PASSWORD="Enter a password"'],
 ])('%j is shown as %j', (text, shown) => {
   expect(redactText(text)).toBe(shown);
+});
+
+test.each([
+  'user, password = "bob", "tu7+Ll"',
+  'password, user = "tu7+Ll", "bob"',
+  'host, user, pass := lookup("a", 1), "bob", "tu7+Ll"',
+  "const [user, password] = ['bob', 'tu7+Ll'];",
+  "list($user, $password) = array('bob', 'tu7+Ll');",
+  `os.system("tool --password 'Xy3 tu7+Ll' " + name)`,
+])('a password among several values, or with a space, is masked: %s', (line) => {
+  expect(redactText(line)).not.toContain('tu7+Ll');
+});
+
+test('a short key is real if it mixes letters and digits', () => {
+  expect(['plainh88yy', 'ollama', 'x1'].map(isRealKey)).toEqual([true, false, false]);
 });

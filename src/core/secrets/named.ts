@@ -3,6 +3,7 @@ import { MAX_LIST_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
 import { type Literal, literalAt, literalsInBrackets } from './literals.js';
 import { type Name, nextName } from './names.js';
 import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
+import { valueInTuple } from './tuples.js';
 import { isMixed, isWording, looksRandom, namesSecret, standsForValue } from './values.js';
 
 /** How a value is tied to its name. What only stands `near` a name must look like a secret by itself. */
@@ -53,6 +54,7 @@ const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
 const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
 const LONG_WORD = 400;
+const LONGEST_PASSPHRASE = 40;
 
 interface Search {
   text: string;
@@ -77,6 +79,8 @@ function readValue(search: Search, name: Name): number {
   }
   const columns = name.kind === 'key' ? undefined : matchAt(SQL_VALUES, text, name.end);
   if (columns) readList(search, name, name.end + columns[0].length);
+  const paired = valueInTuple(text, name);
+  if (paired) take(search, name, paired, 'assigned');
   for (const [pattern, tie] of JOINTS) {
     const joint = matchAt(pattern, text, name.end)?.[0];
     if (joint !== undefined) return readAfter(search, name, joint, tieOf(text, name, joint, tie));
@@ -259,6 +263,12 @@ function isSecret({ kind, written }: Name, value: string, tie: Tie): boolean {
   if (tie === 'near' && /^[a-z]+!$/.test(value)) return false;
   if (tie === 'near' || kind === 'related')
     return isMixed(value) && !/^(?:sha|md|utf|base|[hre]s|aes|oauth|u?int|x)-?\d+[\w-]{0,4}$/i.test(value);
-  if (isWording(value)) return false;
+  if (isWording(value))
+    return (
+      kind === 'password' &&
+      /^[ -~]*$/.test(value) &&
+      value.length <= LONGEST_PASSPHRASE &&
+      value.split(' ').some(isMixed)
+    );
   return kind === 'password' || !/^[a-z]{1,11}$|^[A-Z][a-z]+$|\s/.test(value);
 }

@@ -1,11 +1,9 @@
-import { isSecretName, MIN_KEY_LENGTH, redactKeys } from '../../core/redact.js';
+import { isRealKey, isSecretName, redactKeys } from '../../core/redact.js';
 import { isText, mediaTypeOf } from '../site/media-types.js';
 
 /** The values of this process's variables that are named like credentials. */
 export function keysInEnvironment(env: NodeJS.ProcessEnv = process.env): string[] {
-  return Object.entries(env).flatMap(([name, value = '']) =>
-    isSecretName(name) && value.length >= MIN_KEY_LENGTH ? [value] : [],
-  );
+  return Object.entries(env).flatMap(([name, value = '']) => (isSecretName(name) && isRealKey(value) ? [value] : []));
 }
 
 /** The file with keys masked. It is the same buffer where there were none. */

@@ -1,13 +1,6 @@
 import { truncate } from '../../core/escape.js';
 import { sha256 } from '../../core/hash.js';
-import {
-  isSecretSetting,
-  MIN_KEY_LENGTH,
-  maskSpans,
-  POSSIBLE_SECRET,
-  redactUrl,
-  secretSpans,
-} from '../../core/redact.js';
+import { isRealKey, isSecretSetting, maskSpans, POSSIBLE_SECRET, redactUrl, secretSpans } from '../../core/redact.js';
 import { MAX_ERROR_CHARACTERS, MAX_LEARNED_KEYS } from '../limits.js';
 import type { Block, Traffic } from '../model.js';
 import type { Capture } from '../wire/traffic.js';
@@ -33,7 +26,7 @@ export class Scrubber {
     for (const [name, value] of [...Object.entries(request.headers), ...parameters]) {
       if (!isSecretSetting(name)) continue;
       const key = String(value).replace(/^\w+ /, '');
-      if (key.length < MIN_KEY_LENGTH) continue;
+      if (!isRealKey(key)) continue;
       this.keys.delete(key);
       this.keys.add(key);
       if (this.keys.size > MAX_LEARNED_KEYS) this.keys.delete(this.keys.values().next().value ?? '');
