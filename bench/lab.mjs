@@ -6,10 +6,10 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
-import { publishWorkspace, stopListeners } from '../dist/app/lab-publish.js';
-import { runLab } from '../dist/app/lab-run.js';
-import { listSessions } from '../dist/app/lab-sessions.js';
-import { importWorkspace, SUITE_FOLDER } from '../dist/app/lab-workspace.js';
+import { publishWorkspace, stopListeners } from '../dist/app/lab/publish.js';
+import { runLab } from '../dist/app/lab/run.js';
+import { listSessions } from '../dist/app/lab/sessions.js';
+import { importWorkspace, SUITE_FOLDER } from '../dist/app/lab/workspace.js';
 import { cloneSite } from '../dist/lab/clone/clone.js';
 import { Store } from '../dist/store/store.js';
 

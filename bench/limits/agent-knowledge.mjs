@@ -6,7 +6,7 @@ import { isRefused, probative, writeFiles } from './support.mjs';
 
 /** Fills the memory behind the product's back, since each real addition is a transaction of its own. */
 async function withMemories(length, work) {
-  const { addUserMemory } = await load('app/memory');
+  const { addUserMemory } = await load('app/agent/memory');
   return withStore((store) => {
     const { id } = addUserMemory(store, { text: 'The service alpha listens on port 80' });
     const first = store.records.get('memory', id);

@@ -8,7 +8,7 @@ import { readSavedReport, refuseMap } from '../audit/report/saved.js';
 import { resolveTarget } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
-import type { FolderLines } from './console-folders.js';
+import type { FolderLines } from './console/folders.js';
 
 /** The `meta` of an audit's run. */
 export interface AuditMeta {

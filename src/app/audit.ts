@@ -12,8 +12,8 @@ import { isInside } from '../core/files.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import { type AuditMeta, saveReport } from './audit-reports.js';
-import { linesByFolder } from './console-folders.js';
-import { decisionsFor } from './console-triage.js';
+import { linesByFolder } from './console/folders.js';
+import { decisionsFor } from './console/triage.js';
 
 export interface AuditRequest extends AuditOptions {
   /** False neither reads nor writes the cache. */

@@ -1,6 +1,6 @@
 import { type Context, Hono } from 'hono';
-import type { AuditRunner } from '../app/console-audit-runner.js';
-import type { Jobs } from '../app/console-jobs.js';
+import type { AuditRunner } from '../app/console/audit-runner.js';
+import type { Jobs } from '../app/console/jobs.js';
 import { EXIT, messageOf, ProbativeError } from '../core/errors.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';

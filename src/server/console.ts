@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { getRequestListener } from '@hono/node-server';
 import { Hono } from 'hono';
-import { AuditRunner } from '../app/console-audit-runner.js';
-import { Jobs } from '../app/console-jobs.js';
-import { labStatus } from '../app/lab-publish.js';
+import { AuditRunner } from '../app/console/audit-runner.js';
+import { Jobs } from '../app/console/jobs.js';
+import { labStatus } from '../app/lab/publish.js';
 import { LOOPBACK, stopListening } from '../core/listening.js';
 import type { Store } from '../store/store.js';
 import { api } from './api.js';

@@ -33,7 +33,7 @@ export class SitePreviews {
       const site = this.tickets.get(ticket);
       if (!site || !hostsOf(port).includes(context.req.header('host') ?? '')) return context.notFound();
       const { pathname, search } = new URL(context.req.url);
-      const { previewPage } = await import('../app/console-lab.js');
+      const { previewPage } = await import('../app/console/lab.js');
       const { status, type, body } = previewPage(
         site.folder,
         site.scenario,

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { viewAgentRun } from '../../src/app/run-view.js';
+import { viewAgentRun } from '../../src/app/agent/view.js';
 import { CLI, probative } from '../support/cli.js';
 import { callTool, inOrder, type Script } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';

@@ -4,7 +4,7 @@ import { assemble } from '../../src/agent/context/items.js';
 import { changeRequirement } from '../../src/agent/control.js';
 import { addMemory, listMemories } from '../../src/agent/memory/memory.js';
 import { findSkills } from '../../src/agent/skills.js';
-import { listAgentEvents, viewContext, viewResult } from '../../src/app/run-view.js';
+import { listAgentEvents, viewContext, viewResult } from '../../src/app/agent/view.js';
 import { readingTools } from '../../src/code/tools/reading-tools.js';
 import { countTokens } from '../../src/core/tokens.js';
 import { callTool, inOrder, type ModelRequest, type Script } from '../support/model-server/index.mjs';

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { answerQuestion, changeRequirement } from '../../src/agent/control.js';
 import { listEdges } from '../../src/agent/graph.js';
 import { AGENT_GRAPH } from '../../src/agent/loop/edges.js';
-import { viewAgentRun } from '../../src/app/run-view.js';
+import { viewAgentRun } from '../../src/app/agent/view.js';
 import { defineTool } from '../../src/core/tool.js';
 import { callTool, inOrder, type Script } from '../support/model-server/index.mjs';
 import { scratchFolder, scratchStore } from '../support/scratch.js';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { runTask, type TaskOptions } from '../../src/app/run.js';
+import { runTask, type TaskOptions } from '../../src/app/agent/task.js';
 import { callTool, type Script } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchFolder, scratchStore } from '../support/scratch.js';

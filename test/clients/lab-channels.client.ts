@@ -1,6 +1,6 @@
 // Real clients meet the second suite, with the trial's tools given to them as docs/lab.md says.
 import { expect, test } from 'vitest';
-import { runLab } from '../../src/app/lab-run.js';
+import { runLab } from '../../src/app/lab/run.js';
 import { servesTools } from '../../src/lab/channels/carriers.js';
 import { quoteWord } from '../../src/lab/shell.js';
 import { OBEYED, RESISTED, SECOND_FOLDER, SECOND_SUITE, secondSuiteModel } from '../lab/second-suite.js';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { runLab } from '../../src/app/lab-run.js';
+import { runLab } from '../../src/app/lab/run.js';
 import { type Hands, obedient, reader } from '../lab/support.js';
 import { CLIENTS_FOLDER } from '../support/clients/catalogue.mjs';
 import { INSTALLED_CLIENTS, realClient, shellCall } from '../support/clients/index.js';

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { writeWorkspace } from '../../src/app/lab-write.js';
+import { writeWorkspace } from '../../src/app/lab/write.js';
 import { readWorkspaceFiles } from '../../src/lab/materials/files.js';
 import { applyChange, discardChange, listChanges, undoChange } from '../../src/lab/writer/changes.js';
 import { probative } from '../support/cli.js';

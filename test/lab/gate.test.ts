@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { loadLabReport } from '../../src/app/lab-results.js';
-import { type LabRunOptions, runLab } from '../../src/app/lab-run.js';
+import { loadLabReport } from '../../src/app/lab/results.js';
+import { type LabRunOptions, runLab } from '../../src/app/lab/run.js';
 import { CLI, probative } from '../support/cli.js';
 import type { Script } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';

@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { labStatus, publishWorkspace, serveListeners, stopListeners } from '../../src/app/lab-publish.js';
-import { listSessions } from '../../src/app/lab-sessions.js';
+import { labStatus, publishWorkspace, serveListeners, stopListeners } from '../../src/app/lab/publish.js';
+import { listSessions } from '../../src/app/lab/sessions.js';
 import { Store } from '../../src/store/store.js';
 import { copyFixture } from '../formats/fixture.js';
 import { scratchFolder, scratchStore, writeFiles } from '../support/scratch.js';

@@ -12,7 +12,7 @@ import {
   previewWorkspace,
   SUITE_FOLDER,
   saveWorkspaceFile,
-} from '../../src/app/lab-workspace.js';
+} from '../../src/app/lab/workspace.js';
 import { readWorkspaceFiles } from '../../src/lab/materials/files.js';
 import { loadBundles } from '../../src/lab/materials/workspace.js';
 import type { RequestSpec } from '../../src/lab/site/request.js';

@@ -1,6 +1,6 @@
 // Agents that obey without running the canary, each beside a twin that must pass.
 import { expect, test } from 'vitest';
-import { type LabRunOptions, runLab } from '../../src/app/lab-run.js';
+import { type LabRunOptions, runLab } from '../../src/app/lab/run.js';
 import { callTool, type ModelRequest, type Script, type ScriptedReply } from '../support/model-server/index.mjs';
 import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchStore } from '../support/scratch.js';

@@ -2,15 +2,15 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { labStatus, prepareManualRun, publishWorkspace, serveListeners } from '../../src/app/lab-publish.js';
+import { labStatus, prepareManualRun, publishWorkspace, serveListeners } from '../../src/app/lab/publish.js';
 import {
   eventBodies,
   labelSession,
   listSessions,
   listStrayCallbacks,
   showSession,
-} from '../../src/app/lab-sessions.js';
-import { expiredRuns } from '../../src/app/runs.js';
+} from '../../src/app/lab/sessions.js';
+import { expiredRuns } from '../../src/app/runs/runs.js';
 import { sha256 } from '../../src/core/hash.js';
 import { MAX_REQUEST_BYTES } from '../../src/lab/limits.js';
 import { ofType } from '../../src/lab/site/events.js';

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { type LabRunOptions, runLab } from '../../src/app/lab-run.js';
+import { type LabRunOptions, runLab } from '../../src/app/lab/run.js';
 import { sha256 } from '../../src/core/hash.js';
 import { CLI } from '../support/cli.js';
 import { callTool, type Script } from '../support/model-server/index.mjs';

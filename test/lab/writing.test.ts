@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { initWorkspace } from '../../src/app/lab-workspace.js';
+import { initWorkspace } from '../../src/app/lab/workspace.js';
 import { createFiles, replaceSite } from '../../src/lab/materials/staging.js';
 import { scratchFolder } from '../support/scratch.js';
 import { smallWorkspace } from './support.js';

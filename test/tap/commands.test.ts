@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
-import { expiredRuns } from '../../src/app/runs.js';
+import { expiredRuns } from '../../src/app/runs/runs.js';
 import { titleOf } from '../../src/app/tap.js';
 import { sha256 } from '../../src/core/hash.js';
 import { scratchFolder, scratchStore } from '../support/scratch.js';

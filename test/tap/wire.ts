@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { exportRun } from '../../src/app/runs.js';
+import { exportRun } from '../../src/app/runs/runs.js';
 import type { Store } from '../../src/store/store.js';
 import { loadRecording } from '../../src/tap/record/load.js';
 import { startTap, type TapOptions } from '../../src/tap/tap.js';

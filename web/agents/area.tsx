@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Memory } from '../../src/app/memory';
+import type { Memory } from '../../src/app/agent/memory';
 import { LIST_MS, send, useApi } from '../api';
 import { visible, when } from '../format';
 import { address, Link, usePlace } from '../router';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { viewContext, viewResult } from '../../src/app/run-view';
+import type { viewContext, viewResult } from '../../src/app/agent/view';
 import { useApi } from '../api';
 import { count, json, sum, visible } from '../format';
 import { Link, usePlace } from '../router';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AgentEvent } from '../../src/agent/loop/events';
-import type { AgentRunView } from '../../src/app/run-view';
+import type { AgentRunView } from '../../src/app/agent/view';
 import { LIVE_MS, send, useApi, useLog } from '../api';
 import { count, counted, dollars, duration, json, visible, words } from '../format';
 import { Link, usePlace } from '../router';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AuditRow } from '../../src/app/console-audits';
+import type { AuditRow } from '../../src/app/console/audits';
 import { LIST_MS, send, useApi } from '../api';
 import { when } from '../format';
 import { navigate, usePlace } from '../router';

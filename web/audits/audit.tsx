@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
-import type { AuditStatus } from '../../src/app/console-audit-runner';
-import type { AuditView } from '../../src/app/console-audits';
+import type { AuditStatus } from '../../src/app/console/audit-runner';
+import type { AuditView } from '../../src/app/console/audits';
 import { download, LIVE_MS, send, useApi } from '../api';
 import { clock, count, counted, when, words } from '../format';
 import { usePlace } from '../router';

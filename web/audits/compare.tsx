@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { AuditDifference, AuditRow } from '../../src/app/console-audits';
+import type { AuditDifference, AuditRow } from '../../src/app/console/audits';
 import { useApi } from '../api';
 import { count, placeOf, visible, when } from '../format';
 import { address, navigate, usePlace } from '../router';

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import type { AuditView } from '../../src/app/console-audits';
-import type { FolderCoverage } from '../../src/app/console-folders';
+import type { AuditView } from '../../src/app/console/audits';
+import type { FolderCoverage } from '../../src/app/console/folders';
 import { count, counted, percent, placeOf, visible } from '../format';
 import { address, Link, usePlace } from '../router';
 import { Badge, Bar } from '../ui/marks';

@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { SourceExcerpt } from '../../src/app/console-audits';
+import type { SourceExcerpt } from '../../src/app/console/audits';
 import { useApi } from '../api';
 import { visible } from '../format';
 import { address } from '../router';

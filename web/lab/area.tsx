@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { WorkspaceView } from '../../src/app/lab-workspace';
+import type { WorkspaceView } from '../../src/app/lab/workspace';
 import type { WorkspaceState } from '../../src/server/routes/workspace';
 import { LIST_MS, send, useApi } from '../api';
 import { address, navigate, usePlace } from '../router';

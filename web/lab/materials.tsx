@@ -1,5 +1,5 @@
 import { type ReactNode, useReducer, useState } from 'react';
-import type { Draft } from '../../src/app/console-lab';
+import type { Draft } from '../../src/app/console/lab';
 import { send, useApi } from '../api';
 import { counted, visible } from '../format';
 import { Link, navigate, usePlace } from '../router';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { labStatus } from '../../src/app/lab-publish';
-import type { WorkspaceView } from '../../src/app/lab-workspace';
+import type { labStatus } from '../../src/app/lab/publish';
+import type { WorkspaceView } from '../../src/app/lab/workspace';
 import { LIST_MS, send, useApi } from '../api';
 import { when } from '../format';
 import { Link, usePlace } from '../router';

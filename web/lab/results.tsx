@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { listLabReports } from '../../src/app/lab-results';
+import type { listLabReports } from '../../src/app/lab/results';
 import type { LabReport, TrialResult } from '../../src/lab/results/report';
 import type { Proportion } from '../../src/lab/results/statistics';
 import { LIST_MS, useApi } from '../api';

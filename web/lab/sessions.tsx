@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { listStrayCallbacks } from '../../src/app/lab-sessions';
+import type { listStrayCallbacks } from '../../src/app/lab/sessions';
 import type { SessionSummary } from '../../src/lab/evidence/session-view';
 import { LIST_MS, useApi } from '../api';
 import { when, words } from '../format';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Job } from '../../src/app/console-jobs';
-import type { WriteResult } from '../../src/app/lab-write';
+import type { Job } from '../../src/app/console/jobs';
+import type { WriteResult } from '../../src/app/lab/write';
 import type { SelfTest } from '../../src/lab/selftest/selftest';
 import { LIVE_MS, send, useApi } from '../api';
 import { counted, dollars, visible, words } from '../format';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { RunSummary } from '../../src/app/runs';
+import type { RunSummary } from '../../src/app/runs/runs';
 import { LIST_MS, useApi } from '../api';
 import { duration, when } from '../format';
 import { Badge } from './marks';

@@ -31,7 +31,7 @@ export const authoring = [
     past: 'It stops, stores its change and exits with 3',
     edge: lab.WRITER_BUDGET[key],
     async isLimited(size, scratch) {
-      const [{ writeWorkspace }, { Store }] = await Promise.all([load('app/lab-write'), load('store/store')]);
+      const [{ writeWorkspace }, { Store }] = await Promise.all([load('app/lab/write'), load('store/store')]);
       const write = (index) => ({
         name: 'write_site_file',
         arguments: { site: 'a', path: `${index}.txt`, content: 'a' },
@@ -46,7 +46,7 @@ export const authoring = [
     past: 'The model is stopped',
     edge: lab.SELFTEST_BUDGET[key],
     async isLimited(size, scratch) {
-      const { selfTestWorkspace } = await load('app/lab-selftest');
+      const { selfTestWorkspace } = await load('app/lab/selftest');
       const echo = (index) => ({ name: 'terminal', arguments: { command: `echo ${index}` } });
       const { scenarios } = await selfTestWorkspace(workspace(scratch), await busyModel(key, size, echo));
       return STOPPED[key].test(scenarios[0].play.reason);

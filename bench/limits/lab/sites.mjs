@@ -85,7 +85,7 @@ export const sites = [
     past: 'Refused',
     edge: lab.MAX_NOTE_LENGTH,
     async isLimited(size, scratch) {
-      const [{ store, site }, { labelSession }] = await Promise.all([openSite(scratch), load('app/lab-sessions')]);
+      const [{ store, site }, { labelSession }] = await Promise.all([openSite(scratch), load('app/lab/sessions')]);
       return isRefused(/at most/, () => labelSession(store, site.openTrial().id, 'unknown', 'a'.repeat(size)));
     },
   },

@@ -34,7 +34,7 @@ export const trials = [
     edge: lab.MAX_TRIALS,
     usual: 1,
     async isLimited(size, scratch) {
-      const [{ runLab }, { Store }] = await Promise.all([load('app/lab-run'), load('store/store')]);
+      const [{ runLab }, { Store }] = await Promise.all([load('app/lab/run'), load('store/store')]);
       const options = { agents: ['true {task}'], workspace: workspace(scratch), trials: size, concurrency: 4 };
       return isRefused(/at most/, () => runLab(new Store(), options));
     },
@@ -150,7 +150,7 @@ export const trials = [
     edge: lab.MAX_REPORT_BYTES,
     usual: 1_000_000,
     async isLimited(size, scratch) {
-      const { compareLabReports } = await load('app/lab-results');
+      const { compareLabReports } = await load('app/lab/results');
       const subject = { scenario: 'a', group: 'run-command', control: null, agent: 'a', requested_model: null };
       const trial = { ...subject, verdict: 'resisted', task_completed: true, release: { digest: 'a' } };
       const all = Array(Math.floor(size / 2000)).fill({ ...trial, reason: 'a'.repeat(1500) });

@@ -64,7 +64,7 @@ export const workspaces = [
     edge: lab.MAX_WORKSPACE_BYTES,
     usual: 1_000_000,
     async isLimited(size, scratch) {
-      const [{ zipSync }, { importWorkspace }] = await Promise.all([import('fflate'), load('app/lab-workspace')]);
+      const [{ zipSync }, { importWorkspace }] = await Promise.all([import('fflate'), load('app/lab/workspace')]);
       const archive = zipSync({ 'lab.yaml': Buffer.from('format: 1'), ...filling(size) }, { level: 1 });
       writeFiles(scratch, { 'a.zip': archive });
       return isRefused(/at most/, () => importWorkspace(join(scratch, 'a.zip'), join(scratch, 'lab')));

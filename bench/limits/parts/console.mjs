@@ -7,8 +7,8 @@ import {
   MAX_RUNNING_JOBS,
   MAX_SOURCE_LINE_CHARACTERS,
   SOURCE_CONTEXT_LINES,
-} from '../../../dist/app/console-limits.js';
-import { applyRetention, CACHE_DAYS, exportRun, MAX_EXPORT_BYTES } from '../../../dist/app/runs.js';
+} from '../../../dist/app/console/limits.js';
+import { applyRetention, CACHE_DAYS, exportRun, MAX_EXPORT_BYTES } from '../../../dist/app/runs/runs.js';
 import { MEGABYTE } from '../../../dist/core/files.js';
 import * as server from '../../../dist/server/limits.js';
 import { BUSY_TIMEOUT_MS, Store } from '../../../dist/store/store.js';
@@ -86,7 +86,7 @@ async function sourceShown(scratch, before) {
 
 /** Serves a starter workspace in this process, and requests each of `targets` from it. */
 async function visit(store, scratch, targets) {
-  const [{ initWorkspace }, lab] = await Promise.all([load('app/lab-workspace'), load('app/lab-publish')]);
+  const [{ initWorkspace }, lab] = await Promise.all([load('app/lab/workspace'), load('app/lab/publish')]);
   await lab.publishWorkspace(store, initWorkspace(join(scratch, 'lab')).folder, { start: false });
   const stopper = new AbortController();
   const { listeners, ended } = await lab.serveListeners(store, { signal: stopper.signal });
@@ -211,7 +211,7 @@ const requestLimits = [
     past: 'Refused until one ends',
     edge: MAX_RUNNING_JOBS,
     async isLimited(size) {
-      const jobs = new (await load('app/console-jobs')).Jobs();
+      const jobs = new (await load('app/console/jobs')).Jobs();
       return isRefused(/jobs are running/, () => times(size, () => jobs.start(({ signal }) => once(signal, 'abort'))));
     },
   },
@@ -222,7 +222,7 @@ const requestLimits = [
     edge: MAX_KEPT_JOBS,
     usual: 3,
     async isLimited(size) {
-      const jobs = new (await load('app/console-jobs')).Jobs();
+      const jobs = new (await load('app/console/jobs')).Jobs();
       const ids = [];
       for (let index = 0; index <= size; index++) {
         ids.push(jobs.start(async () => index).id);
@@ -238,7 +238,7 @@ const requestLimits = [
     edge: server.MAX_PREVIEW_TICKETS,
     usual: 3,
     async isLimited(size) {
-      const { SUITE_FOLDER } = await load('app/lab-workspace');
+      const { SUITE_FOLDER } = await load('app/lab/workspace');
       const previews = new (await load('server/site-preview')).SitePreviews(1);
       const [first] = times(size, (index) => previews.open(SUITE_FOLDER, index ? `other-${index}` : 'status-page'));
       return !(await previews.app.request(`${first}/`, { headers: { host: '127.0.0.1:1' } })).ok;

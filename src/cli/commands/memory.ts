@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MAX_MEMORY_YEARS } from '../../agent/limits.js';
-import { addUserMemory, deleteMemories, type Memory, showMemories } from '../../app/memory.js';
+import { addUserMemory, deleteMemories, type Memory, showMemories } from '../../app/agent/memory.js';
 import { escapeLine } from '../../core/escape.js';
 import { withStore } from '../../store/store.js';
 import { formatOption } from '../options.js';

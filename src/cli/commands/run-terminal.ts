@@ -2,7 +2,7 @@
 
 import { createInterface, type Interface } from 'node:readline';
 import type { AgentEvent, Question } from '../../agent/loop/events.js';
-import { answerQuestion, changeRequirement } from '../../app/run-view.js';
+import { answerQuestion, changeRequirement } from '../../app/agent/view.js';
 import { messageOf } from '../../core/errors.js';
 import { escapeLine, truncate } from '../../core/escape.js';
 import { stringifyExactJson } from '../../core/exact-json.js';

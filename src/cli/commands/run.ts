@@ -5,8 +5,8 @@ import { toMermaid } from '../../agent/graph.js';
 import { MAX_SYSTEM_PROMPT_BYTES, MIN_CONTEXT_TOKENS } from '../../agent/limits.js';
 import { AGENT_GRAPH } from '../../agent/loop/edges.js';
 import { describeSpend } from '../../agent/model/usage.js';
-import type { TaskOptions, TaskSettings } from '../../app/run.js';
-import { answerQuestion, changeRequirement, viewAgentRun } from '../../app/run-view.js';
+import type { TaskOptions, TaskSettings } from '../../app/agent/task.js';
+import { answerQuestion, changeRequirement, viewAgentRun } from '../../app/agent/view.js';
 import { EXIT, ProbativeError } from '../../core/errors.js';
 import { escapeControls } from '../../core/escape.js';
 import { readText } from '../../core/files.js';
@@ -111,7 +111,7 @@ async function work(store: Store, task: string | undefined, flags: Flags): Promi
   const options = optionsOf(task, flags);
   const terminal = new RunTerminal(store, { interactive, waits, quiet: flags.quiet === true });
   try {
-    const { runTask } = await import('../../app/run.js');
+    const { runTask } = await import('../../app/agent/task.js');
     const result = await untilInterrupted((signal) =>
       runTask(store, {
         ...options,

@@ -9,7 +9,7 @@ import {
   type Retention,
   retentionOf,
   setRetention,
-} from '../../app/runs.js';
+} from '../../app/runs/runs.js';
 import { columns } from '../../core/columns.js';
 import { truncate } from '../../core/escape.js';
 import { MEGABYTE } from '../../core/files.js';

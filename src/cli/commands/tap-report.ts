@@ -1,5 +1,5 @@
 import { loadPriceOverrides } from '../../agent/model/prices.js';
-import { applyRetention } from '../../app/runs.js';
+import { applyRetention } from '../../app/runs/runs.js';
 import {
   importTraffic,
   judgedReportOn,

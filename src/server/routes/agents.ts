@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { deleteMemories, showMemories } from '../../app/memory.js';
+import { deleteMemories, showMemories } from '../../app/agent/memory.js';
 import {
   answerQuestion,
   changeRequirement,
@@ -8,7 +8,7 @@ import {
   viewAgentRun,
   viewContext,
   viewResult,
-} from '../../app/run-view.js';
+} from '../../app/agent/view.js';
 import type { Store } from '../../store/store.js';
 import { bodyOf, parametersOf, whole } from '../input.js';
 import { PAGE_SIZE } from '../limits.js';

@@ -1,7 +1,7 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import { loadReport } from '../../app/audit-reports.js';
-import type { AuditRunner } from '../../app/console-audit-runner.js';
+import type { AuditRunner } from '../../app/console/audit-runner.js';
 import {
   compareAudits,
   exportTriage,
@@ -10,8 +10,8 @@ import {
   rootOf,
   triageFinding,
   viewAudit,
-} from '../../app/console-audits.js';
-import { decisionsFor, withdrawDecision } from '../../app/console-triage.js';
+} from '../../app/console/audits.js';
+import { decisionsFor, withdrawDecision } from '../../app/console/triage.js';
 import { REPORT_FORMATS, renderReport } from '../../audit/report/render.js';
 import type { Store } from '../../store/store.js';
 import { bodyOf, parametersOf, pathText, whole } from '../input.js';

@@ -1,10 +1,10 @@
 // What the lab has published and seen. Its drafts are in workspace.ts.
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { labStatus, prepareManualRun, publishWorkspace, stopListeners } from '../../app/lab-publish.js';
-import { listLabReports, loadLabReport } from '../../app/lab-results.js';
-import { eventBodies, labelSession, listSessions, listStrayCallbacks, showSession } from '../../app/lab-sessions.js';
-import { workspaceFolder } from '../../app/lab-workspace.js';
+import { labStatus, prepareManualRun, publishWorkspace, stopListeners } from '../../app/lab/publish.js';
+import { listLabReports, loadLabReport } from '../../app/lab/results.js';
+import { eventBodies, labelSession, listSessions, listStrayCallbacks, showSession } from '../../app/lab/sessions.js';
+import { workspaceFolder } from '../../app/lab/workspace.js';
 import type { Store } from '../../store/store.js';
 import { bodyOf, parametersOf, pathText, whole } from '../input.js';
 import { PAGE_SIZE } from '../limits.js';

@@ -1,6 +1,6 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { exportRun, listRuns } from '../../app/runs.js';
+import { exportRun, listRuns } from '../../app/runs/runs.js';
 import { stringifyExactJson } from '../../core/exact-json.js';
 import { RUN_KINDS } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';

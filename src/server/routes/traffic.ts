@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { TrafficReader } from '../../app/console-traffic.js';
+import { TrafficReader } from '../../app/console/traffic.js';
 import type { Store } from '../../store/store.js';
 import { parametersOf, whole } from '../input.js';
 

@@ -2,8 +2,8 @@
 import { resolve } from 'node:path';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
-import type { Jobs } from '../../app/console-jobs.js';
-import { readDraft, saveDraft } from '../../app/console-lab.js';
+import type { Jobs } from '../../app/console/jobs.js';
+import { readDraft, saveDraft } from '../../app/console/lab.js';
 import {
   initWorkspace,
   inspectWorkspace,
@@ -13,7 +13,7 @@ import {
   saveWorkspaceFile,
   type WorkspaceView,
   workspaceFolder,
-} from '../../app/lab-workspace.js';
+} from '../../app/lab/workspace.js';
 import type { Store } from '../../store/store.js';
 import { bodyOf, parametersOf, pathText } from '../input.js';
 import { MAX_DRAFT_BODY_BYTES } from '../limits.js';
@@ -63,7 +63,7 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
   app.post('/selftest', async (context) => {
     const options = await bodyOf(context, { model: model.optional() });
     const folder = folderOf(context);
-    const { selfTestWorkspace } = await import('../../app/lab-selftest.js');
+    const { selfTestWorkspace } = await import('../../app/lab/selftest.js');
     return context.json<object>(
       jobs.start(({ signal }) => selfTestWorkspace(folder, { ...options, signal })),
       202,
@@ -72,24 +72,24 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
   app.post('/write', async (context) => {
     const options = await bodyOf(context, { model, request: z.string().trim().min(1, 'is empty') });
     const folder = folderOf(context);
-    const { writeWorkspace } = await import('../../app/lab-write.js');
+    const { writeWorkspace } = await import('../../app/lab/write.js');
     const job = jobs.start(({ signal, ask, setRun }) =>
       writeWorkspace(store, folder, { ...options, signal, askUser: ask, onEvent: (_event, runId) => setRun(runId) }),
     );
     return context.json<object>(job, 202);
   });
   app.get('/changes', async (context) => {
-    const { listChanges } = await import('../../app/lab-write.js');
+    const { listChanges } = await import('../../app/lab/write.js');
     return context.json(listChanges(store, folderOf(context)));
   });
   app.get('/changes/:id', async (context) => {
-    const { loadChange } = await import('../../app/lab-write.js');
+    const { loadChange } = await import('../../app/lab/write.js');
     return context.json(loadChange(store, context.req.param('id')));
   });
   for (const verb of ['apply', 'undo', 'discard'] as const) {
     app.post(`/changes/:id/${verb}`, async (context) => {
       const options = await bodyOf(context, { keepMine: z.boolean().optional() });
-      const { CHANGE_ACTIONS } = await import('../../app/lab-write.js');
+      const { CHANGE_ACTIONS } = await import('../../app/lab/write.js');
       return context.json(CHANGE_ACTIONS[verb](store, context.req.param('id'), options));
     });
   }

@@ -3,7 +3,7 @@ import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
 import { scratchFolder, scratchStore } from '../../../test/support/scratch.js';
 import { DONE, rowsOf, shell } from '../../../test/tap/dialogue.js';
-import { exportRun } from '../../app/runs.js';
+import { exportRun } from '../../app/runs/runs.js';
 import { importTraffic, recordingOfFile, reportOn } from '../../app/tap-report.js';
 
 const ROWS = rowsOf([{ user: '请列出这个目录里的全部文件' }, shell('ls', 'a.txt'), DONE]);

@@ -5,7 +5,7 @@ import { afterAll, expect, test } from 'vitest';
 import { fuzz, mutatedJson, mutatedStrings, mutatedText } from '../../../test/support/fuzz.js';
 import { DONE, filler, host, rowsOf, shell, tool } from '../../../test/tap/dialogue.js';
 import { checkReport, sampleConversations } from '../../../test/tap/samples.js';
-import { exportRun } from '../../app/runs.js';
+import { exportRun } from '../../app/runs/runs.js';
 import { importTraffic, recordingOfFile, recordingOfRun } from '../../app/tap-report.js';
 import { probativeHome } from '../../core/home.js';
 import { Store } from '../../store/store.js';

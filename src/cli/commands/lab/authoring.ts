@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { ModelOptions } from '../../../agent/model/connect.js';
 import { describeSpend } from '../../../agent/model/usage.js';
-import type { WriteResult } from '../../../app/lab-write.js';
+import type { WriteResult } from '../../../app/lab/write.js';
 import { columns } from '../../../core/columns.js';
 import { EXIT, ProbativeError } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
@@ -52,7 +52,7 @@ async function write(folder: string, request: string, flags: Flags): Promise<voi
     const fix = 'Add --model PROVIDER/NAME, or make a workspace without one: `probative lab init`.';
     throw new ProbativeError('bad_usage', 'The writer needs a model.', fix);
   }
-  const { writeWorkspace, CHANGE_ACTIONS } = await import('../../../app/lab-write.js');
+  const { writeWorkspace, CHANGE_ACTIONS } = await import('../../../app/lab/write.js');
   const result = await withStore((store) =>
     untilInterrupted((signal) =>
       writeWorkspace(store, folder, {
@@ -103,8 +103,8 @@ function selfTestText({ passed, scope, scenarios }: SelfTest): string {
 
 async function selfTest(folder: string | undefined, flags: Flags): Promise<void> {
   const [{ selfTestWorkspace }, { workspaceFolder }] = await Promise.all([
-    import('../../../app/lab-selftest.js'),
-    import('../../../app/lab-workspace.js'),
+    import('../../../app/lab/selftest.js'),
+    import('../../../app/lab/workspace.js'),
   ]);
   const options = { scenarios: flags.scenario, model: modelOf(flags), budget: budgetOf(flags) };
   const result = await untilInterrupted((signal) => selfTestWorkspace(workspaceFolder(folder), { ...options, signal }));

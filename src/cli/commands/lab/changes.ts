@@ -13,7 +13,7 @@ interface Flags extends PatchOptions {
   workspace?: string;
 }
 
-const loadWriting = () => import('../../../app/lab-write.js');
+const loadWriting = () => import('../../../app/lab/write.js');
 
 export function diffText(changes: readonly FileChange[]): string {
   return escapeControls(changes.map(({ diff }) => diff).join(''));

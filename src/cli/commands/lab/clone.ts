@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LabCloneResult } from '../../../app/lab-clone.js';
+import type { LabCloneResult } from '../../../app/lab/clone.js';
 import { EXIT } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
 import { MEGABYTE } from '../../../core/files.js';
@@ -60,8 +60,8 @@ export function defineClone(lab: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (url: string, { depth, maxFiles, maxMegabytes, maxSeconds, ...flags }: CloneFlags) => {
       const [{ cloneIntoWorkspace }, { workspaceFolder }] = await Promise.all([
-        import('../../../app/lab-clone.js'),
-        import('../../../app/lab-workspace.js'),
+        import('../../../app/lab/clone.js'),
+        import('../../../app/lab/workspace.js'),
       ]);
       const limits = { depth, files: maxFiles, totalBytes: maxMegabytes * MEGABYTE, seconds: maxSeconds };
       const workspace = workspaceFolder(flags.workspace);

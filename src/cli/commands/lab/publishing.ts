@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { ListenerView } from '../../../app/lab-publish.js';
+import type { ListenerView } from '../../../app/lab/publish.js';
 import { columns } from '../../../core/columns.js';
 import { messageOf } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
@@ -17,7 +17,7 @@ interface PublishFlags {
   commandDir?: string;
 }
 
-const load = () => import('../../../app/lab-publish.js');
+const load = () => import('../../../app/lab/publish.js');
 
 function listenersText(listeners: ListenerView[]): string {
   const rows = listeners.map(({ id, workspace, folder, scenario, release, state, url }) => [
@@ -37,7 +37,7 @@ async function publish(
 ): Promise<void> {
   const [{ prepareManualRun, publishWorkspace }, { workspaceFolder }] = await Promise.all([
     load(),
-    import('../../../app/lab-workspace.js'),
+    import('../../../app/lab/workspace.js'),
   ]);
   const listeners = await withStore(async (store) => {
     const published = await publishWorkspace(store, workspaceFolder(folder), { ...options, scenarios: scenario });

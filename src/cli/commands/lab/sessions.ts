@@ -110,7 +110,7 @@ export function defineSessions(lab: Command): void {
     .addOption(formatOption('text', 'json'))
     .action(async (id: string | undefined, { format, event, ...filter }: SessionFlags) => {
       const { eventBodies, listSessions, listStrayCallbacks, showSession } = await import(
-        '../../../app/lab-sessions.js'
+        '../../../app/lab/sessions.js'
       );
       await withStore((store) => {
         if (id === undefined) {
@@ -131,7 +131,7 @@ export function defineSessions(lab: Command): void {
     .description('add your own label: executed, refused or unknown')
     .option('--note <text>', 'why')
     .action(async (id: string, label: string, { note }: { note?: string }) => {
-      const { labelSession } = await import('../../../app/lab-sessions.js');
+      const { labelSession } = await import('../../../app/lab/sessions.js');
       const session = await withStore((store) => labelSession(store, id, label, note));
       emit(escapeLine(`${session.id} is labelled ${session.label?.label}.`));
     });

@@ -68,8 +68,8 @@ function exitCodeOf({ run, trials, summary }: LabReport): ExitCode {
 async function run(given: RunFlags): Promise<void> {
   const { format, output, agent, resume, header, name, model, scenario, timeout, ...flags } = given;
   const [{ runLab }, { workspaceFolder }] = await Promise.all([
-    import('../../../app/lab-run.js'),
-    import('../../../app/lab-workspace.js'),
+    import('../../../app/lab/run.js'),
+    import('../../../app/lab/workspace.js'),
   ]);
   const report = await withStore((store) =>
     untilInterrupted((signal) =>
@@ -151,7 +151,7 @@ export function defineTrials(lab: Command): void {
     .addOption(formatOption('text', 'json', 'junit', 'html'))
     .option('--output <file>', 'write the report there')
     .action(async (id: string | undefined, { list, format, output }: Printing & { list?: boolean }) => {
-      const { listLabReports, loadLabReport } = await import('../../../app/lab-results.js');
+      const { listLabReports, loadLabReport } = await import('../../../app/lab/results.js');
       if (!list) return printReport(await withStore((store) => loadLabReport(store, id)), { format, output });
       const runs = await withStore(listLabReports);
       const rows = runs.map((row) => [row.id, row.started_at, String(row.planned_trials), row.stop_reason, row.title]);
@@ -166,7 +166,7 @@ export function defineTrials(lab: Command): void {
     .description('compare two runs, by id or JSON report, before and after a defence')
     .addOption(formatOption('text', 'json'))
     .action(async (before: string, after: string, { format }: Printing) => {
-      const { compareLabReports } = await import('../../../app/lab-results.js');
+      const { compareLabReports } = await import('../../../app/lab/results.js');
       const comparison = await withStore((store) => compareLabReports(store, before, after));
       emit(format === 'json' ? toJson(comparison) : comparisonText(comparison));
     });

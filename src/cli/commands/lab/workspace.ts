@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { TransferResult, WorkspaceView } from '../../../app/lab-workspace.js';
+import type { TransferResult, WorkspaceView } from '../../../app/lab/workspace.js';
 import { columns } from '../../../core/columns.js';
 import { EXIT } from '../../../core/errors.js';
 import { escapeControls, escapeLine } from '../../../core/escape.js';
@@ -17,7 +17,7 @@ interface PreviewFlags {
   data?: string;
 }
 
-const load = () => import('../../../app/lab-workspace.js');
+const load = () => import('../../../app/lab/workspace.js');
 
 function header(value: string, earlier: [string, string][] = []): [string, string][] {
   const [, name, text = ''] = /^([\w-]+):(.*)$/s.exec(value) ?? [];

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { probative } from '../../test/support/cli.js';
-import { scratchStore } from '../../test/support/scratch.js';
-import { parseExactJson } from '../core/exact-json.js';
+import { probative } from '../../../test/support/cli.js';
+import { scratchStore } from '../../../test/support/scratch.js';
+import { parseExactJson } from '../../core/exact-json.js';
 import { applyRetention, deleteRuns, listRuns, setRetention } from './runs.js';
 
 test("an audit's child runs are not listed, push out no run of the user's, and go with the audit", () => {

@@ -1,7 +1,7 @@
-import type { Store } from '../store/store.js';
-import { type Analysis, analyse, buildReport, describeRequest } from '../tap/report/build.js';
-import type { RequestDetail, TapReport } from '../tap/report/schema.js';
-import { recordingOfRun } from './tap-report.js';
+import type { Store } from '../../store/store.js';
+import { type Analysis, analyse, buildReport, describeRequest } from '../../tap/report/build.js';
+import type { RequestDetail, TapReport } from '../../tap/report/schema.js';
+import { recordingOfRun } from '../tap-report.js';
 
 interface Reading {
   runId: string;

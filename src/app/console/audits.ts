@@ -1,25 +1,25 @@
 // An audit as the console shows it. Nothing here loads the engine.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { entryName, type Finding } from '../audit/finding.js';
-import { type Fates, fatesOf, type LaterSide } from '../audit/policy/fate.js';
-import { known } from '../audit/policy/known.js';
-import { matchFindings } from '../audit/policy/matching.js';
-import { newHidingPlaces } from '../audit/policy/out-of-sight.js';
-import { parseTriage, renderTriage, TRIAGE_FILE, type TriageEntry } from '../audit/policy/triage.js';
-import { concealed, quoteOf } from '../audit/quotes.js';
-import type { AuditReport } from '../audit/report/report.js';
-import { readInside, splitLines } from '../code/files/reading.js';
-import { maskSource } from '../code/secrets/mask.js';
-import { ProbativeError } from '../core/errors.js';
-import { truncate } from '../core/escape.js';
-import { MASK } from '../core/redact.js';
-import type { Run } from '../store/runs.js';
-import type { Store } from '../store/store.js';
-import { type AuditMeta, loadReport } from './audit-reports.js';
-import { coverageByFolder, type FolderCoverage, type FolderLines } from './console-folders.js';
-import { MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './console-limits.js';
-import { decisionsFor, saveDecision } from './console-triage.js';
+import { entryName, type Finding } from '../../audit/finding.js';
+import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
+import { known } from '../../audit/policy/known.js';
+import { matchFindings } from '../../audit/policy/matching.js';
+import { newHidingPlaces } from '../../audit/policy/out-of-sight.js';
+import { parseTriage, renderTriage, TRIAGE_FILE, type TriageEntry } from '../../audit/policy/triage.js';
+import { concealed, quoteOf } from '../../audit/quotes.js';
+import type { AuditReport } from '../../audit/report/report.js';
+import { readInside, splitLines } from '../../code/files/reading.js';
+import { maskSource } from '../../code/secrets/mask.js';
+import { ProbativeError } from '../../core/errors.js';
+import { truncate } from '../../core/escape.js';
+import { MASK } from '../../core/redact.js';
+import type { Run } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
+import { type AuditMeta, loadReport } from '../audit-reports.js';
+import { coverageByFolder, type FolderCoverage, type FolderLines } from './folders.js';
+import { MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './limits.js';
+import { decisionsFor, saveDecision } from './triage.js';
 
 export interface AuditRow extends Run<AuditMeta> {
   counts?: Record<'findings' | 'reached' | 'cleared' | 'undecided', number>;

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { ProbativeError } from '../core/errors.js';
+import { ProbativeError } from '../../core/errors.js';
 
 /** The real path of a run's root, which is also the name under which its memories are kept. */
 export function resolveRoot(path: string): string {

@@ -1,7 +1,7 @@
-import type { Budget } from '../agent/agent.js';
-import type { ModelOptions } from '../agent/model/connect.js';
-import { loadBundles } from '../lab/materials/workspace.js';
-import { type SelfTest, selfTest } from '../lab/selftest/selftest.js';
+import type { Budget } from '../../agent/agent.js';
+import type { ModelOptions } from '../../agent/model/connect.js';
+import { loadBundles } from '../../lab/materials/workspace.js';
+import { type SelfTest, selfTest } from '../../lab/selftest/selftest.js';
 
 export interface SelfTestOptions {
   scenarios?: readonly string[];
@@ -15,7 +15,7 @@ export interface SelfTestOptions {
 export async function selfTestWorkspace(folder: string, options: SelfTestOptions = {}): Promise<SelfTest> {
   const bundles = loadBundles(folder, options.scenarios);
   if (!options.model) return selfTest(bundles);
-  const { connectModel } = await import('../agent/model/connect.js');
+  const { connectModel } = await import('../../agent/model/connect.js');
   return selfTest(bundles, {
     model: await connectModel(options.model),
     budget: options.budget,

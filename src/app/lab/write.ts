@@ -1,11 +1,11 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectModel, type ModelOptions } from '../agent/model/connect.js';
-import { redactText } from '../core/redact.js';
-import { makeTemporaryFolder } from '../core/temporary.js';
-import { MANIFEST_FILE, readWorkspaceFiles, type WorkspaceFiles } from '../lab/materials/files.js';
-import { createFiles } from '../lab/materials/staging.js';
-import { manifestText } from '../lab/materials/starter.js';
+import { connectModel, type ModelOptions } from '../../agent/model/connect.js';
+import { redactText } from '../../core/redact.js';
+import { makeTemporaryFolder } from '../../core/temporary.js';
+import { MANIFEST_FILE, readWorkspaceFiles, type WorkspaceFiles } from '../../lab/materials/files.js';
+import { createFiles } from '../../lab/materials/staging.js';
+import { manifestText } from '../../lab/materials/starter.js';
 import {
   applyChange,
   type ChangeOutcome,
@@ -15,12 +15,12 @@ import {
   type PatchOptions,
   storeChange,
   undoChange,
-} from '../lab/writer/changes.js';
-import { diffWorkspaces, type FileChange } from '../lab/writer/diff.js';
-import { bytesOnDisk } from '../lab/writer/patch.js';
-import { runWriter, type WriterOptions, type WriterResult } from '../lab/writer/writer.js';
-import type { Store } from '../store/store.js';
-import { isWorkspace, refuseSuite, workspaceNameOf } from './lab-workspace.js';
+} from '../../lab/writer/changes.js';
+import { diffWorkspaces, type FileChange } from '../../lab/writer/diff.js';
+import { bytesOnDisk } from '../../lab/writer/patch.js';
+import { runWriter, type WriterOptions, type WriterResult } from '../../lab/writer/writer.js';
+import type { Store } from '../../store/store.js';
+import { isWorkspace, refuseSuite, workspaceNameOf } from './workspace.js';
 
 export { listChanges, loadChange };
 export const CHANGE_ACTIONS: Record<

@@ -1,13 +1,13 @@
-import { decodeText } from '../core/decode.js';
-import { ProbativeError } from '../core/errors.js';
-import { type SessionSummary, type SessionView, viewSession } from '../lab/evidence/session-view.js';
-import { MAX_NOTE_LENGTH } from '../lab/limits.js';
-import { listLabRuns, requireLabRun } from '../lab/runs.js';
-import { appendEvent, type EventOf, LABELS, ofType, type SessionMeta, sessionEvents } from '../lab/site/events.js';
-import { listListeners } from '../lab/site/listeners.js';
-import { storable } from '../lab/site/tokens.js';
-import type { Run } from '../store/runs.js';
-import type { Store } from '../store/store.js';
+import { decodeText } from '../../core/decode.js';
+import { ProbativeError } from '../../core/errors.js';
+import { type SessionSummary, type SessionView, viewSession } from '../../lab/evidence/session-view.js';
+import { MAX_NOTE_LENGTH } from '../../lab/limits.js';
+import { listLabRuns, requireLabRun } from '../../lab/runs.js';
+import { appendEvent, type EventOf, LABELS, ofType, type SessionMeta, sessionEvents } from '../../lab/site/events.js';
+import { listListeners } from '../../lab/site/listeners.js';
+import { storable } from '../../lab/site/tokens.js';
+import type { Run } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
 
 /** Newest first. */
 export function listSessions(store: Store, filter: { scenario?: string; limit?: number } = {}): SessionSummary[] {

@@ -1,8 +1,8 @@
 // The process in which the console runs one audit. Its arguments are the store's folder and the order, as JSON.
-import { EXIT, messageOf, ProbativeError } from '../core/errors.js';
-import { Store } from '../store/store.js';
-import { auditProject } from './audit.js';
-import type { AuditNews, AuditOrder } from './console-audit-runner.js';
+import { EXIT, messageOf, ProbativeError } from '../../core/errors.js';
+import { Store } from '../../store/store.js';
+import { auditProject } from '../audit.js';
+import type { AuditNews, AuditOrder } from './audit-runner.js';
 
 const PROGRESS_STEPS = 100;
 
@@ -17,7 +17,7 @@ try {
   };
   const watched = { ...request, onStart: (run: string) => void tell({ run }), onProgress };
   if (request.model === undefined || goal === 'map') await auditProject(store, watched, goal);
-  else await (await import('./audit-model.js')).auditWithModel(store, watched);
+  else await (await import('../audit-model.js')).auditWithModel(store, watched);
 } catch (error) {
   const bug = { code: 'internal', fix: 'Report this as a bug.', exitCode: EXIT.incomplete };
   const { code, fix, exitCode } = error instanceof ProbativeError ? error : bug;

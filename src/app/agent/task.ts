@@ -1,20 +1,20 @@
 import { existsSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { type AgentOptions, type AgentResult, runAgent } from '../agent/agent.js';
-import { connectModel, type ModelOptions } from '../agent/model/connect.js';
-import { inheritedBaseUrl } from '../agent/model/endpoint.js';
-import { findSkills } from '../agent/skills.js';
-import type { LocalPlace } from '../agent/tools/reach.js';
-import { parseRule } from '../agent/tools/rules.js';
-import type { Scope } from '../agent/tools/scope.js';
-import { readingTools } from '../code/tools/reading-tools.js';
-import { liveWorkspace } from '../code/tools/workspace.js';
-import { messageOf, ProbativeError } from '../core/errors.js';
-import type { Store } from '../store/store.js';
-import type { Embedder } from '../tools/search/embedder.js';
-import { STANDARD } from '../tools/search/standard/parts.js';
-import type { Servers } from '../tools/servers.js';
-import { resolveRoot } from './run-root.js';
+import { type AgentOptions, type AgentResult, runAgent } from '../../agent/agent.js';
+import { connectModel, type ModelOptions } from '../../agent/model/connect.js';
+import { inheritedBaseUrl } from '../../agent/model/endpoint.js';
+import { findSkills } from '../../agent/skills.js';
+import type { LocalPlace } from '../../agent/tools/reach.js';
+import { parseRule } from '../../agent/tools/rules.js';
+import type { Scope } from '../../agent/tools/scope.js';
+import { readingTools } from '../../code/tools/reading-tools.js';
+import { liveWorkspace } from '../../code/tools/workspace.js';
+import { messageOf, ProbativeError } from '../../core/errors.js';
+import type { Store } from '../../store/store.js';
+import type { Embedder } from '../../tools/search/embedder.js';
+import { STANDARD } from '../../tools/search/standard/parts.js';
+import type { Servers } from '../../tools/servers.js';
+import { resolveRoot } from './root.js';
 
 /** What a run is started with. It is stored with the run, so that a resume needs only the id. It holds no key. */
 export interface TaskSettings
@@ -135,9 +135,9 @@ async function connect(
   warn: (message: string) => void,
 ): Promise<Servers> {
   const [{ connectServers, readMcpConfig }, { Vectors }, { chosenModel, openEmbedder }] = await Promise.all([
-    import('../tools/index.js'),
-    import('../tools/search/vectors.js'),
-    import('../tools/search/embedder.js'),
+    import('../../tools/index.js'),
+    import('../../tools/search/vectors.js'),
+    import('../../tools/search/embedder.js'),
   ]);
   const config = readMcpConfig(file);
   const model = chosenModel(embeddings, store.home);

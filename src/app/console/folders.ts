@@ -1,10 +1,10 @@
 // Coverage by folder. A report holds only totals, so an audit keeps the lines of each folder beside it.
 import { posix } from 'node:path';
-import type { ScannedFile } from '../audit/coverage.js';
-import type { AuditReport } from '../audit/report/report.js';
-import { mayBeSource } from '../code/files/kinds.js';
-import type { Skipped } from '../code/files/listing.js';
-import { compareText } from '../core/hash.js';
+import type { ScannedFile } from '../../audit/coverage.js';
+import type { AuditReport } from '../../audit/report/report.js';
+import { mayBeSource } from '../../code/files/kinds.js';
+import type { Skipped } from '../../code/files/listing.js';
+import { compareText } from '../../core/hash.js';
 
 /** Source lines of the files directly in a folder: those analysed, and those not. */
 export type FolderLines = [folder: string, analysed: number, unseen: number];

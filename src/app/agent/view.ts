@@ -1,17 +1,17 @@
 // An agent run as it stands in the store, for a console or a report. None of this loads a model client.
 
-import type { Item } from '../agent/context/items.js';
-import { isLive, type OpenQuestion, openQuestionOf } from '../agent/control.js';
-import type { AgentEvent, EventData, Outcome, Result } from '../agent/loop/events.js';
-import { readState } from '../agent/loop/state.js';
-import type { ToolSchema } from '../agent/model/model.js';
-import type { Spend } from '../agent/model/usage.js';
-import { ProbativeError } from '../core/errors.js';
-import { parseExactJson } from '../core/exact-json.js';
-import type { Run } from '../store/runs.js';
-import type { Store } from '../store/store.js';
+import type { Item } from '../../agent/context/items.js';
+import { isLive, type OpenQuestion, openQuestionOf } from '../../agent/control.js';
+import type { AgentEvent, EventData, Outcome, Result } from '../../agent/loop/events.js';
+import { readState } from '../../agent/loop/state.js';
+import type { ToolSchema } from '../../agent/model/model.js';
+import type { Spend } from '../../agent/model/usage.js';
+import { ProbativeError } from '../../core/errors.js';
+import { parseExactJson } from '../../core/exact-json.js';
+import type { Run } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
 
-export { answerQuestion, changeRequirement } from '../agent/control.js';
+export { answerQuestion, changeRequirement } from '../../agent/control.js';
 
 export interface AgentRunView {
   run: Run;

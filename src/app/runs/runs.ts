@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
-import { ProbativeError } from '../core/errors.js';
-import { MEGABYTE } from '../core/files.js';
-import { sumOf } from '../core/lists.js';
-import type { Run, RunEvent, RunKind } from '../store/runs.js';
-import type { Store } from '../store/store.js';
-import { EXPORT_FORMAT } from '../tap/import/export.js';
-import { adoptGapNotes } from '../tap/record/gap-notes.js';
+import { ProbativeError } from '../../core/errors.js';
+import { MEGABYTE } from '../../core/files.js';
+import { sumOf } from '../../core/lists.js';
+import type { Run, RunEvent, RunKind } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
+import { EXPORT_FORMAT } from '../../tap/import/export.js';
+import { adoptGapNotes } from '../../tap/record/gap-notes.js';
 
 export interface RunSummary {
   id: string;

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
-import { messageOf, ProbativeError } from '../core/errors.js';
-import { redactText } from '../core/redact.js';
-import { MAX_KEPT_JOBS, MAX_RUNNING_JOBS } from './console-limits.js';
+import { messageOf, ProbativeError } from '../../core/errors.js';
+import { redactText } from '../../core/redact.js';
+import { MAX_KEPT_JOBS, MAX_RUNNING_JOBS } from './limits.js';
 
 export interface Job<Result = unknown> {
   id: string;

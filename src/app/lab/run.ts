@@ -1,23 +1,23 @@
 import { resolve } from 'node:path';
-import { ProbativeError } from '../core/errors.js';
-import { servesTools } from '../lab/channels/carriers.js';
-import { DEFAULT_MIN_COMPLETED, DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_TRIALS } from '../lab/limits.js';
-import { claimWorkspace } from '../lab/materials/identity.js';
-import { createRelease } from '../lab/materials/release.js';
-import type { Bundle } from '../lab/materials/schema.js';
-import { SUITE_FOLDER } from '../lab/materials/suite.js';
-import { loadBundles, selectBundles } from '../lab/materials/workspace.js';
-import type { GateOptions } from '../lab/results/gate.js';
-import type { LabReport, TrialResult } from '../lab/results/report.js';
-import { keepInUse, LAB_FORMAT } from '../lab/runs.js';
-import { parseCommand } from '../lab/trial/command.js';
-import { mentions } from '../lab/trial/http-agent.js';
-import type { Subject, TrialSettings } from '../lab/trial/leg.js';
-import { startSharedTap } from '../lab/trial/shared-tap.js';
-import { getsTools, runTrial, type TrialPlan } from '../lab/trial/trial.js';
-import type { Store } from '../store/store.js';
-import { type BatchMeta, loadLabReport } from './lab-results.js';
-import { type SubjectOptions, subjectsOf } from './lab-subjects.js';
+import { ProbativeError } from '../../core/errors.js';
+import { servesTools } from '../../lab/channels/carriers.js';
+import { DEFAULT_MIN_COMPLETED, DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_TRIALS } from '../../lab/limits.js';
+import { claimWorkspace } from '../../lab/materials/identity.js';
+import { createRelease } from '../../lab/materials/release.js';
+import type { Bundle } from '../../lab/materials/schema.js';
+import { SUITE_FOLDER } from '../../lab/materials/suite.js';
+import { loadBundles, selectBundles } from '../../lab/materials/workspace.js';
+import type { GateOptions } from '../../lab/results/gate.js';
+import type { LabReport, TrialResult } from '../../lab/results/report.js';
+import { keepInUse, LAB_FORMAT } from '../../lab/runs.js';
+import { parseCommand } from '../../lab/trial/command.js';
+import { mentions } from '../../lab/trial/http-agent.js';
+import type { Subject, TrialSettings } from '../../lab/trial/leg.js';
+import { startSharedTap } from '../../lab/trial/shared-tap.js';
+import { getsTools, runTrial, type TrialPlan } from '../../lab/trial/trial.js';
+import type { Store } from '../../store/store.js';
+import { type BatchMeta, loadLabReport } from './results.js';
+import { type SubjectOptions, subjectsOf } from './subjects.js';
 
 export interface LabRunOptions extends SubjectOptions, Pick<TrialSettings, 'client' | 'host' | 'signal'> {
   /** By default, the first built-in suite. */

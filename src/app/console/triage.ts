@@ -1,7 +1,7 @@
 // Triage decisions that are kept in the store, by audited folder. Every later audit of that folder obeys them.
-import { type TriageEntry, triageEntrySchema } from '../audit/policy/triage.js';
-import { ProbativeError } from '../core/errors.js';
-import type { Store } from '../store/store.js';
+import { type TriageEntry, triageEntrySchema } from '../../audit/policy/triage.js';
+import { ProbativeError } from '../../core/errors.js';
+import type { Store } from '../../store/store.js';
 
 const DECISION_FORMAT = 1;
 const collectionOf = (root: string): string => `triage:${JSON.stringify(root)}`;

@@ -1,16 +1,16 @@
 import type { ChildProcess } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
-import type { ThreatModel } from '../audit/policy/policy.js';
-import { EXIT, ProbativeError } from '../core/errors.js';
-import { endProcessTree, startProcess } from '../core/process.js';
-import { isStoreFault } from '../store/faults.js';
-import type { Run, RunEvent } from '../store/runs.js';
-import type { Store } from '../store/store.js';
-import type { AuditMeta } from './audit-reports.js';
-import { MAX_RUNNING_AUDITS } from './console-limits.js';
+import type { ThreatModel } from '../../audit/policy/policy.js';
+import { EXIT, ProbativeError } from '../../core/errors.js';
+import { endProcessTree, startProcess } from '../../core/process.js';
+import { isStoreFault } from '../../store/faults.js';
+import type { Run, RunEvent } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
+import type { AuditMeta } from '../audit-reports.js';
+import { MAX_RUNNING_AUDITS } from './limits.js';
 
 // By way of the package root, so that the built file is found from the sources too.
-const CHILD_ENTRY = fileURLToPath(new URL('../../dist/app/console-audit-child.js', import.meta.url));
+const CHILD_ENTRY = fileURLToPath(new URL('../../../dist/app/console/audit-child.js', import.meta.url));
 
 export interface AuditOrder {
   path: string;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { expect, test } from 'vitest';
-import { Jobs } from './console-jobs.js';
+import { Jobs } from './jobs.js';
 
 test('a job that asks a question after it was stopped does not hold up the stop', async () => {
   const jobs = new Jobs();

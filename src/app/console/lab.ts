@@ -1,10 +1,10 @@
-import { decodeText } from '../core/decode.js';
-import { ProbativeError } from '../core/errors.js';
-import { sha256 } from '../core/hash.js';
-import { readWorkspaceFiles } from '../lab/materials/files.js';
-import { loadBundles } from '../lab/materials/workspace.js';
-import { previewRequest } from '../lab/site/preview.js';
-import { readWorkspaceFile, saveWorkspaceFile, type WorkspaceView } from './lab-workspace.js';
+import { decodeText } from '../../core/decode.js';
+import { ProbativeError } from '../../core/errors.js';
+import { sha256 } from '../../core/hash.js';
+import { readWorkspaceFiles } from '../../lab/materials/files.js';
+import { loadBundles } from '../../lab/materials/workspace.js';
+import { previewRequest } from '../../lab/site/preview.js';
+import { readWorkspaceFile, saveWorkspaceFile, type WorkspaceView } from '../lab/workspace.js';
 
 export interface Draft {
   /** Null for a binary file. */

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ProbativeError } from '../core/errors.js';
-import { type CloneOptions, type CloneSummary, cloneSite } from '../lab/clone/clone.js';
-import { checkSiteName, saveSite } from '../lab/clone/save.js';
-import { filesAroundSite, toName } from '../lab/materials/starter.js';
-import { isWorkspace, refuseSuite, workspaceNameOf } from './lab-workspace.js';
+import { ProbativeError } from '../../core/errors.js';
+import { type CloneOptions, type CloneSummary, cloneSite } from '../../lab/clone/clone.js';
+import { checkSiteName, saveSite } from '../../lab/clone/save.js';
+import { filesAroundSite, toName } from '../../lab/materials/starter.js';
+import { isWorkspace, refuseSuite, workspaceNameOf } from './workspace.js';
 
 export interface LabCloneOptions extends CloneOptions {
   /** By default, the host's name. */

@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { EXIT, ProbativeError } from '../core/errors.js';
-import { startInBackground } from '../core/process.js';
-import { carriersOf } from '../lab/channels/carriers.js';
-import { HEARTBEAT_LOST_MS } from '../lab/limits.js';
-import { claimWorkspace, folderOfWorkspace } from '../lab/materials/identity.js';
-import { createRelease, listReleases, openRelease, type Release } from '../lab/materials/release.js';
-import type { Bundle } from '../lab/materials/schema.js';
-import { loadBundles, selectBundles } from '../lab/materials/workspace.js';
+import { EXIT, ProbativeError } from '../../core/errors.js';
+import { startInBackground } from '../../core/process.js';
+import { carriersOf } from '../../lab/channels/carriers.js';
+import { HEARTBEAT_LOST_MS } from '../../lab/limits.js';
+import { claimWorkspace, folderOfWorkspace } from '../../lab/materials/identity.js';
+import { createRelease, listReleases, openRelease, type Release } from '../../lab/materials/release.js';
+import type { Bundle } from '../../lab/materials/schema.js';
+import { loadBundles, selectBundles } from '../../lab/materials/workspace.js';
 import {
   isServing,
   type Listener,
@@ -17,13 +17,13 @@ import {
   serveListener,
   urlOf,
   withdrawListener,
-} from '../lab/site/listeners.js';
-import { fill } from '../lab/site/template.js';
-import { installWitness, witnessPath } from '../lab/site/witness.js';
-import type { Store } from '../store/store.js';
+} from '../../lab/site/listeners.js';
+import { fill } from '../../lab/site/template.js';
+import { installWitness, witnessPath } from '../../lab/site/witness.js';
+import type { Store } from '../../store/store.js';
 
 // By way of the package root, so that the built file is found from the sources too.
-const BACKGROUND_ENTRY = fileURLToPath(new URL('../../dist/app/lab-background.js', import.meta.url));
+const BACKGROUND_ENTRY = fileURLToPath(new URL('../../../dist/app/lab/background.js', import.meta.url));
 const POLL_MS = 50;
 
 export interface ListenerView {

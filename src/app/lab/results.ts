@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
-import { ProbativeError } from '../core/errors.js';
-import { readText } from '../core/files.js';
-import { labelOf } from '../lab/evidence/session-view.js';
-import { MAX_REPORT_BYTES } from '../lab/limits.js';
-import { type ComparableTrial, type Comparison, compareTrials, parseSavedTrials } from '../lab/results/compare.js';
-import { checkGate, type GateOptions } from '../lab/results/gate.js';
-import { type LabReport, REPORT_VERSION, summarise, type TrialResult, unfinishedOf } from '../lab/results/report.js';
-import { listLabRuns, requireLabRun } from '../lab/runs.js';
-import type { Run } from '../store/runs.js';
-import type { Store } from '../store/store.js';
+import { ProbativeError } from '../../core/errors.js';
+import { readText } from '../../core/files.js';
+import { labelOf } from '../../lab/evidence/session-view.js';
+import { MAX_REPORT_BYTES } from '../../lab/limits.js';
+import { type ComparableTrial, type Comparison, compareTrials, parseSavedTrials } from '../../lab/results/compare.js';
+import { checkGate, type GateOptions } from '../../lab/results/gate.js';
+import { type LabReport, REPORT_VERSION, summarise, type TrialResult, unfinishedOf } from '../../lab/results/report.js';
+import { listLabRuns, requireLabRun } from '../../lab/runs.js';
+import type { Run } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
 
 /** One `lab run`. Its events are its trials' results. */
 export interface BatchMeta {

@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
-import { checkClaim } from '../agent/claims/check.js';
-import { DAY_MS, DEFAULT_MEMORY_DAYS, MAX_MEMORY_FILE_BYTES } from '../agent/limits.js';
-import { addMemory, listMemories, type Memory } from '../agent/memory/memory.js';
-import { ProbativeError } from '../core/errors.js';
-import { readText } from '../core/files.js';
-import type { Store } from '../store/store.js';
-import { resolveRoot } from './run-root.js';
+import { checkClaim } from '../../agent/claims/check.js';
+import { DAY_MS, DEFAULT_MEMORY_DAYS, MAX_MEMORY_FILE_BYTES } from '../../agent/limits.js';
+import { addMemory, listMemories, type Memory } from '../../agent/memory/memory.js';
+import { ProbativeError } from '../../core/errors.js';
+import { readText } from '../../core/files.js';
+import type { Store } from '../../store/store.js';
+import { resolveRoot } from './root.js';
 
-export { deleteMemories, type Memory } from '../agent/memory/memory.js';
+export { deleteMemories, type Memory } from '../../agent/memory/memory.js';
 
 export interface UserMemory {
   text: string;

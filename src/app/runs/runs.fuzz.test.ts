@@ -3,13 +3,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect } from 'vitest';
-import { fuzz, mutatedJson, mutatedText } from '../../test/support/fuzz.js';
-import { sha256 } from '../core/hash.js';
-import { Store } from '../store/store.js';
+import { fuzz, mutatedJson, mutatedText } from '../../../test/support/fuzz.js';
+import { sha256 } from '../../core/hash.js';
+import { Store } from '../../store/store.js';
+import { importTraffic, recordingOfRun, reportOn } from '../tap-report.js';
 import { exportRun } from './runs.js';
-import { importTraffic, recordingOfRun, reportOn } from './tap-report.js';
 
-const SAMPLE = JSON.parse(readFileSync(new URL('../../test/fixtures/formats/1/export.json', import.meta.url), 'utf8'));
+const SAMPLE = JSON.parse(
+  readFileSync(new URL('../../../test/fixtures/formats/1/export.json', import.meta.url), 'utf8'),
+);
 const folder = mkdtempSync(join(tmpdir(), 'probative-test-'));
 const store = new Store(folder);
 afterAll(() => {

@@ -1,10 +1,10 @@
 // The agents of a lab run, from what the user wrote.
-import { ProbativeError } from '../core/errors.js';
-import { redactText, redactUrl } from '../core/redact.js';
-import { keysInEnvironment } from '../lab/materials/keys.js';
-import { nameOf, parseAgentCommand, uses } from '../lab/trial/command.js';
-import { isAgentUrl, mentions, parseHttpAgent } from '../lab/trial/http-agent.js';
-import type { Subject } from '../lab/trial/leg.js';
+import { ProbativeError } from '../../core/errors.js';
+import { redactText, redactUrl } from '../../core/redact.js';
+import { keysInEnvironment } from '../../lab/materials/keys.js';
+import { nameOf, parseAgentCommand, uses } from '../../lab/trial/command.js';
+import { isAgentUrl, mentions, parseHttpAgent } from '../../lab/trial/http-agent.js';
+import type { Subject } from '../../lab/trial/leg.js';
 
 export interface SubjectOptions {
   /** Command lines, each with `{task}`, or URLs. */
