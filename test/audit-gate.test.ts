@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { gzipSync, zipSync } from 'fflate';
 import { describe, expect, it } from 'vitest';
 import { auditProject } from '../src/app/audit.js';
 import { loadReport, verifyReport } from '../src/app/audit-reports.js';
@@ -135,6 +136,26 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
       3,
       [...names, 'hook.pth', 'old.jar', 'server', 'tool'],
     ]);
+  });
+
+  it('a new archive passes no gate, unless its names show that it holds no code', async () => {
+    const { root, gate } = await project(app());
+    const zip = (name: string) => zipSync({ [name]: Buffer.from('x = 1') });
+    writeFileSync(join(root, 'pictures.zip'), zip('a.png'));
+    writeFileSync(join(root, 'rows.csv.gz'), gzipSync(Buffer.from('a,b')));
+    expect((await gate(kind)).exitCode).toBe(0);
+    writeFileSync(join(root, 'plugins.zip'), zip('hook.py'));
+    writeFileSync(join(root, 'site.tar.gz'), gzipSync(Buffer.from('a')));
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.comparison!.unread!.map(({ path }) => path)]).toEqual([3, ['plugins.zip', 'site.tar.gz']]);
+  });
+
+  it('a flaw whose file gets a name that is not source is not fixed', async () => {
+    const flawed = expressApp(route('a', 'exec(req.query.x)'));
+    const { replace, gate } = await project({ 'a.js': flawed, 'b.js': 'go();' });
+    replace({ 'a.txt': flawed, 'b.js': 'go();' });
+    const { exitCode, report } = await gate(kind);
+    expect([exitCode, report.comparison!.fixed, report.comparison!.unproven![0]!.status]).toEqual([3, [], 'skipped']);
   });
 
   it('a reworded comment covers no new path', async () => {

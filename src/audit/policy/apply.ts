@@ -38,6 +38,7 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
 
   const [{ compare }, sight] = await Promise.all([import('./comparison.js'), import('./unread.js')]);
   const coverage = outcome.map.coverage_report;
+  const moved = baseline ? sight.movedOutOfSource(baseline.findings, treeOf(now)) : [];
   let unread: Skip[] = [];
   if (base) unread = sight.unreadSinceRevision(treeOf(base), treeOf(now), plan.onlyFile);
   else if (baseline?.coverage)
@@ -47,10 +48,13 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     unread = unread.filter((gap) => isLink(gap) || gap.path.endsWith('/') || gap.reason.startsWith('oversized'));
     warnings.push(OLD_BASELINE);
   }
+  unread.push(...moved.filter(({ path }) => !unread.some((gap) => gap.path === path)));
   if (policy.failOn && unread.length > 0) warnings.push(unreadWarning(unread));
 
   const retell = reteller(outcome.findings, outcome.tellings ?? new Map(), snapshot);
-  const hidden = baseline?.coverage ? newHidingPlaces(baseline.coverage.skipped, coverage.skipped) : unread;
+  const hidden = baseline?.coverage
+    ? [...moved, ...newHidingPlaces(baseline.coverage.skipped, coverage.skipped)]
+    : unread;
   const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, snapshot, unread, retell };
   return { ...compare(sorted, earlier, current, policy), suppressions, warnings };
 }

@@ -1,4 +1,5 @@
 // What a coverage report says of the code that an audit did not see.
+import { ARCHIVED_CODE } from '../../code/files/archives.js';
 import { COMPILED_CODE } from '../../code/files/kinds.js';
 import type { CoverageReport } from '../../code/project-map.js';
 
@@ -20,7 +21,7 @@ export function isExcluded({ reason }: Skip): boolean {
 }
 
 export function isCompiledCode({ reason }: Skip): boolean {
-  return reason === COMPILED_CODE;
+  return reason === COMPILED_CODE || reason === ARCHIVED_CODE;
 }
 
 export function isLink({ reason }: Skip): boolean {

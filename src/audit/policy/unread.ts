@@ -12,6 +12,8 @@ import type { CoverageReport } from '../../code/project-map.js';
 import { compareText, sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
+import { linesQuotedAs } from '../quotes.js';
+import type { KnownFinding } from './known.js';
 import { INSTALLED, isCompiledCode, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
 const DIGEST_CHARACTERS = 16;
@@ -107,6 +109,20 @@ export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage
     );
   };
   return inOrder(after.filter((gap) => !isOld(gap) && hidesSource(gap)));
+}
+
+/** A report holds no contents, so a file that has gone is known by the lines of its findings, in a file that is not source. */
+export function movedOutOfSource(earlier: readonly KnownFinding[], later: AuditedTree): Skip[] {
+  const { source } = new Sight(later);
+  const { snapshot } = later;
+  const gone = earlier.filter(({ file }) => !snapshot.has(file));
+  return [...groupBy(gone, ({ file }) => file)].flatMap(([file, findings]) => {
+    const isIn = (path: string): boolean =>
+      findings.some(({ quote }) => linesQuotedAs(quote, snapshot.lines(path) ?? []).length > 0);
+    const homes = mayBeSource(file) ? snapshot.files.filter(({ path }) => isIn(path)) : [];
+    if (homes.some(({ path }) => source.has(path))) return [];
+    return homes.map(({ path }) => ({ path, reason: `${file} was moved here: not read as source` }));
+  });
 }
 
 function mayBeCode(path: string): boolean {
