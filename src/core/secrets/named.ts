@@ -4,7 +4,7 @@ import { type Literal, literalAt, literalsInBrackets } from './literals.js';
 import { type Name, nextName } from './names.js';
 import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
 import { valueInTuple } from './tuples.js';
-import { isMixed, isWording, looksRandom, namesSecret, standsForValue } from './values.js';
+import { isMixed, isWording, looksRandom, mayBePassphrase, namesSecret, standsForValue } from './values.js';
 
 /** How a value is tied to its name. What only stands `near` a name must look like a secret by itself. */
 type Tie = 'assigned' | 'near';
@@ -54,7 +54,6 @@ const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
 const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
 const LONG_WORD = 400;
-const LONGEST_PASSPHRASE = 40;
 
 interface Search {
   text: string;
@@ -143,9 +142,10 @@ function wordAt({ text, form }: Search, name: Name, offset: number): Span | unde
   if (!word) return undefined;
   if (before === '?' || before === '&') word = word.replace(/&.*/, '');
   else if (before === ';' && !word.includes(';')) word = matchAt(REST_OF_PAIR, text, start)?.[0] ?? word;
-  else if (form === 'settings' && /^\s*[\w.]*$/.test(leadOf(text, name.start)) && !/^[!&*$<{[]/.test(word)) {
+  else if (startsSetting(leadOf(text, name.start), text.slice(name.end, start), form) && !/^[!&*$<{[]/.test(word)) {
     const rest = matchAt(REST_OF_SETTING, text, start)?.[0];
-    if (rest && name.kind === 'password' && !/[=:]\s|\s-|[;&|]/.test(rest)) word = rest;
+    const mayBeCommand = form !== 'settings' && text[start - 1] === '=' && /^PGPASS|PWD$|SSHPASS/.test(name.written);
+    if (rest && name.kind === 'password' && !mayBeCommand && !/[=:]\s|\s(?:-|\S*[=/])|[;&|]/.test(rest)) word = rest;
   }
   if (isDefault) word = word.replace(/\}.*/, '');
   let end = word.length;
@@ -156,6 +156,13 @@ function wordAt({ text, form }: Search, name: Name, offset: number): Span | unde
   )
     end--;
   return { start, end: start + end };
+}
+
+/** Its value runs to the end of the line. Outside a file of settings, only what is written like one counts. */
+function startsSetting(lead: string, joint: string, form: TextForm): boolean {
+  if (form === 'settings') return /^\s*(?:[#;-] ?)?[\w.]*$/.test(lead);
+  const start = form === 'code' ? /^\s*(?:#|\/\/|\*|--) ?[\w.]*$/ : /^\s*(?:\d+[\t:→|]\s*)?(?:[#;-] ?)?[\w.]*$/;
+  return /^(?:[:：] ?|=)$/.test(joint) && start.test(lead);
 }
 
 /** Whether even an ordinary word is a value here, as in `--password=word`, and not a variable or a sentence. */
@@ -263,12 +270,6 @@ function isSecret({ kind, written }: Name, value: string, tie: Tie): boolean {
   if (tie === 'near' && /^[a-z]+!$/.test(value)) return false;
   if (tie === 'near' || kind === 'related')
     return isMixed(value) && !/^(?:sha|md|utf|base|[hre]s|aes|oauth|u?int|x)-?\d+[\w-]{0,4}$/i.test(value);
-  if (isWording(value))
-    return (
-      kind === 'password' &&
-      /^[ -~]*$/.test(value) &&
-      value.length <= LONGEST_PASSPHRASE &&
-      value.split(' ').some(isMixed)
-    );
+  if (isWording(value)) return kind === 'password' && mayBePassphrase(value);
   return kind === 'password' || !/^[a-z]{1,11}$|^[A-Z][a-z]+$|\s/.test(value);
 }

@@ -4,7 +4,9 @@ import type { SecretMatch } from './span.js';
 const KEYWORD =
   /^(?:true|false|null|none|nil|undefined|yes|no|on|off|any|self|this|await|async|new|not|lambda|yield|return|string|str|bytes|int|integer|bool|boolean|char|text|function|object|array|list|dict|symbol|bigint|number|hidden|required|optional|nullable|sometimes|confirmed|unknown|empty|unset|auto|include|omit|same-origin|bearer|basic|hashed|encrypted|varchar|write|read|inherit|utf-?8)(?:$|[|,;:?(<[])/i;
 const ABOUT_SECRETS = /passw|pwd|secret|token|key|credential|^pass$/i;
-const BLANKED = /^(.)\1*$|^[^A-Za-z0-9]*$|^[*x•.…_-]+$|^\[(?:masked|redacted|secret)[^\]]*\]?$/i;
+const SPEAKS_OF_PASSWORDS = /passw|pass ?phrase|pwd|\bpasse\b|contraseña|парол|密[码碼]|口令|パスワード|비밀번호/i;
+const LONGEST_PASSPHRASE = 80;
+const BLANKED = /^(.)\1*$|^[^\p{L}\p{N}]*$|^[*x•.…_-]+$|^\[(?:masked|redacted|secret)[^\]]*\]?$/iu;
 const TO_BE_REPLACED =
   /(?:^|[^a-z])(?:your|insert|enter|replace|todo|fixme|here|masked|redacted|placeholder)(?:[^a-z]|$)|^your|change[-_ ]?(?:me|this|it)|\*{3}|x{4}|\.{3}|…/i;
 const REFERENCE = /^(?:\$\w+(?:(?:->|\.|:)\w+)*|%\w+%|@[\w.]+@|__\w+__|[:?#@]\w+|<[^<>]*>|\[[\w -]*\])$/;
@@ -51,6 +53,12 @@ export function isWording(value: string): boolean {
   // In `mySecret24 x`, the word is part of a password and does not speak of one.
   const speaksOfSecrets = value.split(/\s/).some((word) => ABOUT_SECRETS.test(word) && !isMixed(word));
   return /\s/.test(value) && (/^\s|^\p{Lu}\P{Lu}*\s|[\s.:?!]$/u.test(value) || speaksOfSecrets);
+}
+
+/** Any words may be a passphrase, unless they speak of a password, as its label or its error does. */
+export function mayBePassphrase(value: string): boolean {
+  if (value.length > LONGEST_PASSPHRASE || /^\s/.test(value)) return false;
+  return value.split(' ').some(isMixed) || !SPEAKS_OF_PASSWORDS.test(value);
 }
 
 /** The parts of the spans that are written out. What is filled in is code, which its reader needs to see. */
