@@ -26,6 +26,8 @@ export const READ_RESULT: Definition = {
   annotations: { readOnlyHint: true },
 };
 
+const PLAIN_FIELDS = new Set(['type', 'text', 'uri', 'mimeType']);
+
 /** In memory, because the store may hold no secret and the client must get each one. */
 export class LongResults {
   /** The least recently read is first. */
@@ -46,7 +48,15 @@ export class LongResults {
     const shortened: ToolResult = structured.length > this.maxLength ? rest : { ...result };
     if (text.length > this.maxLength) {
       const others = content.flatMap(withoutText);
-      shortened.content = [...this.read({ id: this.keep(text) }).content, ...others];
+      const parts = this.read({ id: this.keep(text) }).content;
+      // The first part stands for the first block, with its audience and its priority.
+      const first = content.find(({ type }) => type === 'text');
+      shortened.content = [
+        { ...first, ...parts[0] } as ToolContent,
+        ...parts.slice(1),
+        ...this.fieldsOf(content),
+        ...others,
+      ];
     }
     if (structured.length <= this.maxLength) return shortened;
 
@@ -98,6 +108,24 @@ export class LongResults {
         { type: 'text', text: `[${place} ${next}]` },
       ],
     };
+  }
+
+  /** Joining the texts must not lose what else their blocks held. */
+  private fieldsOf(content: readonly ToolContent[]): ToolContent[] {
+    const blocks = content.filter((block) => textsOf(block).length > 0);
+    const hasMore = (block: object): boolean =>
+      Object.entries(block).some(([key, value]) =>
+        key === 'resource' && isObject(value) ? hasMore(value) : !PLAIN_FIELDS.has(key),
+      );
+    if (!blocks.some(hasMore)) return [];
+    const described = blocks.map((block) => {
+      const text = `[${textsOf(block).join('').length} characters]`;
+      return block.type !== 'text' && isObject(block.resource)
+        ? { ...block, resource: { ...block.resource, text } }
+        : { ...block, text };
+    });
+    const id = this.keep(stringifyExactJson(described));
+    return [{ type: 'text', text: `[To read the other fields of these blocks: ${callFor(id, 0)}]` }];
   }
 
   /** Links that would fill the context by themselves become text, one a line. */

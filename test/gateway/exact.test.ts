@@ -83,6 +83,20 @@ test.each([
   expect(await call('gateway__read_result', JSON.stringify({ id, find: 'the-end' }))).toContain('"text":"the-end');
 });
 
+test('text that comes in parts keeps the other fields of its blocks', async () => {
+  const call = await rawClient(homeWith({ raw: RAW_STDIO }), 'stdio', 'legacy');
+  const content = [
+    { type: 'text', text: 'a'.repeat(150_000), annotations: { priority: 1 } },
+    { type: 'text', text: 'b', _meta: { page: 'second' } },
+  ];
+  const outcome = JSON.stringify({ result: { content } }).slice(1, -1);
+  const blocks = JSON.parse(await call('raw__mirror', JSON.stringify({ outcome }))).result.content;
+  expect(blocks[0].annotations).toEqual({ priority: 1 });
+  const id = /"id":"(\w+)/.exec(blocks.at(-1).text)![1];
+  const fields = JSON.parse(await call('gateway__read_result', JSON.stringify({ id }))).result.content[0].text;
+  expect(JSON.parse(fields)[1]).toEqual({ type: 'text', text: '[1 characters]', _meta: { page: 'second' } });
+});
+
 test('run and the record keep the order of keys that are numbers', async () => {
   const { run, server } = await project({}, () => ({ raw: RAW_STDIO }));
   const ranks = '{"b":1,"10":2,"2":3}';
