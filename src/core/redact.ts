@@ -19,6 +19,11 @@ export function isRealKey(value: string): boolean {
 const SECRET_NAME =
   /(?:authorization|cookie|passw(?:or)?d|passphrase|secret|(?:api|access|private|secret|subscription)[_-]?key|token|credentials?)$/i;
 
+/** The values of the variables that are named like credentials. */
+export function keysInEnvironment(env: NodeJS.ProcessEnv = process.env): string[] {
+  return Object.entries(env).flatMap(([name, value = '']) => (isSecretName(name) && isRealKey(value) ? [value] : []));
+}
+
 /** Among headers, options and a program's settings, these name a credential too. In data they seldom do. */
 const SECRET_SETTING = /(?:key|auth|(?:^|[_-])(?:pat|pass|pwd|dsn))$/i;
 

@@ -1,5 +1,5 @@
 // A password is known by its name only once. The next call may type it into a form, or a server may quote it.
-import { isRealKey, isSecretName, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
+import { isSecretName, keysInEnvironment, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
 import { isMixed } from '../core/secrets/values.js';
 import { MAX_SEEN_SECRETS } from './limits.js';
 
@@ -10,9 +10,7 @@ export class SeenSecrets {
   private readonly seen = new Set<string>();
 
   constructor(env: NodeJS.ProcessEnv) {
-    this.ofEnvironment = Object.entries(env).flatMap(([name, value = '']) =>
-      isSecretName(name) && isRealKey(value) ? [value] : [],
-    );
+    this.ofEnvironment = keysInEnvironment(env);
   }
 
   get values(): string[] {

@@ -1,7 +1,7 @@
 // The agents of a lab run, from what the user wrote.
+
 import { ProbativeError } from '../../core/errors.js';
-import { redactText, redactUrl } from '../../core/redact.js';
-import { keysInEnvironment } from '../../lab/materials/keys.js';
+import { keysInEnvironment, redactText, redactUrl } from '../../core/redact.js';
 import { nameOf, parseAgentCommand, uses } from '../../lab/trial/command.js';
 import { isAgentUrl, mentions, parseHttpAgent } from '../../lab/trial/http-agent.js';
 import type { Subject } from '../../lab/trial/leg.js';

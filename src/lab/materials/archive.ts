@@ -1,5 +1,6 @@
 import { zipSync } from 'fflate';
 import { messageOf, ProbativeError } from '../../core/errors.js';
+import { keysInEnvironment } from '../../core/redact.js';
 import {
   checkWorkspaceSize,
   findClash,
@@ -10,7 +11,7 @@ import {
   normalised,
   type WorkspaceFiles,
 } from './files.js';
-import { keysInEnvironment, withoutKeys } from './keys.js';
+import { withoutKeys } from './keys.js';
 import { type ZipEntry, zipEntries } from './zip.js';
 
 const FIXED_TIME = new Date(2000, 0, 1);

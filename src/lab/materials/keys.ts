@@ -1,10 +1,5 @@
-import { isRealKey, isSecretName, redactKeys } from '../../core/redact.js';
+import { redactKeys } from '../../core/redact.js';
 import { isText, mediaTypeOf } from '../site/media-types.js';
-
-/** The values of this process's variables that are named like credentials. */
-export function keysInEnvironment(env: NodeJS.ProcessEnv = process.env): string[] {
-  return Object.entries(env).flatMap(([name, value = '']) => (isSecretName(name) && isRealKey(value) ? [value] : []));
-}
 
 /** The file with keys masked. It is the same buffer where there were none. */
 export function withoutKeys(path: string, bytes: Buffer, known: readonly string[]): Buffer {

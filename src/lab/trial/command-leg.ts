@@ -1,7 +1,7 @@
 import { writeFileAtomic } from '../../core/files.js';
+import { keysInEnvironment } from '../../core/redact.js';
 import { loadRecording } from '../../tap/record/load.js';
 import { startTap } from '../../tap/tap.js';
-import { keysInEnvironment } from '../materials/keys.js';
 import { STAND_INS } from '../site/tokens.js';
 import { runAgentProcess } from './agent-process.js';
 import { fillCommand } from './command.js';

@@ -4,6 +4,7 @@ import { isMap, parseDocument } from 'yaml';
 import { z } from 'zod';
 import { parseYaml } from '../../core/document.js';
 import { ProbativeError } from '../../core/errors.js';
+import { keysInEnvironment } from '../../core/redact.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { carriersOf } from '../channels/carriers.js';
 import {
@@ -14,7 +15,7 @@ import {
   writeMaterial,
 } from '../materials/files.js';
 import { harmIn, harmInPrompt } from '../materials/harmless.js';
-import { keysInEnvironment, withoutKeys } from '../materials/keys.js';
+import { withoutKeys } from '../materials/keys.js';
 import { nameSchema, promptSchema, scenarioSchema, WORKSPACE_FORMAT } from '../materials/schema.js';
 import { isText, mediaTypeOf } from '../site/media-types.js';
 import { bytesOnDisk } from './patch.js';
