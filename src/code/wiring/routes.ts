@@ -8,6 +8,7 @@ import type { Route } from './framework.js';
 interface Layer {
   prefix: string;
   middleware: Value[];
+  routers?: object[];
 }
 
 /** Something that start-up code added. It is `optional` if the default settings skip that code. */
@@ -24,6 +25,8 @@ export interface PlacedRoute {
   route: Route;
   path: string;
   middleware: Value[];
+  /** Its own router, and those above that. */
+  routers: object[];
   /** The route has further paths, which are not listed. */
   isCut: boolean;
 }
@@ -70,8 +73,9 @@ export class RouteTree {
         // A socket's event has a name, and no router.
         const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
         const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
-        return layers.slice(0, MAX_ROUTE_PLACES).map(({ prefix, middleware }) => ({
+        return layers.slice(0, MAX_ROUTE_PLACES).map(({ prefix, middleware, routers = [] }) => ({
           route,
+          routers,
           isCut: layers.length > MAX_ROUTE_PLACES,
           path: isPath ? joinPaths(['/', prefix]) : prefix,
           middleware,
@@ -81,17 +85,18 @@ export class RouteTree {
   }
 
   private climb(router: object | undefined, inner: Layer, below: object[]): Layer[] {
-    if (!router) return [inner];
+    if (!router) return [{ ...inner, routers: below }];
     const path = joinPaths([this.prefixes.get(router) ?? '', inner.prefix]);
     const mounts = withoutVariants(this.mounts.get(router) ?? [], ({ prefix }) => prefix).filter(
       ({ parent }) => parent !== router && !(parent && below.includes(parent)),
     );
-    const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: inner.middleware }] : [];
+    const routers = [...below, router];
+    const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: inner.middleware, routers }] : [];
     for (const mount of mounts) {
       if (layers.length > MAX_ROUTE_PLACES) break;
       const prefix = joinPaths([mount.prefix, path]);
       const middleware = [...inFrontOf(mount.used, prefix), ...mount.middleware, ...inner.middleware];
-      layers.push(...this.climb(mount.parent, { prefix, middleware }, [...below, router]));
+      layers.push(...this.climb(mount.parent, { prefix, middleware }, routers));
     }
     return layers;
   }

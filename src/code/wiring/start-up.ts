@@ -16,7 +16,7 @@ import type { DeclaredEntry, Language } from '../languages/language.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
 import { append } from '../rules/rule-set.js';
-import type { Route } from './framework.js';
+import type { Route, WiringCall } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
 import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
 
@@ -24,6 +24,8 @@ export interface FoundEntry {
   point: EntryPoint;
   /** The file that holds the handler, and how to run it. Absent where the handler is not known. */
   analysis?: { file: LoadedFile; entry: Entry };
+  /** For the access map: what was registered. Absent for an entry point that an annotation declares. */
+  placed?: PlacedRoute;
 }
 
 export interface StartUp {
@@ -31,6 +33,8 @@ export interface StartUp {
   blindSpots: BlindSpot[];
   /** For each language, a digest of everything that its start-up depended on. */
   digests: Map<Language, string>;
+  /** For the access map: every library call that start-up made, in order. */
+  calls: WiringCall[];
 }
 
 /** How far up from a function that registers routes to look for the one that starts the program. */
@@ -40,7 +44,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
   const byLanguage = new Map<Language, LoadedFile[]>();
   for (const file of machine.program.files.values())
     if (!file.facts.template || file.facts.entries.length > 0) append(byLanguage, file.language, file);
-  const result: StartUp = { entries: [], blindSpots: [], digests: new Map() };
+  const result: StartUp = { entries: [], blindSpots: [], digests: new Map(), calls: [] };
   for (const [language, files] of byLanguage) {
     machine.program.language = language;
     const routes = new RouteTree(() => isSwitchedOff(machine));
@@ -62,6 +66,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
     const wiring = viewOf(machine, language, routes, prefixes);
     machine.wiring = (symbol, call, decorated, made) => {
       const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
+      result.calls.push(seen);
       for (const framework of language.frameworks ?? []) {
         const handled = framework.onCall?.(seen, wiring);
         if (handled) return handled;
@@ -86,7 +91,8 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       if (isCut) machine.recorder.bound(route, 'a route is mounted under more paths than are listed');
     for (const closure of placed.flatMap(({ route }) => closureOf(route.handler) ?? []))
       machine.handlers.add(closure.ir);
-    result.entries = [...result.entries, ...placed.map(wiredEntry), ...declared];
+    const wired = placed.map((route) => ({ ...wiredEntry(route), placed: route }));
+    result.entries = [...result.entries, ...wired, ...declared];
     result.digests.set(language, digestOf(machine, language, files));
   }
   result.blindSpots = machine.recorder.toRecord().blindSpots;
