@@ -72,7 +72,7 @@ export class RouteTree {
         const own = { prefix: route.path, middleware: [...inFrontOf(used, route.path), ...(route.middleware ?? [])] };
         // A socket's event has a name, and no router.
         const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
-        const layers = isPath ? this.climb(identityOf(route.router), own, []) : [own];
+        const layers: Layer[] = isPath ? this.climb(identityOf(route.router), own, []) : [own];
         return layers.slice(0, MAX_ROUTE_PLACES).map(({ prefix, middleware, routers = [] }) => ({
           route,
           routers,
