@@ -14,7 +14,8 @@ export interface TechStack {
   databases: string[];
 }
 
-export type EntryType = 'http' | 'graphql' | 'rpc' | 'websocket' | 'cron' | 'queue' | 'cli' | 'mcp_tool';
+export const ENTRY_TYPES = ['http', 'graphql', 'rpc', 'websocket', 'cron', 'queue', 'cli', 'mcp_tool'] as const;
+export type EntryType = (typeof ENTRY_TYPES)[number];
 
 export interface EntryPoint {
   type: EntryType;

@@ -211,6 +211,9 @@ export function applyUserRules(machine: Machine, closure: Closure, call: Call, r
       .find((definition) => definition.name === (closure.owner?.name ?? name))
       ?.global?.concat(closure.owner ? `.${name}` : ''),
   ];
+  const routed = machine.wiring && machine.rules.routing.ownName(name, names);
+  // What the function would do is declared, so at start-up it stands for a library's.
+  if (routed) return callLibrary(machine, machine.rules.symbols.resolve(routed), undefined, call);
   const matched = names.find((candidate) => candidate && userSymbols.exactly(candidate));
   const rules = matched ? userSymbols.exactly(matched) : undefined;
   if (!rules || !matched) return run();

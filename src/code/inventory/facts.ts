@@ -3,10 +3,12 @@ import { sha256 } from '../../core/hash.js';
 import type { Annotation, CallExpr, Expr, FileIR, FunctionIR, Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { constantText, dottedName, lastName, type Visitor, walkExpr, walkStatements } from '../ir/walk.js';
-import type { DeclaredEntry, Language } from '../languages/language.js';
+import type { DeclaredEntry, DeclaringFile, Language } from '../languages/language.js';
 import type { Operation } from '../rules/operations.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import { NO_RULES } from '../rules/symbols.js';
+import { annotatedEntries } from '../wiring/ruled-annotations.js';
+import { mayRegisterByRule } from '../wiring/ruled-matching.js';
 import { isSelf, Resolver } from './resolver.js';
 import { type Site, sitesOf } from './sites.js';
 import { unmodelledName } from './unmodelled.js';
@@ -88,7 +90,8 @@ const CHANGES = new Set<Operation>([
 
 export function collectFacts(path: string, ir: FileIR, language: Language, rules: RuleSet): FileFacts {
   const resolver = new Resolver(ir, rules, language.semantics);
-  const entries = language.declaredEntries?.({ path, ir, symbolOf: (expr) => resolver.nameOf(expr) }) ?? [];
+  const declaring: DeclaringFile = { path, ir, symbolOf: (expr) => resolver.nameOf(expr) };
+  const entries = [...(language.declaredEntries?.(declaring) ?? []), ...annotatedEntries(declaring, rules)];
   const facts: FileFacts = {
     imports: ir.imports,
     sites: [],
@@ -218,7 +221,8 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     for (const { value, byReference } of call.args)
       if (value.kind === 'address' || byReference) noteAddress(value.kind === 'address' ? value.target : value);
     if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;
-    const name = language.mayRegister && where > 0 ? lastName(callee) : '';
+    if (mayRegisterByRule(call, typeof symbol === 'object' ? symbol.name : undefined, ir, rules)) own.registers = true;
+    const name = (language.mayRegister || rules.routing.hasCalls) && where > 0 ? lastName(callee) : '';
     if (!name || called.has(name)) return;
     called.add(name);
     own.calls ??= [];

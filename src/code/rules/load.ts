@@ -69,8 +69,8 @@ const affordable = z.unknown().refine((document) => {
   let added = 0;
   for (const section of Object.values(fieldsOf(document))) {
     for (const rule of [section].flat()) {
-      const { symbol, method } = fieldsOf(rule);
-      for (const pattern of [rule, symbol, method].flat()) {
+      const { symbol, method, annotation } = fieldsOf(rule);
+      for (const pattern of [rule, symbol, method, annotation].flat()) {
         const names = typeof pattern === 'string' ? expandPattern(pattern) : [];
         // A pattern that is refused may have cost as much as the largest.
         added += typeof names === 'string' ? MAX_PATTERN_EXPANSIONS : Math.max(0, names.length - 1);

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { ProbativeError } from '../../core/errors.js';
 import { MAX_CLEARED_CATEGORIES } from './limits.js';
+import { Routing } from './routing.js';
 import type { BuiltinRule, Category, RuleFile, SinkRule, SourceRule } from './schema.js';
 import { SymbolTable } from './symbols.js';
 
@@ -65,6 +66,7 @@ export class RuleSet {
   readonly symbols = new SymbolTable();
   /** The user's rules alone. */
   readonly userSymbols = new SymbolTable();
+  readonly routing = new Routing(this.symbols);
   readonly hasUserRules: boolean;
   readonly sinksByName = new Map<string, { symbol: string; rule: SinkRule }[]>();
   /** The last name of every sink, for a search in text that would not parse. */
@@ -91,6 +93,7 @@ export class RuleSet {
       indexSymbols(file, this.symbols, spell);
       if (fromUser) indexSymbols(file, this.userSymbols, spell);
       this.indexNames(file, spell);
+      this.routing.add(file, fromUser, spell);
     }
   }
 

@@ -1,11 +1,11 @@
 // The format of every rule file, ours and the user's. docs/rules.md explains it with examples.
 
-import { RE2JS } from 're2js';
 import { z } from 'zod';
 import { CONFIDENCES, SEVERITIES } from '../results.js';
 import { OPERATIONS } from './operations.js';
-import { expandPattern } from './patterns.js';
 import { ENTITY_CHARACTERS, PROPERTIES } from './properties.js';
+import { routingSections } from './routing-schema.js';
+import { argument, lowerCase, oneOrMany, regex, symbols } from './schema-parts.js';
 
 const RULES_FORMAT = 1;
 
@@ -14,35 +14,6 @@ const ORIGINS = ['request', 'stored', 'local', 'error', 'secret', 'random'] as c
 /** What can become of input on its way, short of a sanitiser. */
 const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised', 'escaped', 'own_path'] as const;
 
-const oneOrMany = <Item extends z.ZodType>(item: Item) =>
-  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
-
-const lowerCase = <Choice extends z.ZodType>(choice: Choice) =>
-  z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), choice);
-
-/** Dotted names. `a.{b,c}` is two of them; `*.name` has any receiver; `a.*` is any member of `a`. */
-const symbols = oneOrMany(
-  z
-    .string()
-    .min(1)
-    .transform((pattern, context) => {
-      const names = expandPattern(pattern);
-      if (typeof names !== 'string') return names;
-      context.addIssue({ code: 'custom', message: names });
-      return z.NEVER;
-    }),
-).transform((names) => names.flat());
-
-const regex = z.string().refine((pattern) => {
-  try {
-    return Boolean(RE2JS.compile(pattern));
-  } catch {
-    return false;
-  }
-}, 'is not a valid RE2 regular expression');
-
-/** A position from 0, a keyword's name, `all`, `last`, or `receiver`. An assigned value is argument 0. */
-const argument = oneOrMany(z.union([z.number().int().min(0), z.string().min(1)]));
 const categoryNames = oneOrMany(lowerCase(z.string()));
 
 /** A test on a call. Every key that it has must hold. */
@@ -300,6 +271,7 @@ export const ruleFileSchema = z.strictObject({
   checks: z.array(check).default([]),
   builtins: z.array(builtin).default([]),
   renders: z.array(render).default([]),
+  ...routingSections,
 });
 
 export type RuleFile = z.output<typeof ruleFileSchema>;

@@ -83,6 +83,10 @@ export interface Wiring {
   setPrefix(router: Value, prefix: string): void;
   /** Middleware for the routes and mounts that are added to the router from now on, under `prefix`. */
   use(router: Value, middleware: Value[], prefix?: string): void;
+  /** Middleware for all that the router holds, whenever it is added. */
+  surround(router: Value, middleware: Value[]): void;
+  /** Runs `work`. What it adds to `router`, or to no router, is added to `group` instead. */
+  within(router: Value | undefined, group: Value, work: () => void): void;
   /** A prefix for every declared entry point of a framework, such as NestJS's global prefix. */
   prefixDeclared(framework: string, prefix: string): void;
   /** Turns on the sinks that name this flag. */
@@ -104,6 +108,8 @@ export interface Wiring {
   methodsOf(value: Value): Value[];
   /** The library symbol that the value is, or is an instance of. */
   symbolOf(value: Value | undefined): string | undefined;
+  /** Whether rules say that routes are added to values of its type. */
+  isRouter(value: Value | undefined): boolean;
   /** The library call that made the value. */
   madeBy(value: Value | undefined): Omit<WiringCall, 'result'> | undefined;
   /** The library object that the value is a property of: `app`, for `app.router`. */

@@ -32,19 +32,23 @@ export interface PlacedRoute {
 }
 
 export class RouteTree {
-  private readonly routes: ({ route: Route; used: Layer[] } & Added)[] = [];
+  private readonly routes: ({ route: Route; router: object | undefined; used: Layer[] } & Added)[] = [];
   private readonly mounts = new Map<object, Mount[]>();
   private readonly used = new Map<object, (Layer & Added)[]>();
+  private readonly surrounding = new Map<object, Value[]>();
+  /** The groups whose bodies are running, innermost last. */
+  private readonly open: { router: object | undefined; group: object | undefined }[] = [];
   private readonly prefixes = new Map<object, string>();
 
   constructor(private readonly isOptional: () => boolean) {}
 
   add(route: Route): void {
-    this.routes.push({ route, used: this.usedBy(identityOf(route.router)), optional: this.isOptional() });
+    const router = this.targetOf(route.router);
+    this.routes.push({ route, router, used: this.usedBy(router), optional: this.isOptional() });
   }
 
   mount(parent: Value | undefined, child: Value, prefix: string, middleware: Value[]): void {
-    const above = identityOf(parent);
+    const above = this.targetOf(parent);
     for (const shape of child.shapes)
       append(this.mounts, shape, {
         parent: above,
@@ -61,18 +65,37 @@ export class RouteTree {
   }
 
   use(router: Value, middleware: Value[], prefix: string): void {
-    const identity = identityOf(router);
+    const identity = this.targetOf(router);
     if (identity) append(this.used, identity, { prefix, middleware, optional: this.isOptional() });
+  }
+
+  surround(router: Value, middleware: Value[]): void {
+    const identity = identityOf(router);
+    for (const value of middleware) if (identity && !this.isOptional()) append(this.surrounding, identity, value);
+  }
+
+  within(router: Value | undefined, group: Value, work: () => void): void {
+    this.open.push({ router: identityOf(router), group: identityOf(group) });
+    try {
+      work();
+    } finally {
+      this.open.pop();
+    }
+  }
+
+  private targetOf(value: Value | undefined): object | undefined {
+    const identity = identityOf(value);
+    return this.open.findLast(({ router }) => !identity || router === identity)?.group ?? identity;
   }
 
   /** Each route at each place where it is mounted. `handlerOf` tells handlers apart. */
   placed(handlerOf: (route: Route) => string): PlacedRoute[] {
     return withoutVariants(this.routes, ({ route }) => `${handlerOf(route)} ${route.path}`).flatMap(
-      ({ route, used }) => {
+      ({ route, router, used }) => {
         const own = { prefix: route.path, middleware: [...inFrontOf(used, route.path), ...(route.middleware ?? [])] };
         // A socket's event has a name, and no router.
         const isPath = route.type === 'http' || (route.type === 'websocket' && route.router !== undefined);
-        const layers: Layer[] = isPath ? this.climb(identityOf(route.router), own, []) : [own];
+        const layers: Layer[] = isPath ? this.climb(router, own, []) : [own];
         return layers.slice(0, MAX_ROUTE_PLACES).map(({ prefix, middleware, routers = [] }) => ({
           route,
           routers,
@@ -91,11 +114,12 @@ export class RouteTree {
       ({ parent }) => parent !== router && !(parent && below.includes(parent)),
     );
     const routers = [...below, router];
-    const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: inner.middleware, routers }] : [];
+    const own = [...(this.surrounding.get(router) ?? []), ...inner.middleware];
+    const layers: Layer[] = mounts.length === 0 ? [{ prefix: path, middleware: own, routers }] : [];
     for (const mount of mounts) {
       if (layers.length > MAX_ROUTE_PLACES) break;
       const prefix = joinPaths([mount.prefix, path]);
-      const middleware = [...inFrontOf(mount.used, prefix), ...mount.middleware, ...inner.middleware];
+      const middleware = [...inFrontOf(mount.used, prefix), ...mount.middleware, ...own];
       layers.push(...this.climb(mount.parent, { prefix, middleware }, routers));
     }
     return layers;

@@ -18,6 +18,7 @@ import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
 import { append } from '../rules/rule-set.js';
 import type { Route, WiringCall } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
+import { ruledCalls } from './ruled-calls.js';
 import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
 
 export interface FoundEntry {
@@ -64,10 +65,11 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       machine.root.created.length = 0;
     };
     const wiring = viewOf(machine, language, routes, prefixes);
+    const frameworks = [ruledCalls((files[0] as LoadedFile).rules, language), ...(language.frameworks ?? [])];
     machine.wiring = (symbol, call, decorated, made) => {
       const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
       result.calls.push(seen);
-      for (const framework of language.frameworks ?? []) {
+      for (const framework of frameworks) {
         const handled = framework.onCall?.(seen, wiring);
         if (handled) return handled;
       }
@@ -81,7 +83,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       if (!machine.recorder.ran.has(file.functionId(index))) run(file, () => runUncalled(machine, file, index));
     }
     machine.isTrying = false;
-    for (const { finish } of language.frameworks ?? []) if (finish) run(files[0] as LoadedFile, () => finish(wiring));
+    for (const { finish } of frameworks) if (finish) run(files[0] as LoadedFile, () => finish(wiring));
     const declared = files.flatMap((file) =>
       file.facts.entries.map((entry) => declaredEntry(machine, file, entry, prefixes, run)),
     );

@@ -105,6 +105,8 @@ export function viewOf(
       routes.mount(parent && usable(parent), usable(child), prefix, middleware),
     setPrefix: (router, prefix) => routes.setPrefix(usable(router), prefix),
     use: (router, middleware, prefix = '') => routes.use(usable(router), middleware, prefix),
+    surround: (router, middleware) => routes.surround(usable(router), middleware),
+    within: (router, group, work) => routes.within(router && usable(router), group, work),
     prefixDeclared: (framework, prefix) => void declaredPrefixes.set(framework, prefix),
     bound: (place, reason) => machine.recorder.bound(place, reason),
     raise: (flag) => void machine.flags.add(flag),
@@ -138,6 +140,10 @@ export function viewOf(
           .map((method) => shaped(method));
       }),
     symbolOf: (value) => objectsOf(value && usable(value)).find(({ symbol }) => symbol)?.symbol?.name,
+    isRouter: (value) =>
+      objectsOf(value && usable(value)).some((object) =>
+        machine.rules.routing.routerTypes.has(object.class?.name ?? object.symbol?.name ?? ''),
+      ),
     madeBy(value) {
       const object = objectsOf(value && usable(value)).find(({ made }) => made);
       return object?.made && describeCall(object.madeBy, object.made);

@@ -4,9 +4,8 @@ import type { Language } from '../language.js';
 import { lowerFile } from './declarations.js';
 import { beego } from './frameworks/beego.js';
 import { gorilla } from './frameworks/gorilla.js';
-import { VERBS } from './frameworks/handlers.js';
+import { handlerIn, routerIn, VERBS } from './frameworks/handlers.js';
 import { netHttp } from './frameworks/net-http.js';
-import { routers } from './frameworks/routers.js';
 import { declaredEntries, services } from './frameworks/services.js';
 import { resolveImport } from './imports.js';
 
@@ -43,5 +42,7 @@ export const language: Language = {
   declaredEntries,
   mayRegister,
   isTest: (path) => path.endsWith('_test.go'),
-  frameworks: [netHttp, routers, gorilla, beego, services],
+  frameworks: [netHttp, gorilla, beego, services],
+  handlerIn,
+  routerIn,
 };

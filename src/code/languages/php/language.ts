@@ -3,9 +3,9 @@ import { constantText, dottedName } from '../../ir/walk.js';
 import type { Language } from '../language.js';
 import { translateBlade } from './blade.js';
 import { lowerFile } from './declarations.js';
+import { callableIn } from './frameworks/callables.js';
 import { laravel } from './frameworks/laravel.js';
 import { scriptEntries } from './frameworks/scripts.js';
-import { slim } from './frameworks/slim.js';
 import { symfony, symfonyEntries } from './frameworks/symfony.js';
 import { toolEntries } from './frameworks/tools.js';
 import { WORDPRESS_REGISTRARS, wordpress } from './frameworks/wordpress.js';
@@ -54,5 +54,6 @@ export const language: Language = {
   declaredEntries: (file) => [...symfonyEntries(file), ...toolEntries(file), ...scriptEntries(file)],
   mayRegister,
   isTest: (path) => /(^|\/)tests?\/.*Test\.php$/i.test(path),
-  frameworks: [laravel, symfony, wordpress, slim],
+  frameworks: [laravel, symfony, wordpress],
+  handlerIn: callableIn,
 };

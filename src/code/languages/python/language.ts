@@ -9,7 +9,7 @@ import { fastapi } from './frameworks/fastapi.js';
 import { flask } from './frameworks/flask.js';
 import { graphql } from './frameworks/graphql.js';
 import { servers } from './frameworks/servers.js';
-import { bottle, falcon, pyramid, sanic } from './frameworks/small-frameworks.js';
+import { falcon, pyramid, sanic } from './frameworks/small-frameworks.js';
 import { tornado } from './frameworks/tornado.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
@@ -59,7 +59,6 @@ export const language: Language = {
     fastapi,
     aiohttp,
     tornado,
-    bottle,
     sanic,
     servers,
   ],

@@ -2,8 +2,9 @@
 
 import type { Value } from '../../../flow/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
+import { methodsIn } from '../../../wiring/ruled-calls.js';
 import { callsBehind, type Link } from '../../call-chain.js';
-import { httpRoute, methodsIn, routerIn } from './handlers.js';
+import { httpRoute, routerIn } from './handlers.js';
 
 interface Pending {
   /** The call that named the handler. */

@@ -3,21 +3,20 @@ import type { Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { MAX_HANDLER_WRAPPERS } from '../../limits.js';
 import { UNDERLYING } from '../scope.js';
 
-const ROUTER =
-  /^(net\/http\.ServeMux|gin\.RouterGroup|echo\.(Echo|Group)|chi\.Router|fiber\.Router|mux\.Router|httprouter\.Router)$/;
+const ROUTER = /^(net\/http\.ServeMux|mux\.Router)$/;
 
 export const VERBS = 'GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|CONNECT|TRACE';
 
 /** Whether the value is a router, or one inside wrappers such as `http.StripPrefix`. Gives what to mount. */
 export function routerIn(value: Value | undefined, wiring: Wiring, depth = 0): Value | undefined {
-  if (ROUTER.test(wiring.symbolOf(value) ?? '')) return value;
+  if (wiring.isRouter(value) || ROUTER.test(wiring.symbolOf(value) ?? '')) return value;
   const made = depth < MAX_HANDLER_WRAPPERS ? wiring.madeBy(value) : undefined;
   const inner = made?.args.map((argument) => routerIn(argument, wiring, depth + 1)).findLast(Boolean);
   return inner && made?.name === 'StripPrefix' ? value : inner;
 }
 
 /** The function that serves a request: the value, its `ServeHTTP` method, or what a library's wrapper was given. */
-function handlerIn(value: Value | undefined, wiring: Wiring, depth = 0): Value | undefined {
+export function handlerIn(value: Value | undefined, wiring: Wiring, depth = 0): Value | undefined {
   if (!value || depth > MAX_HANDLER_WRAPPERS) return undefined;
   if (wiring.functionOf(value)) return value;
   const last = depth === MAX_HANDLER_WRAPPERS ? wiring.madeBy(value) : undefined;
@@ -26,14 +25,6 @@ function handlerIn(value: Value | undefined, wiring: Wiring, depth = 0): Value |
     ? [wiring.member(value, UNDERLYING), wiring.member(value, 'ServeHTTP')]
     : (wiring.madeBy(value)?.args ?? []);
   return inside.map((candidate) => handlerIn(candidate, wiring, depth + 1)).find(Boolean);
-}
-
-/** `"GET"`, `http.MethodGet`, or a list of either. */
-export function methodsIn(values: (Value | undefined)[], wiring: Wiring): string[] {
-  const names = values
-    .flatMap((value) => wiring.items(value) ?? [value])
-    .map((value) => wiring.text(value) ?? /\.(?:Method)?([A-Za-z]+)$/.exec(wiring.symbolOf(value) ?? '')?.[1] ?? 'ANY');
-  return [...new Set(names.map((name) => name.toUpperCase()))];
 }
 
 export interface HttpRoute {

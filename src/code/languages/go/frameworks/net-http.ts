@@ -2,7 +2,7 @@ import type { Framework } from '../../../wiring/framework.js';
 import { httpRoute, routerIn } from './handlers.js';
 
 /** `[METHOD ][HOST]/[PATH]`, as `ServeMux` reads it since Go 1.22. */
-export function parsePattern(pattern: string): { method: string; path: string } {
+function parsePattern(pattern: string): { method: string; path: string } {
   const [, method = 'ANY', path = pattern] = /^\s*(?:([A-Z]+)\s+)?[^/\s]*(\/.*)$/.exec(pattern) ?? [];
   return { method, path: path.replace(/\{\$\}$/, '') };
 }

@@ -1,6 +1,5 @@
-// Routes that are registered by calls: Spring's functional endpoints, Javalin, Spark, Vert.x and the JDK's server.
+// Routes that are registered by calls: Spring's functional endpoints and Vert.x.
 
-import type { Value } from '../../../flow/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
@@ -14,14 +13,8 @@ const ROUTERS: [symbol: RegExp, framework: string, request: string][] = [
     'spring',
     'org.springframework.web.servlet.function.ServerRequest',
   ],
-  [/^io\.javalin\./, 'javalin', 'io.javalin.http.Context'],
-  [/^spark\.(Spark|Service)\./, 'spark', 'spark.Request'],
   [/^io\.vertx\.ext\.web\.Router\./, 'vertx', 'io.vertx.ext.web.RoutingContext'],
-  [/^com\.sun\.net\.httpserver\.HttpServer\./, 'httpserver', 'com.sun.net.httpserver.HttpExchange'],
 ];
-
-/** The groups of Spark whose bodies are running, innermost last. */
-const openGroups = new WeakMap<Wiring, Value[]>();
 
 export function mayRegister(call: CallExpr): boolean {
   // Vert.x takes the path in one call, and the handler in the next.
@@ -54,8 +47,7 @@ export const routers: Framework = {
         : call;
     const isComputed = naming !== undefined && naming.args.length > (naming === call ? 1 : 0);
     const path = wiring.text(naming?.args[0]) ?? (isComputed ? '*' : undefined);
-    if (!naming || path === undefined || !(VERB.test(naming.name) || /^(createContext|route)$/.test(naming.name)))
-      return undefined;
+    if (!naming || path === undefined || !(VERB.test(naming.name) || naming.name === 'route')) return undefined;
     const last = call.args.findLast((value) => wiring.functionOf(value) || wiring.classOf(value));
     const handler = wiring.functionOf(last) ? last : wiring.member(last, 'handle');
     if (!handler) return undefined;
@@ -64,10 +56,9 @@ export const routers: Framework = {
       framework,
       method: VERB.test(naming.name) ? naming.name.toUpperCase() : 'ANY',
       path,
-      router: framework === 'vertx' ? naming.receiver : openGroups.get(wiring)?.at(-1),
+      router: framework === 'vertx' ? naming.receiver : undefined,
       handler,
-      bind: () => [{ type: request }, { type: 'spark.Response' }],
-      returns: framework === 'spark' ? 'javax.servlet.body' : undefined,
+      bind: () => [{ type: request }],
       file: call.file,
       at: call.at,
     });
@@ -75,7 +66,7 @@ export const routers: Framework = {
   },
 };
 
-/** Whether the call puts routes under a prefix: Spark's `path`, or a sub-router of Vert.x. */
+/** Whether the call puts routes under a prefix: a sub-router of Vert.x. */
 function addGroup(call: WiringCall, framework: string, wiring: Wiring): boolean {
   const inner = call.args.at(-1);
   if (inner && framework === 'vertx' && /^(s|mountS)ubRouter$/.test(call.name)) {
@@ -83,14 +74,5 @@ function addGroup(call: WiringCall, framework: string, wiring: Wiring): boolean 
     wiring.mount(naming?.receiver, inner, wiring.text(naming?.args[0])?.replace(/\/?\*$/, '') ?? '');
     return true;
   }
-  if (!inner || framework !== 'spark' || call.name !== 'path') return false;
-  const outer = openGroups.get(wiring) ?? [];
-  wiring.mount(outer.at(-1), call.result, wiring.text(call.args[0]) ?? '');
-  openGroups.set(wiring, [...outer, call.result]);
-  try {
-    wiring.invoke(inner, []);
-  } finally {
-    openGroups.set(wiring, outer);
-  }
-  return true;
+  return false;
 }

@@ -1,4 +1,4 @@
-// Entry points that are not HTTP routes: GraphQL resolvers, sockets, jobs, queues, RPC, commands and MCP tools.
+// Entry points that are not HTTP routes: GraphQL resolvers, sockets, RPC and the tools of a plain MCP server.
 
 import type { Value } from '../../../flow/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
@@ -7,39 +7,6 @@ import type { EntryType } from '../../../project-map.js';
 import type { Framework, Place, Wiring, WiringCall } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';
 
-interface Registration {
-  symbol: RegExp;
-  type: EntryType;
-  framework: string;
-  /** The option that holds the handler, where it is not the last argument. */
-  option?: string;
-  bindings?: Binding[];
-}
-
-/** Calls of the form `register(name, …, handler)`. */
-const REGISTRATIONS: Registration[] = [
-  { symbol: /McpServer\.(tool|registerTool)$/, type: 'mcp_tool', framework: 'mcp' },
-  { symbol: /^fastmcp\.FastMCP\.addTool$/, type: 'mcp_tool', framework: 'fastmcp', option: 'execute' },
-  {
-    symbol: /^(ai\.tool|@langchain\/core\/tools\.tool|@openai\/agents\.tool)$/,
-    type: 'mcp_tool',
-    framework: 'agent tool',
-    option: 'execute',
-  },
-  {
-    symbol:
-      /^(node-cron\.schedule|cron\.CronJob(\.from)?|node-schedule\.scheduleJob|agenda(\.Agenda)?\.define|croner\.Cron)$/,
-    type: 'cron',
-    framework: 'cron',
-    option: 'onTick',
-    bindings: [],
-  },
-  { symbol: /^(bullmq\.Worker|(bull|bee-queue)\.process)$/, type: 'queue', framework: 'bull' },
-  { symbol: /(^amqplib\b.*|^…)\.consume$/, type: 'queue', framework: 'amqp' },
-  { symbol: /^kafkajs\..*\.run$/, type: 'queue', framework: 'kafka', option: 'eachMessage' },
-  { symbol: /^sqs-consumer\.Consumer\.create$/, type: 'queue', framework: 'sqs', option: 'handleMessage' },
-  { symbol: /^(commander|cac)\b.*\.action$/, type: 'cli', framework: 'commander', bindings: [] },
-];
 const SOCKET_SERVER = /^(ws\.(WebSocket\.)?(WebSocketServer|Server)|socket\.io(\.Server)?(\.of|\.sockets)?)\.on$/;
 const REGISTERING_NAMES = new Set(
   'tool registerTool addTool setRequestHandler schedule scheduleJob CronJob Worker consume createServer setGlobalPrefix ApolloServer createYoga createSchema makeExecutableSchema graphqlHTTP addService WebSocketServer consumer'.split(
@@ -60,8 +27,6 @@ export function mayRegisterService({ callee, args }: CallExpr): boolean {
 export const services: Framework = {
   onCall(call, wiring) {
     const symbol = call.symbol ?? `….${call.name}`;
-    const registration = REGISTRATIONS.find((candidate) => candidate.symbol.test(symbol));
-    if (registration) return register(call, registration, wiring);
     if (SOCKET_SERVER.test(symbol) && /^connect(ion)?$/.test(wiring.text(call.args[0]) ?? ''))
       return acceptSockets(call, wiring);
     if (symbol === 'socket.Client.on') return onMessage(call, wiring);
@@ -90,33 +55,6 @@ function add(
 ): void {
   if (wiring.functionOf(handler))
     wiring.route({ method: 'ANY', ...entry, file: place.file, at: place.at, handler, bind: () => bindings });
-}
-
-function register(
-  call: WiringCall,
-  { type, framework, option, bindings = ['input'] }: Registration,
-  wiring: Wiring,
-): Value | undefined {
-  const [first] = call.args;
-  const handler =
-    (option && wiring.member(first, option)) ||
-    call.args.findLast((argument) => argument.shapes[0]?.kind === 'function');
-  if (!handler) return undefined;
-  const named = call.args
-    .flatMap((options) =>
-      ['name', 'cronTime'].map((field) =>
-        wiring.functionOf(options) ? undefined : wiring.text(wiring.member(options, field)),
-      ),
-    )
-    .find(Boolean);
-  const path =
-    wiring.text(first) ??
-    named ??
-    wiring.text(wiring.madeBy(call.receiver)?.args[0]) ??
-    wiring.functionOf(handler)?.ir.name ??
-    '';
-  add(wiring, call, { type, framework, path }, handler, bindings);
-  return call.result;
 }
 
 /** The connection's callback is run to find its listeners, and is an entry point itself for the handshake. */

@@ -48,7 +48,7 @@ function addRoute(call: Call | undefined, router: Value | undefined, wiring: Wir
       path,
       router,
       handler,
-      bind: pathArguments(path, REQUEST),
+      bind: pathArguments(REQUEST),
       fields: isView ? { request: { type: REQUEST } } : undefined,
     });
   }

@@ -1,6 +1,7 @@
 // What the parameters of handlers hold.
 import type { Parameter } from '../../../ir/ir.js';
 import type { HandlerFunction, Route } from '../../../wiring/framework.js';
+import { NUMBER, pathPart } from '../../../wiring/ruled-matching.js';
 import type { Binding } from '../../language.js';
 import { FREE_FORM_HINT, HARMLESS_HINT } from '../types.js';
 
@@ -8,10 +9,6 @@ type Binder = Route['bind'];
 
 /** The symbol of the sink for text that a handler returns as a page. */
 export const RETURNED_PAGE = 'page.returned';
-
-export const NUMBER: Binding = { type: 'int', input: true };
-const NUMERIC_SEGMENT =
-  /<(?:int|float|uuid|slug):(\w+)>|[<{](\w+):(?:int|float|uuid|\\d\+|\[0-9\]\+)[>}]|<(\w+)>(?:\\d|\[0-9\])[+*]\)/g;
 
 export const noInput: Binder = () => [];
 export const allInput = ({ ir }: HandlerFunction): Binding[] => ir.parameters.map(() => 'input');
@@ -36,14 +33,10 @@ export function typeOf(parameter: Parameter, handler: HandlerFunction): string {
 }
 
 /** Objects of the given library types, then the parts of the path. */
-export function pathArguments(path: string, ...leading: string[]): Binder {
-  const numeric = new Set([...path.matchAll(NUMERIC_SEGMENT)].map((found) => found[1] ?? found[2] ?? found[3]));
-  return ({ ir, isWrapped }, fullPath) =>
-    ir.parameters.map(({ name, rest }, position) => {
+export function pathArguments(...leading: string[]): Binder {
+  return ({ ir, isWrapped }, path) =>
+    ir.parameters.map((parameter, position) => {
       const type = leading[position];
-      if (type && !rest) return { type };
-      // What the path does not name comes from the decorator, which is run: the caller's account, or a parsed body.
-      if (isWrapped && !rest && !fullPath.includes(name) && !/[*(]/.test(fullPath)) return 'declared';
-      return numeric.has(name) ? NUMBER : 'text';
+      return type && !parameter.rest ? { type } : pathPart(parameter, path, isWrapped);
     });
 }

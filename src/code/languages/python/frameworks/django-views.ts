@@ -119,7 +119,7 @@ export function addRoute(
     path: readablePath(pattern.written),
     handler: wiring.functionOf(handler) ? handler : undefined,
     middleware: [...wrappers, ...guardsOf(viewClass, handler, wiring)],
-    bind: takesRequest ? pathArguments(pattern.written, REQUEST) : allInput,
+    bind: takesRequest ? pathArguments(REQUEST) : allInput,
     fields: viewClass ? { request: { type: REQUEST }, kwargs: 'input' } : undefined,
   });
 }

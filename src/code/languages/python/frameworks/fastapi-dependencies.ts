@@ -3,8 +3,9 @@ import type { Value } from '../../../flow/values.js';
 import type { FunctionIR, Parameter } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { HandlerFunction, Wiring } from '../../../wiring/framework.js';
+import { NUMBER } from '../../../wiring/ruled-matching.js';
 import type { Binding } from '../../language.js';
-import { convertedInput, NUMBER, typeOf } from './bindings.js';
+import { convertedInput, typeOf } from './bindings.js';
 import { argument, type Call } from './calls.js';
 import { REQUEST as DJANGO_REQUEST } from './django-views.js';
 

@@ -66,7 +66,7 @@ function addView(call: WiringCall, view: Value | undefined, verb: string | undef
       router: call.receiver,
       handler: each,
       middleware: decoratorsOf(viewClass, wiring),
-      bind: pathArguments(path),
+      bind: pathArguments(),
       returns: RETURNED_PAGE,
     });
   }
@@ -126,7 +126,7 @@ function addResource(call: WiringCall, resource: Value | undefined, urls: Value[
     for (const [method, handler] of verbsOf(resource, wiring)) {
       if (listed.length > 0 && !listed.includes(method)) continue;
       const middleware = decoratorsOf(resource, wiring);
-      const route = { method, path, router: call.receiver, handler, middleware, bind: pathArguments(path) };
+      const route = { method, path, router: call.receiver, handler, middleware, bind: pathArguments() };
       wiring.route({ ...placeOf(call), type: 'http', framework: 'flask', ...route });
     }
   }

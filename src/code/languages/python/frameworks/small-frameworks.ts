@@ -1,29 +1,9 @@
-// Bottle, Sanic, Falcon and Pyramid.
+// Sanic, Falcon and Pyramid.
 import type { Value } from '../../../flow/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import type { Framework, Route, Wiring } from '../../../wiring/framework.js';
-import { pathArguments, RETURNED_PAGE } from './bindings.js';
+import { pathArguments } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
-
-export const bottle: Framework = {
-  onCall(call, wiring) {
-    if (libraryOf(call, wiring) !== 'bottle') return undefined;
-    const [first, second] = call.args;
-    if (call.name === 'mount' && second) {
-      wiring.mount(call.receiver, second, pathOf(first, wiring));
-      return call.result;
-    }
-    const handler = call.decorated ?? argument(call, call.name === 'route' ? 2 : undefined, 'callback');
-    if (!handler || !(call.name === 'route' || VERBS.includes(call.name))) return undefined;
-    const listed = argument(call, 1, 'method');
-    for (const method of methodsOf(listed, call.name === 'route' ? 'GET' : call.name.toUpperCase(), wiring)) {
-      const path = pathOf(argument(call, 0, 'path'), wiring);
-      const route = { method, path, router: call.receiver, handler, bind: pathArguments(path), returns: RETURNED_PAGE };
-      wiring.route({ ...placeOf(call), type: 'http', framework: 'bottle', ...route });
-    }
-    return handler;
-  },
-};
 
 export const sanic: Framework = {
   onCall(call, wiring) {
@@ -53,7 +33,7 @@ export const sanic: Framework = {
     ]);
     for (const [method, handler] of own.length > 0 ? own : listed) {
       const type = name === 'websocket' ? 'websocket' : 'http';
-      const bind = pathArguments(path, 'sanic.Request');
+      const bind = pathArguments('sanic.Request');
       wiring.route({ ...placeOf(call), type, framework: 'sanic', method, path, router: receiver, handler, bind });
     }
     return target;
@@ -67,7 +47,7 @@ export const falcon: Framework = {
     const suffix = wiring.text(call.named.get('suffix'));
     const served = verbsOf(argument(call, 1, 'resource'), wiring, (verb) => `on_${verb}${suffix ? `_${suffix}` : ''}`);
     for (const [method, handler] of served) {
-      const bind = pathArguments(path, 'falcon.Request', 'falcon.Response');
+      const bind = pathArguments('falcon.Request', 'falcon.Response');
       wiring.route({ ...placeOf(call), type: 'http', framework: 'falcon', method, path, handler, bind });
     }
     return served.length > 0 ? call.result : undefined;

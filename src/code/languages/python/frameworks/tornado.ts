@@ -1,6 +1,7 @@
 import type { Value } from '../../../flow/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { allInput, NUMBER } from './bindings.js';
+import { NUMBER } from '../../../wiring/ruled-matching.js';
+import { allInput } from './bindings.js';
 import { argument, ownMethod, pathOf, placeOf, verbsOf } from './calls.js';
 
 export const tornado: Framework = {
