@@ -2,6 +2,8 @@ import { MEGABYTE } from '../core/files.js';
 
 // Models
 export const MAX_ATTEMPTS = 5;
+/** After a 429. The waits between them add up to more than a minute, which is what most limits count over. */
+export const MAX_ATTEMPTS_WHEN_THROTTLED = 9;
 export const FIRST_RETRY_DELAY_MS = 500;
 /** A provider that asks for a longer wait ends the run, which can be resumed later. */
 export const MAX_RETRY_AFTER_MS = 120_000;

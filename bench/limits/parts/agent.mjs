@@ -92,6 +92,13 @@ export const limits = [
       (await run(thenDone(...Array(attempts - 1).fill({ fault: 'server_error' })))).stopReason === 'model_error',
   },
   {
+    name: 'Attempts at one request that is throttled, over more than a minute',
+    ...count(agent.MAX_ATTEMPTS_WHEN_THROTTLED),
+    past: 'The same',
+    isLimited: async (attempts) =>
+      (await run(thenDone(...Array(attempts - 1).fill({ fault: 'rate_limit' })))).stopReason === 'model_error',
+  },
+  {
     name: 'A wait that `Retry-After` asks for',
     value: duration(agent.MAX_RETRY_AFTER_MS),
     edge: agent.MAX_RETRY_AFTER_MS / 1000,

@@ -32,6 +32,7 @@ export async function judge(run: Run, answer: string): Promise<Verdict> {
     cache: false,
   });
   if (failure) throw new Error(failure.message);
+  if (reply.cutOff) throw new Error('Its reply was cut off.');
   const verdict = verdictSchema.safeParse(findJsonObject(reply.text));
   if (!verdict.success) throw new Error('Its reply held no verdict.');
   return verdict.data;

@@ -28,8 +28,10 @@ export async function plan(run: Run, toolbox: Toolbox): Promise<Exit> {
   const planned = calls.map(({ providerData: _opaque, ...call }) => call);
   journal.stage('plan', { requirement, text, calls: planned, parseErrors });
   if (text !== '' || calls.length > 0) {
-    // A provider refuses reasoning that no longer matches its signature.
-    const reasoning = reply.reasoning.filter((part) => run.mask(part.text) === part.text);
+    const reasoning = reply.reasoning.map((part) => {
+      const masked = run.mask(part.text);
+      return masked === part.text ? part : { ...part, text: masked, masked: true };
+    });
     run.stageItem({ kind: 'plan', text, calls, reasoning });
   }
   if (calls.length > 0) return 'calls';

@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MAX_ATTEMPTS, MAX_RETRY_AFTER_MS } from '../limits.js';
+import { MAX_ATTEMPTS, MAX_ATTEMPTS_WHEN_THROTTLED, MAX_RETRY_AFTER_MS } from '../limits.js';
 import type { Attempt, Model, ModelFailure, ModelRequest, SendOptions } from './model.js';
 import { NO_SPEND } from './usage.js';
 
 const PASSING: ReadonlySet<ModelFailure['kind']> = new Set(['rate_limit', 'server', 'network', 'cut']);
+const MAX_DOUBLINGS = 6;
 
 export interface AskOptions extends SendOptions {
   /** Gets each failed attempt that will be tried again, so that its cost is counted. */
@@ -15,10 +16,11 @@ export async function askModel(model: Model, request: ModelRequest, options: Ask
   for (let number = 1; ; number++) {
     const attempt = await model.send(request, options);
     const { failure } = attempt;
-    if (!failure || !PASSING.has(failure.kind) || number === MAX_ATTEMPTS) return attempt;
+    const most = failure?.kind === 'rate_limit' ? MAX_ATTEMPTS_WHEN_THROTTLED : MAX_ATTEMPTS;
+    if (!failure || !PASSING.has(failure.kind) || number >= most) return attempt;
 
     // The jitter keeps concurrent agents from coming back all at once.
-    const backoff = model.firstRetryDelayMs * 2 ** (number - 1) * (0.75 + Math.random() / 2);
+    const backoff = model.firstRetryDelayMs * 2 ** Math.min(number - 1, MAX_DOUBLINGS) * (0.75 + Math.random() / 2);
     const waitMs = Math.ceil(Math.max(backoff, failure.retryAfterMs ?? 0));
     if (waitMs > MAX_RETRY_AFTER_MS) {
       const message = `${failure.message} It asks for a wait of ${Math.round(waitMs / 1000)} seconds.`;

@@ -1,13 +1,16 @@
 import { join } from 'node:path';
 import { ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
+import { parseProxy, proxyFor } from '../../core/proxy.js';
 import { isRealKey, redactText } from '../../core/redact.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
 import { FIRST_RETRY_DELAY_MS } from '../limits.js';
+import { cutPromptOf } from './cut-prompt.js';
 import { type Endpoint, keysIn, resolveAddress, resolveEndpoint } from './endpoint.js';
 import { failureOf } from './failure.js';
-import type { Attempt, Model, ModelFailure, ModelRequest, Pricing, SendOptions } from './model.js';
+import type { Attempt, Model, ModelFailure, ModelReply, ModelRequest, Pricing, SendOptions } from './model.js';
 import type { Price, PriceOverrides } from './prices.js';
+import { isSigned, withValidReasoning } from './reasoning.js';
 import { type Client, loadClient, toCallOptions } from './sdk.js';
 import { ReplyReader } from './stream.js';
 import { readCallsInText, toTextProtocol } from './text-protocol.js';
@@ -34,7 +37,10 @@ export interface ModelOptions {
 export async function connectModel(options: ModelOptions): Promise<Model> {
   const env = options.env ?? process.env;
   const endpoint = resolveEndpoint(options.model, options.baseUrl, env);
-  const [client, { costUnderLimit, ...pricing }] = await Promise.all([loadClient(endpoint), priceModel(options)]);
+  // A proxy that cannot be used is bad input, and no fault of the network.
+  const proxy = proxyFor(new URL(endpoint.baseUrl), env);
+  if (proxy) parseProxy(proxy);
+  const [client, { costUnderLimit, ...pricing }] = await Promise.all([loadClient(endpoint, env), priceModel(options)]);
   const keys = keysIn(env).filter(isRealKey);
   const pricedBy = (costOf: Pricing['costOf']): Model => {
     const model: Model = {
@@ -82,12 +88,13 @@ interface Connection {
 async function send(connection: Connection, request: ModelRequest, { signal, onText }: SendOptions): Promise<Attempt> {
   const { model, client, endpoint, options } = connection;
   const protocol = options.toolProtocol ?? 'native';
+  const valid = withValidReasoning(protocol === 'text' ? toTextProtocol(request) : request, model.id);
   const reader = new ReplyReader(onText);
   const startedAt = performance.now();
   let streaming = false;
   let failure: ModelFailure | undefined;
   try {
-    const call = toCallOptions(protocol === 'text' ? toTextProtocol(request) : request, client, options.outputTokens);
+    const call = toCallOptions(valid.request, client, options.outputTokens);
     const { stream } = await client.doStream({ ...call, abortSignal: signal });
     streaming = true;
     await reader.read(stream);
@@ -100,11 +107,22 @@ async function send(connection: Connection, request: ModelRequest, { signal, onT
   if (!failure && reader.finish?.unified === 'content-filter') {
     failure = { kind: 'refusal', message: `The model refused. ${model.mask(reply.text).slice(0, 400)}`.trim() };
   }
+  failure ??= reader.usage && cutPromptOf(valid.request, reader.usage.input, new URL(endpoint.baseUrl).host);
   const mayBeBilled = streaming || failure?.kind === 'aborted' || failure?.kind === 'cut';
   const spend: Spend = reader.usage
     ? { ...reader.usage, requests: 1, unreported: 0, cost: model.costOf(reader.usage) }
     : { ...NO_SPEND, requests: 1, unreported: Number(mayBeBilled), cost: mayBeBilled ? model.costOf(NO_SPEND) : 0 };
   const milliseconds = Math.round(performance.now() - startedAt);
   if (failure) return { failure: { ...failure, message: model.mask(failure.message) }, spend, milliseconds };
-  return { reply: readCallsInText(reply, request.tools ?? [], protocol), spend, milliseconds };
+  const reasoning = reply.reasoning.map((part) => (isSigned(part) ? { ...part, prefix: valid.prefix } : part));
+  const read = readCallsInText({ ...reply, reasoning }, request.tools ?? [], protocol);
+  return { reply: withCutCall(read), spend, milliseconds };
+}
+
+/** The call in which a reply was cut off may parse and still lack most of its arguments. */
+function withCutCall(reply: ModelReply): ModelReply {
+  const last = reply.calls.at(-1);
+  if (!reply.cutOff || !last || last.parseError) return reply;
+  const parseError = 'the reply was cut off at the limit on output tokens';
+  return { ...reply, calls: reply.calls.with(-1, { ...last, input: {}, parseError }) };
 }

@@ -7,6 +7,10 @@ export type ProviderData = Record<string, Record<string, unknown>>;
 export interface Reasoning {
   text: string;
   providerData?: ProviderData;
+  /** For a signed block: a digest of the request that it answered. */
+  prefix?: string;
+  /** A secret in the text was masked. */
+  masked?: boolean;
 }
 
 export interface ModelCall {

@@ -3,6 +3,7 @@
 import type { OpenAICompatibleProvider } from '@ai-sdk/openai-compatible';
 import { seal } from '../../core/exact-json.js';
 import { grouped } from '../../core/numbers.js';
+import { fetchByProxy } from '../../core/proxy.js';
 import { DEFAULT_OUTPUT_TOKENS, MAX_RESPONSE_BYTES } from '../limits.js';
 import type { Endpoint } from './endpoint.js';
 import { markingWholeCalls, withExactBody } from './exact-numbers.js';
@@ -16,11 +17,14 @@ type ProviderOptions = CallOptions['providerOptions'];
 export type StreamPart =
   Awaited<ReturnType<Client['doStream']>>['stream'] extends ReadableStream<infer Part> ? Part : never;
 
+const OPENAI_MODEL = /^(?:ft:)?(?:gpt-(?!oss)|chatgpt|o\d)/i;
 const BREAKPOINT = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 /** A redirect is not followed: it would carry the key to an address that the user did not name. */
-const fetchDirectly: typeof fetch = async (input, init) =>
-  bounded(await fetch(input, { ...withExactBody(init), redirect: 'manual' }));
+function fetchFor(env: NodeJS.ProcessEnv): typeof fetch {
+  return async (input, init) =>
+    bounded(await fetchByProxy(String(input), { ...withExactBody(init), redirect: 'manual' }, env));
+}
 
 /** The clients hold an error's body, or an event that never ends, in memory before we see any of it. */
 function bounded(response: Response): Response {
@@ -42,18 +46,23 @@ function bounded(response: Response): Response {
   });
 }
 
-export async function loadClient({ provider, name, baseUrl, apiKey }: Endpoint): Promise<Client> {
+export async function loadClient(
+  { provider, name, baseUrl, apiKey }: Endpoint,
+  env: NodeJS.ProcessEnv,
+): Promise<Client> {
   // Given no key, Anthropic's and OpenAI's clients would take the one in this process's environment.
   const key = apiKey ?? (provider === 'openai-compatible' ? undefined : 'none');
-  const settings = { baseURL: baseUrl, apiKey: key, fetch: fetchDirectly };
+  const settings = { baseURL: baseUrl, apiKey: key, fetch: fetchFor(env) };
   if (provider === 'anthropic') return (await import('@ai-sdk/anthropic')).createAnthropic(settings)(name);
-  if (provider === 'openai-compatible') {
+  const isOpenAi = new URL(baseUrl).hostname === 'api.openai.com';
+  // OpenAI's own client drops the reasoning and signatures that other makers' models need back.
+  if (provider === 'openai-compatible' || (provider === 'openai' && !isOpenAi && !OPENAI_MODEL.test(name))) {
     const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
     return createOpenAICompatible({ ...settings, name: 'compatible', includeUsage: true }).chatModel(name);
   }
   const openai = (await import('@ai-sdk/openai')).createOpenAI(settings);
   // OpenAI's newer models need Responses, which most servers that imitate OpenAI lack.
-  const useResponses = provider === 'openai-responses' || new URL(baseUrl).hostname === 'api.openai.com';
+  const useResponses = provider === 'openai-responses' || isOpenAi;
   return useResponses ? openai.responses(name) : openai.chat(name);
 }
 
@@ -65,6 +74,13 @@ export function toCallOptions(request: ModelRequest, client: Client, outputToken
     const previousEnd = prompt.findLastIndex(({ role }) => role === 'assistant') - 1;
     for (const message of [prompt[0], prompt[previousEnd], prompt.at(-1)]) {
       if (message) message.providerOptions = BREAKPOINT;
+    }
+  }
+  if (needsReasoningBack(request, client)) {
+    for (const message of prompt) {
+      if (message.role === 'assistant' && !message.content.some((part) => part.type === 'reasoning' && part.text)) {
+        message.providerOptions = { openaiCompatible: { reasoning_content: '' } };
+      }
     }
   }
   const tools = request.tools?.map(({ name, description, inputSchema }) => ({
@@ -82,6 +98,12 @@ export function toCallOptions(request: ModelRequest, client: Client, outputToken
     providerOptions: client.provider === 'openai.responses' ? { openai: { store: false } } : undefined,
     includeRawChunks: anthropic,
   };
+}
+
+/** DeepSeek refuses a tool call that comes back with no `reasoning_content`, even if the model gave none with it. */
+function needsReasoningBack({ messages }: ModelRequest, client: Client): boolean {
+  const hasReasoned = messages.some((message) => message.role === 'assistant' && message.reasoning?.length);
+  return client.provider.startsWith('compatible') && (hasReasoned || /deepseek/i.test(client.modelId));
 }
 
 function toMessage(message: ModelMessage): Message {
@@ -104,7 +126,8 @@ function toMessage(message: ModelMessage): Message {
     toolCallId: id,
     toolName: name,
     input: seal(input),
-    providerOptions: optionsOf(providerData),
+    // The client files Gemini's thought signature under our name for it, and looks for it under Google's.
+    providerOptions: optionsOf(providerData?.compatible ? { google: providerData.compatible } : providerData),
   }));
   const text = message.text.trim() === '' ? [] : [{ type: 'text' as const, text: message.text }];
   return { role: 'assistant', content: [...reasoning, ...text, ...calls] };

@@ -10,6 +10,9 @@ import type { Usage } from './usage.js';
 
 type FinishPart = Extract<StreamPart, { type: 'finish' }>;
 
+/** Endings that are the server's doing. The first is DeepSeek's. */
+const BROKEN_OFF = /^(?:insufficient_system_resource|\w*error|abort\w*|malformed_function_call)$/i;
+
 /** Gathers one streamed reply. What it has seen stays readable after the stream breaks. */
 export class ReplyReader {
   usage: Usage | undefined;
@@ -40,6 +43,8 @@ export class ReplyReader {
     }
     if (errors.length > 0) throw errors[0];
     if (!this.isComplete) throw new Error('it ended before the reply was complete');
+    const ending = this.finish?.raw ?? '';
+    if (BROKEN_OFF.test(ending)) throw new Error(`it ended with ${ending}`);
   }
 
   reply(): ModelReply {
@@ -91,7 +96,8 @@ function usageOf({ inputTokens, outputTokens, raw }: FinishPart['usage']): Usage
   if (!isCount(inputTokens.total)) return undefined;
   return {
     input: inputTokens.total,
-    output: countOf(outputTokens.total),
+    // Gemini counts its thoughts only in the total.
+    output: Math.max(countOf(outputTokens.total), countOf(raw?.total_tokens) - inputTokens.total),
     // The second is DeepSeek's.
     cacheRead: countOf(inputTokens.cacheRead) || countOf(raw?.prompt_cache_hit_tokens),
     cacheWrite: countOf(inputTokens.cacheWrite),

@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
+import { fetchByProxy } from '../../core/proxy.js';
 import { EMBEDDING_REQUEST_MS } from '../limits.js';
 import { standardEmbedder } from './standard/embedder.js';
 import { INSTALL_COMMAND, isStandardInstalled, STANDARD, standardFolder } from './standard/parts.js';
@@ -56,7 +57,7 @@ function endpointEmbedder(address: string): Embedder {
   return {
     id: `${url.origin}${url.pathname}#${model}`,
     async embed(texts, role) {
-      const response = await fetch(url, {
+      const response = await fetchByProxy(url, {
         method: 'POST',
         headers: { 'content-type': 'application/json', ...(key && { authorization: `Bearer ${key}` }) },
         body: JSON.stringify({ model, input: texts.map((text) => rolePrefix(model, role) + text) }),

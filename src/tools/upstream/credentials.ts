@@ -12,6 +12,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { MEGABYTE, readText, writeFileAtomic } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
+import { fetchByProxy } from '../../core/proxy.js';
 import type { HttpTarget } from '../target.js';
 
 interface Saved {
@@ -78,7 +79,8 @@ export class Credentials implements OAuthClientProvider {
   forTransport(): AuthProvider {
     const refresh = async (): Promise<void> => {
       const refreshed =
-        this.tokens()?.refresh_token && (await auth(this, { serverUrl: this.target.url })) === 'AUTHORIZED';
+        this.tokens()?.refresh_token &&
+        (await auth(this, { serverUrl: this.target.url, fetchFn: fetchByProxy })) === 'AUTHORIZED';
       if (!refreshed) throw new UnauthorizedError();
     };
     return {

@@ -7,6 +7,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
 import { unsealJson } from '../../core/exact-json.js';
+import { fetchByProxy } from '../../core/proxy.js';
 import type { HttpTarget } from '../target.js';
 import { sealMessage, unsealMessage } from '../wire.js';
 import type { Credentials } from './credentials.js';
@@ -27,7 +28,7 @@ export function httpTransport(target: HttpTarget, credentials: Credentials | und
 async function exchange({ kind }: HttpTarget, url: string | URL, init: RequestInit): Promise<Response> {
   const headers = withPlainParameters(new Headers(init.headers));
   const body = typeof init.body === 'string' ? unsealMessage(init.body) : init.body;
-  const response = await fetch(url, { ...init, headers, body });
+  const response = await fetchByProxy(url, { ...init, headers, body });
   const isPost = init.method === 'POST';
   if (isPost && (kind === 'sse' || headers.has('mcp-session-id')) && (await refusesSession(response))) {
     await response.body?.cancel();

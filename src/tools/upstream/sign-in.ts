@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { auth, extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { LOOPBACK, listenOn, stopListening } from '../../core/listening.js';
+import { fetchByProxy } from '../../core/proxy.js';
 import { PROBE_TIMEOUT_MS, SIGN_IN_TIMEOUT_MS } from '../limits.js';
 import type { HttpTarget } from '../target.js';
 import { Credentials } from './credentials.js';
@@ -33,7 +34,12 @@ export async function signIn(target: HttpTarget, home: string, show: (page: URL)
     const challenge = await challengeOf(target);
     const scope = credentials.scopeWith(target.oauth.scope ?? challenge.scope);
     credentials.beginSignIn(`http://${LOOPBACK}:${port}/callback`, state, scope, show);
-    const options = { serverUrl: target.url, resourceMetadataUrl: challenge.resourceMetadataUrl, scope };
+    const options = {
+      serverUrl: target.url,
+      resourceMetadataUrl: challenge.resourceMetadataUrl,
+      scope,
+      fetchFn: fetchByProxy,
+    };
     await auth(credentials, options);
     const [reply] = (await replied.catch(() => {
       throw new Error(`nobody signed in within ${SIGN_IN_TIMEOUT_MS / 60_000} minutes`);
@@ -51,7 +57,7 @@ export async function signIn(target: HttpTarget, home: string, show: (page: URL)
 }
 
 async function challengeOf({ kind, url, headers }: HttpTarget): Promise<{ resourceMetadataUrl?: URL; scope?: string }> {
-  const response = await fetch(url, {
+  const response = await fetchByProxy(url, {
     headers: { ...headers, 'content-type': 'application/json', accept: 'application/json, text/event-stream' },
     signal: AbortSignal.timeout(PROBE_TIMEOUT_MS),
     redirect: 'manual',

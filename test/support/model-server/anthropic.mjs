@@ -73,13 +73,13 @@ function readMessage({ role, content }) {
   return results.length > 0 && text === '' ? results : [...results, { role, text, toolCalls }];
 }
 
-function blocksOf({ text, reasoning, toolCalls }) {
+function blocksOf({ text, reasoning, toolCalls, signature = 'c2NyaXB0ZWQ=' }) {
   const thinking = {
-    whole: { type: 'thinking', thinking: reasoning, signature: 'c2NyaXB0ZWQ=' },
+    whole: { type: 'thinking', thinking: reasoning, signature },
     start: { type: 'thinking', thinking: '', signature: '' },
     deltas: [
       { type: 'thinking_delta', thinking: reasoning },
-      { type: 'signature_delta', signature: 'c2NyaXB0ZWQ=' },
+      { type: 'signature_delta', signature },
     ],
   };
   const words = {

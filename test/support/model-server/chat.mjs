@@ -62,7 +62,7 @@ function readMessage({ role, content, tool_calls, tool_call_id }) {
 }
 
 const headOf = (reply, { model }, object) => ({ id: `chatcmpl-${reply.id}`, object, created: 1_700_000_000, model });
-const callOf = ({ id, name }, json) => ({ id, type: 'function', function: { name, arguments: json } });
+const callOf = ({ id, name, extra }, json) => ({ id, type: 'function', function: { name, arguments: json }, ...extra });
 
 function usageOf({ input, output, cacheRead, reasoning }) {
   return {

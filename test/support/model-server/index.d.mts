@@ -68,6 +68,9 @@ export interface ScriptedReply {
 
 export type Script = (request: ModelRequest) => string | ScriptedReply | Promise<string | ScriptedReply>;
 
+/** Whose own rules the server enforces, as `providers.mjs` has them. All but the first speak Chat Completions. */
+export type ScriptedProvider = 'anthropic' | 'deepseek' | 'dashscope' | 'gemini' | 'ollama';
+
 export interface ModelServer {
   /** `http://127.0.0.1:PORT`, and the same with `/v1`. */
   url: string;
@@ -75,13 +78,19 @@ export interface ModelServer {
   port: number;
   /** May be replaced between requests. */
   script: Script;
+  provider?: ScriptedProvider;
   requests: ModelRequest[];
+  /** The requests that broke the provider's rules. They never reached the script. */
+  refused: ModelRequest[];
   billed: ScriptedUsage & { requests: number };
   /** What the script threw. The client got a 400. */
   errors: unknown[];
   close(): Promise<void>;
 }
 
-export function startModelServer(script: Script, options?: { port?: number }): Promise<ModelServer>;
+export function startModelServer(
+  script: Script,
+  options?: { port?: number; provider?: ScriptedProvider },
+): Promise<ModelServer>;
 export function inOrder(...replies: (string | ScriptedReply | Script)[]): Script;
 export function callTool(name: string, input?: unknown, text?: string): ScriptedReply;

@@ -6,6 +6,7 @@ import { brotliDecompressSync, gunzipSync, inflateSync } from 'node:zlib';
 import { anthropic } from './anthropic.mjs';
 import { chat } from './chat.mjs';
 import { gemini } from './gemini.mjs';
+import { PROVIDERS } from './providers.mjs';
 import { completeReply, estimateTokens, httpFaultOf } from './reply.mjs';
 import { responses } from './responses.mjs';
 
@@ -26,9 +27,11 @@ export function callTool(name, input = {}, text = '') {
   return { text, toolCalls: [{ name, arguments: input }] };
 }
 
-export async function startModelServer(script, { port = 0 } = {}) {
+export async function startModelServer(script, { port = 0, provider } = {}) {
   const state = {
     script,
+    provider,
+    refused: [],
     requests: [],
     errors: [],
     billed: { requests: 0, input: 0, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 },
@@ -79,9 +82,17 @@ async function answer(state, incoming, response) {
     turn: read.messages.filter(({ role }) => role === 'assistant').length,
   };
   state.requests.push(request);
-  const reply = completeReply(await state.script(request), request);
+  const reply = completeReply(await replyTo(request, state), request);
   request.reply = reply;
   await send(state, protocol, request, reply, response);
+}
+
+async function replyTo(request, state) {
+  const { refuse, shape = (reply) => reply } = PROVIDERS[state.provider] ?? {};
+  const refusal = refuse?.(request);
+  if (refusal) state.refused.push(request);
+  const reply = refusal ?? (await state.script(request));
+  return refusal ?? shape(typeof reply === 'string' ? { text: reply } : reply, request);
 }
 
 async function send(state, protocol, request, reply, response) {

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { messageOf, ProbativeError } from '../../../core/errors.js';
 import { sha256 } from '../../../core/hash.js';
 import { startProcess } from '../../../core/process.js';
+import { fetchByProxy } from '../../../core/proxy.js';
 import { temporaryPath } from '../../../core/temporary.js';
 import { type Entry, writeDictionary } from './dictionary.js';
 import { standardEmbedder } from './embedder.js';
@@ -37,7 +38,7 @@ export async function installStandardSearch(home: string, report: (step: string)
 async function download(file: string, expected: { bytes: number; sha256: string }): Promise<Buffer> {
   const hub = process.env.HF_ENDPOINT?.replace(/\/+$/, '') || 'https://huggingface.co';
   try {
-    const response = await fetch(`${hub}/${MODEL}/resolve/${REVISION}/${file}`);
+    const response = await fetchByProxy(`${hub}/${MODEL}/resolve/${REVISION}/${file}`);
     if (!response.ok) throw new Error(`the hub answered ${response.status}`);
     const content = Buffer.alloc(expected.bytes);
     let length = 0;
