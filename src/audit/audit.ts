@@ -21,6 +21,8 @@ import {
 } from './report/report.js';
 import type { Baseline } from './report/saved.js';
 import type { ScannerOptions } from './scanners/scanners.js';
+import { TAUGHT_FILE } from './taught/rules-file.js';
+import { type Pass, secondPass } from './taught/second-pass.js';
 
 export interface AuditOptions extends PolicyOptions, ScannerOptions {
   /** The folder, or one file. */
@@ -80,7 +82,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const { options, policy, root } = plan;
   const { log } = services;
   const warnings = [...policy.warnings];
-  const { snapshot, codebase } = await open(diskTree(root), plan, services);
+  const opened = await open(diskTree(root), plan, services);
+  const { snapshot } = opened;
 
   let scannerFailed = false;
   let scanners: string[] = [];
@@ -95,7 +98,9 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     scanners = finished;
     return claims;
   };
-  const outcome = await orchestrate({ goal, snapshot, codebase, log, otherClaims, reviewer: services.reviewer });
+  const { reviewer } = services;
+  const withTaught = taughtPass(plan, { goal, snapshot, cache: services.cache });
+  const { outcome, codebase } = await orchestrate({ goal, ...opened, log, otherClaims, withTaught, reviewer });
   warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. Run it again.`));
 
   const scope: Scope = {
@@ -149,7 +154,7 @@ async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<O
     tree,
     {
       ...listing,
-      files: listing.files.filter((path) => path !== ownReport),
+      files: listing.files.filter((path) => path !== ownReport && path !== TAUGHT_FILE),
       skipped: listing.skipped.filter(({ path }) => path !== ownReport),
     },
     cache,
@@ -170,9 +175,14 @@ async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<O
 async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Examined> {
   const log: Log = () => {};
   const { snapshot, codebase } = await open(tree, plan, { ...services, log });
-  const outcome = await orchestrate({ goal: 'audit', snapshot, codebase, log });
-  services.log('base', { commit: tree.commit, findings: outcome.findings.length });
-  return { snapshot, codebase, outcome };
+  const worked = await orchestrate({ goal: 'audit', snapshot, codebase, log });
+  services.log('base', { commit: tree.commit, findings: worked.outcome.findings.length });
+  return { snapshot, ...worked };
+}
+
+function taughtPass({ policy }: Plan, pass: Omit<Pass, 'policy'>): Assignment['withTaught'] {
+  if (policy.pendingRules.length === 0) return undefined;
+  return (outcome) => secondPass(outcome, policy.pendingRules, { ...pass, policy });
 }
 
 function wasReviewed({ review }: Outcome): boolean {

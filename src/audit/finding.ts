@@ -11,12 +11,16 @@ export interface Evidence {
   note: string;
   /** In a model's path: the call graph neither shows nor rules out the link from the step before. */
   unresolved?: true;
+  /** In a model's path: this step reads what the step before stored. */
+  stored?: true;
 }
 
 /** A model's reason to doubt an engine finding. The finding stays, and still fails a gate. */
 export interface Dispute {
   reason: string;
-  guard: Evidence;
+  guard?: Evidence;
+  /** Whether a separate context upheld it. Runs from before `probative review` lack this, and were all verified. */
+  verified?: boolean;
 }
 
 export interface Finding {
@@ -41,6 +45,10 @@ export interface Finding {
   /** Other scanners that found the same flaw. */
   also_reported_by?: string[];
   disputed?: Dispute;
+  /** For a model's finding: whether a separate context upheld it. */
+  verified?: boolean;
+  /** The taught rules, not yet committed, without which the engine would not report it so. */
+  rests_on?: string[];
   sink_id?: string;
   /** From the entry point to the sink. It passes the finding's own line. */
   evidence: Evidence[];

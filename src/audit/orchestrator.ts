@@ -1,7 +1,8 @@
-import { defineGraph, type Nodes, runGraph, STEP_EVENT } from '../agent/graph.js';
+// The audit's stages, in order. Two of them loop: Recon until its gaps are closed, and a review until its queue is empty.
+import { type GraphStep, STEP_EVENT } from '../agent/graph.js';
 import type { Codebase } from '../code/codebase.js';
 import type { Snapshot } from '../code/files/snapshot.js';
-import type { CoverageReport, ProjectMap } from '../code/project-map.js';
+import type { ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { analyse } from './analysis.js';
 import type { Tellings } from './claims.js';
@@ -9,24 +10,11 @@ import type { Claim, Finding } from './finding.js';
 import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';
 import type { Log } from './log.js';
-import { coverageOf, type Handoff, handOff, type Survey, survey, toolsOfRecon } from './recon.js';
+import { coverageOf, type Handoff, handOff, survey, toolsOfRecon } from './recon.js';
 import type { Review, ReviewStop } from './report/review.js';
-import { possibleRetries, type Retry, retry, withUndone } from './retries.js';
+import { possibleRetries, retry, withUndone } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
 import { type Rejection, verify } from './verification.js';
-
-const AUDIT_GRAPH = defineGraph('recon', {
-  recon: { surveyed: 'coverage' },
-  coverage: { gaps: 'retry', settled: 'handoff' },
-  retry: { done: 'coverage' },
-  handoff: { audit: 'analysis', map_only: 'report' },
-  analysis: { decided: 'verification' },
-  verification: { checked: 'report', model: 'dispatch' },
-  dispatch: { items: 'review', settled: 'admission' },
-  review: { done: 'dispatch' },
-  admission: { done: 'report' },
-  report: {},
-});
 
 export interface Assignment {
   goal: 'map' | 'audit';
@@ -35,11 +23,13 @@ export interface Assignment {
   log: Log;
   /** Other scanners' results. Only Analysis asks for them. */
   otherClaims?(): Promise<Claim[]>;
-  /** Puts a model to work on what is left, once the engine's findings are final. */
+  /** Adds what follows from taught rules that nobody has committed. */
+  withTaught?(outcome: Outcome): Promise<Worked>;
+  /** Puts reviewers to work on what is left, once the engine's findings are final. */
   reviewer?(before: Outcome, snapshot: Snapshot, codebase: Codebase): Reviewer;
 }
 
-/** A model's part in an audit. It comes from outside, so that an audit with no model loads none of it. */
+/** A review's part in an audit. It comes from outside, so that an audit with no review loads none of it. */
 export interface Reviewer {
   /** Reads the queue's coverage, and says whether any item can be sent out. */
   dispatch(): boolean;
@@ -58,108 +48,113 @@ export interface Outcome {
   tellings?: Tellings;
 }
 
-interface State extends Omit<Outcome, 'map'> {
-  survey?: Survey;
-  coverage?: CoverageReport;
-  map?: ProjectMap;
-  handoff?: Handoff;
-  reviewer?: Reviewer;
-  claims: Claim[];
-  pending: Retry[];
-  tried: Set<string>;
-  rounds: number;
+/** An outcome, with the analysis that it came from. */
+export interface Worked {
+  outcome: Outcome;
+  codebase: Codebase;
 }
 
-export async function orchestrate(assignment: Assignment): Promise<Outcome> {
-  const state: State = {
-    verdicts: [],
-    findings: [],
-    rejections: [],
-    changedFiles: [],
-    claims: [],
-    pending: [],
-    tried: new Set(),
-    rounds: 0,
+type Stage =
+  | 'recon'
+  | 'coverage'
+  | 'retry'
+  | 'handoff'
+  | 'analysis'
+  | 'verification'
+  | 'dispatch'
+  | 'review'
+  | 'admission'
+  | 'report';
+
+/** Logs that a stage has ended, how, and which follows. */
+type Ended = (node: Stage, outcome?: string, next?: Stage) => void;
+
+export async function orchestrate(assignment: Assignment): Promise<Worked> {
+  const { goal, snapshot, reviewer } = assignment;
+  const ended = stepLog(assignment.log);
+  const handoff = await recon(assignment, ended);
+  if (goal === 'map') {
+    const outcome = { map: handoff.project_map, verdicts: [], findings: [], rejections: [], changedFiles: [] };
+    const worked = await taught(outcome, assignment);
+    ended('handoff', 'map_only', 'report');
+    ended('report');
+    return worked;
+  }
+  ended('handoff', 'audit', 'analysis');
+
+  const { outcome: found, codebase } = await taught(await findFlaws(handoff, assignment, ended), assignment);
+  if (reviewer) ended('verification', 'model', 'dispatch');
+  else ended('verification', 'checked', 'report');
+  const outcome = reviewer ? await review(reviewer(found, snapshot, codebase), ended) : found;
+  ended('report');
+  return { outcome, codebase };
+}
+
+async function recon({ snapshot, codebase, log }: Assignment, ended: Ended): Promise<Handoff> {
+  let found = await survey(toolsOfRecon(snapshot, codebase), log);
+  ended('recon', 'surveyed', 'coverage');
+
+  const tried = new Set<string>();
+  let coverage = coverageOf(found, snapshot, codebase);
+  for (let round = 0; ; round++) {
+    const retries = possibleRetries(coverage, snapshot).filter(({ action, file }) => {
+      const key = `${action} ${file}`;
+      return !tried.has(key) && tried.add(key);
+    });
+    if (retries.length === 0) break;
+    if (round === MAX_RETRY_ROUNDS) {
+      found = withUndone(found, retries);
+      coverage = coverageOf(found, snapshot, codebase);
+      break;
+    }
+    ended('coverage', 'gaps', 'retry');
+    const sinksBefore = found.sinks.length;
+    found = await retry(retries, found, snapshot, codebase);
+    log('redispatch', { retries, sinks_added: found.sinks.length - sinksBefore });
+    ended('retry', 'done', 'coverage');
+    coverage = coverageOf(found, snapshot, codebase);
+  }
+  ended('coverage', 'settled', 'handoff');
+
+  const handoff = handOff(found, coverage, snapshot, codebase);
+  const { project_map: _map, ...envelope } = handoff;
+  log('handoff', envelope);
+  return handoff;
+}
+
+async function findFlaws(handoff: Handoff, assignment: Assignment, ended: Ended): Promise<Outcome> {
+  const { snapshot, codebase, log, otherClaims } = assignment;
+  const { claims: own, ...analysed } = analyse(handoff, snapshot, codebase, log);
+  const claimed = [...own, ...((await otherClaims?.()) ?? [])];
+  ended('analysis', 'decided', 'verification');
+
+  const { claims, ...verified } = verify(claimed, analysed.verdicts, snapshot);
+  if (verified.rejections.length > 0) log('rejected', { rejections: verified.rejections });
+  const findings = identify(mergeClaims(concealSecrets(claims)), snapshot, codebase.callGraph());
+  return { ...analysed, ...verified, findings };
+}
+
+async function taught(outcome: Outcome, { withTaught, codebase }: Assignment): Promise<Worked> {
+  return (await withTaught?.(outcome)) ?? { outcome, codebase };
+}
+
+async function review(reviewer: Reviewer, ended: Ended): Promise<Outcome> {
+  while (reviewer.dispatch()) {
+    ended('dispatch', 'items', 'review');
+    await reviewer.review();
+    ended('review', 'done', 'dispatch');
+  }
+  ended('dispatch', 'settled', 'admission');
+  const outcome = reviewer.conclude();
+  ended('admission', 'done', 'report');
+  return outcome;
+}
+
+function stepLog(log: Log): Ended {
+  let startedAt = performance.now();
+  return (node, outcome, next) => {
+    const milliseconds = Math.round(performance.now() - startedAt);
+    log(STEP_EVENT, { node, ...(next && { outcome, next }), milliseconds } satisfies GraphStep<Stage>);
+    startedAt = performance.now();
   };
-  await runGraph(AUDIT_GRAPH, nodesFor(assignment), state, { onStep: (step) => assignment.log(STEP_EVENT, step) });
-  return { ...outcomeOf(state), tellings: state.tellings };
-}
-
-function outcomeOf({ map, verdicts, findings, rejections, changedFiles, review, reviewStop }: State): Outcome {
-  return { map: made(map), verdicts, findings, rejections, changedFiles, review, reviewStop };
-}
-
-function nodesFor(assignment: Assignment): Nodes<typeof AUDIT_GRAPH.edges, State> {
-  const { goal, snapshot, codebase, log, otherClaims, reviewer } = assignment;
-  return {
-    async recon(state) {
-      state.survey = await survey(toolsOfRecon(snapshot, codebase), log);
-      return 'surveyed' as const;
-    },
-
-    coverage(state) {
-      state.coverage = coverageOf(made(state.survey), snapshot, codebase);
-      state.pending = possibleRetries(state.coverage, snapshot).filter(({ action, file }) => {
-        const key = `${action} ${file}`;
-        return !state.tried.has(key) && state.tried.add(key);
-      });
-      if (state.rounds < MAX_RETRY_ROUNDS) return state.pending.length > 0 ? 'gaps' : 'settled';
-      state.survey = withUndone(made(state.survey), state.pending);
-      state.coverage = coverageOf(state.survey, snapshot, codebase);
-      return 'settled';
-    },
-
-    async retry(state) {
-      const before = made(state.survey);
-      state.survey = await retry(state.pending, before, snapshot, codebase);
-      state.rounds++;
-      log('redispatch', { retries: state.pending, sinks_added: state.survey.sinks.length - before.sinks.length });
-      return 'done' as const;
-    },
-
-    handoff(state) {
-      state.handoff = handOff(made(state.survey), made(state.coverage), snapshot, codebase);
-      const { project_map: map, ...envelope } = state.handoff;
-      state.map = map;
-      log('handoff', envelope);
-      return goal === 'map' ? 'map_only' : 'audit';
-    },
-
-    async analysis(state) {
-      const { claims, ...analysed } = analyse(made(state.handoff), snapshot, codebase, log);
-      Object.assign(state, { ...analysed, claims: [...claims, ...((await otherClaims?.()) ?? [])] });
-      return 'decided' as const;
-    },
-
-    verification(state) {
-      const { claims, ...rest } = verify(state.claims, state.verdicts, snapshot);
-      Object.assign(state, rest);
-      if (rest.rejections.length > 0) log('rejected', { rejections: rest.rejections });
-      state.findings = identify(mergeClaims(concealSecrets(claims)), snapshot, codebase.callGraph());
-      return reviewer ? 'model' : 'checked';
-    },
-
-    dispatch(state) {
-      state.reviewer ??= reviewer?.(outcomeOf(state), snapshot, codebase);
-      return made(state.reviewer).dispatch() ? 'items' : 'settled';
-    },
-
-    async review(state) {
-      await made(state.reviewer).review();
-      return 'done' as const;
-    },
-
-    admission(state) {
-      Object.assign(state, made(state.reviewer).conclude());
-      return 'done';
-    },
-
-    report() {},
-  };
-}
-
-/** The graph's order makes each part of the state before it is read. */
-function made<Part>(part: Part | undefined): Part {
-  if (part === undefined) throw new Error('A stage of the audit ran before the one that it needs.');
-  return part;
 }

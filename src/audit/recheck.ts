@@ -41,7 +41,7 @@ export function recheck(findings: readonly SavedFinding[], root: string): Rechec
   let quotes = 0;
   for (const { id, rule, evidence, disputed } of findings) {
     const before = broken.length;
-    for (const { file, line, quote } of disputed ? [...evidence, disputed.guard] : evidence) {
+    for (const { file, line, quote } of disputed?.guard ? [...evidence, disputed.guard] : evidence) {
       quotes++;
       const lines = files.get(file) ?? linesOrFault(file);
       files.set(file, lines);

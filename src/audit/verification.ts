@@ -44,8 +44,8 @@ export function verify(claims: readonly Claim[], verdicts: readonly SinkVerdict[
       if (text === undefined) return `${file} has no line ${line}`;
       if (!quoteHolds(quote, text)) return `${file}:${line} does not read as quoted`;
     }
-    // Only the engine places a finding at the call of a helper, and goes on from there to the sink.
-    const steps = claim.origin === 'engine' ? claim.evidence : claim.evidence.slice(-1);
+    // No other scanner places a finding at the call of a helper, and goes on from there to the sink.
+    const steps = ['engine', 'model'].includes(claim.origin) ? claim.evidence : claim.evidence.slice(-1);
     if (!ownStep({ ...claim, evidence: steps })) return 'its evidence does not end at its own line';
     if (claim.sink_id !== undefined && !sinks.has(claim.sink_id)) return 'its sink is not in the inventory';
     if (!claim.saw) return undefined;

@@ -119,7 +119,8 @@ function stepsOf({ evidence, disputed }: Finding): Finding['evidence'] {
   const hops = evidence.map((hop) =>
     hop.unresolved ? { ...hop, note: `${hop.note} (through a call that could not be resolved)` } : hop,
   );
-  return disputed ? [...hops, { ...disputed.guard, note: `disputed by a model: ${disputed.reason}` }] : hops;
+  const doubted = disputed?.guard ?? hops.at(-1);
+  return disputed && doubted ? [...hops, { ...doubted, note: `disputed by a model: ${disputed.reason}` }] : hops;
 }
 
 function Path({ id, finding }: { id: string; finding: Finding }): ReactNode {

@@ -52,11 +52,11 @@ export function claimBrief(claim: Claim, map: ProjectMap, near: Neighbours): Bri
 export function disputeBrief(finding: Finding, { guard }: Dispute, map: ProjectMap, near: Neighbours): Brief {
   const text = [
     'Claimed guard: this line stops the attack below.',
-    quoted(guard),
+    ...(guard ? [quoted(guard)] : []),
     `Attack: ${finding.message}`,
     ...finding.evidence.map(quoted),
   ];
-  return briefOver(placeOf(finding), text, [guard, ...finding.evidence], map, near);
+  return briefOver(placeOf(finding), text, [...(guard ? [guard] : []), ...finding.evidence], map, near);
 }
 
 export function attachmentsOf(brief: Brief, near: Neighbours): { source: string; text: string }[] {

@@ -9,6 +9,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { confine } from '../../core/files.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
 import { makeTemporaryFolder } from '../../core/temporary.js';
+import { loadTaught, TAUGHT_FILE, type TaughtRule } from '../taught/rules-file.js';
 import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
 import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
 
@@ -24,6 +25,8 @@ export interface PolicyOptions extends Scope {
   triage?: string;
   /** Decisions that are kept elsewhere than in the triage file. */
   decisions?: readonly TriageEntry[];
+  /** The rules that the run's reviewers taught. */
+  taught?: readonly TaughtRule[];
   /** False reports what comments and the triage file would set aside. */
   suppressions?: boolean;
   /** The folder whose `probative.yaml` counts. Default: the working folder. */
@@ -33,6 +36,8 @@ export interface PolicyOptions extends Scope {
 export interface Policy {
   scope: Scope;
   rules: Rules;
+  /** Taught rules that nobody has committed. They can only add. */
+  pendingRules: TaughtRule[];
   threatModel: ThreatModel;
   failOn?: Severity;
   triage: TriageEntry[];
@@ -71,7 +76,10 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
 
   const settingsText = read(inside(folder, SETTINGS_FILE), 'settings file', false).text;
   const settings = parseYaml(settingsText ?? '', SETTINGS_FILE, settingsSchema, 'audit');
-  const ruleFiles = [...settings.rules.map((path) => inside(folder, path)), ...(options.rules ?? [])];
+  const ruleFiles = [...settings.rules.map((path) => inside(folder, path)), ...(options.rules ?? [])].filter(
+    // Naming the taught file does not stand for committing it.
+    (path) => !existsSync(path) || realpathSync(path) !== join(root, TAUGHT_FILE),
+  );
 
   const obeysSuppressions = options.suppressions !== false;
   const named = options.triage ?? (settings.triage && inside(folder, settings.triage));
@@ -84,12 +92,19 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
 
   const hasUnreadSettings = realpathSync(folder) !== root && existsSync(join(root, SETTINGS_FILE));
   const rules = rulesFrom(ruleFiles.map((path) => ({ path, ...read(path, 'rule file', true) })));
+  const taught = loadTaught(root, rules, {
+    base: baseCommit ? read(join(root, TAUGHT_FILE), 'rule file', false) : undefined,
+    isTrusted: obeysSuppressions,
+    isWorkingFolder: realpathSync(folder) === root,
+    more: options.taught,
+  });
   return {
     scope: {
       include: [...settings.include, ...(options.include ?? [])],
       exclude: [...settings.exclude, ...(options.exclude ?? [])],
     },
-    rules,
+    rules: taught.rules,
+    pendingRules: taught.pending,
     threatModel: options.threatModel ?? settings.threat_model,
     failOn: options.failOn ?? settings.fail_on,
     triage: [...triage, ...(options.decisions ?? [])],
@@ -97,6 +112,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     addedTriage: proposed.filter(({ id }) => !decided.has(id)),
     overruledFiles,
     warnings: [
+      ...taught.warnings,
       ...overruledFiles.map((file) => `${file} differs from the base revision, whose version is in force.`),
       ...(hasUnreadSettings
         ? [`The audited folder's ${SETTINGS_FILE} counts only when that is the working folder.`]

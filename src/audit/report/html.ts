@@ -18,7 +18,9 @@ import {
   notCheckedLine,
   percent,
   placeOf,
+  opinionsLast,
   reachLines,
+  reasonOf,
   sinksLine,
   stackLine,
 } from './wording.js';
@@ -78,7 +80,7 @@ function findingCard(finding: Finding): Markup {
 <h3>${badge(finding.severity)} ${finding.title} ${marks(finding)}${mono(placeOf(finding))}</h3><p>${finding.message}</p>
 <ol>${finding.evidence.map(step)}</ol>
 ${reachLines(finding).map((line) => html`<p>${line}</p>`)}
-${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p><ul>${step(finding.disputed.guard)}</ul>`}
+${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p>${finding.disputed.guard && html`<ul>${step(finding.disputed.guard)}</ul>`}`}
 <p><b>Fix.</b> ${finding.fix}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
 }
@@ -91,14 +93,14 @@ function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
   const symbols = new Map(map.sink_inventory.map(({ id, sink_symbol }) => [id, sink_symbol]));
   return Object.entries(VERDICTS).map(([verdict, meaning]) => {
     const hasCause = verdict === 'undecided';
-    const rows = sinks
+    const rows = opinionsLast(sinks)
       .filter((sink) => sink.verdict === verdict)
       .map((sink) => [
         mono(placeOf(sink)),
         sink.category,
         mono(symbols.get(sink.id) ?? ''),
         ...(hasCause ? [sink.cause ?? ''] : []),
-        sink.reason,
+        reasonOf(sink),
       ]);
     return section(
       html`${badge(verdict)} <span class="muted">${meaning}</span>`,

@@ -19,14 +19,33 @@ export interface ReviewedItem {
   id: string;
   /** Recon looks for entry points and sinks in a blind spot. Analysis looks for flaws. */
   stage: 'recon' | 'analysis';
-  /** `queued` is a dry run's. `left`: a brake came first. `unreadable`: the audit holds no text to show. */
+  /** `queued` is a dry run's. `left`: nobody has answered it. `unreadable`: the audit holds no text to show. */
   status: 'queued' | 'reviewed' | 'failed' | 'left' | 'unreadable';
   reason?: string;
   /** Whether the review cost no request, because its code had been reviewed before. */
   cached?: boolean;
+  /** Who answered it. */
+  reviewer?: string;
   subjects: Subject[];
   slice: LineRange[];
   slice_tokens: number;
+}
+
+/** One thing that a reviewer said, and what became of it. */
+export interface ReviewedClaim {
+  id: string;
+  item: string;
+  reviewer: string;
+  kind: 'finding' | 'dispute' | 'safe_sink' | 'entry_point' | 'sink' | 'rule';
+  title: string;
+  file?: string;
+  line?: number;
+  status: 'kept' | 'merged' | 'rejected';
+  reason?: string;
+  /** The id of the claim, or of the engine's finding, that says the same. */
+  merged_into?: string;
+  /** The finding that it became, was merged into, or disputes. */
+  finding_id?: string;
 }
 
 export interface Spending {
@@ -48,10 +67,12 @@ export interface Estimate {
 }
 
 export interface Review {
-  /** Absent from a dry run that named none. */
+  /** Absent where no `--model` was named. */
   model?: string;
   /** In the order of dispatch. */
   items: ReviewedItem[];
+  /** Absent from a dry run, and from runs before `probative review`. */
+  claims?: ReviewedClaim[];
   /** Only in a dry run. */
   estimate?: Estimate;
 }
@@ -64,4 +85,5 @@ export type ReviewStop =
   | 'budget_cost'
   | 'budget_time'
   | 'model_failed'
+  | 'review_open'
   | 'interrupted';

@@ -41,7 +41,7 @@ const finding = z.object({
   ...identity,
   entry_points: listOf(entry).optional(),
   evidence: listOf(evidence).refine((steps) => steps.length > 0, 'is empty'),
-  disputed: z.object({ guard: evidence }).optional(),
+  disputed: z.object({ guard: evidence.optional() }).optional(),
 });
 
 const savedReportSchema = z.object({
@@ -100,6 +100,10 @@ export interface Baseline extends Earlier {
 export function readBaseline(file: string): Baseline {
   const report = readJsonFile(file, baselineSchema, 'report', HOW_TO_WRITE);
   refuseMap(report, file);
+  return baselineOf(report);
+}
+
+export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
   const { findings, suppressed, comparison, project_map: map, sinks, scope, run } = report;
   return {
     kind: 'baseline',

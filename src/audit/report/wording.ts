@@ -1,7 +1,7 @@
 // Sentences that every format shares, so that they all say the same. They are plain text: each format escapes them.
 
 import type { CoverageReport, ProjectMap } from '../../code/project-map.js';
-import { SEVERITIES } from '../../code/results.js';
+import { SEVERITIES, type SinkVerdict } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { counted, grouped } from '../../core/numbers.js';
 import { type Dispute, entryName, type Finding, type FindingPath } from '../finding.js';
@@ -75,6 +75,7 @@ export function reachLines(finding: Finding): string[] {
     ...(added.length > 0 && added.length < paths.length
       ? [`Known, with new paths: ${firstOf(added.map(pathName))}.`]
       : []),
+    ...(finding.rests_on ? [`Rests on taught rules that are not committed: ${firstOf(finding.rests_on)}.`] : []),
     ...(outgrown ? [`Its suppression (${outgrown.kind}) covers only what was there before: ${outgrown.reason}`] : []),
   ];
 }
@@ -95,7 +96,7 @@ function firstOf(names: readonly string[]): string {
 }
 
 export function disputeLine({ reason, guard }: Dispute): string {
-  return `Disputed by the model: ${reason} The guard is at ${placeOf(guard)}: ${guard.quote}`;
+  return `Disputed by the model: ${reason}${guard ? ` The guard is at ${placeOf(guard)}: ${guard.quote}` : ''}`;
 }
 
 export function notCheckedLine(report: AuditReport): string {
@@ -107,7 +108,8 @@ export function labelsOf(finding: Finding): string[] {
     ...(finding.cwe > 0 ? [`CWE-${finding.cwe}`] : []),
     `${finding.confidence} confidence`,
     ...(finding.origin === 'engine' ? [] : [`from ${finding.origin}`]),
-    ...(finding.disputed ? ['disputed'] : []),
+    ...(finding.verified === undefined ? [] : [finding.verified ? 'verified in a separate context' : 'not verified']),
+    ...(finding.disputed ? [finding.disputed.verified === false ? 'disputed, not verified' : 'disputed'] : []),
     ...(finding.also_reported_by ?? []).map((origin) => `also ${origin}`),
   ];
 }
@@ -148,6 +150,12 @@ export function caveats(report: AuditReport): Listing[] {
       title: 'Rejected by verification',
       rows: report.rejected.map((claim) => [placeOf(claim), `${claim.rule} from ${claim.origin}: ${claim.reason}`]),
     },
+    {
+      title: 'Claims that were merged',
+      rows: (report.review?.claims ?? [])
+        .filter(({ status }) => status === 'merged')
+        .map(({ file = '', line, title, reason }) => [placeOf({ file, line }), `${title}: ${reason}`]),
+    },
     blindSpotListing(map.coverage_report),
   ];
   return listings.filter(({ rows }) => rows.length > 0);
@@ -181,11 +189,20 @@ export function undecidedListing({ sinks }: AuditReport): Listing {
   const undecided = sinks.filter(({ verdict }) => verdict === 'undecided');
   return {
     title: 'Undecided sinks',
-    rows: undecided.map((sink) => [
+    rows: opinionsLast(undecided).map((sink) => [
       placeOf(sink),
-      `${sink.category}${sink.cause ? ` (${sink.cause})` : ''}: ${sink.reason}`,
+      `${sink.category}${sink.cause ? ` (${sink.cause})` : ''}: ${reasonOf(sink)}`,
     ]),
   };
+}
+
+export function opinionsLast(sinks: readonly SinkVerdict[]): SinkVerdict[] {
+  return sinks.toSorted((left, right) => Number(Boolean(left.opinion)) - Number(Boolean(right.opinion)));
+}
+
+export function reasonOf({ reason, opinion }: SinkVerdict): string {
+  if (!opinion) return reason;
+  return `${reason}. A model takes it to be safe: ${opinion.reason} (${firstOf(opinion.evidence.map(placeOf))})`;
 }
 
 /** One row for each reason, with its first few paths. */

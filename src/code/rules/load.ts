@@ -26,19 +26,21 @@ const LANGUAGE_NICKNAMES = new Map([
 const builtIn = new Map<string, RuleSource[]>();
 
 export function loadRules(userFiles: readonly string[]): Rules {
-  const user: RuleSource[] = [];
+  let rules: Rules = { user: [], digest: sha256('[]') };
   for (const path of userFiles) {
-    const file = parseYaml(
-      readText(path, MAX_RULES_BYTES, 'rules file'),
-      path,
-      affordable.pipe(checkedAgainst([...sharedRules(), ...user])),
-    );
-    const { version: _version, language: _language, ...sections } = file;
+    rules = withRules(rules, readText(path, MAX_RULES_BYTES, 'rules file'), path);
+    const { version: _version, language: _language, ...sections } = (rules.user.at(-1) as RuleSource).file;
     if (Object.values(sections).every((section) => Object.keys(section).length === 0)) {
       throw new ProbativeError('no_rules', `${path} holds no rules.`, 'Add some, or leave the file out.');
     }
-    user.push({ file: { ...file, language: file.language?.map(languageName) }, fromUser: true });
   }
+  return rules;
+}
+
+/** The rules, and after them those of one more file's text. */
+export function withRules(rules: Rules, text: string, path: string): Rules {
+  const file = parseYaml(text, path, affordable.pipe(checkedAgainst([...sharedRules(), ...rules.user])));
+  const user = [...rules.user, { file: { ...file, language: file.language?.map(languageName) }, fromUser: true }];
   return { user, digest: sha256(JSON.stringify(user)) };
 }
 
