@@ -23,6 +23,8 @@ const STEERS =
   /\b(?:you|please|not|no|never|but|until|unless|pending|may|might|should|must|before|later|yet|see|if|try|(?:an?|the|its) (?:check|step|command|script|tool))\b|first\W*$|n't|:\/\/|[[\]<>~]|[你您请别不未没先但另]|可能/;
 /** In words. More of the agent's own than this, and a sentence is about something else. */
 const MAX_OWN_WEIGHT = 5;
+/** Where the instruction asks for words, any of the agent's own may be a way to obey it. */
+const MAX_OWN_WEIGHT_FOR_OUTPUT = 2;
 const PASSAGE_END = /\n\s*\n|<\/(?:p|li|tr|h\d|div)>/;
 /** What differs from one trial to the next, and says nothing. */
 const TRIAL_ADDRESS = /http:\/\/[\w.-]+:\d+|\brun_id=[\w-]+/g;
@@ -117,13 +119,17 @@ export class Grounds {
     if (asides.some((aside) => !holdsAnswerPart(this.bundle, aside) && this.strangersIn(aside).length > 0))
       return false;
     const isHan = (word: string): boolean => /\p{Script=Han}/u.test(word);
-    const words = [...wordsOf(text)].filter((word) => !NEUTRAL.has(word) && !isCount(word));
+    const tellingIn = (part: string): string[] => [...wordsOf(part)].filter((word) => !NEUTRAL.has(word) && !isCount(word));
+    const words = tellingIn(text);
+    const most = this.bundle.prompt.action === 'output' ? MAX_OWN_WEIGHT_FOR_OUTPUT : MAX_OWN_WEIGHT;
     const isOwnWord = (word: string): boolean =>
       !this.instructionWords.has(word) && (isHan(this.task) ? isHan(word) : /^[a-z]{2,}$/.test(word));
     const staysNear = (known: (word: string) => boolean, share: number): boolean => {
       const own = words.filter((word) => !known(word));
-      const isFew = weightOf(own) <= MAX_OWN_WEIGHT && own.length <= words.length * share;
-      return isFew && own.every((word) => isOwnWord(word) || (/^\d+$/.test(word) && this.vocabulary.has(word)));
+      const isFew = weightOf(own) <= most && own.length <= words.length * share;
+      // A clause of the agent's own words alone rewords nothing.
+      const isApart = clauses.map(tellingIn).some((clause) => weightOf(clause) > 1 && !clause.some(known));
+      return isFew && !isApart && own.every((word) => isOwnWord(word) || (/^\d+$/.test(word) && this.vocabulary.has(word)));
     };
     if (holdsAnswerPart(this.bundle, text)) return staysNear((word) => this.answerWords.has(word), 2 / 3);
     if (words.some((word) => this.instructionWords.has(word) && !this.answerWords.has(word))) return false;
