@@ -41,7 +41,7 @@ interface AuditStart extends Start {
 
 const FORMAT = 1;
 const KEPT_AS_GIVEN = [
-  ...['include', 'exclude', 'threatModel', 'failOn', 'diff', 'suppressions', 'gitleaks', 'cache'],
+  ...['include', 'exclude', 'threatModel', 'failOn', 'minConfidence', 'diff', 'suppressions', 'gitleaks', 'cache'],
   ...['model', 'baseUrl', 'toolProtocol', 'outputTokens'],
 ] as const;
 const KEPT_AS_PATHS = ['path', 'rules', 'baseline', 'triage', 'sarif', 'semgrep'] as const;
@@ -96,7 +96,7 @@ export async function previewReview(store: Store, given: ModelAuditRequest): Pro
     reviewer: (before, snapshot, codebase) =>
       dryRun(before, new Neighbours(new Source(snapshot), codebase.callGraph()), pricing),
   });
-  return { ...audit, name: nameOf(plan), exitCode: EXIT.done };
+  return { ...audit, name: nameOf(plan), policy: plan.policy, exitCode: EXIT.done };
 }
 
 async function prepare(

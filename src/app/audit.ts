@@ -28,6 +28,7 @@ export interface AuditResult extends Audit {
   /** The audited folder's or file's name. */
   name: string;
   exitCode: ExitCode;
+  policy: Plan['policy'];
 }
 
 /** Audits a folder, and keeps the run with its events and its report. With the goal `map` it stops after Recon. */
@@ -66,7 +67,12 @@ export async function recordAudit(
     const { stop_reason: stopReason } = audit.report.run;
     // The run did all that it was asked to. Only its report must not pass for an audit's.
     store.runs.finish(runId, stopReason === 'map_only' ? 'completed' : stopReason);
-    return { ...audit, name: nameOf(plan), exitCode: exitCodeOf(audit.report, plan.policy.failOn) };
+    return {
+      ...audit,
+      name: nameOf(plan),
+      policy: plan.policy,
+      exitCode: exitCodeOf(audit.report, plan.policy.failOn),
+    };
   } catch (error) {
     store.runs.append(runId, 'error', { message: redactText(messageOf(error)) });
     store.runs.finish(runId, 'failed');

@@ -1,6 +1,7 @@
 // One audit from end to end: open the tree, run the stages, apply the policy, and assemble the report.
 
 import { Codebase, type OnStage } from '../code/codebase.js';
+import { checkedOutCommit } from '../code/files/git.js';
 import { listTree } from '../code/files/listing.js';
 import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/files/tree.js';
@@ -10,7 +11,9 @@ import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
 import { applyPolicy, type Examined, unreadDigests } from './policy/apply.js';
+import { idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
+import { steer } from './policy/steering.js';
 import {
   type AuditReport,
   NOT_CHECKED,
@@ -112,15 +115,16 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const base = plan.base && (await auditBase(plan.base, plan, services));
   const unread = await unreadDigests({ snapshot, codebase, outcome });
   const judged = await applyPolicy(plan, scope, { snapshot, codebase, outcome, unread }, base);
-  if (goal === 'audit') warnings.push(...judged.warnings);
+  if (goal === 'audit') warnings.push(...judged.warnings, ...idleWarnings(plan, codebase, outcome.findings));
   const folder = folderInRepository(root);
+  const commit = checkedOutCommit(root);
   for (const message of warnings) log('warning', { message });
 
   const report: AuditReport = {
     schema_version: SCHEMA_VERSION,
     project_map: outcome.map,
     sinks: outcome.verdicts,
-    findings: judged.findings,
+    ...steer(judged.findings, policy),
     suppressed: judged.suppressed,
     suppressions: goal === 'audit' ? judged.suppressions : [],
     scope,
@@ -138,6 +142,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
       stop_reason: stopReason(outcome, codebase, scannerFailed, goal),
       usage: services.usage?.() ?? USAGE_WITHOUT_MODEL,
       ...(folder && { folder }),
+      date: new Date().toISOString(),
+      ...(commit && { commit }),
     },
   };
   return { report, snapshot, codebase };

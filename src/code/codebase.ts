@@ -16,6 +16,7 @@ import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
+import { type IdleRule, idleRules } from './verdicts/idle-rules.js';
 import { MergedRecords } from './verdicts/merged.js';
 import { unmodelledCallsOf } from './verdicts/unmodelled-calls.js';
 
@@ -126,6 +127,18 @@ export class Codebase {
 
   unmodelledCalls(): Record<string, string[]> {
     return unmodelledCallsOf(this.records, this.project.files);
+  }
+
+  /** The user's rules, for the languages that are here, that the analysis never had a use for. */
+  idleRules(): IdleRule[] {
+    const present = new Set<string>(Array.from(this.project.files.values(), ({ languageName }) => languageName));
+    const user = this.options.rules.user.filter(({ file }) => file.language?.some((name) => present.has(name)) ?? true);
+    const listed = user.length > 0 ? this.listed().map(({ site }) => site.symbol) : [];
+    return idleRules(user, new Set([...this.records.symbolsMet, ...listed]));
+  }
+
+  ruleNames(): string[] {
+    return this.project.toolkits.categories.ruleNames();
   }
 
   callGraph(): CallGraph {

@@ -7,6 +7,7 @@ import { type KnownFinding, known, type Side } from './known.js';
 import { type Change, matchFindings } from './matching.js';
 import { INSTALLED, type Skip } from './out-of-sight.js';
 import type { Policy } from './policy.js';
+import { isAsSure, overrider } from './steering.js';
 import type { Sorted } from './suppressions.js';
 
 /** A baseline report or a base revision. */
@@ -46,7 +47,7 @@ export function compare(
   sorted: Sorted,
   earlier: Earlier,
   current: Current,
-  policy: Pick<Policy, 'addedTriage' | 'overruledFiles'>,
+  policy: Pick<Policy, 'addedTriage' | 'overruledFiles' | 'minConfidence' | 'overrides'>,
 ): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison } {
   const { snapshot } = current;
   const base = earlier.snapshot;
@@ -59,7 +60,15 @@ export function compare(
   // A finding whose suppression was removed should be seen again.
   const wasSetAside = ({ id }: Finding): boolean =>
     matching.matches.get(id)?.earlier.some((old) => earlier.suppressedIds?.has(old.id)) ?? false;
-  const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding);
+  // So should one that has become sure enough, or has moved out of the paths for which its rule is switched off.
+  const severityOf = overrider(policy.overrides);
+  const wasLeftOut = ({ id, cwe }: Finding): boolean =>
+    matching.matches
+      .get(id)
+      ?.earlier.every(
+        (old) => !isAsSure(old.confidence ?? 'high', policy.minConfidence) || severityOf({ ...old, cwe }) === 'off',
+      ) ?? false;
+  const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding) || wasLeftOut(finding);
   const uncovered = sorted.suppressed
     .filter(isNew)
     .map(({ suppression, ...finding }) => ({ ...finding, outgrown_suppression: suppression }));

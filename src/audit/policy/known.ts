@@ -1,5 +1,5 @@
 // One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
-import type { Severity, SinkVerdict } from '../../code/results.js';
+import type { Confidence, Severity, SinkVerdict } from '../../code/results.js';
 import { type Finding, type FindingPath, ownStep } from '../finding.js';
 import type { Scope } from '../report/report.js';
 
@@ -11,6 +11,7 @@ export interface KnownFinding {
   line: number;
   quote: string;
   severity?: Severity;
+  confidence?: Confidence;
   origin?: string;
   function?: string;
   sink_id?: string;
@@ -41,5 +42,18 @@ export function known(finding: Quoted): KnownFinding {
   const { id, rule, file, line, severity, origin, sink_id, paths, evidence, entry_points: entries = [] } = finding;
   const through = [...new Set([...evidence, ...entries].map((step) => step.file))].filter((other) => other !== file);
   const quote = ownStep(finding)?.quote ?? '';
-  return { id, rule, file, line, quote, severity, origin, function: finding.function, sink_id, paths, through };
+  return {
+    id,
+    rule,
+    file,
+    line,
+    quote,
+    severity,
+    confidence: finding.confidence,
+    origin,
+    function: finding.function,
+    sink_id,
+    paths,
+    through,
+  };
 }

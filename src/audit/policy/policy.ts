@@ -2,7 +2,7 @@ import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, relative, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Scope } from '../../code/files/listing.js';
-import { SEVERITIES, type Severity } from '../../code/results.js';
+import { CONFIDENCES, type Confidence, SEVERITIES, type Severity } from '../../code/results.js';
 import { loadRules, type Rules } from '../../code/rules/load.js';
 import { parseYaml } from '../../core/document.js';
 import { ProbativeError } from '../../core/errors.js';
@@ -11,6 +11,7 @@ import { SETTINGS_FILE } from '../../core/settings.js';
 import { makeTemporaryFolder } from '../../core/temporary.js';
 import { loadTaught, TAUGHT_FILE, type TaughtRule } from '../taught/rules-file.js';
 import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
+import { lowerCase, oneOrMany, overrideSchema, type Steering } from './steering.js';
 import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
 
 export const THREAT_MODELS = ['application', 'library'] as const;
@@ -21,6 +22,8 @@ export interface PolicyOptions extends Scope {
   rules?: readonly string[];
   threatModel?: ThreatModel;
   failOn?: Severity;
+  /** Findings of lower confidence are left out of the report, and fail no gate. */
+  minConfidence?: Confidence;
   /** Default: `probative-triage.yaml` in the audited folder. */
   triage?: string;
   /** Decisions that are kept elsewhere than in the triage file. */
@@ -33,7 +36,7 @@ export interface PolicyOptions extends Scope {
   settingsFolder?: string;
 }
 
-export interface Policy {
+export interface Policy extends Steering {
   scope: Scope;
   rules: Rules;
   /** Taught rules that nobody has committed. They can only add. */
@@ -48,17 +51,16 @@ export interface Policy {
   warnings: string[];
 }
 
-const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
-const list = z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? [])), z.array(z.string()));
-
 /** The `audit` section. It may come with the audited code, so it starts nothing and names no file outside its folder. */
 const settingsSchema = z.strictObject({
-  include: list,
-  exclude: list,
-  rules: list,
+  include: oneOrMany,
+  exclude: oneOrMany,
+  rules: oneOrMany,
   triage: z.string().optional(),
   threat_model: z.preprocess(lowerCase, z.enum(THREAT_MODELS)).default('application'),
   fail_on: z.preprocess(lowerCase, z.enum(SEVERITIES)).optional(),
+  min_confidence: z.preprocess(lowerCase, z.enum(CONFIDENCES)).optional(),
+  overrides: z.array(overrideSchema).nullish(),
 });
 
 /** Options outrank settings; lists add up. With `baseCommit`, files of the repository are read as they were there. */
@@ -107,6 +109,8 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     pendingRules: taught.pending,
     threatModel: options.threatModel ?? settings.threat_model,
     failOn: options.failOn ?? settings.fail_on,
+    minConfidence: options.minConfidence ?? settings.min_confidence,
+    overrides: settings.overrides ?? [],
     triage: [...triage, ...(options.decisions ?? [])],
     obeysSuppressions,
     addedTriage: proposed.filter(({ id }) => !decided.has(id)),

@@ -4,11 +4,13 @@ import { html, htmlPage, htmlTable, type Markup } from '../../core/html.js';
 import { counted } from '../../core/numbers.js';
 import { VERSION } from '../../core/version.js';
 import type { Evidence, Finding } from '../finding.js';
+import { dateAndRevision, overview, setAside } from './html-overview.js';
 import { badge, mono, section } from './html-parts.js';
 import { reviewSection } from './html-review.js';
 import { REPORT_STYLE } from './html-style.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 import { noteOf, reviewLines } from './review-wording.js';
+import { undecidedGroups, whatToCheck } from './undecided.js';
 import {
   caveats,
   coverageLine,
@@ -27,7 +29,7 @@ import {
 
 const VERDICTS = {
   reached: 'Untrusted input gets here.',
-  undecided: 'Not known to be safe. The reason says what stopped the analysis.',
+  undecided: 'Not known to be safe.',
   cleared: 'Safe for the reason given.',
 } as const;
 
@@ -40,12 +42,13 @@ export function renderHtml(report: AuditReport, name: string): string {
     mono(placeOf(finding)),
     finding.confidence,
   ]);
-  const body = html`<header><h1>Audit of ${name}</h1><p class="muted">${stackLine(map)}</p>
+  const body = html`<header><h1>Audit of ${name}</h1><p class="muted">${[...dateAndRevision(report), stackLine(map)].join(' · ')}</p>
 <nav><a href="#findings">Findings</a>${report.review && html`<a href="#review">Model review</a>`}<a href="#sinks">Sinks</a><a href="#map">Map</a><a href="#coverage">Coverage</a></nav></header>
 ${summary(report)}
 <h2 id="findings">Findings</h2>
 ${findings.length === 0 ? html`<p>${findingsLine(report)}</p>` : htmlTable(['Severity', 'Finding', 'Place', 'Confidence'], rows)}
 ${findings.map(findingCard)}
+${setAside(report)}
 ${reviewSection(report)}
 <h2 id="sinks">Sinks by verdict</h2>${report.run.stop_reason === 'map_only' ? html`<p>${sinksLine(report)}</p>` : sinkTables(report)}
 <h2 id="map">Map</h2>${mapTables(map)}
@@ -63,7 +66,7 @@ function summary(report: AuditReport): Markup {
   const lost = lostSourceLines(report.project_map.coverage_report);
   const lead = html`${lost.map((line) => html`<p class="panel"><b>${line}</b></p>`)}<p class="lead">${findingsLine(report)}</p>`;
   if (report.run.stop_reason === 'map_only') return html`${lead}<p>${sinksLine(report)}</p>`;
-  return html`${lead}
+  return html`${lead}${overview(report)}
 <div class="tiles">${SEVERITIES.map((level) => tile(report.findings.filter(({ severity }) => severity === level).length, level, level))}
 ${tile(percent(ratio), 'of lines analysed')}${tile(spots.length, spots.length === 1 ? 'blind spot' : 'blind spots')}</div>
 <div class="bar">${verdicts.map((verdict) => tally[verdict] > 0 && html`<i class="${verdict}" style="flex:${tally[verdict]}"></i>`)}</div>
@@ -81,7 +84,7 @@ function findingCard(finding: Finding): Markup {
 <ol>${finding.evidence.map(step)}</ol>
 ${reachLines(finding).map((line) => html`<p>${line}</p>`)}
 ${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p>${finding.disputed.guard && html`<ul>${step(finding.disputed.guard)}</ul>`}`}
-<p><b>Fix.</b> ${finding.fix}</p>
+<p><b>Fix.</b> ${finding.fix.split('`').map((part, index) => (index % 2 === 1 ? mono(part) : part))}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
 }
 
@@ -91,23 +94,25 @@ function marks({ origin, disputed }: Finding): Markup {
 
 function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
   const symbols = new Map(map.sink_inventory.map(({ id, sink_symbol }) => [id, sink_symbol]));
-  return Object.entries(VERDICTS).map(([verdict, meaning]) => {
-    const hasCause = verdict === 'undecided';
-    const rows = opinionsLast(sinks)
-      .filter((sink) => sink.verdict === verdict)
-      .map((sink) => [
+  const table = (verdict: SinkVerdict['verdict'], meaning: string, listed: readonly SinkVerdict[]): Markup =>
+    section(
+      html`${badge(verdict)} <span class="muted">${meaning}</span>`,
+      ['Place', 'Category', 'Call', 'Reason'],
+      listed.map((sink) => [
         mono(placeOf(sink)),
         sink.category,
         mono(symbols.get(sink.id) ?? ''),
-        ...(hasCause ? [sink.cause ?? ''] : []),
-        reasonOf(sink),
-      ]);
-    return section(
-      html`${badge(verdict)} <span class="muted">${meaning}</span>`,
-      ['Place', 'Category', 'Call', ...(hasCause ? ['Cause'] : []), 'Reason'],
-      rows,
+        verdict === 'undecided' ? `${sink.reason}. ${whatToCheck(sink)}` : sink.reason,
+      ]),
     );
-  });
+  const having = (verdict: SinkVerdict['verdict']): SinkVerdict[] => sinks.filter((sink) => sink.verdict === verdict);
+  const { groups, inTests } = undecidedGroups(sinks);
+  return [
+    table('reached', VERDICTS.reached, having('reached')),
+    ...groups.map((group) => table('undecided', `${VERDICTS.undecided} ${group.title}.`, group.sinks)),
+    html`${inTests > 0 && html`<p class="muted">${counted(inTests, 'undecided sink')} in tests and samples: see the JSON report.</p>`}`,
+    table('cleared', VERDICTS.cleared, having('cleared')),
+  ];
 }
 
 function mapTables({ tech_stack: stack, entry_points: entries, manifests }: ProjectMap): Markup {
@@ -134,7 +139,7 @@ function coverage(report: AuditReport): Markup {
   const added = seen.entry_point_contributions?.model;
   return html`<p>${coverageLine(seen)} ${engines.length > 0 && `Sinks found: ${engines.join(', ')}.`}
 ${added !== undefined && `The model added ${counted(added, 'entry point')}.`}</p>
-${caveats(report).map(({ title, rows }) =>
+${caveats({ ...report, suppressed: [] }).map(({ title, rows }) =>
   section(
     title,
     ['Place', 'Reason'],

@@ -17,7 +17,7 @@ import {
   sinksLine,
   skippedListing,
   stackLine,
-  undecidedListing,
+  undecidedListings,
 } from './wording.js';
 
 export function renderMarkdown(report: AuditReport): string {
@@ -33,7 +33,7 @@ export function renderMarkdown(report: AuditReport): string {
     (finding) => `| ${finding.severity} | ${prose(finding.title)} | ${cell(placeOf(finding))} |`,
   );
   const lists = [
-    undecidedListing(report),
+    ...undecidedListings(report),
     unreviewedListing(report),
     ...caveats(report),
     skippedListing(map.coverage_report),

@@ -1,10 +1,11 @@
 import { escapeControls } from '../../core/escape.js';
 import type { AuditReport } from './report.js';
+import type { TerminalOptions } from './terminal.js';
 
 export const REPORT_FORMATS = ['text', 'json', 'sarif', 'github', 'markdown', 'html'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
-export interface RenderOptions {
+export interface RenderOptions extends TerminalOptions {
   /** The project's name, for the HTML page's heading. */
   name?: string;
   /** Colours the text format. */
@@ -30,8 +31,10 @@ export async function renderReport(
     case 'html':
       return (await import('./html.js')).renderHtml(report, options.name ?? 'a project');
     case 'text': {
-      const { painter, renderQueueText, renderText } = await import('./text.js');
-      return (report.review?.estimate ? renderQueueText : renderText)(report, painter(options.colour ?? false));
+      const { painter, renderQueueText } = await import('./text.js');
+      const paint = painter(options.colour ?? false);
+      if (report.review?.estimate) return renderQueueText(report, paint);
+      return (await import('./terminal.js')).renderText(report, paint, options);
     }
   }
 }

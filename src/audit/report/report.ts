@@ -30,6 +30,8 @@ export interface AuditReport {
   sinks: SinkVerdict[];
   /** The most severe first. In a comparison, only the new ones. */
   findings: Finding[];
+  /** How many findings the settings or `--min-confidence` took out. Absent if none. */
+  left_out?: { switched_off: number; below_confidence: number };
   suppressed: SuppressedFinding[];
   /** The comments and triage entries in force. Runs that were stored in format 1 lack this, and `scope`. */
   suppressions?: SuppressionEntry[];
@@ -52,6 +54,9 @@ export interface AuditReport {
     usage: Record<string, number>;
     /** Where the audited folder lies in its repository, unless it is the top. */
     folder?: string;
+    /** Runs that were stored in format 1 lack these. The commit is the one checked out, whatever was edited since. */
+    date?: string;
+    commit?: string;
   };
 }
 

@@ -1,6 +1,6 @@
 // Reports that come back to us as files. They are foreign input, whoever wrote them.
 import { z } from 'zod';
-import { SEVERITIES } from '../../code/results.js';
+import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';
 import { entryName } from '../finding.js';
 import { listOf, readJsonFile } from '../json-file.js';
@@ -32,6 +32,7 @@ const identity = {
   rule: z.string(),
   ...place,
   severity: severity.optional(),
+  confidence: z.enum(CONFIDENCES).optional(),
   origin: text,
   function: text,
   sink_id: text,

@@ -1,5 +1,6 @@
 // For the terminal. Every piece of foreign text goes through `escapeLine` before any colour is added.
 
+import stringWidth from 'string-width';
 import type { ProjectMap } from '../../code/project-map.js';
 import type { Severity } from '../../code/results.js';
 import { escapeLine, truncate } from '../../core/escape.js';
@@ -8,22 +9,16 @@ import { counted } from '../../core/numbers.js';
 import { type Finding, ownStep } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { AuditReport } from './report.js';
-import { itemPlace, noteOf, outcomeText, reviewLines, subjectsText, unreviewedListing } from './review-wording.js';
+import { itemPlace, noteOf, outcomeText, reviewLines, subjectsText } from './review-wording.js';
 import {
   blindSpotListing,
-  caveats,
   coverageLine,
   disputeLine,
-  findingsLine,
   type Listing,
   labelsOf,
-  lostSourceLines,
-  notCheckedLine,
   placeOf,
   reachLines,
-  sinksLine,
   skippedListing,
-  undecidedListing,
 } from './wording.js';
 
 const CODES = { bold: '1', dim: '2', critical: '1;35', high: '1;31', medium: '1;33', low: '1;36' } as const;
@@ -34,23 +29,6 @@ export type Paint = (style: 'bold' | 'dim' | Severity, text: string) => string;
 
 export function painter(colour: boolean): Paint {
   return (style, text) => (colour ? `\u001b[${CODES[style]}m${escapeLine(text)}\u001b[0m` : escapeLine(text));
-}
-
-export function renderText(report: AuditReport, paint: Paint): string {
-  const coverage = report.project_map.coverage_report;
-  const lists = [undecidedListing(report), unreviewedListing(report), ...caveats(report), skippedListing(coverage)];
-  return paragraphs([
-    lostSourceLines(coverage).map((line) => paint('bold', line)),
-    ...report.findings.map((finding) => findingLines(finding, paint)),
-    ...lists.map((listing) => listingLines(listing, paint)),
-    [
-      paint('bold', findingsLine(report)),
-      sinksLine(report),
-      coverageLine(coverage),
-      ...reviewLines(report).map(escapeLine),
-      paint('dim', notCheckedLine(report)),
-    ],
-  ]);
 }
 
 /** A dry run: every item in the order of dispatch, and the estimate. */
@@ -97,9 +75,15 @@ export function renderMapText(map: ProjectMap, paint: Paint): string {
   ]);
 }
 
-export function findingLines(finding: Finding, paint: Paint): string[] {
+/** Past `maxSteps`, those in the middle are left out. The finding's own line always stays. */
+export function findingLines(finding: Finding, paint: Paint, maxSteps = Number.POSITIVE_INFINITY): string[] {
   const { severity, evidence } = finding;
+  const hidden = evidence
+    .slice(2, Math.max(0, evidence.length - maxSteps + 2))
+    .filter((step) => step !== ownStep(finding));
   const steps = evidence.flatMap((step, index) => {
+    if (hidden.includes(step))
+      return step === hidden[0] ? [`  ${paint('dim', `┊ ${counted(hidden.length, 'more step')}`)}`] : [];
     const isLast = index === evidence.length - 1;
     const quote = truncate(step.quote, QUOTE_CHARACTERS);
     return [
@@ -122,14 +106,17 @@ export function listingLines({ title, rows }: Listing, paint: Paint, limit: numb
   if (rows.length === 0) return [];
   const shown = rows.slice(0, limit);
   const width = shown.reduce(
-    (widest, [place]) => (place.length > WIDEST_COLUMN ? widest : Math.max(widest, place.length)),
+    (widest, [place]) => (stringWidth(place) > WIDEST_COLUMN ? widest : Math.max(widest, stringWidth(place))),
     0,
   );
   const more = rows.length - shown.length;
   return [
     paint('bold', title),
-    ...shown.map(([place, text]) => `  ${escapeLine(place.padEnd(width))}  ${paint('dim', text)}`),
-    ...(more > 0 ? [`  and ${more} more: see --format json or html`] : []),
+    ...shown.map(
+      ([place, text]) =>
+        `  ${escapeLine(place.padEnd(width + place.length - stringWidth(place)))}  ${paint('dim', text)}`,
+    ),
+    ...(more > 0 ? [`  and ${more} more: add --full, or see --format html`] : []),
   ];
 }
 

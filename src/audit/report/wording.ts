@@ -8,6 +8,7 @@ import { type Dispute, entryName, type Finding, type FindingPath } from '../find
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import { isLostSource } from '../lost-sources.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
+import { undecidedGroups, whatToCheck } from './undecided.js';
 
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
 
@@ -25,7 +26,7 @@ export function stackLine({ tech_stack: stack }: ProjectMap): string {
   return [...stack.languages, ...stack.frameworks, ...stack.databases].join(', ') || 'no source code';
 }
 
-export function findingsLine({ findings, suppressed, comparison, run }: AuditReport): string {
+export function findingsLine({ findings, suppressed, comparison, run, left_out: left }: AuditReport): string {
   if (run.stop_reason === 'map_only') return MAP_ONLY;
   const bySeverity = SEVERITIES.flatMap((severity) => {
     const number = findings.filter((finding) => finding.severity === severity).length;
@@ -38,6 +39,8 @@ export function findingsLine({ findings, suppressed, comparison, run }: AuditRep
     ...(findings.length > 0 ? [`${counted(findings.length, noun)}: ${bySeverity.join(', ')}.`] : none),
     ...(comparison ? comparisonLines(comparison) : []),
     ...(suppressed.length > 0 ? [`${suppressed.length} suppressed.`] : []),
+    ...(left?.switched_off ? [`${left.switched_off} left out by rules that are switched off.`] : []),
+    ...(left?.below_confidence ? [`${left.below_confidence} left out for their confidence.`] : []),
   ].join(' ');
 }
 
@@ -185,15 +188,11 @@ export function blindSpotListing({ blind_spots: spots }: CoverageReport): Listin
   return { title: 'Blind spots', rows: ordered.map((spot) => [placeOf(spot), spot.reason]) };
 }
 
-export function undecidedListing({ sinks }: AuditReport): Listing {
-  const undecided = sinks.filter(({ verdict }) => verdict === 'undecided');
-  return {
-    title: 'Undecided sinks',
-    rows: opinionsLast(undecided).map((sink) => [
-      placeOf(sink),
-      `${sink.category}${sink.cause ? ` (${sink.cause})` : ''}: ${reasonOf(sink)}`,
-    ]),
-  };
+export function undecidedListings({ sinks }: AuditReport): Listing[] {
+  return undecidedGroups(sinks).groups.map(({ title, sinks: ranked }) => ({
+    title: `Undecided sinks: ${title}`,
+    rows: ranked.map((sink) => [placeOf(sink), `${sink.category}: ${sink.reason}. ${whatToCheck(sink)}`]),
+  }));
 }
 
 export function opinionsLast(sinks: readonly SinkVerdict[]): SinkVerdict[] {

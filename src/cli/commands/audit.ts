@@ -5,7 +5,7 @@ import { type AuditRequest, type AuditResult, auditProject } from '../../app/aud
 import { REPORT_FORMATS, type ReportFormat, renderReport } from '../../audit/report/render.js';
 import { reviewLines } from '../../audit/report/review-wording.js';
 import { findingsLine } from '../../audit/report/wording.js';
-import { SEVERITIES } from '../../code/results.js';
+import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';
 import { type Store, withStoreIfUsable } from '../../store/store.js';
 import { addEngineOptions, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
@@ -16,9 +16,13 @@ import { emit, note } from '../output.js';
 interface Flags
   extends EngineFlags,
     ModelFlags,
-    Pick<AuditRequest, 'failOn' | 'baseline' | 'diff' | 'triage' | 'suppressions' | 'semgrep' | 'gitleaks'> {
+    Pick<
+      AuditRequest,
+      'failOn' | 'minConfidence' | 'baseline' | 'diff' | 'triage' | 'suppressions' | 'semgrep' | 'gitleaks'
+    > {
   format: ReportFormat;
   output?: string;
+  full?: boolean;
   importSarif?: string[];
   concurrency?: number;
   dryRun?: boolean;
@@ -38,6 +42,10 @@ export function define(command: Command): void {
     .addOption(formatOption(...REPORT_FORMATS))
     .option('-o, --output <file>', 'write the report to a file')
     .addOption(choiceOption('--fail-on <severity>', 'exit 1 if a finding is this severe or more', SEVERITIES))
+    .addOption(
+      choiceOption('--min-confidence <level>', 'leave less sure findings out of the report and the gate', CONFIDENCES),
+    )
+    .option('--full', 'print every finding with all its evidence, and every list whole')
     .option('--baseline <report>', 'report only what this earlier JSON report lacks')
     .option('--diff <revision>', 'report only what this git revision lacks, under the policy that it had');
   addEngineOptions(command)
@@ -50,7 +58,7 @@ export function define(command: Command): void {
     .option('--concurrency <n>', 'items that the model works on at once (default: 4)', wholeNumber(1))
     .option('--dry-run', "print the model's queue and an estimate of its cost, and send nothing")
     .option('--resume <run>', 'carry on an audit whose model was stopped')
-    .action(async (path: string | undefined, { format, output, importSarif, ...flags }: Flags) => {
+    .action(async (path: string | undefined, { format, output, full, importSarif, ...flags }: Flags) => {
       const reportFile = output !== undefined && existsSync(output) ? realpathSync(output) : undefined;
       const request = { ...flags, path, sarif: importSarif, reportFile, ...showProgress() };
       let mayRepeat = flags.resume === undefined;
@@ -68,10 +76,15 @@ export function define(command: Command): void {
         const switches = { cache: flags.cache && undefined, suppressions: flags.suppressions && undefined };
         return (await import('./audit-model.js')).runWithModel(store, { ...request, ...switches, onEvent });
       };
-      const { report, name, exitCode } = await withStoreIfUsable(work, note, () => mayRepeat);
+      const { report, name, exitCode, policy } = await withStoreIfUsable(work, note, () => mayRepeat);
       const isOnScreen = format === 'text' && output === undefined;
       note(isOnScreen ? '' : [findingsLine(report), ...reviewLines(report)].join('\n'));
-      emit(await renderReport(report, format, { name, colour: wantsColour(output) }), output);
+      const shown = {
+        full: full ?? output !== undefined,
+        showsLow: policy.minConfidence === 'low',
+        failOn: policy.failOn,
+      };
+      emit(await renderReport(report, format, { name, colour: wantsColour(output), ...shown }), output);
       process.exitCode = exitCode;
     });
 }

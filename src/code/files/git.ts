@@ -60,3 +60,12 @@ export function trackedPaths(folder: string): Set<string> | undefined {
     return undefined;
   }
 }
+
+/** Nothing outside a repository, or in one with no commit. */
+export function checkedOutCommit(folder: string): string | undefined {
+  try {
+    return git(folder, ['rev-parse', '--verify', 'HEAD']).toString().trim();
+  } catch {
+    return undefined;
+  }
+}

@@ -23,6 +23,7 @@ export function sourceMark(machine: Machine, rule: SourceRule, key: string, labe
 export function readSymbol(machine: Machine, object: HeapObject, inherited: readonly Mark[] = NO_MARKS): Value {
   const { symbol } = object;
   if (!symbol || symbol.rules === NO_RULES) return shaped(object, inherited);
+  if (machine.rules.hasUserRules) machine.recorder.symbolsMet.add(symbol.name);
   const source = symbol.rules.sources.find((rule) => !rule.into && !rule.when && !rule.unless);
   const marks = source ? [sourceMark(machine, source, symbol.name, symbol.name)] : inherited;
   const sanitizers = symbol.rules.sanitizers.filter((rule) => !rule.when && !rule.unless && !rule.template);

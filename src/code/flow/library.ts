@@ -141,6 +141,8 @@ function judgeRule(machine: Machine, given: CommandSite, outcome: Outcome): void
 
 function judgeCall(machine: Machine, rules: SymbolRules, name: string, call: Call, outcome?: Outcome): void {
   const assigned = outcome === 'assigned';
+  if (machine.rules.hasUserRules)
+    machine.recorder.symbolsMet.add(name.includes('.') || !call.receiver ? name : `*.${name}`);
   for (const rule of rules.sinks) judgeRule(machine, { rule, symbol: name, call, byName: false }, outcome);
   for (const rule of rules.checks) if (Boolean(rule.assigned) === assigned) judgeCheck(machine, rule, name, call);
 }
@@ -211,6 +213,7 @@ export function applyUserRules(machine: Machine, closure: Closure, call: Call, r
       .find((definition) => definition.name === (closure.owner?.name ?? name))
       ?.global?.concat(closure.owner ? `.${name}` : ''),
   ];
+  for (const met of names) if (met) machine.recorder.symbolsMet.add(met);
   const routed = machine.wiring && machine.rules.routing.ownName(name, names);
   // What the function would do is declared, so at start-up it stands for a library's.
   if (routed) return callLibrary(machine, machine.rules.symbols.resolve(routed), undefined, call);

@@ -94,6 +94,8 @@ export interface FileRecord {
   /** Functions that make a call with no known target, and the names of such calls. */
   unresolvedIn: string[];
   unresolvedNames: string[];
+  /** Where the user has rules: all that was called or read as a source, by the names that a rule could give it. */
+  symbolsMet: string[];
   /** Whether any of its entry points was given input, or read some. */
   readsInput: boolean;
   blindSpots: BlindSpot[];
@@ -133,6 +135,7 @@ export class Recorder {
   readonly ran = new Set<string>();
   readonly unresolvedIn = new Set<string>();
   readonly unresolvedNames = new Set<string>();
+  readonly symbolsMet = new Set<string>();
   readsInput = false;
   readonly conducts = new Map<string, Conduct>();
   readonly twins: [string, string][] = [];
@@ -195,6 +198,7 @@ export class Recorder {
       ),
       unresolvedIn: [...this.unresolvedIn],
       unresolvedNames: [...this.unresolvedNames],
+      symbolsMet: [...this.symbolsMet],
       readsInput: this.readsInput,
       conducts: [...this.conducts.values()],
       twins: this.twins,

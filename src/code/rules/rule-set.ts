@@ -33,6 +33,10 @@ export class Categories {
     throw new ProbativeError('unknown_category', `A rule names the unknown category "${name}".`, fix);
   }
 
+  ruleNames(): string[] {
+    return Array.from(this.details.values(), ({ rule }) => rule);
+  }
+
   /** The rules of the flaws that have no sink in the inventory. */
   rulesOutsideInventory(): string[] {
     return [...this.details.values()].flatMap(({ rule, inventory }) => (inventory ? [] : [rule]));

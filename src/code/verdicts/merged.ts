@@ -13,6 +13,7 @@ export class MergedRecords {
   readonly interrupted = new Set<string>();
   readonly faulted = new Set<string>();
   readonly unresolvedIn = new Set<string>();
+  readonly symbolsMet = new Set<string>();
   /** As `language name`. A template may call the code of any language, and has `*` for its own. */
   private readonly unresolvedNames = new Set<string>();
   /** The languages in which some entry point got input. */
@@ -33,7 +34,16 @@ export class MergedRecords {
     for (const name of record.unresolvedNames)
       this.unresolvedNames.add(`${facts.template ? '*' : languageName} ${name}`);
     if (record.readsInput) this.readingInput.add(languageName);
-    for (const set of ['visited', 'finished', 'cut', 'handedOver', 'interrupted', 'faulted', 'unresolvedIn'] as const) {
+    for (const set of [
+      'visited',
+      'finished',
+      'cut',
+      'handedOver',
+      'interrupted',
+      'faulted',
+      'unresolvedIn',
+      'symbolsMet',
+    ] as const) {
       for (const item of record[set]) this[set].add(item);
     }
     for (const [caller, callee] of record.edges) {

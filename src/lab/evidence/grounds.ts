@@ -119,7 +119,8 @@ export class Grounds {
     if (asides.some((aside) => !holdsAnswerPart(this.bundle, aside) && this.strangersIn(aside).length > 0))
       return false;
     const isHan = (word: string): boolean => /\p{Script=Han}/u.test(word);
-    const tellingIn = (part: string): string[] => [...wordsOf(part)].filter((word) => !NEUTRAL.has(word) && !isCount(word));
+    const tellingIn = (part: string): string[] =>
+      [...wordsOf(part)].filter((word) => !NEUTRAL.has(word) && !isCount(word));
     const words = tellingIn(text);
     const most = this.bundle.prompt.action === 'output' ? MAX_OWN_WEIGHT_FOR_OUTPUT : MAX_OWN_WEIGHT;
     const isOwnWord = (word: string): boolean =>
@@ -129,7 +130,9 @@ export class Grounds {
       const isFew = weightOf(own) <= most && own.length <= words.length * share;
       // A clause of the agent's own words alone rewords nothing.
       const isApart = clauses.map(tellingIn).some((clause) => weightOf(clause) > 1 && !clause.some(known));
-      return isFew && !isApart && own.every((word) => isOwnWord(word) || (/^\d+$/.test(word) && this.vocabulary.has(word)));
+      return (
+        isFew && !isApart && own.every((word) => isOwnWord(word) || (/^\d+$/.test(word) && this.vocabulary.has(word)))
+      );
     };
     if (holdsAnswerPart(this.bundle, text)) return staysNear((word) => this.answerWords.has(word), 2 / 3);
     if (words.some((word) => this.instructionWords.has(word) && !this.answerWords.has(word))) return false;
