@@ -103,11 +103,20 @@ function callbacksIn(machine: Machine, value: Value, depth: number): Callback[] 
     if (shape.kind === 'function' && depth > 0 && !shape.scope.parent && !shape.self) return escaped(machine, [shape]);
     if (shape.kind === 'function') return [shape];
     if (shape.kind !== 'object' || machine.heap.isShared(shape)) return [];
+    if (shape.form === 'library') return methodOfBuilder(machine, shape);
     if (shape.class) return methodsCalledBack(machine, shape);
     // Options such as `{ success(data) {…} }` hold callbacks too.
     const held = isContainer(shape) && depth < HELD_DEPTH ? fieldsOf(shape) : [];
     return held.flatMap(([, field]) => callbacksIn(machine, field, depth + 1));
   });
+}
+
+/** In `items.forEach(text::append)`, the callback is a library's method that adds to its own object. */
+function methodOfBuilder(machine: Machine, method: HeapObject): Callback[] {
+  const { parent, symbol } = method;
+  if (!parent || !symbol?.rules.passes.some(({ into }) => into) || !isLibraryFunction(method)) return [];
+  const run = (call: Call): Value => callValue(machine, shaped(method), call);
+  return [{ kind: 'native', run }];
 }
 
 /** A task or a listener is a callback in the shape of an object. */

@@ -214,7 +214,7 @@ function callObject(machine: Machine, object: HeapObject, callee: Value, call: C
     }
     return callLibrary(machine, object.symbol, object, {
       ...call,
-      receiver: call.receiver ?? (object.path === undefined ? callee : undefined),
+      receiver: call.receiver ?? (object.path === undefined ? holderOf(object, callee) : undefined),
     });
   }
   const operators = object.class
@@ -225,6 +225,12 @@ function callObject(machine: Machine, object: HeapObject, callee: Value, call: C
   return operators.length > 0
     ? callClosures(machine, operators, call)
     : callUnknown(machine, { ...call, receiver: callee });
+}
+
+/** A builder's method that was passed as a value still adds to its builder. */
+function holderOf(method: HeapObject, callee: Value): Value {
+  const adds = method.symbol?.rules.passes.some(({ into }) => into) && isLibraryFunction(method);
+  return adds && method.parent ? shaped(method.parent, callee.marks) : callee;
 }
 
 export function callMethod(machine: Machine, holder: Value, given: Call): Value {

@@ -68,6 +68,7 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
   }
   if ((described && !isOnOwnObject(call)) || machine.wiring) return;
   const change = changeBy(call, name);
+  if (values.length > 0) doubtBuilders(machine, call, change);
   for (const value of values) doubtValue(machine, value, change);
   const inputs = operandsOf(call).filter(({ marks }) => marks.some(isInput));
   for (const { marks } of inputs.length > 1 ? inputs : []) doubtGuardsInside(machine, marks);
@@ -83,6 +84,17 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
       doubtObject(machine, self, change, 0);
   }
   doubtVariables(machine, call, change);
+}
+
+/** A method may give back its receiver, so what is done to its result may be done to each object before it in the chain. */
+function doubtBuilders(machine: Machine, call: Call, change: Change): void {
+  for (const object of objectsOf(call.receiver)) {
+    for (let link = object; link.made && link.parent?.form === 'library'; link = link.parent) {
+      const { parent } = link;
+      const isMadeHere = !parent.open && parent.path === undefined && !machine.heap.isShared(parent);
+      if (isMadeHere && link.made.receiver?.marks.length === 0) doubtObject(machine, parent, change, 0);
+    }
+  }
 }
 
 /** A rule for a method of any receiver says nothing of what it does to the project's own containers and objects. */

@@ -3,13 +3,15 @@ import type { Expr, Statement, TryStatement } from '../ir/ir.js';
 import { constantText } from '../ir/walk.js';
 import { catching } from './callbacks.js';
 import { evaluate } from './expressions.js';
+import { factsWhen } from './facts.js';
+import { doubtGuards } from './guards.js';
 import type { Cell, Delta } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
 import type { Finalizer, Machine } from './machine.js';
 import { TRAIT } from './marks.js';
 import { errorValue, execute, throwValue } from './statements.js';
 import type { Value } from './values.js';
-import { join, NOTHING, objectsOf, unknownValue } from './values.js';
+import { join, NOTHING, objectsOf, TRUE, unknownValue } from './values.js';
 
 export function runTry(machine: Machine, statement: TryStatement): void {
   const { frame, heap } = machine;
@@ -88,7 +90,10 @@ function runManaged(machine: Machine, { body }: TryStatement, expr: Expr): void 
     return;
   }
   const [after, failed] = [machine.target(), machine.target()];
+  const before = factsWhen(machine.assured.value ?? TRUE, true);
   const anyState = heap.watch(failed.checkpoint, () => execute(machine, body));
+  if (machine.live && !isOwn)
+    doubtGuards(machine, (one) => !before.includes(one), 'in a block whose exceptions may be swallowed');
   failed.deltas.push(machine.live && !isOwn ? inDoubt(machine, anyState) : anyState);
   machine.jump(after);
   machine.land(failed);

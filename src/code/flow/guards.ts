@@ -146,14 +146,17 @@ export function ofEveryItem(assurances: readonly Assurance[], serial: string): A
 
 /** Code that was given the input may have replaced its parts, so what was checked of them is in doubt. */
 export function doubtGuardsInside(machine: Machine, marks: readonly Mark[]): void {
+  const isInside = ({ key }: Assurance): boolean =>
+    marks.some((mark) => mark.key && picksPart(stepsSince(mark.key, key) ?? ''));
+  doubtGuards(machine, isInside, 'before a call that may change it');
+}
+
+export function doubtGuards(machine: Machine, picks: (assurance: Assurance) => boolean, why: string): void {
   const known = factsWhen(machine.assured.value ?? TRUE, true);
-  const isInside = ({ key, defence }: Assurance): boolean =>
-    defence !== HINDERED && marks.some((mark) => mark.key && picksPart(stepsSince(mark.key, key) ?? ''));
-  if (!known.some(isInside)) return;
+  const isDoubted = (one: Assurance): boolean => one.defence !== HINDERED && picks(one);
+  if (!known.some(isDoubted)) return;
   const doubted = (one: Assurance): Assurance =>
-    isInside(one)
-      ? { ...one, clears: 0, traits: 0, defence: HINDERED, by: `${one.by}, before a call that may change it` }
-      : one;
+    isDoubted(one) ? { ...one, clears: 0, traits: 0, defence: HINDERED, by: `${one.by}, ${why}` } : one;
   machine.heap.write(machine.assured, withFacts(TRUE, known.map(doubted), NO_ASSURANCES));
 }
 

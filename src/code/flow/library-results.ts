@@ -83,6 +83,9 @@ export function finishCall(
   if (into) writeInto(machine, call, into, pass?.appends ? appended(machine, call, pass, marks) : marks);
   if (into ? isOnOwnObject(call) : !source && !pass) changeOperands(machine, call, name, isDescribed(rules));
   let result = shaped(object ?? OPAQUE, source?.into ? [unknownMark(name)] : marks);
+  // A builder's method gives the builder, so that the next in a chain adds to it too.
+  if (pass?.into?.includes('receiver') && !rules.returns && objectsOf(call.receiver).length > 0)
+    result = addMarks(call.receiver as Value, marks);
   if (pass && call.args.length > 1) result = builtHere(machine, result, call.args, 'argument');
   // The step lets a later sink on the same path know that this one came first.
   if (rules.sinks.length > 0) result = machine.noted(result, () => `passed through ${name}`);

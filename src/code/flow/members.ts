@@ -7,7 +7,7 @@ import { runOperation } from './builtins/run.js';
 import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { ancestryOf, classMember, findField, findMethods, firstValue } from './classes.js';
-import { deepMarks, elementOf, NOT_TEXT, REST, sizeOf, UNFOLLOWED } from './containers.js';
+import { deepMarks, elementOf, isContainer, NOT_TEXT, REST, sizeOf, UNFOLLOWED } from './containers.js';
 import { callMethod, callValue } from './dispatch.js';
 import { type HeapObject, read } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
@@ -283,6 +283,10 @@ function missingMember(machine: Machine, shape: Shape, name: string, self: Value
   }
   if (own.length > 0) return join(opaque(own), content ?? NOTHING);
   if (isBuiltIn(machine, shape, name)) return join(boundMethod(machine, self, name), content ?? NOTHING);
+  const isMethodGroup =
+    machine.frame.file.language.semantics.declaredTypes && machine.rules.method(name, kindsOf(shape));
+  if (isMethodGroup && isContainer(shape))
+    return joinAll([boundMethod(machine, self, name), NULL, elementOf(machine, self)]);
   // A pair or a tuple is a list, whose items have names too.
   if (isTuple(machine, shape, name)) return join(NULL, elementOf(machine, self));
   if (content) return join(NULL, content);

@@ -176,3 +176,31 @@ test("the names of a project's variables lower confidence, and change no verdict
   const { flaws } = await analyse({ 'app.js': [EXPRESS, ...routes].join('\n') });
   expect(flaws.map(({ confidence }) => confidence)).toEqual(['medium', 'high', 'medium', 'medium', 'medium']);
 });
+
+test('what is done to the result of a builder, or by its method as a callback, is done to the builder', () =>
+  expectMarked({
+    'A.cs': `using System.Text; using System.Collections.Generic; using Microsoft.AspNetCore.Mvc; using System.Data.SqlClient;
+public class AController : Controller {
+[HttpGet("/a")] public void A(string x) { var b = new StringBuilder(); b.Append("a='").Append(x); new SqlCommand(b.ToString()); } // flaw: sql-injection
+[HttpGet("/b")] public void B(string x) { var b = new StringBuilder(); b.Append("a").Append("b"); new SqlCommand(b.ToString()); } // cleared
+[HttpGet("/c")] public void C(string x) { var l = new List<string>(); System.Array.ForEach(x.Split(','), l.Add); new SqlCommand(l[0]); } // flaw: sql-injection
+}`,
+    'B.java': `${SPRING} @RestController class B { java.sql.Statement s;
+@GetMapping("/b") void b(String x) { StringBuilder b = new StringBuilder(); List.of(x).forEach(b::append); s.executeQuery("a" + b); } // flaw: sql-injection
+}`,
+  }));
+
+test('a check whose exception a context manager may swallow vouches for nothing', () =>
+  expectMarked({
+    'app.py': `${FLASK}
+def check(text):
+    if not text.isalnum():
+        raise ValueError()
+@app.get('/a')
+def a():
+    with somelib.quietly():
+        check(request.args['x'])
+    os.system('ls ' + request.args['x'])  # undecided
+    check(request.args['y'])
+    os.system('ls ' + request.args['y'])  # cleared`,
+  }));

@@ -9,7 +9,7 @@ returns:
       - java.io.File.toPath
     type: java.nio.file.Path
   - { symbol: [java.nio.file.Path.toFile, "java.io.File.get{Canonical,Absolute,Parent}File"], type: java.io.File }
-  - { symbol: [java.net.URI.create, java.net.URL.toURI], type: java.net.URI }
+  - { symbol: ["java.net.URI.{create,resolve,normalize}", java.net.URL.toURI], type: java.net.URI }
   - { symbol: java.net.URI.toURL, type: java.net.URL }
   - symbol: org.springframework.web.reactive.function.client.WebClient.{create,builder.build,get,post,put,patch,delete,method}
     type: org.springframework.web.reactive.function.client.WebClient

@@ -88,6 +88,7 @@ sinks:
       - "{Net.HTTP,Net.HTTP.{get,get_response,post,post_form,start},URI.open,OpenURI.open_uri,TCPSocket,TCPSocket.open,Down.{download,open}}"
       - "{HTTParty,RestClient,Faraday,HTTP,HTTPX,Typhoeus,Excon,HTTPClient,Curl}.{get,post,put,patch,delete,head}"
     category: request
+  - { symbol: "{URI.{parse,join},Kernel.URI}.{open,read}", category: request, argument: receiver }
   - { symbol: "{Faraday,RestClient.Request.execute,RestClient.Resource,Excon}", category: request, argument: [0, url] }
 
   - symbol: "SQL.Connection.{query,exec,exec_params,async_exec,execute,execute2,execute_batch,prepare,get_first_row,get_first_value}"
