@@ -67,3 +67,20 @@ test('spans come in order, and those that overlap are one', () => {
     awsKey,
   ]);
 });
+
+test('a value is masked by the name beside it', () => {
+  const env = (value: string) => [{ name: 'DB_PASSWORD', value }, ['X-Api-Key', value], { name: 'PORT', value: '80' }];
+  expect(redactValue(env('plain'))).toEqual(env(MASK));
+});
+
+test.each([
+  "{password: prod ? process.env.P : '§'}",
+  "hash_equals('§', $_GET['secret'])",
+  '"§".equals(apiKey)',
+  'password = %q(§)',
+  'token = ENV.fetch("API_TOKEN") { "§" }',
+  'set :session_secret, "§"',
+  "{name:'DB_PASSWORD',value:'§'}",
+])('a likely secret on the line of a telling name is masked: %s', (form) => {
+  expect(redactText(form.replace('§', 'Harbour7Lights'))).not.toContain('Harbour');
+});

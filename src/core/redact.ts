@@ -85,15 +85,24 @@ export function isSecretSetting(name: string): boolean {
   return isSecretName(name) || SECRET_SETTING.test(name);
 }
 
+/** By its own name, or by the name beside it: headers and variables often come as `{ name, value }` or `[name, value]`. */
+export function isSecretField(holder: object, name: string): boolean {
+  const fields = holder as Record<string, unknown>;
+  const isPair = Array.isArray(holder) && holder.length === 2 && name === '1';
+  const label = isPair ? fields[0] : /^value$/i.test(name) && (fields.name ?? fields.key ?? fields.Name ?? fields.Key);
+  const isNamed = typeof label === 'string' && /^[\w.-]{1,80}$/.test(label) && isSecretName(label);
+  return isSecretName(name) || (isNamed && typeof fields[name] === 'string');
+}
+
 /** A copy of JSON data with its texts redacted, and with each field masked that has a credential's name. */
 export function redactValue<Value>(value: Value, known: readonly string[] = []): Value {
   const maskField = (whole: string, opening: string, name: string): string =>
     isSecretName(name) ? `${opening}${MASK}"` : whole;
-  const mask = (name: string, item: unknown): unknown => {
+  function mask(this: Record<string, unknown>, name: string, item: unknown): unknown {
     if (item === null || item === undefined || typeof item === 'boolean') return item;
-    if (isSecretName(name)) return MASK;
+    if (isSecretField(this, name)) return MASK;
     return typeof item === 'string' ? redactText(item.replace(QUOTED_FIELD, maskField), known) : item;
-  };
+  }
   return value === undefined ? value : copyJson(value, mask);
 }
 

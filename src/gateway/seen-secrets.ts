@@ -1,5 +1,5 @@
 // A password is known by its name only once. The next call may type it into a form, or a server may quote it.
-import { isSecretName, keysInEnvironment, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
+import { isSecretField, keysInEnvironment, MIN_SECRET_LENGTH, secretSpans } from '../core/redact.js';
 import { isMixed } from '../core/secrets/values.js';
 import { MAX_SEEN_SECRETS } from './limits.js';
 
@@ -17,14 +17,14 @@ export class SeenSecrets {
     return [...this.ofEnvironment, ...this.seen];
   }
 
-  /** Takes note of each secret in JSON data. `name` is that of its field. */
-  learn(value: unknown, name = ''): void {
+  /** Takes note of each secret in JSON data. */
+  learn(value: unknown, isNamed = false): void {
     if (typeof value === 'object' && value !== null) {
-      for (const [key, item] of Object.entries(value)) this.learn(item, key);
+      for (const [key, item] of Object.entries(value)) this.learn(item, isSecretField(value, key));
     } else if (typeof value === 'string') {
       // After "password:" in a text there may be a plain word, which must not vanish from every later call.
       const inText = () => secretSpans(value).map(({ start, end }) => value.slice(start, end));
-      for (const secret of isSecretName(name) ? [value] : inText().filter(isMixed)) this.add(secret);
+      for (const secret of isNamed ? [value] : inText().filter(isMixed)) this.add(secret);
     }
   }
 
