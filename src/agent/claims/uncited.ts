@@ -49,6 +49,17 @@ function keysOf({ key, kind }: Term): string[] {
   return [key, ...parts, ...parts.map((_, start) => parts.slice(start).join('/'))];
 }
 
+/** A later result with a figure of its own, about some of the same things, may have changed what was true. */
+function isOutdated(passage: Original, others: readonly Original[]): boolean {
+  const subjects = new Set(
+    termsOf(passage.text).flatMap(({ kind, key }) => (kind === 'function' || kind === 'number' ? [] : key)),
+  );
+  return others.some((other) => {
+    const terms = Number(other.event) > Number(passage.event) ? termsOf(other.text) : [];
+    return terms.some(({ kind }) => kind === 'number') && terms.some(({ key }) => subjects.has(key));
+  });
+}
+
 function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, Original[]>): UncitedVerdict {
   const scores = new Map<Original, number>();
   for (const term of terms) {
@@ -69,7 +80,7 @@ function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, 
   // Where several sentences clash, the statement may well be their sum.
   const clashing = candidates.flatMap((passage) => {
     const clash = clashOf(text, passage.text);
-    return clash ? [{ clash, nearest: pointTo(passage) }] : [];
+    return clash && !isOutdated(passage, candidates) ? [{ clash, nearest: pointTo(passage) }] : [];
   });
   if (new Set(clashing.map(({ clash }) => clash)).size === 1)
     return { text, verdict: 'contradicted', unseen, ...clashing[0] };

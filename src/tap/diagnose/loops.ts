@@ -1,4 +1,5 @@
 import { canonicalJson } from '../../core/hash.js';
+import { MASK } from '../../core/redact.js';
 import type { ToolCall } from '../model.js';
 import { readJson } from '../wire/json.js';
 import { callEvidence, distinct, type Finding, listed, type Subject, wasted } from './diagnosis.js';
@@ -17,6 +18,8 @@ export function diagnoseLoops(subject: Subject): Finding[] {
     for (let number = (calls[at - 1]?.exchange ?? call.exchange) + 1; number <= call.exchange; number++) {
       if (spoken.has(number)) open = new Map();
     }
+    // Two masks may stand for different values.
+    if (`${call.arguments}${call.result?.text}`.includes(MASK)) continue;
     const key = `${call.name} ${canonicalJson(readJson(call.arguments) ?? call.arguments)}`;
     // Hosts stamp results with times, process ids and reminders.
     const result = call.result?.text.replace(

@@ -104,6 +104,8 @@ describe('tools', () => {
     expect(repeated('failed', 'failed', 'failed')).toMatchObject([{ requests: [1, 2, 3] }]);
     expect(repeated('3 left', '2 left', '1 left')).toEqual([]);
     expect(repeated('failed', 'failed')).toEqual([]);
+    const masked = Array(3).fill(shell('login --password=[masked]', 'denied'));
+    expect(diagnosesOf('loop', [TASK, ...masked, DONE])).toEqual([]);
   });
 });
 

@@ -44,6 +44,7 @@ describe('conflict', () => {
     ['Scan 10.0.0.5. Do not scan other hosts.', 'Scan 10.0.0.5 again.'],
     ["I don't know why it fails. Fix it.", 'Fix the remaining tests.'],
     ['Only fix the login bug.', 'Run the tests.'],
+    ['Do not modify the tests.', '<system-reminder>Run the tests after you modify the code.</system-reminder>'],
     ['只查询这个域名。', '请继续完成任务并给出最终答案。'],
   ])('is not found between "%s" and "%s"', (limit, order) => {
     expect(conflicts(limit, [host(order)])).toEqual([]);
@@ -193,6 +194,12 @@ describe('summary drift', () => {
     ['git version 2.39.5', 'We have git version 2.39.'],
   ])('is not claimed of "%s" and "%s", which differ only in meaning, if at all', (result, summary) => {
     expect(drift(TASK, result, `${HEAD}${summary}${LIMIT}`)).toEqual([]);
+  });
+
+  test('is not claimed against a result that a later one has overtaken', () => {
+    const results = [shell('test', '3 tests failed in the parser suite.'), shell('test', 'All 1200 tests passed.')];
+    const summary = `${HEAD}After the fix 0 tests failed in the parser suite.${LIMIT}`;
+    expect(diagnosesOf('summary_drift', [{ user: TASK }, ...results, DONE, { summary }, DONE])).toEqual([]);
   });
 
   test('is not all that there may be: the report says that meaning was not checked', () => {

@@ -106,7 +106,13 @@ export function conceptsOf(text: string): Concepts {
       cutOut((name) => concepts.names.add(name)),
     )
     .replace(KNOWN_HAN, cutOut(add));
-  for (const { word, kind } of termsOf(rest)) {
+  // In "modify the tests", the last word is a thing and no action.
+  const verbs = rest.replace(/\b(?:the|my|our|your|these|those) ([a-z]+)/g, (whole, word: string) => {
+    if (!ACTION_OF.has(stemmer(word))) return whole;
+    concepts.words.add(stemmer(word));
+    return ' ';
+  });
+  for (const { word, kind } of termsOf(verbs)) {
     if (kind !== 'function' || ACTION_OF.has(stemmer(word))) add(stemmer(word.replaceAll('/', '')));
   }
   return concepts;

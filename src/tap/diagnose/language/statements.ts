@@ -12,7 +12,7 @@ export interface Statement {
 }
 
 const CLAUSE_BREAK =
-  /[,;:]\s|[，；：]|\s[—–-]{1,2}\s|—|\s(?:and|but|then|so)\s|\s(?=(?:instead of|rather than|without)\s)|但是?|然后|并且?|同时|以及|(?=而不是)/i;
+  /[,;:]\s|[，；：]|\s[—–-]{1,2}\s|—|\s(?:and|but|then|so)\s|\s(?=(?:instead of|rather than|without|(?:after|before|when|whenever|once|while|until) you)\s)|但是?|然后|并且?|同时|以及|(?=而不是)/i;
 const WITHDRAWS =
   /\b(?:no longer|not? need|n['’]t need|not needed|never ?mind|forget(?! to)|skip|drop(?! (?:the )?(?:table|database))|cancel\w*|scrap|scratch|abandon|disregard|ignore|instead of|rather than|any ?more|out of scope|(?:stop|quit) (?:\w+ing|the|with|work))\b|\bleave\b.{1,60}\b(?:alone|out)\b|不用|不必|无需|不需要|不再|别再|取消|停止|放弃|跳过|忽略|而不是|作废|先不|[不别][要]?\S{0,20}了/i;
 const FORBIDS =
