@@ -19,7 +19,7 @@ export interface Argument {
   /** The nearest key above it, in lower case with `_` between words. */
   key: string;
   value: unknown;
-  /** The tool's schema lists it as one of a few choices. */
+  /** The tool's schema lists it as one of a few choices, and it does not look like a host or a path. */
   isChoice: boolean;
   /** It is a key of a map, as in `{files: {"a.txt": …}}`. */
   isKey?: boolean;
@@ -28,6 +28,8 @@ export interface Argument {
 export const PATH_KEY: RegExp = /(?:path|file|file_?name|dir|directory|folder|root|cwd|source|destination|src|dest)s?$/;
 /** What a tool is to store or send, as against where. */
 export const CONTENT_KEY: RegExp = /(?:^|_)(?:content|text|body|data|value|replacement|(?:old|new)_str(?:ing)?)s?$/;
+
+const MAY_BE_PLACE = /\.[a-z]{2}|^\d+(?:\.\d+){3}|localhost|^[.~]*[/\\]|\w:\d|^\.\.?$/i;
 
 /** The name of the MCP server behind a tool. It is empty for a tool of this process. */
 export function serverOf(tool: Tool): string {
@@ -38,7 +40,7 @@ export function argumentsOf(tool: Tool, input: Record<string, unknown>): Argumen
   const visit = (value: unknown, key: string, schema: Record<string, unknown>): Argument[] => {
     if (Array.isArray(value)) return value.flatMap((entry) => visit(entry, key, fieldsOf(schema.items)));
     if (!isObject(value)) {
-      const isChoice = [schema.enum, schema.const].flat().includes(value);
+      const isChoice = [schema.enum, schema.const].flat().includes(value) && !MAY_BE_PLACE.test(String(value));
       return value === null || value === undefined ? [] : [{ key, value, isChoice }];
     }
     const properties = fieldsOf(schema.properties);

@@ -85,10 +85,11 @@ test.each([
   [{ path: 'src', pattern: '../**' }, 'doubt'],
   [{ path: 'src/$HOME' }, 'doubt'],
   [{ url: 'https://a.example/ b.example' }, 'doubt'],
+  [{ url: 'https://a.example/', mirror: 'b.example' }, 'doubt'],
 ])('in the scope of src and a.example, %j meets the objection %s', (input, kind) => {
   const root = scratchFolder({ 'src/a.ts': '' });
   const scope = { root, paths: ['src'], hosts: ['a.example'] };
-  const called = tool({ sortBy: { enum: ['name', 'size'] } });
+  const called = tool({ sortBy: { enum: ['name', 'size'] }, mirror: { enum: ['a.example', 'b.example'] } });
   expect(checkScope(scope, called, input, { cwd: root, folders: [root] })?.kind).toBe(kind);
 });
 

@@ -76,9 +76,10 @@ describe('grep', () => {
 
   it('neither shows a secret nor confirms a guess at it', async () => {
     const { text } = toolsOver({ 'a.js': `const key = '${TOKEN}';` });
+    const none = 'No match in 1 file. Secrets were masked, and not searched.';
     expect(await text('grep', { pattern: 'key' })).toBe("a.js:1: const key = '[masked]';");
-    expect(await text('grep', { pattern: 'ghp_a1' })).toBe('No match in 1 file.');
-    expect(await text('ast_grep', { pattern: `'${TOKEN}'` })).toBe('No match in 1 file.');
+    expect(await text('grep', { pattern: 'ghp_a1' })).toBe(none);
+    expect(await text('ast_grep', { pattern: `'${TOKEN}'` })).toBe(none);
     expect(await text('read_file', { path: 'a.js' })).not.toContain(TOKEN);
   });
 

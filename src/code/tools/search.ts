@@ -29,13 +29,16 @@ export async function searchFiles(
   const rows: string[] = [];
   const skipped = [...selected.skipped];
   let searched = 0;
+  let hasSecrets = false;
   for (const path of selected.files) {
     // A long search must not keep a cancellation, or another caller's request, from being heard.
     await yieldToEvents();
     context.signal?.throwIfAborted();
     const text = searchableText(workspace, path, path === selected.under);
     // Only masked text is searched, or a series of guesses could spell out a secret.
-    const found = typeof text === 'string' ? await find(path, maskSource(path, text)) : text;
+    const masked = typeof text === 'string' ? maskSource(path, text) : text;
+    const found = typeof masked === 'string' ? await find(path, masked) : masked;
+    hasSecrets ||= masked !== text;
     if (!Array.isArray(found)) {
       skipped.push({ path, ...found });
       continue;
@@ -47,7 +50,10 @@ export async function searchFiles(
       rows.push(`${path}:${line}: ${truncate(lines[line - 1]?.trim() ?? '', MAX_LINE_CHARACTERS)}`);
     }
   }
-  const matches = rows.length > 0 ? rows : [`No match in ${counted(searched, 'file')}.`];
+  const matches =
+    rows.length > 0
+      ? rows
+      : [`No match in ${counted(searched, 'file')}.${hasSecrets ? ' Secrets were masked, and not searched.' : ''}`];
   return [...matches, ...describeSkipped(skipped)].join('\n');
 }
 
