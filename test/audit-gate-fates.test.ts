@@ -17,6 +17,12 @@ describe('what became of a finding', () => {
     ['its sink is cleared', app(flawed), app(route('a', "exec('ls ' + Number(req.query.x))")), 'fixed'],
     ['its sink is gone', app(flawed), app(route('a', 'req.query.x')), 'fixed'],
     ['its file is gone', { ...app(flawed), 'b.js': '' }, { 'b.js': 'go();' }, 'fixed'],
+    [
+      'its file is ported to a language that is not read',
+      { ...app(flawed), 'b.js': '' },
+      { 'b.js': '', 'App.kt': 'fun main() {}' },
+      'skipped',
+    ],
     ['its call of a helper is mended', helper('req.query.x'), helper("'here'"), 'fixed'],
     ['its call of a helper is in doubt', helper('req.query.x'), helper(unknown), 'undecided'],
     ['its sink is undecided', app(flawed), app(route('a', `exec('ls ' + ${unknown})`)), 'undecided'],

@@ -1,5 +1,6 @@
 // What became of an earlier finding that is no longer reported. `fixed` is a claim, so it needs its proof.
 
+import { mayBeSource } from '../../code/files/kinds.js';
 import { extensionOf } from '../../code/files/tree.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
@@ -183,7 +184,9 @@ class FateJudge {
         isLink(skip) ||
         skip.path.endsWith('/') ||
         extensionOf(skip.path) === extensionOf(file) ||
-        skip.reason.startsWith(file),
+        skip.reason.startsWith(file) ||
+        // It may have been ported to a language that is not read.
+        mayBeSource(skip.path),
     );
     return place && { status: statusOf(place), reason: `it may have moved to ${place.path}: ${place.reason}` };
   }
