@@ -84,8 +84,12 @@ function findingCard(finding: Finding): Markup {
 <ol>${finding.evidence.map(step)}</ol>
 ${reachLines(finding).map((line) => html`<p>${line}</p>`)}
 ${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p>${finding.disputed.guard && html`<ul>${step(finding.disputed.guard)}</ul>`}`}
-<p><b>Fix.</b> ${finding.fix.split('`').map((part, index) => (index % 2 === 1 ? mono(part) : part))}</p>
+<p><b>Fix.</b> ${finding.origin === 'engine' ? withCode(finding.fix) : finding.fix}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
+}
+
+function withCode(text: string): (Markup | string)[] {
+  return text.split('`').map((part, index) => (index % 2 === 1 ? mono(part) : part));
 }
 
 function marks({ origin, disputed }: Finding): Markup {
