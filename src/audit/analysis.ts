@@ -3,7 +3,7 @@ import type { Snapshot } from '../code/files/snapshot.js';
 import type { ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { claimsOf, type Tellings } from './claims.js';
-import { extendMap, TYPE_INFERENCE } from './coverage.js';
+import { extendMap, TYPE_INFERENCE, withoutSinks } from './coverage.js';
 import type { Claim } from './finding.js';
 import { functionAt } from './finding-id.js';
 import type { Log } from './log.js';
@@ -25,8 +25,8 @@ export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase
   const received = handoff.project_map;
   const result = codebase.analyse(received.entry_points, received.sink_inventory);
   const known = new Set(received.sink_inventory.map(({ id }) => id));
-  const added = result.addedSinks.filter(({ id }) => !known.has(id));
-  const map = extendMap(received, TYPE_INFERENCE, added, [
+  const added = result.addedSinks.filter(({ id }) => !known.has(id) && !result.notSinks.includes(id));
+  const map = extendMap(withoutSinks(received, new Set(result.notSinks)), TYPE_INFERENCE, added, [
     ...result.blindSpots,
     ...entriesWithoutInput(received, result.languagesWithInput),
   ]);

@@ -108,3 +108,8 @@ function inOrder(spots: readonly BlindSpot[]): BlindSpot[] {
       compareText(left.reason, right.reason),
   );
 }
+
+export function withoutSinks(map: ProjectMap, ids: ReadonlySet<string>): ProjectMap {
+  const kept = map.sink_inventory.filter(({ id }) => !ids.has(id));
+  return { ...map, sink_inventory: kept, coverage_report: { ...map.coverage_report, sinks_found: kept.length } };
+}

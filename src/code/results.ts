@@ -87,6 +87,8 @@ export interface Way {
 export interface Analysis {
   /** One for each sink that was asked about, and one for each of `addedSinks`. */
   verdicts: SinkVerdict[];
+  /** The ids of listed calls that turned out to be another form, such as a writer over a stream and not over a path. */
+  notSinks: string[];
   flaws: Flaw[];
   /** Sinks that only showed once types were known, such as a call through a function that was passed around. */
   addedSinks: Sink[];

@@ -1,4 +1,4 @@
-import type { Confidence } from '../results.js';
+import type { Confidence, Severity } from '../results.js';
 
 /** A flaw that one file shows by itself. It is cached with the file's summary, and holds no secret. */
 export interface Notice {
@@ -7,6 +7,7 @@ export interface Notice {
   /** What was seen on the line, such as "SECRET_KEY is set to a literal". */
   note: string;
   confidence?: Confidence;
+  severity?: Severity;
   cwe?: number;
   /** Other lines of the file that show the same flaw. */
   also?: number[];

@@ -9,10 +9,12 @@ const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|documentation)\//i;
 const PACKAGE_TREE = /(?:^|\/)(?:java|kotlin|scala|com|org)\//;
 const SAMPLE_FILE = /[._-](?:example|sample|template|tmpl|dist)(?:\.\w+)?$/i;
 const TRANSLATION =
-  /(?:^|\/)(?:locales?|i18n|l10n|langs?|languages|translations?)\/|(?:^|\/)messages[^/]*\.properties$|\.(?:po|pot|xlf|resx)$/i;
+  /(?:^|\/)(?:locales?|i18n|l10n|intl|langs?|languages|translations?)\/|(?:^|[/._])(?:[a-z]{2}[-_][A-Z]{2}|zh[-_]Han[st]|(?<=messages\/)[a-z]{2})\.(?:json|ya?ml|[jt]s|php|properties|toml|ini)$|(?:^|\/)messages[^/]*\.properties$|\.(?:po|pot|xlf|resx)$/i;
 const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 const SETTINGS =
   /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:Docker|Container)file[^/]*|\.npmrc|\.pypirc|credentials)$|\.(?:ya?ml|properties|ini|cfg|cnf|conf|toml|sh|bash)(?:\.(?:example|sample|template|dist))?$/i;
+const LOCAL_SET_UP =
+  /(?:^|\/)(?:\.devcontainer|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|\.(?:bru|http|rest)$/i;
 const DEVELOPMENT = /(?:^|[/._-])(?:dev|development|local|debug|test|testing|ci)(?:[/._-]|$)/i;
 
 /** Whether the file is part of what gets deployed. */
@@ -33,6 +35,11 @@ export function isProse(path: string): boolean {
 /** A file of names and values, where a value needs no quotes. */
 export function isSettingsFile(path: string): boolean {
   return SETTINGS.test(path);
+}
+
+/** Files with which a developer, or someone who tries the project, starts it on their own machine. */
+export function isLocalSetUp(path: string): boolean {
+  return LOCAL_SET_UP.test(path) && !/prod/i.test(path);
 }
 
 /** Whether a path or a class's name says that its settings are for a developer's machine. */

@@ -40,7 +40,11 @@ export function withChecks(found: readonly Flaw[], { files, entryPoints, conduct
     .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
   const routes = routesOf(entryPoints, conducts).filter(({ handler }) => isProductFile(handler.file));
   const noticed = product.flatMap(([path, { summary }]) =>
-    summary.notices.map((notice) => flawOfNotice(path, notice, categories)),
+    summary.notices.map((notice) => {
+      // Without credentials, another site reads only what anyone could.
+      const isPublic = notice.category === 'open_cors' && !((summary.facts?.topics ?? 0) & TOPIC.sendsCredentials);
+      return flawOfNotice(path, isPublic ? { ...notice, confidence: 'low' } : notice, categories);
+    }),
   );
   const builtIn = new Set(categories.rulesOutsideInventory());
   const [weaknesses, flows] = [

@@ -31,6 +31,7 @@ const WORDS = {
     'rate_?limit\\w*|limiter|throttl(er|ing)|throttle_(class|rate|scope|request|login)\\w*|slow_?down|slowapi|brute\\w*|lockout|locked_(until|out)|(is|account)_locked|(max|failed|remaining)_(login_)?(attempts|logins?|tries)|too_many\\w*|\\w*captcha|axes|defender|rack_attack|bucket4j|tollbooth|httprate|lockable',
   csrf: '\\w*csrf\\w*|xsrf\\w*|csurf|lusca|anti_?forgery\\w*|forgery|flask_form|flask_wtf|same_?site|seasurf|nosurf',
   cookieSession: 'express_session|cookie_session|flask_login|session_start',
+  sendsCredentials: '(allow|supports?|with)_credentials|credentials',
   stateless: 'stateless|oauth2_resource_server',
   fileCheck:
     'ext|exts|extensions?|extname|splitext|suffix|mime\\w*|content_type|ends_?with|allowed_\\w+|file_(filter|type)|getimagesize|imghdr|finfo\\w*|pathinfo',

@@ -1,9 +1,11 @@
 // Calling the project's own functions.
+
 import { contentOf } from '../inventory/facts.js';
 import type { Parameter } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName } from '../ir/walk.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
+import { callAdvised } from './advice.js';
 import { argumentsOf, type Call, unknownResult } from './call.js';
 import { runCallbacks } from './callbacks.js';
 import {
@@ -29,6 +31,7 @@ import { applyUserRules } from './library.js';
 import { sourceValue } from './library-symbols.js';
 import type { Frame, Machine } from './machine.js';
 import { isInput, stepped, TRAIT, withTraits } from './marks.js';
+import { pastUnjudgedCall } from './possible-defences.js';
 import { carriesInput, reachOf } from './reach.js';
 import { madeToLast } from './settings.js';
 import { runBody } from './statements.js';
@@ -56,7 +59,8 @@ export function callClosures(machine: Machine, candidates: readonly Closure[], c
   const closures = candidates.length > 1 ? bestOverloads(candidates, call) : candidates;
   return machine.branch(closures, (closure) => {
     if (closures.indexOf(closure) >= MAX_CALL_TARGETS) return notFollowed(machine, closure, call, 'too many');
-    const now = (): Value => callClosure(machine, closure, call, always);
+    const now = (): Value =>
+      callAdvised(machine, closure, call, (given) => callClosure(machine, closure, given, always));
     const isDeferred = closure.ir.generator || (closure.ir.async && call.syntax && !call.syntax.awaited);
     const run = isDeferred && !machine.wiring && !always ? () => callDeferred(machine, closure, call.args, now) : now;
     const result = machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
@@ -188,7 +192,10 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
   }
 
   const what = `${name}, which was not followed`;
-  const result = addMarks(outline ?? opaque(marks), withTraits([unknownResult(what, call)], TRAIT.bounded));
+  const result = addMarks(
+    outline ?? opaque(pastUnjudgedCall(machine, call, marks, true)),
+    withTraits([unknownResult(what, call)], TRAIT.bounded),
+  );
   if (machine.wiring) {
     for (const object of [...receivers, ...values.flatMap(objectsOf)])
       if (!heap.isShared(object) && fieldsOf(object).length === 0) openUp(machine, object, what);

@@ -13,6 +13,7 @@ import { callInherited } from './library.js';
 import type { Machine } from './machine.js';
 import { definitionValue, evaluateIn, moduleScope } from './names.js';
 import type { LoadedFile, Reference } from './program.js';
+import { fieldsGiven, fillRecord } from './records.js';
 import { originalOf, withOriginal } from './reopened.js';
 import { asSetting, madeToLast } from './settings.js';
 import { readCell, unlessReassigned } from './shared-state.js';
@@ -263,7 +264,9 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
     return finish();
   }
   const isRecord = ancestry.classes.some(({ parts }) => parts.some(({ ir }) => ir.record));
-  for (const [position, value] of call.args.entries()) {
+  const fields = call.args.length > 0 && ancestry.library.length > 0 && !isRecord ? fieldsGiven(call) : undefined;
+  if (fields) fillRecord(machine, object, fields, made.name);
+  for (const [position, value] of fields ? [] : call.args.entries()) {
     const name = isRecord || ancestry.library.length === 0 ? declared[position] : undefined;
     if (name === undefined) addContent(machine, object, opaque(deepMarksOfAll([value])));
     else machine.heap.set(object, name, value);

@@ -22,6 +22,7 @@ import {
 import { fieldsOf, listValue, REST } from './containers.js';
 import { mayCallMemberOf } from './dynamic.js';
 import { evaluate } from './expressions.js';
+import { callOfModel } from './guesses.js';
 import { type HeapObject, read } from './heap.js';
 import { callHook, hasHook } from './hooks.js';
 import { spread } from './iterables.js';
@@ -282,7 +283,8 @@ function callMissing(machine: Machine, shape: Shape, receiver: Value, member: Va
         : readMember(machine, receiver, call.name);
     if (named && !named.shapes.some((found) => found.kind === 'object' && found.symbol))
       return callValue(machine, named, call);
-    return callLibrary(machine, shape.symbol.member(call.name), shape, call);
+    const method = shape.symbol.member(call.name);
+    return (method.known ? undefined : callOfModel(machine, call)) ?? callLibrary(machine, method, shape, call);
   }
   const made = shape.kind === 'object' ? shape.class : shape.kind === 'class' ? shape : undefined;
   if (!made)
@@ -302,8 +304,9 @@ function callMissing(machine: Machine, shape: Shape, receiver: Value, member: Va
     supplied = machine.maybe(run);
   }
   const { library } = ancestryOf(machine, made);
+  const isStaticOfLibrary = shape.kind === 'class' && library.some((base) => base.member(call.name).known);
   const result = join(
-    runMethod(machine, shape, call) ??
+    (isStaticOfLibrary ? undefined : runMethod(machine, shape, call)) ??
       (library.length > 0 ? callInherited(machine, receiver, library, call.name, call) : callUnknown(machine, call)),
     supplied,
   );

@@ -11,6 +11,9 @@ import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from './marks.js';
 import { readMember } from './members.js';
+import { noteCheck } from './possible-defences.js';
+import { inQuery, isIntoQuery } from './query-parts.js';
+import { fieldsGiven, fillRecord } from './records.js';
 import {
   addMarks,
   constantOf,
@@ -31,7 +34,7 @@ import {
 
 /** A library's methods that likely keep their arguments. The name makes input certain where it would be a doubt. */
 const STORES =
-  /^(add|append|put|set|push|insert|write|offer|extend|update|enqueue|with|print|load|read_?(string|dict)|merge)/i;
+  /^(add|append|put|set|push|insert|write|offer|extend|update|enqueue|with|print|load|read_?(string|dict)|merge|(force)?fill$|assign_attributes)/i;
 
 /** One call's possible writes. */
 export interface Change {
@@ -105,9 +108,22 @@ export function isOnOwnObject(call: Call): boolean {
 function store(machine: Machine, call: Call): boolean {
   const marks = deepMarksOfAll(argumentsOf(call));
   if (marks.length === 0) return false;
-  const content = machine.noted(opaque(marks), () => `put in by ${call.name}`);
-  for (const object of objectsOf(call.receiver))
-    if (object.path === undefined && !object.symbol?.holdsInput) addContent(machine, object, content);
+  const note = (): string => `put in by ${call.name}`;
+  const content = machine.noted(opaque(isIntoQuery(call.receiver, call.name) ? inQuery(marks) : marks), note);
+  if (machine.root.advice) noteCheck(machine, [call.receiver ?? NULL], machine.root.advice);
+  const fields = fieldsGiven(call);
+  for (const object of objectsOf(call.receiver)) {
+    if (object.path !== undefined || object.symbol?.holdsInput) continue;
+    const isRecord = object.class !== undefined || call.receiver?.marks.some(({ origin }) => origin === 'stored');
+    if (!fields || !isRecord) addContent(machine, object, content);
+    else
+      fillRecord(
+        machine,
+        object,
+        fields.map(([name, value]) => [name, machine.noted(value, note)]),
+        call.name,
+      );
+  }
   return true;
 }
 

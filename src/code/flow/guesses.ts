@@ -1,14 +1,16 @@
+import { MAX_CALL_TARGETS } from '../limits.js';
 import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { classAt, findMethods, standInFor } from './classes.js';
 import type { Machine } from './machine.js';
 import { isInput, type Mark, TRAIT, withTraits } from './marks.js';
+import { storeOfMarks, storeWords } from './storage.js';
 import { join, unknownValue, type Value, withMarks } from './values.js';
 
 /** When the receiver's type is unknown, the few methods of the project with that name are all that it can mean. */
 export function callByName(machine: Machine, call: Call): Value | undefined {
   const { language } = machine.frame.file;
-  if (call.syntax?.callee.kind !== 'member' || call.receiver?.marks.some(isInput)) return undefined;
+  if (call.syntax?.callee.kind !== 'member' || call.receiver?.marks.some(isInput)) return callOfModel(machine, call);
   if (language.semantics.shortLibraryNames && /^[A-Z][a-z]*$|^(Write|Read|Serve)[A-Z]/.test(call.name))
     return undefined;
   if (language.semantics.declaredTypes && !isWorthGuessing(machine, call)) return undefined;
@@ -27,6 +29,27 @@ export function callByName(machine: Machine, call: Call): Value | undefined {
 }
 
 const MAX_GUESSES = 3;
+
+/** What a template shows of a stored record may come from a method of its model, which decides what is in it. */
+export function callOfModel(machine: Machine, call: Call): Value | undefined {
+  const { file } = machine.frame;
+  const { marks = [] } = call.receiver ?? {};
+  if (!file.ir.template || !marks.some(isInput) || marks.some(({ origin }) => origin === 'request')) return undefined;
+  const references = machine.program.methodsNamed(call.name, file.language);
+  const stores = storeOfMarks(marks);
+  const closures = references.slice(0, MAX_CALL_TARGETS).flatMap(({ file: home, index }) => {
+    const owner = home.facts.functions[index]?.owner;
+    const name = home.facts.classes[owner ?? -1]?.name ?? '';
+    if (owner === undefined || storeWords(name).join() !== [...new Set(stores)].join()) return [];
+    const made = classAt(machine, { file: home, index: owner });
+    return findMethods(machine, made, call.name, withMarks(standInFor(machine, made), marks));
+  });
+  if (closures.length === 0) return undefined;
+  return join(
+    machine.maybe(() => callClosures(machine, closures, call)),
+    unknownValue(`${call.name}() of a stored record`),
+  );
+}
 
 /**
  * Where types are declared, the project's objects seldom lose theirs, so such a receiver is most likely a library's.

@@ -39,6 +39,10 @@ import {
   withTraits,
 } from './marks.js';
 import { builtHere } from './placement.js';
+import { pastUnjudgedCall } from './possible-defences.js';
+import { inQuery, isIntoQuery } from './query-parts.js';
+import { marksOfRecord } from './records.js';
+import { storeOf } from './storage.js';
 import { renderTemplate } from './templates.js';
 import { addMarks, isText, OPAQUE, objectsOf, possibleTexts, shaped, unknownMark, type Value } from './values.js';
 
@@ -64,7 +68,7 @@ export function finishCall(
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
   let marks: readonly Mark[];
-  if (source) marks = [sourceMark(machine, source, stepOfMethod(call, name), name)];
+  if (source) marks = [ofStore(sourceMark(machine, source, stepOfMethod(call, name), name), call)];
   else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(machine, call, pass));
   // A response is the other server's data, not the address that asked for it.
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
@@ -93,6 +97,12 @@ export function finishCall(
   mayCallNamed(machine, call);
   if (!MAKES_ERROR.test(call.name)) result = addMarks(result, returned);
   return withGuards(machine, rules, name, call, result);
+}
+
+function ofStore(mark: Mark, call: Call): Mark {
+  return mark.origin === 'stored' && mark.step
+    ? changeMark(mark, { step: { ...mark.step, store: storeOf(call) } })
+    : mark;
 }
 
 /** A deserialiser may fill an object that it is given. Other calls that rules describe only read theirs. */
@@ -138,14 +148,15 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
   const lookup = !pure && given.some(isInput) ? lookupIn(call) : undefined;
   let marks = madeFrom(
     call,
-    lookup?.isRecord ? undefined : call.receiver,
+    lookup?.isRecord && !lookup.narrows ? undefined : call.receiver,
     lookup?.kept ? deepMarksOfAll(lookup.kept) : withTraits(given, lookup ? TRAIT.guessed : 0),
   );
   if (lookup?.isRecord) {
-    const step = machine.firstStep(`stored data from ${name}`);
+    const step = { ...machine.firstStep(`stored data from ${name}`), store: storeOf(call) };
     marks = joinMarks(marks, [newMark('stored', `${name} at ${call.at}`, name, TRAIT.guessed, step)]);
   }
   if (pure) return marks;
+  marks = pastUnjudgedCall(machine, call, isIntoQuery(call.receiver, call.name) ? inQuery(marks) : marks);
   if (!marks.some(isDoubt)) return joinMarks(marks, [unknownResult(name, call)]);
   if (call.args.length === 0) return marks;
   // The result may be anything, so a guard on an argument must not vouch for it.
@@ -154,7 +165,7 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
 
 /** The marks of a receiver and of arguments, as parts of the call's result. */
 function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[]): readonly Mark[] {
-  const own = receiver ? receiverMarks(receiver) : NO_MARKS;
+  const own = receiver ? (marksOfRecord(call, receiver) ?? receiverMarks(receiver)) : NO_MARKS;
   if (own.length + given.length === 0) return NO_MARKS;
   const cuts = CUTS.test(call.name) || (TRIMS.test(call.name) && operandsOf(call).filter(isOperand).length > 1);
   const whole = cuts || call.name === 'get' ? anyPartOf(own) : own;

@@ -122,10 +122,16 @@ export function callInherited(
   // Frameworks need the class itself, as in `Page.as_view()`.
   const namesClass = machine.wiring !== undefined && shape?.kind === 'class';
   const isView = symbol.known || base.holdsInput || machine.root.self?.shapes[0] === shape;
-  return callLibrary(machine, symbol, name === undefined ? undefined : view, {
+  // A static function of the library is the same under the name of a class that extends it.
+  if (shape?.kind === 'class' && name !== undefined && symbol.rules.builtins.length > 0)
+    return callLibrary(machine, symbol, undefined, { ...call, receiver: undefined });
+  const result = callLibrary(machine, symbol, name === undefined ? undefined : view, {
     ...call,
     receiver: name !== undefined && !namesClass && isView ? shaped(view, self.marks) : self,
   });
+  // A model's `fill` gives the model.
+  const isFilled = shape?.kind === 'object' && /^(?:force)?fill$/i.test(name ?? '') && machine.live;
+  return isFilled ? self : result;
 }
 
 /** What a call gives, where that is an object of a library. An assignment gives nothing. */

@@ -6,7 +6,8 @@ import type { Call } from './call.js';
 import { objectsOf, type Value } from './values.js';
 
 const FINDS_RECORD =
-  /^(?:(?:find|get|load|fetch|lookup|select)_(?:\w+_)?by(?:_\w+)?|find_(?:one|unique|many|or_fail)\w*)$/;
+  /^(?:(?:find|get|load|fetch|lookup|select)_(?:\w+_)?by(?:_\w+)?|find_?(?:one|unique|many|or_?fail)\w*|first_?where)$/;
+const NARROWS = /^(?:(?:or|and)_?)?where(?:_?(?:not_?)?in|_?between|_?date)?$|^filter_by$/;
 const TAKES_KEY = /^(?:get|find|lookup|get_or_(?:default|404|none))$/;
 const IDENTIFIER = /(?:^|_)(?:id|pk|uuid)$/;
 /** What such a getter gives is commonly made of its argument. */
@@ -18,6 +19,8 @@ export interface Lookup {
   /** The arguments that may still come back, such as a default. Absent where it is only likely to be a lookup. */
   kept?: Value[];
   isRecord: boolean;
+  /** It adds a condition to a query, which keeps what it held. */
+  narrows?: boolean;
 }
 
 export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup | undefined {
@@ -25,6 +28,13 @@ export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup 
   const words = wordsOf(name);
   const getsByKey = words === 'get' && args.length === 0 && [...named.keys()].some((key) => IDENTIFIER.test(key));
   if (getsByKey || FINDS_RECORD.test(words)) return { kept: [], isRecord: true };
+  // Its first argument may be a piece of the query's text, and the others are bound.
+  if (NARROWS.test(words))
+    return {
+      kept: args.slice(0, 1).filter((first) => objectsOf(first).every(({ form }) => form === 'library')),
+      isRecord: true,
+      narrows: true,
+    };
   // A library's own functions, such as `Paths.get`, hold nothing to pick from, and a pattern finds a part of its argument.
   if (objectsOf(receiver).some(({ path, symbol }) => path !== undefined || /regex|pattern/i.test(symbol?.name ?? '')))
     return undefined;

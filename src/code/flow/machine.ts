@@ -12,6 +12,7 @@ import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Sco
 import { passOnWrite } from './links.js';
 import type { Listeners } from './listeners.js';
 import { type Step, stepped } from './marks.js';
+import type { Check } from './possible-defences.js';
 import type { LoadedFile, Program } from './program.js';
 import { Recorder } from './recorder.js';
 import { Repeats } from './repeats.js';
@@ -98,6 +99,13 @@ export interface Root {
   created: (Closure | ProjectClass)[];
   /** Callbacks that were handed over, and may run later. */
   listeners?: Listeners;
+  /** Input that a validator has looked at in a way that cannot be judged. */
+  checks?: Check[];
+  /** The advice that is running, and the last that ran. */
+  advice?: FunctionIR;
+  lastAdvice?: FunctionIR;
+  /** It was seen to name a type for its response, or a file to download, that no browser shows as a page. */
+  isNoPage?: boolean;
 }
 
 export class Machine {

@@ -1,4 +1,5 @@
 // A mark says that a value holds something from a source, or something that the engine cannot vouch for.
+
 import type { FunctionIR, Position } from '../ir/ir.js';
 import { HOLE, LOST } from '../ir/partial-text.js';
 import { lineOf } from '../ir/position.js';
@@ -16,8 +17,8 @@ import {
   TAKEN_FOR_TEXT,
 } from './defences/defence.js';
 import { ALONE, ANYWHERE, joinPlaces, type Place, placedBetween, samePlaces } from './defences/place.js';
-
 import { hasSerial, mergedKey, picksPart, plainKey } from './keys.js';
+import type { Unjudged } from './possible-defences.js';
 
 /** The way that input took, newest step first. */
 export interface Step {
@@ -27,6 +28,10 @@ export interface Step {
   previous: Step | undefined;
   /** Such a step is never shown. It says that the input was joined with other text, and in which function. */
   built?: { in: FunctionIR; how: Joining };
+  /** Nor is this one. */
+  unjudged?: Unjudged;
+  /** On the first step of stored data: the words that name its model or table. */
+  store?: string[];
 }
 
 /** The input came `first` in the text, or `inside` it, or was a later `argument` of a library's function. */

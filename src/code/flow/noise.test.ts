@@ -166,3 +166,130 @@ def drop(request): Note.objects.all().delete()
 urlpatterns = [path('a', a), path('b', b), path('c', c), path('admin/edit', edit_users),
     path('drop', drop)]  # flaw: missing-authentication`,
   }));
+
+const confidences = async (files: Record<string, string>) =>
+  (await analyse(files)).flaws.map(({ line, confidence }) => `${line} ${confidence}`).sort();
+
+test('confidence is high only where nothing on the path may be a defence', async () => {
+  const files = {
+    'app.js': `${EXPRESS} const lib = require('somelib');
+app.get('/a', (req) => exec(req.query.x.trim()));
+app.get('/b', (req) => exec(lib.convert(req.query.x)));
+app.get('/c', (req) => exec(lib.sanitize(req.query.x)));
+app.get('/d', (req) => { if (isAllowed(req.query.x)) exec(req.query.x); });
+app.get('/e', (req) => { if (isAllowed(req.query.x)) exec(req.query.y); });
+app.get('/f', (req) => exec(lib.sanitize(req.query.x) + req.query.y));
+app.get('/g', (req) => exec(cleanUp(req.query.x)));
+function isAllowed(text) { return lib.resolves(text); }
+function cleanUp(text) { return text.trim(); }`,
+  };
+  expect(await confidences(files)).toEqual(['2 high', '3 medium', '4 low', '5 low', '6 high', '7 high', '8 high']);
+});
+
+test('input that is stored in a field reaches the reads of that field, and of no other', async () => {
+  const { flaws } = await expectMarked({
+    'write.js': `${EXPRESS} const { Person, db } = require('models');
+app.post('/a', (req) => Person.update({ avatar: req.body.name, age: Number(req.body.age) }, { where: { city: req.body.city } }));
+app.post('/b', (req) => new (require('pg').Pool)().query('INSERT INTO jobs (owner, line) VALUES ($1, $2)', ['me', req.body.line]));
+app.post('/c', (req) => { req.session.tool = req.body.tool; });`,
+    'read.js': `${EXPRESS} const { Person, Job, Shop } = require('models');
+app.get('/a', async (req) => {
+  const person = await Person.findOne();
+  exec(person.avatar); // flaw: command-injection
+  exec(person.age); // undecided
+  exec(person.city); // undecided
+  exec((await Shop.findOne()).avatar); // undecided
+  exec((await Job.findOne()).line); // flaw: command-injection
+  exec((await Job.findOne()).owner); // undecided
+  exec(req.session.tool); // flaw: command-injection
+  exec(req.session.shell); // undecided
+});`,
+  });
+  expect(flaws[0]).toMatchObject({
+    confidence: 'medium',
+    path: expect.arrayContaining([expect.objectContaining({ file: 'write.js' })]),
+  });
+});
+
+test('a worker gets what a request put on its queue', () =>
+  expectMarked({
+    'app.py': `import os, queue
+from flask import Flask, request
+app = Flask(__name__)
+jobs, others = queue.Queue(), queue.Queue()
+def work():
+    os.system(jobs.get())  # flaw: command-injection
+    os.system(others.get())  # cleared
+@app.post('/a')
+def add():
+    jobs.put(request.form['line'])`,
+  }));
+
+test('a record holds input only in the fields that were given it', () =>
+  expectMarked({
+    'routes/web.php': `<?php use Illuminate\\Support\\Facades\\Route; use Illuminate\\Http\\Request;
+class Tag extends \\Illuminate\\Database\\Eloquent\\Model {}
+Route::post('/a', function (Request $request) {
+  $tag = (new Tag())->forceFill(['text' => $request->get('text')]);
+  system($tag->text); // flaw: command-injection
+  system($tag->slug); // undecided
+  system(Tag::visible()->where('slug', '=', $request->get('slug'))->first()->name); // undecided
+});`,
+  }));
+
+test("advice and the project's decorators run around a method", () =>
+  expectMarked({
+    'A.java': `import org.springframework.web.bind.annotation.*; import org.aspectj.lang.*; import org.aspectj.lang.annotation.*;
+@Aspect class Fixing { @Around("@annotation(Fixed)") Object fix(ProceedingJoinPoint call) { call.getArgs(); return call.proceed(new Object[] { "ls" }); } }
+class Runner {
+  @Fixed void fixed(String line) { Runtime.getRuntime().exec(line); }
+  @Logged void logged(String line) { Runtime.getRuntime().exec(line); } // flaw: command-injection
+}
+@RestController class A { Runner runner; @GetMapping("/a") void a(String x) { runner.fixed(x); runner.logged(x); } }`,
+    'app.py': `import os
+from flask import Flask, request
+app = Flask(__name__)
+def as_number(method):
+    return lambda self, value: method(self, int(value))
+def logged(method):
+    return lambda *args: method(*args)
+class Runner:
+    @as_number
+    def count(self, value): os.system(f'seq {value}')
+    @logged
+    def show(self, value): os.system(f'cat {value}')  # flaw: command-injection
+@app.get('/a')
+def a():
+    Runner().count(request.args['x'])
+    Runner().show(request.args['x'])`,
+    'app.ts': `${EXPRESS}
+function asNumber(target, key, descriptor) { const own = descriptor.value; descriptor.value = function (value) { return own.call(this, Number(value)); }; }
+function noted(target, key, descriptor) {}
+class Runner {
+  @asNumber count(value) { exec('seq ' + value); }
+  @noted show(value) { exec('cat ' + value); } // flaw: command-injection
+}
+app.get('/a', (req) => { new Runner().count(req.query.x); new Runner().show(req.query.x); });`,
+  }));
+
+test("a query, a reply and the name of a kept upload are not the client's to choose", () =>
+  expectMarked({
+    'app.js': `${EXPRESS} const fs = require('fs');
+app.post('/a', (req) => {
+  fs.unlinkSync(req.file.path); // undecided
+  fs.unlinkSync(req.file.originalname); // flaw: path-traversal
+  const [index, other] = [new URL(process.env.INDEX), new URL(process.env.INDEX)];
+  index.searchParams.set('q', req.query.q);
+  fetch(index.toString()); // undecided
+  other.host = req.query.q;
+  fetch(other.toString()); // flaw: server-side-request-forgery
+});`,
+  }));
+
+test('a writer over a stream is no path sink, and a fix names the call of its library', async () => {
+  const { notSinks, flaws } = await analyse({
+    'A.java': `import java.io.*; import org.springframework.web.bind.annotation.*;
+@RestController class A { java.sql.Statement s; @GetMapping("/a") void a(String x) { new PrintWriter(new StringWriter()); s.executeQuery(x); } }`,
+  });
+  expect([notSinks.length, flaws[0]?.fix]).toEqual([1, expect.stringContaining('prepareStatement(')]);
+});

@@ -7,6 +7,7 @@ import { lastName, walkStatements } from '../ir/walk.js';
 import type { BlindSpot } from '../project-map.js';
 import { CAUSES, type Cause, type Confidence, type Severity } from '../results.js';
 import type { Origin } from '../rules/schema.js';
+import type { StoredRead, StoredWrite } from './storage.js';
 
 export interface PathStep {
   file: string;
@@ -34,6 +35,11 @@ export interface Hit {
   guessed: boolean;
   /** A sentence, less its full stop, on why the defence on the way falls short. */
   gap?: string;
+  /** The levels of confidence that it loses to what may be a defence. */
+  unsure?: number;
+  /** For stored data: input from this source was seen to be written there. */
+  written?: 'surely' | 'perhaps';
+  writtenFrom?: string;
   cwe?: number;
   severity?: Severity;
   confidence?: Confidence;
@@ -66,6 +72,10 @@ export interface Observation {
   hit?: Hit;
   /** One for each entry point, chain of calls and source. */
   hits?: Record<string, Hit>;
+  /** Stored fields that get here, each with the hit that it is if input is written to it. */
+  reads?: Record<string, StoredRead>;
+  /** Each call that was seen here took something else than the sink's kind of value, such as a stream for a path. */
+  isOtherForm?: boolean;
   /** How often it was doubted, and the `callsDigest` of each chain of calls through which that happened. */
   doubts?: number;
   doubtedCalls?: Record<number, true>;
@@ -100,6 +110,7 @@ export interface FileRecord {
   readsInput: boolean;
   blindSpots: BlindSpot[];
   conducts: Conduct[];
+  stored: StoredWrite[];
   /** Pairs of an entry point that was run and one that would do the same, each as its `entryId`. */
   twins: [string, string][];
 }
@@ -141,6 +152,7 @@ export class Recorder {
   readonly twins: [string, string][] = [];
   /** Times that input reached a sink. A call during which this grew must be followed again, for its next caller. */
   inputHits = 0;
+  private readonly stored = new Map<string, StoredWrite>();
   private readonly observations = new Map<string, Observation>();
   private readonly edges = new Map<string, Set<string>>();
   private readonly blindSpots = new Map<string, BlindSpot>();
@@ -155,6 +167,11 @@ export class Recorder {
   hit(seen: Observation, hit: Hit, entry: PathStep | undefined): void {
     if (hit.calls) this.inputHits++;
     addHit(seen, { ...hit, entry: entry && entryId(entry) });
+  }
+
+  store(write: StoredWrite): void {
+    const key = `${write.store} ${write.field}`;
+    if (!this.stored.has(key)) this.stored.set(key, write);
   }
 
   twin(ran: PathStep, other: PathStep): void {
@@ -201,13 +218,14 @@ export class Recorder {
       symbolsMet: [...this.symbolsMet],
       readsInput: this.readsInput,
       conducts: [...this.conducts.values()],
+      stored: [...this.stored.values()],
       twins: this.twins,
       blindSpots: [...this.blindSpots.values()],
     };
   }
 }
 
-/** Of two ways to one sink, the one to show: from an entry point, certain, of fresh input, and short. */
+/** Of two ways to one sink, the one to show: past nothing that may be a defence, from an entry point, certain, of fresh input, and short. */
 export function betterHit(left: Hit | undefined, right: Hit): Hit {
   return left && rankOf(left) <= rankOf(right) ? left : right;
 }
@@ -216,7 +234,8 @@ export function rankOf(hit: Hit): number {
   return (
     (hit.fromEntry ? 0 : 4000) +
     (hit.guessed ? 2000 : 0) +
-    (hit.origin === 'stored' ? 1000 : 0) +
+    (hit.unsure ?? 0) * 2500 +
+    (hit.origin === 'stored' ? { surely: 1000, perhaps: 4500, unseen: 5000 }[hit.written ?? 'unseen'] : 0) +
     (hit.confidence === 'low' ? 500 : 0) +
     hit.steps.length
   );

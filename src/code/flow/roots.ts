@@ -298,13 +298,16 @@ function hasOwnDecorator(machine: Machine, { ir, file, scope, owner }: Closure):
   return ir.annotations?.some(isOwn) ?? false;
 }
 
+const HOLDS_ITEMS = /queue|deque|channel|cache/i;
+
 function noteLeftInput(run: FileRun, start: Checkpoint): void {
   const { heap, world, root } = run.machine;
   // A framework that is given a class, and not an instance, makes a new one for each request.
   const [controller] = objectsOf(root.self).filter(({ open }) => open);
   for (const [cell, value] of heap.capture(start).values) {
     const { owner } = cell;
-    const isLibrary = owner.kind === 'object' && owner.form === 'library';
+    const isLibrary =
+      owner.kind === 'object' && owner.form === 'library' && !HOLDS_ITEMS.test(owner.symbol?.name ?? '');
     if (
       !value ||
       owner === world ||
@@ -328,4 +331,10 @@ function runWithLeftInput(run: FileRun, entries: readonly Entry[]): void {
     else machine.heap.set(owner, name, join(read(owner, name) ?? NULL, value));
   }
   runEntries(run, entries);
+  // A worker reads what the requests left, and no entry point calls it.
+  const { file } = run;
+  for (const [index, { holdsSink }] of file.facts.functions.entries()) {
+    if (holdsSink && index > 0)
+      runAlone({ ...run, done: new Set(run.done) }, index, () => closureAt(machine, file, index));
+  }
 }

@@ -34,8 +34,11 @@ import {
 } from './marks.js';
 import { usable } from './members.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
-import { doubt, type Hit, type PathStep } from './recorder.js';
+import { unsureness } from './possible-defences.js';
+import { doubt, entryId, type Hit, type PathStep } from './recorder.js';
 import { otherDoubt } from './sink-doubts.js';
+import { described, isAboutItsValue, isNoPage, whyHarmless, whyNotInput } from './sink-reasons.js';
+import { readOf } from './storage.js';
 import { skeletonOf } from './text.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from './values.js';
 
@@ -80,7 +83,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     doubt(seen, 'unknown_value', 'a call whose options are not known');
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
-  if (!relevant) seen.harmless ??= 'constant: its options make the call safe';
+  if (!relevant) seen.harmless ??= whyHarmless(rule, category.message);
+  seen.isOtherForm = (seen.isOtherForm ?? true) && !relevant && rule.category === 'path' && isAboutItsValue(rule);
   const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
@@ -95,6 +99,20 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       isInput(mark) &&
       isUnrestricted(mark);
     const offHost = isOnHost ? wayOffHost(mark, rule) : undefined;
+    const isOpen = !isCleared && !(mark.traits & safeTraits) && (!isJudged || gap?.shown === true);
+    const notInput = isOpen && isInput(mark) ? whyNotInput(machine, mark, Boolean(isOutput)) : undefined;
+    const hit = (): Hit => ({
+      ...hitOf(machine, mark, rule, symbol, call, byName, gap !== undefined),
+      gap: gap && shortfall(mark, gap),
+    });
+    const read = isOpen && !notInput && category.inventory && !rule.needs ? readOf(mark) : undefined;
+    if (read && !GENERATED_FIELD.test(plainKey(mark.key))) {
+      seen.reads ??= {};
+      seen.reads[`${read.store} ${read.fields}`] ??= {
+        ...read,
+        hit: { ...hit(), entry: machine.root.entry && entryId(machine.root.entry) },
+      };
+    }
     if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
     else if (offHost) doubt(seen, 'weak_defence', `${mark.label}, which ${offHost}`);
     else if (isNumberInHost(mark, rule, values))
@@ -105,12 +123,11 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       doubt(seen, 'lost_input', `${mark.label}, which may not be ${rule.needs}`);
     else if (mark.origin === 'stored' && GENERATED_FIELD.test(plainKey(mark.key)))
       doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
+    else if (notInput) doubt(seen, 'unknown_value', `${mark.label}, but ${notInput}`);
     else if (gap && counts(mark) && !gap.shown) doubt(seen, 'weak_defence', `${mark.label}. ${shortfall(mark, gap)}`);
-    else if (counts(mark)) {
-      const hit = { ...hitOf(machine, mark, rule, symbol, call, byName), gap: gap && shortfall(mark, gap) };
-      machine.recorder.hit(seen, hit, machine.root.entry);
-    } else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
-    else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), mark.label);
+    else if (counts(mark)) machine.recorder.hit(seen, hit(), machine.root.entry);
+    else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
+    else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), described(mark));
     else if (mark.origin === 'local')
       doubt(seen, 'unknown_value', `${mark.label}, which is set by whoever runs the program`);
     else doubt(seen, 'stored', `${mark.label}, which is stored data`);
@@ -231,9 +248,25 @@ function marksInFields(value: Value, names: readonly string[], seen: Set<HeapObj
   return marks;
 }
 
-function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, call: Call, byName: boolean): Hit {
+function hitOf(
+  machine: Machine,
+  mark: Mark,
+  rule: SinkRule,
+  symbol: string,
+  call: Call,
+  byName: boolean,
+  hasGap: boolean,
+): Hit {
   const { cwe, severity, confidence } = rule;
-  const steps = pathOf(machine, { file: call.file, at: call.at, note: `reaches ${symbol}`, previous: mark.step });
+  // A defence that was shown to fall short was judged.
+  const unjudged = Math.min(unsureness(machine, mark), hasGap ? 1 : 2);
+  const unsure = rule.category === 'html' && isNoPage(machine, call) ? 2 : unjudged;
+  const steps = pathOf(machine, {
+    file: call.file,
+    at: call.at,
+    note: `reaches ${symbol}`,
+    previous: mark.step ?? machine.firstStep(`read from ${mark.label}`),
+  });
   const guessed = byName || (mark.traits & TRAIT.guessed) !== 0;
   const origin = mark.origin === 'unknown' ? undefined : mark.origin;
   return {
@@ -245,6 +278,7 @@ function hitOf(machine: Machine, mark: Mark, rule: SinkRule, symbol: string, cal
     outline: outlineDigest(chosenArguments(call, rule.argument)),
     fromEntry: machine.root.entry !== undefined,
     guessed,
+    ...(unsure > 0 && { unsure }),
     cwe,
     severity,
     confidence,
@@ -255,7 +289,7 @@ export function pathOf(machine: Machine, last: Step): PathStep[] {
   const steps: PathStep[] = [];
   for (let step: Step | undefined = last; step; step = step.previous) {
     machine.program.dependencies.use(step.file);
-    if (!step.built) steps.push({ file: step.file, at: step.at, note: step.note });
+    if (!step.built && !step.unjudged) steps.push({ file: step.file, at: step.at, note: step.note });
   }
   return steps.reverse();
 }

@@ -165,7 +165,7 @@ get '/' do
 end`,
   }));
 
-test("the names of a project's variables lower confidence, and change no verdict", async () => {
+test("the names of a project's variables change no verdict", async () => {
   const routes = [
     'const gitClient = lib.git(); exec(gitClient.remoteFor(req.query.c));',
     'const git = lib.git(); exec(git.remoteFor(req.query.c));',
@@ -174,7 +174,7 @@ test("the names of a project's variables lower confidence, and change no verdict
     'lib.go(req.query.c, (request, response) => exec(request));',
   ].map((body, index) => `app.get('/${index}', (req) => { ${body} });`);
   const { flaws } = await analyse({ 'app.js': [EXPRESS, ...routes].join('\n') });
-  expect(flaws.map(({ confidence }) => confidence)).toEqual(['medium', 'high', 'medium', 'medium', 'medium']);
+  expect(flaws.map(({ confidence }) => confidence)).toEqual(Array(5).fill('medium'));
 });
 
 test('what is done to the result of a builder, or by its method as a callback, is done to the builder', () =>

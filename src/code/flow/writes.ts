@@ -24,6 +24,7 @@ import { assignToLibrary } from './library.js';
 import type { Machine } from './machine.js';
 import { isInput, TRAIT } from './marks.js';
 import { embeddedWith, isTuple, keysIn, propertiesOf, usable } from './members.js';
+import { inQuery, isIntoQuery } from './query-parts.js';
 import { applyType } from './types.js';
 import {
   constantValue,
@@ -39,6 +40,7 @@ import {
   shaped,
   unknownValue,
   type Value,
+  withMarks,
 } from './values.js';
 
 export function writeMember(machine: Machine, holder: Value, name: string, value: Value): void {
@@ -65,7 +67,7 @@ function writeShape(machine: Machine, shape: Shape, self: Value, name: string, v
   else if (shape.kind === 'module') store(shape.scope);
   else if (shape.kind !== 'object' || shape.form === 'library') {
     assignToLibrary(machine, shape.kind === 'object' ? shape : undefined, self, name, value);
-    if (shape.kind === 'object') store(shape);
+    if (shape.kind === 'object') store(shape, isIntoQuery(self, name) ? withMarks(value, inQuery(value.marks)) : value);
   } else if (shape.class) {
     const embedded = embeddedWith(machine, shape, name);
     const setters = findMethods(machine, shape.class, `set ${name}`, shaped(shape));

@@ -139,6 +139,8 @@ export interface Hooks {
 }
 
 export const EXTENSIONS = '#extension';
+/** Under this, and then an annotation's name, lie the indexes of the methods that run around what has the annotation. */
+export const ADVICE = '#advice';
 
 export type ImportTarget = { file: string } | { symbol: string };
 

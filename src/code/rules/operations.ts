@@ -69,6 +69,8 @@ export const OPERATIONS = [
   // Reading containers.
   /** `(key or index, default?)`. */
   'get',
+  /** A new map of the fields that the arguments name, by themselves or as keywords. */
+  'pick',
   /** Any one item. */
   'element',
   'first',

@@ -78,6 +78,8 @@ export class RuleSet {
   readonly parameterSources = new Map<string, SourceRule>();
   readonly variableSources = new Map<string, SourceRule>();
   readonly likelyHandlers: RuleFile['likely_handlers'];
+  readonly notInput: RuleFile['not_input'];
+  private readonly fixes: RuleFile['fixes'];
   private readonly methods = new Map<string, BuiltinRule[]>();
   private readonly patterns = new Map<string, { test(text: string): boolean }>();
 
@@ -87,6 +89,8 @@ export class RuleSet {
     caseInsensitive: boolean,
   ) {
     this.hasUserRules = sources.some(({ fromUser }) => fromUser);
+    this.notInput = sources.flatMap(({ file }) => file.not_input);
+    this.fixes = sources.toReversed().flatMap(({ file }) => file.fixes);
     this.likelyHandlers = sources.flatMap(({ file }) => file.likely_handlers);
     for (const { file, fromUser } of sources) {
       // Users write names as their code does.
@@ -118,6 +122,13 @@ export class RuleSet {
       if (rule) return rule;
     }
     return undefined;
+  }
+
+  /** The user's own advice comes first. */
+  adviceFor({ category, symbol, file }: { category: string; symbol: string; file: string }): string | undefined {
+    const fits = ({ matches }: RuleFile['fixes'][number]): boolean =>
+      !matches || this.matches(matches, `${symbol} ${file}`);
+    return this.fixes.find((fix) => fix.category === category && fits(fix))?.advice;
   }
 
   /** Tests a rule's pattern, ignoring letter case. RE2 takes linear time, whoever wrote the pattern or the text. */

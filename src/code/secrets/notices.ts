@@ -1,9 +1,9 @@
 // Which of a file's secrets deserve a finding.
+
 import { leadOf } from '../../core/secrets/span.js';
 import type { Notice } from '../checks/notice.js';
-import { isForDevelopment, isProductFile, isProse } from '../checks/paths.js';
+import { isForDevelopment, isLocalSetUp, isProductFile, isProse } from '../checks/paths.js';
 import { LineTable } from '../ir/position.js';
-import type { Confidence } from '../results.js';
 import { isPlaceholder, looksGenerated } from './judging.js';
 import { MAX_LISTING_CHARACTERS, MAX_REPEATS_SHOWN } from './limits.js';
 import type { Secret } from './secret.js';
@@ -12,6 +12,10 @@ import type { Secret } from './secret.js';
 const LOOSE_SHAPES = new Set(['jwt', 'bearer-token', 'url-password']);
 const COMMENT = /^\s*(?:#|\$ |\/\/|\/?\*|<!--|;|--\s|>>>|\.\.\.)|\s(?:#|\/\/)\s|\b(?:example|e\.g\.)/i;
 const STAND_IN_PASSWORD = /^(?:pass(?:word|wd)?|pwd|secret|bar|PASSWORD)$/;
+/** What images of databases, and their manuals, come with. */
+const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|secret|postgres|mysql|root|guest|redis|minioadmin|test\w{0,4}|demo)$/i;
+const FALLS_BACK =
+  /(?:env|config|settings|getProperty)\b.*(?:,|\|\||\?\?|\?:|\bor\b|default\s?=)\s*["']$|\$\{[\w.]+:-?$/i;
 /** Descriptions of an API, whose values are all examples. */
 const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"/m;
 const API_HEADER_CHARACTERS = 400;
@@ -39,7 +43,7 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
       category: 'hard_coded_secret',
       line,
       note: describe(secret),
-      confidence: confidenceOf(path, secret, value),
+      ...ratingOf(path, secret, value, leadOf(text, secret.start)),
     };
     if (!earlier) notices.push(notice);
     else earlier.also = [...(earlier.also ?? []), line].slice(0, MAX_REPEATS_SHOWN);
@@ -67,8 +71,18 @@ function describe({ by, name }: Secret): string {
   return by === 'name' ? `${name} is a literal` : `a literal secret is passed to ${name}`;
 }
 
-function confidenceOf(path: string, { by, name, kind }: Secret, value: string): Confidence {
-  if (by === 'shape') return LOOSE_SHAPES.has(name) ? 'medium' : 'high';
-  if (isPlaceholder(value) || isForDevelopment(path)) return 'low';
-  return looksGenerated(value) || kind === 'signing' ? 'high' : 'medium';
+/** A password that a sample or a developer's set-up uses guards nothing. One that a setting falls back to gets deployed. */
+function ratingOf(
+  path: string,
+  { by, name, kind }: Secret,
+  value: string,
+  lead: string,
+): Pick<Notice, 'confidence' | 'severity'> {
+  if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
+  const isSetUp = isForDevelopment(path) || isLocalSetUp(path);
+  const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));
+  const isFallback = !isSetUp && FALLS_BACK.test(lead);
+  if (isSetUp || (isStandIn && !isFallback)) return { confidence: 'low', severity: 'low' };
+  if (isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
+  return { confidence: by !== 'shape' && (looksGenerated(value) || kind === 'signing') ? 'high' : 'medium' };
 }

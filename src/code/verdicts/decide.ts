@@ -10,6 +10,7 @@ import type { Analysis, SinkVerdict } from '../results.js';
 import { functionIndexAt } from './call-graph.js';
 import { flawsOf } from './flaws.js';
 import type { MergedRecords } from './merged.js';
+import { joinThroughStorage } from './through-storage.js';
 import { Unparsed } from './unparsed.js';
 import { UnreadCallers } from './unread-callers.js';
 import { Judge } from './verdicts.js';
@@ -25,6 +26,7 @@ export function decide(
 ): Analysis {
   const { files } = project;
   const { categories } = project.toolkits;
+  joinThroughStorage(records.observations.values(), records.stored);
   const judge = new Judge(records, files, new UnreadCallers(project));
   const unparsed = new Unparsed(project, records);
   const sites = new Map(listed.map(({ sink, site }) => [sink.id, site]));
@@ -40,6 +42,7 @@ export function decide(
     addedSinks.push(sink);
     ids.set(key, sink.id);
   }
+  const otherForms = new Set([...ids].flatMap(([key, id]) => (records.observations.get(key)?.isOtherForm ? id : [])));
   const verdicts = [...sinks, ...addedSinks].map(
     ({ id, file: path, line, column, category, resolution }): SinkVerdict => {
       const [file, at] = [files.get(path), positionOf(line, column)];
@@ -70,6 +73,7 @@ export function decide(
       .start()
       .entries.flatMap(({ point, analysis }) => (analysis ? [[entryId(analysis.entry.step), point] as const] : [])),
   );
-  const flaws = withChecks(flawsOf(records, { categories, sinkIds: ids, entryPoints }), checked);
-  return { verdicts, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
+  const flaws = withChecks(flawsOf(records, { categories, files, sinkIds: ids, entryPoints }), checked);
+  const notSinks = verdicts.flatMap(({ id, verdict }) => (verdict === 'cleared' && otherForms.has(id) ? id : []));
+  return { verdicts, notSinks, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
 }

@@ -1,5 +1,6 @@
 import { sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
+import type { LoadedFile } from '../flow/program.js';
 import { type Hit, type Observation, placeKey, rankOf } from '../flow/recorder.js';
 import { lineOf } from '../ir/position.js';
 import type { EntryPoint } from '../project-map.js';
@@ -11,6 +12,7 @@ const CHAIN_DIGITS = 8;
 
 export interface Known {
   categories: Categories;
+  files: ReadonlyMap<string, LoadedFile>;
   sinkIds: ReadonlyMap<string, string>;
   /** By `entryId`. */
   entryPoints: ReadonlyMap<string, EntryPoint>;
@@ -55,7 +57,7 @@ function hitsOf(seen: Observation, records: MergedRecords): Hit[] {
   return hits.filter((hit) => (hit.entry || !shown.has(chainOf(hit))) && !repeatsEarlierFlaw(seen, hit, records));
 }
 
-function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Flaw {
+function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Known): Flaw {
   const category = categories.get(seen.category);
   const { file, at } = hit.call ?? seen;
   const severity = hit.severity ?? category.severity;
@@ -70,9 +72,9 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds }: Known): Fl
     file,
     line: lineOf(at),
     message: hit.origin
-      ? `${ORIGIN_NAMES[hit.origin]} from ${hit.source} reaches ${category.message} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
+      ? `${hit.writtenFrom ? `Untrusted input from ${hit.writtenFrom} is stored, and then` : `${ORIGIN_NAMES[hit.origin]} from ${hit.source}`} reaches ${category.message} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
       : category.message,
-    fix: category.fix,
+    fix: [category.fix, files.get(seen.file)?.rules.adviceFor(seen) ?? []].flat().join(' '),
     sinkId: sinkIds.get(placeKey(seen.file, seen.at, seen.category)),
     path: hopsOf(hit),
   };
@@ -153,9 +155,12 @@ function repeatsEarlierFlaw(seen: Observation, hit: Hit, records: MergedRecords)
   });
 }
 
-/** Each doubt takes one level off. */
+/** Each doubt takes a level off. Data that nobody was seen to store input in takes two. */
 function confidenceOf(hit: Hit, best: Confidence): Confidence {
-  const doubts = Number(hit.guessed || !hit.fromEntry) + Number(hit.origin === 'stored');
+  const { unsure = 0 } = hit;
+  const stored = hit.origin === 'stored' ? (hit.written === 'surely' ? 1 : 2) : 0;
+  const doubts =
+    Math.max(Number(hit.guessed || !hit.fromEntry), unsure + Number(unsure > 0 && !hit.fromEntry)) + stored;
   return CONFIDENCES[Math.min(CONFIDENCES.indexOf(best) + doubts, CONFIDENCES.length - 1)] as Confidence;
 }
 

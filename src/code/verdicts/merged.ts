@@ -1,7 +1,9 @@
 // The records of all files, put together.
+
 import type { Conduct } from '../checks/routes/conduct.js';
 import type { LoadedFile } from '../flow/program.js';
 import { addHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
+import type { StoredWrite } from '../flow/storage.js';
 import type { BlindSpot } from '../project-map.js';
 
 export class MergedRecords {
@@ -23,6 +25,7 @@ export class MergedRecords {
   /** For each entry point that was run, those that would do the same. */
   readonly twins = new Map<string, Set<string>>();
   readonly conducts = new Map<string, Conduct>();
+  readonly stored: StoredWrite[] = [];
   readonly blindSpots = new Map<string, BlindSpot>();
 
   /** Whether a call of this name, which might mean a function of the file, has no known target. */
@@ -52,6 +55,7 @@ export class MergedRecords {
     }
     for (const [ran, twin] of record.twins) this.twins.set(ran, (this.twins.get(ran) ?? new Set()).add(twin));
     for (const conduct of record.conducts) this.conducts.set(conduct.route, conduct);
+    this.stored.push(...record.stored);
     for (const spot of record.blindSpots) this.blindSpots.set(spotKey(spot), spot);
     for (const seen of record.observations) {
       const key = placeKey(seen.file, seen.at, seen.category);
@@ -61,12 +65,15 @@ export class MergedRecords {
           ...seen,
           parameters: { ...seen.parameters },
           hits: { ...seen.hits },
+          reads: { ...seen.reads },
           doubtedCalls: { ...seen.doubtedCalls },
         });
         continue;
       }
       for (const hit of Object.values(seen.hits ?? {})) addHit(known, hit);
       known.doubtedCalls = Object.assign(known.doubtedCalls ?? {}, seen.doubtedCalls);
+      Object.assign(known.reads ?? {}, seen.reads);
+      known.isOtherForm &&= seen.isOtherForm;
       known.unknown = graverDoubt(known.unknown, seen.unknown);
       if (!known.harmless?.startsWith('sanitised')) known.harmless = seen.harmless ?? known.harmless;
       if (known.byName && !seen.byName) Object.assign(known, { byName: false, symbol: seen.symbol });

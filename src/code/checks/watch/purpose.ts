@@ -1,10 +1,10 @@
-// A weak digest or generator is a flaw only where security depends on it. Its purpose is read from the names around it.
+// A weak digest or generator is a flaw only where security depends on it. Its purpose is read from where the value goes.
 
 import { fieldsOf } from '../../flow/containers.js';
 import type { Frame, Machine } from '../../flow/machine.js';
 import { carriesInput } from '../../flow/reach.js';
 import type { Expr, Position } from '../../ir/ir.js';
-import { constantText, walkExpr } from '../../ir/walk.js';
+import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import { type Clause, clauseAt, clauseOf, clausesOf, topicsOfBody } from '../clauses.js';
 import { MAX_PURPOSE_CALLERS, MAX_PURPOSE_CLAUSES, MAX_PURPOSE_HOPS } from '../limits.js';
 import { TOPIC, topicsOfName } from '../topics.js';
@@ -19,7 +19,7 @@ export function ratingOfCheck({ frame }: Machine, category: string, at: Position
     case 'weak_hash':
       return ratingOfDigest(frame, at);
     case 'fast_hash':
-      return isOfPassword(frame, at) ? {} : undefined;
+      return isOfPassword(frame, at) && !(topicsOfBody(frame.ir) & TOPIC.strongHashing) ? {} : undefined;
     case 'predictable_value':
       return ratingOfDraw(frame, at);
     case 'unverified_token':
@@ -31,34 +31,32 @@ export function ratingOfCheck({ frame }: Machine, category: string, at: Position
 }
 
 function ratingOfDigest(frame: Frame, at: Position): Rating | undefined {
-  const { own, later } = topicsAround(frame, at);
-  if (own & TOPIC.harmless) return undefined;
-  if (own & TOPIC.password) return { severity: 'high' };
-  if ((own | later) & SENSITIVE) return {};
+  const { own, later, kept, isKey } = topicsAround(frame, at);
+  if (own & TOPIC.harmless || (isKey && !(kept & SENSITIVE))) return undefined;
+  if (isOfPassword(frame, at)) return { severity: 'high' };
+  if (kept & SENSITIVE) return { confidence: 'medium' };
   const body = topicsOfBody(frame.ir);
-  if (later & TOPIC.harmless && !(body & TOPIC.password)) return undefined;
-  if (body & SENSITIVE) return { confidence: 'medium' };
-  if (frame.caller?.depth && topicsAround(frame.caller, frame.caller.at).own & SENSITIVE)
-    return { confidence: 'medium' };
+  if (later & TOPIC.harmless && !((own | body) & TOPIC.password)) return undefined;
+  const around = frame.caller?.depth ? topicsAround(frame.caller, frame.caller.at).own : 0;
   // With no word on its purpose, a digest matters only where someone else may choose what it is taken of.
-  return fieldsOf(frame.scope).some(([name, value]) => name !== 'this' && carriesInput(value))
-    ? { confidence: 'low' }
-    : undefined;
+  const isChosen = fieldsOf(frame.scope).some(([name, value]) => name !== 'this' && carriesInput(value));
+  return (own | body | around) & SENSITIVE || isChosen ? { confidence: 'low' } : undefined;
 }
 
+/** It is taken of a password, and does not end as a key to look something up by. Or it is stored or compared as one. */
 function isOfPassword(frame: Frame, at: Position): boolean {
-  const { own } = topicsAround(frame, at);
-  const isStretched = topicsOfBody(frame.ir) & TOPIC.strongHashing;
-  return (own & (SENSITIVE | TOPIC.harmless)) === TOPIC.password && !isStretched;
+  const { own, later, kept, isKey } = topicsAround(frame, at);
+  const isTakenOfOne = (own & (SENSITIVE | TOPIC.harmless)) === TOPIC.password && !isKey && !(later & TOPIC.harmless);
+  return isTakenOfOne || (kept & (SENSITIVE | TOPIC.harmless)) === TOPIC.password;
 }
 
 function ratingOfDraw(frame: Frame, at: Position): Rating | undefined {
   let [current, place] = [frame, at];
   for (let callers = 0; callers <= MAX_PURPOSE_CALLERS; callers++) {
-    const { own, later, returned } = topicsAround(current, place);
+    const { own, later, kept, returned } = topicsAround(current, place);
     if (own & TOPIC.harmless) return undefined;
     if (own & SENSITIVE) return {};
-    if (later & SENSITIVE) return { confidence: 'medium' };
+    if (later & SENSITIVE) return { confidence: kept & SENSITIVE ? 'medium' : 'low' };
     if (!returned || !current.caller || current.caller.depth === 0) return undefined;
     current = current.caller;
     place = current.at;
@@ -66,42 +64,106 @@ function ratingOfDraw(frame: Frame, at: Position): Rating | undefined {
   return undefined;
 }
 
-/** `own` is of the statement and its function's name; `later` is of the statements that use what it made. */
-function topicsAround({ ir }: Frame, at: Position): { own: number; later: number; returned: boolean } {
+interface Purpose {
+  /** Of the statement, and of its function's name if that returns the value. */
+  own: number;
+  /** Of the statements that use the value. */
+  later: number;
+  /** Of the names under which it is kept, and of what it is compared with. */
+  kept: number;
+  returned: boolean;
+  /** It picks an entry of a container. */
+  isKey: boolean;
+}
+
+function topicsAround({ ir }: Frame, at: Position): Purpose {
   const clauses = clausesOf(ir);
   const first = clauseAt(clauses, at);
   const hops = new Map(first?.assigned.map((name) => [name, 1]));
   const position = first ? clauses.indexOf(first) + 1 : clauses.length;
-  let [later, returned] = [0, first?.kind === 'return'];
+  const purpose = {
+    own: first ? topicsAt(first, at) : 0,
+    later: 0,
+    kept: 0,
+    returned: first?.kind === 'return',
+    isKey: false,
+  };
+  const isValue = (expr: Expr): boolean =>
+    (expr.kind === 'name' && hops.has(expr.name)) || (expr.kind === 'call' && expr.at === at);
+  if (first) noteUses(first, isValue, purpose);
   for (const clause of hops.size > 0 ? clauses.slice(position, position + MAX_PURPOSE_CLAUSES) : []) {
     const distance = Math.min(
       ...[...hops].map(([name, count]) => (clause.names.has(name) ? count : Number.POSITIVE_INFINITY)),
     );
     if (distance > MAX_PURPOSE_HOPS) continue;
-    later |= clause.topics;
-    returned ||= clause.kind === 'return';
+    purpose.later |= clause.topics;
+    purpose.returned ||= clause.kind === 'return';
+    noteUses(clause, isValue, purpose);
     for (const name of clause.assigned) if (!hops.has(name)) hops.set(name, distance + 1);
   }
-  return { own: (first ? topicsAt(first, at) : 0) | topicsOfName(ir.name), later, returned };
+  const named = purpose.returned || hops.size > 0 ? topicsOfName(ir.name) : topicsOfName(ir.name) & TOPIC.harmless;
+  const isPassedOn = purpose.isKey || purpose.later & TOPIC.harmless;
+  return { ...purpose, own: purpose.own | (isPassedOn ? named & TOPIC.harmless : named) };
 }
 
-/** In a record with many fields, only the field that holds the place says what it is for. */
+const COMPARES = /equal|^compare/i;
+
+function holds(expr: Expr, isValue: (part: Expr) => boolean): boolean {
+  let found = false;
+  walkExpr(expr, {
+    expr(part) {
+      found ||= isValue(part);
+    },
+  });
+  return found;
+}
+
+function noteUses({ value }: Clause, isValue: (expr: Expr) => boolean, purpose: Purpose): void {
+  const keep = (name: string | undefined, held: Expr): void => {
+    if (name && topicsOfName(name) && holds(held, isValue)) purpose.kept |= topicsOfName(name);
+  };
+  const nameOf = (expr: Expr): string => (expr.kind === 'index' ? (constantText(expr.index) ?? '') : lastName(expr));
+  walkExpr(value, {
+    expr(expr) {
+      if (expr.kind === 'index') purpose.isKey ||= holds(expr.index, isValue);
+      else if (expr.kind === 'assign') keep(nameOf(expr.target), expr.value);
+      else if (expr.kind === 'map') for (const entry of expr.entries) keep(constantText(entry.key), entry.value);
+      else if (expr.kind === 'binary' && /^[=!]=/.test(expr.operator)) {
+        keep(nameOf(expr.left), expr.right);
+        keep(nameOf(expr.right), expr.left);
+      } else if (expr.kind === 'call') {
+        const name = lastName(expr);
+        const operands = [
+          ...expr.args.map((argument) => argument.value),
+          ...(expr.callee.kind === 'member' ? [expr.callee.object] : []),
+        ];
+        for (const argument of expr.args)
+          keep(argument.name ?? (/^set/i.test(name) ? name : undefined), argument.value);
+        for (const one of COMPARES.test(name) ? operands : [])
+          for (const other of operands) if (other !== one) keep(nameOf(one), other);
+      }
+    },
+  });
+}
+
+/** In a record with many fields, or a call with many arguments, only the one that holds the place says what it is for. */
 function topicsAt(clause: Clause, at: Position): number {
   let narrowest: number | undefined;
-  const consider = (name: string, value: Expr): void => {
-    let holds = false;
-    walkExpr(value, {
-      expr(part) {
-        holds ||= part.kind === 'call' && part.at === at;
-      },
-    });
-    if (holds)
-      narrowest ??= topicsOfName(name) | clauseOf(value).topics | (GENERIC_FIELD.test(name) ? clause.topics : 0);
+  const consider = (name: string, value: Expr, isGeneric = GENERIC_FIELD.test(name)): void => {
+    if (holds(value, (part) => part.kind === 'call' && part.at === at))
+      narrowest ??= topicsOfName(name) | clauseOf(value).topics | (isGeneric ? clause.topics : 0);
   };
   walkExpr(clause.value, {
     expr(expr) {
       if (expr.kind === 'map') for (const { key, value } of expr.entries) consider(constantText(key) ?? '', value);
-      else if (expr.kind === 'call') for (const { name, value } of expr.args) if (name) consider(name, value);
+      else if (expr.kind === 'call') {
+        const isStatement = clause.assigned.length === 0 && clause.kind !== 'return' && clause.value.kind !== 'assign';
+        const labels = expr.args.flatMap(({ value }) => constantText(value) ?? []);
+        for (const { name, value } of expr.args) {
+          if (name) consider(name, value);
+          else if (isStatement && expr.args.length > 1) consider([lastName(expr), ...labels].join('_'), value, false);
+        }
+      }
     },
   });
   return narrowest ?? clause.topics;

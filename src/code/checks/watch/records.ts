@@ -1,11 +1,12 @@
 // What a request may put into a stored record: a password as it was typed, or whichever fields it likes.
+
 import { argumentsOf, type Call } from '../../flow/call.js';
-import { ancestryOf } from '../../flow/classes.js';
+import { ancestryOf, findField } from '../../flow/classes.js';
 import { REST } from '../../flow/containers.js';
 import { read } from '../../flow/heap.js';
 import type { Machine } from '../../flow/machine.js';
 import { type Mark, TRAIT } from '../../flow/marks.js';
-import { objectsOf, type Shape, type Value } from '../../flow/values.js';
+import { objectsOf, type ProjectClass, type Shape, type Value } from '../../flow/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { dottedName, lastName } from '../../ir/walk.js';
 import { topicsOfBody } from '../clauses.js';
@@ -18,7 +19,7 @@ const TYPED_PASSWORD = /passw|pwd|\bpass\b/i;
 const HASHED = /hash|crypt|digest|md5|sha\d|argon|pbkdf|make_password|derive|\.encode\(@/i;
 const PRIVILEGE = /^(?:is_?)?(?:admin|staff|superuser)$|^roles?$/i;
 /** The access path of a whole body or form, with nothing picked from it. */
-const WHOLE_BODY =
+export const WHOLE_BODY =
   /(?:body|json|data|form|POST|payload|media|all|input|_request)(?:\(\w*\))?(?:\.(?:to_dict|dict|loads|parse|copy)(?:\([^()]*\))?)*$/i;
 const STORES =
   /^(?:create|insert|insert_?one|save|update|update_?(?:one|many|attributes)|find\w+AndUpdate|upsert|build|fill|forceFill|forceCreate|bulkCreate)$/i;
@@ -26,7 +27,7 @@ const LOOKS_UP = /^(?:filter_by|filter|find_?one(?:_?by)?|findFirst|find|where|g
 const RUNS_QUERY = /^(?:execute\w*|query\w*|run|exec|get|mysqli?_query|prepare\w*)$/i;
 const NOT_A_STORE =
   /hash|hmac|cipher|axios|stripe|client|service|session$|context|ctx|config|params|headers|kwargs|Object$/i;
-const MODEL_BASE = /(?:\.Model|Document|declarative_base|DeclarativeBase)$/;
+const MODEL_BASE = /(?:\.Model|Document|declarative_base|DeclarativeBase|ActiveRecord\.Base|laravel\.query)$/;
 const PASSWORD_QUERY = /^\s*(?:insert|update)\b.*\bpassword\b|^\s*select\b.*\bpassword\W?\s*=/is;
 
 export function mayTouchRecord(name: string): boolean {
@@ -56,14 +57,18 @@ export function watchRecordCall(machine: Machine, call: Call, callee: Value): vo
   if (RUNS_QUERY.test(name)) watchQuery(machine, call);
 }
 
-function isModel(machine: Machine, callee: Value, call: Call): boolean {
+export function isModel(machine: Machine, callee: Value, call: Call): boolean {
   const [shape] = call.receiver ? [] : callee.shapes;
   if (shape?.kind === 'object') return shape.madeBy?.lastName === 'model' || shape.made?.name === 'define';
-  return shape?.kind === 'class' && ancestryOf(machine, shape).library.some(({ name }) => MODEL_BASE.test(name));
+  return shape?.kind === 'class' && isModelClass(machine, shape);
+}
+
+export function isModelClass(machine: Machine, made: ProjectClass): boolean {
+  return ancestryOf(machine, made).library.some(({ name }) => MODEL_BASE.test(name));
 }
 
 /** The project's own methods are followed instead, and a map's `update` stores nothing. */
-function isStore(receiver: Expr, call: Call): boolean {
+export function isStore(receiver: Expr, call: Call): boolean {
   const isOwn = (shape: Shape): boolean =>
     shape.kind === 'object'
       ? shape.form === 'map' || (shape.form === 'instance' && !shape.open)
@@ -79,7 +84,14 @@ function watchWholeBody(machine: Machine, call: Call): void {
     .filter((value) => objectsOf(value).every((object) => !object.class))
     .flatMap((value) => rawInput(machine, value))
     .find(({ key, traits }) => !(traits & TRAIT.part) && WHOLE_BODY.test(key) && !/valid|cleaned|^parameter/.test(key));
-  if (mark) report(machine, 'mass_assignment', `passed whole to ${call.name}`, mark);
+  const classes = (call.receiver?.shapes ?? []).flatMap((shape) =>
+    shape.kind === 'class' ? shape : shape.kind === 'object' ? (shape.class ?? []) : [],
+  );
+  const declares = (field: string): boolean => classes.some((made) => findField(machine, made, field));
+  // Eloquent fills only the fields that a model lists, unless it is forced or the model lists those that it guards.
+  const isListed = machine.frame.file.languageName === 'php' && !call.name.startsWith('force') && !declares('guarded');
+  if (!mark || (isListed && declares('fillable'))) return;
+  report(machine, 'mass_assignment', `passed whole to ${call.name}`, mark, isListed ? { confidence: 'low' } : {});
 }
 
 function watchStoredFields(machine: Machine, fields: [string, Value][]): void {

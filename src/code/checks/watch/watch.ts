@@ -1,6 +1,8 @@
 // Where the analysis shows its calls and writes to the checks. Most calls cost one lookup of their name.
+
 import type { Call } from '../../flow/call.js';
 import type { Machine } from '../../flow/machine.js';
+import { namesNoPage } from '../../flow/sink-reasons.js';
 import { textOf, type Value } from '../../flow/values.js';
 import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
 import { mayLookUp, maySaveUpload } from '../routes/conduct.js';
@@ -9,6 +11,7 @@ import { mayRespond, watchLog, watchOrigin, watchResponse } from './exposure.js'
 import { mayMatch, watchMatch } from './matching.js';
 import { watchKeyedWrite } from './prototypes.js';
 import { mayTouchRecord, watchFieldWrite, watchRecordCall } from './records.js';
+import { mayStore, watchStoring, watchStoringWrite } from './storing.js';
 
 type Watcher = (machine: Machine, call: Call, callee: Value) => void;
 
@@ -20,7 +23,8 @@ const watchersOf = remembering((name): Watcher[] => {
   const candidates: [boolean, Watcher][] = [
     [mayRespond(name), watchResponse],
     [LOGS.test(name), watchLog],
-    [SETS_HEADER.test(name), (machine, { args }) => watchOrigin(machine, textOf(args[0]), args[1])],
+    [SETS_HEADER.test(name), (machine, { args }) => watchHeader(machine, textOf(args[0]), args[1])],
+    [mayStore(name), watchStoring],
     [mayMatch(name), watchMatch],
     [mayTouchRecord(name), watchRecordCall],
     [mayLookUp(name), (machine, call) => machine.root.conduct?.noteLookup(machine, call)],
@@ -28,6 +32,12 @@ const watchersOf = remembering((name): Watcher[] => {
   ];
   return candidates.flatMap(([fits, watcher]) => (fits ? [watcher] : []));
 });
+
+function watchHeader(machine: Machine, name: string | undefined, value: Value | undefined): void {
+  watchOrigin(machine, name, value);
+  if (namesNoPage(name, value)) machine.root.isNoPage = true;
+  else if (name?.toLowerCase() === 'content-type') machine.root.isNoPage = false;
+}
 
 export function watchCall(machine: Machine, call: Call, callee: Value): void {
   if (machine.wiring) return;
@@ -42,9 +52,10 @@ export function watchWrite(
   key?: Value,
 ): void {
   if (machine.wiring) return;
+  watchStoringWrite(machine, target, holder, value, key);
   if (target.kind === 'member') watchFieldWrite(machine, target.name, holder, value);
   else if (key) {
-    watchOrigin(machine, textOf(key), value);
+    watchHeader(machine, textOf(key), value);
     watchKeyedWrite(machine, target, holder, key);
   }
 }

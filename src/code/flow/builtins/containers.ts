@@ -30,7 +30,7 @@ import { spread } from '../iterables.js';
 import { link } from '../links.js';
 import type { Machine } from '../machine.js';
 import { anyPartOf, derived, startOf, TRAIT, withTraits } from '../marks.js';
-import { itemAt, readIndex, usable } from '../members.js';
+import { itemAt, readIndex, readMember, usable } from '../members.js';
 import { settle } from '../settling.js';
 import {
   addMarks,
@@ -283,6 +283,13 @@ export const CONTAINER_OPERATIONS = {
   },
 
   get: getting,
+  pick: (machine, receiver, args, { named, rest }) => {
+    const names = [...args.map(textOf), ...named.keys()];
+    if (rest || names.length === 0 || !names.every((name) => name !== undefined)) return undefined;
+    const map = machine.heap.object('map');
+    for (const name of names) machine.heap.set(map, name, readMember(machine, receiver, name));
+    return shaped(map);
+  },
   element: (machine, receiver, args, call) => {
     const isMethod = call.syntax?.callee.kind === 'member' && objectsOf(call.receiver).some(({ symbol }) => symbol);
     if (isMethod && args.length > 0) return undefined;

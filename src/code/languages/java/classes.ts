@@ -2,6 +2,7 @@ import type { Expr, Field } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { findAnnotation } from './annotations.js';
+import { defineAdvice } from './aspects.js';
 import { lowerArguments, lowerExpr } from './expressions.js';
 import { hasModifier, lowerAnnotations, lowerLambda, lowerParameters } from './functions.js';
 import { addConstructor, addEnumMembers, addLombokMembers, type ClassInProgress, storeFields } from './generated.js';
@@ -48,6 +49,7 @@ export function lowerTypeDeclaration(node: SyntaxNode, unit: Unit): Expr {
         builder,
       );
     }
+    if (findAnnotation(header, 'Aspect')) defineAdvice(made, builder);
     if (node.has('interface')) addMapperMembers(target, builder);
     if (builder.file.imports.some((name) => name.startsWith('lombok'))) addLombokMembers(target, builder);
   });

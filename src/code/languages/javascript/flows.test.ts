@@ -175,7 +175,7 @@ test('stored values count in a page, and leave other sinks undecided', async () 
       `const db = new (require('pg').Pool)();`,
     ),
   );
-  expect(flaws.find(({ cwe }) => cwe === 79)?.confidence).toBe('medium');
+  expect(flaws.find(({ cwe }) => cwe === 79)?.confidence).toBe('low');
 });
 
 test('`await` before a bracket is no call', () =>

@@ -178,6 +178,8 @@ sinks:
   - { symbol: pattern, category: regex }
 
 sanitizers:
+  # A reply is not its request.
+  - { symbol: "$.{ajax,get,post,getJSON}", unrelated: all }
   # The text of a template is judged as a sink. Its tags say which values are escaped.
   - { symbol: ejs.render, template: ejs }
   - { symbol: "{handlebars.compile,mustache.render}", template: mustache }
@@ -186,3 +188,7 @@ sanitizers:
 
 renders:
   - { symbol: "{ejs.renderFile,pug.renderFile,nunjucks.render}" }
+
+not_input:
+  - matches: '\.files?\b.*\.(path|filepath|tempFilePath|destination|newFilename)\b|Request\.files?(\.\[\]|\.\d+)?\.filename\b'
+    why: it is the name under which a library kept the upload

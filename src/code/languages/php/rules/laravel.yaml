@@ -116,3 +116,7 @@ sinks:
 
 renders:
   - { symbol: "{view,view.make,response.view}" }
+
+not_input:
+  - { matches: '\.(tmp_name|getrealpath|getpathname)\b', why: it is the name under which PHP kept the upload }
+  - { matches: 'paginate\b.*\.(render|links)\b', why: it is the links that a paginator writes }

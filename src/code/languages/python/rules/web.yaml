@@ -286,3 +286,6 @@ guards:
 
 builtins:
   - { symbol: [flask.abort, flask_restful.abort, bottle.abort, werkzeug.exceptions.abort], does: exit }
+
+not_input:
+  - { matches: '\.temporary_file_path\b', why: it is the name under which Django kept the upload }

@@ -29,6 +29,7 @@ builtins:
   - { method: first, on: list, does: first }
   - { method: last, on: list, does: last }
   - { method: "{sample,min,max}", on: list, arguments: 0, does: element }
+  - { method: permit, on: any, does: pick }
   - { method: "{fetch,at}", on: [list, map], does: get }
   - { method: store, on: map, does: set, gives: status }
   - { method: "merge!", on: map, does: merge }

@@ -1,0 +1,32 @@
+# What to call instead. The first entry that fits a finding is added to its fix.
+language: go
+
+fixes:
+  - category: command
+    advice: >-
+      For example, `exec.Command("convert", "--", name)` in place of `sh -c`.
+  - category: sql
+    matches: "gorm"
+    advice: >-
+      For example, `db.Where("name = ?", name)`.
+  - category: sql
+    advice: >-
+      For example, `db.Query("… WHERE id = $1", id)`, with `?` for MySQL and SQLite.
+  - category: path
+    advice: >-
+      Use `os.OpenInRoot(root, name)` from Go 1.24, or go on only if `filepath.IsLocal(name)`.
+  - category: request
+    advice: >-
+      For example, parse it with `url.Parse`, and go on only if `hosts[u.Host]`.
+  - category: redirect
+    advice: >-
+      For example, look the target up in a map of your own paths before `http.Redirect`.
+  - category: html
+    advice: >-
+      Render with html/template, and do not convert input to `template.HTML`. Or use `html.EscapeString(value)`.
+  - category: template
+    advice: >-
+      For example, `page.Execute(w, data)` on a template that was parsed from a constant.
+  - category: regex
+    advice: >-
+      Use `regexp.QuoteMeta(text)`.

@@ -1,0 +1,88 @@
+# What to call instead. The first entry that fits a finding is added to its fix.
+language: javascript
+
+fixes:
+  - category: command
+    advice: >-
+      Call `execFile('convert', ['--', name])` in place of `exec`, without `shell: true`.
+  - category: code
+    advice: >-
+      Use `JSON.parse(text)` for data, or a `Map` from names to functions.
+  - category: sql
+    matches: "prisma"
+    advice: >-
+      For example, `prisma.$queryRawUnsafe('… WHERE id = $1', id)`, or the `$queryRaw` tag, which binds its values.
+  - category: sql
+    matches: "sequelize"
+    advice: >-
+      For example, `sequelize.query('… WHERE id = $1', { bind: [id] })`.
+  - category: sql
+    matches: "knex"
+    advice: >-
+      For example, `knex.raw('… WHERE id = ?', [id])`, with `??` for a column's name.
+  - category: sql
+    matches: "sqlite"
+    advice: >-
+      For example, `db.get('… WHERE id = ?', [id])`, or `db.prepare('… WHERE id = ?').get(id)` in better-sqlite3.
+  - category: sql
+    advice: >-
+      For example, `query('… WHERE id = $1', [id])` in pg, or `execute('… WHERE id = ?', [id])` in mysql2.
+  - category: nosql
+    advice: >-
+      For example, `findOne({ name: { $eq: String(name) } })`.
+  - category: path
+    matches: "express"
+    advice: >-
+      For example, `res.sendFile(name, { root })`, which refuses to leave `root`.
+  - category: path
+    advice: >-
+      For example, `const full = path.resolve(root, name)`, and go on only if `full.startsWith(root + path.sep)`.
+  - category: request
+    advice: >-
+      For example, go on only if `HOSTS.has(new URL(address).host)`, and follow no redirects.
+  - category: redirect
+    advice: >-
+      For example, `const to = new URL(next, origin)`, and redirect to `to.href` only if `to.origin === origin`.
+  - category: html
+    matches: '\.ejs$'
+    advice: >-
+      Write `<%= value %>` in place of `<%- value %>`.
+  - category: html
+    matches: '\.(hbs|handlebars|mustache)$'
+    advice: >-
+      Write `{{value}}` in place of `{{{value}}}`.
+  - category: html
+    matches: '\.(pug|jade)$'
+    advice: >-
+      Write `= value` or `#{value}` in place of `!= value` or `!{value}`.
+  - category: html
+    matches: '\.twig$'
+    advice: >-
+      Drop `|raw`, so that `{{ value }}` is escaped.
+  - category: html
+    matches: '^template\.'
+    advice: >-
+      Drop what marks it as safe, such as `|safe`, so that `{{ value }}` is escaped.
+  - category: html
+    matches: '^\$\.'
+    advice: >-
+      Call `.text(value)` in place of `.html(value)`, or clean it with `DOMPurify.sanitize(value)`.
+  - category: html
+    matches: 'innerHTML|outerHTML|Element\.|document\.'
+    advice: >-
+      Set `textContent`, or clean it with `DOMPurify.sanitize(value)`.
+  - category: html
+    advice: >-
+      For example, `res.json({ value })`, or `escapeHtml(value)` from escape-html.
+  - category: template
+    advice: >-
+      For example, `ejs.render('<%= name %>', { name })`.
+  - category: deserialize
+    advice: >-
+      Use `JSON.parse(text)`.
+  - category: xml
+    advice: >-
+      In libxmljs, leave `noent` out of the options.
+  - category: regex
+    advice: >-
+      For example, `new RegExp(escapeRegExp(text))` with lodash, or `subject.includes(text)`.

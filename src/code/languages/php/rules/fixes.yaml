@@ -1,0 +1,57 @@
+# What to call instead. The first entry that fits a finding is added to its fix.
+language: php
+
+fixes:
+  - category: command
+    advice: >-
+      For example, `proc_open(['convert', '--', $name], $spec, $pipes)`, or `escapeshellarg($name)` in a shell line.
+  - category: code
+    advice: >-
+      Use `json_decode($text, true)` for data, or `match` to choose a file or a function.
+  - category: sql
+    matches: "laravel|illuminate"
+    advice: >-
+      For example, `whereRaw('id = ?', [$id])` or `DB::select('… WHERE id = ?', [$id])`.
+  - category: sql
+    matches: "wpdb"
+    advice: >-
+      For example, `$wpdb->prepare('… WHERE id = %d', $id)`.
+  - category: sql
+    matches: "mysqli"
+    advice: >-
+      For example, `$db->execute_query('… WHERE id = ?', [$id])` from PHP 8.2, or `prepare` and `bind_param`.
+  - category: sql
+    advice: >-
+      For example, `$pdo->prepare('… WHERE id = ?')->execute([$id])`.
+  - category: ldap
+    advice: >-
+      Use `ldap_escape($value, '', LDAP_ESCAPE_FILTER)`.
+  - category: path
+    advice: >-
+      For example, `$full = realpath("$root/$name")`, and go on only if `str_starts_with($full, "$root/")`.
+  - category: request
+    advice: >-
+      For example, `'https://api.example.com/' . rawurlencode($name)`.
+  - category: redirect
+    matches: "wp_"
+    advice: >-
+      Use `wp_safe_redirect($to)`.
+  - category: redirect
+    advice: >-
+      For example, look the target up in an array of your own paths: `$targets[$name] ?? '/'`.
+  - category: html
+    matches: '\.blade\.php$'
+    advice: >-
+      Write `{{ $value }}` in place of `{!! $value !!}`.
+  - category: html
+    advice: >-
+      For example, `htmlspecialchars($value, ENT_QUOTES)`.
+  - category: deserialize
+    advice: >-
+      Use `json_decode($text, true)`, or pass `['allowed_classes' => false]`.
+  - category: xml
+    advice: >-
+      Leave out `LIBXML_NOENT` and `LIBXML_DTDLOAD`.
+  - category: regex
+    advice: >-
+      Use `preg_quote($text, '/')`.

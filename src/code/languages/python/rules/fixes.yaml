@@ -1,0 +1,78 @@
+# What to call instead. The first entry that fits a finding is added to its fix.
+language: python
+
+fixes:
+  - category: command
+    advice: >-
+      For example, `subprocess.run(['convert', '--', name])`, without `shell=True`.
+  - category: code
+    advice: >-
+      Use `json.loads(text)` or `ast.literal_eval(text)`.
+  - category: sql
+    matches: "sqlalchemy"
+    advice: >-
+      For example, `session.execute(text('… WHERE id = :id'), {'id': id})`.
+  - category: sql
+    matches: "django"
+    advice: >-
+      For example, `cursor.execute('… WHERE id = %s', [id])`. `raw` takes such a list too.
+  - category: sql
+    advice: >-
+      For example, `cursor.execute('… WHERE id = %s', (id,))`, with `?` for `%s` in sqlite3.
+  - category: nosql
+    advice: >-
+      For example, `find_one({'name': str(name)})`.
+  - category: ldap
+    advice: >-
+      Use `escape_filter_chars(value)`, which python-ldap and ldap3 both have.
+  - category: xpath
+    advice: >-
+      For example, `tree.xpath('//user[@name=$name]', name=name)` in lxml.
+  - category: path
+    matches: "flask|werkzeug"
+    advice: >-
+      Use `send_from_directory(root, name)`.
+  - category: path
+    advice: >-
+      For example, `full = (root / name).resolve()`, and go on only if `full.is_relative_to(root)`.
+  - category: request
+    advice: >-
+      For example, `requests.get(f'https://api.example.com/{quote(name, safe="")}')`.
+  - category: redirect
+    matches: "django"
+    advice: >-
+      Go on only if `url_has_allowed_host_and_scheme(next, allowed_hosts={request.get_host()})`.
+  - category: redirect
+    advice: >-
+      For example, look the target up in a table of your own routes: `redirect(TARGETS.get(name, '/'))`.
+  - category: html
+    matches: "django"
+    advice: >-
+      For example, `format_html('<b>{}</b>', value)`.
+  - category: html
+    advice: >-
+      For example, `render_template('page.html', value=value)`, or `html.escape(value)`.
+  - category: template
+    advice: >-
+      For example, `render_template_string('Hello {{ name }}', name=name)`.
+  - category: deserialize
+    matches: "yaml"
+    advice: >-
+      Use `yaml.safe_load(text)`.
+  - category: deserialize
+    matches: "torch"
+    advice: >-
+      Pass `weights_only=True`.
+  - category: deserialize
+    advice: >-
+      Use `json.loads(text)`.
+  - category: xml
+    matches: "lxml"
+    advice: >-
+      Pass `etree.XMLParser(resolve_entities=False)`.
+  - category: xml
+    advice: >-
+      Use defusedxml, as in `defusedxml.ElementTree.fromstring(text)`.
+  - category: regex
+    advice: >-
+      Use `re.escape(text)`.

@@ -1,0 +1,42 @@
+# What to call instead. The first entry that fits a finding is added to its fix.
+language: ruby
+
+fixes:
+  - category: command
+    advice: >-
+      For example, `system('convert', '--', name)`, with each word apart.
+  - category: code
+    advice: >-
+      Use `JSON.parse(text)` for data, or a hash from names to methods.
+  - category: sql
+    matches: "ActiveRecord|Arel"
+    advice: >-
+      For example, `where(name: name)` or `where('name = ?', name)`.
+  - category: sql
+    advice: >-
+      For example, `execute('… WHERE id = ?', [id])`, or `exec_params` with `$1` in pg.
+  - category: path
+    advice: >-
+      For example, `full = File.expand_path(name, root)`, and go on only if `full.start_with?("#{root}/")`.
+  - category: request
+    advice: >-
+      For example, go on only if `HOSTS.include?(URI(address).host)`.
+  - category: redirect
+    matches: "ActionController"
+    advice: >-
+      For example, `redirect_to url_from(to) || root_path`.
+  - category: html
+    advice: >-
+      Drop `raw` or `html_safe`, or use `sanitize(value)` or `ERB::Util.html_escape(value)`.
+  - category: template
+    advice: >-
+      For example, `ERB.new('<%= name %>').result_with_hash(name: name)`.
+  - category: deserialize
+    advice: >-
+      Use `JSON.parse(text)` or `YAML.safe_load(text)`.
+  - category: xml
+    advice: >-
+      Leave out `noent` and `dtdload`.
+  - category: regex
+    advice: >-
+      Use `Regexp.escape(text)`.
