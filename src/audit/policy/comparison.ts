@@ -62,12 +62,12 @@ export function compare(
     matching.matches.get(id)?.earlier.some((old) => earlier.suppressedIds?.has(old.id)) ?? false;
   // So should one that has become sure enough, or has moved out of the paths for which its rule is switched off.
   const severityOf = overrider(policy.overrides);
-  const wasLeftOut = ({ id, cwe }: Finding): boolean =>
-    matching.matches
-      .get(id)
-      ?.earlier.every(
-        (old) => !isAsSure(old.confidence ?? 'high', policy.minConfidence) || severityOf({ ...old, cwe }) === 'off',
-      ) ?? false;
+  const wasLeftOut = ({ id, cwe }: Finding): boolean => {
+    const olds = matching.matches.get(id)?.earlier ?? [];
+    const wasShown = (old: KnownFinding): boolean =>
+      isAsSure(old.confidence ?? 'high', policy.minConfidence) && severityOf({ ...old, cwe }) !== 'off';
+    return olds.length > 0 && !olds.some(wasShown);
+  };
   const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding) || wasLeftOut(finding);
   const uncovered = sorted.suppressed
     .filter(isNew)

@@ -52,7 +52,7 @@ export function renderText(report: AuditReport, paint: Paint, options: TerminalO
     briefLines(listed.slice(inFull.length), paint, showsLow || report.comparison ? ALL : LINES_IN_BRIEF),
     folded > 0 ? [`${counted(folded, 'finding')} of low confidence: see --min-confidence low.`] : [],
     undecidedLines(report, paint, full ? ALL : 1),
-    lists.flatMap((listing) => listingLines(listing, paint, rows)),
+    ...lists.map((listing) => listingLines(listing, paint, rows)),
     [
       paint('bold', findingsLine(report)),
       sinksLine(report),
