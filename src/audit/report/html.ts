@@ -10,7 +10,7 @@ import { reviewSection } from './html-review.js';
 import { REPORT_STYLE } from './html-style.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 import { noteOf, reviewLines } from './review-wording.js';
-import { undecidedGroups, whatToCheck } from './undecided.js';
+import { undecidedGroups, undecidedText } from './undecided.js';
 import {
   caveats,
   coverageLine,
@@ -20,9 +20,7 @@ import {
   notCheckedLine,
   percent,
   placeOf,
-  opinionsLast,
   reachLines,
-  reasonOf,
   sinksLine,
   stackLine,
 } from './wording.js';
@@ -106,7 +104,7 @@ function sinkTables({ sinks, project_map: map }: AuditReport): Markup[] {
         mono(placeOf(sink)),
         sink.category,
         mono(symbols.get(sink.id) ?? ''),
-        verdict === 'undecided' ? `${sink.reason}. ${whatToCheck(sink)}` : sink.reason,
+        verdict === 'undecided' ? undecidedText(sink) : sink.reason,
       ]),
     );
   const having = (verdict: SinkVerdict['verdict']): SinkVerdict[] => sinks.filter((sink) => sink.verdict === verdict);

@@ -7,7 +7,7 @@ import { type Finding, isAtLeast, ownStep } from '../finding.js';
 import type { AuditReport } from './report.js';
 import { reviewLines, unreviewedListing } from './review-wording.js';
 import { findingLines, listingLines, type Paint, paragraphs } from './text.js';
-import { undecidedGroups, whatToCheck } from './undecided.js';
+import { undecidedGroups, undecidedText } from './undecided.js';
 import {
   caveats,
   coverageLine,
@@ -106,7 +106,7 @@ function undecidedLines({ sinks }: AuditReport, paint: Paint, limit: number): st
     ...groups.flatMap(({ title, sinks: ranked }) => [
       `  ${title}: ${ranked.length}`,
       ...ranked.slice(0, share).map((sink) => {
-        const text = `${sink.category}: ${sink.reason}. ${whatToCheck(sink)}`;
+        const text = `${sink.category}: ${undecidedText(sink)}`;
         return `    ${escapeLine(placeOf(sink))}  ${paint('dim', text)}`;
       }),
     ]),

@@ -45,9 +45,14 @@ const FIRST_STEP: Record<Cause, string> = {
   unknown_value: 'Find where that value is set',
 };
 
-export function whatToCheck({ cause = 'unknown_value', category }: SinkVerdict): string {
+/** Why it is undecided, and what a reviewer should check. */
+export function undecidedText({ cause = 'unknown_value', category, reason, opinion }: SinkVerdict): string {
+  if (opinion) {
+    const places = opinion.evidence.map(({ file, line }) => `${file}:${line}`);
+    return `${reason}. A model takes it to be safe: ${opinion.reason} (${places.join(', ')})`;
+  }
   const goal = Object.hasOwn(SAFE_IF, category) ? SAFE_IF[category] : 'no user controls the value';
-  return `${FIRST_STEP[cause]}, and check that ${goal}.`;
+  return `${reason}. ${FIRST_STEP[cause]}, and check that ${goal}.`;
 }
 
 export interface UndecidedGroup {
@@ -61,12 +66,19 @@ export function undecidedGroups(sinks: readonly SinkVerdict[]): { groups: Undeci
   const deployed = undecided.filter(({ file }) => isProductFile(file));
   const rankOf = ({ category, file }: SinkVerdict): number =>
     (isAsset(file) ? BY_GRAVITY.length : 0) + Math.max(0, BY_GRAVITY.indexOf(category));
-  const byCause = groupBy(deployed, ({ cause = 'unknown_value' }) => cause);
-  const groups = CAUSES.flatMap((cause) => {
+  const byCause = groupBy(deployed, ({ cause = 'unknown_value', opinion }) => (opinion ? 'opinion' : cause));
+  const groups = [...CAUSES, 'opinion' as const].flatMap((cause) => {
     const ranked = byCause
       .get(cause)
       ?.sort((left, right) => rankOf(left) - rankOf(right) || comparePlaces(left, right));
-    return ranked ? [{ title: `${CAUSE_TITLES[cause]} (${cause})`, sinks: ranked }] : [];
+    return ranked
+      ? [
+          {
+            title: cause === 'opinion' ? 'A model takes them to be safe' : `${CAUSE_TITLES[cause]} (${cause})`,
+            sinks: ranked,
+          },
+        ]
+      : [];
   });
   return { groups, inTests: undecided.length - deployed.length };
 }

@@ -1,14 +1,14 @@
 // Sentences that every format shares, so that they all say the same. They are plain text: each format escapes them.
 
 import type { CoverageReport, ProjectMap } from '../../code/project-map.js';
-import { SEVERITIES, type SinkVerdict } from '../../code/results.js';
+import { SEVERITIES } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { counted, grouped } from '../../core/numbers.js';
 import { type Dispute, entryName, type Finding, type FindingPath } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import { isLostSource } from '../lost-sources.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
-import { undecidedGroups, whatToCheck } from './undecided.js';
+import { undecidedGroups, undecidedText } from './undecided.js';
 
 export const NOTHING_TO_ANALYSE = 'Nothing here could be analysed, so this audit says nothing about its safety.';
 
@@ -191,17 +191,8 @@ export function blindSpotListing({ blind_spots: spots }: CoverageReport): Listin
 export function undecidedListings({ sinks }: AuditReport): Listing[] {
   return undecidedGroups(sinks).groups.map(({ title, sinks: ranked }) => ({
     title: `Undecided sinks: ${title}`,
-    rows: ranked.map((sink) => [placeOf(sink), `${sink.category}: ${sink.reason}. ${whatToCheck(sink)}`]),
+    rows: ranked.map((sink) => [placeOf(sink), `${sink.category}: ${undecidedText(sink)}`]),
   }));
-}
-
-export function opinionsLast(sinks: readonly SinkVerdict[]): SinkVerdict[] {
-  return sinks.toSorted((left, right) => Number(Boolean(left.opinion)) - Number(Boolean(right.opinion)));
-}
-
-export function reasonOf({ reason, opinion }: SinkVerdict): string {
-  if (!opinion) return reason;
-  return `${reason}. A model takes it to be safe: ${opinion.reason} (${firstOf(opinion.evidence.map(placeOf))})`;
 }
 
 /** One row for each reason, with its first few paths. */

@@ -21,6 +21,7 @@ import {
 } from './classes.js';
 import { fieldsOf, listValue, REST } from './containers.js';
 import { mayCallMemberOf } from './dynamic.js';
+import { STORES } from './effects.js';
 import { evaluate } from './expressions.js';
 import { callOfModel } from './guesses.js';
 import { type HeapObject, read } from './heap.js';
@@ -31,6 +32,7 @@ import type { Machine } from './machine.js';
 import { isInput } from './marks.js';
 import { orNull, ownMember, prototypeOf, readIndex, readMember, usable } from './members.js';
 import { globalValue, symbolValue } from './names.js';
+import { noteCheck } from './possible-defences.js';
 import { unlessReplaced } from './shared-state.js';
 import { changingText } from './shared-text.js';
 import { applyType, typeIn } from './types.js';
@@ -110,6 +112,7 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
   watchCall(machine, call, first);
+  if (machine.root.advice && isMethod && STORES.test(name)) noteCheck(machine, [first], machine.root.advice);
   if (key && textOf(key) === undefined) {
     mayCallMemberOf(machine, first, key);
     return callValue(machine, readIndex(machine, first, key), call);

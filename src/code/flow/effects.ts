@@ -11,7 +11,6 @@ import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from './marks.js';
 import { readMember } from './members.js';
-import { noteCheck } from './possible-defences.js';
 import { inQuery, isIntoQuery } from './query-parts.js';
 import { fieldsGiven, fillRecord } from './records.js';
 import {
@@ -33,7 +32,7 @@ import {
 } from './values.js';
 
 /** A library's methods that likely keep their arguments. The name makes input certain where it would be a doubt. */
-const STORES =
+export const STORES =
   /^(add|append|put|set|push|insert|write|offer|extend|update|enqueue|with|print|load|read_?(string|dict)|merge|(force)?fill$|assign_attributes)/i;
 
 /** One call's possible writes. */
@@ -110,7 +109,6 @@ function store(machine: Machine, call: Call): boolean {
   if (marks.length === 0) return false;
   const note = (): string => `put in by ${call.name}`;
   const content = machine.noted(opaque(isIntoQuery(call.receiver, call.name) ? inQuery(marks) : marks), note);
-  if (machine.root.advice) noteCheck(machine, [call.receiver ?? NULL], machine.root.advice);
   const fields = fieldsGiven(call);
   for (const object of objectsOf(call.receiver)) {
     if (object.path !== undefined || object.symbol?.holdsInput) continue;

@@ -105,7 +105,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       ...hitOf(machine, mark, rule, symbol, call, byName, gap !== undefined),
       gap: gap && shortfall(mark, gap),
     });
-    const read = isOpen && !notInput && category.inventory && !rule.needs ? readOf(mark) : undefined;
+    const read =
+      isOpen && !notInput && category.inventory && !rule.needs && !machine.frame.file.isTest ? readOf(mark) : undefined;
     if (read && !GENERATED_FIELD.test(plainKey(mark.key))) {
       seen.reads ??= {};
       seen.reads[`${read.store} ${read.fields}`] ??= {
@@ -260,7 +261,7 @@ function hitOf(
   const { cwe, severity, confidence } = rule;
   // A defence that was shown to fall short was judged.
   const unjudged = Math.min(unsureness(machine, mark), hasGap ? 1 : 2);
-  const unsure = rule.category === 'html' && isNoPage(machine, call) ? 2 : unjudged;
+  const unsure = machine.frame.file.isTest || (rule.category === 'html' && isNoPage(machine, call)) ? 2 : unjudged;
   const steps = pathOf(machine, {
     file: call.file,
     at: call.at,
