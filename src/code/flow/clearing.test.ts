@@ -195,7 +195,7 @@ describe('the callers that were seen are not all of them when', () => {
 
   test('a library was handed the function by a decorator', () =>
     expectMarked({
-      'jobs.py': `import os, chat\nbot = chat.Bot()\n@bot.command('run')\n${run}def start():\n    run('ls')\n`,
+      'jobs.py': `import os, chat\nbot = chat.Bot()\n@bot.schedule('run')\n${run}def start():\n    run('ls')\n`,
     }));
 
   test('another function stopped at a bound before its call', async () => {

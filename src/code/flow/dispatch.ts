@@ -5,6 +5,7 @@ import type { Argument, CallExpr, Expr } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
 import { EXTENSIONS } from '../languages/language.js';
 import { MAX_CALL_TARGETS } from '../limits.js';
+import { reflectedMethod } from './builtins/reflection.js';
 import { runFunction, runMethod } from './builtins/run.js';
 import { type Call, NO_NAMED, unknownResult } from './call.js';
 import { isLibraryFunction } from './callbacks.js';
@@ -35,6 +36,7 @@ import { globalValue, symbolValue } from './names.js';
 import { noteCheck } from './possible-defences.js';
 import { unlessReplaced } from './shared-state.js';
 import { changingText } from './shared-text.js';
+import { exactAtStartUp } from './start-up-texts.js';
 import { applyType, typeIn } from './types.js';
 import {
   addMarks,
@@ -115,10 +117,13 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (machine.root.advice && isMethod && STORES.test(name)) noteCheck(machine, [first], machine.root.advice);
   if (key && textOf(key) === undefined) {
     mayCallMemberOf(machine, first, key);
-    return callValue(machine, readIndex(machine, first, key), call);
+    const chosen = key.marks.some(isInput) ? reflectedMethod(machine, first, key) : undefined;
+    return callValue(machine, join(readIndex(machine, first, key), chosen ?? NOTHING), call);
   }
   if (!isMethod && first.marks.some(isInput)) mayCallMemberOf(machine, opaque(first.marks), first);
   if (!isMethod) return callValue(machine, first, call);
+  const exact = machine.wiring && exactAtStartUp(machine, first, call);
+  if (exact) return exact;
   const extension = frame.file.language.semantics.extensionMethods && findExtension(machine, first, name);
   if (!extension)
     return orNull(

@@ -9,7 +9,7 @@ export function hasHook(machine: Machine, shape: Shape, name: string | undefined
   if (name === undefined || shape.kind !== 'object' || shape.form === 'library') return false;
   if (shape.class) return findMethods(machine, shape.class, name, NULL).length > 0;
   const isOwn = machine.frame.file.language.semantics.prototypes === true;
-  return isOwn && (read(shape, name)?.shapes.some(({ kind }) => kind === 'function') ?? false);
+  return read(shape, name)?.shapes.some(({ kind }) => kind === 'native' || (isOwn && kind === 'function')) ?? false;
 }
 
 /** Calls the method on those of the project's objects that have it. `otherwise` gets the rest of the value. */

@@ -3,7 +3,7 @@ import { type LibrarySymbol, NO_RULES } from '../rules/symbols.js';
 import { sanitisedBy } from './defences/apply.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
-import { type Mark, NO_MARKS, newMark, traitMask } from './marks.js';
+import { type Mark, NO_MARKS, newMark, TRAIT, traitMask } from './marks.js';
 import { namedObject, symbolValue } from './names.js';
 import { opaque, shaped, unknownMark, type Value } from './values.js';
 
@@ -16,7 +16,8 @@ export function sourceMark(machine: Machine, rule: SourceRule, key: string, labe
   if (machine.isTrying) return unknownMark(label);
   if (rule.origin === 'request' && machine.root.entry) machine.recorder.readsInput = true;
   const what = rule.origin === 'request' ? 'untrusted input' : rule.origin === 'stored' ? 'stored data' : 'a value';
-  return newMark(rule.origin, key, label, traitMask(rule.traits), machine.firstStep(`${what} from ${label}`));
+  const traits = traitMask(rule.traits) | (rule.doubtful ? TRAIT.guessed : 0);
+  return newMark(rule.origin, key, label, traits, machine.firstStep(`${what} from ${label}`));
 }
 
 /** A library object as it is read here: with the mark of a source, if it is one. */

@@ -72,6 +72,8 @@ export function callUnknown(machine: Machine, call: Call, typed = false): Value 
   judgeCall(machine, rules, call.name, call);
   if (!typed) judgeByName(machine, call, undefined, true);
   followProcesses(machine, call, undefined);
+  const operated = rules.builtins[0] && runFunction(machine, rules.builtins[0], call, true);
+  if (operated) return operated;
   const [shape] = call.receiver?.shapes ?? [];
   const isMethod = call.syntax?.callee.kind === 'member' || call.syntax?.callee.kind === 'index';
   if (!typed && rules === NO_RULES) {

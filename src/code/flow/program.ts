@@ -261,7 +261,7 @@ const TEMPLATE_ENDINGS = [
   '.jade',
   '.njk',
   '.twig',
-].concat(['.jsp', '.blade.php', '.php', '.erb', '.html.erb', '.cshtml']);
+].concat(['.jsp', '.blade.php', '.php', '.erb', '.html.erb', '.cshtml', '.ftl', '.ftlh', '.vm']);
 
 export function sharedFolders(left: string, right: string): number {
   const [first, second] = [left.split('/').slice(0, -1), right.split('/').slice(0, -1)];

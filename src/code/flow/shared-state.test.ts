@@ -74,7 +74,7 @@ class Api:
     @from_request
     def wrapped(self, name): os.system(name)  # undecided
 class Commands:
-    def chosen(self, name): os.system(name)  # undecided
+    def chosen(self, name): os.system(name)  # flaw: command-injection
 class Private:
     def fixed(self, name): os.system(name)  # cleared
 @app.post('/set')

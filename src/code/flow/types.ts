@@ -98,7 +98,8 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
   const name = sourceName(parameter.name) || 'arguments';
   const note = `${name} is untrusted input`;
   const step = { file: closure.file.path, at: closure.ir.at, note, previous: machine.root.entry };
-  const marks = [newMark('request', `parameter ${parameter.name}`, name, binding === 'text' ? TRAIT.text : 0, step)];
+  const traits = binding === 'text' || binding === 'guessed' ? TRAIT[binding] : 0;
+  const marks = [newMark('request', `parameter ${parameter.name}`, name, traits, step)];
   if (parameter.rest === 'items') return listValue(machine, [], opaque(marks));
   return object ? applyType(machine, object, withMarks(object, marks)) : opaque(marks);
 }

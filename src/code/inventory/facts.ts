@@ -9,6 +9,7 @@ import type { RuleSet } from '../rules/rule-set.js';
 import { NO_RULES } from '../rules/symbols.js';
 import { annotatedEntries } from '../wiring/ruled-annotations.js';
 import { mayRegisterByRule } from '../wiring/ruled-matching.js';
+import { mayRegisterUnknown } from '../wiring/unknown-shapes.js';
 import { isSelf, Resolver } from './resolver.js';
 import { type Site, sitesOf } from './sites.js';
 import { unmodelledName } from './unmodelled.js';
@@ -40,7 +41,11 @@ export interface FileFacts {
   /** Lines that call something chosen at run time. */
   dynamicCalls: number[];
   functions: FunctionFacts[];
-  classes: { name: string; bases: string[] }[];
+  classes: { name: string; bases: string[]; embeds?: string[] }[];
+  /** Texts such as `use server` that stand alone as statements. */
+  directives?: string[];
+  /** The last names of the annotations on its classes and their methods. */
+  annotations: string[];
   globals: string[];
   /** Fields and outer variables that its functions assign to, the `contentOf` those that they change, and those `handedOver`. */
   mutated: string[];
@@ -97,7 +102,17 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     sites: [],
     dynamicCalls: [],
     functions: ir.functions.map(describeFunction),
-    classes: ir.classes.map(({ name, bases }) => ({ name, bases: bases.map(lastName) })),
+    classes: ir.classes.map(({ name, bases, fields }) => {
+      const embeds = fields.flatMap((field) => (field.embedded ? field.name : []));
+      return { name, bases: bases.map(lastName), ...(embeds.length > 0 && { embeds }) };
+    }),
+    annotations: [
+      ...new Set(
+        [...ir.classes, ...ir.functions.filter(({ owner }) => owner !== undefined)].flatMap(({ annotations = [] }) =>
+          annotations.map(({ target }) => lastName(target)),
+        ),
+      ),
+    ],
     globals: [...new Set(ir.definitions.flatMap(({ global }) => global ?? []))],
     mutated: [],
     entries: entries.map((entry) => ({
@@ -222,6 +237,7 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
       if (value.kind === 'address' || byReference) noteAddress(value.kind === 'address' ? value.target : value);
     if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;
     if (mayRegisterByRule(call, typeof symbol === 'object' ? symbol.name : undefined, ir, rules)) own.registers = true;
+    if (mayRegisterUnknown(call)) own.registers = true;
     const name = (language.mayRegister || rules.routing.hasCalls) && where > 0 ? lastName(callee) : '';
     if (!name || called.has(name)) return;
     called.add(name);
@@ -238,6 +254,8 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
       else if (!expr.declare) noteChange(expr.target, itself);
     },
     statement(statement) {
+      const text = statement.kind === 'evaluate' ? constantText(statement.value) : undefined;
+      if (text === 'use server') facts.directives = [text];
       if (statement.kind !== 'return' || !buildsText(statement.value)) return;
       own.returns ??= [];
       own.returns.push(statement.at);
@@ -263,7 +281,7 @@ function buildsText(expr: Expr): boolean {
   return expr.kind === 'concat' || (expr.kind === 'call' && lastName(expr.callee) === 'format');
 }
 
-function annotationsOf(ir: FileIR, entry: DeclaredEntry): string[] {
+export function annotationsOf(ir: FileIR, entry: DeclaredEntry): string[] {
   const handler = ir.functions[entry.function];
   const annotations: Annotation[] = [
     ...(ir.classes[handler?.owner ?? -1]?.annotations ?? []),

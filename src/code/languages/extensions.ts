@@ -48,7 +48,7 @@ const KINDS: [RegExp, FileKind][] = [
   [/\.[cm]?ts$/i, { name: 'typescript', language: 'javascript', grammar: 'typescript' }],
   [/\.tsx$/i, { name: 'typescript', language: 'javascript', grammar: 'tsx' }],
   [
-    /\.(html?|jinja2?|j2|njk|twig|ejs|hbs|handlebars|mustache|pug|jade|vue|svelte)$/i,
+    /\.(html?|jinja2?|j2|njk|twig|ejs|hbs|handlebars|mustache|pug|jade|vue|svelte|ftl[hx]?|vm|vtl)$/i,
     { name: 'template', language: 'javascript', grammar: 'typescript', translated: true },
   ],
 
@@ -64,6 +64,7 @@ const KINDS: [RegExp, FileKind][] = [
 
   // C#
   [/\.csx?$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp' }],
+  [/\.as[hm]x$/i, { name: 'csharp', language: 'csharp', grammar: 'c-sharp', translated: true, isProgram: true }],
   [/\.cshtml$/i, { name: 'razor', language: 'csharp', grammar: 'c-sharp', translated: true }],
 
   // Go

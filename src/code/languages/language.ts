@@ -167,6 +167,8 @@ export type Binding =
   | 'input'
   /** Untrusted input that is known to be text, as a part of the path is. */
   | 'text'
+  /** Likely input, as what an unknown framework passes. Findings have a lower confidence. */
+  | 'guessed'
   /** Whatever its declared type or default value gives: an injected service, or a request whose members are sources. */
   | 'declared'
   /** An object of this library type, such as `express.Request`. With `input`, all of it is untrusted. */

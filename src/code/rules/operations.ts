@@ -149,6 +149,9 @@ export const OPERATIONS = [
   'awaited',
   /** `(name)`: may call the receiver's method of that name. With an argument named `on`, the receiver is the name. */
   'reflect',
+  /** `(name)`: a method or a field of a class as a function, which takes the object first. */
+  'method_named',
+  'field_named',
   /** Calls the receiver with the arguments. */
   'invoke',
   /** The same, as a task that may run at any later time. */

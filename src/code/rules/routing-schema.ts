@@ -41,6 +41,8 @@ const route = z
     further: holding.optional(),
     /** A parameter whose type has such a last name is no input. */
     supplied: regex.optional(),
+    /** A library's middleware whose symbol fits this pattern fills the parameter that has the type of its argument. */
+    bound_by: regex.optional(),
     /** What the handler returns is passed to this symbol. */
     returns: z.string().optional(),
     /** The call gives an object of this type, which stands for the route. By default it gives its receiver. */

@@ -42,11 +42,11 @@ export class Routing {
           index.set(name, others);
           if (fromUser) others.splice(others.findLastIndex((other) => other.fromUser) + 1, 0, listed);
           else others.push(listed);
-          if (!written || symbol.startsWith('*.') || listed.section !== 'routes' || listed.rule.type !== 'http')
-            continue;
+          const isHttp = listed.section === 'routes' && listed.rule.type === 'http';
+          if (!written || symbol.startsWith('*.') || !(isHttp || section === 'mounts')) continue;
           // So that a parameter of this type is known for a router, and a wildcard import finds the name.
           this.symbols.entry(symbol);
-          if (dot > 0) this.routerTypes.add(symbol.slice(0, dot));
+          if (isHttp && dot > 0) this.routerTypes.add(symbol.slice(0, dot));
         }
       }
     }

@@ -75,6 +75,8 @@ const source = z
     origin: z.enum(ORIGINS).default('request'),
     /** The call writes the input into this argument, as `Bind(&form)` does. */
     into: argument.optional(),
+    /** It may well be trusted, as a deployment's parameter is, so findings have a lower confidence. */
+    doubtful: z.boolean().optional(),
     /** What the input is known to be from the start, such as `text`. */
     traits: oneOrMany(z.enum(TRAITS)).default([]),
     ...conditions,

@@ -47,6 +47,13 @@ export function looksGenerated(value: string): boolean {
   return (value.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3;
 }
 
+/** Code that assigns a literal to a signing key signs with it, whatever it spells. Only the name of a setting is no key. */
+export function isSigningKey(name: string, value: string): boolean {
+  const isName =
+    NAME_LIKE.test(value) && (wordsOf(value) === wordsOf(name) || /^[A-Z]+(?:_[A-Z]+)+$|[.:/\\]/.test(value));
+  return wordsOf(name).includes('_') && /\w/.test(value) && !NOT_LITERAL.test(value) && !isName;
+}
+
 /** `isSetting` is for a value in a settings file or a connection's options, where even `password` is a password. */
 export function isRealValue(kind: SecretKind, name: string, value: string, isSetting: boolean): boolean {
   if (value.length < 3 || NOT_LITERAL.test(value) || BLANKED.test(value) || KEYWORD.test(value)) return false;

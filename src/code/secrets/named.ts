@@ -2,7 +2,7 @@
 import { MAX_LEAD_CHARACTERS, MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS } from '../../core/secrets/limits.js';
 import { leadOf } from '../../core/secrets/span.js';
 import { isSettingsFile } from '../checks/paths.js';
-import { isRealValue, kindOfName } from './judging.js';
+import { isRealValue, isSigningKey, kindOfName } from './judging.js';
 import type { Secret } from './secret.js';
 
 const WORD = /pass|pwd|secret|token|key|credential/gi;
@@ -57,7 +57,9 @@ export function namedSecrets(path: string, text: string): Secret[] {
       isXml ||
       (kind === 'signing' && match.groups?.operator === ':') ||
       LOGIN_NEARBY.test(text.slice(Math.max(0, start - MAX_LEAD_CHARACTERS), start));
-    if (!isRealValue(kind, name, text.slice(...span), isSetting)) continue;
+    const isKey =
+      kind === 'signing' && !isSettings && match.groups?.operator === '=' && isSigningKey(name, text.slice(...span));
+    if (!isKey && !isRealValue(kind, name, text.slice(...span), isSetting)) continue;
     secrets.push({ start: span[0], end: span[1], kind, name, by: 'name' });
     WORD.lastIndex = span[1];
   }

@@ -22,6 +22,7 @@ interface Sighting {
   seen: Observation;
   hit: Hit;
   flaw: Flaw;
+  entries: EntryPoint[];
 }
 
 /** One flaw for each place to mend, less those that only repeat a flaw earlier on the same path. */
@@ -29,7 +30,17 @@ export function flawsOf(records: MergedRecords, known: Known): Flaw[] {
   const places = new Map<string, Sighting[]>();
   const pathUses: PathUses = new Map();
   for (const seen of records.observations.values()) {
-    const sightings = hitsOf(seen, records).map((hit) => ({ seen, hit, flaw: flawOf(seen, hit, known) }));
+    const sightings = hitsOf(seen, records).map((hit) => {
+      const ids = [hit.entry ?? '', ...(records.twins.get(hit.entry ?? '') ?? [])];
+      return {
+        seen,
+        hit,
+        ...servedBy(
+          flawOf(seen, hit, known),
+          ids.flatMap((id) => known.entryPoints.get(id) ?? []),
+        ),
+      };
+    });
     for (const [place, group] of groupBy(sightings, placeOf)) {
       const twin = seen.category === 'path' ? earlierUseOfPath(pathUses, group[0].flaw, place) : undefined;
       for (const sighting of group) append(places, twin ?? place, sighting);
@@ -37,12 +48,25 @@ export function flawsOf(records: MergedRecords, known: Known): Flaw[] {
   }
   return Array.from(places.values(), (sightings) => {
     const { flaw } = sightings.find((each) => each.flaw.severity !== 'low') ?? (sightings[0] as Sighting);
-    const entriesOf = ({ entry = '' }: Hit): EntryPoint[] =>
-      [entry, ...(records.twins.get(entry) ?? [])].flatMap((id) => known.entryPoints.get(id) ?? []);
-    const ways = sightings.flatMap((sighting) => waysOf(sighting, entriesOf(sighting.hit)));
-    const entryPoints = [...new Set(sightings.flatMap(({ hit }) => entriesOf(hit)))];
+    const ways = sightings.flatMap(waysOf);
+    const entryPoints = [...new Set(sightings.flatMap(({ entries }) => entries))];
     return { ...flaw, entryPoints, ...(ways.length > 0 && { ways }) };
   });
+}
+
+/** Where each branch of one handler serves an entry point of its own, only those count whose lines the path passes. */
+function servedBy(flaw: Flaw, all: EntryPoint[]): Pick<Sighting, 'flaw' | 'entries'> {
+  const path = flaw.path.slice(1);
+  const isPassed = ({ handler: span }: EntryPoint): boolean =>
+    path.some(({ file, line }) => file === span?.file && span.line <= line && line <= span.end_line);
+  const isWhole = ({ handler }: EntryPoint): boolean =>
+    all.every((other) => (other.handler?.line ?? 0) >= (handler?.line ?? 0));
+  const passed = all.filter((entry) => entry.type === 'mcp_tool' && isPassed(entry));
+  const entries = passed.length > 1 ? passed.filter((entry) => !isWhole(entry)) : passed;
+  const [first] = entries;
+  if (!first) return { flaw, entries: all };
+  const start = { file: first.file, line: first.line, note: `entry point ${first.type} ${first.path}` };
+  return { flaw: first === all[0] ? flaw : { ...flaw, path: [start, ...path] }, entries };
 }
 
 /** The best first. A function that is analysed on its own adds nothing to what one of its callers has shown. */
@@ -87,7 +111,7 @@ function placeOf({ seen, hit, flaw }: Sighting): string {
 }
 
 /** A check that needs no input is the same flaw however it is come to, so it has no ways. */
-function waysOf({ seen, hit, flaw }: Sighting, entries: readonly EntryPoint[]): Way[] {
+function waysOf({ seen, hit, flaw, entries }: Sighting): Way[] {
   if (!hit.calls) return [];
   const { path, message, severity, confidence, sinkId } = flaw;
   const { origin, key = '', outline } = hit;

@@ -1,8 +1,10 @@
 // Most frameworks learn their routes from calls at start-up. The engine evaluates that start-up code abstractly, never
 // for real, and shows each library call to the language's frameworks, which say what it registers.
+import type { Call } from '../flow/call.js';
 import type { Value } from '../flow/values.js';
+import type { FileFacts } from '../inventory/facts.js';
 import type { ClassIR, Expr, FunctionIR, Position } from '../ir/ir.js';
-import type { Binding, ProjectFiles } from '../languages/language.js';
+import type { Binding, DeclaredEntry, DeclaringFile, ProjectFiles } from '../languages/language.js';
 import type { EntryType } from '../project-map.js';
 
 export interface Framework {
@@ -13,6 +15,21 @@ export interface Framework {
   onCall?(call: WiringCall, wiring: Wiring): Value | undefined;
   /** After all start-up code has run. For routes that come from classes or from configuration files. */
   finish?(wiring: Wiring): void;
+  /** Last of all. Completes, with the whole project in view, the entry points that single files declare. */
+  revise?(entries: Declared[], wiring: Wiring): Declared[];
+}
+
+/** A declared entry point whose path has been evaluated. */
+export interface Declared extends DeclaredEntry {
+  file: string;
+  path: string[];
+  /** Where it is registered, if not in the handler's file. */
+  registered?: Place;
+}
+
+/** A file of the language. Its facts are at hand; its IR is decoded when it is read. */
+export interface SourceFile extends DeclaringFile {
+  facts: FileFacts;
 }
 
 export interface Place {
@@ -28,6 +45,8 @@ export interface WiringCall extends Place {
   receiver: Value | undefined;
   args: Value[];
   named: ReadonlyMap<string, Value>;
+  /** How the call is written. */
+  syntax?: Call['syntax'];
   /** A new library object, to return and to use as a router. */
   result: Value;
   /** For a decorator such as `@app.route('/')`: the function or class below it. The rest describes `app.route('/')`. */
@@ -71,10 +90,15 @@ export interface Route extends Place {
   fields?: Record<string, Binding>;
   /** See `HandlerContract`. */
   returns?: string;
+  /** The lines of the handler that serve it, where one handler serves several entry points. */
+  lines?: { line: number; end_line: number };
 }
 
 export interface Wiring {
   readonly project: ProjectFiles;
+  readonly files: ReadonlyMap<string, SourceFile>;
+  /** The routes so far. */
+  routes(): readonly Route[];
 
   route(route: Route): void;
   /** Puts every route of `child`, whenever it is added, under `parent` and `prefix`. */
@@ -94,6 +118,8 @@ export interface Wiring {
   /** Leaves a blind spot where a bound ended the reading of a route. */
   bound(place: { file: string; at: Position }, reason: string): void;
 
+  /** Tests a pattern that was made from the project's text, in linear time and ignoring letter case. */
+  matches(pattern: string, text: string): boolean;
   /** The value's text, if it is one known text. */
   text(value: Value | undefined): string | undefined;
   /** The known texts of a value or of a list's items. */
@@ -129,6 +155,17 @@ export interface Wiring {
   global(name: string): Value | undefined;
   /** Evaluates an expression of a file, such as an annotation's argument, at that file's top level. */
   evaluate(expr: Expr, file: string): Value;
+  /** The text of an expression that stands beside this function, in its class. */
+  textBeside(expr: Expr, file: string, index: number): string | undefined;
+  /** The value of a file's function, bound to an instance if it is a method. */
+  functionAt(file: string, index: number): Value;
+  /** All the top-level variables of a file that has run. */
+  variablesOf(file: string): Value[];
+  /** Shows the frameworks a library's decorator on a function, where start-up has not applied it. */
+  decorate(decorator: Value, target: Value): void;
+  /** A new object with these fields, or a new list. */
+  object(fields: Record<string, Value>): Value;
+  list(items: Value[], fields?: Record<string, Value>): Value;
   /** A new object of a library type, such as a router for a group's callback. */
   create(symbol: string): Value;
   constant(text: string): Value;

@@ -32,7 +32,7 @@ export interface PlacedRoute {
 }
 
 export class RouteTree {
-  private readonly routes: ({ route: Route; router: object | undefined; used: Layer[] } & Added)[] = [];
+  private routes: ({ route: Route; router: object | undefined; used: Layer[] } & Added)[] = [];
   private readonly mounts = new Map<object, Mount[]>();
   private readonly used = new Map<object, (Layer & Added)[]>();
   private readonly surrounding = new Map<object, Value[]>();
@@ -45,6 +45,23 @@ export class RouteTree {
   add(route: Route): void {
     const router = this.targetOf(route.router);
     this.routes.push({ route, router, used: this.usedBy(router), optional: this.isOptional() });
+  }
+
+  get count(): number {
+    return this.routes.length;
+  }
+
+  all(from = 0): Route[] {
+    return this.routes.slice(from).map(({ route }) => route);
+  }
+
+  /** Drops those of these routes whose calls have added others too. */
+  dropRepeated(added: readonly Route[]): void {
+    if (added.length === 0) return;
+    const doubted = new Set(added);
+    const placeOf = ({ file, at }: Route): string => `${file}:${at}`;
+    const repeated = new Set(this.all().flatMap((route) => (doubted.has(route) ? [] : placeOf(route))));
+    this.routes = this.routes.filter(({ route }) => !doubted.has(route) || !repeated.has(placeOf(route)));
   }
 
   mount(parent: Value | undefined, child: Value, prefix: string, middleware: Value[]): void {

@@ -1,5 +1,6 @@
 // The framework that rules describe: calls that add routes, mount routers and add middleware.
 import { isPrimitive, objectsOf, type Value } from '../flow/values.js';
+import { lastName } from '../ir/walk.js';
 import type { Language } from '../languages/language.js';
 import type { Listed } from '../rules/routing.js';
 import type { MiddlewareRule, MountRule, RouteRule } from '../rules/routing-schema.js';
@@ -86,9 +87,12 @@ function routerIn(value: Value | undefined, { wiring, language }: Seen): Value |
 }
 
 /** A package or a class is no router, though its functions may add routes. */
-function routerOf({ receiver }: WiringCall): Value | undefined {
+function routerOf({ call: { receiver }, wiring }: Seen): Value | undefined {
   const isNamed = receiver?.shapes.every((shape) => shape.kind !== 'object' || shape.path !== undefined);
-  return isNamed ? undefined : receiver;
+  if (isNamed) return undefined;
+  // An application's embedded router is the application.
+  const holder = wiring.holderOf(receiver);
+  return holder && wiring.symbolOf(holder) === wiring.symbolOf(receiver) ? holder : receiver;
 }
 
 /** `"GET"`, a library's constant such as `http.MethodGet`, or a list of either. */
@@ -119,6 +123,13 @@ function servedBy(
   return methods.length > 0 ? methods : [{ handler: language.handlerIn ? language.handlerIn(target, wiring) : target }];
 }
 
+function typeBoundBy(middleware: Value, pattern: string, { wiring, rules }: Seen): string[] {
+  const made = wiring.madeBy(middleware);
+  if (!made?.symbol || !rules.matches(pattern, made.symbol)) return [];
+  const [model] = made.args;
+  return [wiring.classOf(model)?.ir.name ?? wiring.symbolOf(model)?.split('.').at(-1) ?? ''];
+}
+
 function addRoutes(rule: RouteRule, seen: Seen): Value | undefined {
   const { call, wiring, rules, isGuess } = seen;
   const { type, framework, returns } = rule;
@@ -141,7 +152,7 @@ function addRoutes(rule: RouteRule, seen: Seen): Value | undefined {
     : isHttp
       ? others([written, verbs, target], seen)
       : [];
-  const parent = routerOf(call);
+  const parent = routerOf(seen);
   const inner = isHttp ? routerIn(target, seen) : undefined;
   if (inner) {
     wiring.mount(parent, inner, '', middleware);
@@ -159,13 +170,14 @@ function addRoutes(rule: RouteRule, seen: Seen): Value | undefined {
     : (wiring.text(wiring.madeBy(written ?? call.receiver)?.args[0]) ?? name ?? '');
   const router = rule.gives ? wiring.create(rule.gives) : parent;
   if (rule.gives && router) wiring.mount(parent, router, '');
-  const bind: Route['bind'] = (handler, path) =>
-    bindingsOf(
-      rule,
-      { ...handler, parameters: handler.ir.parameters, imports: wiring.importsOf(handler.file) },
-      path,
-      rules,
+  const bound = middleware.flatMap((value) => (rule.bound_by ? typeBoundBy(value, rule.bound_by, seen) : []));
+  const bind: Route['bind'] = (handler, path) => {
+    const { parameters } = handler.ir;
+    const bindings = bindingsOf(rule, { ...handler, parameters, imports: wiring.importsOf(handler.file) }, path, rules);
+    return parameters.map(({ type }, position) =>
+      type && bound.includes(lastName(type)) ? 'input' : (bindings[position] ?? 'declared'),
     );
+  };
   for (const pattern of texts.length > 0 ? texts : [rule.fixed_path ?? unnamed]) {
     const [, own, path = pattern] = (isHttp && /^([A-Z]+) +(\/.*)/.exec(pattern)) || [];
     const listed = verbs ? methodsIn([verbs], wiring) : [own ?? methodOf(rule, call.name)];
@@ -198,7 +210,7 @@ function mount(rule: MountRule, symbol: string, seen: Seen): Value | undefined {
     wiring.setPrefix(router, prefix);
     return router;
   }
-  const parent = routerOf(call);
+  const parent = routerOf(seen);
   const [body] = chosen(rule.body ?? [], seen).filter((value) => wiring.functionOf(value));
   const given = flattened(chosen(rule.router ?? [], seen), wiring).filter((value) => value !== written);
   const children = given.flatMap((value) => routerIn(value, seen) ?? []);

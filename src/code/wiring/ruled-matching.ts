@@ -55,15 +55,17 @@ export function rulesOfAnnotation<Which extends Section>(
     .map(({ rule }) => rule) as Listed<Which>['rule'][];
 }
 
-/** The rule's method, or the one among the words of a name such as `add_get` or `MapPost`. */
-export function methodOf({ method, type }: RouteRule, name: string): string {
-  if (method) return method.toUpperCase();
+/** The verb among the words of a name such as `add_get` or `MapPost`. */
+export function verbIn(name: string, known: readonly string[] = VERBS): string | undefined {
   const words = name
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toUpperCase()
     .split('_');
-  const known = type === 'http' ? VERBS : type === 'graphql' ? OPERATIONS : [];
-  return known.find((verb) => words.includes(verb)) ?? 'ANY';
+  return known.find((verb) => words.includes(verb));
+}
+
+export function methodOf({ method, type }: RouteRule, name: string): string {
+  return method?.toUpperCase() ?? verbIn(name, type === 'http' ? VERBS : type === 'graphql' ? OPERATIONS : []) ?? 'ANY';
 }
 
 export function methodNamed(written: string): string {
@@ -103,6 +105,8 @@ export function bindingsOf(
       rules.matches(supplied, lastName(parameter.type))
     )
       return { supplied: `^${lastName(parameter.type).replace(/\W/g, '.')}$` };
-    return holds === 'input' || holds === 'text' || holds === 'declared' ? holds : { type: holds };
+    return holds === 'input' || holds === 'text' || holds === 'guessed' || holds === 'declared'
+      ? holds
+      : { type: holds };
   });
 }

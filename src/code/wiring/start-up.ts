@@ -2,23 +2,25 @@
 import { compareText, sha256 } from '../../core/hash.js';
 import { callClosures } from '../flow/calls.js';
 import type { Machine } from '../flow/machine.js';
-import { evaluateIn, moduleScope } from '../flow/names.js';
+import { moduleScope } from '../flow/names.js';
 import type { LoadedFile, Reference } from '../flow/program.js';
 import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
 import { runBody } from '../flow/statements.js';
 import { isSwitchedOff } from '../flow/switched-off.js';
 import { unknownParameters } from '../flow/types.js';
-import { type Closure, objectsOf, possibleTexts, shaped, textOf, type Value } from '../flow/values.js';
+import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values.js';
+import { annotationsOf } from '../inventory/facts.js';
 import type { Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { dottedName } from '../ir/walk.js';
-import type { DeclaredEntry, Language } from '../languages/language.js';
+import type { Language } from '../languages/language.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
 import { append } from '../rules/rule-set.js';
-import type { Route, WiringCall } from './framework.js';
+import type { Declared, Route, WiringCall } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
 import { ruledCalls } from './ruled-calls.js';
+import { unknownFrameworks } from './unknown-frameworks.js';
 import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
 
 export interface FoundEntry {
@@ -65,8 +67,16 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       machine.root.created.length = 0;
     };
     const wiring = viewOf(machine, language, routes, prefixes);
-    const frameworks = [ruledCalls((files[0] as LoadedFile).rules, language), ...(language.frameworks ?? [])];
+    const { rules } = files[0] as LoadedFile;
+    const frameworks = [
+      ruledCalls(rules, language),
+      ...(language.frameworks ?? []),
+      unknownFrameworks(rules, language),
+    ];
     machine.wiring = (symbol, call, decorated, made) => {
+      // `app.get('/')(handler)` applies a decorator by hand.
+      const [target] = call.syntax?.callee.kind === 'call' && call.args.length === 1 ? call.args : [];
+      if (target && call.receiver && !decorated && closureOf(target)) wiring.decorate(call.receiver, target);
       const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
       result.calls.push(seen);
       for (const framework of frameworks) {
@@ -79,14 +89,43 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
     for (const { file, index } of registering) machine.leadsToRoutes.add(file.functionId(index));
     if (language.semantics.runsModules) for (const file of files) run(file, () => {});
     machine.isTrying = true;
+    const { ran } = machine.recorder;
+    const tried = new Map<string, Route[]>();
     for (const { file, index } of registering) {
-      if (!machine.recorder.ran.has(file.functionId(index))) run(file, () => runUncalled(machine, file, index));
+      const id = file.functionId(index);
+      if (ran.has(id)) continue;
+      const before = routes.count;
+      run(file, () => runUncalled(machine, file, index));
+      if (ran.delete(id)) tried.set(id, routes.all(before));
+    }
+    for (const [id, added] of tried) {
+      // A function that was tried alone, and then got its real arguments, has added its routes twice.
+      if (ran.has(id)) routes.dropRepeated(added);
+      ran.add(id);
     }
     machine.isTrying = false;
     for (const { finish } of frameworks) if (finish) run(files[0] as LoadedFile, () => finish(wiring));
-    const declared = files.flatMap((file) =>
-      file.facts.entries.map((entry) => declaredEntry(machine, file, entry, prefixes, run)),
+    let entries = files.flatMap((file) =>
+      file.facts.entries.map((entry): Declared => {
+        const path = entry.path.map((part) => {
+          if (typeof part === 'string') return part;
+          let text: string | undefined;
+          if (part.kind === 'constant') return String(part.value);
+          run(file, () => {
+            text = wiring.textBeside(part, file.path, entry.function);
+          });
+          return text ?? '*';
+        });
+        return { ...entry, file: file.path, path };
+      }),
     );
+    for (const { revise } of frameworks) {
+      if (!revise) continue;
+      run(files[0] as LoadedFile, () => {
+        entries = revise(entries, wiring);
+      });
+    }
+    const declared = entries.map((entry) => declaredEntry(machine, entry, prefixes));
     machine.wiring = undefined;
     const placed = routes.placed(handlerKey);
     for (const { route, isCut } of placed)
@@ -163,7 +202,7 @@ function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
     (annotation) => lineOf(annotation.at) !== lineOf(at) || written?.file.path !== file,
   );
   const names = [...middleware.map(nameOf), ...decorators.map(({ target }) => dottedName(target))].filter(Boolean);
-  const handler = written && spanOf(written.file, written.index);
+  const handler = written && { ...spanOf(written.file, written.index), ...route.lines };
   const point: EntryPoint = {
     type,
     file,
@@ -229,24 +268,11 @@ function nameOf(middleware: Value): string {
   );
 }
 
-function declaredEntry(
-  machine: Machine,
-  file: LoadedFile,
-  declared: DeclaredEntry,
-  prefixes: ReadonlyMap<string, string>,
-  run: (file: LoadedFile, work: () => void) => void,
-): FoundEntry {
-  const { type, framework, method, at, bindings, returns, middleware = [] } = declared;
-  const parts = declared.path.map((part) => {
-    if (typeof part === 'string') return part;
-    let text = '*';
-    if (part.kind === 'constant') return String(part.value);
-    run(file, () => {
-      const { scope, owner } = closureAt(machine, file, declared.function);
-      text = possibleTexts(evaluateIn(machine, machine.heap.scope(file, scope, owner), part))[0] ?? text;
-    });
-    return text;
-  });
+function declaredEntry(machine: Machine, declared: Declared, prefixes: ReadonlyMap<string, string>): FoundEntry {
+  const { type, framework, method, path: parts, bindings, returns } = declared;
+  const file = machine.program.files.get(declared.file) as LoadedFile;
+  const middleware = declared.middleware ?? annotationsOf(file.ir, declared);
+  const { file: home, at } = declared.registered ?? declared;
   const isPath = type === 'http' || type === 'websocket';
   const path = isPath
     ? joinPaths(['/', type === 'http' ? (prefixes.get(framework) ?? '') : '', ...parts])
@@ -254,7 +280,7 @@ function declaredEntry(
   const handler = spanOf(file, declared.function);
   const point: EntryPoint = {
     type,
-    file: file.path,
+    file: home,
     line: lineOf(at),
     method: method.toUpperCase(),
     path,

@@ -2,13 +2,14 @@
 
 import type { Call } from '../flow/call.js';
 import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/classes.js';
-import { fieldsOf, knownItems, REST } from '../flow/containers.js';
+import { fieldsOf, knownItems, listValue, REST } from '../flow/containers.js';
 import { callValue } from '../flow/dispatch.js';
 import { read } from '../flow/heap.js';
 import type { Machine } from '../flow/machine.js';
 import { ownMember, usable } from '../flow/members.js';
 import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
 import type { LoadedFile } from '../flow/program.js';
+import { closureAt } from '../flow/roots.js';
 import { libraryObject } from '../flow/types.js';
 import {
   type ProjectClass as ClassShape,
@@ -21,10 +22,11 @@ import {
   type Value,
 } from '../flow/values.js';
 import { Resolver } from '../inventory/resolver.js';
+import type { Expr } from '../ir/ir.js';
 import type { Language } from '../languages/language.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { withMasks } from '../secrets/veil.js';
-import type { HandlerFunction, ProjectClass, Wiring, WiringCall } from './framework.js';
+import type { HandlerFunction, ProjectClass, SourceFile, Wiring, WiringCall } from './framework.js';
 import type { RouteTree } from './routes.js';
 
 const resolvers = new WeakMap<LoadedFile, Resolver>();
@@ -40,16 +42,28 @@ export function closureOf(value: Value | undefined, depth = 0): Closure | undefi
 
 export function describeHandler(closure: Closure): HandlerFunction {
   const { file, ir } = closure.wraps ?? closure;
-  const symbolOf: HandlerFunction['symbolOf'] = (expr) => {
-    const resolver = resolvers.get(file) ?? new Resolver(file.ir, file.rules, file.language.semantics);
-    resolvers.set(file, resolver);
-    return resolver.nameOf(expr);
+  return { file: file.path, ir, symbolOf: (expr) => symbolIn(file, expr), isWrapped: closure.wraps !== undefined };
+}
+
+function symbolIn(file: LoadedFile, expr: Expr): string | undefined {
+  const resolver = resolvers.get(file) ?? new Resolver(file.ir, file.rules, file.language.semantics);
+  resolvers.set(file, resolver);
+  return resolver.nameOf(expr);
+}
+
+function describeFile(file: LoadedFile): SourceFile {
+  return {
+    path: file.path,
+    facts: file.facts,
+    get ir() {
+      return file.ir;
+    },
+    symbolOf: (expr) => symbolIn(file, expr),
   };
-  return { file: file.path, ir, symbolOf, isWrapped: closure.wraps !== undefined };
 }
 
 export function describeCall(symbol: LibrarySymbol | undefined, call: Call): Omit<WiringCall, 'result'> {
-  const { receiver, args, named, file, at } = call;
+  const { receiver, args, named, file, at, syntax } = call;
   const isUnknown = !symbol || symbol.name.startsWith('…');
   return {
     symbol: isUnknown ? undefined : symbol.name,
@@ -57,6 +71,7 @@ export function describeCall(symbol: LibrarySymbol | undefined, call: Call): Omi
     receiver: receiver && usable(receiver),
     args,
     named,
+    syntax,
     file,
     at,
   };
@@ -90,6 +105,11 @@ export function viewOf(
       methodNames: [...new Set(methods.flatMap((method) => method?.name ?? []))],
     };
   };
+  const withFields = (value: Value, fields: Record<string, Value>): Value => {
+    for (const object of objectsOf(value))
+      for (const [name, field] of Object.entries(fields)) machine.heap.set(object, name, field);
+    return value;
+  };
   const items = (value: Value | undefined): Value[] | undefined => {
     const lists = objectsOf(value && usable(value)).filter(({ form }) => form === 'list');
     const loose = (list: (typeof lists)[number]): Value[] => [
@@ -100,6 +120,10 @@ export function viewOf(
   };
   return {
     project: program.project,
+    files: new Map(
+      [...program.files].flatMap(([path, file]) => (file.language === language ? [[path, describeFile(file)]] : [])),
+    ),
+    routes: () => routes.all(),
     route: (route) => routes.add(route),
     mount: (parent, child, prefix, middleware = []) =>
       routes.mount(parent && usable(parent), usable(child), prefix, middleware),
@@ -111,6 +135,7 @@ export function viewOf(
     bound: (place, reason) => machine.recorder.bound(place, reason),
     raise: (flag) => void machine.flags.add(flag),
 
+    matches: (pattern, text) => machine.rules.matches(pattern, text),
     // `process.env.PREFIX || '/api'` is taken for its default.
     text: (value) => (writtenTexts(value).length === 1 ? writtenTexts(value)[0] : undefined),
     texts: (value) => (items(value) ?? (value ? [value] : [])).flatMap(writtenTexts),
@@ -178,6 +203,20 @@ export function viewOf(
     },
     global: (name) => globalValue(machine, name, here()),
     evaluate: (expr, path) => evaluateIn(machine, moduleScope(machine, program.files.get(path) ?? here()), expr),
+    textBeside(expr, path, index) {
+      if (expr.kind === 'constant') return String(expr.value);
+      const file = program.files.get(path) ?? here();
+      const { scope, owner } = closureAt(machine, file, index);
+      return possibleTexts(evaluateIn(machine, machine.heap.scope(file, scope, owner), expr))[0];
+    },
+    functionAt: (path, index) => shaped(closureAt(machine, program.files.get(path) ?? here(), index)),
+    variablesOf: (path) => fieldsOf(moduleScope(machine, program.files.get(path) ?? here())).map(([, value]) => value),
+    decorate(decorator, target) {
+      const [object] = objectsOf(decorator);
+      if (object?.made) machine.wiring?.(object.madeBy, object.made, target);
+    },
+    object: (fields) => withFields(shaped(machine.heap.object('instance')), fields),
+    list: (values, fields = {}) => withFields(listValue(machine, values), fields),
     create: (symbol) => libraryObject(machine, machine.rules.symbols.resolve(symbol)),
     constant: constantValue,
     invoke(callback, args) {

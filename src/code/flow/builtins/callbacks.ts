@@ -27,7 +27,7 @@ import {
   unknownValue,
   type Value,
 } from '../values.js';
-import { importByName, reflectedFunction } from './reflection.js';
+import { fieldByName, importByName, methodByName, reflectedFunction } from './reflection.js';
 import type { Implementation } from './run.js';
 
 export function isCallable(value: Value | undefined): value is Value {
@@ -118,6 +118,11 @@ export const CALLBACK_OPERATIONS = {
     else if (args[0]) reflect(machine, receiver, args[0], { args: [] });
     return undefined;
   },
+  method_named: (machine, receiver, [name]) => {
+    if (name) reflect(machine, receiver, name, { args: [] });
+    return name && methodByName(machine, receiver, name);
+  },
+  field_named: (machine, _receiver, [name]) => name && fieldByName(machine, name),
   // A library's function stays what it is, for the rules that name it.
   promisified: (machine, receiver) => {
     if (machine.wiring || !receiver.shapes.some(({ kind }) => kind === 'function')) return receiver;

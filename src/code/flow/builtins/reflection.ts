@@ -1,19 +1,24 @@
 // Modules and functions that are chosen by a computed name, as plug-in loaders and command tables choose them.
 import { posix } from 'node:path';
 import { MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
+import type { Call } from '../call.js';
 import { callClosures } from '../calls.js';
 import { ancestryOf } from '../classes.js';
-import { fieldsOf } from '../containers.js';
+import { fieldsOf, knownItems } from '../containers.js';
+import { callMethod, callValue } from '../dispatch.js';
 import { fitting } from '../dynamic.js';
 import type { Machine } from '../machine.js';
-import { TRAIT, withTraits } from '../marks.js';
-import { ownMember } from '../members.js';
+import { isInput, TRAIT, withTraits } from '../marks.js';
+import { ownMember, readMember } from '../members.js';
 import { importValue } from '../names.js';
 import { skeletonOf } from '../text.js';
 import {
   type Closure,
   HOLE,
+  isNull,
+  join,
   joinAll,
+  objectsOf,
   type Shape,
   shaped,
   textOf,
@@ -21,6 +26,7 @@ import {
   type Value,
   withMarks,
 } from '../values.js';
+import { writeMember } from '../writes.js';
 
 /** The named module. For `plugins.` and an unknown name, any module of that package. */
 export function importByName(machine: Machine, name: Value): Value | undefined {
@@ -28,9 +34,66 @@ export function importByName(machine: Machine, name: Value): Value | undefined {
   const whole = textOf(name);
   if (whole !== undefined) return whole.startsWith('.') ? undefined : importValue(machine, whole, file);
   const skeleton = skeletonOf(name);
+  if (skeleton.startsWith('.') && skeleton.includes('/')) return modulesFitting(machine, name);
   if (!skeleton.endsWith(`.${HOLE}`) || skeleton.indexOf(HOLE) < skeleton.length - 1) return undefined;
   const [holder] = importValue(machine, skeleton.slice(0, -2), file)?.shapes ?? [];
   return holder?.kind === 'module' ? shaped({ ...holder, folder: true, anyChild: true }) : undefined;
+}
+
+/** For `./controllers/` and an unknown name, any module of that folder. */
+function modulesFitting(machine: Machine, name: Value): Value | undefined {
+  const { file } = machine.frame;
+  const [start = ''] = skeletonOf(name).split(HOLE);
+  const folder = start.slice(0, start.lastIndexOf('/') + 1);
+  const fits = fitting(name);
+  const modules = machine.program
+    .filesIn(posix.join(posix.dirname(file.path), folder).replace(/\/$/, ''))
+    .filter((path) => path !== file.path)
+    .map((path) => folder + posix.basename(path))
+    .filter((specifier) => fits(specifier) || fits(specifier.replace(/\.\w+$/, '')))
+    .slice(0, MAX_CHOSEN_FUNCTIONS)
+    .flatMap((specifier) => importValue(machine, specifier, file) ?? []);
+  return modules.length > 0 ? joinAll([...modules, unknownValue('a module chosen at run time')]) : undefined;
+}
+
+/** The methods of the project's objects that input may pick by name. */
+export function reflectedMethod(machine: Machine, receiver: Value, name: Value): Value | undefined {
+  return reflectedFunction(
+    machine,
+    { ...receiver, shapes: objectsOf(receiver).filter((object) => object.class) },
+    name,
+  );
+}
+
+/** Java's `Method`: calling it calls the method of that name on its first argument, or on the class if that is null. */
+export function methodByName(machine: Machine, owner: Value, name: Value): Value {
+  const run = ({ args: [target, ...given], ...call }: Call): Value => {
+    if (!target || target.shapes.every((shape) => shape.kind === 'constant' && shape.value !== null))
+      return unknownValue('a method that was found by reflection');
+    const receiver = target.shapes.every(isNull) ? owner : target;
+    const args = (given.length === 1 && knownItems(given[0] as Value)) || given;
+    const text = textOf(name);
+    const inner = { ...call, name: text ?? '', receiver, args, syntax: undefined };
+    if (text !== undefined) return callMethod(machine, receiver, inner);
+    return callValue(
+      machine,
+      reflectedFunction(machine, receiver, name) ?? unknownValue('a method chosen at run time'),
+      inner,
+    );
+  };
+  return shaped({ kind: 'native', run });
+}
+
+/** Java's `Field`: it reads the field of one argument, and writes it when given two. */
+export function fieldByName(machine: Machine, name: Value): Value | undefined {
+  const text = textOf(name);
+  if (text === undefined) return undefined;
+  const run = ({ args: [target, value] }: Call): Value => {
+    if (target && value) writeMember(machine, target, text, value);
+    const doubt = unknownValue('a field that was found by reflection');
+    return objectsOf(target).length > 0 ? join(readMember(machine, target as Value, text), doubt) : doubt;
+  };
+  return shaped({ kind: 'native', run });
 }
 
 /** A function that stands for each of the receiver's functions whose name fits what is known of `name`. */
@@ -41,7 +104,7 @@ export function reflectedFunction(machine: Machine, receiver: Value, name: Value
   const targets = receiver.shapes
     .flatMap((shape) => holdersOf(machine, shape))
     // With nothing known of the name, an object's member is far likelier to be a field than a method.
-    .filter((holder) => holder.kind === 'module' || known.join('') !== '')
+    .filter((holder) => holder.kind === 'module' || known.join('') !== '' || name.marks.some(isInput))
     .flatMap((holder) =>
       namesOf(machine, holder)
         .filter(fits)

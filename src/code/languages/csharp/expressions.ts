@@ -3,6 +3,7 @@ import type { Argument, Expr, MemberExpr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import { EITHER } from '../../ir/tail.js';
 import { stepBy, update } from '../../ir/updates.js';
+import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerAnonymousObject, lowerCreation, lowerInvocation } from './calls.js';
 import { lowerFunction } from './functions.js';
@@ -81,7 +82,9 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder, expect
       // The grammar reads a cast of a collection, `(List<T>) [.. a, b]`, as an index.
       if (keys.length > 1 && subscript.children.some((key) => key.find('range_expression'))) return make.unknown(keys);
       if (subscript.children[0]?.find('range_expression')) return make.builtin('slice', [holder, ...keys], at);
-      return make.index(holder, keys.length === 1 ? (keys[0] as Expr) : make.list(keys), builder.at(subscript));
+      // Classic ASP.NET's `Request[name]` looks among all the parameters.
+      const table = lastName(holder) === 'Request' ? make.member(holder, 'Params', at) : holder;
+      return make.index(table, keys.length === 1 ? (keys[0] as Expr) : make.list(keys), builder.at(subscript));
     }
     case 'invocation_expression':
       return lowerInvocation(node, builder);

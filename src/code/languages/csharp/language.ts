@@ -1,6 +1,7 @@
 import type { Language } from '../language.js';
+import { classic, withoutDirectives } from './frameworks/classic.js';
 import { controllers } from './frameworks/controllers.js';
-import { declaredEntries } from './frameworks/declared.js';
+import { declaredEntries, hubs } from './frameworks/declared.js';
 import { mayRegister, minimalApis } from './frameworks/minimal.js';
 import { razorPages } from './frameworks/pages.js';
 import { lowerProgram } from './program.js';
@@ -22,8 +23,8 @@ export const language: Language = {
     falsy: 'nothing else',
   },
   lower: lowerProgram,
-  translate: translateView,
+  translate: (path, text) => (/\.cshtml$/i.test(path) ? translateView(path, text) : withoutDirectives(text)),
   declaredEntries,
   mayRegister,
-  frameworks: [controllers, minimalApis, razorPages],
+  frameworks: [controllers, minimalApis, razorPages, classic, hubs],
 };

@@ -1,8 +1,10 @@
 import type { Language } from '../language.js';
 import { declaredEntries } from './frameworks/declared.js';
-import { applicationPath } from './frameworks/jax-rs.js';
-import { mayRegister, routers } from './frameworks/routers.js';
-import { deploymentDescriptors } from './frameworks/servlets.js';
+import { resourcePaths } from './frameworks/jax-rs.js';
+import { functionalRoutes, mayRegister, vertx } from './frameworks/routers.js';
+import { servlets } from './frameworks/servlets.js';
+import { contextPaths } from './frameworks/settings.js';
+import { springClasses } from './frameworks/spring-classes.js';
 import { translatePage } from './jsp.js';
 import { lowerMapper } from './mybatis.js';
 import { lowerProgram } from './program.js';
@@ -26,5 +28,5 @@ export const language: Language = {
   lowerText: lowerMapper,
   declaredEntries,
   mayRegister,
-  frameworks: [routers, applicationPath, deploymentDescriptors],
+  frameworks: [functionalRoutes, vertx, servlets, springClasses, resourcePaths, contextPaths],
 };

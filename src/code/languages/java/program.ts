@@ -2,7 +2,6 @@ import type { Builder } from '../../ir/builder.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { isTypeDeclaration, lowerTypeDeclaration } from './classes.js';
-import { defineLocators } from './frameworks/jax-rs.js';
 import { definePrefixes } from './frameworks/spring.js';
 import { lowerParameters } from './functions.js';
 import { definePageObjects, PAGE_FILE } from './jsp.js';
@@ -45,7 +44,6 @@ export function lowerProgram(root: SyntaxNode, builder: Builder): void {
     else if (node.type !== 'package_declaration' && node.type !== 'module_declaration') lowerStatement(node, unit);
   }
   builder.file.opens.push(make.symbol('java.lang'));
-  defineLocators(builder);
   definePrefixes(builder);
 }
 

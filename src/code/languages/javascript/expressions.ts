@@ -8,6 +8,7 @@ import { constantText } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerClass } from './classes.js';
 import { lowerFunction } from './functions.js';
+import { lastMatch, noteLastMatch } from './last-match.js';
 import { importOf } from './modules.js';
 import { bindPattern } from './patterns.js';
 
@@ -55,7 +56,7 @@ export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr 
       return lowerExpr(node.children.at(-1), builder);
     case 'member_expression': {
       const property = node.child('property') ?? node;
-      return make.member(part('object'), property.text, builder.at(property));
+      return lastMatch(node, builder) ?? make.member(part('object'), property.text, builder.at(property));
     }
     case 'subscript_expression':
       return make.index(part('object'), part('index'), builder.at(node.child('index') ?? node));
@@ -166,6 +167,7 @@ function lowerCall(node: SyntaxNode, builder: Builder): Expr {
   if (imports && specifier !== undefined) return importOf(specifier, builder);
 
   const callee = target.type === 'import' ? make.symbol('require') : lowerExpr(target, builder);
+  noteLastMatch(callee, args, builder);
   const named = target.type === 'member_expression' ? target.child('property') : undefined;
   const at = builder.at(named ?? (target.children.length === 0 ? target : (list ?? node)));
   if (node.type === 'new_expression') return { kind: 'call', callee, args, at, mode: 'new' };

@@ -10,7 +10,9 @@ interface Aliases {
   /** For each folder with a tsconfig.json or jsconfig.json, nearest first: where its bare specifiers may lead. */
   configs: { folder: string; base?: string; paths: [string, string[]][] }[];
   /** The packages of a monorepo, by name. */
-  packages: Map<string, { folder: string; main: string }>;
+  packages: Map<string, { folder: string; main: string; exports: unknown }>;
+  /** For each folder whose package.json has `imports`, nearest first. */
+  scopes: { folder: string; imports: unknown }[];
 }
 
 const aliasesByProject = new WeakMap<ProjectFiles, Aliases>();
@@ -62,14 +64,52 @@ function aliasTargets(specifier: string, from: string, project: ProjectFiles): s
       if (folder === '.' || folder.endsWith('src')) targets.push(posix.join(folder, specifier.slice(2)));
     }
   }
+  const scope =
+    specifier.startsWith('#') && aliases.scopes.find(({ folder }) => folder === '.' || from.startsWith(`${folder}/`));
+  if (scope)
+    targets.push(
+      ...mappedTo(scope.imports, specifier)
+        .flatMap(withSources)
+        .map((path) => posix.join(scope.folder, path)),
+    );
+  // SvelteKit's own alias.
+  if (/^\$lib(\/|$)/.test(specifier))
+    targets.push(posix.join(from.replace(/(^|\/)src\/.*/, '$1src'), specifier.slice(1)));
   const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? '';
   const local = aliases.packages.get(name);
   if (local) {
     const inner = specifier.slice(name.length + 1);
-    const paths = inner ? [inner, `src/${inner}`] : [local.main, 'src/index', 'index'];
+    const mapped = [...mappedTo(local.exports, inner ? `./${inner}` : '.'), inner || local.main];
+    const paths = [...mapped.flatMap(withSources), ...(inner ? [`src/${inner}`] : ['src/index', 'index'])];
     targets.push(...paths.map((path) => posix.join(local.folder, path)));
   }
   return targets;
+}
+
+/** Every file that an `exports` or `imports` field gives for a subpath, under any condition but `types`. */
+function mappedTo(field: unknown, subpath: string): string[] {
+  const leaves = (target: unknown): string[] =>
+    typeof target === 'string'
+      ? [target]
+      : Object.entries(target ?? {}).flatMap(([condition, inner]) => (condition === 'types' ? [] : leaves(inner)));
+  const entries = Object.entries(fieldsOf(field)).filter(([key]) => /^[.#]/.test(key));
+  if (entries.length === 0) return subpath === '.' ? leaves(field) : [];
+  return entries
+    .sort(([left], [right]) => Number(left.includes('*')) - Number(right.includes('*')) || right.length - left.length)
+    .flatMap(([key, target]) => {
+      const [start = '', end] = key.split('*');
+      if (end === undefined) return key === subpath ? leaves(target) : [];
+      const middle = subpath.slice(start.length, subpath.length - end.length);
+      return subpath.startsWith(start) && subpath.endsWith(end)
+        ? leaves(target).map((path) => path.replaceAll('*', () => middle))
+        : [];
+    });
+}
+
+/** A path into a build's output, which is seldom in the repository, then the sources that it is likely made of. */
+function withSources(path: string): string[] {
+  const [, rest] = /^(?:\.\/)?(?:dist|build|lib|out)\/(?:(?:esm|cjs|es)\/)?(.+)/.exec(path) ?? [];
+  return rest === undefined ? [path] : [path, `src/${rest}`, rest];
 }
 
 function readAliases(project: ProjectFiles): Aliases {
@@ -91,10 +131,16 @@ function readAliases(project: ProjectFiles): Aliases {
   const packages: Aliases['packages'] = new Map();
   // The root's own name is left out: an application called "express" still imports the library.
   for (const path of project.endingIn('package.json').filter((manifest) => manifest.includes('/'))) {
-    const { name, main } = read(path);
+    const { name, main, exports } = read(path);
     const isExample = /(^|\/)(examples?|tests?|fixtures)\//.test(path);
     if (typeof name !== 'string' || isExample) continue;
-    packages.set(name, { folder: posix.dirname(path), main: typeof main === 'string' ? main : 'index' });
+    packages.set(name, { folder: posix.dirname(path), main: typeof main === 'string' ? main : 'index', exports });
   }
-  return { configs: configs.sort((left, right) => right.folder.length - left.folder.length), packages };
+  const scopes = project
+    .endingIn('package.json')
+    .map((path) => ({ folder: posix.dirname(path), imports: read(path).imports }))
+    .filter(({ imports }) => imports !== undefined);
+  const nearestFirst = (left: { folder: string }, right: { folder: string }): number =>
+    right.folder.length - left.folder.length;
+  return { configs: configs.sort(nearestFirst), packages, scopes: scopes.sort(nearestFirst) };
 }

@@ -1,11 +1,16 @@
+import { lambda } from '../../wiring/lambda.js';
 import type { Language } from '../language.js';
 import { translateMarkup } from '../markup/translate.js';
+import { describedRoutes } from './frameworks/described-routes.js';
 import { escaping } from './frameworks/escaping.js';
-import { nest, nestEntries } from './frameworks/nest.js';
-import { next } from './frameworks/next.js';
+import { fileRoutes } from './frameworks/file-routes.js';
+import { loaders } from './frameworks/loaders.js';
+import { nestEntries } from './frameworks/nest.js';
+import { nestPaths } from './frameworks/nest-paths.js';
 import { nodeHttp } from './frameworks/node-http.js';
 import { mayRegisterRoute, routers } from './frameworks/routers.js';
 import { mayRegisterService, services } from './frameworks/services.js';
+import { trpc } from './frameworks/trpc.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
 
@@ -27,5 +32,16 @@ export const language: Language = {
   resolveImport,
   declaredEntries: nestEntries,
   mayRegister: (call, file, holder) => mayRegisterRoute(call, file, holder) || mayRegisterService(call),
-  frameworks: [routers, nodeHttp, services, nest, next, escaping],
+  frameworks: [
+    describedRoutes,
+    routers,
+    nodeHttp,
+    services,
+    trpc,
+    loaders,
+    nestPaths,
+    fileRoutes,
+    lambda(['.js', '.ts', '.mjs', '.cjs'], ['input']),
+    escaping,
+  ],
 };

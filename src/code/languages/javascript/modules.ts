@@ -6,12 +6,14 @@ import { positionOf } from '../../ir/position.js';
 import { lastName, walkExpr, walkStatements } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerNamed, stringValue } from './expressions.js';
+import { watchLastMatch } from './last-match.js';
 import { declaredNames, lowerDeclaration, lowerStatements } from './statements.js';
 
 const START = positionOf(1, 1);
 const EXPORTS = make.member({ kind: 'name', name: 'module' }, 'exports', START);
 
 export function lowerModule(root: SyntaxNode, builder: Builder): void {
+  watchLastMatch(root.text, builder);
   const exports = builder.initialise('exports', { kind: 'map', entries: [] }, START);
   const module: Expr = { kind: 'map', entries: [{ key: make.constant('exports'), value: exports }] };
   builder.evaluate(builder.initialise('module', module, START), START);

@@ -1,13 +1,15 @@
 import { LineTable, RESTART_LINES } from '../../ir/position.js';
 import type { Dialect, Fragment } from './dialect.js';
 import { ejs } from './ejs.js';
+import { freemarker } from './freemarker.js';
 import { handlebars } from './handlebars.js';
 import { jinja } from './jinja.js';
 import { pug } from './pug.js';
 import { componentMarkup, scripts } from './scripts.js';
 import { thymeleaf } from './thymeleaf.js';
+import { velocity } from './velocity.js';
 
-const DIALECTS: Dialect[] = [jinja, thymeleaf, ejs, handlebars, pug, scripts, componentMarkup];
+const DIALECTS: Dialect[] = [jinja, thymeleaf, ejs, handlebars, pug, freemarker, velocity, scripts, componentMarkup];
 
 /** JavaScript in which each fragment stands on the line that it came from. Each dialect's part counts lines anew. */
 export function translateMarkup(path: string, text: string): string | undefined {

@@ -4,6 +4,7 @@ import type { Language } from '../language.js';
 import { translateBlade } from './blade.js';
 import { lowerFile } from './declarations.js';
 import { callableIn } from './frameworks/callables.js';
+import { frontController } from './frameworks/front-controller.js';
 import { laravel } from './frameworks/laravel.js';
 import { scriptEntries } from './frameworks/scripts.js';
 import { symfony, symfonyEntries } from './frameworks/symfony.js';
@@ -13,9 +14,12 @@ import { resolveImport } from './imports.js';
 
 function mayRegister({ callee, args }: CallExpr): boolean {
   if (callee.kind === 'symbol' || callee.kind === 'name') return WORDPRESS_REGISTRARS.includes(callee.name);
+  if (callee.kind === 'member' && callee.name === 'add') return constantText(args[1]?.value)?.startsWith('/') === true;
   if (
     callee.kind !== 'member' ||
-    !/^(get|post|put|patch|delete|options|any|match|map|fallback|view|group|(api)?resources?)$/.test(callee.name)
+    !/^(get|post|put|patch|delete|options|any|match|map|fallback|view|group|(api)?(resources?|singleton))$/.test(
+      callee.name,
+    )
   ) {
     return false;
   }
@@ -54,6 +58,6 @@ export const language: Language = {
   declaredEntries: (file) => [...symfonyEntries(file), ...toolEntries(file), ...scriptEntries(file)],
   mayRegister,
   isTest: (path) => /(^|\/)tests?\/.*Test\.php$/i.test(path),
-  frameworks: [laravel, symfony, wordpress],
+  frameworks: [laravel, symfony, wordpress, frontController],
   handlerIn: callableIn,
 };

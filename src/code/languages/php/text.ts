@@ -30,7 +30,15 @@ export function lowerConcatenation(node: SyntaxNode, scope: Scope): Expr {
   let left: SyntaxNode | undefined = node;
   for (; left?.type === 'binary_expression' && left.has('.'); left = left.child('left'))
     operands.push(left.child('right'));
-  const parts = [left, ...operands.reverse()].map((operand) => lowerExpr(operand, scope));
+  const parts = [left, ...operands.reverse()].map((operand) => {
+    const part = lowerExpr(operand, scope);
+    // In `Users::class . ':show'` the class stands for its name.
+    return part.kind === 'symbol' &&
+      operand?.type === 'class_constant_access_expression' &&
+      /::class$/i.test(operand.text)
+      ? make.constant(part.name.replaceAll('.', '\\'))
+      : part;
+  });
   return concatenation(parts);
 }
 

@@ -1,13 +1,17 @@
 import { lastName } from '../../ir/walk.js';
+import { lambda } from '../../wiring/lambda.js';
 import type { Language } from '../language.js';
 import { aiohttp } from './frameworks/aiohttp.js';
 import { callbacks } from './frameworks/callbacks.js';
 import { connexion } from './frameworks/connexion.js';
+import { decoratedMethods } from './frameworks/decorated-methods.js';
 import { django } from './frameworks/django.js';
 import { escaping } from './frameworks/escaping.js';
 import { fastapi } from './frameworks/fastapi.js';
 import { flask } from './frameworks/flask.js';
+import { gradio } from './frameworks/gradio.js';
 import { graphql } from './frameworks/graphql.js';
+import { loaders } from './frameworks/loaders.js';
 import { servers } from './frameworks/servers.js';
 import { falcon, pyramid, sanic } from './frameworks/small-frameworks.js';
 import { tornado } from './frameworks/tornado.js';
@@ -17,7 +21,7 @@ import { notebookCode } from './notebook.js';
 
 /** Calls that make an application or add to one. */
 const REGISTERS =
-  /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|register_blueprint|include_router|basic_consume|set_autoescape|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view|api|handlers|job|tool|get|post))$/;
+  /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|Blocks|(Chat)?Interface|click|quickstart|register_blueprint|include_router|basic_consume|set_autoescape|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view(_no_menu)?|sink|api|handlers|job|tool|get|post))$/;
 const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|tool|call_tool|task|command)$/;
 
 export const language: Language = {
@@ -46,9 +50,16 @@ export const language: Language = {
   lower: lowerModule,
   translate: (_path, text) => notebookCode(text),
   resolveImport,
-  mayRegister: ({ callee, mode }) => (mode === 'decorate' ? REGISTERS_AS_DECORATOR : REGISTERS).test(lastName(callee)),
+  mayRegister: ({ callee, mode }, { imports }) =>
+    // An application of Tornado gives its routes to its parent.
+    ((callee.kind === 'super' || lastName(callee) === '__init__') &&
+      imports.some((name) => name.startsWith('tornado'))) ||
+    (mode === 'decorate' ? REGISTERS_AS_DECORATOR : REGISTERS).test(lastName(callee)),
   frameworks: [
     escaping,
+    loaders,
+    decoratedMethods,
+    gradio,
     callbacks,
     graphql,
     connexion,
@@ -61,5 +72,6 @@ export const language: Language = {
     tornado,
     sanic,
     servers,
+    lambda(['.py'], ['input']),
   ],
 };

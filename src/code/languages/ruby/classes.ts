@@ -25,8 +25,6 @@ export interface Owner {
   index: number;
   static?: true;
   hidden?: boolean;
-  /** What Grape's `prefix` puts before the routes below it. */
-  routePrefix?: string;
   /** Statements that declare nothing. They run when the class is loaded. */
   loose: SyntaxNode[];
 }
@@ -205,7 +203,7 @@ function lowerMethod(context: Context, owner: Owner, node: SyntaxNode): void {
 /** Whether the call declares something, which is then added to the class. */
 function lowerMacro(context: Context, owner: Owner, node: SyntaxNode): boolean {
   const { builder } = context;
-  if (context.dialect === 'sinatra' && lowerSinatraMacro(context, owner, node, owner.routePrefix ?? '')) return true;
+  if (context.dialect === 'sinatra' && lowerSinatraMacro(context, owner, node, '')) return true;
   const name = node.child('receiver') ? '' : (node.child('method')?.text ?? '');
   const args = argumentNodes(node);
   const block = node.child('block');

@@ -2,6 +2,7 @@ import type { Language } from '../language.js';
 import { lowerProgram } from './classes.js';
 import { translateErb, unescapedErb } from './erb.js';
 import { declaredEntries } from './frameworks/declared.js';
+import { mounts } from './frameworks/mounts.js';
 import { isRoutingCall, railsRoutes } from './frameworks/rails-routes.js';
 
 export const language: Language = {
@@ -35,5 +36,5 @@ export const language: Language = {
   translate: translateErb,
   declaredEntries,
   mayRegister: isRoutingCall,
-  frameworks: [railsRoutes, unescapedErb],
+  frameworks: [railsRoutes, mounts, unescapedErb],
 };

@@ -1,6 +1,7 @@
 import type { ClassIR, FunctionIR } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
+import type { Framework } from '../../../wiring/framework.js';
 import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 import { attributesNamed, bindParameters } from './bindings.js';
 
@@ -23,3 +24,20 @@ function kindOf(owner: ClassIR, method: FunctionIR): { type: EntryType; framewor
     ? { type: 'websocket', framework: 'signalr' }
     : undefined;
 }
+
+/** A hub is served where `MapHub<Chat>("/chat")` says. The type's argument is only in the text. */
+export const hubs: Framework = {
+  revise(entries, { files, project }) {
+    const mapping = [...files.values()].filter(({ facts }) =>
+      facts.functions.some(({ callees }) => callees?.includes('MapHub')),
+    );
+    const found = mapping.flatMap(({ path }) => [
+      ...(project.read(path) ?? '').matchAll(/\bMapHub<(?:\w+\.)*(\w+)>\(\s*"([^"\n]*)"/g),
+    ]);
+    const paths = new Map(found.map(([, hub, path]) => [hub, path]));
+    return entries.map((entry) => {
+      const path = entry.framework === 'signalr' ? paths.get(entry.path[0]) : undefined;
+      return path ? { ...entry, path: [path, ...entry.path.slice(1)] } : entry;
+    });
+  },
+};

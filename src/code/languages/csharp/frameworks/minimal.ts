@@ -11,7 +11,9 @@ const CONVENTION =
 export function mayRegister(call: CallExpr): boolean {
   return (
     call.args.length > 0 &&
-    /^Map(Get|Post|Put|Delete|Patch|Methods|Fallback|Group|(Area)?ControllerRoute)$/.test(lastName(call.callee))
+    /^Map(Get|Post|Put|Delete|Patch|Methods|Fallback|Group|(Area)?ControllerRoute|(Http)?Route)$/.test(
+      lastName(call.callee),
+    )
   );
 }
 

@@ -7,7 +7,7 @@ aliases:
     is: Microsoft.AspNetCore.Mvc.ControllerBase
   - symbol:
       - Microsoft.AspNetCore.{Mvc.ControllerBase,Http.IHttpContextAccessor}.HttpContext
-      - System.Web.HttpContext{,.Current}
+      - System.Web.HttpContext{,Base,.Current}
     is: Microsoft.AspNetCore.Http.HttpContext
   - {
       symbol: ["Microsoft.AspNetCore.{Mvc.ControllerBase,Http.HttpContext}.Request", System.Web.HttpRequest],
@@ -25,6 +25,8 @@ returns:
 sources:
   - symbol:
       - Microsoft.AspNetCore.Http.HttpRequest.{Query,QueryString,Form,Headers,Cookies,Body,BodyReader,RouteValues,Params}
+      - Microsoft.AspNetCore.Http.HttpRequest.{Files,InputStream,RawUrl,UrlReferrer,UserAgent,Unvalidated}
+      - System.Web.UI.WebControls.{TextBox.Text,HiddenField.Value,FileUpload.FileName,FileUpload.PostedFile}
       - Microsoft.AspNetCore.Http.HttpRequest.Read{Form,FromJson}Async
       - Microsoft.AspNetCore.Mvc.BindProperty
       - System.IO.Compression.ZipArchiveEntry.FullName
@@ -77,6 +79,14 @@ sinks:
       category: request,
       assigned: true,
     }
+  - symbol:
+      [
+        "Microsoft.AspNetCore.Http.HttpResponse.{WriteFile,TransmitFile}",
+        System.Web.UI.WebControls.FileUpload.SaveAs,
+        "System.Web.HttpPostedFile{,Base}.SaveAs",
+      ]
+    category: path
+  - { symbol: "System.Web.UI.WebControls.{Literal,Label}.Text", category: html, assigned: true, confidence: medium }
 
 passes:
   - { symbol: "Microsoft.AspNetCore.Mvc.ControllerBase.{ViewBag,ViewData}" }

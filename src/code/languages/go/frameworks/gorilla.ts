@@ -40,7 +40,9 @@ export const gorilla: Framework = {
     for (const { call, handler, chain } of pendingRoutes.get(wiring) ?? []) {
       const router = chain[0]?.receiver;
       const inner = routerIn(handler, wiring);
-      const listed = chain.flatMap((link) => (link.name === 'Methods' ? methodsIn(link.args, wiring) : []));
+      // A subrouter that was made for some methods passes them on.
+      const limit = [...chain, ...callsBehind(router, wiring)].find((link) => link.name === 'Methods');
+      const listed = methodsIn(limit?.args ?? [], wiring);
       if (inner) wiring.mount(router, inner, '');
       for (const method of inner ? [] : listed.length > 0 ? listed : ['ANY']) {
         const route = { framework: 'gorilla/mux', method, path: pathOf(chain, wiring), router, handler };

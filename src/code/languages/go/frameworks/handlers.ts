@@ -3,7 +3,7 @@ import type { Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { MAX_HANDLER_WRAPPERS } from '../../limits.js';
 import { UNDERLYING } from '../scope.js';
 
-const ROUTER = /^(net\/http\.ServeMux|mux\.Router)$/;
+const ROUTER = /^(net\/http\.ServeMux|mux\.Router|goji\.Mux)$/;
 
 export const VERBS = 'GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|CONNECT|TRACE';
 

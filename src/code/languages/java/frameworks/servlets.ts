@@ -1,9 +1,11 @@
+import type { Value } from '../../../flow/values.js';
 import { LineTable } from '../../../ir/position.js';
-import type { Framework, Wiring } from '../../../wiring/framework.js';
+import type { Framework, Place, Wiring } from '../../../wiring/framework.js';
 import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 import { scanTags } from '../../markup/tags.js';
 import { elementValues, findAnnotation } from '../annotations.js';
 import type { Candidate, FoundEntry } from './entries.js';
+import { classesUsing, textOn } from './inherited.js';
 
 const HANDLERS = new Map([
   ...['Get', 'Post', 'Put', 'Delete', 'Patch', 'Head', 'Options'].map(
@@ -36,8 +38,29 @@ export function pageEntries({ path, ir }: DeclaringFile): DeclaredEntry[] {
   return [{ type: 'http', framework: 'jsp', method: 'ANY', path: [served], at, function: 0, bindings: [] }];
 }
 
-export const deploymentDescriptors: Framework = {
+export const servlets: Framework = {
+  onCall(call, wiring) {
+    const { name, args } = call;
+    if (!/^(ServletRegistrationBean|addServlet|addMapping|addUrlMappings)$/.test(name)) return undefined;
+    const made = name.endsWith('Mapping') || name.endsWith('Mappings') ? wiring.madeBy(call.receiver) : call;
+    const servlet = made?.args
+      .map((value) => wiring.madeBy(value)?.args[0] ?? value)
+      .find((value) => wiring.classOf(value));
+    for (const path of args.flatMap((value) => wiring.texts(value)).filter((text) => /^[/*]/.test(text)))
+      addServlet(servlet, path, call, wiring);
+    return undefined;
+  },
+
   finish(wiring) {
+    // A servlet that has no handler of its own inherits one, which must run as that servlet.
+    for (const home of classesUsing(/^WebServlet$/, wiring)) {
+      const { file, owner } = home;
+      const mapping = findAnnotation(owner, 'WebServlet');
+      if (!mapping || owner.methods.some((index) => HANDLERS.has(file.ir.functions[index]?.name ?? ''))) continue;
+      const servlet = wiring.evaluate({ kind: 'name', name: owner.name }, file.path);
+      for (const path of elementValues(mapping, 'value', 'urlPatterns'))
+        addServlet(servlet, textOn(home, path, wiring), { file: file.path, at: owner.at }, wiring);
+    }
     for (const file of ['web.xml', 'web-fragment.xml'].flatMap((name) => wiring.project.endingIn(name))) {
       readDescriptor(file, wiring.project.read(file) ?? '', wiring);
     }
@@ -61,20 +84,14 @@ function readDescriptor(file: string, text: string, wiring: Wiring): void {
   for (const { name, path, offset } of mappings) {
     const className = classes.get(name) ?? '';
     if (/jersey|resteasy|cxf/i.test(className)) wiring.prefixDeclared('jax-rs', path.replace(/\/?\*$/, ''));
-    const servlet = className ? wiring.global(className) : undefined;
-    for (const [handlerName, method] of servlet ? HANDLERS : []) {
-      const handler = wiring.member(servlet, handlerName);
-      if (!wiring.functionOf(handler)) continue;
-      wiring.route({
-        type: 'http',
-        framework: 'servlet',
-        method,
-        path,
-        handler,
-        bind: () => [],
-        file,
-        at: lines.at(offset),
-      });
-    }
+    addServlet(className ? wiring.global(className) : undefined, path, { file, at: lines.at(offset) }, wiring);
+  }
+}
+
+function addServlet(servlet: Value | undefined, path: string, { file, at }: Place, wiring: Wiring): void {
+  for (const [name, method] of servlet ? HANDLERS : []) {
+    const handler = wiring.member(servlet, name);
+    if (wiring.functionOf(handler))
+      wiring.route({ type: 'http', framework: 'servlet', method, path, handler, bind: () => [], file, at });
   }
 }

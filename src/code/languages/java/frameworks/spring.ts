@@ -7,14 +7,14 @@ import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 import { annotationName, elementValues, findAnnotation } from '../annotations.js';
 import { type Candidate, type FoundEntry, HTML_BODY, returnsText, typeName } from './entries.js';
 
-const MAPPING = /^(Request|Get|Post|Put|Delete|Patch)Mapping$/;
+export const MAPPING = /^(Request|Get|Post|Put|Delete|Patch)Mapping$/;
 const SUPPLIED_TYPE =
   /^((Http)?Servlet(Request|Response)|Multipart(HttpServlet)?Request|(Native)?WebRequest|HttpSession|WebSession|ServerWebExchange|ServerHttp(Request|Response)|ModelAndView|RedirectAttributes|BindingResult|Errors|SessionStatus|Principal|(OAuth2|BearerToken|Saml2)?Authentication|\w*AuthenticationToken|UserDetails|Jwt|Locale|TimeZone|ZoneId|HttpMethod|UriComponentsBuilder|Pageable|Sort|OutputStream|Writer|PrintWriter)$/;
 const REQUEST_ANNOTATION = /^(Request(Body|Param|Header|Part)|PathVariable|MatrixVariable|CookieValue)$/;
 const SUPPLIED_ANNOTATION = /^(Value|SessionAttribute|RequestAttribute|\w*Principal|(Current|Login|Auth)\w+)$/;
 
 export function springEntries({ owner, method }: Candidate): FoundEntry[] {
-  const mapping = method.annotations?.find((annotation) => MAPPING.test(annotationName(annotation)));
+  const mapping = method.annotations?.findLast((annotation) => MAPPING.test(annotationName(annotation)));
   if (!mapping || findAnnotation(owner, 'FeignClient', 'HttpExchange')) return [];
   const outer = findAnnotation(owner, 'RequestMapping');
   const verbs = [...new Set([...verbsOf(mapping), ...verbsOf(outer)])].slice(0, MAX_ANNOTATION_CHOICES);
@@ -52,11 +52,9 @@ function inheritedPrefix({ bases, at }: ClassIR): string | Expr {
   return bases.length > 0 ? make.builtin('element', [make.list(choices)], at) : '';
 }
 
-function pathsOf(mapping: Annotation | undefined): (string | Expr)[] {
+export function pathsOf(mapping: Annotation | undefined): (string | Expr)[] {
   const paths = elementValues(mapping, 'value', 'path').slice(0, MAX_ANNOTATION_CHOICES);
-  // A placeholder is taken for its default.
-  const resolved = paths.map((path) => constantText(path)?.replace(/\$\{[\w.-]+:([^}]*)\}/g, '$1') ?? path);
-  return resolved.length > 0 ? resolved : [''];
+  return paths.length > 0 ? paths : [''];
 }
 
 function verbsOf(mapping: Annotation | undefined): string[] {

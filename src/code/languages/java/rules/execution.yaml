@@ -90,6 +90,14 @@ sinks:
     category: code
     cwe: 917
   - { symbol: "javax.el.ExpressionFactory.create{Value,Method}Expression", category: code, argument: 1, cwe: 917 }
+  - {
+      symbol: "*.{getMethod,getDeclaredMethod}",
+      category: code,
+      cwe: 470,
+      severity: high,
+      confidence: medium,
+      when: { present: true },
+    }
   - { symbol: [java.lang.Class.forName, java.lang.ClassLoader.loadClass], category: code, cwe: 470, severity: high }
   - {
       symbol:

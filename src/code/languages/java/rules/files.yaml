@@ -79,9 +79,25 @@ sinks:
     argument: 1
     unless: { argument: 1, matches: Stream|Writer }
   - {
-      symbol: "java.io.File.{delete,createNewFile,mkdir,mkdirs,renameTo,list,listFiles}",
+      symbol: "java.io.File.{delete,createNewFile,mkdir,mkdirs,renameTo,list,listFiles,deleteOnExit,setExecutable,setWritable,setReadable}",
       category: path,
       argument: receiver,
+    }
+  - { symbol: java.io.File.renameTo, category: path }
+  - { symbol: java.io.File.createTempFile, category: path, argument: 2 }
+  - {
+      symbol: ["java.lang.{Class,ClassLoader}.getResource{,AsStream}", "*.getResourceAsStream"],
+      category: path,
+      confidence: medium,
+    }
+  - symbol:
+      - cn.hutool.core.io.FileUtil.{readBytes,readString,readUtf8String,readLines,readUtf8Lines,getInputStream,getOutputStream,del,touch,mkdir,ls,loopFiles}
+      - jodd.io.FileUtil.{readBytes,readString,readLines,writeBytes,writeString,delete,deleteFile,deleteDir}
+    category: path
+  - {
+      symbol: "cn.hutool.core.io.FileUtil.{writeBytes,writeString,writeUtf8String,writeFromStream,copy,move}",
+      category: path,
+      argument: 1,
     }
   - { symbol: java.io.File.exists, category: path, argument: receiver, severity: low, confidence: medium }
 
@@ -99,7 +115,12 @@ sinks:
       - org.jsoup.Jsoup.connect
       - com.auth0.jwk.{JwkProviderBuilder,UrlJwkProvider}
       - kong.unirest.Unirest.{get,post,put,delete}
-      - cn.hutool.http.{HttpUtil,HttpRequest}.{get,post}
+      - cn.hutool.http.{HttpUtil,HttpRequest}.{get,post,put,delete,of,createGet,createPost}
+      - cn.hutool.http.HttpUtil.download{,File,FileFromUrl,Bytes,String}
+      - jodd.io.NetUtil.download{Bytes,String,File}
+      - jodd.http.HttpRequest.{get,post,put,delete}
+      - com.google.common.io.Resources.{toByteArray,toString,readLines}
+      - org.apache.hc.client5.http.fluent.Request.{get,post,put,delete}
       - javax.ws.rs.client.{Client,ClientBuilder.newClient}.target
       - org.springframework.web.client.RestTemplate.{getForObject,getForEntity,postForObject,postForEntity,postForLocation}
       - org.springframework.web.client.RestTemplate.{exchange,execute,put,delete,patchForObject,headForHeaders}

@@ -17,7 +17,8 @@ safe_types:
   - java.time.{Instant,Duration,LocalDate,LocalTime,LocalDateTime,OffsetDateTime,ZonedDateTime,Year,YearMonth}
 
 builtins:
-  - { method: "{getMethod,getDeclaredMethod}", does: reflect }
+  - { symbol: "*.{getMethod,getDeclaredMethod}", method: "{getMethod,getDeclaredMethod}", does: method_named }
+  - { method: "{getField,getDeclaredField}", arguments: 1, does: field_named }
   - symbol:
       - java.util.{ArrayList,LinkedList,Vector,Stack,ArrayDeque}
       - java.util.concurrent.{CopyOnWriteArrayList,ConcurrentLinkedQueue,ConcurrentLinkedDeque}
@@ -32,6 +33,7 @@ builtins:
       - java.util.Collections.emptyMap
       - com.google.common.collect.Maps.{newHashMap,newLinkedHashMap,newTreeMap,newConcurrentMap}
       - org.springframework.ui.ModelMap
+      - org.apache.velocity.VelocityContext
     does: new_map
   - symbol:
       - java.util.{List,Set,EnumSet,stream.Stream}.of

@@ -2,6 +2,8 @@
 language: java
 
 returns:
+  - { symbol: freemarker.template.Configuration.getTemplate, type: freemarker.template.Template }
+  - { symbol: org.apache.velocity.app.Velocity.getTemplate, type: org.apache.velocity.Template }
   - {
       symbol: "javax.servlet.{ServletRequest,ServletContext}.getRequestDispatcher",
       type: javax.servlet.RequestDispatcher,
@@ -48,10 +50,19 @@ sinks:
     argument: 1
     when: { matches: ^location$ }
 
+  # Some containers write the message into their error page as it is.
+  - { symbol: javax.servlet.ServletResponse.sendError, category: html, argument: 1, confidence: low }
+
   # Thymeleaf evaluates the expressions in a view's name.
   - { symbol: org.springframework.web.servlet.view, category: template, confidence: medium }
 
 renders:
+  - {
+      symbol: "{freemarker.template.Template.process,org.apache.velocity.Template.merge}",
+      template: receiver,
+      context: 0,
+    }
+  - { symbol: org.apache.velocity.app.Velocity.mergeTemplate, context: [1, 2] }
   - { symbol: org.springframework.web.servlet.view, context: models }
   - { symbol: org.springframework.web.servlet.modelAndView, context: [0, models] }
   - { symbol: org.springframework.web.servlet.ModelAndView, context: 1 }

@@ -2,8 +2,13 @@ language: java
 
 routes:
   - framework: javalin
+    symbol: io.javalin.apibuilder.ApiBuilder.{get,post,put,patch,delete,head}
+    handler: [1, 0]
+    calls: handle
+    parameters: [io.javalin.http.Context]
+  - framework: javalin
     symbol: "*.{get,post,put,patch,delete,head,options,sse}"
-    package: ^io\.javalin\.(Javalin|apibuilder|router|config)
+    package: ^io\.javalin\.(Javalin|router|config)
     handler: [1, 0]
     calls: handle
     parameters: [io.javalin.http.Context]
@@ -110,6 +115,7 @@ routes:
   - { type: mcp_tool, framework: quarkus, annotation: Tool, package: quarkiverse\.mcp, path: name, supplied: *supplied }
 
 mounts:
+  - { symbol: "*.{apiBuilder,routes}", package: ^io\.javalin\., prefix: [], body: 0 }
   - { symbol: "{spark.Spark,spark.Service,io.javalin.apibuilder.ApiBuilder}.path", body: 1 }
   - { annotation: Controller, package: micronaut\.http, prefix: *uri }
   - { type: websocket, annotation: "{MessageMapping,ServerEndpoint}", package: messaging|websocket, prefix: [0, value] }

@@ -1,6 +1,11 @@
 language: java
 
 aliases:
+  - {
+      symbol: "org.springframework.web.servlet.function.{RouterFunction,RouterFunctions.Builder}",
+      is: org.springframework.web.servlet.function.RouterFunctions,
+    }
+  - { symbol: "javax.servlet.{http.HttpServlet,GenericServlet,FilterConfig}", is: javax.servlet.ServletConfig }
   - { symbol: org.springframework.web.reactive.function.server, is: org.springframework.web.servlet.function }
   - symbol:
       - javax.servlet.http.{HttpServletRequest,HttpServletRequestWrapper}
@@ -17,11 +22,20 @@ aliases:
     is: javax.servlet.ServletResponse
 
 returns:
+  - { symbol: javax.servlet.ServletConfig.getServletConfig, type: javax.servlet.ServletConfig }
+  - {
+      symbol: "javax.servlet.{ServletConfig,ServletRequest,http.HttpSession}.getServletContext",
+      type: javax.servlet.ServletContext,
+    }
+  - {
+      symbol: "org.springframework.web.servlet.function.RequestPredicates.{GET,POST,PUT,PATCH,DELETE,path,method,accept}",
+      type: org.springframework.web.servlet.function.RequestPredicates,
+    }
   # Routers, whose calls are chained.
   - { symbol: "io.javalin.Javalin.{create,start,before,get,post,put,patch,delete}", type: io.javalin.Javalin }
   - { symbol: "spark.Spark.{get,post,put,patch,delete,head,options,path}", type: spark.Spark }
   - { symbol: io.vertx.ext.web.Router.router, type: io.vertx.ext.web.Router }
-  - symbol: org.springframework.web.servlet.function.RouterFunctions.{route,andRoute,GET,POST,PUT,PATCH,DELETE,filter}
+  - symbol: org.springframework.web.servlet.function.RouterFunctions.{route,andRoute,nest,GET,POST,PUT,PATCH,DELETE,filter}
     type: org.springframework.web.servlet.function.RouterFunctions
   - { symbol: javax.servlet.ServletRequest.getInputStream, type: java.io.InputStream }
   - { symbol: javax.servlet.ServletRequest.getReader, type: java.io.Reader }
@@ -56,6 +70,14 @@ sources:
       - io.vertx.core.http.HttpServerRequest.{getParam,params,getHeader,headers,getFormAttribute,query}
       - com.sun.net.httpserver.HttpExchange.getRequest{URI,Body,Headers}
       - graphql.schema.DataFetchingEnvironment.getArgument{,s}
+  - symbol:
+      - javax.servlet.ServletRequest.getContentType
+      - io.javalin.http.Context.{header,headerMap,cookie,queryString,queryParamMap,formParamMap,pathParamMap,uploadedFiles,bodyAsBytes,bodyInputStream}
+  # The container or the deployment sets these, often from what a client sent.
+  - symbol:
+      - javax.servlet.ServletRequest.get{RemoteUser,RequestedSessionId,ServerName,RemoteHost,CharacterEncoding}
+      - javax.servlet.{ServletConfig,ServletContext}.getInitParameter{,Names}
+    doubtful: true
   # These start with a slash or with this site's own address.
   - symbol: javax.servlet.ServletRequest.{getRequestURL,getServletPath}
     traits: fixed_host

@@ -3,7 +3,6 @@
 import type { Annotation, Expr, FunctionIR, Parameter } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
-import type { Framework } from '../../../wiring/framework.js';
 import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
 import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 
@@ -79,10 +78,3 @@ function bindingOf({ annotations = [] }: Parameter, otherwise: Binding): Binding
   }
   return annotations.length > 0 ? 'declared' : otherwise;
 }
-
-export const nest: Framework = {
-  onCall({ name, args }, wiring) {
-    if (name === 'setGlobalPrefix') wiring.prefixDeclared('nestjs', wiring.text(args[0]) ?? '');
-    return undefined;
-  },
-};

@@ -4,6 +4,7 @@ import type { CallExpr, FileIR, FunctionIR } from '../../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';
+import { autoloaded } from './loaders.js';
 
 const METHODS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);
 const ROUTER_NAME = /(app|router?|routes|server|api|fastify|instance)$/i;
@@ -34,7 +35,7 @@ export function mayRegisterRoute({ callee, args }: CallExpr, file: FileIR, holde
   const isGiven = object.kind === 'name' && holder.parameters.some(({ name }) => name === object.name);
   const onRouter =
     ROUTER_NAME.test(lastName(object)) || (hasPath && (isGiven || file.imports.some((name) => SERVER.test(name))));
-  if (['use', 'register', 'route', 'addHook'].includes(callee.name)) return onRouter;
+  if (['use', 'register', 'route', 'addHook', 'openapi'].includes(callee.name)) return onRouter;
   const isHandler = args.at(-1)?.value.kind === 'function';
   return METHODS.has(callee.name) && args.length > 1 && (onRouter || (isHandler && hasPath));
 }
@@ -48,6 +49,11 @@ export const routers: Framework = {
       return call.result;
     }
     if (call.symbol === 'fastify-plugin') return args[0];
+    if (call.symbol === 'koa-mount' && args[1]) {
+      const outer = wiring.create('koa');
+      wiring.mount(outer, args[1], wiring.text(args[0]) ?? '');
+      return outer;
+    }
     if (!framework || !receiver) return undefined;
     if (METHODS.has(name)) return addRoute(call, framework, [name], args, wiring);
     switch (name) {
@@ -72,6 +78,7 @@ export const routers: Framework = {
         return receiver;
       case 'routes':
       case 'middleware':
+      case 'withTypeProvider':
         return receiver;
       default:
         return undefined;
@@ -207,11 +214,16 @@ function route(call: WiringCall, framework: string, router: Value, wiring: Wirin
 }
 
 /** A Fastify plugin gets an instance of its own, under the prefix in its options. */
-function register({ args: [plugin, options] }: WiringCall, router: Value, wiring: Wiring): Value {
-  const body = wiring.member(plugin, 'default') ?? plugin;
-  if (!body || !wiring.functionOf(body)) return router;
-  const child = wiring.create('fastify');
-  wiring.mount(router, child, wiring.text(wiring.member(options, 'prefix')) ?? '');
-  wiring.invoke(body, [child, options ?? wiring.constant('')]);
+function register({ args: [given, options], file }: WiringCall, router: Value, wiring: Wiring): Value {
+  const plugins = /fastify.autoload/.test(wiring.symbolOf(given) ?? '')
+    ? autoloaded(options, file, wiring)
+    : [{ plugin: given, prefix: wiring.text(wiring.member(options, 'prefix')) ?? '' }];
+  for (const { plugin, prefix } of plugins) {
+    const body = wiring.member(plugin, 'default') ?? plugin;
+    if (!body || !wiring.functionOf(body)) continue;
+    const child = wiring.create('fastify');
+    wiring.mount(router, child, prefix);
+    wiring.invoke(body, [child, options ?? wiring.constant('')]);
+  }
   return router;
 }

@@ -5,11 +5,12 @@ import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework, Place, Wiring, WiringCall } from '../../../wiring/framework.js';
+import { addTools, listedTools } from '../../../wiring/tool-branches.js';
 import type { Binding } from '../../language.js';
 
 const SOCKET_SERVER = /^(ws\.(WebSocket\.)?(WebSocketServer|Server)|socket\.io(\.Server)?(\.of|\.sockets)?)\.on$/;
 const REGISTERING_NAMES = new Set(
-  'tool registerTool addTool setRequestHandler schedule scheduleJob CronJob Worker consume createServer setGlobalPrefix ApolloServer createYoga createSchema makeExecutableSchema graphqlHTTP addService WebSocketServer consumer'.split(
+  'tool registerTool addTool setRequestHandler schedule scheduleJob CronJob Worker consume createServer setGlobalPrefix enableVersioning readdirSync ApolloServer createYoga createSchema makeExecutableSchema graphqlHTTP addService WebSocketServer consumer'.split(
     ' ',
   ),
 );
@@ -30,13 +31,7 @@ export const services: Framework = {
     if (SOCKET_SERVER.test(symbol) && /^connect(ion)?$/.test(wiring.text(call.args[0]) ?? ''))
       return acceptSockets(call, wiring);
     if (symbol === 'socket.Client.on') return onMessage(call, wiring);
-    if (
-      call.name === 'setRequestHandler' &&
-      /CallTool|tools\/call/.test(wiring.symbolOf(call.args[0]) ?? wiring.text(call.args[0]) ?? '')
-    ) {
-      add(wiring, call, { type: 'mcp_tool', framework: 'mcp', path: 'tools/call' }, call.args[1], ['input']);
-      return call.result;
-    }
+    if (call.name === 'setRequestHandler') return onRequestHandler(call, wiring);
     if (call.name === 'addService' && symbol.includes('grpc')) {
       for (const [path, handler] of wiring.entries(call.args[1]))
         add(wiring, call, { type: 'rpc', framework: 'grpc', path }, handler, ['input']);
@@ -44,7 +39,41 @@ export const services: Framework = {
     }
     return /apollo|graphql|mercurius/i.test(symbol) ? addResolvers(call, wiring) : undefined;
   },
+
+  finish(wiring) {
+    const calls = requestHandlers.get(wiring) ?? [];
+    const listed = calls.flatMap((call) =>
+      /ListTools|tools\/list/.test(requestOf(call, wiring)) ? listedTools(call.args[1], wiring) : [],
+    );
+    for (const call of calls) {
+      const [request, { file, at }] = [requestOf(call, wiring), call];
+      const route = {
+        framework: 'mcp',
+        method: 'ANY',
+        file,
+        at,
+        handler: call.args[1],
+        bind: (): Binding[] => ['input'],
+      };
+      if (/CallTool|tools\/call/.test(request))
+        addTools({ ...route, type: 'mcp_tool', path: 'tools/call' }, listed, wiring);
+      else if (/ReadResource|resources\/read/.test(request))
+        wiring.route({ ...route, type: 'rpc', path: 'resources/read' });
+      else if (/GetPrompt|prompts\/get/.test(request)) wiring.route({ ...route, type: 'rpc', path: 'prompts/get' });
+    }
+  },
 };
+
+const requestHandlers = new WeakMap<Wiring, WiringCall[]>();
+
+function onRequestHandler(call: WiringCall, wiring: Wiring): Value {
+  requestHandlers.set(wiring, [...(requestHandlers.get(wiring) ?? []), call]);
+  return call.result;
+}
+
+function requestOf({ args: [schema] }: WiringCall, wiring: Wiring): string {
+  return wiring.symbolOf(schema) ?? wiring.text(schema) ?? '';
+}
 
 function add(
   wiring: Wiring,

@@ -1,5 +1,6 @@
 # JavaScript's own containers, text functions and promises.
 builtins:
+  - { symbol: require, does: import }
   - { symbol: Array, does: mixed }
   - { symbol: Array, arguments: 0, does: new_list }
   - { symbol: Array.from, does: new_list }

@@ -23,7 +23,8 @@ interface State {
   files: Map<string, Group>;
 }
 
-const DEFINES = /^(get|post|put|patch|delete|options|any|match|fallback|view|redirect|(api)?resources?)$/;
+const DEFINES =
+  /^(get|post|put|patch|delete|options|any|match|fallback|view|redirect|permanentredirect|(api)?(resources?|singleton))$/;
 const ACTIONS = [
   ['index', 'GET', ''],
   ['create', 'GET', '/create'],
@@ -56,10 +57,18 @@ export const laravel: Framework = {
   finish(wiring) {
     const state = states.get(wiring);
     states.delete(wiring);
+    const apiPrefix = /\bapiPrefix:\s*['"]([^'"\n]*)/.exec(
+      wiring.project.read(wiring.project.endingIn('bootstrap/app.php')[0] ?? '') ?? '',
+    )?.[1];
+    // A file that a group includes has been run alone too.
+    const grouped = new Set(
+      state?.pending.flatMap(({ call, outer }) => (outer === ROOT ? [] : `${call.file}:${call.at}`)),
+    );
     for (const { call, chain, outer } of state?.pending ?? []) {
+      if (outer === ROOT && grouped.has(`${call.file}:${call.at}`)) continue;
       const own = extend(outer, chain, wiring);
       const named = [...(state?.files ?? [])].find(([path]) => `/${call.file}`.endsWith(path))?.[1];
-      const filePrefix = named?.prefix ?? (/(^|\/)routes\/api\.php$/i.test(call.file) ? 'api' : '');
+      const filePrefix = named?.prefix ?? (/(^|\/)routes\/api\.php$/i.test(call.file) ? (apiPrefix ?? 'api') : '');
       const middleware = [...(named?.middleware ?? []), ...own.middleware];
       addRoutes(call, chain, { ...own, prefix: `${filePrefix}/${own.prefix}`, middleware }, wiring);
     }
@@ -114,7 +123,7 @@ function addRoutes(call: WiringCall, chain: Link[], group: Group, wiring: Wiring
       file: call.file,
       at: call.at,
     });
-  if (/resources?$/.test(call.name)) {
+  if (/resources?$|singleton$/.test(call.name)) {
     const resources = call.name.endsWith('s')
       ? wiring.entries(call.args[0])
       : [[wiring.text(call.args[0]), call.args[1]] as const];
@@ -122,7 +131,11 @@ function addRoutes(call: WiringCall, chain: Link[], group: Group, wiring: Wiring
       const controller = controllerOf(target, group, wiring);
       for (const [action, method, ending] of resourceActions(call, chain, wiring)) {
         const handler = wiring.member(controller, action);
-        add(method, resourcePath(name, ending), wiring.functionOf(handler) && handler);
+        add(
+          method,
+          resourcePath(name, call.name.endsWith('singleton') ? ending.replace('/{}', '') : ending),
+          wiring.functionOf(handler) && handler,
+        );
       }
     }
     return;
@@ -132,7 +145,7 @@ function addRoutes(call: WiringCall, chain: Link[], group: Group, wiring: Wiring
     return;
   }
   const [pattern, action] = call.name === 'match' ? call.args.slice(1) : call.args;
-  const verb = { view: 'get', redirect: 'any' }[call.name];
+  const verb = { view: 'get', redirect: 'any', permanentredirect: 'any' }[call.name];
   const path = wiring.text(pattern) ?? '*';
   for (const method of call.name === 'match' ? wiring.texts(call.args[0]) : [verb ?? call.name]) {
     add(method.toUpperCase(), path, verb ? undefined : handlerOf(action, group, wiring));
@@ -146,6 +159,7 @@ function resourceActions(call: WiringCall, chain: Link[], wiring: Wiring): (type
   ];
   const only = listed('only');
   const except = [...listed('except'), ...(call.name.startsWith('api') ? ['create', 'edit'] : [])];
+  if (call.name.endsWith('singleton')) except.push('index', 'create', 'store', 'destroy');
   return ACTIONS.filter(([action]) => (only.length === 0 || only.includes(action)) && !except.includes(action));
 }
 

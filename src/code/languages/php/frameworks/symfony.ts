@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
 import { isMap, parseDocument } from 'yaml';
+import { fieldsOf } from '../../../../core/json.js';
+import type { Value } from '../../../flow/values.js';
 import type { Annotation, Expr, Parameter } from '../../../ir/ir.js';
 import { LineTable } from '../../../ir/position.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';
+import { callsBehind, type Link } from '../../call-chain.js';
 import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
 import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 import { callableIn, scalarsAreInput } from './callables.js';
@@ -78,16 +81,61 @@ interface YamlRoute {
   prefix?: unknown;
 }
 
-/** Routes written in YAML. A file that another imports gets that import's prefix. */
+const chains = new WeakMap<Wiring, Map<string, Link[]>>();
+
+/** Routes written in YAML or PHP. A file that another imports gets that import's prefix. */
 export const symfony: Framework = {
+  // `$routes->add('name', '/path')->controller(…)->methods(…)`, of which the longest chain counts.
+  onCall(call, wiring) {
+    if (!/^(controller|methods)$/.test(call.name) || !/(^|\/)config\/routes/.test(call.file)) return undefined;
+    const chain = [call, ...callsBehind(call.receiver, wiring)];
+    const start = chain.findIndex(({ name }) => name === 'add');
+    const added = chain[start];
+    if (added)
+      chains.set(wiring, (chains.get(wiring) ?? new Map()).set(`${added.file}:${added.at}`, chain.slice(0, start + 1)));
+    return call.result;
+  },
+
+  revise(entries, wiring) {
+    const imports = routeFiles(wiring).flatMap(({ file, route: { resource, prefix } }) => {
+      const folder = typeof resource === 'string' ? resource : fieldsOf(resource).path;
+      return typeof folder === 'string' && typeof prefix === 'string'
+        ? [{ folder: posix.join(posix.dirname(file), folder), prefix }]
+        : [];
+    });
+    return entries.map((entry) => {
+      const imported = entry.framework === 'symfony' && imports.findLast(({ folder }) => entry.file.startsWith(folder));
+      return imported ? { ...entry, path: [imported.prefix, ...entry.path] } : entry;
+    });
+  },
+
   finish(wiring) {
-    const files = wiring.project.paths.filter((path) => ROUTE_FILE.test(path)).map((file) => readRoutes(file, wiring));
+    for (const chain of chains.get(wiring)?.values() ?? []) {
+      const given = (name: string, position = 0): Value | undefined =>
+        chain.find((link) => link.name === name)?.args[position];
+      const { file, at } = chain.at(-1) as Link;
+      const route = {
+        type: 'http',
+        framework: 'symfony',
+        path: wiring.text(given('add', 1)) ?? '*',
+        file,
+        at,
+      } as const;
+      for (const method of given('methods') ? wiring.texts(given('methods')) : ['ANY'])
+        wiring.route({
+          ...route,
+          method,
+          handler: callableIn(given('controller'), wiring),
+          bind: ({ ir }) => bindings(ir.parameters),
+        });
+    }
+    const files = routeFiles(wiring);
     const prefixes = new Map<string, string>();
-    for (const { file, route } of files.flat()) {
+    for (const { file, route } of files) {
       if (typeof route.resource !== 'string' || typeof route.prefix !== 'string') continue;
       prefixes.set(posix.join(posix.dirname(file), route.resource), route.prefix);
     }
-    for (const { file, at, route } of files.flat()) {
+    for (const { file, at, route } of files) {
       if (typeof route.path !== 'string') continue;
       const controller = String(route.controller ?? route.defaults?._controller ?? '');
       const handler = callableIn(wiring.constant(controller), wiring);
@@ -109,6 +157,10 @@ export const symfony: Framework = {
     }
   },
 };
+
+function routeFiles(wiring: Wiring): ReturnType<typeof readRoutes> {
+  return wiring.project.paths.filter((path) => ROUTE_FILE.test(path)).flatMap((file) => readRoutes(file, wiring));
+}
 
 function readRoutes(file: string, wiring: Wiring): { file: string; at: number; route: YamlRoute }[] {
   const text = wiring.project.read(file) ?? '';

@@ -2,6 +2,7 @@
 import type { Value } from '../../../flow/values.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
+import { addTools, listedTools } from '../../../wiring/tool-branches.js';
 import { allInput, inputExcept, noInput, typeOf } from './bindings.js';
 import { argument, placeOf } from './calls.js';
 
@@ -143,15 +144,20 @@ const REGISTRATIONS: Registration[] = [
   },
 ];
 
+const listers = new WeakMap<Wiring, Value>();
+
 export const callbacks: Framework = {
   onCall(call, wiring) {
+    if (call.name === 'list_tools' && call.decorated) listers.set(wiring, call.decorated);
     const registration = REGISTRATIONS.find(({ symbol }) => symbol.test(symbolOf(call, wiring)));
     const handler = call.decorated ?? (registration?.handler && argument(call, ...registration.handler));
     const found = wiring.functionOf(handler);
     if (!registration || !found) return undefined;
     const { type, framework, bind, name } = registration;
     const path = wiring.text(name && argument(call, ...name)) ?? found.ir.name;
-    wiring.route({ ...placeOf(call), type, framework, method: 'ANY', path, handler, bind });
+    const route = { ...placeOf(call), type, framework, method: 'ANY', path, handler, bind };
+    if (call.name === 'call_tool') addTools(route, listedTools(listers.get(wiring), wiring), wiring);
+    else wiring.route(route);
     return handler as Value;
   },
 };
@@ -161,5 +167,6 @@ function symbolOf(call: WiringCall, wiring: Wiring): string {
   if (call.symbol || !call.decorated) return call.symbol ?? '';
   if (call.name === 'command' && wiring.importsOf(call.file).includes('click')) return 'click.command';
   if (call.name === 'tool') return 'mcp.FastMCP.tool';
+  if (call.name === 'call_tool') return 'mcp.Server.call_tool';
   return call.name === 'task' ? 'celery.task' : '';
 }

@@ -71,7 +71,7 @@ const SERVERS = /^(flask|quart|fastapi|starlette|aiohttp|bottle|sanic|falcon|pyr
  * and last the shape of the call.
  */
 export function libraryOf(call: Call, wiring: Wiring): string | undefined {
-  if (call.symbol) return call.symbol.split('.', 1)[0];
+  if (call.symbol && !injectedName(call, wiring)) return call.symbol.split('.', 1)[0];
   const imported = wiring
     .importsOf(call.file)
     .find((name) => SERVERS.test(name))
@@ -79,6 +79,14 @@ export function libraryOf(call: Call, wiring: Wiring): string | undefined {
   if (imported) return imported === 'quart' ? 'flask' : imported;
   const routesFunction = call.decorated && wiring.text(call.args[0])?.startsWith('/');
   return (routesFunction && call.name === 'route') || call.name === 'add_url_rule' ? 'flask' : undefined;
+}
+
+/** The receiver's name, if the file neither defines nor imports it: a loader may have put it into the module. */
+export function injectedName({ symbol, syntax, file }: Call, wiring: Wiring): string | undefined {
+  const receiver = syntax?.callee.kind === 'member' ? syntax.callee.object : undefined;
+  if (receiver?.kind !== 'name' || symbol !== `${receiver.name}.${lastName(syntax?.callee ?? receiver)}`)
+    return undefined;
+  return wiring.importsOf(file).some((name) => name.split('.')[0] === receiver.name) ? undefined : receiver.name;
 }
 
 export function definedAt(handler: Value | undefined, wiring: Wiring): Place | undefined {

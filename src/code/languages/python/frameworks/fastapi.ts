@@ -25,6 +25,11 @@ export const fastapi: Framework = {
       addRoute(call, receiver, argument(call, 1, 'endpoint', 'route'), library, wiring);
       return result;
     }
+    if (decorated && name === 'api_operation') {
+      const named = new Map([...call.named, ['methods', argument(call, 0, 'methods') as Value]]);
+      addRoute({ ...call, args: call.args.slice(1), named }, receiver, decorated, library, wiring);
+      return decorated;
+    }
     if (!decorated || !(VERBS.includes(name) || /^((api_|websocket_)?route|websocket)$/.test(name))) return undefined;
     addRoute(call, receiver, decorated, library, wiring);
     return decorated;

@@ -2,7 +2,7 @@
 import type { Value } from '../../../flow/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { pathArguments, RETURNED_PAGE } from './bindings.js';
-import { argument, libraryOf, methodsOf, ownMethod, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
+import { argument, injectedName, libraryOf, methodsOf, ownMethod, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
 
 export const flask: Framework = {
   onCall(call, wiring) {
@@ -23,7 +23,7 @@ export const flask: Framework = {
     }
     if (!decorated) return undefined;
     if (name === 'route' || name === 'websocket' || VERBS.includes(name)) {
-      addView(call, decorated, name === 'route' ? undefined : name.toUpperCase(), wiring);
+      addView(withInjectedRouter(call, wiring), decorated, name === 'route' ? undefined : name.toUpperCase(), wiring);
       return decorated;
     }
     if (receiver && /^before_(app_)?request$/.test(name)) {
@@ -32,15 +32,33 @@ export const flask: Framework = {
     }
     return undefined;
   },
+
+  finish(wiring) {
+    for (const { file, name, router } of injected.get(wiring) ?? [])
+      wiring.mount(wiring.member(wiring.module(file), name), router, '');
+  },
 };
+
+/** Stand-ins for the blueprints that a loader gives to a module before it runs it. */
+const injected = new WeakMap<Wiring, { file: string; name: string; router: Value }[]>();
+
+function withInjectedRouter(call: WiringCall, wiring: Wiring): WiringCall {
+  const name = injectedName(call, wiring);
+  if (name === undefined) return call;
+  const routers = injected.get(wiring) ?? [];
+  injected.set(wiring, routers);
+  const router = wiring.create('flask.Blueprint');
+  routers.push({ file: call.file, name, router });
+  return { ...call, receiver: router };
+}
 
 function registerBlueprint(call: WiringCall, wiring: Wiring): Value {
   const blueprint = argument(call, 0, 'blueprint', 'blp');
-  const prefix = wiring.text(call.named.get('url_prefix'));
+  const prefixes = wiring.texts(call.named.get('url_prefix'));
   if (!blueprint) return call.result;
   // A prefix given here replaces the blueprint's own.
-  if (prefix !== undefined) wiring.setPrefix(blueprint, '');
-  wiring.mount(call.receiver, blueprint, prefix ?? '');
+  if (prefixes.length > 0) wiring.setPrefix(blueprint, '');
+  for (const prefix of prefixes.length > 0 ? prefixes : ['']) wiring.mount(call.receiver, blueprint, prefix);
   return call.result;
 }
 

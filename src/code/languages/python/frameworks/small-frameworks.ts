@@ -1,9 +1,16 @@
 // Sanic, Falcon and Pyramid.
-import type { Value } from '../../../flow/values.js';
+
+import { constantOf, type Value } from '../../../flow/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
-import type { Framework, Route, Wiring } from '../../../wiring/framework.js';
+import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
+import { joinPaths } from '../../../wiring/routes.js';
 import { pathArguments } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, pathOf, placeOf, VERBS, verbsOf } from './calls.js';
+
+function versionOf({ named }: Call): string {
+  const version = constantOf(named.get('version')) ?? undefined;
+  return version === undefined ? '' : `/v${String(version).replace(/^v/, '')}`;
+}
 
 export const sanic: Framework = {
   onCall(call, wiring) {
@@ -11,20 +18,20 @@ export const sanic: Framework = {
     const { name, result, receiver } = call;
     const prefix = wiring.text(call.named.get('url_prefix'));
     if (name === 'Blueprint') {
-      wiring.setPrefix(result, prefix ?? wiring.text(call.args[1]) ?? '');
+      wiring.setPrefix(result, joinPaths([versionOf(call), prefix ?? wiring.text(call.args[1]) ?? '']));
       return result;
     }
     if (name === 'blueprint' || name === 'group') {
       for (const child of call.args.flatMap((value) => wiring.items(value) ?? [value])) {
         if (name === 'blueprint' && prefix !== undefined) wiring.setPrefix(child, '');
-        wiring.mount(name === 'group' ? result : receiver, child, prefix ?? '');
+        wiring.mount(name === 'group' ? result : receiver, child, joinPaths([versionOf(call), prefix ?? '']));
       }
       return result;
     }
     const added = name === 'add_route';
     const target = added ? call.args[0] : call.decorated;
     if (!target || !(added || name === 'route' || name === 'websocket' || VERBS.includes(name))) return undefined;
-    const path = pathOf(argument(call, added ? 1 : 0, 'uri'), wiring);
+    const path = joinPaths([versionOf(call), pathOf(argument(call, added ? 1 : 0, 'uri'), wiring)]);
     const fallback = VERBS.includes(name) ? name.toUpperCase() : name === 'websocket' ? 'ANY' : 'GET';
     const own = verbsOf(wiring.madeBy(target)?.receiver, wiring);
     const listed = methodsOf(call.named.get('methods'), fallback, wiring).map((method): [string, Value] => [
@@ -62,8 +69,21 @@ function takesContext({ parameters }: FunctionIR): boolean {
   return parameters.filter((parameter) => !parameter.default && !parameter.rest).length > 1;
 }
 
+/** The included function gets a configurator of its own, under the prefix. */
+function include(target: Value, call: WiringCall, wiring: Wiring): Value {
+  const name = wiring.text(target);
+  const module = name === undefined ? target : wiring.import(name, call.file);
+  const body = wiring.functionOf(module) ? module : wiring.member(module, 'includeme');
+  const inner = wiring.create('pyramid.config.Configurator');
+  wiring.mount(call.receiver, inner, wiring.text(argument(call, 1, 'route_prefix')) ?? '');
+  if (body) wiring.invoke(body, [inner]);
+  return call.result;
+}
+
 export const pyramid: Framework = {
   onCall(call, wiring) {
+    const included = call.name === 'include' && libraryOf(call, wiring) === 'pyramid' ? call.args[0] : undefined;
+    if (included) return include(included, call, wiring);
     if (!/^(add_route|add_view|view_config)$/.test(call.name) || libraryOf(call, wiring) !== 'pyramid')
       return undefined;
     if (call.name === 'view_config' && !call.decorated) return undefined;
@@ -79,6 +99,7 @@ export const pyramid: Framework = {
     for (const view of calls.filter(({ named }) => named.has('route_name'))) {
       const route = routes.get(wiring.text(view.named.get('route_name')));
       const path = route ? pathOf(argument(route, 1, 'pattern'), wiring) : '*';
+      const fields = { request: { type: 'pyramid.request.Request' } };
       const handler = view.decorated ?? argument(view, 0, 'view');
       for (const method of methodsOf(
         view.named.get('request_method') ?? route?.named.get('request_method'),
@@ -89,7 +110,17 @@ export const pyramid: Framework = {
           ir.parameters.map((_, position) =>
             position === 0 && takesContext(ir) ? 'declared' : { type: 'pyramid.request.Request' },
           );
-        wiring.route({ ...placeOf(view), type: 'http', framework: 'pyramid', method, path, handler, bind });
+        wiring.route({
+          ...placeOf(view),
+          type: 'http',
+          framework: 'pyramid',
+          method,
+          path,
+          router: route?.receiver,
+          handler,
+          bind,
+          fields,
+        });
       }
     }
   },

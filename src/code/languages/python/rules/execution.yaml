@@ -51,7 +51,7 @@ sinks:
   - symbol:
       - "code.Interactive{Interpreter,Console}.{runsource,runcode,push}"
       - "runpy.run_{path,module}"
-      - "{timeit.timeit,pandas.eval,numexpr.evaluate,sympy.sympify,sympy.parse_expr,js2py.eval_js,execjs.eval}"
+      - "{timeit.timeit,pandas.eval,numexpr.evaluate,sympy.sympify,sympy.parse_expr,js2py.eval_js,js2py.eval_js6,execjs.eval}"
       - "langchain_experimental.utilities.PythonREPL.run"
     category: code
   - symbol: [__import__, importlib.import_module]

@@ -1,10 +1,12 @@
 // Rails' routing language, as written in config/routes.rb.
 import type { Value } from '../../../flow/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
+import { lineOf } from '../../../ir/position.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
-import { BLOCK } from '../context.js';
+import { BLOCK, underscore } from '../context.js';
 import { ROUTER } from './controller-calls.js';
+import { DEVISE_ROUTES } from './devise.js';
 import { findAction } from './rails-actions.js';
 
 interface Scope {
@@ -23,6 +25,9 @@ interface Scope {
 interface Drawing {
   scope: Scope;
   concerns: Map<string, Value>;
+  /** The router of each engine, by its module, and the engine whose routes each file draws. */
+  engines: Map<string, Value>;
+  enginesByFile: Map<string, string | undefined>;
 }
 
 interface Step {
@@ -59,6 +64,8 @@ export const railsRoutes: Framework = {
     const drawing = drawings.get(wiring) ?? {
       scope: { path: '/', outerPath: '/', module: '', guards: [] },
       concerns: new Map(),
+      engines: new Map(),
+      enginesByFile: new Map(),
     };
     drawings.set(wiring, drawing);
     const names = call.args.flatMap((argument) => wiring.texts(argument));
@@ -75,6 +82,8 @@ export const railsRoutes: Framework = {
     else if (call.name === 'resources' || call.name === 'resource') for (const name of names) drawResource(step, name);
     else if (call.name === 'concern' && block) drawing.concerns.set(names[0] ?? '', block);
     else if (call.name === 'concerns') for (const name of names) within(step, step.scope, drawing.concerns.get(name));
+    else if (call.name === 'mount') drawMount(step);
+    else if (call.name === 'devise_for') for (const name of names) drawDevise(step, name);
     else if (call.name === 'draw') within(step, step.scope, wiring.global(`routes/${names[0]}`));
     else within(step, innerScope(step), block);
     return call.result;
@@ -142,6 +151,37 @@ function drawVerb(step: Step): void {
     addRoute(step, verb, path, controllerIn(scope.module, controller), served, false);
 }
 
+function routerOf(engine: string, { drawing, wiring }: Step): Value {
+  if (!drawing.engines.has(engine)) drawing.engines.set(engine, wiring.create(ROUTER));
+  return drawing.engines.get(engine) as Value;
+}
+
+function engineOf({ call: { file }, drawing: { enginesByFile }, wiring }: Step): string | undefined {
+  if (!enginesByFile.has(file))
+    enginesByFile.set(file, /^[ \t]*([\w:]+)::Engine\.routes\.draw/m.exec(wiring.project.read(file) ?? '')?.[1]);
+  return enginesByFile.get(file);
+}
+
+/** In `mount Blog::Engine => '/blog'` the engine is a key, which only the text still shows. */
+function drawMount(step: Step): void {
+  const { call, wiring, scope } = step;
+  const line = wiring.project.read(call.file)?.split('\n')[lineOf(call.at) - 1] ?? '';
+  const [, engine, path = ''] = /([\w:]+)::Engine\b[^'"]*['"]([^'"]*)/.exec(line) ?? [];
+  if (engine)
+    wiring.mount(undefined, routerOf(engine, step), joinPaths([scope.path, path]), scope.guards.map(wiring.constant));
+}
+
+function drawDevise(step: Step, name: string): void {
+  const { call, wiring, scope, option } = step;
+  const [only, skip] = ['only', 'skip'].map((key) => call.named.get(key) && wiring.texts(call.named.get(key)));
+  for (const [part, routes] of Object.entries(DEVISE_ROUTES)) {
+    if ((only && !only.includes(part)) || skip?.includes(part) || skip?.includes('all')) continue;
+    const controller = wiring.text(wiring.member(call.named.get('controllers'), part)) ?? `devise/${part}`;
+    for (const [method, path, action] of routes)
+      addRoute(step, method, joinPaths([scope.path, option('path') ?? name, path]), controller, action, false);
+  }
+}
+
 function controllerIn(module: string, controller: string): string {
   return controller.startsWith('/') ? controller.slice(1) : joinPaths([module, controller]);
 }
@@ -171,14 +211,21 @@ function drawResource(step: Step, name: string): void {
 
 /** An `implied` route is left out if its controller cannot serve it. */
 function addRoute(
-  { call, wiring, scope }: Step,
+  step: Step,
   method: string,
   path: string,
   controller: string,
   action: string,
   implied: boolean,
 ): void {
-  const found = action ? findAction(wiring, controller, action) : undefined;
+  const { call, wiring, scope } = step;
+  const engine = engineOf(step);
+  // An engine's controllers mostly lie in its module.
+  const own =
+    engine && action
+      ? findAction(wiring, `${underscore(engine.replaceAll('::', '.'))}/${controller}`, action)
+      : undefined;
+  const found = own?.handler || own?.absent ? own : action ? findAction(wiring, controller, action) : undefined;
   if (implied && found?.absent) return;
   const middleware = [...scope.guards.map(wiring.constant), ...(found?.middleware ?? [])];
   const { file, at } = call;
@@ -189,6 +236,7 @@ function addRoute(
     path: path.replace(/(?<=.)\/$/, ''),
     file,
     at,
+    router: engine ? routerOf(engine, step) : undefined,
     handler: found?.handler,
     middleware,
     bind: () => [],

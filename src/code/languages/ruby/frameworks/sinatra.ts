@@ -14,10 +14,6 @@ const FILTER = 'before';
 export function lowerSinatraMacro(context: Context, owner: Owner, node: SyntaxNode, prefix: string): boolean {
   const { builder } = context;
   const [block, nameNode] = [node.child('block'), node.child('method')];
-  if (context.usesGrape && nameNode?.text === 'prefix' && !node.child('receiver')) {
-    owner.routePrefix = literalText(argumentNodes(node)[0]);
-    return true;
-  }
   if (!block || !nameNode || node.child('receiver')) return false;
   const name = nameNode.text;
   const [first] = argumentNodes(node);

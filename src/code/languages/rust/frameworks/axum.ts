@@ -43,7 +43,10 @@ function addRoutes(
       ?.ir.parameters.some(({ annotations }) =>
         annotations?.some(({ target }) => target.kind === 'symbol' && target.name === 'WebSocketUpgrade'),
       );
-    const method = link.name === 'on' ? 'any' : link.name;
+    const method =
+      link.name === 'on'
+        ? (/MethodFilter\.([A-Z]+)$/.exec(wiring.symbolOf(link.args[0]) ?? '')?.[1] ?? 'any')
+        : link.name;
     // A nested router's `/` is served at the prefix itself.
     const path = written === '/' ? '' : written;
     wiring.route({
