@@ -3,6 +3,7 @@
 //   node bench/audit-realvuln.mjs CHECKOUT APPLICATIONS [--verbose] [--only NAME]... [--model PROVIDER/NAME]
 //
 // With --model, --base-url and the --max-* limits go to each application's audit.
+// With --reports FOLDER, it also scores FOLDER/NAME.json, as `probative review report` wrote it.
 // APPLICATIONS holds one folder for each application, at the commit that its labels name. They are read, never run.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -143,6 +144,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     verbose: { type: 'boolean' },
+    reports: { type: 'string' },
     only: { type: 'string', multiple: true },
     ...Object.fromEntries(MODEL_FLAGS.map((flag) => [flag, { type: 'string' }])),
   },
@@ -187,6 +189,16 @@ for (const verdict of ['cleared', 'undecided', 'reached']) {
 console.log(`\n${line("The model's queue", ['Missed', 'In slice', 'Share', 'Largest', 'Tokens', 'Source', 'Share'])}`);
 for (const score of scores) console.log(queueRow(score.name, [score]));
 console.log(queueRow('Pooled', scores));
+
+if (values.reports) {
+  const reviewed = scores.map(({ name, labels }) => {
+    const { findings, run } = JSON.parse(readFileSync(join(values.reports, `${name}.json`), 'utf8'));
+    return { name, run, ...match(findings, labels) };
+  });
+  console.log(`\n${line('Engine and reviewer', ['Right', 'False', 'Missed', 'Precision', 'Recall', 'F3'])}`);
+  for (const score of reviewed) console.log(`${row(score.name, [score])}  ${score.run.stop_reason}`);
+  console.log(row('Pooled', reviewed));
+}
 
 if (values.model)
   printWithModel(

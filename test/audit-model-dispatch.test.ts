@@ -62,6 +62,9 @@ describe('a model that fails', () => {
     const { path, store, server } = await setUp(script, APP);
     const { report, exitCode } = await auditWith(store, server, { path });
     expect([exitCode, places(report.findings)]).toEqual([3, ['app.js:13']]);
+    expect(report.rejected[0]?.reason).toContain('before a verifier had judged it');
+    server.script = playing();
+    expect((await auditWith(store, server, { resume: report.run.id })).report.findings).toHaveLength(2);
   });
 });
 
@@ -200,7 +203,8 @@ describe('the command', () => {
 
     const resumed = await probative(['audit', '--resume', run.id], { cwd: join(path, 'a') });
     expect(resumed.code).toBe(0);
-    expect(resumed.stdout).toContain('reviewed 5 of 5 items; 2 from the cache');
+    expect(resumed.stdout).toContain('reviewed 5 of 5 items');
+    expect(server.requests).toHaveLength(6);
     expect(resumed.stderr).toMatch(/Review +5 of 5; [\d,]+ tokens in/);
   });
 

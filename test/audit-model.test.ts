@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { ModelAuditRequest } from '../src/app/audit-model.js';
 import { renderReport } from '../src/audit/report/render.js';
 import { expressApp, places } from './support/audit.js';
-import { APP, auditWith, cite, flaw, OWNERSHIP, playing, roleOf, submit } from './support/audit-model.js';
+import { APP, auditWith, cite, flaw, judging, OWNERSHIP, playing, roleOf, submit } from './support/audit-model.js';
 import { commitAll, gitIn } from './support/git.js';
 import { callTool, type Script } from './support/model-server/index.mjs';
 import { scratchModelServer } from './support/model-server/scratch.js';
@@ -46,7 +46,7 @@ describe('findings of a model', () => {
     const { server, own, reasons } = await audited(
       playing({
         analysis: () => ({ ...submit(OWNERSHIP), text: 'PRIVATE THOUGHT' }),
-        verification: () => callTool('submit_verdict', { verdict: 'refuted', reason: 'Orders are public.' }),
+        verification: judging({ verdict: 'refuted', reason: 'Orders are public.' }),
       }),
     );
     const { text } = server.requests.find((request) => roleOf(request) === 'verification') ?? { text: '' };
@@ -114,11 +114,40 @@ describe('findings of a model', () => {
         flaw(cite('jobs/tax.js', 5), cite('data/orders.js', 3)),
       ),
     );
-    expect(reasons).toEqual([
+    expect(reasons.map((reason) => reason.split('. ')[0])).toEqual([
       'no call connects app.js:7 with jobs/tax.js:2',
       'no call connects app.js:7 with app.js:14',
     ]);
     expect(own).toMatchObject([{ confidence: 'low', evidence: [{}, { unresolved: true }] }]);
+  });
+
+  it('sends a failed check back once, with its reason, and lists both tries', async () => {
+    const slip = flaw({ ...cite('app.js', 7), line: 8 });
+    const mending = await audited(playing({ analysis: ({ turn }) => submit(turn === 0 ? slip : OWNERSHIP) }, false));
+    expect(mending.server.requests[1]?.lastText).toContain('app.js:8 does not read as quoted, and line 7 does');
+    expect(mending.report.review?.claims?.map(({ status }) => status)).toEqual(['rejected', 'kept']);
+    expect(mending.own).toMatchObject([{ verified: true }]);
+    const stubborn = await audited(playing({ analysis: () => submit(slip) }, false));
+    expect([stubborn.server.requests.length, stubborn.exitCode]).toEqual([2, 0]);
+  });
+
+  it('merges before it verifies, shows later items what was found, and lets the verifier lower and not raise', async () => {
+    const other = expressApp(
+      "const { findOrder } = require('../data/orders');",
+      "app.get('/b', (req) => findOrder(req.query.id));",
+    );
+    const files = { ...APP, 'b/app.js': other };
+    const low = { ...flaw(cite('data/orders.js', 1)), cwe: 200, severity: 'low' };
+    const script = playing({
+      analysis: ({ turn }) =>
+        turn === 0 ? callTool('read_file', { path: 'app.js', more_paths: ['data/orders.js'] }) : submit(OWNERSHIP, low),
+      verification: judging({ verdict: 'upheld', reason: 'It is less grave.', severity: 'medium' }),
+    });
+    const { report, server, own } = await audited(script, files, { concurrency: 1 });
+    expect(server.requests[2]?.text).toContain('CWE-639 at data/orders.js:3 from app.js:7: Any caller');
+    expect(server.requests.filter((request) => roleOf(request) === 'verification')).toHaveLength(1);
+    expect(own.map(({ severity }) => severity)).toEqual(['medium', 'low']);
+    expect(report.review?.claims?.map(({ status }) => status)).toEqual(['kept', 'kept', 'merged', 'merged']);
   });
 
   it('follows callers and callees', async () => {
@@ -185,7 +214,7 @@ describe('hostile text', () => {
 
   it("keeps the model's words as text in the page", async () => {
     const markup = '<img src=x onerror=alert(1)>';
-    const claim = { ...OWNERSHIP, title: markup, claim: markup, fix: markup };
+    const claim = { ...OWNERSHIP, title: markup, message: markup, fix: markup };
     const invented = flaw({ file: markup, line: 1, quote: 'x' });
     const { report } = await audited(playing({ analysis: () => submit(claim, invented) }));
     const page = await renderReport(report, 'html');

@@ -50,8 +50,13 @@ export const submit = (findings) => ({ toolCalls: [{ name: 'submit_review', argu
 
 /** A script for the analyst, beside a verifier that upholds everything. */
 export function answering(analyst) {
-  const upheld = { toolCalls: [{ name: 'submit_verdict', arguments: { verdict: 'upheld', reason: 'It stands.' } }] };
-  return (request) => (request.tools.some(({ name }) => name === 'submit_verdict') ? upheld : analyst(request));
+  return (request) => {
+    const claims = request.text.match(/^\d+\. (?:Flaw|Dispute)/gm) ?? [];
+    const verdicts = claims.map((_, at) => ({ claim: at + 1, verdict: 'upheld', reason: 'It stands.' }));
+    return verdicts.length > 0
+      ? { toolCalls: [{ name: 'submit_verdict', arguments: { verdicts } }] }
+      : analyst(request);
+  };
 }
 
 /** Another scanner's results about `a.txt`. */

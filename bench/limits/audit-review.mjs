@@ -1,7 +1,18 @@
 // The rows of parts/audit.mjs that apply to an audit with a model.
 import * as review from '../../dist/audit/model/limits.js';
-import { answering, auditOf, characters, count, express, load, repeat, reviewOf, submit } from './agent-trials.mjs';
-import { duration, isRefused, number } from './support.mjs';
+import {
+  answering,
+  auditOf,
+  characters,
+  count,
+  express,
+  load,
+  repeat,
+  reviewOf,
+  size,
+  submit,
+} from './agent-trials.mjs';
+import { duration, isRefused, number, probative } from './support.mjs';
 
 const CITED = { file: 'app.js', line: 4, quote: "app.get('/a', (req) => show(req));" };
 const ROUTE = { 'app.js': express(CITED.quote) };
@@ -9,9 +20,9 @@ const claim = (fields) => ({
   title: 'Open',
   cwe: 639,
   severity: 'high',
-  claim: 'Open.',
+  message: 'Open.',
   fix: 'Check.',
-  path: [CITED],
+  evidence: [CITED],
   ...fields,
 });
 const apps = (length) => Object.fromEntries(Array.from({ length }, (_, at) => [`app${at}/app.js`, ROUTE['app.js']]));
@@ -163,19 +174,58 @@ export const reviewLimits = [
     name: "Steps in a model's path",
     ...count(review.MAX_HOPS),
     past: 'The model is sent back',
-    isLimited: (steps, scratch) => isSentBack(scratch, [claim({ path: Array(steps).fill(CITED) })]),
+    isLimited: (steps, scratch) => isSentBack(scratch, [claim({ evidence: Array(steps).fill(CITED) })]),
   },
   {
-    name: 'Entry points, or sinks, that one answer adds to the map',
+    name: 'Entry points, sinks, or safe sinks in one answer',
     ...count(review.MAX_ADDITIONS_PER_ITEM),
     past: 'The model is sent back',
     usual: 20,
     async isLimited(sinks) {
-      const { reconAnswer } = await load('audit/model/answers');
-      return !reconAnswer.safeParse({
-        entry_points: [],
-        sinks: Array(sinks).fill({ ...CITED, category: 'sql', symbol: 'show' }),
-      }).success;
+      const { readAnswer } = await load('audit/model/answers');
+      return isRefused(/Too big/, async () => readAnswer({ sinks: Array(sinks).fill(CITED) }));
+    },
+  },
+  {
+    name: 'Rules in one answer',
+    ...count(review.MAX_RULES_PER_ANSWER),
+    past: 'The model is sent back',
+    async isLimited(length, scratch) {
+      const rules = { sanitizers: Array(length).fill({ symbol: 'show', clears: 'sql' }) };
+      const script = ({ turn }) =>
+        turn > 0 ? submit([]) : { toolCalls: [{ name: 'submit_review', arguments: { rules } }] };
+      return (await reviewOf(scratch, ROUTE, script)).requests.some(({ lastText }) => /the limit is/.test(lastText));
+    },
+  },
+  {
+    name: 'An answer on the standard input of `review submit`',
+    ...size(review.MAX_ANSWER_BYTES),
+    past: 'Refused. An item may be answered several times',
+    isLimited: async (bytes) =>
+      /more than/.test((await probative(['review', 'submit', 'run', 'item'], { input: '{}'.padEnd(bytes) })).stderr),
+  },
+  {
+    name: '`review next --lease`',
+    ...count(review.MAX_LEASE_SECONDS),
+    past: 'Refused',
+    isLimited: async (seconds) =>
+      /whole number from/.test((await probative(['review', 'next', 'run', '--lease', String(seconds)])).stderr),
+  },
+  {
+    name: 'Claims that one verifier is given',
+    ...count(review.MAX_CLAIMS_PER_BATCH),
+    past: 'The rest go to another',
+    async isLimited(length, scratch) {
+      const findings = Array.from({ length }, (_, at) => claim({ cwe: 2000 + at }));
+      return (
+        (
+          await reviewOf(
+            scratch,
+            ROUTE,
+            answering(() => submit(findings)),
+          )
+        ).requests.length > 2
+      );
     },
   },
   {

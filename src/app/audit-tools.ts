@@ -19,10 +19,10 @@ import type { AuditResult } from './audit.js';
 const ROWS = 50;
 
 /** The code tools, and the map, sinks and findings of `folder`. It is audited on first need, and again after an edit. */
-export async function auditTools(store: Store, folder: string): Promise<Tool[]> {
+export async function auditTools(store: Store, folder: string, shared?: () => Promise<AuditResult>): Promise<Tool[]> {
   const workspace = liveWorkspace(folder);
   const { root } = workspace;
-  const current = keepCurrent(store, root);
+  const current = shared ?? keepCurrent(store, root);
   const under = (path?: string): ((item: { file: string }) => boolean) => {
     const selected = pathInside(root, path || '.');
     return ({ file }) => isUnder(selected, file);
@@ -115,12 +115,12 @@ export async function auditTools(store: Store, folder: string): Promise<Tool[]> 
   ];
 }
 
-function brief({ id, rule, severity, confidence, file, line, message }: Finding): object {
+export function brief({ id, rule, severity, confidence, file, line, message }: Finding): object {
   return { id, rule, severity, confidence, file, line, message };
 }
 
 /** Calls that meet the same state of the files share one audit. */
-function keepCurrent(store: Store, root: string): () => Promise<AuditResult> {
+export function keepCurrent(store: Store, root: string): () => Promise<AuditResult> {
   let latest: { state: string; audit: Promise<AuditResult> } | undefined;
   return () => {
     const state = stateOf(root);

@@ -24,7 +24,7 @@ import {
 } from './report/report.js';
 import type { Baseline } from './report/saved.js';
 import type { ScannerOptions } from './scanners/scanners.js';
-import { TAUGHT_FILE } from './taught/rules-file.js';
+import { TAUGHT_FILE } from './taught/file-name.js';
 import { type Pass, secondPass } from './taught/second-pass.js';
 
 export interface AuditOptions extends PolicyOptions, ScannerOptions {

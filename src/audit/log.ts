@@ -11,6 +11,7 @@ export type AuditEventType =
   | 'scanner'
   | 'rejected'
   | 'dispatch'
+  | 'ledger'
   | 'agent'
   | 'answer_kept'
   | 'spend'

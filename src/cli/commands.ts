@@ -12,6 +12,14 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: 'Find where untrusted input can do harm in a repository',
     load: () => import('./commands/audit.js'),
   },
+  review: {
+    summary: 'Let your own coding agent review what the engine left open',
+    load: () => import('./commands/review.js'),
+  },
+  mcp: {
+    summary: 'Serve the audit and the review to a coding agent over MCP',
+    load: () => import('./commands/mcp.js'),
+  },
   map: {
     summary: "Show a repository's stack, entry points, sinks and coverage",
     load: () => import('./commands/map.js'),

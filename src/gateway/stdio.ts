@@ -43,7 +43,7 @@ export function serveOverStdio(gateway: Gateway): Endpoint {
 }
 
 /** Unlike the SDK's transport, it keeps numbers as they were written. */
-class StandardStreams implements Transport {
+export class StandardStreams implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   onmessage?: (message: JSONRPCMessage) => void;
@@ -75,7 +75,7 @@ class StandardStreams implements Transport {
     const messages = this.reader.read(chunk);
     for (const message of messages ?? []) this.onmessage?.(message);
     if (messages) return;
-    this.warn(`The client sent a request of more than ${MAX_REQUEST_BYTES} bytes, so the gateway is closing.`);
+    this.warn(`The client sent a request of more than ${MAX_REQUEST_BYTES} bytes, so the server is closing.`);
     void this.close();
   };
 }

@@ -81,7 +81,8 @@ export const SHOP_FILES = ['app.js', 'lib/images.js', 'routes/help.js', 'routes/
 export function everyRole({ tools, turn, text }) {
   const has = (name) => tools.some((tool) => tool.name === name);
   if (has('submit_map')) return callTool('submit_map', { entry_points: [], sinks: [] });
-  if (has('submit_verdict')) return callTool('submit_verdict', { verdict: 'upheld', reason: 'Nothing stops it.' });
+  if (has('submit_verdict'))
+    return callTool('submit_verdict', { verdicts: [{ claim: 1, verdict: 'upheld', reason: 'Nothing stops it.' }] });
   if (has('submit_review')) return callTool('submit_review', { findings: [] });
   if (has('write_site_file')) {
     const page = { site: 'status-page', path: `note-${turn}.html`, content: '<p>A note.</p>\n'.repeat(100) };

@@ -48,9 +48,9 @@ export function cite(file: string, line: number, files = APP): { file: string; l
   return { file, line, quote: files[file]?.split('\n')[line - 1]?.trim() ?? '' };
 }
 
-export function flaw(...path: object[]): object {
-  const claim = 'Any caller can read any order.';
-  return { title: 'Order of another user', cwe: 639, severity: 'high', claim, fix: 'Check the owner.', path };
+export function flaw(...evidence: object[]): object {
+  const message = 'Any caller can read any order.';
+  return { title: 'Order of another user', cwe: 639, severity: 'high', message, fix: 'Check the owner.', evidence };
 }
 
 export const OWNERSHIP = flaw({ ...cite('app.js', 7), note: 'PRIVATE NOTE' }, cite('data/orders.js', 3));
@@ -62,14 +62,21 @@ export function roleOf({ tools }: ModelRequest): 'recon' | 'analysis' | 'verific
 
 export const submit = (...findings: object[]) => callTool('submit_review', { findings });
 
-/** A role with no script of its own finds nothing, and upholds everything. */
-export function playing(scripts: Partial<Record<ReturnType<typeof roleOf>, Script>> = {}): Script {
-  const idle = {
-    recon: callTool('submit_map', { entry_points: [], sinks: [] }),
-    analysis: submit(),
-    verification: callTool('submit_verdict', { verdict: 'upheld', reason: 'Nothing stops it.' }),
+/** The same verdict on every claim that the request holds. */
+export function judging(verdict: object = { verdict: 'upheld', reason: 'Nothing stops it.' }): Script {
+  return ({ text }) => {
+    const numbers = Array.from(text.matchAll(/^(\d+)\. (?:Flaw|Dispute)/gm), ([, number]) => Number(number));
+    return callTool('submit_verdict', { verdicts: numbers.map((claim) => ({ claim, ...verdict })) });
   };
-  return (request) => scripts[roleOf(request)]?.(request) ?? idle[roleOf(request)];
+}
+
+/** A role with no script of its own finds nothing, and upholds everything. By default, a claim that is sent back is given up. */
+export function playing(scripts: Partial<Record<ReturnType<typeof roleOf>, Script>> = {}, givesUp = true): Script {
+  const idle = { recon: () => callTool('submit_map'), analysis: () => submit(), verification: judging() };
+  return (request) => {
+    const role = roleOf(request);
+    return (givesUp && request.lastText.includes('failed a check') ? idle : { ...idle, ...scripts })[role](request);
+  };
 }
 
 /** The engine needs the built files. */

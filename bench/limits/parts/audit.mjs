@@ -10,7 +10,7 @@ export const title = 'Audit and reports';
 export const order = 3;
 
 export const notes = `
-The limits from "Code in one item" on apply only to an [audit with a model](audit-model.md). The two limits of time are
+The limits from "Code in one item" on apply only to a [review](review.md) or an [audit with a model](audit-model.md). The two limits of time are
 tried at their true values on a clock that runs fast.`;
 
 const FLAW = "app.get('/a', (req) => exec(req.query.x));";

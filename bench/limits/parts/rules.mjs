@@ -102,6 +102,19 @@ export const limits = [
     },
   },
   {
+    name: 'Files in one call of `read_file`',
+    value: number(tools.MAX_FILES_READ),
+    past: 'Refused',
+    edge: tools.MAX_FILES_READ,
+    isLimited: async (size, scratch) =>
+      /Too big/.test(
+        await answer(scratch, { 'a.js': 'f();' }, 'read_file', {
+          path: 'a.js',
+          more_paths: Array(size - 1).fill('a.js'),
+        }),
+      ),
+  },
+  {
     name: 'Lines in one answer of `read_file`',
     value: number(tools.MAX_LINES_READ),
     past: 'The answer says where it ends',

@@ -121,7 +121,9 @@ function namesFile({ tool, input }: Result, path: string): boolean {
 function faultInResult(citation: FileCitation, result: Result, text: string, isLocal: boolean): string | undefined {
   if (result.tool === 'read_file') {
     const lines = new Array<string>(Number(/ of (\d+)$/m.exec(text)?.[1] ?? 0)).fill('');
-    for (const [, number, line = ''] of text.matchAll(/^(\d+): (.*)/gm)) lines[Number(number) - 1] = line;
+    // An empty row ends the file that `path` names.
+    const [own = ''] = text.split('\n\n');
+    for (const [, number, line = ''] of own.matchAll(/^(\d+): (.*)/gm)) lines[Number(number) - 1] = line;
     return findFault(citation, lines);
   }
   const isWhole = Object.keys(result.input).length === 1 && parseJson(text) === undefined;

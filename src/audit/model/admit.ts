@@ -1,108 +1,182 @@
-// The one place where a model's work enters the report. It can add and annotate; nothing here removes or lowers.
+// The one place where a review's work enters the report. It can add and annotate; nothing here removes or lowers
+// what the engine found.
 import type { Snapshot } from '../../code/files/snapshot.js';
-import type { EntryPoint, ProjectMap, Sink } from '../../code/project-map.js';
-import type { CallGraph, SinkVerdict } from '../../code/results.js';
-import { listed } from '../claims.js';
+import type { ProjectMap } from '../../code/project-map.js';
+import type { SinkVerdict } from '../../code/results.js';
 import { extendMap } from '../coverage.js';
-import { type Claim, compareFindings, comparePlaces } from '../finding.js';
+import {
+  type Claim,
+  compareFindings,
+  comparePlaces,
+  type Evidence,
+  type Finding,
+  isAtLeast,
+  ownStep,
+} from '../finding.js';
 import { identify } from '../finding-id.js';
 import type { Outcome } from '../orchestrator.js';
+import { linesQuotedAs } from '../quotes.js';
+import type { ReviewedClaim } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
-import { concealSecrets, isAboutSecret, mergeClaims } from '../scanners/merge.js';
-import { verify } from '../verification.js';
-import type { Harvest } from './examine.js';
-import { ADDED_SINK_REASON } from './queue/queue.js';
+import { TAUGHT_FILE } from '../taught/file-name.js';
+import { type Rejection, verify } from '../verification.js';
+import { ruleOf } from './checks/claims.js';
+import type { Engine } from './engine-state.js';
+import type { Entry, EntryOf, Ledger } from './ledger.js';
+import type { Fate, Standing } from './standing.js';
 
-const ENGINE = 'model';
+const ORIGIN = 'model';
+/** The names under which `--model` works. No outside reviewer's name can have a space. */
+export const MODEL_ANALYST = 'the model';
+export const MODEL_VERIFIER = 'the model as verifier';
 
-export interface Additions {
-  entries: EntryPoint[];
-  sinks: Sink[];
-}
-
-/** What the harvests hold that the map lacks. */
-export function additionsTo(map: ProjectMap, harvests: readonly Harvest[]): Additions {
-  const entryKey = (entry: EntryPoint): string => `${placeOf(entry)} ${entry.method} ${entry.path}`;
-  const sinkKey = (sink: Sink): string => `${placeOf(sink)} ${sink.category}`;
-  const seen = new Set([...map.entry_points.map(entryKey), ...map.sink_inventory.map(sinkKey)]);
-  const isNew = (key: string): boolean => !seen.has(key) && Boolean(seen.add(key));
+/** The engine's map and verdicts, with the entry points and sinks that reviewers added. */
+export function withAdditions({ map, verdicts }: Outcome, standing: Standing): Pick<Outcome, 'map' | 'verdicts'> {
+  const sinks = standing.kept('sink').map(({ sink }) => sink);
+  const entries = standing.kept('entry_point').map(({ entry }) => entry);
+  const extended: ProjectMap = extendMap(map, ORIGIN, sinks, []);
+  if (entries.length > 0) {
+    extended.entry_points = [...map.entry_points, ...entries].sort(comparePlaces);
+    extended.coverage_report.entry_point_contributions = {
+      syntax_tree: map.entry_points.length,
+      [ORIGIN]: entries.length,
+    };
+  }
+  const decided = new Map(verdicts.map((verdict) => [verdict.id, verdict]));
+  const added = { verdict: 'undecided', reason: 'the model found it in a blind spot', cause: 'unknown_value' } as const;
   return {
-    entries: harvests.flatMap(({ entries }) => entries).filter((entry) => isNew(entryKey(entry))),
-    sinks: harvests.flatMap(({ sinks }) => sinks).filter((sink) => isNew(sinkKey(sink))),
+    map: extended,
+    verdicts: extended.sink_inventory.map(
+      ({ id, file, line, category }) => decided.get(id) ?? { id, file, line, category, ...added },
+    ),
   };
 }
 
-export function withAdditions(map: ProjectMap, { entries, sinks }: Additions): ProjectMap {
-  const extended = extendMap(map, ENGINE, sinks, []);
-  if (entries.length === 0) return extended;
-  const all = [...map.entry_points, ...entries].sort(comparePlaces);
-  const added = all.filter(({ framework }) => framework === ENGINE).length;
-  const contributions = { syntax_tree: all.length - added, [ENGINE]: added };
-  const coverage = { ...extended.coverage_report, entry_point_contributions: contributions };
-  return { ...extended, entry_points: all, coverage_report: coverage };
-}
+export function admit(
+  { outcome: before, near, changed }: Engine,
+  ledger: Ledger,
+  standing: Standing,
+): Outcome & { claims: ReviewedClaim[] } {
+  const { snapshot } = near.source;
+  const { map, verdicts } = withAdditions(before, standing);
+  const late = new Map<string, string>();
+  const changedFiles = new Set([...before.changedFiles, ...changed]);
+  /** `--model` promises a verifier. An outside reviewer may have none, and its findings say so. */
+  const isAdmitted = ({ id, reviewer }: Entry): boolean => {
+    if (reviewer === MODEL_ANALYST && !ledger.verdicts.has(id))
+      late.set(id, 'the review stopped before a verifier had judged it');
+    return !late.has(id);
+  };
 
-export function admit(before: Outcome, harvests: readonly Harvest[], snapshot: Snapshot, graph: CallGraph): Outcome {
-  const map = withAdditions(before.map, additionsTo(before.map, harvests));
-  const decided = new Map(before.verdicts.map((verdict) => [verdict.id, verdict]));
-  const verdicts = map.sink_inventory.map(
-    ({ id, file, line, category }): SinkVerdict =>
-      decided.get(id) ?? {
-        id,
-        file,
-        line,
-        category,
-        verdict: 'undecided',
-        reason: ADDED_SINK_REASON,
-        cause: 'unknown_value',
-      },
-  );
-  const verified = verify(
-    harvests.flatMap(({ claims }) => claims),
-    verdicts,
+  const sinkIds = new Set(verdicts.map(({ id }) => id));
+  const claims = new Map<Evidence[], { id: string; claim: Claim }>();
+  for (const entry of standing.kept('finding').filter(isAdmitted)) {
+    const { sink_id: sinkId, ...moved } = asItStands(verifiedClaim(entry, ledger), snapshot);
+    const claim = { ...moved, ...(sinkId && sinkIds.has(sinkId) && { sink_id: sinkId }) };
+    const checked = verify([claim], verdicts, snapshot);
+    for (const file of checked.changedFiles) changedFiles.add(file);
+    if (checked.rejections[0]) late.set(entry.id, `since it was claimed, ${checked.rejections[0].reason}`);
+    else claims.set(claim.evidence, { id: entry.id, claim });
+  }
+  const own = identify(
+    [...claims.values()].map(({ claim }) => claim),
     snapshot,
+    near.graph,
   );
-  const claims = verified.claims.map((claim) => ({ ...withoutSecret(claim), entry_points: entriesOf(claim, map) }));
-  const own = identify(mergeClaims(concealSecrets(claims)), snapshot, graph);
-  const starts = new Map(own.map(({ sink_id: id, evidence }) => [id, evidence[0]]));
-  const disputes = new Map(harvests.flatMap((harvest) => [...harvest.disputes]));
+  const findingIds = new Map(own.map(({ id, evidence }) => [claims.get(evidence)?.id, id]));
+
+  const disputes = new Map<string, Finding['disputed']>();
+  for (const { id, findingId, dispute } of standing.kept('dispute').filter(isAdmitted)) {
+    disputes.set(findingId, { ...dispute, verified: ledger.verdicts.has(id) });
+    if (before.findings.some((finding) => finding.id === findingId)) findingIds.set(id, findingId);
+    else late.set(id, `${findingId} is no longer reported`);
+  }
   const marked = before.findings.map((finding) =>
     disputes.has(finding.id) ? { ...finding, disputed: disputes.get(finding.id) } : finding,
   );
+
+  const fateOf = (entry: Entry): Fate => {
+    const reason = late.get(entry.id);
+    return reason ? { status: 'rejected', reason } : standing.fateOf(entry);
+  };
   return {
+    ...before,
     map,
-    verdicts: verdicts.map((sink) => {
-      const start = sink.verdict === 'undecided' && starts.get(sink.id);
-      if (!start) return sink;
-      const { cause: _, ...place } = sink;
-      return { ...place, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };
-    }),
+    verdicts: verdicts.map(judgedBy(own, standing.kept('safe_sink'))),
     findings: [...marked, ...own].sort(compareFindings),
-    rejections: [...before.rejections, ...harvests.flatMap(({ rejections }) => rejections), ...verified.rejections],
-    changedFiles: [...new Set([...before.changedFiles, ...verified.changedFiles])],
+    rejections: [
+      ...before.rejections,
+      ...standing.entries.flatMap((entry) => rejectionOf(entry, fateOf(entry), ledger)),
+    ],
+    changedFiles: [...changedFiles],
+    claims: standing.entries.map((entry) => {
+      const claim = describe(entry, fateOf(entry));
+      const { merged_into: into = entry.id } = claim;
+      const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
+      return { ...claim, ...(findingId && { finding_id: findingId }) };
+    }),
   };
 }
 
-/** A model shows one path, so its entry points are those at which that path starts. */
-function entriesOf({ evidence: [start] }: Claim, map: ProjectMap): Claim['entry_points'] {
-  const startsIn = (file: string, first: number, last: number): boolean =>
-    start?.file === file && first <= start.line && start.line <= last;
-  return listed(
-    map.entry_points.filter(
-      ({ file, line, handler }) =>
-        startsIn(file, line, line) || (handler && startsIn(handler.file, handler.line, handler.end_line)),
-    ),
-  );
+export function describe(entry: Entry, fate: Fate): ReviewedClaim {
+  const { id, item, reviewer, kind, title, file, line } = entry;
+  const reason = fate.status === 'kept' ? entry.type === 'rule' && entry.effect : fate.reason;
+  const into = fate.status === 'merged' && fate.into;
+  return {
+    id,
+    item,
+    reviewer,
+    kind,
+    title,
+    file,
+    line,
+    status: fate.status,
+    ...(reason && { reason }),
+    ...(into && { merged_into: into }),
+  };
 }
 
-/** A model that reports a secret may have seen one that our masking missed, and may have repeated it. */
-function withoutSecret(claim: Claim): Claim {
-  if (!isAboutSecret(claim)) return claim;
+export function rejectionOf(entry: Entry, fate: Fate, { items }: Ledger): Rejection[] {
+  if (fate.status !== 'rejected') return [];
+  const cwe = entry.type === 'finding' ? entry.claim.cwe : entry.type === 'refused' && entry.cwe;
+  const nearby = entry.kind === 'rule' ? TAUGHT_FILE : items.get(entry.item)?.subjects[0]?.file;
+  const { file = nearby ?? entry.item, line = 1 } = entry;
+  return [{ rule: cwe ? ruleOf(cwe) : entry.kind.replace('_', '-'), origin: ORIGIN, file, line, reason: fate.reason }];
+}
+
+/** A verifier may lower the severity, and never raise it. */
+function verifiedClaim({ id, claim }: EntryOf<'finding'>, { verdicts }: Ledger): Claim {
+  const lower = verdicts.get(id)?.severity;
   return {
     ...claim,
-    title: 'Hard-coded secret',
-    message: 'The model reports a secret on this line.',
-    fix: 'Read the secret from the environment or a secret store, and replace it.',
-    evidence: claim.evidence.slice(-1).map(({ file, line, quote }) => ({ file, line, quote, note: '' })),
+    verified: verdicts.has(id),
+    ...(lower && isAtLeast(claim.severity, lower) && { severity: lower }),
+  };
+}
+
+/** Mending one finding moves the lines of others. Each step goes to the nearest line that still reads as quoted. */
+function asItStands(claim: Claim, snapshot: Snapshot): Claim {
+  const evidence = claim.evidence.map((step) => {
+    const distance = (line: number): number => Math.abs(line - step.line);
+    const lines = linesQuotedAs(step.quote, snapshot.lines(step.file) ?? []);
+    return { ...step, line: lines.toSorted((left, right) => distance(left) - distance(right))[0] ?? step.line };
+  });
+  const own = evidence[claim.evidence.indexOf(ownStep(claim) as Evidence)];
+  return { ...claim, evidence, line: own?.line ?? claim.line };
+}
+
+/** A finding makes its undecided sink reached. An opinion leaves it undecided. */
+function judgedBy(
+  findings: readonly Finding[],
+  opinions: readonly EntryOf<'safe_sink'>[],
+): (sink: SinkVerdict) => SinkVerdict {
+  const starts = new Map(findings.map(({ sink_id: id, evidence }) => [id, evidence[0]]));
+  const bySink = new Map(opinions.map(({ sinkId, opinion }) => [sinkId, opinion]));
+  return (sink) => {
+    if (sink.verdict !== 'undecided') return sink;
+    const start = starts.get(sink.id);
+    if (!start) return bySink.has(sink.id) ? { ...sink, opinion: bySink.get(sink.id) } : sink;
+    const { cause: _, ...place } = sink;
+    return { ...place, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };
   };
 }

@@ -1,22 +1,24 @@
-// One question to the model, in a fresh context. Its answer is kept with all that it depended on: the prompt, and
-// the result of each tool call. It is used again only while every one of those calls still gives the same result.
+// One question to the model, in a fresh context. Its answers are kept with all that they depended on: the prompt, and
+// the result of each tool call. They are used again only while every one of those calls still gives the same result.
 import { type AgentResult, runAgent } from '../../agent/agent.js';
-import { DEFAULT_EXCERPT_TOKENS } from '../../agent/limits.js';
 import type { Model } from '../../agent/model/model.js';
 import type { Spend } from '../../agent/model/usage.js';
+import { ProbativeError } from '../../core/errors.js';
 import { canonicalJson, sha256 } from '../../core/hash.js';
 import { countTokens } from '../../core/tokens.js';
-import { errorResult, type Tool, textOf } from '../../core/tool.js';
+import { errorResult, type Tool, type ToolResult, textOf, textResult } from '../../core/tool.js';
 import type { Cache } from '../../store/cache.js';
 import type { Store } from '../../store/store.js';
 import type { Log } from '../log.js';
 import type { LineRange } from '../report/review.js';
-import { attachmentsOf, type Brief, openingTokens, schemasOf } from './briefs.js';
-import { MAX_AGENT_SECONDS, MAX_AGENT_STEPS } from './limits.js';
+import { PARTS, readAnswer } from './answers.js';
+import type { Brief } from './briefs.js';
+import type { Receipt } from './desk.js';
+import { MAX_AGENT_SECONDS, MAX_AGENT_STEPS, MAX_RESULT_TOKENS } from './limits.js';
 import type { BudgetStop, Meter } from './meter.js';
 import type { Neighbours } from './queue/neighbours.js';
 import { Reading } from './reading.js';
-import type { Role } from './roles.js';
+import { attachmentsOf, openingTokens, type Role, schemasOf } from './roles.js';
 
 export interface Session {
   store: Store;
@@ -31,10 +33,10 @@ export interface Session {
   onSpend(spend: Spend): void;
 }
 
-export interface Consulted<Answer> {
-  answer: Answer;
+/** An answer, and the lines that its context had been shown by then. */
+export interface Given {
+  answer: unknown;
   read: LineRange[];
-  cached: boolean;
 }
 
 /** A context that ended without an answer. */
@@ -50,12 +52,14 @@ export class Unanswered extends Error {
 }
 
 interface Kept {
-  answer: unknown;
-  read: LineRange[];
+  /** The first, and the one that mends it. */
+  answers: Given[];
   calls: { tool: string; input: unknown; digest: string }[];
+  /** Other contexts' findings that it was shown, and so had no need to report. */
+  claimed: string[];
 }
 
-/** Part of every key, so a change to `Kept` needs a new number. */
+/** Part of every key, as the prompts are. A change to `Kept` that leaves those as they were needs a new number. */
 const FORMAT = 1;
 const CACHE_SPACE = 'audit-model';
 
@@ -72,41 +76,24 @@ export class Consultant {
     this.logged = new Map(events.map(({ data }) => [data.key, data.blob]));
   }
 
-  /** With `mayAsk` false, only a kept answer will do. */
-  async consult<Answer>(role: Role<Answer>, brief: Brief, mayAsk: boolean): Promise<Consulted<Answer>> {
-    const { store, runId, log, model, baseUrl, cache } = this.session;
-    const attachments = attachmentsOf(brief, this.near);
-    const key = sha256(JSON.stringify([FORMAT, model.id, baseUrl, role.system, schemasOf(role), attachments]));
+  /** The kept answers to this question, if they still hold. `claimed` is all that reviewers have reported so far. */
+  async recall(role: Role, brief: Brief, claimed: ReadonlySet<string>): Promise<Given[] | undefined> {
+    const { store, cache } = this.session;
+    const key = this.keyOf(role, brief);
     const blob = this.logged.get(key);
-    const earlier = blob ? (JSON.parse(store.blobs.text(blob)) as Kept) : cache?.getJson<Kept>(CACHE_SPACE, key);
-    if (earlier && (await this.stillHolds(earlier, role))) {
-      return { answer: earlier.answer as Answer, read: earlier.read, cached: true };
-    }
-    if (!mayAsk) throw new Unanswered('interrupted', 'The review had stopped.');
-    const kept = await this.ask(role, brief, attachments);
-    this.logged.set(key, store.blobs.put(runId, JSON.stringify(kept)));
-    log('answer_kept', { key, blob: this.logged.get(key), role: role.name });
-    cache?.putJson(CACHE_SPACE, key, kept);
-    return { answer: kept.answer as Answer, read: kept.read, cached: false };
+    const kept = blob ? (JSON.parse(store.blobs.text(blob)) as Kept) : cache?.getJson<Kept>(CACHE_SPACE, key);
+    const holds = kept?.claimed.every((row) => claimed.has(row)) && (await this.stillHolds(kept, role));
+    return holds ? kept?.answers : undefined;
   }
 
-  private async stillHolds({ calls }: Kept, role: Role<unknown>): Promise<boolean> {
-    for (const { tool, input, digest } of calls) {
-      const call = canonicalJson([tool, input]);
-      const replay = async (): Promise<string | undefined> => {
-        const result = await role.tools.find(({ name }) => name === tool)?.call(input);
-        return result && sha256(textOf(result));
-      };
-      if (!this.digests.has(call)) this.digests.set(call, replay());
-      if ((await this.digests.get(call)) !== digest) return false;
-    }
-    return true;
-  }
-
-  private async ask(role: Role<unknown>, brief: Brief, attachments: ReturnType<typeof attachmentsOf>): Promise<Kept> {
-    const { store, runId, log, model, meter, signal, onSpend } = this.session;
+  /** Each answer goes to `submit` as it comes. One that fails a check is sent back once, with the reasons. */
+  async ask(role: Role, brief: Brief, submit: (given: Given) => Promise<Receipt>): Promise<void> {
+    const { store, runId, log, model, meter, signal, onSpend, cache } = this.session;
+    const attachments = attachmentsOf(brief, this.near);
     const reading = new Reading(brief.slice);
-    const calls: Kept['calls'] = [];
+    const kept: Kept = { answers: [], calls: [], claimed: brief.claimed.filter((row) => row.startsWith('CWE-')) };
+    const masked = <Value>(value: Value): Value =>
+      JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'string' ? model.mask(item) : item));
     let nextInput = openingTokens(role, attachments);
     let budget: BudgetStop | undefined;
 
@@ -119,13 +106,28 @@ export class Consultant {
         }
         const result = await tool.call(input, context);
         const text = textOf(result);
-        calls.push({ tool: tool.name, input, digest: sha256(text) });
+        kept.calls.push({ tool: tool.name, input: masked(input), digest: sha256(text) });
         if (!result.isError) reading.noteResult(tool.name, model.mask(text));
-        nextInput += Math.min(DEFAULT_EXCERPT_TOKENS, countTokens(text));
+        nextInput += Math.min(MAX_RESULT_TOKENS, countTokens(text));
         meter.release(reading);
         return result;
       },
     });
+    const finish = async (input: unknown): Promise<ToolResult> => {
+      const given = { answer: masked(input ?? {}), read: reading.ranges() };
+      try {
+        const missing = unjudged(given.answer, brief);
+        if (missing.length > 0)
+          return errorResult(`Nothing was taken. Give a verdict on every claim, also on ${missing.join(', ')}.`);
+        const { rejected, closed } = await submit(given);
+        if (closed) kept.answers.push(given);
+        const isFinal = closed && (rejected.length === 0 || kept.answers.length > 1);
+        return isFinal ? textResult('Taken.') : errorResult(sentBack(rejected));
+      } catch (error) {
+        if (error instanceof ProbativeError) return errorResult(`${error.message} ${error.fix}`);
+        throw error;
+      }
+    };
     // Every attempt passes here, retries and summaries too, so the sum is what the provider billed.
     const send: Model['send'] = async (request, options) => {
       reading.noteRequest(request);
@@ -146,12 +148,13 @@ export class Consultant {
       task: role.task,
       attachments,
       tools: role.tools.map(watched),
-      finishTool: role.finishTool,
+      finishTool: { ...role.finishTool, call: finish },
       budget: { steps: MAX_AGENT_STEPS, seconds: MAX_AGENT_SECONDS },
       brake() {
         budget ??= meter.hold(reading, nextInput);
         return budget;
       },
+      excerptTokens: MAX_RESULT_TOKENS,
       summarise: false,
       plainMasks: true,
       title: `${role.name} of ${brief.title}`,
@@ -160,8 +163,43 @@ export class Consultant {
     }).finally(() => meter.release(reading));
     log('agent', { run: result.runId, role: role.name, title: brief.title, stop_reason: result.stopReason });
     if (!result.finished) throw new Unanswered(result.stopReason, result.detail, budget);
-    const masked = <Value>(value: Value): Value =>
-      JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'string' ? model.mask(item) : item));
-    return { answer: masked(role.answer.parse(result.output)), read: reading.ranges(), calls: masked(calls) };
+    const key = this.keyOf(role, brief);
+    this.logged.set(key, store.blobs.put(runId, JSON.stringify(kept)));
+    log('answer_kept', { key, blob: this.logged.get(key), role: role.name });
+    cache?.putJson(CACHE_SPACE, key, kept);
   }
+
+  /** What other contexts had reported depends on which ended first, so it is no part of the key. */
+  private keyOf(role: Role, brief: Brief): string {
+    const { model, baseUrl } = this.session;
+    const attachments = attachmentsOf({ ...brief, claimed: [] }, this.near);
+    return sha256(JSON.stringify([FORMAT, model.id, baseUrl, role.system, schemasOf(role), attachments]));
+  }
+
+  private async stillHolds({ calls }: Kept, role: Role): Promise<boolean> {
+    for (const { tool, input, digest } of calls) {
+      const call = canonicalJson([tool, input]);
+      const replay = async (): Promise<string | undefined> => {
+        const result = await role.tools.find(({ name }) => name === tool)?.call(input);
+        return result && sha256(textOf(result));
+      };
+      if (!this.digests.has(call)) this.digests.set(call, replay());
+      if ((await this.digests.get(call)) !== digest) return false;
+    }
+    return true;
+  }
+}
+
+/** The numbers of the brief's claims on which the answer has no usable verdict. */
+function unjudged(answer: unknown, { claims }: Brief): number[] {
+  const judged = new Set(readAnswer(answer).verdicts.map((verdict) => PARTS.verdicts.safeParse(verdict).data?.claim));
+  return claims.map((_, index) => index + 1).filter((number) => !judged.has(number));
+}
+
+function sentBack(rejected: Receipt['rejected']): string {
+  const rows = rejected.map(({ path, title, reason }) => `${path} (${title}): ${reason}.`);
+  return [
+    'These failed a check. All else was taken. Hand in only these again, mended, or {} to give them up.',
+    ...rows,
+  ].join('\n');
 }

@@ -1,136 +1,166 @@
-// The Orchestrator's hold on the queue: what is still open, who works on it, and when to stop.
+// The driver for `--model`: it takes work from the desk, has a model answer it, and knows when to stop.
 
 import { setMaxListeners } from 'node:events';
-import type { ProjectMap } from '../../code/project-map.js';
 import { messageOf } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { sumOf } from '../../core/lists.js';
 import { MAX_REASON_CHARACTERS } from '../limits.js';
 import type { Outcome, Reviewer } from '../orchestrator.js';
-import type { ReviewedItem, ReviewStop } from '../report/review.js';
-import { additionsTo, admit, withAdditions } from './admit.js';
-import { Consultant, type Session, Unanswered } from './consult.js';
-import { analyseItem, emptyHarvest, type Harvest, surveyItem } from './examine.js';
-import { MAX_ERRORS_IN_A_ROW, MAX_FAILURES_IN_A_ROW, MAX_TRIES_PER_ITEM } from './limits.js';
-import type { Neighbours } from './queue/neighbours.js';
-import { buildQueue, queueAdditions } from './queue/queue.js';
-import { type Roles, rolesFor } from './roles.js';
+import type { ReviewStop } from '../report/review.js';
+import { MODEL_ANALYST, MODEL_VERIFIER, rejectionOf } from './admit.js';
+import { knownClaims } from './briefs.js';
+import { Consultant, type Given, type Session, Unanswered } from './consult.js';
+import type { Desk, Receipt, Work } from './desk.js';
+import {
+  ITEMS_PER_ROUND,
+  MAX_AGENT_SECONDS,
+  MAX_ERRORS_IN_A_ROW,
+  MAX_FAILURES_IN_A_ROW,
+  MAX_TRIES_PER_ITEM,
+} from './limits.js';
+import { type Role, rolesFor } from './roles.js';
 
 export interface DispatchOptions extends Omit<Session, 'signal'> {
   concurrency: number;
+  /** Whether a limit may end the review early. Claims are then verified sooner, or none would be. */
+  isLimited: boolean;
   seconds?: number;
   signal?: AbortSignal;
 }
 
 export class Dispatcher implements Reviewer {
-  private readonly items: ReviewedItem[];
-  private readonly harvests = new Map<ReviewedItem, Harvest>();
-  private readonly tries = new Map<ReviewedItem, number>();
-  private readonly roles: Roles;
+  /** By item, or by the entry that is to be verified. */
+  private readonly tries = new Map<string, number>();
   private readonly consultant: Consultant;
   private readonly signal: AbortSignal;
-  private map: ProjectMap;
-  private round: ReviewedItem[] = [];
+  private round: Work[] = [];
   private stop: ReviewStop | undefined;
   private readonly inARow = { errors: 0, failures: 0 };
 
   constructor(
     private readonly options: DispatchOptions,
-    private readonly before: Outcome,
-    private readonly near: Neighbours,
+    private readonly desk: Desk,
   ) {
     const { seconds, signal } = options;
     const deadline = seconds === undefined ? [] : [AbortSignal.timeout(seconds * 1000)];
     this.signal = AbortSignal.any([...deadline, ...(signal ? [signal] : [])]);
     setMaxListeners(0, this.signal);
-    this.map = before.map;
-    this.items = buildQueue(before.map, before.verdicts, near);
-    this.roles = rolesFor(before.map, near);
-    this.consultant = new Consultant({ ...options, signal: this.signal }, near);
+    this.consultant = new Consultant({ ...options, signal: this.signal }, desk.engine.near);
   }
 
-  /** Queues what Recon's model has added, and picks what is still open. */
+  /** A round of items, and then a round that verifies their claims, once those have been merged. */
   dispatch(): boolean {
-    const { store, runId, log } = this.options;
-    const additions = additionsTo(this.map, this.harvested());
-    this.map = withAdditions(this.map, additions);
-    this.items.push(...queueAdditions(additions, this.near));
-
-    const mayRetry = (item: ReviewedItem): boolean => !this.stop && (this.tries.get(item) ?? 0) < MAX_TRIES_PER_ITEM;
-    const open = this.items.filter((item) => item.status === 'queued' || (item.status === 'failed' && mayRetry(item)));
-    // Items that have failed in this run go last, or they would stop each resume at the same place.
-    const events = store.runs.events<ReviewedItem>(runId, { type: 'item' });
-    const failed = new Set(events.filter(({ data }) => data.status === 'failed').map(({ data }) => data.id));
-    this.round = open.sort((left, right) => Number(failed.has(left.id)) - Number(failed.has(right.id)));
-    if (open.length === 0) return false;
-    const tokens = sumOf(open, (item) => item.slice_tokens);
-    const added = { entry_points_added: additions.entries.length, sinks_added: additions.sinks.length };
-    log('dispatch', { items: open.length, slice_tokens: tokens, ...added });
-    return true;
+    const { desk, tries } = this;
+    const { log, concurrency, isLimited } = this.options;
+    desk.ledger.refresh();
+    // After a stop, work whose answers are all kept is still done: it costs nothing.
+    const mayTry = (id: string): boolean => (tries.get(id) ?? 0) < (this.stop ? 1 : MAX_TRIES_PER_ITEM);
+    const batches = [...desk.batchesFor(MODEL_VERIFIER, mayTry)];
+    const open = desk.openItems().filter(({ id }) => mayTry(id) && desk.isFreeFor(MODEL_ANALYST, id));
+    const size = isLimited && !this.stop ? concurrency : Math.max(ITEMS_PER_ROUND, 2 * concurrency);
+    this.round = batches.length > 0 ? batches : open.slice(0, size);
+    if (batches.length > 0) log('dispatch', { claims: sumOf(batches, ({ entries }) => entries.length) });
+    else if (open.length > 0)
+      log('dispatch', { items: open.length, slice_tokens: sumOf(open, (item) => item.slice_tokens) });
+    return this.round.length > 0;
   }
 
   async review(): Promise<void> {
-    const waiting = this.round.values();
-    const work = async (): Promise<void> => {
-      for (const item of waiting) await this.examine(item);
+    const { desk } = this;
+    const roles = rolesFor(desk.now.map, desk.engine.near);
+    const unanswered: Work[] = [];
+    // In the queue's order, so that each kept answer finds the findings that it was shown.
+    for (const work of this.round) {
+      const ids = work.stage === 'verification' ? work.entries.map(({ id }) => id) : [work.id];
+      for (const id of ids) this.tries.set(id, (this.tries.get(id) ?? 0) + 1);
+      if (!(await this.replay(work, roles[work.stage]))) unanswered.push(work);
+    }
+    const waiting = unanswered.values();
+    const worker = async (): Promise<void> => {
+      for (const work of waiting) await this.ask(work, roles[work.stage]);
     };
-    await Promise.all(Array.from({ length: this.options.concurrency }, work));
+    await Promise.all(Array.from({ length: this.options.concurrency }, worker));
   }
 
   conclude(): Outcome {
-    const { source, graph } = this.near;
-    const outcome = admit(this.before, this.harvested(), source.snapshot, graph);
-    const isComplete = this.items.every(({ status }) => status === 'reviewed' || status === 'unreadable');
-    const review = { model: this.options.model.id, items: this.items };
-    return { ...outcome, review, ...(!isComplete && { reviewStop: this.stop ?? 'model_failed' }) };
+    const hasFailed = [...this.tries.values()].some((tries) => tries >= MAX_TRIES_PER_ITEM);
+    return this.desk.conclude(this.stop ?? (hasFailed ? 'model_failed' : 'review_open'), this.options.model.id);
   }
 
-  /** In the queue's order, so that the report does not depend on which agent ended first. */
-  private harvested(): Harvest[] {
-    return this.items.flatMap((item) => this.harvests.get(item) ?? []);
+  private async replay(work: Work, role: Role): Promise<boolean> {
+    const { desk } = this;
+    const claimed = new Set(knownClaims(desk.now.standing.entries).map(({ row }) => row));
+    const answers = await this.consultant.recall(role, desk.briefOf(work), claimed);
+    if (!answers || !this.take(work)) return false;
+    for (const given of answers) await this.submit(work, given, true);
+    this.logItem(work, true);
+    return true;
   }
 
-  /** After a stop, an item whose answers are all kept is still reviewed: it costs nothing. */
-  private async examine(item: ReviewedItem): Promise<void> {
-    const { near, roles, consultant, map } = this;
-    const { log } = this.options;
+  private async ask(work: Work, role: Role): Promise<void> {
     this.noticeSignal();
-    const harvest = emptyHarvest();
-    const bench = { map, findings: this.before.findings, near, roles, consultant, mayAsk: !this.stop };
-    this.harvests.set(item, harvest);
-    this.tries.set(item, (this.tries.get(item) ?? 0) + 1);
+    if (this.stop || !this.take(work)) return;
+    let failure: string | undefined;
     try {
-      await (item.stage === 'recon' ? surveyItem : analyseItem)(item, bench, harvest);
-      Object.assign(item, { status: 'reviewed', reason: undefined, cached: harvest.cached });
-      if (!harvest.cached) Object.assign(this.inARow, { errors: 0, failures: 0 });
+      await this.consultant.ask(role, this.desk.briefOf(work), (given) => this.submit(work, given, false));
+      Object.assign(this.inARow, { errors: 0, failures: 0 });
     } catch (error) {
-      this.noteFailure(item, error);
+      failure = this.failureOf(error);
+      this.desk.release(work.id, failure);
     }
-    const { id, stage, status, reason, cached } = item;
-    if (harvest.rejections.length > 0) log('rejected', { item: id, rejections: harvest.rejections });
-    const done = this.items.filter((other) => other.status === 'reviewed').length;
-    const total = this.items.filter((other) => other.status !== 'unreadable').length;
-    log('item', { id, stage, status, reason, cached, findings: harvest.claims.length, done, total });
+    this.logItem(work, false, failure);
   }
 
-  private noteFailure(item: ReviewedItem, error: unknown): void {
+  /** False if an outside reviewer has taken or answered it since the round began. */
+  private take(work: Work): boolean {
+    const { desk } = this;
+    return desk.ledger.update(() => {
+      const isFree = desk.isFreeFor(nameFor(work), work.id) && desk.ledger.items.get(work.id)?.status !== 'reviewed';
+      return isFree && desk.take(work, nameFor(work), MAX_AGENT_SECONDS) > 0;
+    });
+  }
+
+  private async submit(work: Work, { answer, read }: Given, cached: boolean): Promise<Receipt> {
+    const { ledger } = this.desk;
+    const { log } = this.options;
+    const receipt = await this.desk.submit(work.id, nameFor(work), answer, { read, cached });
+    const rejections = receipt.rejected.flatMap(({ reason, ...claim }) => {
+      const entry = 'id' in claim && ledger.entries.get(claim.id);
+      return entry ? rejectionOf(entry, { status: 'rejected', reason }, ledger) : [];
+    });
+    if (rejections.length > 0) log('rejected', { item: work.id, rejections });
+    for (const message of receipt.warnings) log('warning', { message });
+    return receipt;
+  }
+
+  /** The counts are the report's own. */
+  private logItem({ id, stage }: Work, cached: boolean, reason?: string): void {
+    const { items, batches, verdicts } = this.desk.ledger;
+    const isDone = items.get(id)?.status === 'reviewed' || batches.get(id)?.every((entry) => verdicts.has(entry));
+    const status = isDone ? 'reviewed' : reason ? 'failed' : 'left';
+    const done = [...items.values()].filter((item) => item.status === 'reviewed').length;
+    this.options.log('item', { id, stage, status, reason, cached, done, total: items.size });
+  }
+
+  /** Nothing if a brake ended the work, and no fault of its own. */
+  private failureOf(error: unknown): string | undefined {
     const unanswered = error instanceof Unanswered ? error : undefined;
     this.noticeSignal();
     this.stop ??= unanswered?.budget;
-    if (unanswered?.budget || unanswered?.reason === 'interrupted') {
-      if (item.status !== 'failed') Object.assign(item, { status: 'left', reason: this.stop });
-      return;
-    }
-    const detail = this.options.model.mask(messageOf(error));
-    const reason = truncate(`${unanswered?.reason ?? 'error'}: ${detail}`, MAX_REASON_CHARACTERS);
-    Object.assign(item, { status: 'failed', reason });
+    if (unanswered?.budget || unanswered?.reason === 'interrupted') return undefined;
     const { inARow } = this;
     inARow.errors = unanswered?.reason === 'model_error' ? inARow.errors + 1 : 0;
     inARow.failures++;
     if (inARow.errors >= MAX_ERRORS_IN_A_ROW || inARow.failures >= MAX_FAILURES_IN_A_ROW) this.stop ??= 'model_failed';
+    const detail = this.options.model.mask(messageOf(error));
+    return truncate(`${unanswered?.reason ?? 'error'}: ${detail}`, MAX_REASON_CHARACTERS);
   }
 
   private noticeSignal(): void {
     if (this.signal.aborted) this.stop ??= this.options.signal?.aborted ? 'interrupted' : 'budget_time';
   }
+}
+
+function nameFor({ stage }: Work): string {
+  return stage === 'verification' ? MODEL_VERIFIER : MODEL_ANALYST;
 }

@@ -6,11 +6,11 @@ import { sumOf } from '../../core/lists.js';
 import { countTokens } from '../../core/tokens.js';
 import type { Outcome, Reviewer } from '../orchestrator.js';
 import type { Spending } from '../report/review.js';
-import { attachmentsOf, itemBrief, openingTokens } from './briefs.js';
+import { itemBrief } from './briefs.js';
 import { ASSUMED_RESULT_TOKENS, ASSUMED_TURNS, REPLY_TOKENS } from './limits.js';
 import type { Neighbours } from './queue/neighbours.js';
 import { buildQueue } from './queue/queue.js';
-import { rolesFor } from './roles.js';
+import { attachmentsOf, openingTokens, rolesFor } from './roles.js';
 
 /** The length of a reply that reports nothing. */
 const EMPTY_REPLY_TOKENS = 50;

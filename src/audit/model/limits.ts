@@ -24,11 +24,24 @@ export const MAX_FUNCTION_LINES = 120;
 export const MAX_HEADER_LINES = 40;
 /** Rows of each list in a brief or in the result of `callers` and `callees`. */
 export const MAX_LISTED = 60;
+/** Of the message of a finding that an item lists as known. */
+export const MAX_KNOWN_CHARACTERS = 140;
+
+// Verification
+export const MAX_CLAIMS_PER_BATCH = 20;
+/** The application's set-up that a verifier gets, beyond the code of its claims. */
+export const MAX_SETUP_TOKENS = 1000;
 
 // One agent
 export const MAX_AGENT_STEPS = 12;
 export const MAX_AGENT_SECONDS = 600;
-export const MAX_CLAIMS_PER_ITEM = 30;
+/** Of one tool's result. */
+export const MAX_RESULT_TOKENS = 8000;
+
+// One answer
+export const MAX_ANSWER_BYTES = 1_048_576;
+export const MAX_CLAIMS_PER_ITEM = 100;
+export const MAX_RULES_PER_ANSWER = 50;
 export const MAX_ADDITIONS_PER_ITEM = 200;
 export const MAX_HOPS = 20;
 export const MAX_TITLE_CHARACTERS = 120;
@@ -38,6 +51,11 @@ export const MIN_PARTIAL_QUOTE_CHARACTERS = 40;
 // Dispatch
 export const DEFAULT_CONCURRENCY = 4;
 export const MAX_CONCURRENCY = 64;
+/** Items whose claims are merged before any of them is verified. */
+export const ITEMS_PER_ROUND = 32;
+/** How long an outside reviewer holds an item. */
+export const DEFAULT_LEASE_SECONDS = 900;
+export const MAX_LEASE_SECONDS = 86_400;
 export const MAX_TRIES_PER_ITEM = 2;
 /** Items in a row that may fail before the review stops: on the provider's errors, and on anything. */
 export const MAX_ERRORS_IN_A_ROW = 3;

@@ -22,9 +22,10 @@ export class Reading {
   noteResult(tool: string, text: string): void {
     const rows = text.split('\n');
     const fenced = fence('data', {}, text).split('\n').slice(1);
-    const opened = tool === 'read_file' ? HEADING.exec(rows[0] ?? '')?.[1] : undefined;
+    let opened: string | undefined;
     const isSearch = tool === 'grep' || tool === 'ast_grep';
     for (const [index, row] of rows.entries()) {
+      if (tool === 'read_file' && !NUMBERED_ROW.test(row)) opened = HEADING.exec(row)?.[1];
       const [file, line] = isSearch ? (MATCH_ROW.exec(row)?.slice(1) ?? []) : [opened, NUMBERED_ROW.exec(row)?.[1]];
       if (!file || !line) continue;
       this.returned.push({ row: fenced[index] ?? row, range: { file, line: Number(line), end_line: Number(line) } });

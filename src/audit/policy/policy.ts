@@ -9,7 +9,8 @@ import { ProbativeError } from '../../core/errors.js';
 import { confine } from '../../core/files.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
 import { makeTemporaryFolder } from '../../core/temporary.js';
-import { loadTaught, TAUGHT_FILE, type TaughtRule } from '../taught/rules-file.js';
+import { TAUGHT_FILE } from '../taught/file-name.js';
+import { loadTaught, type TaughtRule } from '../taught/rules-file.js';
 import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
 import { lowerCase, oneOrMany, overrideSchema, type Steering } from './steering.js';
 import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
@@ -123,6 +124,13 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
         : []),
     ],
   };
+}
+
+/** The triage file that an audit of the root, from the working folder, would read. */
+export function triagePathOf(root: string): string {
+  const text = readFromDisk(confine(process.cwd(), SETTINGS_FILE), 'settings file', false).text;
+  const { triage } = parseYaml(text ?? '', SETTINGS_FILE, settingsSchema, 'audit');
+  return triage ? confine(process.cwd(), triage) : confine(root, TRIAGE_FILE);
 }
 
 /** Rules are loaded from files, so a base revision's version is written to one for as long as that takes. */

@@ -9,7 +9,7 @@ import { placeOf } from './wording.js';
 /** What was not reviewed comes first. */
 const STATUSES: Record<ReviewedItem['status'], string> = {
   failed: 'The model gave no usable answer.',
-  left: 'The review stopped before it was done with these.',
+  left: 'Nobody has answered these.',
   unreadable: 'There was no text to show.',
   queued: 'A model would be given these, in this order.',
   reviewed: 'The model answered, and its claims were checked. That does not show the code to be safe.',

@@ -1,8 +1,9 @@
 // What every format says of a model's review. It is plain text: each format escapes it.
 import { counted, grouped, inDollars } from '../../core/numbers.js';
 import type { Evidence } from '../finding.js';
+import { TAUGHT_FILE } from '../taught/file-name.js';
 import type { AuditReport } from './report.js';
-import type { Estimate, ReviewedItem, Spending } from './review.js';
+import type { Estimate, ReviewedClaim, ReviewedItem, Spending } from './review.js';
 import { type Listing, percent, placeOf } from './wording.js';
 
 const STOPS: Record<string, string> = {
@@ -12,6 +13,7 @@ const STOPS: Record<string, string> = {
   budget_cost: 'The limit on cost was reached',
   budget_time: 'The limit on time was reached',
   model_failed: 'The model failed',
+  review_open: 'Nobody has answered',
   interrupted: 'The audit was interrupted',
 };
 
@@ -23,7 +25,7 @@ export function reviewLines({ review, run }: AuditReport): string[] {
   const number = (status: ReviewedItem['status']): number => items.filter((item) => item.status === status).length;
   const cached = items.filter((item) => item.cached).length;
   const parts = [
-    `${review.model} reviewed ${grouped(number('reviewed'))} of ${counted(items.length, 'item')}`,
+    `${review.model ?? 'Outside agents'} reviewed ${grouped(number('reviewed'))} of ${counted(items.length, 'item')}`,
     ...(cached > 0 ? [`${grouped(cached)} from the cache`] : []),
     ...(['failed', 'left', 'unreadable'] as const).flatMap((status) =>
       number(status) > 0 ? [`${grouped(number(status))} ${status}`] : [],
@@ -32,10 +34,28 @@ export function reviewLines({ review, run }: AuditReport): string[] {
   const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null, unreported_calls: gaps } = run.usage;
   const gap = gaps ? `; no usage was reported for ${counted(gaps, 'request')}` : '';
   const stop = STOPS[run.stop_reason];
+  const next =
+    run.stop_reason === 'review_open'
+      ? `The review is not finished. To go on: probative review next ${run.id}`
+      : `${stop}. To go on: probative audit --resume ${run.id}`;
   return [
     `${parts.join('; ')}.`,
-    `Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`,
-    ...(stop ? [`${stop}. To go on: probative audit --resume ${run.id}`] : []),
+    ...claimLines(review.claims ?? []),
+    ...(review.model ? [`Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`] : []),
+    ...(stop ? [next] : []),
+  ];
+}
+
+function claimLines(claims: readonly ReviewedClaim[]): string[] {
+  if (claims.length === 0) return [];
+  const having = (status: string): ReviewedClaim[] => claims.filter((claim) => claim.status === status);
+  const fates = ['kept', 'merged', 'rejected'].map((status) => `${grouped(having(status).length)} ${status}`);
+  const rules = having('kept').filter(({ kind }) => kind === 'rule');
+  return [
+    `${counted(claims.length, 'claim')}: ${fates.join(', ')}.`,
+    ...(rules.length > 0
+      ? [`${counted(rules.length, 'rule')} taught. Read ${TAUGHT_FILE}, and commit what you agree with.`]
+      : []),
   ];
 }
 
@@ -68,7 +88,8 @@ export function unreviewedListing({ review }: AuditReport): Listing {
   };
 }
 
-export function noteOf({ note, unresolved }: Evidence): string {
+export function noteOf({ note, unresolved, stored }: Evidence): string {
+  if (stored) return `${note} (read back from storage)`.trim();
   return unresolved ? `${note} (through a call that could not be resolved)`.trim() : note;
 }
 

@@ -18,6 +18,10 @@ const FAMILIES = [
 ];
 const FAMILY_OF = new Map(FAMILIES.flatMap((family) => family.map((cwe) => [cwe, family[0]] as const)));
 
+export function familyOf(cwe: number): number {
+  return FAMILY_OF.get(cwe) ?? cwe;
+}
+
 export function isAboutSecret({ cwe, rule }: Pick<Claim, 'cwe' | 'rule'>): boolean {
   return CREDENTIALS.includes(cwe) || /secret|credential|api[-_.]?key|private[-_.]?key|hard-?coded/i.test(rule);
 }
@@ -41,8 +45,8 @@ export function concealSecrets(claims: readonly Claim[]): Claim[] {
 }
 
 /** The same for two claims of one kind on one line. */
-export function flawKey({ file, line, cwe, rule }: Claim): string {
-  return `${file}:${line}:${FAMILY_OF.get(cwe) ?? (cwe || rule)}`;
+function flawKey({ file, line, cwe, rule }: Claim): string {
+  return `${file}:${line}:${familyOf(cwe) || rule}`;
 }
 
 /** One flaw gives one finding: a scanner's claim joins another finder's of the same kind on the same line. */

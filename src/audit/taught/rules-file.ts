@@ -12,8 +12,7 @@ import { readText, writeFileAtomic } from '../../core/files.js';
 import { canonicalJson } from '../../core/hash.js';
 import { counted } from '../../core/numbers.js';
 import { readerAtCommit } from '../policy/sources.js';
-
-export const TAUGHT_FILE = 'probative-rules.yaml';
+import { TAUGHT_FILE } from './file-name.js';
 
 /** One rule, as it was written. */
 export interface TaughtRule {

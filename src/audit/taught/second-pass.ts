@@ -59,12 +59,14 @@ export function entryKey(entry: EntryPoint): string {
 /** The later map says what is still a blind spot. No entry point or sink is lost. */
 function joinMaps(before: ProjectMap, after: ProjectMap): ProjectMap {
   const sinks = new Set(after.sink_inventory.map(({ id }) => id));
-  const entries = new Set(before.entry_points.map(entryKey));
-  const added = after.entry_points.filter((entry) => !entries.has(entryKey(entry)));
+  // A taught route replaces the engine's guess at the same handler, whose method or path may have been another.
+  const servedBy = (entry: EntryPoint): string => (entry.handler ? placeOf(entry.handler) : entryKey(entry));
+  const entries = new Set(after.entry_points.map(servedBy));
+  const missing = before.entry_points.filter((entry) => !entries.has(servedBy(entry)));
   const lost = before.sink_inventory.filter(({ id }) => !sinks.has(id));
   return {
     ...extendMap(after, 'syntax_tree', lost, []),
-    entry_points: [...before.entry_points, ...added].sort(comparePlaces),
+    entry_points: [...after.entry_points, ...missing].sort(comparePlaces),
   };
 }
 

@@ -21,13 +21,14 @@ export function runWithModel(
     request.onEvent?.(type, data);
     if (type === 'spend') spent = describeSpend((data as { total: Spend }).total);
     if (type === 'dispatch') {
-      const { items, slice_tokens: tokens } = data as { items: number; slice_tokens: number };
-      note(`Queue     ${counted(items, 'item')}, ${counted(tokens, 'token')} of code`);
+      const { items = 0, slice_tokens: tokens = 0, claims } = data as Record<string, number | undefined>;
+      if (claims) note(`Verify    ${counted(claims, 'claim')}`);
+      else note(`Queue     ${counted(items, 'item')}, ${counted(tokens, 'token')} of code`);
     }
     if (type === 'item') {
       const { status, reason, cached, done, total } = data as ReviewedItem & { done: number; total: number };
       if (status === 'failed') note(escapeLine(`warning: an item failed: ${reason}`));
-      if (status === 'reviewed' && !cached) note(`Review    ${done} of ${total}; ${spent}`);
+      if (status === 'reviewed' && (!cached || done === total)) note(`Review    ${done} of ${total}; ${spent}`);
     }
   };
   const onStart = (runId: string): void => note(`Run       ${runId}`);

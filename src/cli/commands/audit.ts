@@ -2,16 +2,15 @@ import { existsSync, realpathSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import type { Command } from 'commander';
 import { type AuditRequest, type AuditResult, auditProject } from '../../app/audit.js';
-import { REPORT_FORMATS, type ReportFormat, renderReport } from '../../audit/report/render.js';
-import { reviewLines } from '../../audit/report/review-wording.js';
-import { findingsLine } from '../../audit/report/wording.js';
+import { REPORT_FORMATS, type ReportFormat } from '../../audit/report/render.js';
 import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';
 import { type Store, withStoreIfUsable } from '../../store/store.js';
-import { addEngineOptions, type EngineFlags, showProgress, wantsColour } from '../audit-options.js';
+import { addEngineOptions, type EngineFlags, showProgress } from '../audit-options.js';
 import { addModelOptions, type ModelFlags } from '../model-options.js';
 import { choiceOption, formatOption, repeated, wholeNumber } from '../options.js';
-import { emit, note } from '../output.js';
+import { note } from '../output.js';
+import { printReport } from '../print-report.js';
 
 interface Flags
   extends EngineFlags,
@@ -76,16 +75,7 @@ export function define(command: Command): void {
         const switches = { cache: flags.cache && undefined, suppressions: flags.suppressions && undefined };
         return (await import('./audit-model.js')).runWithModel(store, { ...request, ...switches, onEvent });
       };
-      const { report, name, exitCode, policy } = await withStoreIfUsable(work, note, () => mayRepeat);
-      const isOnScreen = format === 'text' && output === undefined;
-      note(isOnScreen ? '' : [findingsLine(report), ...reviewLines(report)].join('\n'));
-      const shown = {
-        full: full ?? output !== undefined,
-        showsLow: policy.minConfidence === 'low',
-        failOn: policy.failOn,
-      };
-      emit(await renderReport(report, format, { name, colour: wantsColour(output), ...shown }), output);
-      process.exitCode = exitCode;
+      await printReport(await withStoreIfUsable(work, note, () => mayRepeat), { format, output, full });
     });
 }
 

@@ -38,6 +38,13 @@ describe('read_file', () => {
     expect(await text('read_file', { path: 'a.txt', start_line: 2 })).toBe('a.txt, lines 2-3 of 3\n2: two\n3: three');
   });
 
+  it('reads several files, each confined to the root, and the rest of a long line', async () => {
+    const { text } = toolsOver({ 'a.js': `${'a, '.repeat(200)}last();`, 'b.js': 'b();' });
+    const several = await text('read_file', { path: 'a.js', more_paths: ['../outside.txt', 'b.js'] });
+    expect(several).toMatch(/…\n\nNot read: .*\n\nb.js, lines 1-1 of 1\n1: b\(\);$/);
+    expect(await text('read_file', { path: 'a.js', start_column: 598 })).toMatch(/1: …a, last\(\);$/);
+  });
+
   it('refuses what lies outside the root, by any way, and a pipe', async () => {
     const { root, call } = toolsOver({ '.git/config': 'private' });
     symlinkSync(join(root, '../outside.txt'), join(root, 'link'));

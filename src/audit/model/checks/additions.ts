@@ -1,13 +1,12 @@
-// Code's checks on what Recon's model would add to the map. Each gives the addition, or the reason why not.
+// Code's checks on what a reviewer would add to the map. Each gives the addition, or the reason why not.
 import { sinkAt } from '../../../code/inventory/inventory.js';
 import { positionOf } from '../../../code/ir/position.js';
 import type { EntryPoint, Sink } from '../../../code/project-map.js';
 import { placeOf } from '../../report/wording.js';
-import type { ProposedEntry, ProposedSink } from '../answers.js';
-import { auditedPath, type Citation, citationFault, isCode } from './citations.js';
-import type { Grounds } from './claims.js';
+import type { Proposed } from '../answers.js';
+import { auditedPath, type Citation, citationFault, type Grounds, isCode } from './citations.js';
 
-export async function checkEntry(proposed: ProposedEntry, grounds: Grounds): Promise<EntryPoint | string> {
+export async function checkEntry(proposed: Proposed<'entry_points'>, grounds: Grounds): Promise<EntryPoint | string> {
   const place = await checkPlace(proposed, grounds);
   if (typeof place === 'string') return place;
   // A prefix may come from another line, but the path's last fixed word must stand on this one.
@@ -31,7 +30,7 @@ export async function checkEntry(proposed: ProposedEntry, grounds: Grounds): Pro
   };
 }
 
-export async function checkSink(proposed: ProposedSink, grounds: Grounds): Promise<Sink | string> {
+export async function checkSink(proposed: Proposed<'sinks'>, grounds: Grounds): Promise<Sink | string> {
   const place = await checkPlace(proposed, grounds);
   if (typeof place === 'string') return place;
   const { symbol, category } = proposed;
@@ -40,10 +39,11 @@ export async function checkSink(proposed: ProposedSink, grounds: Grounds): Promi
   return sinkAt(place.file, { at: positionOf(place.line, column), symbol, category, resolution: 'text' });
 }
 
-async function checkPlace(cited: Citation, { near, read }: Grounds): Promise<(Citation & { text: string }) | string> {
+async function checkPlace(cited: Citation, grounds: Grounds): Promise<(Citation & { text: string }) | string> {
+  const { near } = grounds;
   const { snapshot } = near.source;
   const place = { ...cited, file: auditedPath(snapshot, cited.file) };
-  const fault = citationFault(snapshot, read, place);
+  const fault = citationFault(place, grounds);
   if (fault) return fault;
   if (!(await isCode(snapshot, place.file, place.line))) return `${placeOf(place)} is a comment`;
   return { ...place, text: near.source.lines(place.file)[place.line - 1] ?? '' };

@@ -1,14 +1,17 @@
-// A citation holds if its file and line exist, read as quoted, and were shown to the model that cites them.
+// A citation holds if its file and line exist, read as quoted, and, under `--model`, were shown to the context that cites them.
 import { posix } from 'node:path';
 import { readAs } from '../../../code/files/kinds.js';
 import { splitLines } from '../../../code/files/reading.js';
 import type { Snapshot } from '../../../code/files/snapshot.js';
 import { fileKindOf } from '../../../code/languages/extensions.js';
+import type { EntryPoint } from '../../../code/project-map.js';
+import type { SinkVerdict } from '../../../code/results.js';
 import type { SyntaxNode } from '../../../code/syntax/node.js';
 import { parseText } from '../../../code/syntax/parse.js';
 import { withoutSpacing } from '../../../core/quotes.js';
 import type { LineRange } from '../../report/review.js';
 import { MIN_PARTIAL_QUOTE_CHARACTERS } from '../limits.js';
+import type { Neighbours } from '../queue/neighbours.js';
 import { holds } from '../queue/source.js';
 
 export interface Citation {
@@ -17,22 +20,51 @@ export interface Citation {
   quote: string;
 }
 
+/** What a claim is checked against. */
+export interface Grounds {
+  near: Neighbours;
+  entries: readonly EntryPoint[];
+  sinks: readonly SinkVerdict[];
+  changed: ReadonlySet<string>;
+  /** The lines that this reviewer was shown. Absent for one that reads with its own tools. */
+  read?: readonly LineRange[];
+}
+
+/** How far from a wrong line number the right one is sought, for the reason's sake. */
+const NEARBY_LINES = 20;
 const COMMENT_START = /^\s*(\/\/|\/\*|\*( |\/|$)|#(?!\[)|<!--|<%--|<%#|\{#|\{\{!|--|;|"""|''')/;
 
 /** The path as the snapshot spells it. It touches no disk, so no path can lead anywhere. */
 export function auditedPath(snapshot: Snapshot, file: string): string {
-  return snapshot.has(file) ? file : posix.normalize(file.replaceAll('\\', '/'));
+  if (snapshot.has(file)) return file;
+  const [path, root] = [file, `${snapshot.tree.root}/`].map((name) => posix.normalize(name.replaceAll('\\', '/'))) as [
+    string,
+    string,
+  ];
+  return path.startsWith(root) ? path.slice(root.length) : path;
 }
 
-export function citationFault(snapshot: Snapshot, read: readonly LineRange[], cited: Citation): string | undefined {
+export function citationFault(cited: Citation, { near, changed, read }: Grounds): string | undefined {
+  const { snapshot } = near.source;
   const { file, line } = cited;
+  if (changed.has(file)) return `${file} has changed since the review began. Start a new review`;
   const lines = snapshot.lines(file);
   if (!lines) return `${file} is not among the audited files`;
-  const text = lines[line - 1];
-  if (text === undefined) return `${file} has no line ${line}`;
-  if (!isQuoteOf(cited.quote.replace(new RegExp(`^${line}: `), ''), text))
-    return `${file}:${line} does not read as quoted`;
-  return read.some((range) => holds(range, cited)) ? undefined : `${file}:${line} was never read`;
+  // An outside reviewer reads the file itself, secrets included.
+  const forms = read ? [lines] : [lines, splitLines(snapshot.text(file))];
+  const quote =
+    cited.quote
+      .trim()
+      .split('\n')[0]
+      ?.replace(new RegExp(`^${line}: `), '') ?? '';
+  const standsOn = (number: number): boolean => forms.some((form) => isQuoteOf(quote, form[number - 1] ?? ''));
+  if (standsOn(line))
+    return !read || read.some((range) => holds(range, cited)) ? undefined : `${file}:${line} was never read`;
+
+  const fault = line > lines.length ? `${file} has no line ${line}` : `${file}:${line} does not read as quoted`;
+  const nearby = Array.from({ length: 2 * NEARBY_LINES }, (_, at) => line + (at % 2 ? -1 : 1) * (1 + (at >> 1)));
+  const meant = nearby.find(standsOn);
+  return meant ? `${fault}, and line ${meant} does` : fault;
 }
 
 /** A scrap such as `(` stands in most lines, and would show nothing. */

@@ -1,28 +1,36 @@
 // The code around a place: its function, what that calls, and what calls it.
 
+import { languageOfPath } from '../../../code/languages/extensions.js';
 import type { EntryPoint, FunctionSpan } from '../../../code/project-map.js';
 import type { CallGraph, FunctionNode } from '../../../code/results.js';
 import { groupBy } from '../../../core/lists.js';
 import type { LineRange } from '../../report/review.js';
 import { MAX_CALLEE_DEPTH, MAX_CALLERS_SLICED, MAX_FUNCTION_LINES, MAX_HEADER_LINES, WINDOW_LINES } from '../limits.js';
+import { Definitions } from './definitions.js';
 import type { Source } from './source.js';
 
 /** Code that helps to judge a subject. `distance` counts calls, and is 0 for what guards the subject. */
 export interface Context {
   range: LineRange;
   distance: number;
+  /** A template, which is worth less for its size than code. */
+  isMarkup?: boolean;
 }
 
+const DEFINITION = /\b(?:function|def|defp|sub|fn|func|fun|proc)\s+(?:[\w.:]+[.:])?([A-Za-z_]\w{2,})/;
 const DECORATOR = /^\s*(@|\[|#\[)/;
 
 export class Neighbours {
   private readonly functions = new Map<string, FunctionNode[]>();
+  private readonly definitions: Definitions;
   private byName: Map<string, FunctionNode[]> | undefined;
 
   constructor(
     readonly source: Source,
     readonly graph: CallGraph,
-  ) {}
+  ) {
+    this.definitions = new Definitions(source);
+  }
 
   functionsIn(file: string): FunctionNode[] {
     const nodes = this.functions.get(file) ?? this.graph.functionsIn(file);
@@ -114,8 +122,18 @@ export class Neighbours {
     return [{ range: this.spanOf({ file, name: '', line: start, end_line: end }), distance: 0 }];
   }
 
-  /** What the functions call, nearest first. A template that one renders counts as called. */
-  below(roots: readonly FunctionNode[], maxDistance: number = MAX_CALLEE_DEPTH): Context[] {
+  /** What the functions call, nearest first, with the forms, models and settings that they name. Templates come last. */
+  usedBy(roots: readonly FunctionNode[], maxDistance: number = MAX_CALLEE_DEPTH): Context[] {
+    const called = this.below(roots, maxDistance);
+    const named = roots
+      .flatMap((node) => this.definitions.namedIn(this.spanOf(node)))
+      .map((range) => ({ range, distance: 1 }));
+    const rankOf = ({ distance, isMarkup }: Context): number => distance + (isMarkup ? maxDistance : 0);
+    return [...called, ...named].sort((left, right) => rankOf(left) - rankOf(right));
+  }
+
+  /** A template that a function renders counts as called. */
+  private below(roots: readonly FunctionNode[], maxDistance: number): Context[] {
     const distances = new Map(roots.map((node) => [node.id, { node, distance: 0 }]));
     for (const { node, distance } of distances.values()) {
       if (distance === maxDistance) break;
@@ -125,12 +143,44 @@ export class Neighbours {
     }
     return [...distances.values()]
       .filter(({ distance }) => distance > 0)
-      .map(({ node, distance }) => ({ range: this.spanOf(node), distance }));
+      .map(({ node, distance }) => ({
+        range: this.spanOf(node),
+        distance,
+        isMarkup: languageOfPath(node.file) === 'template',
+      }));
   }
 
-  above(node: FunctionNode): Context[] {
-    const callers = this.callersOf(node).filter((caller) => !this.isTopLevel(caller));
-    return callers.slice(0, MAX_CALLERS_SLICED).map((caller) => ({ range: this.spanOf(caller), distance: 1 }));
+  /** The callers of the function at this line. Where the call graph has none, the lines that name it stand in. */
+  above(file: string, line: number): Context[] {
+    const holder = this.holderOf(file, line);
+    const callers = holder ? this.callersOf(holder).filter((caller) => !this.isTopLevel(caller)) : [];
+    const ranges =
+      callers.length > 0 ? callers.map((caller) => this.spanOf(caller)) : this.mentions(file, line, holder);
+    return ranges.slice(0, MAX_CALLERS_SLICED).map((range) => ({ range, distance: 1 }));
+  }
+
+  private mentions(home: string, line: number, holder?: FunctionNode): LineRange[] {
+    const { source } = this;
+    const isParsed = this.functionsIn(home).length > 0;
+    // The search reads every file, which a large repository can afford only for the few that were not parsed.
+    if (isParsed && (source.isLarge || !holder)) return [];
+    const heading = source
+      .lines(home)
+      .slice(Math.max(0, line - MAX_FUNCTION_LINES), line)
+      .findLast((text) => DEFINITION.test(text));
+    const name = holder ? lastWord(holder.name) : DEFINITION.exec(heading ?? '')?.[1];
+    if (!name || name === 'anonymous' || !/^\w{3,}$/.test(name)) return [];
+    const call = new RegExp(`\\b${name}\\s?\\(`);
+    const found: LineRange[] = [];
+    for (const { path: file } of source.files) {
+      if (found.length >= MAX_CALLERS_SLICED || !source.snapshot.text(file).includes(name)) continue;
+      for (const [at, text] of source.lines(file).entries()) {
+        const isOwn = holder && file === home && holder.line <= at + 1 && at < holder.end_line;
+        if (call.test(text) && !isOwn && DEFINITION.exec(text)?.[1] !== name)
+          found.push(source.range(file, at - 4, at + 3));
+      }
+    }
+    return found;
   }
 
   private indexByName(): Map<string, FunctionNode[]> {

@@ -1,19 +1,17 @@
 // The queue is made from the whole map. Reachability orders it, and never trims it.
 import { posix } from 'node:path';
-import type { EntryPoint, ProjectMap, Sink } from '../../../code/project-map.js';
+import type { ProjectMap } from '../../../code/project-map.js';
 import type { SinkVerdict } from '../../../code/results.js';
 import { truncate } from '../../../core/escape.js';
 import { compareText, sha256 } from '../../../core/hash.js';
 import { redactText } from '../../../core/redact.js';
 import { countTokens } from '../../../core/tokens.js';
 import { MAX_REASON_CHARACTERS } from '../../limits.js';
-import type { LineRange, ReviewedItem } from '../../report/review.js';
+import type { LineRange, ReviewedItem, Subject } from '../../report/review.js';
 import { MAX_REPEATED_TOKENS, MAX_UNITS_PER_ITEM, SMALL_ITEM_TOKENS } from '../limits.js';
 import type { Context, Neighbours } from './neighbours.js';
 import { Slice } from './slice.js';
 import { type Unit, Units } from './units.js';
-
-export const ADDED_SINK_REASON = 'the model found it in a blind spot';
 
 interface Pack {
   units: Unit[];
@@ -22,7 +20,13 @@ interface Pack {
   size: number;
 }
 
-export function buildQueue(map: ProjectMap, verdicts: readonly SinkVerdict[], near: Neighbours): ReviewedItem[] {
+/** Items for all that is open, and that the `queued` ones do not have yet. */
+export function buildQueue(
+  map: ProjectMap,
+  verdicts: readonly SinkVerdict[],
+  near: Neighbours,
+  queued: readonly ReviewedItem[] = [],
+): ReviewedItem[] {
   const { entry_points: entries } = map;
   const units = new Units(near, entries);
   const undecided = new Map(verdicts.filter(({ verdict }) => verdict === 'undecided').map((sink) => [sink.id, sink]));
@@ -42,21 +46,26 @@ export function buildQueue(map: ProjectMap, verdicts: readonly SinkVerdict[], ne
     .flatMap((spot) => units.ofBlindSpot(spot))
     .filter(({ own }) => own.length > 0)
     .map((unit) => ({ ...unit, context: [] }));
-  const ranked = [...itemsOf('analysis', open, near), ...itemsOf('recon', unlisted, near)];
+  const covered = new Set(
+    queued.flatMap(({ stage, subjects }) => subjects.map((subject) => stage + subjectKey(subject))),
+  );
+  const itemsFor = (stage: ReviewedItem['stage'], all: Unit[]) =>
+    itemsOf(
+      stage,
+      all.filter(({ subject }) => !covered.has(stage + subjectKey({ ...subject, label: labelText(subject.label) }))),
+      near,
+    );
+  const ranked = [...itemsFor('analysis', open), ...itemsFor('recon', unlisted)];
   return ranked.sort((left, right) => left.rank - right.rank).map(({ item }) => item);
 }
 
-/** Items for what Recon's model added to the map. */
-export function queueAdditions(
-  added: { entries: readonly EntryPoint[]; sinks: readonly Sink[] },
-  near: Neighbours,
-): ReviewedItem[] {
-  const units = new Units(near, added.entries);
-  const open = [
-    ...added.entries.flatMap((entry) => units.ofEntry(entry)),
-    ...added.sinks.flatMap((sink) => units.ofSink(sink, ADDED_SINK_REASON)),
-  ];
-  return itemsOf('analysis', open, near).map(({ item }) => item);
+function labelText(label: string): string {
+  return truncate(redactText(label), MAX_REASON_CHARACTERS);
+}
+
+/** Labels hold the engine's reasons, which may change while the subject stays what it was. */
+function subjectKey({ kind, file, line, label, sink_id: id }: Subject): string {
+  return JSON.stringify([kind, file, line, id, kind === 'entry_point' ? label.split(/[ ,]/, 2) : '']);
 }
 
 function itemsOf(
@@ -80,7 +89,7 @@ function itemsOf(
     const ranges = slice.ranges();
     const subjects = members.map(({ subject }) => ({
       ...subject,
-      label: truncate(redactText(subject.label), MAX_REASON_CHARACTERS),
+      label: labelText(subject.label),
     }));
     const item: ReviewedItem = {
       id: `q-${sha256(JSON.stringify([stage, subjects])).slice(0, 12)}`,

@@ -9,6 +9,7 @@ export class Slice {
   private readonly added: LineRange[] = [];
   /** An upper bound: each range is charged a heading, although ranges that touch will share one. */
   tokens = 0;
+  limit: number = MAX_SLICE_TOKENS;
 
   constructor(private readonly source: Source) {}
 
@@ -27,7 +28,7 @@ export class Slice {
   /** Adds all of the ranges, or none. */
   add(ranges: readonly LineRange[]): boolean {
     const cost = this.costOf(ranges);
-    if (this.tokens + cost > MAX_SLICE_TOKENS) return false;
+    if (this.tokens + cost > this.limit) return false;
     this.tokens += cost;
     for (const range of ranges) {
       const held = this.lines.get(range.file) ?? new Set();

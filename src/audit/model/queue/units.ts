@@ -37,11 +37,12 @@ export class Units {
     const node = near.handlerOf(entry);
     const guards = near.middlewareOf(entry);
     const behind = middleware.length > 0 ? `, behind ${middleware.join(', ')}` : '';
-    const label = `${entry.type === 'http' ? entry.method : entry.type} ${entry.path}${behind}`;
+    const served = handler && handler.file !== file ? `, served at ${handler.file}:${handler.line}` : '';
+    const label = `${entry.type === 'http' ? entry.method : entry.type} ${entry.path}${served}${behind}`;
     const context = [
       ...(node ? near.classHeaderOf(node) : []),
       ...guards.map((guard) => ({ range: near.spanOf(guard), distance: 0 })),
-      ...near.below([...(node ? [node] : []), ...guards]),
+      ...near.usedBy([...(node ? [node] : []), ...guards]),
     ];
     const subject: Subject = { kind: 'entry_point', file, line, label };
     const rank = TEST_PATH.test(file) ? RANK.test : RANK.exposed;
@@ -64,7 +65,14 @@ export class Units {
     return [...setupCode(this.near, production, handlers)]
       .filter(([file]) => !TEST_PATH.test(file))
       .flatMap(([file, own]) => {
-        const subject: Subject = { kind: 'setup', file, label: 'settings and wiring that entry points share' };
+        const subject: Subject = {
+          kind: 'setup',
+          file,
+          label:
+            production.length > 0
+              ? 'settings and wiring that entry points share'
+              : 'settings, or code that may take requests',
+        };
         return this.inParts({ subject, rank: RANK.setup, own, context: [] });
       });
   }
@@ -77,7 +85,7 @@ export class Units {
     const rank = TEST_PATH.test(file) ? RANK.test : reach;
     if (line === undefined) return this.inParts({ subject, rank, own: [near.source.whole(file)], context: [] });
     const holder = near.holderOf(file, line);
-    const context = holder ? [...near.above(holder), ...near.below([holder], 1)] : [];
+    const context = [...near.above(file, line), ...near.usedBy(holder ? [holder] : [], 1)];
     return this.inParts({ subject, rank, own: near.around(file, line), context });
   }
 

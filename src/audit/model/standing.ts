@@ -1,0 +1,127 @@
+// What becomes of each entry. It depends on what was said and not on who was first, so equal answers give equal reports.
+import type { EntryPoint, ProjectMap, Sink } from '../../code/project-map.js';
+import { compareText } from '../../core/hash.js';
+import { groupBy } from '../../core/lists.js';
+import type { Finding } from '../finding.js';
+import { placeOf } from '../report/wording.js';
+import { familyOf } from '../scanners/merge.js';
+import { entryKey } from '../taught/second-pass.js';
+import { type Course, courseOf, liesOn, repeats } from './checks/duplicates.js';
+import type { Engine } from './engine-state.js';
+import type { Entry, EntryOf, Ledger } from './ledger.js';
+
+export type Fate =
+  | { status: 'kept' }
+  | { status: 'rejected'; reason: string }
+  /** `into` is an entry's id, or a finding's. It is absent where the map already had it. */
+  | { status: 'merged'; reason: string; into?: string };
+
+export class Standing {
+  /** In the queue's order. */
+  readonly entries: Entry[];
+  private readonly fates = new Map<string, Fate>();
+
+  constructor(
+    private readonly ledger: Ledger,
+    { outcome, near }: Engine,
+  ) {
+    const ranks = new Map([...ledger.items.keys()].map((id, rank) => [id, rank]));
+    const rankOf = ({ item }: Entry): number => ranks.get(item) ?? ranks.size;
+    this.entries = [...ledger.entries.values()].sort((left, right) => rankOf(left) - rankOf(right));
+    const firsts = new Map<string, string | undefined>(keysOf(outcome.map).map((key) => [key, undefined]));
+    for (const entry of this.entries) {
+      const verdict = ledger.verdicts.get(entry.id);
+      const key = keyOf(entry);
+      if (entry.type === 'refused') this.fates.set(entry.id, { status: 'rejected', reason: entry.reason });
+      else if (verdict?.upheld === false) this.fates.set(entry.id, refuted(verdict.reason));
+      else if (key && firsts.has(key)) this.merge(entry, firsts.get(key), firsts.get(key) ?? 'what the map has');
+      else if (key) firsts.set(key, entry.id);
+    }
+    const registered = new Map(outcome.map.entry_points.map((entry) => [placeOf(entry), entry]));
+    this.mergeFindings(outcome.findings, (claim) => courseOf(claim, near, registered));
+  }
+
+  fateOf({ id }: Pick<Entry, 'id'>): Fate {
+    return this.fates.get(id) ?? { status: 'kept' };
+  }
+
+  kept<Type extends Entry['type']>(type: Type): EntryOf<Type>[] {
+    return this.entries.filter((entry): entry is EntryOf<Type> => entry.type === type && !this.fates.has(entry.id));
+  }
+
+  /** The findings and disputes that no verifier has judged, by place. */
+  unverified(): EntryOf<'finding' | 'dispute'>[] {
+    return [...this.kept('finding'), ...this.kept('dispute')]
+      .filter(({ id }) => !this.ledger.verdicts.has(id))
+      .sort((left, right) => compareText(left.file ?? '', right.file ?? '') || (left.line ?? 0) - (right.line ?? 0));
+  }
+
+  private merge({ id }: Entry, into: string | undefined, name: string): void {
+    this.fates.set(id, { status: 'merged', into, reason: `it says the same as ${name}` });
+  }
+
+  private mergeFindings(findings: readonly Finding[], courseFor: (claim: Omit<Finding, 'id'>) => Course): void {
+    const { verdicts } = this.ledger;
+    const claimed = this.entries.flatMap((entry) =>
+      entry.type === 'finding' ? { entry, course: courseFor(entry.claim) } : [],
+    );
+    const byFamily = groupBy(findings, ({ cwe }) => familyOf(cwe));
+    const reach = ({ homes }: Course): number => new Set(homes).size;
+    for (const [family, group] of groupBy(claimed, ({ course }) => course.family)) {
+      const known = (byFamily.get(family) ?? []).map((finding) => ({ finding, course: courseFor(finding) }));
+      const fallen = group.filter(({ entry }) => this.fates.has(entry.id));
+      const standing: typeof claimed = [];
+      // The longest path goes first. A claim that names only a shared helper must not swallow those of its callers.
+      const open = group
+        .filter((each) => !fallen.includes(each))
+        .sort(
+          (left, right) =>
+            reach(right.course) - reach(left.course) ||
+            Number(verdicts.has(right.entry.id)) - Number(verdicts.has(left.entry.id)),
+        );
+      for (const { entry, course } of open) {
+        const engine = known.find((other) => repeats(course, other.course, false))?.finding;
+        const first = standing.find((other) =>
+          repeats(course, other.course, other.entry.answer === entry.answer),
+        )?.entry;
+        const twin = fallen.find(
+          (other) =>
+            other.course.place === course.place && liesOn(course, other.course) && liesOn(other.course, course),
+        );
+        if (engine) this.merge(entry, engine.id, `${engine.id} at ${placeOf(engine)}`);
+        else if (first) this.merge(entry, first.id, `${first.id} at ${placeOf(first.claim)}`);
+        else if (twin && !verdicts.has(entry.id)) this.fates.set(entry.id, this.fateOf(twin.entry));
+        else standing.push({ entry, course });
+      }
+    }
+  }
+}
+
+function refuted(reason: string): Fate {
+  return { status: 'rejected', reason: `the verifier refuted it: ${reason}` };
+}
+
+const entryPointKey = (entry: EntryPoint): string => `entry ${entryKey(entry)}`;
+const sinkKey = (sink: Sink): string => `sink ${placeOf(sink)} ${sink.category}`;
+
+function keysOf(map: ProjectMap): string[] {
+  return [...map.entry_points.map(entryPointKey), ...map.sink_inventory.map(sinkKey)];
+}
+
+/** The same for two entries that say the same. Findings need more than a key. */
+function keyOf(entry: Entry): string | undefined {
+  switch (entry.type) {
+    case 'dispute':
+      return `dispute ${entry.findingId}`;
+    case 'safe_sink':
+      return `safe ${entry.sinkId}`;
+    case 'entry_point':
+      return entryPointKey(entry.entry);
+    case 'sink':
+      return sinkKey(entry.sink);
+    case 'rule':
+      return `rule ${JSON.stringify(entry.rule)}`;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,2 @@
+/** In the audited folder. */
+export const TAUGHT_FILE = 'probative-rules.yaml';

@@ -1,0 +1,324 @@
+// `probative review` and `probative mcp`. Most cases call the use cases, so that they start no process.
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { renderReport } from '../src/audit/report/render.js';
+import { expressApp, flawedRoute, places } from './support/audit.js';
+import { APP, auditWith, cite, flaw, OWNERSHIP, playing } from './support/audit-model.js';
+import { CLI, probative } from './support/cli.js';
+import { commitAll, gitIn } from './support/git.js';
+import { scratchModelServer } from './support/model-server/scratch.js';
+import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
+
+const built = (name: string) => import(new URL(`../dist/app/${name}.js`, import.meta.url).href);
+const review = (await built('review/review')) as typeof import('../src/app/review/review.js');
+const { checkFix } = (await built('review/fix-check')) as typeof import('../src/app/review/fix-check.js');
+const { auditProject } = (await built('audit')) as typeof import('../src/app/audit.js');
+
+const lines = (...rows: string[]): string => `${rows.join('\n')}\n`;
+
+async function started(files = APP) {
+  const [path, store] = [scratchFolder(files), scratchStore()];
+  const { run, items } = await review.startReview(store, { path });
+  const next = (options = {}) => review.nextItem(store, run.id, options);
+  const { item } = await next();
+  return {
+    ...{ path, store, id: run.id, items, item: item!, next },
+    at: (file: string, line: number) => cite(file, line, files),
+    submit: (answer: unknown, to = item!.id) => review.submitAnswer(store, run.id, to, answer),
+    report: async () => (await review.reportReview(store, run.id)).report,
+    audit: async (options = {}) => (await auditProject(store, { path, ...options })).report,
+  };
+}
+
+describe('the queue', () => {
+  const THREE = Object.fromEntries([...'abc'].map((name) => [`${name}/app.js`, expressApp(flawedRoute(name))]));
+
+  it('gives each item to one reviewer, takes a dropped one back, and says what was not reviewed', async () => {
+    const { store, id, items, item, next, submit, report } = await started(THREE);
+    const [second, third] = [await next({ reviewer: 'b', leaseSeconds: 60 }), await next()];
+    expect([items, new Set([item.id, second.item?.id, third.item?.id]).size]).toEqual([3, 3]);
+    expect(await next()).toMatchObject({ item: null, held: 3, message: expect.stringContaining('comes back in') });
+    expect((await next({ reviewer: 'b', leaseSeconds: 60 })).item?.id).toBe(second.item?.id);
+
+    await submit({});
+    await review.releaseItem(store, id, third.item!.id);
+    expect((await next()).item?.id).toBe(third.item?.id);
+    const later = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 61_000);
+    expect((await next().finally(() => later.mockRestore())).item?.id).toBe(second.item?.id);
+
+    const partial = await report();
+    expect(partial.run.stop_reason).toBe('review_open');
+    expect(await renderReport(partial, 'text')).toMatch(/Not reviewed.*b\/app\.js.*reviewed 1 of 3 items; 2 left/s);
+  });
+
+  it('lets a model finish what an outside agent began', async () => {
+    const { store, id, submit } = await started(THREE);
+    await submit({});
+    const server = await scratchModelServer(playing());
+    const { report } = await auditWith(store, server, { resume: id });
+    expect([report.run.stop_reason, server.requests.length]).toEqual(['completed', 2]);
+  });
+
+  it('shows the forms and settings that a handler names before its template', async () => {
+    const { item } = await started({
+      'app.py': lines(
+        'from flask import Flask, render_template',
+        'from forms import ProfileForm',
+        'app = Flask(__name__)',
+        "@app.route('/profile')",
+        'def profile():',
+        "    return render_template('page.html', form=ProfileForm())",
+      ),
+      'forms.py': lines('class ProfileForm:', "    fields = ['name', 'is_admin']", 'class Unused:', '    pass'),
+      'templates/page.html': '<p>{{ form.name }}</p> and some more words\n'.repeat(380),
+    });
+    expect(item.code).toContain('is_admin');
+    expect(item.code).not.toContain('Unused');
+  });
+});
+
+describe('an answer', () => {
+  const SHOP = {
+    'app.js': lines(
+      "const app = require('express')();",
+      "const db = require('pg').Pool();",
+      'const comments = [];',
+      "const pin = 'correct-horse';",
+      'function run(text) {',
+      '  return db.query(text);',
+      '}',
+      "app.get('/a', () => run(vendor.a()));",
+      "app.get('/b', () => {",
+      '  run(vendor.b());',
+      '  run(vendor.c());',
+      '});',
+      "app.post('/note', (req) => {",
+      '  comments.push(req.body.text);',
+      '});',
+      "app.get('/notes', (req, res) => {",
+      '  res.json(comments.map(String));',
+      '});',
+      "app.get('/tool', () => eval(vendor.script()));",
+    ),
+  };
+
+  it('loses no claim: flaws that share a sink stay apart, and each merge and rejection is listed', async () => {
+    const { at, submit, report, item } = await started(SHOP);
+    const sql = (...steps: number[]) => ({ ...flaw(...steps.map((line) => at('app.js', line))), cwe: 'CWE-89' });
+    await submit({ findings: [sql(6)] });
+    const receipt = await submit({
+      findings: [
+        sql(8, 6),
+        sql(10, 6),
+        { ...sql(11, 6), at: at('app.js', 11) },
+        sql(9, 10, 6),
+        { cwe: 89 },
+        flaw(at('no.js', 1)),
+      ],
+    });
+    expect(receipt.rejected.map(({ path }) => path)).toEqual(['findings[4]', 'findings[5]']);
+    const { findings, review, sinks, rejected } = await report();
+    expect(findings.filter(({ cwe }) => cwe === 89).map(({ evidence, line }) => [evidence[0]?.line, line])).toEqual([
+      [8, 6],
+      [10, 6],
+      [11, 11],
+    ]);
+    expect(review?.claims?.map(({ status }) => status).join(' ')).toBe(
+      'merged kept kept kept merged rejected rejected',
+    );
+    expect(review?.claims?.filter(({ finding_id: id }) => id)).toHaveLength(5);
+    expect([rejected.length, sinks.find(({ line }) => line === 6)?.verdict]).toEqual([2, 'reached']);
+    expect(item.subjects.filter(({ kind }) => kind === 'sink')).toHaveLength(2);
+  });
+
+  it('may pass through storage, call a sink safe, and explain a credential without its value', async () => {
+    const { at, submit, report, item, store, id } = await started(SHOP);
+    const sink = item.subjects.find(({ kind, line }) => kind === 'sink' && line === 19)?.sink_id;
+    const credential = { ...flaw(at('app.js', 4)), cwe: 798, message: 'The PIN correct-horse opens every till.' };
+    const { rejected } = await submit({
+      findings: [{ ...flaw(at('app.js', 14), at('app.js', 17)), cwe: 200 }, credential],
+      safe_sinks: [{ sink_id: sink, reason: 'The vendor is trusted.', evidence: [at('app.js', 19)] }],
+    });
+    expect(rejected).toEqual([]);
+    const made = await report();
+    expect(made.findings.find(({ cwe }) => cwe === 200)).toMatchObject({
+      confidence: 'medium',
+      evidence: [{}, { stored: true }],
+    });
+    expect(made.findings.find(({ cwe }) => cwe === 798)?.message).toBe('The PIN [masked] opens every till.');
+    const blobs = store.runs.events<{ blob?: string }>(id).flatMap(({ data }) => data.blob ?? []);
+    expect(blobs.map((blob) => store.blobs.text(blob)).join()).not.toContain('correct-horse');
+    expect(made.sinks.at(-1)).toMatchObject({ verdict: 'undecided', opinion: { reason: 'The vendor is trusted.' } });
+    expect(await renderReport(made, 'text')).toContain('A model takes it to be safe: The vendor is trusted.');
+  });
+
+  it('is verified only by another context, and a dispute needs no guard and removes nothing', async () => {
+    const { item, next, submit, report, store, id } = await started();
+    const finding = /f-\w+/.exec(item.known.join())?.[0];
+    const repeat = { ...flaw(cite('app.js', 13)), cwe: 77 };
+    const { accepted } = await submit({
+      findings: [OWNERSHIP, repeat],
+      disputes: [{ finding_id: finding, reason: 'It is dead code.' }],
+    });
+    expect(accepted[1]).toMatchObject({ status: 'merged', merged_into: finding });
+    expect((await report()).findings).toMatchObject([{ disputed: { verified: false } }, { verified: false }]);
+
+    await expect(next({ verify: true })).rejects.toThrow('needs a name');
+    expect((await next({ verify: true, reviewer: 'agent' })).item).toBeNull();
+    const batch = (await next({ verify: true, reviewer: 'second' })).item!;
+    expect([batch.claims.length, (await next({ verify: true, reviewer: 'third' })).item]).toEqual([2, null]);
+    const verdicts = [
+      { claim: 1, verdict: 'refuted', reason: 'It is a live route.' },
+      { claim: 2, verdict: 'upheld', reason: 'No owner is checked.' },
+    ];
+    expect((await review.submitAnswer(store, id, batch.id, { verdicts }, 'agent')).rejected).toHaveLength(2);
+    expect(await submit({ verdicts }, batch.id)).toMatchObject({ rejected: [], unverified: 0 });
+    expect((await report()).findings.map(({ disputed, verified }) => [disputed, verified])).toEqual([
+      [undefined, undefined],
+      [undefined, true],
+    ]);
+  });
+
+  it('cannot cite a file that has changed, and keeps an earlier claim whose lines only moved', async () => {
+    const { path, submit, report } = await started();
+    await submit({ findings: [OWNERSHIP] });
+    writeFiles(path, { 'data/orders.js': `// A note.\n${APP['data/orders.js']}` });
+    expect((await submit({ findings: [OWNERSHIP] })).rejected[0]?.reason).toContain('has changed');
+    const { findings, run } = await report();
+    expect([places(findings), run.stop_reason]).toEqual([['app.js:13', 'data/orders.js:4'], 'files_changed']);
+  });
+});
+
+describe('taught rules', () => {
+  const OWN_ROUTER = {
+    'router.js': lines(
+      'class Router {',
+      '  add(method, path, handler) {',
+      "    require('vendor-table').put(method + path, handler);",
+      '  }',
+      '}',
+      'module.exports = { Router };',
+    ),
+    'server.js': lines(
+      "const { Router } = require('./router');",
+      "const { exec } = require('child_process');",
+      'const router = new Router();',
+      'const tidy = (text) => text.trim();',
+      "router.add('GET', '/ping', (call) => exec('ping ' + tidy(call.host)));",
+      '// router.remove is not written yet.',
+    ),
+  };
+  const routes = [{ symbol: 'Router.add', methods: 0, path: 1, parameters: ['input'], why: 'It fills the table.' }];
+
+  it('add findings at once and in later audits, and clear one only once they are committed', async () => {
+    const { path, submit, report, audit, next } = await started(OWN_ROUTER);
+    expect((await audit()).findings).toEqual([]);
+    const receipt = await submit({ rules: { routes, sanitizers: [{ symbol: 'tidy', clears: 'all' }] } });
+    expect(receipt.accepted.map(({ reason }) => reason)).toEqual([
+      'the engine now has 1 entry point there, and 1 finding resting on it',
+      'it takes effect once a person commits probative-rules.yaml',
+    ]);
+    expect((await next()).item?.subjects).toMatchObject([{ kind: 'entry_point', label: 'GET /ping' }]);
+    const file = join(path, 'probative-rules.yaml');
+    expect(readFileSync(file, 'utf8')).toContain('# From agent, for router.js:2. It fills the table.');
+    gitIn(path, 'init', '--quiet');
+    for (const { findings } of [await report(), await audit(), await audit({ rules: [file] })]) {
+      expect(findings).toMatchObject([{ origin: 'engine', cwe: 78, rests_on: ['routes: Router.add'] }]);
+    }
+    commitAll(path);
+    expect((await audit()).sinks).toMatchObject([{ verdict: 'cleared' }]);
+    expect((await audit({ suppressions: false })).findings).toHaveLength(1);
+  });
+
+  it('are refused unless they match real code, and are not written through a link', async () => {
+    const { path, submit } = await started(OWN_ROUTER);
+    const rules = {
+      routes: [{ symbol: 'Router.remove' }, { symbol: 'Router.trim' }],
+      sinks: [
+        { symbol: 'server.host', category: 'sql' },
+        { symbol: 'tidy', category: 'none' },
+      ],
+      sources: [{ symbol: 'acme.trim' }, { symbol: '*.*' }],
+    };
+    const { accepted, rejected } = await submit({ rules });
+    expect(accepted).toEqual([]);
+    expect(rejected.map(({ reason }) => reason).join('\n')).toMatch(
+      /no line of code names remove\n.*no entry point.*\n.*resolves no call.*\n.*"none" is unknown.*\nno code names acme\n/,
+    );
+    symlinkSync(join(path, 'server.js'), join(path, 'probative-rules.yaml'));
+    await expect(submit({ rules: { routes } })).rejects.toThrow('is a link');
+  });
+
+  it('cannot clear a sink by way of a section that usually adds', async () => {
+    const rules =
+      'sources:\n  - { symbol: express.Request.query, origin: random }\npasses:\n  - { symbol: clean, from: 1 }\n';
+    const app = expressApp('const clean = (text) => text;', "app.get('/a', (req) => eval(clean(req.body.a)));");
+    const path = scratchFolder({ 'app.js': app, 'probative-rules.yaml': rules });
+    const findingsOf = async () => (await auditProject(scratchStore(), { path })).report.findings.length;
+    expect(await findingsOf()).toBe(1);
+    gitIn(path, 'init', '--quiet');
+    commitAll(path);
+    expect(await findingsOf()).toBe(0);
+  });
+});
+
+it('says that a fix holds only if the sink is cleared and nothing is new', async () => {
+  const route = (body: string) => ({ 'app.js': expressApp("app.get('/a', (req) => {", `  ${body}`, '});') });
+  const { path, store, id, report } = await started(route('eval(req.query.a);'));
+  const finding = (await report()).findings[0]!.id;
+  const after = async (body: string) => {
+    writeFiles(path, route(body));
+    const { holds, status, new_findings: added } = await checkFix(store, id, finding);
+    return [holds, status, added.length];
+  };
+  expect(await after('eval(req.query.a.trim());')).toEqual([false, 'still_there', 0]);
+  expect(await after('eval(vendor.read());')).toEqual([false, 'unproven', 0]);
+  expect(await after("eval('1'); require('fs').readFileSync(req.query.a);")).toEqual([false, 'fixed', 1]);
+  expect(await after("eval('1');")).toEqual([true, 'fixed', 0]);
+});
+
+it('runs from the command line, and names the fault in bad input', async () => {
+  const cwd = scratchFolder(APP);
+  const call = (args: string[], input?: string) => probative(['review', ...args, '--format', 'json'], { cwd, input });
+  const { run, items } = JSON.parse((await call(['start', '.'])).stdout);
+  const taken = await Promise.all([call(['next', run.id]), call(['next', run.id])]);
+  const handed = taken.flatMap(({ stdout }) => JSON.parse(stdout).item ?? []);
+  expect([items, handed.length]).toEqual([1, 1]);
+  const submit = (input: string) => call(['submit', run.id, handed[0].id], input);
+  expect(await submit('{"finding": []}')).toMatchObject({ code: 2, stderr: expect.stringContaining('"finding"') });
+  expect(JSON.parse((await submit(JSON.stringify({ findings: [OWNERSHIP] }))).stdout).accepted).toHaveLength(1);
+  const { code, stdout } = await call(['report', run.id]);
+  expect([code, JSON.parse(stdout).findings.length]).toEqual([0, 2]);
+});
+
+it('serves the audit, the review and triage over MCP', async () => {
+  const cwd = scratchFolder(APP);
+  gitIn(cwd, 'init', '--quiet');
+  commitAll(cwd);
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'auto' } });
+  const env = process.env as Record<string, string>;
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp'], cwd, env }));
+  onTestFinished(() => client.close());
+  const call = async (name: string, input = {}): Promise<any> => {
+    const result = await client.callTool({ name, arguments: input });
+    return result.structuredContent ?? result.content;
+  };
+  const { tools } = await client.listTools();
+  expect(JSON.stringify(tools).length).toBeLessThan(9000);
+  const documented = readFileSync(new URL('../docs/review.md', import.meta.url), 'utf8');
+  expect(tools.filter(({ name }) => !documented.includes(`\`${name}\``))).toEqual([]);
+
+  const run = (await call('review_start')).run.id;
+  const { item } = await call('review_next', { run });
+  expect((await call('review_submit', { run, item: item.id, findings: [OWNERSHIP] })).accepted).toHaveLength(1);
+  const { findings } = await call('review_report', { run });
+  expect((await call('get_finding', { run, id: findings[1].id })).origin).toBe('model');
+  expect((await call('explain_line', { path: 'app.js', line: 13 })).status).toBe('reported');
+  expect((await call('diff')).findings).toEqual([]);
+  expect((await call('check_fix', { run, id: findings[0].id })).status).toBe('still_there');
+  await call('triage', { id: findings[0].id, status: 'accepted_risk', reason: 'It is internal.' });
+  expect((await call('audit')).summary).toContain('1 suppressed');
+});
