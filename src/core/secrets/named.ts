@@ -29,7 +29,7 @@ const JOINTS: [RegExp, Tie][] = [
   [/ ?(?:[是为為は]|\|)[:：]? ?| (?:is|was|to|for [\w.@-]{1,40}(?: is|:)|\([^()\n]{1,30}\):):? |[ \t]{1,40}/y, 'near'],
 ];
 const XML_ELEMENT = new RegExp(
-  String.raw`(?:["'][^<>\n]{0,40})?>\s{0,40}(?:<value>)?(?:<!\[CDATA\[)?(?<value>[^<>\s][^<>\n]{0,${MAX_VALUE_CHARACTERS}}?)(?:\]\]>)?\s{0,40}<\/`,
+  String.raw`(?:["' ][^<>\n]{0,200})?>\s{0,40}(?:<value>)?(?:<!\[CDATA\[)?(?<value>[^<>\s][^<>\n]{0,${MAX_VALUE_CHARACTERS}}?)(?:\]\]>)?\s{0,40}<\/`,
   'dy',
 );
 const SQL_VALUES = /[\w\s,"`]{0,200}\)\s{1,20}VALUES\s{0,20}(?=\()/iy;
@@ -57,7 +57,8 @@ const LONG_WORD = 400;
 const NEIGHBOUR_CHARACTERS = 160;
 /** Such a literal is judged by that name. */
 const OF_ANOTHER_NAME = /(\w{1,40})["']?(?::| ?=>?) ?["'`]$/;
-const WORD_LITERAL = /(?<=(["'`]))[\w+/=@#!%^&*.~-]{8,}(?=\1)|(?<=%[qQ][({[<])[\w+/=@#!%^&*.~-]{8,}/g;
+const WORD_LITERAL =
+  /(?<=(["'`])(?:[\w.@-]{1,40}:)?)[\w+/=@#!%^&*.~-]{8,}(?=\1)|(?<=%[qQ][({[<])[\w+/=@#!%^&*.~-]{8,}/g;
 
 interface Search {
   text: string;
