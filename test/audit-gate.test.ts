@@ -158,6 +158,21 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect([exitCode, report.comparison!.fixed, report.comparison!.unproven![0]!.status]).toEqual([3, [], 'skipped']);
   });
 
+  it('another field of a bound form is a new source', async () => {
+    const spring = (text: string) => ({
+      'A.java': `import org.springframework.web.bind.annotation.*;
+@RestController class A { java.sql.Statement s; @PostMapping("/a") void a(@RequestBody Form form) { s.executeQuery(${text}); } }`,
+    });
+    const after = spring('"a=" + form.getA() + " order by " + form.getB()');
+    expect((await changed(kind, spring('"a=" + form.getA()'), after)).exitCode).toBe(1);
+  });
+
+  it('a script that moves, and is included from where it was, is known', async () => {
+    const page = "<?php system('ls ' . $_GET['id']);";
+    const after = { 'a.php': "<?php require __DIR__ . '/lib/page.php';", 'lib/page.php': page };
+    expect((await changed(kind, { 'a.php': page }, after)).exitCode).toBe(0);
+  });
+
   it('a reworded comment covers no new path', async () => {
     const helper = (reason: string) => `// probative-ignore: ${reason}\n${RUN}`;
     const after = app(helper('Agreed.'), admin, route('public', 'run(req.query.c)'));

@@ -62,6 +62,7 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
   }
 
   pairVariants(strands, pairs);
+  pairIncluded(strands, pairs);
 
   const matches = new Map<string, Match>();
   for (const [finding, own] of groupBy(strands, (strand) => strand.finding)) {
@@ -97,9 +98,25 @@ function pairVariants(strands: readonly Strand[], pairs: Map<Strand, Strand>): v
     });
     for (const strand of siblings.filter((each) => !pairs.has(each))) {
       const own = fieldOf(strand);
-      const twin = paired.find(({ old, field }) => (!field || !own || field === own) && isNoGraver(strand, old));
+      const twin = paired.find(({ old, field }) => isSameField(field, own) && isNoGraver(strand, old));
       if (twin) pairs.set(strand, twin.old);
     }
+  }
+}
+
+/** A parameter as a whole may be any of its fields. */
+function isSameField(left = '', right = ''): boolean {
+  return !left || !right || `${left}.`.startsWith(`${right}.`) || `${right}.`.startsWith(`${left}.`);
+}
+
+/** A script that another includes is run from there too, by the same calls and with no entry point of its own. */
+function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
+  const keyOf = ({ finding, path }: Strand): string =>
+    JSON.stringify([finding.id, path?.source, path?.part, path?.callers]);
+  const paired = new Map([...pairs].map(([strand, old]) => [keyOf(strand), old]));
+  for (const strand of strands) {
+    const old = strand.path?.source && !strand.path.entry && !pairs.has(strand) ? paired.get(keyOf(strand)) : undefined;
+    if (old && isNoGraver(strand, old)) pairs.set(strand, old);
   }
 }
 
@@ -110,7 +127,7 @@ function chainOf({ way, path, finding }: Strand): unknown {
 /** The first step from the source, which picks a field: `(name)`, `.name` or `.get(name)`. */
 function fieldOf({ path }: Strand): string | undefined {
   const { source = '', part = '' } = path ?? {};
-  if (source === 'parameter') return part.split('.')[0];
+  if (source === 'parameter') return /^[^.]*(?:\.(?:get\w*\([^)]*\)|\w+(?![\w(])))?/.exec(part)?.[0];
   const rest = part.slice(source.replace(/^stored /, '').length).replaceAll('.~', '');
   return /^\.?[^.(]*(\([^)]*\))?/.exec(rest)?.[0];
 }
