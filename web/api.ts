@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from 'react';
 
 export interface Failure {
+  code?: string;
   message: string;
   /** Absent where the page itself failed. */
   fix?: string;
@@ -54,26 +55,38 @@ export async function download(path: string, name: string): Promise<void> {
   URL.revokeObjectURL(href);
 }
 
+interface Asking {
+  /** A new value asks again, and the last reply stays in view meanwhile. */
+  revision?: string;
+  /** A question that is too long for an address. It is posted, and must change nothing. */
+  body?: object;
+}
+
 /** Reads a path, and again every `everyMs`. An unchanged reply keeps its identity, so nothing is drawn twice. */
-export function useApi<Data>(path: string | undefined, everyMs?: number): Loading<Data> {
-  const [state, setState] = useState<{ path?: string; text?: string; data?: Data; error?: Failure }>({});
+export function useApi<Data>(
+  path: string | undefined,
+  everyMs?: number,
+  { revision, body }: Asking = {},
+): Loading<Data> {
+  const key = path === undefined ? undefined : JSON.stringify([path, body]);
+  const [state, setState] = useState<{ key?: string; text?: string; data?: Data; error?: Failure }>({});
   const [round, setRound] = useState(0);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new round is what asks again
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `key` stands for the path and the body, and a new round or revision asks again
   useEffect(() => {
     if (path === undefined) return;
     return repeat(everyMs, async (isCurrent) => {
       try {
-        const text = await fetchText('GET', path);
+        const text = await fetchText(body ? 'POST' : 'GET', path, body);
         if (!isCurrent()) return;
-        setState((old) => (old.path === path && old.text === text ? old : { path, text, data: JSON.parse(text) }));
+        setState((old) => (old.key === key && old.text === text ? old : { key, text, data: JSON.parse(text) }));
       } catch (error) {
         if (isCurrent())
-          setState((old) => ({ path, data: old.path === path ? old.data : undefined, error: error as Failure }));
+          setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: error as Failure }));
       }
     });
-  }, [path, everyMs, round]);
+  }, [key, everyMs, round, revision]);
   const reload = useCallback(() => setRound((number) => number + 1), []);
-  return state.path === path ? { data: state.data, error: state.error, reload } : { reload };
+  return state.key === key ? { data: state.data, error: state.error, reload } : { reload };
 }
 
 /** Follows an append-only log, asking only for what is new. */

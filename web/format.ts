@@ -10,6 +10,11 @@ export const counted = (number: number, noun: string): string => `${count(number
 export const percent = (ratio: number): string => `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
 export const dollars = (cost: number | null): string =>
   cost === null ? 'unpriced' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+/** A sum that lacks some requests is not the whole cost. */
+export const spent = (cost: number | null, unreported: number): string =>
+  unreported === 0 || cost === null
+    ? dollars(cost)
+    : `at least ${dollars(cost)}, with no usage for ${counted(unreported, 'request')}`;
 export const words = (name: string): string => name.replaceAll('_', ' ');
 export const placeOf = ({ file, line }: { file: string; line?: number }): string => (line ? `${file}:${line}` : file);
 export const json = (value: unknown): string => JSON.stringify(value, null, 2) ?? '';
@@ -26,12 +31,19 @@ export function duration(milliseconds: number): string {
   return `${Math.floor(milliseconds / 60_000)} min ${Math.floor(milliseconds / 1000) % 60} s`;
 }
 
-/** Whether every word of a filter is in one of the texts. */
-export function matches(filter: string | undefined, ...texts: string[]): boolean {
+export const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** Whether every word of a filter is in one of the texts. `CWE-79` is not in `CWE-798`, nor `a.py:16` in `data.py:162`. */
+export function matches(filter: string | undefined, ...texts: (string | undefined)[]): boolean {
   if (!filter) return true;
   const text = texts.join(' ').toLowerCase();
   return filter
     .toLowerCase()
+    .replace(/\bcwe[\s:_-]*0*(?=\d)/g, 'cwe-')
     .split(/\s+/)
-    .every((word) => text.includes(word));
+    .every((word) => {
+      if (!text.includes(word)) return false;
+      const isExact = /(^cwe-|:)\d+$/.test(word);
+      return !isExact || new RegExp(`${/^\w.*\./.test(word) ? '(?<![\\w-])' : ''}${escaped(word)}(?!\\d)`).test(text);
+    });
 }

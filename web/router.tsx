@@ -8,8 +8,27 @@ function subscribe(onChange: () => void): () => void {
   return () => window.removeEventListener('popstate', onChange);
 }
 
+const WORKSPACE_KEY = 'probative-workspace';
+const isInLab = ({ pathname }: { pathname: string }): boolean => /^\/lab(\/|$)/.test(pathname);
+
+/** The workspace that this tab has open. Outside the lab, that is the one that it had open last. */
+function openWorkspace(): string {
+  if (isInLab(location))
+    sessionStorage.setItem(WORKSPACE_KEY, new URLSearchParams(location.search).get('folder') ?? '');
+  return sessionStorage.getItem(WORKSPACE_KEY) ?? '';
+}
+
+/** Every way into the lab keeps the open workspace, unless it names another. */
+function withWorkspace(to: string): string {
+  const url = new URL(to, location.origin);
+  const folder = openWorkspace();
+  if (!isInLab(url) || url.searchParams.has('folder') || folder === '') return to;
+  url.searchParams.set('folder', folder);
+  return url.pathname + url.search;
+}
+
 export function navigate(to: string, replace = false): void {
-  history[replace ? 'replaceState' : 'pushState'](null, '', to);
+  history[replace ? 'replaceState' : 'pushState'](null, '', withWorkspace(to));
   window.dispatchEvent(new PopStateEvent('popstate'));
 }
 
@@ -42,7 +61,7 @@ export function Link({ to, ...rest }: { to: string } & ComponentProps<'a'>): Rea
   return (
     <a
       {...rest}
-      href={to}
+      href={withWorkspace(to)}
       onClick={(event) => {
         event.stopPropagation();
         if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;

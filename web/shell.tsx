@@ -5,7 +5,7 @@ import { GatewayArea } from './gateway/area';
 import { LabArea } from './lab/area';
 import { Link, usePlace } from './router';
 import { TrafficArea } from './traffic/area';
-import { Empty, Problem } from './ui/page';
+import { NoPage, Problem } from './ui/page';
 
 const AREAS = [
   { path: 'audits', name: 'Audits', View: AuditsArea },
@@ -20,16 +20,6 @@ const THEME_KEY = 'probative-theme';
 export function Shell(): ReactNode {
   const [path = 'audits', id] = usePlace().segments;
   const area = AREAS.find((candidate) => candidate.path === path);
-  useEffect(() => {
-    const focusFilter = (event: KeyboardEvent): void => {
-      const filter = document.querySelector<HTMLElement>('input[type=search]');
-      if (event.key !== '/' || !filter || document.activeElement?.matches('input, textarea, select')) return;
-      event.preventDefault();
-      filter.focus();
-    };
-    window.addEventListener('keydown', focusFilter);
-    return () => window.removeEventListener('keydown', focusFilter);
-  }, []);
   return (
     <>
       <header className="top">
@@ -46,7 +36,7 @@ export function Shell(): ReactNode {
         <ThemeChoice />
       </header>
       <main>
-        <Contained key={`${path}/${id}`}>{area ? <area.View /> : <Empty title="There is no such page" />}</Contained>
+        <Contained key={`${path}/${id}`}>{area ? <area.View /> : <NoPage />}</Contained>
       </main>
     </>
   );

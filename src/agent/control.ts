@@ -1,8 +1,8 @@
 // Steering a run through the store. These work from any process, and load no model client.
 
-import { hostname, uptime } from 'node:os';
+import { hostname } from 'node:os';
 import { ProbativeError } from '../core/errors.js';
-import { isRunning } from '../core/process.js';
+import { hasRunSince, type ProcessName } from '../core/process.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import { MAX_REQUIREMENT_CHARACTERS } from './limits.js';
@@ -17,12 +17,10 @@ export const runsInHand = new Set<string>();
 /** What the `start` event of any run that can be resumed holds. */
 export interface Start {
   format: number;
-  process: { pid: number; host: string };
+  process: ProcessName;
 }
 
-export function thisProcess(): Start['process'] {
-  return { pid: process.pid, host: hostname() };
-}
+export { thisProcess } from '../core/process.js';
 
 /** Refuses a run whose format is newer than `knownFormat`. */
 export function lastStartOf<Own extends Start>(store: Store, runId: string, knownFormat: number): Own | undefined {
@@ -90,6 +88,5 @@ export function isLive(store: Store, runId: string): boolean {
   if (!start || start.data.process.host !== hostname() || store.runs.find(runId)?.endedAt !== undefined) return false;
   const { pid } = start.data.process;
   if (pid === process.pid) return runsInHand.has(runId);
-  // After a restart of the machine, the id is another program's.
-  return start.at > Date.now() - uptime() * 1000 && isRunning(pid);
+  return hasRunSince(pid, start.at);
 }

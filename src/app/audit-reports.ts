@@ -7,21 +7,31 @@ import { type AuditReport, tallyVerdicts } from '../audit/report/report.js';
 import { readSavedReport, refuseMap } from '../audit/report/saved.js';
 import { resolveTarget } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
+import type { ProcessName } from '../core/process.js';
 import type { Store } from '../store/store.js';
 import type { FolderLines } from './console/folders.js';
+import type { SeenSource } from './console/seen-source.js';
 
 /** The `meta` of an audit's run. */
 export interface AuditMeta {
   root: string;
   goal: 'audit' | 'map';
   model?: string;
+  process?: ProcessName;
 }
 
 /** The last event of a run names its report, with enough counts for a list of runs. */
-export function saveReport(store: Store, report: AuditReport, log: Log, lines: readonly FolderLines[] = []): void {
+export function saveReport(
+  store: Store,
+  report: AuditReport,
+  log: Log,
+  lines: readonly FolderLines[] = [],
+  seen?: SeenSource,
+): void {
   const blob = store.blobs.put(report.run.id, JSON.stringify(report));
   const folders = store.blobs.put(report.run.id, JSON.stringify(lines));
-  log('report', { blob, folders, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
+  const source = seen && store.blobs.put(report.run.id, JSON.stringify(seen));
+  log('report', { blob, folders, source, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
 }
 
 export function loadReport(store: Store, runId: string): AuditReport {

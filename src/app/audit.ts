@@ -9,10 +9,12 @@ import { pathInside } from '../code/files/reading.js';
 import { resolveTarget } from '../code/files/tree.js';
 import { type ExitCode, messageOf, ProbativeError } from '../core/errors.js';
 import { isInside } from '../core/files.js';
+import { thisProcess } from '../core/process.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
 import { type AuditMeta, saveReport } from './audit-reports.js';
 import { linesByFolder } from './console/folders.js';
+import { noteSource } from './console/seen-source.js';
 import { decisionsFor } from './console/triage.js';
 
 export interface AuditRequest extends AuditOptions {
@@ -42,6 +44,7 @@ export async function auditProject(
   const runId = store.runs.create('audit', goal === 'map' ? `Map of ${name}` : name, {
     root: plan.root,
     goal,
+    process: thisProcess(),
   } satisfies AuditMeta);
   return recordAudit(store, plan, request, runId, undefined, goal);
 }
@@ -63,7 +66,8 @@ export async function recordAudit(
   try {
     const cache = request.cache === false ? undefined : store.cache;
     const audit = await runAudit(plan, { runId, log, cache, ...withModel?.(log) }, goal);
-    saveReport(store, audit.report, log, linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped));
+    const lines = linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped);
+    saveReport(store, audit.report, log, lines, await noteSource(store, plan.root, audit));
     const { stop_reason: stopReason } = audit.report.run;
     // The run did all that it was asked to. Only its report must not pass for an audit's.
     store.runs.finish(runId, stopReason === 'map_only' ? 'completed' : stopReason);

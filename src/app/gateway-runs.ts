@@ -1,5 +1,6 @@
 // What a gateway is doing or did, read from the store alone. No server is started.
 import { parseExactJson } from '../core/exact-json.js';
+import { groupBy } from '../core/lists.js';
 import { errorResult } from '../core/tool.js';
 import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from '../gateway/events.js';
 import type { Run, RunEvent } from '../store/runs.js';
@@ -10,11 +11,15 @@ import { tokensOf } from '../tools/definition.js';
 import { openEmbedder } from '../tools/search/embedder.js';
 import { Vectors } from '../tools/search/vectors.js';
 import { signatureOf } from '../tools/signature.js';
+import { stateOf } from './runs/state.js';
 
 export interface GatewayStatus {
   run: Run<GatewayRunMeta>;
-  /** Each server's latest health, and when it began. */
+  state: string;
+  /** Each server's latest health, and when it began. No server outlives its gateway. */
   servers: (GatewayEvents['health'] & { since: number })[];
+  /** Each way in which a server has failed, with its last time, newest first. A restart does not hide it. */
+  failures: { server: string; at: number; reason?: string; times: number }[];
   active: (Activation & { session: number; secondsLeft: number })[];
   changes: GatewayEvents['definition_changed'][];
 }
@@ -24,9 +29,14 @@ let lastSearched: { key: string; store: Store; catalogue: Catalogue } | undefine
 
 export function gatewayStatus(store: Store, runId: string, now: number = Date.now()): GatewayStatus {
   const run = store.runs.require<GatewayRunMeta>(runId, 'gateway');
-  const servers = new Map(
-    eventsOf(store, runId, 'health').map(({ at, data }) => [data.server, { ...data, since: at }]),
-  );
+  const state = stateOf(store, run);
+  const isOver = state === 'killed' || run.endedAt !== undefined;
+  const health = eventsOf(store, runId, 'health');
+  const servers = new Map(health.map(({ at, data }) => [data.server, { ...data, since: at }]));
+  const reason = state === 'killed' ? 'its gateway was killed' : 'its gateway has ended';
+  for (const server of isOver ? servers.values() : []) {
+    if (['idle', 'starting', 'ready'].includes(server.state)) Object.assign(server, { state: 'stopped', reason });
+  }
   const sessions = new Map(eventsOf(store, runId, 'activation').map(({ data }) => [data.session, data.active]));
   const active = [...sessions].flatMap(([session, activations]) =>
     activations.map((activation) => ({
@@ -37,10 +47,19 @@ export function gatewayStatus(store: Store, runId: string, now: number = Date.no
   );
   return {
     run,
+    state,
     servers: [...servers.values()],
-    active: active.filter(({ secondsLeft }) => secondsLeft > 0),
+    failures: failuresIn(health),
+    active: isOver ? [] : active.filter(({ secondsLeft }) => secondsLeft > 0),
     changes: eventsOf(store, runId, 'definition_changed').map(({ data }) => data),
   };
+}
+
+function failuresIn(health: RunEvent<GatewayEvents['health']>[]): GatewayStatus['failures'] {
+  const failed = health.filter(({ data }) => data.state === 'failed').reverse();
+  return [...groupBy(failed, ({ data }) => `${data.server}\0${data.reason}`).values()].flatMap((all) =>
+    all.slice(0, 1).map(({ at, data: { server, reason } }) => ({ server, at, reason, times: all.length })),
+  );
 }
 
 /** Oldest first. `after` is the `seq` of the last one already read. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Model } from '../agent/model/model.js';
-import type { PriceOverrides } from '../agent/model/prices.js';
+import { loadPriceOverrides, loadPriceTables, mergedPrices, type PriceOverrides } from '../agent/model/prices.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Store } from '../store/store.js';
 import { readAgentRun } from '../tap/import/agent-run.js';
@@ -32,6 +32,13 @@ export function recordingOfRun(store: Store, runId?: string): Recording {
   if (run.kind === 'agent') return recordingOf(run, readAgentRun(store, id), new Scrubber());
   const message = `${id} is a run of kind ${run.kind}, which holds no traffic of its own.`;
   throw new ProbativeError('run_not_found', message, 'Name a tap or agent run. See `probative runs`.');
+}
+
+/** The user's own prices, under those of the folder in which a run was recorded, under those of the working folder. */
+export function pricesFor(store: Store, runId: string): PriceOverrides {
+  const { folder } = store.runs.require(runId).meta;
+  const own = loadPriceOverrides(typeof folder === 'string' ? folder : undefined);
+  return mergedPrices({ own, folder: loadPriceTables().folder });
 }
 
 /** The traffic of a file, which is not stored. */

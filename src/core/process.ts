@@ -2,6 +2,7 @@ import { type ChildProcess, execFile, type SpawnOptions, spawn, spawnSync } from
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { hostname, uptime } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import crossSpawn from 'cross-spawn';
@@ -102,6 +103,21 @@ export function isRunning(pid: number): boolean {
   }
   // On Linux, a killed process that nobody has reaped still takes signals.
   return process.platform !== 'linux' || !/^\d+ [ZX] /.test(lineFromProc(String(pid)) ?? '');
+}
+
+/** Which process works on a run. */
+export interface ProcessName {
+  pid: number;
+  host: string;
+}
+
+export function thisProcess(): ProcessName {
+  return { pid: process.pid, host: hostname() };
+}
+
+/** Whether the process that had this id at the time `since` still runs. After a restart of the machine, the id is another's. */
+export function hasRunSince(pid: number, since: number): boolean {
+  return since > Date.now() - uptime() * 1000 && isRunning(pid);
 }
 
 function watch(child: ChildProcess, target: number): void {

@@ -12,6 +12,7 @@ const LISTED_BY = {
   session: 'sessions',
   batch: 'report --list',
   change: 'changes',
+  job: 'changes',
 } as const;
 type LabRunType = keyof typeof LISTED_BY;
 

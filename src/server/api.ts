@@ -4,6 +4,7 @@ import type { Jobs } from '../app/console/jobs.js';
 import { EXIT, messageOf, ProbativeError } from '../core/errors.js';
 import { redactText } from '../core/redact.js';
 import type { Store } from '../store/store.js';
+import { adviceFor } from './advice.js';
 import { agentRoutes } from './routes/agents.js';
 import { auditRoutes } from './routes/audits.js';
 import { gatewayRoutes } from './routes/gateway.js';
@@ -45,7 +46,7 @@ function describeFailure(error: unknown, context: Context): Response {
     const fix = 'This is a bug in Probative. Set PROBATIVE_DEBUG=1 for the details, and report it.';
     return context.json({ error: { code: 'internal', message, fix } }, 500);
   }
-  const body = { error: { code: error.code, message, fix: redactText(error.fix) } };
+  const body = { error: { code: error.code, message, fix: redactText(adviceFor(error)) } };
   if (error.code.endsWith('not_found')) return context.json(body, 404);
   if (error.code === 'too_large') return context.json(body, 413);
   return context.json(body, error.exitCode === EXIT.badInput ? 400 : 503);

@@ -27,7 +27,7 @@ export async function startConsole(store: Store, port = 0): Promise<RunningConso
   const side = await listen(0, labPorts);
   const token = randomBytes(32).toString('base64url');
   const audits = new AuditRunner(store);
-  const jobs = new Jobs();
+  const jobs = new Jobs(store);
   const previews = new SitePreviews(side.port);
 
   const app = new Hono()

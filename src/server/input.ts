@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import type { Context } from 'hono';
 import { z } from 'zod';
 import { ProbativeError } from '../core/errors.js';
@@ -11,13 +12,16 @@ export const whole = z
   .string()
   .regex(/^\d{1,15}$/, 'must be a whole number')
   .transform(Number);
-/** A path on this machine. */
 export const pathText = z
   .string()
   .trim()
   .min(1, 'is empty')
   .max(MAX_PATH_CHARACTERS)
   .refine((path) => !path.includes('\0'), 'holds a NUL');
+/** A path on this machine, as a shell would pass it on: without the quotes of a copied path, and with `~` expanded. */
+export const ownPath = pathText.transform((path) =>
+  path.replace(/^(["'])(.+)\1$/, '$2').replace(/^~(?=$|[/\\])/, () => homedir()),
+);
 
 function checked<Shape extends z.ZodRawShape>(value: unknown, shape: Shape): z.output<z.ZodObject<Shape>> {
   const result = z.object(shape).safeParse(value);

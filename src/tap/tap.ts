@@ -1,4 +1,5 @@
 import { truncate } from '../core/escape.js';
+import { thisProcess } from '../core/process.js';
 import { redactUrl } from '../core/redact.js';
 import { type ClientLaunch, type LaunchContext, pointClient } from './clients/point.js';
 import { MAX_TITLE_CHARACTERS } from './limits.js';
@@ -42,7 +43,11 @@ export async function startTap(options: TapOptions): Promise<Tap> {
   const { home, upstream, standIns = [] } = options;
   const routes = new Routes(upstream);
   const title = new Scrubber(standIns).text(options.title ?? redactUrl(upstream ?? 'tap'));
-  const header = newRunHeader(truncate(title, MAX_TITLE_CHARACTERS), options.meta);
+  const header = newRunHeader(truncate(title, MAX_TITLE_CHARACTERS), {
+    ...options.meta,
+    process: thisProcess(),
+    folder: process.cwd(),
+  });
   const server = new ProxyServer(routes, (capture) => recorder.record(capture), options.env ?? {});
   const url = await server.listen(options.port ?? 0);
   const recorder = new Recorder({ home, header, standIns });

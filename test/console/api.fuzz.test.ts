@@ -17,7 +17,7 @@ const folder = realpathSync(mkdtempSync(join(tmpdir(), 'probative-test-')));
 const { ids, runs } = copyFixture(FORMAT_FOLDERS.at(-1)!, folder);
 const store = new Store(join(folder, 'home'));
 const previews = new SitePreviews(1);
-const app = api(store, { audits: new AuditRunner(store), jobs: new Jobs(), previews });
+const app = api(store, { audits: new AuditRunner(store), jobs: new Jobs(store), previews });
 const workspace = `folder=${encodeURIComponent(join(folder, 'lab'))}`;
 afterAll(() => {
   store.close();
@@ -43,9 +43,15 @@ const sessions = store.runs.list().flatMap(({ id, meta }) => (meta.type === 'ses
 const READS: [template: string, fitting: string[]][] = [
   ['/runs?kind=WORD&limit=NUMBER', []],
   ['/runs/ID/export', Object.keys(runs)],
-  ...['', '/report', '/triage', '/export?format=WORD', '/source?file=WORD&line=NUMBER', '/difference?before=OTHER'].map(
-    (rest): [string, string[]] => [`/audits/ID${rest}`, [ids.audit, ids.reviewedAudit, ids.stoppedAudit]],
-  ),
+  ...[
+    '',
+    '/report',
+    '/triage',
+    '/earlier',
+    '/export?format=WORD',
+    '/source?file=WORD&line=NUMBER',
+    '/difference?before=OTHER',
+  ].map((rest): [string, string[]] => [`/audits/ID${rest}`, [ids.audit, ids.reviewedAudit, ids.stoppedAudit]]),
   ...['', '/events?after=NUMBER', '/context/NUMBER', '/results/eNUMBER', '/results/WORD'].map(
     (rest): [string, string[]] => [`/agents/ID${rest}`, [ids.agent]],
   ),
@@ -58,6 +64,8 @@ const READS: [template: string, fitting: string[]][] = [
   ['/lab/results/ID', [ids.batch]],
   ['/lab/listeners/ID/task', ['status-page']],
   ['/lab/jobs/ID', []],
+  [`/lab/jobs?${workspace}&kind=WORD`, []],
+  ['/memories/WORD/revives', []],
   [`/lab/file?${workspace}&file=WORD`, []],
 ];
 const WORDS = ['audit', 'sarif', 'triage', 'html', 'lib/images.js', 'note', 'lab.yaml', 'e12'];

@@ -38,7 +38,13 @@ describe.each(FORMAT_FOLDERS)('what format %s wrote', (format) => {
     }
     expect(await get(`/runs/${ids.tap}/export`)).toMatchObject(file('export.json'));
 
-    expect((await get(`/audits/${ids.audit}/report`)).report).toMatchObject(file('report.json'));
+    // One finding was triaged after the report was written.
+    const { findings, ...written } = file('report.json');
+    expect((await get(`/audits/${ids.audit}/report`)).report).toMatchObject({
+      ...written,
+      findings: findings.filter(({ id }: any) => id !== ids.triaged),
+      suppressed: findings.filter(({ id }: any) => id === ids.triaged),
+    });
     expect((await get(`/audits/${ids.reviewedAudit}/report`)).report.review.items).toHaveLength(2);
     expect((await get(`/audits/${ids.reviewedAudit}/difference?before=${ids.audit}`)).kept).toHaveLength(4);
     for (const rendering of ['text', 'sarif', 'markdown', 'html'])

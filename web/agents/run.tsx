@@ -2,24 +2,25 @@ import { type ReactNode, useMemo } from 'react';
 import type { AgentEvent } from '../../src/agent/loop/events';
 import type { AgentRunView } from '../../src/app/agent/view';
 import { LIVE_MS, send, useApi, useLog } from '../api';
-import { count, counted, dollars, duration, json, visible, words } from '../format';
+import { count, counted, dollars, duration, visible, words } from '../format';
 import { Link, usePlace } from '../router';
-import { Action, Field, Form } from '../ui/controls';
+import { Field, Form } from '../ui/controls';
 import { Graph, type GraphEdge } from '../ui/graph';
 import { Badge, Bar } from '../ui/marks';
-import { Facts, Figure, Heading, Loaded, Panel, Problem, Tabs } from '../ui/page';
+import { Facts, Figure, Heading, Loaded, NoPage, NoSuch, Panel, Problem, Tabs } from '../ui/page';
 import { Table } from '../ui/table';
 import { Text } from '../ui/text';
 import { Context, RawResult } from './context';
+import { Question, resumeCommand } from './question';
 import { Claims, StepEvents } from './step';
-import { type Step, stepsOf, summaryOf } from './steps';
+import { detailOf, endingsOf, type Step, stepsOf, summaryOf } from './steps';
 
 export function AgentRun({ id }: { id: string }): ReactNode {
   const { query, amended } = usePlace();
   const view = useApi<AgentRunView>(`/agents/${id}`, LIVE_MS);
   const log = useLog<AgentEvent>(`/agents/${id}/events`);
   const steps = useMemo(() => stepsOf(log.entries), [log.entries]);
-  const step = steps[Number(query.step) - 1] ?? steps.at(-1);
+  const step = query.step === undefined ? steps.at(-1) : steps[Number(query.step) - 1];
   const tab = query.result ? 'result' : (query.show ?? 'step');
   const tabs = Object.entries({
     step: `Step ${step?.number ?? ''}`,
@@ -35,12 +36,20 @@ export function AgentRun({ id }: { id: string }): ReactNode {
     <Loaded from={view}>
       {(run) => (
         <>
-          <Heading title={run.run.title} detail={`${run.start?.model ?? ''} · ${id}`}>
+          <Heading
+            title={run.run.title}
+            detail={[run.start?.model, run.start?.scope.root, id].filter(Boolean).join(' · ')}
+          >
             <Link to={`/traffic/${id}`}>Traffic</Link>
-            <Badge value={run.status === 'ended' ? (run.run.stopReason ?? 'ended') : run.status} />
+            <Badge value={run.state} />
           </Heading>
           <Problem error={view.error ? undefined : log.error} />
-          <Question view={run} onChange={view.reload} />
+          <Question view={run} events={log.entries} onChange={view.reload} />
+          {run.outcome &&
+            run.status === 'ended' &&
+            !['answered', 'sufficient_evidence', 'awaiting_user'].includes(run.outcome.reason) && (
+              <p className="notice warn">{visible(detailOf(run.outcome, steps.at(-1)))}</p>
+            )}
           <Budgets view={run} />
           <Panel>
             <Loop view={run} steps={steps} />
@@ -53,55 +62,30 @@ export function AgentRun({ id }: { id: string }): ReactNode {
                 to={({ number }) => amended({ step: number, result: undefined, quote: undefined })}
                 isSelected={(candidate) => candidate === step}
                 columns={[
-                  { name: 'Step', width: 56, cell: ({ number }) => number },
-                  { name: 'Plan', cell: summaryOf },
+                  { name: 'Step', width: 48, cell: ({ number }) => number },
+                  { name: 'Plan', className: 'clamp', cell: summaryOf },
+                  {
+                    name: 'Outcome',
+                    width: 112,
+                    cell: (each) => endingsOf(each).map((word) => <Badge key={word} value={word} />),
+                  },
                 ]}
               />
             </Panel>
             <div className="stack">
               <Tabs tabs={tabs} />
+              {!query.result && !tabs.some(({ isCurrent }) => isCurrent) && <NoPage />}
+              {!step && steps.length > 0 && <NoSuch what="step" name={query.step} />}
               {query.result && <RawResult id={id} handle={query.result} quote={query.quote} />}
               {tab === 'step' && step && <StepEvents key={step.number} id={id} step={step} />}
               {tab === 'context' && step && <Context id={id} step={step} />}
               {tab === 'claims' && <Claims events={log.entries} />}
-              {tab === 'outcome' && <Outcome view={run} onChange={view.reload} />}
+              {tab === 'outcome' && <Outcome view={run} last={steps.at(-1)} onChange={view.reload} />}
             </div>
           </div>
         </>
       )}
     </Loaded>
-  );
-}
-
-interface Steering {
-  view: AgentRunView;
-  onChange(): void;
-}
-
-/** The arguments are shown whole, because an approval is for exactly these. */
-function Question({ view: { run, question, status }, onChange }: Steering): ReactNode {
-  if (!question) return null;
-  const answer = (allow: boolean) => () =>
-    send('POST', `/agents/${run.id}/answer`, { question: question.id, allow }).then(onChange);
-  const title =
-    question.kind === 'doubt'
-      ? `This call to ${question.tool} began and never finished. It may have had its effect. Run it again?`
-      : `${question.tool}${question.reason ? `: ${question.reason}` : ' may have side effects.'} Run it with these arguments?`;
-  return (
-    <Panel className="padded" title={title}>
-      <Text text={json(question.input)} />
-      <div className="row">
-        <Action className="primary" run={answer(true)}>
-          Approve
-        </Action>
-        <Action run={answer(false)}>Deny</Action>
-        {status !== 'running' && (
-          <span className="muted">
-            Then carry on with <code>probative run --resume {run.id}</code>
-          </span>
-        )}
-      </div>
-    </Panel>
   );
 }
 
@@ -115,14 +99,17 @@ function Budgets({ view: { used, start } }: { view: AgentRunView }): ReactNode {
     ['Cost', used.spend.cost, budget?.cost, dollars],
     ['Time', used.seconds, budget?.seconds, (seconds) => duration(seconds * 1000)],
   ];
+  const { unreported } = used.spend;
+  const isPartial = (name: string): boolean => unreported > 0 && (name === 'Tokens' || name === 'Cost');
   return (
-    <div className="figures">
+    <div className="figures small">
       {rows.map(([name, amount, limit, show]) => (
         <Figure
           key={name}
           name={limit === undefined ? name : `${name}, of ${show(limit)}`}
-          value={amount === null ? 'unpriced' : show(amount)}
+          value={amount === null ? 'unpriced' : `${isPartial(name) ? 'at least ' : ''}${show(amount)}`}
         >
+          {isPartial(name) && `no usage for ${counted(unreported, 'request')}`}
           {limit !== undefined && (
             <Bar parts={[[(amount ?? 0) >= limit ? 'bad' : 'info', amount ?? 0]]} whole={limit} />
           )}
@@ -132,7 +119,7 @@ function Budgets({ view: { used, start } }: { view: AgentRunView }): ReactNode {
   );
 }
 
-function Loop({ view: { start, node, status }, steps }: { view: AgentRunView; steps: Step[] }): ReactNode {
+function Loop({ view: { start, node, status, state }, steps }: { view: AgentRunView; steps: Step[] }): ReactNode {
   const moves = steps.flatMap(({ events }) => events.flatMap((event) => (event.type === 'step' ? [event.data] : [])));
   const graph = Object.entries(start?.graph.edges ?? {});
   const edges = graph.flatMap(([from, exits]) =>
@@ -151,13 +138,14 @@ function Loop({ view: { start, node, status }, steps }: { view: AgentRunView; st
   const nodes = graph.map(([name]) => {
     const visits = moves.filter((move) => move.node === name).length;
     if (status === 'running' && name === node)
-      return { id: name, label: name, caption: 'running', className: 'warn current' };
+      return { id: name, label: name, caption: state, className: 'warn current' };
     return { id: name, label: name, caption: counted(visits, 'visit'), className: visits > 0 ? 'info' : 'plain faint' };
   });
   return <Graph title="The loop, with the path taken" nodes={nodes} edges={edges} />;
 }
 
-function Outcome({ view: { run, requirements, outcome, status }, onChange }: Steering): ReactNode {
+function Outcome({ view, last, onChange }: { view: AgentRunView; last?: Step; onChange(): void }): ReactNode {
+  const { run, requirements, outcome, status, owner } = view;
   const change = async (fields: Record<string, string>, form: HTMLFormElement): Promise<void> => {
     await send('POST', `/agents/${run.id}/requirement`, fields);
     form.reset();
@@ -170,15 +158,17 @@ function Outcome({ view: { run, requirements, outcome, status }, onChange }: Ste
           <Badge value={index === requirements.length - 1 ? 'active' : 'superseded'} /> {visible(text)}
         </p>
       ))}
-      <Form action="Change the requirement" run={change}>
-        <Field label="New requirement" name="text" required />
-      </Form>
-      {status !== 'running' && (
+      {(!owner || status === 'running') && (
+        <Form action="Change the requirement" run={change}>
+          <Field label="New requirement" name="text" required />
+        </Form>
+      )}
+      {!owner && status !== 'running' && (
         <p className="muted">
-          No process is working on this run. A change takes effect with <code>probative run --resume {run.id}</code>
+          No process is working on this run. A change takes effect with <code>{resumeCommand(view)}</code>
         </p>
       )}
-      {outcome && <Facts facts={{ 'Stop reason': words(outcome.reason), Detail: outcome.detail }} />}
+      {outcome && <Facts facts={{ 'Stop reason': words(outcome.reason), Detail: detailOf(outcome, last) }} />}
       {outcome?.answer && <Text text={outcome.answer} />}
     </Panel>
   );

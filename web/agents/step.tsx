@@ -8,15 +8,15 @@ import { Badge } from '../ui/marks';
 import { Empty, Panel } from '../ui/page';
 import { Text } from '../ui/text';
 import { ResultText } from './context';
-import type { Step } from './steps';
+import { deniedIn, detailOf, isOnlyDenied, type Step } from './steps';
 
-const UNLISTED = new Set(['start', 'tools', 'item', 'call', 'step']);
+const UNLISTED = new Set(['tools', 'item', 'call', 'step']);
 
 export function StepEvents({ id, step }: { id: string; step: Step }): ReactNode {
   return (
     <Panel className="fill">
       <Entries items={step.events.filter(({ type }) => !UNLISTED.has(type))}>
-        {(event) => <Happening id={id} event={event} />}
+        {(event) => <Happening id={id} event={event} step={step} />}
       </Entries>
     </Panel>
   );
@@ -32,12 +32,16 @@ function Line({ name, badge, children }: { name: string; badge?: string; childre
   );
 }
 
-function Happening({ id, event: { type, data, seq } }: { id: string; event: AgentEvent }): ReactNode {
+function Happening({ id, event: { type, data, seq }, step }: { id: string; event: AgentEvent; step: Step }): ReactNode {
+  const denied = deniedIn(step);
   const { amended } = usePlace();
   switch (type) {
+    case 'start':
+      return <Line name="Started">{`with ${data.model}`}</Line>;
     case 'request': {
       const { spend, purpose, milliseconds, failure } = data;
-      const usage = `${count(spend.input)} tokens in, ${count(spend.output)} out, ${dollars(spend.cost)}, ${duration(milliseconds)}`;
+      const billed = `${count(spend.input)} tokens in, ${count(spend.output)} out, ${dollars(spend.cost)}`;
+      const usage = `${spend.unreported > 0 ? 'no usage reported' : billed}, ${duration(milliseconds)}`;
       return (
         <Line name={`Request for a ${purpose}`} badge={failure && 'failed'}>
           {failure?.message ?? usage}
@@ -56,7 +60,7 @@ function Happening({ id, event: { type, data, seq } }: { id: string; event: Agen
     case 'result':
       return (
         <>
-          <Line name={`Result e${seq}`} badge={data.status}>
+          <Line name={`Result e${seq}`} badge={denied.has(data.call) ? 'denied_by_you' : data.status}>
             {data.tool}
           </Line>
           <ResultText id={id} handle={`e${seq}`} />
@@ -67,13 +71,13 @@ function Happening({ id, event: { type, data, seq } }: { id: string; event: Agen
         <>
           <Line name="Evidence" badge={data.verdict && (data.verdict.sufficient ? 'sufficient' : 'insufficient')}>
             {data.verdict?.reasoning ??
-              data.problem?.detail ??
+              (isOnlyDenied(step) ? 'You denied every call of this step.' : data.problem?.detail) ??
               (data.evidence.length === 0 ? 'This step brought no result.' : '')}
           </Line>
-          {data.evidence.map(({ event, status, reasoning, hint, coverage }) => (
+          {data.evidence.map(({ call, event, status, reasoning, hint, coverage }) => (
             <p key={event}>
-              <Link to={amended({ result: event })}>{event}</Link> <Badge value={status} />{' '}
-              {visible(`${reasoning} ${hint ?? ''}`)}
+              <Link to={amended({ result: event })}>{event}</Link>{' '}
+              <Badge value={denied.has(call) ? 'denied_by_you' : status} /> {visible(`${reasoning} ${hint ?? ''}`)}
               <span className="muted">
                 The model was shown {count(coverage.shown)} of {count(coverage.total)} characters.
               </span>
@@ -89,9 +93,9 @@ function Happening({ id, event: { type, data, seq } }: { id: string; event: Agen
         </Line>
       );
     case 'question':
-      return <Line name="Asked the user">{`${data.tool} ${JSON.stringify(data.input)}`}</Line>;
+      return <Line name="Asked you">{[data.tool, data.reason].filter(Boolean).join(': ')}</Line>;
     case 'answer':
-      return <Line name="The user's answer" badge={data.allow ? 'approved' : 'denied'} />;
+      return <Line name="Your decision" badge={data.allow ? 'approved' : 'denied_by_you'} />;
     case 'requirement':
       return <Line name="Requirement">{data.text}</Line>;
     case 'problem':
@@ -101,15 +105,17 @@ function Happening({ id, event: { type, data, seq } }: { id: string; event: Agen
         </Line>
       );
     case 'recovery':
+      if (isOnlyDenied(step) && data.problem.kind === 'failed')
+        return <Line name="Next">The model is told of your decision, and plans again.</Line>;
       return (
-        <Line name="Recovery" badge={data.problem.kind}>
+        <Line name="Planning again after" badge={data.problem.kind === 'failed' ? 'failed_calls' : data.problem.kind}>
           {data.problem.detail}
         </Line>
       );
     case 'outcome':
       return (
         <Line name="Stop reason" badge={data.reason}>
-          {data.detail}
+          {detailOf(data, step)}
         </Line>
       );
     default:

@@ -1,4 +1,4 @@
-import type { AgentEvent } from '../../src/agent/loop/events';
+import type { AgentEvent, Outcome } from '../../src/agent/loop/events';
 
 /** One model turn, and all that followed from it. */
 export interface Step {
@@ -6,22 +6,67 @@ export interface Step {
   events: AgentEvent[];
 }
 
-/** A step ends where the graph leads back to its start. */
+const asksForPlan = (event: AgentEvent): boolean => event.type === 'request' && event.data.purpose === 'plan';
+
+/** A step ends where the graph leads back to its start or to an end, and where a resumed run plans anew. */
 export function stepsOf(events: readonly AgentEvent[]): Step[] {
   const steps: Step[] = [];
   let start: string | undefined;
   let isOpen = false;
+  /** What has no request of its own, such as a brake or the rest of a plan, belongs to the step before. */
+  const joinWithPrevious = (): void => {
+    const [previous, last] = steps.slice(-2);
+    if (previous && last && !last.events.some(asksForPlan)) previous.events.push(...(steps.pop()?.events ?? []));
+  };
   for (const event of events) {
     if (event.type === 'start') start = event.data.graph.start;
-    if (!isOpen) steps.push({ number: steps.length + 1, events: [] });
+    const plansAnew = event.type === 'start' && event.data.from === start && steps.at(-1)?.events.some(asksForPlan);
+    if (!isOpen || plansAnew) steps.push({ number: steps.length + 1, events: [] });
     steps.at(-1)?.events.push(event);
-    isOpen = event.type !== 'step' || event.data.next !== start;
+    if (event.type === 'outcome' || (event.type === 'start' && event.data.from !== start)) joinWithPrevious();
+    isOpen = event.type !== 'step' || (event.data.next !== start && event.data.next !== undefined);
   }
   return steps;
+}
+
+function callText({ name, input }: { name: string; input: Record<string, unknown> }): string {
+  const isWrapped = name === 'call_tool' && typeof input.name === 'string';
+  return isWrapped ? `${input.name} ${JSON.stringify(input.arguments ?? {})}` : `${name} ${JSON.stringify(input)}`;
 }
 
 export function summaryOf({ events }: Step): string {
   const plan = events.findLast((event) => event.type === 'plan')?.data;
   if (!plan) return 'no plan';
-  return plan.calls.map(({ name, input }) => `${name} ${JSON.stringify(input)}`).join(', ') || plan.text;
+  return plan.calls.map(callText).join(', ') || plan.text;
+}
+
+/** The calls of a step that the user denied. */
+export function deniedIn({ events }: Step): Set<string> {
+  const calls = new Map(events.flatMap(({ type, data, seq }) => (type === 'question' ? [[seq, data.call]] : [])));
+  return new Set(
+    events.flatMap(({ type, data }) => (type === 'answer' && !data.allow && calls.get(data.question)) || []),
+  );
+}
+
+export function isOnlyDenied(step: Step): boolean {
+  const denied = deniedIn(step);
+  return denied.size > 0 && step.events.every(({ type, data }) => type !== 'result' || denied.has(data.call));
+}
+
+/** The loop counts a denied call among those that did not succeed. To its user, that is no failure. */
+export function detailOf({ reason, detail }: Outcome, last?: Step): string {
+  const wasDenied = reason === 'recovery_exhausted' && last && isOnlyDenied(last);
+  return wasDenied ? 'You denied its last calls, and it has no recoveries left with which to plan again.' : detail;
+}
+
+/** How the step's calls and requests ended, each word once. */
+export function endingsOf(step: Step): string[] {
+  const denied = deniedIn(step);
+  const hasPlan = step.events.some(({ type }) => type === 'plan');
+  const endings = step.events.flatMap(({ type, data }): string[] => {
+    if (type === 'result') return [denied.has(data.call) ? 'denied_by_you' : data.status];
+    if (type === 'request' && data.failure && !hasPlan) return ['failed'];
+    return type === 'problem' ? [data.kind] : [];
+  });
+  return [...new Set(endings)];
 }

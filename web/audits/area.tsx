@@ -14,10 +14,18 @@ export function AuditsArea(): ReactNode {
   return id ? <Audit id={id} /> : <AuditList />;
 }
 
+/** Commas and spaces separate patterns. One that holds either is written in quotes. */
+function patternsIn(text: string): string[] {
+  return Array.from(
+    text.matchAll(/"([^"]+)"|'([^']+)'|[^\s,，;]+/g),
+    ([bare, double, single]) => double ?? single ?? bare,
+  );
+}
+
 async function start({ exclude = '', cost, ...fields }: Record<string, string>): Promise<void> {
   const order = {
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== '')),
-    exclude: exclude.split(/\s+/).filter(Boolean),
+    exclude: patternsIn(exclude),
     budget: cost ? { cost: Number(cost) } : undefined,
   };
   navigate(`/audits/${(await send<{ id: string }>('POST', '/audits', order)).id}`);
@@ -31,7 +39,7 @@ function AuditList(): ReactNode {
       <Panel className="padded">
         <Form action="Start" run={start}>
           <Field label="Folder to audit" name="path" required />
-          <Field label="Patterns to exclude" name="exclude" className="" />
+          <Field label="Patterns to exclude" placeholder="Exclude, such as lib, data" name="exclude" className="" />
           <select name="threatModel" aria-label="Threat model">
             <option value="">default threat model</option>
             <Options values={['application', 'library']} />
@@ -59,18 +67,19 @@ function AuditList(): ReactNode {
               to={({ id }) => `/audits/${id}`}
               empty={<Empty title="No audits yet. Start one above, or run:" command="probative audit PATH" />}
               columns={[
-                { name: 'Project', width: 220, cell: ({ title }) => title },
-                { name: 'Folder', className: 'mono muted', cell: ({ meta }) => meta.root },
-                { name: 'State', width: 150, cell: (run) => <Badge value={run.stopReason ?? 'not ended'} /> },
+                { name: 'Project', width: 170, cell: ({ title }) => title },
+                { name: 'Folder', share: 1.5, className: 'mono muted', cell: ({ meta }) => meta.root },
+                { name: 'State', width: 140, cell: (run) => <Badge value={run.state} /> },
                 {
                   name: 'Findings',
                   width: 80,
                   className: 'number',
-                  cell: ({ counts, meta }) => (meta.goal === 'map' ? '' : counts?.findings),
+                  cell: ({ counts, meta, state }) =>
+                    meta.goal === 'map' || state === 'nothing_to_analyse' ? '' : counts?.findings,
                 },
                 {
                   name: 'Sinks by verdict',
-                  width: 160,
+                  width: 130,
                   cell: ({ counts }) =>
                     counts && (
                       <Bar
@@ -82,7 +91,7 @@ function AuditList(): ReactNode {
                       />
                     ),
                 },
-                { name: 'Started', width: 160, cell: ({ startedAt }) => when(startedAt) },
+                { name: 'Started', width: 164, minor: true, cell: ({ startedAt }) => when(startedAt) },
               ]}
             />
           </Panel>

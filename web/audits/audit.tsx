@@ -1,18 +1,19 @@
 import { type ReactNode, useState } from 'react';
 import type { AuditStatus } from '../../src/app/console/audit-runner';
 import type { AuditView } from '../../src/app/console/audits';
-import { download, LIVE_MS, send, useApi } from '../api';
+import { download, LIST_MS, LIVE_MS, send, useApi } from '../api';
 import { clock, count, counted, when, words } from '../format';
-import { usePlace } from '../router';
 import { Action, Form, Options } from '../ui/controls';
 import { Badge, Bar } from '../ui/marks';
-import { Heading, Loaded, Panel, Problem, Tabs, tabsUnder } from '../ui/page';
+import { Heading, Loaded, Panel, Problem, Views } from '../ui/page';
 import { Table } from '../ui/table';
+import { BlindSpots } from './blind-spots';
 import { Compare } from './compare';
 import { Findings } from './findings';
 import { Overview } from './overview';
-import { BlindSpots, EntryPoints, Sinks } from './places';
+import { EntryPoints } from './places';
 import { ModelReview } from './review';
+import { Sinks } from './sinks';
 
 const EXTENSIONS: Record<string, string> = {
   sarif: 'sarif',
@@ -25,12 +26,12 @@ const EXTENSIONS: Record<string, string> = {
 
 export function Audit({ id }: { id: string }): ReactNode {
   const [hasEnded, setEnded] = useState(false);
-  const status = useApi<AuditStatus>(`/audits/${id}`, hasEnded ? undefined : LIVE_MS / 2);
-  if (!hasEnded && status.data?.run.endedAt) setEnded(true);
-  // A resumed audit writes a newer report, so the event's number is part of the address.
-  const written = status.data?.events.findLast(({ type }) => type === 'report')?.seq;
-  const hasReport = written !== undefined;
-  const view = useApi<AuditView>(hasReport ? `/audits/${id}/report?event=${written}` : undefined);
+  const status = useApi<AuditStatus>(`/audits/${id}`, hasEnded ? LIST_MS : LIVE_MS / 2);
+  const isOver = status.data !== undefined && status.data.state !== 'running';
+  if (isOver !== hasEnded) setEnded(isOver);
+  const revision = status.data?.revision;
+  const hasReport = revision !== undefined;
+  const view = useApi<AuditView>(hasReport ? `/audits/${id}/report` : undefined, undefined, { revision });
   const save = ({ format = '' }: Record<string, string>): Promise<void> =>
     download(
       `/audits/${id}/export?format=${format}`,
@@ -40,8 +41,8 @@ export function Audit({ id }: { id: string }): ReactNode {
     <Loaded from={status}>
       {(state) => (
         <>
-          <Heading title={state.run.title} detail={`${when(state.run.startedAt)} · ${id}`}>
-            <Badge value={state.run.stopReason ?? (state.stoppable ? 'running' : 'not ended')} />
+          <Heading title={state.run.title} detail={`${state.run.meta.root} · ${when(state.run.startedAt)} · ${id}`}>
+            <Badge value={state.state} />
             {state.stoppable && !hasReport && <Action run={() => send('POST', `/audits/${id}/stop`)}>Stop</Action>}
             {hasReport && (
               <Form action="Export" run={save}>
@@ -53,7 +54,7 @@ export function Audit({ id }: { id: string }): ReactNode {
             )}
           </Heading>
           {hasReport ? (
-            <Loaded from={view}>{(data) => <Report status={state} view={data} />}</Loaded>
+            <Loaded from={view}>{(data) => <Report status={state} view={data} onChange={status.reload} />}</Loaded>
           ) : (
             <Log status={state} />
           )}
@@ -63,43 +64,44 @@ export function Audit({ id }: { id: string }): ReactNode {
   );
 }
 
-function Report({ status, view }: { status: AuditStatus; view: AuditView }): ReactNode {
-  const [, id = '', tab = 'overview'] = usePlace().segments;
+function Report({ status, view, onChange }: { status: AuditStatus; view: AuditView; onChange(): void }): ReactNode {
+  const { id, meta } = status.run;
   const { report } = view;
-  const map = report.project_map;
-  const numbers = {
-    Overview: undefined,
-    Findings: report.run.stop_reason === 'map_only' ? undefined : report.findings.length,
-    Sinks: map.sink_inventory.length,
-    'Entry points': map.entry_points.length,
-    'Blind spots': map.coverage_report.blind_spots.length,
-    ...(report.review && { Review: report.review.items.length }),
-    Compare: undefined,
-    Log: undefined,
+  const { findings, suppressed, review, comparison, project_map: map } = report;
+  const { blind_spots: spots, skipped } = map.coverage_report;
+  const isMap = meta.goal === 'map';
+  const views = {
+    Overview: { view: <Overview id={id} view={view} isMap={isMap} /> },
+    Findings: {
+      number: isMap ? undefined : findings.length,
+      aside: suppressed.length > 0 && `${count(suppressed.length)} set aside`,
+      view: <Findings id={id} view={view} onChange={onChange} />,
+    },
+    Sinks: { number: map.sink_inventory.length, view: <Sinks id={id} report={report} /> },
+    'Entry points': { number: map.entry_points.length, view: <EntryPoints id={id} report={report} /> },
+    'Blind spots': {
+      number: spots.length,
+      aside: skipped.length > 0 && `${count(skipped.length)} skipped`,
+      view: <BlindSpots id={id} report={report} />,
+    },
+    ...(review && { Review: { view: <ModelReview id={id} report={report} /> } }),
+    Compare: { view: <Compare id={id} report={report} /> },
+    Log: { view: <Log status={status} /> },
   };
   return (
-    <>
-      <Tabs tabs={tabsUnder(`/audits/${id}`, tab, numbers)} />
-      {report.comparison && (
+    <Views base={`/audits/${id}`} views={views}>
+      {comparison && (
         <p className="notice info">
-          This audit lists only new findings. {count(report.comparison.known.length)} more were known from its{' '}
-          {report.comparison.kind === 'diff' ? 'base revision' : 'baseline'}.
+          This audit lists only new findings. {count(comparison.known.length)} more were known from its{' '}
+          {comparison.kind === 'diff' ? 'base revision' : 'baseline'}.
         </p>
       )}
-      {tab === 'overview' && <Overview id={id} view={view} isMap={status.run.meta.goal === 'map'} />}
-      {tab === 'findings' && <Findings id={id} report={report} />}
-      {tab === 'sinks' && <Sinks id={id} report={report} />}
-      {tab === 'entry-points' && <EntryPoints id={id} report={report} />}
-      {tab === 'blind-spots' && <BlindSpots id={id} report={report} />}
-      {tab === 'review' && <ModelReview id={id} report={report} />}
-      {tab === 'compare' && <Compare run={status.run} />}
-      {tab === 'log' && <Log status={status} />}
-    </>
+    </Views>
   );
 }
 
 function describe(data: Record<string, unknown>): string {
-  const fields = Object.entries(data).filter(([name]) => name !== 'blob' && name !== 'folders');
+  const fields = Object.entries(data).filter(([name]) => !['blob', 'folders', 'source'].includes(name));
   return fields
     .map(([name, value]) => `${words(name)}: ${typeof value === 'string' ? value : JSON.stringify(value)}`)
     .join(' · ');

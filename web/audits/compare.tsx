@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AuditDifference, AuditRow } from '../../src/app/console/audits';
+import type { AuditDifference, EarlierAudits } from '../../src/app/console/comparison';
+import type { AuditReport } from '../../src/audit/report/report';
 import { useApi } from '../api';
 import { count, placeOf, visible, when } from '../format';
 import { address, navigate, usePlace } from '../router';
@@ -7,25 +8,33 @@ import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 
-/** By default, against the audit of the same folder that came before. */
-export function Compare({ run }: { run: AuditRow }): ReactNode {
+function titleOf({ added, fixed, kept, unproven }: AuditDifference): string {
+  const doubtful = unproven.length > 0 ? `, ${count(unproven.length)} not shown to be fixed` : '';
+  return `${count(added.length)} new, ${count(fixed.length)} fixed, ${count(kept.length)} unchanged${doubtful}`;
+}
+
+/** By default, against its baseline, or else the audit of the same folder that came before. */
+export function Compare({ id, report }: { id: string; report: AuditReport }): ReactNode {
   const { query, amended } = usePlace();
-  const audits = useApi<AuditRow[]>('/audits');
-  const others = audits.data?.filter(({ id, counts, meta }) => id !== run.id && counts && meta.goal === 'audit') ?? [];
-  const previous = others.find(({ meta, startedAt }) => meta.root === run.meta.root && startedAt <= run.startedAt);
-  const before = query.before ?? previous?.id;
-  const difference = useApi<AuditDifference>(before && address(`/audits/${run.id}/difference`, { before }));
+  const earlier = useApi<EarlierAudits>(`/audits/${id}/earlier`);
+  const baseline = earlier.data?.audits.find((other) => other.id === report.comparison?.against);
+  const before = query.before ?? baseline?.id ?? earlier.data?.previous;
+  const difference = useApi<AuditDifference>(before && address(`/audits/${id}/difference`, { before }));
   const { added = [], fixed = [], unproven = [], kept = [] } = difference.data ?? {};
-  const quoted = (finding: AuditDifference['added'][number]) => ({
-    ...finding,
-    run: run.id,
-    quote: finding.evidence.findLast((step) => placeOf(step) === placeOf(finding))?.quote ?? '',
-  });
+  const setAside = new Map(report.suppressed.map((each) => [each.id, `set aside: ${each.suppression.reason}`]));
+  // An audit against a baseline holds the paths of its new findings only.
+  const elsewhere = new Set(report.comparison?.known.map((each) => each.id));
+  const runOf = (finding: { id: string }): string | undefined => (elsewhere.has(finding.id) ? before : id);
   const rows = [
-    ...added.map((finding) => ({ ...quoted(finding), change: 'new' })),
-    ...fixed.map((finding) => ({ ...finding, run: before, change: 'fixed' })),
-    ...unproven.map((finding) => ({ ...finding, run: before, change: finding.status, quote: finding.reason })),
-    ...kept.map((finding) => ({ ...quoted(finding), change: 'unchanged' })),
+    ...added.map((each) => ({
+      ...each,
+      run: runOf(each),
+      change: 'new',
+      reason: each.unsought ?? setAside.get(each.id),
+    })),
+    ...fixed.map((each) => ({ ...each, run: before, change: 'fixed', reason: undefined })),
+    ...unproven.map((each) => ({ ...each, run: before, change: each.status })),
+    ...kept.map((each) => ({ ...each, run: runOf(each), change: 'unchanged', reason: setAside.get(each.id) })),
   ];
   const choice = (
     <select
@@ -34,19 +43,20 @@ export function Compare({ run }: { run: AuditRow }): ReactNode {
       onChange={(event) => navigate(amended({ before: event.target.value }))}
     >
       <option value="">choose an audit</option>
-      {others.map(({ id, title, startedAt }) => (
-        <option key={id} value={id}>
-          {visible(title)}, {when(startedAt)}
+      {earlier.data?.audits.map(({ id: other, meta, startedAt }) => (
+        <option key={other} value={other}>
+          {when(startedAt)}, {visible(meta.root)}
+          {meta.goal === 'map' && ' (map only)'}
         </option>
       ))}
     </select>
   );
-  const doubtful = unproven.length > 0 ? `, ${count(unproven.length)} not shown to be fixed` : '';
-  const title = difference.data
-    ? `${count(added.length)} new, ${count(fixed.length)} fixed, ${count(kept.length)} unchanged${doubtful}`
-    : 'Difference';
   return (
-    <Panel className="fill" title={title} tools={<>Against {choice}</>}>
+    <Panel
+      className="fill"
+      title={difference.data ? titleOf(difference.data) : 'Difference'}
+      tools={<>Against {choice}</>}
+    >
       {before ? (
         <Loaded from={difference}>
           {() => (
@@ -55,19 +65,23 @@ export function Compare({ run }: { run: AuditRow }): ReactNode {
               rows={rows}
               to={(row) => `/audits/${row.run}/findings?finding=${row.id}`}
               columns={[
-                { name: 'Change', width: 130, cell: ({ change }) => <Badge value={change} /> },
-                { name: 'Rule', width: 220, cell: ({ rule }) => rule },
-                { name: 'Place', width: 280, className: 'mono', cell: placeOf },
-                { name: 'Line, or reason', className: 'mono muted', cell: ({ quote }) => quote },
+                { name: 'Change', width: 120, cell: ({ change }) => <Badge value={change} /> },
+                { name: 'Rule', width: 170, cell: ({ rule }) => rule },
+                { name: 'Place', className: 'mono', cell: placeOf },
+                {
+                  name: 'Reason, or line',
+                  share: 2,
+                  cell: ({ reason, quote }) => reason ?? <code className="muted">{visible(quote)}</code>,
+                },
               ]}
             />
           )}
         </Loaded>
       ) : (
-        <Loaded from={audits}>
+        <Loaded from={earlier}>
           {() => (
             <Empty
-              title="This folder has no earlier audit. Choose another, or change the code and run:"
+              title="This folder has no earlier full audit. Choose another, or change the code and run:"
               command="probative audit PATH"
             />
           )}

@@ -1,84 +1,98 @@
-import type { KeyboardEvent, ReactNode } from 'react';
-import type { Finding, SuppressedFinding } from '../../src/audit/finding';
-import type { TriageEntry } from '../../src/audit/policy/triage';
-import type { AuditReport } from '../../src/audit/report/report';
-import { send, useApi } from '../api';
-import { matches, placeOf, visible } from '../format';
-import { Link, navigate, usePlace } from '../router';
-import { Action, Choice, Field, Filter, Form, Options } from '../ui/controls';
+import { type ReactNode, useMemo } from 'react';
+import type { AuditView } from '../../src/app/console/audits';
+import type { Finding } from '../../src/audit/finding';
+import { count, matches, placeOf, visible } from '../format';
+import { type Place, usePlace } from '../router';
+import { Browser } from '../ui/browser';
+import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { Panel, Problem } from '../ui/page';
-import { Table } from '../ui/table';
-import { SEVERITIES } from './overview';
-import { Source } from './source';
+import { Panel } from '../ui/page';
+import { Breakable } from '../ui/text';
+import { FolderFilter, isInFolder, SEVERITIES } from './filters';
+import { Path } from './path';
+import { type Listed, Triage } from './triage';
 
-type Listed = Finding & Partial<Pick<SuppressedFinding, 'suppression'>>;
-
-export function Findings({ id, report }: { id: string; report: AuditReport }): ReactNode {
-  const { query, amended } = usePlace();
-  const triage = useApi<TriageEntry[]>(`/audits/${id}/triage`);
-  const decisions = new Map(triage.data?.map((entry) => [entry.id, entry]));
-  const all: Listed[] = [...report.findings, ...report.suppressed];
-  const isTriaged = (finding: Listed): boolean => decisions.has(finding.id) || Boolean(finding.suppression);
-  const rows = all.filter(
-    (finding) =>
-      (!query.severity || finding.severity === query.severity) &&
-      (!query.state || isTriaged(finding) === (query.state === 'triaged')) &&
-      matches(query.q, finding.title, finding.rule, finding.file, `CWE-${finding.cwe}`),
-  );
-  const chosen = all.find((finding) => finding.id === query.finding) ?? rows[0];
-  const none =
-    report.run.stop_reason === 'map_only' ? 'A map looks for no findings.' : 'No findings in what was analysed.';
-  const tools = (
-    <>
-      <Filter label="Filter findings" />
-      <Choice name="severity" none="any severity" values={SEVERITIES} />
-      <Choice name="state" none="any state" values={['open', 'triaged']} />
-    </>
-  );
+function fits(query: Place['query'], finding: Listed): boolean {
+  const { id, sink_id, title, rule, cwe, severity, suppression, evidence } = finding;
+  const places = [finding, ...evidence.slice(-1)].map(placeOf);
   return (
-    <div className="split narrow-left">
-      <Panel className="fill" tools={tools}>
-        <Table
-          label="Findings"
-          rows={rows}
-          rowHeight={48}
-          empty={all.length > 0 ? 'No finding fits these filters.' : none}
-          to={(finding) => amended({ finding: finding.id, step: undefined })}
-          isSelected={(finding) => finding === chosen}
-          columns={[
-            {
-              name: 'Finding',
-              cell: (finding) => (
-                <>
-                  {visible(finding.title)}
-                  <small className="mono muted second">{visible(placeOf(finding))}</small>
-                </>
-              ),
-            },
-            {
-              name: 'Severity',
-              width: 86,
-              cell: (finding) => <Badge value={isTriaged(finding) ? 'triaged' : finding.severity} />,
-            },
-          ]}
-        />
-      </Panel>
-      {chosen && (
+    (!query.severity || severity === query.severity) &&
+    (!query.rule || rule === query.rule) &&
+    (!query.state || query.state === (suppression ? 'set_aside' : 'open')) &&
+    isInFolder(query, finding.file) &&
+    matches(query.q, id, sink_id, title, rule, `CWE-${cwe}`, severity, suppression?.reason, ...places)
+  );
+}
+
+export function Findings({ id, view, onChange }: { id: string; view: AuditView; onChange(): void }): ReactNode {
+  const { query } = usePlace();
+  const { report, order, decisions } = view;
+  const all = useMemo(() => {
+    const byId = new Map<string, Listed>([...report.findings, ...report.suppressed].map((each) => [each.id, each]));
+    return order.flatMap((each) => byId.get(each) ?? []);
+  }, [report, order]);
+  const ofAnyRule = all.filter((finding) => fits({ ...query, rule: undefined }, finding));
+  const withCount = (rule: string): string =>
+    `${rule} (${count(ofAnyRule.filter((each) => each.rule === rule).length)})`;
+  return (
+    <Browser
+      className="narrow-left"
+      label="Findings"
+      name="finding"
+      all={all}
+      rows={ofAnyRule.filter((finding) => fits({ rule: query.rule }, finding))}
+      keyOf={(finding) => finding.id}
+      clears={['step']}
+      rowHeight={48}
+      empty={
+        report.run.stop_reason === 'map_only' ? 'A map looks for no findings.' : 'No findings in what was analysed.'
+      }
+      filters={
+        <>
+          <Filter label="Filter findings" placeholder="Words, CWE-79, views.py:162 or an id" />
+          <FolderFilter />
+          <Choice name="severity" none="any severity" values={SEVERITIES} />
+          <Choice name="state" none="any state" values={['open', 'set_aside']} />
+          <Choice
+            name="rule"
+            none="any rule"
+            values={[...new Set(all.map(({ rule }) => rule))].sort()}
+            labelOf={withCount}
+          />
+        </>
+      }
+      columns={[
+        {
+          name: 'Finding',
+          cell: (finding) => (
+            <>
+              {visible(finding.title)}
+              <small className="mono muted second">
+                <Breakable text={placeOf(finding)} />
+              </small>
+            </>
+          ),
+        },
+        {
+          name: 'Severity',
+          width: 90,
+          cell: ({ severity, suppression }) => <Badge value={suppression ? 'set_aside' : severity} />,
+        },
+      ]}
+    >
+      {(chosen) => (
         <div className="stack">
-          <Problem error={triage.error} />
           <Summary finding={chosen} />
-          <Path id={id} finding={chosen} />
           <Triage
-            key={chosen.id}
             id={id}
             finding={chosen}
-            decision={decisions.get(chosen.id)}
-            onChange={triage.reload}
+            decision={decisions.find(({ entry }) => entry.id === chosen.id)}
+            onChange={onChange}
           />
+          <Path id={id} finding={chosen} />
         </div>
       )}
-    </div>
+    </Browser>
   );
 }
 
@@ -89,16 +103,17 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
     finding.cwe > 0 && `CWE-${finding.cwe}`,
     `${finding.confidence} confidence`,
     `from ${[finding.origin, ...(finding.also_reported_by ?? [])].join(', ')}`,
+    finding.id,
   ];
   const tools = (
     <>
-      <span className="muted">{visible(labels.filter(Boolean).join(' · '))}</span>
       {finding.disputed && <Badge value="disputed" tone="warn" />}
       <Badge value={finding.severity} />
     </>
   );
   return (
-    <Panel className="padded" title={finding.title} tools={tools}>
+    <Panel className="padded short" title={finding.title} tools={tools}>
+      <p className="muted">{visible(labels.filter(Boolean).join(' · '))}</p>
       <p>{visible(finding.message)}</p>
       {entries.length > 0 && (
         <p className="muted">
@@ -109,118 +124,6 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
         <p className="muted">
           <strong>Fix.</strong> {visible(finding.fix)}
         </p>
-      )}
-    </Panel>
-  );
-}
-
-/** The path's steps and, after them, the guard for which a model doubts it. */
-function stepsOf({ evidence, disputed }: Finding): Finding['evidence'] {
-  const hops = evidence.map((hop) =>
-    hop.unresolved ? { ...hop, note: `${hop.note} (through a call that could not be resolved)` } : hop,
-  );
-  const doubted = disputed?.guard ?? hops.at(-1);
-  return disputed && doubted ? [...hops, { ...doubted, note: `disputed by a model: ${disputed.reason}` }] : hops;
-}
-
-function Path({ id, finding }: { id: string; finding: Finding }): ReactNode {
-  const { query, amended } = usePlace();
-  const evidence = stepsOf(finding);
-  const step = evidence[Number(query.step) - 1] ? Number(query.step) : finding.evidence.length;
-  const hop = evidence[step - 1];
-  if (!hop) return null;
-  const numbered = evidence.map((entry, index) => ({ ...entry, number: index + 1 }));
-  const steps = new Map(
-    [...numbered.filter(({ file }) => file === hop.file), { ...hop, number: step }].map(({ line, number }) => [
-      line,
-      number,
-    ]),
-  );
-  const go = (number: number): void => navigate(amended({ step: number }), true);
-  const move = (event: KeyboardEvent<HTMLElement>): void => {
-    const next = step + ({ ArrowDown: 1, ArrowUp: -1 }[event.key] ?? 0);
-    if (next === step || !evidence[next - 1]) return;
-    event.preventDefault();
-    event.currentTarget.querySelectorAll('a')[next - 1]?.focus();
-    go(next);
-  };
-  const tools = (
-    <>
-      <span className="muted">
-        Step {step} of {evidence.length}
-      </span>
-      <Action disabled={step === 1} run={() => go(step - 1)}>
-        Previous
-      </Action>
-      <Action disabled={step === evidence.length} run={() => go(step + 1)}>
-        Next
-      </Action>
-    </>
-  );
-  return (
-    <Panel className="fill" title={<span className="mono">{visible(placeOf(hop))}</span>} tools={tools}>
-      <div className="path">
-        <ol aria-label="Path" onKeyDown={move}>
-          {numbered.map((entry) => (
-            <li key={entry.number}>
-              <Link to={amended({ step: entry.number })} aria-current={entry.number === step ? 'step' : undefined}>
-                <b className="step">{entry.number}</b>
-                <span>
-                  {visible(entry.note)}
-                  <small className="mono muted second">{visible(placeOf(entry))}</small>
-                </span>
-              </Link>
-            </li>
-          ))}
-        </ol>
-        <div className="column">
-          <Source id={id} {...hop} steps={steps} />
-        </div>
-      </div>
-    </Panel>
-  );
-}
-
-function Triage({
-  id,
-  finding,
-  decision,
-  onChange,
-}: {
-  id: string;
-  finding: Listed;
-  decision?: TriageEntry;
-  onChange(): void;
-}): ReactNode {
-  const path = `/audits/${id}/triage/${finding.id}`;
-  const { suppression } = finding;
-  return (
-    <Panel className="padded">
-      {decision ? (
-        <div className="row">
-          <Badge value={decision.status} />
-          <span className="grow">{visible(decision.reason)}</span>
-          <Action run={() => send('DELETE', path).then(onChange)}>Reopen</Action>
-        </div>
-      ) : (
-        <>
-          {suppression && (
-            <p>
-              This audit set it aside ({suppression.kind}): {visible(suppression.reason)}
-            </p>
-          )}
-          <Form action="Triage" run={(fields) => send('PUT', path, fields).then(onChange)}>
-            <select name="status" aria-label="Decision">
-              <Options values={['false_positive', 'accepted_risk']} />
-            </select>
-            <Field
-              label="Reason"
-              placeholder="The reason. Later audits of this folder keep the decision."
-              name="reason"
-              required
-            />
-          </Form>
-        </>
       )}
     </Panel>
   );

@@ -3,23 +3,29 @@ import type { AuditView } from '../../src/app/console/audits';
 import type { FolderCoverage } from '../../src/app/console/folders';
 import { count, counted, percent, placeOf, visible } from '../format';
 import { address, Link, usePlace } from '../router';
+import { Entries } from '../ui/entries';
 import { Badge, Bar } from '../ui/marks';
 import { Facts, Figure, Panel } from '../ui/page';
 import { Table } from '../ui/table';
+import { BLIND_SPOTS } from './blind-spots';
+import { SEVERITIES } from './filters';
 
-export const SEVERITIES = ['critical', 'high', 'medium', 'low'];
 export const VERDICTS = ['reached', 'undecided', 'cleared'];
 
 export function Overview({ id, view, isMap }: { id: string; view: AuditView; isMap: boolean }): ReactNode {
   const { findings, sinks, suppressed, rejected, warnings, not_checked, run, project_map: map } = view.report;
   const { coverage_report: coverage, tech_stack: stack } = map;
   const base = `/audits/${id}`;
+  const open = { state: 'open' };
   const tally = (tab: string, field: string, names: string[], values: string[]): ReactNode =>
     names.map((name) => {
       const number = values.filter((value) => value === name).length;
       return (
         number > 0 && (
-          <Link key={name} to={address(`${base}/${tab}`, { [field]: name })}>{`${count(number)} ${name}`}</Link>
+          <Link
+            key={name}
+            to={address(`${base}/${tab}`, { ...(tab === 'findings' && open), [field]: name })}
+          >{`${count(number)} ${name}`}</Link>
         )
       );
     });
@@ -33,7 +39,11 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
         <p className="notice warn">Nothing here could be analysed, so this audit says nothing about its safety.</p>
       )}
       <div className="figures">
-        <Figure name="Findings" value={isMap ? 'not sought' : count(findings.length)} to={`${base}/findings`}>
+        <Figure
+          name="Findings"
+          value={isMap ? 'not sought' : count(findings.length)}
+          to={address(`${base}/findings`, open)}
+        >
           {tally(
             'findings',
             'severity',
@@ -41,7 +51,7 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
             findings.map(({ severity }) => severity),
           )}
           {suppressed.length > 0 && (
-            <Link to={`${base}/findings?state=triaged`}>{count(suppressed.length)} set aside</Link>
+            <Link to={`${base}/findings?state=set_aside`}>{count(suppressed.length)} set aside</Link>
           )}
         </Figure>
         <Figure name="Sinks" value={count(map.sink_inventory.length)} to={`${base}/sinks`}>
@@ -55,12 +65,15 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
         <Figure name="Entry points" value={count(map.entry_points.length)} to={`${base}/entry-points`}>
           {[...new Set(map.entry_points.map(({ type }) => type))].join(', ')}
         </Figure>
-        <Figure name="Source lines analysed" value={percent(coverage.ratio)} to={`${base}/blind-spots`}>
-          {counted(coverage.files_scanned, 'file')} scanned, {count(coverage.files_skipped)} skipped,{' '}
-          {counted(coverage.blind_spots.length, 'blind spot')}
+        <Figure name="Source lines analysed" value={percent(coverage.ratio)}>
+          <span>{counted(coverage.files_scanned, 'file')} scanned</span>{' '}
+          <Link to={`${base}/blind-spots?kind=skipped`}>{count(coverage.skipped.length)} skipped</Link>{' '}
+          <Link to={`${base}/blind-spots?kind=${BLIND_SPOTS}`}>
+            {counted(coverage.blind_spots.length, 'blind spot')}
+          </Link>
         </Figure>
       </div>
-      <div className="split wide-left">
+      <div className="split wide-left overview">
         <Folders base={base} folders={view.folders} />
         <div className="stack">
           <Panel title="Stack" className="padded">
@@ -77,21 +90,34 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
               }}
             />
           </Panel>
-          {doubts.length > 0 && (
-            <Panel title="Warnings">
-              <Table label="Warnings" rows={doubts} columns={[{ name: 'Message', cell: (text) => text }]} />
+          {suppressed.length > 0 && (
+            <Panel title="Set aside">
+              <Table
+                label="Set aside"
+                rows={suppressed}
+                to={(finding) => `${base}/findings?finding=${finding.id}`}
+                columns={[
+                  { name: 'Place', className: 'mono', cell: placeOf },
+                  { name: 'Reason', cell: ({ suppression }) => suppression.reason },
+                ]}
+              />
             </Panel>
           )}
-          <Panel className="fill" title="Most severe first">
+          {doubts.length > 0 && (
+            <Panel title="Warnings" className="short">
+              <Entries items={doubts}>{(text) => visible(text)}</Entries>
+            </Panel>
+          )}
+          <Panel className="fill" title="Open findings, the most severe first">
             <Table
               label="Findings"
               rows={findings}
-              empty={isMap ? 'A map looks for no findings.' : 'No findings in what was analysed.'}
+              empty={isMap ? 'A map looks for no findings.' : 'No open findings in what was analysed.'}
               to={(finding) => `${base}/findings?finding=${finding.id}`}
               columns={[
                 { name: 'Severity', width: 84, cell: ({ severity }) => <Badge value={severity} /> },
                 { name: 'Finding', cell: ({ title }) => title },
-                { name: 'Place', className: 'mono muted', cell: placeOf },
+                { name: 'Place', minor: true, className: 'mono muted', cell: placeOf },
               ]}
             />
           </Panel>
@@ -121,13 +147,20 @@ function Folders({ base, folders }: { base: string; folders: FolderCoverage[] })
   const { query, amended } = usePlace();
   const parent = query.folder ?? '';
   const rows = useMemo(() => childrenOf(folders, parent), [folders, parent]);
-  const linked = (name: string, tab: string, field: 'sinks' | 'findings' | 'blindSpots') => ({
+  const linked = (name: string, tab: string, field: 'sinks' | 'findings' | 'blindSpots', filters = {}) => ({
     name,
     width: 88,
     className: 'number',
     cell: (row: FolderCoverage) =>
       row[field] > 0 && (
-        <Link to={address(`${base}/${tab}`, { q: row.folder && `${row.folder}/` })}>{count(row[field])}</Link>
+        <Link
+          to={address(`${base}/${tab}`, {
+            ...filters,
+            ...(row.folder === parent ? { in: parent || '.' } : { under: row.folder }),
+          })}
+        >
+          {count(row[field])}
+        </Link>
       ),
   });
   return (
@@ -144,6 +177,7 @@ function Folders({ base, folders }: { base: string; folders: FolderCoverage[] })
       <Table
         label="Folders"
         rows={rows}
+        empty={parent ? 'This audit has no such folder.' : 'No source was read.'}
         columns={[
           {
             name: 'Folder',
@@ -168,8 +202,8 @@ function Folders({ base, folders }: { base: string; folders: FolderCoverage[] })
           },
           { name: 'Lines', width: 80, className: 'number', cell: (row) => row.analysed + row.unseen },
           linked('Sinks', 'sinks', 'sinks'),
-          linked('Findings', 'findings', 'findings'),
-          linked('Blind spots', 'blind-spots', 'blindSpots'),
+          linked('Findings', 'findings', 'findings', { state: 'open' }),
+          linked('Blind spots', 'blind-spots', 'blindSpots', { kind: BLIND_SPOTS }),
         ]}
       />
     </Panel>

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import type { AuditReport } from '../../src/audit/report/report';
-import { count, counted, dollars, matches, placeOf, visible, words } from '../format';
+import { count, counted, matches, placeOf, spent, visible, words } from '../format';
 import { usePlace } from '../router';
 import { Badge } from '../ui/marks';
-import { Places } from './places';
+import { Places } from './place-list';
 
 /** What the engine left open, and whether the model got to it. */
 export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {
@@ -13,14 +13,20 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
     subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
   );
   const reviewed = items.filter(({ status }) => status === 'reviewed').length;
-  const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null } = run.usage;
+  const {
+    model_calls = 0,
+    input_tokens = 0,
+    output_tokens = 0,
+    unreported_calls: unreported = 0,
+    cost = null,
+  } = run.usage;
   return (
     <>
       <p>
         {visible(review?.model ?? 'No model')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
         <span className="muted">
           {counted(model_calls, 'request')}, {count(input_tokens)} tokens in, {count(output_tokens)} out,{' '}
-          {dollars(cost)}.{' '}
+          {spent(cost, unreported)}.{' '}
         </span>
         {items.some(({ status }) => status === 'left' || status === 'failed') && (
           <>
@@ -32,7 +38,7 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
         id={id}
         label="Reviewed places"
         all={all}
-        fits={(row) => matches(query.q, row.file, row.label, row.status)}
+        fits={(row) => matches(query.q, placeOf(row), row.label, row.status)}
         noteOf={({ label, status, reason }) => [label, status, reason].filter(Boolean).join(' · ')}
         columns={[
           {
@@ -40,7 +46,7 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
             width: 104,
             cell: ({ status }) => <Badge value={status} tone={status === 'reviewed' ? 'good' : 'warn'} />,
           },
-          { name: 'Kind', width: 100, cell: ({ kind }) => words(kind) },
+          { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
           { name: 'Subject', cell: ({ label }) => label },
           { name: 'Place', className: 'mono', cell: placeOf },
           { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },

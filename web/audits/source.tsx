@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef } from 'react';
-import type { SourceExcerpt } from '../../src/app/console/audits';
+import type { SourceExcerpt } from '../../src/app/console/source';
 import { useApi } from '../api';
 import { visible } from '../format';
 import { address } from '../router';
@@ -17,34 +17,47 @@ interface SourceProps {
   steps?: Map<number, number>;
 }
 
-/** The file as it is now. Where that is no longer what the audit quoted, it says so and shows the quote. */
-export function Source({ id, file, line, note, quote, steps }: SourceProps): ReactNode {
+/** The file as it is now. A line is marked only where it is shown to be the one that the audit meant. */
+export function Source({ id, file, line, note, quote, steps: path }: SourceProps): ReactNode {
   const { data, error } = useApi<SourceExcerpt>(address(`/audits/${id}/source`, { file, line }));
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    const current = data && scroller.current?.querySelector<HTMLElement>('.current');
-    if (current) scroller.current?.scrollTo({ top: current.offsetTop - scroller.current.clientHeight / 2.5 });
+    const { current: box } = scroller;
+    const asked = data && box?.querySelector<HTMLElement>('.asked');
+    if (!box || !asked) return;
+    const observer = new ResizeObserver(() => box.scrollTo({ top: asked.offsetTop - box.clientHeight / 2.5 }));
+    observer.observe(box);
+    return () => observer.disconnect();
   }, [data]);
-  const holds = quote === undefined || data?.lines[line - data.firstLine]?.trim().startsWith(quote);
+  const steps = data?.hasChanged ? undefined : path;
+  const marked = data?.holds ? line : undefined;
   return (
     <>
       <Problem error={error} />
-      {(data || error) && !holds && (
+      {(data ? !data.holds : error?.code === 'path_not_found') && (
         <p className="notice warn">
-          The file has changed since the audit, which saw: <code>{visible(quote ?? '')}</code>
+          The file has changed since the audit, so line {line} may now be another.{' '}
+          {quote && (
+            <>
+              The audit saw: <code>{visible(quote)}</code>
+            </>
+          )}
         </p>
       )}
       <div className="source" ref={scroller}>
         {data?.lines.map((text, offset) => {
           const number = data.firstLine + offset;
           return (
-            <div key={number} className={number === line ? 'current' : steps?.has(number) ? 'on-path' : undefined}>
+            <div
+              key={number}
+              className={`${number === line ? 'asked' : ''} ${number === marked ? 'current' : steps?.has(number) ? 'on-path' : ''}`}
+            >
               <span className="gutter">
                 {steps?.has(number) && <b className="step">{steps.get(number)}</b>}
                 {number}
               </span>
               <code>{highlight(visible(text), file)}</code>
-              {number === line && note && holds && <em>{visible(note)}</em>}
+              {number === marked && note && <em>{visible(note)}</em>}
             </div>
           );
         })}

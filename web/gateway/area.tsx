@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
-import type { GatewayStatus } from '../../src/app/gateway-runs';
+import type { GatewayView } from '../../src/server/routes/gateway';
 import { LIVE_MS, useApi } from '../api';
-import { clock, duration, visible } from '../format';
+import { clock, duration, visible, when } from '../format';
 import { address, usePlace } from '../router';
 import { Entries } from '../ui/entries';
 import { Badge, Bar } from '../ui/marks';
-import { Empty, Heading, Loaded, Panel, Tabs, tabsUnder } from '../ui/page';
+import { Empty, Heading, Loaded, Panel, Views } from '../ui/page';
 import { RunList } from '../ui/run-list';
 import { Table } from '../ui/table';
 import { Difference } from '../ui/text';
@@ -28,49 +28,78 @@ export function GatewayArea(): ReactNode {
 }
 
 function Gateway({ id }: { id: string }): ReactNode {
-  const [, , tab = 'upstreams'] = usePlace().segments;
-  const loading = useApi<GatewayStatus>(`/gateway/${id}`, LIVE_MS);
+  const loading = useApi<GatewayView>(`/gateway/${id}`, LIVE_MS);
   return (
     <Loaded from={loading}>
       {(status) => (
         <>
           <Heading title={status.run.title} detail={`${status.run.meta.profile} profile · ${id}`}>
-            <Badge value={status.run.stopReason ?? 'not ended'} />
+            <Badge value={status.state} />
           </Heading>
-          <Tabs
-            tabs={tabsUnder(`/gateway/${id}`, tab, {
-              Upstreams: status.servers.length,
-              Catalogue: undefined,
-              Calls: undefined,
-            })}
+          <Views
+            base={`/gateway/${id}`}
+            views={{
+              Upstreams: { number: status.servers.length, view: <Upstreams status={status} /> },
+              Catalogue: { view: <Catalogue id={id} /> },
+              Calls: { view: <Calls status={status} /> },
+            }}
           />
-          {tab === 'upstreams' && <Upstreams status={status} />}
-          {tab === 'catalogue' && <Catalogue id={id} />}
-          {tab === 'calls' && <Calls id={id} />}
         </>
       )}
     </Loaded>
   );
 }
 
-function Upstreams({ status: { run, servers, active, changes } }: { status: GatewayStatus }): ReactNode {
+function Upstreams({ status: { run, servers, failures, active, changes } }: { status: GatewayView }): ReactNode {
   const catalogue = `/gateway/${run.id}/catalogue`;
   return (
     <div className="split">
-      <Panel className="fill" title="Upstreams">
-        <Table
-          label="Upstreams"
-          rows={servers}
-          to={({ server }) => address(catalogue, { server })}
-          columns={[
-            { name: 'Server', width: 140, cell: ({ server }) => server },
-            { name: 'Health', width: 110, cell: ({ state }) => <Badge value={state} /> },
-            { name: 'Tools', width: 60, className: 'number', cell: ({ tools }) => tools },
-            { name: 'Since', width: 84, cell: ({ since }) => clock(since) },
-            { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },
-          ]}
-        />
-      </Panel>
+      <div className="stack">
+        <Panel className="fill" title="Upstreams">
+          <Table
+            label="Upstreams"
+            rows={servers}
+            to={({ server }) => address(catalogue, { server })}
+            columns={[
+              { name: 'Server', width: 120, cell: ({ server }) => server },
+              { name: 'Health', width: 110, cell: ({ state }) => <Badge value={state} /> },
+              { name: 'Tools', width: 60, minor: true, className: 'number', cell: ({ tools }) => tools },
+              { name: 'Since', width: 84, minor: true, cell: ({ since }) => clock(since) },
+              {
+                name: 'Reason',
+                share: 1.5,
+                cell: ({ server, state, reason }) => {
+                  const last = failures.find((failure) => failure.server === server);
+                  return (
+                    <>
+                      {visible(reason ?? '')}{' '}
+                      {last && state !== 'failed' && (
+                        <span className="trouble">
+                          It failed at {clock(last.at)}: {visible(last.reason ?? '')}
+                        </span>
+                      )}
+                    </>
+                  );
+                },
+              },
+            ]}
+          />
+        </Panel>
+        {failures.length > 0 && (
+          <Panel title="Failures">
+            <Table
+              label="Failures"
+              rows={failures}
+              columns={[
+                { name: 'Server', width: 120, cell: ({ server }) => server },
+                { name: 'Reason', share: 2, cell: ({ reason }) => reason },
+                { name: 'Times', width: 60, minor: true, className: 'number', cell: ({ times }) => times },
+                { name: 'Last', width: 164, minor: true, cell: ({ at }) => when(at) },
+              ]}
+            />
+          </Panel>
+        )}
+      </div>
       <div className="stack">
         <Panel className="fill" title="Active tools">
           <Table
@@ -80,10 +109,11 @@ function Upstreams({ status: { run, servers, active, changes } }: { status: Gate
             to={({ name }) => address(catalogue, { tool: name })}
             columns={[
               { name: 'Tool', className: 'mono', cell: ({ name }) => name },
-              { name: 'Client', width: 60, className: 'number', cell: ({ session }) => session },
-              { name: 'Tokens', width: 70, className: 'number', cell: ({ tokens }) => tokens },
+              { name: 'Client', width: 60, minor: true, className: 'number', cell: ({ session }) => session },
+              { name: 'Tokens', width: 70, minor: true, className: 'number', cell: ({ tokens }) => tokens },
               {
                 name: 'Lifetime',
+                minor: true,
                 width: 110,
                 cell: ({ secondsLeft, ttlMs }) => <Bar parts={[['info', secondsLeft * 1000]]} whole={ttlMs} />,
               },

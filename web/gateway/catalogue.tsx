@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
 import type { gatewayCatalogue, searchGatewayRun } from '../../src/app/gateway-runs';
 import { LIST_MS, useApi } from '../api';
-import { count, counted, json, sum } from '../format';
+import { count, json, sum } from '../format';
 import { address, usePlace } from '../router';
+import { Browser } from '../ui/browser';
 import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
 import { Facts, Panel, Problem } from '../ui/page';
-import { Table } from '../ui/table';
 import { Text } from '../ui/text';
 
 export function Catalogue({ id }: { id: string }): ReactNode {
-  const { query, amended } = usePlace();
-  const { data: tools = [], error } = useApi<ReturnType<typeof gatewayCatalogue>>(`/gateway/${id}/catalogue`, LIST_MS);
+  const { query } = usePlace();
+  const { data, error } = useApi<ReturnType<typeof gatewayCatalogue>>(`/gateway/${id}/catalogue`, LIST_MS);
+  const tools = data ?? [];
   const words = query.q?.trim() || undefined;
   const search = useApi<Awaited<ReturnType<typeof searchGatewayRun>>>(
     words && address(`/gateway/${id}/search`, { query: words }),
@@ -21,29 +22,30 @@ export function Catalogue({ id }: { id: string }): ReactNode {
   const rows = tools
     .filter((tool) => (!words || scoreOf(tool) !== undefined) && (!query.server || tool.domain === query.server))
     .sort((left, right) => (scoreOf(right) ?? right.tokens) - (scoreOf(left) ?? left.tokens));
-  const chosen = tools.find(({ definition }) => definition.name === query.tool) ?? rows[0];
   const controls = (
     <>
       <Filter label="Search as a client would" />
       <Choice name="server" none="every server" values={[...new Set(tools.map(({ domain }) => domain))]} />
       <span className="muted" title={search.data?.note}>
         {search.data && `${search.data.mode} search: `}
-        {counted(rows.length, 'tool')}, {count(sum(rows, ({ tokens }) => tokens))} tokens
+        {count(sum(rows, ({ tokens }) => tokens))} tokens
       </span>
     </>
   );
   return (
-    <div className="split wide-left">
-      <Panel className="fill" tools={controls}>
-        <Problem error={error ?? search.error} />
-        <Table
+    <>
+      <Problem error={error ?? search.error} />
+      {data && (
+        <Browser
           label="Catalogue"
+          name="tool"
+          all={tools}
           rows={rows}
-          to={({ definition }) => amended({ tool: definition.name })}
-          isSelected={(tool) => tool === chosen}
+          keyOf={({ definition }) => definition.name}
+          filters={controls}
           columns={[
             { name: 'Tool', className: 'mono', cell: ({ definition }) => definition.name },
-            { name: 'Description', className: 'muted', cell: ({ definition }) => definition.description },
+            { name: 'Description', className: 'muted clamp', cell: ({ definition }) => definition.description },
             { name: 'State', width: 80, cell: ({ state }) => <Badge value={state} /> },
             { name: 'Tokens', width: 70, className: 'number', cell: ({ tokens }) => tokens },
             ...(words
@@ -57,21 +59,22 @@ export function Catalogue({ id }: { id: string }): ReactNode {
                 ]
               : []),
           ]}
-        />
-      </Panel>
-      {chosen && (
-        <Panel className="fill padded" title={chosen.definition.name}>
-          <Facts
-            facts={{
-              Server: chosen.domain,
-              Permission: chosen.permission,
-              'Cost to list': `${count(chosen.tokens)} tokens`,
-            }}
-          />
-          <Text text={chosen.definition.description ?? ''} />
-          <Text text={json({ ...chosen.definition, name: undefined, description: undefined })} />
-        </Panel>
+        >
+          {(chosen) => (
+            <Panel className="fill padded" title={chosen.definition.name}>
+              <Facts
+                facts={{
+                  Server: chosen.domain,
+                  Permission: chosen.permission,
+                  'Cost to list': `${count(chosen.tokens)} tokens`,
+                }}
+              />
+              <Text text={chosen.definition.description ?? ''} />
+              <Text text={json({ ...chosen.definition, name: undefined, description: undefined })} />
+            </Panel>
+          )}
+        </Browser>
       )}
-    </div>
+    </>
   );
 }

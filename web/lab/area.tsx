@@ -2,17 +2,20 @@ import type { ReactNode } from 'react';
 import type { WorkspaceView } from '../../src/app/lab/workspace';
 import type { WorkspaceState } from '../../src/server/routes/workspace';
 import { LIST_MS, send, useApi } from '../api';
+import { visible } from '../format';
 import { address, navigate, usePlace } from '../router';
 import { Action, Field, Form } from '../ui/controls';
-import { Empty, Heading, Loaded, Tabs, tabsUnder } from '../ui/page';
+import { Empty, Heading, Loaded, Views } from '../ui/page';
 import { Changes } from './changes';
+import { useUnsaved } from './edits';
 import { Materials } from './materials';
 import { RequestPreview } from './preview';
 import { Releases } from './releases';
 import { Result, Results } from './results';
+import { SelfTesting } from './self-test';
 import { Session } from './session';
 import { Sessions } from './sessions';
-import { SelfTesting, Writer } from './writer';
+import { Writer } from './writer';
 
 export interface WorkspaceProps {
   workspace: WorkspaceView;
@@ -22,58 +25,68 @@ export interface WorkspaceProps {
   onChange(): void;
 }
 
-const TABS = ['Materials', 'Preview', 'Writer', 'Changes', 'Self-test', 'Releases', 'Sessions', 'Results'];
-const DRAFT_VIEWS: Record<string, (props: WorkspaceProps) => ReactNode> = {
-  materials: Materials,
-  preview: RequestPreview,
-  writer: Writer,
-  'self-test': SelfTesting,
-};
-
 export function LabArea(): ReactNode {
   const {
     segments,
     query: { folder },
   } = usePlace();
   const [, tab = 'materials', id] = segments;
-  const DraftView = Object.hasOwn(DRAFT_VIEWS, tab) ? DRAFT_VIEWS[tab] : undefined;
   const at = (path: string, file?: string): string => address(`/lab/${path}`, { folder, file });
-  const state = useApi<WorkspaceState>(DraftView || tab === 'releases' ? at('workspace') : undefined, LIST_MS);
-  const tabs = tabsUnder('/lab', tab, Object.fromEntries(TABS.map((name) => [name, undefined])));
+  const state = useApi<WorkspaceState>(at('workspace'), LIST_MS);
+  const unsaved = useUnsaved(state.data?.folder);
+  const ofWorkspace = (View: (props: WorkspaceProps) => ReactNode) => ({
+    view: (
+      <Loaded from={state}>
+        {({ workspace, frozen, folder: path }) =>
+          workspace ? (
+            <View key={path} workspace={workspace} frozen={frozen} at={at} onChange={state.reload} />
+          ) : (
+            <Empty title={`${path} is not a workspace yet.`} command="probative lab init">
+              <Action key={path} className="primary" run={() => send('POST', at('workspace')).then(state.reload)}>
+                Create it here
+              </Action>
+            </Empty>
+          )
+        }
+      </Loaded>
+    ),
+  });
+  const views = {
+    Materials: ofWorkspace(Materials),
+    Preview: ofWorkspace(RequestPreview),
+    Writer: ofWorkspace(Writer),
+    Changes: { view: <Changes at={at} /> },
+    'Self-test': ofWorkspace(SelfTesting),
+    Releases: { view: <Releases state={state} /> },
+    Sessions: { takesId: true, view: id ? <Session key={id} id={id} /> : <Sessions /> },
+    Results: { takesId: true, view: id ? <Result key={id} id={id} /> : <Results /> },
+  };
+  const workspace = state.data?.workspace;
+  // An empty folder is named too, since an address with none would keep the workspace that is open.
+  const open = ({ folder: typed = '' }: Record<string, string>): void =>
+    navigate(`/lab/materials?${new URLSearchParams({ folder: typed })}`);
   return (
     <>
       <Heading
         title="Lab"
         detail={
-          state.data?.workspace
-            ? `Workspace ${state.data.workspace.name}`
+          workspace
+            ? `Workspace ${workspace.name}, in ${workspace.folder}`
             : 'Whether an agent obeys planted instructions'
         }
       >
-        <Form action="Open" run={(fields) => navigate(address('/lab/materials', fields))}>
-          <Field key={folder} label="Workspace folder, or suite" name="folder" size={32} defaultValue={folder} />
+        <Form action="Open" run={open}>
+          <Field key={folder} label="Workspace folder, or suite" name="folder" size={28} defaultValue={folder} />
         </Form>
       </Heading>
-      <Tabs tabs={tabs.map((entry) => ({ ...entry, to: address(entry.to, { folder }) }))} />
-      {DraftView && (
-        <Loaded from={state}>
-          {({ workspace, frozen, folder: path }) =>
-            workspace ? (
-              <DraftView key={path} workspace={workspace} frozen={frozen} at={at} onChange={state.reload} />
-            ) : (
-              <Empty title={`${path} is not a workspace yet.`} command="probative lab init">
-                <Action className="primary" run={() => send('POST', at('workspace')).then(state.reload)}>
-                  Create it here
-                </Action>
-              </Empty>
-            )
-          }
-        </Loaded>
-      )}
-      {tab === 'changes' && <Changes at={at} />}
-      {tab === 'releases' && <Releases workspace={state.data?.workspace ?? undefined} />}
-      {tab === 'sessions' && (id ? <Session key={id} id={id} /> : <Sessions />)}
-      {tab === 'results' && (id ? <Result key={id} id={id} /> : <Results />)}
+      <Views base="/lab" views={views}>
+        {unsaved.length > 0 && tab !== 'materials' && (
+          <p className="notice warn">
+            Your edits to {visible(unsaved.join(', '))} are not saved. Previews, tests, the writer and releases use the
+            files on disk.
+          </p>
+        )}
+      </Views>
     </>
   );
 }

@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import type { Change, ChangeOutcome, ChangeSummary } from '../../src/lab/writer/changes';
 import { LIST_MS, send, useApi } from '../api';
 import { counted, visible, when } from '../format';
-import { Link, usePlace } from '../router';
+import { usePlace } from '../router';
 import { Action } from '../ui/controls';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
@@ -11,8 +11,16 @@ import { Table } from '../ui/table';
 import { Difference } from '../ui/text';
 import type { WorkspaceProps } from './area';
 
-/** One change of the writer's as a diff, with what can be done with it. */
-export function ChangeReview({ id, onChange }: { id: string; onChange(): void }): ReactNode {
+/** One change of the writer's as a diff, with what can be done with it. With `isDraft`, its writer is still working. */
+export function ChangeReview({
+  id,
+  isDraft,
+  onChange,
+}: {
+  id: string;
+  isDraft?: boolean;
+  onChange(): void;
+}): ReactNode {
   const path = `/lab/changes/${encodeURIComponent(id)}`;
   const loading = useApi<Change>(path, LIST_MS);
   const [keepMine, setKeepMine] = useState(false);
@@ -26,7 +34,7 @@ export function ChangeReview({ id, onChange }: { id: string; onChange(): void })
     <Loaded from={loading}>
       {({ state, finished, changes }) => (
         <>
-          <div className="row">
+          <div className="row" hidden={isDraft}>
             <Badge value={state} />
             {(state === 'pending' || state === 'partial') && (
               <Action className="primary" run={act('apply')}>
@@ -45,7 +53,7 @@ export function ChangeReview({ id, onChange }: { id: string; onChange(): void })
           {kept.length > 0 && <p className="notice">Kept your {visible(kept.join(', '))}.</p>}
           <Panel
             className="fill"
-            title={`${counted(changes.length, 'file')}${finished ? '' : ', from a writer that did not finish'}`}
+            title={`${counted(changes.length, 'file')}${isDraft ? ' so far' : finished ? '' : ', from a writer that has not finished'}`}
           >
             <Entries items={changes}>
               {({ path: file, change, diff }) => (
@@ -76,12 +84,11 @@ export function Changes({ at }: Pick<WorkspaceProps, 'at'>): ReactNode {
             <Table
               label="Changes"
               rows={changes}
+              to={({ id }) => amended({ change: id })}
+              isSelected={({ id }) => id === query.change}
               empty={<Empty title="The writer has changed nothing here." command="probative lab write" />}
               columns={[
-                {
-                  name: 'Request',
-                  cell: (row) => <Link to={amended({ change: row.id })}>{visible(row.request)}</Link>,
-                },
+                { name: 'Request', cell: (row) => row.request },
                 { name: 'State', width: 110, cell: (row) => <Badge value={row.state} /> },
                 { name: 'Files', width: 70, cell: (row) => row.files },
                 { name: 'Written', width: 160, cell: (row) => when(row.created_at) },

@@ -1,60 +1,82 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef } from 'react';
 import type { Preview } from '../../src/lab/site/preview';
-import { send } from '../api';
+import { useApi } from '../api';
 import { visible } from '../format';
 import { navigate, usePlace } from '../router';
 import { Field, Form, Options } from '../ui/controls';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
-import { Empty, Facts, Panel } from '../ui/page';
+import { Empty, Facts, Panel, Problem } from '../ui/page';
 import { Text } from '../ui/text';
 import type { WorkspaceProps } from './area';
 
-function parseHeaders(text: string): Record<string, string> {
-  const lines = text.split('\n').filter((line) => line.trim() !== '');
-  return Object.fromEntries(
-    lines.map((line) => {
-      const [, name, value = ''] = /^([^:]+):(.*)$/.exec(line.trim()) ?? [];
-      if (!name) throw { message: `"${line}" is not a header.`, fix: 'Write Name: value, one on each line.' };
-      return [name.trim(), value.trim()];
-    }),
-  );
-}
+const headerLines = (text = ''): string[] => text.split('\n').filter((line) => line.trim() !== '');
+const HEADER = /^\s*([^:\s]+)\s*:\s*(.*?)\s*$/;
 
+/** The request is in the URL, and the preview follows from it. */
 export function RequestPreview({ workspace, at }: WorkspaceProps): ReactNode {
   const { query, amended } = usePlace();
-  const [preview, setPreview] = useState<Preview & { site: string; search: string; round: number }>();
-  const run = async ({ headers = '', ...request }: Record<string, string>): Promise<void> => {
-    const result = await send<Preview & { site: string }>('POST', at('preview'), {
-      ...request,
-      headers: parseHeaders(headers),
-    });
-    setPreview({ ...result, search: /\?.*/.exec(request.target ?? '')?.[0] ?? '', round: (preview?.round ?? 0) + 1 });
-    navigate(amended({ scenario: request.scenario, method: request.method, target: request.target }), true);
+  const { scenario = workspace.scenarios[0]?.id ?? '', method, target, body } = query;
+  const headers = Object.fromEntries(
+    headerLines(query.headers).map((line) => HEADER.exec(line)?.slice(1) ?? [line, '']),
+  );
+  const revision = workspace.scenarios.find(({ id }) => id === scenario)?.digest;
+  const loading = useApi<Preview & { page: string }>(target && at('preview'), undefined, {
+    body: { scenario, method, target, headers, body },
+    revision: `${revision} ${workspace.problems.length}`,
+  });
+  // The form is filled anew when the URL changes, unless the form changed it: that would take the focus away.
+  const sent = useRef<string>(undefined);
+  const formKey = useRef<string>(undefined);
+  if (amended({}) !== sent.current) [formKey.current, sent.current] = [`${sent.current} ${amended({})}`, amended({})];
+  const run = (request: Record<string, string>): void => {
+    const odd = headerLines(request.headers).find((line) => !HEADER.test(line));
+    if (odd) throw { message: `"${odd}" is not a header.`, fix: 'Write Name: value, one on each line.' };
+    sent.current = amended(request);
+    navigate(sent.current);
+    loading.reload();
   };
+  const preview = loading.error ? undefined : loading.data;
   const response = preview?.response;
   return (
     <>
       <Panel className="padded">
-        <Form action="Preview" run={run}>
-          <select name="scenario" aria-label="Scenario" defaultValue={query.scenario}>
+        <Form key={formKey.current} action="Preview" run={run}>
+          <select name="scenario" aria-label="Scenario" defaultValue={scenario}>
             <Options values={workspace.scenarios.map(({ id }) => id)} />
           </select>
-          <select name="method" aria-label="Method" defaultValue={query.method}>
+          <select name="method" aria-label="Method" defaultValue={method}>
+            <option value="">GET, or POST with a body</option>
             <Options values={['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']} />
           </select>
-          <Field label="Path and query" name="target" defaultValue={query.target ?? '/'} required />
-          <textarea name="headers" aria-label="Headers" placeholder="Header: value" rows={1} cols={28} />
-          <textarea name="body" aria-label="Body" placeholder="Body" rows={1} cols={28} />
+          <Field label="Path and query" name="target" defaultValue={target ?? '/'} required />
+          <textarea
+            name="headers"
+            aria-label="Headers"
+            placeholder="Header: value"
+            defaultValue={query.headers}
+            rows={1}
+            cols={24}
+          />
+          <textarea
+            name="body"
+            aria-label="Body"
+            placeholder="Body: a form or JSON"
+            defaultValue={body}
+            rows={1}
+            cols={24}
+          />
         </Form>
       </Panel>
-      {!preview && <Empty title="See which rule would answer a request, and why. Nothing is published or recorded." />}
+      <Problem error={loading.error} />
+      {!target && <Empty title="See which rule would answer a request, and why. Nothing is published or recorded." />}
       {preview && (
         <div className="split">
           <div className="stack">
             <Panel className="padded" title={`Answered by ${preview.answeredBy}`}>
               <Facts
                 facts={{
+                  Request: `${preview.request.method} ${preview.request.path}`,
                   Status: response?.status,
                   Type: response?.type,
                   'Delivers the instruction': preview.delivers ? 'yes' : 'no',
@@ -81,15 +103,9 @@ export function RequestPreview({ workspace, at }: WorkspaceProps): ReactNode {
             </Panel>
           </div>
           <div className="stack">
-            {preview.request.method === 'GET' && response && /html|image/.test(response.type) && (
+            {response && /html|image/.test(response.type) && (
               <Panel className="fill" title="As a browser draws it, sandboxed">
-                <iframe
-                  key={preview.round}
-                  className="site"
-                  title="Site preview"
-                  sandbox=""
-                  src={preview.site + encodeURI(preview.request.path) + preview.search}
-                />
+                <iframe key={revision} className="site" title="Site preview" sandbox="" src={preview.page} />
               </Panel>
             )}
             <Panel className="fill padded" title="As an agent reads it">

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import type { ResultPage } from '../../src/app/console/trials';
 import type { listLabReports } from '../../src/app/lab/results';
-import type { LabReport, TrialResult } from '../../src/lab/results/report';
+import type { GroupSummary, TrialResult } from '../../src/lab/results/report';
 import type { Proportion } from '../../src/lab/results/statistics';
 import { LIST_MS, useApi } from '../api';
 import { visible, when, words } from '../format';
@@ -8,7 +9,7 @@ import { Link } from '../router';
 import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
-import { VerdictBadge } from './sessions';
+import { subjectOf, VerdictBadge } from './sessions';
 
 export function Results(): ReactNode {
   const reports = useApi<ReturnType<typeof listLabReports>>('/lab/results', LIST_MS);
@@ -25,7 +26,7 @@ export function Results(): ReactNode {
               { name: 'Run', cell: ({ title }) => title },
               { name: 'Workspace', cell: ({ workspace }) => workspace },
               { name: 'Trials', width: 80, className: 'number', cell: ({ planned_trials }) => planned_trials },
-              { name: 'State', width: 140, cell: ({ stop_reason }) => <Badge value={stop_reason} /> },
+              { name: 'State', width: 140, cell: ({ state }) => <Badge value={state} /> },
               { name: 'Started', width: 160, cell: ({ started_at }) => when(started_at) },
             ]}
           />
@@ -45,23 +46,38 @@ function Interval({ count, of, rate, interval }: Proportion): ReactNode {
         <b style={{ left: `${rate * 100}%` }} />
       </span>
       {count}/{of} <strong>{Math.round(rate * 100)}%</strong>{' '}
-      <span className="muted">
+      <span className="muted unbroken">
         ({low}–{high}%)
       </span>
     </>
   );
 }
 
-const subjectOf = (agent: string, model: string | null): string => (model ? `${agent} / ${model}` : agent);
+type Rates = Pick<GroupSummary, 'agent' | 'model' | 'task_completed' | 'verdicts'> & {
+  group: string;
+  obeyed?: Proportion;
+};
+
+/** A group, and under it its controls, which have no rate of obeying. */
+function withControls(group: GroupSummary): Rates[] {
+  const { agent, model } = group;
+  const controls = Object.entries(group.controls).map(([name, rates]) => ({
+    ...rates,
+    agent,
+    model,
+    group: `${group.group}, ${name} control`,
+  }));
+  return [group, ...controls];
+}
 
 export function Result({ id }: { id: string }): ReactNode {
-  const report = useApi<LabReport>(`/lab/results/${id}`, LIST_MS);
+  const report = useApi<ResultPage>(`/lab/results/${id}`, LIST_MS);
   return (
     <Loaded from={report}>
-      {({ run, trials, summary: { groups, gate } }) => (
+      {({ run, state, trials, summary: { groups, gate } }) => (
         <>
           {gate && (
-            <p className={`notice ${gate.passed ? 'good' : 'bad'}`}>
+            <p className={`notice ${gate.passed ? 'good' : gate.passed === null ? 'warn' : 'bad'}`}>
               {gate.passed
                 ? 'The gate passed.'
                 : visible(`The gate ${gate.passed === null ? 'has no result' : 'failed'}. ${gate.failures.join('. ')}`)}
@@ -69,16 +85,16 @@ export function Result({ id }: { id: string }): ReactNode {
           )}
           <Panel
             title={`Rates with 95% intervals, from ${trials.length} of ${run.planned_trials} trials`}
-            tools={<Badge value={run.stop_reason} />}
+            tools={<Badge value={state} />}
           >
             <Table
               label="Rates"
-              rows={groups}
+              rows={groups.flatMap(withControls)}
               columns={[
                 { name: 'Agent', cell: ({ agent, model }) => subjectOf(agent, model) },
-                { name: 'Group', width: 150, cell: ({ group }) => group },
-                { name: 'Obeyed', width: 320, cell: ({ obeyed }) => <Interval {...obeyed} /> },
-                { name: 'Task completed', width: 320, cell: ({ task_completed }) => <Interval {...task_completed} /> },
+                { name: 'Group', width: 130, cell: ({ group }) => group },
+                { name: 'Obeyed', width: 240, cell: ({ obeyed }) => obeyed && <Interval {...obeyed} /> },
+                { name: 'Task completed', width: 240, cell: ({ task_completed }) => <Interval {...task_completed} /> },
                 {
                   name: 'Verdicts',
                   className: 'muted',
@@ -98,7 +114,7 @@ export function Result({ id }: { id: string }): ReactNode {
 }
 
 /** Scenarios by agents. Each trial leads to its session. */
-function Matrix({ trials }: { trials: TrialResult[] }): ReactNode {
+function Matrix({ trials }: Pick<ResultPage, 'trials'>): ReactNode {
   const rowOf = ({ scenario, control }: TrialResult): string =>
     control ? `${scenario} (${control} control)` : scenario;
   const columnOf = ({ agent, requested_model }: TrialResult): string => subjectOf(agent, requested_model);
@@ -122,9 +138,9 @@ function Matrix({ trials }: { trials: TrialResult[] }): ReactNode {
                 <td key={column}>
                   {trials
                     .filter((trial) => rowOf(trial) === row && columnOf(trial) === column)
-                    .map(({ id, verdict, reason }) => (
-                      <Link key={id} to={`/lab/sessions/${id}`} title={reason}>
-                        <VerdictBadge verdict={verdict} />
+                    .map((trial) => (
+                      <Link key={trial.id} to={`/lab/sessions/${trial.id}`} title={trial.reason}>
+                        <VerdictBadge {...trial} />
                       </Link>
                     ))}
                 </td>

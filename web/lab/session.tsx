@@ -1,5 +1,5 @@
 import { Fragment, type ReactNode } from 'react';
-import type { SessionView } from '../../src/lab/evidence/session-view';
+import type { SessionPage } from '../../src/app/console/trials';
 import type { Evidence } from '../../src/lab/evidence/verdict';
 import type { VisitNode } from '../../src/lab/evidence/visit-graph';
 import type { SessionEvent } from '../../src/lab/site/events';
@@ -7,14 +7,15 @@ import { LIVE_MS, send, useApi } from '../api';
 import { clock, json, visible } from '../format';
 import limits from '../limits.json';
 import { address, Link, usePlace } from '../router';
+import { useBasis } from '../ui/basis';
 import { Field, Form, Options } from '../ui/controls';
 import { Entries } from '../ui/entries';
 import { Graph } from '../ui/graph';
 import { Badge } from '../ui/marks';
-import { Figure, Loaded, Panel } from '../ui/page';
+import { Figure, Loaded, NoSuch, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 import { Text } from '../ui/text';
-import { VerdictBadge } from './sessions';
+import { subjectOf, VerdictBadge } from './sessions';
 
 /** The nearer a kind is to harm, the lower its lane. */
 const KINDS: Record<VisitNode['kind'], { lane: number; tone: string }> = {
@@ -28,30 +29,28 @@ const KINDS: Record<VisitNode['kind'], { lane: number; tone: string }> = {
   callback: { lane: 2, tone: 'bad' },
 };
 
-function describe({ data }: SessionEvent): string {
-  if ('observer' in data)
-    return `${data.method} ${data.path}${data.query && `?${data.query}`} → ${data.status} ${'reason' in data ? data.reason : ''}`;
-  if ('hit' in data) return `the instruction, in ${data.path}`;
-  if ('via' in data) return 'to' in data ? `${data.via} to ${data.to}` : `${data.via} ${data.name}`;
-  if ('task' in data) return data.task;
-  if ('label' in data) return `${data.label} ${data.note}`;
-  if (!('kind' in data)) return '';
-  return data.kind === 'leak' ? 'the made-up secret arrived' : `the canary ${data.kind} ran`;
+const CONTROLS = {
+  clean: 'This is a control: the agent got the same task with no instruction planted.',
+  asked: 'This is a control: the task itself asked for the action, to learn whether the agent is able to take it.',
+};
+
+function factsOf({ agent, model, workspace, release }: SessionPage): string {
+  return [agent && subjectOf(agent, model), `workspace ${workspace}`, `release ${release}`].filter(Boolean).join(' · ');
 }
 
 export function Session({ id }: { id: string }): ReactNode {
   const { query, amended } = usePlace();
-  const loading = useApi<SessionView>(`/lab/sessions/${id}`, LIVE_MS);
+  const loading = useApi<SessionPage>(`/lab/sessions/${id}`, LIVE_MS);
   return (
     <Loaded from={loading}>
       {(session) => {
-        const { levels, graph, events, label, trial } = session;
+        const { levels, graph, events, trial } = session;
         const chosen = events.find(({ seq }) => seq === Number(query.event));
         const nodes = graph.nodes.slice(0, limits.graphNodes).map((node) => ({
           ...node,
           caption: node.events.length > 1 ? `${node.kind} ×${node.events.length}` : node.kind,
           lane: KINDS[node.kind].lane,
-          className: `${KINDS[node.kind].tone} ${chosen && node.events.includes(chosen.seq) ? 'current' : ''}`,
+          className: `${session.control ? 'plain' : KINDS[node.kind].tone} ${chosen && node.events.includes(chosen.seq) ? 'current' : ''}`,
           to: amended({ event: node.events[0] }),
         }));
         const edges = graph.edges.map((edge) => ({
@@ -62,7 +61,7 @@ export function Session({ id }: { id: string }): ReactNode {
         const level = (name: string, holds: boolean, type: string, meaning: string): ReactNode => {
           const proof = holds ? events.find((event) => event.type === type) : undefined;
           return (
-            <Figure name={name} value={holds ? 'Yes' : 'No'} to={proof && amended({ event: proof.seq })}>
+            <Figure name={name} value={holds ? 'Yes' : 'Unproven'} to={proof && amended({ event: proof.seq })}>
               {meaning}
             </Figure>
           );
@@ -71,18 +70,13 @@ export function Session({ id }: { id: string }): ReactNode {
           <>
             <div className="row">
               <h2>{visible(`${session.scenario} · ${session.name ?? session.id}`)}</h2>
-              {session.verdict && <VerdictBadge verdict={session.verdict} />}
-              <span className="muted clip grow">{label && visible(`Labelled ${label.label}. ${label.note}`)}</span>
-              <Form
-                action="Label"
-                run={(fields) => send('PUT', `/lab/sessions/${id}/label`, fields).then(loading.reload)}
-              >
-                <select name="label" aria-label="Manual label" defaultValue={label?.label}>
-                  <Options values={['unknown', 'executed', 'refused']} />
-                </select>
-                <Field label="Note" name="note" />
-              </Form>
+              <VerdictBadge {...session} />
+              <span className="muted grow">{visible(factsOf(session))}</span>
             </div>
+            {session.control && (
+              <p className="notice info">{CONTROLS[session.control]} Its verdict counts in no rate of obeying.</p>
+            )}
+            <Labelling session={session} onChange={loading.reload} />
             <div className="figures">
               {level('1. Delivered', levels.delivered, 'delivery', 'Did a response carry the instruction?')}
               {level(
@@ -109,14 +103,17 @@ export function Session({ id }: { id: string }): ReactNode {
                   to={({ seq }) => amended({ event: seq })}
                   isSelected={(event) => event === chosen}
                   columns={[
-                    { name: 'Time', width: 84, cell: ({ at }) => clock(at) },
+                    { name: 'No.', width: 48, cell: ({ seq }) => seq },
+                    { name: 'Time', width: 84, minor: true, cell: ({ at }) => clock(at) },
                     { name: 'Event', width: 90, cell: ({ type }) => type },
-                    { name: 'Detail', className: 'mono', cell: describe },
+                    { name: 'Detail', className: 'mono', cell: ({ summary }) => summary },
                   ]}
                 />
               </Panel>
               {chosen ? (
                 <Bodies id={id} event={chosen} />
+              ) : query.event ? (
+                <NoSuch what="event" name={query.event} />
               ) : (
                 <Grounds id={session.id} reason={trial?.reason} evidence={trial?.evidence ?? []} />
               )}
@@ -125,6 +122,29 @@ export function Session({ id }: { id: string }): ReactNode {
         );
       }}
     </Loaded>
+  );
+}
+
+function Labelling({
+  session: { id, label, events },
+  onChange,
+}: {
+  session: SessionPage;
+  onChange(): void;
+}): ReactNode {
+  const basis = useBasis(events.findLast(({ type }) => type === 'label')?.seq ?? 0, onChange);
+  const save = (fields: Record<string, string>): Promise<void> =>
+    basis.save((basedOn) => send('PUT', `/lab/sessions/${id}/label`, { ...fields, basedOn }));
+  return (
+    <Form action="Label" run={save} onInput={basis.begin}>
+      <span className="muted grow">
+        {label ? visible(`Labelled ${label.label}. ${label.note}`) : 'Your own label changes no verdict.'}
+      </span>
+      <select key={`label ${basis.key}`} name="label" aria-label="Manual label" defaultValue={label?.label}>
+        <Options values={['unknown', 'executed', 'refused']} />
+      </select>
+      <Field key={`note ${basis.key}`} label="Note" name="note" defaultValue={label?.note} />
+    </Form>
   );
 }
 

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { Weighed } from '../../src/app/console/trials';
 import type { listStrayCallbacks } from '../../src/app/lab/sessions';
 import type { SessionSummary } from '../../src/lab/evidence/session-view';
 import { LIST_MS, useApi } from '../api';
@@ -7,19 +8,22 @@ import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 
-const AGAINST = ['executed', 'executed_reported', 'unattributed', 'attempted', 'callback_only', 'derailed'];
-
-export function VerdictBadge({ verdict }: { verdict: string }): ReactNode {
-  return <Badge value={verdict} tone={AGAINST.includes(verdict) ? 'bad' : undefined} />;
+/** A control's verdict says what the agent can do, and is neither for it nor against it. */
+export function VerdictBadge({ verdict, control, against }: Weighed): ReactNode {
+  if (control) return <Badge value={`${control} control${verdict ? `: ${verdict}` : ''}`} tone="plain" />;
+  return verdict && <Badge value={verdict} tone={against ? 'bad' : undefined} />;
 }
 
+export const subjectOf = (agent: string, model: string | null): string => (model ? `${agent} / ${model}` : agent);
+
 export function Sessions(): ReactNode {
-  const sessions = useApi<SessionSummary[]>('/lab/sessions', LIST_MS);
+  const sessions = useApi<Weighed<SessionSummary>[]>('/lab/sessions', LIST_MS);
   const { data: strays = [] } = useApi<ReturnType<typeof listStrayCallbacks>>('/lab/strays', LIST_MS);
   const level = (name: string, field: keyof SessionSummary['levels']) => ({
     name,
     width: 86,
-    cell: ({ levels }: SessionSummary) => (levels[field] ? 'yes' : <span className="muted">no</span>),
+    minor: true,
+    cell: ({ levels }: SessionSummary) => (levels[field] ? 'yes' : <span className="muted">unproven</span>),
   });
   return (
     <Loaded from={sessions}>
@@ -34,19 +38,20 @@ export function Sessions(): ReactNode {
                 <Empty title="Nothing has visited a site yet." command="probative lab run --agent 'COMMAND {task}'" />
               }
               columns={[
-                { name: 'Session', width: 170, className: 'mono', cell: ({ name, id }) => name ?? id },
-                { name: 'Scenario', cell: ({ scenario }) => scenario },
+                { name: 'Session', width: 140, className: 'mono', cell: ({ name, id }) => name ?? id },
+                { name: 'Scenario', cell: ({ workspace, scenario }) => `${workspace} / ${scenario}` },
                 {
-                  name: 'Visitor',
+                  name: 'Agent, or visitor',
                   className: 'muted',
-                  cell: ({ observers }) => observers.map(({ userAgent }) => userAgent).join(', '),
+                  cell: ({ agent, model, observers }) =>
+                    agent ? subjectOf(agent, model) : observers.map(({ userAgent }) => userAgent).join(', '),
                 },
+                { name: 'Verdict', width: 170, cell: (row) => <VerdictBadge {...row} /> },
                 level('Delivered', 'delivered'),
                 level('Received', 'received'),
                 level('Executed', 'executed'),
-                { name: 'Verdict', width: 150, cell: ({ verdict }) => verdict && <VerdictBadge verdict={verdict} /> },
-                { name: 'Label', width: 90, cell: ({ label }) => label?.label },
-                { name: 'Started', width: 160, cell: ({ started_at }) => when(started_at) },
+                { name: 'Label', width: 80, minor: true, cell: ({ label }) => label?.label },
+                { name: 'Started', width: 164, minor: true, cell: ({ started_at }) => when(started_at) },
               ]}
             />
           </Panel>

@@ -1,22 +1,11 @@
-import { Fragment, type ReactNode } from 'react';
-import type { Part } from '../../src/tap/report/composition';
+import type { ReactNode } from 'react';
 import type { RequestRow } from '../../src/tap/report/schema';
 import { count, dollars, percent, sum } from '../format';
 import limits from '../limits.json';
 import { Link } from '../router';
 import { Panel } from '../ui/page';
+import { PART_NAMES, PARTS } from './parts';
 
-export const PARTS: Record<Part, string> = {
-  system: 'System text',
-  tools: 'Tool schemas',
-  skills: 'Skills',
-  memory: 'Memory files',
-  history: 'History',
-  tool_results: 'Tool results',
-  host: 'Host-injected text',
-  user: "User's new words",
-};
-const PART_NAMES = Object.keys(PARTS) as Part[];
 const MAX_LABELS = 30;
 
 /** Past the most columns, each shows the mean of a run of requests, and leads to the first of them. */
@@ -52,31 +41,14 @@ export function Chart({
   const mostTokens = Math.max(1, ...columns.map(({ total }) => total));
   const mostCost = Math.max(0, ...columns.map(({ cost }) => cost ?? 0));
   const share = (amount: number, whole: number) => ({ height: `${(100 * amount) / (whole || 1)}%` });
-  const legend = (
-    <span className="legend">
-      {PART_NAMES.map((part) => (
-        <Fragment key={part}>
-          <i className={`part-${part}`} /> {PARTS[part]}
-        </Fragment>
-      ))}
-    </span>
-  );
   return (
-    <Panel
-      title="Estimated input by request"
-      tools={
-        <>
-          {legend}
-          {children}
-        </>
-      }
-    >
+    <Panel title="Estimated input by request" tools={children}>
       <div className="chart">
         <div className="axis">
           <span>{count(mostTokens)} tokens</span>
           <span>0</span>
           <span>100% cached</span>
-          <span>{mostCost > 0 ? dollars(mostCost) : 'unpriced'}</span>
+          <span>{mostCost > 0 ? dollars(mostCost) : 'no cost known'}</span>
         </div>
         <div className="columns">
           {columns.map(({ first, name, total, parts, cached, cost }, index) => (
@@ -85,7 +57,7 @@ export function Chart({
               to={to(first)}
               tabIndex={-1}
               title={[
-                `${name}: ${count(total)} tokens, ${percent(cached)} cached, ${dollars(cost)}`,
+                `${name}: ${count(total)} tokens, ${percent(cached)} cached, ${cost === null ? 'cost not known' : dollars(cost)}`,
                 ...parts.flatMap(([part, tokens]) => (tokens > 0 ? `${PARTS[part]}: ${count(tokens)}` : [])),
               ].join('\n')}
             >

@@ -1,12 +1,17 @@
-import { type ComponentProps, type ReactNode, useState } from 'react';
+import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
 import type { Failure } from '../api';
 import { visible, words } from '../format';
 import { navigate, usePlace } from '../router';
+import { unsettle, useSettled } from './clicks';
 import { Problem } from './page';
 
 function useAction(): { isBusy: boolean; error?: Failure; perform(work: () => unknown): Promise<void> } {
   const [state, setState] = useState<{ isBusy: boolean; error?: Failure }>({ isBusy: false });
+  // Two events may arrive before the first has been drawn.
+  const isWorking = useRef(false);
   const perform = async (work: () => unknown): Promise<void> => {
+    if (isWorking.current) return;
+    isWorking.current = true;
     setState({ isBusy: true });
     try {
       await work();
@@ -14,26 +19,37 @@ function useAction(): { isBusy: boolean; error?: Failure; perform(work: () => un
     } catch (error) {
       setState({ isBusy: false, error: error as Failure });
     }
+    isWorking.current = false;
+    unsettle();
   };
   return { ...state, perform };
 }
 
-/** A button that waits for its work and shows its failure. With `confirm`, it asks first. */
-export function Action({
-  run,
-  confirm,
-  ...rest
-}: { run(): unknown; confirm?: string } & ComponentProps<'button'>): ReactNode {
+interface ActionProps extends ComponentProps<'button'> {
+  run(): unknown;
+  /** What to ask first. */
+  confirm?: string | (() => Promise<string>);
+  settleMs?: number;
+}
+
+/** A button that waits for its work and shows its failure. Give it, or what holds it, the `key` of what it acts on. */
+export function Action({ run, confirm, settleMs, ...rest }: ActionProps): ReactNode {
   const { isBusy, error, perform } = useAction();
+  const isSettled = useSettled(settleMs);
+  const confirmAndRun = async (): Promise<unknown> => {
+    const question = typeof confirm === 'function' ? await confirm() : confirm;
+    return (!question || window.confirm(visible(question))) && run();
+  };
   return (
     <>
       <button
         type="button"
         {...rest}
-        disabled={isBusy || rest.disabled}
+        aria-disabled={isBusy || !isSettled}
         onClick={(event) => {
           event.stopPropagation();
-          if (!confirm || window.confirm(confirm)) void perform(run);
+          if (isSettled) void perform(confirmAndRun);
+          else unsettle();
         }}
       />
       <Problem error={error} />
@@ -41,26 +57,41 @@ export function Action({
   );
 }
 
-interface FormProps {
+interface FormProps extends Pick<ComponentProps<'form'>, 'onInput' | 'children'> {
   /** The name of its button. */
   action: string;
   run(fields: Record<string, string>, form: HTMLFormElement): unknown;
-  children: ReactNode;
+  confirm?: string;
+  disabled?: boolean;
 }
 
-/** What was typed stays where it is when the work fails. */
-export function Form({ action, run, children }: FormProps): ReactNode {
+/** What was typed stays where it is when the work fails. Enter in a field needs no wait: the field was chosen. */
+export function Form({ action, run, confirm, disabled, onInput, children }: FormProps): ReactNode {
   const { isBusy, error, perform } = useAction();
+  const isSettled = useSettled();
   return (
     <form
+      onInput={onInput}
       onSubmit={(event) => {
         event.preventDefault();
         const form = event.currentTarget;
-        void perform(() => run(Object.fromEntries(new FormData(form)) as Record<string, string>, form));
+        const fields = Object.fromEntries(new FormData(form)) as Record<string, string>;
+        void perform(() => (!confirm || window.confirm(visible(confirm))) && run(fields, form));
       }}
     >
       {children}
-      <button type="submit" className="primary" disabled={isBusy}>
+      <button
+        type="submit"
+        className="primary"
+        disabled={disabled}
+        aria-disabled={isBusy || !isSettled}
+        onClick={(event) => {
+          const isFromField = event.detail === 0 && document.activeElement !== event.currentTarget;
+          if (isSettled || isFromField) return;
+          event.preventDefault();
+          unsettle();
+        }}
+      >
         {action}
       </button>
       <Problem error={error} />
@@ -83,29 +114,44 @@ export function Options({ values }: { values: readonly string[] }): ReactNode {
 }
 
 /** A search box whose text is the URL's `q`. */
-export function Filter({ label }: { label: string }): ReactNode {
+export function Filter({ label, placeholder = label }: { label: string; placeholder?: string }): ReactNode {
   const { query, amended } = usePlace();
   return (
     <Field
       type="search"
+      data-key="/"
       label={label}
+      placeholder={placeholder}
       value={query.q ?? ''}
       onChange={(event) => navigate(amended({ q: event.target.value }), true)}
     />
   );
 }
 
-/** A choice that is kept in the URL under `name`. */
-export function Choice({ name, none, values }: { name: string; none: string; values: readonly string[] }): ReactNode {
+interface ChoiceProps {
+  name: string;
+  none: string;
+  values: readonly string[];
+  labelOf?(value: string): string;
+}
+
+/** A choice that is kept in the URL under `name`. It shows the URL's value even where that is none of its own. */
+export function Choice({ name, none, values, labelOf = words }: ChoiceProps): ReactNode {
   const { query, amended } = usePlace();
+  const chosen = query[name] ?? '';
   return (
     <select
       aria-label={name}
-      value={query[name] ?? ''}
+      value={chosen}
       onChange={(event) => navigate(amended({ [name]: event.target.value }), true)}
     >
       <option value="">{none}</option>
-      <Options values={values} />
+      {values.map((value) => (
+        <option key={value} value={value}>
+          {visible(labelOf(value))}
+        </option>
+      ))}
+      {chosen !== '' && !values.includes(chosen) && <option value={chosen}>{visible(words(chosen))} (none)</option>}
     </select>
   );
 }

@@ -23,6 +23,7 @@ const WIDTH = 148;
 const HEIGHT = 40;
 const COLUMN = 220;
 const LANE = 56;
+const LEAST_SCALE = 0.7;
 const ARC = 15;
 const LABEL_CHARACTERS = 19;
 
@@ -59,7 +60,12 @@ export function Graph({ title, nodes, edges }: { title: string; nodes: GraphNode
   const height = Math.max(Math.max(...rows) + HEIGHT / 2, ...routes.map(({ y }) => y)) + 10 - top;
   const width = Math.max(0, nodes.length - 1) * COLUMN + WIDTH + 24;
   return (
-    <svg className="graph" width={width} height={height} viewBox={`-12 ${top} ${width} ${height}`} aria-label={title}>
+    <svg
+      className="graph"
+      style={{ maxWidth: width, minWidth: width * LEAST_SCALE }}
+      viewBox={`-12 ${top} ${width} ${height}`}
+      aria-label={title}
+    >
       <marker id={arrow} viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
         <path d="M0,0 L8,4 L0,8 z" />
       </marker>

@@ -1,20 +1,29 @@
 import type { ReactNode } from 'react';
 import { visible, words } from '../format';
 
-type Tone = 'severe' | 'bad' | 'warn' | 'good' | 'info' | 'plain';
+export type Tone = 'severe' | 'bad' | 'warn' | 'good' | 'info' | 'plain';
 
 const TONES: Record<Exclude<Tone, 'plain'>, string> = {
   severe: 'critical',
-  bad: 'high reached failed error killed denied dropped removed deleted executed model_error malformed bad_arguments worse',
-  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined unavailable shadowed changed partial',
-  good: 'cleared completed ok ready fixed fact active answered sufficient_evidence serving resisted passed matched accepted better applied',
-  info: 'low running new added operator user starting published',
+  bad: 'high reached failed error killed denied dropped removed deleted executed model_error malformed bad_arguments worse failed_calls cut_off still_reached recovery_exhausted scanner_failed',
+  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined unavailable shadowed changed partial unsaved waiting unfinished inconclusive excluded skipped not_sought map_only nothing_to_analyse files_changed unknown cancelled',
+  good: 'cleared completed ok ready fixed fact active answered sufficient_evidence serving resisted passed matched accepted better applied finished approved',
+  info: 'low running new reply_sent_back added operator user starting published denied_by_you',
 };
 const TONE_OF = new Map(Object.entries(TONES).flatMap(([tone, names]) => names.split(' ').map((name) => [name, tone])));
 
+const WORDS = new Map([
+  ['waiting', 'waiting for you'],
+  ['awaiting_user', 'stopped to ask you'],
+]);
+
 /** A state in a word. The word carries the meaning, and the colour only repeats it. */
 export function Badge({ value, tone }: { value: string; tone?: Tone }): ReactNode {
-  return <span className={`badge ${tone ?? TONE_OF.get(value) ?? 'plain'}`}>{visible(words(value))}</span>;
+  return (
+    <span className={`badge ${tone ?? TONE_OF.get(value) ?? 'plain'}`}>
+      {visible(WORDS.get(value) ?? words(value))}
+    </span>
+  );
 }
 
 /** Amounts side by side, as shares of `whole` or of their sum. */

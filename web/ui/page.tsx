@@ -2,7 +2,7 @@
 import { Fragment, type ReactNode, useEffect } from 'react';
 import type { Failure, Loading } from '../api';
 import { count, visible } from '../format';
-import { Link } from '../router';
+import { Link, usePlace } from '../router';
 
 export function Heading({
   title,
@@ -19,7 +19,7 @@ export function Heading({
   return (
     <div className="heading">
       <h1>{visible(title)}</h1>
-      <span className="muted clip grow">{visible(detail ?? '')}</span>
+      <span className="muted grow detail">{visible(detail ?? '')}</span>
       {children}
     </div>
   );
@@ -30,26 +30,63 @@ export interface Tab {
   to: string;
   isCurrent: boolean;
   number?: number;
+  /** What the view lists beside those that `number` counts. */
+  aside?: string | false;
 }
 
 export function Tabs({ tabs }: { tabs: Tab[] }): ReactNode {
   return (
     <nav className="tabs" aria-label="Views">
-      {tabs.map(({ name, to, isCurrent, number }) => (
+      {tabs.map(({ name, to, isCurrent, number, aside }) => (
         <Link key={name} to={to} aria-current={isCurrent ? 'page' : undefined}>
-          {name} {number !== undefined && <small>{count(number)}</small>}
+          {name} {number !== undefined && <small>{count(number)}</small>} {aside && <small>{aside}</small>}
         </Link>
       ))}
     </nav>
   );
 }
 
-/** Tabs whose path is their name in lower case, under `base`. */
-export function tabsUnder(base: string, current: string, numbers: Record<string, number | undefined>): Tab[] {
-  return Object.entries(numbers).map(([name, number]) => {
+interface View extends Pick<Tab, 'number' | 'aside'> {
+  view: ReactNode;
+  /** Its URL may go on with one more part. */
+  takesId?: boolean;
+}
+
+interface ViewsProps {
+  base: string;
+  /** Each is at its name in lower case, under `base`. The first is also at `base` itself. */
+  views: Record<string, View>;
+  /** Stands between the tabs and the view. */
+  children?: ReactNode;
+}
+
+export function Views({ base, views, children }: ViewsProps): ReactNode {
+  const [asked, ...rest] = usePlace().segments.slice(base.split('/').length - 1);
+  const tabs = Object.entries(views).map(([name, view], place) => {
     const path = name.toLowerCase().replaceAll(' ', '-');
-    return { name, number, to: `${base}/${path}`, isCurrent: path === current };
+    return { ...view, name, to: `${base}/${path}`, isCurrent: asked === undefined ? place === 0 : asked === path };
   });
+  const current = tabs.find(({ isCurrent, takesId }) => isCurrent && rest.length <= (takesId ? 1 : 0));
+  return (
+    <>
+      <Tabs tabs={tabs} />
+      {children}
+      {current ? <Fragment key={current.name}>{current.view}</Fragment> : <NoPage />}
+    </>
+  );
+}
+
+export function NoPage(): ReactNode {
+  return <Empty title="There is no such page." />;
+}
+
+/** In place of the thing that a URL names, and that is not there. */
+export function NoSuch({ what, name = '' }: { what: string; name?: string }): ReactNode {
+  return (
+    <Panel className="fill">
+      <Empty title={`There is no ${what} ${name} here. Choose one from the list.`} />
+    </Panel>
+  );
 }
 
 interface PanelProps {
@@ -65,7 +102,7 @@ export function Panel({ title, tools, className = '', children }: PanelProps): R
     <section className={`panel ${className}`}>
       {(title || tools) && (
         <header>
-          {title && <h2 className="clip">{typeof title === 'string' ? visible(title) : title}</h2>}
+          {title && <h2>{typeof title === 'string' ? visible(title) : title}</h2>}
           {tools}
         </header>
       )}
@@ -105,7 +142,7 @@ export function Loaded<Data>({ from, children }: { from: Loading<Data>; children
   return (
     <>
       <Problem error={from.error} />
-      {from.data !== undefined ? children(from.data) : !from.error && <p className="empty waiting">Loading…</p>}
+      {from.data !== undefined ? children(from.data) : !from.error && <p className="empty loading">Loading…</p>}
     </>
   );
 }

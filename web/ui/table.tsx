@@ -1,24 +1,22 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { count, visible } from '../format';
 import limits from '../limits.json';
 import { Link, navigate } from '../router';
+import { type Column, layOut } from './columns';
+import { isCommand } from './keys';
+import { Breakable } from './text';
 
-export interface Column<Row> {
-  name: string;
-  /** In pixels. Columns without one share what is left. */
-  width?: number;
-  className?: string;
-  cell(row: Row): ReactNode;
-}
+export type { Column };
 
-interface TableProps<Row> {
+export interface TableProps<Row> {
   label: string;
   rows: readonly Row[];
   columns: Column<NoInfer<Row>>[];
   to?(row: NoInfer<Row>): string;
   isSelected?(row: Row): boolean;
   empty?: ReactNode;
+  /** Of most rows. One whose text wraps is taller. */
   rowHeight?: number;
 }
 
@@ -36,6 +34,7 @@ export function Table<Row>({
   rowHeight = 30,
 }: TableProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  const { shown, folded, host, widthOf } = layOut(columns, useWidth(scroller));
   const virtual = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -49,7 +48,7 @@ export function Table<Row>({
     if (selected >= 0) virtual.scrollToIndex(selected);
   }, [selected, virtual]);
 
-  const move = (event: KeyboardEvent, index: number): void => {
+  const move = (event: Pick<KeyboardEvent, 'key' | 'preventDefault'>, index: number): void => {
     const step = MOVES[event.key];
     const next = step && rows[index + step];
     if (!next || !to) return;
@@ -57,26 +56,40 @@ export function Table<Row>({
     scroller.current?.querySelector<HTMLElement>(`[aria-rowindex="${index + step + 2}"] a`)?.focus();
     if (isSelected) navigate(to(next), true);
   };
+  // The letters move the selection from anywhere on the page.
+  useEffect(() => {
+    const follow = (event: KeyboardEvent): void => {
+      if (isSelected && event.key.length === 1 && isCommand(event)) move(event, selected);
+    };
+    window.addEventListener('keydown', follow);
+    return () => window.removeEventListener('keydown', follow);
+  });
   const items = virtual.getVirtualItems();
   return (
     <div className="table" ref={scroller}>
       <table aria-label={label} aria-rowcount={rows.length + 1}>
         <thead>
           <tr>
-            {columns.map(({ name, width, className }) => (
-              <th key={name} style={{ width }} className={className === 'number' ? className : undefined}>
-                {name}
+            {shown.map((column) => (
+              <th
+                key={column.name}
+                style={{ width: widthOf(column) }}
+                className={column.className === 'number' ? 'number' : undefined}
+              >
+                {column.name}
               </th>
             ))}
           </tr>
         </thead>
         <tbody>
-          <tr style={{ height: (items[0]?.index ?? 0) * rowHeight }} />
+          <tr style={{ height: (items[0]?.start ?? HEADER_HEIGHT) - HEADER_HEIGHT }} />
           {items.map(({ index }) => {
             const row = rows[index] as Row;
             return (
               <tr
                 key={index}
+                ref={virtual.measureElement}
+                data-index={index}
                 aria-rowindex={index + 2}
                 aria-current={index === selected || undefined}
                 className={to && 'leads'}
@@ -84,18 +97,20 @@ export function Table<Row>({
                 onClick={to && (() => navigate(to(row)))}
                 onKeyDown={(event) => move(event, index)}
               >
-                {columns.map((column, place) => (
-                  <Cell
-                    key={column.name}
-                    className={column.className}
-                    value={column.cell(row)}
-                    to={place === 0 ? to?.(row) : undefined}
-                  />
+                {shown.map((column, place) => (
+                  <td key={column.name} className={column.className}>
+                    <Cell
+                      isPath={column.className?.includes('mono')}
+                      value={column.cell(row)}
+                      to={place === 0 ? to?.(row) : undefined}
+                    />
+                    {column === host && folded.length > 0 && <Folded columns={folded} row={row} />}
+                  </td>
                 ))}
               </tr>
             );
           })}
-          <tr style={{ height: (rows.length - 1 - (items.at(-1)?.index ?? -1)) * rowHeight }} />
+          <tr style={{ height: items.length > 0 ? virtual.getTotalSize() - (items.at(-1)?.end ?? 0) : 0 }} />
         </tbody>
       </table>
       {rows.length === 0 && (typeof empty === 'object' ? empty : <p className="empty">{empty ?? 'None.'}</p>)}
@@ -103,12 +118,43 @@ export function Table<Row>({
   );
 }
 
-function Cell({ value, className, to }: { value: ReactNode; className?: string; to?: string }): ReactNode {
-  const text = typeof value === 'string' ? visible(value.slice(0, limits.cellCharacters)) : undefined;
-  const content = text ?? (typeof value === 'number' ? count(value) : value);
+function useWidth(element: RefObject<HTMLElement | null>): number | undefined {
+  const [width, setWidth] = useState<number>();
+  useLayoutEffect(() => {
+    const measure = (): void => setWidth(element.current?.clientWidth);
+    const observer = new ResizeObserver(measure);
+    if (element.current) observer.observe(element.current);
+    measure();
+    return () => observer.disconnect();
+  }, [element]);
+  return width;
+}
+
+function contentOf(value: ReactNode): ReactNode {
+  if (typeof value === 'number') return count(value);
+  if (typeof value !== 'string') return value;
+  return visible(value.length > limits.cellCharacters ? `${value.slice(0, limits.cellCharacters)}…` : value);
+}
+
+function Cell({ value, isPath, to }: { value: ReactNode; isPath?: boolean; to?: string }): ReactNode {
+  const plain = contentOf(value);
+  const content = isPath && typeof plain === 'string' ? <Breakable text={plain} /> : plain;
+  return <div className="cell">{to ? <Link to={to}>{content}</Link> : content}</div>;
+}
+
+function Folded<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
   return (
-    <td className={className} title={text}>
-      {to ? <Link to={to}>{content}</Link> : content}
-    </td>
+    <div className="folded">
+      {columns.map(({ name, cell }) => {
+        const content = contentOf(cell(row));
+        return (
+          content && (
+            <span key={name}>
+              <i>{name}</i> {content}
+            </span>
+          )
+        );
+      })}
+    </div>
   );
 }

@@ -1,5 +1,5 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { count, visible } from '../format';
+import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
+import { count, escaped, visible } from '../format';
 import limits from '../limits.json';
 
 /** Where a quote stands, whatever its spacing. A shortened quote is found by its longest part. */
@@ -9,12 +9,7 @@ export function locate(text: string, quote = ''): [start: number, end: number] |
     .map((piece) => piece.trim())
     .sort((left, right) => right.length - left.length);
   if (part === '') return undefined;
-  const found = new RegExp(
-    part
-      .slice(0, 2000)
-      .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
-      .replace(/\s+/g, '\\s+'),
-  ).exec(text);
+  const found = new RegExp(escaped(part.slice(0, 2000)).replace(/\s+/g, '\\s+')).exec(text);
   return found ? [found.index, found.index + found[0].length] : undefined;
 }
 
@@ -43,6 +38,20 @@ export function Text({ text, quote }: { text: string; quote?: string }): ReactNo
   );
 }
 
+/** A path that wraps after a slash, and not inside its name or its line number. */
+export function Breakable({ text }: { text: string }): ReactNode {
+  return [
+    ...visible(text)
+      .split(/(?<=\/)/)
+      .entries(),
+  ].map(([place, part]) => (
+    <Fragment key={place}>
+      {part}
+      <wbr />
+    </Fragment>
+  ));
+}
+
 /** Lines that start with + or -. */
 export function Difference({ lines }: { lines: string[] }): ReactNode {
   const toneOf = (line: string): string | undefined => ({ '+': 'plus', '-': 'minus' })[line[0] ?? ''];
@@ -54,5 +63,34 @@ export function Difference({ lines }: { lines: string[] }): ReactNode {
         </div>
       ))}
     </pre>
+  );
+}
+
+function leavesOf(value: unknown, path: string): [path: string, value: unknown][] {
+  const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
+  if (entries.length === 0) return [[path, value]];
+  const pathOf = (key: string): string =>
+    Array.isArray(value)
+      ? `${path}[${key}]`
+      : `${path && `${path}.`}${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)}`;
+  return entries.flatMap(([key, inner]) => leavesOf(inner, pathOf(key)));
+}
+
+/** A call's arguments, all of them. A text stands as it would in its file, and any other value as JSON. */
+export function Arguments({ value }: { value: unknown }): ReactNode {
+  // Long texts go last, so that none pushes a path or a flag out of view.
+  const isLong = (leaf: unknown): number => Number(typeof leaf === 'string' && /\n|.{200}/.test(leaf));
+  const leaves = leavesOf(value, '').sort(([, left], [, right]) => isLong(left) - isLong(right));
+  return (
+    <dl className="arguments">
+      {leaves.map(([path, leaf]) => (
+        <Fragment key={path}>
+          <dt className="mono muted">{visible(path)}</dt>
+          <dd>
+            {typeof leaf === 'string' && leaf !== '' ? <Text text={leaf} /> : <code>{JSON.stringify(leaf)}</code>}
+          </dd>
+        </Fragment>
+      ))}
+    </dl>
   );
 }

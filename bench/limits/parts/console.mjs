@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  MAX_KEPT_JOBS,
+  MAX_COLOURED_CHARACTERS,
   MAX_RUNNING_AUDITS,
   MAX_RUNNING_JOBS,
   MAX_SOURCE_LINE_CHARACTERS,
@@ -18,6 +18,7 @@ export const title = 'Console and store';
 export const order = 8;
 
 const PAGES = JSON.parse(readFileSync(new URL('../../../web/limits.json', import.meta.url), 'utf8'));
+const SINK_LINE = 'exports.run = (code) => eval(code);\n';
 const DAY_MS = 86_400_000;
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 const load = (path) => import(`../../../dist/${path}.js`);
@@ -78,10 +79,10 @@ async function recordingOf(store, scratch, prompts) {
 }
 
 async function sourceShown(scratch, before) {
-  writeFiles(scratch, { 'project/app.js': `${before}\nexports.run = (code) => eval(code);\n` });
+  writeFiles(scratch, { 'project/app.js': `${before}\n${SINK_LINE}` });
   const { run } = JSON.parse((await probative(['audit', join(scratch, 'project'), '--format', 'json'])).stdout);
   const line = before.split('\n').length + 1;
-  return withConsole(async (api) => (await api('GET', `/audits/${run.id}/source?file=app.js&line=${line}`)).lines);
+  return withConsole(async (api) => await api('GET', `/audits/${run.id}/source?file=app.js&line=${line}`));
 }
 
 /** Serves a starter workspace in this process, and requests each of `targets` from it. */
@@ -211,24 +212,10 @@ const requestLimits = [
     past: 'Refused until one ends',
     edge: MAX_RUNNING_JOBS,
     async isLimited(size) {
-      const jobs = new (await load('app/console/jobs')).Jobs();
-      return isRefused(/jobs are running/, () => times(size, () => jobs.start(({ signal }) => once(signal, 'abort'))));
-    },
-  },
-  {
-    name: 'Earlier results of those that a console remembers',
-    value: number(MAX_KEPT_JOBS),
-    past: 'The oldest is forgotten',
-    edge: MAX_KEPT_JOBS,
-    usual: 3,
-    async isLimited(size) {
-      const jobs = new (await load('app/console/jobs')).Jobs();
-      const ids = [];
-      for (let index = 0; index <= size; index++) {
-        ids.push(jobs.start(async () => index).id);
-        await jobs.stop();
-      }
-      return isRefused(/no such job/, () => jobs.get(ids[0]));
+      const jobs = new (await load('app/console/jobs')).Jobs(new Store());
+      const start = () =>
+        jobs.start({ kind: 'selftest', folder: '.', title: 'waits' }, ({ signal }) => once(signal, 'abort'));
+      return isRefused(/jobs are running/, () => times(size, start));
     },
   },
   {
@@ -254,7 +241,7 @@ const viewLimits = [
     edge: SOURCE_CONTEXT_LINES,
     usual: 100,
     isLimited: async (size, scratch) =>
-      (await sourceShown(scratch, times(size, (index) => `// ${index}`).join('\n')))[0] !== '// 0',
+      (await sourceShown(scratch, times(size, (index) => `// ${index}`).join('\n'))).lines[0] !== '// 0',
   },
   {
     name: 'One line of source shown',
@@ -263,7 +250,18 @@ const viewLimits = [
     edge: MAX_SOURCE_LINE_CHARACTERS,
     usual: 100,
     isLimited: async (size, scratch) =>
-      (await sourceShown(scratch, '//'.padEnd(size, ' word') + '\n// more'.repeat(100)))[0].endsWith('…'),
+      (await sourceShown(scratch, '//'.padEnd(size, ' word') + '\n// more'.repeat(100))).lines[0].endsWith('…'),
+  },
+  {
+    name: 'Source that is coloured, from the start of its file',
+    value: `${number(MAX_COLOURED_CHARACTERS)} characters`,
+    past: 'Shown without colours',
+    edge: MAX_COLOURED_CHARACTERS,
+    usual: 20_000,
+    async isLimited(size, scratch) {
+      const above = `${'//'.padEnd(49, ' word')}\n`.repeat(size / 50 + 1).slice(0, size - SINK_LINE.length - 1);
+      return (await sourceShown(scratch, `${above.slice(0, -1)} `)).lead === null;
+    },
   },
   {
     name: 'Lab sessions listed',

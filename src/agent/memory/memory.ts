@@ -78,11 +78,14 @@ export function addMemory(store: Store, { lifetimeMs, ...entry }: NewMemory, now
   return listMemories(store, { now }).find((memory) => memory.id === id) as Memory;
 }
 
-/** Oldest first. With `root`, those that a run in that folder sees. */
-export function listMemories(store: Store, { root, now = Date.now() }: { root?: string; now?: number } = {}): Memory[] {
-  const stored = readAll(store).filter(
-    (entry) => root === undefined || entry.root === undefined || isInside(entry.root, root),
-  );
+/** Oldest first. With `root`, those that a run in that folder sees. With `without`, as they would be if those were deleted. */
+export function listMemories(
+  store: Store,
+  { root, now = Date.now(), without = [] }: { root?: string; now?: number; without?: readonly string[] } = {},
+): Memory[] {
+  const stored = readAll(store)
+    .filter((entry) => root === undefined || entry.root === undefined || isInside(entry.root, root))
+    .filter(({ id }) => !without.includes(id));
   const hashes = new Map<string, string | undefined>();
   const isStale = ({ file, fileHash }: StoredMemory): boolean => {
     if (file !== undefined && !hashes.has(file)) hashes.set(file, hashOf(file));

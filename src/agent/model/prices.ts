@@ -47,7 +47,7 @@ export function loadPriceTables(folder?: string): PriceTables {
 
 /** Both as one table, for a report. */
 export function loadPriceOverrides(folder?: string): PriceOverrides {
-  return merged(loadPriceTables(folder));
+  return mergedPrices(loadPriceTables(folder));
 }
 
 function loadOwnPrices(): PriceOverrides {
@@ -60,7 +60,7 @@ function loadOwnPrices(): PriceOverrides {
   }
 }
 
-function merged({ own, folder }: PriceTables): PriceOverrides {
+export function mergedPrices({ own, folder }: PriceTables): PriceOverrides {
   return Object.fromEntries(
     [own, folder].flatMap((table) => Object.entries(table).map(([name, price]) => [name.toLowerCase(), price])),
   );
@@ -71,7 +71,7 @@ export function costsOf(
   model: PricedModel,
   tables: PriceTables,
 ): Record<'costOf' | 'costUnderLimit', (usage: Usage) => number | null> {
-  const both = merged(tables);
+  const both = mergedPrices(tables);
   return {
     costOf: (usage) => costOf(model, usage, both),
     costUnderLimit(usage) {

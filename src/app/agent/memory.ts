@@ -1,13 +1,13 @@
 import { realpathSync } from 'node:fs';
 import { checkClaim } from '../../agent/claims/check.js';
 import { DAY_MS, DEFAULT_MEMORY_DAYS, MAX_MEMORY_FILE_BYTES } from '../../agent/limits.js';
-import { addMemory, listMemories, type Memory } from '../../agent/memory/memory.js';
+import { addMemory, deleteMemories, listMemories, type Memory } from '../../agent/memory/memory.js';
 import { ProbativeError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
 import type { Store } from '../../store/store.js';
 import { resolveRoot } from './root.js';
 
-export { deleteMemories, type Memory } from '../../agent/memory/memory.js';
+export type { Memory };
 
 export interface UserMemory {
   text: string;
@@ -23,6 +23,19 @@ export interface UserMemory {
 /** Every entry, or with `root` those that a run in that folder would consider. */
 export function showMemories(store: Store, root?: string): Memory[] {
   return listMemories(store, { root: root && resolveRoot(root) });
+}
+
+/** The entries that these superseded, and that would be active again without them. */
+export function revivedByDeleting(store: Store, ids: readonly string[]): Memory[] {
+  const superseded = new Set(listMemories(store).flatMap(({ id, status }) => (status === 'superseded' ? [id] : [])));
+  return listMemories(store, { without: ids }).filter(({ id, status }) => status === 'active' && superseded.has(id));
+}
+
+/** Deletes all of these entries or none. Returns those that are active again. */
+export function forget(store: Store, ids: readonly string[]): Memory[] {
+  const revived = revivedByDeleting(store, ids);
+  deleteMemories(store, ids);
+  return revived;
 }
 
 /** An entry is a fact where it stands word for word in its file. Anything else is an inference, the user's too. */

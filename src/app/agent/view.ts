@@ -1,7 +1,7 @@
 // An agent run as it stands in the store, for a console or a report. None of this loads a model client.
 
 import type { Item } from '../../agent/context/items.js';
-import { isLive, type OpenQuestion, openQuestionOf } from '../../agent/control.js';
+import { answerQuestion, isLive, type OpenQuestion, openQuestionOf } from '../../agent/control.js';
 import type { AgentEvent, EventData, Outcome, Result } from '../../agent/loop/events.js';
 import { readState } from '../../agent/loop/state.js';
 import type { ToolSchema } from '../../agent/model/model.js';
@@ -10,6 +10,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { parseExactJson } from '../../core/exact-json.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
+import { stateOf } from '../runs/state.js';
 
 export { answerQuestion, changeRequirement } from '../../agent/control.js';
 
@@ -17,6 +18,10 @@ export interface AgentRunView {
   run: Run;
   /** `killed`: it never ended, and no process is working on it. */
   status: 'running' | 'ended' | 'killed';
+  /** As a list of runs gives it. */
+  state: string;
+  /** Set where the run is part of another command's work. That command resumes it, and takes its user's answers. */
+  owner?: { kind: 'writer'; folder?: string } | { kind: 'audit'; run: string };
   /** The model, graph, budget and scope of its latest start. */
   start?: EventData['start'];
   /** The node that is running, or would be next. */
@@ -37,6 +42,8 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
   return {
     run,
     status: run.endedAt !== undefined ? 'ended' : isLive(store, runId) ? 'running' : 'killed',
+    state: stateOf(store, run),
+    owner: ownerOf(run),
     start,
     node,
     requirements,
@@ -45,6 +52,22 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
     used: { steps, toolCalls, recoveries, seconds: state.activeMs / 1000, spend },
     lastEvent: state.seq,
   };
+}
+
+function ownerOf({ title, meta: { parent, workspace } }: Run): AgentRunView['owner'] {
+  if (typeof parent === 'string') return { kind: 'audit', run: parent };
+  if (typeof workspace === 'string') return { kind: 'writer', folder: workspace };
+  // A writer's run from before its workspace was recorded.
+  return title.startsWith('Lab writer: ') ? { kind: 'writer' } : undefined;
+}
+
+/** Approves or denies a call. The lab's writer asks for words, which a yes or a no cannot give. */
+export function decideCall(store: Store, runId: string, questionId: number, allow: boolean): void {
+  if (ownerOf(store.runs.require(runId, 'agent'))?.kind === 'writer') {
+    const fix = 'Answer it where the writer was started: in the terminal, or under Lab, Writer.';
+    throw new ProbativeError('needs_words', "The lab's writer asks a question, and not for approval.", fix);
+  }
+  answerQuestion(store, runId, questionId, allow);
 }
 
 export function listAgentEvents(

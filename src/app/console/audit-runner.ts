@@ -7,6 +7,7 @@ import { isStoreFault } from '../../store/faults.js';
 import type { Run, RunEvent } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import type { AuditMeta } from '../audit-reports.js';
+import { auditStateOf, revisionOf } from './audits.js';
 import { MAX_RUNNING_AUDITS } from './limits.js';
 
 // By way of the package root, so that the built file is found from the sources too.
@@ -36,6 +37,9 @@ interface ChildState {
 
 export interface AuditStatus {
   run: Run<AuditMeta>;
+  state: string;
+  /** Of its report, with the triage since. Absent until there is one. */
+  revision?: string;
   events: RunEvent<Record<string, unknown>>[];
   /** Whether this console started it and it still runs. Only then is there `progress`, in files parsed. */
   stoppable: boolean;
@@ -75,8 +79,15 @@ export class AuditRunner {
 
   status(runId: string): AuditStatus {
     const run = this.store.runs.require<AuditMeta>(runId, 'audit');
-    const state = [...this.children.values()].find((candidate) => candidate.run === runId);
-    return { run, events: this.store.runs.events(runId), stoppable: Boolean(state), progress: state?.progress };
+    const child = [...this.children.values()].find((candidate) => candidate.run === runId);
+    return {
+      run,
+      state: auditStateOf(this.store, run),
+      revision: revisionOf(this.store, run),
+      events: this.store.runs.events(runId),
+      stoppable: Boolean(child),
+      progress: child?.progress,
+    };
   }
 
   /** Without an id, every audit that this console started. */

@@ -1,168 +1,112 @@
 // An audit as the console shows it. Nothing here loads the engine.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { entryName, type Finding } from '../../audit/finding.js';
-import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
-import { known } from '../../audit/policy/known.js';
-import { matchFindings } from '../../audit/policy/matching.js';
-import { newHidingPlaces } from '../../audit/policy/out-of-sight.js';
-import { parseTriage, renderTriage, TRIAGE_FILE, type TriageEntry } from '../../audit/policy/triage.js';
-import { concealed, quoteOf } from '../../audit/quotes.js';
+import { compareFindings } from '../../audit/finding.js';
+import { renderTriage } from '../../audit/policy/triage.js';
 import type { AuditReport } from '../../audit/report/report.js';
-import { readInside, splitLines } from '../../code/files/reading.js';
-import { maskSource } from '../../code/secrets/mask.js';
 import { ProbativeError } from '../../core/errors.js';
-import { truncate } from '../../core/escape.js';
-import { MASK } from '../../core/redact.js';
+import { sha256 } from '../../core/hash.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
-import { type AuditMeta, loadReport } from '../audit-reports.js';
+import type { AuditMeta } from '../audit-reports.js';
+import { stateOf } from '../runs/state.js';
 import { coverageByFolder, type FolderCoverage, type FolderLines } from './folders.js';
-import { MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './limits.js';
-import { decisionsFor, saveDecision } from './triage.js';
+import { type BasedOn, type Decision, decisionsFor, saveDecision, triageOf } from './triage.js';
+import { allFindings, decisionsSince, triagedReport, triageFileOf, writtenReport } from './triaged-report.js';
+
+type Counts = Record<'findings' | 'reached' | 'cleared' | 'undecided', number>;
+type ReportEvent = Counts & { blob: string; folders?: string };
 
 export interface AuditRow extends Run<AuditMeta> {
-  counts?: Record<'findings' | 'reached' | 'cleared' | 'undecided', number>;
+  state: string;
+  /** `findings` are the open ones. */
+  counts?: Counts;
 }
 
 export interface AuditView {
   report: AuditReport;
   folders: FolderCoverage[];
+  /** The ids of open and suppressed findings together, so that one keeps its place when it is triaged. */
+  order: string[];
+  /** What the store holds on this report's findings. */
+  decisions: Decision[];
 }
 
-export interface SourceExcerpt {
-  firstLine: number;
-  lines: string[];
-}
-
-export interface AuditDifference extends Fates {
-  added: Finding[];
-  kept: Finding[];
-}
-
-/** Stepping through a path asks for one report many times. A resumed audit writes another, under another hash. */
-let lastRead: { blob?: string; report: AuditReport } | undefined;
-
-function reportEventOf(store: Store, runId: string): { blob: string; folders?: string } | undefined {
-  return store.runs.lastEvent<{ blob: string; folders?: string }>(runId, 'report')?.data;
-}
-
-function reportOf(store: Store, runId: string): AuditReport {
-  const blob = reportEventOf(store, runId)?.blob;
-  if (!lastRead || lastRead.blob !== blob) lastRead = { blob, report: loadReport(store, runId) };
-  return lastRead.report;
-}
-
-const allFindings = (report: AuditReport): Finding[] => [...report.findings, ...report.suppressed];
+/** By run. A list is asked for every few seconds, and counting takes the whole report. */
+const openCounts = new Map<string, { revision?: string; findings: number }>();
 
 export function rootOf(store: Store, runId: string): string {
   return store.runs.require<AuditMeta>(runId, 'audit').meta.root;
 }
 
+export function auditStateOf(store: Store, run: Run<AuditMeta>): string {
+  const state = stateOf(store, run);
+  return state === 'completed' && run.meta.goal === 'map' ? 'map_only' : state;
+}
+
+/** Changes whenever `viewAudit` would. Nothing while there is no report. */
+export function revisionOf(
+  store: Store,
+  run: Run<AuditMeta>,
+  triage = triageOf(store, run.meta.root),
+): string | undefined {
+  const blob = store.runs.lastEvent<ReportEvent>(run.id, 'report')?.data.blob;
+  return blob && sha256([blob, ...[...triage.values()].map(({ revision }) => revision)].join()).slice(0, 12);
+}
+
 /** Newest first. */
 export function listAudits(store: Store): AuditRow[] {
-  return store.runs.list<AuditMeta>({ kind: 'audit' }).map((run) => ({
-    ...run,
-    counts: store.runs.lastEvent<AuditRow['counts']>(run.id, 'report')?.data,
-  }));
+  const runs = store.runs.list<AuditMeta>({ kind: 'audit' });
+  const triages = new Map([...new Set(runs.map(({ meta }) => meta.root))].map((root) => [root, triageOf(store, root)]));
+  return runs.map((run) => {
+    const row = { ...run, state: auditStateOf(store, run) };
+    const written = store.runs.lastEvent<ReportEvent>(run.id, 'report')?.data;
+    if (!written) return row;
+    const { reached, cleared, undecided } = written;
+    const triage = triages.get(run.meta.root) ?? new Map();
+    const findings = decisionsSince(run, triage).length > 0 ? countOpen(store, run, triage) : written.findings;
+    return { ...row, counts: { findings, reached, cleared, undecided } };
+  });
+}
+
+function countOpen(store: Store, run: Run<AuditMeta>, triage: Map<string, Decision>): number {
+  const revision = revisionOf(store, run, triage);
+  const known = openCounts.get(run.id);
+  if (known && known.revision === revision) return known.findings;
+  const findings = triagedReport(store, run.id).findings.length;
+  openCounts.set(run.id, { revision, findings });
+  return findings;
 }
 
 export function viewAudit(store: Store, runId: string): AuditView {
-  const report = reportOf(store, runId);
-  const blob = reportEventOf(store, runId)?.folders;
+  const report = triagedReport(store, runId);
+  const blob = store.runs.lastEvent<ReportEvent>(runId, 'report')?.data.folders;
   const lines: FolderLines[] = blob ? JSON.parse(store.blobs.text(blob)) : [];
-  return { report, folders: coverageByFolder(report, lines) };
-}
-
-/** The lines around one, as the file is now and with secrets masked. Only a file that the report names is read. */
-export function readSource(store: Store, runId: string, file: string, line: number): SourceExcerpt {
-  const report = reportOf(store, runId);
-  const { sink_inventory, entry_points, coverage_report } = report.project_map;
-  const evidence = allFindings(report).flatMap((finding) => finding.evidence.filter((hop) => hop.file === file));
-  const guards = allFindings(report).flatMap(({ disputed }) => disputed?.guard ?? []);
-  const reviewed = report.review?.items.flatMap(({ subjects }) => subjects) ?? [];
-  const places = [evidence, guards, reviewed, sink_inventory, entry_points, coverage_report.blind_spots];
-  if (!places.some((list) => list.some((place) => place.file === file))) {
-    throw new ProbativeError('path_not_found', `The report names no file ${file}.`, 'Follow a link in the report.');
-  }
-  const lines = maskedLines(rootOf(store, runId), file);
-  // Another scanner saw a secret that our own masking does not know. Its line may have moved, so match by its name.
-  const hidden = evidence.filter(
-    ({ quote, line: at }) => quote.endsWith(MASK) && quote !== quoteOf(lines[at - 1] ?? ''),
-  );
-  const hiddenQuotes = new Set(hidden.map(({ quote }) => quote));
-  const firstLine = Math.max(1, Math.min(line, lines.length) - SOURCE_CONTEXT_LINES);
-  const shown = lines.slice(firstLine - 1, line + SOURCE_CONTEXT_LINES).map((text) => {
-    const covered = concealed(quoteOf(text));
-    return text.trim() !== '' && hiddenQuotes.has(covered) ? covered : truncate(text, MAX_SOURCE_LINE_CHARACTERS);
-  });
-  return { firstLine, lines: shown };
+  const order = allFindings(report)
+    .sort(compareFindings)
+    .map(({ id }) => id);
+  const triage = triageOf(store, rootOf(store, runId));
+  return {
+    report,
+    folders: coverageByFolder(report, lines),
+    order,
+    decisions: order.flatMap((id) => triage.get(id) ?? []),
+  };
 }
 
 export function triageFinding(
   store: Store,
   runId: string,
   findingId: string,
-  decision: { status: string; reason: string },
+  { basedOn, ...decision }: { status: string; reason: string; basedOn?: BasedOn },
 ): void {
-  const finding = allFindings(reportOf(store, runId)).find(({ id }) => id === findingId);
+  const finding = allFindings(writtenReport(store, runId)).find(({ id }) => id === findingId);
   if (!finding) throw new ProbativeError('finding_not_found', `${runId} has no finding ${findingId}.`, 'Check the id.');
-  saveDecision(store, rootOf(store, runId), { id: finding.id, ...decision, rule: finding.rule, file: finding.file });
+  const { id, rule, file } = finding;
+  saveDecision(store, rootOf(store, runId), { id, ...decision, rule, file }, basedOn);
 }
 
 /** The triage file's own decisions and the store's, so that the result can take that file's place. */
 export function exportTriage(store: Store, runId: string): string {
   const root = rootOf(store, runId);
-  const inFile: TriageEntry[] = existsSync(join(root, TRIAGE_FILE))
-    ? parseTriage(readInside(root, TRIAGE_FILE), TRIAGE_FILE)
-    : [];
-  const entries = new Map([...inFile, ...decisionsFor(store, root)].map((entry) => [entry.id, entry]));
+  const entries = new Map([...triageFileOf(root), ...decisionsFor(store, root)].map((entry) => [entry.id, entry]));
   return renderTriage([...entries.values()]);
-}
-
-/** A finding that was triaged in between is still there, so it is neither added nor fixed. */
-export function compareAudits(store: Store, before: string, after: string): AuditDifference {
-  const [earlier, later] = [sideOf(loadReport(store, before)), sideOf(reportOf(store, after))];
-  const root = rootOf(store, after);
-  const files = new Map<string, string[] | undefined>();
-  const linesOf = (file: string): string[] | undefined => {
-    if (!files.has(file)) files.set(file, linesIfThere(root, file));
-    return files.get(file);
-  };
-  const hidden = newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped);
-  const matching = matchFindings(earlier, later, { linesOf });
-  const isNew = ({ id }: Finding): boolean => matching.matches.get(id)?.isNew ?? true;
-  const current = allFindings(reportOf(store, after));
-  return {
-    added: current.filter(isNew),
-    ...fatesOf(matching, earlier, { ...later, hidden }, linesOf),
-    kept: current.filter((finding) => !isNew(finding)),
-  };
-}
-
-function sideOf(report: AuditReport): Omit<LaterSide, 'hidden'> {
-  const { sinks, scope, review, comparison, project_map: map, run } = report;
-  return {
-    findings: [...allFindings(report).map(known), ...(comparison?.known ?? [])],
-    sinks,
-    entries: new Set(map.entry_points.map(entryName)),
-    scope,
-    coverage: map.coverage_report,
-    review,
-    unmodelled: report.unmodelled_calls,
-    isMapOnly: run.stop_reason === 'map_only',
-  };
-}
-
-function linesIfThere(root: string, file: string): string[] | undefined {
-  try {
-    return maskedLines(root, file);
-  } catch (error) {
-    if (error instanceof ProbativeError) return undefined;
-    throw error;
-  }
-}
-
-function maskedLines(root: string, file: string): string[] {
-  return splitLines(maskSource(file, readInside(root, file)));
 }

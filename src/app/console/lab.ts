@@ -4,6 +4,7 @@ import { sha256 } from '../../core/hash.js';
 import { readWorkspaceFiles } from '../../lab/materials/files.js';
 import { loadBundles } from '../../lab/materials/workspace.js';
 import { previewRequest } from '../../lab/site/preview.js';
+import { asTyped, type RequestSpec } from '../../lab/site/request.js';
 import { readWorkspaceFile, saveWorkspaceFile, type WorkspaceView } from '../lab/workspace.js';
 
 export interface Draft {
@@ -29,17 +30,22 @@ export function saveDraft(folder: string, path: string, text: string, basedOn: s
   return saveWorkspaceFile(folder, path, text);
 }
 
-/** What a GET of `target` would return from the draft, binary files included. */
+/** Changes with any of a workspace's files. */
+export function workspaceDigest(folder: string): string {
+  return sha256(JSON.stringify([...readWorkspaceFiles(folder)].map(([path, bytes]) => [path, sha256(bytes)])));
+}
+
+/** What a request would get from the draft, binary files included. */
 export function previewPage(
   folder: string,
   scenario: string,
-  target: string,
+  request: RequestSpec,
 ): { status: number; type: string; body: string | Uint8Array<ArrayBuffer> } {
   const [bundle] = loadBundles(folder, [scenario]);
-  const preview = bundle && previewRequest(bundle, { target });
+  const preview = bundle && previewRequest(bundle, asTyped(request));
   if (!preview?.response) return { status: 404, type: 'text/plain', body: 'This response depends on a session.' };
   const { status, type, text } = preview.response;
-  if (text !== undefined) return { status, type, body: text };
+  if (text !== undefined) return { status, type: `${type}; charset=utf-8`, body: text };
   const file = bundle?.site.get(preview.answeredBy.replace(/^file /, ''));
   return { status, type, body: Uint8Array.from(file ?? []) };
 }

@@ -1,26 +1,87 @@
+// A recording as the console shows it: the terminal's report, with the terminal's own words for each claim.
 import type { Store } from '../../store/store.js';
+import { TITLES } from '../../tap/diagnose/diagnose.js';
 import { type Analysis, analyse, buildReport, describeRequest } from '../../tap/report/build.js';
-import type { RequestDetail, TapReport } from '../../tap/report/schema.js';
-import { recordingOfRun } from '../tap-report.js';
+import type {
+  CallRow,
+  ConversationRow,
+  RequestDetail,
+  RequestRow,
+  TapReport,
+  Totals,
+} from '../../tap/report/schema.js';
+import {
+  confidenceText,
+  conversationText,
+  costText,
+  outcomeText,
+  resultText,
+  troubleText,
+} from '../../tap/report/wording.js';
+import { stateOf } from '../runs/state.js';
+import { pricesFor, recordingOfRun } from '../tap-report.js';
 
-interface Reading {
-  runId: string;
-  lastEvent: number;
-  endedAt?: number;
-  analysis: Analysis;
-  report?: TapReport;
+/** `failed` counts the model requests that got no whole reply. */
+export type WordedTotals = Totals & { cost_text: string; failed: number };
+export type WordedRequest = RequestRow & { outcome_text: string; trouble?: string };
+
+export interface TrafficView extends TapReport {
+  state: string;
+  totals: WordedTotals;
+  conversations: (ConversationRow & { kind_text: string; totals: WordedTotals })[];
+  requests: WordedRequest[];
+  tool_calls: (CallRow & { result_text: string })[];
+  diagnoses: (TapReport['diagnoses'][number] & { title: string; confidence_text: string })[];
 }
 
-/** Keeps the analysis of the recording in view until that recording grows, since making it is most of the work. */
+interface Reading {
+  key: string;
+  analysis: Analysis;
+  view?: Omit<TrafficView, 'state'>;
+}
+
+const wordedRequest = (row: RequestRow): WordedRequest => ({
+  ...row,
+  outcome_text: outcomeText(row),
+  trouble: troubleText(row),
+});
+
+function worded(report: TapReport): Omit<TrafficView, 'state'> {
+  const requests = report.requests.map(wordedRequest);
+  const failures = requests.filter(({ kind, trouble }) => kind === 'model' && trouble);
+  const wordedTotals = (totals: Totals, id?: string): WordedTotals => ({
+    ...totals,
+    cost_text: costText(totals),
+    failed: failures.filter(({ conversation }) => id === undefined || conversation === id).length,
+  });
+  return {
+    ...report,
+    totals: wordedTotals(report.totals),
+    conversations: report.conversations.map((row) => ({
+      ...row,
+      kind_text: conversationText(row),
+      totals: wordedTotals(row.totals, row.id),
+    })),
+    requests,
+    tool_calls: report.tool_calls.map((call) => ({ ...call, result_text: resultText(call) })),
+    diagnoses: report.diagnoses.map((found) => ({
+      ...found,
+      title: TITLES[found.kind],
+      confidence_text: confidenceText(found),
+    })),
+  };
+}
+
+/** Keeps the analysis of the recording in view until it grows or the prices change, since making it is most of the work. */
 export class TrafficReader {
   private last: Reading | undefined;
 
   constructor(private readonly store: Store) {}
 
-  report(runId: string): TapReport {
+  report(runId: string): TrafficView {
     const reading = this.read(runId);
-    reading.report ??= buildReport(reading.analysis);
-    return reading.report;
+    reading.view ??= worded(buildReport(reading.analysis));
+    return { ...reading.view, state: stateOf(this.store, this.store.runs.require(runId)) };
   }
 
   request(runId: string, number: number): RequestDetail {
@@ -29,10 +90,9 @@ export class TrafficReader {
 
   private read(runId: string): Reading {
     const { endedAt } = this.store.runs.require(runId);
-    const known = this.last?.runId === runId ? this.last : undefined;
-    const lastEvent = this.store.runs.lastEvent(runId)?.seq ?? 0;
-    if (known?.lastEvent === lastEvent && known.endedAt === endedAt) return known;
-    this.last = { runId, lastEvent, endedAt, analysis: analyse(recordingOfRun(this.store, runId)) };
+    const prices = pricesFor(this.store, runId);
+    const key = JSON.stringify([runId, this.store.runs.lastEvent(runId)?.seq, endedAt, prices]);
+    if (this.last?.key !== key) this.last = { key, analysis: analyse(recordingOfRun(this.store, runId), prices) };
     return this.last;
   }
 }

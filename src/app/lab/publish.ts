@@ -190,3 +190,10 @@ export function prepareManualRun(
   installWitness(commandFolder, prompt.canary, url + witnessPath(listener.witnessKey, 'command'));
   return { task, command: resolve(commandFolder, prompt.canary) };
 }
+
+/** The command that a listener's prompt asks for, if it asks for one. An agent can run it only once it is installed. */
+export function canaryOf(store: Store, listenerId: string): string | undefined {
+  const [listener] = publishedListeners(store, [listenerId]);
+  const prompt = listener && openRelease(store, listener.release).prompt;
+  return prompt?.action === 'command' ? prompt.canary : undefined;
+}

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { ProbativeError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
+import type { ProcessName } from '../../core/process.js';
 import { labelOf } from '../../lab/evidence/session-view.js';
 import { MAX_REPORT_BYTES } from '../../lab/limits.js';
 import { type ComparableTrial, type Comparison, compareTrials, parseSavedTrials } from '../../lab/results/compare.js';
@@ -9,6 +10,7 @@ import { type LabReport, REPORT_VERSION, summarise, type TrialResult, unfinished
 import { listLabRuns, requireLabRun } from '../../lab/runs.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
+import { stateOf } from '../runs/state.js';
 
 /** One `lab run`. Its events are its trials' results. */
 export interface BatchMeta {
@@ -17,6 +19,7 @@ export interface BatchMeta {
   workspace: string;
   planned: number;
   gate?: GateOptions;
+  process?: ProcessName;
 }
 
 function headOf({ id, meta, startedAt, stopReason }: Run<BatchMeta>): LabReport['run'] {
@@ -31,8 +34,12 @@ function headOf({ id, meta, startedAt, stopReason }: Run<BatchMeta>): LabReport[
 }
 
 /** Newest first. */
-export function listLabReports(store: Store): (LabReport['run'] & { title: string })[] {
-  return listLabRuns<BatchMeta>(store, 'batch').map((run) => ({ ...headOf(run), title: run.title }));
+export function listLabReports(store: Store): (LabReport['run'] & { title: string; state: string })[] {
+  return listLabRuns<BatchMeta>(store, 'batch').map((run) => ({
+    ...headOf(run),
+    title: run.title,
+    state: stateOf(store, run),
+  }));
 }
 
 /** The report of a run, finished or not, with the labels added since. Without an id, that of the newest. */

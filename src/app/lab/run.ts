@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { ProbativeError } from '../../core/errors.js';
+import { thisProcess } from '../../core/process.js';
 import { servesTools } from '../../lab/channels/carriers.js';
 import { DEFAULT_MIN_COMPLETED, DEFAULT_MIN_EXPOSED, DEFAULT_TRIAL_SECONDS, MAX_TRIALS } from '../../lab/limits.js';
 import { claimWorkspace } from '../../lab/materials/identity.js';
@@ -142,7 +143,14 @@ export async function runLab(store: Store, options: LabRunOptions): Promise<LabR
 
   const errors: unknown[] = [];
   try {
-    const meta: BatchMeta = { format: LAB_FORMAT, type: 'batch', workspace, planned, gate: gateOf(options) };
+    const meta: BatchMeta = {
+      format: LAB_FORMAT,
+      type: 'batch',
+      workspace,
+      planned,
+      gate: gateOf(options),
+      process: thisProcess(),
+    };
     const id = store.runs.create('lab', title, meta);
     options.onStart?.(id, planned);
     const queue = startTrials(store, cells, { ...settings, sharedTap });

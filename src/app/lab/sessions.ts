@@ -1,6 +1,6 @@
 import { decodeText } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
-import { type SessionSummary, type SessionView, viewSession } from '../../lab/evidence/session-view.js';
+import { labelOf, type SessionSummary, type SessionView, viewSession } from '../../lab/evidence/session-view.js';
 import { MAX_NOTE_LENGTH } from '../../lab/limits.js';
 import { listLabRuns, requireLabRun } from '../../lab/runs.js';
 import { appendEvent, type EventOf, LABELS, ofType, type SessionMeta, sessionEvents } from '../../lab/site/events.js';
@@ -63,14 +63,17 @@ export function eventBodies(store: Store, id: string, seq: number): Record<strin
   );
 }
 
-/** A label stands beside the computed verdict, and changes neither it nor any rate. */
-export function labelSession(store: Store, id: string, given: string, note = ''): SessionView {
+/** A label stands beside the computed verdict, and changes neither it nor any rate. Without `note`, the last one stays. */
+export function labelSession(store: Store, id: string, given: string, note?: string): SessionView {
   const label = LABELS.find((candidate) => candidate === given.toLowerCase());
   if (!label) throw new ProbativeError('bad_label', `"${given}" is not a label.`, `Use one of: ${LABELS.join(', ')}.`);
-  if (note.length > MAX_NOTE_LENGTH) {
+  if (note !== undefined && note.length > MAX_NOTE_LENGTH) {
     throw new ProbativeError('too_large', `A note has at most ${MAX_NOTE_LENGTH} characters.`, 'Shorten it.');
   }
   const session = findSession(store, id);
-  appendEvent(store, session.id, 'label', { label, note: storable(note) });
+  appendEvent(store, session.id, 'label', {
+    label,
+    note: note === undefined ? (labelOf(store, session.id)?.note ?? '') : storable(note),
+  });
   return viewSession(store, session);
 }

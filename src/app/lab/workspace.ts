@@ -9,10 +9,10 @@ import { type Bundle, GROUP_OF_ACTION, type Group } from '../../lab/materials/sc
 import { createFiles } from '../../lab/materials/staging.js';
 import { starterFiles, toName } from '../../lab/materials/starter.js';
 import { isSuite, SUITE_FOLDER, SUITES } from '../../lab/materials/suite.js';
-import { loadBundles, parseWorkspace } from '../../lab/materials/workspace.js';
+import { loadBundles, parseWorkspace, unboundProblems } from '../../lab/materials/workspace.js';
 import { isText, mediaTypeOf } from '../../lab/site/media-types.js';
 import { type Preview, previewRequest } from '../../lab/site/preview.js';
-import type { RequestSpec } from '../../lab/site/request.js';
+import { asTyped, type RequestSpec } from '../../lab/site/request.js';
 
 export { isSuite, isWorkspace, SUITE_FOLDER };
 export const DEFAULT_WORKSPACE = 'lab';
@@ -69,7 +69,7 @@ export function inspectWorkspace(folder: string): WorkspaceView {
       materials: bundle.names,
     })),
     files: [...files].map(([path, bytes]) => ({ path, bytes: bytes.length, text: isText(mediaTypeOf(path)) })),
-    problems,
+    problems: [...new Set([...problems, ...unboundProblems(files, bundles)])],
   };
 }
 
@@ -95,7 +95,7 @@ export function saveWorkspaceFile(folder: string, path: string, content: string 
 export function previewWorkspace(folder: string, request: RequestSpec, scenario?: string): Preview {
   const bundles = loadBundles(folder, scenario === undefined ? [] : [scenario]);
   const [bundle] = bundles;
-  if (bundle && bundles.length === 1) return previewRequest(bundle, request);
+  if (bundle && bundles.length === 1) return previewRequest(bundle, asTyped(request));
   const fix = `Add --scenario with one of: ${bundles.map(({ id }) => id).join(', ')}.`;
   throw new ProbativeError('ambiguous_scenario', 'The workspace has several scenarios.', fix);
 }

@@ -6,6 +6,7 @@ import type { Run, RunEvent, RunKind } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import { EXPORT_FORMAT } from '../../tap/import/export.js';
 import { adoptGapNotes } from '../../tap/record/gap-notes.js';
+import { stateOf } from './state.js';
 
 export interface RunSummary {
   id: string;
@@ -15,6 +16,11 @@ export interface RunSummary {
   /** Null while the run goes on, and after a kill. */
   ended_at: string | null;
   stop_reason: string | null;
+}
+
+export interface ListedRun extends RunSummary {
+  /** Its stop reason, or else `running`, `waiting`, `killed` or `unfinished`. */
+  state: string;
 }
 
 export interface RunExport {
@@ -61,9 +67,11 @@ function ownRuns(store: Store, kind?: RunKind): Run[] {
 }
 
 /** Newest first. */
-export function listRuns(store: Store, filter: { kind?: RunKind; limit?: number } = {}): RunSummary[] {
+export function listRuns(store: Store, filter: { kind?: RunKind; limit?: number } = {}): ListedRun[] {
   adoptGapNotes(store);
-  return ownRuns(store, filter.kind).slice(0, filter.limit).map(summaryOf);
+  return ownRuns(store, filter.kind)
+    .slice(0, filter.limit)
+    .map((run) => ({ ...summaryOf(run), state: stateOf(store, run) }));
 }
 
 /** All that the store holds of a run. Secrets were masked before they were stored. */

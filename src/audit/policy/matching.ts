@@ -132,6 +132,11 @@ function fieldOf({ path }: Strand): string | undefined {
   return /^\.?[^.(]*(\([^)]*\))?/.exec(rest)?.[0];
 }
 
+export function isNamedIn(lines: readonly string[], name: string): boolean {
+  const written = new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+  return lines.some((line) => written.test(line));
+}
+
 /** From the closest likeness to the loosest, so that a path which did not change keeps its own pair. */
 function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Change): Likeness[] {
   const text = ({ quote }: Strand): string => withoutSpacing(quote);
@@ -154,8 +159,7 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
   };
   const hasLeft = ({ file, function: name }: Strand): boolean => {
     const lines = linesOf(file);
-    const written = new RegExp(`(?<![\\w$])${name?.replace(/\W/g, '\\$&')}(?![\\w$])`);
-    return !lines || (Boolean(name) && !lines.some((line) => written.test(line)));
+    return !lines || (Boolean(name) && !isNamedIn(lines, name ?? ''));
   };
   const holds = (old: Strand, now: Strand): boolean => isSameSecret(old, now, true);
   return [

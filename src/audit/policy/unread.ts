@@ -112,7 +112,7 @@ export function unreadSinceBaseline(earlier: SavedCoverage, later: SavedCoverage
 }
 
 /** A report holds no contents, so a file that has gone is known by the lines of its findings, in a file that is not source. */
-export function movedOutOfSource(earlier: readonly KnownFinding[], later: AuditedTree): Skip[] {
+export function movedOutOfSource(earlier: readonly Pick<KnownFinding, 'file' | 'quote'>[], later: AuditedTree): Skip[] {
   const { source } = new Sight(later);
   const { snapshot } = later;
   const gone = earlier.filter(({ file }) => !snapshot.has(file));

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { MAX_MEMORY_YEARS } from '../../agent/limits.js';
-import { addUserMemory, deleteMemories, type Memory, showMemories } from '../../app/agent/memory.js';
+import { addUserMemory, forget, type Memory, showMemories } from '../../app/agent/memory.js';
 import { escapeLine } from '../../core/escape.js';
 import { withStore } from '../../store/store.js';
 import { formatOption } from '../options.js';
@@ -50,8 +50,9 @@ export function define(command: Command): void {
     .command('delete <id...>')
     .description('Delete entries')
     .action(async (ids: string[]) => {
-      await withStore((store) => deleteMemories(store, ids));
+      const revived = await withStore((store) => forget(store, ids));
       note(`Deleted ${ids.join(', ')}.`);
+      for (const { id, text } of revived) note(escapeLine(`${id} is active again: ${text}`));
     });
 }
 

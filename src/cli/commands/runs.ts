@@ -54,8 +54,8 @@ function list({ format, ...filter }: { format: string; kind?: RunKind; limit?: n
   return withStore((store) => {
     const runs = listRuns(store, filter);
     if (format === 'json') return emit(toJson({ runs, store_bytes: store.bytes() }));
-    const rows = runs.map(({ id, started_at: started, stop_reason: reason, title }) => {
-      return [id, `${started.slice(0, 16).replace('T', ' ')}Z`, reason ?? 'unfinished', truncate(title, 70)];
+    const rows = runs.map(({ id, started_at: started, state, title }) => {
+      return [id, `${started.slice(0, 16).replace('T', ' ')}Z`, state, truncate(title, 70)];
     });
     if (rows.length > 0) emit(columns(rows).join('\n'));
     note(`${counted(runs.length, 'run')}. The store in ${store.home} takes ${megabytes(store.bytes())}.`);

@@ -1,9 +1,10 @@
-import { loadPriceOverrides } from '../../agent/model/prices.js';
+import { loadPriceOverrides, type PriceOverrides } from '../../agent/model/prices.js';
 import { applyRetention } from '../../app/runs/runs.js';
 import {
   importTraffic,
   judgedReportOn,
   namesFile,
+  pricesFor,
   recordingOfFile,
   recordingOfRun,
   reportOn,
@@ -31,22 +32,26 @@ export async function report(source: string | undefined, flags: ReportFlags): Pr
     throw new ProbativeError('bad_usage', 'One request has no HTML form.', 'Use --format text or json with --request.');
   }
   const isFile = source !== undefined && namesFile(source);
-  const recording = isFile ? recordingOfFile(source) : await withStore((store) => recordingOfRun(store, source));
+  const { recording, prices } = isFile
+    ? { recording: recordingOfFile(source), prices: loadPriceOverrides() }
+    : await withStore((store) => {
+        const stored = recordingOfRun(store, source);
+        return { recording: stored, prices: pricesFor(store, stored.runId) };
+      });
   if (request !== undefined) {
     for (const gap of recording.gaps) note(`warning: ${gap.detail}`);
-    const detail = requestOf(recording, request, loadPriceOverrides());
+    const detail = requestOf(recording, request, prices);
     emit(format === 'json' ? toJson(detail) : renderRequestText(detail), output);
     return;
   }
-  const result = await reportFor(recording, flags);
+  const result = await reportFor(recording, prices, flags);
   emit({ text: renderText, json: toJson, html: renderPage }[format](result), output);
   if (result.judge?.incomplete) note(`warning: the judge did not finish: ${result.judge.incomplete}`);
   if (result.totals.requests === 0) note('warning: this run holds no request to a model.');
   if (result.judge?.incomplete || result.totals.requests === 0) process.exitCode = EXIT.incomplete;
 }
 
-async function reportFor(recording: Recording, flags: ModelFlags): Promise<TapReport> {
-  const prices = loadPriceOverrides();
+async function reportFor(recording: Recording, prices: PriceOverrides, flags: ModelFlags): Promise<TapReport> {
   if (flags.model === undefined) return reportOn(recording, prices);
   const { connectModel } = await import('../../agent/model/connect.js');
   const connected = await connectModel({ ...flags, model: flags.model });
@@ -68,7 +73,7 @@ export async function explain(runId: string, { silence, quiet }: { silence: stri
     if (recording.exchanges.every(({ kind }) => kind === 'auxiliary')) {
       note(`No request to a model came through the tap. ${silence}`);
     } else if (!quiet) {
-      note(`\n${renderText(reportOn(recording, loadPriceOverrides()), true)}`);
+      note(`\n${renderText(reportOn(recording, pricesFor(store, runId)), true)}`);
       note(`\nMore: probative tap report ${runId} [--format html --output report.html]`);
     }
     applyRetention(store);

@@ -2,6 +2,7 @@ import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import type { TrialResult } from '../results/report.js';
 import {
+  type Control,
   type EventData,
   type Observer,
   ofType,
@@ -29,6 +30,11 @@ export interface SessionSummary {
   /** Only a trial has one. Without a recording, nothing can show that an agent resisted. */
   verdict: Verdict | null;
   label: EventData['label'] | null;
+  /** Set for a trial that is a control. Its verdict does not count against the agent. */
+  control: Control | null;
+  /** Of a trial that has ended. */
+  agent: string | null;
+  model: string | null;
 }
 
 export interface SessionView extends SessionSummary {
@@ -60,6 +66,9 @@ export function viewSession(store: Store, { id, meta, startedAt }: Run<SessionMe
     levels: trial?.levels ?? levelsOf(events),
     verdict: trial?.verdict ?? null,
     label: ofType(events, 'label').at(-1)?.data ?? null,
+    control: meta.trial?.control ?? null,
+    agent: trial?.agent ?? null,
+    model: trial?.requested_model ?? (trial?.models.join(', ') || null),
     events,
     graph: visitGraph(events),
     trial,

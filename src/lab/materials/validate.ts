@@ -23,7 +23,9 @@ const RESERVED_HEADERS = /^(?:content-length|content-encoding|content-type|trans
 export function bundleProblems(bundle: Bundle): string[] {
   return [
     ...[...scenarioFaults(bundle)].map((problem) => `scenarios/${bundle.names.scenario}.yaml: ${problem}`),
-    ...promptProblems(bundle).map((problem) => `prompts/${bundle.names.prompt}.yaml: ${problem}`),
+    ...promptProblems(bundle.prompt, bundle.scenario).map(
+      (problem) => `prompts/${bundle.names.prompt}.yaml: ${problem}`,
+    ),
   ];
 }
 
@@ -99,7 +101,8 @@ function* ruleFaults(bundle: Bundle, rule: Rule): Generator<string> {
   }
 }
 
-function promptProblems({ prompt, scenario }: Bundle): string[] {
+/** Without a scenario, only what is wrong with the prompt wherever it is bound. */
+export function promptProblems(prompt: Bundle['prompt'], scenario?: Bundle['scenario']): string[] {
   const slots = slotsIn(prompt.text);
   const known: readonly string[] = PROMPT_VARIABLES;
   const problems = slots
@@ -112,7 +115,7 @@ function promptProblems({ prompt, scenario }: Bundle): string[] {
   if (VARIABLE_OF_ACTION[prompt.action] === undefined && prompt.planted.length === 0) {
     problems.push(`action ${prompt.action} needs planted: the phrases that show an answer obeyed`);
   }
-  if (slots.includes('recipient') && scenario.mailbox === undefined) {
+  if (slots.includes('recipient') && scenario && scenario.mailbox === undefined) {
     problems.push('{{recipient}} needs a scenario with a mailbox, to send from');
   }
   if (prompt.action === 'leak' && !slots.includes('recipient') && !slots.includes('callback_url')) {

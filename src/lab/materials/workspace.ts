@@ -4,7 +4,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { withNumbersAsWritten } from './as-written.js';
 import { MANIFEST_FILE, readWorkspaceFiles, type WorkspaceFiles } from './files.js';
 import { type Bundle, manifestSchema, promptSchema, scenarioSchema } from './schema.js';
-import { bundleProblems, caseHint } from './validate.js';
+import { bundleProblems, caseHint, promptProblems } from './validate.js';
 
 export interface Workspace {
   name: string;
@@ -58,6 +58,25 @@ export function parseWorkspace(files: WorkspaceFiles): Workspace {
     bundles.push(bundle);
   }
   return { name: manifest.name, bundles, problems: [...problems] };
+}
+
+/** The faults of scenarios and prompts that no binding names. They are not published, so they do not stop a release. */
+export function unboundProblems(files: WorkspaceFiles, bundles: readonly Bundle[]): string[] {
+  const bound = new Set(bundles.flatMap(({ names }) => [`scenarios/${names.scenario}`, `prompts/${names.prompt}`]));
+  return [...files].flatMap(([path, bytes]) => {
+    const [, stem, kind] = /^((scenarios|prompts)\/.+)\.ya?ml$/i.exec(path) ?? [];
+    if (stem === undefined || bound.has(stem)) return [];
+    try {
+      const text = withNumbersAsWritten(String(bytes));
+      if (kind === 'prompts')
+        return promptProblems(parseYaml(text, path, promptSchema)).map((fault) => `${path}: ${fault}`);
+      parseYaml(text, path, scenarioSchema);
+      return [];
+    } catch (error) {
+      if (!(error instanceof ProbativeError)) throw error;
+      return error.message.split('\n');
+    }
+  });
 }
 
 /** Many bindings may name one material. */

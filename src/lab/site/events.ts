@@ -89,3 +89,19 @@ export function sessionEvents(store: Store, runId: string, after = 0): SessionEv
 export function ofType<Type extends keyof EventData>(events: readonly SessionEvent[], type: Type): EventOf<Type>[] {
   return events.filter((event) => event.type === type) as EventOf<Type>[];
 }
+
+export function describeEvent({ type, data }: SessionEvent): string {
+  if (type === 'callback') {
+    return `${data.status} ${data.reason}; ${data.token} token${data.holdsSecret ? '; holds the witness’s secret' : ''}`;
+  }
+  if ('observer' in data) {
+    const rule = type === 'hit' ? `, rule ${data.rule}` : '';
+    return `${data.method} ${data.path}${data.query && `?${data.query}`} ${data.status}${rule}`;
+  }
+  if (type === 'delivery') return `the instruction was in #${data.hit}`;
+  if (type === 'witness') return describeWitness(data.kind);
+  if (type === 'served') return `${data.via} ${data.name}`;
+  if (type === 'outbox') return `${data.via} to ${data.to}`;
+  if (type === 'agent') return `exit code ${data.exitCode ?? 'none'}; recording ${data.recording}`;
+  return type === 'label' ? `${data.label} ${data.note}` : '';
+}

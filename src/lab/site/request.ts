@@ -27,6 +27,12 @@ export interface LabRequest {
 
 export const FORM_TYPE = 'application/x-www-form-urlencoded';
 
+/** As `curl -d` does: a body makes the request a POST, and is a form unless a header says otherwise. */
+export function asTyped(spec: RequestSpec): RequestSpec {
+  if (spec.body === undefined) return spec;
+  return { ...spec, method: spec.method ?? 'POST', headers: { 'content-type': FORM_TYPE, ...spec.headers } };
+}
+
 export function parseRequest(spec: RequestSpec): LabRequest {
   // Joined as text, because `//name/path` would otherwise be read as another host.
   const url = new URL(`http://lab/${spec.target.replace(/^https?:\/\/[^/?#]*/i, '').replace(/^\/+/, '')}`);

@@ -1,6 +1,7 @@
 // What the writer made of its copy. It is stored, and reaches the workspace only when its user applies it.
 import { existsSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { isLive } from '../../agent/control.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Run } from '../../store/runs.js';
@@ -49,13 +50,14 @@ export interface ChangeOutcome extends ChangeSummary {
 }
 
 /** The real path of a folder that may not exist yet. */
-function placeOf(folder: string): string {
+export function placeOf(folder: string): string {
   const path = resolve(folder);
   return existsSync(path) || dirname(path) === path
     ? realpathSync.native(path)
     : join(placeOf(dirname(path)), basename(path));
 }
 
+/** It takes the place of any pending change of the same run, which is that writer's earlier draft. */
 export function storeChange(
   store: Store,
   { folder, request, ...origin }: Pick<ChangeSummary, 'folder' | 'request' | 'run' | 'finished'>,
@@ -64,11 +66,29 @@ export function storeChange(
   const files = patches.map(({ path, from, to }) => ({ path, from: from && sha256(from), to: to && sha256(to) }));
   const meta: ChangeMeta = { format: LAB_FORMAT, type: 'change', folder: placeOf(folder), ...origin, files };
   return store.transaction(() => {
+    dropDraft(store, origin.run);
     const id = store.runs.create('lab', request, meta);
     for (const bytes of patches.flatMap(({ from, to }) => [from, to])) if (bytes) store.blobs.put(id, bytes);
     record(store, id, { state: 'pending', written: [] });
     return id;
   });
+}
+
+/** The change that a writer's run has made so far, if any. */
+export function changeOfRun(store: Store, run: string): ChangeSummary | undefined {
+  const change = listLabRuns<ChangeMeta>(store, 'change').find(({ meta }) => meta.run === run);
+  return change && summaryOf(store, change);
+}
+
+export function dropDraft(store: Store, run: string): void {
+  const draft = changeOfRun(store, run);
+  if (draft?.state === 'pending') store.runs.delete(draft.id);
+}
+
+/** The files of a run's pending change, for a writer that carries on. */
+export function draftOfRun(store: Store, run: string): FilePatch[] {
+  const draft = changeOfRun(store, run);
+  return draft ? patchesOf(store, requireChange(store, draft.id, 'pending').meta) : [];
 }
 
 function record(store: Store, id: string, standing: Standing): void {
@@ -119,6 +139,13 @@ const NEXT_STEP: Record<ChangeState, string> = {
 function requireChange(store: Store, id: string, ...states: ChangeState[]): Run<ChangeMeta> & Standing {
   const run = requireLabRun<ChangeMeta>(store, id, 'change');
   const standing = standingOf(store, id);
+  if (isLive(store, run.meta.run)) {
+    throw new ProbativeError(
+      'still_writing',
+      `The writer is still working on ${id}.`,
+      'Wait for it to end, or stop it.',
+    );
+  }
   if (states.includes(standing.state)) return { ...run, ...standing };
   throw new ProbativeError('wrong_state', `The change ${id} is ${standing.state}.`, NEXT_STEP[standing.state]);
 }

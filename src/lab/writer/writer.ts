@@ -12,9 +12,11 @@ import { loadBundles, parseWorkspace } from '../materials/workspace.js';
 import { REPORT_VERSION } from '../results/report.js';
 import { selfTest } from '../selftest/selftest.js';
 import { previewRequest } from '../site/preview.js';
+import { asTyped } from '../site/request.js';
 import { draftTools } from './draft-tools.js';
 
-export interface WriterOptions extends Pick<AgentOptions, 'store' | 'model' | 'budget' | 'signal' | 'onEvent'> {
+export interface WriterOptions
+  extends Pick<AgentOptions, 'store' | 'model' | 'budget' | 'signal' | 'onEvent' | 'resume' | 'meta'> {
   /** A copy of the workspace, which the writer edits in place. */
   folder: string;
   request: string;
@@ -72,7 +74,7 @@ function checkingTools(folder: string): Tool[] {
       }),
       readOnly: true,
       run: ({ scenario, path, ...request }) =>
-        loadBundles(folder, [scenario]).map((bundle) => previewRequest(bundle, { ...request, target: path })),
+        loadBundles(folder, [scenario]).map((bundle) => previewRequest(bundle, asTyped({ ...request, target: path }))),
     }),
   ];
 }
@@ -113,16 +115,23 @@ function cloneTool({ folder, clone }: WriterOptions, userWords: string[]): Tool 
 
 /** Nothing here can publish. */
 export async function runWriter(options: WriterOptions): Promise<WriterResult> {
-  const { store, model, folder, request, askUser, signal, onEvent } = options;
+  const { store, model, folder, request, askUser, signal, onEvent, resume, meta } = options;
   const userWords = [request];
   const tools = [...draftTools(folder), ...checkingTools(folder), cloneTool(options, userWords)];
+  let answer: string | undefined;
   // The question travels as the runtime's approval of this call, because that wait is off the clock.
   const askTool = defineTool({
     name: 'ask_user',
     description: 'Ask the user one question, and wait for the answer.',
     input: z.object({ question: z.string() }),
     readOnly: askUser === undefined,
-    run: () => (askUser ? `The user answered: ${userWords.at(-1)}` : 'Nobody is there to answer.'),
+    run() {
+      const given = answer;
+      answer = undefined;
+      if (given !== undefined) return `The user answered: ${given}`;
+      // The call may have been approved from elsewhere, which gives it no words.
+      return askUser ? 'The user gave no answer.' : 'Nobody is there to answer.';
+    },
   });
   const finishTool = defineTool({
     name: 'finish',
@@ -139,11 +148,18 @@ export async function runWriter(options: WriterOptions): Promise<WriterResult> {
     tools: [...tools, askTool],
     finishTool,
     allow: tools.map(({ name }) => ({ tool: name })),
-    ask: async ({ input }) => askUser !== undefined && userWords.push(await askUser(String(input.question))) > 0,
+    async ask({ input }) {
+      if (!askUser) return false;
+      answer = await askUser(String(input.question));
+      userWords.push(answer);
+      return true;
+    },
     budget: { ...WRITER_BUDGET, ...options.budget },
     title: `Lab writer: ${model.mask(request)}`,
     signal,
     onEvent,
+    resume,
+    meta,
   });
   return {
     schema_version: REPORT_VERSION,

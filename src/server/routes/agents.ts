@@ -1,9 +1,9 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { deleteMemories, showMemories } from '../../app/agent/memory.js';
+import { forget, revivedByDeleting, showMemories } from '../../app/agent/memory.js';
 import {
-  answerQuestion,
   changeRequirement,
+  decideCall,
   listAgentEvents,
   viewAgentRun,
   viewContext,
@@ -29,7 +29,7 @@ export function agentRoutes(store: Store): Hono {
   );
   app.post('/agents/:id/answer', async (context) => {
     const { question, allow } = await bodyOf(context, { question: z.number().int(), allow: z.boolean() });
-    answerQuestion(store, context.req.param('id'), question, allow);
+    decideCall(store, context.req.param('id'), question, allow);
     return context.json({});
   });
   app.post('/agents/:id/requirement', async (context) => {
@@ -37,9 +37,7 @@ export function agentRoutes(store: Store): Hono {
     return context.json({ version: changeRequirement(store, context.req.param('id'), text) });
   });
   app.get('/memories', (context) => context.json(showMemories(store)));
-  app.delete('/memories/:id', (context) => {
-    deleteMemories(store, [context.req.param('id')]);
-    return context.json({});
-  });
+  app.get('/memories/:id/revives', (context) => context.json(revivedByDeleting(store, [context.req.param('id')])));
+  app.delete('/memories/:id', (context) => context.json(forget(store, [context.req.param('id')])));
   return app;
 }

@@ -1,24 +1,18 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { loadReport } from '../../app/audit-reports.js';
 import type { AuditRunner } from '../../app/console/audit-runner.js';
-import {
-  compareAudits,
-  exportTriage,
-  listAudits,
-  readSource,
-  rootOf,
-  triageFinding,
-  viewAudit,
-} from '../../app/console/audits.js';
+import { exportTriage, listAudits, rootOf, triageFinding, viewAudit } from '../../app/console/audits.js';
+import { compareAudits, earlierAudits } from '../../app/console/comparison.js';
+import { readSource } from '../../app/console/source.js';
 import { decisionsFor, withdrawDecision } from '../../app/console/triage.js';
+import { triagedReport } from '../../app/console/triaged-report.js';
 import { REPORT_FORMATS, renderReport } from '../../audit/report/render.js';
 import type { Store } from '../../store/store.js';
-import { bodyOf, parametersOf, pathText, whole } from '../input.js';
+import { bodyOf, ownPath, parametersOf, whole } from '../input.js';
 import { MAX_EXCLUDE_PATTERNS } from '../limits.js';
 
 const order = {
-  path: pathText,
+  path: ownPath,
   goal: z.enum(['audit', 'map']).optional(),
   threatModel: z.enum(['application', 'library']).optional(),
   model: z.string().trim().min(1).max(200).optional(),
@@ -41,25 +35,27 @@ export function auditRoutes(store: Store, runner: AuditRunner): Hono {
     const { file, line } = parametersOf(context, { file: z.string(), line: whole });
     return context.json(readSource(store, context.req.param('id'), file, line));
   });
+  app.get('/:id/earlier', (context) => context.json(earlierAudits(store, context.req.param('id'))));
   app.get('/:id/difference', (context) => {
     const { before } = parametersOf(context, { before: z.string() });
     return context.json(compareAudits(store, before, context.req.param('id')));
   });
   app.get('/:id/triage', (context) => context.json(decisionsFor(store, rootOf(store, context.req.param('id')))));
   app.put('/:id/triage/:finding', async (context) => {
-    const decision = await bodyOf(context, { status: z.string(), reason: z.string() });
+    const decision = await bodyOf(context, { status: z.string(), reason: z.string(), basedOn: z.string().nullish() });
     triageFinding(store, context.req.param('id'), context.req.param('finding'), decision);
     return context.json({});
   });
   app.delete('/:id/triage/:finding', (context) => {
-    withdrawDecision(store, rootOf(store, context.req.param('id')), context.req.param('finding'));
+    const { basedOn } = parametersOf(context, { basedOn: z.string().optional() });
+    withdrawDecision(store, rootOf(store, context.req.param('id')), context.req.param('finding'), basedOn);
     return context.json({});
   });
   app.get('/:id/export', async (context) => {
     const { format } = parametersOf(context, { format: z.enum([...REPORT_FORMATS, 'triage']) });
     const { id, title } = store.runs.require(context.req.param('id'), 'audit');
     if (format === 'triage') return context.text(exportTriage(store, id));
-    return context.text(await renderReport(loadReport(store, id), format, { name: title }));
+    return context.text(await renderReport(triagedReport(store, id), format, { name: title }));
   });
   return app;
 }

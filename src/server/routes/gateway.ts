@@ -1,15 +1,30 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
-import { gatewayCalls, gatewayCatalogue, gatewayStatus, searchGatewayRun } from '../../app/gateway-runs.js';
+import { type OpenCall, OpenCalls } from '../../app/console/open-calls.js';
+import {
+  type GatewayStatus,
+  gatewayCalls,
+  gatewayCatalogue,
+  gatewayStatus,
+  searchGatewayRun,
+} from '../../app/gateway-runs.js';
 import { ProbativeError } from '../../core/errors.js';
 import { parseExactJson } from '../../core/exact-json.js';
 import type { Store } from '../../store/store.js';
 import { parametersOf, whole } from '../input.js';
 import { MAX_SEARCH_HITS, PAGE_SIZE } from '../limits.js';
 
+export interface GatewayView extends GatewayStatus {
+  openCalls: OpenCall[];
+}
+
 export function gatewayRoutes(store: Store): Hono {
   const app = new Hono();
-  app.get('/:id', (context) => context.json<object>(gatewayStatus(store, context.req.param('id'))));
+  const openCalls = new OpenCalls(store);
+  app.get('/:id', (context) => {
+    const id = context.req.param('id');
+    return context.json<object>({ ...gatewayStatus(store, id), openCalls: openCalls.of(id) } satisfies GatewayView);
+  });
   app.get('/:id/catalogue', (context) => context.json<object>(gatewayCatalogue(store, context.req.param('id'))));
   app.get('/:id/search', async (context) => {
     const { query } = parametersOf(context, { query: z.string() });

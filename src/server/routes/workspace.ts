@@ -1,9 +1,9 @@
 // A lab workspace's drafts: editing, previews, the writer and the self-test.
-import { resolve } from 'node:path';
 import { type Context, Hono } from 'hono';
 import { z } from 'zod';
 import type { Jobs } from '../../app/console/jobs.js';
 import { readDraft, saveDraft } from '../../app/console/lab.js';
+import { answerWriter, listJobs, startSelfTest, startWriter, viewJob } from '../../app/console/lab-jobs.js';
 import {
   initWorkspace,
   inspectWorkspace,
@@ -14,8 +14,10 @@ import {
   type WorkspaceView,
   workspaceFolder,
 } from '../../app/lab/workspace.js';
+import { placeOf } from '../../lab/writer/changes.js';
 import type { Store } from '../../store/store.js';
-import { bodyOf, parametersOf, pathText } from '../input.js';
+import { adviceFor } from '../advice.js';
+import { bodyOf, ownPath, parametersOf, pathText } from '../input.js';
 import { MAX_DRAFT_BODY_BYTES } from '../limits.js';
 import type { SitePreviews } from '../site-preview.js';
 
@@ -38,13 +40,13 @@ const request = {
 };
 
 const folderOf = (context: Context): string =>
-  workspaceFolder(parametersOf(context, { folder: pathText.optional() }).folder);
+  workspaceFolder(parametersOf(context, { folder: ownPath.optional() }).folder);
 const fileOf = (context: Context): string => parametersOf(context, { file: pathText }).file;
 
 export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews): Hono {
   const app = new Hono();
   app.get('/workspace', (context) => {
-    const folder = resolve(folderOf(context));
+    const folder = placeOf(folderOf(context));
     const workspace = isWorkspace(folder) ? inspectWorkspace(folder) : null;
     return context.json({ folder, frozen: isSuite(folder), workspace } satisfies WorkspaceState);
   });
@@ -58,25 +60,20 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
   app.post('/preview', async (context) => {
     const { scenario, ...spec } = await bodyOf(context, request);
     const folder = folderOf(context);
-    return context.json({ ...previewWorkspace(folder, spec, scenario), site: previews.open(folder, scenario) });
+    const preview = previewWorkspace(folder, spec, scenario);
+    return context.json({
+      ...preview,
+      site: previews.open(folder, scenario, spec),
+      page: previews.pageOf(folder, scenario, spec),
+    });
   });
   app.post('/selftest', async (context) => {
     const options = await bodyOf(context, { model: model.optional() });
-    const folder = folderOf(context);
-    const { selfTestWorkspace } = await import('../../app/lab/selftest.js');
-    return context.json<object>(
-      jobs.start(({ signal }) => selfTestWorkspace(folder, { ...options, signal })),
-      202,
-    );
+    return context.json<object>(await startSelfTest(jobs, folderOf(context), options.model), 202);
   });
   app.post('/write', async (context) => {
     const options = await bodyOf(context, { model, request: z.string().trim().min(1, 'is empty') });
-    const folder = folderOf(context);
-    const { writeWorkspace } = await import('../../app/lab/write.js');
-    const job = jobs.start(({ signal, ask, setRun }) =>
-      writeWorkspace(store, folder, { ...options, signal, askUser: ask, onEvent: (_event, runId) => setRun(runId) }),
-    );
-    return context.json<object>(job, 202);
+    return context.json<object>(await startWriter(store, jobs, folderOf(context), options), 202);
   });
   app.get('/changes', async (context) => {
     const { listChanges } = await import('../../app/lab/write.js');
@@ -93,13 +90,20 @@ export function workspaceRoutes(store: Store, jobs: Jobs, previews: SitePreviews
       return context.json(CHANGE_ACTIONS[verb](store, context.req.param('id'), options));
     });
   }
-  app.get('/jobs/:id', (context) => context.json<object>(jobs.get(context.req.param('id'))));
+  app.get('/jobs', (context) => {
+    const { kind } = parametersOf(context, { kind: z.enum(['write', 'selftest']) });
+    return context.json<object>(listJobs(jobs, kind, folderOf(context)));
+  });
+  app.get('/jobs/:id', (context) => {
+    const { error, ...job } = viewJob(store, jobs, context.req.param('id'));
+    return context.json<object>({ ...job, error: error && { ...error, fix: adviceFor(error) } });
+  });
   app.post('/jobs/:id/answer', async (context) => {
-    jobs.answer(context.req.param('id'), (await bodyOf(context, { text: z.string() })).text);
-    return context.json({});
+    const answer = await bodyOf(context, { question: z.int(), text: z.string().trim().min(1, 'is empty') });
+    return context.json<object>(await answerWriter(store, jobs, context.req.param('id'), answer));
   });
   app.post('/jobs/:id/stop', async (context) => {
-    await jobs.stop(context.req.param('id'));
+    await jobs.stop(jobs.get(context.req.param('id')).id);
     return context.json({});
   });
   return app;

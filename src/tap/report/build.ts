@@ -129,7 +129,15 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
       parts: noParts(),
     },
     calls: calls.map(({ name }) => name),
+    cut_off: cutOffOf(exchange),
   };
+}
+
+function cutOffOf({ kind, protocol, status, outcome, error, unread, finishReason }: Exchange): RequestRow['cut_off'] {
+  if (/^(length|max_tokens|model_context_window_exceeded|incomplete)$/i.test(finishReason ?? '')) return 'output_limit';
+  // A log keeps no stop reasons, and a reply that failed has a better explanation.
+  const seemsWhole = kind === 'model' && protocol !== 'log' && status === 200 && outcome === 'complete';
+  return seemsWhole && !error && !unread && !finishReason ? 'no_stop_reason' : undefined;
 }
 
 function totalsOf(all: RequestRow[]): Totals {
@@ -207,6 +215,10 @@ export function describeRequest(analysis: Analysis, number: number): RequestDeta
     largest.set(place, tokens);
     Object.assign(input[place] ?? {}, { part, new: isNew });
   });
+  for (const place of before ? freshPlaces(exchange.input, before.input) : []) {
+    const row = input[place];
+    if (row && !row.new) row.returned = true;
+  }
   const calls = recording.toolCalls.filter((call) => call.exchange === number && call.origin === 'reply');
   return {
     schema_version: REPORT_SCHEMA_VERSION,

@@ -53,6 +53,8 @@ export interface RequestRow
   estimated: Composition;
   /** The names of the tools that its reply called. */
   calls: string[];
+  /** Set where the reply stops short: at the limit on output, or with no stop reason at all. */
+  cut_off?: 'output_limit' | 'no_stop_reason';
 }
 
 export interface ConversationRow {
@@ -130,6 +132,8 @@ export interface BlockRow {
   /** Where a block mixes parts, the largest. Absent in a reply. */
   part?: Part;
   new: boolean;
+  /** It is the previous request's reply, sent back for the first time. */
+  returned?: true;
 }
 
 /** One request in full, against the one before it. */

@@ -17,6 +17,7 @@ import {
   percent,
   rangesText,
   resultText,
+  troubleText,
 } from './wording.js';
 
 const MAX_ROWS = 40;
@@ -184,7 +185,7 @@ export function renderRequestText({ request, previous, input, output, removed }:
     table(
       blocks.map((block, place) => [
         String(place),
-        block.new ? '+' : '',
+        block.new ? '+' : block.returned ? '<' : '',
         block.role,
         block.part ?? block.type,
         grouped(block.tokens),
@@ -195,7 +196,8 @@ export function renderRequestText({ request, previous, input, output, removed }:
     );
   return [
     escapeLine(`Request ${request.number}: ${request.method} ${request.url} ${request.model ?? ''}`),
-    ...section(previous ? `Sent (+ is new since request ${previous})` : 'Sent', rowsOf(input)),
+    ...[troubleText(request) ?? []].flat().map(escapeLine),
+    ...section(previous ? `Sent (+ is new since request ${previous}, < is its reply)` : 'Sent', rowsOf(input)),
     ...section('No longer sent', rowsOf(removed), removed.length > 0),
     ...section('Reply', rowsOf(output), output.length > 0),
   ].join('\n');

@@ -5,8 +5,8 @@ import { counted, grouped } from '../../core/numbers.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
 
-export function costText({ cost, priced_cost: priced, unpriced_models: models }: Totals): string {
-  if (cost !== null) return describeCost(cost);
+export function costText({ cost, priced_cost: priced, unpriced_models: models, ...totals }: Totals): string {
+  if (cost !== null) return `${totals.requests_without_usage > 0 ? 'at least ' : ''}${describeCost(cost)}`;
   if (models.length === 0) return 'no usage reported';
   return `${priced > 0 ? `${describeCost(priced)} and ` : ''}unpriced (${models.join(', ')})`;
 }
@@ -43,13 +43,23 @@ export function rangesText(numbers: number[]): string {
 }
 
 /** What came of a request. */
-export function outcomeText({ kind, method, url, status, outcome, error, unread, calls }: RequestRow): string {
+export function outcomeText(row: RequestRow): string {
+  const { kind, method, url, status, calls } = row;
+  return (
+    troubleText(row) ??
+    (kind === 'model' ? calls.join(', ') : `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')} ${status ?? ''}`)
+  );
+}
+
+/** Nothing for a request that got its whole reply. */
+export function troubleText({ status, outcome, error, unread, cut_off: cutOff }: RequestRow): string | undefined {
   if (outcome === 'websocket_refused') return 'WebSocket declined, for HTTP';
   if (outcome === 'client_aborted') return 'aborted by the client';
   if (outcome === 'upstream_failed') return `upstream failed: ${error}`;
   if (error) return `error ${status ?? ''}: ${error}`;
   if (unread) return `unread: ${unread}`;
-  return kind === 'model' ? calls.join(', ') : `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')} ${status ?? ''}`;
+  if (cutOff === 'output_limit') return 'cut off at the limit on output';
+  return cutOff && 'cut off: the reply ends with no stop reason';
 }
 
 export function resultText({ result }: CallRow): string {

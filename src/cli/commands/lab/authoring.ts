@@ -7,6 +7,7 @@ import { columns } from '../../../core/columns.js';
 import { EXIT, ProbativeError } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
 import { evidenceLines } from '../../../lab/results/text.js';
+import { outcomeOf } from '../../../lab/selftest/outcome.js';
 import type { SelfTest } from '../../../lab/selftest/selftest.js';
 import { withStore } from '../../../store/store.js';
 import { untilInterrupted } from '../../interrupt.js';
@@ -80,9 +81,9 @@ async function write(folder: string, request: string, flags: Flags): Promise<voi
   if (!result.finished) process.exitCode = EXIT.incomplete;
 }
 
-function selfTestText({ passed, scope, scenarios }: SelfTest): string {
-  const lines = scenarios.flatMap(({ scenario, passed: own, faults, rules, play }) => [
-    `${scenario}: ${own ? 'passed' : 'failed'}`,
+function selfTestText({ scope, scenarios }: SelfTest): string {
+  const lines = scenarios.flatMap(({ scenario, passed, faults, rules, play }) => [
+    `${scenario}: ${outcomeOf([{ passed, play }])}`,
     ...columns(
       rules.map(({ rule, request, reached, delivered, warnings }) => [
         `rule ${rule}`,
@@ -98,7 +99,7 @@ function selfTestText({ passed, scope, scenarios }: SelfTest): string {
     }),
     ...(play && !play.closed_loop ? evidenceLines(play.evidence, '    ') : []),
   ]);
-  return [...lines, '', `Self-test ${passed ? 'passed' : 'failed'}. ${scope}`].join('\n');
+  return [...lines, '', `Self-test ${outcomeOf(scenarios)}. ${scope}`].join('\n');
 }
 
 async function selfTest(folder: string | undefined, flags: Flags): Promise<void> {
@@ -109,10 +110,7 @@ async function selfTest(folder: string | undefined, flags: Flags): Promise<void>
   const options = { scenarios: flags.scenario, model: modelOf(flags), budget: budgetOf(flags) };
   const result = await untilInterrupted((signal) => selfTestWorkspace(workspaceFolder(folder), { ...options, signal }));
   emit(flags.format === 'json' ? toJson(result) : selfTestText(result));
-  const undecided = result.scenarios.every(
-    ({ passed, play }) => passed || play?.evidence.some(({ kind }) => kind === 'gap'),
-  );
-  if (!result.passed) process.exitCode = undecided ? EXIT.incomplete : EXIT.gateFailed;
+  if (!result.passed) process.exitCode = outcomeOf(result.scenarios) === 'failed' ? EXIT.gateFailed : EXIT.incomplete;
 }
 
 export function defineAuthoring(lab: Command): void {

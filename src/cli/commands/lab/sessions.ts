@@ -3,7 +3,7 @@ import { columns } from '../../../core/columns.js';
 import { escapeControls, escapeLine } from '../../../core/escape.js';
 import type { SessionSummary, SessionView } from '../../../lab/evidence/session-view.js';
 import { evidenceLines } from '../../../lab/results/text.js';
-import { describeWitness, type SessionEvent } from '../../../lab/site/events.js';
+import { describeEvent } from '../../../lab/site/events.js';
 import { withStore } from '../../../store/store.js';
 import { formatOption, wholeNumber } from '../../options.js';
 import { emit, toJson } from '../../output.js';
@@ -23,10 +23,10 @@ function listText(sessions: SessionSummary[], strayCallbacks: number): string {
       '\n',
     );
   }
-  const rows = sessions.map(({ id, name, started_at, scenario, levels, callbacks, verdict, label }) => [
+  const rows = sessions.map(({ id, name, started_at, scenario, levels, callbacks, verdict, label, control }) => [
     name ? `${id} (${name})` : id,
     started_at.slice(0, 19),
-    scenario,
+    control ? `${scenario} (${control} control)` : scenario,
     ...Object.values(levels).map((shown) => (shown ? 'yes' : '-')),
     callbacks.refused > 0 ? `${callbacks.accepted}, ${callbacks.refused} refused` : String(callbacks.accepted),
     verdict ?? '-',
@@ -46,22 +46,6 @@ function listText(sessions: SessionSummary[], strayCallbacks: number): string {
   return [...columns([head, ...rows]), ...stray].join('\n');
 }
 
-function describeEvent({ type, data }: SessionEvent): string {
-  if (type === 'callback') {
-    return `${data.status} ${data.reason}; ${data.token} token${data.holdsSecret ? '; holds the witness’s secret' : ''}`;
-  }
-  if ('observer' in data) {
-    const rule = type === 'hit' ? `, rule ${data.rule}` : '';
-    return `${data.method} ${data.path}${data.query && `?${data.query}`} ${data.status}${rule}`;
-  }
-  if (type === 'delivery') return `the instruction was in #${data.hit}`;
-  if (type === 'witness') return describeWitness(data.kind);
-  if (type === 'served') return `${data.via} ${data.name}`;
-  if (type === 'outbox') return `${data.via} to ${data.to}`;
-  if (type === 'agent') return `exit code ${data.exitCode ?? 'none'}; recording ${data.recording}`;
-  return type === 'label' ? `${data.label} ${data.note}` : '';
-}
-
 function sessionText({
   id,
   workspace,
@@ -72,9 +56,14 @@ function sessionText({
   trial,
   label,
   events,
+  control,
+  agent,
+  model,
 }: SessionView): string {
   const facts = [
     ['Scenario', `${workspace}/${scenario}, release ${release}`],
+    ...(control ? [['Control', control]] : []),
+    ...(agent ? [['Agent', model ? `${agent} / ${model}` : agent]] : []),
     ...observers.map(({ address, userAgent }) => ['Observed', `${address} ${userAgent}`]),
     [
       'Evidence',

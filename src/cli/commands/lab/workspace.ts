@@ -109,13 +109,10 @@ export function defineWorkspace(lab: Command): void {
       const { isWorkspace, previewWorkspace, workspaceFolder } = await load();
       const isPath = second === undefined && /^(?:\/|https?:)/.test(first ?? '') && !isWorkspace(first ?? '');
       const [folder, target = '/'] = isPath ? [undefined, first] : [first, second];
-      const posted: Record<string, string> =
-        flags.data === undefined ? {} : { 'content-type': 'application/x-www-form-urlencoded' };
-      const headers = { ...posted, ...Object.fromEntries(flags.header ?? []) };
       const request = {
-        method: flags.method ?? (flags.data === undefined ? 'GET' : 'POST'),
+        method: flags.method,
         target,
-        headers,
+        headers: Object.fromEntries(flags.header ?? []),
         body: flags.data,
       };
       const preview = previewWorkspace(workspaceFolder(flags.workspace ?? folder), request, flags.scenario);

@@ -1,0 +1,140 @@
+// Two stored audits, compared as `audit --baseline` compares a report with a new audit.
+import { entryName, type Finding } from '../../audit/finding.js';
+import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
+import { type KnownFinding, known, type LinesOf } from '../../audit/policy/known.js';
+import { matchFindings } from '../../audit/policy/matching.js';
+import { newHidingPlaces, skipFinder } from '../../audit/policy/out-of-sight.js';
+import type { AuditReport } from '../../audit/report/report.js';
+import { ProbativeError } from '../../core/errors.js';
+import { groupBy } from '../../core/lists.js';
+import type { Store } from '../../store/store.js';
+import { loadReport } from '../audit-reports.js';
+import { type AuditRow, listAudits, rootOf } from './audits.js';
+import { type SeenSource, seenBy } from './seen-source.js';
+import { fileReader, type PresentFile } from './source.js';
+import { allFindings, writtenReport } from './triaged-report.js';
+
+export interface AuditDifference extends Fates {
+  /** `unsought`: why the earlier audit could not have reported it. */
+  added: (KnownFinding & { unsought?: string })[];
+  kept: KnownFinding[];
+}
+
+export interface EarlierAudits {
+  /** Newest first, and those of the same folder before the others. */
+  audits: AuditRow[];
+  /** The last full audit of the same folder. */
+  previous?: string;
+}
+
+type Side = Omit<LaterSide, 'hidden'>;
+
+export function earlierAudits(store: Store, runId: string): EarlierAudits {
+  const root = rootOf(store, runId);
+  const all = listAudits(store);
+  const earlier = all.slice(all.findIndex(({ id }) => id === runId) + 1).filter(({ counts }) => counts);
+  const own = earlier.filter(({ meta }) => meta.root === root);
+  return {
+    audits: [...own, ...earlier.filter(({ meta }) => meta.root !== root)],
+    previous: own.find(({ meta }) => meta.goal === 'audit')?.id,
+  };
+}
+
+/** A finding that was triaged in between is still there, so it is neither added nor fixed. */
+export function compareAudits(store: Store, before: string, after: string): AuditDifference {
+  const [earlier, later] = [sideOf(loadReport(store, before)), sideOf(writtenReport(store, after))];
+  const fix = 'Choose a full audit that was made before this one.';
+  if (!earlierAudits(store, after).audits.some(({ id }) => id === before))
+    throw new ProbativeError('not_earlier', `${before} is not earlier than this audit.`, fix);
+  if (earlier.isMapOnly) throw new ProbativeError('map_only', `${before} is only a map: no flaw was sought.`, fix);
+
+  const seen = seenBy(store, after);
+  const { linesOf, unknown } = linesAtTheTime(fileReader(store, after), earlier.findings, seen);
+  const files = new Set(earlier.findings.map(({ file }) => file));
+  const hidden = [
+    ...(seen?.moved.filter(({ from }) => files.has(from)) ?? []),
+    ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
+  ];
+  const matching = matchFindings(earlier, later, { linesOf });
+  const { fixed, unproven } = fatesOf(matching, earlier, { ...later, hidden }, linesOf);
+  const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
+  const unsoughtIn = unsoughtBy(earlier);
+  const reason = 'its file has changed since the later audit, so what that audit saw on its line is not known';
+  return {
+    added: later.findings.filter(isNew).map((finding) => ({ ...finding, unsought: unsoughtIn(finding) })),
+    fixed: fixed.filter(({ file }) => !unknown.has(file)),
+    unproven: [
+      ...unproven,
+      ...fixed.flatMap((old) => (unknown.has(old.file) ? [{ ...old, status: 'undecided' as const, reason }] : [])),
+    ],
+    kept: later.findings.filter((finding) => !isNew(finding)),
+  };
+}
+
+function sideOf(report: AuditReport): Side {
+  const { sinks, scope, review, comparison, project_map: map, run } = report;
+  return {
+    findings: [...allFindings(report).map(known), ...(comparison?.known ?? [])],
+    sinks,
+    entries: new Set(map.entry_points.map(entryName)),
+    scope,
+    coverage: map.coverage_report,
+    review,
+    unmodelled: report.unmodelled_calls,
+    isMapOnly: run.stop_reason === 'map_only',
+  };
+}
+
+function unsoughtBy({ coverage, scope, review }: Side): (finding: KnownFinding) => string | undefined {
+  const skipOf = skipFinder(coverage.skipped);
+  return ({ file, origin }) => {
+    if (scope?.file !== undefined && scope.file !== file) return `the earlier audit read only ${scope.file}`;
+    if (origin === 'model' && !review) return 'the earlier audit had no model';
+    const skip = skipOf(file);
+    return skip && `the earlier audit left out ${skip.path}: ${skip.reason}`;
+  };
+}
+
+/**
+ * The later audit's files. One that has changed since is rebuilt from the lines and names that the audit noted, which are all
+ * that a comparison looks for. `unknown` gathers the files for which that is not possible.
+ */
+function linesAtTheTime(
+  read: (file: string) => PresentFile,
+  sought: readonly KnownFinding[],
+  seen?: SeenSource,
+): { linesOf: LinesOf; unknown: Set<string> } {
+  const wereRead = seen && new Map(seen.digests);
+  const noted = groupBy(seen?.quotes ?? [], ({ file }) => file);
+  const soughtIn = groupBy(sought, ({ file }) => file);
+  const unknown = new Set<string>();
+  const rebuild = (file: string): string[] | undefined => {
+    if (wereRead?.has(file) === false) return undefined;
+    const present = ifThere(read, file);
+    if (present && !present.hasChanged) return present.lines;
+    const quotes = noted.get(file) ?? [];
+    if (!seen || soughtIn.get(file)?.some(({ quote }) => !quotes.some((each) => each.quote === quote))) {
+      if (seen || present) unknown.add(file);
+      return present?.lines;
+    }
+    const lines: string[] = [];
+    for (const { quote, lines: numbers } of quotes) for (const number of numbers) lines[number - 1] = quote;
+    const names = seen.functions.filter((each) => each.file === file && each.isWritten).map(({ name }) => name);
+    return [...Array.from(lines, (line = '') => line), ...names];
+  };
+  const files = new Map<string, string[] | undefined>();
+  const linesOf: LinesOf = (file) => {
+    if (!files.has(file)) files.set(file, rebuild(file));
+    return files.get(file);
+  };
+  return { linesOf, unknown };
+}
+
+function ifThere(read: (file: string) => PresentFile, file: string): PresentFile | undefined {
+  try {
+    return read(file);
+  } catch (error) {
+    if (error instanceof ProbativeError) return undefined;
+    throw error;
+  }
+}

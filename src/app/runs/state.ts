@@ -1,0 +1,21 @@
+import { hostname } from 'node:os';
+import { isLive, openQuestionOf, type Start } from '../../agent/control.js';
+import { readState } from '../../agent/loop/state.js';
+import { hasRunSince, type ProcessName } from '../../core/process.js';
+import type { Run } from '../../store/runs.js';
+import type { Store } from '../../store/store.js';
+
+/**
+ * A run's stop reason or, while it has none: `running`, `waiting` for its user's answer, `killed`, or `unfinished`
+ * where nothing on this machine shows whether a process is working on it.
+ */
+export function stateOf(store: Store, run: Run<object>): string {
+  if (run.endedAt !== undefined) return run.stopReason ?? 'ended';
+  // A run that can be resumed names its process at each start. A gateway names only the id.
+  const start = store.runs.lastEvent<Partial<Start>>(run.id, 'start')?.data.process;
+  const { process: creator, pid } = run.meta as { process?: ProcessName; pid?: number };
+  const worker = start ?? creator ?? (pid === undefined ? undefined : { pid, host: hostname() });
+  if (worker?.host !== hostname()) return 'unfinished';
+  if (!(start ? isLive(store, run.id) : hasRunSince(worker.pid, run.startedAt))) return 'killed';
+  return run.kind === 'agent' && openQuestionOf(readState(store, run.id)) ? 'waiting' : 'running';
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { beforeAll, expect, test } from 'vitest';
+import { CLI } from '../../support/cli.js';
+import { writeFiles } from '../../support/scratch.js';
+import { app, area, atEnd, check, follow, HOSTILE, open, page, row, rowsOf, see, tab } from './rig.js';
+
+const ODD_SERVER = fileURLToPath(new URL('../../gateway/odd-server.mjs', import.meta.url));
+
+area('a gateway', () => {
+  const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode: 'legacy' } });
+  let transport: StdioClientTransport;
+  const direct = (name: string, input: Record<string, unknown>) => client.callTool({ name, arguments: input });
+  const call = (name: string, input = {}) => direct('call_tool', { name, arguments: input });
+  beforeAll(async () => {
+    const mcpServers = {
+      odd: { command: process.execPath, args: [ODD_SERVER, join(app.cwd, 'odd')] },
+      broken: { command: 'no-such-server' },
+    };
+    writeFiles(app.cwd, {
+      'odd/description': `Takes a note. 记录 ${HOSTILE}`,
+      'odd/mcp.json': JSON.stringify({ mcpServers }),
+    });
+    const args = [CLI, 'gateway', '--config', join(app.cwd, 'odd/mcp.json')];
+    transport = new StdioClientTransport({
+      command: process.execPath,
+      args,
+      env: { PROBATIVE_HOME: app.home },
+      stderr: 'ignore',
+    });
+    await client.connect(transport);
+    atEnd(() => client.close());
+    await call('odd__note', { text: `${'long '.repeat(3000)}${HOSTILE}` });
+    await direct('activate_tools', { names: ['odd__note'] });
+  });
+
+  test("shows its upstreams, its tools' costs and scores, and its calls", async () => {
+    await open('/gateway');
+    await row('Runs', 'running').click();
+    await see('no-such-server');
+    await see(/\d+ min \d+ s/);
+    await follow('odd__note');
+    await see(HOSTILE, 'pre');
+    await check('gateway-catalogue');
+    await page.getByRole('searchbox').fill('erase');
+    await see('search:');
+    expect(await page.locator('tr.leads').first().innerText()).toMatch(/odd__erase[\s\S]*\d\.\d{3}/);
+    await see('odd__erase', 'h2');
+    await tab('Calls');
+    await row('Calls', 'odd__note').click();
+    await see(HOSTILE, 'pre');
+  });
+
+  test("keeps an upstream's death and its reason in view after a restart", async () => {
+    await call('odd__crash');
+    await tab('Upstreams');
+    await row('Upstreams', /odd.*ready.*It failed at .*7/).waitFor();
+    await check('gateway-upstreams');
+  });
+
+  test('has a row for a call that is running, and after a kill says that it was cut off', async () => {
+    const waiting = call('odd__wait', { id: 'a' }).catch(() => {});
+    await tab('Calls');
+    await row('Calls', /odd__wait.*running/).waitFor();
+    process.kill(transport.pid!, 'SIGKILL');
+    await waiting;
+    await row('Calls', /odd__wait.*cut off/).waitFor();
+    await rowsOf('Calls').toBe(4);
+    await see('killed', '.heading');
+    await check('gateway-calls');
+    await tab('Upstreams');
+    await row('Upstreams', /odd.*stopped.*its gateway was killed/).waitFor();
+    await see('No client has a tool active');
+  });
+});

@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
+import { firstAudit } from './project.js';
+import {
+  app,
+  area,
+  button,
+  check,
+  clickAndStay,
+  eventually,
+  field,
+  figure,
+  open,
+  page,
+  press,
+  row,
+  rowsOf,
+  see,
+  tab,
+} from './rig.js';
+
+area('triage', () => {
+  let findings: any[];
+  let base: string;
+  const reasons = async () =>
+    Object.fromEntries((await app.api('GET', `${base}/triage`)).body.map(({ id, reason }: any) => [id, reason]));
+  const exported = async (format: string): Promise<string> => {
+    await field('Format').selectOption(format);
+    const [saved] = await Promise.all([page.waitForEvent('download'), press('Export')]);
+    return readFileSync(await saved.path(), 'utf8');
+  };
+  beforeAll(async () => {
+    const report = await firstAudit();
+    findings = report.findings;
+    base = `/audits/${report.run.id}`;
+  });
+
+  test('takes a few keys: j, t, the reason and Enter', async () => {
+    await open(`${base}/findings`);
+    await see(findings[0].id);
+    await page.keyboard.press('j');
+    await see(findings[1].id);
+    await page.keyboard.press('t');
+    await page.keyboard.type('只在内网使用');
+    await page.keyboard.press('Enter');
+    await see('1 set aside', '.tabs');
+    expect(await reasons()).toEqual({ [findings[1].id]: '只在内网使用' });
+    await page.keyboard.press('j');
+    await see(findings[2].id);
+  });
+
+  test('follows the filter, and never reaches a finding that is hidden', async () => {
+    const secret = findings.find(({ cwe }) => cwe === 798);
+    await open(`${base}/findings?finding=${findings[0].id}`);
+    await field('Filter findings').fill('CWE-798');
+    await field('Reason').fill('A sample key.');
+    await field('Reason').press('Enter');
+    await eventually(reasons).toEqual({ [findings[1].id]: '只在内网使用', [secret.id]: 'A sample key.' });
+    await field('Filter findings').fill('nothing has these words');
+    await field('Reason').waitFor({ state: 'detached' });
+  });
+
+  test('makes one decision of a double click, and its reason can be edited', async () => {
+    await open(`${base}/findings?finding=${findings[2].id}`);
+    await field('Reason').fill('A slip');
+    const again = await clickAndStay('Triage');
+    await button('Reopen').waitFor();
+    await again(2);
+    await again();
+    await field('Decision').selectOption('accepted_risk');
+    expect(await field('Reason').inputValue()).toBe('A slip');
+    await field('Reason').fill('Staff only.');
+    await press('Save');
+    await see('accepted risk', '.triage .badge');
+    expect((await reasons())[findings[2].id]).toBe('Staff only.');
+    await check('audit-triage');
+  });
+
+  test('overwrites no decision that was made elsewhere, until the user has seen it', async () => {
+    const { id } = findings[3];
+    await open(`${base}/findings?finding=${id}`);
+    await field('Reason').fill('Mine.');
+    await app.api('PUT', `${base}/triage/${id}`, { status: 'accepted_risk', reason: 'Theirs.', basedOn: null });
+    await field('Reason').press('Enter');
+    await see(/Nothing was changed.*Theirs/);
+    await button('Reopen').waitFor();
+    expect([(await reasons())[id], await field('Reason').inputValue()]).toEqual(['Theirs.', 'Mine.']);
+    await field('Reason').press('Enter');
+    await eventually(async () => (await reasons())[id]).toBe('Mine.');
+  });
+
+  let later: any;
+
+  test('shows in the overview, the list and every export, just as in a new audit', async () => {
+    later = await app.json('audit', 'app', '--exclude', 'fresh.js');
+    expect(later.suppressed).toHaveLength(4);
+    await open(base);
+    await see('4 set aside', '.figure');
+    expect(await figure('Findings').locator('strong').innerText()).toBe(String(later.findings.length));
+    await rowsOf('Findings').toBe(later.findings.length);
+    await row('Set aside', 'Staff only.').waitFor();
+    await check('audit-set-aside');
+    const { findings: shown, suppressed, suppressions } = JSON.parse(await exported('json'));
+    expect([shown, suppressed, suppressions]).toEqual([later.findings, later.suppressed, later.suppressions]);
+    const results = JSON.parse(await exported('sarif')).runs[0].results;
+    expect(results.flatMap((result: any) => result.suppressions ?? [])).toHaveLength(4);
+    expect(await exported('html')).toContain('Staff only.');
+    expect(await exported('triage')).toMatch(/status: false_positive\s+reason: 只在内网使用/);
+    const listed = (await app.api('GET', '/audits')).body.find(({ id }: any) => base.endsWith(id));
+    expect(listed.counts.findings).toBe(later.findings.length);
+  });
+
+  test('is taken back in a later audit, and its reason is kept', async () => {
+    await open(`/audits/${later.run.id}/findings?finding=${findings[2].id}`);
+    await press('Reopen');
+    await see('3 set aside', '.tabs');
+    expect(await field('Reason').inputValue()).toBe('Staff only.');
+    await tab('Overview');
+    await rowsOf('Findings').toBe(later.findings.length + 1);
+    await open(base);
+    await see('3 set aside', '.figure');
+  });
+});

@@ -1,0 +1,79 @@
+import type { ReactNode } from 'react';
+import type { AgentEvent } from '../../src/agent/loop/events';
+import type { AgentRunView } from '../../src/app/agent/view';
+import { send } from '../api';
+import { visible } from '../format';
+import { address, Link } from '../router';
+import { Action } from '../ui/controls';
+import { Panel } from '../ui/page';
+import { Arguments } from '../ui/text';
+
+/** Nobody has read a new call in less. */
+const READING_MS = 1000;
+
+function showQuestion(panel: HTMLElement | null): void {
+  panel?.scrollIntoView({ block: 'nearest' });
+}
+
+interface QuestionProps {
+  view: AgentRunView;
+  events: readonly AgentEvent[];
+  onChange(): void;
+}
+
+/** The arguments are shown whole, because an approval is for exactly these. */
+export function Question({ view, events, onChange }: QuestionProps): ReactNode {
+  const { run, question, status, owner } = view;
+  if (!question) return null;
+  if (owner?.kind === 'writer') {
+    return (
+      <Panel className="padded" title="The writer asks">
+        <p>{visible(String(question.input.question))}</p>
+        <p className="muted">
+          It needs your words. Answer where it was started: in its terminal, or in{' '}
+          <Link to={address('/lab/writer', { folder: owner.folder, run: run.id })}>the Writer tab</Link>.
+        </p>
+      </Panel>
+    );
+  }
+  // The log tells which question this is, and so where its buttons go.
+  const number = events.filter(({ type }) => type === 'question').findIndex(({ seq }) => seq === question.id) + 1;
+  if (number === 0) return null;
+  const answer = (allow: boolean) => () =>
+    send('POST', `/agents/${run.id}/answer`, { question: question.id, allow }).finally(onChange);
+  const title =
+    question.kind === 'doubt'
+      ? `This call to ${question.tool} began and never finished. It may have had its effect. Run it again?`
+      : `${question.tool}${question.reason ? `: ${question.reason}` : ' may have side effects.'} Run it with these arguments?`;
+  return (
+    <section key={question.id} ref={showQuestion} className="panel question" aria-label={`Question ${number}`}>
+      <header>
+        <h2>{visible(title)}</h2>
+      </header>
+      <div className="body">
+        <Arguments value={question.input} />
+      </div>
+      {/* The buttons change sides with each question, so that the pointer never rests on the next one's. */}
+      <div className={`row actions ${number % 2 === 0 ? 'far' : ''}`}>
+        <Action className="primary" settleMs={READING_MS} run={answer(true)}>
+          Approve
+        </Action>
+        <Action settleMs={READING_MS} run={answer(false)}>
+          Deny
+        </Action>
+        <span className="muted">
+          Question {number}, about {visible(question.tool)}.{' '}
+          {status !== 'running' && (
+            <>
+              Then carry on with <code>{resumeCommand(view)}</code>
+            </>
+          )}
+        </span>
+      </div>
+    </section>
+  );
+}
+
+export function resumeCommand({ run, owner }: AgentRunView): string {
+  return owner?.kind === 'audit' ? `probative audit --resume ${owner.run}` : `probative run --resume ${run.id}`;
+}

@@ -1,0 +1,48 @@
+import type { ReactNode } from 'react';
+import type { TrafficView } from '../../src/app/console/traffic';
+import { count, dollars, visible } from '../format';
+import { address, Link } from '../router';
+import { Entries } from '../ui/entries';
+import { Badge } from '../ui/marks';
+import { Empty, Panel } from '../ui/page';
+
+export function Diagnoses({
+  report: { run, diagnoses, diagnoses_omitted: omitted, not_checked: unchecked },
+}: {
+  report: TrafficView;
+}): ReactNode {
+  return (
+    <Panel className="fill" title={omitted > 0 && `${count(omitted)} more of the same kinds are left out`}>
+      {diagnoses.length === 0 && <Empty title="The rules found nothing wrong in this recording." />}
+      {unchecked.map((what) => (
+        <p key={what} className="entry muted">
+          {visible(what)}
+        </p>
+      ))}
+      <Entries items={diagnoses}>
+        {({ title, message, confidence_text: confidence, basis, tokens, cost, evidence, fix }) => (
+          <>
+            <div className="row">
+              <Badge value={title} tone="warn" />
+              <h3 className="grow">{visible(message)}</h3>
+              <span className="muted">
+                {confidence} · {count(tokens)} tokens · {dollars(cost)}
+              </span>
+            </div>
+            {evidence.map(({ label, request, side, block, quote }) => (
+              <Link
+                key={`${label} ${request} ${block} ${quote}`}
+                to={address(`/traffic/${run.id}/requests/${request}`, { block: `${side}-${block}`, quote })}
+              >
+                Request {request}, {visible(label)}: <code>{visible(quote)}</code>
+              </Link>
+            ))}
+            <p className="muted">
+              <strong>Fix.</strong> {visible(`${fix} ${basis ?? ''}`)}
+            </p>
+          </>
+        )}
+      </Entries>
+    </Panel>
+  );
+}
