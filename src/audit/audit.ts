@@ -7,6 +7,7 @@ import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Cache } from '../store/cache.js';
+import { accessRows } from './access/rows.js';
 import type { Claim } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
@@ -85,7 +86,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const { options, policy, root } = plan;
   const { log } = services;
   const warnings = [...policy.warnings];
-  const opened = await open(diskTree(root), plan, services);
+  const opened = await openTree(diskTree(root), plan, services);
   const { snapshot } = opened;
 
   let scannerFailed = false;
@@ -124,6 +125,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     schema_version: SCHEMA_VERSION,
     project_map: outcome.map,
     sinks: outcome.verdicts,
+    ...(goal === 'audit' && { access: accessRows(codebase.access(), snapshot) }),
     ...steer(judged.findings, policy),
     suppressed: judged.suppressed,
     suppressions: goal === 'audit' ? judged.suppressions : [],
@@ -149,7 +151,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   return { report, snapshot, codebase };
 }
 
-async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<Omit<Audit, 'report'>> {
+export async function openTree(tree: Tree, plan: Plan, { cache, log }: Services): Promise<Omit<Audit, 'report'>> {
   const { options, policy, onlyFile } = plan;
   const listing =
     onlyFile === undefined ? listTree(tree, policy.scope) : { files: [onlyFile], skipped: [], named: [onlyFile] };
@@ -180,7 +182,7 @@ async function open(tree: Tree, plan: Plan, { cache, log }: Services): Promise<O
 /** The whole tree at the base, so that a removed guard shows as a new finding at a sink that nobody touched. */
 async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Examined> {
   const log: Log = () => {};
-  const { snapshot, codebase } = await open(tree, plan, { ...services, log });
+  const { snapshot, codebase } = await openTree(tree, plan, { ...services, log });
   const worked = await orchestrate({ goal: 'audit', snapshot, codebase, log });
   services.log('base', { commit: tree.commit, findings: worked.outcome.findings.length });
   return { snapshot, ...worked };

@@ -5,7 +5,7 @@ import { withoutSpacing } from '../core/quotes.js';
 import { type Claim, compareFindings, type Finding, ownStep } from './finding.js';
 import { countAbove, linesQuotedAs } from './quotes.js';
 
-const ID_CHARACTERS = 16;
+export const ID_CHARACTERS = 16;
 
 /**
  * An id stands for the rule, the file, the function and the quoted text, and for no line number. The quote is

@@ -1,3 +1,4 @@
+import type { Reach } from '../code/access/result.js';
 import type { EntryPoint } from '../code/project-map.js';
 import { type Confidence, SEVERITIES, type Severity } from '../code/results.js';
 import { compareText } from '../core/hash.js';
@@ -55,6 +56,10 @@ export interface Finding {
   /** The function that holds it. Runs that were stored in format 1 lack this, `entry_points` and `paths`. */
   function?: string;
   entry_points?: Pick<EntryPoint, 'method' | 'path' | 'file' | 'line'>[];
+  /** The widest access among its entry points. Absent where it has none. */
+  reachable_by?: Reach;
+  /** For `weaker-access`: the guard that went, as the base revision has it. */
+  removed_guard?: Evidence[];
   /** Empty where there is nothing to tell apart. */
   paths?: FindingPath[];
   /** In a comparison: what would set it aside, but for a path that is new. */

@@ -24,6 +24,7 @@ export const COMMANDS: Record<string, CommandEntry> = {
     summary: "Show a repository's stack, entry points, sinks and coverage",
     load: () => import('./commands/map.js'),
   },
+  access: { summary: 'Show who may call each route, with evidence', load: () => import('./commands/access.js') },
   verify: { summary: "Check a report's quotes against the files", load: () => import('./commands/verify.js') },
   explain: { summary: 'Say why a line was or was not reported', load: () => import('./commands/explain.js') },
   rules: { summary: 'Try your own rules on marked examples', load: () => import('./commands/rules.js') },

@@ -1,6 +1,7 @@
 // The engine's one door. Recon asks it for the inventory and the entry points; Analysis hands those back to be decided.
 import { compareText } from '../core/hash.js';
 import type { Cache } from '../store/cache.js';
+import type { RouteAccess } from './access/result.js';
 import { otherLanguageOf } from './files/kinds.js';
 import { EngineCache } from './intake/cache.js';
 import { type SourceFile, takeIn } from './intake/intake.js';
@@ -123,6 +124,11 @@ export class Codebase {
     this.records = new MergedRecords();
     for (const [file, record] of this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
     return decide(this.project, this.records, this.listed(), sinks);
+  }
+
+  /** Who may call each entry point. */
+  access(): RouteAccess[] {
+    return this.project.access(this.cache);
   }
 
   unmodelledCalls(): Record<string, string[]> {

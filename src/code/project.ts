@@ -1,5 +1,7 @@
 // The project's files, started up and ready to be analysed one by one.
 import { compareText, sha256 } from '../core/hash.js';
+import { accessMap } from './access/access-map.js';
+import type { RouteAccess } from './access/result.js';
 import { Machine } from './flow/machine.js';
 import { LoadedFile, Program } from './flow/program.js';
 import type { FileRecord } from './flow/recorder.js';
@@ -23,6 +25,8 @@ export type OnStage = (stage: 'start-up' | 'analysis', done: number, total: numb
 
 export class Project {
   private started: (StartUp & { machine: Machine }) | undefined;
+
+  private routes: RouteAccess[] | undefined;
 
   private constructor(
     /** Every file, sorted by path, and those among them that hold code. */
@@ -72,6 +76,17 @@ export class Project {
     );
     this.started = { ...found, entries, machine };
     return this.started;
+  }
+
+  /** Any file may hold a guard, so the cached map is for exactly these files. */
+  access(cache: EngineCache): RouteAccess[] {
+    if (this.routes) return this.routes;
+    const started = this.start();
+    const { byLanguage, user } = this.toolkits.bundle;
+    const key = `access ${sha256([...this.taken].map(([path, { source }]) => path + source.hash).join('\n'))}`;
+    const found = cache.once(key, () => accessMap(started, (name) => [...(byLanguage[name] ?? []), ...user]));
+    this.routes = found.map((access, index) => ({ ...access, point: (started.entries[index] as FoundEntry).point }));
+    return this.routes;
   }
 
   /** Each file's record, from the cache where nothing that it looked up has changed. None depends on another's. */

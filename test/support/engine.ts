@@ -16,8 +16,7 @@ interface Options {
   cache?: Parameters<typeof Codebase.open>[1]['cache'];
 }
 
-/** Runs the whole engine, in this process, on files given as text. */
-export async function analyse(files: Record<string, string>, options: Options = {}) {
+export function openCodebase(files: Record<string, string>, options: Options = {}): Promise<Codebase> {
   const sources = Object.entries(files).map(([path, text]) => ({
     path,
     readAs: readAs(path, text),
@@ -25,7 +24,12 @@ export async function analyse(files: Record<string, string>, options: Options = 
     read: () => text,
   }));
   const ruleFiles = options.rules ? [join(scratchFolder({ 'rules.yaml': options.rules }), 'rules.yaml')] : [];
-  const codebase = await Codebase.open(sources, { ...options, rules: loadRules(ruleFiles) });
+  return Codebase.open(sources, { ...options, rules: loadRules(ruleFiles) });
+}
+
+/** Runs the whole engine, in this process, on files given as text. */
+export async function analyse(files: Record<string, string>, options: Options = {}) {
+  const codebase = await openCodebase(files, options);
   const inventory = codebase.inventory();
   const entryPoints = codebase.entryPoints();
   const analysis = codebase.analyse(entryPoints, inventory.sinks);

@@ -2,13 +2,16 @@
 import type { Codebase } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { counted } from '../../core/numbers.js';
+import { accessChanges } from '../access/changes.js';
+import { accessRows } from '../access/rows.js';
+import { weakerFindings } from '../access/weaker-findings.js';
 import type { Plan } from '../audit.js';
 import { reteller } from '../claims.js';
-import { entryName } from '../finding.js';
+import { compareFindings, entryName } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { Outcome } from '../orchestrator.js';
 import type { AuditReport, Scope } from '../report/report.js';
-import type { Earlier } from './comparison.js';
+import type { Comparison, Earlier } from './comparison.js';
 import { known, type Side } from './known.js';
 import { isCompiledCode, isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
 import { applySuppressions } from './suppressions.js';
@@ -56,7 +59,15 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     ? [...moved, ...newHidingPlaces(baseline.coverage.skipped, coverage.skipped)]
     : unread;
   const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, snapshot, unread, retell };
-  return { ...compare(sorted, earlier, current, policy), suppressions, warnings };
+  const compared = { ...compare(sorted, earlier, current, policy), suppressions, warnings };
+  return base ? withAccessChanges(compared, base, now) : compared;
+}
+
+function withAccessChanges(judged: Judged & { comparison: Comparison }, base: Examined, now: Examined): Judged {
+  const rowsOf = ({ codebase, snapshot }: Examined) => accessRows(codebase.access(), snapshot);
+  const access = accessChanges(rowsOf(base), rowsOf(now), now.snapshot);
+  const findings = [...judged.findings, ...weakerFindings(access.weaker, now.snapshot)].sort(compareFindings);
+  return { ...judged, findings, comparison: { ...judged.comparison, access } };
 }
 
 export async function unreadDigests(examined: Examined): Promise<Examined['unread']> {

@@ -1,5 +1,6 @@
 import { splitLines } from '../../code/files/reading.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
+import type { AccessChanges } from '../access/changes.js';
 import { compareFindings, type Finding, type FindingPath, type SuppressedFinding } from '../finding.js';
 import { linesQuotedAs } from '../quotes.js';
 import { type Fates, fatesOf, type LaterSide } from './fate.js';
@@ -34,6 +35,8 @@ export interface Comparison extends Pick<Fates, 'fixed'> {
   newly_skipped: Skip[];
   /** Source that the change adds, or moves, where the audit could not read it. */
   unread?: Skip[];
+  /** Under `--diff`: what the change does to who may call each route. */
+  access?: AccessChanges;
 }
 
 export interface Current extends Omit<LaterSide, 'findings'> {

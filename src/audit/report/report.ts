@@ -1,6 +1,7 @@
 // What an audit concludes. It is printed as JSON, so its fields are a promise.
 import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
+import type { AccessRow } from '../access/rows.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import type { Comparison } from '../policy/comparison.js';
 import type { SuppressionEntry } from '../policy/suppressions.js';
@@ -28,6 +29,8 @@ export interface AuditReport {
   project_map: ProjectMap;
   /** One for each entry of the sink inventory. */
   sinks: SinkVerdict[];
+  /** Who may call each entry point that the engine found. A map lacks this, and so do runs of earlier versions. */
+  access?: AccessRow[];
   /** The most severe first. In a comparison, only the new ones. */
   findings: Finding[];
   /** How many findings the settings or `--min-confidence` took out. Absent if none. */

@@ -71,6 +71,13 @@ export class EngineCache {
     return value;
   }
 
+  once<Value>(key: string, compute: () => Value): Value {
+    const known = this.cache?.getJson<Value>(this.space, key);
+    const value = known ?? compute();
+    if (!known) this.cache?.putMany(this.space, [[key, Buffer.from(JSON.stringify(value))]]);
+    return value;
+  }
+
   flush(): void {
     this.cache?.putMany(this.space, this.pending);
     this.pending = [];

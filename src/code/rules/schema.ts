@@ -2,6 +2,7 @@
 
 import { z } from 'zod';
 import { CONFIDENCES, SEVERITIES } from '../results.js';
+import { accessRuleSchema } from './access-schema.js';
 import { OPERATIONS } from './operations.js';
 import { ENTITY_CHARACTERS, PROPERTIES } from './properties.js';
 import { routingSections } from './routing-schema.js';
@@ -277,6 +278,7 @@ export const ruleFileSchema = z.strictObject({
   checks: z.array(check).default([]),
   builtins: z.array(builtin).default([]),
   renders: z.array(render).default([]),
+  access: z.array(accessRuleSchema(symbols)).default([]),
   ...routingSections,
 });
 

@@ -163,9 +163,17 @@ function identityOf(router: Value | undefined): object | undefined {
 
 function inFrontOf(used: readonly Layer[], path: string): Value[] {
   const full = joinPaths(['/', path]);
-  return used
-    .filter(({ prefix }) => full.startsWith(joinPaths(['/', prefix.replace(/\*$/, '')])))
-    .flatMap(({ middleware }) => middleware);
+  return used.filter(({ prefix }) => isUnder(full, prefix)).flatMap(({ middleware }) => middleware);
+}
+
+/** `/admin` covers `/admin/users` and `/Admin`, but not `/administrators`. A parameter stands for any part. */
+function isUnder(path: string, prefix: string): boolean {
+  const parts = path.toLowerCase().split('/').filter(Boolean);
+  const covers = (part: string, index: number): boolean =>
+    part.endsWith('*')
+      ? (parts[index] ?? '').startsWith(part.slice(0, -1))
+      : part === parts[index] || (part.startsWith(':') && index < parts.length);
+  return prefix.toLowerCase().split('/').filter(Boolean).every(covers);
 }
 
 /** Joins with one slash between parts. The last part keeps its own trailing slash. */

@@ -189,13 +189,19 @@ function use(call: WiringCall, framework: string, router: Value, wiring: Wiring)
   if (answers)
     return addRoute(call, framework, ['all'], call.args, wiring, paths.length > 0 ? {} : { path: '*' }) ?? router;
   for (const prefix of paths.length > 0 ? paths : ['']) {
-    for (const child of children) wiring.mount(router, child, prefix, middleware);
-    if (children.length === 0)
-      wiring.use(
+    // Middleware stands before the routers that follow it in this call, and before whatever is added under its path later.
+    for (const child of children)
+      wiring.mount(
         router,
-        middleware.filter((value) => wiring.functionOf(value)?.ir.parameters.length !== 4),
+        child,
         prefix,
+        middleware.filter((value) => given.indexOf(value) < given.indexOf(child)),
       );
+    wiring.use(
+      router,
+      middleware.filter((value) => wiring.functionOf(value)?.ir.parameters.length !== 4),
+      prefix,
+    );
   }
   return router;
 }

@@ -1,0 +1,50 @@
+// Who may call each entry point. docs/access.md explains the levels.
+import { groupBy } from '../../core/lists.js';
+import type { Machine } from '../flow/machine.js';
+import { Recorder } from '../flow/recorder.js';
+import type { LanguageName } from '../languages/extensions.js';
+import type { RuleSource } from '../rules/rule-set.js';
+import type { FoundEntry, StartUp } from '../wiring/start-up.js';
+import { judge } from './judge.js';
+import type { Access } from './result.js';
+import { planOf } from './schemes/schemes.js';
+import { World } from './world.js';
+
+/** One for each entry point, in their order. */
+export function accessMap(
+  { machine, entries, calls }: StartUp & { machine: Machine },
+  rulesOf: (language: LanguageName) => RuleSource[],
+): Access[] {
+  const { files } = machine.program;
+  const found = new Map<FoundEntry, Access>();
+  const unknown = ({ point: { file, line } }: FoundEntry, note: string): Access => ({
+    level: 'unknown',
+    requirements: [],
+    evidence: [{ file, line, note }],
+  });
+  const homeOf = ({ point }: FoundEntry) => files.get(point.handler?.file ?? point.file);
+  const requests = entries.filter(({ point }) => !NO_REQUEST.has(point.type));
+  machine.recorder = new Recorder();
+  for (const [language, group] of groupBy(requests, (entry) => homeOf(entry)?.language)) {
+    const home = homeOf(group[0]);
+    if (!language || !home) continue;
+    machine.program.language = language;
+    machine.heap.isolate(() => {
+      const world = new World(machine, home, calls, rulesOf(home.languageName), group);
+      for (const entry of group) {
+        const stop = machine.bounded(1, () => found.set(entry, judge(world, entry.point, planOf(world, entry))));
+        if (stop) found.set(entry, unknown(entry, `following it stopped at ${stop.at}`));
+      }
+    });
+  }
+  return entries.map(
+    (entry) =>
+      found.get(entry) ??
+      unknown(
+        entry,
+        NO_REQUEST.has(entry.point.type) ? 'it answers no request, so its host decides' : 'its handler was not found',
+      ),
+  );
+}
+
+const NO_REQUEST = new Set(['cli', 'cron', 'queue', 'mcp_tool']);

@@ -1,0 +1,234 @@
+// Who may call a route: send a member, a stranger and a forger through it, and see who is turned away.
+import type { EntryPoint } from '../project-map.js';
+import type { Hop } from '../results.js';
+import type { Layer } from './layers.js';
+import { MAX_REQUIREMENTS } from './limits.js';
+import { argumentsFor } from './parameters.js';
+import type { Access, Requirement } from './result.js';
+import { enter } from './visit/calls.js';
+import { refusalOf, signalOfThrown } from './visit/signals.js';
+import { isAboutCaller, type Spot, type Term, type Test } from './visit/terms.js';
+import { type Caller, copyOf, type Exit, OutOfSteps, type Refusal, Visit } from './visit/visit.js';
+import type { World } from './world.js';
+
+export interface Plan {
+  layers: Layer[];
+  /** `library` where the project has no code for it. Absent where it was not found. */
+  handler: Term | 'library' | undefined;
+  /** Tells a visit what the framework adds. */
+  prepare?(visit: Visit): void;
+}
+
+interface Turned extends Refusal {
+  layer: Pick<Layer, 'spot' | 'name'> | undefined;
+  mark: Hop | undefined;
+}
+
+interface Trip {
+  /** The refusals that left no way on. */
+  stops: Turned[];
+  /** Those that some path gets past. */
+  partial: Turned[];
+  seen: Visit['seen'];
+  isCut: boolean;
+}
+
+function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slots: Set<string>): Trip {
+  const visit = new Visit(world, point, caller, slots);
+  const trip: Trip = { stops: [], partial: [], seen: visit.seen, isCut: false };
+  const { handler } = plan;
+  const callable = typeof handler === 'object' ? handler.callable : undefined;
+  const top = world.closure(world.home, 0);
+  const pass = (layer: Layer | undefined, run: () => void): boolean => {
+    const start = visit.state && copyOf(visit.state);
+    const thrown: Exit[] = [];
+    Object.assign(visit, {
+      passes: [],
+      refusals: [],
+      attachedAt: layer?.spot ?? point,
+      localPath: point.path,
+      isWrapping: false,
+    });
+    visit.seen.mark = undefined;
+    visit.catchers.splice(0, visit.catchers.length, thrown);
+    if (top)
+      visit.inFrame(top, undefined, undefined, () => {
+        run();
+        for (const exit of thrown) noteThrown(visit, exit);
+      });
+    const passes = [visit.state, ...visit.passes];
+    for (const state of passes) {
+      visit.state = state;
+      visit.dismissHalt('makes a refusal that nothing acts on');
+    }
+    visit.state = visit.merged(passes);
+    const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
+    if (!visit.state && turned.length > 0) trip.stops = turned;
+    else trip.partial.push(...turned);
+    // A layer that lets nobody on, whoever they are, has a way on that was not seen.
+    visit.state ??= start;
+    if (visit.state) Object.assign(visit.state, { halt: undefined, isAborted: false, left: undefined, worked: false });
+    return trip.stops.length === 0;
+  };
+  try {
+    plan.prepare?.(visit);
+    if (!plan.layers.every((layer) => pass(layer, () => layer.run(visit))) || !callable) return trip;
+    pass(undefined, () => {
+      visit.inHandler = true;
+      const exits = enter(visit, callable, { name: '', args: argumentsFor(visit, callable.closure, false) });
+      for (const { state } of exits) if (!state.halt || hasActed(visit, state)) visit.passes.push(state);
+    });
+  } catch (error) {
+    if (!(error instanceof OutOfSteps || error instanceof RangeError)) throw error;
+    trip.isCut = true;
+  }
+  return trip;
+}
+
+/** Whether the effect came before the refusal, which then stops nothing. */
+function hasActed(visit: Visit, state: Exit['state']): boolean {
+  if (!state.acted || !state.halt?.length) return state.acted !== undefined;
+  visit.seen.fault ??= { ...state.acted, note: 'has its effect whether or not the caller is refused' };
+  visit.refusals = visit.refusals.filter((refusal) => !state.halt?.includes(refusal));
+  return true;
+}
+
+function noteThrown(visit: Visit, { state, value, tests, file, line }: Exit): void {
+  const refusal = state.halt?.length ? undefined : refusalOf(visit, signalOfThrown(value), tests, state.worked);
+  const isPlainEnd =
+    value.path === 'exit' && !state.halt && !(refusal && (value.constant || tests.at(-1)?.undecided === undefined));
+  if (refusal && !isPlainEnd) {
+    state.halt = [{ ...refusal, file, line }];
+    visit.refusals.push(...state.halt);
+  }
+  if (visit.inHandler && (isPlainEnd || hasActed(visit, state))) visit.passes.push(state);
+}
+
+const hopAt = ({ file, line }: Spot, note: string): Hop => ({ file, line, note });
+
+function distinct(hops: readonly (Hop | undefined)[]): Hop[] {
+  const byPlace = new Map<string, Hop>();
+  for (const hop of hops)
+    if (hop && !byPlace.has(`${hop.file}:${hop.line}`)) byPlace.set(`${hop.file}:${hop.line}`, hop);
+  return [...byPlace.values()];
+}
+
+function noteOf({ kind, names = [], note }: Test): string {
+  if (note) return note;
+  if (kind === 'privilege') return `asks for ${names.join(' or ')}`;
+  if (kind === 'claim') return `reads ${names.join(', ')}, which the client sends`;
+  return kind === 'owner' ? 'compares the caller with the record' : 'asks who the caller is';
+}
+
+/** From where the guard is attached, through what it tests, to where it refuses. */
+function evidenceOf(turned: Turned, kind?: Test['kind']): Hop[] {
+  const { layer, tests, mark } = turned;
+  const own = tests.filter((test) => (kind ? test.kind === kind : isAboutCaller(test)));
+  const test = own.findLast(({ note }) => note) ?? own.at(-1);
+  const isThere = test && layer && test.file === layer.spot.file && test.line === layer.spot.line;
+  const attached =
+    layer && hopAt(layer.spot, isThere ? `${layer.name}: ${noteOf(test)}` : `${layer.name} stands before the handler`);
+  return distinct([attached, mark, test && hopAt(test, noteOf(test)), hopAt(turned, 'turns the caller away')]);
+}
+
+function requirementOf(turned: readonly Turned[], granted: ReadonlySet<string>): Requirement | undefined {
+  const isLacking = ({ kind, names = [] }: Test): boolean =>
+    kind === 'privilege' && !names.some((name) => granted.has(name));
+  const tests = turned.flatMap((each) => each.tests.filter(isLacking));
+  const first = turned.find((each) => each.tests.some(isLacking));
+  const anyOf = [...new Set(tests.flatMap(({ names = [] }) => names))];
+  if (!first || anyOf.length === 0) return undefined;
+  const evidence = evidenceOf({ ...first, tests: first.tests.filter(isLacking) });
+  return { anyOf, evidence, ...(tests.some(({ areNames }) => areNames) && { areNames: true }) };
+}
+
+const hasKind =
+  (kind: Test['kind']) =>
+  (turned: Turned): boolean =>
+    turned.tests.some((test) => test.kind === kind);
+
+export function judge(world: World, point: EntryPoint, plan: Plan): Access {
+  const slots = new Set<string>();
+  const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots);
+  const { member, requirements, trusted } = sendMember(send);
+  const { seen } = member;
+  const owned = member.partial.find(hasKind('owner'));
+  const ownerCheck = owned ? evidenceOf(owned, 'owner').find(({ note }) => note.includes('compares')) : seen.scoped;
+  const isTied = seen.relation || ownerCheck || requirements.length > 0;
+  const base: Omit<Access, 'level' | 'evidence'> = {
+    requirements: [],
+    ...(ownerCheck && { ownerCheck }),
+    ...(seen.lookup && !isTied && { looseRecord: seen.lookup }),
+    ...(seen.action && { acts: true }),
+    ...(trusted && { trustsClient: trusted }),
+  };
+  const declared = hopAt(point, 'declares the route');
+  const unknown = (evidence: Hop[], mayBeGuarded: boolean): Access => ({
+    ...base,
+    level: 'unknown',
+    evidence,
+    ...(mayBeGuarded && { mayBeGuarded, requirements }),
+  });
+
+  const stranger = seen.caller ? send({ isMember: false, granted: new Set(), forges: false }) : member;
+  const [stop] = stranger.stops;
+  if (!stop) {
+    const doubtful = stranger.partial.find(isDoubtful);
+    if (doubtful) return unknown([...evidenceOf(doubtful), hopAt(point, 'some requests may get past that')], true);
+    if (stranger.isCut) return unknown([hopAt(point, 'its code is too long to follow to the end')], false);
+    if (!plan.handler) return unknown([hopAt(point, 'its handler was not found')], false);
+    const { declaration, fault } = stranger.seen;
+    const evidence = distinct([declaration, fault, { ...declared, note: 'nothing turns a stranger away' }]);
+    const sometimes = requirements.map((each): Requirement => ({ ...each, sometimes: true }));
+    return { ...base, level: 'open', requirements: sometimes, evidence, ...(declaration && { declaredPublic: true }) };
+  }
+  const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
+  if (forger.stops.length === 0) {
+    const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
+    if (forger.seen.verification || forger.isCut || forger.partial.some(hasKind('doubt')))
+      return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);
+    return { ...base, level: 'open', evidence, ...(stop.isExplicit || stop.layer ? { trustsClient: evidence } : {}) };
+  }
+  const needed = requirements.filter(({ sometimes }) => !sometimes);
+  const evidence = distinct([...evidenceOf(stop), ...needed.flatMap((each) => each.evidence), ownerCheck]);
+  return { ...base, level: needed.length > 0 ? 'restricted' : 'signed_in', requirements, evidence };
+}
+
+/** A stranger who can choose the other path, by input or by the method, is not turned away. */
+function isDoubtful({ tests, layer }: Turned): boolean {
+  const isUnsettled = tests.some((test) => test.kind === 'setting' || (isAboutCaller(test) && test.undecided));
+  const isChosen = tests.some(({ kind }) => kind === 'input');
+  const isOnlyClaim = tests.filter(isAboutCaller).every(({ kind }) => kind === 'claim');
+  return (
+    (isUnsettled && !(isChosen && !layer && !tests.some(({ kind }) => kind === 'setting' || kind === 'doubt'))) ||
+    !(isChosen || (isOnlyClaim && !layer))
+  );
+}
+
+/** Grants a member whatever it is stopped for, until it gets through. */
+function sendMember(send: (caller: Caller) => Trip): { member: Trip; requirements: Requirement[]; trusted?: Hop[] } {
+  const granted = new Set<string>();
+  const requirements: Requirement[] = [];
+  let trusted: Hop[] | undefined;
+  let forges = false;
+  for (;;) {
+    const member = send({ isMember: true, granted, forges });
+    const claimed = member.stops.find(({ tests }) => tests.some(({ kind, areNames }) => kind === 'claim' && !areNames));
+    const requirement = requirementOf(member.stops, granted);
+    if (claimed && !forges) {
+      forges = true;
+      if (claimed.isExplicit || claimed.layer)
+        trusted = evidenceOf({ ...claimed, tests: claimed.tests.filter(({ areNames }) => !areNames) }, 'claim');
+    } else if (requirement && requirements.length < MAX_REQUIREMENTS) {
+      requirements.push(requirement);
+      for (const name of requirement.anyOf) granted.add(name);
+    } else {
+      for (const turned of member.partial.filter((each) => !hasKind('owner')(each))) {
+        const some = requirementOf([turned], granted);
+        const isNew = some && !requirements.some(({ anyOf }) => anyOf.join() === some.anyOf.join());
+        if (isNew && requirements.length < MAX_REQUIREMENTS) requirements.push({ ...some, sometimes: true });
+      }
+      return { member, requirements, trusted };
+    }
+  }
+}

@@ -1,0 +1,46 @@
+// What the access map concludes. It names lines and holds no source text: the audit adds the quotes.
+import type { EntryPoint } from '../project-map.js';
+import type { Hop } from '../results.js';
+
+export const ACCESS_LEVELS = ['open', 'signed_in', 'restricted', 'unknown'] as const;
+export type AccessLevel = (typeof ACCESS_LEVELS)[number];
+
+/** Roles or permissions, any one of which will do. */
+export interface Requirement {
+  anyOf: string[];
+  /** They are names of the project's fields or functions, which a refactoring may change. */
+  areNames?: true;
+  /** Only some requests to the route need it. */
+  sometimes?: true;
+  evidence: Hop[];
+}
+
+export interface Access {
+  level: AccessLevel;
+  /** The caller needs each of them. */
+  requirements: Requirement[];
+  /** From where the guard is attached to where it refuses. For an open route, its declaration. */
+  evidence: Hop[];
+  /** Where the record is tied to the caller. */
+  ownerCheck?: Hop;
+  /** The project says that anyone may call it. */
+  declaredPublic?: true;
+  /** For `unknown`: a guard was seen, and may not apply. */
+  mayBeGuarded?: true;
+  /** A refusal that the client avoids by setting a cookie, header or parameter. */
+  trustsClient?: Hop[];
+  /** A record that the request chooses, and that nothing relates to the caller. */
+  looseRecord?: Hop[];
+  /** It writes to a store, starts a process or removes a file. */
+  acts?: true;
+}
+
+export interface RouteAccess extends Access {
+  point: EntryPoint;
+}
+
+/** Who can get to a flaw. */
+export interface Reach {
+  level: AccessLevel;
+  requires: string[];
+}

@@ -1,0 +1,154 @@
+// ASP.NET Core: `[Authorize]`, `[AllowAnonymous]`, their twins on minimal APIs, the fallback policy, and filters.
+import type { WiringCall } from '../../wiring/framework.js';
+import type { Plan } from '../judge.js';
+import {
+  annotationLayer,
+  argumentsOfMark,
+  type Layer,
+  type Marked,
+  markName,
+  marksOf,
+  marksOfClass,
+  runCode,
+  spotOf,
+} from '../layers.js';
+import { construct } from '../visit/calls.js';
+import { demandAnyOf, demandSignIn } from '../visit/guards.js';
+import { methodOf } from '../visit/members.js';
+import { namesIn, type Spot, type Term } from '../visit/terms.js';
+import type { Visit } from '../visit/visit.js';
+import type { World } from '../world.js';
+import { classIn, lineMatching, type Route, registration, showMarks, spotOfCall, termsOf } from './route.js';
+
+const FALLBACK =
+  /FallbackPolicy\s*=(?!\s*null)|SetFallbackPolicy\(|new AuthorizeFilter\(|Filters\.Add\(new AuthorizeAttribute/;
+const FOR_CONTROLLERS = /Map(?:Controllers|\w*ControllerRoute|RazorPages)\([^;]*\.RequireAuthorization\(/;
+
+export function aspnetScheme(route: Route): Plan {
+  const { world, closure, owner, handler } = route;
+  const marks = [...marksOfClass(world, owner), ...marksOf(closure)];
+  const conventions = conventionsOf(route);
+  const lifted = marks.find((mark) => markName(mark) === 'AllowAnonymous');
+  const liftedAt = lifted
+    ? spotOf(lifted)
+    : conventions.filter(({ name }) => name === 'AllowAnonymous').map(spotOfCall)[0];
+  const classOf = (mark: Marked) => {
+    const { target } = mark.annotation;
+    const longer =
+      target.kind === 'name' || target.kind === 'symbol' ? { ...target, name: `${target.name}Attribute` } : target;
+    return classIn(world.resolve(mark.closure, longer)) ?? classIn(world.resolve(mark.closure, target));
+  };
+  const isAuthorize = (mark: Marked): boolean => {
+    const made = classOf(mark);
+    return made
+      ? world.ancestry(made).library.some((base) => base.endsWith('AuthorizeAttribute'))
+      : /^Authorize(?:Attribute)?$/.test(markName(mark));
+  };
+  const stated: Layer[] = [
+    ...marks.filter(isAuthorize).map(
+      (mark): Layer => ({
+        spot: spotOf(mark),
+        name: markName(mark),
+        run: (visit) => authorize(visit, argumentsOfMark(visit, mark)),
+      }),
+    ),
+    ...conventions
+      .filter(({ name }) => name === 'RequireAuthorization')
+      .map(
+        (call): Layer => ({
+          spot: spotOfCall(call),
+          name: call.name,
+          run: (visit) => authorize(visit, termsOf(world, call)),
+        }),
+      ),
+  ];
+  const fallback =
+    stated.length === 0
+      ? (settingLine(world, FALLBACK) ?? (owner && closure?.owner ? settingLine(world, FOR_CONTROLLERS) : undefined))
+      : undefined;
+  const declare = (visit: Visit): void => {
+    visit.seen.declaration ??= { ...visit.spot, note: 'AllowAnonymous declares it public' };
+  };
+  const authorization: Layer[] = liftedAt
+    ? [{ spot: liftedAt, name: 'AllowAnonymous', run: declare }]
+    : fallback
+      ? [{ spot: fallback, name: 'the fallback policy', run: (visit) => demandSignIn(visit) }]
+      : stated;
+  const filters = marks
+    .filter((mark) => !isAuthorize(mark))
+    .flatMap((mark): Layer[] => {
+      const made = classOf(mark);
+      if (!made || world.rules.declared(markName(mark))) return [annotationLayer(mark)];
+      const run = (visit: Visit): void => {
+        const self = construct(visit, made, argumentsOfMark(visit, mark));
+        const [method] = [
+          'OnAuthorization',
+          'OnAuthorizationAsync',
+          'OnActionExecuting',
+          'OnActionExecutionAsync',
+        ].flatMap((name) => methodOf(visit, self, name) ?? []);
+        if (method) runCode(visit, method, method.label === 'OnActionExecutionAsync' ? 'next' : 'halt');
+      };
+      return lifted ? [] : [{ spot: spotOf(mark), name: markName(mark), run }];
+    });
+  return { layers: [...authorization, ...filters], handler, prepare: (visit) => showMarks(visit, route) };
+}
+
+function authorize(visit: Visit, { args, named }: { args: Term[]; named: ReadonlyMap<string, Term> }): void {
+  demandSignIn(visit);
+  const option = (name: string): Term[] => [named.get(name) ?? named.get(name.toLowerCase()) ?? []].flat();
+  const roles = [...option('Roles'), ...args.flatMap((each) => visit.world.entries(each).get('Roles') ?? [])];
+  const listed = namesIn(roles).flatMap((each) => each.split(',').map((role) => role.trim()));
+  if (roles.length > 0) demandAnyOf(visit, listed.length > 0 ? listed : ['a role']);
+  for (const policy of namesIn([...args, ...option('Policy')]))
+    if (!asksOnlyToSignIn(visit.world, policy)) demandAnyOf(visit, [policy]);
+  for (const { callable } of args) {
+    const body = JSON.stringify(callable?.closure.ir.body ?? '');
+    if (/"Require(?:Role|Claim)"/.test(body))
+      demandAnyOf(
+        visit,
+        [...body.matchAll(/"constant","value":"([^"]+)"/g)].map(([, name]) => name as string),
+      );
+  }
+}
+
+function asksOnlyToSignIn(world: World, policy: string): boolean {
+  const written = new RegExp(
+    `AddPolicy\\(\\s*(?:"${policy.replace(/\W/g, '\\$&')}"|[\\w.]*\\.${policy.replace(/\W/g, '')})\\s*,[^;]*?\\.RequireAuthenticatedUser\\(\\)\\s*\\)`,
+  );
+  return world.once(world, `policy ${policy}`, () =>
+    configuring(world).some(
+      (path) =>
+        !/Require(?:Role|Claim|Assertion)|AddRequirements/.test(written.exec(world.text(path))?.[0] ?? 'RequireRole'),
+    ),
+  );
+}
+
+function configuring(world: World): string[] {
+  const calls =
+    /^(?:AddAuthorization\w*|AddControllers\w*|AddMvc\w*|RequireAuthorization|AddPolicy|RegisterGlobalFilters|AuthorizeAttribute)$/;
+  return world.once(world, 'configuring', () =>
+    world.files
+      .filter(({ facts }) => facts.functions.some(({ callees }) => callees?.some((name) => calls.test(name))))
+      .map(({ path }) => path),
+  );
+}
+
+function settingLine(world: World, pattern: RegExp): Spot | undefined {
+  return world.once(world, pattern, () => {
+    const file = configuring(world).find((path) =>
+      pattern.test(world.text(path).replace(/\/\*[\s\S]*?\*\/|^\s*\/\/.*$/gm, '')),
+    );
+    return file === undefined
+      ? undefined
+      : lineMatching(world, file, pattern === FALLBACK ? pattern : 'RequireAuthorization');
+  });
+}
+
+/** Calls such as `.RequireAuthorization()` on the route, or on a group above it. */
+function conventionsOf(route: Route): WiringCall[] {
+  const holders = new Set<unknown>([registration(route)?.result.shapes[0], ...(route.placed?.routers ?? [])]);
+  return route.world
+    .callsNamed('RequireAuthorization', 'AllowAnonymous')
+    .filter(({ receiver }) => receiver && holders.has(receiver.shapes[0]));
+}

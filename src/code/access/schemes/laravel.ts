@@ -1,0 +1,251 @@
+// Laravel: middleware by its alias, that of a controller, form requests, gates and policies.
+import type { Closure, ProjectClass } from '../../flow/values.js';
+import type { Plan } from '../judge.js';
+import { inTurn, type Layer, runCode, runLibraryGuard, runMethod } from '../layers.js';
+import { MAX_WRAPPERS } from '../limits.js';
+import { callTerm } from '../visit/calls.js';
+import { negated } from '../visit/comparisons.js';
+import { demand } from '../visit/guards.js';
+import { identity, privilegeTest } from '../visit/identity.js';
+import { methodOf } from '../visit/members.js';
+import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, type Term, textIn } from '../visit/terms.js';
+import type { Visit } from '../visit/visit.js';
+import type { World } from '../world.js';
+import { argumentsAt, callsIn } from './call-chains.js';
+import { classIn, type Route, spotOfCall } from './route.js';
+
+const ABILITIES: Record<string, string> = {
+  index: 'viewAny',
+  show: 'view',
+  store: 'create',
+  edit: 'update',
+  destroy: 'delete',
+};
+
+interface Kernel {
+  /** By alias or group, in lower case: the last names of classes, and other aliases. */
+  names: Map<string, string[]>;
+  classes: Map<string, ProjectClass>;
+}
+
+/** The kernel's tables are read as text, since each version of Laravel keeps them in another place. */
+function kernelOf(world: World): Kernel {
+  const kernel: Kernel = { names: new Map(), classes: new Map() };
+  for (const file of world.files) {
+    for (const [index, { name }] of file.facts.classes.entries()) {
+      const made =
+        file.hasMethod(index, 'handle') || /middleware|polic/i.test(file.path) ? world.classAt(file, index) : undefined;
+      if (made) kernel.classes.set(name.toLowerCase(), made);
+    }
+    if (!/(?:Http\/Kernel|bootstrap\/app|ServiceProvider)\.php$/.test(file.path)) continue;
+    const text = world.text(file.path).replace(/^\s*(?:\/\/|#|\*|\/\*).*$/gm, '');
+    const listed = (written: string): string[] =>
+      [...written.matchAll(/(\w+)::class|'([^']+)'/g)].map(([, made, alias]) => made ?? alias ?? '');
+    for (const [, name = '', made, group] of text.matchAll(
+      /'([\w.-]+)'\s*(?:=>|,)\s*(?:[\w\\]*?(\w+)::class|\[([^\]]*)\])/g,
+    ))
+      kernel.names.set(name.toLowerCase(), made ? [made] : listed(group ?? ''));
+    for (const [, name = '', group = ''] of text.matchAll(/->(web|api)\(\s*(?:append|prepend):\s*\[([^\]]*)\]/g))
+      kernel.names.set(name, [...(kernel.names.get(name) ?? []), ...listed(group)]);
+  }
+  return kernel;
+}
+
+function runNamed(visit: Visit, written: string, depth = 0): void {
+  const { world } = visit;
+  const kernel = world.once(world, 'kernel', () => kernelOf(world));
+  const [, alias = '', listed] = /^([^:]*)(?::(.*))?$/s.exec(written) ?? [];
+  const given = listed?.split(',') ?? [];
+  const name = (
+    alias.split(/[\\.](?=\w+$)/).length > 1 && /\\/.test(alias) ? (alias.split('\\').at(-1) as string) : alias
+  ).toLowerCase();
+  const targets = kernel.names.get(name)?.filter((each) => each.toLowerCase() !== name || !kernel.classes.has(name));
+  const made = kernel.classes.get(name);
+  if (world.rules.declared(name)) runLibraryGuard(visit, name, { args: given.map(constant) });
+  else if (
+    targets?.length &&
+    depth < MAX_WRAPPERS &&
+    !(
+      targets.length === 1 &&
+      !kernel.classes.has(targets[0]?.toLowerCase() ?? '') &&
+      world.rules.find(`middleware.${name}`)
+    )
+  )
+    for (const target of targets)
+      inTurn(visit, () => runNamed(visit, listed ? `${target}:${listed}` : target, depth + 1));
+  else if (made) {
+    const handle = methodOf(visit, world.instance(made), 'handle');
+    const inherited = (): void => {
+      for (const base of world.ancestry(made).library) runLibraryGuard(visit, base, {}, false);
+    };
+    const { intercept } = visit;
+    visit.intercept = (call) => {
+      if (call.name === 'handle' && !call.receiver) inherited();
+      return intercept?.(call);
+    };
+    if (handle) runCode(visit, handle, 'next', [REQUEST, NEXT, ...given.map(constant)]);
+    else inherited();
+    visit.intercept = intercept;
+  } else if (name === 'can' && given[0])
+    demand(visit, allows(visit, given[0], given[1] ?? '') ?? privilegeTest(visit, [given[0]]));
+  else
+    runLibraryGuard(
+      visit,
+      `middleware.${name}`,
+      { args: (given[0]?.split('|') ?? []).map(constant) },
+      depth === 0 && !/^(?:web|api)$/.test(name),
+    );
+}
+
+export function laravelScheme(route: Route): Plan {
+  const { world, placed, point, handler, closure } = route;
+  const lines = world.lines(point.file);
+  const statement =
+    lines
+      .slice(point.line - 1, point.line + 6)
+      .join('\n')
+      .split(/;\s*$/m)[0] ?? '';
+  const lifted = /withoutMiddleware\(([^)]*)\)/.exec(statement)?.[1]?.toLowerCase() ?? '';
+  const group = /routes\/(web|api)\.php$/.exec(point.file)?.[1];
+  const written = (placed?.middleware ?? []).flatMap((value) => textIn(world.termOf(value)) ?? []);
+  const can = /->can\(\s*'([^']+)'(?:,\s*(?:'(\w+)'|(\w+)::class))?/.exec(statement);
+  const names = [
+    ...(group ? [group] : []),
+    ...written.filter((name) => !can || ![can[1], can[2], can[3]?.toLowerCase()].includes(name)),
+    ...(can ? [`can:${can[1]},${can[2] ?? can[3] ?? ''}`] : []),
+  ];
+  const spotOfName = (name: string): Spot => {
+    const above = lines.findLastIndex((line, index) => index < point.line && line.includes(`'${name}'`));
+    const offset = statement.split('\n').findIndex((line) => line.includes(name));
+    return { file: point.file, line: offset >= 0 ? point.line + offset : above >= 0 ? above + 1 : point.line };
+  };
+  const layers = names
+    .filter((name) => !lifted.includes(`'${name.toLowerCase()}'`) && !lifted.includes(`${name.toLowerCase()}::class`))
+    .map((name): Layer => ({ spot: spotOfName(name), name, run: (visit) => runNamed(visit, name) }));
+  const requests = (closure?.ir.parameters ?? []).flatMap(({ type }): Layer[] => {
+    const made = type && closure && classIn(world.resolve(closure, type));
+    const [method] =
+      made && world.ancestry(made).library.some((base) => base.endsWith('request'))
+        ? world.methods(made, 'authorize')
+        : [];
+    return made && method
+      ? [
+          {
+            spot: spotOfCall({ file: method.file.path, at: method.ir.at }),
+            name: 'authorize',
+            run: (visit) => void runMethod(visit, { ...REQUEST, class: made }, ['authorize'], 'truth'),
+          },
+        ]
+      : [];
+  });
+  return {
+    layers: [...layers, ...controllerLayers(route), ...requests],
+    handler: handler ?? (/Route::(?:view|redirect)/.test(statement) ? 'library' : undefined),
+    prepare(visit) {
+      visit.intercept = ({ name, args: [ability, subject], receiver }) => {
+        const isAsked =
+          /^(?:authorize|allows|denies|can|cannot)$/.test(name) &&
+          (receiver?.class || receiver?.role === 'identity' || /gate$/.test(receiver?.path ?? ''));
+        const allowed =
+          isAsked && textIn(ability)
+            ? allows(
+                visit,
+                textIn(ability) as string,
+                (subject && classIn(subject)?.name) ?? textIn(subject) ?? subject?.label ?? '',
+              )
+            : undefined;
+        if (allowed && name === 'authorize') demand(visit, allowed);
+        return allowed && /denies|cannot/.test(name) ? negated(visit, allowed) : allowed;
+      };
+    },
+  };
+}
+
+/** `$this->middleware('auth')->except('index')` in a constructor, and the static `middleware()` of newer versions. */
+function controllerLayers({ world, owner, closure }: Route): Layer[] {
+  const action = closure?.ir.name.toLowerCase() ?? '';
+  const classes = owner ? world.ancestry(owner).classes : [];
+  const methods = [
+    ...new Map(
+      classes
+        .flatMap((made) => [...world.methods(made, '__construct'), ...world.methods(made, 'middleware')])
+        .map((method) => [method.ir, method]),
+    ).values(),
+  ];
+  return methods.flatMap((method: Closure) => {
+    const calls = callsIn(method, false);
+    const isStatic = method.ir.name === 'middleware';
+    const returned = isStatic
+      ? method.ir.body.flatMap((statement) =>
+          statement.kind === 'return' && statement.value.kind === 'list' ? statement.value.items : [],
+        )
+      : [];
+    const plain = returned
+      .filter(({ value }) => value.kind === 'constant')
+      .map((argument) => ({ name: 'middleware', args: [argument], file: method.file.path, at: method.ir.at }));
+    return [...plain, ...calls.filter(({ name }) => name === 'middleware' || name === 'authorizeresource')].map(
+      (call): Layer => ({
+        spot: spotOfCall(call),
+        name: call.name,
+        run(visit) {
+          const given = argumentsAt(visit, method, call);
+          const limit = (name: string): string[] | undefined => {
+            const chained = calls.find(
+              (each) =>
+                each.name === name &&
+                each.callee.kind === 'member' &&
+                each.callee.object.kind === 'call' &&
+                each.callee.object.at === call.at,
+            );
+            const option =
+              given[call.args.findIndex((argument) => argument.name === name)] ?? given[1]?.entries?.get(name);
+            const terms = chained ? argumentsAt(visit, method, chained) : option && [option];
+            return terms && namesIn(terms).map((each) => each.toLowerCase());
+          };
+          if (limit('only')?.includes(action) === false || limit('except')?.includes(action)) return;
+          const ability = ABILITIES[action] ?? action;
+          if (call.name === 'authorizeresource') {
+            if (action in ABILITIES || /^(?:create|update)$/.test(action))
+              demand(
+                visit,
+                allows(visit, ability, classIn(given[0] ?? {})?.name ?? textIn(given[0]) ?? '') ??
+                  privilegeTest(visit, [ability]),
+              );
+            return;
+          }
+          for (const term of flatten(given.slice(0, 1)))
+            inTurn(visit, () =>
+              term.callable
+                ? runCode(visit, term, 'next', [REQUEST, NEXT])
+                : runNamed(visit, textIn(term) ?? classIn(term)?.name ?? ''),
+            );
+        },
+      }),
+    );
+  });
+}
+
+/** What the subject's policy says. It refuses a guest unless it takes a user who may be null. */
+function allows(visit: Visit, ability: string, subject: string): Term | undefined {
+  const { world } = visit;
+  const made = world
+    .once(world, 'kernel', () => kernelOf(world))
+    .classes.get(
+      `${subject
+        .split(/[\\.$]/)
+        .at(-1)
+        ?.toLowerCase()}policy`,
+    );
+  const method = made && methodOf(visit, world.instance(made), ability.toLowerCase().replaceAll('-', ''));
+  const closure = method?.callable?.closure;
+  if (!method || !closure) return undefined;
+  const takesGuests = /\(\s*\?|=\s*null/.test(
+    world.lines(closure.file.path)[spotOfCall({ file: '', at: closure.ir.at }).line - 1] ?? '',
+  );
+  if (!takesGuests && !visit.caller.isMember) return identity(visit);
+  const allowed = callTerm(visit, method, {
+    name: ability,
+    args: [identity(visit), { input: 'id', made: { args: [], named: new Map() } }],
+  });
+  return allowed.truth === false && !allowed.why ? privilegeTest(visit, [ability]) : allowed;
+}

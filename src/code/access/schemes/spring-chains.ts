@@ -1,0 +1,261 @@
+// Spring Security's filter chains, and Shiro's. In both, the first pattern that matches a path decides.
+import type { Closure } from '../../flow/values.js';
+import { lastName } from '../../ir/walk.js';
+import { type Layer, markName, marksOf, marksOfClass } from '../layers.js';
+import { matchesPath, matchesPattern } from '../visit/builtins.js';
+import { demand, demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
+import { flatten, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
+import type { Visit } from '../visit/visit.js';
+import type { World } from '../world.js';
+import { argumentsAt, callsIn, type WrittenCall } from './call-chains.js';
+import { lineMatching, type Route, spotOfCall } from './route.js';
+import { evaluateExpression, namedTest } from './spring-expressions.js';
+
+const AUTHORIZES = /^authorize(?:HttpRequests|Requests|Exchange)$/;
+const MATCHER = /^(?:(?:request|ant|mvc|regex|path|dispatcherType)Matchers|any(?:Request|Exchange))$/;
+const DECISION =
+  /^(?:permitAll|denyAll|anonymous|authenticated|fullyAuthenticated|rememberMe|has(?:Any)?(?:Role|Authority)|access|hasIpAddress)$/;
+const SAYS_PUBLIC = /anonymous|permitall|public|ignoreauth|noauth/i;
+
+interface Chain {
+  closure: Closure;
+  /** The calls that limit it to some paths. */
+  scope: WrittenCall[];
+  rules: { matcher: WrittenCall; decision: WrittenCall }[];
+  order: number;
+  /** A profile, a property or a branch decides whether it is in force. */
+  isConditional: boolean;
+}
+
+function chainsOf(world: World): Chain[] {
+  const closures = world.functionsCalling(AUTHORIZES).filter(({ ir }) => ir.owner !== undefined && ir.name !== '');
+  return closures
+    .flatMap((closure) => {
+      const marks = [...marksOf(closure), ...marksOfClass(world, closure.owner)];
+      const order = marks.find((mark) => markName(mark) === 'Order')?.annotation.args[0]?.value;
+      const calls = callsIn(closure).flatMap((call) => {
+        const [helper] = closure.owner && !AUTHORIZES.test(call.name) ? world.methods(closure.owner, call.name) : [];
+        return helper && helper.ir !== closure.ir && helper.ir.parameters.length > 0 ? callsIn(helper) : [call];
+      });
+      const scopeStart = calls.findIndex(
+        ({ name, args }) => /^(?:request|security)Matchers$/.test(name) && args.length === 0,
+      );
+      const scope = calls.filter(({ name }, index) =>
+        /^(?:security|ant|mvc|request|regex)Matcher$/.test(name)
+          ? !isArgument(calls, index)
+          : scopeStart >= 0 &&
+            index > scopeStart &&
+            MATCHER.test(name) &&
+            index < calls.findIndex((call) => AUTHORIZES.test(call.name)),
+      );
+      const parts: Chain['rules'][] = [[]];
+      for (const decision of calls.filter(({ name }) => DECISION.test(name))) {
+        const before = decision.callee.kind === 'member' ? decision.callee.object : undefined;
+        const matcher = calls.find(({ at, name }) => before?.kind === 'call' && at === before.at && MATCHER.test(name));
+        if (!matcher) continue;
+        if (parts.at(-1)?.at(-1)?.matcher.name.startsWith('any')) parts.push([]);
+        parts.at(-1)?.push({ matcher, decision });
+      }
+      const isConditional =
+        parts.length > 1 ||
+        marks.some((mark) => /^(?:Profile|ConditionalOn(?:Property|Expression))$/.test(markName(mark)));
+      return parts.map((rules) => ({
+        closure,
+        scope,
+        rules,
+        isConditional,
+        order: order?.kind === 'constant' ? Number(order.value) : order ? 0 : 100,
+      }));
+    })
+    .sort((left, right) => left.order - right.order);
+}
+
+function isArgument(calls: WrittenCall[], index: number): boolean {
+  const { callee } = calls[index] as WrittenCall;
+  return callee.kind !== 'member' || /Matcher$/.test(lastName(callee.object));
+}
+
+/** Whether the matcher's patterns cover the route. Nothing, where they could not be read. */
+export function covers(visit: Visit, name: string, given: Term[]): boolean | undefined {
+  const { method, path } = visit.point;
+  if (name.startsWith('any')) return true;
+  if (name.startsWith('dispatcherType')) return false;
+  const terms = flatten(given);
+  const verbOf = (term: Term): string | undefined =>
+    /^(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|TRACE)$/.exec(textIn(term) ?? term.label ?? lastPart(term.path))?.[0];
+  const verb = terms.map(verbOf).find(Boolean);
+  if (verb && verb !== method && (method !== 'ANY' || verb === 'OPTIONS')) return false;
+  const patterns = terms.filter((term) => !verbOf(term));
+  const results = patterns.map((term) => {
+    const text = textIn(term);
+    if (text !== undefined)
+      return name.startsWith('regex') ? matchesPattern(`^${text}$`, path) : matchesPath(text, path);
+    if (
+      /PathRequest|EndpointRequest|CorsUtils|toH2Console|atCommonLocations/.test(term.path ?? '') ||
+      /^to[A-Z]|^at[A-Z]/.test(lastPart(term.path))
+    )
+      return false;
+    return term.made?.args.length
+      ? covers(visit, /regex/i.test(term.path ?? '') ? 'regex' : '', term.made.args)
+      : undefined;
+  });
+  if (patterns.length > 0 && !results.includes(true)) return results.includes(undefined) ? undefined : false;
+  return verb && method === 'ANY' ? undefined : true;
+}
+
+/** Patterns that are read from the settings or gathered at start-up may cover a path that is written down somewhere. */
+export function mayBeListed({ world, point }: Route, file: string): boolean {
+  const { paths } = world.machine.program.project;
+  const written = world.once(world, `patterns ${file}`, () => {
+    const sources = [
+      file,
+      ...paths.filter((path) => /(?:^|\/)(?:application|bootstrap)[\w-]*\.(?:ya?ml|properties)$/.test(path)),
+    ];
+    const found = sources.flatMap((path) =>
+      [...world.text(path).matchAll(/(?<=["'\s,=[])\/[\w*{][\w*{}./-]*/g)].map(([pattern]) => pattern),
+    );
+    return [...new Set(found)].filter((pattern) => !/^\/\*+\/?$/.test(pattern));
+  });
+  return written.length === 0 || written.some((pattern) => matchesPath(pattern, point.path));
+}
+
+export function chainLayers(route: Route): Layer[] {
+  const { world, point } = route;
+  const chains = world
+    .once(world, 'chains', () => chainsOf(world))
+    .filter(({ closure }) => isSameApplication(route, closure.file.path));
+  const ignoring = world.once(world, 'ignoring', () =>
+    world.functionsCalling(/^ignoring$/).filter(({ ir }) => ir.name),
+  );
+  const run = (visit: Visit): void => {
+    for (const closure of ignoring) {
+      const ignored = callsIn(closure).find(
+        (call) => MATCHER.test(call.name) && covers(visit, call.name, argumentsAt(visit, closure, call)),
+      );
+      if (!ignored) continue;
+      visit.seen.declaration ??= { ...spotOfCall(ignored), note: 'the filter chain ignores it' };
+      return;
+    }
+    const inForce: Chain[] = [];
+    for (const chain of chains) {
+      const results = chain.scope.map((call) => covers(visit, call.name, argumentsAt(visit, chain.closure, call)));
+      if (results.length > 0 && results.every((result) => result === false)) continue;
+      inForce.push(chain);
+      if (!chain.isConditional && (results.length === 0 || results.includes(true))) break;
+    }
+    visit.either(
+      ...inForce.map((chain) => (): Term => runChain(visit, route, chain)),
+      ...(inForce.length === 0 ? [(): Term => ({})] : []),
+    );
+  };
+  return chains.length > 0
+    ? [{ spot: point, name: 'the filter chain', run }]
+    : [...defaultChain(route), ...shiroLayers(route)];
+}
+
+function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
+  for (const { matcher, decision } of rules) {
+    const applies = covers(visit, matcher.name, argumentsAt(visit, closure, matcher));
+    const isMarked = [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])].some((mark) =>
+      SAYS_PUBLIC.test(markName(mark)),
+    );
+    if (
+      applies === false ||
+      (applies === undefined && !isMarked && route.point.method !== 'ANY' && !mayBeListed(route, closure.file.path))
+    )
+      continue;
+    visit.attachedAt = spotOfCall(decision);
+    const given = argumentsAt(visit, closure, decision);
+    const expression = flatten(given.flatMap((term) => term.made?.args ?? [term]))
+      .map(textIn)
+      .find(Boolean);
+    const decide = (): Term => {
+      const test =
+        namedTest(visit, decision.name, namesIn(given)) ??
+        (decision.name === 'access' && expression ? evaluateExpression(visit, expression) : undefined);
+      if (test) demand(visit, test);
+      else doubt(visit, `${decision.name} decides by code that was not followed`);
+      return {};
+    };
+    if (applies || (isMarked && decision.name === 'permitAll')) return decide();
+    return visit.either(decide, () =>
+      runChain(visit, route, {
+        closure,
+        rules: rules.slice(rules.findIndex((rule) => rule.decision === decision) + 1),
+      } as Chain),
+    );
+  }
+  return {};
+}
+
+/** In a repository of several services, each has its own configuration. */
+export function isSameApplication({ world, point }: Route, file: string): boolean {
+  const roots = world.once(world, 'applications', () => {
+    const starting = world.files.filter(({ facts }) =>
+      facts.imports.some((name) => name.includes('SpringBootApplication') || name.endsWith('boot.autoconfigure')),
+    );
+    return [...new Set(starting.map(({ path }) => moduleOf(path)))];
+  });
+  return (
+    moduleOf(file) === moduleOf(point.file) || !(roots.includes(moduleOf(file)) && roots.includes(moduleOf(point.file)))
+  );
+}
+
+function moduleOf(path: string): string {
+  return /^(.*?)src\/main\//.exec(path)?.[1] ?? '';
+}
+
+/** Spring Boot asks every request to sign in if it has Spring Security and no chain. */
+function defaultChain({ world, point }: Route): Layer[] {
+  const { project } = world.machine.program;
+  const manifest = ['pom.xml', 'build.gradle', 'build.gradle.kts']
+    .map((name) => moduleOf(point.file) + name)
+    .find((path) => project.has(path) && world.text(path).includes('spring-boot-starter-security'));
+  const configured = world.once(world, 'xml', () =>
+    project.paths.find(
+      (path) => path.endsWith('.xml') && /<(?:\w+:)?intercept-url|<security-constraint/.test(world.text(path)),
+    ),
+  );
+  const hasOwn = world.files.some(({ facts }) =>
+    facts.imports.some((name) => /HttpSecurity|web\.builders|SecurityAutoConfiguration/.test(name)),
+  );
+  if (configured)
+    return [
+      {
+        spot: lineMatching(world, configured, /intercept-url|security-constraint/),
+        name: 'the XML configuration',
+        run: (visit) => doubt(visit, 'rules in XML are not read'),
+      },
+    ];
+  const run = (visit: Visit): void => doubt(visit, "Spring Boot's default chain may be in force");
+  return manifest && !hasOwn
+    ? [{ spot: lineMatching(world, manifest, 'spring-boot-starter-security'), name: 'Spring Security', run }]
+    : [];
+}
+
+function shiroLayers({ world, point }: Route): Layer[] {
+  const closures = world.once(world, 'shiro', () =>
+    world.functionsCalling(/^(?:setFilterChainDefinitionMap|addPathDefinition)$/).filter(({ ir }) => ir.name),
+  );
+  const run = (visit: Visit, closure: Closure): void => {
+    for (const call of callsIn(closure).filter(
+      ({ name, args }) => /^(?:put|addPathDefinition)$/.test(name) && args[1]?.value.kind === 'constant',
+    )) {
+      const [pattern, filters = ''] = argumentsAt(visit, closure, call).map(textIn);
+      if (!pattern || !matchesPath(pattern, point.path)) continue;
+      visit.attachedAt = spotOfCall(call);
+      const named = [...filters.matchAll(/(\w+)(?:\[([^\]]*)\])?/g)];
+      if (named.some(([, name]) => name === 'anon')) namedTest(visit, 'anonymous', []);
+      else if (named.some(([, name = '']) => /^(?:authc\w*|user|roles|perms)$/.test(name))) demandSignIn(visit);
+      else if (filters !== 'logout') doubt(visit, `the filter ${filters} is the project's own`);
+      for (const [, , listed] of named)
+        for (const name of listed?.split(',') ?? []) demandAnyOf(visit, [name.trim().replaceAll('"', '')]);
+      return;
+    }
+  };
+  return closures.map((closure) => ({
+    spot: point,
+    name: "Shiro's filter chain",
+    run: (visit) => run(visit, closure),
+  }));
+}

@@ -1,0 +1,67 @@
+// The expressions of `@PreAuthorize` and `access(…)`.
+import { MAX_WRAPPERS } from '../limits.js';
+import { negated } from '../visit/comparisons.js';
+import { privilegeTest, signedInTest } from '../visit/identity.js';
+import { pick } from '../visit/statements.js';
+import { constant, type Term } from '../visit/terms.js';
+import type { Visit } from '../visit/visit.js';
+
+/** Splits at an operator that stands outside quotes and brackets. */
+function split(expression: string, operator: RegExp): [string, string] | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of expression.matchAll(/'[^']*'|[()]|\|\||&&|\b(?:or|and)\b/gi)) {
+    depth += Number(token === '(') - Number(token === ')');
+    if (depth === 0 && operator.test(token))
+      return [expression.slice(0, index), expression.slice(index + token.length)];
+  }
+  return undefined;
+}
+
+export function evaluateExpression(visit: Visit, written: string, depth = 0): Term {
+  const expression = written.trim();
+  const inner = (part: string) => (): Term => evaluateExpression(visit, part, depth + 1);
+  const unread = (): Term => ({ why: [visit.test('doubt', { note: `${expression} was not read`, undecided: true })] });
+  if (depth > MAX_WRAPPERS * 2) return unread();
+  const either = split(expression, /^(?:or|\|\|)$/i);
+  if (either) return pick(visit, inner(either[0])(), () => constant(true), inner(either[1]));
+  const both = split(expression, /^(?:and|&&)$/i);
+  if (both) return pick(visit, inner(both[0])(), inner(both[1]), () => constant(false));
+  if (/^\(.*\)$/s.test(expression)) return inner(expression.slice(1, -1))();
+  if (/^(?:!|not\b)/.test(expression)) return negated(visit, inner(expression.replace(/^(?:!|not)/, ''))());
+  const quoted = [...expression.matchAll(/'([^']*)'|"([^"]*)"|T\([\w.]+\)\.(\w+)/g)].map(
+    ([, single, double, field]) => (single ?? double ?? field) as string,
+  );
+  const [name = ''] = /^@?[\w.]+/.exec(expression) ?? [];
+  const meant = namedTest(visit, name, quoted);
+  if (meant) return meant;
+  const isOfCaller = /\b(?:principal|authentication)\b/.test(expression);
+  if (
+    /#\w|returnObject/.test(expression) &&
+    (isOfCaller || name.startsWith('@')) &&
+    (quoted.length === 0 || /==/.test(expression))
+  ) {
+    visit.seen.relation = true;
+    if (visit.caller.isMember) return { why: [visit.test('owner')] };
+    return /==/.test(expression) ? signedInTest(visit) : unread();
+  }
+  if (!name.startsWith('@') && name !== 'hasPermission') return unread();
+  return quoted.length > 0
+    ? privilegeTest(visit, quoted)
+    : visit.caller.isMember
+      ? privilegeTest(visit, [name], true)
+      : unread();
+}
+
+/** The tests that are both methods of a filter chain and functions of an expression. */
+export function namedTest(visit: Visit, name: string, names: string[]): Term | undefined {
+  if (/^(?:permitAll|anonymous|isAnonymous|true)$/.test(name)) {
+    visit.seen.declaration ??= { ...visit.spot, note: `${name} declares it public` };
+    return constant(true);
+  }
+  if (/^(?:is)?(?:fully)?(?:authenticated|rememberMe)$/i.test(name)) return signedInTest(visit);
+  if (/^(?:denyAll|false)$/.test(name)) return privilegeTest(visit, ['denyAll']);
+  if (!/^has(?:Any)?(?:Role|Authority|Scope)$/.test(name)) return undefined;
+  return names.some((each) => /^(?:ROLE_)?ANONYMOUS$/.test(each))
+    ? constant(true)
+    : privilegeTest(visit, names.length > 0 ? names : [name]);
+}

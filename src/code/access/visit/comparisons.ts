@@ -1,0 +1,173 @@
+// Tests on values. A caller without a role has none of them, and a stranger knows no secret.
+import { wordsOf } from '../../checks/words.js';
+import { header, privilegeTest, sent, sessionField } from './identity.js';
+import {
+  because,
+  bothTests,
+  constant,
+  isAboutCaller,
+  isCallers,
+  isSent,
+  madeFrom,
+  NO_TESTS,
+  namesIn,
+  type Term,
+  type Test,
+  testsOf,
+  textIn,
+} from './terms.js';
+import type { Visit } from './visit.js';
+
+/** Texts that anyone can guess. Any other that a credential must equal is a secret, if a poorly kept one. */
+const GUESSABLE = /^(?:bearer|basic|token|jwt|true|yes|ok|1|admin|user|null|undefined)?\s*$/i;
+const NOT_AN_OWNER = /password|hash|secret|token|version|otp|code|status|state|expir|_at$|lang|theme|time/;
+
+/** What a branch on the value depends on. */
+export function testsIn(visit: Visit, { why = NO_TESTS, truth, input, role }: Term): readonly Test[] {
+  if (truth !== undefined) return why;
+  const own = why.map((test): Test => (test.undecided ? test : { ...test, undecided: true }));
+  if (role === 'setting') return bothTests(own, [visit.test('setting')]);
+  return input === undefined ? own : bothTests(own, [visit.test('input')]);
+}
+
+export function negated(visit: Visit, value: Term): Term {
+  const { truth, why } = value.isClaim && value.input !== 'role' ? sent(visit, 'claim', value.input ?? '') : value;
+  return truth === undefined ? { why: testsIn(visit, value) } : because(constant(!truth), why);
+}
+
+function undecided(left: Term, right: Term): Term {
+  return because(madeFrom([left, right]), testsOf([left, right]));
+}
+
+export function compare(visit: Visit, left: Term, right: Term): Term {
+  const why = testsOf([left, right]);
+  if (left.constant !== undefined && right.constant !== undefined)
+    return because(constant(left.constant === right.constant || (!left.constant && !right.constant)), why);
+  const isFirst =
+    isSent(left) || (!isSent(right) && (isCallers(left) || (!isCallers(right) && left.constant === undefined)));
+  const [value, other] = isFirst ? [left, right] : [right, left];
+  const isEmpty = other.constant !== undefined && (!other.constant || other.constant === 'undefined');
+  if (isEmpty && value.role === 'privilege' && other.constant === 0) return privilegeTest(visit, [`${value.label} 0`]);
+  if (isEmpty) return negated(visit, value);
+  if (value.isClaim && /^(?:true|1|yes|\w*admin\w*)$/i.test(String(other.constant)))
+    return sentEquals(visit, sent(visit, 'claim', value.input ?? ''), other);
+  if (other.constant === true || (other.constant === 1 && value.why?.at(-1)?.kind === 'privilege'))
+    return { ...value, role: undefined };
+  if (isSent(value)) return sentEquals(visit, value, other);
+  if (
+    value.label === 'method' &&
+    /^(?:OPTIONS|HEAD)$/i.test(textIn(other) ?? other.label?.replace(/^Method/, '') ?? '')
+  )
+    return constant(false);
+  const verb = /(?:\.Method|Method\.)(Get|Post|Put|Patch|Delete|Head|Options)$/i.exec(value.path ?? '')?.[1];
+  if (verb && textIn(other)) return constant(verb.toUpperCase() === other.constant);
+  if (!isCallers(value))
+    return value.truth === false && other.truth ? because(constant(false), why) : undecided(value, other);
+  if (/anonymous/i.test(textIn(other) ?? other.label ?? '')) return because(constant(!visit.caller.isMember), why);
+  if (!visit.caller.isMember) return value.truth === false ? because(constant(false), why) : undecided(value, other);
+  const names = namesIn([other]);
+  if (value.role === 'privilege')
+    return privilegeTest(visit, names.length > 0 ? names : [value.label ?? 'a role'], names.length === 0);
+  const field = wordsOf(value.label ?? '');
+  if (other.role === 'setting' && value.role === 'identity')
+    return privilegeTest(visit, [other.label ?? 'a configured user'], true);
+  if (names.length > 0) return value.role === 'identity' ? privilegeTest(visit, names) : undecided(value, other);
+  return NOT_AN_OWNER.test(field) || other.role === 'identity'
+    ? undecided(value, other)
+    : ownerTest(visit, value, other);
+}
+
+function ownerTest(visit: Visit, caller: Term, other: Term): Term {
+  if (
+    caller.role !== 'identity' &&
+    !/(?:^|_)(?:id|uid|pk|org\w*|tenant|team|company|account)$/.test(wordsOf(caller.label ?? ''))
+  )
+    return undecided(caller, other);
+  visit.seen.relation = true;
+  return { role: 'derived', input: other.input, why: [visit.test('owner')] };
+}
+
+function sentEquals(visit: Visit, value: Term, other: Term): Term {
+  const { why, truth } = value;
+  if (truth === false) return because(constant(false), why);
+  const text = other.constant === undefined ? undefined : String(other.constant);
+  const isSecret =
+    value.role === 'credential' &&
+    !isSent(other) &&
+    other.input === undefined &&
+    (text === undefined || !GUESSABLE.test(text));
+  if (typeof other.constant === 'number' || !isSecret) return { why };
+  visit.seen.verification = true;
+  return because(constant(visit.caller.isMember), why);
+}
+
+export function contains(visit: Visit, holder: Term, item: Term): Term {
+  const text = textIn(item);
+  if (holder.role === 'session') return { ...sessionField(visit, text ?? item.label), role: undefined };
+  if (holder.role === 'headers') return { ...header(visit, text ?? item.label), role: undefined };
+  if (isSent(holder)) return { truth: holder.truth, why: holder.why };
+  if (textIn(holder) !== undefined && text !== undefined) return constant((textIn(holder) as string).includes(text));
+  if (isCallers(holder) && (holder.role === 'privilege' || !visit.caller.isMember || text)) {
+    if (holder.role === 'derived' && holder.truth !== false) return undecided(holder, item);
+    const names = namesIn([item]);
+    return privilegeTest(visit, names.length > 0 ? names : [holder.label ?? 'a role'], names.length === 0);
+  }
+  if (isCallers(holder)) return ownerTest(visit, { role: 'identity' }, item);
+  const keys =
+    holder.items ?? (holder.shape || holder.entries ? [...visit.world.entries(holder).keys()].map(constant) : []);
+  if (keys.length === 0)
+    return item.role
+      ? compare(
+          visit,
+          item,
+          holder.items
+            ? {}
+            : { ...holder, truth: undefined, label: item.role === 'privilege' ? holder.label : undefined },
+        )
+      : undecided(holder, item);
+  if (item.role === 'privilege' && namesIn(keys).length > 0) return privilegeTest(visit, namesIn(keys));
+  if (isSent(item) && !holder.items) return compare(visit, item, {});
+  return anyOf(
+    visit,
+    keys.map((each) => compare(visit, item, each)),
+  );
+}
+
+export function anyOf(visit: Visit, results: readonly Term[]): Term {
+  const truths = results.map(({ truth }) => truth);
+  const why = results.reduce((all, result) => bothTests(all, testsIn(visit, result)), NO_TESTS);
+  if (truths.includes(true)) return because(constant(true), why);
+  return truths.includes(undefined) ? { why } : because(constant(false), why);
+}
+
+/** `<`, `>` and their kin, and arithmetic. */
+export function order(visit: Visit, operator: string, left: Term, right: Term): Term {
+  const isOrder = /^[<>]/.test(operator);
+  const [first, second] = [left, right].map((term) =>
+    term.truth === false && term.why?.some(isAboutCaller) ? 0 : term.constant,
+  );
+  const why = testsOf([left, right]);
+  if (isOrder && typeof first === 'number' && typeof second === 'number') {
+    const holds = first === second ? operator.endsWith('=') : first < second === operator.startsWith('<');
+    return because(constant(holds), why);
+  }
+  const rank = [left, right].find(({ role }) => role === 'privilege');
+  const other = rank === left ? right : left;
+  if (rank && (isOrder || operator === 'other')) {
+    const [least] = namesIn([other]);
+    const test = privilegeTest(
+      visit,
+      [least === undefined ? `${rank.label}` : /^\d/.test(least) ? `${rank.label} ${least}` : least],
+      least === undefined,
+    );
+    return isOrder && operator.startsWith('<') === (rank === left) ? negated(visit, test) : test;
+  }
+  // The count of something that a test decides, as in `roles.filter(…).length > 0`.
+  const counted = [left, right].find(
+    (term) => term.truth === true && term.constant === undefined && term.why?.some(isAboutCaller),
+  );
+  const bound = counted === left ? right : left;
+  if (isOrder && counted && bound.constant === 0)
+    return because(constant(operator.startsWith('>') === (counted === left)), why);
+  return [left, right].find((term) => isSent(term) && !isOrder) ?? undecided(left, right);
+}

@@ -1,0 +1,135 @@
+// Guards that a rule describes, or that only their name speaks for.
+import { wordsOf } from '../../checks/words.js';
+import type { Closure } from '../../flow/values.js';
+import type { AccessRule } from '../../rules/access-schema.js';
+import { argumentsOf, type Call, callTerm } from './calls.js';
+import { negated } from './comparisons.js';
+import { identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
+import { verified } from './library.js';
+import { ANYTHING, flatten, isSent, namesIn, type Term, type Test } from './terms.js';
+import type { Visit } from './visit.js';
+
+/** Turns the caller away unless the condition holds. */
+export function demand(visit: Visit, condition: Term): void {
+  const refuse = (): Term => {
+    visit.throw({ label: 'access denied', why: condition.why });
+    return ANYTHING;
+  };
+  if (condition.truth === false) refuse();
+  else if (condition.truth === undefined) visit.either(refuse, () => ANYTHING);
+}
+
+/** Something that may turn callers away, for reasons that were not seen. */
+export function doubt(visit: Visit, note: string): void {
+  if (!visit.caller.isMember) demand(visit, { why: [visit.test('doubt', { note, undecided: true })] });
+  else visit.test('doubt');
+}
+
+export function demandSignIn(visit: Visit, details?: Partial<Test>): void {
+  demand(visit, identity(visit, details));
+}
+
+export function demandAnyOf(visit: Visit, names: string[], areNames = false): void {
+  demand(visit, privilegeTest(visit, names, areNames));
+}
+
+export function isLifted(visit: Visit, { unless = {} }: AccessRule, { args, named }: Call): boolean {
+  const options = [named, ...[...args, ...(named?.values() ?? [])].map((term) => visit.world.entries(term))];
+  return Object.entries(unless).some(([name, value]) => options.some((given) => given?.get(name)?.constant === value));
+}
+
+/** Does what the rule says, and gives the call's result. */
+export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Call): Term | undefined {
+  const given = argumentsOf(call);
+  const listed = [...(call.named ?? [])].flatMap(([key, term]) =>
+    /url|redirect|message|exception|logical|mode|status/i.test(key) ? [] : [term],
+  );
+  const written = rule.requires ?? namesIn([...call.args, ...listed]);
+  const names = written.length > 0 ? written : [name];
+  const lifted = isLifted(visit, rule, call);
+  switch (rule.is) {
+    case 'signed_in':
+      if (!lifted) demandSignIn(visit);
+      return identity(visit);
+    case 'restricted':
+      for (const group of lifted
+        ? []
+        : rule.needs_all && !given.some(({ label }) => label === 'OR')
+          ? names.map((each) => [each])
+          : [names])
+        demandAnyOf(visit, group);
+      if (given.some(({ input }) => input !== undefined)) visit.seen.relation = true;
+      return { truth: true };
+    case 'passes_test': {
+      const [test = ANYTHING] = given;
+      const user = valueMeaning(visit, 'identity_or_anonymous') as Term;
+      const { isWrapping } = visit;
+      visit.isWrapping = false;
+      if (test.callable) demand(visit, callTerm(visit, test, { name: '', args: [user] }));
+      else doubt(visit, `the test of ${name} was not found`);
+      visit.isWrapping = isWrapping;
+      return ANYTHING;
+    }
+    case 'policy':
+      doubt(visit, `the policy that ${name} asks was not found`);
+      if (visit.caller.isMember) demandAnyOf(visit, names);
+      return { truth: true };
+    case 'unknown':
+      doubt(visit, `what ${name} lets through is decided elsewhere`);
+      return ANYTHING;
+    case 'public':
+      visit.seen.declaration ??= { ...visit.spot, note: `${name} declares it public` };
+      return ANYTHING;
+    case 'harmless':
+      return ANYTHING;
+    case 'signed_in_test':
+    case 'anonymous_test':
+      return signedInTest(visit, rule.is === 'signed_in_test');
+    case 'permission_test':
+      return privilegeTest(visit, names);
+    case 'denial_test':
+      return negated(visit, privilegeTest(visit, names));
+    case 'verifier':
+    case 'decoder': {
+      const token = flatten(given).find(isSent) ?? (call.receiver && isSent(call.receiver) ? call.receiver : undefined);
+      if (!token) return undefined;
+      if (rule.is === 'verifier' && !lifted) return verified(visit, { ...token, role: 'credential' }, true);
+      return visit.caller.isMember
+        ? identity(visit)
+        : { ...token, role: 'claim', why: token.why?.map((test) => ({ ...test, note: `${name} does not verify it` })) };
+    }
+    default:
+      return valueMeaning(visit, rule.is);
+  }
+}
+
+const SAYS_OPTIONAL =
+  /(?:^|_)(?:optional|optionally|maybe|try|guest|anonymous|public|not|no|skip|exempt|if|csrf|cors|init\w*|logout|form|provider|callback|error|params?|body|https|ssl|tls|post|get|methods?)(?:_|$)/;
+const SAYS_RESTRICTED =
+  /(?:^|_)(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)_(?:required|only|accepted|allowed)$|^(?:requires?|ensure|must|only|needs?|assert)_(?:\w+_)?(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)$/;
+const SAYS_SIGNED_IN =
+  /(?:^|_)(?:login|auth|authentication|jwt|token|user|session|api_key)_required$|^(?:with_\w+_)?(?:requires?|ensure|must|needs?|assert)_(?:be_)?(?:\w+_)?(?:auth\w*|login|log(?:ged)?_in|sign(?:ed)?_in|user|session|jwt|token)$|^authenticate_\w+$|^(?:basic|bearer|jwt|key|token)_auth(?:_\w+)?$/;
+const MAY_GUARD =
+  /(?:^|_)(?:auth|authn|authz|authenticat\w+|authori[sz]\w+|jwt|oauth2?|oidc|guard|protect(?:ed)?|secured|permissions?|acl|rbac|casbin|keycloak|login|roles?|access|policy|sso|saml)(?:_|$)/;
+
+/** For code that is not in the project and has no rule. Gives whether the name said anything. */
+export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: boolean): boolean {
+  const words = wordsOf(name);
+  if (SAYS_OPTIONAL.test(words)) return false;
+  const note = `${name} is outside the project and has no rule, so it is judged by its name`;
+  const isRestricted = SAYS_RESTRICTED.test(words);
+  const isGuard =
+    isRestricted ||
+    (SAYS_SIGNED_IN.test(words) && (mayDoubt || !argumentsOf(call).some(({ input }) => input !== undefined)));
+  if (isGuard) demandSignIn(visit, { note });
+  else if (mayDoubt && MAY_GUARD.test(words)) doubt(visit, `${name} is outside the project and has no rule`);
+  else return false;
+  const written = namesIn(argumentsOf(call));
+  if (isRestricted) demandAnyOf(visit, written.length > 0 ? written : [name]);
+  return true;
+}
+
+/** The method security of a service that a handler calls. */
+export function applyAnnotations(visit: Visit, closure: Closure): void {
+  if (closure.ir.annotations?.length || closure.owner?.parts[0]?.ir.annotations?.length) visit.onMethod?.(closure);
+}

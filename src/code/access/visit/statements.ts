@@ -1,0 +1,281 @@
+import { wordsOf } from '../../checks/words.js';
+import type { EachStatement, Expr, LoopStatement, Statement, SwitchStatement, TryStatement } from '../../ir/ir.js';
+import { lineOf } from '../../ir/position.js';
+import { lastName, walkStatements } from '../../ir/walk.js';
+import { compare, testsIn } from './comparisons.js';
+import { evaluate, heldIn, setVariable } from './expressions.js';
+import { elementOf } from './members.js';
+import { isLogging, noteReturned } from './signals.js';
+import { ANYTHING, because, bothTests, isAboutCaller, lastPart, NIL, NO_TESTS, type Term, type Test } from './terms.js';
+import { copyOf, type Exit, type Frame, type Visit } from './visit.js';
+
+interface Outline {
+  exits: boolean;
+  /** The names that it calls, less those that only log. */
+  calls: string[];
+  assigned: string[];
+}
+
+const outlines = new WeakMap<readonly Statement[], Outline>();
+
+function outlineOf(body: readonly Statement[]): Outline {
+  const known = outlines.get(body);
+  if (known) return known;
+  const outline: Outline = { exits: false, calls: [], assigned: [] };
+  walkStatements(body, {
+    statement({ kind }) {
+      outline.exits ||= kind === 'return' || kind === 'throw' || kind === 'break' || kind === 'continue';
+    },
+    expr(expr) {
+      if (expr.kind === 'call' && !isLogging(lastName(expr))) outline.calls.push(wordsOf(lastName(expr)));
+      else if (expr.kind === 'builtin') outline.exits ||= expr.operation === 'exit';
+      else if (expr.kind === 'assign' && expr.target.kind === 'name') outline.assigned.push(expr.target.name);
+    },
+  });
+  outlines.set(body, outline);
+  return outline;
+}
+
+export function runStatements(visit: Visit, body: readonly Statement[]): void {
+  for (const [index, statement] of body.entries()) {
+    if (!visit.state) return;
+    const wasHalted = visit.state.halt !== undefined;
+    visit.step(statement.at);
+    run(visit, statement);
+    if (!wasHalted && visit.state?.halt && visit.inHandler && carriesOn(visit, statement, body.slice(index + 1)))
+      visit.dismissHalt('refuses, and the code after it runs all the same');
+  }
+}
+
+/** A refusal with no `return` after it stops nothing. */
+function carriesOn(visit: Visit, statement: Statement, rest: Statement[]): boolean {
+  const isBareCall = statement.kind === 'evaluate' && statement.value.kind !== 'assign';
+  if (statement.kind !== 'if' && statement.kind !== 'try' && !isBareCall) return false;
+  const here = visit.tests;
+  const tests = visit.state?.halt?.flatMap((refusal) => refusal.tests.filter(isAboutCaller)) ?? [];
+  if (isBareCall && tests.every((test) => here.includes(test))) return false;
+  const [next] = rest;
+  if (isBareCall && next?.kind === 'if' && outlineOf(next.whenTrue).exits) return false;
+  return (
+    outlineOf(rest).calls.length > 0 ||
+    rest.some((each) => each.kind === 'evaluate' && each.value.kind === 'builtin' && each.value.operation !== 'exit')
+  );
+}
+
+function run(visit: Visit, statement: Statement): void {
+  const { frame } = visit;
+  switch (statement.kind) {
+    case 'evaluate':
+      evaluate(visit, statement.value);
+      break;
+    // What follows a dependency's or a context manager's `yield` runs after the handler.
+    case 'yield':
+    case 'return':
+      runReturn(visit, evaluate(visit, statement.value), statement.outer);
+      break;
+    case 'throw':
+      visit.throw(evaluate(visit, statement.value));
+      break;
+    case 'if':
+      choose(visit, evaluate(visit, statement.test), statement.whenTrue, statement.whenFalse);
+      break;
+    case 'loop':
+    case 'each':
+      inJump(visit, statement.label, true, () => runLoop(visit, statement));
+      break;
+    case 'switch':
+      inJump(visit, undefined, false, () => runCases(visit, statement, evaluate(visit, statement.subject), 0));
+      break;
+    case 'labelled':
+      inJump(visit, statement.label, false, () => runStatements(visit, statement.body));
+      break;
+    case 'try':
+      runTry(visit, statement);
+      break;
+    default: {
+      const { label, kind } = statement;
+      const target = frame.jumps.findLast((jump) =>
+        label ? jump.label === label : jump.isLoop || (kind === 'break' && !jump.label),
+      );
+      if (!target) visit.leave(frame.exits, NIL, frame.tests);
+      else if (visit.state) (kind === 'break' ? target.breaks : target.continues).push(visit.state);
+      visit.state = undefined;
+    }
+  }
+}
+
+export function runReturn(visit: Visit, value: Term, isOuter = false): void {
+  if (!visit.state) return;
+  let frame: Frame = visit.frame;
+  while (isOuter && frame.closure.ir.lexicalThis && frame.caller) frame = frame.caller;
+  noteReturned(visit, value);
+  if (frame.tests.some(isAboutCaller)) visit.state.left = { ...visit.spot, tests: visit.tests, isExplicit: false };
+  visit.leave(frame.exits, value, frame.tests);
+}
+
+const GOING_ELSEWHERE = /redirect|^(?:url_for|reverse|route|flash|header_location|location)$|_(?:path|url)$/;
+
+/** Whether the code does nothing but send the caller elsewhere, as a login page does with those who are signed in. */
+function onlyRedirects(body: readonly Statement[]): boolean {
+  const { calls } = outlineOf(body);
+  return (
+    calls.some((name) => /redirect|location/.test(name)) &&
+    calls.length <= 4 &&
+    calls.filter((name) => !GOING_ELSEWHERE.test(name)).length <= 1
+  );
+}
+
+function choose(
+  visit: Visit,
+  condition: Term,
+  whenTrue: Statement[],
+  whenFalse: Statement[],
+  otherwise?: () => void,
+): void {
+  const { frame, state } = visit;
+  if (!state) return;
+  const before = frame.tests;
+  const tests = testsIn(visit, condition);
+  if (tests.some(isAboutCaller)) state.worked = false;
+  let after = before;
+  const side = (taken: Statement[], other: Statement[]) => (): Term => {
+    const isForGuests = tests.length > 0 && !visit.caller.isMember && onlyRedirects(other);
+    const own = isForGuests ? tests.map((test): Test => ({ ...test, indirect: true })) : tests;
+    frame.tests = bothTests(before, own);
+    const [only] = taken;
+    // `if (!valid) return;` gives up, and whatever was called has said why.
+    const givesUp = only?.kind === 'return' && only.value.kind === 'constant' && only.value.value === null;
+    if (
+      givesUp &&
+      visit.inHandler &&
+      visit.state &&
+      !tests.some(isAboutCaller) &&
+      frame.depth === 1 &&
+      condition.truth === undefined
+    )
+      visit.state.halt ??= [];
+    if (otherwise && taken === whenFalse) otherwise();
+    else runStatements(visit, taken);
+    if (!visit.state) return ANYTHING;
+    // What follows depends on the test if the other side may leave, and so does what that side would have set.
+    const skipped = outlineOf(other);
+    if (skipped.exits || outlineOf(taken).exits) after = bothTests(after, frame.tests);
+    for (const name of own.some(isAboutCaller) ? skipped.assigned : []) {
+      const held = heldIn(visit, name);
+      if (held?.constant !== undefined) setVariable(visit, name, because(held, own), false);
+    }
+    return ANYTHING;
+  };
+  if (condition.truth === undefined) visit.either(side(whenTrue, whenFalse), side(whenFalse, whenTrue));
+  else (condition.truth ? side(whenTrue, whenFalse) : side(whenFalse, whenTrue))();
+  frame.tests = after;
+}
+
+/** `choose`, for the operators that give a value. */
+export function pick(visit: Visit, condition: Term, whenTrue: () => Term, whenFalse: () => Term): Term {
+  const { frame } = visit;
+  const before = frame.tests;
+  const tests = testsIn(visit, condition);
+  if (visit.state && tests.some(isAboutCaller)) visit.state.worked = false;
+  const side = (work: () => Term) => (): Term => {
+    frame.tests = bothTests(before, tests);
+    const value = work();
+    return tests.length > 0 ? { ...value, why: bothTests(tests, value.why) } : value;
+  };
+  const { truth } = condition;
+  const result =
+    truth === undefined ? visit.either(side(whenTrue), side(whenFalse)) : side(truth ? whenTrue : whenFalse)();
+  frame.tests = before;
+  return result;
+}
+
+function inJump(visit: Visit, label: string | undefined, isLoop: boolean, work: () => void): void {
+  const { jumps } = visit.frame;
+  const jump: Frame['jumps'][number] = { label, isLoop, breaks: [], continues: [] };
+  jumps.push(jump);
+  work();
+  jumps.pop();
+  visit.state = visit.merged([visit.state, ...jump.breaks]);
+}
+
+/** A known list is gone through item by item. Any other loop runs once or not at all. */
+function runLoop(visit: Visit, loop: LoopStatement | EachStatement): void {
+  const jump = visit.frame.jumps.at(-1);
+  const turn = (item?: Term): Term => {
+    if (loop.kind === 'each' && loop.value && item) setVariable(visit, loop.value, item, true);
+    if (loop.kind === 'each' && loop.key) setVariable(visit, loop.key, ANYTHING, true);
+    runStatements(visit, loop.body);
+    visit.state = visit.merged([visit.state, ...(jump?.continues.splice(0) ?? [])]);
+    return ANYTHING;
+  };
+  const over = evaluate(visit, loop.kind === 'each' ? loop.over : loop.test);
+  if (loop.kind === 'each' && over.items) for (const item of over.items) turn(item);
+  else if (loop.kind === 'loop' ? loop.bodyFirst || over.truth : over.role === 'privilege')
+    turn(elementOf(visit, over));
+  else if (over.truth !== false)
+    visit.either(
+      () => turn(elementOf(visit, over)),
+      () => ANYTHING,
+    );
+}
+
+function runCases(visit: Visit, statement: SwitchStatement, subject: Term, from: number): void {
+  const { cases, fallsThrough } = statement;
+  const bodyFrom = (index: number): Statement[] =>
+    fallsThrough ? cases.slice(index).flatMap(({ body }) => body) : (cases[index]?.body ?? []);
+  const index = cases.findIndex(({ tests }, position) => position >= from && tests.length > 0);
+  if (index < 0) {
+    const fallback = cases.findIndex(({ tests }) => tests.length === 0);
+    if (fallback >= 0) runStatements(visit, bodyFrom(fallback));
+    return;
+  }
+  const matches = (test: Expr): Term => {
+    const value = evaluate(visit, test);
+    return subject.constant === true ? value : compare(visit, subject, value);
+  };
+  const results = (cases[index]?.tests ?? []).map(matches);
+  const truths = results.map(({ truth }) => truth);
+  const condition = {
+    truth: truths.includes(true) || (truths.includes(undefined) ? undefined : false),
+    why: results.reduce((all, result) => bothTests(all, testsIn(visit, result)), NO_TESTS),
+  };
+  choose(visit, condition, bodyFrom(index), [], () => runCases(visit, statement, subject, index + 1));
+}
+
+/** Only the exceptions that were seen to be thrown are followed. */
+function runTry(visit: Visit, { body, handlers, finalizer }: TryStatement): void {
+  const { frame } = visit;
+  const halt = visit.state?.halt;
+  const thrown: Exit[] = [];
+  if (handlers.length > 0) visit.catchers.push(thrown);
+  runStatements(visit, body);
+  if (handlers.length > 0) visit.catchers.pop();
+  const ends = [visit.state];
+  const takes = (handler: TryStatement['handlers'][number], { value }: Exit): boolean => {
+    const name = value.class?.name ?? lastPart((value.items?.[0] ?? value).path);
+    const written = visit.world.lines(frame.closure.file.path)[lineOf(handler.at) - 1] ?? '';
+    return (
+      handler.all === true ||
+      !name ||
+      written.toLowerCase().includes(name.toLowerCase()) ||
+      /\b(?:Runtime|Standard)?(?:Exception|Throwable|Error)\b/.test(written)
+    );
+  };
+  const after = frame.tests;
+  for (const handler of handlers) {
+    const caught = thrown.filter((exit) => takes(handler, exit));
+    if (caught.length === 0) continue;
+    const error = visit.resume(caught.map((exit) => ({ ...exit, state: copyOf(exit.state) })));
+    if (!halt) visit.dismissHalt();
+    frame.tests = bothTests(after, error.why);
+    if (handler.variable) setVariable(visit, handler.variable, { ...error, constant: undefined, truth: true }, true);
+    runStatements(visit, handler.body);
+    ends.push(visit.state);
+  }
+  visit.catchers.at(-1)?.push(...thrown.filter((exit) => !handlers.some((handler) => takes(handler, exit))));
+  // A `return` in the body that a failed check skipped makes what follows depend on that check.
+  frame.tests = ends[0] || !outlineOf(body).exits ? after : frame.tests;
+  visit.state = visit.merged(ends);
+  // Rails renders a view there, which is no part of the action's own work.
+  if (visit.language !== 'ruby') runStatements(visit, finalizer);
+}

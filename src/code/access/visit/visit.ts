@@ -1,0 +1,274 @@
+// One caller's request to one route, followed through the code. Paths split at each test that the caller does not
+// decide, and meet again after it.
+import type { Closure, Shape } from '../../flow/values.js';
+import type { Parameter } from '../../ir/ir.js';
+import { lineOf } from '../../ir/position.js';
+import type { EntryPoint } from '../../project-map.js';
+import type { Hop } from '../../results.js';
+import { MAX_VISIT_STEPS } from '../limits.js';
+import type { World } from '../world.js';
+import type { Call } from './calls.js';
+import {
+  ANYTHING,
+  because,
+  bothTests,
+  isAboutCaller,
+  join,
+  NO_TESTS,
+  type Spot,
+  type Term,
+  type Test,
+  type Variables,
+} from './terms.js';
+
+export interface Caller {
+  /** A member is signed in, and has only the roles and permissions in `granted`. A stranger knows no secret. */
+  isMember: boolean;
+  granted: ReadonlySet<string>;
+  /** Sends whichever cookies, headers and parameters help. */
+  forges: boolean;
+}
+
+/** A place where the caller is turned away. */
+export interface Refusal extends Spot {
+  tests: readonly Test[];
+  /** It answers 401 or 403, or says as much. */
+  isExplicit: boolean;
+}
+
+export interface State {
+  store: Map<string, Term>;
+  /** On every path here, the answer is an error. Empty where none of them is a refusal. */
+  halt: Refusal[] | undefined;
+  /** On every path here, the framework has been told to go no further. */
+  isAborted: boolean;
+  /** On some path here, the handler has had an effect. */
+  acted: Spot | undefined;
+  /** On some path, input has been put to use since the last test of the caller. */
+  worked: boolean;
+  /** The last `return` that a test of the caller chose. */
+  left: Refusal | undefined;
+}
+
+export interface Exit extends Spot {
+  state: State;
+  value: Term;
+  tests: readonly Test[];
+}
+
+export interface Frame {
+  closure: Closure;
+  variables: Variables;
+  caller: Frame | undefined;
+  depth: number;
+  line: number;
+  /** What the current line depends on, within this function. */
+  tests: readonly Test[];
+  exits: Exit[];
+  jumps: { label: string | undefined; isLoop: boolean; breaks: State[]; continues: State[] }[];
+}
+
+export class OutOfSteps extends Error {}
+
+export class Visit {
+  /** Absent where no path gets here. */
+  state: State | undefined = {
+    store: new Map(),
+    halt: undefined,
+    isAborted: false,
+    acted: undefined,
+    worked: false,
+    left: undefined,
+  };
+  frame!: Frame;
+  /** Where the current layer is attached to the route. */
+  attachedAt!: Spot;
+  inHandler = false;
+  steps = 0;
+  /** Goes up whenever the visit meets something that bears on access. */
+  sightings = 0;
+  readonly catchers: Exit[][] = [];
+  /** The states in which the current layer let the request go on. */
+  passes: State[] = [];
+  /** Every refusal of the current layer, on whichever path. */
+  refusals: Refusal[] = [];
+  readonly seen: {
+    caller?: true;
+    claim?: true;
+    verification?: true;
+    action?: true;
+    /** The caller and some input met in one call or comparison. */
+    relation?: true;
+    scoped?: Hop;
+    lookup?: Hop[];
+    declaration?: Hop;
+    /** A refusal or an effect that shows why a guard stops nothing. */
+    fault?: Hop;
+    /** The annotation that a guard last found on the handler. */
+    mark?: Hop;
+  } = {};
+  actions = 0;
+  lookups = 0;
+  /** Values of start-up that stand for something else in the current layer. */
+  readonly standIns = new Map<Shape, Term>();
+  readonly included = new Set<string>();
+  /** A decorator is being applied, so a library's function only wraps what it is given. */
+  isWrapping = false;
+  /** The current library call reports its error to a callback. */
+  expectsError = false;
+  /** What a framework's scheme adds: the route's name, settings, annotations, and methods that a library's class gives. */
+  endpoint?: Term;
+  view?: Term;
+  supply?: (closure: Closure, parameter: Parameter) => Term | undefined;
+  settings?: (name: string) => Term | undefined;
+  marks?: Record<'handler' | 'class', NonNullable<Term['annotations']>>;
+  intercept?: (call: Call) => Term | undefined;
+  onMethod?: (closure: Closure) => void;
+  /** The request's path, as the current layer's router sees it. */
+  localPath: string | undefined;
+  private made = 0;
+
+  /** `slots` are the fields in which a member's identity was kept. For a stranger they are empty. */
+  constructor(
+    readonly world: World,
+    readonly point: EntryPoint,
+    readonly caller: Caller,
+    readonly slots: Set<string>,
+  ) {}
+
+  get spot(): Spot {
+    return this.frame.depth === 0 ? this.attachedAt : { file: this.frame.closure.file.path, line: this.frame.line };
+  }
+
+  get language(): string {
+    return this.world.home.languageName;
+  }
+
+  /** What the current line depends on, in this function and its callers. */
+  get tests(): readonly Test[] {
+    let all = NO_TESTS;
+    for (let frame: Frame | undefined = this.frame; frame; frame = frame.caller) all = bothTests(frame.tests, all);
+    return all;
+  }
+
+  step(at?: number): void {
+    if (++this.steps > MAX_VISIT_STEPS) throw new OutOfSteps();
+    if (at) this.frame.line = lineOf(at);
+  }
+
+  test(kind: Test['kind'], details?: Partial<Test>): Test {
+    const test = { kind, ...this.spot, ...details };
+    if (isAboutCaller(test)) {
+      this.sightings++;
+      this.seen.caller = true;
+    }
+    return test;
+  }
+
+  newKey(): string {
+    return `new ${++this.made}`;
+  }
+
+  /** Runs `work` in a frame of its own, and gives the ways in which it returned. */
+  inFrame(closure: Closure, parent: Variables | undefined, self: Term | undefined, work: () => void): Exit[] {
+    const caller = this.frame as Frame | undefined;
+    const variables = { id: ++this.made, names: new Set<string>(), parent, self, isCaptured: false };
+    const depth = caller ? caller.depth + 1 : 0;
+    const frame: Frame = {
+      closure,
+      variables,
+      caller,
+      depth,
+      line: lineOf(closure.ir.at),
+      tests: NO_TESTS,
+      exits: [],
+      jumps: [],
+    };
+    this.frame = frame;
+    try {
+      work();
+    } finally {
+      this.frame = caller as Frame;
+    }
+    if (!variables.isCaptured)
+      for (const { state } of frame.exits)
+        for (const name of variables.names) state.store.delete(`${variables.id} ${name}`);
+    return frame.exits;
+  }
+
+  /** Ends this path, and hands it to whoever waits at `target`. */
+  leave(target: Exit[] | undefined, value: Term, tests: readonly Test[]): void {
+    if (this.state) target?.push({ ...this.spot, state: this.state, value, tests });
+    this.state = undefined;
+  }
+
+  throw(value: Term): void {
+    this.sightings += Number(value.why?.some(isAboutCaller) ?? false);
+    this.leave(this.catchers.at(-1), value, bothTests(this.tests, value.why));
+  }
+
+  /** The path goes on, so its refusals were none. */
+  dismissHalt(note?: string): void {
+    const [first] = this.state?.halt ?? [];
+    if (first && note) this.seen.fault ??= { file: first.file, line: first.line, note };
+    this.refusals = this.refusals.filter((refusal) => !this.state?.halt?.includes(refusal));
+    if (this.state) this.state.halt = undefined;
+  }
+
+  /** Goes on from where these paths meet. */
+  resume(exits: readonly Exit[]): Term {
+    this.state = this.merged(exits.map(({ state }) => state));
+    const values = exits.map(({ value, tests }) => dependingOn(value, tests));
+    return values.length > 0 ? values.reduce(join) : ANYTHING;
+  }
+
+  /** Tries each alternative from the same state. */
+  either(...alternatives: (() => Term)[]): Term {
+    const start = this.state;
+    if (!start) return ANYTHING;
+    const ends: Exit[] = [];
+    for (const [index, run] of alternatives.entries()) {
+      this.state = index === alternatives.length - 1 ? start : copyOf(start);
+      const value = run();
+      this.leave(ends, value, NO_TESTS);
+    }
+    return this.resume(ends);
+  }
+
+  merged(states: readonly (State | undefined)[]): State | undefined {
+    const [first, ...others] = states.filter((state) => state !== undefined);
+    for (const other of first ? others : []) this.absorb(first as State, other);
+    return first;
+  }
+
+  private absorb(state: State, other: State): void {
+    for (const [key, value] of other.store) {
+      const own = state.store.get(key);
+      if (own !== value) state.store.set(key, own ? join(own, value) : this.perhapsSet(key, value));
+    }
+    if (state.store.size > other.store.size)
+      for (const [key, value] of state.store)
+        if (!other.store.has(key)) state.store.set(key, this.perhapsSet(key, value));
+    state.halt = state.halt && other.halt && [...new Set([...state.halt, ...other.halt])];
+    state.isAborted &&= other.isAborted;
+    state.acted ??= other.acted;
+    state.worked ||= other.worked;
+    state.left ??= other.left;
+  }
+
+  /** A field that only some paths set, such as a default user, proves nothing about a stranger. */
+  private perhapsSet(key: string, value: Term): Term {
+    if (this.caller.isMember || value.truth === false || !this.slots.has(key)) return value;
+    return { role: 'derived', why: bothTests(value.why, [this.test('doubt')]) };
+  }
+}
+
+export function copyOf(state: State): State {
+  return { ...state, store: new Map(state.store) };
+}
+
+/** The value of a path that these tests chose. Each of several results depends on them. */
+export function dependingOn(value: Term, tests: readonly Test[]): Term {
+  if (tests.length === 0 || value.role === 'request') return value;
+  return because(value, tests);
+}

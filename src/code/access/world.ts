@@ -1,0 +1,230 @@
+// The project as start-up left it. This is the access map's one door to the engine, which knows what each name means.
+import { groupBy } from '../../core/lists.js';
+import { ancestryOf, classAt, descendants, findField, findMethods, overriding, standInFor } from '../flow/classes.js';
+import { fieldsOf, knownItems, REST } from '../flow/containers.js';
+import { read } from '../flow/heap.js';
+import type { Machine } from '../flow/machine.js';
+import { ownMember, usable } from '../flow/members.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
+import type { LoadedFile } from '../flow/program.js';
+import { closureAt } from '../flow/roots.js';
+import { type Closure, NULL, type ProjectClass, type Shape, shaped, type Value } from '../flow/values.js';
+import type { Expr, Field } from '../ir/ir.js';
+import type { RuleSource } from '../rules/rule-set.js';
+import type { WiringCall } from '../wiring/framework.js';
+import type { FoundEntry } from '../wiring/start-up.js';
+import { MAX_LISTED_ITEMS, MAX_LOOKUP_STEPS, MAX_WRAPPERS } from './limits.js';
+import { Rulebook } from './rulebook.js';
+import { ANYTHING, constant, list, type Term } from './visit/terms.js';
+
+/** One for each language. */
+export class World {
+  readonly rules: Rulebook;
+  readonly files: LoadedFile[];
+  readonly calls: WiringCall[];
+  private readonly callsByName: Map<string, WiringCall[]>;
+  private readonly memos = new WeakMap<object, Map<unknown, unknown>>();
+
+  /** `home` is any file of the language. */
+  constructor(
+    readonly machine: Machine,
+    readonly home: LoadedFile,
+    calls: readonly WiringCall[],
+    sources: readonly RuleSource[],
+    readonly routes: readonly FoundEntry[],
+  ) {
+    const { files } = machine.program;
+    this.rules = new Rulebook(sources.filter(({ file }) => file.language?.includes(home.languageName) ?? true));
+    this.files = [...files.values()].filter((file) => file.language === home.language && !file.isTest);
+    this.calls = calls.filter(({ file }) => files.get(file)?.language === home.language && !files.get(file)?.isTest);
+    this.callsByName = groupBy(this.calls, ({ name }) => name);
+  }
+
+  /** Works something out once for each owner and key. */
+  once<Result>(owner: object, key: unknown, compute: () => Result): Result {
+    const memo = this.memos.get(owner) ?? new Map<unknown, unknown>();
+    this.memos.set(owner, memo);
+    if (!memo.has(key)) memo.set(key, compute());
+    return memo.get(key) as Result;
+  }
+
+  callsNamed(...names: string[]): WiringCall[] {
+    return names.flatMap((name) => this.callsByName.get(name) ?? []);
+  }
+
+  /** The library calls that start-up made at one place. */
+  callsAt({ file, at }: { file: string; at: number }): WiringCall[] {
+    const places = this.once(this, 'places', () => groupBy(this.calls, (call) => `${call.file}:${call.at}`));
+    return places.get(`${file}:${at}`) ?? [];
+  }
+
+  file(path: string): LoadedFile | undefined {
+    return this.machine.program.files.get(path);
+  }
+
+  text(path: string): string {
+    return this.once(this, `text ${path}`, () => this.machine.program.textOf(path));
+  }
+
+  lines(path: string): string[] {
+    return this.once(this, `lines ${path}`, () => this.text(path).split('\n'));
+  }
+
+  /** The function at an index. 0 is the file's top level. */
+  closure(file: LoadedFile, index: number): Closure | undefined {
+    return this.once(file, index, () => this.ask(file, () => closureAt(this.machine, file, index)));
+  }
+
+  /** The functions that call one of these names themselves, or in a function of theirs. */
+  functionsCalling(names: RegExp): Closure[] {
+    return this.files.flatMap((file) =>
+      file.facts.functions.flatMap(({ callees }, index) =>
+        callees?.some((name) => names.test(name)) ? (this.closure(file, index) ?? []) : [],
+      ),
+    );
+  }
+
+  classAt(file: LoadedFile, index: number): ProjectClass | undefined {
+    return this.ask(file, () => classAt(this.machine, { file, index }));
+  }
+
+  classesExtending(...names: string[]): ProjectClass[] {
+    const found = names.flatMap((name) => [...descendants(this.machine, name, this.home).values()]);
+    return [...new Set(found.flatMap(({ file, index }) => (file.isTest ? [] : (this.classAt(file, index) ?? []))))];
+  }
+
+  /** What a name, an import or a type means in a function of start-up. */
+  resolve(closure: Pick<Closure, 'file' | 'scope' | 'owner'>, expr: Expr): Term {
+    const { file, scope, owner } = closure;
+    const inner = owner ? this.once(owner, scope, () => this.machine.heap.scope(file, scope, owner)) : scope;
+    const key = expr.kind === 'name' ? expr.name : expr;
+    return this.once(inner, key, () => this.termOf(this.ask(file, () => evaluateIn(this.machine, inner, expr))));
+  }
+
+  module(file: LoadedFile): Term {
+    return this.termOf(this.ask(file, () => moduleValue(this.machine, file, file.path, file)));
+  }
+
+  global(name: string): Term {
+    return this.termOf(this.ask(this.home, () => globalValue(this.machine, name, this.home)));
+  }
+
+  import(specifier: string, from: LoadedFile): Term {
+    return this.termOf(this.ask(from, () => importValue(this.machine, specifier, from)));
+  }
+
+  /** A member that the project's code gave to a module, class or object. */
+  member(shape: Shape, name: string): Term | undefined {
+    return this.once(shape, name, () => {
+      const value = this.ask(this.home, () => ownMember(this.machine, shape, name, shaped(shape)));
+      return value && this.termOf(value);
+    });
+  }
+
+  /** An instance as a framework would make it, with its services injected. */
+  instance(made: ProjectClass): Term {
+    return this.once(made, 'instance ', () => ({
+      ...this.termOf(this.ask(this.home, () => standInFor(this.machine, made))),
+      class: made,
+      truth: true,
+    }));
+  }
+
+  /** With `after`, only from beyond that class. */
+  methods(made: ProjectClass, name: string, after?: ProjectClass): Closure[] {
+    const find = (): Closure[] => this.ask(this.home, () => findMethods(this.machine, made, name, NULL, after)) ?? [];
+    return after ? find() : this.once(made, `method ${name}`, find);
+  }
+
+  field(made: ProjectClass, name: string): { field: Field; owner: ProjectClass } | undefined {
+    return this.once(made, `field ${name}`, () => this.ask(this.home, () => findField(this.machine, made, name)));
+  }
+
+  /** The classes that implement an interface's method. */
+  implementers(made: ProjectClass, name: string): ProjectClass[] {
+    return this.once(made, `below ${name}`, () => {
+      const found = this.ask(this.home, () => overriding(this.machine, made, name));
+      return Array.isArray(found) ? found.filter(({ parts }) => !/mock|fake/i.test(parts[0]?.file.path ?? '')) : [];
+    });
+  }
+
+  /** The class and its parents in the project, nearest first, and the names of those from libraries. */
+  ancestry(made: ProjectClass): { classes: ProjectClass[]; library: string[] } {
+    return this.once(made, 'ancestry ', () => {
+      const { classes = [made], library = [] } = this.ask(this.home, () => ancestryOf(this.machine, made)) ?? {};
+      return { classes, library: library.map(({ name }) => name) };
+    });
+  }
+
+  termOf(value: Value | undefined, depth = 0): Term {
+    const { shapes = [], marks = [] } = value ? usable(value) : {};
+    const isSetting = marks.some(({ origin }) => origin === 'local');
+    const shape = shapes.find(({ kind }) => kind !== 'constant' && kind !== 'text' && kind !== 'opaque');
+    // A library's object is still that if a setting went into it, as a key goes into a guard.
+    const isRead =
+      shape?.kind === 'object' &&
+      shape.form === 'library' &&
+      (!shape.made || /env|config|\.get\w*$/i.test(shape.madeBy?.name ?? ''));
+    if (shape && !(isSetting && isRead)) return this.once(shape, 'term ', () => this.termOfShape(shape, depth));
+    const [only] = shapes;
+    const mayBeNull = value?.shapes.length !== shapes.length;
+    if (only?.kind === 'constant' && shapes.length === 1 && marks.length === 0 && !mayBeNull)
+      return constant(only.value);
+    return isSetting || shapes.some((each) => each.kind === 'constant') ? { role: 'setting' } : ANYTHING;
+  }
+
+  private termOfShape(shape: Shape, depth: number): Term {
+    if (shape.kind === 'function') {
+      const self = shape.self && this.termOf(shape.self, depth + 1);
+      return { shape, truth: true, label: shape.ir.name, callable: { closure: shape, self } };
+    }
+    if (shape.kind === 'class') return { shape, truth: true, label: shape.name, key: `class ${shape.statics.id}` };
+    if (shape.kind !== 'object') return { shape, truth: true };
+    const key = `object ${shape.id}`;
+    if (depth > MAX_WRAPPERS) return { shape, key };
+    const inner = (value: Value): Term => this.termOf(value, depth + 1);
+    if (shape.form === 'list') {
+      const items = knownItems(shaped(shape)) ?? [...fieldsOf(shape).map(([, item]) => item), ...this.loose(shape)];
+      const isWhole = items.length > 0 && items.length <= MAX_LISTED_ITEMS;
+      return isWhole ? { ...list(items.map(inner)), shape } : { shape };
+    }
+    if (shape.symbol?.name === 'pattern') return { pattern: String(inner(read(shape, 'source') ?? NULL).constant) };
+    const { made, madeBy, symbol, path } = shape;
+    return {
+      shape,
+      key: path ?? key,
+      class: shape.class,
+      path: path ?? (shape.class ? undefined : (madeBy ?? symbol)?.name),
+      truth: shape.form === 'library' ? undefined : true,
+      made: made && {
+        args: made.args.map(inner),
+        named: new Map([...made.named].map(([name, value]) => [name, inner(value)])),
+        receiver: made.receiver && inner(made.receiver),
+      },
+    };
+  }
+
+  /** The fields of a map or object of start-up, or those of a literal. */
+  entries({ entries, shape }: Term): ReadonlyMap<string, Term> {
+    if (entries || (shape?.kind !== 'object' && shape?.kind !== 'module')) return entries ?? new Map();
+    const holder = shape.kind === 'module' ? shape.scope : shape;
+    return this.once(
+      shape,
+      'entries ',
+      () => new Map(fieldsOf(holder).map(([name, value]) => [name, this.termOf(value)])),
+    );
+  }
+
+  private loose(object: Extract<Shape, { kind: 'object' }>): Value[] {
+    return read(object, REST)?.shapes.map((shape) => shaped(shape)) ?? [];
+  }
+
+  private ask<Result>(file: LoadedFile, work: () => Result): Result | undefined {
+    const { machine } = this;
+    let result: Result | undefined;
+    machine.bounded(MAX_LOOKUP_STEPS, () => {
+      result = machine.inFrame(file, 0, moduleScope(machine, file), 0, work);
+    });
+    return result;
+  }
+}

@@ -1,0 +1,64 @@
+language: javascript
+access:
+  # Passport. A strategy that signs the caller in is there for strangers: see `access/visit/guards.ts`.
+  - symbol: passport.{authenticate,Passport.authenticate,default.authenticate}
+    is: signed_in
+  - symbol:
+      [
+        "passport.{initialize,session,authorize}",
+        "express-openid-connect.auth",
+        "{clerkMiddleware,ClerkExpressWithAuth}",
+      ]
+    is: harmless
+  - symbol:
+      [
+        "{express-jwt,koa-jwt,express-basic-auth,koa-basic-auth}",
+        "express-jwt.{expressjwt,default}",
+        "hono.jwt.jwt",
+        "{basicAuth,bearerAuth}",
+      ]
+    is: signed_in
+    unless: { credentialsRequired: false, passthrough: true }
+  - symbol:
+      - express-oauth2-jwt-bearer.auth
+      - "{ensureLoggedIn,ensureAuthenticated,requiresAuth,withApiAuthRequired,withPageAuthRequired,withMiddlewareAuthRequired,ClerkExpressRequireAuth}"
+      - next-auth.middleware
+      - next-auth.middleware.{default,withAuth}
+      - auth.protect
+      - request.jwtVerify
+    is: signed_in
+    unless: { authRequired: false }
+  - symbol: ["{requiredScopes,claimIncludes,express-jwt-authz}", "express-jwt-permissions.check"]
+    is: restricted
+  - symbol:
+      [
+        "{jsonwebtoken,jwt}.verify",
+        "jsonwebtoken.default.verify",
+        "jose.{jwtVerify,jwtDecrypt}",
+        "jwt-simple.decode",
+        "*.{verifyAsync,verifyIdToken,verifySessionCookie}",
+      ]
+    is: verifier
+  - symbol:
+      [
+        "{jsonwebtoken,jose,jwt,JwtService}.{decode,decodeJwt}",
+        "jsonwebtoken.default.decode",
+        "jwt-decode",
+        "jwt-decode.{default,jwtDecode}",
+      ]
+    is: decoder
+  - symbol:
+      [
+        "{getServerSession,unstable_getServerSession}",
+        "next-auth.{auth,NextAuth.auth,default.auth}",
+        "next-auth.jwt.getToken",
+        "{next-auth.react,nextjs-auth0}.getSession",
+        "{nextjs,nextjs.server,express}.{currentUser,auth,getAuth}",
+        "auth.{getUser,getSession}",
+        "api.getSession",
+      ]
+    is: identity
+  - symbol: next.headers.{cookies,headers}
+    is: headers
+  - symbol: getIronSession
+    is: session

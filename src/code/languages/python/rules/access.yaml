@@ -1,0 +1,57 @@
+language: python
+access:
+  - symbol:
+      - "{login_required,fresh_login_required,auth_required,auth_token_required,http_auth_required,jwt_required,verify_jwt_in_request}"
+      - "{LoginRequiredMixin,HasAPIKey,TokenHasReadWriteScope}"
+      - tornado.web.authenticated
+      - auth.views.{PasswordChangeView,PasswordChangeDoneView}
+      - FastAPIUsers.current_user
+    is: signed_in
+    unless: { optional: true }
+  - symbol:
+      [
+        "{permission_required,permissions_required,permission_required_or_403,roles_required}",
+        "starlette.authentication.requires",
+      ]
+    is: restricted
+    needs_all: true
+  - symbol: "{roles_accepted,permissions_accepted}"
+    is: restricted
+  - symbol: ["{staff_member_required,StaffuserRequiredMixin}", "site.admin_view"]
+    is: restricted
+    requires: [is_staff]
+  - symbol: SuperuserRequiredMixin
+    is: restricted
+    requires: [is_superuser]
+  - symbol: user_passes_test
+    is: passes_test
+  - symbol: [login_not_required, permissions.AllowAny]
+    is: public
+  - symbol:
+      [
+        "{AccessMixin,AuthenticationMiddleware,SessionMiddleware,ensure_csrf_cookie}",
+        "auth.views.*",
+        "auth.{login,logout,authenticate}",
+      ]
+    is: harmless
+  - symbol: "{flask,quart}.{request,g}"
+    is: request
+  - symbol: "{flask,quart}.session"
+    is: session
+  - symbol: "{flask_login,flask_security,flask_user}.current_user"
+    is: identity_or_anonymous
+  - symbol:
+      [
+        "flask_jwt_extended.{get_jwt_identity,get_jwt,current_user,get_current_user}",
+        "this.current_user",
+        "HTTPBasicAuth.current_user",
+      ]
+    is: identity
+  - symbol: "{OAuth2PasswordBearer,OAuth2AuthorizationCodeBearer,HTTPBearer,HTTPBasic,APIKeyHeader,APIKeyCookie,APIKeyQuery,OpenIdConnect}"
+    is: credential
+    unless: { auto_error: false }
+  - symbol: jwt.decode
+    is: verifier
+    unless: { verify: false, verify_signature: false }
+  - symbol: jwt.{get_unverified_claims,get_unverified_header}
+    is: decoder
