@@ -14,7 +14,7 @@ const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 const SETTINGS =
   /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:Docker|Container)file[^/]*|\.npmrc|\.pypirc|credentials)$|\.(?:ya?ml|properties|ini|cfg|cnf|conf|toml|sh|bash)(?:\.(?:example|sample|template|dist))?$/i;
 const LOCAL_SET_UP =
-  /(?:^|\/)(?:\.devcontainer|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|\.(?:bru|http|rest)$/i;
+  /(?:^|\/)(?:\.devcontainer|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|(?:^|\/)(?:scripts?|docker|hack|tools)\/.*\.(?:sh|bash|env)$|\.(?:bru|http|rest)$/i;
 const DEVELOPMENT = /(?:^|[/._-])(?:dev|development|local|debug|test|testing|ci)(?:[/._-]|$)/i;
 
 /** Whether the file is part of what gets deployed. */

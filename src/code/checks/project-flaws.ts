@@ -79,10 +79,10 @@ function entryPointsOf(flaws: readonly Flaw[]): EntryPoint[] {
   return [...new Set(flaws.flatMap(({ entryPoints = [] }) => entryPoints))];
 }
 
-function findingsAllowed({ rule, severity, confidence }: Flaw): number | undefined {
+function findingsAllowed({ rule, severity }: Flaw): number | undefined {
   // Hashing a password and checking it are two places, and one choice.
   if (rule === 'weak-hash' && severity === 'high') return 1;
-  return rule === 'error-details-exposed' && confidence === 'low' ? 1 : FINDINGS_IN_FILE[rule];
+  return FINDINGS_IN_FILE[rule];
 }
 
 function folded(flaws: readonly Flaw[]): Flaw[] {

@@ -31,7 +31,7 @@ import { applyUserRules } from './library.js';
 import { sourceValue } from './library-symbols.js';
 import type { Frame, Machine } from './machine.js';
 import { isInput, stepped, TRAIT, withTraits } from './marks.js';
-import { pastUnjudgedCall } from './possible-defences.js';
+import { pastOwnFilter, pastUnjudgedCall } from './possible-defences.js';
 import { carriesInput, reachOf } from './reach.js';
 import { madeToLast } from './settings.js';
 import { runBody } from './statements.js';
@@ -144,7 +144,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   if (!closure.ir.lexicalThis && !self.shapes.every(isNull)) heap.set(scope, 'this', self);
   const result = machine.inFrame(closure.file, closure.index, scope, idle, (frame) => {
     bindParameters(machine, call);
-    if (!closure.ir.generator) return typedResult(machine, closure, runBody(machine));
+    if (!closure.ir.generator) return pastOwnFilter(closure, typedResult(machine, closure, runBody(machine)));
     frame.yields = newList(machine, []);
     runBody(machine);
     machine.live = true;

@@ -39,7 +39,7 @@ import {
   withTraits,
 } from './marks.js';
 import { builtHere } from './placement.js';
-import { pastUnjudgedCall } from './possible-defences.js';
+import { pastDoubt, pastUnjudgedCall } from './possible-defences.js';
 import { inQuery, isIntoQuery } from './query-parts.js';
 import { marksOfRecord } from './records.js';
 import { storeOf } from './storage.js';
@@ -74,6 +74,8 @@ export function finishCall(
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
     marks = [unknownResult(name, call)];
   else marks = passedByDefault(machine, name, call, pure || sanitizers.some(isEncoder));
+  // What is read from a file is not its path.
+  if (!pass && rules.sinks.some(({ category }) => category === 'path')) marks = pastDoubt(marks, true);
   if (sanitizers.length > 0) marks = sanitisedBy(machine, sanitizers, name, marks, call, templateOf(object));
   if (marks.length > 0 && !sanitizers.every((rule) => surelyApplies(machine, rule, call)))
     marks = joinMarks(marks, [unknownMark(`${name}, whose options are not known`)]);

@@ -145,12 +145,12 @@ app.delete('/admin/wipe', remove);`,
   ]);
 });
 
-test('error objects sent as JSON are one doubtful finding in a file, and their texts are each one', async () => {
+test('an error that is sent without its trace has low confidence, and a file gets few such findings', async () => {
   const routes = ['error', 'error', 'error.message', 'error.message'].map(
     (sent, index) => `app.get('/${index}', (req, res) => load().catch((error) => res.json(${sent})));`,
   );
   const { flaws } = await analyse({ 'app.js': [EXPRESS, ...routes].join('\n') });
-  expect(flaws.map(({ line, confidence }) => `${line} ${confidence}`)).toEqual(['2 low', '4 medium', '5 medium']);
+  expect(flaws.map(({ line, confidence }) => `${line} ${confidence}`)).toEqual(['2 low', '3 low', '4 low']);
 });
 
 test('a view that only hands its request to another is not said to lack a guard', () =>
@@ -180,10 +180,15 @@ app.get('/d', (req) => { if (isAllowed(req.query.x)) exec(req.query.x); });
 app.get('/e', (req) => { if (isAllowed(req.query.x)) exec(req.query.y); });
 app.get('/f', (req) => exec(lib.sanitize(req.query.x) + req.query.y));
 app.get('/g', (req) => exec(cleanUp(req.query.x)));
+app.get('/h', async (req) => exec((await lib.User.findAll()).page(req.query.x).first().name));
+app.get('/i', (req) => exec(filtered(req.query.x)));
+function filtered(text) { if (lib.isOn()) return text; }
 function isAllowed(text) { return lib.resolves(text); }
 function cleanUp(text) { return text.trim(); }`,
   };
-  expect(await confidences(files)).toEqual(['2 high', '3 medium', '4 low', '5 low', '6 high', '7 high', '8 high']);
+  expect(await confidences(files)).toEqual(
+    ['2 high', '3 medium', '4 low', '5 low', '6 high', '7 high', '8 high', '9 low', '10 low'].sort(),
+  );
 });
 
 test('input that is stored in a field reaches the reads of that field, and of no other', async () => {

@@ -1,13 +1,16 @@
 // What may be a defence, although it cannot be judged. It lowers the confidence of a finding, and clears nothing.
 
+import { clausesOf } from '../checks/clauses.js';
 import { remembering, wordsOf } from '../checks/words.js';
 import type { FunctionIR } from '../ir/ir.js';
 import { argumentsOf, type Call, operandsOf } from './call.js';
 import { deepMarksOfAll } from './containers.js';
+import { NO_DEFENCE } from './defences/defence.js';
 import { picksPart, stepsSince } from './keys.js';
 import type { Frame, Machine } from './machine.js';
 import { changeMark, isInput, type Mark } from './marks.js';
 import type { Value } from './values.js';
+import { type Closure, withMarks } from './values.js';
 
 /** A library's function of such a name likely filters what it is given. */
 const FILTERS =
@@ -45,15 +48,41 @@ function filterAround({ frame, root }: Machine): FunctionIR | undefined {
 export function pastUnjudgedCall(machine: Machine, call: Call, marks: readonly Mark[], isOwn = false): readonly Mark[] {
   if (machine.wiring || !marks.some(isInput)) return marks;
   const filter = (isOwn ? isOwnFilter : isFilter)(call.name) || filterAround(machine);
-  const given = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
   if (filter) noteCheck(machine, operandsOf(call), filter);
+  const isGiven = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
+  const own = call.receiver?.marks ?? [];
   // A getter of the input's own is no defence.
-  if (!filter && !given) return marks;
+  if (!filter && !isGiven && marks.every((mark) => !isInput(mark) || own.some(({ step }) => step === mark.step)))
+    return marks;
+  // What a method of other data gives, as in `records.page(input)`, is about that data.
+  const isAboutOther =
+    !isOwn && own.some(({ origin }) => origin === 'stored' || origin === 'unknown') && !own.some(isRequest);
+  return pastDoubt(marks, filter ?? (isAboutOther || undefined));
+}
+
+const isRequest = ({ origin }: Mark): boolean => origin === 'request';
+
+export function pastDoubt(marks: readonly Mark[], filter: Unjudged['filter']): readonly Mark[] {
   return marks.map((mark) => {
     const { step } = mark;
-    if (!step || !isInput(mark) || (step.unjudged && (step.unjudged.filter || !filter))) return mark;
-    return changeMark(mark, { step: { ...step, note: '', previous: step, built: undefined, unjudged: { filter } } });
+    if (!step || !isInput(mark) || step.unjudged?.filter) return mark;
+    if (!filter && step.unjudged && step.previous?.unjudged) return mark;
+    const unjudged = { filter };
+    return changeMark(mark, { step: { file: step.file, at: step.at, note: '', previous: step, unjudged } });
   });
+}
+
+/** A filter of the project's that decides by tests, and gives back input that no test was understood to restrict. */
+export function pastOwnFilter({ ir }: Closure, result: Value): Value {
+  const isBare = (mark: Mark): boolean => isRequest(mark) && mark.defence === NO_DEFENCE && mark.clears === 0;
+  if (!result.marks.some(isBare) || !isOwnFilter(ir.name)) return result;
+  const decides = clausesOf(ir).some(({ kind }) => kind === 'if' || kind === 'switch');
+  return decides
+    ? withMarks(
+        result,
+        result.marks.flatMap((mark) => (isBare(mark) ? pastDoubt([mark], ir) : mark)),
+      )
+    : result;
 }
 
 /** A validator gives no value, so what it looked at is remembered apart from the input's path. */
@@ -66,22 +95,24 @@ export function noteCheck({ root }: Machine, values: readonly Value[], filter: C
 }
 
 /** The levels of confidence that the input's path loses. */
-export function unsureness(machine: Machine, mark: Mark): 0 | 1 | 2 {
+export function unsureness(machine: Machine, mark: Mark, category?: string): number {
   const running = new Set<FunctionIR | true>();
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller) running.add(frame.ir);
   // A sink inside the filter is not behind it.
   const isPast = (filter: Unjudged['filter']): boolean => filter !== undefined && !running.has(filter);
-  let levels: 0 | 1 = 0;
+  // Input with no key was merged with others, so what was done to each is no longer known.
+  let levels = mark.key ? 0 : 1;
   for (let { step } = mark; step; step = step.previous) {
     if (isPast(step.unjudged?.filter)) return 2;
-    if (step.unjudged) levels = 1;
+    // Most libraries that make SQL of a value bind it.
+    if (step.unjudged) levels += category === 'sql' ? 2 : 1;
   }
   for (const { key, filter } of mark.key ? (machine.root.checks ?? []) : []) {
     if (!isPast(filter)) continue;
     const since = stepsSince(key, mark.key);
     const isOfThis = since === undefined ? stepsSince(mark.key, key) !== undefined : !picksPart(since);
     if (isOfThis || (since !== undefined && filter === machine.root.lastAdvice)) return 2;
-    if (since !== undefined) levels = 1;
+    if (since !== undefined) levels ||= 1;
   }
-  return levels;
+  return Math.min(levels, 2);
 }

@@ -35,9 +35,11 @@ export function whyHarmless(rule: SinkRule, what: string): string {
 }
 
 /** Completes "the value comes from the input, but …". Names tell this, so it makes a doubt and clears nothing. */
-export function whyNotInput(machine: Machine, { key }: Mark, isOutput: boolean): string | undefined {
+export function whyNotInput(machine: Machine, { key }: Mark, category: string, isOutput: boolean): string | undefined {
   if (isOutput && NOT_A_PAGE.test(machine.frame.file.path)) return 'its template is named like text that is no page';
-  return machine.rules.notInput.find(({ matches }) => machine.rules.matches(matches, plainKey(key)))?.why;
+  return machine.rules.notInput.find(
+    (rule) => (rule.category ?? category) === category && machine.rules.matches(rule.matches, plainKey(key)),
+  )?.why;
 }
 
 export function namesNoPage(header: string | undefined, value: Value | undefined): boolean {

@@ -100,7 +100,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       isUnrestricted(mark);
     const offHost = isOnHost ? wayOffHost(mark, rule) : undefined;
     const isOpen = !isCleared && !(mark.traits & safeTraits) && (!isJudged || gap?.shown === true);
-    const notInput = isOpen && isInput(mark) ? whyNotInput(machine, mark, Boolean(isOutput)) : undefined;
+    const notInput = isOpen && isInput(mark) ? whyNotInput(machine, mark, rule.category, Boolean(isOutput)) : undefined;
     const hit = (): Hit => ({
       ...hitOf(machine, mark, rule, symbol, call, byName, gap !== undefined),
       gap: gap && shortfall(mark, gap),
@@ -260,8 +260,16 @@ function hitOf(
 ): Hit {
   const { cwe, severity, confidence } = rule;
   // A defence that was shown to fall short was judged.
-  const unjudged = Math.min(unsureness(machine, mark), hasGap ? 1 : 2);
-  const unsure = machine.frame.file.isTest || (rule.category === 'html' && isNoPage(machine, call)) ? 2 : unjudged;
+  const unjudged = Math.min(unsureness(machine, mark, rule.category), hasGap ? 1 : 2);
+  const isInRecord = chosenArguments(call, rule.argument).some(
+    ({ marks }) =>
+      mark.origin === 'request' &&
+      marks.length > 0 &&
+      marks.every(({ origin }) => origin !== 'request') &&
+      marks.some(isInput),
+  );
+  const isUnlikely = isInRecord || machine.frame.file.isTest || (rule.category === 'html' && isNoPage(machine, call));
+  const unsure = isUnlikely ? 2 : unjudged;
   const steps = pathOf(machine, {
     file: call.file,
     at: call.at,

@@ -90,7 +90,8 @@ export function noteStored(machine: Machine, store: readonly string[], field: st
     !(mark.traits & (TRAIT.number | TRAIT.guessed | TRAIT.fixed_host)) &&
     mark.clears === 0 &&
     mark.defence === NO_DEFENCE &&
-    unsureness(machine, mark) === 0;
+    unsureness(machine, mark) === 0 &&
+    !machine.rules.notInput.some(({ matches }) => machine.rules.matches(matches, plainKey(mark.key)));
   const mark = value.marks.some(isInput) ? guardedMarks(machine, value.marks).find(isRaw) : undefined;
   if (!mark) return;
   const { file, at } = machine.frame;

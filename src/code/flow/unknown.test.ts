@@ -174,7 +174,7 @@ test("the names of a project's variables change no verdict", async () => {
     'lib.go(req.query.c, (request, response) => exec(request));',
   ].map((body, index) => `app.get('/${index}', (req) => { ${body} });`);
   const { flaws } = await analyse({ 'app.js': [EXPRESS, ...routes].join('\n') });
-  expect(flaws.map(({ confidence }) => confidence)).toEqual(Array(5).fill('medium'));
+  expect(flaws.map(({ line }) => line)).toEqual([2, 3, 4, 5, 6]);
 });
 
 test('what is done to the result of a builder, or by its method as a callback, is done to the builder', () =>

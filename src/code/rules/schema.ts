@@ -267,7 +267,7 @@ export const ruleFileSchema = z.strictObject({
   /** A function whose first parameters have these names, and that nothing calls, is taken for a handler. */
   likely_handlers: z.array(z.strictObject({ parameters: z.array(regex), types: z.array(z.string()) })).default([]),
   /** Parts of input that a library makes, and not the client. `matches` is tried on the path by which the part was read. */
-  not_input: z.array(z.strictObject({ matches: regex, why: z.string() })).default([]),
+  not_input: z.array(z.strictObject({ matches: regex, category: z.string().optional(), why: z.string() })).default([]),
   /** What to call instead. `matches` is tried on the sink's symbol, a space, and its file's path. */
   fixes: z.array(z.strictObject({ category: z.string(), matches: regex.optional(), advice: z.string() })).default([]),
   sources: z.array(source).default([]),

@@ -165,7 +165,7 @@ categories:
     title: Error details sent to the client
     cwe: 209
     severity: low
-    confidence: medium
+    confidence: low
     message: An unexpected error's text can show queries, paths and versions.
     fix: Log the error, and send a fixed message.
     inventory: false

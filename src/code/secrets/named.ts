@@ -46,7 +46,8 @@ export function namedSecrets(path: string, text: string): Secret[] {
     WORD.lastIndex = Math.max(end, WORD.lastIndex);
     const name = text.slice(start, end);
     const kind = kindOfName(name);
-    if (!kind) continue;
+    // In `/hooks/:secret`, it names a part of a route.
+    if (!kind || text.startsWith('/:', start - 2)) continue;
     if (kind === 'cipher') usesCipher ??= USES_CIPHER.test(text);
     if (kind === 'cipher' && !usesCipher) continue;
     const match = valueAfter(text, start, end, isSettings, isXml);

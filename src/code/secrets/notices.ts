@@ -20,6 +20,8 @@ const FALLS_BACK =
 const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"/m;
 const API_HEADER_CHARACTERS = 400;
 const NEAR_LINES = 3;
+const NEAR_CHARACTERS = 400;
+const SIGNS = /session|jwt|cookie|sign|hmac|token|auth/i;
 
 export function secretNotices(path: string, text: string, secrets: readonly Secret[]): Notice[] {
   if (secrets.length === 0 || !isProductFile(path) || API_DESCRIPTION.test(text.slice(0, API_HEADER_CHARACTERS)))
@@ -43,7 +45,7 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
       category: 'hard_coded_secret',
       line,
       note: describe(secret),
-      ...ratingOf(path, secret, value, leadOf(text, secret.start)),
+      ...ratingOf(path, secret, text),
     };
     if (!earlier) notices.push(notice);
     else earlier.also = [...(earlier.also ?? []), line].slice(0, MAX_REPEATS_SHOWN);
@@ -74,15 +76,20 @@ function describe({ by, name }: Secret): string {
 /** A password that a sample or a developer's set-up uses guards nothing. One that a setting falls back to gets deployed. */
 function ratingOf(
   path: string,
-  { by, name, kind }: Secret,
-  value: string,
-  lead: string,
+  { by, name, kind, start, end }: Secret,
+  text: string,
 ): Pick<Notice, 'confidence' | 'severity'> {
+  const [value, lead] = [text.slice(start, end), leadOf(text, start)];
   if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
   const isSetUp = isForDevelopment(path) || isLocalSetUp(path);
   const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));
   const isFallback = !isSetUp && FALLS_BACK.test(lead);
   if (isSetUp || (isStandIn && !isFallback)) return { confidence: 'low', severity: 'low' };
-  if (isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
+  // A bare `secret` signs something only where code near it says so.
+  const isVague =
+    /^secret$/i.test(name) &&
+    !looksGenerated(value) &&
+    !SIGNS.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start));
+  if (isVague || isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
   return { confidence: by !== 'shape' && (looksGenerated(value) || kind === 'signing') ? 'high' : 'medium' };
 }

@@ -2,7 +2,7 @@
 import { argumentsOf, type Call } from '../../flow/call.js';
 import { deepMarks } from '../../flow/containers.js';
 import type { Machine } from '../../flow/machine.js';
-import { type Mark, TRAIT } from '../../flow/marks.js';
+import type { Mark } from '../../flow/marks.js';
 import { constantsOf, isText, objectsOf, type Value } from '../../flow/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
@@ -35,7 +35,10 @@ export function watchResponse(machine: Machine, call: Call): void {
   if (!syntax || !(ALWAYS_RESPONDS.test(name) || RESPONSE.test(dottedName(syntax.callee)))) return;
   const written = syntax.args.flatMap(({ value }) => shownParts(value));
   if (written.some((part) => part.kind !== 'name' && TRACE.test(lastName(part))))
-    report(machine, 'error_details', `a stack trace is sent by ${name}`, undefined, { severity: 'medium' });
+    report(machine, 'error_details', `a stack trace is sent by ${name}`, undefined, {
+      severity: 'medium',
+      confidence: 'medium',
+    });
   // A template chooses which of its variables it shows.
   for (const value of argumentsOf(call)) judgeSent(machine, value, `sent by ${name}`, !name.startsWith('render'));
   const isFailure = syntax.args.some(({ value }) => lastName(value) === 'StatusInternalServerError');
@@ -54,9 +57,7 @@ export function watchReturn(machine: Machine, value: Value): void {
 
 function judgeSent(machine: Machine, value: Value, note: string, showsFields: boolean): void {
   const error = deepMarks(value, 3).find((mark) => mark.origin === 'error' && revealsError(machine, mark));
-  // As JSON, an error object shows its own fields, such as a code or a path, and neither its message nor its stack.
-  const isObject = error?.key === 'error' && !(error.traits & TRAIT.text) && note === 'sent by json';
-  if (error) report(machine, 'error_details', note, error, isObject ? { confidence: 'low' } : {});
+  if (error) report(machine, 'error_details', note, error);
   for (const [name, field] of showsFields ? nestedFields(value) : []) {
     if (!isPrivate(name) || constantsOf(field) || field.shapes.some(isText)) continue;
     if (objectsOf(field).some(({ form }) => form !== 'library')) continue;
@@ -85,7 +86,14 @@ export function watchLog(machine: Machine, { name, syntax }: Call): void {
     const shown = part.kind === 'call' && part.args[0] ? (constantText(part.args[0].value) ?? '') : lastName(part);
     const words = wordsOf(shown);
     const isSecret = PRIVATE_FIELD.test(words) || SECRET_FIELD.test(words);
-    if (isSecret && !NOT_THE_VALUE.test(words)) report(machine, 'logged_secret', `${shown} is written by ${name}`);
+    if (isSecret && !NOT_THE_VALUE.test(words))
+      report(
+        machine,
+        'logged_secret',
+        `${shown} is written by ${name}`,
+        undefined,
+        /debug|trace/i.test(name) ? { confidence: 'low' } : {},
+      );
   }
 }
 

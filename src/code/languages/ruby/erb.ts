@@ -46,11 +46,19 @@ function withoutLastComment(code: string): string {
 /** Decides, from the project's settings, whether plain ERB escapes. */
 export const unescapedErb: Framework = {
   finish({ project, raise }) {
-    if (!project.paths.some((path) => PAGE.test(path) && /\.(erb|rhtml)$/i.test(path) && !RAILS_VIEW.test(path)))
-      return;
-    const escapes = project.paths.some(
-      (path) => /\.r[bu]$/.test(path) && /\berb\b.{0,80}\bescape(_html)?(:| *=>) *true/.test(project.read(path) ?? ''),
+    const pages = project.paths.filter(
+      (path) => PAGE.test(path) && /\.(erb|rhtml)$/i.test(path) && !RAILS_VIEW.test(path),
     );
+    if (pages.length === 0) return;
+    // Rails escapes in every view, also in one whose name has no format.
+    const isInRails = (path: string): boolean =>
+      path.includes('app/views/') && project.read(path.replace(/app\/views\/.*/, 'config/routes.rb')) !== undefined;
+    const escapes =
+      pages.every(isInRails) ||
+      project.paths.some(
+        (path) =>
+          /\.r[bu]$/.test(path) && /\berb\b.{0,80}\bescape(_html)?(:| *=>) *true/.test(project.read(path) ?? ''),
+      );
     raise(escapes ? 'erb_escaped' : 'erb_unescaped');
   },
 };

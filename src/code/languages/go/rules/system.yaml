@@ -96,5 +96,5 @@ sinks:
   - { symbol: encoding/gob.NewDecoder, category: deserialize, severity: medium, confidence: low }
 
   # The standard engine runs in linear time, so a pattern can widen a match but not stall the process.
-  - { symbol: "regexp.{Compile,MustCompile,MatchString,Match}", category: regex, severity: low }
+  - { symbol: "regexp.{Compile,MustCompile,MatchString,Match}", category: regex, severity: low, confidence: low }
   - { symbol: "github.com/dlclark/regexp2.{Compile,MustCompile}", category: regex }

@@ -288,4 +288,9 @@ builtins:
   - { symbol: [flask.abort, flask_restful.abort, bottle.abort, werkzeug.exceptions.abort], does: exit }
 
 not_input:
+  - {
+      matches: 'HttpRequest\.FILES\b.*\.name\b',
+      category: path,
+      why: Django keeps only the last part of an upload's name,
+    }
   - { matches: '\.temporary_file_path\b', why: it is the name under which Django kept the upload }

@@ -67,7 +67,7 @@ sinks:
       argument: 1,
     }
   - { symbol: maud.PreEscaped, category: html }
-  - { symbol: "regex.{Regex,RegexBuilder}.new", category: regex, severity: low }
+  - { symbol: "regex.{Regex,RegexBuilder}.new", category: regex, severity: low, confidence: low }
   - { symbol: "rhai.Engine.{eval,run,eval_expression}", category: code }
   - { symbol: "ldap3.{Ldap,LdapConn}.search", category: ldap, argument: 2, by_name: ldap }
 
