@@ -9,6 +9,8 @@ import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from '.
 import { joinedView, unescapedView } from './views.js';
 
 const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
+const GUTTER = /^(?:[ \t]{0,8}|[\w./-]{1,200}[:-])\d{1,7}[-:\t→|]/gm;
+const NUMBERED_LINES = new RegExp(`\\n${GUTTER.source.slice(1)}`);
 const KEY_END = /(?<=\n)-----END [A-Z ]{0,20}PRIVATE KEY-----/g;
 const KEY_LINE = /^[A-Za-z0-9+/=]{1,80}\r?$/;
 
@@ -23,9 +25,15 @@ function inEveryView(text: string, form: TextForm, level: number): SecretMatch[]
   const unescaped = level < MAX_ESCAPE_LEVELS ? unescapedView(text) : undefined;
   return [
     ...inOneView(text, form),
+    ...(form === 'text' && NUMBERED_LINES.test(text) ? inOneView(withoutGutter(text), form) : []),
     ...(joined?.back(inOneView(joined.text, form)) ?? []),
     ...(unescaped?.back(inEveryView(unescaped.text, form, level + 1)) ?? []),
   ];
+}
+
+/** Tools print a file with a number before each line, which parts a name from a value on the next. Offsets are kept. */
+function withoutGutter(text: string): string {
+  return text.replace(GUTTER, (gutter) => ' '.repeat(gutter.length));
 }
 
 function inOneView(text: string, form: TextForm): SecretMatch[] {

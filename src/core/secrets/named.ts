@@ -39,6 +39,7 @@ const BRACKET = /(?:new |&|await )?(?:\[\]\w{1,10}|[\w.:]{1,60}(?:<[\w, ]{1,30}>
 const BEFORE_FALLBACK = /[\w$.:>-]{1,80}(?:[([][^()[\]\n]{0,120}[)\]])? {0,4}(?:\|\||\?\?|\?:|or\b) {0,4}/y;
 const WORD_LIST = new RegExp(String.raw`%[wW][[(][^\])%]{1,${MAX_LIST_CHARACTERS}}`, 'y');
 const NEXT_LINE = /(?:\\|[|>][-+]?|<<[<~-]?["']?\w{1,20}["']?)?\r?\n[ \t]{0,80}/y;
+const BLOCK_LINE = /([ \t]{1,200})(\S[^\r\n]{0,4096})(?:\r?\n|$)/y;
 const LIST_ITEM =
   /(?:\r?\n[ \t]{0,80})?- ["']?(?<value>[^\s"']{1,4096})["']?[ \t]{0,40}(?:#[^\n]{0,200})?(?=\r?\n|$)/dy;
 const WORD = new RegExp(
@@ -130,6 +131,8 @@ function readAfter(search: Search, name: Name, joint: string, tie: Tie): number 
   const offset = name.end + joint.length;
   const nextLine = tie === 'assigned' ? matchAt(NEXT_LINE, text, offset)?.[0] : undefined;
   const start = offset + (nextLine?.length ?? 0);
+  if (nextLine && /^[|>]/.test(nextLine) && name.kind !== 'key' && name.kind !== 'related')
+    return readBlock(search, name, start);
   const literal = literalAt(text, start);
   if (literal) return isBetweenStrings(text, name, literal) ? 0 : take(search, name, literal, tie);
   if (nextLine && text.startsWith('- ', start)) return readItems(search, name, start);
@@ -252,6 +255,21 @@ function readWords(search: Search, name: Name, offset: number): boolean {
   for (const { 0: word, index } of list?.matchAll(/(?<=[\s[(])[^\s\])]+/g) ?? [])
     take(search, name, { start: offset + index, end: offset + index + word.length }, 'near');
   return list !== undefined;
+}
+
+/** Each line of a block scalar in YAML, which are those that stand further in than its name. */
+function readBlock(search: Search, name: Name, from: number): number {
+  const { text } = search;
+  const depth = /[^\w]*/.exec(leadOf(text, name.start))?.[0].length ?? 0;
+  let offset = text.lastIndexOf('\n', from) + 1;
+  while (offset - from < MAX_LIST_CHARACTERS) {
+    const [line, indent = '', value = ''] = matchAt(BLOCK_LINE, text, offset) ?? [];
+    if (!line || indent.length <= depth) break;
+    const start = offset + indent.length;
+    if (!value.startsWith('-----')) take(search, name, { start, end: start + value.trimEnd().length }, 'assigned');
+    offset += line.length;
+  }
+  return offset;
 }
 
 /** The items of a list in YAML. */
