@@ -60,7 +60,10 @@ export function isLogin({ words, conduct, point }: Route): boolean {
   if (!(conduct.all & TOPIC.password) || SIGN_UP.test(words) || OTHER_PASSWORD_USE.test(words)) return false;
   const readsPassword = (conduct.own & TOPIC.password) !== 0;
   if (LOGIN.test(words))
-    return (conduct.all & (TOPIC.checksPassword | TOPIC.reads)) !== 0 || (point.method === 'POST' && readsPassword);
+    return (
+      (conduct.all & TOPIC.checksPassword) !== 0 ||
+      (readsPassword && (point.method === 'POST' || (conduct.all & TOPIC.reads) !== 0))
+    );
   return (
     point.type === 'http' &&
     readsPassword &&
