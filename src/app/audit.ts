@@ -66,8 +66,7 @@ export async function recordAudit(
   try {
     const cache = request.cache === false ? undefined : store.cache;
     const audit = await runAudit(plan, { runId, log, cache, ...withModel?.(log) }, goal);
-    const lines = linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped);
-    saveReport(store, audit.report, log, lines, await noteSource(store, plan.root, audit));
+    await keepReport(store, plan.root, audit, log);
     const { stop_reason: stopReason } = audit.report.run;
     // The run did all that it was asked to. Only its report must not pass for an audit's.
     store.runs.finish(runId, stopReason === 'map_only' ? 'completed' : stopReason);
@@ -82,6 +81,12 @@ export async function recordAudit(
     store.runs.finish(runId, 'failed');
     throw error;
   }
+}
+
+/** Stores an audit's report, with what the console needs to know of its files. */
+export async function keepReport(store: Store, root: string, audit: Audit, log: Log): Promise<void> {
+  const lines = linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped);
+  saveReport(store, audit.report, log, lines, await noteSource(store, root, audit));
 }
 
 /** `place` is `FILE:LINE`, with the file relative to the root or to the working folder. */

@@ -8,7 +8,7 @@ import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/
 import { ProbativeError } from '../core/errors.js';
 import type { Cache } from '../store/cache.js';
 import { accessRows } from './access/rows.js';
-import type { Claim } from './finding.js';
+import type { Claim, Finding } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
 import { applyPolicy, type Examined, unreadDigests } from './policy/apply.js';
@@ -66,6 +66,8 @@ export interface Audit {
   report: AuditReport;
   snapshot: Snapshot;
   codebase: Codebase;
+  /** The findings that the report counts under `left_out`. */
+  leftOut?: Finding[];
 }
 
 export async function planAudit(options: AuditOptions): Promise<Plan> {
@@ -148,7 +150,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
       ...(commit && { commit }),
     },
   };
-  return { report, snapshot, codebase };
+  const listed = new Set(report.findings.map(({ id }) => id));
+  return { report, snapshot, codebase, leftOut: judged.findings.filter(({ id }) => !listed.has(id)) };
 }
 
 export async function openTree(tree: Tree, plan: Plan, { cache, log }: Services): Promise<Omit<Audit, 'report'>> {

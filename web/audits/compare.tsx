@@ -22,9 +22,9 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
   const difference = useApi<AuditDifference>(before && address(`/audits/${id}/difference`, { before }));
   const { added = [], fixed = [], unproven = [], kept = [] } = difference.data ?? {};
   const setAside = new Map(report.suppressed.map((each) => [each.id, `set aside: ${each.suppression.reason}`]));
-  // An audit against a baseline holds the paths of its new findings only.
-  const elsewhere = new Set(report.comparison?.known.map((each) => each.id));
-  const runOf = (finding: { id: string }): string | undefined => (elsewhere.has(finding.id) ? before : id);
+  // A report holds no path for a finding that its baseline knew, or that its settings leave out.
+  const own = new Set([...report.findings, ...report.suppressed].map((each) => each.id));
+  const runOf = (finding: { id: string }): string | undefined => (own.has(finding.id) ? id : before);
   const rows = [
     ...added.map((each) => ({
       ...each,
@@ -34,7 +34,12 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
     })),
     ...fixed.map((each) => ({ ...each, run: before, change: 'fixed', reason: undefined })),
     ...unproven.map((each) => ({ ...each, run: before, change: each.status })),
-    ...kept.map((each) => ({ ...each, run: runOf(each), change: 'unchanged', reason: setAside.get(each.id) })),
+    ...kept.map((each) => ({
+      ...each,
+      run: runOf(each),
+      change: 'unchanged',
+      reason: each.leftOut ? "this audit's settings leave it out" : setAside.get(each.id),
+    })),
   ];
   const choice = (
     <select

@@ -82,7 +82,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
     >
       {(chosen) => (
         <div className="stack">
-          <Summary finding={chosen} />
+          <Summary finding={chosen} labels={view.labels[chosen.id]} />
           <Triage
             id={id}
             finding={chosen}
@@ -96,15 +96,8 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
   );
 }
 
-function Summary({ finding }: { finding: Finding }): ReactNode {
+function Summary({ finding, labels = [] }: { finding: Finding; labels?: string[] }): ReactNode {
   const entries = (finding.entry_points ?? []).map(({ method, path }) => `${method} ${path}`);
-  const labels = [
-    finding.rule,
-    finding.cwe > 0 && `CWE-${finding.cwe}`,
-    `${finding.confidence} confidence`,
-    `from ${[finding.origin, ...(finding.also_reported_by ?? [])].join(', ')}`,
-    finding.id,
-  ];
   const tools = (
     <>
       {finding.disputed && <Badge value="disputed" tone="warn" />}
@@ -113,12 +106,15 @@ function Summary({ finding }: { finding: Finding }): ReactNode {
   );
   return (
     <Panel className="padded short" title={finding.title} tools={tools}>
-      <p className="muted">{visible(labels.filter(Boolean).join(' · '))}</p>
+      <p className="muted">{visible([finding.rule, ...labels, finding.id].join(' · '))}</p>
       <p>{visible(finding.message)}</p>
       {entries.length > 0 && (
         <p className="muted">
           <strong>Entry points.</strong> {visible(entries.join(', '))}
         </p>
+      )}
+      {finding.rests_on && (
+        <p className="muted">Rests on taught rules that are not committed: {visible(finding.rests_on.join(', '))}.</p>
       )}
       {finding.fix && (
         <p className="muted">

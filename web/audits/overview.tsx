@@ -15,6 +15,8 @@ export const VERDICTS = ['reached', 'undecided', 'cleared'];
 export function Overview({ id, view, isMap }: { id: string; view: AuditView; isMap: boolean }): ReactNode {
   const { findings, sinks, suppressed, rejected, warnings, not_checked, run, project_map: map } = view.report;
   const { coverage_report: coverage, tech_stack: stack } = map;
+  const { switched_off = 0, below_confidence = 0 } = view.report.left_out ?? {};
+  const leftOut = switched_off + below_confidence;
   const base = `/audits/${id}`;
   const open = { state: 'open' };
   const tally = (tab: string, field: string, names: string[], values: string[]): ReactNode =>
@@ -50,6 +52,7 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
             SEVERITIES,
             findings.map(({ severity }) => severity),
           )}
+          {leftOut > 0 && <span>{count(leftOut)} left out by the settings or for their confidence</span>}
           {suppressed.length > 0 && (
             <Link to={`${base}/findings?state=set_aside`}>{count(suppressed.length)} set aside</Link>
           )}

@@ -1,17 +1,22 @@
 import type { ReactNode } from 'react';
 import type { AuditReport } from '../../src/audit/report/report';
 import { count, counted, matches, placeOf, spent, visible, words } from '../format';
-import { usePlace } from '../router';
+import { Link, usePlace } from '../router';
 import { Badge } from '../ui/marks';
+import { Panel } from '../ui/page';
+import { Table } from '../ui/table';
 import { Places } from './place-list';
 
 /** What the engine left open, and whether the model got to it. */
 export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {
   const { query } = usePlace();
-  const items = review?.items ?? [];
+  const { items = [], claims = [] } = review ?? {};
   const all = items.flatMap(({ subjects, status, reason, cached }) =>
     subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
   );
+  const reviewers = [
+    ...new Set(items.flatMap(({ status, reviewer }) => (status === 'reviewed' && (reviewer ?? review?.model)) || [])),
+  ];
   const reviewed = items.filter(({ status }) => status === 'reviewed').length;
   const {
     model_calls = 0,
@@ -23,17 +28,43 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
   return (
     <>
       <p>
-        {visible(review?.model ?? 'No model')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
-        <span className="muted">
+        {visible(reviewers.join(', ') || 'Nobody has')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
+        <span className="muted" hidden={!review?.model}>
           {counted(model_calls, 'request')}, {count(input_tokens)} tokens in, {count(output_tokens)} out,{' '}
           {spent(cost, unreported)}.{' '}
         </span>
         {items.some(({ status }) => status === 'left' || status === 'failed') && (
           <>
-            To go on: <code>probative audit --resume {id}</code>
+            To go on:{' '}
+            <code>
+              {review?.model ? 'probative audit --resume' : 'probative review next'} {id}
+            </code>
           </>
         )}
       </p>
+      {claims.length > 0 && (
+        <Panel>
+          <Table
+            label="Claims"
+            rows={claims}
+            columns={[
+              {
+                name: 'Status',
+                width: 104,
+                cell: ({ status }) => <Badge value={status} tone={status === 'rejected' ? 'warn' : 'plain'} />,
+              },
+              {
+                name: 'Claim',
+                cell: ({ title, finding_id: finding }) =>
+                  finding ? <Link to={`/audits/${id}/findings?finding=${finding}`}>{visible(title)}</Link> : title,
+              },
+              { name: 'Reason', cell: ({ reason }) => reason },
+              { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
+              { name: 'Reviewer', minor: true, cell: ({ reviewer }) => reviewer },
+            ]}
+          />
+        </Panel>
+      )}
       <Places
         id={id}
         label="Reviewed places"

@@ -2,6 +2,7 @@
 import { compareFindings } from '../../audit/finding.js';
 import { renderTriage } from '../../audit/policy/triage.js';
 import type { AuditReport } from '../../audit/report/report.js';
+import { labelsOf } from '../../audit/report/wording.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Run } from '../../store/runs.js';
@@ -26,6 +27,8 @@ export interface AuditView {
   folders: FolderCoverage[];
   /** The ids of open and suppressed findings together, so that one keeps its place when it is triaged. */
   order: string[];
+  /** By finding: its confidence, its origin and who has verified it, in the words of the reports. */
+  labels: Record<string, string[]>;
   /** What the store holds on this report's findings. */
   decisions: Decision[];
 }
@@ -88,6 +91,7 @@ export function viewAudit(store: Store, runId: string): AuditView {
     report,
     folders: coverageByFolder(report, lines),
     order,
+    labels: Object.fromEntries(allFindings(report).map((finding) => [finding.id, labelsOf(finding)])),
     decisions: order.flatMap((id) => triage.get(id) ?? []),
   };
 }

@@ -17,7 +17,8 @@ import { allFindings, writtenReport } from './triaged-report.js';
 export interface AuditDifference extends Fates {
   /** `unsought`: why the earlier audit could not have reported it. */
   added: (KnownFinding & { unsought?: string })[];
-  kept: KnownFinding[];
+  /** `leftOut`: the later audit found it, and its settings keep it out of its report. */
+  kept: (KnownFinding & { leftOut?: boolean })[];
 }
 
 export interface EarlierAudits {
@@ -55,10 +56,12 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ...(seen?.moved.filter(({ from }) => files.has(from)) ?? []),
     ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
   ];
-  const matching = matchFindings(earlier, later, { linesOf });
-  const { fixed, unproven } = fatesOf(matching, earlier, { ...later, hidden }, linesOf);
+  const leftOut = (seen?.leftOut ?? []).map((finding) => ({ ...finding, leftOut: true }));
+  const found = { ...later, findings: [...later.findings, ...leftOut], hidden };
+  const matching = matchFindings(earlier, found, { linesOf });
+  const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
   const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
-  const unsoughtIn = unsoughtBy(earlier);
+  const unsoughtIn = unsoughtBy(earlier, seenBy(store, before));
   const reason = 'its file has changed since the later audit, so what that audit saw on its line is not known';
   return {
     added: later.findings.filter(isNew).map((finding) => ({ ...finding, unsought: unsoughtIn(finding) })),
@@ -67,7 +70,7 @@ export function compareAudits(store: Store, before: string, after: string): Audi
       ...unproven,
       ...fixed.flatMap((old) => (unknown.has(old.file) ? [{ ...old, status: 'undecided' as const, reason }] : [])),
     ],
-    kept: later.findings.filter((finding) => !isNew(finding)),
+    kept: found.findings.filter((finding) => !isNew(finding)),
   };
 }
 
@@ -85,9 +88,14 @@ function sideOf(report: AuditReport): Side {
   };
 }
 
-function unsoughtBy({ coverage, scope, review }: Side): (finding: KnownFinding) => string | undefined {
+function unsoughtBy(
+  { coverage, scope, review }: Side,
+  seen?: SeenSource,
+): (finding: KnownFinding) => string | undefined {
   const skipOf = skipFinder(coverage.skipped);
-  return ({ file, origin }) => {
+  const leftOut = new Set(seen?.leftOut?.map(({ id }) => id));
+  return ({ id, file, origin }) => {
+    if (leftOut.has(id)) return "the earlier audit's settings left it out";
     if (scope?.file !== undefined && scope.file !== file) return `the earlier audit read only ${scope.file}`;
     if (origin === 'model' && !review) return 'the earlier audit had no model';
     const skip = skipOf(file);

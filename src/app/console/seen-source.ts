@@ -1,7 +1,7 @@
 // What an audit keeps of the files that it read, so that later edits to them falsify no view and no comparison.
 import { randomBytes } from 'node:crypto';
 import type { Audit } from '../../audit/audit.js';
-import { known } from '../../audit/policy/known.js';
+import { type KnownFinding, known } from '../../audit/policy/known.js';
 import { isNamedIn } from '../../audit/policy/matching.js';
 import type { Skip } from '../../audit/policy/out-of-sight.js';
 import { linesQuotedAs } from '../../audit/quotes.js';
@@ -17,6 +17,8 @@ export interface SeenSource {
   functions: { file: string; name: string; isWritten: boolean }[];
   /** The files with such a line that became something other than source. */
   moved: (Skip & { from: string })[];
+  /** Findings that the settings kept out of the report. They are still there, so they are not fixed. */
+  leftOut?: KnownFinding[];
 }
 
 const SALT = ['settings', 'source-salt'] as const;
@@ -68,6 +70,7 @@ export async function noteSource(store: Store, root: string, audit: Audit): Prom
       isWritten: isNamedIn(snapshot.lines(file) ?? [], name),
     })),
     moved: earlier ? await movedSince(earlier, audit) : [],
+    leftOut: audit.leftOut?.map(known),
   };
 }
 

@@ -13,9 +13,8 @@ import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { counted } from '../../core/numbers.js';
 import type { Store } from '../../store/store.js';
-import { type AuditRequest, type AuditResult, nameOf, recordAudit } from '../audit.js';
-import { type AuditMeta, saveReport } from '../audit-reports.js';
-import { linesByFolder } from '../console/folders.js';
+import { type AuditRequest, type AuditResult, keepReport, nameOf, recordAudit } from '../audit.js';
+import type { AuditMeta } from '../audit-reports.js';
 import { type ModelAuditRequest, officeOf, prepare, spendOf, takeRun, usageOf } from './run.js';
 
 export interface Started {
@@ -162,8 +161,7 @@ export async function reportReview(
   });
   // A model that is still at work writes the run's report itself.
   if (!isLive(store, runId)) {
-    const lines = linesByFolder(audit.codebase.scanned(), audit.snapshot.skipped);
-    saveReport(store, audit.report, (type, data) => store.runs.append(runId, type, data), lines);
+    await keepReport(store, plan.root, audit, (type, data) => store.runs.append(runId, type, data));
     store.runs.finish(runId, audit.report.run.stop_reason);
   }
   return { ...audit, name: nameOf(plan), policy: plan.policy, exitCode: exitCodeOf(audit.report, plan.policy.failOn) };

@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { APP, cite, OWNERSHIP, playing } from '../../support/audit-model.js';
@@ -160,6 +161,17 @@ area('an audit', () => {
       await eventually(shown).toEqual(expected);
     }
     await check('audit-compare');
+  });
+
+  test('calls no finding fixed that its settings only leave out', async () => {
+    writeFiles(app.cwd, { 'probative.yaml': 'audit:\n  overrides: [{ rule: cwe-798, severity: off }]\n' });
+    const { run } = await app.json('audit', 'app');
+    rmSync(join(app.cwd, 'probative.yaml'));
+    await open(`/audits/${run.id}`);
+    await see('1 left out by the settings');
+    await open(`/audits/${run.id}/compare?before=${report.run.id}`);
+    await row('Difference', /unchanged.*settings.js.*settings leave it out/).waitFor();
+    await see(/ 0 fixed/);
   });
 
   test('is offered only earlier audits, and a map proves nothing', async () => {
