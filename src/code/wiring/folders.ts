@@ -49,7 +49,7 @@ export function placesOf(path: string, from: string): string[] {
 }
 
 /** The source files under a folder, as paths from it, at the first place where there are any. */
-export function listFolder(
+function sourcesUnder(
   path: string,
   from: string,
   wiring: Wiring,
@@ -64,6 +64,18 @@ export function listFolder(
   return undefined;
 }
 
+/** A folder of plug-ins or models is left unknown: going through it would cost much, and add no route. */
+function holdsRoutes(paths: readonly string[], { files }: Wiring): boolean {
+  const routing = paths.filter((path) => files.get(path.slice(1))?.facts.functions.some(({ registers }) => registers));
+  return routing.length > 0 && routing.length * FILES_FOR_ONE_ROUTER >= paths.length;
+}
+const FILES_FOR_ONE_ROUTER = 8;
+
+export function listFolder(path: string, from: string, wiring: Wiring): ReturnType<typeof sourcesUnder> {
+  const listed = sourcesUnder(path, from, wiring);
+  return listed && holdsRoutes(listed.files.map((file) => `${listed.folder}/${file}`), wiring) ? listed : undefined;
+}
+
 /** The names that lie directly in a folder. */
 export function namesIn(files: readonly string[]): string[] {
   return [...new Set(files.map((file) => file.split('/')[0] as string))];
@@ -76,7 +88,7 @@ export function globbed(pattern: string, from: string, wiring: Wiring): string[]
     0,
     parts.findIndex((part) => /[*{?]/.test(part)),
   );
-  const listed = listFolder(parts.slice(0, fixed).join('/') || (pattern.startsWith('/') ? '/' : '.'), from, wiring);
+  const listed = sourcesUnder(parts.slice(0, fixed).join('/') || (pattern.startsWith('/') ? '/' : '.'), from, wiring);
   const regex = parts
     .slice(fixed)
     .join('/')
@@ -89,9 +101,10 @@ export function globbed(pattern: string, from: string, wiring: Wiring): string[]
           .replaceAll(',', '|')})`;
       return token === '*' ? '[^/]*' : '.';
     });
-  return (listed?.files ?? [])
+  const paths = (listed?.files ?? [])
     .filter((file) => wiring.matches(`^${regex}$`, file))
     .map((file) => `${listed?.folder}/${file}`);
+  return holdsRoutes(paths, wiring) ? paths : [];
 }
 
 /** The source file that a loader means by a path. */

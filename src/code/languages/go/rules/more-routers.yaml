@@ -98,9 +98,14 @@ sources:
         gin.Context.BindAndValidate,
       ]
     into: 0
+  # The context of a framework that is not known, or that lies outside the audited folder.
+  - symbol: "*.{Query,QueryParam,Param,Params,FormValue,PostForm,GetCookie}"
+    when: [{ argument: receiver, named: &context "^(c|ctx)$" }, { matches: '^[\w:*-]+$' }]
+    traits: text
+    doubtful: true
 
 sinks:
-  - { symbol: "{macaron,iris}.Context.Redirect", category: redirect, normalises: true }
+  - { symbol: "{macaron,iris}.Context.Redirect", category: redirect, normalises: true, by_name: *context }
   - { symbol: ghttp.Request.Response.RedirectTo, category: redirect }
   - {
       symbol: "{macaron.Context.ServeFile,iris.Context.ServeFile,iris.Context.SendFile,ghttp.Request.Response.ServeFile}",
