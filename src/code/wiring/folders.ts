@@ -49,11 +49,7 @@ export function placesOf(path: string, from: string): string[] {
 }
 
 /** The source files under a folder, as paths from it, at the first place where there are any. */
-function sourcesUnder(
-  path: string,
-  from: string,
-  wiring: Wiring,
-): { folder: string; files: string[] } | undefined {
+function sourcesUnder(path: string, from: string, wiring: Wiring): { folder: string; files: string[] } | undefined {
   for (const place of placesOf(path, from)) {
     const folder = place.replace(/\/$/, '');
     const files = [...wiring.files.values()]
@@ -73,7 +69,13 @@ const FILES_FOR_ONE_ROUTER = 8;
 
 export function listFolder(path: string, from: string, wiring: Wiring): ReturnType<typeof sourcesUnder> {
   const listed = sourcesUnder(path, from, wiring);
-  return listed && holdsRoutes(listed.files.map((file) => `${listed.folder}/${file}`), wiring) ? listed : undefined;
+  return listed &&
+    holdsRoutes(
+      listed.files.map((file) => `${listed.folder}/${file}`),
+      wiring,
+    )
+    ? listed
+    : undefined;
 }
 
 /** The names that lie directly in a folder. */

@@ -21,7 +21,35 @@ export function resolveImport(specifier: string, from: string, project: ProjectF
     const found = moduleAt(posix.join(root, ...parts), project);
     if (found && found.file !== from) return found;
   }
-  return { symbol: parts.join('.') };
+  const own = WELL_KNOWN.has(top) ? undefined : packageOfRoot(project);
+  const inside = own?.every((part, index) => parts[index] === part)
+    ? moduleAt(posix.join('.', ...parts.slice(own.length)), project)
+    : undefined;
+  return inside ?? { symbol: parts.join('.') };
+}
+
+const rootPackages = new WeakMap<ProjectFiles, string[] | undefined>();
+/** Files whose imports are read to learn the name of the root. */
+const FILES_SAMPLED = 200;
+
+/** Where the audited folder is itself a package, its dotted name: what most imports put before the paths of its modules. */
+function packageOfRoot(project: ProjectFiles): string[] | undefined {
+  if (rootPackages.has(project)) return rootPackages.get(project);
+  const votes = new Map<string, number>();
+  const files = project.has('__init__.py') ? project.paths.filter((path) => path.endsWith('.py')) : [];
+  for (const file of files.filter((_, index) => index % Math.ceil(files.length / FILES_SAMPLED) === 0)) {
+    for (const [, dotted = ''] of (project.read(file) ?? '').matchAll(/^(?:from|import) +(\w[\w.]{0,200})/gm)) {
+      const parts = dotted.split('.');
+      const cut = parts.findIndex(
+        (_, index) => index < parts.length - 1 && moduleAt(parts.slice(index).join('/'), project),
+      );
+      const name = parts.slice(0, Math.max(cut, 0)).join('.');
+      if (name) votes.set(name, (votes.get(name) ?? 0) + 1);
+    }
+  }
+  const [best] = [...votes].sort(([, left], [, right]) => right - left);
+  rootPackages.set(project, best?.[0].split('.'));
+  return rootPackages.get(project);
 }
 
 /** A folder with no `__init__.py` is a package all the same. It is named by the file that it lacks. */
