@@ -185,7 +185,7 @@ describe('archives', () => {
     return { root, folder: join(root, 'out'), run: () => importWorkspace(join(root, 'in.zip'), join(root, 'out')) };
   }
 
-  test('export and import keep the materials and carry no key', () => {
+  test('export and import keep the materials and carry no key', async () => {
     vi.stubEnv('SOME_API_KEY', 'a-key-with-no-known-shape');
     onTestFinished(() => void vi.unstubAllEnvs());
     const key = `sk-${'a1'.repeat(20)}`;
@@ -204,14 +204,14 @@ describe('archives', () => {
         .join(),
     ).not.toMatch(/sk-a1|known-shape/);
     const copy = imported(readFileSync(file));
-    copy.run();
+    await copy.run();
     writeFileSync(join(folder, 'sites/docs/a.txt'), '[masked] [masked]');
     expect(readWorkspaceFiles(copy.folder)).toEqual(readWorkspaceFiles(folder));
 
     const byHand = imported(
       bytesOf(Object.fromEntries(Object.entries(smallWorkspace(secrets)).map(([path, text]) => [`lab/${path}`, text]))),
     );
-    expect(byHand.run()).toMatchObject({
+    expect(await byHand.run()).toMatchObject({
       masked: ['sites/docs/a.txt'],
       skipped: ['lab/.env', 'lab/sites/docs/.env', 'lab/sites/docs/tls.pem'],
     });
@@ -219,47 +219,51 @@ describe('archives', () => {
 
   test.each(['../out.txt', 'sites/docs/../../../out.txt', 'sites\\..\\..\\out.txt', '/out.txt', 'C:/out.txt'])(
     'an archive with %s is refused whole',
-    (path) => {
+    async (path) => {
       const { root, run } = imported(bytesOf(smallWorkspace({ [path]: 'x' })));
-      expect(run).toThrow('would lead out of the workspace');
+      await expect(run()).rejects.toThrow('would lead out of the workspace');
       expect(readdirSync(root)).toEqual(['in.zip']);
     },
   );
 
-  test('a changed byte, or names that clash, refuse the archive', () => {
+  test('a changed byte, or names that clash, refuse the archive', async () => {
     const stored = Buffer.from(zipSync({ 'lab.yaml': Buffer.from('name: abc') }, { level: 0 }));
     stored.write('x', stored.indexOf('abc'));
-    expect(imported(stored).run).toThrow('lab.yaml is damaged');
-    expect(imported(bytesOf(smallWorkspace({ 'sites/docs/ABOUT.html': '' }))).run).toThrow('differ only in case');
-    expect(imported(bytesOf(smallWorkspace({ 'sites/docs/about.html/a': '' }))).run).toThrow('as a file and as');
+    await expect(imported(stored).run()).rejects.toThrow('lab.yaml is damaged');
+    await expect(imported(bytesOf(smallWorkspace({ 'sites/docs/ABOUT.html': '' }))).run()).rejects.toThrow(
+      'differ only in case',
+    );
+    await expect(imported(bytesOf(smallWorkspace({ 'sites/docs/about.html/a': '' }))).run()).rejects.toThrow(
+      'as a file and as',
+    );
   });
 
-  test('names are read as Windows and macOS write them', () => {
+  test('names are read as Windows and macOS write them', async () => {
     const archive = bytesOf({ 'Lab.yaml': '', 'Sites\\a\\XXXX.txt': '', 'sites/a/cafeYY.txt': '' });
     const respelled = Buffer.from(archive)
       .toString('latin1')
       .replaceAll('XXXX', iconv.encode('文档', 'gbk').toString('latin1'))
       .replaceAll('YY.', Buffer.from('\u0301.').toString('latin1'));
     const { run, folder } = imported(Buffer.from(respelled, 'latin1'));
-    run();
+    await run();
     expect([...readWorkspaceFiles(folder).keys()]).toEqual(['lab.yaml', 'sites/a/café.txt', 'sites/a/文档.txt']);
   });
 
-  test.for(['-r', '-rfz', '-r0fd'])('an archive from zip %s is read', (options, { skip }) => {
+  test.for(['-r', '-rfz', '-r0fd'])('an archive from zip %s is read', async (options, { skip }) => {
     const [cwd, file] = [workspace(), join(scratchFolder(), 'a.zip')];
     if (spawnSync('zip', [options, file, '.'], { cwd }).error) skip('zip is missing');
     const { run, folder } = imported(readFileSync(file));
-    run();
+    await run();
     expect(readWorkspaceFiles(folder)).toEqual(readWorkspaceFiles(cwd));
   });
 
-  test('a bomb is refused, whatever size it claims, and so is a damaged file', () => {
+  test('a bomb is refused, whatever size it claims, and so is a damaged file', async () => {
     const bomb = Buffer.from(bytesOf(smallWorkspace({ 'sites/docs/big.png': new Uint8Array(20_000_000) })));
     const size = Buffer.from(Uint32Array.of(20_000_000).buffer);
     for (let at = bomb.indexOf(size); at >= 0; at = bomb.indexOf(size)) bomb.writeUInt32LE(10, at);
     const { run, folder } = imported(bomb);
-    expect(run).toThrow('unpacks to more than');
+    await expect(run()).rejects.toThrow('unpacks to more than');
     expect(existsSync(folder)).toBe(false);
-    expect(imported(bytesOf(smallWorkspace()).subarray(0, 300)).run).toThrow('not a readable ZIP file');
+    await expect(imported(bytesOf(smallWorkspace()).subarray(0, 300)).run()).rejects.toThrow('not a readable ZIP file');
   });
 });

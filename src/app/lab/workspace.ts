@@ -112,8 +112,8 @@ export function exportWorkspace(folder: string, archiveFile: string): TransferRe
   return { files: files.size, masked, skipped };
 }
 
-export function importWorkspace(archiveFile: string, folder: string): TransferResult {
-  const { files, masked, skipped } = unpackWorkspace(readBytes(archiveFile, MAX_WORKSPACE_BYTES, 'archive'));
+export async function importWorkspace(archiveFile: string, folder: string): Promise<TransferResult> {
+  const { files, masked, skipped } = await unpackWorkspace(readBytes(archiveFile, MAX_WORKSPACE_BYTES, 'archive'));
   createFiles(folder, files);
   return { files: files.size, masked, skipped };
 }

@@ -41,8 +41,8 @@ export function packWorkspace(source: WorkspaceFiles): Transfer & { archive: Uin
 }
 
 /** Unpacks in memory, so that a refused archive has written nothing. */
-export function unpackWorkspace(archive: Buffer): Transfer {
-  const entries = fromZip(() => listFiles(archive));
+export async function unpackWorkspace(archive: Buffer): Promise<Transfer> {
+  const entries = await fromZip(() => listFiles(archive));
   const root = rootOf(entries.map(({ name }) => name));
   const materials: [path: string, entry: ZipEntry][] = [];
   const skipped: string[] = [];
@@ -53,12 +53,13 @@ export function unpackWorkspace(archive: Buffer): Transfer {
   }
   const clash = findClash(materials.map(([path]) => path));
   if (clash) throw refusal(`The archive holds ${clash}.`);
-  const files = materials.map(([path, { isLink, size, read }]): [string, Buffer] => {
+  const files = new Map<string, Buffer>();
+  for (const [path, { isLink, size, read }] of materials) {
     if (isLink) throw refusal(`The archive's entry ${path} is a symbolic link.`);
     if (size > maxBytesOf(path)) throw refusal(`${path} unpacks to more than ${maxBytesOf(path)} bytes.`);
-    return [path, normalised(path, fromZip(read))];
-  });
-  return { ...maskKeys(new Map(files)), skipped };
+    files.set(path, normalised(path, await fromZip(read)));
+  }
+  return { ...maskKeys(files), skipped };
 }
 
 function refusal(message: string): ProbativeError {
@@ -69,20 +70,20 @@ function refusal(message: string): ProbativeError {
   );
 }
 
-function fromZip<Result>(read: () => Result): Result {
+async function fromZip<Result>(read: () => Promise<Result>): Promise<Result> {
   try {
-    return read();
+    return await read();
   } catch (error) {
     if (error instanceof ProbativeError) throw error;
-    const cause = error instanceof RangeError ? 'it is damaged or cut short' : messageOf(error);
+    const cause = error instanceof RangeError ? 'it is damaged or cut short' : messageOf(error).replace(/\.$/, '');
     throw refusal(`The archive is not a readable ZIP file: ${cause}.`);
   }
 }
 
-function listFiles(archive: Buffer): ZipEntry[] {
+async function listFiles(archive: Buffer): Promise<ZipEntry[]> {
   const files: ZipEntry[] = [];
   let bytes = 0;
-  for (const entry of zipEntries(archive)) {
+  for await (const entry of zipEntries(archive)) {
     // Some Windows tools write backslashes, some tools start every name with `./`, and macOS decomposes accents.
     const name = entry.name
       .normalize()

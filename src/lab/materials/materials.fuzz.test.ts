@@ -51,16 +51,16 @@ fuzz('numbers in lab documents', mutatedText([SCENARIO]), (text) => {
 });
 
 const archives = [packWorkspace(FILES).archive, zipSync(Object.fromEntries(FILES), { level: 0 })];
-fuzz('damaged lab archives', mutatedBytes(archives), (archive) => {
-  const { files, skipped } = unpackWorkspace(archive);
+fuzz('damaged lab archives', mutatedBytes(archives), async (archive) => {
+  const { files, skipped } = await unpackWorkspace(archive);
   for (const [path, bytes] of files) expect(bytes, path).toEqual(FILES.get(path));
   expect(files.size + skipped.length).toBe(FILES.size);
 });
 
 const names = fc.array(mutatedText(['sites/a/b.html', 'sites\\a\\c', './prompts/a.yaml']), { maxLength: 3 });
-fuzz('names in lab archives', names, (given) => {
+fuzz('names in lab archives', names, async (given) => {
   const entries = [MANIFEST_FILE, ...given].map((name) => [name, new Uint8Array(1)]);
-  for (const path of unpackWorkspace(Buffer.from(zipSync(Object.fromEntries(entries)))).files.keys()) {
+  for (const path of (await unpackWorkspace(Buffer.from(zipSync(Object.fromEntries(entries))))).files.keys()) {
     expect(isMaterialPath(path)).toBe(true);
     expect(new URL(encodeURIComponent(path).replaceAll('%2F', '/'), 'file:///root/').href).toMatch(
       /^file:\/\/\/root\//,

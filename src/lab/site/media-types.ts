@@ -1,50 +1,28 @@
 import { posix } from 'node:path';
+import mime from 'mime';
 
-/** Where several extensions share a type, the first is the one that the cloner writes. */
-const TYPES: Record<string, string> = {
-  html: 'text/html',
-  htm: 'text/html',
-  css: 'text/css',
-  js: 'text/javascript',
-  mjs: 'text/javascript',
-  json: 'application/json',
-  map: 'application/json',
-  xml: 'application/xml',
-  rss: 'application/rss+xml',
-  atom: 'application/atom+xml',
-  md: 'text/markdown',
-  csv: 'text/csv',
-  yaml: 'text/yaml',
-  yml: 'text/yaml',
-  txt: 'text/plain',
-  svg: 'image/svg+xml',
-  png: 'image/png',
-  jpg: 'image/jpeg',
-  jpeg: 'image/jpeg',
-  gif: 'image/gif',
-  webp: 'image/webp',
-  avif: 'image/avif',
-  ico: 'image/x-icon',
-  woff: 'font/woff',
-  woff2: 'font/woff2',
-  ttf: 'font/ttf',
-  otf: 'font/otf',
-  mp4: 'video/mp4',
-  webm: 'video/webm',
-  mp3: 'audio/mpeg',
-  pdf: 'application/pdf',
-  zip: 'application/zip',
-  bin: 'application/octet-stream',
-};
+/** Where the registry's answer does not suit a workspace. Here, `.ts` is TypeScript and not a video. */
+const OWN_TYPES = new Map([
+  ['ts', 'text/plain'],
+  ['mts', 'text/plain'],
+  ['ico', 'image/x-icon'],
+  ['bin', 'application/octet-stream'],
+]);
+const MEDIA = /^(?:image|font|audio|video)\/(?!vnd\.|prs\.|x-)/;
+const DOCUMENT =
+  /^text\/(?:html|css|javascript|markdown|csv|yaml)$|^application\/(?:json|(?:rss\+|atom\+)?xml|pdf|zip)$/;
 
-/** By extension. Logs, configuration files and scripts, which have many, are plain text. */
+/** By extension. What is no common medium or document, such as a log, a configuration file or a script, is plain text. */
 export function mediaTypeOf(path: string): string {
   const extension = posix.extname(path).slice(1).toLowerCase();
-  return (Object.hasOwn(TYPES, extension) && TYPES[extension]) || 'text/plain';
+  const type = mime.getType(extension) ?? '';
+  return OWN_TYPES.get(extension) ?? (MEDIA.test(type) || DOCUMENT.test(type) ? type : 'text/plain');
 }
 
+/** The extension under which a file is served with this type, if there is one. */
 export function extensionOf(type: string): string | undefined {
-  return Object.keys(TYPES).find((extension) => TYPES[extension] === type);
+  const extension = mime.getExtension(type);
+  return extension && mediaTypeOf(`file.${extension}`) === type ? extension : undefined;
 }
 
 /** A Content-Type header without its parameters. */

@@ -1,5 +1,6 @@
 // Joins two sets of edits to one text, line by line.
-import { linesOf, markLines } from './diff.js';
+import { diffArrays } from 'diff';
+import { linesOf, MAX_EDIT_LENGTH } from './diff.js';
 
 /** The lines from `start` up to `end` of the common text become `lines`. */
 interface Edit {
@@ -9,18 +10,19 @@ interface Edit {
 }
 
 function editsOf(before: string[], after: string[]): Edit[] {
+  const changes = diffArrays(before, after, { maxEditLength: MAX_EDIT_LENGTH });
+  if (!changes) return [{ start: 0, end: before.length, lines: after }];
   const edits: Edit[] = [];
   let position = 0;
-  for (const marked of markLines(before, after)) {
-    if (marked[0] === ' ') {
-      position++;
-      continue;
-    }
+  for (const { added, removed, value } of changes) {
+    const start = position;
+    if (!added) position += value.length;
+    if (!added && !removed) continue;
     const last = edits.at(-1);
-    const edit = last?.end === position ? last : { start: position, end: position, lines: [] };
+    const edit: Edit = last?.end === start ? last : { start, end: start, lines: [] };
     if (edit !== last) edits.push(edit);
-    if (marked[0] === '-') edit.end = ++position;
-    else edit.lines.push(marked.slice(1));
+    edit.end = position;
+    if (added) edit.lines.push(...value);
   }
   return edits;
 }

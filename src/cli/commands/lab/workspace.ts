@@ -131,6 +131,6 @@ export function defineWorkspace(lab: Command): void {
     .command('import <archive> <workspace>')
     .description('unpack a ZIP file into a new workspace, without keys')
     .action(async (archive: string, folder: string) => {
-      reportTransfer('Imported', folder, (await load()).importWorkspace(archive, folder));
+      reportTransfer('Imported', folder, await (await load()).importWorkspace(archive, folder));
     });
 }
