@@ -1,15 +1,14 @@
 // A fixed command may run a file that the same request wrote. What a file holds is not followed, so that is a doubt.
+import { win32 } from 'node:path';
 import type { Machine } from '../machine.js';
 import { skeletonOf } from '../text.js';
 import { possibleTexts, type Value } from '../values.js';
 
 const opened = new WeakMap<Machine['root'], Set<string>>();
 
-const nameOf = (path: string): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
-
 export function noteOpened({ root }: Machine, paths: readonly Value[]): void {
   const names = opened.get(root) ?? new Set<string>();
-  for (const name of paths.flatMap(possibleTexts).map(nameOf)) if (name) names.add(name);
+  for (const name of paths.flatMap(possibleTexts).map((path) => win32.basename(path))) if (name) names.add(name);
   opened.set(root, names);
 }
 
@@ -18,6 +17,6 @@ export function openedFileIn({ root }: Machine, command: readonly Value[]): stri
   const names = opened.get(root);
   if (!names?.size) return undefined;
   const words = command.flatMap((value) => skeletonOf(value).split(/[\s'"<>|;&()=]+/));
-  const name = words.map(nameOf).find((word) => names.has(word));
+  const name = words.map((path) => win32.basename(path)).find((word) => names.has(word));
   return name && `the file ${name}, which was opened before and which the command may run`;
 }

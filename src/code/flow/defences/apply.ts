@@ -26,6 +26,7 @@ import {
 } from './defence.js';
 import { filledTemplate } from './inline-templates.js';
 import { ALONE, ANYWHERE } from './place.js';
+import { mayStillBeList } from './reckoning.js';
 
 const ofRules = new WeakMap<DefenceKeys, Defence>();
 
@@ -164,10 +165,11 @@ function asText(segment: Value): Value {
 /** Ruby's spreads it, so an item that holds `..` gets past a search of the list for `..`. */
 function spread(machine: Machine, segment: Value): Value {
   const marks = guardedMarks(machine, segment.marks);
-  const mayBeList = (mark: Mark): boolean => has(mark.defence, 'list_unless_text') && !(mark.traits & TRAIT.text);
   const doubted = (mark: Mark): Mark =>
-    mayBeList(mark) ? withDefence(mark, mark.defence | facts('perhaps_undone'), 'a join that spreads a list') : mark;
-  return marks.some(mayBeList) ? withMarks(segment, marks.map(doubted)) : segment;
+    mayStillBeList(mark)
+      ? withDefence(mark, mark.defence | facts('perhaps_undone'), 'a join that spreads a list')
+      : mark;
+  return marks.some(mayStillBeList) ? withMarks(segment, marks.map(doubted)) : segment;
 }
 
 export function withJoinedPath(machine: Machine, call: Call, { joins }: PassRule): Call {

@@ -6,8 +6,14 @@ import { type Defence, facts, HINDERED, has, lacks, OF_START } from './defence.j
 const REST_OF_URL =
   /\.(?:get_?)?(?:(?:raw|absolute|local|escaped)?path(?:name|AndQuery)?|request_?uri|query|fragment)\b[^.]*$/i;
 
+/** Whether the value passed a check that a list would pass too, and is not known to be text. */
+export function mayStillBeList({ defence, traits }: Mark): boolean {
+  return has(defence, 'list_unless_text') && !(traits & TRAIT.text);
+}
+
 /** The mark's defence, less what does not hold of the form that it has now. */
-export function defenceOf({ defence, key, traits }: Mark): Defence {
+export function defenceOf(mark: Mark): Defence {
+  const { defence, key } = mark;
   // The path of an address on the right host may itself start with two slashes.
   if (
     defence & (OF_START | facts('loose_host')) &&
@@ -16,7 +22,7 @@ export function defenceOf({ defence, key, traits }: Mark): Defence {
     !has(defence, 'no_second_slash')
   )
     return (defence & ~(OF_START | facts('loose_host'))) | HINDERED;
-  return has(defence, 'list_unless_text') && !(traits & TRAIT.text) ? defence | facts('may_be_list') : defence;
+  return mayStillBeList(mark) ? defence | facts('may_be_list') : defence;
 }
 
 /** Why an address that starts on this host may still leave it. */

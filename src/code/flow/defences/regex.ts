@@ -1,4 +1,6 @@
 // Reading a constant regular expression well enough to tell which texts it can match. It is never run.
+import type { AST } from '@eslint-community/regexpp';
+import { type ParsedRegex, parseAnyRegex } from '../../syntax/regex.js';
 import { PUNCTUATION, punctuationIn } from './defence.js';
 
 /** In a set of characters, these stand for any digit, and for any letter or `_`. */
@@ -13,7 +15,7 @@ export type RegexNode =
   /** `line` is for `^` and `$`. A `loose` end also holds before a last line break. */
   | { kind: 'start' | 'end'; line: boolean; loose: boolean }
   /** It takes no text, and can only narrow what matches. */
-  | { kind: 'assertion'; source: string };
+  | { kind: 'assertion' };
 
 const CLASSES: Record<string, string> = {
   d: DIGIT,
@@ -40,10 +42,10 @@ class Unreadable extends Error {}
 /** Nothing where the pattern uses syntax on which the languages disagree, or that is not read here. */
 export function parseRegex(source: string): RegexNode | undefined {
   if (source.length > MAX_PATTERN_LENGTH) return undefined;
+  const parsed = parseAnyRegex(source);
+  if (typeof parsed !== 'object' || !parsed.isPortable) return undefined;
   try {
-    const reader = new RegexReader(source);
-    const node = reader.choice(0);
-    return reader.isDone ? node : undefined;
+    return nodeOf(parsed.pattern, parsed, 0);
   } catch (error) {
     if (error instanceof Unreadable) return undefined;
     throw error;
@@ -67,105 +69,76 @@ function single(character: string): Members {
   return { some: kind, whole: isWhole ? kind : '', literal: character };
 }
 
-class RegexReader {
-  private index = 0;
-
-  constructor(private readonly source: string) {}
-
-  get isDone(): boolean {
-    return this.index === this.source.length;
-  }
-
-  private take(pattern: RegExp): RegExpExecArray | undefined {
-    pattern.lastIndex = this.index;
-    const match = pattern.exec(this.source) ?? undefined;
-    if (match) this.index = pattern.lastIndex;
-    return match;
-  }
-
-  choice(depth: number): RegexNode {
-    if (depth > MAX_GROUP_DEPTH) throw new Unreadable();
-    const options: RegexNode[][] = [[]];
-    while (!this.isDone && this.source[this.index] !== ')') {
-      if (this.take(/\|/y)) options.push([]);
-      else if (!this.take(/\(\?[a-zA-Z-]+\)/y)) options.at(-1)?.push(this.repeated(this.atom(depth)));
+function nodeOf(node: AST.Pattern | AST.Element, parsed: ParsedRegex, depth: number): RegexNode {
+  switch (node.type) {
+    case 'Pattern':
+    case 'Group':
+    case 'CapturingGroup':
+      return choiceOf(node.alternatives, parsed, depth);
+    case 'Quantifier':
+      return { kind: 'repeat', node: nodeOf(node.element, parsed, depth), min: node.min, max: node.max };
+    case 'Assertion':
+      if (node.kind === 'start' || node.kind === 'end')
+        return { kind: node.kind, line: true, loose: node.kind === 'end' };
+      // What a lookaround holds must be readable too.
+      if ('alternatives' in node) choiceOf(node.alternatives, parsed, depth);
+      return { kind: 'assertion' };
+    case 'CharacterClass': {
+      const members = node.elements.map((element) => membersOf(element, parsed));
+      const all = (key: 'some' | 'whole'): string => members.map((member) => member[key]).join('');
+      return { kind: 'set', members: node.negate ? outside(all('whole')) : all('some') };
     }
-    return { kind: 'choice', options };
-  }
-
-  private repeated(node: RegexNode): RegexNode {
-    const [, sign, least, comma, most] = this.take(/(?:([*+?])|\{(?=,?\d)(\d*)(,?)(\d*)\})[?+]?/y) ?? [];
-    if (sign) return { kind: 'repeat', node, min: sign === '+' ? 1 : 0, max: sign === '?' ? 1 : Infinity };
-    if (least === undefined) return node;
-    return { kind: 'repeat', node, min: Number(least), max: comma ? Number(most || Infinity) : Number(least) };
-  }
-
-  private atom(depth: number): RegexNode {
-    const start = this.index;
-    const group = this.take(/\((?:\?(?:(<?[=!])|P?<\w+>|[a-zA-Z-]*:|>)|(?!\?))/y);
-    if (group) {
-      const inner = this.choice(depth + 1);
-      if (!this.take(/\)/y)) throw new Unreadable();
-      return group[1] ? { kind: 'assertion', source: this.source.slice(start, this.index) } : inner;
+    default: {
+      if (node.raw === '\\A') return { kind: 'start', line: false, loose: false };
+      if (node.raw === '\\z' || node.raw === '\\Z') return { kind: 'end', line: false, loose: node.raw === '\\Z' };
+      if (node.raw === '.') return { kind: 'set', members: ANY };
+      const { some, literal } = membersOf(node, parsed);
+      return { kind: 'set', members: some, literal };
     }
-    const [anchor] = this.take(/[$^]|\\[AzZbB]/y) ?? [];
-    if (anchor === '\\b' || anchor === '\\B') return { kind: 'assertion', source: anchor };
-    if (anchor) {
-      const kind = anchor === '^' || anchor === '\\A' ? 'start' : 'end';
-      return { kind, line: anchor.length === 1, loose: anchor === '$' || anchor === '\\Z' };
-    }
-    if (this.take(/\./y)) return { kind: 'set', members: ANY };
-    if (this.take(/\[/y)) return { kind: 'set', members: this.characterClass() };
-    if (this.take(/[(*+?]/y)) throw new Unreadable();
-    const { some, literal } = this.member();
-    return { kind: 'set', members: some, literal };
   }
+}
 
-  private characterClass(): string {
-    const isNegated = this.take(/\^/y) !== undefined;
-    let [some, whole] = ['', ''];
-    do {
-      if (this.take(/&&|\]/y)) throw new Unreadable();
-      const first = this.member();
-      const members = first.literal !== undefined && this.take(/-(?!\]|\\[dws])/y) ? this.range(first.literal) : first;
-      some += members.some;
-      whole += members.whole;
-    } while (!this.take(/\]/y));
-    return isNegated ? outside(whole) : some;
-  }
+function choiceOf(alternatives: readonly AST.Alternative[], parsed: ParsedRegex, depth: number): RegexNode {
+  if (depth > MAX_GROUP_DEPTH) unreadable();
+  const options = alternatives.map(({ elements }) => elements.map((element) => nodeOf(element, parsed, depth + 1)));
+  return { kind: 'choice', options };
+}
 
-  private range(from: string): Members {
-    const to = this.member().literal;
-    if (to === undefined) throw new Unreadable();
-    const [low, high] = [from.charCodeAt(0), to.charCodeAt(0)];
-    let [some, whole] = [high > 127 ? LETTER : '', from <= '0' && to >= '9' ? DIGIT : ''];
-    for (let code = low; code <= Math.min(high, 127); code++) {
-      const members = single(String.fromCharCode(code));
-      some += members.some;
-      whole += members.whole;
-    }
-    return { some, whole };
+function membersOf(node: AST.Node, parsed: ParsedRegex): Members {
+  if (node.type === 'CharacterClassRange') {
+    const isKnown = [node.min, node.max].every((end) => /^\\[nrt]$/.test(end.raw) || membersOf(end, parsed).literal);
+    return isKnown ? range(node.min.value, node.max.value) : unreadable();
   }
+  const name = parsed.classNames.get(node.raw);
+  if (name !== undefined) return named(name.toLowerCase().replace(/^is/, ''));
+  const [, letter] = /^\\(?!0$|x..|u....)([a-zA-Z\d])/.exec(node.raw) ?? [];
+  if (letter !== undefined) return escaped(letter);
+  // A lone backslash is what ECMAScript makes of a `\c` that names no control character.
+  return node.type === 'Character' && node.raw !== '\\' ? single(String.fromCharCode(node.value)) : unreadable();
+}
 
-  private member(): Members {
-    const named = this.take(/\[:(\w+):\]|\\p\{(?:Is)?(\w+)\}|\\p([LN])/y);
-    if (named) {
-      const name = (named[1] ?? named[2] ?? named[3] ?? '').toLowerCase();
-      const isWord = /^(?:[lm]\w?|n[dlo]?|han|latin|letter|alphabetic)$/.test(name);
-      const some = isWord ? LETTER + DIGIT : Object.hasOwn(CLASSES, name) ? CLASSES[name] : undefined;
-      if (some === undefined) throw new Unreadable();
-      return { some, whole: isWord ? '' : some };
-    }
-    const code = this.take(/\\(?:x([\da-fA-F]{2})|u([\da-fA-F]{4})|[xu]\{([\da-fA-F]{1,4})\}|(0)(?!\d))/y);
-    if (code) return single(String.fromCharCode(Number.parseInt(code.slice(1).find(Boolean) ?? '0', 16)));
-    const [, escaped, plain] = this.take(/\\(.)|([^\\])/sy) ?? [];
-    if (escaped === undefined || !/[a-zA-Z\d]/.test(escaped)) return single(escaped ?? plain ?? unreadable());
-    const some = CLASSES[escaped];
-    // A tab or a carriage return is not every control character.
-    if (some !== undefined) return { some, whole: escaped === 'r' || escaped === 't' ? '' : some };
-    const opposite = 'DWS'.includes(escaped) ? outside(CLASSES[escaped.toLowerCase()] as string) : unreadable();
-    return { some: opposite, whole: opposite };
+function range(low: number, high: number): Members {
+  let [some, whole] = [high > 127 ? LETTER : '', low <= 0x30 && high >= 0x39 ? DIGIT : ''];
+  for (let code = low; code <= Math.min(high, 127); code++) {
+    const members = single(String.fromCharCode(code));
+    some += members.some;
+    whole += members.whole;
   }
+  return { some, whole };
+}
+
+function named(name: string): Members {
+  if (/^(?:[lm]\w?|n[dlo]?|han|latin|letter|alphabetic)$/.test(name)) return { some: LETTER + DIGIT, whole: '' };
+  const some = Object.hasOwn(CLASSES, name) ? (CLASSES[name] as string) : unreadable();
+  return { some, whole: some };
+}
+
+function escaped(letter: string): Members {
+  const some = CLASSES[letter];
+  // A tab or a carriage return is not every control character.
+  if (some !== undefined) return { some, whole: letter === 'r' || letter === 't' ? '' : some };
+  const opposite = 'DWS'.includes(letter) ? outside(CLASSES[letter.toLowerCase()] as string) : unreadable();
+  return { some: opposite, whole: opposite };
 }
 
 function unreadable(): never {
