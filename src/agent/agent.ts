@@ -15,16 +15,11 @@ import {
   stillRunning,
   thisProcess,
 } from './control.js';
-import { runGraph } from './graph.js';
 import { DEFAULT_BUDGET, DEFAULT_CONTEXT_TOKENS, MIN_CONTEXT_TOKENS } from './limits.js';
 import { memoryItems } from './loop/compact.js';
-import { AGENT_GRAPH, type AgentNode } from './loop/edges.js';
-import { evaluate } from './loop/evaluate.js';
 import { AGENT_FORMAT, type Budget, type EventData, type Outcome, type StopReason } from './loop/events.js';
-import { execute } from './loop/execute.js';
+import { AGENT_GRAPH, type AgentNode, runLoop } from './loop/loop.js';
 import type { AgentOptions } from './loop/options.js';
-import { plan } from './loop/plan.js';
-import { recover } from './loop/recover.js';
 import { Run } from './loop/run.js';
 import type { State } from './loop/state.js';
 import type { Spend } from './model/usage.js';
@@ -62,25 +57,8 @@ const budgetSchema = z.partialRecord(z.enum(['steps', 'recoveries', 'toolCalls',
 /** Runs an agent until it finishes or a brake stops it. A failing model or tool is a stop reason, not an exception. */
 export async function runAgent(options: AgentOptions): Promise<AgentResult> {
   const { run, toolbox } = open(options);
-  const { journal, state } = run;
   try {
-    if (state.next === undefined) return resultOf(run);
-    const end = (): void => undefined;
-    const nodes = {
-      plan: () => plan(run, toolbox),
-      execute: () => execute(run, toolbox),
-      evaluate: () => evaluate(run),
-      recover: () => recover(run),
-      finish: end,
-      stop: end,
-    };
-    await runGraph(AGENT_GRAPH, nodes, state, {
-      from: state.next as AgentNode,
-      onStep: (step) =>
-        journal.record('step', { ...step, activeMs: run.activeMs }, () => {
-          if (step.next === undefined) options.store.runs.finish(run.id, (state.outcome as Outcome).reason);
-        }),
-    });
+    if (run.state.next !== undefined) await runLoop(run, toolbox);
     return resultOf(run);
   } finally {
     runsInHand.delete(run.id);

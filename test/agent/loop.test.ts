@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { answerQuestion, changeRequirement } from '../../src/agent/control.js';
 import { listEdges } from '../../src/agent/graph.js';
-import { AGENT_GRAPH } from '../../src/agent/loop/edges.js';
+import { AGENT_GRAPH } from '../../src/agent/loop/loop.js';
 import { viewAgentRun } from '../../src/app/agent/view.js';
 import { defineTool } from '../../src/core/tool.js';
 import { callTool, inOrder, type Script } from '../support/model-server/index.mjs';

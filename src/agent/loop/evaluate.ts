@@ -7,18 +7,18 @@ import { noteOf, type Weighed, weigh } from './evidence.js';
 import { judge, verdictSchema } from './judge.js';
 import { describeParseErrors } from './plan.js';
 import type { Run } from './run.js';
-import { isSuperseded, type OpenPlan } from './state.js';
+import type { OpenPlan } from './state.js';
 import { findLoop } from './trajectory.js';
 
-type Exit = 'more' | 'superseded' | 'problem' | 'sufficient';
+/** A plan whose calls have all ended. Two steps with the same calls have the same signature. */
+type Step = { plan: OpenPlan; weighed: readonly Weighed[]; signature: string };
 type Assessment = { verdict?: Verdict; problem?: Problem; outcome?: Outcome };
 
 const MAX_REMARK_CHARACTERS = 1000;
 const STEPS_LEFT_NOTED = [10, 5, 3, 2, 1];
 
-/** Turns a step's raw results into evidence, and decides whether the work is done, stuck or going on. */
-export async function evaluate(run: Run): Promise<Exit> {
-  const { journal, state } = run;
+export function weighResults(run: Run): Step {
+  const { state } = run;
   const plan = state.plan as OpenPlan;
   const weighed = plan.calls.map(({ id }) => {
     const event = plan.finished.get(id) ?? '';
@@ -37,14 +37,12 @@ export async function evaluate(run: Run): Promise<Exit> {
       .sort()
       .join('\n'),
   ).slice(0, 24);
+  return { plan, weighed, signature };
+}
 
-  journal.refresh();
-  let assessment = isSuperseded(state) ? {} : await assess(run, plan, weighed, signature);
-  // The requirement may also have changed while an evaluator worked.
-  journal.refresh();
-  if (isSuperseded(state)) assessment = {};
-  const { verdict, problem, outcome } = assessment;
-
+export function stageEvaluation(run: Run, step: Step, { verdict, problem, outcome }: Assessment): void {
+  const { journal } = run;
+  const { plan, weighed, signature } = step;
   stageResults(run, plan, weighed);
   if (verdict && !verdict.sufficient && (verdict.hint || problem)) {
     const text = [verdict.reasoning, verdict.hint].filter(Boolean).join('\n');
@@ -52,12 +50,9 @@ export async function evaluate(run: Run): Promise<Exit> {
   }
   journal.stage('evaluation', { signature, evidence: weighed.map(({ evidence }) => evidence), verdict, problem });
   if (outcome) journal.stage('outcome', outcome);
-  if (isSuperseded(state)) return 'superseded';
-  if (outcome) return 'sufficient';
-  return problem ? 'problem' : 'more';
 }
 
-async function assess(run: Run, plan: OpenPlan, weighed: readonly Weighed[], signature: string): Promise<Assessment> {
+export async function assess(run: Run, { plan, weighed, signature }: Step): Promise<Assessment> {
   const { finishTool } = run.options;
   const evidence = weighed.map((entry) => entry.evidence);
   const succeeded = weighed.filter(({ evidence: { status } }) => status === 'ok' || status === 'empty');

@@ -16,28 +16,20 @@ const SUPERSEDED = 'This call was planned under a requirement that is now supers
 const IN_DOUBT =
   'This call began, and the run was cut off before it ended. Its effects are unknown. It was not repeated.';
 
-/** Runs the plan's calls in order. Each start and each result is committed at once, so a resume skips what is done. */
-export async function execute(run: Run, toolbox: Toolbox): Promise<'done' | 'brake'> {
-  const plan = run.state.plan as OpenPlan;
-  for (const call of plan.calls) {
-    if (plan.finished.has(call.id)) continue;
-    run.journal.refresh();
-    const resolved = toolbox.resolve(call.name, run.liveInputs.get(call.id) ?? call.input);
-    const ending = await carryOut(run, toolbox, call, resolved);
-    if ('reason' in ending) {
-      run.journal.stage('outcome', ending);
-      return 'brake';
-    }
-    const { status, text, citable = false } = ending;
-    // What a tool returned is masked already. The runtime's own words may quote the arguments.
-    const blob = run.options.store.blobs.put(run.id, status === 'ok' || status === 'error' ? text : run.mask(text));
-    const tool = run.mask(resolved.name);
-    run.journal.record('result', { call: call.id, tool, input: run.maskInput(resolved.input), status, blob, citable });
-  }
-  return 'done';
+export function recordResult(
+  run: Run,
+  call: Call,
+  resolved: Resolved,
+  { status, text, citable = false }: Ending,
+): void {
+  // What a tool returned is masked already. The runtime's own words may quote the arguments.
+  const blob = run.options.store.blobs.put(run.id, status === 'ok' || status === 'error' ? text : run.mask(text));
+  const tool = run.mask(resolved.name);
+  run.journal.record('result', { call: call.id, tool, input: run.maskInput(resolved.input), status, blob, citable });
 }
 
-async function carryOut(run: Run, toolbox: Toolbox, call: Call, resolved: Resolved): Promise<Ending | Outcome> {
+/** Runs one call, if scope, budget and the user allow it. An `Outcome` stops the run. */
+export async function carryOut(run: Run, toolbox: Toolbox, call: Call, resolved: Resolved): Promise<Ending | Outcome> {
   const plan = run.state.plan as OpenPlan;
   const inDoubt = plan.started.has(call.id) && resolved.tool?.readOnly !== true;
   const notRun = (text: string): Ending =>

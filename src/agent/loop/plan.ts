@@ -1,32 +1,20 @@
 import { truncate } from '../../core/escape.js';
 import { stringifyExactJson } from '../../core/exact-json.js';
-import { assemble, makeItem } from '../context/items.js';
+import { makeItem } from '../context/items.js';
 import { MAX_CALLS_PER_STEP } from '../limits.js';
 import type { ModelCall, ModelFailure, ModelReply } from '../model/model.js';
-import type { Toolbox } from '../tools/toolbox.js';
 import { brakeAfterAbort, brakeBeforeRequest } from './brakes.js';
 import { compact } from './compact.js';
 import type { Outcome, Problem } from './events.js';
-import { request } from './request.js';
 import type { Run } from './run.js';
 
-type Exit = 'calls' | 'answer' | 'fault' | 'brake';
-
-/** One model turn, on a context that holds the newest requirement and fits its budget. */
-export async function plan(run: Run, toolbox: Toolbox): Promise<Exit> {
-  const { journal, state } = run;
-  const early = brakeBeforeRequest(run) ?? (await prepareContext(run));
-  if (early) return stop(run, early);
-
-  const requirement = state.admitted;
-  const { reply, failure } = await request(run, 'plan', { ...assemble(state.items), tools: toolbox.offered });
-  if (failure) return onFailure(run, failure);
-
+/** Puts a reply into the journal and the context, with its secrets masked. */
+export function stageReply(run: Run, reply: ModelReply, requirement: number): { text: string; calls: ModelCall[] } {
   const calls = identifyCalls(run, reply.calls);
   const text = run.mask(reply.text).trim();
   const parseErrors = reply.parseErrors.map((error) => run.mask(error));
   const planned = calls.map(({ providerData: _opaque, ...call }) => call);
-  journal.stage('plan', { requirement, text, calls: planned, parseErrors });
+  run.journal.stage('plan', { requirement, text, calls: planned, parseErrors });
   if (text !== '' || calls.length > 0) {
     const reasoning = reply.reasoning.map((part) => {
       const masked = run.mask(part.text);
@@ -34,12 +22,10 @@ export async function plan(run: Run, toolbox: Toolbox): Promise<Exit> {
     });
     run.stageItem({ kind: 'plan', text, calls, reasoning });
   }
-  if (calls.length > 0) return 'calls';
-  const problem = problemOf(reply, text);
-  return problem ? fault(run, problem) : 'answer';
+  return { text, calls };
 }
 
-async function prepareContext(run: Run): Promise<Outcome | undefined> {
+export async function prepareContext(run: Run): Promise<Outcome | undefined> {
   admitRequirements(run);
   if (run.promptTokens <= run.contextTokens) return undefined;
   if (run.room > 0) await compact(run);
@@ -78,7 +64,7 @@ function identifyCalls(run: Run, calls: readonly ModelCall[]): (ModelCall & { ma
   });
 }
 
-function problemOf(reply: ModelReply, text: string): Problem | undefined {
+export function problemOf(reply: ModelReply, text: string): Problem | undefined {
   if (reply.parseErrors.length > 0) return { kind: 'malformed', detail: describeParseErrors(reply.parseErrors) };
   if (reply.cutOff) return { kind: 'cut_off', detail: 'The last reply was cut off at the limit on output tokens.' };
   return text === '' ? { kind: 'empty', detail: 'The last reply was empty.' } : undefined;
@@ -88,18 +74,7 @@ export function describeParseErrors(errors: readonly string[]): string {
   return `A tool call in the last reply could not be parsed, and was not run: ${truncate(errors.join('; '), 600)}.`;
 }
 
-function onFailure(run: Run, { kind, message }: ModelFailure): Exit {
-  if (kind === 'overflow') return fault(run, { kind: 'overflow', detail: message });
-  if (kind === 'aborted') return stop(run, brakeAfterAbort(run));
-  return stop(run, { reason: kind === 'refusal' ? 'model_refused' : 'model_error', detail: message });
-}
-
-function fault(run: Run, problem: Problem): 'fault' {
-  run.journal.stage('problem', { ...problem, detail: run.mask(problem.detail) });
-  return 'fault';
-}
-
-function stop(run: Run, outcome: Outcome): 'brake' {
-  run.journal.stage('outcome', outcome);
-  return 'brake';
+export function outcomeOfFailure(run: Run, { kind, message }: ModelFailure): Outcome {
+  if (kind === 'aborted') return brakeAfterAbort(run);
+  return { reason: kind === 'refusal' ? 'model_refused' : 'model_error', detail: message };
 }

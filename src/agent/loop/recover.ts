@@ -4,19 +4,13 @@ import type { Run } from './run.js';
 /** The provider counts tokens in its own way, so after an overflow the budget falls well below what was sent. */
 const SHRINK = 0.6;
 
-/** Tells the model what went wrong, as a fact and with no new goal, unless recovery is used up. */
-export function recover(run: Run): 'retry' | 'exhausted' {
+/** Tells the model what went wrong, as a fact and with no new goal. */
+export function stageRecovery(run: Run, problem: Problem): void {
   const { journal, state } = run;
-  const problem = state.problem as Problem;
-  const outcome = giveUp(run, problem);
-  if (outcome) {
-    journal.stage('outcome', outcome);
-    return 'exhausted';
-  }
   if (problem.kind === 'overflow') {
     const fixed = run.contextTokens - run.room;
     journal.stage('recovery', { problem, contextTokens: fixed + Math.floor((run.promptTokens - fixed) * SHRINK) - 1 });
-    return 'retry';
+    return;
   }
   journal.stage('recovery', { problem });
   // The results of failed calls already say why they failed.
@@ -26,10 +20,9 @@ export function recover(run: Run): 'retry' | 'exhausted' {
       : `Recoveries left: ${run.budget.recoveries - state.recoveries - 1}.`;
     run.stageItem({ kind: 'note', text: `${problem.detail} ${left}` });
   }
-  return 'retry';
 }
 
-function giveUp({ state, budget }: Run, problem: Problem): Outcome | undefined {
+export function giveUp({ state, budget }: Run, problem: Problem): Outcome | undefined {
   const { kind, detail } = problem;
   const usedUp = state.recoveries >= budget.recoveries;
   if (isLoop(problem) && (state.warned || usedUp))

@@ -3,7 +3,7 @@ import type { AgentResult, StopReason } from '../../agent/agent.js';
 import { isNewRequirement } from '../../agent/control.js';
 import { toMermaid } from '../../agent/graph.js';
 import { MAX_SYSTEM_PROMPT_BYTES, MIN_CONTEXT_TOKENS } from '../../agent/limits.js';
-import { AGENT_GRAPH } from '../../agent/loop/edges.js';
+import { AGENT_GRAPH } from '../../agent/loop/loop.js';
 import { describeSpend } from '../../agent/model/usage.js';
 import type { TaskOptions, TaskSettings } from '../../app/agent/task.js';
 import { answerQuestion, changeRequirement, viewAgentRun } from '../../app/agent/view.js';
