@@ -21,6 +21,8 @@ function faultOf(from, { resolved: to, dependencyTypes }) {
   if (/^(test|bench)\//.test(to)) return 'product code must not import tests or benchmarks';
   if (!to.startsWith('src/')) return undefined;
   if (from.startsWith('web/')) return dependencyTypes.includes('type-only') ? undefined : 'web/ imports only types';
+  if (from.startsWith('src/audit/report/') && to.startsWith('src/audit/policy/'))
+    return 'policy imports report, so report may not import policy';
   if (partOf(from) === partOf(to) || rowOf(to) < rowOf(from)) return undefined;
   return `${partOf(from)} may import only from rows above its own`;
 }

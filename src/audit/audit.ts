@@ -12,6 +12,7 @@ import type { Claim, Finding } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
 import { applyPolicy, type Examined, unreadDigests } from './policy/apply.js';
+import type { Baseline } from './policy/baseline.js';
 import { idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
 import { steer } from './policy/steering.js';
@@ -23,7 +24,6 @@ import {
   type StopReason,
   USAGE_WITHOUT_MODEL,
 } from './report/report.js';
-import type { Baseline } from './report/saved.js';
 import type { ScannerOptions } from './scanners/scanners.js';
 import { TAUGHT_FILE } from './taught/file-name.js';
 import { type Pass, secondPass } from './taught/second-pass.js';
@@ -80,7 +80,7 @@ export async function planAudit(options: AuditOptions): Promise<Plan> {
       ? undefined
       : (await import('../code/files/revision.js')).revisionTree(target.root, options.diff);
   const baseline =
-    options.baseline === undefined ? undefined : (await import('./report/saved.js')).readBaseline(options.baseline);
+    options.baseline === undefined ? undefined : (await import('./policy/baseline.js')).readBaseline(options.baseline);
   return { options, ...target, policy: loadPolicy(options, target.root, base?.commit), base, baseline };
 }
 

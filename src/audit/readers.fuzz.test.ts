@@ -9,6 +9,7 @@ import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree } from '../code/files/tree.js';
 import { findSecrets } from '../core/redact.js';
 import type { Finding } from './finding.js';
+import { readBaseline } from './policy/baseline.js';
 import { known } from './policy/known.js';
 import { matchFindings } from './policy/matching.js';
 import { loadPolicy } from './policy/policy.js';
@@ -16,7 +17,7 @@ import { applySuppressions } from './policy/suppressions.js';
 import { parseTriage, renderTriage } from './policy/triage.js';
 import { linesQuotedAs, quoteHolds, quoteOf } from './quotes.js';
 import { recheck } from './recheck.js';
-import { readBaseline, readSavedReport } from './report/saved.js';
+import { readSavedReport } from './report/saved.js';
 import { importSarif } from './scanners/sarif-import.js';
 import { verify } from './verification.js';
 

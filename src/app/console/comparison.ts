@@ -1,9 +1,10 @@
 // Two stored audits, compared as `audit --baseline` compares a report with a new audit.
 import { entryName, type Finding } from '../../audit/finding.js';
 import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
-import { type KnownFinding, known, type LinesOf } from '../../audit/policy/known.js';
+import { known, type LinesOf } from '../../audit/policy/known.js';
 import { matchFindings } from '../../audit/policy/matching.js';
 import { newHidingPlaces, skipFinder } from '../../audit/policy/out-of-sight.js';
+import type { KnownFinding } from '../../audit/report/comparison.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { ProbativeError } from '../../core/errors.js';
 import { groupBy } from '../../core/lists.js';

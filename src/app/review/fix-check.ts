@@ -1,8 +1,8 @@
 // Whether a fix holds. Like `fixed` in a comparison, that is a claim, and a finding that is merely gone does not prove it.
 import { planAudit, runAudit } from '../../audit/audit.js';
 import type { Finding } from '../../audit/finding.js';
+import { baselineOf } from '../../audit/policy/baseline.js';
 import type { AuditReport } from '../../audit/report/report.js';
-import { baselineOf } from '../../audit/report/saved.js';
 import { placeOf } from '../../audit/report/wording.js';
 import type { SinkVerdict } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';

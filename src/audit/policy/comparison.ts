@@ -1,10 +1,10 @@
 import { splitLines } from '../../code/files/reading.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
-import type { AccessChanges } from '../access/changes.js';
 import { compareFindings, type Finding, type FindingPath, type SuppressedFinding } from '../finding.js';
 import { linesQuotedAs } from '../quotes.js';
-import { type Fates, fatesOf, type LaterSide } from './fate.js';
-import { type KnownFinding, known, type Side } from './known.js';
+import type { Comparison, KnownFinding } from '../report/comparison.js';
+import { fatesOf, type LaterSide } from './fate.js';
+import { known, type Side } from './known.js';
 import { type Change, matchFindings } from './matching.js';
 import { INSTALLED, type Skip } from './out-of-sight.js';
 import type { Policy } from './policy.js';
@@ -18,25 +18,6 @@ export interface Earlier extends Side {
   /** The findings that a baseline set aside. */
   suppressedIds?: ReadonlySet<string>;
   snapshot?: Snapshot;
-}
-
-export interface Comparison extends Pick<Fates, 'fixed'> {
-  kind: Earlier['kind'];
-  /** The base commit, or the baseline's run. */
-  against: string;
-  /** Still there, and not new. With these, a report that shows only what is new can be the next baseline. */
-  known: KnownFinding[];
-  /** No longer reported, and not shown to be fixed. Runs that were stored in format 1 lack this, and `unread`. */
-  unproven?: Fates['unproven'];
-  /** What the change would silence. None of it is obeyed. */
-  new_suppressions: { kind: 'inline' | 'triage'; file?: string; line?: number; finding_id?: string; reason: string }[];
-  changed_policy_files: string[];
-  /** Paths that the change puts where the audit does not look. */
-  newly_skipped: Skip[];
-  /** Source that the change adds, or moves, where the audit could not read it. */
-  unread?: Skip[];
-  /** Under `--diff`: what the change does to who may call each route. */
-  access?: AccessChanges;
 }
 
 export interface Current extends Omit<LaterSide, 'findings'> {

@@ -7,18 +7,12 @@ import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { redactText } from '../../core/redact.js';
 import { linesQuotedAs } from '../quotes.js';
+import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
-import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
+import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
-
-export interface Fate {
-  status: 'excluded' | 'skipped' | 'not_sought' | 'undecided' | 'still_reached';
-  reason: string;
-}
-
-export type UnprovenFinding = KnownFinding & Fate;
 
 export interface LaterSide extends Side {
   coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;

@@ -1,24 +1,8 @@
 // One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
-import type { Confidence, Severity, SinkVerdict } from '../../code/results.js';
-import { type Finding, type FindingPath, ownStep } from '../finding.js';
+import type { SinkVerdict } from '../../code/results.js';
+import { type Finding, ownStep } from '../finding.js';
+import type { KnownFinding } from '../report/comparison.js';
 import type { Scope } from '../report/report.js';
-
-/** Enough of a finding to know it again. A report from before paths were listed has only the first five fields. */
-export interface KnownFinding {
-  id: string;
-  rule: string;
-  file: string;
-  line: number;
-  quote: string;
-  severity?: Severity;
-  confidence?: Confidence;
-  origin?: string;
-  function?: string;
-  sink_id?: string;
-  paths?: FindingPath[];
-  /** The other files that its paths run through. */
-  through?: string[];
-}
 
 export type KnownSink = Omit<SinkVerdict, 'reason'> & { reason?: string };
 

@@ -3,8 +3,9 @@
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { type FindingPath, isAtLeast } from '../finding.js';
+import type { KnownFinding } from '../report/comparison.js';
 import { isAboutSecret } from '../scanners/merge.js';
-import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
+import type { KnownSink, LinesOf, Side } from './known.js';
 
 /** One path of a finding, or the whole of a finding that has none. */
 interface Strand extends Pick<KnownFinding, 'file' | 'line' | 'quote' | 'function' | 'severity'> {

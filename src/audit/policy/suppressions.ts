@@ -5,24 +5,10 @@ import { withoutSpacing } from '../../core/quotes.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import { MAX_REASON_CHARACTERS } from '../limits.js';
 import { quoteOf } from '../quotes.js';
+import type { SuppressionEntry } from '../report/comparison.js';
 import { placeOf } from '../report/wording.js';
 import { markedComments } from './comments.js';
 import type { Policy } from './policy.js';
-
-/** A comment or a triage entry. */
-export interface SuppressionEntry {
-  kind: 'inline' | 'triage';
-  file?: string;
-  line?: number;
-  /** The line of code that a comment covers. */
-  quote?: string;
-  finding_id?: string;
-  /** The rules that a comment names. Empty for every rule. */
-  rules?: string[];
-  reason: string;
-  /** How many findings it speaks of. */
-  findings: number;
-}
 
 interface InlineSuppression {
   kind: 'inline';

@@ -13,7 +13,7 @@ import { compareText, sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { linesQuotedAs } from '../quotes.js';
-import type { KnownFinding } from './known.js';
+import type { KnownFinding } from '../report/comparison.js';
 import { INSTALLED, isCompiledCode, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
 const DIGEST_CHARACTERS = 16;

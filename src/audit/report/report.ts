@@ -3,9 +3,8 @@ import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
 import type { AccessRow } from '../access/rows.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
-import type { Comparison } from '../policy/comparison.js';
-import type { SuppressionEntry } from '../policy/suppressions.js';
 import type { Rejection } from '../verification.js';
+import type { Comparison, SuppressionEntry } from './comparison.js';
 import type { Review, ReviewStop } from './review.js';
 
 export const SCHEMA_VERSION = 1;

@@ -2,12 +2,8 @@
 import { z } from 'zod';
 import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';
-import { entryName } from '../finding.js';
 import { listOf, readJsonFile } from '../json-file.js';
 import { MAX_PATH_CHARACTERS } from '../limits.js';
-import type { Earlier } from '../policy/comparison.js';
-import { known } from '../policy/known.js';
-import type { SavedCoverage } from '../policy/unread.js';
 import { SCHEMA_VERSION } from './report.js';
 
 const place = { file: z.string().max(MAX_PATH_CHARACTERS), line: z.int().min(1) };
@@ -68,7 +64,7 @@ const coverage = z.object({
   blind_spots: listOf(z.object({ file: z.string(), kind: z.string(), reason: z.string() })),
 });
 
-const baselineSchema = savedReportSchema.extend({
+export const baselineSchema = savedReportSchema.extend({
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
@@ -82,7 +78,7 @@ const baselineSchema = savedReportSchema.extend({
 export type SavedFinding = z.output<typeof finding>;
 export type SavedReport = z.output<typeof savedReportSchema>;
 
-const HOW_TO_WRITE = 'Write one with `probative audit PATH --format json --output FILE`.';
+export const HOW_TO_WRITE = 'Write one with `probative audit PATH --format json --output FILE`.';
 
 export function readSavedReport(file: string): SavedReport {
   return readJsonFile(file, savedReportSchema, 'report', HOW_TO_WRITE);
@@ -92,29 +88,4 @@ export function readSavedReport(file: string): SavedReport {
 export function refuseMap({ run }: Pick<SavedReport, 'run'>, name: string): void {
   if (run?.stop_reason !== 'map_only') return;
   throw new ProbativeError('map_only', `${name} is only a map: no flaw was sought.`, HOW_TO_WRITE);
-}
-
-export interface Baseline extends Earlier {
-  coverage?: SavedCoverage;
-}
-
-export function readBaseline(file: string): Baseline {
-  const report = readJsonFile(file, baselineSchema, 'report', HOW_TO_WRITE);
-  refuseMap(report, file);
-  return baselineOf(report);
-}
-
-export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
-  const { findings, suppressed, comparison, project_map: map, sinks, scope, run } = report;
-  return {
-    kind: 'baseline',
-    name: run?.id ?? 'baseline',
-    findings: [...[...findings, ...suppressed].map(known), ...(comparison?.known ?? [])],
-    sinks,
-    entries: new Set(map?.entry_points.map(entryName)),
-    scope,
-    unmodelled: report.unmodelled_calls,
-    suppressedIds: new Set(suppressed.map(({ id }) => id)),
-    coverage: map && { ...map.coverage_report, digests: report.unread_digests },
-  };
 }
