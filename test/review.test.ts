@@ -17,6 +17,8 @@ const review = (await built('review/review')) as typeof import('../src/app/revie
 const { checkFix } = (await built('review/fix-check')) as typeof import('../src/app/review/fix-check.js');
 const { auditProject } = (await built('audit')) as typeof import('../src/app/audit.js');
 
+const { mapAccess } = (await built('access')) as typeof import('../src/app/access.js');
+
 const lines = (...rows: string[]): string => `${rows.join('\n')}\n`;
 
 async function started(files = APP) {
@@ -252,6 +254,17 @@ describe('taught rules', () => {
     await expect(submit({ rules: { routes } })).rejects.toThrow('is a link');
   });
 
+  it('add a route to the access map at once, and a guard only once it is committed', async () => {
+    const server = OWN_ROUTER['server.js'].replace("'/ping',", "'/ping', require('vendor-door').shut,");
+    const { path, store, submit } = await started({ ...OWN_ROUTER, 'server.js': server });
+    expect((await submit({ rules: { routes, access: [{ symbol: 'shut', is: 'signed_in' }] } })).rejected).toEqual([]);
+    const levels = async () => (await mapAccess(store, { path })).report.access.map(({ level }) => level);
+    expect(await levels()).toEqual([expect.stringMatching(/^(open|unknown)$/)]);
+    gitIn(path, 'init', '--quiet');
+    commitAll(path);
+    expect(await levels()).toEqual(['signed_in']);
+  });
+
   it('cannot clear a sink by way of a section that usually adds', async () => {
     const rules =
       'sources:\n  - { symbol: express.Request.query, origin: random }\npasses:\n  - { symbol: clean, from: 1 }\n';
@@ -307,7 +320,7 @@ it('serves the audit, the review and triage over MCP', async () => {
     return result.structuredContent ?? result.content;
   };
   const { tools } = await client.listTools();
-  expect(JSON.stringify(tools).length).toBeLessThan(9000);
+  expect(JSON.stringify(tools).length).toBeLessThan(10_000);
   const documented = readFileSync(new URL('../docs/review.md', import.meta.url), 'utf8');
   expect(tools.filter(({ name }) => !documented.includes(`\`${name}\``))).toEqual([]);
 
@@ -317,6 +330,7 @@ it('serves the audit, the review and triage over MCP', async () => {
   const { findings } = await call('review_report', { run });
   expect((await call('get_finding', { run, id: findings[1].id })).origin).toBe('model');
   expect((await call('explain_line', { path: 'app.js', line: 13 })).status).toBe('reported');
+  expect((await call('access_map', { route: 'orders' })).access).toMatchObject([{ path: '/orders/:id' }]);
   expect((await call('diff')).findings).toEqual([]);
   expect((await call('check_fix', { run, id: findings[0].id })).status).toBe('still_there');
   await call('triage', { id: findings[0].id, status: 'accepted_risk', reason: 'It is internal.' });

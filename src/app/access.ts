@@ -1,8 +1,9 @@
 // Who may call each entry point. It needs start-up and no analysis, so it is much quicker than an audit.
 import { accessChanges } from '../audit/access/changes.js';
 import type { AccessReport } from '../audit/access/render.js';
-import { type AccessRow, accessRows } from '../audit/access/rows.js';
-import { openTree, planAudit } from '../audit/audit.js';
+import type { AccessRow } from '../audit/access/rows.js';
+import { accessOf, openTree, planAudit } from '../audit/audit.js';
+import { openTaught } from '../audit/taught/second-pass.js';
 import type { AccessLevel } from '../code/access/result.js';
 import { diskTree, type Tree } from '../code/files/tree.js';
 import { EXIT, type ExitCode } from '../core/errors.js';
@@ -32,11 +33,16 @@ export interface AccessResult {
 
 /** It keeps no run. */
 export async function mapAccess(store: Store, request: AccessRequest): Promise<AccessResult> {
-  const plan = await planAudit({ ...request, suppressions: false });
+  const plan = await planAudit(request);
   const services = { runId: '', log: () => {}, cache: request.cache === false ? undefined : store.cache };
   const read = async (tree: Tree) => {
     const { snapshot, codebase } = await openTree(tree, plan, services);
-    return { snapshot, rows: accessRows(codebase.access(), snapshot) };
+    const { policy } = plan;
+    const isTaught = policy.pendingRules.length > 0;
+    const taught = isTaught
+      ? await openTaught(policy.pendingRules, { snapshot, policy, cache: services.cache })
+      : codebase;
+    return { snapshot, rows: accessOf(codebase, taught, snapshot) };
   };
   const { rows, snapshot } = await read(diskTree(plan.root));
   const { base } = plan;

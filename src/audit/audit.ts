@@ -7,7 +7,7 @@ import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
 import type { Cache } from '../store/cache.js';
-import { accessRows } from './access/rows.js';
+import { type AccessRow, accessRows } from './access/rows.js';
 import type { Claim, Finding } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
@@ -26,7 +26,7 @@ import {
 } from './report/report.js';
 import type { ScannerOptions } from './scanners/scanners.js';
 import { TAUGHT_FILE } from './taught/file-name.js';
-import { type Pass, secondPass } from './taught/second-pass.js';
+import { joinAccess, type Pass, secondPass } from './taught/second-pass.js';
 
 export interface AuditOptions extends PolicyOptions, ScannerOptions {
   /** The folder, or one file. */
@@ -117,7 +117,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   };
   const base = plan.base && (await auditBase(plan.base, plan, services));
   const unread = await unreadDigests({ snapshot, codebase, outcome });
-  const judged = await applyPolicy(plan, scope, { snapshot, codebase, outcome, unread }, base);
+  // No rule that is not committed has a say in what a comparison takes to be as it was.
+  const judged = await applyPolicy(plan, scope, { ...opened, outcome, unread }, base);
   if (goal === 'audit') warnings.push(...judged.warnings, ...idleWarnings(plan, codebase, outcome.findings));
   const folder = folderInRepository(root);
   const commit = checkedOutCommit(root);
@@ -127,13 +128,13 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     schema_version: SCHEMA_VERSION,
     project_map: outcome.map,
     sinks: outcome.verdicts,
-    ...(goal === 'audit' && { access: accessRows(codebase.access(), snapshot) }),
+    ...(goal === 'audit' && { access: accessOf(opened.codebase, codebase, snapshot) }),
     ...steer(judged.findings, policy),
     suppressed: judged.suppressed,
     suppressions: goal === 'audit' ? judged.suppressions : [],
     scope,
     ...(unread && { unread_digests: unread }),
-    ...(goal === 'audit' && { unmodelled_calls: codebase.unmodelledCalls() }),
+    ...(goal === 'audit' && { unmodelled_calls: opened.codebase.unmodelledCalls() }),
     ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
     ...(outcome.review && { review: outcome.review }),
@@ -189,6 +190,12 @@ async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Ex
   const worked = await orchestrate({ goal: 'audit', snapshot, codebase, log });
   services.log('base', { commit: tree.commit, findings: worked.outcome.findings.length });
   return { snapshot, ...worked };
+}
+
+/** `taught` is the analysis with the rules that nobody has committed, or else the same as `plain`. */
+export function accessOf(plain: Codebase, taught: Codebase, snapshot: Snapshot): AccessRow[] {
+  const rows = accessRows(plain.access(), snapshot);
+  return taught === plain ? rows : joinAccess(rows, accessRows(taught.access(), snapshot));
 }
 
 function taughtPass({ policy }: Plan, pass: Omit<Pass, 'policy'>): Assignment['withTaught'] {

@@ -5,11 +5,13 @@ import { answerShape } from '../../audit/model/answers.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { reviewLines, unreviewedListing } from '../../audit/report/review-wording.js';
 import { findingsLine, lostSourceLines, notCheckedLine, sinksLine } from '../../audit/report/wording.js';
+import { ACCESS_LEVELS } from '../../code/access/result.js';
 import { resolveTarget } from '../../code/files/tree.js';
 import { page, paging } from '../../code/tools/paging.js';
 import { ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import type { Store } from '../../store/store.js';
+import { mapAccess } from '../access.js';
 import { auditProject } from '../audit.js';
 import { type AuditMeta, loadReport } from '../audit-reports.js';
 import { auditTools, brief, keepCurrent } from '../audit-tools.js';
@@ -87,6 +89,22 @@ export async function reviewTools(store: Store, path: string): Promise<Tool[]> {
     }),
     ...explaining,
     defineTool({
+      name: 'access_map',
+      description: 'Who may call each route, with the evidence. With a git revision, also what is weaker than there.',
+      readOnly: true,
+      input: z.object({
+        level: z.array(z.enum(ACCESS_LEVELS)).optional(),
+        route: z.string().optional().describe('A part of the path.'),
+        revision: z.string().min(1).optional(),
+        ...paging(ROWS),
+      }),
+      async run({ level, route, revision, ...range }) {
+        const { access, ...rest } = (await mapAccess(store, { path: root, level, route, diff: revision })).report;
+        const [rows, position] = page(access, range);
+        return { ...rest, ...position, access: rows };
+      },
+    }),
+    defineTool({
       name: 'diff',
       description: 'The findings that are new since a git revision, and those that are fixed.',
       readOnly: true,
@@ -148,7 +166,8 @@ export async function reviewTools(store: Store, path: string): Promise<Tool[]> {
       readOnly: true,
       input: z.object({ run, ...paging(ROWS) }),
       async run({ run: id, ...range }) {
-        const { report } = await reportReview(store, own(id));
+        // Later pages are those of the report that the first one made.
+        const report = range.offset > 0 ? loadReport(store, own(id)) : (await reportReview(store, own(id))).report;
         return {
           ...listing(report, range),
           not_reviewed: unreviewedListing(report)

@@ -59,12 +59,13 @@ fuzz("a reviewer's answer", mutatedData([ANSWER]), async (value) => {
 });
 
 const outcome = { map: report.project_map, verdicts: report.sinks, findings: [], rejections: [], changedFiles: [] };
-const engine = engineOf(outcome, snapshot, near.graph, 0);
+// With a changed file, a rule is read and then refused, so that no case runs the engine.
+const engine = { ...engineOf(outcome, snapshot, near.graph, 0), changed: new Set(['app.js']) };
 const RULES = { sanitizers: [{ symbol: 'isKnownHost', clears: 'command', why: 'It is short.' }] };
 
 fuzz("a reviewer's rules", mutatedData([RULES, [RULES], JSON.stringify(RULES)]), async (value) => {
   const { parts } = await teach(value, engine, [], { root, policy: plan.policy }, String);
-  for (const { checked } of parts) if (checked.type === 'rule') expect(snapshot.has(checked.file ?? '')).toBe(true);
+  for (const { checked } of parts) expect(checked).toMatchObject({ kind: 'rule', type: 'refused' });
 });
 
 const { quote: LINE } = cite('app.js', 7);

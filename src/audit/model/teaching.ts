@@ -1,6 +1,7 @@
-// Rules in an answer: each must have the form of a rule, name real code and, for a route or a sink, make the engine see it.
+// Rules in an answer: each must have the form of a rule, name real code, and be one that the engine matches.
 import { z } from 'zod';
 import type { Rules } from '../../code/rules/load.js';
+import type { IdleRule } from '../../code/verdicts/idle-rules.js';
 import { parseYaml } from '../../core/document.js';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
@@ -9,11 +10,11 @@ import { fieldsOf, isObject } from '../../core/json.js';
 import { counted } from '../../core/numbers.js';
 import type { Cache } from '../../store/cache.js';
 import { MAX_REASON_CHARACTERS } from '../limits.js';
-import type { Outcome } from '../orchestrator.js';
+import type { Outcome, Worked } from '../orchestrator.js';
 import type { Policy } from '../policy/policy.js';
 import { placeOf } from '../report/wording.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
-import { labelOf, linesNaming, namesOf, wordsIn } from '../taught/matches.js';
+import { labelOf, linesNaming, namesOf, symbolsOf, wordsIn } from '../taught/matches.js';
 import { canOnlyAdd, type TaughtRule, withTaughtRules, writeTaught } from '../taught/rules-file.js';
 import { secondPass } from '../taught/second-pass.js';
 import type { CheckedPart } from './checks/answer.js';
@@ -36,7 +37,7 @@ type Candidate = TaughtRule & { path: string; why: string; lines: Place[]; place
 const NEARBY_LINES = 5;
 const NO_ROUTE =
   'with it the engine still finds no entry point there. Name the function as `Class.method` or `module.function`, and check `path` and `handler`';
-const NO_SINK =
+const NO_CALL =
   'the engine resolves no call to it. Name a library by its import, and a function of the project as `name`, `Class.name` or `module.name`';
 
 /** Checks the rules, and gives the engine's results with the good ones added to `earlier`. */
@@ -50,14 +51,16 @@ export async function teach(
   const candidates = candidatesIn(given, mask);
   for (const candidate of candidates) candidate.fault ??= await faultOf(candidate, engine, room.policy.rules);
   const good = (): Candidate[] => candidates.filter(({ fault }) => !fault);
-  const run = async (): Promise<Engine | undefined> => {
-    const adding = good().filter(canOnlyAdd);
-    return adding.length > 0 ? applyRules(engine, [...earlier, ...good().map(plain)], room) : undefined;
-  };
-  let taught = await run();
   const tried = good();
-  for (const candidate of tried) candidate.fault = taught && idleFault(candidate, taught.outcome);
-  if (good().length < tried.length) taught = await run();
+  // Rules that must wait for a commit take part in the trial, which shows what they match, and in nothing else.
+  const trial =
+    tried.length > 0 ? await passWith([...earlier.filter(canOnlyAdd), ...tried.map(plain)], engine, room) : undefined;
+  const idle = trial?.codebase.idleRules() ?? [];
+  for (const candidate of tried) candidate.fault = trial && idleFault(candidate, trial.outcome, idle);
+  const rules = [...earlier, ...good().map(plain)];
+  let taught: Engine | undefined;
+  if (trial && good().length === tried.length && tried.every(canOnlyAdd)) taught = engineAfter(trial, engine, rules);
+  else if (good().some(canOnlyAdd)) taught = await applyRules(engine, rules, room);
 
   const parts = candidates.map((candidate): CheckedPart => {
     const { path, place, fault } = candidate;
@@ -90,23 +93,21 @@ export async function teach(
 }
 
 /** `rules` are all that the review holds. The engine's earlier results are kept, and added to. */
-export async function applyRules(
-  engine: Engine,
+export async function applyRules(engine: Engine, rules: readonly TaughtRule[], room: Classroom): Promise<Engine> {
+  return engineAfter(await passWith(rules.filter(canOnlyAdd), engine, room), engine, rules);
+}
+
+function passWith(
   rules: readonly TaughtRule[],
+  { outcome, near }: Engine,
   { policy, cache }: Classroom,
-): Promise<Engine> {
-  const { snapshot } = engine.near.source;
-  const distinct = new Map(
-    [...policy.pendingRules, ...rules.filter(canOnlyAdd)].map((rule) => [canonicalJson(rule), rule]),
-  );
-  if (distinct.size === 0) return { ...engine, rulesApplied: rules.length };
-  const { outcome, codebase } = await secondPass(engine.outcome, [...distinct.values()], {
-    goal: 'audit',
-    snapshot,
-    policy,
-    cache,
-  });
-  return engineOf(outcome, snapshot, codebase.callGraph(), rules.length);
+): Promise<Worked> {
+  const distinct = new Map([...policy.pendingRules, ...rules].map((rule) => [canonicalJson(rule), rule]));
+  return secondPass(outcome, [...distinct.values()], { goal: 'audit', snapshot: near.source.snapshot, policy, cache });
+}
+
+function engineAfter({ outcome, codebase }: Worked, { near }: Engine, rules: readonly TaughtRule[]): Engine {
+  return engineOf(outcome, near.source.snapshot, codebase.callGraph(), rules.length);
 }
 
 function plain({ section, rule }: TaughtRule): TaughtRule {
@@ -200,9 +201,15 @@ function matchesOf(candidate: Candidate, { map, findings }: Outcome): Place[] | 
     : findings.filter(({ rests_on: rules }) => rules?.includes(labelOf(candidate))).filter(isAt(candidate));
 }
 
-function idleFault(candidate: Candidate, outcome: Outcome): string | undefined {
-  if (matchesOf(candidate, outcome)?.length !== 0) return undefined;
-  return candidate.section === 'routes' ? NO_ROUTE : NO_SINK;
+function idleFault(candidate: Candidate, outcome: Outcome, idle: readonly IdleRule[]): string | undefined {
+  if (candidate.section === 'routes') return matchesOf(candidate, outcome)?.length ? undefined : NO_ROUTE;
+  const symbols = 'symbol' in fieldsOf(candidate.rule) ? symbolsOf(candidate) : [];
+  const unmet = symbols.flatMap(
+    (name) => idle.find(({ section, symbol }) => section === candidate.section && symbol === name) ?? [],
+  );
+  if (symbols.length === 0 || unmet.length < symbols.length) return undefined;
+  const nearest = unmet.find((rule) => rule.nearest)?.nearest;
+  return nearest ? `${NO_CALL}. The nearest symbol is ${nearest}` : NO_CALL;
 }
 
 function effectOf(candidate: Candidate, outcome: Outcome | undefined): string {

@@ -13,12 +13,17 @@ export function patternsOf({ rule }: TaughtRule): string[] {
   return [symbol, annotation, parameter, variable].flat().filter((name) => typeof name === 'string');
 }
 
-/** Each name that the rule stands for, as its words. */
-export function namesOf(rule: TaughtRule): string[][] {
+/** With its braces expanded. */
+export function symbolsOf(rule: TaughtRule): string[] {
   return patternsOf(rule).flatMap((pattern) => {
     const names = expandPattern(pattern);
-    return typeof names === 'string' ? [] : names.map((name) => name.match(NAME) ?? []);
+    return typeof names === 'string' ? [] : names;
   });
+}
+
+/** Each symbol as its words. */
+export function namesOf(rule: TaughtRule): string[][] {
+  return symbolsOf(rule).map((name) => name.match(NAME) ?? []);
 }
 
 export function labelOf(rule: TaughtRule): string {

@@ -5,6 +5,7 @@ import type { Snapshot } from '../../code/files/snapshot.js';
 import type { EntryPoint, ProjectMap } from '../../code/project-map.js';
 import { CONFIDENCES, SEVERITIES, type SinkVerdict } from '../../code/results.js';
 import type { Cache } from '../../store/cache.js';
+import type { AccessRow } from '../access/rows.js';
 import { extendMap } from '../coverage.js';
 import { compareFindings, comparePlaces, entryName, type Finding } from '../finding.js';
 import { type Assignment, type Outcome, orchestrate, type Worked } from '../orchestrator.js';
@@ -22,10 +23,17 @@ export interface Pass {
 
 const GRAVITY: SinkVerdict['verdict'][] = ['cleared', 'undecided', 'reached'];
 
-export async function secondPass(before: Outcome, taught: readonly TaughtRule[], pass: Pass): Promise<Worked> {
-  const { goal, snapshot, policy, cache } = pass;
+export function openTaught(
+  taught: readonly TaughtRule[],
+  { snapshot, policy, cache }: Omit<Pass, 'goal'>,
+): Promise<Codebase> {
   const rules = withTaughtRules(policy.rules, taught);
-  const codebase = await Codebase.open([...snapshot.files], { rules, cache, threatModel: policy.threatModel });
+  return Codebase.open([...snapshot.files], { rules, cache, threatModel: policy.threatModel });
+}
+
+export async function secondPass(before: Outcome, taught: readonly TaughtRule[], pass: Pass): Promise<Worked> {
+  const { goal, snapshot } = pass;
+  const codebase = await openTaught(taught, pass);
   const { outcome: after } = await orchestrate({ goal, snapshot, codebase, log: () => {} });
   const map = joinMaps(before.map, after.map);
 
@@ -52,7 +60,14 @@ export async function secondPass(before: Outcome, taught: readonly TaughtRule[],
   return { outcome, codebase };
 }
 
-export function entryKey(entry: EntryPoint): string {
+/** Taught routes are added to the access map. No row that it had without them changes. */
+export function joinAccess(plain: readonly AccessRow[], taught: readonly AccessRow[]): AccessRow[] {
+  const known = new Map(plain.map((row) => [entryKey(row), row]));
+  const places = new Set(taught.map(placeOf));
+  return [...taught.map((row) => known.get(entryKey(row)) ?? row), ...plain.filter((row) => !places.has(placeOf(row)))];
+}
+
+export function entryKey(entry: Pick<EntryPoint, 'file' | 'line' | 'method' | 'path'>): string {
   return `${placeOf(entry)} ${entryName(entry)}`;
 }
 
