@@ -8,7 +8,7 @@ import { loadReport, verifyReport } from '../src/app/audit-reports.js';
 import { REPORT_FORMATS, renderReport } from '../src/audit/report/render.js';
 import { expressApp, flawedRoute, places } from './support/audit.js';
 import { probative } from './support/cli.js';
-import { app, changed, type Files, project, RUN, route } from './support/gate.js';
+import { app, changed, type Files, FLASK, project, RUN, route } from './support/gate.js';
 import { commitAll, gitIn, scratchRepository } from './support/git.js';
 import { scratchFolder, scratchStore, writeFiles } from './support/scratch.js';
 
@@ -171,6 +171,22 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     const page = "<?php system('ls ' . $_GET['id']);";
     const after = { 'a.php': "<?php require __DIR__ . '/lib/page.php';", 'lib/page.php': page };
     expect((await changed(kind, { 'a.php': page }, after)).exitCode).toBe(0);
+  });
+
+  it('code in a Razor view passes no gate, and plain markup does', async () => {
+    const view = (code: string) => ({ ...app(), 'Pages/Run.cshtml': `@page\n${code}\n<p>@Model.Name.Trim()</p>` });
+    expect((await changed(kind, app(), view('@{ ViewData["Title"] = "Run"; }'))).exitCode).toBe(0);
+    expect((await changed(kind, app(), view('@{ Process.Start(Request.Query["x"]); }'))).exitCode).toBe(3);
+  });
+
+  it('neither a secret that is moved and renamed, nor a flaw that goes through a queue, is fixed', async () => {
+    const before = {
+      'a.php': "<?php $db_password = 'Xk29fjq0Lm3zPw';",
+      'a.py': `${FLASK}    os.system(request.args['d'])\n`,
+    };
+    const queue = `import queue\njobs = queue.Queue()\n${FLASK}    jobs.put(request.args['d'])\ndef work():\n    os.system(jobs.get())\n`;
+    const after = { 'a.php': '<?php echo 1;', 'c.php': "<?php $dbPassword = 'Xk29fjq0Lm3zPw';", 'a.py': queue };
+    expect((await changed(kind, before, after)).fixed).toEqual([]);
   });
 
   it('a reworded comment covers no new path', async () => {

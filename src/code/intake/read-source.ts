@@ -86,13 +86,16 @@ interface CodeFile {
 
 async function readCode({ path, text, kind, secrets }: CodeFile, { language, rules }: Toolkit): Promise<Code> {
   const source = kind.translated ? language.translate?.(path, text) : text;
-  if (source === undefined) return { faults: [], notices: [] };
+  const reason = 'code in a view is not analysed';
+  const left = (language.untranslated?.(path, text) ?? []).map((line): Fault => ({ line, endLine: line, reason }));
+  if (source === undefined) return { faults: left, notices: [] };
   const builder = new Builder(path, source, kind.translated && !kind.isProgram);
   const parsed = kind.grammar ? await parseText(kind.grammar, source) : undefined;
   const table = parsed?.faults.length ? new LineTable(source, kind.translated) : undefined;
   const faults = (parsed?.faults ?? []).map(
     ({ start, end, reason }): Fault => ({ line: table?.line(start) ?? 1, endLine: table?.line(end) ?? 1, reason }),
   );
+  faults.push(...left);
   if (parsed && !parsed.root) return { faults, notices: [] };
 
   const hidden = kind.translated ? inTranslation(path, text, secrets, source) : secrets;

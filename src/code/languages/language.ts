@@ -18,6 +18,8 @@ export interface Language {
    * `TEMPLATE_CALLS`. Returns nothing for a file with no code in it.
    */
   translate?(path: string, text: string): string | undefined;
+  /** The lines, counted from 1, that hold code which the translation leaves out. */
+  untranslated?(path: string, text: string): number[];
   /** Lowers a kind of file that has no grammar, such as a MyBatis mapper. */
   lowerText?(text: string, builder: Builder): void;
   /**

@@ -5,7 +5,7 @@ import { declaredEntries, hubs } from './frameworks/declared.js';
 import { mayRegister, minimalApis } from './frameworks/minimal.js';
 import { razorPages } from './frameworks/pages.js';
 import { lowerProgram } from './program.js';
-import { translateView } from './razor.js';
+import { codeLinesOfView, translateView } from './razor.js';
 
 export const language: Language = {
   rules: new URL('./rules/', import.meta.url),
@@ -24,6 +24,7 @@ export const language: Language = {
   },
   lower: lowerProgram,
   translate: (path, text) => (/\.cshtml$/i.test(path) ? translateView(path, text) : withoutDirectives(text)),
+  untranslated: (path, text) => (/\.cshtml$/i.test(path) ? codeLinesOfView(text) : []),
   declaredEntries,
   mayRegister,
   frameworks: [controllers, minimalApis, razorPages, classic, hubs],

@@ -46,3 +46,21 @@ export function translateView(_path: string, text: string): string | undefined {
   }
   return layOutFragments(fragments, text);
 }
+
+const SEARCHED_CHARACTERS = 400;
+const BROWSER_CODE = /<(\/?)(?:script|style)\b/gi;
+const HELPER = /\b(?:Html|Url|Component)\.\w+\(|\bRender\w+\(/g;
+/** A statement, a lambda or a method of the view's own, or a call of the platform's. */
+const CODE =
+  /^\s*(?:@\{|[A-Za-z_]).*\(.*(?:[;,(]|;\s*\})\s*$|@\{.*\w\(|@\(?(?:await )?(?:new |System\.|File\.|Process\.)/;
+
+/** A view may run any C#, and only its raw output is translated. */
+export function codeLinesOfView(text: string): number[] {
+  let isInBrowserCode = false;
+  return text.split('\n').flatMap((line, index) => {
+    const wasInside = isInBrowserCode;
+    for (const [, closes] of line.matchAll(BROWSER_CODE)) isInBrowserCode = !closes;
+    const own = line.slice(0, SEARCHED_CHARACTERS).replace(HELPER, '');
+    return CODE.test(own) && (!wasInside || own.includes('@')) ? [index + 1] : [];
+  });
+}
