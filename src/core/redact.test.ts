@@ -68,6 +68,11 @@ test('spans come in order, and those that overlap are one', () => {
   ]);
 });
 
+test('a value that fills a password is masked, and the name of an algorithm is not', () => {
+  expect(redactText('run("mysql --password=%s" % ("maple492q",))')).not.toContain('maple');
+  expect(redactText('derive("PBKDF2WithHmacSHA1", secret)')).toContain('PBKDF2WithHmacSHA1');
+});
+
 test('a value is masked by the name beside it', () => {
   const env = (value: string) => [{ name: 'DB_PASSWORD', value }, ['X-Api-Key', value], { name: 'PORT', value: '80' }];
   expect(redactValue(env('plain'))).toEqual(env(MASK));

@@ -58,6 +58,7 @@ const LONG_WORD = 400;
 const NEIGHBOUR_CHARACTERS = 160;
 /** Such a literal is judged by that name. */
 const OF_ANOTHER_NAME = /(\w{1,40})["']?(?::| ?=>?) ?["'`]$/;
+const ALGORITHM = /sha-?\d|md[245]|aes|rsa|pbe|pbkdf|ripemd|25519|secp|curve|chacha|base\d|float|iso\d/i;
 const WORD_LITERAL =
   /(?<=(["'`])(?:[\w.@-]{1,40}:)?)[\w+/=@#!%^&*.~-]{8,}(?=\1)|(?<=%[qQ][({[<])[\w+/=@#!%^&*.~-]{8,}/g;
 
@@ -88,7 +89,11 @@ function readNeighbours(search: Search, name: Name): void {
   const to = name.end + rest.length;
   for (const { 0: value, index } of text.slice(from, to).matchAll(WORD_LITERAL)) {
     const isLikely =
-      looksRandom(value) || (isMixed(value) && /[A-Z].*\d|\d.*[A-Z!@#$%^&*]/.test(value) && /[a-z]/.test(value));
+      looksRandom(value) ||
+      (isMixed(value) &&
+        /[A-Z].*\d|\d.*[A-Z!@#$%^&*]|^[a-z]+\d{2,}[a-z]*$/.test(value) &&
+        /[a-z]/.test(value) &&
+        !ALGORITHM.test(value));
     const owner = OF_ANOTHER_NAME.exec(leadOf(text, from + index))?.[1] ?? 'value';
     if (isLikely && /value|default/i.test(owner) && !value.includes('/') && !standsForValue(value))
       search.found.push({ kind: POSSIBLE_SECRET, start: from + index, end: from + index + value.length });
