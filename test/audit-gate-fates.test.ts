@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { AuditRequest } from '../src/app/audit.js';
-import { compareAudits } from '../src/app/console/audits.js';
+import { compareAudits } from '../src/app/console/comparison.js';
 import { expressApp } from './support/audit.js';
 import { app, type Files, FLASK, project, RUN, route } from './support/gate.js';
 import { scratchFolder } from './support/scratch.js';

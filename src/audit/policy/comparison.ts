@@ -35,7 +35,11 @@ export function compare(
 ): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison } {
   const { snapshot } = current;
   const base = earlier.snapshot;
-  const later = { ...current, findings: [...sorted.findings, ...sorted.suppressed].map(known) };
+  const later = {
+    ...current,
+    comparesSecrets: base !== undefined,
+    findings: [...sorted.findings, ...sorted.suppressed].map(known),
+  };
   const change = changeBetween(base, snapshot);
   const matching = matchFindings(earlier, later, change);
 

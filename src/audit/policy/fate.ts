@@ -11,6 +11,8 @@ import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.j
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
+import { isAboutSecret } from '../scanners/merge.js';
+import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
@@ -20,6 +22,8 @@ export interface LaterSide extends Side {
   hidden: readonly Skip[];
   review?: Pick<Review, 'items'>;
   isMapOnly?: boolean;
+  /** Both trees are at hand, so a secret is known by its value. */
+  comparesSecrets?: boolean;
 }
 
 export interface Fates {
@@ -200,8 +204,18 @@ class FateJudge {
       ...paths.flatMap(({ sink: called, outline, part }) => (outline ? [file, called, outline, part].join('\0') : [])),
     ];
     const marks = new Set(marksOf(finding));
-    const other = this.added.get(finding.rule)?.find((each) => marksOf(each).some((mark) => marks.has(mark)));
-    return other && { status: 'still_reached', reason: `the same flaw is reported at ${placeOf(other)}` };
+    const added = this.added.get(finding.rule) ?? [];
+    const other = added.find((each) => marksOf(each).some((mark) => marks.has(mark)));
+    if (other) return { status: 'still_reached', reason: `the same flaw is reported at ${placeOf(other)}` };
+    // The same input may now take another way to another sink, and a masked secret may be the same one.
+    const sharesInput = ({ paths = [] }: KnownFinding): boolean =>
+      paths.some((now) =>
+        finding.paths?.some((old) => old.source && old.source === now.source && (!now.part || now.part === old.part)),
+      );
+    const heir = added.find(
+      (each) => sharesInput(each) || (!this.later.comparesSecrets && isAboutSecret({ cwe: 0, rule: each.rule })),
+    );
+    return heir && undecided(`it may have become the new finding at ${placeOf(heir)}`);
   }
 
   /** A call that is no longer resolved may still be the sink. */

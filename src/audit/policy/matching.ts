@@ -184,6 +184,11 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
         ((old.function !== '' && old.function === now.function) || hasLeft(old)) &&
         isSameSecret(old, now, false),
     },
+    // A secret that was moved and renamed at once.
+    {
+      keyOf: ({ way, finding: { rule } }) => (isAboutSecret({ cwe: 0, rule }) ? [way] : undefined),
+      holds: (old, now) => isSameSecret(old, now, false),
+    },
     // Its entry point was removed, and the function that reads the input is still there.
     {
       keyOf: ({ finding, path }) => (path?.source ? [finding.id, path.source, path.part] : undefined),
