@@ -10,9 +10,8 @@ import { linesQuotedAs } from '../quotes.js';
 import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
-import type { KnownSink, LinesOf, Side } from './known.js';
 import { isAboutSecret } from '../scanners/merge.js';
-import type { KnownFinding, KnownSink, LinesOf, Side } from './known.js';
+import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 

@@ -89,7 +89,7 @@ function readNeighbours(search: Search, name: Name): void {
   const to = name.end + rest.length;
   for (const { 0: value, index } of text.slice(from, to).matchAll(WORD_LITERAL)) {
     const isLikely =
-      looksRandom(value) ||
+      (looksRandom(value) && !/^(?:PBKDF2|PBE|SHA\d+)With/i.test(value)) ||
       (isMixed(value) &&
         /[A-Z].*\d|\d.*[A-Z!@#$%^&*]|^[a-z]+\d{2,}[a-z]*$/.test(value) &&
         /[a-z]/.test(value) &&
