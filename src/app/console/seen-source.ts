@@ -1,10 +1,11 @@
 // What an audit keeps of the files that it read, so that later edits to them falsify no view and no comparison.
 import { randomBytes } from 'node:crypto';
 import type { Audit } from '../../audit/audit.js';
-import { type KnownFinding, known } from '../../audit/policy/known.js';
+import { known } from '../../audit/policy/known.js';
 import { isNamedIn } from '../../audit/policy/matching.js';
 import type { Skip } from '../../audit/policy/out-of-sight.js';
 import { linesQuotedAs } from '../../audit/quotes.js';
+import type { KnownFinding } from '../../audit/report/comparison.js';
 import { sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
 import type { Store } from '../../store/store.js';
