@@ -5,6 +5,7 @@ import type { RenderRule } from '../rules/schema.js';
 import type { Call } from './call.js';
 import { chosenArguments } from './conditions.js';
 import { deepMarksOfAll, fieldsOf, REST } from './containers.js';
+import { guessedViews } from './guessed-views.js';
 import { read, type Scope } from './heap.js';
 import type { Frame, Machine } from './machine.js';
 import { isInput, TRAIT } from './marks.js';
@@ -52,6 +53,9 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
     scope.context = context;
     machine.maybe(() => runFile(machine, file, scope));
   }
+  const guessed = rule.context.includes('models') ? guessedViews(machine, call.args[0]) : undefined;
+  for (const file of guessed?.files.filter((each) => !files.includes(each)) ?? [])
+    machine.maybe(() => runFile(machine, file, Object.assign(heap.scope(file), { context: [guessed?.context] })));
 }
 
 /** A copy of a map of variables, with this line on the path of each. */
