@@ -5,7 +5,9 @@ import { expect, test } from 'vitest';
 import { loadParts, renderPage } from '../bench/limits/page.mjs';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const DOCS = readdirSync(join(ROOT, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : []));
+const DOCS = ['docs', 'docs/guides'].flatMap((folder) =>
+  readdirSync(join(ROOT, folder)).flatMap((name) => (name.endsWith('.md') ? [`${folder}/${name}`] : [])),
+);
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 const proseOf = (page: string) => read(page).replace(/^```.*?^```/gms, '');
 
@@ -25,8 +27,8 @@ test.each(['README.md', 'README.zh-CN.md', ...DOCS])('every link in %s leads to 
   expect(broken).toEqual([]);
 });
 
-test('the README links every page', () => {
-  expect(DOCS.filter((page) => !read('README.md').includes(`(${page})`))).toEqual([]);
+test.each(['README.md', 'README.zh-CN.md'])('%s links every page', (readme) => {
+  expect(DOCS.filter((page) => !read(readme).includes(`(${page})`))).toEqual([]);
 });
 
 test('every script that the docs name exists', () => {
