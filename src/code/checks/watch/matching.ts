@@ -35,8 +35,10 @@ export function watchMatch(machine: Machine, call: Call): void {
     return;
   }
   const isLatent = backtrackingOf(source) === 'latent' && !/^(?:fullmatch|matches)$/.test(call.name);
+  // A latent pattern is slow only where it must match the whole text. A Java matcher may yet be asked for that.
+  if (isLatent && call.name !== 'matcher') return;
   const note = isLatent
-    ? `matched against ${source}, which turns exponential once anything is required after it`
+    ? `matched against ${source}, which turns exponential if it must match the whole text`
     : `matched against ${source}`;
   report(machine, 'slow_pattern', note, input, { confidence: input && !isLatent ? 'high' : 'low' });
 }

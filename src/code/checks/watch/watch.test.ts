@@ -156,6 +156,7 @@ test('a catastrophic pattern is reported where input is matched against it', asy
 const WORDS = /^(\\w+\\s?)+$/;
 app.get('/', (req, res) => {
   WORDS.test(req.query.name); // flaw: catastrophic-regex
+  /(a+)+/.test(req.query.name);
   WORDS.test('fixed text');
   /^(\\w+\\s)*\\w+$/.test(req.query.name);
 });`,
