@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { expect } from 'vitest';
-import { highlight } from '../../web/audits/highlight';
+import { expect, test } from 'vitest';
+import { highlight } from '../../src/app/console/highlight.js';
 import { locate } from '../../web/ui/text';
 import { fuzz, mutatedText } from '../support/fuzz.js';
 
@@ -10,9 +10,15 @@ const LINES = [
   ' * a comment /* and `more` */ 0x1f',
 ];
 
-fuzz('source lines to highlight', fc.tuple(mutatedText(LINES), fc.constantFrom('a.js', 'a.py')), ([line, file]) => {
-  const pieces = highlight(line, file).map((piece: any) => (typeof piece === 'string' ? piece : piece.props.children));
-  expect(pieces.join('')).toBe(line);
+const files = fc.constantFrom('a.js', 'a.py', 'a.php', 'a.rb', 'a.html', 'a.cs', 'a.txt');
+fuzz('source lines to highlight', fc.tuple(mutatedText([LINES.join('\n'), ...LINES]), files), ([text, file]) => {
+  const lines = text.split('\n');
+  expect(highlight(lines, file).map((pieces) => pieces.map(([part]) => part).join(''))).toEqual(lines);
+});
+
+test('a string of several lines is coloured to its end, and no further', () => {
+  const [, inside, , after] = highlight(['"""Notes', 'if not code', '"""', 'import os'], 'a.py');
+  expect([inside, after?.[0]]).toEqual([[['if not code', 'triple-quoted-string']], ['import', 'keyword']]);
 });
 
 fuzz('quotes to mark in a text', mutatedText(LINES), (quote) => {

@@ -4,7 +4,6 @@ import { useApi } from '../api';
 import { visible } from '../format';
 import { address } from '../router';
 import { Problem } from '../ui/page';
-import { highlight } from './highlight';
 
 interface SourceProps {
   id: string;
@@ -45,7 +44,7 @@ export function Source({ id, file, line, note, quote, steps: path }: SourceProps
         </p>
       )}
       <div className="source" ref={scroller}>
-        {data?.lines.map((text, offset) => {
+        {data?.pieces.map((pieces, offset) => {
           const number = data.firstLine + offset;
           return (
             <div
@@ -56,7 +55,17 @@ export function Source({ id, file, line, note, quote, steps: path }: SourceProps
                 {steps?.has(number) && <b className="step">{steps.get(number)}</b>}
                 {number}
               </span>
-              <code>{highlight(visible(text), file)}</code>
+              <code>
+                {[...pieces.entries()].map(([place, [text, kind]]) =>
+                  kind ? (
+                    <span key={place} data-token={kind}>
+                      {visible(text)}
+                    </span>
+                  ) : (
+                    visible(text)
+                  ),
+                )}
+              </code>
               {number === marked && note && <em>{visible(note)}</em>}
             </div>
           );

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  MAX_COLOURED_CHARACTERS,
+  MAX_COLOURING_MS,
   MAX_RUNNING_AUDITS,
   MAX_RUNNING_JOBS,
   MAX_SOURCE_LINE_CHARACTERS,
@@ -18,7 +18,6 @@ export const title = 'Console and store';
 export const order = 8;
 
 const PAGES = JSON.parse(readFileSync(new URL('../../../web/limits.json', import.meta.url), 'utf8'));
-const SINK_LINE = 'exports.run = (code) => eval(code);\n';
 const DAY_MS = 86_400_000;
 const times = (length, make) => Array.from({ length }, (_, index) => make(index));
 const load = (path) => import(`../../../dist/${path}.js`);
@@ -79,7 +78,7 @@ async function recordingOf(store, scratch, prompts) {
 }
 
 async function sourceShown(scratch, before) {
-  writeFiles(scratch, { 'project/app.js': `${before}\n${SINK_LINE}` });
+  writeFiles(scratch, { 'project/app.js': `${before}\nexports.run = (code) => eval(code);\n` });
   const { run } = JSON.parse((await probative(['audit', join(scratch, 'project'), '--format', 'json'])).stdout);
   const line = before.split('\n').length + 1;
   return withConsole(async (api) => await api('GET', `/audits/${run.id}/source?file=app.js&line=${line}`));
@@ -253,14 +252,15 @@ const viewLimits = [
       (await sourceShown(scratch, '//'.padEnd(size, ' word') + '\n// more'.repeat(100))).lines[0].endsWith('…'),
   },
   {
-    name: 'Source that is coloured, from the start of its file',
-    value: `${number(MAX_COLOURED_CHARACTERS)} characters`,
+    name: 'Time to colour the source shown',
+    value: duration(MAX_COLOURING_MS),
     past: 'Shown without colours',
-    edge: MAX_COLOURED_CHARACTERS,
-    usual: 20_000,
-    async isLimited(size, scratch) {
-      const above = `${'//'.padEnd(49, ' word')}\n`.repeat(size / 50 + 1).slice(0, size - SINK_LINE.length - 1);
-      return (await sourceShown(scratch, `${above.slice(0, -1)} `)).lead === null;
+    // In lines of tags that never close, for which Prism takes quadratic time.
+    edge: 1,
+    beyond: 200,
+    async isLimited(size) {
+      const { highlight } = await load('app/console/highlight');
+      return highlight(['<b>', ...times(size, () => '<a '.repeat(600))], 'page.html')[0].length === 1;
     },
   },
   {

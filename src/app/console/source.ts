@@ -8,19 +8,19 @@ import { maskSource } from '../../code/secrets/mask.js';
 import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
 import { sha256 } from '../../core/hash.js';
-import { sumOf } from '../../core/lists.js';
 import { MASK } from '../../core/redact.js';
 import type { Store } from '../../store/store.js';
 import type { AuditMeta } from '../audit-reports.js';
-import { MAX_COLOURED_CHARACTERS, MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './limits.js';
+import { highlight, type Piece } from './highlight.js';
+import { MAX_SOURCE_LINE_CHARACTERS, SOURCE_CONTEXT_LINES } from './limits.js';
 import { digesterOf, seenBy } from './seen-source.js';
 import { allFindings, writtenReport } from './triaged-report.js';
 
 export interface SourceExcerpt {
   firstLine: number;
   lines: string[];
-  /** The lines before these, which decide how they are coloured. Null where there is too much to colour. */
-  lead: string[] | null;
+  /** The same lines, cut up for colouring. */
+  pieces: Piece[][];
   hasChanged: boolean;
   /** Whether the line asked for is shown to be the one that the audit meant. */
   holds: boolean;
@@ -73,7 +73,7 @@ export function readSource(store: Store, runId: string, file: string, line: numb
   return {
     firstLine,
     lines: shown.slice(firstLine - 1),
-    lead: sumOf(shown, (text) => text.length + 1) > MAX_COLOURED_CHARACTERS ? null : shown.slice(0, firstLine - 1),
+    pieces: highlight(shown, file).slice(firstLine - 1),
     hasChanged,
     holds: !hasChanged || quotes.some((step) => step.line === line && quoteHolds(step.quote, lines[line - 1] ?? '')),
   };

@@ -66,6 +66,7 @@ area('an audit', () => {
     await page.reload();
     await see(/^Step 2 of/);
     await page.locator('.source .current').waitFor();
+    await see('const', '.source [data-token=keyword]');
     await check('audit-finding');
   });
 
