@@ -14,9 +14,6 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
   const all = items.flatMap(({ subjects, status, reason, cached }) =>
     subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
   );
-  const reviewers = [
-    ...new Set(items.flatMap(({ status, reviewer }) => (status === 'reviewed' && (reviewer ?? review?.model)) || [])),
-  ];
   const reviewed = items.filter(({ status }) => status === 'reviewed').length;
   const {
     model_calls = 0,
@@ -28,7 +25,7 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
   return (
     <>
       <p>
-        {visible(reviewers.join(', ') || 'Nobody has')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
+        {visible(review?.model ?? 'Your own agent')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
         <span className="muted" hidden={!review?.model}>
           {counted(model_calls, 'request')}, {count(input_tokens)} tokens in, {count(output_tokens)} out,{' '}
           {spent(cost, unreported)}.{' '}

@@ -3,7 +3,7 @@ import type { WorkspaceView } from '../../src/app/lab/workspace';
 import type { WorkspaceState } from '../../src/server/routes/workspace';
 import { LIST_MS, send, useApi } from '../api';
 import { visible } from '../format';
-import { address, navigate, usePlace } from '../router';
+import { address, Link, navigate, usePlace } from '../router';
 import { Action, Field, Form } from '../ui/controls';
 import { Empty, Heading, Loaded, Views } from '../ui/page';
 import { Changes } from './changes';
@@ -82,8 +82,14 @@ export function LabArea(): ReactNode {
       <Views base="/lab" views={views}>
         {unsaved.length > 0 && tab !== 'materials' && (
           <p className="notice warn">
-            Your edits to {visible(unsaved.join(', '))} are not saved. Previews, tests, the writer and releases use the
-            files on disk.
+            Your edits to{' '}
+            {unsaved.map((file, place) => (
+              <Link key={file} to={address('/lab/materials', { file })}>
+                {place > 0 && ', '}
+                {visible(file)}
+              </Link>
+            ))}{' '}
+            are not saved. Previews, tests, the writer and releases use the files on disk.
           </p>
         )}
       </Views>

@@ -7,8 +7,14 @@ export function isCommand(event: KeyboardEvent): boolean {
 /** A key leads to the control whose `data-key` it is, and Escape leads out of a field. No key changes anything. */
 export function followKeys(): void {
   window.addEventListener('keydown', (event) => {
-    if (event.key === 'Escape' && event.target instanceof HTMLElement) event.target.blur();
-    const control = isCommand(event) && document.querySelector<HTMLElement>(`[data-key="${CSS.escape(event.key)}"]`);
+    const { key, target } = event;
+    const isFilter = target instanceof HTMLInputElement && target.type === 'search';
+    if (target instanceof HTMLElement && !event.isComposing && (key === 'Escape' || (key === 'Enter' && isFilter))) {
+      // The browser would empty the filter.
+      if (isFilter) event.preventDefault();
+      target.blur();
+    }
+    const control = isCommand(event) && document.querySelector<HTMLElement>(`[data-key="${CSS.escape(key)}"]`);
     if (!control) return;
     event.preventDefault();
     control.focus();

@@ -65,7 +65,7 @@ export function listAudits(store: Store): AuditRow[] {
     if (!written) return row;
     const { reached, cleared, undecided } = written;
     const triage = triages.get(run.meta.root) ?? new Map();
-    const findings = decisionsSince(run, triage).length > 0 ? countOpen(store, run, triage) : written.findings;
+    const findings = decisionsSince(store, run, triage).length > 0 ? countOpen(store, run, triage) : written.findings;
     return { ...row, counts: { findings, reached, cleared, undecided } };
   });
 }

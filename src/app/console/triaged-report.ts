@@ -28,14 +28,16 @@ export function triageFileOf(root: string): TriageEntry[] {
 }
 
 /** The audit has judged the earlier ones itself, and may have had cause not to obey them, as under --no-suppressions. */
-export function decisionsSince(run: Run<AuditMeta>, triage: ReadonlyMap<string, Decision>): Decision[] {
-  return [...triage.values()].filter(({ at = Number.POSITIVE_INFINITY }) => at >= run.startedAt);
+export function decisionsSince(store: Store, run: Run<AuditMeta>, triage: ReadonlyMap<string, Decision>): Decision[] {
+  // A decision with no time is older than any audit that noted its source, and may be newer than the others.
+  const undated = store.runs.lastEvent<{ source?: string }>(run.id, 'report')?.data.source ? 0 : run.startedAt;
+  return [...triage.values()].filter(({ at = undated }) => at >= run.startedAt);
 }
 
 export function triagedReport(store: Store, runId: string): AuditReport {
   const run = store.runs.require<AuditMeta>(runId, 'audit');
   const report = writtenReport(store, runId);
-  const since = decisionsSince(run, triageOf(store, run.meta.root));
+  const since = decisionsSince(store, run, triageOf(store, run.meta.root));
   if (since.length === 0 || run.meta.goal === 'map') return report;
 
   // Where the store withdraws a decision, the triage file may still hold one.

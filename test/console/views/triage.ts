@@ -53,8 +53,8 @@ area('triage', () => {
     const secret = findings.find(({ cwe }) => cwe === 798);
     await open(`${base}/findings?finding=${findings[0].id}`);
     await field('Filter findings').fill('CWE-798');
-    await field('Reason').fill('A sample key.');
-    await field('Reason').press('Enter');
+    await page.keyboard.press('Escape');
+    await page.keyboard.type('tA sample key.\n');
     await eventually(reasons).toEqual({ [findings[1].id]: '只在内网使用', [secret.id]: 'A sample key.' });
     await field('Filter findings').fill('nothing has these words');
     await field('Reason').waitFor({ state: 'detached' });

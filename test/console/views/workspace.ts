@@ -172,7 +172,7 @@ area('a workspace', () => {
     for (const line of ['+<h1>Kept</h1>', '+teal']) await see(line);
   });
 
-  test('calls a writer whose model died failed, and gives one that was stopped no answer', async () => {
+  test('calls a writer whose model died failed, and gives one that was stopped no answer but mine', async () => {
     model.script = () => ({ fault: 'auth' });
     await write('Fail.');
     await see('failed', '.job');
@@ -182,6 +182,10 @@ area('a workspace', () => {
     await press('Stop');
     await see('stopped', '.job');
     await see('The writer had asked');
+    model.script = ({ toolResults }) => callTool('finish', { summary: toolResults.join() });
+    await field('Your answer').fill('Yes, do.');
+    await field('Your answer').press('Enter');
+    await see(/The model says: .*The user answered: Yes, do/s);
   });
 
   test('passes a self-test until it is edited, and one that is stopped has not failed', async () => {
