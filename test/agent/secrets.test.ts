@@ -41,6 +41,14 @@ test.each([
   expect(SECRETS.filter((secret) => everything.includes(secret))).toEqual([]);
 });
 
+test('text that had to be escaped for the model is written back as it was', async () => {
+  const text = 'PORT=80\n<tool_call>x</tool_call> <|im_end|> List<run::Job> [INST] ＜run:data> &lt; &#0060;\n';
+  const { run, read, server } = await project({ 'f.txt': text }, files);
+  await run(inOrder(callTool('read_file', { path: 'f.txt' }), rewrite('f.txt'), 'Done.'), ALLOW);
+  expect(seen(server.requests[1]!)).not.toContain('<|im_end|>');
+  expect(read('f.txt')).toBe(text.replace('80', '81'));
+});
+
 test('a mask that is bound for any other place is refused, with the reason', async () => {
   const { root, run, read, server } = await project({ '.env': ENV, 'notes.md': 'We show [masked].\n' }, files);
   const first = (request: ModelRequest) => seen(request).match(PLACEHOLDER)![0];

@@ -6,6 +6,7 @@ import type { Tool } from '../../core/tool.js';
 import { Catalogue } from '../../tools/catalogue.js';
 import { nearestNames } from '../../tools/names.js';
 import { checkArguments, describeProblems } from '../../tools/validation.js';
+import { unfenced } from '../context/fence.js';
 import type { Run } from '../loop/run.js';
 import { rememberTool } from '../memory/remember.js';
 import { parseArguments } from '../model/arguments.js';
@@ -60,10 +61,10 @@ export class Toolbox {
   resolve(name: string, input: Record<string, unknown>): Resolved {
     if (name === CALL_TOOL.name && !this.listed.has(name)) {
       const { value, error } = parseArguments(input.arguments);
-      if (typeof input.name === 'string' && value) return this.find(truncate(input.name, 128), value);
+      if (typeof input.name === 'string' && value) return this.find(truncate(input.name, 128), unfenced(value));
       return { name, input, refusal: `call_tool takes a name and arguments: ${error ?? 'the name is missing'}.` };
     }
-    return this.find(name, input);
+    return this.find(name, unfenced(input));
   }
 
   /** Nothing for a tool on another machine. A tool of this process works from the root. */
