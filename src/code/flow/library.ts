@@ -18,7 +18,7 @@ import { withPositions } from './positions.js';
 import { doubtReceiver, isLikelySink } from './receivers.js';
 import { judgeCheck, judgeSink } from './sinks.js';
 import { renderTemplate } from './templates.js';
-import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, type Value } from './values.js';
+import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, textOf, type Value } from './values.js';
 
 /** `holder` is the receiver, or the callee itself. */
 export function callLibrary(
@@ -53,7 +53,14 @@ export function callLibrary(
       const owner = holder.made?.args.length === 0 && holder.parent?.path === undefined ? holder.parent : undefined;
       for (const object of owner ? [holder, owner] : [holder]) remember(machine, object, call, result.id);
     }
-    const method = speaks || rules.passes.some(({ into }) => into) ? undefined : runMethod(machine, holder, call);
+    // The `get` of a router's subclass gives a decorator, and no item.
+    const mayRoute =
+      machine.wiring &&
+      call.name === 'get' &&
+      call.receiver?.shapes[0] === holder.parent &&
+      (call.named.size > 0 || /^(\/|$)/.test(textOf(call.args[0]) ?? '-'));
+    const method =
+      speaks || mayRoute || rules.passes.some(({ into }) => into) ? undefined : runMethod(machine, holder, call);
     if (method) return method;
   }
   return finishCall(machine, rules, symbol.name, call, result);
@@ -121,15 +128,14 @@ export function callInherited(
   // The object's own fields say nothing of what an inherited method gives.
   const view = machine.heap.object('library', base);
   Object.assign(view, { parent: holder, open: true });
-  // Frameworks need the class itself, as in `Page.as_view()`.
-  const namesClass = machine.wiring !== undefined && shape?.kind === 'class';
   const isView = symbol.known || base.holdsInput || machine.root.self?.shapes[0] === shape;
   // A static function of the library is the same under the name of a class that extends it.
   if (shape?.kind === 'class' && name !== undefined && symbol.rules.builtins.length > 0)
     return callLibrary(machine, symbol, undefined, { ...call, receiver: undefined });
   const result = callLibrary(machine, symbol, name === undefined ? undefined : view, {
     ...call,
-    receiver: name !== undefined && !namesClass && isView ? shaped(view, self.marks) : self,
+    // Frameworks need the class or the object itself, as in `Page.as_view()` or a router's subclass.
+    receiver: name !== undefined && !machine.wiring && isView ? shaped(view, self.marks) : self,
   });
   // A model's `fill` gives the model.
   const isFilled = shape?.kind === 'object' && /^(?:force)?fill$/i.test(name ?? '') && machine.live;

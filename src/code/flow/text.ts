@@ -23,6 +23,7 @@ import {
   HOLE,
   isNull,
   joinAll,
+  possibleTexts,
   type Shape,
   textValue,
   type Value,
@@ -43,7 +44,20 @@ export function concatenate(parts: readonly Value[]): Value {
     }
     skeleton = shortened(skeleton + texts[index]);
   }
-  return textValue(skeleton, marks);
+  const result = textValue(skeleton, marks);
+  if (parts.some(({ shapes }) => shapes.length > 1 || defaults.has(shapes[0] as Shape))) {
+    const usual = parts.map(defaultText);
+    if (!usual.includes(undefined)) defaults.set(result.shapes[0] as Shape, usual.join(''));
+  }
+  return result;
+}
+
+/** For a text made of settings, what it is with their defaults. Only a route's path is read from this. */
+const defaults = new WeakMap<Shape, string>();
+
+export function defaultText(value: Value): string | undefined {
+  const texts = possibleTexts(value);
+  return texts.length === 1 ? texts[0] : defaults.get(value.shapes[0] as Shape);
 }
 
 function foldConstants(parts: readonly Value[]): string[] | undefined {

@@ -163,12 +163,10 @@ function addRoutes(rule: RouteRule, seen: Seen): Value | undefined {
   const texts = wiring.texts(written);
   if (name === undefined && (isGuess || !isHttp || !written)) return undefined;
   if (isGuess && isHttp && !texts[0]?.startsWith('/')) return undefined;
-  const unnamed = isHttp
-    ? written
-      ? '*'
-      : ''
-    : (wiring.text(wiring.madeBy(written ?? call.receiver)?.args[0]) ?? name ?? '');
-  const router = rule.gives ? wiring.create(rule.gives) : parent;
+  // A job with no name of its own has that of its function, or else that of its queue or command.
+  const maker = call.decorated || (name && type === 'cron') ? undefined : wiring.madeBy(written ?? call.receiver);
+  const unnamed = isHttp ? (written ? '*' : '') : (wiring.text(maker?.args[0]) ?? name ?? '');
+  const router = rule.gives ? wiring.create(rule.gives) : isHttp ? parent : undefined;
   if (rule.gives && router) wiring.mount(parent, router, '');
   const bound = middleware.flatMap((value) => (rule.bound_by ? typeBoundBy(value, rule.bound_by, seen) : []));
   const bind: Route['bind'] = (handler, path) => {

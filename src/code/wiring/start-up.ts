@@ -77,7 +77,10 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       // `app.get('/')(handler)` applies a decorator by hand.
       const [target] = call.syntax?.callee.kind === 'call' && call.args.length === 1 ? call.args : [];
       if (target && call.receiver && !decorated && closureOf(target)) wiring.decorate(call.receiver, target);
-      const seen = { ...describeCall(symbol, call), result: made ? shaped(made) : (decorated as Value), decorated };
+      // A library's constructor that runs for one of the project's subclasses makes that object.
+      const isInherited = made && !made.parent && symbol && objectsOf(call.receiver).some((object) => object.class);
+      const value = (isInherited ? call.receiver : made ? shaped(made) : decorated) as Value;
+      const seen = { ...describeCall(symbol, call), result: value, decorated };
       result.calls.push(seen);
       for (const framework of frameworks) {
         const handled = framework.onCall?.(seen, wiring);

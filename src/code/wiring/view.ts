@@ -10,6 +10,7 @@ import { ownMember, usable } from '../flow/members.js';
 import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
 import type { LoadedFile } from '../flow/program.js';
 import { closureAt } from '../flow/roots.js';
+import { defaultText } from '../flow/text.js';
 import { libraryObject } from '../flow/types.js';
 import {
   type ProjectClass as ClassShape,
@@ -232,5 +233,7 @@ function writtenTexts(value: Value | undefined): string[] {
   const veiled = (value?.marks.length === 0 ? value.shapes : []).flatMap((shape) =>
     shape.kind === 'text' && withMasks(shape.skeleton) !== shape.skeleton ? [shape.skeleton] : [],
   );
-  return [...possibleTexts(value), ...veiled];
+  const texts = [...possibleTexts(value), ...veiled];
+  const usual = value && texts.length === 0 ? defaultText(value) : undefined;
+  return usual === undefined ? texts : [usual];
 }

@@ -1,7 +1,7 @@
 import type { Language } from '../language.js';
 import { declaredEntries } from './frameworks/declared.js';
 import { resourcePaths } from './frameworks/jax-rs.js';
-import { functionalRoutes, mayRegister, vertx } from './frameworks/routers.js';
+import { functionalRoutes, javalinCrud, mayRegister, vertx } from './frameworks/routers.js';
 import { servlets } from './frameworks/servlets.js';
 import { contextPaths } from './frameworks/settings.js';
 import { springClasses } from './frameworks/spring-classes.js';
@@ -28,5 +28,5 @@ export const language: Language = {
   lowerText: lowerMapper,
   declaredEntries,
   mayRegister,
-  frameworks: [functionalRoutes, vertx, servlets, springClasses, resourcePaths, contextPaths],
+  frameworks: [functionalRoutes, vertx, javalinCrud, servlets, springClasses, resourcePaths, contextPaths],
 };

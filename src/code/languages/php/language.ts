@@ -25,7 +25,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
   }
   const hasPath = args.length > 1 && constantText(args[0]?.value)?.startsWith('/') === true;
   const hasHandler = args.length === 2 && args[1]?.value.kind === 'function' && /^(post|patch|any)$/.test(callee.name);
-  return hasPath || hasHandler || /(^|\.)router?\./.test(dottedName(callee));
+  return hasPath || hasHandler || /(^\$?|\.)router?\./.test(dottedName(callee));
 }
 
 export const language: Language = {

@@ -2,7 +2,6 @@ import { lastName } from '../../ir/walk.js';
 import { lambda } from '../../wiring/lambda.js';
 import type { Language } from '../language.js';
 import { aiohttp } from './frameworks/aiohttp.js';
-import { callbacks } from './frameworks/callbacks.js';
 import { connexion } from './frameworks/connexion.js';
 import { decoratedMethods } from './frameworks/decorated-methods.js';
 import { django } from './frameworks/django.js';
@@ -14,6 +13,7 @@ import { graphql } from './frameworks/graphql.js';
 import { loaders } from './frameworks/loaders.js';
 import { servers } from './frameworks/servers.js';
 import { falcon, pyramid, sanic } from './frameworks/small-frameworks.js';
+import { tools } from './frameworks/tools.js';
 import { tornado } from './frameworks/tornado.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
@@ -60,7 +60,7 @@ export const language: Language = {
     loaders,
     decoratedMethods,
     gradio,
-    callbacks,
+    tools,
     graphql,
     connexion,
     falcon,

@@ -1,4 +1,4 @@
-// Routes that a chain of calls describes: Spring's functional endpoints, and Vert.x.
+// Routes that a chain of calls describes: Spring's functional endpoints and Vert.x. Also Javalin's `crud`.
 import type { Value } from '../../../flow/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
@@ -6,6 +6,7 @@ import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
 import { methodsIn } from '../../../wiring/ruled-calls.js';
 import { callsBehind, type Link } from '../../call-chain.js';
+import type { Binding } from '../../language.js';
 import { contextPathOf } from './settings.js';
 
 const VERB = /^(get|post|put|delete|patch|head|options)$/i;
@@ -133,5 +134,35 @@ export const vertx: Framework = {
       });
     }
     return call.result;
+  },
+};
+
+const CRUD = [
+  ['GET', 'getAll'],
+  ['POST', 'create'],
+  ['GET', 'getOne', 'one'],
+  ['PATCH', 'update', 'one'],
+  ['DELETE', 'delete', 'one'],
+] as const;
+
+export const javalinCrud: Framework = {
+  onCall({ symbol, args, file, at, result }, wiring) {
+    if (symbol !== 'io.javalin.apibuilder.ApiBuilder.crud') return undefined;
+    const [written = '*', target] = [wiring.text(args[0]), args.find((value) => wiring.classOf(value))];
+    const bind = (): Binding[] => [{ type: 'io.javalin.http.Context' }, 'text'];
+    for (const [method, name, one] of CRUD) {
+      const path = one ? written : written.replace(/\/?[^/]*$/, '');
+      wiring.route({
+        type: 'http',
+        framework: 'javalin',
+        method,
+        path,
+        handler: wiring.member(target, name),
+        bind,
+        file,
+        at,
+      });
+    }
+    return result;
   },
 };

@@ -1,8 +1,8 @@
 // What only the whole project shows of Spring's routes: composed annotations, and controllers that inherit their methods.
 import type { Annotation } from '../../../ir/ir.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';
+import { classesUsing, descendantsOf, type Home, homeOf, inheritedBy, textOn } from '../../inherited-routes.js';
 import { annotationName, findAnnotation } from '../annotations.js';
-import { classesUsing, descendantsOf, type Home, homeOf, inheritedBy, textOn } from './inherited.js';
 import { MAPPING, pathsOf, springEntries } from './spring.js';
 
 export const springClasses: Framework = {

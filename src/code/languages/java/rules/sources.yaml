@@ -22,6 +22,7 @@ aliases:
     is: javax.servlet.ServletResponse
 
 returns:
+  - { symbol: io.javalin.apibuilder.ApiBuilder.crud, type: io.javalin.Javalin }
   - { symbol: javax.servlet.ServletConfig.getServletConfig, type: javax.servlet.ServletConfig }
   - {
       symbol: "javax.servlet.{ServletConfig,ServletRequest,http.HttpSession}.getServletContext",

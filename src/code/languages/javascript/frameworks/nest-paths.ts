@@ -4,7 +4,9 @@ import type { Annotation, Expr } from '../../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../../ir/walk.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
+import { descendantsOf, type Home, inheritedBy, textOn } from '../../inherited-routes.js';
 import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
+import { pathsIn } from './nest.js';
 
 interface Settings {
   prefix?: Value[];
@@ -28,14 +30,26 @@ export const nestPaths: Framework = {
       const ir = isRoute(entry) ? wiring.files.get(entry.file)?.ir : undefined;
       const handler = ir?.functions[entry.function];
       const controller = ir?.classes[handler?.owner ?? -1];
-      if (!controller) return [entry];
-      const written =
-        named(handler?.annotations, 'Version')?.args[0]?.value ??
-        fieldOf(named(controller.annotations, 'Controller')?.args[0]?.value, 'version');
-      const path = [modulePaths.get(controller.name) ?? '', ...entry.path];
-      const prefix = globalPrefix(entry.method, joinPaths(path), wiring);
-      const versions = versionsOf(written && wiring.evaluate(written, entry.file), wiring);
-      return versions.map((version) => ({ ...entry, path: [prefix, version, ...path] }));
+      const file = wiring.files.get(entry.file);
+      if (!controller || !file) return [entry];
+      const isController = ({ owner }: Home): boolean =>
+        owner.annotations?.some(({ target }) => /Controller$/.test(lastName(target))) ?? false;
+      return [{ file, owner: controller }, ...descendantsOf(controller.name, wiring)]
+        .filter(isController)
+        .flatMap((home) => {
+          const declared = named(home.owner.annotations, 'Controller');
+          const isOwn = home.owner === controller;
+          const written =
+            named(handler?.annotations, 'Version')?.args[0]?.value ?? fieldOf(declared?.args[0]?.value, 'version');
+          const versions = versionsOf(written && wiring.evaluate(written, home.file.path), wiring);
+          const served = isOwn ? entry : inheritedBy(home, entry, wiring);
+          const starts = isOwn ? entry.path.slice(0, 1) : pathsIn(declared).map((part) => textOn(home, part, wiring));
+          return starts.flatMap((start) => {
+            const path = [modulePaths.get(home.owner.name) ?? '', start, ...entry.path.slice(1)];
+            const prefix = globalPrefix(entry.method, joinPaths(path), wiring);
+            return versions.map((version) => ({ ...served, path: [prefix, version, ...path] }));
+          });
+        });
     });
   },
 };

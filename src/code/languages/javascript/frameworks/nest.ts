@@ -38,7 +38,8 @@ export function nestEntries({ ir }: DeclaringFile): DeclaredEntry[] {
       return (handler.annotations ?? []).flatMap((annotation): DeclaredEntry[] => {
         const name = lastName(annotation.target);
         const common = { framework: 'nestjs', at: annotation.at, function: index, middleware };
-        if (controller && METHODS.has(name)) {
+        // A class with no `@Controller` may be the parent of one.
+        if (METHODS.has(name) && (controller || ir.imports.includes('@nestjs/common'))) {
           const method = { All: 'ANY', Sse: 'GET' }[name] ?? name;
           const contract = {
             bindings: handler.parameters.map((parameter) => bindingOf(parameter, 'declared')),
@@ -53,7 +54,10 @@ export function nestEntries({ ir }: DeclaringFile): DeclaredEntry[] {
         const bindings = handler.parameters.map((parameter) =>
           bindingOf(parameter, type === 'cron' || type === 'graphql' ? 'declared' : 'input'),
         );
-        const path = type === 'graphql' ? undefined : constantText(annotation.args[0]?.value);
+        const options = annotation.args.flatMap(({ value }) => (value.kind === 'map' ? value.entries : []));
+        const path =
+          constantText(annotation.args[0]?.value) ??
+          constantText(options.find(({ key }) => constantText(key) === 'name')?.value);
         return [{ ...common, type, method: type === 'graphql' ? name : 'ANY', path: [path ?? handler.name], bindings }];
       });
     });
@@ -61,7 +65,7 @@ export function nestEntries({ ir }: DeclaringFile): DeclaredEntry[] {
 }
 
 /** `@Get()`, `@Get('a')`, `@Get(['a', 'b'])` and `@Controller({ path: 'a' })`. */
-function pathsIn(annotation: Annotation | undefined): (string | Expr)[] {
+export function pathsIn(annotation: Annotation | undefined): (string | Expr)[] {
   const first = annotation?.args[0]?.value;
   const value = first?.kind === 'map' ? first.entries.find(({ key }) => constantText(key) === 'path')?.value : first;
   if (!value) return [''];

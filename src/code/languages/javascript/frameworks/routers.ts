@@ -40,6 +40,11 @@ export function mayRegisterRoute({ callee, args }: CallExpr, file: FileIR, holde
   return METHODS.has(callee.name) && args.length > 1 && (onRouter || (isHandler && hasPath));
 }
 
+/** The plugins that `fastify-plugin` lets work on their parent's instance. */
+const unscoped = new WeakSet<FunctionIR>();
+/** For each application of Hono, the last path that it was given. */
+const lastPaths = new WeakMap<object, string[]>();
+
 export const routers: Framework = {
   onCall(call, wiring) {
     const framework = frameworkOf(call, wiring);
@@ -48,7 +53,12 @@ export const routers: Framework = {
       wiring.setPrefix(call.result, wiring.text(wiring.member(args[0], 'prefix')) ?? '');
       return call.result;
     }
-    if (call.symbol === 'fastify-plugin') return args[0];
+    if (call.symbol === 'fastify-plugin') {
+      const plugin = wiring.functionOf(args[0]);
+      if (plugin) unscoped.add(plugin.ir);
+      return args[0];
+    }
+    if (name === 'createHandlers' && call.symbol?.startsWith('hono')) return wiring.list(args);
     if (call.symbol === 'koa-mount' && args[1]) {
       const outer = wiring.create('koa');
       wiring.mount(outer, args[1], wiring.text(args[0]) ?? '');
@@ -69,7 +79,9 @@ export const routers: Framework = {
       case 'basePath':
         return route(call, framework, receiver, wiring);
       case 'register':
-        return register(call, receiver, wiring);
+        return framework === 'koa'
+          ? addRoute(call, framework, wiring.texts(args[1]), [...args.slice(0, 1), ...args.slice(2, 3)], wiring)
+          : register(call, receiver, wiring);
       case 'addHook':
         if (/^(onRequest|pre)/.test(wiring.text(args[0]) ?? '')) wiring.use(receiver, args.slice(1));
         return receiver;
@@ -87,15 +99,22 @@ export const routers: Framework = {
 };
 
 /** A router whose type was lost, as in `module.exports = (app) => …` with no known caller, is known by its calls. */
-function frameworkOf({ symbol, name, args }: WiringCall, wiring: Wiring): string | undefined {
+function frameworkOf({ symbol, name, args, file, syntax }: WiringCall, wiring: Wiring): string | undefined {
   if (symbol) return OWNERS.get(symbol.slice(0, -name.length - 1));
+  if (name === 'use' || name === 'route') {
+    const mounted = args.map((value) => OWNERS.get(wiring.symbolOf(value) ?? '')).find(Boolean);
+    if (mounted) return mounted;
+  }
   const handler = wiring.functionOf(args.at(-1));
   if (!handler || !METHODS.has(name) || wiring.text(args[0])?.[0] !== '/') return undefined;
   const [first, second] = handler.ir.parameters.map((parameter) => parameter.name);
   if (first === 'ctx') return 'koa';
   if (first === 'c') return 'hono';
   if (second === 'reply') return 'fastify';
-  return /^_?req/.test(first ?? '') || /^res/.test(second ?? '') ? 'express' : frameworkByUse(handler.ir);
+  if (/^_?req/.test(first ?? '') || /^res/.test(second ?? '')) return 'express';
+  const isNamed =
+    syntax !== undefined && 'object' in syntax.callee && /^(app|router)$/.test(lastName(syntax.callee.object));
+  return frameworkByUse(handler.ir) ?? (isNamed && wiring.importsOf(file).includes('express') ? 'express' : undefined);
 }
 
 /** What a handler does with its parameters tells it from a client's callback, whatever they are called. */
@@ -146,6 +165,16 @@ function addRoute(
       !wiring.symbolOf(args[0])?.startsWith('process.env'));
   const given = flatten(args.slice(chained ? 0 : start + 1), wiring);
   if (given.length === 0) return undefined;
+  const [owner] = call.receiver?.shapes ?? [];
+  // In `route('/a').all(guard).get(show)`, what takes `next` guards the others.
+  if (chained && call.name === 'all' && call.receiver && wiring.functionOf(given.at(-1))?.ir.parameters.length === 3) {
+    wiring.use(call.receiver, given);
+    return call.receiver;
+  }
+  if (framework === 'hono' && owner) {
+    if (chained) paths.push(...(lastPaths.get(owner) ?? []));
+    lastPaths.set(owner, paths);
+  }
   const options = framework === 'fastify' && !wiring.functionOf(given[0]) ? given.shift() : undefined;
   const handler = given.pop() ?? wiring.member(options, 'handler');
   const hooks = flatten(
@@ -227,8 +256,8 @@ function register({ args: [given, options], file }: WiringCall, router: Value, w
   for (const { plugin, prefix } of plugins) {
     const body = wiring.member(plugin, 'default') ?? plugin;
     if (!body || !wiring.functionOf(body)) continue;
-    const child = wiring.create('fastify');
-    wiring.mount(router, child, prefix);
+    const child = unscoped.has(wiring.functionOf(body)?.ir as FunctionIR) ? router : wiring.create('fastify');
+    if (child !== router) wiring.mount(router, child, prefix);
     wiring.invoke(body, [child, options ?? wiring.constant('')]);
   }
   return router;

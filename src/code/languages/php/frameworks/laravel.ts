@@ -2,6 +2,7 @@
 
 import { posix } from 'node:path';
 import type { Value } from '../../../flow/values.js';
+import { dottedName } from '../../../ir/walk.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { callsBehind, type Link } from '../../call-chain.js';
 import { dotted } from '../names.js';
@@ -75,8 +76,10 @@ export const laravel: Framework = {
   },
 };
 
-function isRouting({ symbol }: Link): boolean {
-  return symbol?.startsWith('laravel.route.') === true;
+function isRouting({ symbol, file, syntax }: Link): boolean {
+  if (symbol) return symbol.startsWith('laravel.route.');
+  // A file of routes is also given the router in a variable.
+  return /(^|\/)routes\//.test(file) && syntax !== undefined && /^\$?router\./.test(dottedName(syntax.callee));
 }
 
 function extend(outer: Group, chain: Link[], wiring: Wiring): Group {

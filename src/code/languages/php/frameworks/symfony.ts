@@ -9,12 +9,13 @@ import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { callsBehind, type Link } from '../../call-chain.js';
 import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
 import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
+import { scanTags } from '../../markup/tags.js';
 import { callableIn, scalarsAreInput } from './callables.js';
 
 const ROUTE =
   /^(symfony\.component\.routing\.(annotation|attribute)|sensio\.bundle\.frameworkextrabundle\.configuration)\.route$/;
 const REST_ROUTE = /^fos\.restbundle\.controller\.annotations\.(route|get|post|put|patch|delete)$/;
-const ROUTE_FILE = /(^|\/)config\/(routes(\/.+)?|routing\w*)\.ya?ml$/i;
+const ROUTE_FILE = /(^|\/)config\/(routes(\/.+)?|routing\w*)\.(ya?ml|xml)$/i;
 
 function bindings(parameters: Parameter[]): Binding[] {
   return scalarsAreInput(parameters).map((binding, position) => {
@@ -83,7 +84,7 @@ interface YamlRoute {
 
 const chains = new WeakMap<Wiring, Map<string, Link[]>>();
 
-/** Routes written in YAML or PHP. A file that another imports gets that import's prefix. */
+/** Routes written in YAML, XML or PHP. A file that another imports gets that import's prefix. */
 export const symfony: Framework = {
   // `$routes->add('name', '/path')->controller(…)->methods(…)`, of which the longest chain counts.
   onCall(call, wiring) {
@@ -165,6 +166,12 @@ function routeFiles(wiring: Wiring): ReturnType<typeof readRoutes> {
 function readRoutes(file: string, wiring: Wiring): { file: string; at: number; route: YamlRoute }[] {
   const text = wiring.project.read(file) ?? '';
   const lines = new LineTable(text);
+  if (file.endsWith('.xml')) {
+    return scanTags(text).map(({ attributes, start }) => {
+      const route = Object.fromEntries([...attributes].map(([name, { value }]) => [name, value]));
+      return { file, at: lines.at(start), route };
+    });
+  }
   const document = parseDocument(text, { uniqueKeys: false, logLevel: 'silent' });
   if (!isMap(document.contents)) return [];
   return document.contents.items.flatMap(({ key, value }) =>

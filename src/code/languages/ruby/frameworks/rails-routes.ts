@@ -52,6 +52,8 @@ const RESOURCE_ROUTES = [
   ['update', 'PUT', 'member', ''],
   ['destroy', 'DELETE', 'member', ''],
 ] as const;
+/** Of the line that mounts an engine. */
+const MAX_MOUNT_CHARACTERS = 500;
 const drawings = new WeakMap<Wiring, Drawing>();
 
 export function isRoutingCall({ callee }: CallExpr): boolean {
@@ -165,7 +167,7 @@ function engineOf({ call: { file }, drawing: { enginesByFile }, wiring }: Step):
 /** In `mount Blog::Engine => '/blog'` the engine is a key, which only the text still shows. */
 function drawMount(step: Step): void {
   const { call, wiring, scope } = step;
-  const line = wiring.project.read(call.file)?.split('\n')[lineOf(call.at) - 1] ?? '';
+  const line = wiring.project.read(call.file)?.split('\n')[lineOf(call.at) - 1]?.slice(0, MAX_MOUNT_CHARACTERS) ?? '';
   const [, engine, path = ''] = /([\w:]+)::Engine\b[^'"]*['"]([^'"]*)/.exec(line) ?? [];
   if (engine)
     wiring.mount(undefined, routerOf(engine, step), joinPaths([scope.path, path]), scope.guards.map(wiring.constant));

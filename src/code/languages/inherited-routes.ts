@@ -1,9 +1,9 @@
 // Finding, for routes that annotations declare, the classes that inherit them.
-import type { ClassIR, Expr, FunctionIR } from '../../../ir/ir.js';
-import { dottedName } from '../../../ir/walk.js';
-import { append } from '../../../rules/rule-set.js';
-import type { Declared, SourceFile, Wiring } from '../../../wiring/framework.js';
-import { MAX_CONTROLLER_ANCESTORS } from '../../limits.js';
+import type { ClassIR, Expr, FunctionIR } from '../ir/ir.js';
+import { dottedName } from '../ir/walk.js';
+import { append } from '../rules/rule-set.js';
+import type { Declared, SourceFile, Wiring } from '../wiring/framework.js';
+import { MAX_CONTROLLER_ANCESTORS } from './limits.js';
 
 export interface Home {
   file: SourceFile;
