@@ -56,7 +56,10 @@ export function withChecks(found: readonly Flaw[], { files, entryPoints, conduct
     isProductFile(file) &&
     !(isAsset(file) && confidence === 'low') &&
     !(rule === 'cleartext-password' && confidence !== 'high' && topics & TOPIC.strongHashing);
-  const all = [...weaknesses.filter(holds), ...noticed, ...routeFlaws(routes, topics, categories)];
+  // So may a comparison: the stored value may be an object that hashes, or the typed one a hash that was sent back.
+  const rated = (flaw: Flaw): Flaw =>
+    flaw.rule === 'cleartext-password' && topics & TOPIC.strongHashing ? { ...flaw, confidence: 'low' } : flaw;
+  const all = [...weaknesses.filter(holds).map(rated), ...noticed, ...routeFlaws(routes, topics, categories)];
   return [...flows, ...folded(distinct(all))];
 }
 

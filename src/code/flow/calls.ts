@@ -49,6 +49,7 @@ import {
   objectsOf,
   opaque,
   pieceOf,
+  SOME_CONSTANT,
   shaped,
   type Value,
   withMarks,
@@ -193,7 +194,7 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
 
   const what = `${name}, which was not followed`;
   const result = addMarks(
-    outline ?? opaque(pastUnjudgedCall(machine, call, marks, true)),
+    withMarks(outline ?? SOME_CONSTANT, pastUnjudgedCall(machine, call, outline?.marks ?? marks, true)),
     withTraits([unknownResult(what, call)], TRAIT.bounded),
   );
   if (machine.wiring) {

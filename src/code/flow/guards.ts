@@ -17,6 +17,7 @@ import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from './fac
 import { forEveryItem, hasSerial, headOf, picksPart, plainKey, stepsSince } from './keys.js';
 import type { Machine } from './machine.js';
 import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from './marks.js';
+import { noteTest } from './possible-defences.js';
 import { trySwitchedOff } from './switched-off.js';
 import { constantOf, isConstant, TRUE, type Value, withMarks } from './values.js';
 
@@ -26,6 +27,7 @@ const MAX_ASSURANCES = 32;
 /** Runs the outcomes that the test allows. */
 export function branchOn(machine: Machine, test: Value, run: (truth: boolean) => Value, isLiteral = false): Value {
   const truth = machine.truth(test);
+  noteTest(machine, test);
   if (truth !== undefined && !isLiteral) trySwitchedOff(machine, () => run(!truth));
   return machine.branch(truth === undefined ? [true, false] : [truth], (outcome) => {
     assume(machine, test, outcome);

@@ -182,12 +182,26 @@ app.get('/f', (req) => exec(lib.sanitize(req.query.x) + req.query.y));
 app.get('/g', (req) => exec(cleanUp(req.query.x)));
 app.get('/h', async (req) => exec((await lib.User.findAll()).page(req.query.x).first().name));
 app.get('/i', (req) => exec(filtered(req.query.x)));
+app.get('/j', (req, res) => res.redirect(req.headers.referer));
+app.get('/k', (req) => { if (lib.resolves(req.query.x)) exec(req.query.x); });
 function filtered(text) { if (lib.isOn()) return text; }
 function isAllowed(text) { return lib.resolves(text); }
 function cleanUp(text) { return text.trim(); }`,
   };
   expect(await confidences(files)).toEqual(
-    ['2 high', '3 medium', '4 low', '5 low', '6 high', '7 high', '8 high', '9 low', '10 low'].sort(),
+    [
+      '2 high',
+      '3 medium',
+      '4 low',
+      '5 low',
+      '6 high',
+      '7 high',
+      '8 high',
+      '9 low',
+      '10 low',
+      '11 low',
+      '12 medium',
+    ].sort(),
   );
 });
 

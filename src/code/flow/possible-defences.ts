@@ -10,14 +10,19 @@ import { picksPart, stepsSince } from './keys.js';
 import type { Frame, Machine } from './machine.js';
 import { changeMark, isInput, type Mark } from './marks.js';
 import type { Value } from './values.js';
-import { type Closure, withMarks } from './values.js';
+import { type Closure, objectsOf, withMarks } from './values.js';
 
 /** A library's function of such a name likely filters what it is given. */
 const FILTERS =
-  /saniti[sz]|clean|escap|purif|scrub|strip_?tags|bleach|slug|quot|secure_|(?:^|_)safe_(?!load)|commonmark/;
+  /saniti[sz]|clean|escap|purif|scrub|strip_?tags|bleach|slug|quot|secure_|(?:^|_)safe_(?!load)|commonmark|render/;
 /** The project's own filters and validators. */
 const OWN_FILTERS =
   /filter|valid|safe|secure|allow|white_?list|permit|verif|ensure|assert|(?:^|_)check|normali[sz]|xss|markdown/;
+/** Methods that likely give their argument back in another form. */
+const CONVERTS =
+  /parse|decode|read_?value|^from|loads?$|deseriali|unmarshal|convert|format|build|join|resolve|replace|concat|append|copy|merge|path/i;
+/** A page cannot choose these headers of its visitor's request to another site, or not freely. */
+const SET_BY_BROWSER = /referr?er|[._(]host\b|user.?agent/i;
 const FRAMES_SEARCHED = 4;
 const MAX_CHECKS_KEPT = 64;
 
@@ -31,7 +36,8 @@ export interface Unjudged {
 
 export interface Check {
   key: string;
-  filter: FunctionIR | true;
+  /** Absent for a plain test in a branch. */
+  filter?: FunctionIR | true;
 }
 
 function filterAround({ frame, root }: Machine): FunctionIR | undefined {
@@ -52,11 +58,18 @@ export function pastUnjudgedCall(machine: Machine, call: Call, marks: readonly M
   const isGiven = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
   const own = call.receiver?.marks ?? [];
   // A getter of the input's own is no defence.
-  if (!filter && !isGiven && marks.every((mark) => !isInput(mark) || own.some(({ step }) => step === mark.step)))
+  if (
+    !filter &&
+    !isOwn &&
+    !isGiven &&
+    marks.every((mark) => !isInput(mark) || own.some(({ step }) => step === mark.step))
+  )
     return marks;
   // What a method of other data gives, as in `records.page(input)`, is about that data.
+  const isData =
+    own.length > 0 || objectsOf(call.receiver).some(({ made, open, path }) => (made ?? open) && path === undefined);
   const isAboutOther =
-    !isOwn && own.some(({ origin }) => origin === 'stored' || origin === 'unknown') && !own.some(isRequest);
+    isData && !own.some(isRequest) && !CONVERTS.test(call.name) && (!isOwn || /^(?:get|find)/i.test(call.name));
   return pastDoubt(marks, filter ?? (isAboutOther || undefined));
 }
 
@@ -89,13 +102,23 @@ export function pastOwnFilter({ ir }: Closure, result: Value): Value {
 export function noteCheck({ root }: Machine, values: readonly Value[], filter: Check['filter']): void {
   root.checks ??= [];
   for (const { key, origin } of values.flatMap(({ marks }) => marks)) {
-    const isNew = root.checks.length < MAX_CHECKS_KEPT && !root.checks.some((check) => check.key === key);
+    const isNew =
+      root.checks.length < MAX_CHECKS_KEPT &&
+      !root.checks.some((check) => check.key === key && (check.filter || !filter));
     if (key && origin === 'request' && isNew) root.checks.push({ key, filter });
   }
 }
 
+/** A branch on what a call made of the input may be a guard that was not understood. */
+export function noteTest(machine: Machine, test: Value): void {
+  if (!machine.wiring && !test.facts && test.marks.some(({ key }) => key.endsWith(')')))
+    noteCheck(machine, [test], undefined);
+}
+
 /** The levels of confidence that the input's path loses. */
 export function unsureness(machine: Machine, mark: Mark, category?: string): number {
+  if ((category === 'html' || category === 'redirect') && mark.origin === 'request' && SET_BY_BROWSER.test(mark.key))
+    return 2;
   const running = new Set<FunctionIR | true>();
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller) running.add(frame.ir);
   // A sink inside the filter is not behind it.
@@ -108,6 +131,7 @@ export function unsureness(machine: Machine, mark: Mark, category?: string): num
     if (step.unjudged) levels += category === 'sql' ? 2 : 1;
   }
   for (const { key, filter } of mark.key ? (machine.root.checks ?? []) : []) {
+    if (!filter && stepsSince(mark.key, key)) levels ||= 1;
     if (!isPast(filter)) continue;
     const since = stepsSince(key, mark.key);
     const isOfThis = since === undefined ? stepsSince(mark.key, key) !== undefined : !picksPart(since);

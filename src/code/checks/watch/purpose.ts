@@ -11,6 +11,7 @@ import { TOPIC, topicsOfName } from '../topics.js';
 import type { Rating } from './report.js';
 
 const GENERIC_FIELD = /^(?:value|key|code|id|)$/i;
+const AMOUNT = /^\$?(?:len|length|size|count)\b/i;
 const SENSITIVE = TOPIC.password | TOPIC.unguessable;
 
 /** How to rate a rule's check that matched here. Nothing means that it is no flaw. */
@@ -54,7 +55,8 @@ function ratingOfDraw(frame: Frame, at: Position): Rating | undefined {
   let [current, place] = [frame, at];
   for (let callers = 0; callers <= MAX_PURPOSE_CALLERS; callers++) {
     const { own, later, kept, returned } = topicsAround(current, place);
-    if (own & TOPIC.harmless) return undefined;
+    const isAmount = clauseAt(clausesOf(current.ir), place)?.assigned.some((name) => AMOUNT.test(name));
+    if (own & TOPIC.harmless || isAmount) return undefined;
     if (own & SENSITIVE) return {};
     if (later & SENSITIVE) return { confidence: kept & SENSITIVE ? 'medium' : 'low' };
     if (!returned || !current.caller || current.caller.depth === 0) return undefined;

@@ -192,3 +192,13 @@ renders:
 not_input:
   - matches: '\.files?\b.*\.(path|filepath|tempFilePath|destination|newFilename)\b|Request\.files?(\.\[\]|\.\d+)?\.filename\b'
     why: it is the name under which a library kept the upload
+  - {
+      matches: '^(window\.|document\.)?location\b',
+      category: request,
+      why: "it is the browser that asks, and no server",
+    }
+  - {
+      matches: '^(window\.|document\.)?location\.pathname\b',
+      category: redirect,
+      why: it is the path of the page itself,
+    }
