@@ -82,6 +82,23 @@ describe('the queue', () => {
   });
 });
 
+it("gives an added sink its callers, and a verifier the application's set-up", async () => {
+  const { at, submit, next } = await started({
+    ...APP,
+    'middleware.js': "module.exports = (app) => app.use(require('csurf')({ cookie: true }));\n",
+    'x/pack.lua': lines('function pack(name)', '  os.execute(name)', 'end'),
+    'y/jobs.lua': lines('pack(job.name)'),
+  });
+  await submit({
+    findings: [OWNERSHIP],
+    sinks: [{ ...at('x/pack.lua', 2), category: 'command', symbol: 'os.execute' }],
+  });
+  let { item } = await next();
+  while (item && item.subjects[0]?.kind !== 'sink') ({ item } = await next());
+  expect(item?.code).toContain('pack(job.name)');
+  expect((await next({ verify: true, reviewer: 'second' })).item?.code).toContain('csurf');
+});
+
 describe('an answer', () => {
   const SHOP = {
     'app.js': lines(
@@ -153,6 +170,8 @@ describe('an answer', () => {
     expect(made.findings.find(({ cwe }) => cwe === 798)?.message).toBe('The PIN [masked] opens every till.');
     const blobs = store.runs.events<{ blob?: string }>(id).flatMap(({ data }) => data.blob ?? []);
     expect(blobs.map((blob) => store.blobs.text(blob)).join()).not.toContain('correct-horse');
+    await submit({ findings: [{ ...flaw(at('app.js', 4)), cwe: 521 }] });
+    expect(JSON.stringify(await report())).not.toContain('correct-horse');
     expect(made.sinks.at(-1)).toMatchObject({ verdict: 'undecided', opinion: { reason: 'The vendor is trusted.' } });
     expect(await renderReport(made, 'text')).toContain('A model takes it to be safe: The vendor is trusted.');
   });

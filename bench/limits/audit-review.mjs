@@ -14,7 +14,7 @@ import {
 } from './agent-trials.mjs';
 import { duration, isRefused, number, probative } from './support.mjs';
 
-const CITED = { file: 'app.js', line: 4, quote: "app.get('/a', (req) => show(req));" };
+const CITED = { file: 'app.js', line: 4, quote: "app.get('/a', (req) => show(req.query.a));" };
 const ROUTE = { 'app.js': express(CITED.quote) };
 const claim = (fields) => ({
   title: 'Open',

@@ -3,6 +3,7 @@
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
+import { MASK } from '../../core/redact.js';
 import { extendMap } from '../coverage.js';
 import {
   type Claim,
@@ -15,7 +16,7 @@ import {
 } from '../finding.js';
 import { identify } from '../finding-id.js';
 import type { Outcome } from '../orchestrator.js';
-import { linesQuotedAs } from '../quotes.js';
+import { linesQuotedAs, quoteHolds } from '../quotes.js';
 import type { ReviewedClaim } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
@@ -68,10 +69,11 @@ export function admit(
     return !late.has(id);
   };
 
+  const conceal = concealing(ledger.ofType('finding'), snapshot);
   const sinkIds = new Set(verdicts.map(({ id }) => id));
   const claims = new Map<Evidence[], { id: string; claim: Claim }>();
   for (const entry of standing.kept('finding').filter(isAdmitted)) {
-    const { sink_id: sinkId, ...moved } = asItStands(verifiedClaim(entry, ledger), snapshot);
+    const { sink_id: sinkId, ...moved } = asItStands(conceal(verifiedClaim(entry, ledger)), snapshot);
     const claim = { ...moved, ...(sinkId && sinkIds.has(sinkId) && { sink_id: sinkId }) };
     const checked = verify([claim], verdicts, snapshot);
     for (const file of checked.changedFiles) changedFiles.add(file);
@@ -152,6 +154,20 @@ function verifiedClaim({ id, claim }: EntryOf<'finding'>, { verdicts }: Ledger):
     verified: verdicts.has(id),
     ...(lower && isAtLeast(claim.severity, lower) && { severity: lower }),
   };
+}
+
+/** A line on which one reviewer saw a secret that masking missed is quoted in full by no other. */
+function concealing(entries: readonly EntryOf<'finding'>[], snapshot: Snapshot): (claim: Claim) => Claim {
+  const hidden = entries
+    .flatMap(({ claim }) => claim.evidence)
+    .filter(
+      ({ file, line, quote }) => quote.endsWith(MASK) && quoteHolds(quote, snapshot.lines(file)?.[line - 1] ?? ''),
+    );
+  const quotes = new Map(hidden.map((step) => [placeOf(step), step.quote]));
+  return (claim) => ({
+    ...claim,
+    evidence: claim.evidence.map((step) => ({ ...step, quote: quotes.get(placeOf(step)) ?? step.quote })),
+  });
 }
 
 /** Mending one finding moves the lines of others. Each step goes to the nearest line that still reads as quoted. */
