@@ -34,6 +34,8 @@ export function accessMap(
       for (const entry of group) {
         const stop = machine.bounded(1, () => found.set(entry, judge(world, entry.point, planOf(world, entry))));
         if (stop) found.set(entry, unknown(entry, `following it stopped at ${stop.at}`));
+        else if (GUESSED.has(entry.point.framework) && found.get(entry)?.level === 'open')
+          found.set(entry, unknown(entry, 'its framework is not known, and may guard it'));
       }
     });
   }
@@ -48,3 +50,4 @@ export function accessMap(
 }
 
 const NO_REQUEST = new Set(['cli', 'cron', 'queue', 'mcp_tool']);
+const GUESSED = new Set(['unknown', 'front controller']);

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../../test/support/engine.js';
 import { fuzz, mutatedText } from '../../../test/support/fuzz.js';
+import { ROUTE_CASES } from '../../../test/support/route-cases.js';
 import { syntaxSample } from '../../../test/support/syntax-samples.js';
 import { RESTART_LINES } from '../ir/position.js';
 import { parseText } from '../syntax/parse.js';
@@ -36,7 +37,13 @@ for (const name of [...Object.keys(LANGUAGES), 'templates']) {
   fuzz(`${name}, through the whole analysis`, mutatedProject(files), expectSoundResult, { share: 0.08 });
 }
 
-for (const [path, sample] of Object.entries(syntaxSample('templates'))) {
+const routeCases = fc.constantFrom(...ROUTE_CASES).chain(({ files }) => mutatedProject(files));
+fuzz('routes, with their settings and descriptors', routeCases, expectSoundResult, { share: 0.2 });
+
+const javaTemplates = ROUTE_CASES.flatMap(({ files }) => Object.entries(files)).filter(([path]) =>
+  /(free\.ftl|\.vm)$/.test(path),
+);
+for (const [path, sample] of [...Object.entries(syntaxSample('templates')), ...javaTemplates]) {
   fuzz(`templates such as ${path}`, mutatedText([sample]), async (text) => {
     const { language } = await LANGUAGES[fileKindOf(path)!.language]();
     const parts = language.translate?.(path, text)?.split(RESTART_LINES) ?? [];

@@ -1,5 +1,6 @@
 // A framework that no rule describes still shows itself: by a call that pairs a path or a topic with a function, or by a
 // table of such pairs. What it passes to that function is likely input.
+import { isBuiltin } from 'node:module';
 import { isAsset, isProductFile } from '../checks/paths.js';
 import { objectsOf, type Value } from '../flow/values.js';
 import { sourceName } from '../ir/builder.js';
@@ -83,7 +84,7 @@ export function unknownFrameworks(rules: RuleSet, { semantics }: Language): Fram
 /** The call is into a package that the file imports, and of which the rules know nothing. */
 function isUnknownLibrary({ symbol, file }: WiringCall, wiring: Wiring, rules: RuleSet): boolean {
   const imported = symbol && wiring.importsOf(file).find((name) => symbol.startsWith(`${name}.`));
-  return Boolean(imported) && !rules.symbols.resolve(imported as string).known;
+  return Boolean(imported) && !isBuiltin(imported as string) && !rules.symbols.resolve(imported as string).known;
 }
 
 /** `{ '/a': handler }`, `{ method, path, handler }` or `['GET', '/a', handler]`. */
