@@ -1,6 +1,8 @@
 // The one search for secrets, which every part of the product masks by.
+
 import { MAX_ESCAPE_LEVELS } from './limits.js';
 import { namedValues } from './named.js';
+import { valuesNearNames } from './neighbours.js';
 import { passedValues } from './passed.js';
 import { placedValues } from './placed.js';
 import { findSecrets } from './shapes.js';
@@ -46,6 +48,7 @@ function inOneView(text: string, form: TextForm): SecretMatch[] {
   return writtenParts(text, [
     ...findSecrets(text),
     ...namedValues(text, form),
+    ...valuesNearNames(text),
     ...placedValues(text),
     ...passed,
     ...endsOfKeys(text),

@@ -55,12 +55,6 @@ const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
 const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
 const LONG_WORD = 400;
-const NEIGHBOUR_CHARACTERS = 160;
-/** Such a literal is judged by that name. */
-const OF_ANOTHER_NAME = /(\w{1,40})["']?(?::| ?=>?) ?["'`]$/;
-const ALGORITHM = /sha-?\d|md[245]|aes|rsa|pbe|pbkdf|ripemd|25519|secp|curve|chacha|base\d|float|iso\d/i;
-const WORD_LITERAL =
-  /(?<=(["'`])(?:[\w.@-]{1,40}:)?)[\w+/=@#!%^&*.~-]{8,}(?=\1)|(?<=%[qQ][({[<])[\w+/=@#!%^&*.~-]{8,}/g;
 
 interface Search {
   text: string;
@@ -68,37 +62,12 @@ interface Search {
   found: SecretMatch[];
   /** Lists up to here were read, so that nested names do not read them again. */
   listedUpTo: number;
-  neighboursUpTo: number;
 }
 
 export function namedValues(text: string, form: TextForm): SecretMatch[] {
-  const search: Search = { text, form, found: [], listedUpTo: 0, neighboursUpTo: 0 };
-  for (let name = nextName(text, 0); name; ) {
-    readNeighbours(search, name);
-    name = nextName(text, Math.max(name.end, readValue(search, name)));
-  }
+  const search: Search = { text, form, found: [], listedUpTo: 0 };
+  for (let name = nextName(text, 0); name; ) name = nextName(text, Math.max(name.end, readValue(search, name)));
   return search.found;
-}
-
-/** However code ties them, a literal that looks like a secret and shares its line with a secret's name is taken for one. */
-function readNeighbours(search: Search, name: Name): void {
-  if (name.kind === 'key') return;
-  const { text } = search;
-  const from = Math.max(search.neighboursUpTo, name.start - leadOf(text, name.start).length);
-  const [rest = ''] = text.slice(name.end, name.end + NEIGHBOUR_CHARACTERS).split('\n', 1);
-  const to = name.end + rest.length;
-  for (const { 0: value, index } of text.slice(from, to).matchAll(WORD_LITERAL)) {
-    const isLikely =
-      (looksRandom(value) && !/^(?:PBKDF2|PBE|SHA\d+)With/i.test(value)) ||
-      (isMixed(value) &&
-        /[A-Z].*\d|\d.*[A-Z!@#$%^&*]|^[a-z]+\d{2,}[a-z]*$/.test(value) &&
-        /[a-z]/.test(value) &&
-        !ALGORITHM.test(value));
-    const owner = OF_ANOTHER_NAME.exec(leadOf(text, from + index))?.[1] ?? 'value';
-    if (isLikely && /value|default/i.test(owner) && !value.includes('/') && !standsForValue(value))
-      search.found.push({ kind: POSSIBLE_SECRET, start: from + index, end: from + index + value.length });
-  }
-  search.neighboursUpTo = Math.max(from, to - NEIGHBOUR_CHARACTERS);
 }
 
 /** Returns the offset up to which no other name needs to be looked for. */

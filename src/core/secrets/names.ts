@@ -16,7 +16,7 @@ export interface Name extends Span {
 const IN_OTHER_SCRIPTS =
   '密码|密碼|口令|密钥|秘钥|密鑰|金鑰|私钥|令牌|パスワード|비밀번호|암호|пароль|contraseña|mot de passe';
 const WORD = new RegExp(
-  `pass|pwd?\\b|pwd|psw|psk|secret|token|key|cred|auth|cookie|sig|sess|salt|crypt|hmac|kennwort|senha|cv[vc]|(${IN_OTHER_SCRIPTS})`,
+  `pass|pwd?\\b|pwd|psw|psk|secret|token|key|cred|auth|cookie|sig|sess|salt|crypt|hmac|Basic (?=["'])|Bearer (?=["'])|kennwort|senha|cv[vc]|(${IN_OTHER_SCRIPTS})`,
   'gi',
 );
 const NAME_CHARACTER = /[\w-]/;
@@ -32,7 +32,7 @@ const PASSWORD =
 const TOKEN =
   /(?:token|(?:api|access|private|app|auth|license|licence|consumer|client|account|subscription|admin|service|shared|sign|aes)_?key(?:_data)?|credentials?|creds|masterauth|authorization|cookie)$/;
 const RELATED =
-  /passw(?:or)?d|pwd|(?:^|_)(?:secrets?|tokens|(?:en|de)crypt|hmac|auth|credentials?|cookies|(?:api|access|secret|private)_?keys?)(?:_|$)/;
+  /passw(?:or)?d|pwd|(?:^|_)(?:secrets?|tokens|(?:en|de)crypt|hmac|auth|credentials?|cookies|(?:api|access|secret|private|signing|jwt|encryption|master)_?keys?)(?:_|$)|^(?:basic|bearer)$/;
 const KEY = /(?:^|_)(?:token|salt|sig|signature)(?:_|$)|keys?$|sess(?:ion)?_?id$|(?:^|_)session$/;
 
 /** A project uses few names, many times each. */

@@ -47,6 +47,11 @@ const PLACES: Place[] = [
   },
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
+  // Oracle's `user/password@host`.
+  {
+    pattern: place(String.raw`["' :][\w$#]{1,40}\/([^\s\/@"'\x60]{5,100})@[\w\/(]`),
+    holds: (value) => isMixed(value) && !/^[a-z\d]+[-.]/.test(value),
+  },
   // A line of `.pgpass`, and an account that is noted with its password.
   { pattern: place(String.raw`:(?:5432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\x60\\]{1,200})`), holds: isKeyLike },
   {
