@@ -189,6 +189,13 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect((await changed(kind, before, after)).fixed).toEqual([]);
   });
 
+  it("a route's placeholder may be renamed, and a flaw under another address and field is not fixed", async () => {
+    const before = app(route('u/:id', "exec('id ' + req.params.id)"));
+    const renamed = await changed(kind, before, app(route('u/:userId', "exec('id ' + req.params.userId)")));
+    const moved = await changed(kind, before, app(route('v2/u', "exec('id ' + req.query.uid)")));
+    expect([renamed.exitCode, renamed.fixed, moved.exitCode, moved.fixed]).toEqual([0, [], 1, []]);
+  });
+
   it('a reworded comment covers no new path', async () => {
     const helper = (reason: string) => `// probative-ignore: ${reason}\n${RUN}`;
     const after = app(helper('Agreed.'), admin, route('public', 'run(req.query.c)'));

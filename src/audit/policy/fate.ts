@@ -207,9 +207,13 @@ class FateJudge {
     const other = added.find((each) => marksOf(each).some((mark) => marks.has(mark)));
     if (other) return { status: 'still_reached', reason: `the same flaw is reported at ${placeOf(other)}` };
     // The same input may now take another way to another sink, and a masked secret may be the same one.
-    const sharesInput = ({ paths = [] }: KnownFinding): boolean =>
-      paths.some((now) =>
-        finding.paths?.some((old) => old.source && old.source === now.source && (!now.part || now.part === old.part)),
+    const sharesInput = ({ paths = [], file }: KnownFinding): boolean =>
+      paths.some(({ source, part, sink: called }) =>
+        finding.paths?.some(
+          (old) =>
+            (source && source === old.source && (!part || part === old.part)) ||
+            (called && called === old.sink && file === finding.file),
+        ),
       );
     const heir = added.find(
       (each) => sharesInput(each) || (!this.later.comparesSecrets && isAboutSecret({ cwe: 0, rule: each.rule })),

@@ -169,7 +169,7 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
     { keyOf: (strand) => [strand.way, strand.path?.part, strand.finding.id, text(strand)], holds },
     { keyOf: (strand) => [strand.way, strand.path?.part, strand.file, text(strand)], holds },
     // Moved, renamed or laid out anew. A parameter's name is the code's, and is not part of the request.
-    { keyOf: flowAnd(({ source, part }) => [source === 'parameter' || part]) },
+    { keyOf: flowAnd((path) => [path.source === 'parameter' || withoutRouteNames(path)]) },
     { keyOf: (strand) => [strand.way, text(strand)], holds: (old, now) => isSameSecret(old, now, hasLeft(old)) },
     // Edited where it stands.
     {
@@ -203,6 +203,12 @@ function split(finding: KnownFinding, hasPaths: boolean): Strand[] {
   const whole = { finding, file, line, quote, function: finding.function, severity };
   if (paths.length === 0) return [{ ...whole, way: wayOf(rule, {}) }];
   return paths.map((path) => ({ ...whole, ...path.repeat, severity: path.severity, path, way: wayOf(rule, path) }));
+}
+
+/** A placeholder's name is the code's too, so it goes by its position in the route. */
+function withoutRouteNames({ entry = '', part }: FindingPath): string | undefined {
+  const names = Array.from(entry.matchAll(/[:{<*](?:\w+:)?(\w+)/g), ([, name]) => name);
+  return part?.replace(/(?<=[.(])\w+/g, (word) => (names.includes(word) ? `#${names.indexOf(word)}` : word));
 }
 
 function wayOf(rule: string, { entry = '', entry_named_by_code, source }: Partial<FindingPath>): string {
