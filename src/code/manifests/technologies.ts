@@ -42,6 +42,9 @@ export const TECHNOLOGIES: Record<Ecosystem, Technology[]> = {
       ['nextjs', 'next', undefined, 'next.config.js next.config.mjs next.config.ts'],
       ['nuxt', 'nuxt', undefined, 'nuxt.config.js nuxt.config.ts'],
       ['sveltekit', '@sveltejs/kit'],
+      ['remix', '@remix-run/node'],
+      ['astro', 'astro'],
+      ['elysia', 'elysia'],
     ],
     addition: [
       ['react', 'react'],
@@ -50,6 +53,7 @@ export const TECHNOLOGIES: Record<Ecosystem, Technology[]> = {
       ['electron', 'electron'],
       ['graphql', 'graphql @apollo/server apollo-server apollo-server-express graphql-yoga'],
       ['socket.io', 'socket.io'],
+      ['trpc', '@trpc/server'],
       ['mcp', '@modelcontextprotocol/sdk @modelcontextprotocol/server'],
     ],
     database: [
@@ -82,6 +86,8 @@ export const TECHNOLOGIES: Record<Ecosystem, Technology[]> = {
       ['django-rest-framework', 'djangorestframework', 'rest_framework'],
       ['graphql', 'graphene ariadne strawberry-graphql', 'graphene ariadne strawberry'],
       ['celery', 'celery'],
+      ['flask-appbuilder', 'flask-appbuilder', 'flask_appbuilder'],
+      ['gradio', 'gradio'],
       ['mcp', 'mcp fastmcp'],
     ],
     database: [
@@ -128,9 +134,18 @@ export const TECHNOLOGIES: Record<Ecosystem, Technology[]> = {
       ['echo', `${GITHUB}/labstack/echo`],
       ['chi', `${GITHUB}/go-chi/chi`],
       ['fiber', `${GITHUB}/gofiber/fiber`],
+      ['macaron', 'gopkg.in/macaron.v1'],
+      ['martini', `${GITHUB}/go-martini/martini`],
+      ['iris', `${GITHUB}/kataras/iris`],
+      ['beego', `${GITHUB}/beego/beego ${GITHUB}/astaxie/beego`],
+      ['go-zero', `${GITHUB}/zeromicro/go-zero`],
       ['gorilla-mux', `${GITHUB}/gorilla/mux`],
     ],
-    addition: [['grpc', 'google.golang.org/grpc']],
+    addition: [
+      ['grpc', 'google.golang.org/grpc'],
+      ['grpc-gateway', `${GITHUB}/grpc-ecosystem/grpc-gateway`],
+      ['connect', 'connectrpc.com/connect'],
+    ],
     database: [
       ['postgresql', `${GITHUB}/lib/pq ${GITHUB}/jackc/pgx gorm.io/driver/postgres`],
       ['mysql', `${GITHUB}/go-sql-driver/mysql gorm.io/driver/mysql`],

@@ -46,13 +46,8 @@ export function lambda(endings: readonly string[], parameters: Binding[]): Frame
         const handler = name && isProductFile(path) ? wiring.member(wiring.module(path), name) : undefined;
         const found = wiring.functionOf(handler);
         const [event, context] = found?.ir.parameters.map((parameter) => sourceName(parameter.name)) ?? [];
-        if (
-          !found ||
-          named.has(found.ir) ||
-          !/^_?event$/.test(event ?? '') ||
-          !/^_?(context|ctx)$/.test(context ?? 'ctx')
-        )
-          continue;
+        const hasShape = /^_?event$/.test(event ?? '') && /^_?(context|ctx)$/.test(context ?? 'ctx');
+        if (!found || named.has(found.ir) || !(hasShape || facts.imports.includes('aws-lambda'))) continue;
         add(
           { file: found.file, at: found.ir.at },
           { type: 'rpc', method: 'ANY', path: `${posix.parse(path).name}.${name}` },

@@ -1,10 +1,10 @@
 // A plain MCP server has one handler for all its tools, which tells them apart by their names.
 import type { Value } from '../flow/values.js';
 import { sourceName } from '../ir/builder.js';
-import type { Expr, Position, Statement } from '../ir/ir.js';
+import type { Expr, FunctionIR, Position, Statement } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { constantText, lastName, walkExpr, walkStatements } from '../ir/walk.js';
-import type { HandlerFunction, Route, Wiring } from './framework.js';
+import type { Route, Wiring } from './framework.js';
 
 interface Branch {
   name: string;
@@ -16,7 +16,7 @@ interface Branch {
 export function addTools(route: Route, listed: readonly string[], wiring: Wiring): void {
   const handler = wiring.functionOf(route.handler);
   if (!handler) return;
-  const branches = branchesOf(handler, wiring);
+  const branches = branchesOf(handler.ir, handler.file, handler.ir.parameters.length > 1 ? 0 : -1, wiring);
   const others = listed.filter((name) => !branches.some((branch) => branch.name === name));
   for (const { name, at, lines } of branches) wiring.route({ ...route, path: name, file: handler.file, at, lines });
   for (const path of new Set(others)) wiring.route({ ...route, path });
@@ -33,9 +33,11 @@ export function listedTools(lister: Value | undefined, wiring: Wiring): string[]
   );
 }
 
-function branchesOf({ ir, file }: HandlerFunction, wiring: Wiring): Branch[] {
+/** `position` is that of the parameter which holds the name. A handler with no test may hand the name to another function of its file. */
+function branchesOf(ir: FunctionIR, file: string, position: number, wiring: Wiring, mayHandOn = true): Branch[] {
   // The variables that hold the name, among them those that a lowering made.
-  const holders = new Set(ir.parameters.length > 1 ? [ir.parameters[0]?.name] : []);
+  const holders = new Set([ir.parameters[position]?.name]);
+  const handed: [name: string, position: number][] = [];
   const isName = (expr: Expr): boolean =>
     (expr.kind === 'name' && holders.has(expr.name)) ||
     (expr.kind === 'typed' && isName(expr.value)) ||
@@ -52,6 +54,8 @@ function branchesOf({ ir, file }: HandlerFunction, wiring: Wiring): Branch[] {
   };
   walkStatements(ir.body, {
     expr(expr) {
+      const given = expr.kind === 'call' ? expr.args.findIndex(({ value }) => isName(value)) : -1;
+      if (given >= 0) handed.push([lastName(expr), given]);
       if (expr.kind === 'assign' && expr.target.kind === 'name' && isName(expr.value)) holders.add(expr.target.name);
     },
     statement(statement) {
@@ -72,7 +76,11 @@ function branchesOf({ ir, file }: HandlerFunction, wiring: Wiring): Branch[] {
       });
     },
   });
-  return branches;
+  if (branches.length > 0 || !mayHandOn) return branches;
+  return handed.flatMap(([name, given]) => {
+    const callee = name ? wiring.files.get(file)?.ir.functions.find((each) => each.name === name) : undefined;
+    return callee ? branchesOf(callee, file, given, wiring, false) : [];
+  });
 }
 
 function lastLineOf(body: readonly Statement[], start: Position): number {

@@ -25,6 +25,7 @@ import {
 import { Resolver } from '../inventory/resolver.js';
 import type { Expr } from '../ir/ir.js';
 import type { Language } from '../languages/language.js';
+import { MAX_HANDLER_WRAPPERS } from '../languages/limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { withMasks } from '../secrets/veil.js';
 import type { HandlerFunction, ProjectClass, SourceFile, Wiring, WiringCall } from './framework.js';
@@ -36,9 +37,16 @@ const resolvers = new WeakMap<LoadedFile, Resolver>();
 export function closureOf(value: Value | undefined, depth = 0): Closure | undefined {
   const { shapes } = value ? usable(value) : NULL;
   const direct = shapes.find((shape) => shape.kind === 'function');
-  if (direct || depth > 3) return direct;
-  const wrapped = shapes.flatMap((shape) => (shape.kind === 'object' && shape.symbol ? (shape.made?.args ?? []) : []));
+  if (direct || depth > MAX_HANDLER_WRAPPERS) return direct;
+  const wrapped = shapes.flatMap((shape) =>
+    shape.kind === 'object' && shape.symbol && shape.made ? wrappedBy(shape.made) : [],
+  );
   return wrapped.map((argument) => closureOf(argument, depth + 1)).findLast((closure) => closure !== undefined);
+}
+
+/** `wrap(handle).use(step)` still stands for `handle`. */
+function wrappedBy({ name, receiver, args }: Call): Value[] {
+  return name === 'use' && receiver ? [receiver] : args;
 }
 
 export function describeHandler(closure: Closure): HandlerFunction {

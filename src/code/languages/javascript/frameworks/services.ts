@@ -42,9 +42,11 @@ export const services: Framework = {
 
   finish(wiring) {
     const calls = requestHandlers.get(wiring) ?? [];
-    const listed = calls.flatMap((call) =>
-      /ListTools|tools\/list/.test(requestOf(call, wiring)) ? listedTools(call.args[1], wiring) : [],
-    );
+    const isSame = (left: Value | undefined, right: Value | undefined): boolean => left?.shapes[0] === right?.shapes[0];
+    const listedBy = ({ receiver }: WiringCall): string[] =>
+      calls
+        .filter((call) => isSame(call.receiver, receiver) && /ListTools|tools\/list/.test(requestOf(call, wiring)))
+        .flatMap((call) => listedTools(call.args[1], wiring));
     for (const call of calls) {
       const [request, { file, at }] = [requestOf(call, wiring), call];
       const route = {
@@ -56,7 +58,7 @@ export const services: Framework = {
         bind: (): Binding[] => ['input'],
       };
       if (/CallTool|tools\/call/.test(request))
-        addTools({ ...route, type: 'mcp_tool', path: 'tools/call' }, listed, wiring);
+        addTools({ ...route, type: 'mcp_tool', path: 'tools/call' }, listedBy(call), wiring);
       else if (/ReadResource|resources\/read/.test(request))
         wiring.route({ ...route, type: 'rpc', path: 'resources/read' });
       else if (/GetPrompt|prompts\/get/.test(request)) wiring.route({ ...route, type: 'rpc', path: 'prompts/get' });

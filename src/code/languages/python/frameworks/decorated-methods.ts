@@ -10,6 +10,15 @@ import { annotationArgument, annotationsOf, methodsOf, ownMethod, pathOf } from 
 
 const ROUTING = /^(get|post|put|patch|delete|route|api_route|websocket|view_config|tool)$/;
 const APP_BUILDER = /^flask_appbuilder\./;
+/** The methods that `ModelRestApi` exposes by itself. */
+const MODEL_ROUTES = [
+  ['get_list', 'GET', '/'],
+  ['get', 'GET', '/<pk>'],
+  ['info', 'GET', '/_info'],
+  ['post', 'POST', '/'],
+  ['put', 'PUT', '/<pk>'],
+  ['delete', 'DELETE', '/<pk>'],
+] as const;
 
 /** The classes that `add_api` and `add_view` were given. */
 const added = new WeakMap<Wiring, Value[]>();
@@ -72,6 +81,21 @@ function addView(view: ProjectClass, wiring: Wiring): void {
   const [only, except] = ['include_route_methods', 'exclude_route_methods'].map((field) =>
     wiring.items(wiring.member(view.value, field))?.flatMap((item) => wiring.texts(item)),
   );
+  const isModelApi = view.libraryBases.some((each) => each.endsWith('.ModelRestApi'));
+  for (const [name, method, ending] of isModelApi ? MODEL_ROUTES : []) {
+    const own = ownMethod(view.value, name, wiring);
+    if (except?.includes(name) || (only && !only.includes(name)) || annotationsOf(own, /^expose$/, wiring).length > 0)
+      continue;
+    const handler = own ?? ownMethod(view.value, `${name}_headless`, wiring);
+    const route = { type: 'http', framework: 'flask-appbuilder', method, path: base + ending, handler } as const;
+    wiring.route({
+      ...route,
+      file: view.file,
+      at: view.at,
+      middleware: [wiring.constant('protect')],
+      bind: pathArguments(),
+    });
+  }
   for (const method of view.methodNames) {
     const handler = ownMethod(view.value, method, wiring);
     const file = wiring.functionOf(handler)?.file ?? view.file;

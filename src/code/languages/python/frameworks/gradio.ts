@@ -4,7 +4,7 @@ import { inputExcept, typeOf } from './bindings.js';
 import { argument, placeOf } from './calls.js';
 
 const EVENT =
-  /^(on|render|click|submit|change|input|upload|select|load|then|success|blur|focus|release|clear|edit|like|stream|tick|stop_recording|key_up|delete|retry|undo)$/;
+  /^(on|api|render|click|submit|change|input|upload|select|load|then|success|blur|focus|release|clear|edit|like|stream|tick|stop_recording|key_up|delete|retry|undo)$/;
 const DEFAULT_NAMES: Record<string, string> = { Interface: 'predict', ChatInterface: 'chat' };
 const bind = inputExcept(
   (parameter, handler) =>
