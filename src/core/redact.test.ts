@@ -73,6 +73,10 @@ test('a value that fills a password is masked, and the name of an algorithm is n
   expect(redactText('derive("PBKDF2WithHmacSHA1", secret)')).toContain('PBKDF2WithHmacSHA1');
 });
 
+test('a generated value under a short name for a key is masked', () => {
+  expect(redactText('/geo?city=1&ak=Gk7Pq2Lm9Xc4Vb8N')).toBe(`/geo?city=1&ak=${MASK}`);
+});
+
 test('a value is masked by the name beside it', () => {
   const env = (value: string) => [{ name: 'DB_PASSWORD', value }, ['X-Api-Key', value], { name: 'PORT', value: '80' }];
   expect(redactValue(env('plain'))).toEqual(env(MASK));

@@ -47,6 +47,10 @@ const PLACES: Place[] = [
   },
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
+  {
+    pattern: place(String.raw`\b(?:[as]k|[AS]K|tk|(?<=[?&])code)["']? ?[=:] ?["']?([\w+=-]{12,200})`),
+    holds: looksRandom,
+  },
   // Oracle's `user/password@host`.
   {
     pattern: place(String.raw`["' :][\w$#]{1,40}\/([^\s\/@"'\x60]{5,100})@[\w\/(]`),
