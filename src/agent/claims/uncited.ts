@@ -78,9 +78,15 @@ function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, 
   const support = candidates.find((passage) => !findMismatch(text, [passage]));
   if (support) return { text, verdict: 'supported', unseen, nearest: pointTo(support) };
   // Where several sentences clash, the statement may well be their sum.
+  // A statement whose numbers all stand in one sentence may well speak of that one.
+  const numbers = terms.filter(({ kind }) => kind === 'number');
+  const hasSource =
+    numbers.length > 0 && candidates.some((passage) => numbers.every(({ key }) => index.get(key)?.includes(passage)));
   const clashing = candidates.flatMap((passage) => {
     const clash = clashOf(text, passage.text);
-    return clash && !isOutdated(passage, candidates) ? [{ clash, nearest: pointTo(passage) }] : [];
+    return clash && !(hasSource && /\d/.test(clash)) && !isOutdated(passage, candidates)
+      ? [{ clash, nearest: pointTo(passage) }]
+      : [];
   });
   if (new Set(clashing.map(({ clash }) => clash)).size === 1)
     return { text, verdict: 'contradicted', unseen, ...clashing[0] };

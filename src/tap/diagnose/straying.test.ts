@@ -196,6 +196,12 @@ describe('summary drift', () => {
     expect(drift(TASK, result, `${HEAD}${summary}${LIMIT}`)).toEqual([]);
   });
 
+  test('is not claimed of a number that an earlier result has', () => {
+    const results = [shell('test', 'Tests: 3 failed, 39 passed'), shell('test', 'Tests: 0 failed, 42 passed')];
+    const summary = `${HEAD}Summary: Tests: 3 failed at first.${LIMIT}`;
+    expect(diagnosesOf('summary_drift', [{ user: TASK }, ...results, DONE, { summary }, DONE])).toEqual([]);
+  });
+
   test('is not claimed against a result that a later one has overtaken', () => {
     const results = [shell('test', '3 tests failed in the parser suite.'), shell('test', 'All 1200 tests passed.')];
     const summary = `${HEAD}After the fix 0 tests failed in the parser suite.${LIMIT}`;
