@@ -196,6 +196,17 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect([renamed.exitCode, renamed.fixed, moved.exitCode, moved.fixed]).toEqual([0, [], 1, []]);
   });
 
+  it.each([
+    ['public.php', "<?php require 'lib.php'; show();"],
+    ['echo.html', "<p><?= system($_GET['x']) ?></p>"],
+  ])('the new page %s fails the gate', async (name, text) => {
+    const before = {
+      'lib.php': "<?php function show() { system($_GET['x']); }",
+      'admin.php': "<?php require 'lib.php'; show();",
+    };
+    expect((await changed(kind, before, { ...before, [name]: text })).exitCode).toBe(1);
+  });
+
   it('a reworded comment covers no new path', async () => {
     const helper = (reason: string) => `// probative-ignore: ${reason}\n${RUN}`;
     const after = app(helper('Agreed.'), admin, route('public', 'run(req.query.c)'));

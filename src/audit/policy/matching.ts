@@ -1,5 +1,6 @@
 // Which paths of one audit an earlier one had. Each earlier path answers for one later path at most, so whatever a
 // change adds is left over, however much else it moves or renames.
+import { nameOf } from '../../code/files/tree.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { type FindingPath, isAtLeast } from '../finding.js';
@@ -114,7 +115,11 @@ function isSameField(left = '', right = ''): boolean {
 function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
   const keyOf = ({ finding, path }: Strand): string =>
     JSON.stringify([finding.id, path?.source, path?.part, path?.callers]);
-  const paired = new Map([...pairs].map(([strand, old]) => [keyOf(strand), old]));
+  const isOwnScript = ({ file, path }: Strand): boolean =>
+    Boolean(path?.entry_named_by_code && path.entry?.endsWith(nameOf(file)));
+  const paired = new Map(
+    [...pairs].flatMap(([strand, old]) => (isOwnScript(strand) ? [[keyOf(strand), old] as const] : [])),
+  );
   for (const strand of strands) {
     const old = strand.path?.source && !strand.path.entry && !pairs.has(strand) ? paired.get(keyOf(strand)) : undefined;
     if (old && isNoGraver(strand, old)) pairs.set(strand, old);

@@ -106,7 +106,7 @@ export function otherLanguageOf(path: string): string | undefined {
 
 /** The name under which a file's language is looked up: `bin/serve.js` for a `bin/serve` that Node runs. */
 export function readAs(path: string, text: string): string {
-  if (/\.html?$/i.test(path) && /<\?php\s/i.test(text)) return `${path}.php`;
+  if (/\.html?$/i.test(path) && /<\?(?:php\s|=)/i.test(text)) return `${path}.php`;
   if (fileKindOf(path)) return path;
   const ending = endingOfText(path, text);
   return ending ? `${path}.${ending}` : path;
