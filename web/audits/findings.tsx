@@ -49,7 +49,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
       }
       filters={
         <>
-          <Filter label="Filter findings" placeholder="Words, CWE-79, views.py:162 or an id" />
+          <Filter label="Filter findings" placeholder="Words, CWE-79, file:line, id" />
           <FolderFilter />
           <Choice name="severity" none="any severity" values={SEVERITIES} />
           <Choice name="state" none="any state" values={['open', 'set_aside']} />
