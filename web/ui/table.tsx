@@ -1,9 +1,9 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { count, visible } from '../format';
 import limits from '../limits.json';
 import { Link, navigate } from '../router';
-import { type Column, layOut } from './columns';
+import { type Column, type Layout, layOut } from './columns';
 import { isCommand } from './keys';
 import { Breakable } from './text';
 
@@ -34,12 +34,14 @@ export function Table<Row>({
   rowHeight = 30,
 }: TableProps<Row>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const { shown, folded, host, widthOf } = layOut(columns, useWidth(scroller));
+  const room = useWidth(scroller);
+  const layout = useMemo(() => layOut(columns, room), [columns, room]);
+  const { shown, widthOf } = layout;
   const virtual = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => rowHeight,
-    overscan: 12,
+    overscan: 8,
     paddingStart: HEADER_HEIGHT,
     scrollPaddingStart: HEADER_HEIGHT,
   });
@@ -97,16 +99,7 @@ export function Table<Row>({
                 onClick={to && (() => navigate(to(row)))}
                 onKeyDown={(event) => move(event, index)}
               >
-                {shown.map((column, place) => (
-                  <td key={column.name} className={column.className}>
-                    <Cell
-                      isPath={column.className?.includes('mono')}
-                      value={column.cell(row)}
-                      to={place === 0 ? to?.(row) : undefined}
-                    />
-                    {column === host && folded.length > 0 && <Folded columns={folded} row={row} />}
-                  </td>
-                ))}
+                <Cells row={row} layout={layout} to={to?.(row)} />
               </tr>
             );
           })}
@@ -134,6 +127,24 @@ function contentOf(value: ReactNode): ReactNode {
   if (typeof value === 'number') return count(value);
   if (typeof value !== 'string') return value;
   return visible(value.length > limits.cellCharacters ? `${value.slice(0, limits.cellCharacters)}…` : value);
+}
+
+/** Scrolling draws the table again in every frame, and the rows that stay in view cost nothing then. */
+function Cells<Row>({ row, layout, to }: { row: Row; layout: Layout<Row>; to?: string }): ReactNode {
+  return useMemo(
+    () =>
+      layout.shown.map((column, place) => (
+        <td key={column.name} className={column.className}>
+          <Cell
+            isPath={column.className?.includes('mono')}
+            value={column.cell(row)}
+            to={place === 0 ? to : undefined}
+          />
+          {column === layout.host && layout.folded.length > 0 && <Folded columns={layout.folded} row={row} />}
+        </td>
+      )),
+    [row, layout, to],
+  );
 }
 
 function Cell({ value, isPath, to }: { value: ReactNode; isPath?: boolean; to?: string }): ReactNode {
