@@ -31,11 +31,14 @@ interface Trip {
   partial: Turned[];
   seen: Visit['seen'];
   isCut: boolean;
+  isVerified?: boolean;
+  /** The layers that some path gets through. The handler is `undefined`. */
+  passed: Set<Layer | undefined>;
 }
 
-function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slots: Set<string>): Trip {
+function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slots: Set<string>, member?: Trip): Trip {
   const visit = new Visit(world, point, caller, slots);
-  const trip: Trip = { stops: [], partial: [], seen: visit.seen, isCut: false };
+  const trip: Trip = { stops: [], partial: [], passed: new Set(), seen: visit.seen, isCut: false };
   const { handler } = plan;
   const callable = typeof handler === 'object' ? handler.callable : undefined;
   const top = world.closure(world.home, 0);
@@ -48,6 +51,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       attachedAt: layer?.spot ?? point,
       localPath: point.path,
       isWrapping: false,
+      denial: undefined,
     });
     visit.seen.mark = undefined;
     visit.catchers.splice(0, visit.catchers.length, thrown);
@@ -62,9 +66,14 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       visit.dismissHalt('makes a refusal that nothing acts on');
     }
     visit.state = visit.merged(passes);
+    // Where only a member gets through, the denial is of strangers, however the code came to it.
+    if (!visit.state && visit.refusals.length === 0 && visit.denial && member?.passed.has(layer))
+      visit.refusals.push({ ...visit.denial, tests: [], isExplicit: true });
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
     if (!visit.state && turned.length > 0) trip.stops = turned;
     else trip.partial.push(...turned);
+    trip.isVerified = visit.verifications > 0;
+    if (visit.state) trip.passed.add(layer);
     // A layer that lets nobody on, whoever they are, has a way on that was not seen.
     visit.state ??= start;
     if (visit.state) Object.assign(visit.state, { halt: undefined, isAborted: false, left: undefined, worked: false });
@@ -149,8 +158,8 @@ const hasKind =
 
 export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const slots = new Set<string>();
-  const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots);
-  const { member, requirements, trusted } = sendMember(send);
+  const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, slots));
+  const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots, member);
   const { seen } = member;
   const owned = member.partial.find(hasKind('owner'));
   const ownerCheck = owned ? evidenceOf(owned, 'owner').find(({ note }) => note.includes('compares')) : seen.scoped;
@@ -173,7 +182,10 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const stranger = seen.caller ? send({ isMember: false, granted: new Set(), forges: false }) : member;
   const [stop] = stranger.stops;
   if (!stop) {
-    const doubtful = stranger.partial.find(isDoubtful);
+    // A page for strangers alone, such as a sign-up form, refuses because of who is signed in.
+    const doubtful = stranger.partial.find(
+      (turned) => isDoubtful(turned) && (turned.layer || member.passed.has(undefined)),
+    );
     if (doubtful) return unknown([...evidenceOf(doubtful), hopAt(point, 'some requests may get past that')], true);
     if (stranger.isCut) return unknown([hopAt(point, 'its code is too long to follow to the end')], false);
     if (!plan.handler) return unknown([hopAt(point, 'its handler was not found')], false);
@@ -185,7 +197,7 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
   if (forger.stops.length === 0) {
     const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
-    if (forger.seen.verification || forger.isCut || forger.partial.some(hasKind('doubt')))
+    if (forger.isVerified || forger.isCut || forger.partial.some(hasKind('doubt')))
       return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);
     return { ...base, level: 'open', evidence, ...(stop.isExplicit || stop.layer ? { trustsClient: evidence } : {}) };
   }

@@ -1,7 +1,9 @@
 /** Steps of one caller's visit to one route. A route whose visit does not end is `unknown`. */
 export const MAX_VISIT_STEPS = 60_000;
 /** Past this many steps, a visit follows only the calls that are given the request or the caller. */
-export const STEPS_OF_FULL_VISIT = 12_000;
+export const STEPS_OF_FULL_VISIT = 4000;
+/** And so it does this many calls below the handler. */
+export const DEPTH_OF_FULL_VISIT = 5;
 export const MAX_VISIT_DEPTH = 14;
 /** Steps for finding what one name or member means. */
 export const MAX_LOOKUP_STEPS = 20_000;

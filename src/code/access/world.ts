@@ -116,7 +116,14 @@ export class World {
   /** A member that the project's code gave to a module, class or object. */
   member(shape: Shape, name: string): Term | undefined {
     return this.once(shape, name, () => {
-      const value = this.ask(this.home, () => ownMember(this.machine, shape, name, shaped(shape)));
+      // A package or a namespace looks like a library's name until one of its members turns out to be the project's.
+      const path = shape.kind === 'object' && !this.home.language.semantics.runsModules ? shape.path : undefined;
+      const value = this.ask(
+        this.home,
+        () =>
+          (path ? globalValue(this.machine, `${path}.${name}`, this.home) : undefined) ??
+          ownMember(this.machine, shape, name, shaped(shape)),
+      );
       return value && this.termOf(value);
     });
   }

@@ -36,6 +36,8 @@ export function accessRuleSchema<Symbols extends z.ZodType<string[]>>(symbols: S
     requires: z.array(z.string().min(1)).optional(),
     /** The caller needs every one of the arguments, and not any one. */
     needs_all: z.boolean().optional(),
+    /** A guard is `harmless` unless each text of its first argument holds one of these, in lower case. */
+    only_with: z.array(z.string().min(1)).optional(),
     /** With one of these options, a guard is `harmless` and a `verifier` is a `decoder`. */
     unless: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
   });

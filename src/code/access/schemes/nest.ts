@@ -20,7 +20,7 @@ import {
 import { matchesPath } from '../visit/builtins.js';
 import { callTerm } from '../visit/calls.js';
 import { evaluate } from '../visit/expressions.js';
-import { demandSignIn, doubt } from '../visit/guards.js';
+import { demandSignIn, doubt, isLifted } from '../visit/guards.js';
 import { identity } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { inScopeOf } from '../visit/metadata.js';
@@ -71,7 +71,8 @@ function runGuard(visit: Visit, guard: Term): void {
   const strategy = made?.parts[0]?.ir.bases[0];
   const named = strategy?.kind === 'call' ? constantText(strategy.args[0]?.value) : textIn(guard.made?.args[0]);
   // A guard that signs the caller in is there for strangers.
-  if (/^(?:local|anonymous|google|github|facebook|oauth2|saml)$/.test(named ?? '')) return;
+  const rule = visit.world.rules.find('passport.authenticate');
+  if (rule && named && isLifted(visit, rule, { name: '', args: [constant(named)] })) return;
   const inherited = (): Term => {
     const handle = methodOf(visit, self, 'handleRequest');
     if (handle)

@@ -76,7 +76,7 @@ function isArgument(calls: WrittenCall[], index: number): boolean {
 }
 
 /** Whether the matcher's patterns cover the route. Nothing, where they could not be read. */
-export function covers(visit: Visit, name: string, given: Term[]): boolean | undefined {
+export function covers(visit: Visit, name: string, given: Term[], leniency?: 'any method'): boolean | undefined {
   const { method, path } = visit.point;
   if (name.startsWith('any')) return true;
   if (name.startsWith('dispatcherType')) return false;
@@ -100,17 +100,14 @@ export function covers(visit: Visit, name: string, given: Term[]): boolean | und
       : undefined;
   });
   if (patterns.length > 0 && !results.includes(true)) return results.includes(undefined) ? undefined : false;
-  return verb && method === 'ANY' ? undefined : true;
+  return verb && method === 'ANY' && !leniency ? undefined : true;
 }
 
 /** Patterns that are read from the settings or gathered at start-up may cover a path that is written down somewhere. */
-export function mayBeListed({ world, point }: Route, file: string): boolean {
+export function mayBeListed({ world, point }: Route): boolean {
   const { paths } = world.machine.program.project;
-  const written = world.once(world, `patterns ${file}`, () => {
-    const sources = [
-      file,
-      ...paths.filter((path) => /(?:^|\/)(?:application|bootstrap)[\w-]*\.(?:ya?ml|properties)$/.test(path)),
-    ];
+  const written = world.once(world, 'listed paths', () => {
+    const sources = paths.filter((path) => /(?:^|\/)(?:application|bootstrap)[\w-]*\.(?:ya?ml|properties)$/.test(path));
     const found = sources.flatMap((path) =>
       [...world.text(path).matchAll(/(?<=["'\s,=[])\/[\w*{][\w*{}./-]*/g)].map(([pattern]) => pattern),
     );
@@ -155,15 +152,15 @@ export function chainLayers(route: Route): Layer[] {
 
 function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
   for (const { matcher, decision } of rules) {
-    const applies = covers(visit, matcher.name, argumentsAt(visit, closure, matcher));
+    const patterns = argumentsAt(visit, closure, matcher);
+    const applies = covers(visit, matcher.name, patterns);
+    // Unless only the method is in doubt, the patterns were not read.
+    const isUnsure =
+      applies === undefined && (covers(visit, matcher.name, patterns, 'any method') || mayBeListed(route));
     const isMarked = [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])].some((mark) =>
       SAYS_PUBLIC.test(markName(mark)),
     );
-    if (
-      applies === false ||
-      (applies === undefined && !isMarked && route.point.method !== 'ANY' && !mayBeListed(route, closure.file.path))
-    )
-      continue;
+    if (applies === false || (applies === undefined && !isMarked && !isUnsure)) continue;
     visit.attachedAt = spotOfCall(decision);
     const given = argumentsAt(visit, closure, decision);
     const expression = flatten(given.flatMap((term) => term.made?.args ?? [term]))

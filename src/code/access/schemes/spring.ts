@@ -262,8 +262,7 @@ function interceptorLayers(route: Route): Layer[] {
           const [added, excluded] = [matching('addPathPatterns'), matching('excludePathPatterns')];
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
           const isUnsure =
-            (excluded.includes(undefined) && mayBeListed(route, closure.file.path)) ||
-            (added.length > 0 && !added.includes(true));
+            (excluded.includes(undefined) && mayBeListed(route)) || (added.length > 0 && !added.includes(true));
           const [interceptor = {}] = argumentsAt(visit, closure, call);
           const intercept = (): Term => {
             if (

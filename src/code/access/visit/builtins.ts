@@ -9,7 +9,7 @@ import { joined } from './expressions.js';
 import { includeFile } from './includes.js';
 import { elementOf, readIndex } from './members.js';
 import { raise, signalOf } from './signals.js';
-import { ANYTHING, because, constant, isSent, list, madeFrom, NIL, type Term, textIn } from './terms.js';
+import { ANYTHING, because, constant, isSent, list, madeFrom, NIL, type Term, testsOf, textIn } from './terms.js';
 import type { Visit } from './visit.js';
 
 export function runBuiltin(visit: Visit, operation: Operation, args: Term[]): Term {
@@ -19,7 +19,8 @@ export function runBuiltin(visit: Visit, operation: Operation, args: Term[]): Te
       return list(args);
     case 'result':
       if (first.items) return readIndex(visit, first, second);
-      return third?.truth ? (first.failure ?? statusOf(first)) : first;
+      if (!third?.truth) return first;
+      return visit.assigning === 'error' ? errorOf(first) : { truth: first.truth, why: first.why, input: first.input };
     case 'failure':
       return { truth: true };
     case 'exit':
@@ -57,11 +58,9 @@ export function runBuiltin(visit: Visit, operation: Operation, args: Term[]): Te
   }
 }
 
-/** Go's last result is an error or an `ok`. Which of the two is known only where it is tested. */
-function statusOf(value: Term): Term {
-  return value.truth === undefined || !value.why
-    ? { why: value.why, input: value.input }
-    : { truth: value.truth, why: value.why };
+/** The error that comes with a library's value, or in place of it. */
+export function errorOf({ failure, truth, why, input, role }: Term): Term {
+  return failure ?? (role && truth !== undefined ? { truth: !truth, why } : { why, input });
 }
 
 const compiled = remembering((source): RE2JS | undefined => {
@@ -101,6 +100,11 @@ const CONTAINS = /^(?:contains?\w*|includes?|has|has_key|key|member|issubset|iss
 
 /** Gives nothing where the call is none of those that it knows. */
 export function callCommon(visit: Visit, call: Call): Term | undefined {
+  const result = commonResult(visit, call);
+  return result?.constant === undefined ? result : because(result, testsOf([call.receiver ?? NIL, ...call.args]));
+}
+
+function commonResult(visit: Visit, call: Call): Term | undefined {
   const words = wordsOf(call.name);
   const { receiver } = call;
   // `strings.HasPrefix(path, …)` and `Objects.equals(a, b)` take their subject first.

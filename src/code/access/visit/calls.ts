@@ -4,15 +4,16 @@ import { CONSTRUCTOR } from '../../flow/classes.js';
 import type { ProjectClass } from '../../flow/values.js';
 import type { CallExpr, Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import { MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
+import { DEPTH_OF_FULL_VISIT, MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
+import { isPredicateName, lookedUp, sharpened } from './answers.js';
 import { testsIn } from './comparisons.js';
-import { evaluate, implicitReceiver, selfOf, setVariable, typed } from './expressions.js';
+import { evaluate, heldIn, implicitReceiver, selfOf, setVariable, typed } from './expressions.js';
 import { applyAnnotations, applyRule } from './guards.js';
-import { identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
+import { presenceNamed, valueMeaning } from './identity.js';
 import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
 import { raise, signalOf } from './signals.js';
-import { runReturn, runStatements } from './statements.js';
+import { mayLeave, runReturn, runStatements } from './statements.js';
 import {
   ANYTHING,
   because,
@@ -57,7 +58,9 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   for (const { value, name: keyword, spread } of expr.args) {
     const term = evaluate(visit, value);
     if (keyword) named.set(keyword, term);
-    else if (spread === 'fields') for (const [key, held] of term.entries ?? []) named.set(key, held);
+    else if (spread === 'fields')
+      for (const [key, held] of term.entries ?? (term.role === 'identity' ? [['**', term] as const] : []))
+        named.set(key, held);
     else args.push(...(spread && term.items ? term.items : [term]));
   }
   if (!visit.state) return ANYTHING;
@@ -66,7 +69,44 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   if (callee.kind === 'super') return callInherited(visit, { ...call, name: CONSTRUCTOR });
   if (callee.kind === 'member' && callee.object.kind === 'super') return callInherited(visit, call);
   if (expr.mode === 'decorate' && !target?.callable && !visit.isWrapping) return args[0] ?? ANYTHING;
-  return receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+  const result = receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+  if (visit.language === 'go' || visit.language === 'csharp') fillArguments(visit, expr, result);
+  return result;
+}
+
+/** `First(&user)` and `TryGetValue(key, out var token)` put their result into an argument. */
+function fillArguments(visit: Visit, { args }: CallExpr, result: Term): void {
+  if (
+    !args.some(
+      ({ value, byReference }) => byReference || value.kind === 'address' || (value.kind === 'name' && result.failure),
+    )
+  )
+    return;
+  const filled =
+    result.role === 'request'
+      ? { input: '' }
+      : {
+          ...result,
+          made: undefined,
+          path: undefined,
+          constant: undefined,
+          items: undefined,
+          truth: result.role ? result.truth : undefined,
+        };
+  for (const { value, byReference } of args) {
+    const target = value.kind === 'address' ? value.target : value;
+    const holder =
+      value.kind === 'address' && target.kind === 'member' && target.object.kind === 'name'
+        ? target.object.name
+        : undefined;
+    // Once a library has filled one field of a struct, none of them is known to be zero.
+    const struct = holder && heldIn(visit, holder);
+    if (holder && struct && struct.entries) setVariable(visit, holder, { ...struct, entries: undefined }, false);
+    const held = target.kind === 'name' ? heldIn(visit, target.name) : undefined;
+    const isEmpty = held?.class && held.entries?.size === 0 && !held.role;
+    if (target.kind !== 'name' || !(byReference || value.kind === 'address' || isEmpty) || held?.role) continue;
+    setVariable(visit, target.name, { ...filled, class: held?.class }, false);
+  }
 }
 
 /** `promise.catch(handler)`. */
@@ -161,7 +201,8 @@ export function construct(visit: Visit, made: ProjectClass, call: Call): Term {
   const [part] = made.parts;
   // A wrapper around the caller, such as Rust's `AuthUser(claims)`, is the caller.
   const [only] = given;
-  if (only?.role === 'identity' && given.length === 1 && part?.ir.record) return { ...only, class: made };
+  const isData = part?.ir.record || world.methods(made, CONSTRUCTOR).length === 0;
+  if (only?.role === 'identity' && isData && given.every(isCallers)) return { ...only, class: made };
   const named = call.named ?? NO_TERMS;
   const self: Term = {
     ...madeFrom(given),
@@ -220,11 +261,15 @@ export function invoke(visit: Visit, callable: Callable, call: Call): Term {
   return isCut ? callLibrary(visit, { path: call.name }, call) : visit.resume(enter(visit, callable, call));
 }
 
-const isPredicateName = remembering((name) =>
-  /(?:^|_)(?:can|allowed|allows|permitted|authori[sz]ed?|(?:has|check|is)_(?:\w+_)?(?:perm\w*|roles?|access|authority|admin|scope|privilege))(?:_|$)/.test(
-    wordsOf(name),
-  ),
-);
+const IS_CONDITIONAL =
+  /(?:^|_)(?:if|unless|when|is|has|check|handle|handler|ensure|verify|maybe|or|catch|with|wrap|not)(?:_|$)/;
+
+/** A project's own stand-in for a stranger, such as `User.anonymous`. */
+function isAnonymous(name: string, call: Call): boolean {
+  return (
+    call.args.length === 0 && /^(?:get_?)?(?:guest|anonymous)(?:_user)?$/.test(wordsOf(name)) && !name.endsWith('?')
+  );
+}
 
 function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   const { world } = visit;
@@ -233,6 +278,7 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   const declared = world.rules.declared(`${closure.owner?.name ?? ''}.${name}`);
   const meant = declared && applyRule(visit, declared, name, call);
   if (meant) return meant;
+  if (!visit.caller.isMember && isAnonymous(name, call)) return valueMeaning(visit, 'identity_or_anonymous') as Term;
   applyAnnotations(visit, closure);
   const given = argumentsOf(call);
   const operands = flatten(self ? [self, ...given] : given);
@@ -240,36 +286,56 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
     !variables &&
     operands.every(
       ({ role, callable: inner, key, annotations }) =>
-        (!role || role === 'setting') && !inner && !annotations && !key?.startsWith('new '),
+        (!role || role === 'setting' || role === 'request') && !inner && !annotations && !key?.startsWith('new '),
     );
   const outline = isPlain
-    ? `call ${self?.class?.name} ${operands.map((term) => term.constant ?? term.input ?? '?').join()}`
+    ? `call ${visit.inHandler} ${self?.class?.name} ${operands.map((term) => term.constant ?? term.input ?? term.role ?? term.label ?? '?').join()}`
     : '';
   const memory = world.once(closure.ir, 'inert', () => new Map<string, Inert>());
   const { state, sightings, seen } = visit;
-  const known = isPlain && !visit.tests.some(isAboutCaller) ? memory.get(outline) : undefined;
+  const known = isPlain ? memory.get(outline) : undefined;
   if (!state) return ANYTHING;
-  if (known && !known.looksUp) {
+  if (!state.halt?.length && !IS_CONDITIONAL.test(wordsOf(name))) raise(visit, signalOf(name, given), given);
+  // Once the answer is an error, how it is written out no longer matters.
+  if (state.halt && !variables && !given.some(({ role }) => role === 'next') && !mayLeave(closure.ir.body))
+    return { truth: true, made: { args: given, named: NO_TERMS } };
+  if (known && !known.looksUp && !(known.signals && visit.tests.some(isAboutCaller))) {
+    if (known.fails) state.halt ??= [];
     if (known.acts && visit.inHandler) state.acted ??= visit.spot;
     if (known.acts) seen.action = true;
     state.worked ||= operands.some(({ input }) => input !== undefined);
     return known.result;
   }
-  if (isPlain && visit.steps > STEPS_OF_FULL_VISIT) return callLibrary(visit, { path: name }, call);
+  const isGivenRequest =
+    variables || operands.some(({ role, callable: inner }) => role === 'request' || role === 'next' || inner);
+  const isFar = visit.steps > STEPS_OF_FULL_VISIT || (visit.inHandler && visit.frame.depth > DEPTH_OF_FULL_VISIT);
+  if (
+    isFar &&
+    !isGivenRequest &&
+    (isPlain || visit.frame.depth > DEPTH_OF_FULL_VISIT || visit.steps > STEPS_OF_FULL_VISIT * 2) &&
+    !visit.tests.some(({ kind }) => kind === 'privilege') &&
+    !isPredicateName(name)
+  )
+    return callLibrary(visit, { path: name }, call);
   const { halt } = state;
-  const [actions, lookups] = [visit.actions, visit.lookups];
+  const { actions, lookups, signals, verifications, callerLookups } = visit;
   const returned = invoke(visit, callable, call);
-  const result = closure.ir.returnType && visit.state ? withReturnType(visit, callable, returned) : returned;
-  if (visit.state && !visit.state.halt?.length)
-    raise(visit, given.length > 0 || result.constant === null ? signalOf(name, given) : undefined, given);
+  const typedResult = closure.ir.returnType && visit.state ? withReturnType(visit, callable, returned) : returned;
+  const token = visit.verifications > verifications ? given.find(({ role }) => role === 'credential') : undefined;
+  const isOwn = visit.callerLookups > callerLookups && operands.every(({ input }) => input === undefined);
+  const caller = isOwn ? given.find(({ role }) => role === 'identity') : undefined;
+  const result = lookedUp(visit, callable, typedResult, token ?? caller);
+
   const isInert =
-    visit.sightings === sightings &&
-    visit.state &&
-    visit.state.halt === halt &&
-    !result.callable &&
-    !result.key?.startsWith('new ');
+    visit.sightings === sightings && visit.state && !halt && !result.callable && !result.key?.startsWith('new ');
   if (isPlain && isInert)
-    memory.set(outline, { result, acts: visit.actions > actions, looksUp: visit.lookups > lookups });
+    memory.set(outline, {
+      result,
+      acts: visit.actions > actions,
+      looksUp: visit.lookups > lookups,
+      signals: visit.signals > signals,
+      fails: visit.state?.halt !== undefined,
+    });
   return sharpened(visit, result, name, given, visit.sightings > sightings || operands.some(isCallers), self);
 }
 
@@ -278,6 +344,8 @@ interface Inert {
   result: Term;
   acts: boolean;
   looksUp: boolean;
+  signals: boolean;
+  fails: boolean;
 }
 
 function withReturnType(visit: Visit, { closure }: Callable, result: Term): Term {
@@ -294,44 +362,4 @@ function withReturnType(visit: Visit, { closure }: Callable, result: Term): Term
     return result;
   const { shape } = visit.world.resolve(closure, returnType);
   return shape?.kind === 'class' && !shape.parts[0]?.ir.enumeration ? { ...result, class: shape } : result;
-}
-
-/** Where following a function left its answer open, what it was asked says more. */
-function sharpened(
-  visit: Visit,
-  result: Term,
-  name: string,
-  given: Term[],
-  concernsCaller: boolean,
-  self?: Term,
-): Term {
-  const isVague = result.truth === undefined && !result.items && !result.callable;
-  const isPrincipal = isPrincipalName(name) || (name === 'current' && /^(?:User|Account)$/.test(self?.label ?? ''));
-  if (
-    isPrincipal &&
-    given.every(({ role }) => role === 'request') &&
-    isVague &&
-    !result.why?.some(isAboutCaller) &&
-    result.role !== 'claim'
-  )
-    return { ...identity(visit, { note: `${name} is taken for the caller, by its name` }), class: result.class };
-  if (!concernsCaller) return result;
-  const tests = result.why ?? [];
-  const asked = namesIn(given);
-  const hasPrivilege = tests.some(({ kind }) => kind === 'privilege');
-  const isPredicate = (hasPrivilege && !result.class && !result.role) || isPredicateName(name);
-  if (!isPredicate || result.items || tests.some(({ kind }) => kind === 'owner' || (kind === 'claim' && !hasPrivilege)))
-    return result;
-  if (!visit.caller.isMember) return isVague ? because(result, [visit.test('doubt')]) : result;
-  if (!isVague && !(hasPrivilege && asked.length > 0 && result.constant !== null)) return result;
-  if (asked.length > 0 && (isVague || result.truth === false || asked.some((each) => visit.caller.granted.has(each))))
-    return privilegeTest(visit, asked);
-  if (!isVague) return result;
-  const inner = testsIn(visit, result).filter(({ kind }) => kind === 'privilege');
-  const names = inner.flatMap((test) => test.names ?? []);
-  return privilegeTest(
-    visit,
-    names.length > 0 ? names : [name],
-    names.length === 0 || inner.some(({ areNames }) => areNames),
-  );
 }

@@ -1,6 +1,6 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
 import { wordsOf } from '../../checks/words.js';
-import { header, privilegeTest, sent, sessionField } from './identity.js';
+import { header, parameter, privilegeTest, sent, sessionField } from './identity.js';
 import {
   because,
   bothTests,
@@ -97,7 +97,7 @@ function sentEquals(visit: Visit, value: Term, other: Term): Term {
     other.input === undefined &&
     (text === undefined || !GUESSABLE.test(text));
   if (typeof other.constant === 'number' || !isSecret) return { why };
-  visit.seen.verification = true;
+  visit.verifications++;
   return because(constant(visit.caller.isMember), why);
 }
 
@@ -105,6 +105,7 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
   const text = textIn(item);
   if (holder.role === 'session') return { ...sessionField(visit, text ?? item.label), role: undefined };
   if (holder.role === 'headers') return { ...header(visit, text ?? item.label), role: undefined };
+  if (holder.role === 'parameters' && text) return { ...parameter(visit, text), role: undefined, isClaim: undefined };
   if (isSent(holder)) return { truth: holder.truth, why: holder.why };
   if (textIn(holder) !== undefined && text !== undefined) return constant((textIn(holder) as string).includes(text));
   if (isCallers(holder) && (holder.role === 'privilege' || !visit.caller.isMember || text)) {

@@ -2,7 +2,7 @@ import type { Closure } from '../../flow/values.js';
 import { sourceName } from '../../ir/builder.js';
 import type { Argument, AssignExpr, Expr, FunctionIR } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import { runBuiltin } from './builtins.js';
+import { errorOf, runBuiltin } from './builtins.js';
 import { evaluateCall } from './calls.js';
 import { compare, contains, negated, order } from './comparisons.js';
 import { isPrincipalName, libraryValue } from './identity.js';
@@ -80,7 +80,8 @@ export function evaluate(visit: Visit, expr: Expr): Term {
     case 'assign':
       return assign(visit, expr);
     case 'typed':
-      return typed(visit, evaluate(visit, expr.value), expr.type);
+      visit.asserted = evaluate(visit, expr.value);
+      return typed(visit, visit.asserted, expr.type);
     case 'block':
       runStatements(visit, expr.body);
       return evaluate(visit, expr.value);
@@ -89,8 +90,15 @@ export function evaluate(visit: Visit, expr: Expr): Term {
     case 'dereference':
       return evaluate(visit, expr.value);
     case 'unknown':
+      // The `ok` of Go's type assertion, which has just been evaluated.
+      if (expr.parts.length === 0 && visit.language === 'go') return isOfType(visit.asserted);
       return madeFrom(expr.parts.map((part) => evaluate(visit, part)));
   }
+}
+
+function isOfType({ constant: value, truth, role, why }: Term): Term {
+  if (value !== undefined) return { truth: value !== null, why };
+  return role || truth !== undefined ? { truth, why } : ANYTHING;
 }
 
 export function labelled(term: Term, label: string): Term {
@@ -213,7 +221,11 @@ function isInstance(visit: Visit, value: Term, type: string): Term {
 }
 
 function assign(visit: Visit, { target, value: given, declare }: AssignExpr): Term {
-  const value = evaluate(visit, given);
+  const isError =
+    visit.language === 'go' && target.kind === 'name' && /^(?:e|err\w*|\w+Err\w*)$/.test(sourceName(target.name));
+  visit.assigning = isError ? 'error' : undefined;
+  const result = evaluate(visit, given);
+  const value = isError && given.kind === 'call' && (result.failure || result.role) ? errorOf(result) : result;
   const tests = visit.frame.tests;
   const stored = value.constant !== undefined && tests.some(isAboutCaller) ? because(value, tests) : value;
   const place = target.kind === 'dereference' ? target.value : target;

@@ -33,7 +33,9 @@ export function demandAnyOf(visit: Visit, names: string[], areNames = false): vo
   demand(visit, privilegeTest(visit, names, areNames));
 }
 
-export function isLifted(visit: Visit, { unless = {} }: AccessRule, { args, named }: Call): boolean {
+export function isLifted(visit: Visit, { unless = {}, only_with: wanted }: AccessRule, { args, named }: Call): boolean {
+  const strategies = namesIn(args.slice(0, 1));
+  if (wanted && !strategies.every((name) => wanted.some((part) => name.toLowerCase().includes(part)))) return true;
   const options = [named, ...[...args, ...(named?.values() ?? [])].map((term) => visit.world.entries(term))];
   return Object.entries(unless).some(([name, value]) => options.some((given) => given?.get(name)?.constant === value));
 }
@@ -50,7 +52,7 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
   switch (rule.is) {
     case 'signed_in':
       if (!lifted) demandSignIn(visit);
-      return identity(visit);
+      return lifted && rule.only_with ? ANYTHING : identity(visit);
     case 'restricted':
       for (const group of lifted
         ? []
@@ -104,7 +106,7 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
 }
 
 const SAYS_OPTIONAL =
-  /(?:^|_)(?:optional|optionally|maybe|try|guest|anonymous|public|not|no|skip|exempt|if|csrf|cors|init\w*|logout|form|provider|callback|error|params?|body|https|ssl|tls|post|get|methods?)(?:_|$)/;
+  /(?:^|_)(?:optional|optionally|maybe|throttl\w+|rate|limit\w*|try|guest|anonymous|public|not|no|skip|exempt|if|csrf|cors|init\w*|logout|form|provider|callback|error|params?|body|https|ssl|tls|post|get|methods?)(?:_|$)/;
 const SAYS_RESTRICTED =
   /(?:^|_)(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)_(?:required|only|accepted|allowed)$|^(?:requires?|ensure|must|only|needs?|assert)_(?:\w+_)?(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)$/;
 const SAYS_SIGNED_IN =

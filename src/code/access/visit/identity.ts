@@ -135,7 +135,8 @@ export function sessionField(visit: Visit, name: string | undefined): Term {
 
 /** Whether the name asks if the caller is signed in, or is not. */
 export function presenceNamed(visit: Visit, name: string): Term | undefined {
-  const words = wordsOf(name);
+  // PHP's methods come in lower case, with no sign of where a word ends.
+  const words = wordsOf(name).replace(/^is(?=guest|anon|auth|logged)/, 'is_');
   if (SIGNED_IN.test(words) && words !== 'login' && words !== 'auth') return signedInTest(visit);
   return ANONYMOUS.test(words) ? signedInTest(visit, false) : undefined;
 }
@@ -160,7 +161,7 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
   if (holder.role === 'privilege' && !FLAG.test(words) && !ASKS.test(words)) return holder;
   if (STANDING.test(words))
     return { truth: holder.role === 'identity' ? true : undefined, why: holder.role === 'identity' ? why : undefined };
-  if (/^(?:err|error)$/.test(words)) return constant(null);
+  if (/^(?:err|error)$/.test(words)) return holder.role === 'identity' ? constant(null) : ANYTHING;
   if (PRIVILEGES.test(words) && !ASKS.test(words)) return { role: 'privilege', label: name, truth: true };
   const isFlag =
     holder.role === 'derived' ? FLAG.test(words) : FLAG.test(words) || ASKS.test(words) || name.endsWith('?');
@@ -177,10 +178,11 @@ export function unsetSlot(visit: Visit, key: string, name: string): Term | undef
     /^(?:user|user_?(?:id|name|info)|uid|auth|authentication|identity|claims|jwt|jwt_payload|remote_user|account|me|oidc)$/.test(
       words,
     ) ||
-    PRINCIPAL.test(words)
+    PRINCIPAL.test(words) ||
+    (/_key$/.test(wordsOf(name)) && /(?:^|_)(?:user|session|claims|token)$/.test(words))
   )
     return identity(visit);
   return FLAG.test(words) || /^(?:user_)?(?:roles?|permissions)$/.test(words)
     ? callerField(visit, identity(visit), name)
-    : presenceNamed(visit, name);
+    : presenceNamed(visit, words);
 }

@@ -4,7 +4,7 @@ import type { Hop } from '../../results.js';
 import { callCommon, matchesPath } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
-import { applyRule, demand, guardByName } from './guards.js';
+import { applyRule, demand, guardByName, isLifted } from './guards.js';
 import {
   callerField,
   header,
@@ -72,7 +72,7 @@ const isIdentifier = remembering((name) => {
 export function verified(visit: Visit, token: Term, throws: boolean): Term {
   const { isMember } = visit.caller;
   if (token.role === 'claim' && token.truth !== false) return { ...token, failure: NIL };
-  if (token.role === 'credential') visit.seen.verification = true;
+  if (token.role === 'credential') visit.verifications++;
   const holds = isMember && token.role === 'credential';
   const why = token.role === 'claim' ? token.why : [visit.test('presence')];
   if (!holds && throws && visit.language !== 'go' && visit.language !== 'rust' && !visit.expectsError)
@@ -101,7 +101,10 @@ export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
   )
     return { path, made: { args: call.args, named: call.named ?? NO_TERMS }, truth: true };
   if (rule?.is === 'signed_in' && reportsBack)
-    return callTerm(visit, reportsBack, { name: '', args: [NIL, identity(visit), ANYTHING] });
+    return callTerm(visit, reportsBack, {
+      name: '',
+      args: [NIL, isLifted(visit, rule, ruled) ? { input: '' } : identity(visit), ANYTHING],
+    });
   visit.expectsError = visit.language === 'javascript' && callbacks.length > 0;
   const result =
     (rule && applyRule(visit, rule, lastPart(path), ruled)) ??
@@ -248,6 +251,7 @@ function callOnRequest(visit: Visit, name: string, words: string, first?: Term, 
     return withStatus(header(visit, textIn(first) ?? first.label), words);
   if (first && GETS.test(words) && !(second && words === 'header') && words !== 'cookie') {
     const key = keyOf(first);
+    visit.sightings++;
     const stored = visit.state?.store.get(`request.${key}`);
     if (stored) return stored;
     if (words === 'get' && /^(?:express|koa|fiber|nestjs)$/.test(framework)) return header(visit, textIn(first));
@@ -329,6 +333,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   const result: Term = { ...madeFrom(operands), input: chosen?.input, path, made, class: undefined };
   if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') return { ...result, truth: true };
   if (!caller || chosen || !LOOKS_UP.test(words)) return result;
+  visit.callerLookups++;
   // The caller's own record, or something that is looked up among the caller's roles.
   const asked = namesIn(given).filter((text) => !/[\s?=]/.test(text));
   if (caller.role === 'privilege' && asked.length > 0) return { ...privilegeTest(visit, asked), role: 'derived', made };

@@ -49,6 +49,14 @@ export function readMember(visit: Visit, holder: Term, name: string): Term {
   }
   const entry = holder.entries?.get(name);
   if (entry) return because(entry, holder.why);
+  // What this route's middleware did not set, another's may.
+  if (
+    holder.role === 'request' &&
+    !SAME_REQUEST.test(wordsOf(name)) &&
+    !PARAMETERS.test(wordsOf(name)) &&
+    !/^[A-Z]/.test(name)
+  )
+    visit.sightings++;
   const method = methodOf(visit, holder, name);
   if (method)
     return method.callable?.closure.ir.role === 'getter' ? callTerm(visit, method, { name, args: [] }) : method;
@@ -106,7 +114,7 @@ function withFieldClass(visit: Visit, value: Term, { class: made }: Term, name: 
 export function requestField(visit: Visit, name: string): Term {
   const words = wordsOf(name).replace(/^get_(?=.)/, '');
   const { method, path, framework } = visit.point;
-  visit.sightings++;
+  if (words === 'method' || FULL_PATH.test(words) || /^(?:endpoint|url_name|view_name)$/.test(words)) visit.sightings++;
   if (words === 'method') return method === 'ANY' ? { input: '', label: 'method' } : constant(method);
   if (name === 'URL' || (words === 'url' && /fastapi|starlette/.test(framework)) || SAME_REQUEST.test(words))
     return REQUEST;
@@ -133,6 +141,7 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   if (holder.items && /^(?:length|size|count)$/i.test(name)) return constant(holder.items.length);
   if (holder.entries && !made)
     return holder.entries.get('') ?? (holder.entries.size > 0 ? because(NIL, holder.why) : ANYTHING);
+  if (holder.entries && visit.language === 'go') return NIL;
   if (!visit.caller.isMember && visit.slots.has(`${key}.${name}`)) return identity(visit);
   if (made) {
     const meant = valueMeaning(visit, world.rules.find(`this.${name}`)?.is);
@@ -171,7 +180,9 @@ export function writeMember(visit: Visit, holder: Term, name: string, value: Ter
   }
   // Django's user is there for strangers too, whichever middleware sets it.
   const isFrameworks =
-    holder.role === 'request' && name === 'user' && visit.point.framework === 'django' && !isSent(value);
+    holder.role === 'request' &&
+    ((name === 'user' && visit.point.framework === 'django' && !isSent(value)) ||
+      /^(?:json|body|query|params)$/.test(name));
   if (!holder.key || holder.role === 'session' || isFrameworks) return;
   const key = `${holder.key}.${name}`;
   const isOfCaller =

@@ -86,6 +86,13 @@ export function refusalOf(visit: Visit, signal: Signal, tests: readonly Test[], 
   const decides = (test: Test): boolean => {
     if (!isAboutCaller(test)) return false;
     if (visit.caller.isMember && test.kind === 'presence') return false;
+    // Reading a cookie or a store may fail for anyone.
+    if (
+      signal === 'error' &&
+      test.undecided &&
+      (test.kind === 'presence' || (test.kind === 'claim' && !visit.caller.forges))
+    )
+      return false;
     if (isExplicit || !visit.inHandler) return true;
     // A missing header may be a bad request, and a record that is missing may be just that.
     return !test.indirect && !worked && test.kind !== 'doubt' && !(test.kind === 'claim' && !test.areNames);
@@ -96,6 +103,8 @@ export function refusalOf(visit: Visit, signal: Signal, tests: readonly Test[], 
 export function raise(visit: Visit, signal: Signal | undefined, args: readonly Term[]): void {
   const { state } = visit;
   if (!signal || !state) return;
+  visit.signals++;
+  if (signal === 'explicit') visit.denial = visit.spot;
   const refusal = refusalOf(
     visit,
     signal,

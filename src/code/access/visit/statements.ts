@@ -5,12 +5,15 @@ import { lastName, walkStatements } from '../../ir/walk.js';
 import { compare, testsIn } from './comparisons.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
-import { isLogging, noteReturned } from './signals.js';
+import { isLogging, noteReturned, signalOf } from './signals.js';
 import { ANYTHING, because, bothTests, isAboutCaller, lastPart, NIL, NO_TESTS, type Term, type Test } from './terms.js';
 import { copyOf, type Exit, type Frame, type Visit } from './visit.js';
 
 interface Outline {
   exits: boolean;
+  throws: boolean;
+  branches: boolean;
+  hasErrorStatus: boolean;
   /** The names that it calls, less those that only log. */
   calls: string[];
   assigned: string[];
@@ -21,19 +24,40 @@ const outlines = new WeakMap<readonly Statement[], Outline>();
 function outlineOf(body: readonly Statement[]): Outline {
   const known = outlines.get(body);
   if (known) return known;
-  const outline: Outline = { exits: false, calls: [], assigned: [] };
+  const outline: Outline = {
+    exits: false,
+    throws: false,
+    branches: false,
+    hasErrorStatus: false,
+    calls: [],
+    assigned: [],
+  };
   walkStatements(body, {
     statement({ kind }) {
+      outline.throws ||= kind === 'throw';
+      outline.branches ||= kind === 'if';
       outline.exits ||= kind === 'return' || kind === 'throw' || kind === 'break' || kind === 'continue';
     },
     expr(expr) {
-      if (expr.kind === 'call' && !isLogging(lastName(expr))) outline.calls.push(wordsOf(lastName(expr)));
-      else if (expr.kind === 'builtin') outline.exits ||= expr.operation === 'exit';
-      else if (expr.kind === 'assign' && expr.target.kind === 'name') outline.assigned.push(expr.target.name);
+      if (expr.kind === 'constant' && typeof expr.value === 'number')
+        outline.hasErrorStatus ||= expr.value >= 400 && expr.value <= 503;
+      else if (expr.kind === 'call' && !isLogging(lastName(expr))) outline.calls.push(wordsOf(lastName(expr)));
+      else if (expr.kind === 'builtin') {
+        outline.exits ||= expr.operation === 'exit';
+        outline.throws ||= expr.operation === 'exit';
+      } else if (expr.kind === 'assign' && expr.target.kind === 'name') outline.assigned.push(expr.target.name);
     },
   });
   outlines.set(body, outline);
   return outline;
+}
+
+export function mayLeave(body: readonly Statement[]): boolean {
+  const { throws, calls } = outlineOf(body);
+  return (
+    throws ||
+    calls.some((name) => /^(?:abort|render|redirect_|head$|halt|respond_to|send$|finish|throw|deny|wp_die)/.test(name))
+  );
 }
 
 export function runStatements(visit: Visit, body: readonly Statement[]): void {
@@ -125,6 +149,17 @@ function onlyRedirects(body: readonly Statement[]): boolean {
   );
 }
 
+/** Getting past such code says nothing about the refusals that come later. */
+function onlyFails(body: readonly Statement[]): boolean {
+  const { throws, branches, calls, hasErrorStatus } = outlineOf(body);
+  return (
+    !branches &&
+    (throws ||
+      hasErrorStatus ||
+      (calls.some((name) => /^(?:explicit|error)$/.test(signalOf(name, []) ?? '')) && calls.length <= 4))
+  );
+}
+
 function choose(
   visit: Visit,
   condition: Term,
@@ -159,7 +194,11 @@ function choose(
     if (!visit.state) return ANYTHING;
     // What follows depends on the test if the other side may leave, and so does what that side would have set.
     const skipped = outlineOf(other);
-    if (skipped.exits || outlineOf(taken).exits) after = bothTests(after, frame.tests);
+    if (
+      (skipped.exits && !onlyFails(other)) ||
+      (outlineOf(taken).exits && condition.truth === undefined && outlineOf(taken).branches)
+    )
+      after = bothTests(after, frame.tests);
     for (const name of own.some(isAboutCaller) ? skipped.assigned : []) {
       const held = heldIn(visit, name);
       if (held?.constant !== undefined) setVariable(visit, name, because(held, own), false);

@@ -95,7 +95,6 @@ export class Visit {
   readonly seen: {
     caller?: true;
     claim?: true;
-    verification?: true;
     action?: true;
     /** The caller and some input met in one call or comparison. */
     relation?: true;
@@ -107,8 +106,18 @@ export class Visit {
     /** The annotation that a guard last found on the handler. */
     mark?: Hop;
   } = {};
+  /** The value that was last cast. */
+  asserted: Term = ANYTHING;
+  /** Go's last result is an error or an `ok`, and only the name of its variable says which. */
+  assigning: 'error' | undefined;
   actions = 0;
   lookups = 0;
+  signals = 0;
+  /** The last 401 or 403 of this layer to which no test of the caller was seen to lead. */
+  denial: Spot | undefined;
+  /** Calls of libraries that were given a credential, and those given the caller. */
+  verifications = 0;
+  callerLookups = 0;
   /** Values of start-up that stand for something else in the current layer. */
   readonly standIns = new Map<Shape, Term>();
   readonly included = new Set<string>();

@@ -1,8 +1,9 @@
 language: javascript
 access:
-  # Passport. A strategy that signs the caller in is there for strangers: see `access/visit/guards.ts`.
+  # Passport. A strategy that signs the caller in, such as `local` or `google`, is there for strangers.
   - symbol: passport.{authenticate,Passport.authenticate,default.authenticate}
     is: signed_in
+    only_with: [jwt, bearer, basic, digest, token, key, cookie, access]
   - symbol:
       [
         "passport.{initialize,session,authorize}",

@@ -1,0 +1,88 @@
+// What a function of the project answers, where following it does not settle that.
+import { remembering, wordsOf } from '../../checks/words.js';
+import { lineOf } from '../../ir/position.js';
+import { lastName } from '../../ir/walk.js';
+import { testsIn } from './comparisons.js';
+import { identity, isPrincipalName, privilegeTest } from './identity.js';
+import { verified } from './library.js';
+import { because, type Callable, isAboutCaller, list, namesIn, type Term } from './terms.js';
+import type { Visit } from './visit.js';
+
+export const isPredicateName = remembering((name) =>
+  /(?:^|_)(?:can|allowed|allows|permitted|authori[sz]ed?|(?:has|check|is)_(?:\w+_)?(?:perm\w*|roles?|access|authority|admin|scope|privilege))(?:_|$)/.test(
+    wordsOf(name),
+  ),
+);
+
+/** A function that hands a credential or the caller's id to a store gives the caller, however it builds its result. */
+export function lookedUp(visit: Visit, { closure }: Callable, result: Term, key: Term | undefined): Term {
+  const [first = result] = result.items ?? [];
+  if (
+    !key ||
+    !visit.state ||
+    first.role === 'identity' ||
+    first.role === 'privilege' ||
+    first.role === 'claim' ||
+    first.callable
+  )
+    return result;
+  if (first.constant !== undefined || (first.truth !== undefined && !first.class && !first.entries)) return result;
+  if (key.role === 'identity' && !/user|account|member|principal/i.test(first.class?.name ?? '')) return result;
+  const found =
+    key.role === 'identity'
+      ? { ...identity(visit, { indirect: true }), failure: { truth: !visit.caller.isMember, why: key.why } }
+      : verified(visit, key, false);
+  const { returnType } = closure.ir;
+  if (!result.items)
+    return returnType && lastName(returnType) === 'error' ? (found.failure as Term) : { ...found, class: first.class };
+  const last = result.items.at(-1);
+  const isFlag =
+    typeof last?.constant === 'boolean' ||
+    (last?.truth === undefined &&
+      /\bbool\)\s*\{/.test(visit.world.lines(closure.file.path)[lineOf(closure.ir.at) - 1] ?? ''));
+  return list([
+    { ...found, class: first.class },
+    ...result.items.slice(1, -1).map(() => found),
+    isFlag ? found : (found.failure as Term),
+  ]);
+}
+
+/** Where following a function left its answer open, what it was asked says more. */
+export function sharpened(
+  visit: Visit,
+  result: Term,
+  name: string,
+  given: Term[],
+  concernsCaller: boolean,
+  self?: Term,
+): Term {
+  const isVague = result.truth === undefined && !result.items && !result.callable;
+  const isPrincipal = isPrincipalName(name) || (name === 'current' && /^(?:User|Account)$/.test(self?.label ?? ''));
+  if (
+    isPrincipal &&
+    given.every(({ role }) => role === 'request') &&
+    isVague &&
+    !result.why?.some(isAboutCaller) &&
+    result.role !== 'claim'
+  )
+    return { ...identity(visit, { note: `${name} is taken for the caller, by its name` }), class: result.class };
+  if (!concernsCaller) return result;
+  const tests = result.why ?? [];
+  const asked = namesIn(given);
+  const hasPrivilege = tests.some(({ kind }) => kind === 'privilege');
+  const isPredicate = (hasPrivilege && !result.class && !result.role) || isPredicateName(name);
+  if (!isPredicate || result.items || tests.some(({ kind }) => kind === 'owner' || (kind === 'claim' && !hasPrivilege)))
+    return result;
+  if (!visit.caller.isMember) return isVague ? because(result, [visit.test('doubt')]) : result;
+  if (!isVague && !(hasPrivilege && asked.length > 0 && result.constant !== null)) return result;
+  if (asked.length > 0 && (isVague || result.truth === false || asked.some((each) => visit.caller.granted.has(each))))
+    return privilegeTest(visit, asked);
+  if (!isVague) return result;
+  const inner = testsIn(visit, result).filter(({ kind }) => kind === 'privilege');
+  const names = inner.flatMap((test) => test.names ?? []);
+  return privilegeTest(
+    visit,
+    names.length > 0 ? names : [name],
+    names.length === 0 || inner.some(({ areNames }) => areNames),
+  );
+}
