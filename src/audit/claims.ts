@@ -86,6 +86,9 @@ function claimOf(flaw: Flaw, snapshot: Snapshot): Claim {
     cwe,
     severity,
     ...(ruleSeverity && { rule_severity: ruleSeverity }),
+    ...(flaw.reach && {
+      reachable_by: { ...flaw.reach, requires: flaw.reach.requires.map((name) => redactText(name)) },
+    }),
     confidence,
     file,
     line,

@@ -1,4 +1,4 @@
-import type { Reach } from '../code/access/result.js';
+import { REACH_ORDER, type Reach } from '../code/access/result.js';
 import type { EntryPoint } from '../code/project-map.js';
 import { type Confidence, SEVERITIES, type Severity } from '../code/results.js';
 import { compareText } from '../core/hash.js';
@@ -118,10 +118,15 @@ export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
 
-/** The most severe first, then by place. */
+function reachRank({ reachable_by: reach }: Pick<Finding, 'reachable_by'>): number {
+  return REACH_ORDER.indexOf(reach?.level ?? 'unknown');
+}
+
+/** The most severe first, then those that the most callers reach, then by place. */
 export function compareFindings(left: Omit<Finding, 'id'>, right: Omit<Finding, 'id'>): number {
   return (
     SEVERITIES.indexOf(left.severity) - SEVERITIES.indexOf(right.severity) ||
+    reachRank(left) - reachRank(right) ||
     comparePlaces(left, right) ||
     compareText(left.rule, right.rule) ||
     compareText(left.message, right.message)

@@ -123,7 +123,7 @@ export class Codebase {
     const library = this.options.threatModel === 'library';
     this.records = new MergedRecords();
     for (const [file, record] of this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
-    return decide(this.project, this.records, this.listed(), sinks);
+    return decide(this.project, this.records, this.listed(), sinks, this.access());
   }
 
   /** Who may call each entry point. */

@@ -1,4 +1,5 @@
 // What the engine concludes. It names lines and holds no source text: the audit adds the quotes.
+import type { Reach } from './access/result.js';
 import type { BlindSpot, EntryPoint, FunctionSpan, Sink } from './project-map.js';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
@@ -60,6 +61,7 @@ export interface Flaw {
   /** The severity of its rule, where its own is another. */
   ruleSeverity?: Severity;
   entryPoints?: EntryPoint[];
+  reach?: Reach;
   /** Each way in which it comes about. Absent where there is nothing to tell apart. */
   ways?: Way[];
 }

@@ -9,9 +9,9 @@ import { Heading, Loaded, Panel, Problem, Views } from '../ui/page';
 import { Table } from '../ui/table';
 import { BlindSpots } from './blind-spots';
 import { Compare } from './compare';
+import { EntryPoints } from './entry-points';
 import { Findings } from './findings';
 import { Overview } from './overview';
-import { EntryPoints } from './places';
 import { ModelReview } from './review';
 import { Sinks } from './sinks';
 

@@ -22,16 +22,19 @@ interface PlacesProps<Row> {
   fits(row: Row): boolean;
   columns: Column<NoInfer<Row>>[];
   filters?: ReactNode;
+  /** The place to open, where that is not the row's own. */
+  shownOf?(row: Row): { file: string; line: number };
   noteOf(row: Row): string;
   toolsOf?(row: Row): ReactNode;
 }
 
 export function Places<Row extends { file: string; line?: number }>(props: PlacesProps<Row>): ReactNode {
-  const { id, label, all, fits, columns, filters, noteOf, toolsOf } = props;
+  const { id, label, all, fits, columns, filters, shownOf, noteOf, toolsOf } = props;
   const { query, amended } = usePlace();
   const rows = all.flatMap((row, index) => (fits(row) ? [index] : []));
   const selected = query.row === undefined ? rows[0] : Number(query.row);
   const chosen = all[selected ?? -1];
+  const shown = chosen && (shownOf?.(chosen) ?? chosen);
   const tools = (
     <>
       <Filter label={`Filter ${label.toLowerCase()}`} />
@@ -55,10 +58,10 @@ export function Places<Row extends { file: string; line?: number }>(props: Place
           isSelected={({ index }) => index === selected}
         />
       </Panel>
-      {chosen && (
-        <Panel className="fill" title={placeOf(chosen)} tools={toolsOf?.(chosen)}>
-          {chosen.line ? (
-            <Source id={id} file={chosen.file} line={chosen.line} note={noteOf(chosen)} />
+      {chosen && shown && (
+        <Panel className="fill" title={placeOf(shown)} tools={toolsOf?.(chosen)}>
+          {shown.line ? (
+            <Source id={id} file={shown.file} line={shown.line} note={noteOf(chosen)} />
           ) : (
             <Empty title={noteOf(chosen)} />
           )}
@@ -109,27 +112,6 @@ export function Sinks({ id, report }: ReportProps): ReactNode {
         { name: 'Call', className: 'mono', cell: ({ sink_symbol }) => sink_symbol },
         { name: 'Place', className: 'mono', cell: placeOf },
         { name: 'Reason', className: 'muted', cell: ({ reason }) => reason },
-      ]}
-    />
-  );
-}
-
-export function EntryPoints({ id, report }: ReportProps): ReactNode {
-  const { query } = usePlace();
-  return (
-    <Places
-      id={id}
-      label="Entry points"
-      all={report.project_map.entry_points}
-      fits={(entry) => matches(query.q, entry.type, entry.method, entry.path, entry.file, ...entry.middleware)}
-      noteOf={({ type, framework, handler }) =>
-        `${words(type)} entry point (${framework})${handler ? `, served at ${placeOf(handler)}` : ''}`
-      }
-      columns={[
-        { name: 'Method', width: 84, cell: ({ method }) => <Badge value={method} /> },
-        { name: 'Path', className: 'mono', cell: ({ path }) => path },
-        { name: 'Middleware', className: 'muted', cell: ({ middleware }) => middleware.join(', ') },
-        { name: 'Place', className: 'mono', cell: placeOf },
       ]}
     />
   );

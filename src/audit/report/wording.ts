@@ -70,11 +70,17 @@ export function lostSourceLines({ blind_spots: spots }: CoverageReport): string[
 }
 
 /** Who can get to a finding, and in a comparison what is new about one that is known. */
+function reachText({ level, requires }: NonNullable<Finding['reachable_by']>): string {
+  if (level === 'restricted') return requires.length > 0 ? `callers with ${firstOf(requires)}` : 'callers with a role';
+  return { open: 'anyone', signed_in: 'anyone who is signed in', unknown: 'callers that are not known' }[level];
+}
+
 export function reachLines(finding: Finding): string[] {
   const { entry_points: entries = [], paths = [], outgrown_suppression: outgrown } = finding;
   const added = paths.filter((path) => path.new);
   return [
     ...(entries.length > 0 ? [`Entry points: ${firstOf(entries.map(entryName))}.`] : []),
+    ...(finding.reachable_by ? [`Reachable by: ${reachText(finding.reachable_by)}.`] : []),
     ...(added.length > 0 && added.length < paths.length
       ? [`Known, with new paths: ${firstOf(added.map(pathName))}.`]
       : []),

@@ -39,6 +39,11 @@ export function accessMap(
       }
     });
   }
+  // A socket's events and a service's calls are mostly guarded where the connection is made, which is not followed.
+  const hasGuards = [...found.values()].some(({ level }) => level === 'signed_in' || level === 'restricted');
+  for (const [entry, { level }] of found)
+    if (hasGuards && level === 'open' && /^(?:websocket|rpc)$/.test(entry.point.type) && !entry.placed?.routers.length)
+      found.set(entry, unknown(entry, 'it has no guard of its own, and its connection may have one'));
   return entries.map(
     (entry) =>
       found.get(entry) ??

@@ -52,6 +52,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       localPath: point.path,
       isWrapping: false,
       denial: undefined,
+      diversion: undefined,
     });
     visit.seen.mark = undefined;
     visit.catchers.splice(0, visit.catchers.length, thrown);
@@ -67,11 +68,22 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     }
     visit.state = visit.merged(passes);
     // Where only a member gets through, the denial is of strangers, however the code came to it.
-    if (!visit.state && visit.refusals.length === 0 && visit.denial && member?.passed.has(layer))
-      visit.refusals.push({ ...visit.denial, tests: [], isExplicit: true });
+    const denial = visit.denial ?? (layer && (visit.diversion ?? layer.spot));
+    if (!visit.state && visit.refusals.length === 0 && denial && member?.passed.has(layer))
+      visit.refusals.push({ file: denial.file, line: denial.line, tests: [], isExplicit: true });
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
     if (!visit.state && turned.length > 0) trip.stops = turned;
     else trip.partial.push(...turned);
+    const unexplained = layer && !visit.state && turned.length === 0 && (visit.denial ?? visit.diversion);
+    if (unexplained) {
+      const doubt: Test = {
+        ...unexplained,
+        kind: 'doubt',
+        undecided: true,
+        note: 'turns callers away, and it was not seen which',
+      };
+      trip.partial.push({ ...unexplained, tests: [doubt], isExplicit: false, layer, mark: undefined });
+    }
     trip.isVerified = visit.verifications > 0;
     if (visit.state) trip.passed.add(layer);
     // A layer that lets nobody on, whoever they are, has a way on that was not seen.
@@ -194,8 +206,13 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
     const sometimes = requirements.map((each): Requirement => ({ ...each, sometimes: true }));
     return { ...base, level: 'open', requirements: sometimes, evidence, ...(declaration && { declaredPublic: true }) };
   }
+  const takesPassword = !stop.layer && stop.tests.some(({ names }) => names?.includes('Authorization'));
+  if (takesPassword && /\/(?:log|sign)[-_]?[io]n\/?$/i.test(point.path))
+    return { ...base, level: 'open', evidence: [hopAt(point, 'is where a stranger signs in')] };
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
-  if (forger.stops.length === 0) {
+  // A guard that verifies, and refuses after that, is taken to refuse what fails, even if not every path shows it.
+  const isVerifying = forger.seen.refusesAfterVerifying && !forger.seen.fault;
+  if (forger.stops.length === 0 && !isVerifying) {
     const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
     if (forger.isVerified || forger.isCut || forger.partial.some(hasKind('doubt')))
       return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);

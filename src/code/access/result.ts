@@ -44,3 +44,6 @@ export interface Reach {
   level: AccessLevel;
   requires: string[];
 }
+
+/** The widest first. */
+export const REACH_ORDER: readonly AccessLevel[] = ['open', 'unknown', 'signed_in', 'restricted'];

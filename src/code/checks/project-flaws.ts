@@ -1,5 +1,6 @@
 // Putting the flaws that are not flows together: from each file's text, from the analysis, and from the routes.
 import { groupBy } from '../../core/lists.js';
+import type { RouteAccess } from '../access/result.js';
 import type { TakenFile } from '../intake/intake.js';
 import type { EntryPoint } from '../project-map.js';
 import type { Flaw } from '../results.js';
@@ -14,7 +15,7 @@ import { TOPIC } from './topics.js';
 
 export interface Checked {
   files: ReadonlyMap<string, TakenFile>;
-  entryPoints: readonly EntryPoint[];
+  access: readonly RouteAccess[];
   conducts: ReadonlyMap<string, Conduct>;
   categories: Categories;
 }
@@ -33,12 +34,12 @@ const FINDINGS_IN_FILE: Record<string, number> = {
 };
 
 /** `found` is what the analysis found, flows included. */
-export function withChecks(found: readonly Flaw[], { files, entryPoints, conducts, categories }: Checked): Flaw[] {
+export function withChecks(found: readonly Flaw[], { files, access, conducts, categories }: Checked): Flaw[] {
   const product = [...files].filter(([path]) => isProductFile(path));
   const topics = product
     .filter(([path]) => !isAsset(path))
     .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
-  const routes = routesOf(entryPoints, conducts).filter(({ handler }) => isProductFile(handler.file));
+  const routes = routesOf(access, conducts).filter(({ handler }) => isProductFile(handler.file));
   const noticed = product.flatMap(([path, { summary }]) =>
     summary.notices.map((notice) => {
       // Without credentials, another site reads only what anyone could.

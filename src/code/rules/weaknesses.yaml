@@ -266,6 +266,14 @@ categories:
     message: A caller can reach someone else's record by changing an id.
     fix: Look the record up among the caller's own, or compare its owner with the caller.
     inventory: false
+  client_decides_access:
+    rule: client-controlled-access
+    title: Access decided by what the client says
+    cwe: 807
+    severity: high
+    message: A caller passes this check by setting a cookie, a header or a parameter.
+    fix: Take the identity and the role from the server's session, or from a token whose signature is verified.
+    inventory: false
   unlimited_login:
     rule: login-without-rate-limit
     title: Login with no rate limit

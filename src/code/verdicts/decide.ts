@@ -1,5 +1,7 @@
 // From the records of all files to verdicts and flaws.
 
+import { withReach } from '../access/reach.js';
+import type { RouteAccess } from '../access/result.js';
 import { withChecks } from '../checks/project-flaws.js';
 import { entryId, placeKey } from '../flow/recorder.js';
 import { type ListedSink, sinkAt } from '../inventory/inventory.js';
@@ -23,6 +25,7 @@ export function decide(
   records: MergedRecords,
   listed: readonly ListedSink[],
   sinks: readonly Sink[],
+  access: readonly RouteAccess[],
 ): Analysis {
   const { files } = project;
   const { categories } = project.toolkits;
@@ -64,7 +67,7 @@ export function decide(
   const blindSpots = [...records.blindSpots.values()];
   const checked = {
     files: project.taken,
-    entryPoints: project.start().entries.map(({ point }) => point),
+    access,
     conducts: records.conducts,
     categories,
   };
@@ -73,7 +76,8 @@ export function decide(
       .start()
       .entries.flatMap(({ point, analysis }) => (analysis ? [[entryId(analysis.entry.step), point] as const] : [])),
   );
-  const flaws = withChecks(flawsOf(records, { categories, files, sinkIds: ids, entryPoints }), checked);
+  const found = flawsOf(records, { categories, files, sinkIds: ids, entryPoints });
+  const flaws = withReach(withChecks(found, checked), access);
   const notSinks = verdicts.flatMap(({ id, verdict }) => (verdict === 'cleared' && otherForms.has(id) ? id : []));
   return { verdicts, notSinks, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
 }

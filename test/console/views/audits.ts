@@ -189,6 +189,15 @@ area('an audit', () => {
     await see('is not earlier than this audit');
   });
 
+  test('filters entry points by who may call them, and opens their handlers', async () => {
+    await open(`${base}/entry-points?access=open&q=hello`);
+    await see('open', '.badge');
+    await page.getByRole('link', { name: 'Handler' }).click();
+    await see('serves the route');
+    await open(`${base}/entry-points?access=restricted`);
+    await see('0 of ');
+  });
+
   test('marks no line in a file that has changed since', async () => {
     edit({ 'lib/tools.js': `// One more line.\n${FILES['lib/tools.js']}` });
     for (const view of ['sinks', 'entry-points', 'findings']) {

@@ -53,7 +53,7 @@ export function djangoScheme(route: Route): Plan {
   const bases = made
     ? world.ancestry(made).library
     : view.made && view.path
-      ? [view.path.replace(/\.as_view$/, '')]
+      ? [view.made.receiver?.path ?? view.path.replace(/\.as_view$/, '')]
       : [];
   const self = made && world.instance(made);
   const marks = marksOf(closure);

@@ -31,6 +31,7 @@ export function railsScheme(route: Route): Plan {
   const self = handler?.callable?.self ?? (owner && world.instance(owner)) ?? {};
   const marks = marksOfClass(world, owner);
   const action = closure?.ir.name;
+  const isRedirect = /\bredirect\b/.test(world.lines(point.file)[point.line - 1] ?? '');
   const layers = filters.map((filter): Layer => {
     const name = textIn(filter) ?? nameOf(filter);
     const isNamed = (mark: Marked): boolean =>
@@ -61,7 +62,7 @@ export function railsScheme(route: Route): Plan {
   });
   return {
     layers,
-    handler: handler ?? (owner || filters.length > 0 ? 'library' : undefined),
+    handler: handler ?? (owner || filters.length > 0 || isRedirect ? 'library' : undefined),
     prepare(visit) {
       visit.intercept = (call) => controllerCall(visit, call, { self, owner, action });
     },

@@ -90,12 +90,8 @@ export function covers(visit: Visit, name: string, given: Term[], leniency?: 'an
     const text = textIn(term);
     if (text !== undefined)
       return name.startsWith('regex') ? matchesPattern(`^${text}$`, path) : matchesPath(text, path);
-    if (
-      /PathRequest|EndpointRequest|CorsUtils|toH2Console|atCommonLocations/.test(term.path ?? '') ||
-      /^to[A-Z]|^at[A-Z]/.test(lastPart(term.path))
-    )
-      return false;
-    return term.made?.args.length
+    if (/PathRequest|EndpointRequest|CorsUtils|toH2Console|atCommonLocations/.test(term.path ?? '')) return false;
+    return term.made?.args.length && /matcher|pattern/i.test(term.path ?? '')
       ? covers(visit, /regex/i.test(term.path ?? '') ? 'regex' : '', term.made.args)
       : undefined;
   });

@@ -26,8 +26,14 @@ export function lookedUp(visit: Visit, { closure }: Callable, result: Term, key:
     first.callable
   )
     return result;
-  if (first.constant !== undefined || (first.truth !== undefined && !first.class && !first.entries)) return result;
-  if (key.role === 'identity' && !/user|account|member|principal/i.test(first.class?.name ?? '')) return result;
+  const isMissing = first.constant === null && result.items !== undefined;
+  if (!isMissing && (first.constant !== undefined || (first.truth !== undefined && !first.class && !first.entries)))
+    return result;
+  if (
+    key.role === 'identity' &&
+    !/user|account|member|principal/i.test(first.class?.name ?? (isMissing ? closure.ir.name : ''))
+  )
+    return result;
   const found =
     key.role === 'identity'
       ? { ...identity(visit, { indirect: true }), failure: { truth: !visit.caller.isMember, why: key.why } }

@@ -1,14 +1,13 @@
 // Calls, and those of the project's own functions above all.
-import { remembering, wordsOf } from '../../checks/words.js';
+import { wordsOf } from '../../checks/words.js';
 import { CONSTRUCTOR } from '../../flow/classes.js';
 import type { ProjectClass } from '../../flow/values.js';
 import type { CallExpr, Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { DEPTH_OF_FULL_VISIT, MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
 import { isPredicateName, lookedUp, sharpened } from './answers.js';
-import { testsIn } from './comparisons.js';
 import { evaluate, heldIn, implicitReceiver, selfOf, setVariable, typed } from './expressions.js';
-import { applyAnnotations, applyRule } from './guards.js';
+import { applyAnnotations, applyRule, doubt } from './guards.js';
 import { presenceNamed, valueMeaning } from './identity.js';
 import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
@@ -16,7 +15,6 @@ import { raise, signalOf } from './signals.js';
 import { mayLeave, runReturn, runStatements } from './statements.js';
 import {
   ANYTHING,
-  because,
   type Callable,
   flatten,
   isAboutCaller,
@@ -25,7 +23,6 @@ import {
   madeFrom,
   NIL,
   NO_TERMS,
-  namesIn,
   type Term,
 } from './terms.js';
 import type { Exit, Visit } from './visit.js';
@@ -101,7 +98,8 @@ function fillArguments(visit: Visit, { args }: CallExpr, result: Term): void {
         : undefined;
     // Once a library has filled one field of a struct, none of them is known to be zero.
     const struct = holder && heldIn(visit, holder);
-    if (holder && struct && struct.entries) setVariable(visit, holder, { ...struct, entries: undefined }, false);
+    if (holder && struct && struct.entries !== undefined)
+      setVariable(visit, holder, { ...struct, entries: undefined }, false);
     const held = target.kind === 'name' ? heldIn(visit, target.name) : undefined;
     const isEmpty = held?.class && held.entries?.size === 0 && !held.role;
     if (target.kind !== 'name' || !(byReference || value.kind === 'address' || isEmpty) || held?.role) continue;
@@ -258,6 +256,9 @@ export function invoke(visit: Visit, callable: Callable, call: Call): Term {
   for (let frame = visit.frame.caller; frame; frame = frame.caller)
     repeats += Number(frame.closure.ir === callable.closure.ir);
   const isCut = repeats > 1 || visit.frame.depth >= MAX_VISIT_DEPTH || callable.closure.ir.abstract;
+  const isGivenRequest = argumentsOf(call).some(({ role }) => role === 'request' || role === 'next');
+  if (visit.frame.depth >= MAX_VISIT_DEPTH && isGivenRequest)
+    doubt(visit, 'the calls here are nested too deep to follow');
   return isCut ? callLibrary(visit, { path: call.name }, call) : visit.resume(enter(visit, callable, call));
 }
 

@@ -152,6 +152,8 @@ export function order(visit: Visit, operator: string, left: Term, right: Term): 
     const holds = first === second ? operator.endsWith('=') : first < second === operator.startsWith('<');
     return because(constant(holds), why);
   }
+  if (operator === '-' && typeof first === 'number' && typeof second === 'number')
+    return because(constant(first - second), why);
   const rank = [left, right].find(({ role }) => role === 'privilege');
   const other = rank === left ? right : left;
   if (rank && (isOrder || operator === 'other')) {

@@ -22,7 +22,11 @@ export function demand(visit: Visit, condition: Term): void {
 /** Something that may turn callers away, for reasons that were not seen. */
 export function doubt(visit: Visit, note: string): void {
   if (!visit.caller.isMember) demand(visit, { why: [visit.test('doubt', { note, undecided: true })] });
-  else visit.test('doubt');
+  else {
+    visit.test('doubt');
+    // It may well ask for a permission.
+    visit.seen.relation = true;
+  }
 }
 
 export function demandSignIn(visit: Visit, details?: Partial<Test>): void {
@@ -108,11 +112,11 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
 const SAYS_OPTIONAL =
   /(?:^|_)(?:optional|optionally|maybe|throttl\w+|rate|limit\w*|try|guest|anonymous|public|not|no|skip|exempt|if|csrf|cors|init\w*|logout|form|provider|callback|error|params?|body|https|ssl|tls|post|get|methods?)(?:_|$)/;
 const SAYS_RESTRICTED =
-  /(?:^|_)(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)_(?:required|only|accepted|allowed)$|^(?:requires?|ensure|must|only|needs?|assert)_(?:\w+_)?(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)$/;
+  /(?:^|_)(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)_(?:member_|user_)?(?:required|only|accepted|allowed)$|^(?:requires?|ensure|must|only|needs?|assert)_(?:\w+_)?(?:admin|staff|superuser|roles?|perms?|permissions?|scopes?)$/;
 const SAYS_SIGNED_IN =
   /(?:^|_)(?:login|auth|authentication|jwt|token|user|session|api_key)_required$|^(?:with_\w+_)?(?:requires?|ensure|must|needs?|assert)_(?:be_)?(?:\w+_)?(?:auth\w*|login|log(?:ged)?_in|sign(?:ed)?_in|user|session|jwt|token)$|^authenticate_\w+$|^(?:basic|bearer|jwt|key|token)_auth(?:_\w+)?$/;
 const MAY_GUARD =
-  /(?:^|_)(?:auth|authn|authz|authenticat\w+|authori[sz]\w+|jwt|oauth2?|oidc|guard|protect(?:ed)?|secured|permissions?|acl|rbac|casbin|keycloak|login|roles?|access|policy|sso|saml)(?:_|$)/;
+  /(?:^|_)(?:auth|authn|authz|authenticat\w+|authori[sz]\w+|jwt|oauth2?|oidc|guard|requires|protect(?:ed)?|secured|permissions?|acl|rbac|casbin|keycloak|login|roles?|access|policy|sso|saml)(?:_|$)/;
 
 /** For code that is not in the project and has no rule. Gives whether the name said anything. */
 export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: boolean): boolean {

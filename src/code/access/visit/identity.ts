@@ -130,7 +130,7 @@ export function sessionField(visit: Visit, name: string | undefined): Term {
     !/_(?:id|user|name)$/.test(words.replace(/^role/, ''))
   )
     return callerField(visit, identity(visit), name);
-  return OF_USER.test(words) ? identity(visit) : { why: [visit.test('doubt')] };
+  return OF_USER.test(words) ? identity(visit) : { isFromSession: true, why: [visit.test('doubt')] };
 }
 
 /** Whether the name asks if the caller is signed in, or is not. */

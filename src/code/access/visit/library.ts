@@ -1,23 +1,14 @@
 // A call of code that is not the project's.
-import { remembering, wordsOf } from '../../checks/words.js';
-import type { Hop } from '../../results.js';
-import { callCommon, matchesPath } from './builtins.js';
+import { wordsOf } from '../../checks/words.js';
+import { callCommon } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
+import { ACTS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
 import { applyRule, demand, guardByName, isLifted } from './guards.js';
-import {
-  callerField,
-  header,
-  identity,
-  isPrincipalName,
-  parameter,
-  presenceNamed,
-  privilegeTest,
-  sessionField,
-  unsetSlot,
-} from './identity.js';
+import { callerField, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
+import { ASKS_PERMISSION, callOnHolder, callOnRole, keyOf } from './request-calls.js';
 import { isLogging, raise, signalOf } from './signals.js';
 import { pick } from './statements.js';
 import {
@@ -36,22 +27,10 @@ import {
   type Term,
   textIn,
 } from './terms.js';
-import type { Frame, Visit } from './visit.js';
+import type { Visit } from './visit.js';
 
-const GETS =
-  /^(?:get|get_(?:attribute|string|int\d*|uint\d*|bool|item|header|first|value|claim\w*)|must_get|value|locals|fetch|header|cookie|dig|try_get_value|find_first\w*|attribute)$/;
-const SETS = /^(?:set|set_attribute|locals|with_value|insert|put|set_item)$/;
 const THROWS_IF_MISSING =
   /verify|^(?:decode|validate\w*|parse\w*_jws|parse_signed\w*|loads|authenticate|unseal|decrypt)$|or_(?:fail|404|throw)$/;
-const LOOKS_UP =
-  /^(?:get|find\w*|filter\w*|where\w*|first\w*|delete\w*|destroy\w*|remove\w*|update\w*|execute|exec|query\w*|select\w*|fetch\w*|load\w*|get_\w*(?:by_\w+|or_404|one)|exists\w*|single\w*|take|run|all)$/;
-const ACTS =
-  /^(?:save\w*|commit|persist|create|insert\w*|upsert|destroy\w*|delete\w*|drop\w*|truncate|update(?:_\w+)?|find_\w+_and_(?:update|delete|remove)|unlink\w*|rmtree|rm(?:_sync)?|write_file\w*|system|popen|spawn\w*|exec_sync|send_mail|remove(?:_\w+)?|splice)$/;
-const NOT_A_STORE =
-  /session|cache|cookie|header|hash|hmac|crypto|digest|log|metric|context|redis|^os\.path|url|^this\./i;
-const WRITING_QUERY = /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from|drop\s+table)\b/i;
-const ASKS_PERMISSION =
-  /^(?:can|cannot|cant|allows?|denies|enforce|is_granted|is_in_role|is_user_in_role|(?:has|check|is)_(?:\w+_)?(?:perms?|permissions?|permitted|roles?|access|authority|scope|claim|allowed)|allowed_to|token_can|is_allowed|is_permitted)$/;
 const ABORTS: Record<string, RegExp> = {
   go: /^(?:Abort\w*|StopRun|CustomAbort)$/,
   ruby: /^(?:render\w*|redirect_\w+|head|halt|request_http_\w+_authentication)$/,
@@ -59,14 +38,6 @@ const ABORTS: Record<string, RegExp> = {
   java: /^abortWith$/,
   python: /^(?:finish|redirect|send_error)$/,
 };
-const isIdentifier = remembering((name) => {
-  const words = wordsOf(name);
-  // The other party to an action is the caller's to choose.
-  return (
-    /(?:^|_)(?:id|pk|uid|uuid|username|account(?:_number|_no)?)(?:_|$)/.test(words) &&
-    !/(?:^|_)(?:to|recipient|receiver|target|dest|destination|friend|follow\w*|product|category|parent)_/.test(words)
-  );
-});
 
 /** What checking or looking up something that the client sent gives. Only a credential cannot be made up. */
 export function verified(visit: Visit, token: Term, throws: boolean): Term {
@@ -201,89 +172,6 @@ function optional(visit: Visit, words: string, receiver: Term, argument: Term): 
   );
 }
 
-function keyOf(key: Term): string {
-  return textIn(key) ?? key.label ?? key.class?.name ?? String(key.constant);
-}
-
-function callOnRole(visit: Visit, receiver: Term, { name, args }: Call, words: string): Term | undefined {
-  const [first, second] = args;
-  const key = first && (textIn(first) ?? first.label);
-  switch (receiver.role) {
-    case 'session':
-      if (GETS.test(words) || /^(?:has|exists)$/.test(words)) return sessionField(visit, key);
-      return args.length === 0 && /user|auth|log/.test(words) && !/^(?:set|clear|log_?out)/.test(words)
-        ? (presenceNamed(visit, name) ?? sessionField(visit, name))
-        : undefined;
-    case 'headers':
-      if (/^(?:signed|encrypted)$/.test(words)) return readMember(visit, receiver, name);
-      return GETS.test(words) ? withStatus(header(visit, key), words) : undefined;
-    case 'parameters':
-      return key && first?.constant !== undefined ? parameter(visit, key) : { role: 'parameters', input: '' };
-    case 'request':
-      return callOnRequest(visit, name, words, first, second);
-    default:
-      return undefined;
-  }
-}
-
-/** Go's `Cookie` gives an error beside its value. */
-function withStatus(value: Term, words: string): Term {
-  return words === 'cookie' && isSent(value)
-    ? { ...value, failure: value.truth === undefined ? { why: value.why } : because(constant(!value.truth), value.why) }
-    : value;
-}
-
-function callOnRequest(visit: Visit, name: string, words: string, first?: Term, second?: Term): Term | undefined {
-  const { framework, path } = visit.point;
-  const rule = visit.world.rules.find(`request.${name}`);
-  if (rule?.is === 'signed_in') return applyRule(visit, rule, name, { name, args: [] });
-  if (visit.language === 'go' && words === 'next') return callTerm(visit, { role: 'next' }, { name, args: [] });
-  if (words === 'is' && first)
-    return constant(namesIn([first, second ?? NIL]).some((pattern) => matchesPath(pattern, path, true)));
-  if (/^(?:is_)?(?:authenticated|unauthenticated)$/.test(words)) return presenceNamed(visit, name);
-  if (ASKS_PERMISSION.test(words) && first) return privilegeTest(visit, namesIn([first]));
-  if (first && second && SETS.test(words) && !(framework === 'express' || framework === 'koa')) {
-    writeMember(visit, REQUEST, keyOf(first), second);
-    return ANYTHING;
-  }
-  if (words === 'insert' && first?.role === 'identity') return ANYTHING;
-  if (first && !second && /^(?:(?:get_)?(?:header|cookies?)|has_header)$/.test(words))
-    return withStatus(header(visit, textIn(first) ?? first.label), words);
-  if (first && GETS.test(words) && !(second && words === 'header') && words !== 'cookie') {
-    const key = keyOf(first);
-    visit.sightings++;
-    const stored = visit.state?.store.get(`request.${key}`);
-    if (stored) return stored;
-    if (words === 'get' && /^(?:express|koa|fiber|nestjs)$/.test(framework)) return header(visit, textIn(first));
-    if (words === 'get' && visit.language === 'php') return parameter(visit, key);
-    return unsetSlot(visit, `request.${key}`, key) ?? { label: key };
-  }
-  if (/^(?:should_)?bind|^body_parser$/.test(words)) return { input: '' };
-  if (
-    signalOf(name, first ? [first, second ?? NIL] : []) ||
-    (first && /^(?:json|send\w*|status|render|html|string|end|write\w*|data)$/.test(words))
-  )
-    return undefined;
-  const field = readMember(visit, REQUEST, name);
-  if (field.role === 'parameters' && textIn(first)) return parameter(visit, textIn(first) as string);
-  if (field.role === 'session' && textIn(first)) return sessionField(visit, textIn(first));
-  return field.role || field.why || field.constant !== undefined || field.input !== undefined ? field : undefined;
-}
-
-function callOnHolder(visit: Visit, receiver: Term, words: string, [key, value]: Term[]): Term | undefined {
-  const isMap = receiver.entries || (receiver.shape?.kind === 'object' && receiver.shape.form === 'map');
-  if (key && GETS.test(words) && (isMap || (isCallers(receiver) && textIn(key) && !receiver.made)))
-    return readIndex(visit, receiver, key);
-  // A `ThreadLocal`, or a context variable.
-  if (!receiver.key || receiver.role || receiver.class || value) return undefined;
-  if (words === 'set' && key) writeMember(visit, receiver, 'held', key);
-  if (!/^(?:get|get_store)$/.test(words) || key) return undefined;
-  const slot = `${receiver.key}.held`;
-  return (
-    visit.state?.store.get(slot) ?? (!visit.caller.isMember && visit.slots.has(slot) ? identity(visit) : undefined)
-  );
-}
-
 function unknownCall(visit: Visit, call: Call, path: string): Term {
   const { receiver, name } = call;
   const { state } = visit;
@@ -305,6 +193,11 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   if (receiver?.role === 'request' && visit.language === 'javascript') return REQUEST;
 
   const operands = flatten(receiver ? [receiver, ...given] : given);
+  if (
+    operands.some(({ isFromSession }) => isFromSession) &&
+    /user|account|member|admin|session/i.test(`${path} ${operands.map(({ label }) => label).join()}`)
+  )
+    return { ...identity(visit), made };
   const token = operands.find(isSent);
   if (token)
     return (/^(?:[A-Z]\w*|new)$/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') ||
@@ -344,53 +237,4 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     return { role: 'identity', truth: false, why, made, failure: because(constant(true), why) };
   }
   return caller === receiver && !receiver.made ? result : { role: caller.role, truth: true, why, made, failure: NIL };
-}
-
-function noteEffects(
-  visit: Visit,
-  { name, receiver }: Call,
-  path: string,
-  operands: Term[],
-  caller?: Term,
-  chosen?: Term,
-): void {
-  const { state, seen } = visit;
-  const words = wordsOf(name);
-  const isStore =
-    !NOT_A_STORE.test(path) &&
-    !receiver?.items &&
-    !receiver?.entries &&
-    receiver?.role !== 'session' &&
-    receiver?.role !== 'request';
-  const acts =
-    isStore &&
-    (ACTS.test(words) ||
-      /^(?:child_process|subprocess)\./.test(path) ||
-      operands.some((term) => WRITING_QUERY.test(textIn(term) ?? term.label ?? '')));
-  if (!state) return;
-  if (acts) visit.actions++;
-  if (acts && visit.inHandler) {
-    seen.action = true;
-    // Noting when the caller was last seen is a guard's own work.
-    if (!caller || chosen) state.acted ??= visit.spot;
-  }
-  if (!chosen) return;
-  state.worked = true;
-  if (caller) seen.relation = true;
-  if (!isStore || !LOOKS_UP.test(words)) return;
-  if (caller) seen.scoped ??= { ...visit.spot, note: `${name} looks only among the caller's own` };
-  else if (isIdentifier(chosen.input as string) && (receiver !== chosen || chosen.made)) {
-    visit.lookups++;
-    if (visit.inHandler)
-      seen.lookup ??= [
-        ...callsTo(visit.frame),
-        { ...visit.spot, note: `${chosen.input} chooses the record in ${name}` },
-      ];
-  }
-}
-
-function callsTo({ caller, closure }: Frame): Hop[] {
-  if (!caller || caller.depth === 0) return [];
-  const hop = { file: caller.closure.file.path, line: caller.line, note: `calls ${closure.ir.name}` };
-  return [...callsTo(caller), ...(closure.ir.name ? [hop] : [])];
 }

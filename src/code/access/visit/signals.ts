@@ -105,6 +105,8 @@ export function raise(visit: Visit, signal: Signal | undefined, args: readonly T
   if (!signal || !state) return;
   visit.signals++;
   if (signal === 'explicit') visit.denial = visit.spot;
+  if (signal === 'elsewhere') visit.diversion = visit.spot;
+  if (signal !== 'error' && visit.verifications > 0 && !visit.inHandler) visit.seen.refusesAfterVerifying = true;
   const refusal = refusalOf(
     visit,
     signal,

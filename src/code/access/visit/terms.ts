@@ -63,6 +63,8 @@ export interface Term {
   input?: string;
   /** It is a parameter with a name such as `admin` or `role`. */
   isClaim?: true;
+  /** It is kept in the session under a name that says nothing. It is the caller's if a user is looked up by it. */
+  isFromSession?: true;
   /** A library's dotted name. */
   path?: string;
   /** The name under which it was last read. */

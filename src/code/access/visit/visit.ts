@@ -96,6 +96,7 @@ export class Visit {
     caller?: true;
     claim?: true;
     action?: true;
+    refusesAfterVerifying?: true;
     /** The caller and some input met in one call or comparison. */
     relation?: true;
     scoped?: Hop;
@@ -115,6 +116,8 @@ export class Visit {
   signals = 0;
   /** The last 401 or 403 of this layer to which no test of the caller was seen to lead. */
   denial: Spot | undefined;
+  /** The same for a redirect. */
+  diversion: Spot | undefined;
   /** Calls of libraries that were given a credential, and those given the caller. */
   verifications = 0;
   callerLookups = 0;

@@ -30,18 +30,32 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
   const groups = new Map<string, Route[]>();
   for (const route of routes) if (!MEANT_FOR_ANYONE.test(route.words)) append(groups, route.handler.file, route);
   const hasAccounts = guarded.length > 0 || routes.some(isLogin);
-  const guardsEachRoute = hasAccounts && !(projectTopics & TOPIC.globalGuard);
-  const gaps = guardsEachRoute ? gapsOf(routes, groups, guarded) : undefined;
+  // Where the project has a guard for every route and the map shows none, that guard was not understood.
+  const isUnderstood = hasAccounts && (guarded.length > 0 || !(projectTopics & TOPIC.globalGuard));
+  const gaps = isUnderstood ? gapsOf(routes, groups, guarded) : undefined;
   const found: Placed[] = [];
   for (const route of routes) {
-    const { lookup, upload, privilege } = route.conduct;
+    const { upload, privilege } = route.conduct;
+    const { looseRecord, trustsClient, level } = route.access;
     const isRestricted =
-      route.topics & TOPIC.authorisation || FOR_STAFF.test(wordsOf(`${route.words} ${route.handler.file}`));
+      level === 'restricted' ||
+      (level === 'unknown' && route.topics & TOPIC.authorisation) ||
+      FOR_STAFF.test(wordsOf(`${route.words} ${route.handler.file}`));
     const gap = gaps?.get(route);
-    const needsOwner = hasAccounts && !isRestricted && !isLogin(route) && !MEANT_FOR_ANYONE.test(route.words);
+    const needsOwner =
+      hasAccounts &&
+      (route.guarded || route.open) &&
+      !isRestricted &&
+      !isLogin(route) &&
+      !MEANT_FOR_ANYONE.test(route.words);
     if (gap) found.push(atRoute(route, 'missing_authentication', gap.note, gap.confidence, gap.witness));
-    else if (lookup && needsOwner && (changesData(route) || (route.guarded && !PUBLISHED.test(route.words))))
-      found.push(atEnd(route, 'missing_owner_check', lookup, changesData(route) && route.guarded ? 'medium' : 'low'));
+    else if (looseRecord && needsOwner && (changesData(route) || (route.guarded && !PUBLISHED.test(route.words))))
+      found.push(
+        atHops(route, 'missing_owner_check', looseRecord, changesData(route) && route.guarded ? 'medium' : 'low'),
+      );
+    const read = trustsClient?.findIndex(({ note }) => /client sends|does not verify/.test(note)) ?? -1;
+    if (trustsClient && read >= 0 && !isLogin(route))
+      found.push(atHops(route, 'client_decides_access', trustsClient.slice(0, read + 1), 'medium'));
     if (isLogin(route) && !((route.topics | projectTopics) & TOPIC.rateLimit))
       found.push(
         atRoute(route, 'unlimited_login', `${route.label} checks a password, and the project has no limiter`, 'medium'),
@@ -81,6 +95,18 @@ function atRoute(route: Route, category: string, note: string, confidence: Confi
     return { route, file: point.file, notice: { category, line: point.line, note, confidence }, lead };
   const notice = { category, line: handler.line, note, confidence };
   return { route, file: handler.file, notice, lead: [...lead, hopOf(route, 'is declared')] };
+}
+
+function atHops(route: Route, category: string, hops: readonly Hop[], confidence: Confidence): Placed {
+  const { file, line, note } = hops.at(-1) as Hop;
+  const { point, label } = route;
+  const lead = [{ file: point.file, line: point.line, note: `entry point ${label}` }, ...hops.slice(0, -1)];
+  return {
+    route,
+    file,
+    notice: { category, line, note: `for ${label}, ${note.replace(/^reads/, 'the guard reads')}`, confidence },
+    lead,
+  };
 }
 
 function atEnd(route: Route, category: string, steps: PathStep[], confidence: Confidence): Placed {

@@ -1,3 +1,4 @@
+import type { RouteAccess } from '../../access/result.js';
 import type { EntryPoint } from '../../project-map.js';
 import { TOPIC, topicsOfName } from '../topics.js';
 import { wordsOf } from '../words.js';
@@ -8,6 +9,7 @@ export interface Route {
   point: EntryPoint;
   handler: NonNullable<EntryPoint['handler']>;
   conduct: Conduct;
+  access: RouteAccess;
   /** Such as `GET /users/:id`. */
   label: string;
   /** The words of its path and of its handler's name. */
@@ -16,7 +18,7 @@ export interface Route {
   topics: number;
   /** It turns strangers away. */
   guarded: boolean;
-  /** Nothing in it asks who the caller is. */
+  /** Anyone may call it, and the project does not say that it is meant so. */
   open: boolean;
 }
 
@@ -27,28 +29,20 @@ export const MEANT_FOR_ANYONE = anyWord(
 );
 const LOGIN = anyWord('log_?in|sign_?in|log_?on|authenticate|auth|token|sessions?');
 const OTHER_PASSWORD_USE = anyWord('change|update|reset|forgot|delete|new|set|edit|confirm|disable|enable');
-const GUARD_NAME = anyWord('auth|authn|jwt|protect(?:ed)?|guards?|secured?|token|admin');
-const SAYS_PUBLIC = anyWord(
-  'public|anonymous|permit_all|allow_any|optional|guest|no_auth|skip_auth|login_not_required|nopriv',
-);
-const IDENTITY = TOPIC.authentication | TOPIC.authorisation | TOPIC.principal;
 
-export function routesOf(points: readonly EntryPoint[], conducts: ReadonlyMap<string, Conduct>): Route[] {
-  return points.flatMap((point): Route[] => {
+export function routesOf(routes: readonly RouteAccess[], conducts: ReadonlyMap<string, Conduct>): Route[] {
+  return routes.flatMap((access): Route[] => {
+    const { point, level } = access;
     const { type, method, path, file, line, handler, middleware } = point;
     const label = `${type === 'http' ? method : type} ${path}`;
     const conduct = conducts.get(routeKey(file, line, label));
     if (!handler || !conduct || (type !== 'http' && type !== 'graphql')) return [];
-    const names = middleware.map(wordsOf);
-    const isPublic = names.some((name) => SAYS_PUBLIC.test(name));
     const named = middleware.reduce((topics, name) => topics | topicsOfName(name), 0);
-    const hasGuard = ((named | conduct.signature) & IDENTITY) !== 0 || names.some((name) => GUARD_NAME.test(name));
-    const checksItself = conduct.own & TOPIC.authentication || (conduct.all & IDENTITY && conduct.all & TOPIC.refusal);
-    const guarded = !isPublic && (hasGuard || Boolean(checksItself));
-    const open = !isPublic && !hasGuard && !conduct.handsOn && !(conduct.all & IDENTITY);
-    const limited = names.some((name) => /throttle|limit/.test(name)) ? TOPIC.rateLimit : 0;
+    const limited = middleware.some((name) => /throttle|limit/.test(wordsOf(name))) ? TOPIC.rateLimit : 0;
     const words = wordsOf(`${path} ${handler.name}`);
-    return [{ point, handler, conduct, label, words, topics: named | limited | conduct.all, guarded, open }];
+    const guarded = level === 'signed_in' || level === 'restricted';
+    const open = level === 'open' && !access.declaredPublic && !access.trustsClient;
+    return [{ point, handler, conduct, access, label, words, topics: named | limited | conduct.all, guarded, open }];
   });
 }
 
@@ -56,7 +50,7 @@ export function changesData({ point, conduct }: Route): boolean {
   return /^(?:PUT|PATCH|DELETE)$/.test(point.method) || (conduct.own & TOPIC.writes) !== 0;
 }
 
-export function isLogin({ words, conduct, point }: Route): boolean {
+export function isLogin({ words, conduct, point, guarded }: Route): boolean {
   if (!(conduct.all & TOPIC.password) || SIGN_UP.test(words) || OTHER_PASSWORD_USE.test(words)) return false;
   const readsPassword = (conduct.own & TOPIC.password) !== 0;
   if (LOGIN.test(words))
@@ -64,10 +58,5 @@ export function isLogin({ words, conduct, point }: Route): boolean {
       (conduct.all & TOPIC.checksPassword) !== 0 ||
       (readsPassword && (point.method === 'POST' || (conduct.all & TOPIC.reads) !== 0))
     );
-  return (
-    point.type === 'http' &&
-    readsPassword &&
-    (conduct.own & TOPIC.checksPassword) !== 0 &&
-    !(conduct.signature & IDENTITY)
-  );
+  return point.type === 'http' && readsPassword && (conduct.own & TOPIC.checksPassword) !== 0 && !guarded;
 }

@@ -41,7 +41,7 @@ app.get('/c/:id', async (req, res) => {
   res.json(order);
 });
 app.get('/d/:id', requireRole('clerk'), async (req, res) => res.json(await Order.findById(req.params.id)));
-function requireRole(role) { return (req, res, next) => next(); }`,
+function requireRole(role) { return (req, res, next) => (req.user.role === role ? next() : res.sendStatus(403)); }`,
     'views.py': `
 from flask import Flask
 from flask_login import current_user, login_required
@@ -107,5 +107,24 @@ test('a guard that requires a staff member counts as one', async () => {
 app.get('/orders', requireAuth, (req, res) => res.json([]));
 app.post('/orders', requireAuth, (req, res) => res.json([]));
 app.delete('/orders', staffMemberRequired, async (req, res) => res.json(await Order.deleteMany({})));`,
+  });
+});
+
+test('an owner check may lie in a service, and access may not rest on what the client says', async () => {
+  await check({
+    'app.js': `${EXPRESS}const orders = require('./orders');
+app.get('/a/:id', requireAuth, async (req, res) => res.json(await orders.anyones(req.params.id, req.user)));
+app.get('/b/:id', requireAuth, async (req, res) => res.json(await orders.own(req.params.id, req.user)));
+app.get('/c', requireAuth, (req, res) => {
+  if (req.cookies.role !== 'admin') return res.sendStatus(403); // flaw: client-controlled-access
+  res.json([]);
+});
+app.get('/d', requireAuth, (req, res) => {
+  if (req.signedCookies.role !== 'admin') return res.sendStatus(403);
+  res.json([]);
+});`,
+    'orders.js': `const Order = require('orm');
+exports.anyones = (id) => Order.findById(id); // flaw: missing-owner-check
+exports.own = async (id, user) => { const order = await Order.findById(id); if (order.owner !== user.id) throw new Error('no'); return order; };`,
   });
 });

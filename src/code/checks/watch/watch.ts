@@ -5,7 +5,7 @@ import type { Machine } from '../../flow/machine.js';
 import { namesNoPage } from '../../flow/sink-reasons.js';
 import { textOf, type Value } from '../../flow/values.js';
 import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
-import { mayLookUp, maySaveUpload } from '../routes/conduct.js';
+import { maySaveUpload } from '../routes/conduct.js';
 import { remembering } from '../words.js';
 import { mayRespond, watchLog, watchOrigin, watchResponse } from './exposure.js';
 import { mayMatch, watchMatch } from './matching.js';
@@ -27,7 +27,6 @@ const watchersOf = remembering((name): Watcher[] => {
     [mayStore(name), watchStoring],
     [mayMatch(name), watchMatch],
     [mayTouchRecord(name), watchRecordCall],
-    [mayLookUp(name), (machine, call) => machine.root.conduct?.noteLookup(machine, call)],
     [maySaveUpload(name), (machine, call) => machine.root.conduct?.noteUpload(machine, call)],
   ];
   return candidates.flatMap(([fits, watcher]) => (fits ? [watcher] : []));

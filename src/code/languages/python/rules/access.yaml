@@ -4,7 +4,7 @@ access:
       - "{login_required,fresh_login_required,auth_required,auth_token_required,http_auth_required,jwt_required,verify_jwt_in_request}"
       - "{LoginRequiredMixin,HasAPIKey,TokenHasReadWriteScope}"
       - tornado.web.authenticated
-      - auth.views.{PasswordChangeView,PasswordChangeDoneView}
+      - "{PasswordChangeView,PasswordChangeDoneView}"
       - FastAPIUsers.current_user
     is: signed_in
     unless: { optional: true }
@@ -30,7 +30,6 @@ access:
   - symbol:
       [
         "{AccessMixin,AuthenticationMiddleware,SessionMiddleware,ensure_csrf_cookie}",
-        "auth.views.*",
         "auth.{login,logout,authenticate}",
       ]
     is: harmless
