@@ -57,6 +57,8 @@ test('bad input names its cause, and source is read masked and only where the re
   const key = `ghp_${'aB3dE6gH9jK2'.repeat(3)}`;
   const path = scratchFolder({
     'app.js': `const token = '${key}';\nrequire('express')().get('/', (req) => eval(req.query.code));\n`,
+    'routes.js': "require('express')().get('/other', require('./handler'));\n",
+    'handler.js': 'module.exports = (req, res) => res.end();\n',
     'notes.txt': 'private',
   });
   expect(await api('POST', '/audits', { path: join(path, 'missing') })).toMatchObject({
@@ -83,10 +85,11 @@ test('bad input names its cause, and source is read masked and only where the re
   });
   const { lines } = (await api('GET', `${audit}/source?file=app.js&line=2`)).body;
   expect(lines).toEqual([expect.not.stringContaining(key), expect.stringContaining('eval(req.query.code)')]);
+  expect((await api('GET', `${audit}/source?file=handler.js&line=1`)).body.holds).toBe(true);
   for (const file of ['notes.txt', '../app.js'])
     expect((await api('GET', `${audit}/source?file=${file}&line=1`)).status).toBe(404);
   const { report, folders } = (await api('GET', `${audit}/report`)).body;
-  expect(folders).toMatchObject([{ folder: '', analysed: 2, unseen: 0 }]);
+  expect(folders).toMatchObject([{ folder: '', analysed: 4, unseen: 0 }]);
   const unreasoned = await api('PUT', `${audit}/triage/${report.findings[0].id}`, {
     status: 'false_positive',
     reason: ' ',

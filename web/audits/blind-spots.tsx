@@ -4,7 +4,7 @@ import { matches, placeOf } from '../format';
 import { usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { Places } from './place-list';
+import { Places } from './places';
 
 /** As a value of the filter `kind`: every kind but the skipped files. */
 export const BLIND_SPOTS = 'blind_spots';

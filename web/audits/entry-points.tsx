@@ -59,7 +59,15 @@ export function EntryPoints({ id, report }: { id: string; report: AuditReport })
       all={all}
       fits={(row) =>
         (!query.access || levelOf(row) === query.access) &&
-        matches(query.q, row.type, row.method, row.path, row.file, ...row.middleware, ...(row.access?.requires ?? []))
+        matches(
+          query.q,
+          row.type,
+          row.method,
+          row.path,
+          placeOf(row),
+          ...row.middleware,
+          ...(row.access?.requires ?? []),
+        )
       }
       filters={report.access && <Choice name="access" none="any access" values={Object.keys(TONES)} />}
       shownOf={shown}
@@ -77,10 +85,10 @@ export function EntryPoints({ id, report }: { id: string; report: AuditReport })
       }
       columns={[
         { name: 'Method', width: 84, cell: ({ method }) => <Badge value={method} /> },
-        { name: 'Path', className: 'mono', cell: ({ path }) => path },
+        { name: 'Path', share: 1.8, className: 'mono', cell: ({ path }) => path },
         ...accessColumns,
-        { name: 'Middleware', className: 'muted', cell: ({ middleware }) => middleware.join(', ') },
-        { name: 'Place', className: 'mono', cell: placeOf },
+        { name: 'Middleware', minor: true, className: 'muted', cell: ({ middleware }) => middleware.join(', ') },
+        { name: 'Place', share: 1.5, minor: true, className: 'mono', cell: placeOf },
       ]}
     />
   );

@@ -4,6 +4,7 @@ import { visible } from '../format';
 import { Link, type Place, usePlace } from '../router';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'];
+export const VERDICTS = ['reached', 'undecided', 'cleared'];
 
 /** `under` names a folder with all that lies below it, and `in` only the folder's own files. The root is `.`. */
 export function isInFolder({ under, in: own }: Place['query'], file: string): boolean {

@@ -8,9 +8,7 @@ import { Badge, Bar } from '../ui/marks';
 import { Facts, Figure, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 import { BLIND_SPOTS } from './blind-spots';
-import { SEVERITIES } from './filters';
-
-export const VERDICTS = ['reached', 'undecided', 'cleared'];
+import { SEVERITIES, VERDICTS } from './filters';
 
 export function Overview({ id, view, isMap }: { id: string; view: AuditView; isMap: boolean }): ReactNode {
   const { findings, sinks, suppressed, rejected, warnings, not_checked, run, project_map: map } = view.report;

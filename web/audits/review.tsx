@@ -5,7 +5,7 @@ import { Link, usePlace } from '../router';
 import { Badge } from '../ui/marks';
 import { Panel } from '../ui/page';
 import { Table } from '../ui/table';
-import { Places } from './place-list';
+import { Places } from './places';
 
 /** What the engine left open, and whether the model got to it. */
 export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {

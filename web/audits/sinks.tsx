@@ -4,8 +4,8 @@ import { counted, matches, placeOf, words } from '../format';
 import { address, Link, usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { VERDICTS } from './overview';
-import { Places } from './place-list';
+import { VERDICTS } from './filters';
+import { Places } from './places';
 
 export function Sinks({ id, report }: { id: string; report: AuditReport }): ReactNode {
   const { query } = usePlace();

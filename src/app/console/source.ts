@@ -46,9 +46,11 @@ export function fileReader(store: Store, runId: string): (file: string) => Prese
 }
 
 function quotesIn(report: AuditReport, file: string): { line: number; quote: string }[] {
-  return allFindings(report)
-    .flatMap(({ evidence, disputed }) => (disputed?.guard ? [...evidence, disputed.guard] : evidence))
-    .filter((step) => step.file === file);
+  const paths = allFindings(report).map(({ evidence, disputed }) =>
+    disputed?.guard ? [...evidence, disputed.guard] : evidence,
+  );
+  const guards = report.access?.map(({ evidence }) => evidence) ?? [];
+  return [...paths, ...guards].flatMap((steps) => steps.filter((step) => step.file === file));
 }
 
 /** The lines around one. Only a file that the report names is read. */
@@ -57,7 +59,8 @@ export function readSource(store: Store, runId: string, file: string, line: numb
   const { sink_inventory, entry_points, coverage_report } = report.project_map;
   const quotes = quotesIn(report, file);
   const reviewed = report.review?.items.flatMap(({ subjects }) => subjects) ?? [];
-  const places = [reviewed, sink_inventory, entry_points, coverage_report.blind_spots];
+  const handlers = entry_points.flatMap(({ handler }) => handler ?? []);
+  const places = [reviewed, handlers, sink_inventory, entry_points, coverage_report.blind_spots];
   if (quotes.length === 0 && !places.some((list) => list.some((place) => place.file === file))) {
     throw new ProbativeError('path_not_found', `The report names no file ${file}.`, 'Follow a link in the report.');
   }
