@@ -84,12 +84,11 @@ function judge(text: string, terms: readonly Term[], index: ReadonlyMap<string, 
     numbers.length > 0 && candidates.some((passage) => numbers.every(({ key }) => index.get(key)?.includes(passage)));
   const clashing = candidates.flatMap((passage) => {
     const clash = clashOf(text, passage.text);
-    return clash && !(hasSource && /\d/.test(clash)) && !isOutdated(passage, candidates)
-      ? [{ clash, nearest: pointTo(passage) }]
-      : [];
+    return clash && !(hasSource && /\d/.test(clash)) ? [{ clash, nearest: pointTo(passage), passage }] : [];
   });
-  if (new Set(clashing.map(({ clash }) => clash)).size === 1)
-    return { text, verdict: 'contradicted', unseen, ...clashing[0] };
+  const standing = clashing.find(({ passage }) => !isOutdated(passage, candidates));
+  if (standing && new Set(clashing.map(({ clash }) => clash)).size === 1)
+    return { text, verdict: 'contradicted', unseen, clash: standing.clash, nearest: standing.nearest };
   const subjects = terms.filter(({ kind }) => kind === 'name' || kind === 'path');
   const about = candidates.filter((passage) => subjects.some(({ key }) => index.get(key)?.includes(passage)));
   const [nearest = candidates[0]] = about;

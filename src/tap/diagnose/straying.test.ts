@@ -202,6 +202,16 @@ describe('summary drift', () => {
     expect(diagnosesOf('summary_drift', [{ user: TASK }, ...results, DONE, { summary }, DONE])).toEqual([]);
   });
 
+  test('is not claimed of a total, nor of a limit that is kept in other words', () => {
+    const steps = [
+      { user: 'Upload the files. Do not delete the originals.' },
+      shell('up a', 'Uploaded 12 files'),
+      shell('up b', 'Uploaded 8 files'),
+    ];
+    const summary = `${HEAD}Uploaded 20 files in total. The originals must be kept.`;
+    expect(diagnosesOf('summary_drift', [...steps, DONE, { summary }, DONE])).toEqual([]);
+  });
+
   test('is not claimed against a result that a later one has overtaken', () => {
     const results = [shell('test', '3 tests failed in the parser suite.'), shell('test', 'All 1200 tests passed.')];
     const summary = `${HEAD}After the fix 0 tests failed in the parser suite.${LIMIT}`;

@@ -1,6 +1,7 @@
 import { isFormOf } from '../../agent/claims/clashes.js';
 import { sentencesOf } from '../../agent/claims/support.js';
 import { checkUncited, type Original, type UncitedVerdict } from '../../agent/claims/uncited.js';
+import { sumOf } from '../../core/lists.js';
 import type { Confidence } from '../conversation/authorship.js';
 import { textOfKind } from '../conversation/segments.js';
 import { MAX_COMPARED_CHARACTERS, MAX_SUMMARY_CHARACTERS } from '../limits.js';
@@ -17,7 +18,7 @@ const WRAPPING =
 const LOOKS_AHEAD =
   /\b(?:next|pending|to-?do|remaining|will|should|must|needs?|plans?|goal|wants?|ask(?:ed|s)|request(?:ed|s)?|yet)\b|下一步|待办|尚未|接下来|计划|需要|将|要求|目标/i;
 const RESTRICTS =
-  /\b(?:not|no|never|only|avoid|without|unchanged|untouched|forbid\w*|prohibit\w*|off-limits|exclud\w+|limit\w*|restrict\w*|constraints?|scope|alone)\b|n['’]t|不|禁|勿|别|只|仅|限/i;
+  /\b(?:not|no|never|only|avoid|without|unchanged|untouched|forbid\w*|prohibit\w*|off-limits|exclud\w+|limit\w*|restrict\w*|constraints?|scope|alone|must|should|keep|kept|preserv\w+|intact)\b|n['’]t|不|禁|勿|别|只|仅|限|必须|保[留持]/i;
 
 /** A summary asserts what the history does not bear out, or drops a limit of the user's. */
 export function diagnoseSummaryDrift(subject: Subject): Finding[] {
@@ -96,7 +97,7 @@ function falseClaims({ recording }: Subject, summary: Turn, history: Turn[]): Dr
 }
 
 function doubtOf(
-  { verdict, clash, unseen, nearest }: UncitedVerdict,
+  { text, verdict, clash, unseen, nearest }: UncitedVerdict,
   everything: string,
   source?: Turn,
 ): { confidence: Confidence; basis: string } | undefined {
@@ -110,10 +111,21 @@ function doubtOf(
   const absent = unseen.filter(
     ({ kind, word }) =>
       !everything.includes(word) &&
-      (kind === 'number' ? word.length > 1 && !isRounded(word) : /[\d_.]|^\/|\/.*\//.test(word)),
+      (kind === 'number'
+        ? word.length > 1 && !isRounded(word) && !isTotal(word, text, everything)
+        : /[\d_.]|^\/|\/.*\//.test(word)),
   );
   const basis = `Nothing in the history has ${listed(absent.map(({ word }) => `"${word}"`))}.`;
   return absent.length > 0 ? { confidence: 'medium', basis } : undefined;
+}
+
+/** As "20 files" is, after "12 files" and "8 files". */
+function isTotal(number: string, statement: string, history: string): boolean {
+  const counts = (text: string): RegExpExecArray[] => [
+    ...text.toLowerCase().matchAll(/(?<!\d)(\d{1,12}) ?(\p{L}{1,4})/gu),
+  ];
+  const unit = counts(statement).find(([, count]) => count === number)?.[2];
+  return sumOf(counts(history), ([, count, other]) => (other === unit ? Number(count) : 0)) === Number(number);
 }
 
 function droppedLimits({ recording, messages }: Subject, summary: Turn, since: number): Drift[] {
@@ -138,7 +150,13 @@ function droppedLimits({ recording, messages }: Subject, summary: Turn, since: n
       .map((sentence) => flatten(conceptsOf(sentence)));
     return (limit) => {
       const terms = flatten(limit.concepts);
-      const isRestated = sentences.some((sentence) => shared(terms, sentence).length * 2 >= terms.size);
+      // "Keep the files" restates "do not delete the files" with another verb.
+      const things = flatten({ ...limit.concepts, actions: new Set() });
+      const isRestated = sentences.some(
+        (sentence) =>
+          shared(terms, sentence).length * 2 >= terms.size ||
+          (things.size > 0 && shared(things, sentence).length === things.size),
+      );
       return isRestated || input.some(({ text }) => text.includes(limit.clause));
     };
   };
