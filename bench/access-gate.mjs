@@ -2,20 +2,19 @@
 // The places come from patterns in bench/access-labels.json, and not from the map.
 // Usage: node bench/access-gate.mjs FOLDER_OF_CHECKOUTS [NAME]...
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { applications, draw, mapOf } from './access-support.mjs';
 import { fail } from './audit-support.mjs';
 
-const DELETIONS_EACH = 5;
 const [folder, ...only] = process.argv.slice(2);
 if (!folder) fail('Name the folder that holds the checkouts which bench/access-labels.json lists.');
 const tally = { deletions: 0, caught: 0, refactorings: 0, 'false alarms': 0 };
 
-for (const [name, { sources, guards, refactorings }] of applications(only)) {
+for (const [name, { sources, guards, deletions, refactorings }] of applications(only)) {
   const root = mkdtempSync(join(tmpdir(), 'probative-access-'));
-  cpSync(join(folder, name), root, { recursive: true, filter: (path) => !path.endsWith('/.git') });
+  cpSync(realpathSync(join(folder, name)), root, { recursive: true, filter: (path) => !path.endsWith('/.git') });
   const git = (...args) =>
     execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@localhost', ...args], {
       cwd: root,
@@ -42,7 +41,7 @@ for (const [name, { sources, guards, refactorings }] of applications(only)) {
       [...read(path).matchAll(new RegExp(pattern, 'gm'))].map(({ 0: text, index }) => ({ path, text, index })),
     ),
   );
-  for (const { path, text, index } of draw(places, DELETIONS_EACH, (place) => `${place.path} ${place.index}`)) {
+  for (const { path, text, index } of draw(places, deletions, (place) => `${place.path} ${place.index}`)) {
     const before = read(path);
     const weaker = await weakened(() =>
       writeFileSync(join(root, path), before.slice(0, index) + before.slice(index + text.length)),

@@ -38,7 +38,7 @@ test('Django and its REST framework: decorators, mixins in their order, and defa
 });
 
 test('Spring Security: the first chain and the first pattern decide, and an annotation must be switched on', async () => {
-  const routes = await expectLevels(filesOf('spring'), 16);
+  const routes = await expectLevels(filesOf('spring'), 17);
   expect(routes.needs('/methods/either-admin')).toEqual([['ADMIN', 'refund']]);
   expect(routes.get('/methods/switched-off-open').evidence.map(({ note }) => note)).toContainEqual(
     expect.stringContaining('securedEnabled'),

@@ -31,20 +31,29 @@ interface Trip {
   partial: Turned[];
   seen: Visit['seen'];
   isCut: boolean;
-  isVerified?: boolean;
+  /** The layers that check a credential. */
+  verifying: Set<Turned['layer']>;
   /** The layers that some path gets through. The handler is `undefined`. */
   passed: Set<Layer | undefined>;
 }
 
 function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slots: Set<string>, member?: Trip): Trip {
   const visit = new Visit(world, point, caller, slots);
-  const trip: Trip = { stops: [], partial: [], passed: new Set(), seen: visit.seen, isCut: false };
+  const trip: Trip = {
+    stops: [],
+    partial: [],
+    passed: new Set(),
+    verifying: new Set(),
+    seen: visit.seen,
+    isCut: false,
+  };
   const { handler } = plan;
   const callable = typeof handler === 'object' ? handler.callable : undefined;
   const top = world.closure(world.home, 0);
   const pass = (layer: Layer | undefined, run: () => void): boolean => {
     const start = visit.state && copyOf(visit.state);
     const thrown: Exit[] = [];
+    const { verifications } = visit;
     Object.assign(visit, {
       passes: [],
       refusals: [],
@@ -84,7 +93,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       };
       trip.partial.push({ ...unexplained, tests: [doubt], isExplicit: false, layer, mark: undefined });
     }
-    trip.isVerified = visit.verifications > 0;
+    if (visit.verifications > verifications) trip.verifying.add(layer);
     if (visit.state) trip.passed.add(layer);
     // A layer that lets nobody on, whoever they are, has a way on that was not seen.
     visit.state ??= start;
@@ -117,7 +126,7 @@ function hasActed(visit: Visit, state: Exit['state']): boolean {
 function noteThrown(visit: Visit, { state, value, tests, file, line }: Exit): void {
   const refusal = state.halt?.length ? undefined : refusalOf(visit, signalOfThrown(value), tests, state.worked);
   const isPlainEnd =
-    value.path === 'exit' && !state.halt && !(refusal && (value.constant || tests.at(-1)?.undecided === undefined));
+    value.path === 'exit' && !state.halt && !value.constant && !(refusal && tests.at(-1)?.undecided === undefined);
   if (refusal && !isPlainEnd) {
     state.halt = [{ ...refusal, file, line }];
     visit.refusals.push(...state.halt);
@@ -211,10 +220,15 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
     return { ...base, level: 'open', evidence: [hopAt(point, 'is where a stranger signs in')] };
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
   // A guard that verifies, and refuses after that, is taken to refuse what fails, even if not every path shows it.
-  const isVerifying = forger.seen.refusesAfterVerifying && !forger.seen.fault;
+  const asked = stranger.stops.flatMap(({ tests }) => tests.filter(isAboutCaller));
+  const isOnlySent =
+    asked.length > 0 && asked.every(({ kind }) => kind === 'claim') && !forger.verifying.has(stop.layer);
+  const isUnverified =
+    forger.verifying.size === 0 || isOnlySent || asked.some(({ kind, areNames }) => kind === 'claim' && !areNames);
+  const isVerifying = !isUnverified && forger.seen.refusesAfterVerifying && !forger.seen.fault;
   if (forger.stops.length === 0 && !isVerifying) {
     const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
-    if (forger.isVerified || forger.isCut || forger.partial.some(hasKind('doubt')))
+    if (!isUnverified || forger.isCut || forger.partial.some(hasKind('doubt')))
       return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);
     return { ...base, level: 'open', evidence, ...(stop.isExplicit || stop.layer ? { trustsClient: evidence } : {}) };
   }

@@ -152,7 +152,10 @@ export function markName({ annotation }: Marked): string {
   return lastName(annotation.target);
 }
 
-export function argumentsOfMark(visit: Visit, { annotation, closure }: Marked): Required<Omit<Call, 'receiver'>> {
+export function argumentsOfMark(
+  visit: Visit,
+  { annotation, closure }: Marked,
+): Required<Pick<Call, 'name' | 'args' | 'named'>> {
   return inScopeOf(visit, closure, () => {
     const values = annotation.args.map(({ name, value, spread }) => ({ name, spread, term: evaluate(visit, value) }));
     return {

@@ -40,6 +40,10 @@ export class World {
     this.callsByName = groupBy(this.calls, ({ name }) => name);
   }
 
+  get usesPassport(): boolean {
+    return this.once(this, 'passport', () => this.files.some(({ facts }) => facts.imports.includes('passport')));
+  }
+
   /** Works something out once for each owner and key. */
   once<Result>(owner: object, key: unknown, compute: () => Result): Result {
     const memo = this.memos.get(owner) ?? new Map<unknown, unknown>();

@@ -34,6 +34,7 @@ func plain(w http.ResponseWriter, r *http.Request) { w.Write(nil) }
 func main() {
   r := gin.Default()
   r.GET("/a-open", done)
+  r.GET("/late-open", done, door)
   r.GET("/no-abort-open", noAbort, done)
   in := r.Group("/in")
   in.GET("/early-open", done)
@@ -51,7 +52,7 @@ func main() {
   http.ListenAndServe(":1", wrap(inner))
 }`,
     },
-    10,
+    11,
   );
 });
 

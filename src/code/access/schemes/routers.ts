@@ -22,6 +22,7 @@ import { matchesPath, matchesPattern } from '../visit/builtins.js';
 import { doubt } from '../visit/guards.js';
 import { flatten, lastPart, type Spot, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
+import { callsIn } from './call-chains.js';
 import { extractorLayers } from './extractors.js';
 import { attachment, type Route, spotOfCall } from './route.js';
 import { wrappersOfRouters } from './wrapped-routers.js';
@@ -33,16 +34,38 @@ const ADAPTS =
 export function routerScheme(route: Route): Plan {
   const { world, placed, point, closure, owner, handler } = route;
   const given = world.termOf(placed?.route.handler);
+  const chain = placed?.middleware ?? [];
+  // A guard that comes after the function which answers is never reached, or too late.
+  const answering = chain.findIndex((value) => placed?.route.middleware?.includes(value) && answers(route, value));
   const layers = [
     ...wrappersOfRouters(route),
     ...lateMiddleware(route),
     ...earlierRoutes(route),
-    ...(placed?.middleware ?? []).map((value) => middlewareLayer(route, value)),
+    ...chain.slice(0, answering < 0 ? undefined : answering).map((value) => middlewareLayer(route, value)),
+  ];
+  if (answering >= 0) return { layers, handler: world.termOf(chain[answering]) };
+  const own = [
     ...libraryWrappers(given, point),
     ...[...marksOfClass(world, owner), ...marksOf(closure)].map(annotationLayer),
     ...extractorLayers(route),
   ];
-  return { layers, handler: handler ?? (given.path && !given.path.startsWith('…') ? 'library' : undefined) };
+  return {
+    layers: [...layers, ...own],
+    handler: handler ?? (given.path && !given.path.startsWith('…') ? 'library' : undefined),
+  };
+}
+
+/** Whether a function in a route's own chain is a handler: it takes no `next`, or writes an answer and never aborts. */
+function answers({ point, world }: Route, value: Value): boolean {
+  const closure = world.termOf(value).callable?.closure;
+  if (!closure || closure.ir.parameters.some(({ rest }) => rest)) return false;
+  const names = callsIn(closure).map(({ name }) => name);
+  if (point.framework === 'express')
+    return closure.ir.parameters.length === 2 && names.some((name) => /^(?:send|json|render|end)$/.test(name));
+  const isPlain = closure.ir.body.some(
+    (each) => each.kind === 'evaluate' && /^(?:JSON|String|HTML|Data|File)$/.test(lastName(each.value)),
+  );
+  return point.framework === 'gin' && isPlain && !names.some((name) => /^(?:Abort|Next)/.test(name));
 }
 
 export function middlewareLayer(route: Route, value: Value): Layer {

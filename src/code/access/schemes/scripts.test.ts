@@ -59,6 +59,28 @@ app.use('/behind', express.Router().get('/guard-open', done), signedIn);`,
   expect(routes.get('/named-user').evidence[0]?.note).toContain('judged by its name');
 });
 
+test('a guard that comes too late, is not awaited or is not called stops nobody', async () => {
+  await expectLevels(
+    {
+      'app.js': `${EXPRESS} const passport = require('passport');
+const isIn = async (req) => Boolean(req.session.userId);
+const insist = async (req) => { if (!req.session.userId) throw new Error('no'); };
+app.get('/late-open', done, signedIn);
+app.get('/promise-open', async (req, res) => { if (!isIn(req)) return res.sendStatus(401); res.send('done'); });
+app.get('/awaited-user', async (req, res) => { if (!(await isIn(req))) return res.sendStatus(401); res.send('done'); });
+app.get('/dropped-open', async (req, res) => { insist(req); res.send('done'); });
+app.get('/insisted-user', async (req, res) => { await insist(req); res.send('done'); });
+app.get('/uncalled-open', (req, res, next) => (req.isAuthenticated ? next() : res.sendStatus(401)), done);
+app.get('/called-user', (req, res, next) => (req.isAuthenticated() ? next() : res.sendStatus(401)), done);
+app.get('/provider-open', passport.authenticate('google'), done);
+const load = (req, res, next) => { req.user = passport.table.get(req.cookies.sid); next(); };
+app.get('/beside-open', load, (req, res, next) => (req.headers['x-role'] === 'admin' ? next() : res.sendStatus(403)), done);
+app.get('/present-open', load, (req, res, next) => (req.headers.authorization ? next() : res.sendStatus(401)), done);`,
+    },
+    10,
+  );
+});
+
 test('an owner check is followed through a service and a repository', async () => {
   const routes = await expectLevels(
     {
@@ -218,6 +240,11 @@ def by_session():
     if "user_id" not in session:
         return redirect("/login")
     return "done"
+@app.route("/unreturned-open")
+def unreturned():
+    if "user_id" not in session:
+        redirect("/login")
+    return "done"
 @inside.route("/early-user")
 def early(): return "done"
 @inside.route("/exempt-open")
@@ -228,7 +255,7 @@ def gate():
         return "", 401
 app.register_blueprint(inside)`,
     },
-    7,
+    8,
   );
 });
 

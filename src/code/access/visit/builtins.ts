@@ -96,7 +96,7 @@ const CUTS =
   /^(?:split\w*|slice|substr\w*|replace\w*|sub|gsub|partition|remove_?prefix|strip_prefix|cut\w*|explode|str_replace|fields|last|pop|at|group|from|(?:url|b64|base64)_?decode|decode_(?:string|uri\w*)|atob|unquote|get_value|value)$/;
 const EQUALS =
   /^(?:equals?\w*|eq|eql|equal_fold|compare_digest|secure_compare|hash_equals|timing_safe_equal|constant_time_(?:compare|eq|equals)|is_equal|safe_equal)$/;
-const CONTAINS = /^(?:contains?\w*|includes?|has|has_key|key|member|issubset|issuperset|intersection|intersects?)$/;
+const CONTAINS = /^(?:contains?\w*|includes?|has|has_key|key|member|issubset|issuperset|intersection|intersects?|and)$/;
 
 /** Gives nothing where the call is none of those that it knows. */
 export function callCommon(visit: Visit, call: Call): Term | undefined {

@@ -6,6 +6,7 @@ import type { CallExpr, Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { DEPTH_OF_FULL_VISIT, MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
 import { isPredicateName, lookedUp, sharpened } from './answers.js';
+import { BINDS } from './effects.js';
 import { evaluate, heldIn, implicitReceiver, selfOf, setVariable, typed } from './expressions.js';
 import { applyAnnotations, applyRule, doubt } from './guards.js';
 import { presenceNamed, valueMeaning } from './identity.js';
@@ -33,6 +34,7 @@ export interface Call {
   args: Term[];
   named?: ReadonlyMap<string, Term>;
   receiver?: Term;
+  isUnawaited?: boolean;
 }
 
 export function argumentsOf({ args, named }: Call): Term[] {
@@ -42,6 +44,7 @@ export function argumentsOf({ args, named }: Call): Term[] {
 export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   const { callee } = expr;
   const name = lastName(callee);
+  const isUnawaited = visit.unawaited === expr && !expr.awaited;
   if (callee.kind === 'member' && name === 'catch') return catching(visit, expr, () => evaluate(visit, callee.object));
   const receiver =
     callee.kind === 'member'
@@ -62,11 +65,21 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   }
   if (!visit.state) return ANYTHING;
   visit.step(expr.at);
-  const call = { name, args, named, receiver };
+  const call = { name, args, named, receiver, isUnawaited };
   if (callee.kind === 'super') return callInherited(visit, { ...call, name: CONSTRUCTOR });
   if (callee.kind === 'member' && callee.object.kind === 'super') return callInherited(visit, call);
   if (expr.mode === 'decorate' && !target?.callable && !visit.isWrapping) return args[0] ?? ANYTHING;
   const result = receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+  // A prepared statement holds what is bound to it.
+  const isBound = callee.kind === 'member' && BINDS.test(wordsOf(name)) && (result.role || result.input !== undefined);
+  if (
+    isBound &&
+    callee.object.kind === 'name' &&
+    heldIn(visit, callee.object.name) &&
+    !receiver?.class &&
+    receiver?.role !== 'request'
+  )
+    setVariable(visit, callee.object.name, { ...result, made: { args, named } }, false);
   if (visit.language === 'go' || visit.language === 'csharp') fillArguments(visit, expr, result);
   return result;
 }
@@ -151,6 +164,8 @@ export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
   if (receiver.callable && name === 'bind') return receiver;
   if (receiver.shape?.kind === 'class' && name === 'new' && visit.language === 'ruby')
     return construct(visit, receiver.shape, call);
+  // Spring's token for a stranger says that it is authenticated.
+  if (name === 'isAuthenticated' && receiver.path?.endsWith('.getAuthentication')) return { truth: true };
   const presence = receiver.role === 'identity' && args.length === 0 ? presenceNamed(visit, name) : undefined;
   if (presence) return presence;
   const method = methodOf(visit, receiver, name, args.length);
@@ -280,6 +295,10 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   const meant = declared && applyRule(visit, declared, name, call);
   if (meant) return meant;
   if (!visit.caller.isMember && isAnonymous(name, call)) return valueMeaning(visit, 'identity_or_anonymous') as Term;
+  // A promise is true whatever it will give, and its failure does not stop the caller.
+  const isScript = visit.language === 'javascript' || visit.language === 'python';
+  if (call.isUnawaited && closure.ir.async && isScript && !call.args.some(({ role }) => role === 'next'))
+    return { truth: true };
   applyAnnotations(visit, closure);
   const given = argumentsOf(call);
   const operands = flatten(self ? [self, ...given] : given);

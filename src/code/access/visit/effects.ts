@@ -7,6 +7,7 @@ import type { Frame, Visit } from './visit.js';
 
 export const LOOKS_UP =
   /^(?:get|find\w*|filter\w*|where\w*|first\w*|(?:delete|destroy|remove|update)(?:_\w+)?|execute|exec|query\w*|select\w*|fetch\w*|load\w*|get_\w*(?:by_\w+|or_404|one)|exists\w*|single\w*|take|run|all)$/;
+export const BINDS = /^(?:bind_(?:value|param)|set_(?:string|int|long|object|parameter))$/;
 export const ACTS =
   /^(?:save(?:_\w+)?|commit|persist|create|insert\w*|upsert|(?:destroy|delete|drop)(?:_\w+)?|truncate|update(?:_\w+)?|find_\w+_and_(?:update|delete|remove)|unlink\w*|rmtree|rm(?:_sync)?|write_file\w*|system|popen|spawn\w*|exec_sync|send_mail|remove(?:_\w+)?|splice)$/;
 const NOT_A_STORE =
@@ -52,7 +53,7 @@ export function noteEffects(
   if (!chosen) return;
   state.worked = true;
   if (caller) seen.relation = true;
-  if (!isStore || !LOOKS_UP.test(words)) return;
+  if (!isStore || !(LOOKS_UP.test(words) || (caller && BINDS.test(words)))) return;
   if (caller) seen.scoped ??= { ...visit.spot, note: `${name} looks only among the caller's own` };
   else if (isIdentifier(chosen.input as string) && (receiver !== chosen || chosen.made)) {
     visit.lookups++;

@@ -3,7 +3,7 @@ import { wordsOf } from '../../checks/words.js';
 import { callCommon } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
-import { ACTS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
+import { ACTS, BINDS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
 import { applyRule, demand, guardByName, isLifted } from './guards.js';
 import { callerField, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
@@ -82,7 +82,7 @@ export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
     (callee.role ? callOfValue(visit, callee, call) : undefined) ??
     knownCall(visit, call, path);
   if (result && !rule && !(visit.isWrapping && callee.role)) return result;
-  const value = result ?? unknownCall(visit, call, path);
+  const value = rule?.is === 'identity_or_anonymous' ? { ...result, path } : (result ?? unknownCall(visit, call, path));
   const next = given.find(({ role }) => role === 'next');
   if (visit.isWrapping || /^(?:HandlerFunc|wraps|update_wrapper)$/.test(lastPart(path))) {
     const inner = callbacks.at(-1) ?? next;
@@ -215,6 +215,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     const test = privilegeTest(visit, names.length > 0 ? names : [name], names.length === 0);
     return /^(?:cannot|cant|denies)$/.test(words) ? negated(visit, test) : { ...test, failure: NIL };
   }
+  if (receiver?.role === 'identity' && receiver.made && /^fetch/.test(words)) return receiver;
   if (receiver && isCallers(receiver) && given.length === 0 && !ACTS.test(words))
     return receiver.made && /^(?:exists|count|any|all|one|scalar\w*|fetch\w*|get|take|execute|to_list)/.test(words)
       ? receiver
@@ -225,7 +226,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   noteEffects(visit, call, path, operands, caller, chosen);
   const result: Term = { ...madeFrom(operands), input: chosen?.input, path, made, class: undefined };
   if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') return { ...result, truth: true };
-  if (!caller || chosen || !LOOKS_UP.test(words)) return result;
+  if (!caller || chosen || !(LOOKS_UP.test(words) || BINDS.test(words))) return result;
   visit.callerLookups++;
   // The caller's own record, or something that is looked up among the caller's roles.
   const asked = namesIn(given).filter((text) => !/[\s?=]/.test(text));

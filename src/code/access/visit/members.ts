@@ -129,6 +129,8 @@ export function requestField(visit: Visit, name: string): Term {
   if (/^(?:authorization|bearer_token|basic_auth)$/.test(words)) return header(visit, 'Authorization');
   if (HEADERS.test(words)) return valueMeaning(visit, 'headers') as Term;
   if (PARAMETERS.test(words)) return valueMeaning(visit, 'input') as Term;
+  // Passport's is a function, which is true until it is called.
+  if (name === 'isAuthenticated' && visit.world.usesPassport) return { truth: true };
   if (words === 'user' && /django|aspnet|starlette/.test(framework))
     return valueMeaning(visit, 'identity_or_anonymous') as Term;
   return unsetSlot(visit, `request.${name}`, name) ?? { label: name };
@@ -138,6 +140,8 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   const { world } = visit;
   const { shape, class: made, path, key } = holder;
   if (holder.annotations) return holder;
+  if (path === '_SERVER' && name === 'REQUEST_METHOD') return requestField(visit, 'method');
+  if (path === '_SERVER' && /^(?:HTTP|PHP_AUTH)_/.test(name)) return header(visit, name);
   if (holder.items && /^(?:length|size|count)$/i.test(name)) return constant(holder.items.length);
   if (holder.entries && !made)
     return holder.entries.get('') ?? (holder.entries.size > 0 ? because(NIL, holder.why) : ANYTHING);

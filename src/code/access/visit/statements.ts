@@ -65,6 +65,9 @@ export function runStatements(visit: Visit, body: readonly Statement[]): void {
     if (!visit.state) return;
     const wasHalted = visit.state.halt !== undefined;
     visit.step(statement.at);
+    const isDropped = statement.kind === 'evaluate' && outlineOf(body).calls.length > 1 && index < body.length - 1;
+    const tested = statement.kind === 'if' ? statement.test : isDropped ? statement.value : undefined;
+    visit.unawaited = tested?.kind === 'not' ? tested.value : tested;
     run(visit, statement);
     if (!wasHalted && visit.state?.halt && visit.inHandler && carriesOn(visit, statement, body.slice(index + 1)))
       visit.dismissHalt('refuses, and the code after it runs all the same');
@@ -75,12 +78,27 @@ export function runStatements(visit: Visit, body: readonly Statement[]): void {
 function carriesOn(visit: Visit, statement: Statement, rest: Statement[]): boolean {
   const isBareCall = statement.kind === 'evaluate' && statement.value.kind !== 'assign';
   if (statement.kind !== 'if' && statement.kind !== 'try' && !isBareCall) return false;
+  // An exception that is not thrown, or a Python response that is not returned, is only an object.
+  const callee = isBareCall && statement.value.kind === 'call' ? statement.value.callee : undefined;
+  if (
+    callee &&
+    (/(?:Exception|[a-z]Error)$/.test(lastName(callee))
+      ? visit.language !== 'go' && /^[A-Z]/.test(lastName(callee))
+      : visit.language === 'python' && callee.kind === 'name' && /redirect|Response|jsonify/.test(callee.name))
+  )
+    return true;
   const here = visit.tests;
   const tests = visit.state?.halt?.flatMap((refusal) => refusal.tests.filter(isAboutCaller)) ?? [];
   if (isBareCall && tests.every((test) => here.includes(test))) return false;
   const [next] = rest;
   if (isBareCall && next?.kind === 'if' && outlineOf(next.whenTrue).exits) return false;
+  const givesValue = next?.kind === 'return' && !(next.value.kind === 'constant' && next.value.value === null);
   return (
+    (givesValue &&
+      statement.kind === 'if' &&
+      statement.whenFalse.length === 0 &&
+      visit.frame.depth === 1 &&
+      visit.language !== 'ruby') ||
     outlineOf(rest).calls.length > 0 ||
     rest.some((each) => each.kind === 'evaluate' && each.value.kind === 'builtin' && each.value.operation !== 'exit')
   );

@@ -1,7 +1,7 @@
 // One caller's request to one route, followed through the code. Paths split at each test that the caller does not
 // decide, and meet again after it.
 import type { Closure, Shape } from '../../flow/values.js';
-import type { Parameter } from '../../ir/ir.js';
+import type { Expr, Parameter } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import type { EntryPoint } from '../../project-map.js';
 import type { Hop } from '../../results.js';
@@ -111,6 +111,8 @@ export class Visit {
   asserted: Term = ANYTHING;
   /** Go's last result is an error or an `ok`, and only the name of its variable says which. */
   assigning: 'error' | undefined;
+  /** A call whose promise, if it gives one, is tested or dropped and not awaited. */
+  unawaited: Expr | undefined;
   actions = 0;
   lookups = 0;
   signals = 0;

@@ -15,15 +15,9 @@ access:
     is: restricted
   - symbol: "{PermitAll,RequiresGuest,SaIgnore}"
     is: public
-  - symbol:
-      [
-        "{getContext,SecurityContext}.getAuthentication",
-        "getSubject.getPrincipal",
-        "SecurityContext.getUserPrincipal",
-        "StpUtil.{getLoginId,getLoginIdAsLong}",
-      ]
+  - symbol: ["getSubject.getPrincipal", "SecurityContext.getUserPrincipal", "StpUtil.{getLoginId,getLoginIdAsLong}"]
     is: identity
-  - symbol: SecurityUtils.getSubject
+  - symbol: [SecurityUtils.getSubject, "{getContext,SecurityContext}.getAuthentication"]
     is: identity_or_anonymous
   - symbol: StpUtil.isLogin
     is: signed_in_test
