@@ -259,6 +259,22 @@ app.register_blueprint(inside)`,
   );
 });
 
+test('REST framework: permissions that are joined with & and |', async () => {
+  await expectLevels(
+    {
+      'urls.py': `from django.urls import path
+from rest_framework import generics
+from rest_framework.permissions import AllowAny, IsAdminUser
+class Both(generics.ListAPIView):
+    permission_classes = [AllowAny & IsAdminUser]
+class Either(generics.ListAPIView):
+    permission_classes = [AllowAny | IsAdminUser]
+urlpatterns = [path("both-admin", Both.as_view()), path("either-open", Either.as_view())]`,
+    },
+    2,
+  );
+});
+
 test('Rails: filters, their skips and conditions, Pundit and CanCanCan', async () => {
   const routes = await expectLevels(
     {

@@ -10,7 +10,7 @@ export function lowerArithmetic(token: string, left: Expr, right: Expr, at: Posi
   if (!/^[|&^]$/.test(token) || isNumber(left) || isNumber(right))
     return make.binary(make.operatorOf(token), left, right);
   if (left.kind === 'map' || right.kind === 'map') return { kind: 'map', entries: [{ value: left }, { value: right }] };
-  return make.call(make.symbol('operator.or_'), [left, right], at);
+  return make.call(make.symbol(token === '&' ? 'operator.and_' : 'operator.or_'), [left, right], at);
 }
 
 function isNumber(expr: Expr): boolean {
