@@ -52,7 +52,7 @@ export class Unanswered extends Error {
 }
 
 interface Kept {
-  /** The first, and the one that mends it. */
+  /** The first, and those that mend it. */
   answers: Given[];
   calls: { tool: string; input: unknown; digest: string }[];
   /** Other contexts' findings that it was shown, and so had no need to report. */
@@ -96,6 +96,7 @@ export class Consultant {
       JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'string' ? model.mask(item) : item));
     let nextInput = openingTokens(role, attachments);
     let budget: BudgetStop | undefined;
+    let closings = 0;
 
     const watched = (tool: Tool): Tool => ({
       ...tool,
@@ -120,8 +121,10 @@ export class Consultant {
         if (missing.length > 0)
           return errorResult(`Nothing was taken. Give a verdict on every claim, also on ${missing.join(', ')}.`);
         const { rejected, closed } = await submit(given);
-        if (closed) kept.answers.push(given);
-        const isFinal = closed && (rejected.length === 0 || kept.answers.length > 1);
+        // An answer that leaves the item open may still hold claims that were taken.
+        kept.answers.push(given);
+        if (closed) closings++;
+        const isFinal = closed && (rejected.length === 0 || closings > 1);
         return isFinal ? textResult('Taken.') : errorResult(sentBack(rejected));
       } catch (error) {
         if (error instanceof ProbativeError) return errorResult(`${error.message} ${error.fix}`);

@@ -35,7 +35,7 @@ export interface Receipt {
   /** Kept or merged. */
   accepted: Acknowledged[];
   rejected: (Acknowledged & { reason: string })[];
-  /** False if nothing in the answer had the form of a claim. The item is then still open. */
+  /** False if the item is still open: a part of the answer was not well formed, or it held only refused verdicts. */
   closed: boolean;
   warnings: string[];
 }
@@ -170,8 +170,8 @@ export class Desk {
       answer.rules === undefined ? undefined : await teach(answer.rules, engine, this.rules(), office, mask);
     const judged = this.checkVerdicts(item, reviewer, answer, mask);
     const parts = [...claims, ...(taught?.parts ?? [])];
-    const formed = judged.verdicts.length + parts.filter(({ isMalformed }) => !isMalformed).length;
-    const closed = formed > 0 || parts.length + judged.rejected.length === 0;
+    const isWellFormed = ![judged, ...parts].some(({ isMalformed }) => isMalformed);
+    const closes = isWellFormed && (judged.verdicts.length + parts.length > 0 || judged.rejected.length === 0);
 
     const { entries, warning } = ledger.update(() => {
       const blob = ledger.put({
@@ -179,7 +179,7 @@ export class Desk {
         verdicts: judged.verdicts,
       } satisfies Answered);
       const earlier = ledger.entries.size;
-      ledger.record({ change: 'answered', item, reviewer, blob, closes: closed, cached: how.cached });
+      ledger.record({ change: 'answered', item, reviewer, blob, closes, cached: how.cached });
       // The store's lock also keeps two processes from writing the file at once.
       return { entries: [...ledger.entries.values()].slice(earlier), warning: taught?.write(reviewer) };
     });
@@ -198,7 +198,7 @@ export class Desk {
         ...fates.flatMap((fate) => (fate.status === 'rejected' ? { ...fate, reason: fate.reason ?? '' } : [])),
         ...judged.rejected,
       ],
-      closed,
+      closed: closes || ledger.items.get(item)?.status === 'reviewed',
       warnings: warning ? [warning] : [],
     };
   }
@@ -208,7 +208,7 @@ export class Desk {
     reviewer: string,
     answer: Answer,
     mask: Mask,
-  ): { verdicts: Verdict[] } & Pick<Receipt, 'accepted' | 'rejected'> {
+  ): { verdicts: Verdict[]; isMalformed?: boolean } & Pick<Receipt, 'accepted' | 'rejected'> {
     const { batches, entries, verdicts: given } = this.ledger;
     const result: ReturnType<Desk['checkVerdicts']> = { verdicts: [], accepted: [], rejected: [] };
     for (const [index, raw] of answer.verdicts.entries()) {
@@ -216,6 +216,7 @@ export class Desk {
       const entry = data && entries.get(batches.get(item)?.[data.claim - 1] ?? '');
       const head = { path: `verdicts[${index}]`, kind: 'verdict' as const, title: entry?.title ?? 'A verdict' };
       const refuse = (reason: string): unknown => result.rejected.push({ ...head, reason });
+      result.isMalformed ||= error !== undefined;
       if (error) refuse(`it is not well formed (${problemsOf(error)})`);
       else if (!entry) refuse(`${item} has no claim ${data.claim} to verify`);
       else if (entry.reviewer === reviewer) refuse(`${reviewer} made this claim, and cannot verify it`);

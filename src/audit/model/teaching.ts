@@ -31,7 +31,8 @@ export interface Classroom {
 
 type Place = { file: string; line: number };
 /** A rule on its way through the checks. `place` is a line of code that it names. */
-type Candidate = TaughtRule & { path: string; why: string; lines: Place[]; place?: Place; fault?: string };
+type Candidate = TaughtRule &
+  Pick<CheckedPart, 'path' | 'isMalformed'> & { why: string; lines: Place[]; place?: Place; fault?: string };
 
 /** A call may be listed on any of its lines, and an annotation's route on the method below it. */
 const NEARBY_LINES = 5;
@@ -49,7 +50,11 @@ export async function teach(
   mask: Mask,
 ): Promise<{ parts: CheckedPart[]; engine?: Engine; write(reviewer: string): string | undefined }> {
   const candidates = candidatesIn(given, mask);
-  for (const candidate of candidates) candidate.fault ??= await faultOf(candidate, engine, room.policy.rules);
+  for (const candidate of candidates) {
+    candidate.fault ??= formFault(candidate, room.policy.rules);
+    candidate.isMalformed = candidate.fault !== undefined;
+    candidate.fault ??= await faultOf(candidate, engine);
+  }
   const good = (): Candidate[] => candidates.filter(({ fault }) => !fault);
   const tried = good();
   // Rules that must wait for a commit take part in the trial, which shows what they match, and in nothing else.
@@ -63,10 +68,14 @@ export async function teach(
   else if (good().some(canOnlyAdd)) taught = await applyRules(engine, rules, room);
 
   const parts = candidates.map((candidate): CheckedPart => {
-    const { path, place, fault } = candidate;
+    const { path, place, fault, isMalformed } = candidate;
     const head = { kind: 'rule' as const, title: truncate(labelOf(candidate), MAX_TITLE_CHARACTERS), ...place };
     if (fault)
-      return { path, checked: { ...head, type: 'refused', reason: truncate(mask(fault), MAX_REASON_CHARACTERS) } };
+      return {
+        path,
+        isMalformed,
+        checked: { ...head, type: 'refused', reason: truncate(mask(fault), MAX_REASON_CHARACTERS) },
+      };
     return {
       path,
       checked: { ...head, type: 'rule', rule: plain(candidate), effect: effectOf(candidate, taught?.outcome) },
@@ -156,14 +165,18 @@ function candidatesIn(given: unknown, mask: Mask): Candidate[] {
   throw new ProbativeError('bad_answer', message, 'Join symbols with braces, or answer the item again with the rest.');
 }
 
-async function faultOf(candidate: Candidate, { near, changed }: Engine, own: Rules): Promise<string | undefined> {
-  const { snapshot } = near.source;
+function formFault(candidate: Candidate, own: Rules): string | undefined {
   try {
     withTaughtRules(own, [candidate]);
+    return undefined;
   } catch (error) {
     if (!(error instanceof ProbativeError)) throw error;
     return error.message.replace(new RegExp(`${TAUGHT_FILE}[:\\d]* ?`, 'g'), '').replaceAll('\n', ' ');
   }
+}
+
+async function faultOf(candidate: Candidate, { near, changed }: Engine): Promise<string | undefined> {
+  const { snapshot } = near.source;
   const [first] = changed;
   if (first) return `${first} has changed since the review began. Start a new review`;
   const names = namesOf(candidate);

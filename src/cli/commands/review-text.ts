@@ -34,7 +34,9 @@ export function receiptText(receipt: Receipt & Progress): string {
     ...receipt.accepted.map((claim) => ({ ...claim, word: 'status' in claim ? claim.status : 'kept' })),
     ...receipt.rejected.map((claim) => ({ ...claim, word: 'rejected' })),
   ].map(({ word, path, title, reason }) => `${word.padEnd(9)}${path}  ${title}${reason ? `: ${reason}` : ''}`);
-  const open = receipt.closed ? [] : ['Nothing in the answer was well formed, so the item is still open.'];
+  const open = receipt.closed
+    ? []
+    : ['The item is still open. Submit what was rejected again, mended, or {} to give it up.'];
   return [...rows, ...receipt.warnings.map((warning) => `warning: ${warning}`), ...open, progressText(receipt)]
     .map(escapeLine)
     .join('\n');
