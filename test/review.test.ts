@@ -5,8 +5,9 @@ import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { renderReport } from '../src/audit/report/render.js';
+import { receiptText } from '../src/cli/commands/review-text.js';
 import { expressApp, flawedRoute, places } from './support/audit.js';
-import { APP, auditWith, cite, flaw, OWNERSHIP, playing } from './support/audit-model.js';
+import { APP, auditWith, cite, flaw, OWNERSHIP, playing, submit as submitting } from './support/audit-model.js';
 import { CLI, probative } from './support/cli.js';
 import { commitAll, gitIn } from './support/git.js';
 import { scratchModelServer } from './support/model-server/scratch.js';
@@ -203,6 +204,33 @@ describe('an answer', () => {
     ]);
   });
 
+  it('leaves the item open, and with its holder, if any part is malformed', async () => {
+    const { store, id, item, next, submit, report } = await started();
+    await review.releaseItem(store, id, item.id);
+    await next({ reviewer: 'holder' });
+    const slips = [
+      ...['a: [}', 7, { sinks: 'add' }, { sinks: [{}] }, { sink: [{ symbol: 'exec' }] }].map((rules) => ({ rules })),
+      { entry_points: [{}] },
+      { verdicts: [{}] },
+    ];
+    for (const answer of [...slips, ...slips.map((slip) => ({ ...slip, findings: [OWNERSHIP] }))]) {
+      const receipt = await review.submitAnswer(store, id, item.id, answer, 'late');
+      expect(receipt).toMatchObject({ closed: false, open: 1, held: 1, rejected: [{}] });
+      expect(receiptText(receipt)).toContain('still open');
+    }
+    const { run, findings } = await report();
+    expect([run.stop_reason, findings.length]).toEqual(['review_open', 2]);
+    expect(await submit({})).toMatchObject({ closed: true, open: 0 });
+    expect(await submit({ rules: 'a: [}' })).toMatchObject({ closed: true, open: 0 });
+  });
+
+  it('of a model is replayed whole, although a part of it was malformed', async () => {
+    const [path, store] = [scratchFolder(APP), scratchStore()];
+    const server = await scratchModelServer(playing({ analysis: () => submitting(OWNERSHIP, {}) }));
+    for (const _run of ['asked', 'replayed'])
+      expect((await auditWith(store, server, { path })).report.findings).toHaveLength(2);
+  });
+
   it('cannot cite a file that has changed, and keeps an earlier claim whose lines only moved', async () => {
     const { path, submit, report } = await started();
     await submit({ findings: [OWNERSHIP] });
@@ -271,6 +299,31 @@ describe('taught rules', () => {
     );
     symlinkSync(join(path, 'server.js'), join(path, 'probative-rules.yaml'));
     await expect(submit({ rules: { routes } })).rejects.toThrow('is a link');
+  });
+
+  it('are refused if nothing calls what they name, and add no sink where there is no call', async () => {
+    const { submit, report } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        "const limit = require('vendor').limit;",
+        'function add(a, b) { return a + b; }',
+        'function show(req, res) { res.end(); }',
+        'function run(text) { return text; }',
+        'class Table { put(text) { return text; } }',
+        "app.get('/a', show);",
+        "app.get('/b', (req) => { run(req.query.b); });",
+        'module.exports = { add, Table };',
+      ),
+      'tool.py': lines('def store(text):', '    return text'),
+    });
+    const sink = (symbol: string) => ({ symbol, category: 'sql', argument: 0 });
+    const idle = ['add', 'show', 'Table.put', 'store', 'vendor.limit'];
+    const { accepted, rejected } = await submit({
+      rules: { sinks: [...idle, 'run'].map(sink), sources: [{ symbol: 'add' }] },
+    });
+    expect(accepted.map(({ title }) => title)).toEqual(['sinks: run']);
+    expect(rejected.filter(({ reason }) => reason.includes('resolves no call'))).toHaveLength(idle.length + 1);
+    expect((await report()).sinks).toMatchObject([{ file: 'app.js', line: 8, verdict: 'reached' }]);
   });
 
   it('add a route to the access map at once, and a guard only once it is committed', async () => {

@@ -14,6 +14,8 @@ export interface Call {
   rest: Value | undefined;
   file: string;
   at: Position;
+  /** The analysis makes it, to enter a function. No code of the project does. */
+  isRoot?: true;
   /** The code of the callee and the arguments, for names and for writing back. */
   syntax: { callee: Expr; args: readonly Argument[]; mode?: 'new' | 'decorate'; awaited?: true } | undefined;
 }

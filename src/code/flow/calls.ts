@@ -64,7 +64,7 @@ export function callClosures(machine: Machine, candidates: readonly Closure[], c
       callAdvised(machine, closure, call, (given) => callClosure(machine, closure, given, always));
     const isDeferred = closure.ir.generator || (closure.ir.async && call.syntax && !call.syntax.awaited);
     const run = isDeferred && !machine.wiring && !always ? () => callDeferred(machine, closure, call.args, now) : now;
-    const result = machine.rules.hasUserRules ? applyUserRules(machine, closure, call, run) : run();
+    const result = machine.rules.hasUserRules && !call.isRoot ? applyUserRules(machine, closure, call, run) : run();
     return closure.ir.async && !call.syntax?.awaited ? promiseOf(result) : result;
   });
 }

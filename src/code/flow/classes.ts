@@ -307,7 +307,9 @@ export function standInFor(machine: Machine, made: ProjectClass, traits = 0): Va
     machine.live = true;
     const args = unknownParameters(first, traits);
     const start = machine.heap.checkpoint();
-    machine.branch([true], () => callClosures(machine, [first], machine.call(made.name, args), true));
+    machine.branch([true], () =>
+      callClosures(machine, [first], { ...machine.call(made.name, args), isRoot: true }, true),
+    );
     if (!machine.live) machine.heap.undo(start);
     machine.live = live;
     for (const [name, value] of fieldsOf(object)) {

@@ -24,7 +24,11 @@ export function sourceMark(machine: Machine, rule: SourceRule, key: string, labe
 export function readSymbol(machine: Machine, object: HeapObject, inherited: readonly Mark[] = NO_MARKS): Value {
   const { symbol } = object;
   if (!symbol || symbol.rules === NO_RULES) return shaped(object, inherited);
-  if (machine.rules.hasUserRules) machine.recorder.symbolsMet.add(symbol.name);
+  if (machine.rules.hasUserRules) {
+    const { sinks, sources, sanitizers } = symbol.rules;
+    // A sink is met where it is called or assigned to, and not where it is only read.
+    if (sinks.length === 0 || sources.length + sanitizers.length > 0) machine.recorder.symbolsMet.add(symbol.name);
+  }
   const source = symbol.rules.sources.find((rule) => !rule.into && !rule.when && !rule.unless);
   const marks = source ? [sourceMark(machine, source, symbol.name, symbol.name)] : inherited;
   const sanitizers = symbol.rules.sanitizers.filter((rule) => !rule.when && !rule.unless && !rule.template);

@@ -5,6 +5,7 @@ import { ConductRecorder } from '../checks/routes/conduct.js';
 import type { Annotation, FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
 import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_OF_ASSET, MAX_STEPS_RUN_AGAIN } from '../limits.js';
+import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { classAt, classMember, firstValue, methodClosure, standInFor } from './classes.js';
 import { addContent, deepMarks } from './containers.js';
@@ -226,7 +227,7 @@ function invoke(machine: Machine, closure: Closure, bindings: readonly Binding[]
       named.set(parameter.name, value);
     else args.push(value);
   }
-  const call = { ...machine.call(written.ir.name, args), named, rest };
+  const call: Call = { ...machine.call(written.ir.name, args), named, rest, isRoot: true };
   // An interface may declare the route that its implementation serves.
   if (closure.ir.abstract && closure.self) return callMethod(machine, closure.self, call);
   return callClosures(machine, [closure], call, true);
@@ -286,7 +287,10 @@ function runAlone(run: FileRun, index: number, make: () => Closure): void {
       ? ir.parameters.map((): Binding => 'input')
       : likelyTypes(closure)?.map((type) => ({ type }));
     if (bindings) invoke(machine, closure, bindings, new Map());
-    else callClosures(machine, [closure], machine.call(ir.name, unknownParameters(closure, TRAIT.parameter)), true);
+    else {
+      const call = machine.call(ir.name, unknownParameters(closure, TRAIT.parameter));
+      callClosures(machine, [closure], { ...call, isRoot: true }, true);
+    }
   });
 }
 
