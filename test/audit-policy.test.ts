@@ -96,12 +96,42 @@ describe('--baseline', () => {
     writeFiles(root, { 'server.js': expressApp(flawedRoute('c'), flawedRoute('a')) });
     const { report, code } = await auditJson(root, '--baseline', saved, '--fail-on', 'low');
     expect([code, places(report.findings)]).toEqual([1, ['server.js:4']]);
-    expect([places(report.comparison!.known), places(report.comparison!.fixed)]).toEqual([
-      ['server.js:5'],
-      ['app.js:5'],
-    ]);
+    // The new flaw has the lost one's input and sink, so it may be the same one, edited.
+    const { known, fixed, unproven } = report.comparison!;
+    expect([known, fixed, unproven!].map(places)).toEqual([['server.js:5'], [], ['app.js:5']]);
     await save('--baseline', saved);
     expect((await auditJson(root, '--baseline', saved, '--fail-on', 'low')).code).toBe(0);
+  });
+
+  it.each([
+    ["process.env.P || 'Zq8vLm2xPw9rTk4yHb7n'", 0],
+    ["String('Zq8vLm2xPw9rTk4yHb7n')", 0],
+    ["isLocal ? 'Zq8vLm2xPw9rTk4yHb7n' : load()", 0],
+    ['process.env.P', 1],
+  ])('calls a secret fixed only if its value is gone: %s', async (value, count) => {
+    const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\n" });
+    const saved = join(scratchFolder(), 'baseline.json');
+    await probative(['audit', root, '--format', 'json', '--output', saved]);
+    writeFiles(root, { 'app.js': `const DB_PASSWORD = ${value};\n` });
+    expect((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).toHaveLength(count);
+  });
+
+  it('does not call a finding on an unchanged line fixed because another version reported it', async () => {
+    const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\nconst sum = md5(file);\n" });
+    const { report } = await auditJson(root);
+    const quoted = { file: 'app.js', line: 2, quote: 'const sum = md5(file);' };
+    const [own] = report.findings;
+    const old = {
+      ...own,
+      ...quoted,
+      id: 'f'.repeat(own!.id.length),
+      rule: 'weak-hash',
+      evidence: [{ ...own!.evidence[0], ...quoted }],
+    };
+    const earlier = { ...report, scope: { ...report.scope, version: '0.0.0' }, findings: [own, old] };
+    const saved = join(scratchFolder({ 'baseline.json': JSON.stringify(earlier) }), 'baseline.json');
+    const { fixed, unproven } = (await auditJson(root, '--baseline', saved)).report.comparison!;
+    expect([fixed, unproven!].map(places)).toEqual([[], ['app.js:2']]);
   });
 });
 

@@ -6,6 +6,7 @@ import { listTree } from '../code/files/listing.js';
 import { Snapshot } from '../code/files/snapshot.js';
 import { diskTree, folderInRepository, resolveTarget, type Tree } from '../code/files/tree.js';
 import { ProbativeError } from '../core/errors.js';
+import { VERSION } from '../core/version.js';
 import type { Cache } from '../store/cache.js';
 import { type AccessRow, accessRows } from './access/rows.js';
 import type { Claim, Finding } from './finding.js';
@@ -114,6 +115,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     threat_model: policy.threatModel,
     rules: policy.rules.digest,
     scanners,
+    version: VERSION,
   };
   const base = plan.base && (await auditBase(plan.base, plan, services));
   const unread = await unreadDigests({ snapshot, codebase, outcome });

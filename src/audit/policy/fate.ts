@@ -5,7 +5,7 @@ import { extensionOf } from '../../code/files/tree.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
-import { redactText } from '../../core/redact.js';
+import { MASK, redactText } from '../../core/redact.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
@@ -172,7 +172,23 @@ class FateJudge {
     const isLost = paths.some(({ source, entry }) => source || (entry && !this.later.entries.has(entry)));
     if (isStanding && (origin !== 'engine' || isLost))
       return undecided('its line is unchanged, and no verdict shows it to be safe');
-    return this.replaced(finding) ?? (isStanding ? undefined : this.movedAway(finding));
+    if (isStanding && this.earlier.scope?.version !== this.later.scope?.version)
+      return undecided('its line is unchanged, and another version of Probative reported it');
+    return this.replaced(finding) ?? (isStanding ? undefined : (this.reworded(finding) ?? this.movedAway(finding)));
+  }
+
+  /** A secret may still stand behind its name, in a form that is masked but not reported. */
+  private reworded({ rule, file, quote }: KnownFinding): Fate | undefined {
+    if (!isAboutSecret({ cwe: 0, rule }) || !quote.includes(MASK)) return undefined;
+    const name = quote
+      .slice(0, quote.indexOf(MASK))
+      .match(/\w{2,}/g)
+      ?.at(-1);
+    const reported = new Set(this.later.findings.map(placeOf));
+    const holds = (text: string, index: number): boolean =>
+      text.includes(MASK) && text.includes(name ?? MASK) && !reported.has(placeOf({ file, line: index + 1 }));
+    const line = (this.linesOf(file) ?? []).findIndex(holds) + 1;
+    return line > 0 ? undecided(`${placeOf({ file, line })} may still hold its value`) : undefined;
   }
 
   private movedAway({ file }: { file: string }): Fate | undefined {

@@ -21,6 +21,8 @@ export interface Scope {
   rules: string;
   /** The other scanners whose scans finished. */
   scanners: string[];
+  /** Of Probative. Another one may judge the same code otherwise. */
+  version?: string;
 }
 
 export interface AuditReport {

@@ -69,7 +69,9 @@ export const baselineSchema = savedReportSchema.extend({
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
   sinks: listOf(sink).default([]),
-  scope: z.object({ file: text, threat_model: z.string(), rules: z.string(), scanners: listOf(z.string()) }).optional(),
+  scope: z
+    .object({ file: text, threat_model: z.string(), rules: z.string(), scanners: listOf(z.string()), version: text })
+    .optional(),
   comparison: z
     .object({ known: listOf(z.object({ ...identity, quote: z.string(), through: listOf(z.string()).optional() })) })
     .optional(),

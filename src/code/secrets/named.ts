@@ -17,6 +17,11 @@ const form = (between: string): RegExp => new RegExp(between + QUOTED, 'yd');
 const ASSIGNED = form(String.raw`(?:["']?\]?|${TYPE})[ \t]{0,40}(?<operator>:=|=>|[=!]==?|=|:)[ \t]{0,40}`);
 /** `env.NAME || "…"` and `getenv("NAME") ?: "…"`. */
 const FALLBACK = form(String.raw`["']?[\])]?\s{0,20}(?:\|\|=?|\?\?|\?:|or)\s{0,20}`);
+/** `name = env.OTHER || "…"` and `name = getenv("OTHER", "…")`: here it is the variable that has the telling name. */
+const ASSIGNED_FALLBACK = form(
+  String.raw`(?:["']?\]?|${TYPE})[ \t]{0,40}(?::=|=>|=|:)[ \t]{0,40}[\w.$:]{0,40}?(?:[eE]nv|ENV|getProperty)[\w.:]{0,60}` +
+    String.raw`(?:(?:[[(]["'][\w.]{1,60}["'][\])])?\s{0,20}(?:\|\||\?\?|\?:|or)|\(["'][\w.]{1,60}["'],)\s{0,20}`,
+);
 /** `define("NAME", "…")` and `getenv("NAME", "…")`. */
 const SECOND_ARGUMENT = form(String.raw`["'],\s{0,20}(?:default\s?=\s?)?`);
 const TAKES_NAME_AND_VALUE =
@@ -89,6 +94,7 @@ function valueAfter(
   return (
     attempt(ASSIGNED, (lead, match) => isAssignment(lead, match, text)) ??
     attempt(FALLBACK, (lead) => /env|config|settings/i.test(lead)) ??
+    attempt(ASSIGNED_FALLBACK) ??
     attempt(SECOND_ARGUMENT, (lead) => TAKES_NAME_AND_VALUE.test(lead)) ??
     attempt(SETTER, (_, match) => match[0].startsWith('.') || /^(?:set|with)/i.test(text.slice(start, end))) ??
     (isXml ? (attempt(XML_ATTRIBUTE) ?? attempt(XML_ELEMENT, (lead) => lead.endsWith('<'))) : undefined) ??
