@@ -171,7 +171,12 @@ const PROJECTS: Record<string, Record<string, string>> = {
       <select id="sorted">select 1 where a = #{text} order by \${column}</select>
       <select id="search">select 1 <if test="text != null">
         where a like '%\${text}%' <!-- flaw: sql-injection -->
-      </if></select></mapper>`,
+      </if>
+      <if test="text == 'asc' or text == 'desc'">order by a \${text}</if>
+      <if test="text == 'asc' or column == 'name'">\${text}</if> <!-- flaw: sql-injection -->
+      <if test="text != 'asc'">\${text}</if> <!-- flaw: sql-injection -->
+      \${text} <!-- flaw: sql-injection -->
+      </select></mapper>`,
   },
   "a tool's arguments and a model's output are untrusted": {
     'app/Tools.java':

@@ -115,6 +115,12 @@ function topElements(tags: Tag[]): Map<string, Tag[]> {
   return elements;
 }
 
+/** `order` for the test `order == 'asc' or order == 'desc'`, and nothing for a test that lets other values through. */
+function listedPath(test: string): string | undefined {
+  const paths = test.split(/\sor\s|\|\|/).map((part) => /^([\w.]+)\s*==\s*'[\w .,]*'$/.exec(part.trim())?.[1]);
+  return new Set(paths).size === 1 ? paths[0] : undefined;
+}
+
 interface MapperFile {
   text: string;
   elements: Map<string, Tag[]>;
@@ -135,8 +141,15 @@ function lowerMappedStatement(id: string, { text, elements, builder }: MapperFil
   const pending = new Set([id]);
   for (const element of pending) {
     const tags = elements.get(element) ?? [];
+    // For each open condition, the path that it holds to a list of literals. A `<bind>` may set any name anew.
+    const listed: (string | undefined)[] = [];
+    const rebinds = tags.some((tag) => tag.name === 'bind');
     tags.forEach((tag, position) => {
       const attribute = (name: string): string => tag.attributes.get(name)?.value ?? '';
+      if (tag.name === 'if' || tag.name === 'when') {
+        if (tag.closing) listed.pop();
+        else if (text[tag.end - 2] !== '/') listed.push(rebinds ? undefined : listedPath(attribute('test')));
+      }
       if (tag.name === 'include') pending.add(attribute('refid'));
       if (tag.name === 'property') locals.set(attribute('name'), make.constant(attribute('value')));
       if (tag.name === 'foreach' && !tag.closing) {
@@ -145,7 +158,10 @@ function lowerMappedStatement(id: string, { text, elements, builder }: MapperFil
       }
       for (const match of text.slice(tag.end, tags[position + 1]?.start ?? tag.end).matchAll(SUBSTITUTION)) {
         const at = builder.at({ start: tag.end + match.index });
-        builder.evaluate(make.call(SUBSTITUTE, [readPath(match[1] ?? '', root, at)], at), at);
+        const path = match[1] ?? '';
+        const isListed =
+          listed.includes(path) && match[0].slice(2, -1).trim() === path && !locals.has(path.split('.')[0] ?? '');
+        builder.evaluate(make.call(SUBSTITUTE, [isListed ? make.constant(path) : readPath(path, root, at)], at), at);
       }
     });
   }
