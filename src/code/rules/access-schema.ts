@@ -38,8 +38,10 @@ export function accessRuleSchema<Symbols extends z.ZodType<string[]>>(symbols: S
     needs_all: z.boolean().optional(),
     /** A guard is `harmless` unless each text of its first argument holds one of these, in lower case. */
     only_with: z.array(z.string().min(1)).optional(),
-    /** With one of these options, a guard is `harmless` and a `verifier` is a `decoder`. */
+    /** With one of these options, a guard is `harmless` and a `verifier` is a `decoder`. `"0"` is the first argument. */
     unless: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])).optional(),
+    /** The call gives a promise, which is true and stops nobody until it is awaited. */
+    async: z.boolean().optional(),
   });
 }
 

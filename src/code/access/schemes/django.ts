@@ -4,8 +4,10 @@ import type { Plan } from '../judge.js';
 import {
   codeLayer,
   decoratorLayer,
+  inTurn,
   type Layer,
   libraryLayer,
+  type Marked,
   markName,
   marksOf,
   marksOfClass,
@@ -17,9 +19,11 @@ import { MAX_WRAPPERS } from '../limits.js';
 import { callTerm, construct } from '../visit/calls.js';
 import { demand, demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
 import { methodOf, readMember, writeMember } from '../visit/members.js';
+import { pick } from '../visit/statements.js';
 import { constant, lastPart, NEXT, namesIn, REQUEST, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import type { World } from '../world.js';
+import { bypassOf } from './django-dispatch.js';
 import { classNamed, settingsOf } from './django-settings.js';
 import { dependencyLayers } from './fastapi.js';
 import { restLayers } from './rest-framework.js';
@@ -57,6 +61,11 @@ export function djangoScheme(route: Route): Plan {
       : [];
   const self = made && world.instance(made);
   const marks = marksOf(closure);
+  const bypass = made && bypassOf(world, made);
+  const isSkipped = (base: ProjectClass | string | undefined): boolean =>
+    base !== undefined && (bypass?.skipped.includes(base) ?? false);
+  // What a `dispatch` leaves out guards nothing, or only some requests.
+  const bypassed = (layer: Layer): Layer[] => (bypass?.isPartial ? [sometimes(layer)] : []);
   const classMarks = marksOfClass(world, made).filter(({ annotation }) => {
     const named = annotation.args.find(({ name }, position) => name === 'name' || position === 1)?.value;
     return named?.kind === 'constant' && (named.value === 'dispatch' || named.value === point.method.toLowerCase());
@@ -72,9 +81,19 @@ export function djangoScheme(route: Route): Plan {
     ...middlewareLayers(world, isExempt || marks.some((mark) => markName(mark) === 'api_view')),
     ...wrappers,
     ...ninjaLayers(route),
-    ...[...classMarks, ...dispatches.flatMap(marksOf)].map(decoratorLayer),
-    ...(made && self ? classLayers(route, made, self) : bases.map((base) => libraryLayer(point, base))),
-    ...restLayers(route, made, bases, view.made?.named),
+    ...classMarks.flatMap((mark) =>
+      isSkipped(mark.closure.owner) && wrapsDispatch(mark) ? bypassed(decoratorLayer(mark)) : decoratorLayer(mark),
+    ),
+    ...dispatches.flatMap(marksOf).map(decoratorLayer),
+    ...(made && self
+      ? [
+          ...mixinLayers(route, made, self).flatMap((layer) => (isSkipped(layer.name) ? bypassed(layer) : layer)),
+          ...dispatchLayers(route, made, self),
+        ]
+      : bases.map((base) => libraryLayer(point, base))),
+    ...restLayers(route, made, bases, view.made?.named).flatMap((layer) =>
+      bypass && !bypass.checksPermissions ? bypassed(layer) : layer,
+    ),
     ...marks.filter((mark) => !/^(?:permission|authentication)_classes$/.test(markName(mark))).map(decoratorLayer),
   ];
   return {
@@ -89,6 +108,22 @@ export function djangoScheme(route: Route): Plan {
       visit.state?.store.set(`${self.key}.kwargs`, { role: 'parameters', input: '' });
     },
   };
+}
+
+function wrapsDispatch({ annotation }: Marked): boolean {
+  return annotation.args.some(({ value }) => value.kind === 'constant' && value.value === 'dispatch');
+}
+
+function sometimes(layer: Layer): Layer {
+  const run = (visit: Visit): void => {
+    const note = 'dispatch calls a handler itself, and may leave this out';
+    const reached = (): Term => {
+      inTurn(visit, () => layer.run(visit));
+      return {};
+    };
+    pick(visit, { why: [visit.test('doubt', { note })] }, reached, () => ({}));
+  };
+  return { ...layer, run };
 }
 
 function middlewareLayers(world: World, isExempt: boolean): Layer[] {
@@ -128,22 +163,23 @@ function middlewareLayers(world: World, isExempt: boolean): Layer[] {
 }
 
 /** Mixins count only where they come before the view's own base, whose `dispatch` calls nothing further. */
-function classLayers({ world, closure, point }: Route, made: ProjectClass, self: Term): Layer[] {
+function mixinLayers({ world, point }: Route, made: ProjectClass, self: Term): Layer[] {
   const { library } = world.ancestry(made);
   const [part] = made.parts;
   const spot = part ? spotOfCall({ file: part.file.path, at: part.ir.at }) : point;
   const last = library.findIndex((base) => /View(?:Set)?$/.test(base) && !/Mixin$/.test(base));
   const reached = last < 0 ? library : library.slice(0, last + 1);
-  const mixins = reached.map(
-    (base): Layer => ({ spot, name: lastPart(base), run: (visit) => runMixin(visit, base, self) }),
-  );
+  return reached.map((base): Layer => ({ spot, name: lastPart(base), run: (visit) => runMixin(visit, base, self) }));
+}
+
+function dispatchLayers({ world, closure }: Route, made: ProjectClass, self: Term): Layer[] {
   const own = ['setup', 'dispatch', 'initial'].flatMap((name) =>
     world
       .methods(made, name)
       .filter(({ ir }) => ir !== closure?.ir)
       .slice(0, 1),
   );
-  const dispatching = own.map((method): Layer => {
+  return own.map((method): Layer => {
     const term = { callable: { closure: method, self } };
     const layer = codeLayer(
       spotOfCall({ file: method.file.path, at: method.ir.at }),
@@ -160,7 +196,6 @@ function classLayers({ world, closure, point }: Route, made: ProjectClass, self:
       },
     };
   });
-  return [...mixins, ...dispatching];
 }
 
 function runMixin(visit: Visit, base: string, self: Term): void {

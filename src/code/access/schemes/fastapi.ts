@@ -69,7 +69,7 @@ export function decoratorsBelow({ closure, placed, point }: Route): Layer[] {
 export function dependencyLayers(route: Route): Layer[] {
   const { world, closure, placed, point } = route;
   const calls = [
-    ...(placed?.routers ?? [])
+    ...routersWithin(route)
       .toReversed()
       .flatMap((router) =>
         world
@@ -107,6 +107,24 @@ export function dependencyLayers(route: Route): Layer[] {
     ];
   });
   return [...listed, ...own];
+}
+
+/** Dependencies reach a route through `include_router`, but not through a mount, and never one of Starlette's. */
+function routersWithin({ world, placed }: Route): object[] {
+  if (!placed || world.callsAt(placed.route).some(({ name }) => /^(?:add_)?(?:websocket_)?route$/.test(name)))
+    return [];
+  const { routers } = placed;
+  const isMounted = (router: object, index: number): boolean =>
+    world
+      .callsNamed('mount', 'Mount')
+      .some(({ args, named, result }) =>
+        [args[1], named.get('app'), result].some((each) => each?.shapes[0] === router),
+      ) &&
+    !world
+      .callsNamed('include_router')
+      .some(({ args, receiver }) => args[0]?.shapes[0] === router && receiver?.shapes[0] === routers[index + 1]);
+  const last = routers.findIndex(isMounted);
+  return last < 0 ? routers : routers.slice(0, last + 1);
 }
 
 function mayDepend({ world }: Route, closure: Closure, { default: fallback, type }: Parameter): boolean {

@@ -12,8 +12,8 @@ import {
   marksOf,
   marksOfClass,
   nameOf,
+  runCode,
   runLibraryGuard,
-  runMethod,
   spotOf,
   targetOf,
 } from '../layers.js';
@@ -87,10 +87,11 @@ function runGuard(visit: Visit, guard: Term): void {
     return constant(true);
   };
   visit.intercept = ({ name, receiver }) => (name === 'canActivate' && !receiver ? inherited() : undefined);
-  if (!made || !runMethod(visit, self, ['canActivate'], 'truth')) {
-    if (bases.length > 0 && (made || guard.path)) inherited();
-    else doubt(visit, `${nameOf(guard)} was not found`);
-  }
+  const method = made && methodOf(visit, self, 'canActivate');
+  // Its argument is the context, whatever its name and type.
+  if (method) runCode(visit, method, 'truth', [REQUEST]);
+  else if (bases.length > 0 && (made || guard.path)) inherited();
+  else doubt(visit, `${nameOf(guard)} was not found`);
   visit.intercept = undefined;
 }
 

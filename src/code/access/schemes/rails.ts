@@ -38,7 +38,9 @@ export function railsScheme(route: Route): Plan {
       !markName(mark).startsWith('skip_') &&
       (markName(mark) === name ||
         mark.annotation.args.some(({ value, name: key }) => !key && value.kind === 'constant' && value.value === name));
-    const mark = marks.find(isNamed);
+    // The last declaration in the nearest class replaces the others.
+    const nearest = marks.find(isNamed)?.closure.owner;
+    const mark = marks.findLast((each) => each.closure.owner === nearest && isNamed(each));
     const run = (visit: Visit): void => {
       const options = mark && argumentsOfMark(visit, mark).named;
       const holds = (condition: Term): Term =>

@@ -40,7 +40,8 @@ export function demandAnyOf(visit: Visit, names: string[], areNames = false): vo
 export function isLifted(visit: Visit, { unless = {}, only_with: wanted }: AccessRule, { args, named }: Call): boolean {
   const strategies = namesIn(args.slice(0, 1));
   if (wanted && !strategies.every((name) => wanted.some((part) => name.toLowerCase().includes(part)))) return true;
-  const options = [named, ...[...args, ...(named?.values() ?? [])].map((term) => visit.world.entries(term))];
+  const positions = new Map(args.map((term, position) => [String(position), term]));
+  const options = [named, positions, ...[...args, ...(named?.values() ?? [])].map((term) => visit.world.entries(term))];
   return Object.entries(unless).some(([name, value]) => options.some((given) => given?.get(name)?.constant === value));
 }
 

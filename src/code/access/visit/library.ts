@@ -62,6 +62,7 @@ export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
   const ruled = callee.made ? { name: lastPart(path), ...callee.made } : call;
   const options = argumentsOf(ruled);
   const rule = callee.role ? undefined : world.rules.find(path);
+  if (call.isUnawaited && callbacks.length === 0 && world.rules.find(path)?.async) return { truth: true };
   const reportsBack = options.find(({ callable }) => callable && callable.closure.ir.parameters.length > 1);
   if (
     rule?.is === 'signed_in' &&

@@ -5,6 +5,7 @@ import { lastName, walkStatements } from '../../ir/walk.js';
 import { compare, testsIn } from './comparisons.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
+import { heldUnawaited, testedBy } from './promises.js';
 import { isLogging, noteReturned, signalOf } from './signals.js';
 import { ANYTHING, because, bothTests, isAboutCaller, lastPart, NIL, NO_TESTS, type Term, type Test } from './terms.js';
 import { copyOf, type Exit, type Frame, type Visit } from './visit.js';
@@ -67,7 +68,7 @@ export function runStatements(visit: Visit, body: readonly Statement[]): void {
     visit.step(statement.at);
     const isDropped = statement.kind === 'evaluate' && outlineOf(body).calls.length > 1 && index < body.length - 1;
     const tested = statement.kind === 'if' ? statement.test : isDropped ? statement.value : undefined;
-    visit.unawaited = tested?.kind === 'not' ? tested.value : tested;
+    visit.unawaited = heldUnawaited(body, index) ?? (tested && testedBy(tested));
     run(visit, statement);
     if (!wasHalted && visit.state?.halt && visit.inHandler && carriesOn(visit, statement, body.slice(index + 1)))
       visit.dismissHalt('refuses, and the code after it runs all the same');

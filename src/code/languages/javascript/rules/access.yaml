@@ -31,15 +31,11 @@ access:
     unless: { authRequired: false }
   - symbol: ["{requiredScopes,claimIncludes,express-jwt-authz}", "express-jwt-permissions.check"]
     is: restricted
-  - symbol:
-      [
-        "{jsonwebtoken,jwt}.verify",
-        "jsonwebtoken.default.verify",
-        "jose.{jwtVerify,jwtDecrypt}",
-        "jwt-simple.decode",
-        "*.{verifyAsync,verifyIdToken,verifySessionCookie}",
-      ]
+  - symbol: ["{jsonwebtoken,jwt}.verify", "jsonwebtoken.default.verify", "jwt-simple.decode"]
     is: verifier
+  - symbol: ["jose.{jwtVerify,jwtDecrypt}", "*.{verifyAsync,verifyIdToken,verifySessionCookie}"]
+    is: verifier
+    async: true
   - symbol:
       [
         "{jsonwebtoken,jose,jwt,JwtService}.{decode,decodeJwt}",
@@ -53,8 +49,16 @@ access:
         "{getServerSession,unstable_getServerSession}",
         "next-auth.{auth,NextAuth.auth,default.auth}",
         "next-auth.jwt.getToken",
-        "{next-auth.react,nextjs-auth0}.getSession",
-        "{nextjs,nextjs.server,express}.{currentUser,auth,getAuth}",
+        "next-auth.react.getSession",
+        "{nextjs,nextjs.server}.currentUser",
+      ]
+    is: identity
+    async: true
+  - symbol:
+      [
+        "nextjs-auth0.getSession",
+        "{nextjs,nextjs.server,express}.{auth,getAuth}",
+        "express.currentUser",
         "auth.{getUser,getSession}",
         "api.getSession",
       ]

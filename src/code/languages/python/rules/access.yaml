@@ -1,13 +1,15 @@
 language: python
 access:
   - symbol:
-      - "{login_required,fresh_login_required,auth_required,auth_token_required,http_auth_required,jwt_required,verify_jwt_in_request}"
+      - "{login_required,fresh_login_required,auth_required,auth_token_required,http_auth_required}"
       - "{LoginRequiredMixin,HasAPIKey,TokenHasReadWriteScope}"
       - tornado.web.authenticated
       - "{PasswordChangeView,PasswordChangeDoneView}"
-      - FastAPIUsers.current_user
     is: signed_in
     unless: { optional: true }
+  - symbol: ["{jwt_required,verify_jwt_in_request}", FastAPIUsers.current_user]
+    is: signed_in
+    unless: { optional: true, "0": true }
   - symbol:
       [
         "{permission_required,permissions_required,permission_required_or_403,roles_required}",

@@ -66,6 +66,9 @@ function filtersOf(wiring: Wiring, controller: ProjectClass, action: string): st
     for (const annotation of ir.annotations ?? []) {
       const macro = lastName(annotation.target);
       const only = texts(annotation, 'only');
+      // A method that is declared as a filter again loses its earlier place, for every action. Blocks have no name.
+      const redeclared = /^(?!skip_).*_(action|filter)$/.test(macro) ? texts(annotation) : [];
+      filters = filters.filter((name) => !redeclared.includes(name) || name.includes(' block '));
       if (
         macro === 'layout' ||
         (only.length > 0 && !only.includes(action)) ||
