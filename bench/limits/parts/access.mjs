@@ -17,6 +17,11 @@ async function accessOf(before, chain) {
 }
 
 const isUnknown = async (before, chain) => (await accessOf(before, chain)).level === 'unknown';
+const isOpen = async (before, chain) => (await accessOf(before, chain)).level === 'open';
+/** A guard that needs no request, at the end of a chain of calls from `f1`. */
+const farGuard = (calls) => `const { getServerSession } = require('next-auth');
+${repeat(calls - 1, (at) => `async function f${at + 1}() { await f${at + 2}(); }`)}
+async function f${calls}() { if (!(await getServerSession())) throw new Error('Unauthorized'); }`;
 const limit = (name, edge, past, usual, isLimited, more = {}) => ({
   name,
   value: number(edge),
@@ -42,6 +47,17 @@ export const limits = [
         'f1',
       ),
     { beyond: bounds.MAX_VISIT_DEPTH + 2 },
+  ),
+  limit(
+    'Calls between a handler and a guard that is not given the request',
+    bounds.DEPTH_OF_FULL_VISIT,
+    'The guard is not seen, so the route may show as `open`',
+    1,
+    (size) => isOpen(farGuard(size), 'async (req, res) => { await f1(); res.end(); }'),
+    { beyond: bounds.DEPTH_OF_FULL_VISIT + 2 },
+  ),
+  limit('Steps before such a guard', bounds.STEPS_OF_FULL_VISIT, 'The same', 100, (size) =>
+    isOpen(farGuard(1), `async (req, res) => { [${'req.a,'.repeat(size / 2)}]; await f1(); res.end(); }`),
   ),
   limit(
     'Wrappers around a guard',
@@ -75,3 +91,5 @@ export const limits = [
     },
   ),
 ];
+
+export const notes = `Finding what one name means may take ${number(bounds.MAX_LOOKUP_STEPS)} steps. Past that, its value is not known.`;
