@@ -2,10 +2,10 @@
 import { compareText, sha256 } from '../core/hash.js';
 import { accessMap } from './access/access-map.js';
 import type { RouteAccess } from './access/result.js';
-import { Machine } from './flow/machine.js';
-import { LoadedFile, Program } from './flow/program.js';
+import { LoadedFile, Program } from './flow/program/program.js';
 import type { FileRecord } from './flow/recorder.js';
 import { analyseFile, type Entry } from './flow/roots.js';
+import { Machine } from './flow/state/machine.js';
 import type { EngineCache } from './intake/cache.js';
 import type { TakenFile } from './intake/intake.js';
 import { projectFilesOf } from './intake/project-files.js';

@@ -1,7 +1,7 @@
 // Who may call each entry point. docs/access.md explains the levels.
 import { groupBy } from '../../core/lists.js';
-import type { Machine } from '../flow/machine.js';
 import { Recorder } from '../flow/recorder.js';
+import type { Machine } from '../flow/state/machine.js';
 import type { LanguageName } from '../languages/extensions.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { FoundEntry, StartUp } from '../wiring/start-up.js';

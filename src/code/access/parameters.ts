@@ -1,6 +1,6 @@
 // What a framework passes to a handler, or to the code in front of it.
 import { wordsOf } from '../checks/words.js';
-import type { Closure } from '../flow/values.js';
+import type { Closure } from '../flow/values/values.js';
 import { sourceName } from '../ir/builder.js';
 import type { Parameter } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';

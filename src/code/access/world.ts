@@ -1,14 +1,22 @@
 // The project as start-up left it. This is the access map's one door to the engine, which knows what each name means.
 import { groupBy } from '../../core/lists.js';
-import { ancestryOf, classAt, descendants, findField, findMethods, overriding, standInFor } from '../flow/classes.js';
-import { fieldsOf, knownItems, REST } from '../flow/containers.js';
-import { read } from '../flow/heap.js';
-import type { Machine } from '../flow/machine.js';
-import { ownMember, usable } from '../flow/members.js';
-import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
-import type { LoadedFile } from '../flow/program.js';
+import {
+  ancestryOf,
+  classAt,
+  descendants,
+  findField,
+  findMethods,
+  overriding,
+  standInFor,
+} from '../flow/calls/classes.js';
+import { ownMember, usable } from '../flow/interpreter/members.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/program/names.js';
+import type { LoadedFile } from '../flow/program/program.js';
 import { closureAt } from '../flow/roots.js';
-import { type Closure, NULL, type ProjectClass, type Shape, shaped, type Value } from '../flow/values.js';
+import { read } from '../flow/state/heap.js';
+import type { Machine } from '../flow/state/machine.js';
+import { fieldsOf, knownItems, REST } from '../flow/values/containers.js';
+import { type Closure, NULL, type ProjectClass, type Shape, shaped, type Value } from '../flow/values/values.js';
 import type { Expr, Field } from '../ir/ir.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { WiringCall } from '../wiring/framework.js';

@@ -4,9 +4,9 @@ import { analyse } from '../../../test/support/engine.js';
 import { fuzz, mutatedText } from '../../../test/support/fuzz.js';
 import { lacking, lacks, NO_DEFENCE } from './defences/defence.js';
 import { readForbidden, readMatch } from './defences/matching.js';
-import { newMark } from './marks.js';
-import { format } from './text.js';
-import { constantValue, opaque } from './values.js';
+import { newMark } from './values/marks.js';
+import { format } from './values/text.js';
+import { constantValue, opaque } from './values/values.js';
 
 const GUARDS = [/^[a-z0-9_-]{1,20}$/, /^(?:\w+\.)*\w+$|^\d+$/, /^[\w ]+(,[A-F\d]+)?$/, /[^\w.-]/, /\W+/];
 const ATTACKS = { ';': ['a;id', ';'], '<': ['<b>', 'a<'], '/': ['../a', '/'], '\\': ['..\\a'] };

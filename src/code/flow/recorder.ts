@@ -7,7 +7,7 @@ import { lastName, walkStatements } from '../ir/walk.js';
 import type { BlindSpot } from '../project-map.js';
 import { CAUSES, type Cause, type Confidence, type Severity } from '../results.js';
 import type { Origin } from '../rules/schema.js';
-import type { StoredRead, StoredWrite } from './storage.js';
+import type { StoredRead, StoredWrite } from './libraries/storage.js';
 
 export interface PathStep {
   file: string;

@@ -5,22 +5,22 @@ import { ConductRecorder } from '../checks/routes/conduct.js';
 import type { Annotation, FunctionIR } from '../ir/ir.js';
 import type { Binding } from '../languages/language.js';
 import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_OF_ASSET, MAX_STEPS_RUN_AGAIN } from '../limits.js';
-import type { Call } from './call.js';
-import { callClosures } from './calls.js';
-import { classAt, classMember, firstValue, methodClosure, standInFor } from './classes.js';
-import { addContent, deepMarks } from './containers.js';
-import { callMethod } from './dispatch.js';
-import { type Cell, type Checkpoint, read } from './heap.js';
-import type { Machine, Root } from './machine.js';
-import { changeMark, type Mark, type Step, TRAIT } from './marks.js';
-import { definitionValue, evaluateIn, moduleScope } from './names.js';
-import type { LoadedFile } from './program.js';
+import type { Call } from './calls/call.js';
+import { callClosures } from './calls/calls.js';
+import { classAt, classMember, firstValue, methodClosure, standInFor } from './calls/classes.js';
+import { callMethod } from './calls/dispatch.js';
+import { Repeats } from './calls/repeats.js';
+import { runBody } from './interpreter/statements.js';
+import { definitionValue, evaluateIn, moduleScope } from './program/names.js';
+import type { LoadedFile } from './program/program.js';
+import { boundValue, likelyTypes, unknownParameters } from './program/types.js';
 import { type FileRecord, Recorder } from './recorder.js';
-import { Repeats } from './repeats.js';
-import { runBody } from './statements.js';
-import { boundValue, likelyTypes, unknownParameters } from './types.js';
-import { type Closure, join, NULL, objectsOf, opaque, type ProjectClass, shaped, type Value } from './values.js';
-import { writeMember } from './writes.js';
+import { type Cell, type Checkpoint, read } from './state/heap.js';
+import type { Machine, Root } from './state/machine.js';
+import { addContent, deepMarks } from './values/containers.js';
+import { changeMark, type Mark, type Step, TRAIT } from './values/marks.js';
+import { type Closure, join, NULL, objectsOf, opaque, type ProjectClass, shaped, type Value } from './values/values.js';
+import { writeMember } from './values/writes.js';
 
 export interface Invocation {
   /** Made when it is needed, because a declared handler's class exists only while its entry point is analysed. */

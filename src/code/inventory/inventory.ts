@@ -1,6 +1,6 @@
 // The sinks and blind spots of the whole project, from the facts of its files.
 import { compareText, sha256 } from '../../core/hash.js';
-import type { LoadedFile } from '../flow/program.js';
+import type { LoadedFile } from '../flow/program/program.js';
 import type { TakenFile } from '../intake/intake.js';
 import { columnOf, lineOf } from '../ir/position.js';
 import type { BlindSpot, Sink } from '../project-map.js';

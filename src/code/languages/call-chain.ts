@@ -1,4 +1,4 @@
-import type { Value } from '../flow/values.js';
+import type { Value } from '../flow/values/values.js';
 import type { Wiring, WiringCall } from '../wiring/framework.js';
 import { MAX_ROUTE_CHAIN } from './limits.js';
 

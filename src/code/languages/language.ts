@@ -1,6 +1,6 @@
 // All that the analysis knows of a language. A language is a folder that exports one of these as `language`.
 
-import type { Value } from '../flow/values.js';
+import type { Value } from '../flow/values/values.js';
 import type { Builder } from '../ir/builder.js';
 import type { CallExpr, Expr, FileIR, FunctionIR, Position } from '../ir/ir.js';
 import type { EntryType } from '../project-map.js';

@@ -10,7 +10,7 @@ import { argument, lowerCase, oneOrMany, regex, symbols } from './schema-parts.j
 
 const RULES_FORMAT = 1;
 
-/** Where a value comes from. `unknown` is the engine's own: see `flow/marks.ts`. */
+/** Where a value comes from. `unknown` is the engine's own: see `flow/values/marks.ts`. */
 const ORIGINS = ['request', 'stored', 'local', 'error', 'secret', 'random'] as const;
 /** What can become of input on its way, short of a sanitiser. */
 const TRAITS = ['number', 'text', 'part', 'fixed_host', 'normalised', 'escaped', 'own_path'] as const;

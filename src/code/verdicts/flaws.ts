@@ -1,6 +1,6 @@
 import { sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
-import type { LoadedFile } from '../flow/program.js';
+import type { LoadedFile } from '../flow/program/program.js';
 import { type Hit, type Observation, placeKey, rankOf } from '../flow/recorder.js';
 import { lineOf } from '../ir/position.js';
 import type { EntryPoint } from '../project-map.js';

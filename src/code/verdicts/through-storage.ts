@@ -1,8 +1,8 @@
 // Joins each read of a stored field that gets to a sink with a write of input to that field.
 import { compareText } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
+import { ANY_FIELD, type StoredRead, type StoredWrite } from '../flow/libraries/storage.js';
 import { addHit, type Observation } from '../flow/recorder.js';
-import { ANY_FIELD, type StoredRead, type StoredWrite } from '../flow/storage.js';
 
 /** A stored address that the server calls or links to is more often a feature than a flaw. */
 const COMMONLY_MEANT = new Set(['request', 'redirect']);

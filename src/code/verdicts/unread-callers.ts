@@ -1,6 +1,6 @@
 // A function is not cleared by its callers while code that the engine did not follow names it.
 import { extensionOf } from '../files/tree.js';
-import type { LoadedFile } from '../flow/program.js';
+import type { LoadedFile } from '../flow/program/program.js';
 import type { TakenFile } from '../intake/intake.js';
 import type { LanguageName } from '../languages/extensions.js';
 import type { Project } from '../project.js';

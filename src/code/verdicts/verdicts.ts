@@ -2,7 +2,7 @@
 
 import { isProductFile } from '../checks/paths.js';
 import { remembering } from '../checks/words.js';
-import { type LoadedFile, splitFunctionId } from '../flow/program.js';
+import { type LoadedFile, splitFunctionId } from '../flow/program/program.js';
 import type { Doubt, Observation } from '../flow/recorder.js';
 import type { Site } from '../inventory/sites.js';
 import { lineOf } from '../ir/position.js';

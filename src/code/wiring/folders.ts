@@ -1,8 +1,8 @@
 // Routers that start-up loads by listing a folder. Listing gives the project's own source files, and loading one of those
 // gives its module. A path here starts with a slash, which stands for the project's root.
 import { posix } from 'node:path';
-import { skeletonOf } from '../flow/text.js';
-import { HOLE, type Value } from '../flow/values.js';
+import { skeletonOf } from '../flow/values/text.js';
+import { HOLE, type Value } from '../flow/values/values.js';
 import type { Wiring } from './framework.js';
 
 /** Calls that give the path that they are given, or its folder. */

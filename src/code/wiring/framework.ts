@@ -1,7 +1,7 @@
 // Most frameworks learn their routes from calls at start-up. The engine evaluates that start-up code abstractly, never
 // for real, and shows each library call to the language's frameworks, which say what it registers.
-import type { Call } from '../flow/call.js';
-import type { Value } from '../flow/values.js';
+import type { Call } from '../flow/calls/call.js';
+import type { Value } from '../flow/values/values.js';
 import type { FileFacts } from '../inventory/facts.js';
 import type { ClassIR, Expr, FunctionIR, Position } from '../ir/ir.js';
 import type { Binding, DeclaredEntry, DeclaringFile, ProjectFiles } from '../languages/language.js';

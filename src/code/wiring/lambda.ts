@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { isMap, parseDocument } from 'yaml';
 import { fieldsOf } from '../../core/json.js';
 import { isProductFile } from '../checks/paths.js';
-import type { Value } from '../flow/values.js';
+import type { Value } from '../flow/values/values.js';
 import { sourceName } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
 import type { Binding } from '../languages/language.js';

@@ -1,6 +1,6 @@
 // Routers, and the full paths and middleware that mounting gives their routes.
 
-import type { Value } from '../flow/values.js';
+import type { Value } from '../flow/values/values.js';
 import { MAX_ROUTE_PLACES } from '../limits.js';
 import { append } from '../rules/rule-set.js';
 import type { Route } from './framework.js';

@@ -1,5 +1,5 @@
 // The framework that rules describe: calls that add routes, mount routers and add middleware.
-import { isPrimitive, objectsOf, type Value } from '../flow/values.js';
+import { isPrimitive, objectsOf, type Value } from '../flow/values/values.js';
 import { lastName } from '../ir/walk.js';
 import type { Language } from '../languages/language.js';
 import type { Listed } from '../rules/routing.js';

@@ -1,14 +1,14 @@
 // Evaluating the project's start-up code, abstractly, to learn its entry points and the objects that handlers will use.
 import { compareText, sha256 } from '../../core/hash.js';
-import { callClosures } from '../flow/calls.js';
-import type { Machine } from '../flow/machine.js';
-import { moduleScope } from '../flow/names.js';
-import type { LoadedFile, Reference } from '../flow/program.js';
+import { callClosures } from '../flow/calls/calls.js';
+import { runBody } from '../flow/interpreter/statements.js';
+import { isSwitchedOff } from '../flow/interpreter/switched-off.js';
+import { moduleScope } from '../flow/program/names.js';
+import type { LoadedFile, Reference } from '../flow/program/program.js';
+import { unknownParameters } from '../flow/program/types.js';
 import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
-import { runBody } from '../flow/statements.js';
-import { isSwitchedOff } from '../flow/switched-off.js';
-import { unknownParameters } from '../flow/types.js';
-import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values.js';
+import type { Machine } from '../flow/state/machine.js';
+import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values/values.js';
 import { annotationsOf } from '../inventory/facts.js';
 import type { Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';

@@ -1,5 +1,5 @@
 // A plain MCP server has one handler for all its tools, which tells them apart by their names.
-import type { Value } from '../flow/values.js';
+import type { Value } from '../flow/values/values.js';
 import { sourceName } from '../ir/builder.js';
 import type { Expr, FunctionIR, Position, Statement } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';

@@ -2,7 +2,7 @@
 // table of such pairs. What it passes to that function is likely input.
 import { isBuiltin } from 'node:module';
 import { isAsset, isProductFile } from '../checks/paths.js';
-import { objectsOf, type Value } from '../flow/values.js';
+import { objectsOf, type Value } from '../flow/values/values.js';
 import { sourceName } from '../ir/builder.js';
 import { lastName } from '../ir/walk.js';
 import type { Binding, Language } from '../languages/language.js';

@@ -1,17 +1,17 @@
 // The engine's side of `Wiring`: what a framework may ask about the values that start-up code made.
 
-import type { Call } from '../flow/call.js';
-import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/classes.js';
-import { fieldsOf, knownItems, listValue, REST } from '../flow/containers.js';
-import { callValue } from '../flow/dispatch.js';
-import { read } from '../flow/heap.js';
-import type { Machine } from '../flow/machine.js';
-import { ownMember, usable } from '../flow/members.js';
-import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/names.js';
-import type { LoadedFile } from '../flow/program.js';
+import type { Call } from '../flow/calls/call.js';
+import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/calls/classes.js';
+import { callValue } from '../flow/calls/dispatch.js';
+import { ownMember, usable } from '../flow/interpreter/members.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/program/names.js';
+import type { LoadedFile } from '../flow/program/program.js';
+import { libraryObject } from '../flow/program/types.js';
 import { closureAt } from '../flow/roots.js';
-import { defaultText } from '../flow/text.js';
-import { libraryObject } from '../flow/types.js';
+import { read } from '../flow/state/heap.js';
+import type { Machine } from '../flow/state/machine.js';
+import { fieldsOf, knownItems, listValue, REST } from '../flow/values/containers.js';
+import { defaultText } from '../flow/values/text.js';
 import {
   type ProjectClass as ClassShape,
   type Closure,
@@ -21,7 +21,7 @@ import {
   possibleTexts,
   shaped,
   type Value,
-} from '../flow/values.js';
+} from '../flow/values/values.js';
 import { Resolver } from '../inventory/resolver.js';
 import type { Expr } from '../ir/ir.js';
 import type { Language } from '../languages/language.js';

@@ -1,5 +1,5 @@
 // Configuration that is written as a chain of calls, in a function that start-up does not run.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Argument, Expr, Statement } from '../../ir/ir.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
 import { evaluate, setVariable } from '../visit/expressions.js';

@@ -1,5 +1,5 @@
 // A view's own `dispatch`, which may never hand the request to the classes after it.
-import type { Closure, ProjectClass } from '../../flow/values.js';
+import type { Closure, ProjectClass } from '../../flow/values/values.js';
 import { lastPart } from '../visit/terms.js';
 import type { World } from '../world.js';
 import { callsIn } from './call-chains.js';

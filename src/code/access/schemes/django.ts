@@ -1,5 +1,5 @@
 // Django: its middleware, the wrappers in a URL pattern, mixins, `dispatch`, and decorators.
-import type { ProjectClass } from '../../flow/values.js';
+import type { ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import {
   codeLayer,

@@ -1,5 +1,5 @@
 // In Rust, a handler's parameter is a guard if its type's `from_request` can fail.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { type Layer, runLibraryGuard } from '../layers.js';

@@ -1,5 +1,5 @@
 // FastAPI: middleware, and dependencies, each of which runs once and may raise.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';

@@ -1,5 +1,5 @@
 // Laravel: middleware by its alias, that of a controller, form requests, gates and policies.
-import type { Closure, ProjectClass } from '../../flow/values.js';
+import type { Closure, ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import { inTurn, type Layer, runCode, runLibraryGuard, runMethod } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';

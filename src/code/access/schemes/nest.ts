@@ -1,5 +1,5 @@
 // NestJS: middleware that a module applies, global guards, and those of `@UseGuards`.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';

@@ -1,5 +1,5 @@
 // Rails: the filters of a controller and its parents, with Devise, Pundit and CanCanCan.
-import type { ProjectClass } from '../../flow/values.js';
+import type { ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import {
   argumentsOfMark,

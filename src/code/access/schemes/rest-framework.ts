@@ -1,5 +1,5 @@
 // Django REST framework's permission classes: a view's own, an action's, or those of the settings.
-import type { ProjectClass } from '../../flow/values.js';
+import type { ProjectClass } from '../../flow/values/values.js';
 import { argumentsOfMark, type Layer, markName, marksOf, nameOf, runLibraryGuard, spotOf } from '../layers.js';
 import { callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';

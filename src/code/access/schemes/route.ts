@@ -1,5 +1,5 @@
 // What every scheme starts from: a route's handler, and the values that start-up put in front of it.
-import type { Closure, ProjectClass, Value } from '../../flow/values.js';
+import type { Closure, ProjectClass, Value } from '../../flow/values/values.js';
 import { lineOf } from '../../ir/position.js';
 import type { WiringCall } from '../../wiring/framework.js';
 import type { FoundEntry } from '../../wiring/start-up.js';

@@ -1,5 +1,5 @@
 // Spring Security's filter chains, and Shiro's. In both, the first pattern that matches a path decides.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
 import { type Layer, markName, marksOf, marksOfClass } from '../layers.js';
 import { matchesPath, matchesPattern } from '../visit/builtins.js';

@@ -1,5 +1,5 @@
 // Java: filter chains, servlet filters, interceptors, method annotations, and the aspects that read a project's own.
-import type { Closure, ProjectClass } from '../../flow/values.js';
+import type { Closure, ProjectClass } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';
 import {

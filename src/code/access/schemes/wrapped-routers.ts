@@ -1,7 +1,8 @@
 // In Go a whole router is a handler, and `http.ListenAndServe(address, authenticate(mux))` guards each of its routes.
-import { fieldsOf } from '../../flow/containers.js';
-import type { Scope } from '../../flow/heap.js';
-import type { Closure, Shape, Value } from '../../flow/values.js';
+
+import type { Scope } from '../../flow/state/heap.js';
+import { fieldsOf } from '../../flow/values/containers.js';
+import type { Closure, Shape, Value } from '../../flow/values/values.js';
 import { type Layer, nameOf, runCode } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { NEXT, type Spot } from '../visit/terms.js';

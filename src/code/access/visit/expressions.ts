@@ -1,4 +1,4 @@
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import { sourceName } from '../../ir/builder.js';
 import type { Argument, AssignExpr, Expr, FunctionIR } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';

@@ -1,5 +1,5 @@
 // A guard that asks what the handler is marked with, through NestJS's `Reflector` or Java's reflection.
-import type { Closure } from '../../flow/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Annotation } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { lastName } from '../../ir/walk.js';

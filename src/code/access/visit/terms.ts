@@ -1,5 +1,5 @@
 // What a visit knows of a value. Its facets are independent: an instance of the project's `User` may also be the caller.
-import type { Closure, ProjectClass, Shape } from '../../flow/values.js';
+import type { Closure, ProjectClass, Shape } from '../../flow/values/values.js';
 import type { Annotation, Primitive } from '../../ir/ir.js';
 
 export interface Spot {

@@ -1,6 +1,6 @@
 // One caller's request to one route, followed through the code. Paths split at each test that the caller does not
 // decide, and meet again after it.
-import type { Closure, Shape } from '../../flow/values.js';
+import type { Closure, Shape } from '../../flow/values/values.js';
 import type { Expr, Parameter } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import type { EntryPoint } from '../../project-map.js';

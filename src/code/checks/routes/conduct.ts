@@ -1,10 +1,10 @@
 // What one entry point was seen to do. The route checks compare these once every file has been analysed.
-import type { Call } from '../../flow/call.js';
-import { deepMarksOfAll } from '../../flow/containers.js';
-import type { Machine } from '../../flow/machine.js';
-import type { Step } from '../../flow/marks.js';
+import type { Call } from '../../flow/calls/call.js';
 import type { PathStep } from '../../flow/recorder.js';
-import type { Closure, Value } from '../../flow/values.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { deepMarksOfAll } from '../../flow/values/containers.js';
+import type { Step } from '../../flow/values/marks.js';
+import type { Closure, Value } from '../../flow/values/values.js';
 import type { FunctionIR } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { allClausesOf, topicsOfBody, topicsOfSignature } from '../clauses.js';

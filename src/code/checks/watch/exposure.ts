@@ -1,9 +1,9 @@
 // What must not leave the server: the text of errors, and fields such as a password or a card's number.
-import { argumentsOf, type Call } from '../../flow/call.js';
-import { deepMarks } from '../../flow/containers.js';
-import type { Machine } from '../../flow/machine.js';
-import type { Mark } from '../../flow/marks.js';
-import { constantsOf, isText, objectsOf, type Value } from '../../flow/values.js';
+import { argumentsOf, type Call } from '../../flow/calls/call.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { deepMarks } from '../../flow/values/containers.js';
+import type { Mark } from '../../flow/values/marks.js';
+import { constantsOf, isText, objectsOf, type Value } from '../../flow/values/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { constantText, dottedName, lastName } from '../../ir/walk.js';

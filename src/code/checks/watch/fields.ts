@@ -1,6 +1,6 @@
-import type { Call } from '../../flow/call.js';
-import { fieldsOf } from '../../flow/containers.js';
-import { objectsOf, type Value } from '../../flow/values.js';
+import type { Call } from '../../flow/calls/call.js';
+import { fieldsOf } from '../../flow/values/containers.js';
+import { objectsOf, type Value } from '../../flow/values/values.js';
 import { MAX_FIELDS_SEARCHED, MAX_OPTION_DEPTH } from '../limits.js';
 
 /** The keys of the maps and lists in a value, with what they hold. */

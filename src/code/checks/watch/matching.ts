@@ -1,9 +1,9 @@
 // A constant pattern that can backtrack without end, at the place where text is matched against it.
 import { patternOf } from '../../flow/builtins/patterns.js';
-import { type Call, operandsOf } from '../../flow/call.js';
-import type { Machine } from '../../flow/machine.js';
-import { isInput, TRAIT } from '../../flow/marks.js';
-import { textOf } from '../../flow/values.js';
+import { type Call, operandsOf } from '../../flow/calls/call.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { isInput, TRAIT } from '../../flow/values/marks.js';
+import { textOf } from '../../flow/values/values.js';
 import { dottedName } from '../../ir/walk.js';
 import { backtrackingOf } from '../backtracking.js';
 import { report } from './report.js';

@@ -1,8 +1,8 @@
 // Prototype pollution needs two keys from input: one to reach `__proto__`, and one to write inside it.
-import { evaluate } from '../../flow/expressions.js';
-import type { Machine } from '../../flow/machine.js';
-import { isInput, type Mark, TRAIT } from '../../flow/marks.js';
-import type { Value } from '../../flow/values.js';
+import { evaluate } from '../../flow/interpreter/expressions.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { isInput, type Mark, TRAIT } from '../../flow/values/marks.js';
+import type { Value } from '../../flow/values/values.js';
 import type { Expr, IndexExpr } from '../../ir/ir.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
 import { TOPIC } from '../topics.js';

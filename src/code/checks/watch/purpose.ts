@@ -1,8 +1,8 @@
 // A weak digest or generator is a flaw only where security depends on it. Its purpose is read from where the value goes.
 
-import { fieldsOf } from '../../flow/containers.js';
-import type { Frame, Machine } from '../../flow/machine.js';
-import { carriesInput } from '../../flow/reach.js';
+import type { Frame, Machine } from '../../flow/state/machine.js';
+import { carriesInput } from '../../flow/state/reach.js';
+import { fieldsOf } from '../../flow/values/containers.js';
 import type { Expr, Position } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import { type Clause, clauseAt, clauseOf, clausesOf, topicsOfBody } from '../clauses.js';

@@ -1,12 +1,12 @@
 // What a request may put into a stored record: a password as it was typed, or whichever fields it likes.
 
-import { argumentsOf, type Call } from '../../flow/call.js';
-import { ancestryOf, findField } from '../../flow/classes.js';
-import { REST } from '../../flow/containers.js';
-import { read } from '../../flow/heap.js';
-import type { Machine } from '../../flow/machine.js';
-import { type Mark, TRAIT } from '../../flow/marks.js';
-import { objectsOf, type ProjectClass, type Shape, type Value } from '../../flow/values.js';
+import { argumentsOf, type Call } from '../../flow/calls/call.js';
+import { ancestryOf, findField } from '../../flow/calls/classes.js';
+import { read } from '../../flow/state/heap.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { REST } from '../../flow/values/containers.js';
+import { type Mark, TRAIT } from '../../flow/values/marks.js';
+import { objectsOf, type ProjectClass, type Shape, type Value } from '../../flow/values/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { dottedName, lastName } from '../../ir/walk.js';
 import { topicsOfBody } from '../clauses.js';

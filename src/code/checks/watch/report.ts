@@ -1,13 +1,14 @@
 // How a check that watches the analysis records what it saw.
-import { deepMarks } from '../../flow/containers.js';
-import { guardedMarks } from '../../flow/guards.js';
-import { plainKey } from '../../flow/keys.js';
-import type { Machine } from '../../flow/machine.js';
-import type { Mark } from '../../flow/marks.js';
-import { callsHere } from '../../flow/placement.js';
+
+import { guardedMarks } from '../../flow/interpreter/guards.js';
 import type { Hit, PathStep } from '../../flow/recorder.js';
-import { pathOf } from '../../flow/sinks.js';
-import type { Value } from '../../flow/values.js';
+import { callsHere } from '../../flow/sinks/placement.js';
+import { pathOf } from '../../flow/sinks/sinks.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { deepMarks } from '../../flow/values/containers.js';
+import { plainKey } from '../../flow/values/keys.js';
+import type { Mark } from '../../flow/values/marks.js';
+import type { Value } from '../../flow/values/values.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
 
 export type Rating = Pick<Hit, 'confidence' | 'severity' | 'cwe'>;

@@ -1,14 +1,21 @@
 // The ways in which code saves a value: a model's constructor or method, a field of a record, SQL, and the session.
 
-import { argumentsOf, type Call } from '../../flow/call.js';
-import { argumentSyntax } from '../../flow/conditions.js';
-import { deepMarksOfAll, fieldsOf, knownItems } from '../../flow/containers.js';
-import { read } from '../../flow/heap.js';
-import type { Machine } from '../../flow/machine.js';
-import { isInput } from '../../flow/marks.js';
-import { ANY_FIELD, noteInSession, noteStored, storeOf, storeOfMarks, storeWords } from '../../flow/storage.js';
-import { skeletonOf } from '../../flow/text.js';
-import { constantOf, objectsOf, textOf, type Value } from '../../flow/values.js';
+import { argumentsOf, type Call } from '../../flow/calls/call.js';
+import { argumentSyntax } from '../../flow/libraries/conditions.js';
+import {
+  ANY_FIELD,
+  noteInSession,
+  noteStored,
+  storeOf,
+  storeOfMarks,
+  storeWords,
+} from '../../flow/libraries/storage.js';
+import { read } from '../../flow/state/heap.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { deepMarksOfAll, fieldsOf, knownItems } from '../../flow/values/containers.js';
+import { isInput } from '../../flow/values/marks.js';
+import { skeletonOf } from '../../flow/values/text.js';
+import { constantOf, objectsOf, textOf, type Value } from '../../flow/values/values.js';
 import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { isModel, isModelClass, isStore, WHOLE_BODY } from './records.js';

@@ -1,9 +1,9 @@
 // Where the analysis shows its calls and writes to the checks. Most calls cost one lookup of their name.
 
-import type { Call } from '../../flow/call.js';
-import type { Machine } from '../../flow/machine.js';
-import { namesNoPage } from '../../flow/sink-reasons.js';
-import { textOf, type Value } from '../../flow/values.js';
+import type { Call } from '../../flow/calls/call.js';
+import { namesNoPage } from '../../flow/sinks/sink-reasons.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { textOf, type Value } from '../../flow/values/values.js';
 import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
 import { maySaveUpload } from '../routes/conduct.js';
 import { remembering } from '../words.js';

@@ -1,16 +1,16 @@
 // Operations that call functions: promises, tasks, and calls made through another value.
-import type { Call } from '../call.js';
-import { catching, isLibraryFunction } from '../callbacks.js';
-import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../containers.js';
-import { callMethod, callValue } from '../dispatch.js';
-import { mayCallMemberOf, reflect } from '../dynamic.js';
-import { awaited } from '../facts.js';
-import { listen } from '../listeners.js';
-import type { Machine } from '../machine.js';
-import { isInput } from '../marks.js';
-import { readIndex, readMember } from '../members.js';
-import { errorValue } from '../statements.js';
-import { includeFile, includeUnknown } from '../templates.js';
+import type { Call } from '../calls/call.js';
+import { catching, isLibraryFunction } from '../calls/callbacks.js';
+import { callMethod, callValue } from '../calls/dispatch.js';
+import { mayCallMemberOf, reflect } from '../calls/dynamic.js';
+import { listen } from '../calls/listeners.js';
+import { includeFile, includeUnknown } from '../calls/templates.js';
+import { readIndex, readMember } from '../interpreter/members.js';
+import { errorValue } from '../interpreter/statements.js';
+import type { Machine } from '../state/machine.js';
+import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../values/containers.js';
+import { awaited } from '../values/facts.js';
+import { isInput } from '../values/marks.js';
 import {
   type Closure,
   constantValue,
@@ -26,7 +26,7 @@ import {
   textOf,
   unknownValue,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { fieldByName, importByName, methodByName, reflectedFunction } from './reflection.js';
 import type { Implementation } from './run.js';
 

@@ -1,7 +1,12 @@
 // Changing containers. An edit is exact on one list of known length. Of any other, only the order is forgotten.
 
-import { storeThrough } from '../addresses.js';
-import type { Call } from '../call.js';
+import type { Call } from '../calls/call.js';
+import { callHook } from '../calls/hooks.js';
+import { spread } from '../interpreter/iterables.js';
+import { readIndex } from '../interpreter/members.js';
+import { type HeapObject, read, UNSET } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { storeThrough } from '../values/addresses.js';
 import {
   addContent,
   deepMarksOfAll,
@@ -18,17 +23,12 @@ import {
   SPARE,
   setItems,
   sizeOf,
-} from '../containers.js';
-import { stored } from '../copies.js';
-import { type HeapObject, read, UNSET } from '../heap.js';
-import { callHook } from '../hooks.js';
-import { oneOf } from '../identity.js';
-import { spread } from '../iterables.js';
-import { link, linkedTo } from '../links.js';
-import type { Machine } from '../machine.js';
-import { readIndex } from '../members.js';
-import { changeSharedText, mayBeLibraryText } from '../shared-text.js';
-import { concatenate } from '../text.js';
+} from '../values/containers.js';
+import { stored } from '../values/copies.js';
+import { oneOf } from '../values/identity.js';
+import { link, linkedTo } from '../values/links.js';
+import { changeSharedText, mayBeLibraryText } from '../values/shared-text.js';
+import { concatenate } from '../values/text.js';
 import {
   constantOf,
   constantsOf,
@@ -45,8 +45,8 @@ import {
   shaped,
   unknownValue,
   type Value,
-} from '../values.js';
-import { writeIndex, writeMember } from '../writes.js';
+} from '../values/values.js';
+import { writeIndex, writeMember } from '../values/writes.js';
 import { addEntries, callWithItems, getting, isContainer, listsOf, onData, withItems } from './containers.js';
 import type { Implementation } from './run.js';
 

@@ -1,6 +1,15 @@
 // Making and reading containers.
 
-import type { Call } from '../call.js';
+import type { Call } from '../calls/call.js';
+import { makeLazy } from '../calls/deferred.js';
+import { callValue } from '../calls/dispatch.js';
+import { callHook } from '../calls/hooks.js';
+import { copyFields } from '../interpreter/expressions.js';
+import { spread } from '../interpreter/iterables.js';
+import { itemAt, readIndex, readMember, usable } from '../interpreter/members.js';
+import { type HeapObject, read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { settle } from '../state/settling.js';
 import {
   addContent,
   deepMarks,
@@ -18,20 +27,11 @@ import {
   SIZE,
   SPARE,
   sizeOf,
-} from '../containers.js';
-import { copyOf, isByValue } from '../copies.js';
-import { makeLazy } from '../deferred.js';
-import { callValue } from '../dispatch.js';
-import { copyFields } from '../expressions.js';
-import { type HeapObject, read } from '../heap.js';
-import { callHook } from '../hooks.js';
-import { oneOf, stepOfMethod } from '../identity.js';
-import { spread } from '../iterables.js';
-import { link } from '../links.js';
-import type { Machine } from '../machine.js';
-import { anyPartOf, derived, startOf, TRAIT, withTraits } from '../marks.js';
-import { itemAt, readIndex, readMember, usable } from '../members.js';
-import { settle } from '../settling.js';
+} from '../values/containers.js';
+import { copyOf, isByValue } from '../values/copies.js';
+import { oneOf, stepOfMethod } from '../values/identity.js';
+import { link } from '../values/links.js';
+import { anyPartOf, derived, startOf, TRAIT, withTraits } from '../values/marks.js';
 import {
   addMarks,
   constantOf,
@@ -52,8 +52,8 @@ import {
   textOf,
   unknownValue,
   type Value,
-} from '../values.js';
-import { writeIndex } from '../writes.js';
+} from '../values/values.js';
+import { writeIndex } from '../values/writes.js';
 import type { Implementation } from './run.js';
 
 export function isContainer(value: Value): boolean {

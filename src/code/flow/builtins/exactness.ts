@@ -2,11 +2,11 @@
 // where they all agree. Elsewhere the result keeps its marks and its outline, and decides no branch.
 
 import type { Operation } from '../../rules/operations.js';
-import type { Call } from '../call.js';
-import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue } from '../containers.js';
-import type { Machine } from '../machine.js';
-import type { Mark } from '../marks.js';
-import { derived, isInput, placedSomewhereIn, TRAIT } from '../marks.js';
+import type { Call } from '../calls/call.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue } from '../values/containers.js';
+import type { Mark } from '../values/marks.js';
+import { derived, isInput, placedSomewhereIn, TRAIT } from '../values/marks.js';
 import {
   addMarks,
   constantOf,
@@ -22,7 +22,7 @@ import {
   textOf,
   unknownMark,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { callWithItems } from './containers.js';
 
 /** Printable ASCII, with no escape left in it and nothing masked: every language counts and compares it alike. */

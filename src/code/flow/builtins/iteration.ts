@@ -1,8 +1,14 @@
 // Operations that call a function for each entry of a container.
 
 import { NO_RULES } from '../../rules/symbols.js';
-import type { Call } from '../call.js';
-import { isLibraryFunction } from '../callbacks.js';
+import type { Call } from '../calls/call.js';
+import { isLibraryFunction } from '../calls/callbacks.js';
+import { makeLazy } from '../calls/deferred.js';
+import { assume, ofEveryItem } from '../interpreter/guards.js';
+import { iterable } from '../interpreter/iterables.js';
+import { forEachEntry } from '../interpreter/loops.js';
+import { read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
 import {
   addContent,
   deepMarks,
@@ -15,16 +21,10 @@ import {
   listValue,
   newList,
   push,
-} from '../containers.js';
-import { copyOf } from '../copies.js';
-import { makeLazy } from '../deferred.js';
-import { type Assurance, both, either, factsWhen, NO_ASSURANCES, withFacts } from '../facts.js';
-import { assume, ofEveryItem } from '../guards.js';
-import { read } from '../heap.js';
-import { iterable } from '../iterables.js';
-import { forEachEntry } from '../loops.js';
-import type { Machine } from '../machine.js';
-import { derived, isInput, TRAIT } from '../marks.js';
+} from '../values/containers.js';
+import { copyOf } from '../values/copies.js';
+import { type Assurance, both, either, factsWhen, NO_ASSURANCES, withFacts } from '../values/facts.js';
+import { derived, isInput, TRAIT } from '../values/marks.js';
 import {
   FALSE,
   join,
@@ -38,7 +38,7 @@ import {
   shaped,
   TRUE,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import { invoke, isCallable } from './callbacks.js';
 import { blurred } from './exactness.js';
 import type { Implementation } from './run.js';

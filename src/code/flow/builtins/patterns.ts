@@ -1,6 +1,6 @@
 // Regular expressions as values.
-import { read } from '../heap.js';
-import { objectsOf, textOf, type Value } from '../values.js';
+import { read } from '../state/heap.js';
+import { objectsOf, textOf, type Value } from '../values/values.js';
 
 /** The source of a compiled pattern, where that is constant. */
 export function patternOf(value: Value | undefined): string | undefined {

@@ -1,17 +1,17 @@
 // Modules and functions that are chosen by a computed name, as plug-in loaders and command tables choose them.
 import { posix } from 'node:path';
 import { MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
-import type { Call } from '../call.js';
-import { callClosures } from '../calls.js';
-import { ancestryOf } from '../classes.js';
-import { fieldsOf, knownItems } from '../containers.js';
-import { callMethod, callValue } from '../dispatch.js';
-import { fitting } from '../dynamic.js';
-import type { Machine } from '../machine.js';
-import { isInput, TRAIT, withTraits } from '../marks.js';
-import { ownMember, readMember } from '../members.js';
-import { importValue } from '../names.js';
-import { skeletonOf } from '../text.js';
+import type { Call } from '../calls/call.js';
+import { callClosures } from '../calls/calls.js';
+import { ancestryOf } from '../calls/classes.js';
+import { callMethod, callValue } from '../calls/dispatch.js';
+import { fitting } from '../calls/dynamic.js';
+import { ownMember, readMember } from '../interpreter/members.js';
+import { importValue } from '../program/names.js';
+import type { Machine } from '../state/machine.js';
+import { fieldsOf, knownItems } from '../values/containers.js';
+import { isInput, TRAIT, withTraits } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
 import {
   type Closure,
   HOLE,
@@ -25,8 +25,8 @@ import {
   unknownValue,
   type Value,
   withMarks,
-} from '../values.js';
-import { writeMember } from '../writes.js';
+} from '../values/values.js';
+import { writeMember } from '../values/writes.js';
 
 /** The named module. For `plugins.` and an unknown name, any module of that package. */
 export function importByName(machine: Machine, name: Value): Value | undefined {

@@ -2,9 +2,8 @@
 import { HOLE } from '../../ir/partial-text.js';
 import { ENTITY_CHARACTERS } from '../../rules/properties.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
-import type { Call } from '../call.js';
-import { callClosures } from '../calls.js';
-import { deepMarks, knownItems } from '../containers.js';
+import type { Call } from '../calls/call.js';
+import { callClosures } from '../calls/calls.js';
 import {
   ALL_LACKING,
   admittedRaw,
@@ -21,9 +20,10 @@ import {
 } from '../defences/defence.js';
 import { htmlContext } from '../defences/html-context.js';
 import { defenceOfBan, type Forbidden, readForbidden } from '../defences/matching.js';
-import { guardedMarks } from '../guards.js';
-import { read } from '../heap.js';
-import type { Machine } from '../machine.js';
+import { guardedMarks } from '../interpreter/guards.js';
+import { read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, knownItems } from '../values/containers.js';
 import {
   changeMark,
   derived,
@@ -37,9 +37,9 @@ import {
   TRAIT,
   withDefence,
   withTraits,
-} from '../marks.js';
-import { skeletonOf } from '../text.js';
-import { constantOf, constantValue, isPrimitive, objectsOf, textOf, textValue, type Value } from '../values.js';
+} from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import { constantOf, constantValue, isPrimitive, objectsOf, textOf, textValue, type Value } from '../values/values.js';
 import { flagsOf, patternOf, undelimited } from './patterns.js';
 import type { Implementation } from './run.js';
 

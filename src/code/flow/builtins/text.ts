@@ -1,9 +1,9 @@
-import { argumentsOf } from '../call.js';
-import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../containers.js';
+import { argumentsOf } from '../calls/call.js';
 import { has, lacks } from '../defences/defence.js';
 import { writeToPage } from '../defences/streams.js';
-import { guardedMarks } from '../guards.js';
-import type { Machine } from '../machine.js';
+import { guardedMarks } from '../interpreter/guards.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, elementOf, knownItems, listValue, push, setItems } from '../values/containers.js';
 import {
   anyPartOf,
   asCharacters,
@@ -17,8 +17,8 @@ import {
   placed,
   TRAIT,
   withTraits,
-} from '../marks.js';
-import { concatenate, format, skeletonOf } from '../text.js';
+} from '../values/marks.js';
+import { concatenate, format, skeletonOf } from '../values/text.js';
 import {
   constantOf,
   constantsOf,
@@ -35,7 +35,7 @@ import {
   textValue,
   type Value,
   withMarks,
-} from '../values.js';
+} from '../values/values.js';
 import type { Implementation } from './run.js';
 
 /** The result is the same text as far as a guard is concerned, so it keeps its marks' keys. */

@@ -1,6 +1,12 @@
 // Operations on whole scopes, on functions with several results, and on arrays that are lists and maps at once.
 
-import { followed, isAddress, storeThrough } from '../addresses.js';
+import { callHook } from '../calls/hooks.js';
+import { copyFields } from '../interpreter/expressions.js';
+import { readMember, usable } from '../interpreter/members.js';
+import { asSetting } from '../interpreter/settings.js';
+import { type HeapObject, read, type Scope } from '../state/heap.js';
+import type { Frame, Machine } from '../state/machine.js';
+import { followed, isAddress, storeThrough } from '../values/addresses.js';
 import {
   addContent,
   deepMarks,
@@ -11,17 +17,11 @@ import {
   listValue,
   NOT_TEXT,
   REST,
-} from '../containers.js';
-import { copyOf, isByValue, pointAt, shareAll } from '../copies.js';
-import { copyFields } from '../expressions.js';
-import { factsWhen, withFacts } from '../facts.js';
-import { type HeapObject, read, type Scope } from '../heap.js';
-import { callHook } from '../hooks.js';
-import type { Frame, Machine } from '../machine.js';
-import { asCharacters } from '../marks.js';
-import { readMember, usable } from '../members.js';
-import { asSetting } from '../settings.js';
-import { format } from '../text.js';
+} from '../values/containers.js';
+import { copyOf, isByValue, pointAt, shareAll } from '../values/copies.js';
+import { factsWhen, withFacts } from '../values/facts.js';
+import { asCharacters } from '../values/marks.js';
+import { format } from '../values/text.js';
 import {
   constantOf,
   isConstant,
@@ -42,7 +42,7 @@ import {
   type Value,
   whereSet,
   withMarks,
-} from '../values.js';
+} from '../values/values.js';
 import { blurred } from './exactness.js';
 import type { Implementation } from './run.js';
 

@@ -1,14 +1,14 @@
 // Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
 import type { SinkRule } from '../../rules/schema.js';
-import { type Call, NO_NAMED } from '../call.js';
-import { deepMarks, fieldsOf, KEYS, REST } from '../containers.js';
-import { guardedMarks } from '../guards.js';
-import { type HeapObject, read } from '../heap.js';
-import type { Machine } from '../machine.js';
-import { isInput, isUnrestricted, joinMarks, type Mark, NO_MARKS } from '../marks.js';
+import { type Call, NO_NAMED } from '../calls/call.js';
+import { guardedMarks } from '../interpreter/guards.js';
 import { doubt, type Observation } from '../recorder.js';
-import { judgeSink } from '../sinks.js';
-import { isText, objectsOf, opaque, shaped, type Value } from '../values.js';
+import { judgeSink } from '../sinks/sinks.js';
+import { type HeapObject, read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, fieldsOf, KEYS, REST } from '../values/containers.js';
+import { isInput, isUnrestricted, joinMarks, type Mark, NO_MARKS } from '../values/marks.js';
+import { isText, objectsOf, opaque, shaped, type Value } from '../values/values.js';
 import { openedFileIn } from './opened-files.js';
 import { type InputUse, type Role, readCommand, runsInput } from './roles.js';
 import type { CommandWord } from './words.js';

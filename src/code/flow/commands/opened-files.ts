@@ -1,8 +1,8 @@
 // A fixed command may run a file that the same request wrote. What a file holds is not followed, so that is a doubt.
 import { win32 } from 'node:path';
-import type { Machine } from '../machine.js';
-import { skeletonOf } from '../text.js';
-import { possibleTexts, type Value } from '../values.js';
+import type { Machine } from '../state/machine.js';
+import { skeletonOf } from '../values/text.js';
+import { possibleTexts, type Value } from '../values/values.js';
 
 const opened = new WeakMap<Machine['root'], Set<string>>();
 

@@ -1,17 +1,27 @@
 // A command is not complete at the call that names it: arguments, options and standard input may follow.
 import type { SinkRule } from '../../rules/schema.js';
-import { argumentsOf, type Call, operandsOf } from '../call.js';
-import { applies, argumentSyntax } from '../conditions.js';
-import { deepMarks, fieldsOf, listValue } from '../containers.js';
-import { assign } from '../expressions.js';
-import { type HeapObject, read } from '../heap.js';
-import type { Machine } from '../machine.js';
-import { changeMark } from '../marks.js';
-import { usable } from '../members.js';
+import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
+import { assign } from '../interpreter/expressions.js';
+import { usable } from '../interpreter/members.js';
+import { applies, argumentSyntax } from '../libraries/conditions.js';
 import { doubt } from '../recorder.js';
-import { judgeSink } from '../sinks.js';
-import { skeletonOf } from '../text.js';
-import { HOLE, isText, joinAll, objectsOf, opaque, SOME_CONSTANT, shaped, textOf, type Value } from '../values.js';
+import { judgeSink } from '../sinks/sinks.js';
+import { type HeapObject, read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, fieldsOf, listValue } from '../values/containers.js';
+import { changeMark } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import {
+  HOLE,
+  isText,
+  joinAll,
+  objectsOf,
+  opaque,
+  SOME_CONSTANT,
+  shaped,
+  textOf,
+  type Value,
+} from '../values/values.js';
 import { type CommandSite, judgeInput, judgeNames, judgeOption, judgeVariable, judgeWords, observe } from './judge.js';
 import { type InputUse, inputOfLine, runsInput } from './roles.js';
 import { type CommandWord, isList, wordArguments, wordsIn, wordsOfCall } from './words.js';

@@ -1,11 +1,11 @@
 // From a call's arguments to the words of the command that it runs.
 import type { SinkRule } from '../../rules/schema.js';
-import type { Call } from '../call.js';
-import { chosenArguments } from '../conditions.js';
-import { fieldsOf, itemsOf, REST } from '../containers.js';
-import { type HeapObject, read } from '../heap.js';
-import { usable } from '../members.js';
-import { skeletonOf } from '../text.js';
+import type { Call } from '../calls/call.js';
+import { usable } from '../interpreter/members.js';
+import { chosenArguments } from '../libraries/conditions.js';
+import { type HeapObject, read } from '../state/heap.js';
+import { fieldsOf, itemsOf, REST } from '../values/containers.js';
+import { skeletonOf } from '../values/text.js';
 import {
   HOLE,
   isConstant,
@@ -17,7 +17,7 @@ import {
   type Shape,
   shaped,
   type Value,
-} from '../values.js';
+} from '../values/values.js';
 import type { Word } from './roles.js';
 
 export interface CommandWord extends Word {

@@ -1,14 +1,24 @@
 // What a sanitiser's, a guard's or a decoder's rule does to the marks of a value.
 import { HOLE, RESTART } from '../../ir/partial-text.js';
 import type { DefenceKeys, PassRule, SanitizerRule } from '../../rules/schema.js';
-import type { Call } from '../call.js';
-import { chosenArguments } from '../conditions.js';
-import { deepMarksOfAll } from '../containers.js';
-import { guardedMarks } from '../guards.js';
-import type { Machine } from '../machine.js';
-import { changeMark, edited, joinMarks, type Mark, NO_MARKS, placed, sanitised, TRAIT, withDefence } from '../marks.js';
-import { skeletonOf } from '../text.js';
-import { objectsOf, unknownMark, type Value, withMarks } from '../values.js';
+import type { Call } from '../calls/call.js';
+import { guardedMarks } from '../interpreter/guards.js';
+import { chosenArguments } from '../libraries/conditions.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarksOfAll } from '../values/containers.js';
+import {
+  changeMark,
+  edited,
+  joinMarks,
+  type Mark,
+  NO_MARKS,
+  placed,
+  sanitised,
+  TRAIT,
+  withDefence,
+} from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import { objectsOf, unknownMark, type Value, withMarks } from '../values/values.js';
 import {
   ALL_ENTITIES,
   ALL_LACKING,

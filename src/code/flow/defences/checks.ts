@@ -1,8 +1,8 @@
 // What a test on the start, the end or the content of a text vouches for.
 import { HOLE } from '../../ir/partial-text.js';
-import type { Assurance } from '../facts.js';
-import { assureDefence, hostsChecked, ofText, withoutLastStep } from '../guards.js';
-import { type Mark, TRAIT } from '../marks.js';
+import { assureDefence, hostsChecked, ofText, withoutLastStep } from '../interpreter/guards.js';
+import type { Assurance } from '../values/facts.js';
+import { type Mark, TRAIT } from '../values/marks.js';
 import { type Defence, facts, NO_DEFENCE, OF_START } from './defence.js';
 import { defenceOfBannedStart } from './matching.js';
 import { isAtStart } from './place.js';

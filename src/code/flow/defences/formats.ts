@@ -1,10 +1,10 @@
 // Formats that escape the values that they are filled with. Their own text is not escaped.
 import { HOLE } from '../../ir/partial-text.js';
-import type { Call } from '../call.js';
-import { deepMarks, deepMarksOfAll, knownItems } from '../containers.js';
-import { edited, joinMarks, type Mark, placed, TRAIT, withDefence, withTraits } from '../marks.js';
-import { skeletonOf } from '../text.js';
-import type { Value } from '../values.js';
+import type { Call } from '../calls/call.js';
+import { deepMarks, deepMarksOfAll, knownItems } from '../values/containers.js';
+import { edited, joinMarks, type Mark, placed, TRAIT, withDefence, withTraits } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import type { Value } from '../values/values.js';
 import { asEntities, type Defence, facts, hindering, NO_DEFENCE } from './defence.js';
 
 interface Format {

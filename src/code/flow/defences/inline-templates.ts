@@ -1,13 +1,13 @@
 // A template that is written in the code. Each of its tags escapes a value or does not, and puts it in some place.
 import { HOLE } from '../../ir/partial-text.js';
 import type { SanitizerRule } from '../../rules/schema.js';
-import type { Call } from '../call.js';
-import { deepMarks } from '../containers.js';
-import { type HeapObject, read } from '../heap.js';
-import type { Machine } from '../machine.js';
-import { derived, joinMarks, type Mark, NO_MARKS, placed, sanitised, TRAIT, withDefence } from '../marks.js';
-import { skeletonOf } from '../text.js';
-import { objectsOf, type Value } from '../values.js';
+import type { Call } from '../calls/call.js';
+import { type HeapObject, read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks } from '../values/containers.js';
+import { derived, joinMarks, type Mark, NO_MARKS, placed, sanitised, TRAIT, withDefence } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import { objectsOf, type Value } from '../values/values.js';
 import { asEntities, hindering } from './defence.js';
 import { filledFormat } from './formats.js';
 

@@ -1,6 +1,6 @@
 // What a sink has to reckon with beside the facts that a defence gave.
 import type { SinkRule } from '../../rules/schema.js';
-import { type Mark, TRAIT } from '../marks.js';
+import { type Mark, TRAIT } from '../values/marks.js';
 import { type Defence, facts, HINDERED, has, lacks, OF_START } from './defence.js';
 
 const REST_OF_URL =

@@ -1,14 +1,14 @@
 // Text that is written piece by piece, to a reply or a builder. What came earlier places what comes later.
 import type { PassRule } from '../../rules/schema.js';
-import type { Call } from '../call.js';
-import { chosenArguments } from '../conditions.js';
-import { deepMarks, knownItems } from '../containers.js';
-import { read } from '../heap.js';
-import type { Machine } from '../machine.js';
-import { joinMarks, type Mark, NO_MARKS, placed } from '../marks.js';
-import { usable } from '../members.js';
-import { concatenate, format, skeletonOf } from '../text.js';
-import { constantValue, NOTHING, objectsOf, possibleTexts, textValue, type Value } from '../values.js';
+import type { Call } from '../calls/call.js';
+import { usable } from '../interpreter/members.js';
+import { chosenArguments } from '../libraries/conditions.js';
+import { read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarks, knownItems } from '../values/containers.js';
+import { joinMarks, type Mark, NO_MARKS, placed } from '../values/marks.js';
+import { concatenate, format, skeletonOf } from '../values/text.js';
+import { constantValue, NOTHING, objectsOf, possibleTexts, textValue, type Value } from '../values/values.js';
 import { htmlContext, openingOf } from './html-context.js';
 
 const WRITTEN = '\0written';

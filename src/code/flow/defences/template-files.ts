@@ -1,6 +1,6 @@
 // Where a template's output stands in its page. Translation keeps only the code, so this reads the file's own text.
 import { HOLE } from '../../ir/partial-text.js';
-import { joinMarks, type Mark, NO_MARKS, placed, withDefence } from '../marks.js';
+import { joinMarks, type Mark, NO_MARKS, placed, withDefence } from '../values/marks.js';
 import { hindering, NO_DEFENCE } from './defence.js';
 import { htmlContext, openingOf } from './html-context.js';
 

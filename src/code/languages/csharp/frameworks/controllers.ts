@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { Framework, HandlerFunction, ProjectClass, Wiring } from '../../../wiring/framework.js';

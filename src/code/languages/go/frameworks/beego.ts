@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { lineOf } from '../../../ir/position.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { methodNamed, VERBS, verbIn } from '../../../wiring/ruled-matching.js';

@@ -1,6 +1,6 @@
 // gorilla/mux describes a route by a chain of calls in any order, so routes are added when start-up has finished.
 
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { methodsIn } from '../../../wiring/ruled-calls.js';
 import { callsBehind, type Link } from '../../call-chain.js';

@@ -1,5 +1,5 @@
 // Routes that a chain of calls describes: Spring's functional endpoints and Vert.x. Also Javalin's `crud`.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';

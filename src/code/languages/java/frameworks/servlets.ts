@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { LineTable } from '../../../ir/position.js';
 import type { Framework, Place, Wiring } from '../../../wiring/framework.js';
 import { classesUsing, textOn } from '../../inherited-routes.js';

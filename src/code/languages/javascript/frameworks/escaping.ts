@@ -1,4 +1,4 @@
-import { constantOf } from '../../../flow/values.js';
+import { constantOf } from '../../../flow/values/values.js';
 import type { Framework } from '../../../wiring/framework.js';
 
 /** Notices a template engine that is set up with escaping off, which makes every plain output a sink. */

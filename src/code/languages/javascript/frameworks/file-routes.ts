@@ -1,5 +1,5 @@
 // Frameworks whose routes are their files' paths: Next.js, SvelteKit, Nuxt, Remix and Astro.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import { positionOf } from '../../../ir/position.js';
 import { constantText } from '../../../ir/walk.js';

@@ -1,6 +1,6 @@
 // Start-up code that lists a folder, and loads each module in it.
 import { posix } from 'node:path';
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { fileAt, globbed, listFolder, loadsModules, namesIn, pathIn } from '../../../wiring/folders.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 

@@ -1,5 +1,5 @@
 // What NestJS puts before a controller's path: the global prefix, the version, and the path of its module.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Annotation, Expr } from '../../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../../ir/walk.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';

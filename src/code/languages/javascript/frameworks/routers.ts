@@ -1,5 +1,5 @@
 // Express and the routers that took its shape: Koa's, Fastify and Hono.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr, FileIR, FunctionIR } from '../../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';

@@ -1,6 +1,6 @@
 // Entry points that are not HTTP routes: GraphQL resolvers, sockets, RPC and the tools of a plain MCP server.
 
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';

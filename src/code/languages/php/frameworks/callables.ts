@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Parameter } from '../../../ir/ir.js';
 import type { Wiring } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';

@@ -1,7 +1,7 @@
 // A Laravel route is a chain of calls on the `Route` facade, and takes more from the groups whose closures it runs in.
 
 import { posix } from 'node:path';
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { dottedName } from '../../../ir/walk.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { callsBehind, type Link } from '../../call-chain.js';

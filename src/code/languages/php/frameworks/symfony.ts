@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isMap, parseDocument } from 'yaml';
 import { fieldsOf } from '../../../../core/json.js';
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Annotation, Expr, Parameter } from '../../../ir/ir.js';
 import { LineTable } from '../../../ir/position.js';
 import { constantText, lastName } from '../../../ir/walk.js';

@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { callableIn } from './callables.js';
 

@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { pathArguments } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, pathOf, placeOf, VERBS, verbsOf } from './calls.js';

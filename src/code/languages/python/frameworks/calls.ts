@@ -1,5 +1,5 @@
 // Reading the calls that register routes.
-import { constantOf, type Value } from '../../../flow/values.js';
+import { constantOf, type Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Place, Wiring, WiringCall } from '../../../wiring/framework.js';

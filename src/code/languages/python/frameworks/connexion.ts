@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import { z } from 'zod';
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { inputExcept } from './bindings.js';
 import { argument, placeOf, VERBS } from './calls.js';

@@ -1,5 +1,5 @@
 // Routes on methods, whose decorators start-up does not run: Flask-AppBuilder, CherryPy, and a router's own decorators.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Framework, ProjectClass, SourceFile, Wiring } from '../../../wiring/framework.js';

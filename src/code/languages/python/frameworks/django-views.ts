@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Place, Wiring } from '../../../wiring/framework.js';
 import { MAX_HANDLER_WRAPPERS } from '../../limits.js';

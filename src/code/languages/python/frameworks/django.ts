@@ -1,6 +1,6 @@
 // Django's routes are data: lists of patterns that include each other.
 
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import { append } from '../../../rules/rule-set.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { MAX_URL_PATTERNS } from '../../limits.js';

@@ -1,5 +1,5 @@
 // FastAPI fills a handler's parameters from the request or from its dependencies, and theirs in the same way.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { FunctionIR, Parameter } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { HandlerFunction, Wiring } from '../../../wiring/framework.js';

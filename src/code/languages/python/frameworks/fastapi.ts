@@ -1,5 +1,5 @@
 // FastAPI, Starlette and Django Ninja.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { allInput, RETURNED_PAGE } from './bindings.js';
 import { argument, type Call, libraryOf, methodsOf, ownMethod, pathOf, placeOf, VERBS, verbsOf } from './calls.js';

@@ -1,5 +1,5 @@
 // Flask and Quart, with Flask-RESTful, Flask-RESTX and flask-smorest.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { pathArguments, RETURNED_PAGE } from './bindings.js';
 import { argument, injectedName, libraryOf, methodsOf, ownMethod, pathOf, placeOf, VERBS, verbsOf } from './calls.js';

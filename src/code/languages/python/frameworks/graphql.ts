@@ -1,5 +1,5 @@
 // Resolvers of Graphene, Strawberry and Ariadne.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Place, ProjectClass, Route, Wiring } from '../../../wiring/framework.js';
 import type { Binding } from '../../language.js';
 import { convertedInput, typeOf } from './bindings.js';

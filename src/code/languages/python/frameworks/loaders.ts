@@ -1,6 +1,6 @@
 // Start-up code that lists a folder, and imports each module in it.
 import { posix } from 'node:path';
-import { constantValue, shaped, unknownValue, type Value } from '../../../flow/values.js';
+import { constantValue, shaped, unknownValue, type Value } from '../../../flow/values/values.js';
 import { FULL_PATH, fileAt, globbed, listFolder, loadsModules, namesIn, pathIn } from '../../../wiring/folders.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { argument } from './calls.js';

@@ -1,5 +1,5 @@
 // The routes that a router of Django REST framework makes for a viewset.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Expr } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Wiring } from '../../../wiring/framework.js';

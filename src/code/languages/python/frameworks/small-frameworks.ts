@@ -1,6 +1,6 @@
 // Sanic, Falcon and Pyramid.
 
-import { constantOf, type Value } from '../../../flow/values.js';
+import { constantOf, type Value } from '../../../flow/values/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';

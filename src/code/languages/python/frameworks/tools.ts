@@ -1,5 +1,5 @@
 // The tools of MCP servers and agents, whose arguments are converted to the types that their hints name.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { addTools, listedTools } from '../../../wiring/tool-branches.js';

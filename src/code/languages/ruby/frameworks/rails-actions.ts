@@ -1,6 +1,6 @@
 // From `admin/users#show` to the method that serves it and the filters in front of it.
 
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { ProjectClass, Wiring } from '../../../wiring/framework.js';

@@ -1,5 +1,5 @@
 // Rails' routing language, as written in config/routes.rb.
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { lineOf } from '../../../ir/position.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';

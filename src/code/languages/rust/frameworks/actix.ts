@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import { constantText, dottedName, lastName } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';

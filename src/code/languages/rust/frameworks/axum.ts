@@ -1,4 +1,4 @@
-import type { Value } from '../../../flow/values.js';
+import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { callsBehind } from '../../call-chain.js';
 import { bindExtractors } from './extractors.js';

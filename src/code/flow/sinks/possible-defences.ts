@@ -1,0 +1,142 @@
+// What may be a defence, although it cannot be judged. It lowers the confidence of a finding, and clears nothing.
+
+import { clausesOf } from '../../checks/clauses.js';
+import { remembering, wordsOf } from '../../checks/words.js';
+import type { FunctionIR } from '../../ir/ir.js';
+import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
+import { NO_DEFENCE } from '../defences/defence.js';
+import type { Frame, Machine } from '../state/machine.js';
+import { deepMarksOfAll } from '../values/containers.js';
+import { picksPart, stepsSince } from '../values/keys.js';
+import { changeMark, isInput, type Mark } from '../values/marks.js';
+import type { Value } from '../values/values.js';
+import { type Closure, objectsOf, withMarks } from '../values/values.js';
+
+/** A library's function of such a name likely filters what it is given. */
+const FILTERS =
+  /saniti[sz]|clean|escap|purif|scrub|strip_?tags|bleach|slug|quot|secure_|(?:^|_)safe_(?!load)|commonmark|render/;
+/** The project's own filters and validators. */
+const OWN_FILTERS =
+  /filter|valid|safe|secure|allow|white_?list|permit|verif|ensure|assert|(?:^|_)check|normali[sz]|xss|markdown/;
+/** Methods that likely give their argument back in another form. */
+const CONVERTS =
+  /parse|decode|read_?value|^from|loads?$|deseriali|unmarshal|convert|format|build|join|resolve|replace|concat|append|copy|merge|path/i;
+/** A page cannot choose these headers of its visitor's request to another site, or not freely. */
+const SET_BY_BROWSER = /referr?er|[._(]host\b|user.?agent/i;
+const FRAMES_SEARCHED = 4;
+const MAX_CHECKS_KEPT = 64;
+
+const isFilter = remembering((name) => FILTERS.test(wordsOf(name)));
+const isOwnFilter = remembering((name) => isFilter(name) || OWN_FILTERS.test(wordsOf(name)));
+
+/** A call with no model that input went into. `filter` is the project's function that made it, or else `true`. */
+export interface Unjudged {
+  filter?: FunctionIR | true;
+}
+
+export interface Check {
+  key: string;
+  /** Absent for a plain test in a branch. */
+  filter?: FunctionIR | true;
+}
+
+function filterAround({ frame, root }: Machine): FunctionIR | undefined {
+  if (root.advice) return root.advice;
+  let open: Frame | undefined = frame;
+  for (let count = 0; open && open.depth > 1 && count < FRAMES_SEARCHED; count++, open = open.caller) {
+    const owner = open.file.ir.classes[open.ir.owner ?? -1]?.name ?? '';
+    if (isOwnFilter(open.ir.name) || isFilter(owner) || /(?:Html|Content|Xss)\w*Filter$/i.test(owner)) return open.ir;
+  }
+  return undefined;
+}
+
+/** The marks of what a call gives that was not followed, or has no model. `isOwn` is for the project's function. */
+export function pastUnjudgedCall(machine: Machine, call: Call, marks: readonly Mark[], isOwn = false): readonly Mark[] {
+  if (machine.wiring || !marks.some(isInput)) return marks;
+  const filter = (isOwn ? isOwnFilter : isFilter)(call.name) || filterAround(machine);
+  if (filter) noteCheck(machine, operandsOf(call), filter);
+  const isGiven = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
+  const own = call.receiver?.marks ?? [];
+  // A getter of the input's own is no defence.
+  if (
+    !filter &&
+    !isOwn &&
+    !isGiven &&
+    marks.every((mark) => !isInput(mark) || own.some(({ step }) => step === mark.step))
+  )
+    return marks;
+  // What a method of other data gives, as in `records.page(input)`, is about that data.
+  const isData =
+    own.length > 0 || objectsOf(call.receiver).some(({ made, open, path }) => (made ?? open) && path === undefined);
+  const isAboutOther =
+    isData && !own.some(isRequest) && !CONVERTS.test(call.name) && (!isOwn || /^(?:get|find)/i.test(call.name));
+  return pastDoubt(marks, filter ?? (isAboutOther || undefined));
+}
+
+const isRequest = ({ origin }: Mark): boolean => origin === 'request';
+
+export function pastDoubt(marks: readonly Mark[], filter: Unjudged['filter']): readonly Mark[] {
+  return marks.map((mark) => {
+    const { step } = mark;
+    if (!step || !isInput(mark) || step.unjudged?.filter) return mark;
+    if (!filter && step.unjudged && step.previous?.unjudged) return mark;
+    const unjudged = { filter };
+    return changeMark(mark, { step: { file: step.file, at: step.at, note: '', previous: step, unjudged } });
+  });
+}
+
+/** A filter of the project's that decides by tests, and gives back input that no test was understood to restrict. */
+export function pastOwnFilter({ ir }: Closure, result: Value): Value {
+  const isBare = (mark: Mark): boolean => isRequest(mark) && mark.defence === NO_DEFENCE && mark.clears === 0;
+  if (!result.marks.some(isBare) || !isOwnFilter(ir.name)) return result;
+  const decides = clausesOf(ir).some(({ kind }) => kind === 'if' || kind === 'switch');
+  return decides
+    ? withMarks(
+        result,
+        result.marks.flatMap((mark) => (isBare(mark) ? pastDoubt([mark], ir) : mark)),
+      )
+    : result;
+}
+
+/** A validator gives no value, so what it looked at is remembered apart from the input's path. */
+export function noteCheck({ root }: Machine, values: readonly Value[], filter: Check['filter']): void {
+  root.checks ??= [];
+  for (const { key, origin } of values.flatMap(({ marks }) => marks)) {
+    const isNew =
+      root.checks.length < MAX_CHECKS_KEPT &&
+      !root.checks.some((check) => check.key === key && (check.filter || !filter));
+    if (key && origin === 'request' && isNew) root.checks.push({ key, filter });
+  }
+}
+
+/** A branch on what a call made of the input may be a guard that was not understood. */
+export function noteTest(machine: Machine, test: Value): void {
+  if (!machine.wiring && !test.facts && test.marks.some(({ key }) => key.endsWith(')')))
+    noteCheck(machine, [test], undefined);
+}
+
+/** The levels of confidence that the input's path loses. */
+export function unsureness(machine: Machine, mark: Mark, category?: string): number {
+  if ((category === 'html' || category === 'redirect') && mark.origin === 'request' && SET_BY_BROWSER.test(mark.key))
+    return 2;
+  const running = new Set<FunctionIR | true>();
+  for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller) running.add(frame.ir);
+  // A sink inside the filter is not behind it.
+  const isPast = (filter: Unjudged['filter']): boolean => filter !== undefined && !running.has(filter);
+  // Input with no key was merged with others, so what was done to each is no longer known.
+  let levels = mark.key ? 0 : 1;
+  for (let { step } = mark; step; step = step.previous) {
+    if (isPast(step.unjudged?.filter)) return 2;
+    // Most libraries that make SQL of a value bind it.
+    if (step.unjudged) levels += category === 'sql' ? 2 : 1;
+  }
+  for (const { key, filter } of mark.key ? (machine.root.checks ?? []) : []) {
+    if (!filter && stepsSince(mark.key, key)) levels ||= 1;
+    if (!isPast(filter)) continue;
+    const since = stepsSince(key, mark.key);
+    const isOfThis = since === undefined ? stepsSince(mark.key, key) !== undefined : !picksPart(since);
+    if (isOfThis || (since !== undefined && filter === machine.root.lastAdvice)) return 2;
+    if (since !== undefined) levels ||= 1;
+  }
+  return Math.min(levels, 2);
+}

@@ -1,0 +1,44 @@
+// Whether a method of an object of unknown type is a sink. The object's name makes that likelier, and never rules it out.
+import { lastName } from '../../ir/walk.js';
+import type { SinkRule } from '../../rules/schema.js';
+import type { Call } from '../calls/call.js';
+import { guardedMarks } from '../interpreter/guards.js';
+import { applies, argumentSyntax, chosenArguments } from '../libraries/conditions.js';
+import { doubt } from '../recorder.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarksOfAll } from '../values/containers.js';
+import { TRAIT } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+
+/** Text in a sink's own language tells more than any name. */
+const LANGUAGES: Record<string, RegExp> = {
+  sql: /^[\s(]*(select\s.*\sfrom|insert\s+into|update\s.*\sset|delete\s+from|(drop|create|alter)\s+table|with\s.*\sselect)\s/is,
+  html: /<\/?(html|body|div|span|h[1-6]|p|a|b|li|td|script)[\s>]/i,
+  xpath: /^\/\/?[\w*]+.*\[/,
+  ldap: /^\(([&|!]\(|\w+=)/,
+};
+/** Few methods of such names are anything but sinks, unlike `get`, `run` or `send`. */
+const DISTINCT = /exec|query|sql|prepare|raw|xpath|from_string/i;
+
+export function isLikelySink(machine: Machine, rule: SinkRule, call: Call): boolean {
+  if (typeof rule.by_name !== 'string') return rule.by_name === true;
+  const receiver = argumentSyntax(call, 'receiver');
+  if (machine.rules.matches(rule.by_name, receiver ? lastName(receiver) : '')) return true;
+  const language = LANGUAGES[rule.category];
+  return chosenArguments(call, rule.argument).some(
+    (value) => value.marks.length > 0 && language?.test(skeletonOf(value)),
+  );
+}
+
+/** Lists a call that nothing shows to be the sink, where it would be a flaw if it were. */
+export function doubtReceiver(machine: Machine, rule: SinkRule, symbol: string, call: Call): void {
+  const { rules, recorder } = machine;
+  if (machine.wiring || !machine.live || !DISTINCT.test(call.name)) return;
+  const input = guardedMarks(machine, deepMarksOfAll(chosenArguments(call, rule.argument), 1)).find(
+    ({ origin, traits, clears }) =>
+      origin === 'request' && !(traits & TRAIT.number) && !rules.categories.covers(clears, rule.category),
+  );
+  if (!input || rules.method(call.name, ['list', 'map', 'text']) || !applies(machine, rule, call, 'may')) return;
+  const seen = recorder.observe(call.file, call.at, rule.category, symbol, true);
+  doubt(seen, 'lost_input', `${input.label}, and the type of the object that gets it is not known`);
+}

@@ -1,0 +1,59 @@
+// Why a value at a sink is harmless, or is no finding, in words that are true of its line.
+
+import type { Condition, SinkRule } from '../../rules/schema.js';
+import { argumentsOf, type Call } from '../calls/call.js';
+import type { Machine } from '../state/machine.js';
+import { fieldsOf } from '../values/containers.js';
+import { plainKey } from '../values/keys.js';
+import type { Mark } from '../values/marks.js';
+import { skeletonOf } from '../values/text.js';
+import { objectsOf, type Value } from '../values/values.js';
+
+const NOT_A_PAGE =
+  /(?:^|[._/-])(?:subject|sms|plain(?:text)?)[._-]|\.(?:txt|text|md|csv|json|ics)(?:\.|$)|(?:mail|notif).*[._/-]text[._-]/i;
+const NOT_HTML = /^attachment|json|text\/(?:plain|csv)|octet-stream|pdf|zip/i;
+const DESCRIBES_RESPONSE = /^content-(?:type|disposition)$/i;
+
+function conditionsOf({ when = [], unless = [] }: SinkRule): Condition[] {
+  return [...when, ...unless];
+}
+
+/** Its conditions ask only what kind of thing the sink's own argument is. */
+export function isAboutItsValue(rule: SinkRule): boolean {
+  return conditionsOf(rule).every(
+    ({ argument, field, history, older }) => !field && !history && !older && rule.argument.includes(argument[0] ?? 0),
+  );
+}
+
+/** For a call that the rule's conditions leave out. `what` is the category's message. */
+export function whyHarmless(rule: SinkRule, what: string): string {
+  if (isAboutItsValue(rule)) return `safe type: what the call is given here is not ${what}`;
+  if (rule.category === 'html') return 'safe type: the response is not HTML';
+  if (conditionsOf(rule).some(({ history }) => history))
+    return 'constant: its object is set up so that the call is safe';
+  return `constant: with these other arguments, the value is not ${what}`;
+}
+
+/** Completes "the value comes from the input, but …". Names tell this, so it makes a doubt and clears nothing. */
+export function whyNotInput(machine: Machine, { key }: Mark, category: string, isOutput: boolean): string | undefined {
+  if (isOutput && NOT_A_PAGE.test(machine.frame.file.path)) return 'its template is named like text that is no page';
+  return machine.rules.notInput.find(
+    (rule) => (rule.category ?? category) === category && machine.rules.matches(rule.matches, plainKey(key)),
+  )?.why;
+}
+
+export function namesNoPage(header: string | undefined, value: Value | undefined): boolean {
+  return value !== undefined && DESCRIBES_RESPONSE.test(header ?? '') && NOT_HTML.test(skeletonOf(value));
+}
+
+export function isNoPage({ root, frame }: Machine, call: Call): boolean {
+  const headers = argumentsOf(call).flatMap(objectsOf).flatMap(fieldsOf);
+  return (
+    !frame.file.ir.template && (root.isNoPage === true || headers.some(([name, value]) => namesNoPage(name, value)))
+  );
+}
+
+/** An unknown value's label is often just a library's name, which tells a reviewer nothing. */
+export function described({ label }: Mark): string {
+  return /^\S+$/.test(label) ? `what ${label} gives, which the engine has no model of` : label;
+}
