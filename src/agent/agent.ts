@@ -22,6 +22,7 @@ import { AGENT_GRAPH, type AgentNode, runLoop } from './loop/loop.js';
 import type { AgentOptions } from './loop/options.js';
 import { Run } from './loop/run.js';
 import type { State } from './loop/state.js';
+import { ratesOf } from './model/rates.js';
 import type { Spend } from './model/usage.js';
 import { prompt } from './prompts/prompt.js';
 import { listSkills } from './tools/skill-tools.js';
@@ -95,6 +96,7 @@ function open(options: AgentOptions): { run: Run; toolbox: Toolbox } {
   const start = {
     format: AGENT_FORMAT,
     model: model.id,
+    price: ratesOf(model),
     graph: AGENT_GRAPH,
     from: entryOf(state),
     budget,

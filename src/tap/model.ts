@@ -1,4 +1,5 @@
 // The one conversation model that every wire protocol and every imported log is read into.
+import type { Price } from '../agent/model/prices.js';
 
 export type Protocol = 'anthropic' | 'openai-chat' | 'openai-responses' | 'gemini' | 'log';
 export type Role = 'system' | 'user' | 'assistant' | 'tool';
@@ -83,6 +84,8 @@ export interface Traffic extends ModelRequest, ModelReply {
   thread?: string;
   /** Set where the source says that it is a side call. */
   purpose?: SidePurpose;
+  /** What Probative's own agent counted for it, and at what price. It outranks today's prices. Null means unpriced. */
+  charged?: { cost: number | null; price?: Price | null };
 }
 
 export interface Exchange extends Traffic {

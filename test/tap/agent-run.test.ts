@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { runAgent } from '../../src/agent/agent.js';
 import { connectModel } from '../../src/agent/model/connect.js';
 import { recordingOfRun, reportOn } from '../../src/app/tap-report.js';
+import { Meter } from '../../src/tap/report/meter.js';
 import { spyTool } from '../agent/rig.js';
 import { callTool } from '../support/model-server/index.mjs';
 import { filler } from './dialogue.js';
@@ -35,3 +36,22 @@ test("Probative's own agent reads the same from its events as through the tap", 
   expect(fromEvents?.conversations[0]?.at).not.toEqual([]);
   expect(fromWire).toEqual(fromEvents);
 });
+
+test.each([{ input: 10, output: 20 }, undefined])(
+  'an agent run keeps the price that it was made with: %j',
+  async (price) => {
+    const server = await scriptedModel(() => 'Done.');
+    const { store } = await tapTo(server.url);
+    const options = { model: 'openai-compatible/demo', baseUrl: `${server.url}/v1`, price, prices: {}, env: {} };
+    const tools = [spyTool('unused', () => '')];
+    const { runId, usage } = await runAgent({ store, model: await connectModel(options), task: 'Say so.', tools });
+
+    const recording = recordingOfRun(store, runId);
+    expect(usage.cost === null).toBe(price === undefined);
+    for (const prices of [undefined, { demo: { input: 1, output: 2 } }]) {
+      expect(reportOn(recording, prices).totals.cost).toBe(usage.cost);
+      const estimate = new Meter(recording, prices).paidFor(recording.exchanges[0]!, 1e6);
+      expect(estimate).toEqual(price ? expect.closeTo(price.input) : null);
+    }
+  },
+);

@@ -4,6 +4,7 @@ import type { Item } from '../context/items.js';
 import type { KeptClaim } from '../context/summary.js';
 import type { Edges, GraphStep } from '../graph.js';
 import type { ModelCall, ModelFailure } from '../model/model.js';
+import type { Price } from '../model/prices.js';
 import type { Spend } from '../model/usage.js';
 import type { Scope } from '../tools/scope.js';
 
@@ -125,6 +126,8 @@ export interface EventData {
   start: {
     format: number;
     model: string;
+    /** Null where the model is unpriced. Older runs lack it. */
+    price?: Price | null;
     graph: { start: string; edges: Edges };
     from: string;
     budget: Budget;

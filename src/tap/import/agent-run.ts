@@ -30,14 +30,20 @@ function asideBlocks({ system, messages }: ModelRequest): Block[] {
   return [{ type: 'text', role: 'system', text: system }, ...said];
 }
 
-function factsOf(at: number, model: string, { spend, milliseconds, failure, purpose }: EventData['request']): Traffic {
+function factsOf(
+  at: number,
+  start: EventData['start'] | undefined,
+  { spend, milliseconds, failure, purpose }: EventData['request'],
+): Traffic {
   const { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } = spend;
+  const model = start?.model ?? '';
   return {
     ...LOGGED,
     startedAt: at - milliseconds,
     durationMs: milliseconds,
     model: model.slice(model.indexOf('/') + 1),
     usage: input > 0 ? { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } : undefined,
+    charged: { cost: spend.cost, price: start?.price },
     error: failure?.message,
     thread: purpose,
     purpose: ({ plan: undefined, summary: 'summary', judge: 'other' } as const)[purpose],
@@ -62,7 +68,7 @@ export function readAgentRun(store: Store, runId: string): Imported {
       );
     } else if (event.type === 'request') {
       const { prompt } = event.data;
-      const facts = factsOf(event.at, state.start?.model ?? '', event.data);
+      const facts = factsOf(event.at, state.start, event.data);
       const input = prompt
         ? asideBlocks(JSON.parse(store.blobs.text(prompt)))
         : [...schemas, ...state.items.flatMap(render)];

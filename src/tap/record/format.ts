@@ -10,7 +10,7 @@ export const GAP_EVENT = 'gap';
 /** Pairs of a first block number and a count. Resent history is one pair, however long it is. */
 export type Ranges = number[];
 
-export interface StoredExchange extends Omit<Traffic, 'input' | 'output'> {
+export interface StoredExchange extends Omit<Traffic, 'input' | 'output' | 'charged'> {
   /** The blocks that are new to the run, which take the next numbers: each itself, or the hash of its blob. */
   fresh: (Block | string)[];
   input: Ranges;

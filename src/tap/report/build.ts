@@ -121,7 +121,7 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
           reasoning: usage.reasoning ?? 0,
         }
       : null,
-    cost: usage ? meter.cost(exchange, usage) : null,
+    cost: meter.billed(exchange),
     estimated: composers.get(conversation ?? '')?.compose(exchange) ?? {
       total: 0,
       new: 0,

@@ -51,17 +51,25 @@ export class Meter {
     return blocks.reduce((sum, block) => sum + this.block(block), 0);
   }
 
+  /** US dollars for the usage that was reported. */
+  billed(exchange: Exchange): number | null {
+    const { usage, charged } = exchange;
+    if (!usage) return null;
+    return charged ? charged.cost : this.cost(exchange, usage);
+  }
+
   /** US dollars for `usage`, at the prices of the exchange's model. */
   cost(exchange: Exchange, { others = [], ...usage }: Usage): number | null {
     const parts = others.map((other) => this.costAt({ ...exchange, model: other.model ?? exchange.model }, other));
     return sumCosts([this.costAt(exchange, ownUsage({ ...usage, others })), ...parts]);
   }
 
-  private costAt({ model, url, startedAt }: Exchange, usage: Usage): number | null {
-    if (!model) return null;
+  private costAt({ model, url, startedAt, charged }: Exchange, usage: Usage): number | null {
+    if (!model || charged?.cost === null || charged?.price === null) return null;
+    const prices = charged?.price ? { [model]: charged.price } : this.prices;
     const { cacheRead = 0, cacheWrite = 0, reasoning = 0 } = usage;
     const priced = { name: model, baseUrl: url.startsWith('https:') ? url : undefined };
-    return costOf(priced, { ...usage, cacheRead, cacheWrite, reasoning }, this.prices, new Date(startedAt));
+    return costOf(priced, { ...usage, cacheRead, cacheWrite, reasoning }, prices, new Date(startedAt));
   }
 
   /** The whole of an exchange: as it was billed, or else as it is estimated. */
@@ -69,7 +77,8 @@ export class Meter {
     let spent = this.spending.get(exchange);
     if (!spent) {
       const usage = exchange.usage ?? { input: this.blocks(exchange.input), output: this.blocks(exchange.output) };
-      spent = { tokens: usage.input + usage.output, cost: this.cost(exchange, usage) };
+      const cost = exchange.usage ? this.billed(exchange) : this.cost(exchange, usage);
+      spent = { tokens: usage.input + usage.output, cost };
       this.spending.set(exchange, spent);
     }
     return spent;
