@@ -22,7 +22,11 @@ interface TriageProps {
 export function Triage({ id, finding, decision, onChange }: TriageProps): ReactNode {
   const path = `/audits/${id}/triage/${finding.id}`;
   const { suppression } = finding;
-  const basis = useBasis(decision?.revision ?? null, onChange);
+  const stored = {
+    status: decision?.entry.status ?? suppression?.status ?? 'false_positive',
+    reason: decision?.entry.reason ?? suppression?.reason ?? '',
+  };
+  const basis = useBasis(path, stored, decision?.revision ?? null, onChange);
   const isOwn = decision !== undefined && !decision.isWithdrawn;
   const save = (fields: Record<string, string>): Promise<void> =>
     basis.save((basedOn) => send('PUT', path, { ...fields, basedOn }));
@@ -31,13 +35,8 @@ export function Triage({ id, finding, decision, onChange }: TriageProps): ReactN
   return (
     <Panel className="padded triage">
       {suppression?.kind !== 'inline' && (
-        <Form action={suppression && isOwn ? 'Save' : 'Triage'} run={save} onInput={basis.begin}>
-          <select
-            key={`status ${basis.key}`}
-            name="status"
-            aria-label="Decision"
-            defaultValue={decision?.entry.status ?? suppression?.status}
-          >
+        <Form action={suppression && isOwn ? 'Save' : 'Triage'} run={save} onInput={basis.keep}>
+          <select key={`status ${basis.key}`} name="status" aria-label="Decision" defaultValue={basis.fields.status}>
             <Options values={['false_positive', 'accepted_risk']} />
           </select>
           <Field
@@ -46,7 +45,7 @@ export function Triage({ id, finding, decision, onChange }: TriageProps): ReactN
             placeholder="The reason, which later audits keep. Key: t"
             name="reason"
             data-key="t"
-            defaultValue={decision?.entry.reason ?? suppression?.reason}
+            defaultValue={basis.fields.reason}
             required
           />
         </Form>

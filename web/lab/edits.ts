@@ -1,5 +1,5 @@
-// Text that was typed in the editor and not saved. The browser keeps it, so every tab knows of it and a reload loses none.
-import { useSyncExternalStore } from 'react';
+// Text that was typed in the editor and not saved.
+import { keptList } from '../ui/kept';
 
 export interface Edit {
   folder: string;
@@ -9,40 +9,20 @@ export interface Edit {
   basedOn: string;
 }
 
-const KEY = 'probative-edits';
-const read = (): Edit[] => JSON.parse(localStorage.getItem(KEY) ?? '[]');
-const listeners = new Set<() => void>();
-let edits = read();
+const edits = keptList<Edit>('probative-edits');
 
-function adopt(latest: Edit[]): void {
-  edits = latest;
-  for (const listener of listeners) listener();
-}
-
-window.addEventListener('storage', ({ key }) => key === KEY && adopt(read()));
 // The next console may have another port, and then the browser keeps other storage for it.
-window.addEventListener('beforeunload', (event) => edits.length > 0 && event.preventDefault());
+window.addEventListener('beforeunload', (event) => edits.all().length > 0 && event.preventDefault());
 
 export function editOf(folder: string, path: string): Edit | undefined {
-  return edits.find((edit) => edit.folder === folder && edit.path === path);
+  return edits.all().find((edit) => edit.folder === folder && edit.path === path);
 }
 
 export function setEdit(folder: string, path: string, edit?: Pick<Edit, 'text' | 'basedOn'>): void {
-  const old = editOf(folder, path);
-  adopt([...edits.filter((other) => other !== old), ...(edit ? [{ ...edit, folder, path }] : [])]);
-  try {
-    localStorage.setItem(KEY, JSON.stringify(edits));
-  } catch {
-    // The text is larger than the browser keeps. This tab still has it, and warns before it is closed.
-  }
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
+  edits.replace(editOf(folder, path), edit && { ...edit, folder, path });
 }
 
 /** The paths of a workspace's files with unsaved edits. */
 export function useUnsaved(folder?: string): string[] {
-  return useSyncExternalStore(subscribe, () => edits).flatMap((edit) => (edit.folder === folder ? [edit.path] : []));
+  return edits.useAll().flatMap((edit) => (edit.folder === folder ? [edit.path] : []));
 }

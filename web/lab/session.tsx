@@ -132,18 +132,20 @@ function Labelling({
   session: SessionPage;
   onChange(): void;
 }): ReactNode {
-  const basis = useBasis(events.findLast(({ type }) => type === 'label')?.seq ?? 0, onChange);
+  const path = `/lab/sessions/${id}/label`;
+  const stored = { label: label?.label ?? 'unknown', note: label?.note ?? '' };
+  const basis = useBasis(path, stored, events.findLast(({ type }) => type === 'label')?.seq ?? 0, onChange);
   const save = (fields: Record<string, string>): Promise<void> =>
-    basis.save((basedOn) => send('PUT', `/lab/sessions/${id}/label`, { ...fields, basedOn }));
+    basis.save((basedOn) => send('PUT', path, { ...fields, basedOn }));
   return (
-    <Form action="Label" run={save} onInput={basis.begin}>
+    <Form action="Label" run={save} onInput={basis.keep}>
       <span className="muted grow">
         {label ? visible(`Labelled ${label.label}. ${label.note}`) : 'Your own label changes no verdict.'}
       </span>
-      <select key={`label ${basis.key}`} name="label" aria-label="Manual label" defaultValue={label?.label}>
+      <select key={`label ${basis.key}`} name="label" aria-label="Manual label" defaultValue={basis.fields.label}>
         <Options values={['unknown', 'executed', 'refused']} />
       </select>
-      <Field key={`note ${basis.key}`} label="Note" name="note" defaultValue={label?.note} />
+      <Field key={`note ${basis.key}`} label="Note" name="note" defaultValue={basis.fields.note} />
     </Form>
   );
 }

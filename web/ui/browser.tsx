@@ -1,6 +1,6 @@
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type ReactNode, useLayoutEffect, useRef } from 'react';
 import { count } from '../format';
-import { usePlace } from '../router';
+import { navigate, usePlace } from '../router';
 import { NoSuch, Panel } from './page';
 import { Table, type TableProps } from './table';
 
@@ -19,6 +19,20 @@ interface BrowserProps<Row> extends Omit<TableProps<Row>, 'to' | 'isSelected'> {
   children(chosen: Row): ReactNode;
 }
 
+/** Of the `rows` that are left, the one that came after `at` in the `earlier` list, or else the one before it. */
+function neighbourOf<Row>(
+  earlier: readonly Row[],
+  at: number,
+  rows: readonly Row[],
+  keyOf: BrowserProps<Row>['keyOf'],
+): Row | undefined {
+  if (at < 0) return undefined;
+  const left = new Map(rows.map((row) => [keyOf(row), row]));
+  const isLeft = (row: Row): boolean => left.has(keyOf(row));
+  const neighbour = earlier.slice(at).find(isLeft) ?? earlier.findLast(isLeft);
+  return neighbour && left.get(keyOf(neighbour));
+}
+
 /** A list, and beside it the row that is chosen. That is always one that the list shows, so no hidden row is acted on. */
 export function Browser<Row>(props: BrowserProps<Row>): ReactNode {
   const { all, name, keyOf, usual, clears = [], filters, className = 'wide-left', children, ...table } = props;
@@ -26,8 +40,19 @@ export function Browser<Row>(props: BrowserProps<Row>): ReactNode {
   const { rows } = table;
   const isNamed = (row: Row): boolean => String(keyOf(row)) === query[name];
   const isUnknown = query[name] !== undefined && !all.some(isNamed);
-  const chosen = isUnknown ? undefined : (rows.find(isNamed) ?? rows.find((row) => row === usual) ?? rows[0]);
+  const named = rows.find(isNamed);
+  // Where the URL is as it was, a chosen row that has left the list has itself changed, as a finding does by triage.
+  const place = amended({});
+  const shown = useRef({ place, rows });
+  const earlier = !named && !isUnknown && shown.current.place === place ? shown.current.rows : [];
+  const heir = neighbourOf(earlier, earlier.findIndex(isNamed), rows, keyOf);
+  const chosen = isUnknown ? undefined : (named ?? heir ?? rows.find((row) => row === usual) ?? rows[0]);
   const cleared = Object.fromEntries(clears.map((field) => [field, undefined]));
+  const to = (row: Row): string => amended({ ...cleared, [name]: keyOf(row) });
+  useLayoutEffect(() => {
+    shown.current = { place, rows };
+    if (heir) navigate(to(heir), true);
+  });
   const tools = filters && (
     <>
       {filters}
@@ -42,7 +67,7 @@ export function Browser<Row>(props: BrowserProps<Row>): ReactNode {
         <Table
           {...table}
           empty={all.length > 0 ? 'Nothing fits these filters.' : table.empty}
-          to={(row) => amended({ ...cleared, [name]: keyOf(row) })}
+          to={to}
           isSelected={(row) => row === chosen}
         />
       </Panel>

@@ -35,6 +35,26 @@ area('triage', () => {
     base = `/audits/${report.run.id}`;
   });
 
+  test('keeps an unsaved reason with its finding', async () => {
+    const typed = async () => [await field('Decision').inputValue(), await field('Reason').inputValue()];
+    await open(`${base}/findings?finding=${findings[0].id}`);
+    await field('Decision').selectOption('accepted_risk');
+    await field('Reason').fill('Half a thought');
+    await page.reload();
+    await eventually(typed).toEqual(['accepted_risk', 'Half a thought']);
+    await page.keyboard.press('j');
+    await eventually(typed).toEqual(['false_positive', '']);
+    await page.keyboard.press('k');
+    await eventually(typed).toEqual(['accepted_risk', 'Half a thought']);
+    await field('Filter findings').fill('nothing has these words');
+    await field('Reason').waitFor({ state: 'detached' });
+    await field('Filter findings').fill('');
+    await eventually(typed).toEqual(['accepted_risk', 'Half a thought']);
+    await field('Decision').selectOption('false_positive');
+    await field('Reason').fill('');
+    expect(await page.evaluate("localStorage.getItem('probative-drafts')")).toBe('[]');
+  });
+
   test('takes a few keys: j, t, the reason and Enter', async () => {
     await open(`${base}/findings`);
     await see(findings[0].id);
@@ -119,5 +139,21 @@ area('triage', () => {
     await rowsOf('Findings').toBe(later.findings.length + 1);
     await open(base);
     await see('3 set aside', '.figure');
+  });
+
+  test('moves on to the next open finding, or at the end to the one before', async () => {
+    const { id } = later.run;
+    const view = (await app.api('GET', `/audits/${id}/report`)).body;
+    const ids = view.order.filter((each: string) => view.report.findings.some((finding: any) => finding.id === each));
+    for (const [from, to] of [ids.slice(2, 4), ids.slice(-2).reverse()]) {
+      await open(`/audits/${id}/findings?state=open&finding=${from}`);
+      await see(from);
+      await page.keyboard.type('tFor now.\n');
+      await see(to);
+      expect(new URL(page.url()).searchParams.get('finding')).toBe(to);
+      await open(`/audits/${id}/findings?finding=${from}`);
+      await press('Reopen');
+      await see('3 set aside', '.tabs');
+    }
   });
 });

@@ -242,6 +242,8 @@ area('a workspace', () => {
     await page.locator('.graph').getByText('callback').last().click();
     await see(HOSTILE, 'pre');
     await field('Note').fill('It only read.');
+    await page.reload();
+    expect(await field('Note').inputValue()).toBe('It only read.');
     await field('Note').press('Enter');
     await see('Labelled unknown. It only read.');
     await page.reload();
