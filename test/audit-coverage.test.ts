@@ -53,7 +53,7 @@ new File(request.getParameter("f")).delete(); // flaw: path-traversal
         deploy: '#!/usr/bin/env expect\nspawn ssh\n',
         packed: `#!/usr/bin/php\n${'\0'.repeat(50)}`,
         escaped: '#!/usr/bin/python\n# coding: unicode_escape\n',
-        'page.ftl': '<p>Hello</p>\n',
+        'page.haml': '%p Hello\n',
         'server.new': 'const a = 1;\nfunction f() {}\n',
         'README.md': 'const a = 1;\nfunction f() {}\n<?php echo 1;',
         LICENSE: 'Use it freely.\n',
@@ -61,7 +61,7 @@ new File(request.getParameter("f")).delete(); // flaw: path-traversal
     );
     const { blind_spots, ratio } = report.project_map.coverage_report;
     const unread = blind_spots.filter(({ kind }) => kind === 'unsupported_language').map(({ file }) => file);
-    expect(unread).toEqual(['deploy', 'page.ftl', 'search.cgi', 'server.new']);
+    expect(unread).toEqual(['deploy', 'page.haml', 'search.cgi', 'server.new']);
     expect(ratio).toBeLessThan(0.5);
     expect(blind_spots.filter(({ kind }) => kind === 'unreadable').map(({ file }) => file)).toEqual([
       'escaped',

@@ -17,6 +17,29 @@ export async function POST() { ${check} return new Response('', { status: 401 })
   );
 });
 
+test.each([
+  ["import { auth } from '@clerk/nextjs/server';", 'auth()'],
+  ["import { getSession } from '@auth0/nextjs-auth0';", 'getSession()'],
+  ["import { createClient } from '@supabase/supabase-js';", 'createClient().auth.getUser()'],
+  ["import { betterAuth } from 'better-auth';", 'betterAuth({}).api.getSession()'],
+])('a session is a promise too: %s', async (header, call) => {
+  const route = (value: string): string => `${header}
+export async function POST() { if (!(${value})) return new Response('', { status: 401 }); return Response.json({}); }`;
+  await expectLevels({ 'app/a-open/route.ts': route(call), 'app/b-user/route.ts': route(`await ${call}`) }, 2);
+});
+
+test('Fastify: a token that is verified without waiting stops nothing', async () => {
+  await expectLevels(
+    {
+      'app.js': `const app = require('fastify')();
+app.post('/a-open', async (request) => { request.jwtVerify(); return require('db').save(); });
+app.post('/b-user', async (request) => { await request.jwtVerify(); return require('db').save(); });
+app.post('/c-user', { onRequest: (request) => request.jwtVerify() }, async () => 'done');`,
+    },
+    3,
+  );
+});
+
 test('Flask: an option lifts a guard by its position too', async () => {
   await expectLevels(
     {

@@ -17,7 +17,12 @@ export function keyOf(key: Term): string {
   return textIn(key) ?? key.label ?? key.class?.name ?? String(key.constant);
 }
 
-export function callOnRole(visit: Visit, receiver: Term, { name, args }: Call, words: string): Term | undefined {
+export function callOnRole(
+  visit: Visit,
+  receiver: Term,
+  { name, args, isUnawaited }: Call,
+  words: string,
+): Term | undefined {
   const [first, second] = args;
   const key = first && (textIn(first) ?? first.label);
   switch (receiver.role) {
@@ -32,6 +37,7 @@ export function callOnRole(visit: Visit, receiver: Term, { name, args }: Call, w
     case 'parameters':
       return key && first?.constant !== undefined ? parameter(visit, key) : { role: 'parameters', input: '' };
     case 'request':
+      if (isUnawaited && args.length === 0 && visit.world.rules.find(`request.${name}`)?.async) return { truth: true };
       return callOnRequest(visit, name, words, first, second);
     default:
       return undefined;

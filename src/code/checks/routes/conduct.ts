@@ -17,6 +17,8 @@ export interface Conduct {
   /** Bits of `TOPIC`: of the handler's own code, and of everything that ran. */
   own: number;
   all: number;
+  /** The handler only calls what another call gives it, so its guards lie out of sight. */
+  handsOn: boolean;
   /** A file that is saved under the name that the client gave it. */
   upload?: PathStep[];
   /** A role or an admin flag that is stored as the client sent it. */
@@ -65,6 +67,9 @@ export class ConductRecorder {
     const signature = topicsOfSignature(file.ir, ir);
     const own = allClausesOf(file.ir, ir).reduce((topics, clause) => topics | clause.topics, 0);
     const all = [...this.functions].reduce((topics, ran) => topics | topicsOfBody(ran), signature | own);
+    const [first, second] = ir.body;
+    const handsOn =
+      !second && first?.kind === 'return' && first.value.kind === 'call' && first.value.callee.kind === 'call';
     const { upload, privilege } = this.seen;
     return entries.map(({ file: path, at, note }) => {
       const from = (steps?: PathStep[]): PathStep[] | undefined =>
@@ -73,6 +78,7 @@ export class ConductRecorder {
         route: routeKey(path, lineOf(at), note.replace('entry point ', '')),
         own,
         all,
+        handsOn,
         upload: all & TOPIC.fileCheck ? undefined : from(upload),
         privilege: from(privilege),
       };

@@ -46,7 +46,8 @@ export function gapsOf(
 /** `siblings` include the route itself. `example` is any guarded route of the project. */
 function gapOf(route: Route, siblings: readonly Route[], example: Route | undefined): Gap | undefined {
   const { words, label, conduct, point } = route;
-  if (!route.open || MEANT_FOR_ANYONE.test(words) || point.path === '/' || isLogin(route)) return undefined;
+  if (!route.open || conduct.handsOn || MEANT_FOR_ANYONE.test(words) || point.path === '/' || isLogin(route))
+    return undefined;
   const guarded = siblings.filter((sibling) => sibling.guarded);
   const witness = guarded[0] ?? example;
   const writes = changesData(route);

@@ -25,10 +25,11 @@ access:
       - "{ensureLoggedIn,ensureAuthenticated,requiresAuth,withApiAuthRequired,withPageAuthRequired,withMiddlewareAuthRequired,ClerkExpressRequireAuth}"
       - next-auth.middleware
       - next-auth.middleware.{default,withAuth}
-      - auth.protect
-      - request.jwtVerify
     is: signed_in
     unless: { authRequired: false }
+  - symbol: [auth.protect, request.jwtVerify]
+    is: signed_in
+    async: true
   - symbol: ["{requiredScopes,claimIncludes,express-jwt-authz}", "express-jwt-permissions.check"]
     is: restricted
   - symbol: ["{jsonwebtoken,jwt}.verify", "jsonwebtoken.default.verify", "jwt-simple.decode"]
@@ -50,18 +51,14 @@ access:
         "next-auth.{auth,NextAuth.auth,default.auth}",
         "next-auth.jwt.getToken",
         "next-auth.react.getSession",
-        "{nextjs,nextjs.server}.currentUser",
-      ]
-    is: identity
-    async: true
-  - symbol:
-      [
+        "{nextjs,nextjs.server}.{auth,currentUser}",
         "nextjs-auth0.getSession",
-        "{nextjs,nextjs.server,express}.{auth,getAuth}",
-        "express.currentUser",
         "auth.{getUser,getSession}",
         "api.getSession",
       ]
+    is: identity
+    async: true
+  - symbol: ["{nextjs,nextjs.server}.getAuth", "express.{auth,getAuth,currentUser}"]
     is: identity
   - symbol: next.headers.{cookies,headers}
     is: headers
