@@ -116,6 +116,22 @@ describe('--baseline', () => {
     expect((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).toHaveLength(count);
   });
 
+  it.each([
+    [{ 'app.py': 'import requests\nVERIFY = False\nrequests.get(u, verify=VERIFY)\n' }, ['config.py:1']],
+    [{ 'app.py': "import requests\noptions = {'verify': False}\nrequests.get(u, **options)\n" }, ['config.py:1']],
+    [{ '.env.example': 'DB_PASSWORD=Zq8vLm2xPw9rTk4yHb7n\n' }, []],
+    [{ 'app.py': 'import requests\nrequests.get(u, verify=True)\n' }, ['app.py:2', 'config.py:1']],
+  ])('calls no switch or secret fixed that has only moved: %j', async (files, fixed) => {
+    const root = scratchFolder({
+      'app.py': 'import requests\nrequests.get(u, verify=False)\n',
+      'config.py': "DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n'\n",
+    });
+    const saved = join(scratchFolder(), 'baseline.json');
+    await probative(['audit', root, '--format', 'json', '--output', saved]);
+    writeFiles(root, { 'config.py': 'DB_PASSWORD = load()\n', ...files });
+    expect(places((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).sort()).toEqual(fixed);
+  });
+
   it('does not call a finding on an unchanged line fixed because another version reported it', async () => {
     const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\nconst sum = md5(file);\n" });
     const { report } = await auditJson(root);

@@ -37,6 +37,7 @@ export function compare(
   const base = earlier.snapshot;
   const later = {
     ...current,
+    files: snapshot.files.map(({ path }) => path),
     comparesSecrets: base !== undefined,
     findings: [...sorted.findings, ...sorted.suppressed].map(known),
   };

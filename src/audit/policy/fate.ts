@@ -5,7 +5,7 @@ import { extensionOf } from '../../code/files/tree.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
-import { MASK, redactText } from '../../core/redact.js';
+import { redactText } from '../../core/redact.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
@@ -14,6 +14,7 @@ import { isAboutSecret } from '../scanners/merge.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
+import { remnantOf } from './remnants.js';
 
 export interface LaterSide extends Side {
   coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;
@@ -21,6 +22,8 @@ export interface LaterSide extends Side {
   hidden: readonly Skip[];
   review?: Pick<Review, 'items'>;
   isMapOnly?: boolean;
+  /** Every file that was read, where the tree is at hand. */
+  files?: readonly string[];
   /** Both trees are at hand, so a secret is known by its value. */
   comparesSecrets?: boolean;
 }
@@ -177,18 +180,19 @@ class FateJudge {
     return this.replaced(finding) ?? (isStanding ? undefined : (this.reworded(finding) ?? this.movedAway(finding)));
   }
 
-  /** A secret may still stand behind its name, in a form that is masked but not reported. */
-  private reworded({ rule, file, quote }: KnownFinding): Fate | undefined {
-    if (!isAboutSecret({ cwe: 0, rule }) || !quote.includes(MASK)) return undefined;
-    const name = quote
-      .slice(0, quote.indexOf(MASK))
-      .match(/\w{2,}/g)
-      ?.at(-1);
+  /** A secret is sought in every file, and a switch in its own. A line with a finding of its own is accounted for. */
+  private reworded({ rule, file: own, quote }: KnownFinding): Fate | undefined {
+    const isSecret = isAboutSecret({ cwe: 0, rule });
+    const isRemnant = remnantOf(quote, isSecret);
+    if (!isRemnant) return undefined;
     const reported = new Set(this.later.findings.map(placeOf));
-    const holds = (text: string, index: number): boolean =>
-      text.includes(MASK) && text.includes(name ?? MASK) && !reported.has(placeOf({ file, line: index + 1 }));
-    const line = (this.linesOf(file) ?? []).findIndex(holds) + 1;
-    return line > 0 ? undecided(`${placeOf({ file, line })} may still hold its value`) : undefined;
+    for (const file of [own, ...((isSecret && this.later.files) || [])]) {
+      const holds = (text: string, index: number): boolean =>
+        isRemnant(text) && !reported.has(placeOf({ file, line: index + 1 }));
+      const line = (this.linesOf(file) ?? []).findIndex(holds) + 1;
+      if (line > 0) return undecided(`${placeOf({ file, line })} may still give it the same value`);
+    }
+    return undefined;
   }
 
   private movedAway({ file }: { file: string }): Fate | undefined {

@@ -1,0 +1,21 @@
+// What may be left of a flaw that has no sink, once its line has been rewritten in a form that no check knows.
+import { MASK } from '../../core/redact.js';
+
+const SWITCH = /(\w{3,})["']?\]?\s*(?:=>|[=:,])\s*(true|false)\b/gi;
+
+/** A test for lines that still give the quote's secret to its name, or do not turn its switch the other way. */
+export function remnantOf(quote: string, isSecret: boolean): ((line: string) => boolean) | undefined {
+  if (isSecret) {
+    const name =
+      quote
+        .split(MASK, 1)[0]
+        ?.match(/\w{2,}/g)
+        ?.at(-1) ?? MASK;
+    return quote.includes(MASK) ? (line) => line.includes(MASK) && line.includes(name) : undefined;
+  }
+  const patterns = [...quote.matchAll(SWITCH)].map(([, name, value = '']) => {
+    const opposite = /true/i.test(value) ? 'false' : 'true';
+    return new RegExp(String.raw`\b${name}(?:["']?\]?\s*(?:=>|[=:])|["'],)(?![>=]|\s*${opposite}\b)`, 'i');
+  });
+  return patterns.length > 0 ? (line) => patterns.some((pattern) => pattern.test(line)) : undefined;
+}
