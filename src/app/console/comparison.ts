@@ -1,9 +1,11 @@
 // Two stored audits, compared as `audit --baseline` compares a report with a new audit.
+
 import { entryName, type Finding } from '../../audit/finding.js';
 import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
 import { known, type LinesOf } from '../../audit/policy/known.js';
 import { matchFindings } from '../../audit/policy/matching.js';
 import { newHidingPlaces, skipFinder } from '../../audit/policy/out-of-sight.js';
+import { remnantOf } from '../../audit/policy/remnants.js';
 import type { KnownFinding } from '../../audit/report/comparison.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { ProbativeError } from '../../core/errors.js';
@@ -58,7 +60,12 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
   ];
   const leftOut = (seen?.leftOut ?? []).map((finding) => ({ ...finding, leftOut: true }));
-  const found = { ...later, findings: [...later.findings, ...leftOut], hidden };
+  const found = {
+    ...later,
+    findings: [...later.findings, ...leftOut],
+    hidden,
+    files: seen?.digests.map(([file]) => file),
+  };
   const matching = matchFindings(earlier, found, { linesOf });
   const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
   const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
@@ -122,7 +129,10 @@ function linesAtTheTime(
     const present = ifThere(read, file);
     if (present && !present.hasChanged) return present.lines;
     const quotes = noted.get(file) ?? [];
-    if (!seen || soughtIn.get(file)?.some(({ quote }) => !quotes.some((each) => each.quote === quote))) {
+    // What is left of a secret or a switch may stand on any line.
+    const isLost = ({ quote, rule, sink_id: sink }: KnownFinding): boolean =>
+      !quotes.some((each) => each.quote === quote) || (!sink && remnantOf({ rule, quote }) !== undefined);
+    if (!seen || soughtIn.get(file)?.some(isLost)) {
       if (seen || present) unknown.add(file);
       return present?.lines;
     }

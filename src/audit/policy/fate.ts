@@ -183,7 +183,7 @@ class FateJudge {
   /** A secret is sought in every file, and a switch in its own. A line with a finding of its own is accounted for. */
   private reworded({ rule, file: own, quote }: KnownFinding): Fate | undefined {
     const isSecret = isAboutSecret({ cwe: 0, rule });
-    const isRemnant = remnantOf(quote, isSecret);
+    const isRemnant = remnantOf({ rule, quote });
     if (!isRemnant) return undefined;
     const reported = new Set(this.later.findings.map(placeOf));
     for (const file of [own, ...((isSecret && this.later.files) || [])]) {

@@ -1,11 +1,16 @@
 // What may be left of a flaw that has no sink, once its line has been rewritten in a form that no check knows.
 import { MASK } from '../../core/redact.js';
+import type { KnownFinding } from '../report/comparison.js';
+import { isAboutSecret } from '../scanners/merge.js';
 
 const SWITCH = /(\w{3,})["']?\]?\s*(?:=>|[=:,])\s*(true|false)\b/gi;
 
 /** A test for lines that still give the quote's secret to its name, or do not turn its switch the other way. */
-export function remnantOf(quote: string, isSecret: boolean): ((line: string) => boolean) | undefined {
-  if (isSecret) {
+export function remnantOf({
+  rule,
+  quote,
+}: Pick<KnownFinding, 'rule' | 'quote'>): ((line: string) => boolean) | undefined {
+  if (isAboutSecret({ cwe: 0, rule })) {
     const name =
       quote
         .split(MASK, 1)[0]
