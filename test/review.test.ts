@@ -224,6 +224,12 @@ describe('an answer', () => {
     expect(await submit({ rules: 'a: [}' })).toMatchObject({ closed: true, open: 0 });
   });
 
+  it('is refused if a list is null', async () => {
+    const { submit, report } = await started();
+    await expect(submit({ findings: null })).rejects.toThrow(/not taken.*findings/);
+    expect((await report()).run.stop_reason).toBe('review_open');
+  });
+
   it('of a model is replayed whole, although a part of it was malformed', async () => {
     const [path, store] = [scratchFolder(APP), scratchStore()];
     const server = await scratchModelServer(playing({ analysis: () => submitting(OWNERSHIP, {}) }));
@@ -324,6 +330,20 @@ describe('taught rules', () => {
     expect(accepted.map(({ title }) => title)).toEqual(['sinks: run']);
     expect(rejected.filter(({ reason }) => reason.includes('resolves no call'))).toHaveLength(idle.length + 1);
     expect((await report()).sinks).toMatchObject([{ file: 'app.js', line: 8, verdict: 'reached' }]);
+  });
+
+  it('are refused if they yield no sink, or if no call passes their argument', async () => {
+    const { path, submit } = await started({
+      'app.js': expressApp("const acme = require('acme');", "app.get('/a', (req) => acme.run(req.query.a));"),
+    });
+    const sink = (argument: unknown) => ({ symbol: 'acme.run', category: 'command', argument });
+    const unmet = { ...sink(0), category: 'sql', when: { argument: 3, equals: true } };
+    const { accepted, rejected } = await submit({ rules: { sinks: [...[0, 5, 1, 'cmd'].map(sink), unmet] } });
+    expect(accepted.map((rule) => rule.path)).toEqual(['rules.sinks[0]']);
+    expect(rejected.map(({ reason }) => reason).join('\n')).toMatch(
+      /argument 5.*\n.*argument 1.*\n.*argument "cmd".*\n.*no sink/,
+    );
+    expect(readFileSync(join(path, 'probative-rules.yaml'), 'utf8').match(/argument/g)).toHaveLength(1);
   });
 
   it('add a route to the access map at once, and a guard only once it is committed', async () => {

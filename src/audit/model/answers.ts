@@ -57,7 +57,7 @@ export const PARTS = {
 export type Part = keyof typeof PARTS;
 export type Proposed<Name extends Part> = z.output<(typeof PARTS)[Name]>;
 
-const listOf = (most: number) => z.preprocess((value) => value ?? [], z.array(z.unknown()).max(most)).default([]);
+const listOf = (most: number) => z.array(z.unknown()).max(most).default([]);
 
 /** Entries are read one by one, so that a slip in one does not lose the others. */
 const answerSchema = z.strictObject({
@@ -94,7 +94,7 @@ export function answerShape(keys: readonly (Part | 'rules')[]): Record<string, u
   const { $schema: _dialect, ...schema } = z.toJSONSchema(z.object(Object.fromEntries(lists)), { io: 'output' });
   const brief = (key: string, value: { anyOf?: object[]; description?: string }): unknown => {
     if (/^(?:(?:min|max)(?:imum|Length|Items)|additionalProperties)$/.test(key)) return undefined;
-    // Null is forgiven, and not asked for.
+    // Null is forgiven within an entry, and not asked for.
     if (key === 'type' && Array.isArray(value)) return value[0];
     return value?.anyOf ? { ...value.anyOf[0], description: value.description } : value;
   };

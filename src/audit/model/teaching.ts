@@ -1,5 +1,6 @@
 // Rules in an answer: each must have the form of a rule, name real code, and be one that the engine matches.
 import { z } from 'zod';
+import { Codebase } from '../../code/codebase.js';
 import type { Rules } from '../../code/rules/load.js';
 import type { IdleRule } from '../../code/verdicts/idle-rules.js';
 import { parseYaml } from '../../core/document.js';
@@ -40,6 +41,7 @@ const NO_ROUTE =
   'with it the engine still finds no entry point there. Name the function as `Class.method` or `module.function`, and check `path` and `handler`';
 const NO_CALL =
   'the engine resolves no call to it. Name a library by its import, and a function of the project as `name`, `Class.name` or `module.name`';
+const NO_SINK = 'with it the engine still finds no sink there. Check `argument`, `category` and any conditions';
 
 /** Checks the rules, and gives the engine's results with the good ones added to `earlier`. */
 export async function teach(
@@ -54,6 +56,7 @@ export async function teach(
     candidate.fault ??= formFault(candidate, room.policy.rules);
     candidate.isMalformed = candidate.fault !== undefined;
     candidate.fault ??= await faultOf(candidate, engine);
+    candidate.fault ??= await argumentFault(candidate, engine, room);
   }
   const good = (): Candidate[] => candidates.filter(({ fault }) => !fault);
   const tried = good();
@@ -196,6 +199,33 @@ async function faultOf(candidate: Candidate, { near, changed }: Engine): Promise
   return near.source.files.some(({ path }) => mentions(path)) ? undefined : `no code names ${roots.join(' or ')}`;
 }
 
+/** Another rule may list the same call, so the argument is tried alone, under categories that stand in for its own. */
+async function argumentFault(
+  candidate: Candidate,
+  { near }: Engine,
+  { policy }: Classroom,
+): Promise<string | undefined> {
+  const { symbol, category, assigned, argument = 0 } = fieldsOf(candidate.rule);
+  if (candidate.section !== 'sinks' || symbol === undefined || assigned) return undefined;
+  const [any, chosen] = ['ldap', 'xpath', 'nosql'].filter((name) => name !== String(category).toLowerCase());
+  const rules = withTaughtRules(policy.rules, [
+    { section: 'sinks', rule: { symbol, category: any, argument: 'all' } },
+    { section: 'sinks', rule: { symbol, category: chosen, argument } },
+  ]);
+  const naming = new Set(candidate.lines.map(({ file }) => file));
+  const files = near.source.snapshot.files.filter(({ path }) => naming.has(path));
+  const { sinks } = (await Codebase.open(files, { rules, threatModel: policy.threatModel })).inventory();
+  const lists = (name?: string): boolean =>
+    sinks.some((sink) => sink.category === name && isNamedBy(candidate, sink.sink_symbol));
+  if (!lists(any) || lists(chosen)) return undefined;
+  return `no call to it passes the argument ${JSON.stringify(argument)}. Positions count from 0, and a name must be written at the call`;
+}
+
+function isNamedBy(candidate: Candidate, symbol: string): boolean {
+  const words = wordsIn(symbol);
+  return namesOf(candidate).some((name) => words.has(name.at(-1)?.toLowerCase() ?? ''));
+}
+
 function isAt({ lines }: Candidate): (place: Place) => boolean {
   return ({ file, line }) => lines.some((named) => named.file === file && Math.abs(named.line - line) <= NEARBY_LINES);
 }
@@ -205,13 +235,15 @@ function matchesOf(candidate: Candidate, { map, findings }: Outcome): Place[] | 
   if (candidate.section === 'routes') return map.entry_points.filter(isAt(candidate));
   if (candidate.section !== 'sinks') return undefined;
   const category = String(fieldsOf(candidate.rule).category).toLowerCase();
-  const words = new Set(namesOf(candidate).map((name) => name.at(-1)?.toLowerCase()));
-  const isNamed = (symbol: string): boolean => [...wordsIn(symbol)].some((word) => words.has(word));
-  const sinks = map.sink_inventory.filter((sink) => sink.category === category && isNamed(sink.sink_symbol));
+  const sinks = map.sink_inventory.filter(
+    (sink) => sink.category === category && isNamedBy(candidate, sink.sink_symbol),
+  );
+  if (sinks.length > 0) return sinks;
   // Some categories are not in the inventory, and show only as findings.
-  return sinks.length > 0
-    ? sinks
-    : findings.filter(({ rests_on: rules }) => rules?.includes(labelOf(candidate))).filter(isAt(candidate));
+  const others = new Set(map.sink_inventory.filter((sink) => sink.category !== category).map(({ id }) => id));
+  return findings
+    .filter(({ rests_on: rules, sink_id: id = '' }) => rules?.includes(labelOf(candidate)) && !others.has(id))
+    .filter(isAt(candidate));
 }
 
 function idleFault(candidate: Candidate, outcome: Outcome, idle: readonly IdleRule[]): string | undefined {
@@ -220,7 +252,8 @@ function idleFault(candidate: Candidate, outcome: Outcome, idle: readonly IdleRu
   const unmet = symbols.flatMap(
     (name) => idle.find(({ section, symbol }) => section === candidate.section && symbol === name) ?? [],
   );
-  if (symbols.length === 0 || unmet.length < symbols.length) return undefined;
+  if (symbols.length === 0 || unmet.length < symbols.length)
+    return matchesOf(candidate, outcome)?.length === 0 ? NO_SINK : undefined;
   const nearest = unmet.find((rule) => rule.nearest)?.nearest;
   return nearest ? `${NO_CALL}. The nearest symbol is ${nearest}` : NO_CALL;
 }
