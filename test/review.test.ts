@@ -393,6 +393,8 @@ it('runs from the command line, and names the fault in bad input', async () => {
   const handed = taken.flatMap(({ stdout }) => JSON.parse(stdout).item ?? []);
   expect([items, handed.length]).toEqual([1, 1]);
   const submit = (input: string) => call(['submit', run.id, handed[0].id], input);
+  const repeated = await submit('{\n\t"findings": [{}],\n\t"findings": []\n}');
+  expect([repeated.code, repeated.stderr]).toEqual([2, expect.stringMatching(/answer:3: .*unique/)]);
   expect(await submit('{"finding": []}')).toMatchObject({ code: 2, stderr: expect.stringContaining('"finding"') });
   expect(JSON.parse((await submit(JSON.stringify({ findings: [OWNERSHIP] }))).stdout).accepted).toHaveLength(1);
   const { code, stdout } = await call(['report', run.id]);

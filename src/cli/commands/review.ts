@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Command } from 'commander';
+import { z } from 'zod';
 import type { AuditRequest } from '../../app/audit.js';
 import { checkFix } from '../../app/review/fix-check.js';
 import { nextItem, releaseItem, reportReview, startReview, submitAnswer } from '../../app/review/review.js';
@@ -8,6 +9,7 @@ import { DEFAULT_LEASE_SECONDS, MAX_ANSWER_BYTES, MAX_LEASE_SECONDS } from '../.
 import { REPORT_FORMATS } from '../../audit/report/render.js';
 import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { decodeText } from '../../core/decode.js';
+import { parseYaml } from '../../core/document.js';
 import { EXIT, messageOf, ProbativeError } from '../../core/errors.js';
 import { counted } from '../../core/numbers.js';
 import { redactText } from '../../core/redact.js';
@@ -133,9 +135,13 @@ async function answerOnInput(): Promise<unknown> {
   }
   const text = decodeText(Buffer.concat(chunks))?.text;
   if (!text?.trim()) throw refuse('Standard input is empty, or is not text.');
+  let answer: unknown;
   try {
-    return JSON.parse(text);
+    answer = JSON.parse(text);
   } catch (error) {
     throw refuse(`The answer is not JSON: ${redactText(messageOf(error))}`);
   }
+  // Of a repeated key, `JSON.parse` drops all but the last value. This refuses it.
+  parseYaml(text, 'answer', z.unknown());
+  return answer;
 }
