@@ -21,12 +21,22 @@ export function stepsOf(events: readonly AgentEvent[]): Step[] {
   for (const event of events) {
     if (event.type === 'start') start = event.data.graph.start;
     const plansAnew = event.type === 'start' && event.data.from === start && steps.at(-1)?.events.some(asksForPlan);
-    if (!isOpen || plansAnew) steps.push({ number: steps.length + 1, events: [] });
+    if ((!isOpen || plansAnew) && !hasFailed(steps.at(-1))) steps.push({ number: steps.length + 1, events: [] });
     steps.at(-1)?.events.push(event);
     if (event.type === 'outcome' || (event.type === 'start' && event.data.from !== start)) joinWithPrevious();
     isOpen = event.type !== 'step' || (event.data.next !== start && event.data.next !== undefined);
   }
+  joinWithPrevious();
   return steps;
+}
+
+/** The run does not count a step whose request failed, so the next attempt has its number. */
+function hasFailed(step?: Step): boolean {
+  const events = step?.events ?? [];
+  return (
+    events.every(({ type }) => type !== 'plan') &&
+    events.some((event) => event.type === 'request' && asksForPlan(event) && event.data.failure)
+  );
 }
 
 function callText({ name, input }: { name: string; input: Record<string, unknown> }): string {
