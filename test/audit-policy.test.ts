@@ -132,6 +132,21 @@ describe('--baseline', () => {
     expect(places((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).sort()).toEqual(fixed);
   });
 
+  it.each([
+    ['jinja2.Environment(autoescape=False)', 'jinja2.Environment()', 0],
+    ['jinja2.Environment(autoescape=False)', 'jinja2.Environment(autoescape=True)', 1],
+    ['ssl._create_unverified_context()', 'ssl.SSLContext()', 0],
+    ['requests.get(u, verify=False)', 'requests.get(u)', 1],
+  ])('calls %s fixed by %s only if the default is safe', async (before, after, count) => {
+    const app = (call: string) => ({ 'app.py': `import jinja2, requests, ssl\nmade = ${call}\n` });
+    const root = scratchFolder(app(before));
+    const saved = join(scratchFolder(), 'baseline.json');
+    await probative(['audit', root, '--format', 'json', '--output', saved]);
+    writeFiles(root, app(after));
+    const { fixed, unproven, known } = (await auditJson(root, '--baseline', saved)).report.comparison!;
+    expect([fixed.length, unproven!.length + known.length]).toEqual([count, 1 - count]);
+  });
+
   it('does not call a finding on an unchanged line fixed because another version reported it', async () => {
     const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\nconst sum = md5(file);\n" });
     const { report } = await auditJson(root);

@@ -14,7 +14,7 @@ import { isAboutSecret } from '../scanners/merge.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
-import { remnantOf } from './remnants.js';
+import { remnantOf, stillOff } from './remnants.js';
 
 export interface LaterSide extends Side {
   coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;
@@ -183,6 +183,11 @@ class FateJudge {
   /** A secret is sought in every file, and a switch in its own. A line with a finding of its own is accounted for. */
   private reworded({ rule, file: own, quote }: KnownFinding): Fate | undefined {
     const isSecret = isAboutSecret({ cwe: 0, rule });
+    const lines = this.linesOf(own);
+    const off = !isSecret && lines && stillOff(quote, lines);
+    if (off) return undecided(`nothing in ${own} turns ${off} on, and it may be off by default`);
+    const heir = !isSecret && this.added.get(rule)?.find(({ file }) => file === own);
+    if (heir) return undecided(`it may have become the new finding at ${placeOf(heir)}`);
     const isRemnant = remnantOf({ rule, quote });
     if (!isRemnant) return undefined;
     const reported = new Set(this.later.findings.map(placeOf));

@@ -4,6 +4,7 @@ import type { KnownFinding } from '../report/comparison.js';
 import { isAboutSecret } from '../scanners/merge.js';
 
 const SWITCH = /(\w{3,})["']?\]?\s*(?:=>|[=:,])\s*(true|false)\b/gi;
+const ON_BY_DEFAULT = /verif|reject|strict|check|validat/i;
 
 /** A test for lines that still give the quote's secret to its name, or do not turn its switch the other way. */
 export function remnantOf({
@@ -23,4 +24,12 @@ export function remnantOf({
     return new RegExp(String.raw`\b${name}(?:["']?\]?\s*(?:=>|[=:])|["'],)(?![>=]|\s*${opposite}\b)`, 'i');
   });
   return patterns.length > 0 ? (line) => patterns.some((pattern) => pattern.test(line)) : undefined;
+}
+
+/** A defence that the quote turns off and no line turns on. Most are off unless they are set, so dropping one mends nothing. */
+export function stillOff(quote: string, lines: readonly string[]): string | undefined {
+  const switches = (text: string, wanted: string): string[] =>
+    [...text.matchAll(SWITCH)].flatMap(([, name = '', value]) => (value?.toLowerCase() === wanted ? [name] : []));
+  const on = new Set(lines.flatMap((line) => switches(line, 'true')));
+  return switches(quote, 'false').find((name) => !ON_BY_DEFAULT.test(name) && !on.has(name));
 }

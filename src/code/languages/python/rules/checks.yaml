@@ -51,6 +51,9 @@ checks:
       ]
     unless: [*preference, *removed, *unknown_options]
 
+  # Only PROTOCOL_TLS_CLIENT verifies from the start. Later code may set `verify_mode`, or the context may be a server's.
+  - { symbol: ssl.SSLContext, category: tls_off, confidence: low, when: { argument: [0, protocol], present: false } }
+
   - symbol: flask_cors.CORS
     category: open_cors
     unless: { argument: [origins, resources], present: true }
