@@ -119,6 +119,8 @@ describe('--baseline', () => {
   it.each([
     [{ 'app.py': 'import requests\nVERIFY = False\nrequests.get(u, verify=VERIFY)\n' }, ['config.py:1']],
     [{ 'app.py': "import requests\noptions = {'verify': False}\nrequests.get(u, **options)\n" }, ['config.py:1']],
+    [{ 'config.py': "DB_PASSWORD = open('pw.txt').read()\n", 'pw.txt': 'Zq8vLm2xPw9rTk4yHb7n\n' }, []],
+    [{ 'app.py': 'import requests\nrequests.get(u, **load())\n', 'tls.json': '{"verify": false}' }, ['config.py:1']],
     [{ '.env.example': 'DB_PASSWORD=Zq8vLm2xPw9rTk4yHb7n\n' }, []],
     [{ 'app.py': 'import requests\nrequests.get(u, verify=True)\n' }, ['app.py:2', 'config.py:1']],
   ])('calls no switch or secret fixed that has only moved: %j', async (files, fixed) => {

@@ -14,7 +14,7 @@ import { isAboutSecret } from '../scanners/merge.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
-import { remnantOf, stillOff } from './remnants.js';
+import { dataFileNamedIn, isAsBefore, remnantOf, stillOff } from './remnants.js';
 
 export interface LaterSide extends Side {
   coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;
@@ -180,7 +180,7 @@ class FateJudge {
     return this.replaced(finding) ?? (isStanding ? undefined : (this.reworded(finding) ?? this.movedAway(finding)));
   }
 
-  /** A secret is sought in every file, and a switch in its own. A line with a finding of its own is accounted for. */
+  /** In other files, only a switch's old value counts. A line with a finding of its own is accounted for. */
   private reworded({ rule, file: own, quote }: KnownFinding): Fate | undefined {
     const isSecret = isAboutSecret({ cwe: 0, rule });
     const lines = this.linesOf(own);
@@ -188,12 +188,16 @@ class FateJudge {
     if (off) return undecided(`nothing in ${own} turns ${off} on, and it may be off by default`);
     const heir = !isSecret && this.added.get(rule)?.find(({ file }) => file === own);
     if (heir) return undecided(`it may have become the new finding at ${placeOf(heir)}`);
+    const data = lines && dataFileNamedIn(lines, this.later.files ?? []);
+    if (data) return undecided(`its value may have moved to ${data}, which ${own} names`);
     const isRemnant = remnantOf({ rule, quote });
     if (!isRemnant) return undefined;
     const reported = new Set(this.later.findings.map(placeOf));
-    for (const file of [own, ...((isSecret && this.later.files) || [])]) {
+    for (const file of [own, ...(this.later.files ?? [])]) {
       const holds = (text: string, index: number): boolean =>
-        isRemnant(text) && !reported.has(placeOf({ file, line: index + 1 }));
+        (isSecret || file === own || isAsBefore(quote, text)) &&
+        isRemnant(text) &&
+        !reported.has(placeOf({ file, line: index + 1 }));
       const line = (this.linesOf(file) ?? []).findIndex(holds) + 1;
       if (line > 0) return undecided(`${placeOf({ file, line })} may still give it the same value`);
     }
