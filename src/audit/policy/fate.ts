@@ -181,12 +181,12 @@ class FateJudge {
   }
 
   /** In other files, only a switch's old value counts. A line with a finding of its own is accounted for. */
-  private reworded({ rule, file: own, quote }: KnownFinding): Fate | undefined {
+  private reworded({ rule, file: own, quote, function: name }: KnownFinding): Fate | undefined {
     const isSecret = isAboutSecret({ cwe: 0, rule });
     const lines = this.linesOf(own);
     const off = !isSecret && lines && stillOff(quote, lines);
     if (off) return undecided(`nothing in ${own} turns ${off} on, and it may be off by default`);
-    const heir = !isSecret && this.added.get(rule)?.find(({ file }) => file === own);
+    const heir = !isSecret && this.added.get(rule)?.find((each) => each.file === own && each.function === name);
     if (heir) return undecided(`it may have become the new finding at ${placeOf(heir)}`);
     const data = lines && dataFileNamedIn(lines, this.later.files ?? []);
     if (data) return undecided(`its value may have moved to ${data}, which ${own} names`);
