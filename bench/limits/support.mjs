@@ -48,3 +48,17 @@ export async function probative(args, { input, ...options } = {}) {
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')]);
   return { code, stdout, stderr };
 }
+
+export const repeat = (count, piece, between = '\n') =>
+  Array.from({ length: count }, (_, index) => piece(index)).join(between);
+
+/** A limit whose value is one constant. */
+export const limit = (name, edge, past, usual, isLimited, more = {}) => ({
+  name,
+  value: number(edge),
+  past,
+  edge,
+  usual,
+  isLimited,
+  ...more,
+});

@@ -1,11 +1,9 @@
 import * as bounds from '../../../dist/code/access/limits.js';
-import { number } from '../support.mjs';
+import { limit, number, repeat } from '../support.mjs';
 
 export const title = 'Access map';
 export const order = 2.5;
 
-const repeat = (count, piece, between = '\n') =>
-  Array.from({ length: count }, (_, index) => piece(index)).join(between);
 const GUARD = 'if (!req.user) return res.sendStatus(401);';
 
 async function accessOf(before, chain) {
@@ -22,15 +20,6 @@ const isOpen = async (before, chain) => (await accessOf(before, chain)).level ==
 const farGuard = (calls) => `const { getServerSession } = require('next-auth');
 ${repeat(calls - 1, (at) => `async function f${at + 1}() { await f${at + 2}(); }`)}
 async function f${calls}() { if (!(await getServerSession())) throw new Error('Unauthorized'); }`;
-const limit = (name, edge, past, usual, isLimited, more = {}) => ({
-  name,
-  value: number(edge),
-  past,
-  edge,
-  usual,
-  isLimited,
-  ...more,
-});
 
 export const limits = [
   limit('Steps of one caller through one route', bounds.MAX_VISIT_STEPS, 'The route is `unknown`', 1000, (size) =>

@@ -1,12 +1,10 @@
 import { MAX_OPTION_DEPTH, MAX_PATTERN_POSITIONS } from '../../../dist/code/checks/limits.js';
 import * as bounds from '../../../dist/code/limits.js';
-import { number } from '../support.mjs';
+import { limit, repeat } from '../support.mjs';
 
 export const title = 'Analysis';
 export const order = 2;
 
-const repeat = (count, piece, between = '\n') =>
-  Array.from({ length: count }, (_, index) => piece(index)).join(between);
 const EXEC = "require('child_process').exec";
 const handler = (body) => `require('express')().get('/', (req) => { const input = req.query.a;\n${body}\n});`;
 /** Code that takes this many steps. */
@@ -31,16 +29,6 @@ async function changesVerdict(text, { within, past = 'undecided', spot, path }) 
   throw new Error(`${verdicts.length} sinks, ${verdict} (${reason}), with ${JSON.stringify(blindSpots)}`);
 }
 
-/** A limit whose value is one constant. */
-const limit = (name, edge, past, usual, isLimited, more = {}) => ({
-  name,
-  value: number(edge),
-  past,
-  edge,
-  usual,
-  isLimited,
-  ...more,
-});
 const STOPS = 'A blind spot, and its sinks are undecided';
 const UNDECIDED = 'A sink that gets the value is undecided';
 
