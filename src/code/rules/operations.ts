@@ -204,7 +204,7 @@ export const OPERATIONS = [
   /** The receiver, which is not copied from now on. */
   'pointer_to',
   /** The receiver, as a default that a build or a deployment may replace. */
-  'setting',
+  'as_default',
   /** The receiver, which stands for its copies too, or is frozen: a write to it erases nothing. */
   'shared',
   /** `(value)`: stores it where the receiver points, if that is an address. Gives what its variable holds then. */

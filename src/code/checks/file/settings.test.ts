@@ -85,3 +85,19 @@ ini_set('display_errors', '1'); // flaw: debug-mode`,
     EVERY_RULE,
   );
 });
+
+test('an algorithm that a properties file names is judged by that name, not by the default in the code', async () => {
+  await expectMarked({
+    'app.properties': 'old=MD5\nnew=SHA-256\n',
+    'Passwords.java': `
+import java.security.MessageDigest;
+class Passwords {
+  byte[] hashOld(java.util.Properties settings, byte[] password) throws Exception {
+    return MessageDigest.getInstance(settings.getProperty("old", "SHA-512")).digest(password); // flaw: weak-hash
+  }
+  byte[] hashNew(java.util.Properties settings, byte[] password) throws Exception {
+    return MessageDigest.getInstance(settings.getProperty("new", "MD5")).digest(password);
+  }
+}`,
+  });
+});

@@ -182,7 +182,7 @@ export const VARIABLE_OPERATIONS = {
     for (const object of objectsOf(receiver)) pointAt(machine, object);
     return receiver;
   },
-  setting: (_machine, receiver) => asSetting(receiver),
+  as_default: (_machine, receiver) => asSetting(receiver),
   shared: (machine, receiver) => {
     const held = followed(receiver);
     if (!machine.wiring) shareAll(machine, held);

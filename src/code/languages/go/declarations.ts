@@ -85,7 +85,7 @@ function packageVariables(node: SyntaxNode, scope: Scope): [string, Expr][] {
       const unset = !source && value.kind === 'constant';
       // The linker's `-X` gives a variable that holds text another value.
       const isLinked = node.type === 'var_declaration' && value.kind === 'constant' && typeof value.value === 'string';
-      const held = isLinked ? make.builtin('setting', [value], scope.builder.at(name)) : value;
+      const held = isLinked ? make.builtin('as_default', [value], scope.builder.at(name)) : value;
       return [name.text, make.typed(lowerType(type, scope), unset ? make.unknown() : held)];
     });
   });
