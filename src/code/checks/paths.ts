@@ -1,7 +1,7 @@
 // What a file is for, from its path. A weak setting in a test, a sample or a translation protects nothing.
 
 const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|mocks?|e2e|cypress|fixtures?|testdata|test[-_]\w+|\w+[-_.]tests?|testing|src\/it|\.github|\.circleci)\//i;
+  /(?:^|\/)(?:tests?|specs?|__tests__|__mocks__|mocks?|e2e|cypress|fixtures?|test(?:data|utils?|helpers?|support)|test[-_]\w+|\w+[-_.]tests?|testing|src\/it|\.github|\.circleci)\//i;
 const TEST_FILE =
   /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*[._-](?:tests?|spec|stories|cy)\.\w+|[^/]*[a-z](?:Tests?|IT)\.(?:java|cs|php|kt)|phpunit[^/]*|\.travis\.yml|\.gitlab-ci\.yml)$/;
 const SAMPLE_FOLDER = /(?:^|\/)(?:examples?|samples?|docs?|documentation)\//i;
@@ -15,6 +15,8 @@ const SETTINGS =
   /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:Docker|Container)file[^/]*|\.npmrc|\.pypirc|credentials)$|\.(?:ya?ml|properties|ini|cfg|cnf|conf|toml|sh|bash)(?:\.(?:example|sample|template|dist))?$/i;
 const LOCAL_SET_UP =
   /(?:^|\/)(?:\.devcontainer|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|(?:^|\/)(?:scripts?|docker|hack|tools)\/.*\.(?:sh|bash|env)$|\.(?:bru|http|rest)$/i;
+const TOOLING =
+  /^(?:scripts?|tools?|extras?|hack|contrib|dev-?tools)\/|(?:^|\/)(?:demos?|seeds?|seeders?|factories|benchmarks?)\/|(?:^|[/._-])(?:health_?check|fake|demo_?data|seeds?)\.\w+$/i;
 const DEVELOPMENT = /(?:^|[/._-])(?:dev|development|local|debug|test|testing|ci)(?:[/._-]|$)/i;
 
 /** Whether the file is part of what gets deployed. */
@@ -40,6 +42,11 @@ export function isSettingsFile(path: string): boolean {
 /** Files with which a developer, or someone who tries the project, starts it on their own machine. */
 export function isLocalSetUp(path: string): boolean {
   return LOCAL_SET_UP.test(path) && !/prod/i.test(path);
+}
+
+/** Programs beside the product, which whoever runs them gives their input. */
+export function isTooling(path: string): boolean {
+  return TOOLING.test(path);
 }
 
 /** Whether a path or a class's name says that its settings are for a developer's machine. */

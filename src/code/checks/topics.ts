@@ -12,7 +12,7 @@ const WORDS = {
     'tokens?|secrets?|otp|totp|nonce|salt|csrf|xsrf|pin|iv|captcha|credentials?|cookies?|\\w*session|session_?id|sid|remember_?me|(api|access|private|session|signing|encryption|activation|reset)_?key|(reset|verification|verify|confirm|confirmation|auth|invite|recovery|backup|security|sms|mfa|activation)_(code|link|id)|signature|sign|coupon|voucher',
   /** Something for which a weak digest or generator does no harm. */
   harmless:
-    'e_?tags?|cached?|caching|checksums?|\\w*avatar|fingerprint|dedupe?|colou?rs?|jitter|delay|sleep|backoff|retry|shuffle|sample|thumb(nail)?s?|file_?(name|path)?s?|paths?|urls?|uri|contents?|chunks?|assets?|images?|tmp|temp|slug|version|revision|lock|bucket|shard|mock|fake|demo|websocket|pwned|git|transient|unique|uniqid|md5sum|query|sql|serialize|json',
+    'e_?tags?|cached?|caching|checksums?|\\w*avatar|fingerprint|dedupe?|colou?rs?|jitter|delay|sleep|backoff|retry|shuffle|sample|thumb(nail)?s?|file_?(name|path)?s?|paths?|urls?|uri|contents?|chunks?|assets?|images?|tmp|temp|slug|version|revision|lock|bucket|shard|mock|faker?|demo|websocket|pwned|git|transient|unique|uniqid|md5sum|query|sql|serialize|json',
   strongHashing:
     'b?s?crypt(js)?|argon2?\\w*|pbkdf2\\w*|passlib|hashpw|(generate|check)_password_hash|(make|hash|encrypt)_password|password_(verify|encoder|hasher|digest)|has_secure_password|devise|contrib_auth|user_manager|passport_local_mongoose|hashed',
   /** The caller's own identity. */

@@ -65,6 +65,7 @@ categories:
     title: Predictable random value
     cwe: 330
     severity: medium
+    confidence: medium
     message: This generator can be predicted from its earlier output, and its value is used as something that must be hard to guess.
     fix: Take tokens, keys and passwords from the platform's cryptographic random generator.
     inventory: false

@@ -21,6 +21,8 @@ const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"
 const API_HEADER_CHARACTERS = 400;
 const NEAR_LINES = 3;
 const NEAR_CHARACTERS = 400;
+/** The password of a server on the same machine is the developer's own. */
+const ON_THIS_MACHINE = /(?:\/\/|(?:host|server)\W{1,8})(?:localhost|127\.0\.0\.1)\b/i;
 const SIGNS = /session|jwt|cookie|sign|hmac|token|auth/i;
 
 export function secretNotices(path: string, text: string, secrets: readonly Secret[]): Notice[] {
@@ -90,6 +92,10 @@ function ratingOf(
     /^secret$/i.test(name) &&
     !looksGenerated(value) &&
     !SIGNS.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start));
-  if (isVague || isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
+  const isLocal =
+    kind === 'password' &&
+    !looksGenerated(value) &&
+    ON_THIS_MACHINE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), end));
+  if (isVague || isLocal || isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
   return { confidence: by !== 'shape' && (looksGenerated(value) || kind === 'signing') ? 'high' : 'medium' };
 }

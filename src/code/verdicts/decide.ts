@@ -11,6 +11,7 @@ import type { Sink } from '../project-map.js';
 import type { Analysis, SinkVerdict } from '../results.js';
 import { functionIndexAt } from './call-graph.js';
 import { flawsOf } from './flaws.js';
+import { withLikelihood } from './likelihood.js';
 import type { MergedRecords } from './merged.js';
 import { joinThroughStorage } from './through-storage.js';
 import { Unparsed } from './unparsed.js';
@@ -77,7 +78,7 @@ export function decide(
       .entries.flatMap(({ point, analysis }) => (analysis ? [[entryId(analysis.entry.step), point] as const] : [])),
   );
   const found = flawsOf(records, { categories, files, sinkIds: ids, entryPoints });
-  const flaws = withReach(withChecks(found, checked), access);
+  const flaws = withLikelihood(withReach(withChecks(found, checked), access));
   const notSinks = verdicts.flatMap(({ id, verdict }) => (verdict === 'cleared' && otherForms.has(id) ? id : []));
   return { verdicts, notSinks, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
 }

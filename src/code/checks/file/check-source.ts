@@ -32,6 +32,8 @@ const UNKNOWN_USER =
 const WRONG_PASSWORD =
   /^(?:invalid|incorrect|wrong|bad) password|^password\b.{0,10}(?:incorrect|invalid|wrong|not correct)/i;
 
+const NO_CREDENTIALS = /credentials\W{1,8}false/i;
+
 export function checkSource(path: string, ir: FileIR, text: string): CheckedSource {
   const check = new SourceCheck(ir, text);
   const expectedErrors: number[] = [];
@@ -55,6 +57,8 @@ export function checkSource(path: string, ir: FileIR, text: string): CheckedSour
   for (const { value } of ir.definitions) walkExpr(value, visitorOf(check, true, expectedErrors));
   // An API that keeps no session has no cookie for another site to ride on.
   const applies = ({ category }: Notice): boolean => category !== 'csrf_off' || !(check.topics & TOPIC.stateless);
+  if (NO_CREDENTIALS.test(text))
+    for (const notice of check.notices) if (notice.category === 'open_cors') notice.confidence = 'low';
   return {
     notices: isForDevelopment(path) ? [] : check.notices.filter(applies),
     topics: check.topics,

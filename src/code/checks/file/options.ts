@@ -24,7 +24,10 @@ export function checkAssignment(check: SourceCheck, { target, value, at }: Assig
 export function checkArguments(check: SourceCheck, callee: Expr, args: readonly Argument[], at: Position): void {
   if (args.length === 0) return;
   const within = (): string => dottedName(callee);
+  const earlier = check.notices.length;
   for (const { name, value } of args) checkSetting(check, name ?? '', value, within, at);
+  if (lastName(callee) === 'run' && listensLocally(args))
+    for (const notice of check.notices.slice(earlier)) if (notice.category === 'debug_mode') notice.confidence = 'low';
   const [last, before] = [args.at(-1) as Argument, args.at(-2)?.value];
   const called = lastName(callee);
   if (last.name !== undefined) return;
@@ -36,6 +39,12 @@ export function checkArguments(check: SourceCheck, callee: Expr, args: readonly 
   }
   const name = constantText(before) ?? lastName(before);
   if (mayBeUnsafe(name) && TAKES_NAME_AND_VALUE.test(called)) judge(check, name, last.value, called, at);
+}
+
+/** A development server takes requests only from its own machine, unless it is given another host. */
+function listensLocally(args: readonly Argument[]): boolean {
+  const host = args.find(({ name, value }) => name === 'host' || (!name && constantText(value)));
+  return !host || /^(?:127\.|localhost$|::1$)/.test(constantText(host.value) ?? '');
 }
 
 export function checkSetting(

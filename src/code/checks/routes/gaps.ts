@@ -57,7 +57,9 @@ function gapOf(route: Route, siblings: readonly Route[], example: Route | undefi
   const standsOut = guarded.length >= 2 && guarded.length === siblings.length - 1;
   if (standsOut || (isMostlyGuarded && (writes || isPrivileged || isPersonal))) {
     const note = `${label} has no check, while ${guarded.length} of the ${siblings.length} routes of its group have one`;
-    return { note, confidence: writes || isPrivileged ? 'medium' : 'low', witness };
+    // A route that touches no data, or asks who calls it, is seldom open by mistake.
+    const matters = writes || (isPrivileged && conduct.all & TOPIC.reads);
+    return { note, confidence: matters && !(conduct.all & TOPIC.authorisation) ? 'medium' : 'low', witness };
   }
   if (isPrivileged) return { note: `${label} looks privileged, and has no check`, confidence: 'low', witness };
   // A script may be only a piece of a page that another script guards and includes.

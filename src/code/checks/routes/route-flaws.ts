@@ -50,9 +50,7 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
       !MEANT_FOR_ANYONE.test(route.words);
     if (gap) found.push(atRoute(route, 'missing_authentication', gap.note, gap.confidence, gap.witness));
     else if (looseRecord && needsOwner && (changesData(route) || (route.guarded && !PUBLISHED.test(route.words))))
-      found.push(
-        atHops(route, 'missing_owner_check', looseRecord, changesData(route) && route.guarded ? 'medium' : 'low'),
-      );
+      found.push(atHops(route, 'missing_owner_check', looseRecord, 'low'));
     const read = trustsClient?.findIndex(({ note }) => /client sends|does not verify/.test(note)) ?? -1;
     if (trustsClient && read >= 0 && !isLogin(route))
       found.push(atHops(route, 'client_decides_access', trustsClient.slice(0, read + 1), 'medium'));

@@ -8,10 +8,13 @@ import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import { type Clause, clauseAt, clauseOf, clausesOf, topicsOfBody } from '../clauses.js';
 import { MAX_PURPOSE_CALLERS, MAX_PURPOSE_CLAUSES, MAX_PURPOSE_HOPS } from '../limits.js';
 import { TOPIC, topicsOfName } from '../topics.js';
+import { wordsOf } from '../words.js';
 import type { Rating } from './report.js';
 
 const GENERIC_FIELD = /^(?:value|key|code|id|)$/i;
 const AMOUNT = /^\$?(?:len|length|size|count)\b/i;
+/** Their specifications fix the cipher. */
+const OLD_PROTOCOL = /(?:^|_)(?:ntlm|vnc|rfb|mschap\w*|kerberos|snmp|smb|rdp|radius)(?:_|$)/;
 const SENSITIVE = TOPIC.password | TOPIC.unguessable;
 
 /** How to rate a rule's check that matched here. Nothing means that it is no flaw. */
@@ -23,6 +26,8 @@ export function ratingOfCheck({ frame }: Machine, category: string, at: Position
       return isOfPassword(frame, at) && !(topicsOfBody(frame.ir) & TOPIC.strongHashing) ? {} : undefined;
     case 'predictable_value':
       return ratingOfDraw(frame, at);
+    case 'weak_cipher':
+      return OLD_PROTOCOL.test(wordsOf(`${frame.file.path} ${frame.ir.name}`)) ? { confidence: 'low' } : {};
     case 'unverified_token':
       // Code often reads a token's header first, to learn which key verifies it.
       return topicsOfBody(frame.ir) & TOPIC.tokenVerification ? undefined : {};
@@ -57,13 +62,28 @@ function ratingOfDraw(frame: Frame, at: Position): Rating | undefined {
     const { own, later, kept, returned } = topicsAround(current, place);
     const isAmount = clauseAt(clausesOf(current.ir), place)?.assigned.some((name) => AMOUNT.test(name));
     if (own & TOPIC.harmless || isAmount) return undefined;
-    if (own & SENSITIVE) return {};
+    // A nonce has only to differ from the others, where a signature covers it.
+    if (own & SENSITIVE) return isNonce(current, place) ? { confidence: 'low' } : {};
     if (later & SENSITIVE) return { confidence: kept & SENSITIVE ? 'medium' : 'low' };
     if (!returned || !current.caller || current.caller.depth === 0) return undefined;
     current = current.caller;
     place = current.at;
   }
   return undefined;
+}
+
+function isNonce({ ir }: Frame, at: Position): boolean {
+  const clause = clauseAt(clausesOf(ir), at);
+  const names = [ir.name, ...(clause?.assigned ?? [])];
+  if (clause)
+    walkExpr(clause.value, {
+      expr(expr) {
+        for (const { key, value } of expr.kind === 'map' ? expr.entries : [])
+          if (key && holds(value, (part) => part.kind === 'call' && part.at === at))
+            names.push(constantText(key) ?? '');
+      },
+    });
+  return names.some((name) => /nonce/i.test(name) && !/csp|script/i.test(name));
 }
 
 interface Purpose {

@@ -1,6 +1,8 @@
 // Where the analysis shows its calls and writes to the checks. Most calls cost one lookup of their name.
 
 import type { Call } from '../../flow/calls/call.js';
+import { guardedByName } from '../../flow/sinks/named-defences.js';
+import { noteNamedCheck } from '../../flow/sinks/possible-defences.js';
 import { namesNoPage } from '../../flow/sinks/sink-reasons.js';
 import type { Machine } from '../../flow/state/machine.js';
 import { textOf, type Value } from '../../flow/values/values.js';
@@ -24,6 +26,7 @@ const watchersOf = remembering((name): Watcher[] => {
     [mayRespond(name), watchResponse],
     [LOGS.test(name), watchLog],
     [SETS_HEADER.test(name), (machine, { args }) => watchHeader(machine, textOf(args[0]), args[1])],
+    [guardedByName(name).length > 0, noteNamedCheck],
     [mayStore(name), watchStoring],
     [mayMatch(name), watchMatch],
     [mayTouchRecord(name), watchRecordCall],

@@ -6,8 +6,10 @@ import type { Call } from '../calls/call.js';
 import { objectsOf, type Value } from '../values/values.js';
 
 const FINDS_RECORD =
-  /^(?:(?:find|get|load|fetch|lookup|select)_(?:\w+_)?by(?:_\w+)?|find_?(?:one|unique|many|or_?fail)\w*|first_?where)$/;
+  /^(?:(?:find|get|load|fetch|lookup|select)_(?:\w+_)?by(?:_\w+)?|find_?(?:one|unique|many|or_?fail)\w*|first_?where|(?:find|get|load|fetch)[a-z]*by(?:id|uuid|slug|name|email|token|hash))$/;
 const NARROWS = /^(?:(?:or|and)_?)?where(?:_?(?:not_?)?in|_?between|_?date)?$|^filter_by$/;
+/** As `whereSlug($slug)`, which binds its one argument. */
+const NARROWS_BY_FIELD = /^(?:or_?)?where(?!.*(?:raw|sql|expr|literal|column|null|has|exists|clause|condition|string))/;
 const TAKES_KEY = /^(?:get|find|lookup|get_or_(?:default|404|none))$/;
 const IDENTIFIER = /(?:^|_)(?:id|pk|uuid)$/;
 /** What such a getter gives is commonly made of its argument. */
@@ -28,6 +30,8 @@ export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup 
   const words = wordsOf(name);
   const getsByKey = words === 'get' && args.length === 0 && [...named.keys()].some((key) => IDENTIFIER.test(key));
   if (getsByKey || FINDS_RECORD.test(words)) return { kept: [], isRecord: true };
+  if (args.length === 1 && !NARROWS.test(words) && NARROWS_BY_FIELD.test(words))
+    return { kept: [], isRecord: true, narrows: true };
   // Its first argument may be a piece of the query's text, and the others are bound.
   if (NARROWS.test(words))
     return {

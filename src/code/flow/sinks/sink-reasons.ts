@@ -1,5 +1,8 @@
 // Why a value at a sink is harmless, or is no finding, in words that are true of its line.
 
+import { clauseAt, clausesOf } from '../../checks/clauses.js';
+import type { FunctionIR, Position } from '../../ir/ir.js';
+import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import type { Condition, SinkRule } from '../../rules/schema.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import type { Machine } from '../state/machine.js';
@@ -12,6 +15,7 @@ import { objectsOf, type Value } from '../values/values.js';
 const NOT_A_PAGE =
   /(?:^|[._/-])(?:subject|sms|plain(?:text)?)[._-]|\.(?:txt|text|md|csv|json|ics)(?:\.|$)|(?:mail|notif).*[._/-]text[._-]/i;
 const NOT_HTML = /^attachment|json|text\/(?:plain|csv)|octet-stream|pdf|zip/i;
+const MEDIA_TYPE = /^(?:text|application)\/|^(?:APPLICATION|TEXT)_/;
 const DESCRIBES_RESPONSE = /^content-(?:type|disposition)$/i;
 
 function conditionsOf({ when = [], unless = [] }: SinkRule): Condition[] {
@@ -48,9 +52,29 @@ export function namesNoPage(header: string | undefined, value: Value | undefined
 
 export function isNoPage({ root, frame }: Machine, call: Call): boolean {
   const headers = argumentsOf(call).flatMap(objectsOf).flatMap(fieldsOf);
+  if (frame.file.ir.template) return false;
   return (
-    !frame.file.ir.template && (root.isNoPage === true || headers.some(([name, value]) => namesNoPage(name, value)))
+    root.isNoPage === true ||
+    headers.some(([name, value]) => namesNoPage(name, value)) ||
+    isTypedLater(frame.ir, call.at)
   );
+}
+
+/** As in `reply = make_response(text)`, and then `reply.mimetype = 'text/plain'`. */
+function isTypedLater(ir: FunctionIR, at: Position): boolean {
+  const clauses = clausesOf(ir);
+  const made = clauseAt(clauses, at);
+  const types: string[] = [];
+  for (const { names, value } of made ? clauses.slice(clauses.indexOf(made) + 1) : []) {
+    if (!made?.assigned.some((name) => names.has(name))) continue;
+    walkExpr(value, {
+      expr(expr) {
+        const text = constantText(expr) ?? lastName(expr);
+        if (MEDIA_TYPE.test(text)) types.push(text.replace('_', '/'));
+      },
+    });
+  }
+  return types.length > 0 && types.every((type) => NOT_HTML.test(type));
 }
 
 /** An unknown value's label is often just a library's name, which tells a reviewer nothing. */

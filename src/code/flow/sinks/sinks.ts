@@ -259,8 +259,6 @@ function hitOf(
   hasGap: boolean,
 ): Hit {
   const { cwe, severity, confidence } = rule;
-  // A defence that was shown to fall short was judged.
-  const unjudged = Math.min(unsureness(machine, mark, rule.category), hasGap ? 1 : 2);
   const isInRecord = chosenArguments(call, rule.argument).some(
     ({ marks }) =>
       mark.origin === 'request' &&
@@ -269,7 +267,7 @@ function hitOf(
       marks.some(isInput),
   );
   const isUnlikely = isInRecord || machine.frame.file.isTest || (rule.category === 'html' && isNoPage(machine, call));
-  const unsure = isUnlikely ? 2 : unjudged;
+  const unsure = isUnlikely ? 2 : unsureness(machine, mark, rule.category, hasGap);
   const steps = pathOf(machine, {
     file: call.file,
     at: call.at,

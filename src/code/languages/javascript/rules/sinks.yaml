@@ -202,3 +202,6 @@ not_input:
       category: redirect,
       why: it is the path of the page itself,
     }
+  - matches: '^(window\.|document\.)?location\.href(\.~)?\.split[^.]*(\.~)?\.0\b'
+    category: redirect
+    why: it is the start of the page's own address

@@ -1,0 +1,142 @@
+// What lowers a finding's confidence, each beside a twin that keeps it. A line ends with the confidence that it gets.
+import { expect, test } from 'vitest';
+import { analyse } from '../../../test/support/engine.js';
+
+const EXPRESS = `const app = require('express')(); const fs = require('fs'); const { exec } = require('child_process');`;
+const FLASK = `import os\nfrom flask import Flask, request, redirect, make_response\napp = Flask(__name__)`;
+
+async function expectRated(files: Record<string, string>, rules = /./): Promise<void> {
+  const marked = Object.entries(files).flatMap(([file, text]) =>
+    text.split('\n').flatMap((line, index) => {
+      const [, level] = /(?:\/\/|#) (high|medium|low)$/.exec(line) ?? [];
+      return level ? `${file}:${index + 1} ${level}` : [];
+    }),
+  );
+  const flaws = (await analyse(files)).flaws.filter(({ rule }) => rules.test(rule));
+  expect(flaws.map(({ file, line, confidence }) => `${file}:${line} ${confidence}`).sort()).toEqual(marked.sort());
+}
+
+test("the project's own check counts for the value and the kind of sink that it is about", () =>
+  expectRated({
+    'app.py': `${FLASK}
+from urllib.parse import urlsplit
+def is_safe_url(target):
+    return len(urlsplit(target).scheme) < 3
+@app.get('/a')
+def a():
+    if is_safe_url(request.args.get('next')):
+        redirect(request.args.get('next'))  # low
+        redirect(request.args.get('back'))  # high
+@app.get('/b')
+def b():
+    is_safe_url(request.args['x'])
+    os.system(request.args['x'])  # high`,
+    'main.go': `package main
+import ("net/http"; "os")
+func isValidPath(name string) bool { return len(name) > 2 && name[0] != name[1] }
+func main() {
+  http.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+    name := r.FormValue("name")
+    if !isValidPath(name) { return }
+    os.Remove(name) // low
+    http.Get(name) // high
+  })
+}`,
+  }));
+
+test('a function that cuts a path down to its last part counts only for paths', () =>
+  expectRated({
+    'A.java': `import org.springframework.web.bind.annotation.*;
+@RestController class A {
+  static String getFileName(String name) { return name.substring(name.lastIndexOf('/') + 1).replace(",", ""); }
+  static String logFileName(String name) { return name + ".log"; }
+  @GetMapping("/a") void a(String x) { new java.io.FileInputStream("/up/" + getFileName(x)); } // low
+  @GetMapping("/b") void b(String x) { new java.io.FileInputStream("/up/" + logFileName(x)); } // high
+  @GetMapping("/c") void c(String x) { Runtime.getRuntime().exec(getFileName(x)); } // medium
+}`,
+  }));
+
+test('a form helper likely escapes, and a lookup by a field does not give its key back', () =>
+  expectRated({
+    'routes/web.php': `<?php use Illuminate\\Support\\Facades\\Route;
+class Item extends \\Illuminate\\Database\\Eloquent\\Model {}
+Route::get('/a', function () { echo Form::hidden('icon', request('icon')); }); // low
+Route::get('/b', function () { echo Banner::text(request('icon')); }); // medium
+Route::get('/c', function () { system(Item::whereUrl(request('slug'))->first()->line); });
+function isSafeUrl($to) { return strlen($to) < 90; }
+Route::get('/d', function () { if (isSafeUrl(request('to'))) return redirect(request('to')); }); // low`,
+  }));
+
+test('a reply that is typed after it is made is no page, and a victim sends no chosen header', () =>
+  expectRated({
+    'app.py': `${FLASK}
+@app.get('/a')
+def a():
+    reply, page = None, None
+    reply = make_response(request.args['x'])  # low
+    reply.mimetype = 'text/plain'
+    page = make_response(request.args['x'])  # high
+    page.mimetype = 'text/html'
+    redirect(request.headers.get('X-Prefix'))  # low
+    redirect(request.args.get('headers'))  # high
+    os.system(request.headers.get('X-Prefix'))  # high`,
+  }));
+
+test("the start of a page's own address leads nowhere else", () =>
+  expectRated({
+    'page.js': `function show(name) { window.location.replace(window.location.href.split('#')[0] + '#' + name); }
+function follow() { window.location.replace(window.location.href.split('#')[1]); } // medium
+function skip() { window.location.replace(window.location.href.split('#').slice(1)[0]); } // medium`,
+  }));
+
+test('what only an administrator chooses, or what is the feature, is low, unless it runs as code', () =>
+  expectRated(
+    {
+      'app.js': `${EXPRESS}
+const role = (name) => (req, res, next) => (req.user.role === name ? next() : res.sendStatus(403));
+const signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+app.post('/a', role('admin'), (req) => {
+  fs.rmSync(req.body.folder); // low
+  exec(req.body.line); // high
+});
+app.post('/b', role('editor'), (req) => {
+  fs.rmSync(req.body.folder); // high
+});
+app.post('/webhooks/test', signedIn, (req) => {
+  fetch(req.body.url); // low
+});
+app.post('/preview', signedIn, (req) => {
+  fetch(req.body.url); // high
+});
+app.post('/feeds/preview', (req) => {
+  fetch(req.body.url); // high
+});`,
+    },
+    /injection|traversal|forgery/,
+  ));
+
+test('of many calls that one value reaches, one stands for all, but each command stays', () =>
+  expectRated({
+    'app.js': `${EXPRESS}
+app.post('/a', (req) => {
+  const { to } = req.body;
+  fetch(to + '/a'); // high
+${['b', 'c', 'd'].map((name) => `  fetch(to + '/${name}'); // low`).join('\n')}
+${['a', 'b', 'c', 'd'].map((name) => `  exec('${name} ' + to); // high`).join('\n')}
+});`,
+  }));
+
+test('a weak choice is low in a tool, on loopback, or where a protocol makes it', () =>
+  expectRated({
+    'extra/probe.js': `require('https').get({ rejectUnauthorized: false }); // low`,
+    'scripts/page.js': `function show() { document.body.innerHTML = location.hash; } // medium`,
+    'client.js': `require('https').get({ rejectUnauthorized: false }); // high
+const request = () => ({ SignatureNonce: Math.random() }); // low
+const reset = () => ({ resetToken: Math.random() }); // medium
+const seal = (key) => require('crypto').createCipheriv('des-ecb', key, ''); // high`,
+    'ntlm/hash.js': `const seal = (key) => require('crypto').createCipheriv('des-ecb', key, ''); // low`,
+    'serve.py': `${FLASK}\napp.run(debug=True, host='127.0.0.1')  # low`,
+    'wsgi.py': `${FLASK}\napp.run(debug=True, host='0.0.0.0')  # high`,
+    'a/application.yml': 'url: jdbc:mysql://127.0.0.1/shop\npassword: winter77 # low',
+    'b/application.yml': 'url: jdbc:mysql://db.shop.net/shop\npassword: winter77 # medium',
+  }));
