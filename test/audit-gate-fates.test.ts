@@ -121,6 +121,20 @@ describe('what became of a finding', () => {
       expect([...fixed.map(() => 'fixed'), ...unproven.map((old) => old.status)]).toEqual([status]);
   });
 
+  it('is not fixed by a move to a folder that was always excluded, or by a rule that comes with the change', async () => {
+    const kept = { 'old/a.js': '', 'b.js': 'go();', 'probative.yaml': 'audit:\n  exclude: [old/]\n' };
+    const { replace, gate } = await project({ ...app(flawed), ...kept });
+    const rules = scratchFolder({ 'rules.yaml': 'sanitizers:\n  - symbol: zork.run\n    clears: command\n' });
+    const fates = async (request?: Partial<AuditRequest>) => {
+      const { fixed, unproven } = (await gate('baseline', request)).report.comparison!;
+      return [fixed, unproven!.map(({ status }) => status)];
+    };
+    replace({ ...kept, ...app(route('a', `exec('ls ' + ${zork('req.query.x')})`)) });
+    expect(await fates({ rules: [join(rules, 'rules.yaml')] })).toEqual([[], ['not_sought']]);
+    replace({ ...kept, 'old/app.js': expressApp(flawed) });
+    expect(await fates()).toEqual([[], ['excluded']]);
+  });
+
   it('was not sought without its scanner, or its rules', async () => {
     const at = { artifactLocation: { uri: 'app.js' }, region: { startLine: 1 } };
     const results = [{ ruleId: 'old-api', message: { text: 'Old.' }, locations: [{ physicalLocation: at }] }];

@@ -91,7 +91,7 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect((await gate(kind)).exitCode).toBe(0);
     replace({ 'moved.js': '', ...app('function first(password) { return 1; }', hash('second', 'b')) });
     const { exitCode, report } = await gate(kind);
-    expect([exitCode, report.comparison!.fixed.length]).toEqual([1, 1]);
+    expect([exitCode, report.comparison!.fixed, report.comparison!.unproven!.length]).toEqual([1, [], 1]);
   });
 
   it('an address that is registered again is new', async () => {
@@ -153,7 +153,7 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
   it('a flaw whose file gets a name that is not source is not fixed', async () => {
     const flawed = expressApp(route('a', 'exec(req.query.x)'));
     const { replace, gate } = await project({ 'a.js': flawed, 'b.js': 'go();' });
-    replace({ 'a.txt': flawed, 'b.js': 'go();' });
+    replace({ 'a.txt': `// Kept for later.\n${flawed}`, 'b.js': 'go();' });
     const { exitCode, report } = await gate(kind);
     expect([exitCode, report.comparison!.fixed, report.comparison!.unproven![0]!.status]).toEqual([3, [], 'skipped']);
   });

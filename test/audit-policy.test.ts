@@ -103,52 +103,6 @@ describe('--baseline', () => {
     expect((await auditJson(root, '--baseline', saved, '--fail-on', 'low')).code).toBe(0);
   });
 
-  it.each([
-    ["process.env.P || 'Zq8vLm2xPw9rTk4yHb7n'", 0],
-    ["String('Zq8vLm2xPw9rTk4yHb7n')", 0],
-    ["isLocal ? 'Zq8vLm2xPw9rTk4yHb7n' : load()", 0],
-    ['process.env.P', 1],
-  ])('calls a secret fixed only if its value is gone: %s', async (value, count) => {
-    const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\n" });
-    const saved = join(scratchFolder(), 'baseline.json');
-    await probative(['audit', root, '--format', 'json', '--output', saved]);
-    writeFiles(root, { 'app.js': `const DB_PASSWORD = ${value};\n` });
-    expect((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).toHaveLength(count);
-  });
-
-  it.each([
-    [{ 'app.py': 'import requests\nVERIFY = False\nrequests.get(u, verify=VERIFY)\n' }, ['config.py:1']],
-    [{ 'app.py': "import requests\noptions = {'verify': False}\nrequests.get(u, **options)\n" }, ['config.py:1']],
-    [{ 'config.py': "DB_PASSWORD = open('pw.txt').read()\n", 'pw.txt': 'Zq8vLm2xPw9rTk4yHb7n\n' }, []],
-    [{ 'app.py': 'import requests\nrequests.get(u, **load())\n', 'tls.json': '{"verify": false}' }, ['config.py:1']],
-    [{ '.env.example': 'DB_PASSWORD=Zq8vLm2xPw9rTk4yHb7n\n' }, []],
-    [{ 'app.py': 'import requests\nrequests.get(u, verify=True)\n' }, ['app.py:2', 'config.py:1']],
-  ])('calls no switch or secret fixed that has only moved: %j', async (files, fixed) => {
-    const root = scratchFolder({
-      'app.py': 'import requests\nrequests.get(u, verify=False)\n',
-      'config.py': "DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n'\n",
-    });
-    const saved = join(scratchFolder(), 'baseline.json');
-    await probative(['audit', root, '--format', 'json', '--output', saved]);
-    writeFiles(root, { 'config.py': 'DB_PASSWORD = load()\n', ...files });
-    expect(places((await auditJson(root, '--baseline', saved)).report.comparison!.fixed).sort()).toEqual(fixed);
-  });
-
-  it.each([
-    ['jinja2.Environment(autoescape=False)', 'jinja2.Environment()', 0],
-    ['jinja2.Environment(autoescape=False)', 'jinja2.Environment(autoescape=True)', 1],
-    ['ssl._create_unverified_context()', 'ssl.SSLContext()', 0],
-    ['requests.get(u, verify=False)', 'requests.get(u)', 1],
-  ])('calls %s fixed by %s only if the default is safe', async (before, after, count) => {
-    const app = (call: string) => ({ 'app.py': `import jinja2, requests, ssl\nmade = ${call}\n` });
-    const root = scratchFolder(app(before));
-    const saved = join(scratchFolder(), 'baseline.json');
-    await probative(['audit', root, '--format', 'json', '--output', saved]);
-    writeFiles(root, app(after));
-    const { fixed, unproven, known } = (await auditJson(root, '--baseline', saved)).report.comparison!;
-    expect([fixed.length, unproven!.length + known.length]).toEqual([count, 1 - count]);
-  });
-
   it('does not call a finding on an unchanged line fixed because another version reported it', async () => {
     const root = scratchFolder({ 'app.js': "const DB_PASSWORD = 'Zq8vLm2xPw9rTk4yHb7n';\nconst sum = md5(file);\n" });
     const { report } = await auditJson(root);

@@ -12,7 +12,7 @@ import { type AccessRow, accessRows } from './access/rows.js';
 import type { Claim, Finding } from './finding.js';
 import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
-import { applyPolicy, type Examined, unreadDigests } from './policy/apply.js';
+import { applyPolicy, type Examined, settingsOf, unreadDigests } from './policy/apply.js';
 import type { Baseline } from './policy/baseline.js';
 import { idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
@@ -136,7 +136,10 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     suppressions: goal === 'audit' ? judged.suppressions : [],
     scope,
     ...(unread && { unread_digests: unread }),
-    ...(goal === 'audit' && { unmodelled_calls: opened.codebase.unmodelledCalls() }),
+    ...(goal === 'audit' && {
+      unmodelled_calls: opened.codebase.unmodelledCalls(),
+      settings: settingsOf(opened.codebase, snapshot),
+    }),
     ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
     ...(outcome.review && { review: outcome.review }),

@@ -12,7 +12,7 @@ import { lineOf } from './ir/position.js';
 import { kindOfSource, LANGUAGES, type LanguageName } from './languages/extensions.js';
 import { type OnStage, Project } from './project.js';
 import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
-import type { Analysis, CallGraph } from './results.js';
+import type { Analysis, CallGraph, SettingVerdict } from './results.js';
 import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
 import { callGraphOf } from './verdicts/call-graph.js';
@@ -129,6 +129,17 @@ export class Codebase {
   /** Who may call each entry point. */
   access(): RouteAccess[] {
     return this.project.access(this.cache);
+  }
+
+  settings(): SettingVerdict[] {
+    const { taken, toolkits } = this.project;
+    return [...taken].flatMap(([file, { summary }]) =>
+      (summary.settings ?? []).map(({ category, ...seen }) => ({
+        rule: toolkits.categories.get(category).rule,
+        file,
+        ...seen,
+      })),
+    );
   }
 
   unmodelledCalls(): Record<string, string[]> {

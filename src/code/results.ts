@@ -37,6 +37,18 @@ export interface SinkVerdict {
   function?: string;
 }
 
+export const SETTING_VALUES = ['safe', 'unsafe', 'unknown'] as const;
+
+/** A place that gives a value to a setting which can turn a defence off, whether or not it is reported. */
+export interface SettingVerdict {
+  rule: string;
+  file: string;
+  line: number;
+  /** In one spelling for every language, such as `reject_unauthorized`. */
+  name: string;
+  value: (typeof SETTING_VALUES)[number];
+}
+
 export interface Hop {
   file: string;
   line: number;

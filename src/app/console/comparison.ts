@@ -5,7 +5,6 @@ import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js'
 import { known, type LinesOf } from '../../audit/policy/known.js';
 import { matchFindings } from '../../audit/policy/matching.js';
 import { newHidingPlaces, skipFinder } from '../../audit/policy/out-of-sight.js';
-import { remnantOf } from '../../audit/policy/remnants.js';
 import type { KnownFinding } from '../../audit/report/comparison.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { ProbativeError } from '../../core/errors.js';
@@ -60,12 +59,7 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
   ];
   const leftOut = (seen?.leftOut ?? []).map((finding) => ({ ...finding, leftOut: true }));
-  const found = {
-    ...later,
-    findings: [...later.findings, ...leftOut],
-    hidden,
-    files: seen?.digests.map(([file]) => file),
-  };
+  const found = { ...later, findings: [...later.findings, ...leftOut], hidden };
   const matching = matchFindings(earlier, found, { linesOf });
   const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
   const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
@@ -92,6 +86,8 @@ function sideOf(report: AuditReport): Side {
     coverage: map.coverage_report,
     review,
     unmodelled: report.unmodelled_calls,
+    settings: report.settings,
+    access: report.access,
     isMapOnly: run.stop_reason === 'map_only',
   };
 }
@@ -129,9 +125,7 @@ function linesAtTheTime(
     const present = ifThere(read, file);
     if (present && !present.hasChanged) return present.lines;
     const quotes = noted.get(file) ?? [];
-    // What is left of a secret or a switch may stand on any line.
-    const isLost = ({ quote, rule, sink_id: sink }: KnownFinding): boolean =>
-      !quotes.some((each) => each.quote === quote) || (!sink && remnantOf({ rule, quote }) !== undefined);
+    const isLost = ({ quote }: KnownFinding): boolean => !quotes.some((each) => each.quote === quote);
     if (!seen || soughtIn.get(file)?.some(isLost)) {
       if (seen || present) unknown.add(file);
       return present?.lines;

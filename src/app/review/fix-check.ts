@@ -63,10 +63,10 @@ function fateOf(finding: Finding, { comparison, sinks }: AuditReport): Pick<FixC
     const own = sinks.find(
       (sink) => sink.verdict === 'cleared' && sink.file === finding.file && sink.function === finding.function,
     );
+    if (!finding.sink_id) return { status: 'fixed', reason: 'its setting now has a safe value, or its route a guard' };
     return {
       status: 'fixed',
-      reason:
-        own && finding.sink_id ? `the sink at ${placeOf(own)} is cleared: ${own.reason}` : 'the flawed code is gone',
+      reason: own ? `the sink at ${placeOf(own)} is cleared: ${own.reason}` : 'the flawed code is gone',
     };
   }
   const fate = comparison?.unproven?.find(({ id }) => id === finding.id);

@@ -3,15 +3,16 @@ import type { Codebase } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { counted } from '../../core/numbers.js';
 import { accessChanges } from '../access/changes.js';
-import { accessRows } from '../access/rows.js';
+import { type AccessRow, accessRows } from '../access/rows.js';
 import { weakerFindings } from '../access/weaker-findings.js';
 import type { Plan } from '../audit.js';
 import { reteller } from '../claims.js';
 import { compareFindings, entryName } from '../finding.js';
+import { functionAt } from '../finding-id.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
 import type { Outcome } from '../orchestrator.js';
 import type { Comparison } from '../report/comparison.js';
-import type { AuditReport, Scope } from '../report/report.js';
+import type { AuditReport, KnownSetting, Scope } from '../report/report.js';
 import type { Earlier } from './comparison.js';
 import { known, type Side } from './known.js';
 import { isCompiledCode, isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
@@ -59,15 +60,20 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const hidden = baseline?.coverage
     ? [...moved, ...newHidingPlaces(baseline.coverage.skipped, coverage.skipped)]
     : unread;
-  const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, snapshot, unread, retell };
+  const access = accessRows(now.codebase.access(), snapshot);
+  const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, access, snapshot, unread, retell };
   const compared = { ...compare(sorted, earlier, current, policy), suppressions, warnings };
-  return base ? withAccessChanges(compared, base, now) : compared;
+  return base ? withAccessChanges(compared, base, access, snapshot) : compared;
 }
 
-function withAccessChanges(judged: Judged & { comparison: Comparison }, base: Examined, now: Examined): Judged {
-  const rowsOf = ({ codebase, snapshot }: Examined) => accessRows(codebase.access(), snapshot);
-  const access = accessChanges(rowsOf(base), rowsOf(now), now.snapshot);
-  const findings = [...judged.findings, ...weakerFindings(access.weaker, now.snapshot)].sort(compareFindings);
+function withAccessChanges(
+  judged: Judged & { comparison: Comparison },
+  base: Examined,
+  rows: AccessRow[],
+  now: Snapshot,
+): Judged {
+  const access = accessChanges(accessRows(base.codebase.access(), base.snapshot), rows, now);
+  const findings = [...judged.findings, ...weakerFindings(access.weaker, now)].sort(compareFindings);
   return { ...judged, findings, comparison: { ...judged.comparison, access } };
 }
 
@@ -78,13 +84,19 @@ export async function unreadDigests(examined: Examined): Promise<Examined['unrea
   return digestsOfUnread(treeOf(examined));
 }
 
-function sideOf({ codebase, outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
+export function settingsOf(codebase: Codebase, snapshot: Snapshot): KnownSetting[] {
+  const graph = codebase.callGraph();
+  return codebase.settings().map((setting) => ({ ...setting, function: functionAt(setting, snapshot, graph).label }));
+}
+
+function sideOf({ codebase, snapshot, outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
   return {
     findings: findings.map(known),
     sinks: verdicts,
     entries: new Set(map.entry_points.map(entryName)),
     scope,
     unmodelled: codebase.unmodelledCalls(),
+    settings: settingsOf(codebase, snapshot),
   };
 }
 

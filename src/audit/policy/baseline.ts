@@ -27,6 +27,7 @@ export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
     entries: new Set(map?.entry_points.map(entryName)),
     scope,
     unmodelled: report.unmodelled_calls,
+    settings: report.settings,
     suppressedIds: new Set(suppressed.map(({ id }) => id)),
     coverage: map && { ...map.coverage_report, digests: report.unread_digests },
   };

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../code/files/snapshot.js';
 import { compareFindings, type Finding, type FindingPath, type SuppressedFinding } from '../finding.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Comparison, KnownFinding } from '../report/comparison.js';
+import { Edits } from './edits.js';
 import { fatesOf, type LaterSide } from './fate.js';
 import { known, type Side } from './known.js';
 import { type Change, matchFindings } from './matching.js';
@@ -35,12 +36,7 @@ export function compare(
 ): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison } {
   const { snapshot } = current;
   const base = earlier.snapshot;
-  const later = {
-    ...current,
-    files: snapshot.files.map(({ path }) => path),
-    comparesSecrets: base !== undefined,
-    findings: [...sorted.findings, ...sorted.suppressed].map(known),
-  };
+  const later = { ...current, findings: [...sorted.findings, ...sorted.suppressed].map(known) };
   const change = changeBetween(base, snapshot);
   const matching = matchFindings(earlier, later, change);
 
@@ -63,7 +59,8 @@ export function compare(
     .map(({ suppression, ...finding }) => ({ ...finding, outgrown_suppression: suppression }));
   const told = (finding: Finding): Finding => current.retell(finding, matching.matches.get(finding.id)?.newPaths ?? []);
 
-  const { fixed, unproven } = fatesOf(matching, earlier, later, change.linesOf);
+  const edits = base && new Edits(base, snapshot, matching.unmatched);
+  const { fixed, unproven } = fatesOf(matching, earlier, { ...later, edits }, change.linesOf);
   const skippedBefore = new Set(base?.skipped.map(({ path }) => path));
   const hidesCode = (reason: string): boolean => !/^(ignored|binary)/.test(reason);
   return {

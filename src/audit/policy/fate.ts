@@ -6,15 +6,16 @@ import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { redactText } from '../../core/redact.js';
+import type { AccessRow } from '../access/rows.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
-import { isAboutSecret } from '../scanners/merge.js';
+import type { Edits } from './edits.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
-import { dataFileNamedIn, isAsBefore, remnantOf, stillOff } from './remnants.js';
+import { sinklessJudge } from './sinkless.js';
 
 export interface LaterSide extends Side {
   coverage: Pick<CoverageReport, 'skipped' | 'blind_spots'>;
@@ -22,10 +23,9 @@ export interface LaterSide extends Side {
   hidden: readonly Skip[];
   review?: Pick<Review, 'items'>;
   isMapOnly?: boolean;
-  /** Every file that was read, where the tree is at hand. */
-  files?: readonly string[];
-  /** Both trees are at hand, so a secret is known by its value. */
-  comparesSecrets?: boolean;
+  access?: readonly AccessRow[];
+  /** Where both trees are at hand. */
+  edits?: Edits;
 }
 
 export interface Fates {
@@ -67,9 +67,12 @@ class FateJudge {
   private readonly arrivals = new Map<string, KnownSink>();
   /** The hidden places that held none of the earlier sinks and findings. The others were only taken out of sight. */
   private readonly newPlaces: Skip[];
+  /** With one tree alone, nothing shows what a place that was always excluded has gained. */
+  private readonly oldPlaces: Skip[];
   /** By file: the calls with no model. */
   private readonly callsBefore: Map<string, string[]>;
   private readonly callsAfter: Map<string, string[]>;
+  private readonly doubtWithoutSink: ReturnType<typeof sinklessJudge>;
 
   constructor(
     { matches }: Matching,
@@ -81,6 +84,7 @@ class FateJudge {
     const hidingPlaceOf = skipFinder(later.hidden);
     const old = new Set([...earlier.sinks, ...earlier.findings].map(({ file }) => hidingPlaceOf(file)));
     this.newPlaces = later.hidden.filter((skip) => !old.has(skip));
+    this.oldPlaces = later.edits ? [] : later.coverage.skipped.filter(isExcluded);
     this.callsBefore = new Map(Object.entries(earlier.unmodelled ?? {}));
     this.callsAfter = new Map(Object.entries(later.unmodelled ?? {}));
     this.spots = groupBy(later.coverage.blind_spots, ({ file }) => file);
@@ -93,6 +97,7 @@ class FateJudge {
       later.findings.filter(({ id }) => matches.get(id)?.isNew),
       ({ rule }) => rule,
     );
+    this.doubtWithoutSink = sinklessJudge(earlier, later, this.added);
     for (const [home, sinks] of this.after) {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
@@ -102,13 +107,11 @@ class FateJudge {
 
   /** Nothing if it is fixed. */
   fateOf(finding: KnownFinding): Fate | undefined {
-    const standing = linesQuotedAs(finding.quote, this.linesOf(finding.file) ?? []);
     const sink = this.earlierSinks.get(finding.sink_id ?? '');
     return (
       this.unseen(finding) ??
-      this.unsought(finding, standing.length > 0) ??
-      (sink ? this.bySink(finding, sink, standing) : this.withoutSink(finding, standing.length > 0)) ??
-      this.readdressed(finding, sink)
+      this.unsought(finding) ??
+      (sink ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink)) : this.withoutSink(finding))
     );
   }
 
@@ -126,7 +129,7 @@ class FateJudge {
     return undefined;
   }
 
-  private unsought({ origin = 'engine', file }: KnownFinding, isStanding: boolean): Fate | undefined {
+  private unsought({ origin = 'engine', file }: KnownFinding): Fate | undefined {
     const { scope, review, isMapOnly } = this.later;
     if (isMapOnly) return notSought('the later run made only a map');
     if (origin === 'model') {
@@ -138,12 +141,12 @@ class FateJudge {
     if (origin !== 'engine')
       return scope?.scanners.includes(origin) ? undefined : notSought(`${origin} gave no complete results`);
     const before = this.earlier.scope;
-    if (!isStanding || !before || !scope) return undefined;
+    if (!before || !scope) return undefined;
     if (before.threat_model !== scope.threat_model) return notSought('the threat model is another');
     return before.rules === scope.rules ? undefined : notSought("the project's own rules are others");
   }
 
-  private bySink(finding: KnownFinding, sink: KnownSink, standing: readonly number[]): Fate | undefined {
+  private bySink(finding: KnownFinding, sink: KnownSink): Fate | undefined {
     const before = this.before.get(this.homeOf(sink)) ?? [];
     const after = this.after.get(this.homeOf(sink)) ?? [];
     const isAtSink = sink.file === finding.file && sink.line === finding.line;
@@ -164,56 +167,27 @@ class FateJudge {
     if (after.length >= before.length) return undefined;
     const arrival = this.arrivals.get(sink.category);
     if (arrival) return undecided(`its sink may have moved to ${placeOf(arrival)}, which is undecided`);
+    const standing = linesQuotedAs(finding.quote, this.linesOf(finding.file) ?? []);
     const isUnlisted = isAtSink && standing.some((line) => !this.sinkLines.has(placeOf({ file: sink.file, line })));
     if (isUnlisted) return undecided('its line is unchanged, and is no longer known as a sink');
     return this.obscured(sink) ?? this.movedAway(sink) ?? this.swapped(finding);
   }
 
-  /** With no verdict to go by, input that is no longer seen on an unchanged line may only have been lost. */
-  private withoutSink(finding: KnownFinding, isStanding: boolean): Fate | undefined {
-    const { origin = 'engine', paths = [] } = finding;
-    const isLost = paths.some(({ source, entry }) => source || (entry && !this.later.entries.has(entry)));
-    if (isStanding && (origin !== 'engine' || isLost))
-      return undecided('its line is unchanged, and no verdict shows it to be safe');
-    if (isStanding && this.earlier.scope?.version !== this.later.scope?.version)
-      return undecided('its line is unchanged, and another version of Probative reported it');
-    return this.replaced(finding) ?? (isStanding ? undefined : (this.reworded(finding) ?? this.movedAway(finding)));
-  }
-
-  /** In other files, only a switch's old value counts. A line with a finding of its own is accounted for. */
-  private reworded({ rule, file: own, quote, function: name }: KnownFinding): Fate | undefined {
-    const isSecret = isAboutSecret({ cwe: 0, rule });
-    const lines = this.linesOf(own);
-    const off = !isSecret && lines && stillOff(quote, lines);
-    if (off) return undecided(`nothing in ${own} turns ${off} on, and it may be off by default`);
-    const heir = !isSecret && this.added.get(rule)?.find((each) => each.file === own && each.function === name);
-    if (heir) return undecided(`it may have become the new finding at ${placeOf(heir)}`);
-    const data = lines && dataFileNamedIn(lines, this.later.files ?? []);
-    if (data) return undecided(`its value may have moved to ${data}, which ${own} names`);
-    const isRemnant = remnantOf({ rule, quote });
-    if (!isRemnant) return undefined;
-    const reported = new Set(this.later.findings.map(placeOf));
-    for (const file of [own, ...(this.later.files ?? [])]) {
-      const holds = (text: string, index: number): boolean =>
-        (isSecret || file === own || isAsBefore(quote, text)) &&
-        isRemnant(text) &&
-        !reported.has(placeOf({ file, line: index + 1 }));
-      const line = (this.linesOf(file) ?? []).findIndex(holds) + 1;
-      if (line > 0) return undecided(`${placeOf({ file, line })} may still give it the same value`);
-    }
-    return undefined;
+  private withoutSink(finding: KnownFinding): Fate | undefined {
+    const doubt = this.doubtWithoutSink(finding);
+    const elsewhere = this.replaced(finding) ?? this.readdressed(finding) ?? this.movedAway(finding);
+    return elsewhere ?? (doubt ? undecided(doubt) : undefined);
   }
 
   private movedAway({ file }: { file: string }): Fate | undefined {
-    const place = this.newPlaces.find(
-      (skip) =>
-        isLink(skip) ||
-        skip.path.endsWith('/') ||
-        extensionOf(skip.path) === extensionOf(file) ||
-        skip.reason.startsWith(file) ||
-        // It may have been ported to a language that is not read.
-        mayBeSource(skip.path),
-    );
+    const mayHold = (skip: Skip): boolean =>
+      isLink(skip) ||
+      skip.path.endsWith('/') ||
+      extensionOf(skip.path) === extensionOf(file) ||
+      skip.reason.startsWith(file) ||
+      // It may have been ported to a language that is not read.
+      mayBeSource(skip.path);
+    const place = this.newPlaces.find(mayHold) ?? (this.linesOf(file) ? undefined : this.oldPlaces.find(mayHold));
     return place && { status: statusOf(place), reason: `it may have moved to ${place.path}: ${place.reason}` };
   }
 
@@ -235,7 +209,7 @@ class FateJudge {
     const added = this.added.get(finding.rule) ?? [];
     const other = added.find((each) => marksOf(each).some((mark) => marks.has(mark)));
     if (other) return { status: 'still_reached', reason: `the same flaw is reported at ${placeOf(other)}` };
-    // The same input may now take another way to another sink, and a masked secret may be the same one.
+    // The same input may now take another way to another sink.
     const sharesInput = ({ paths = [], file }: KnownFinding): boolean =>
       paths.some(({ source, part, sink: called }) =>
         finding.paths?.some(
@@ -244,9 +218,7 @@ class FateJudge {
             (called && called === old.sink && file === finding.file),
         ),
       );
-    const heir = added.find(
-      (each) => sharesInput(each) || (!this.later.comparesSecrets && isAboutSecret({ cwe: 0, rule: each.rule })),
-    );
+    const heir = added.find(sharesInput);
     return heir && undecided(`it may have become the new finding at ${placeOf(heir)}`);
   }
 

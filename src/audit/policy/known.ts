@@ -2,7 +2,9 @@
 import type { SinkVerdict } from '../../code/results.js';
 import { type Finding, ownStep } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
-import type { Scope } from '../report/report.js';
+import type { KnownSetting, Scope } from '../report/report.js';
+
+export const SECRET_RULE = 'hard-coded-credential';
 
 export type KnownSink = Omit<SinkVerdict, 'reason'> & { reason?: string };
 
@@ -14,10 +16,16 @@ export interface Side {
   scope?: Scope;
   /** As the report's `unmodelled_calls`. */
   unmodelled?: Record<string, string[]>;
+  settings?: readonly KnownSetting[];
 }
 
 /** A file's masked lines as they are after the change. Nothing if the file is gone or was not read. */
 export type LinesOf = (file: string) => readonly string[] | undefined;
+
+/** Its own line, and those that repeat its flaw. */
+export function placesOf(finding: KnownFinding): Pick<KnownFinding, 'file' | 'line' | 'quote'>[] {
+  return [finding, ...(finding.paths ?? []).flatMap(({ repeat }) => repeat ?? [])];
+}
 
 type Quoted = Omit<KnownFinding, 'quote'> &
   Pick<Finding, 'entry_points'> & { evidence: readonly { file: string; line: number; quote: string }[] };

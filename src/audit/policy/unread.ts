@@ -129,7 +129,7 @@ function mayBeCode(path: string): boolean {
   return mayBeSource(path) || mayBeCompiled(path);
 }
 
-function filesInGit(root: string): string[] {
+export function filesInGit(root: string): string[] {
   return [...trackedFiles(root), ...untrackedFiles(root).filter((path) => !INSTALLED.test(path))];
 }
 
@@ -250,9 +250,10 @@ function onlyLostLines(before: string, after: string): boolean {
   return linesIn(after).every((line) => old.get(line)?.pop() !== undefined);
 }
 
-/** Under its old name or with its old size, and with most of its lines. */
+/** Under its old name, whatever the ending, or with its old size, and with most of its lines. */
 function isMoved(base: Sight, old: string, now: Sight, path: string): boolean {
-  if (nameOf(old) !== nameOf(path) && base.tree.state(old).size !== now.tree.state(path).size) return false;
+  const stemOf = (file: string): string | undefined => /^\.?[^.]*/.exec(nameOf(file))?.[0];
+  if (stemOf(old) !== stemOf(path) && base.tree.state(old).size !== now.tree.state(path).size) return false;
   const kept = new Set(linesIn(now.content(path)));
   const lines = linesIn(base.content(old));
   return lines.filter((line) => kept.has(line)).length > lines.length / 2;
@@ -280,7 +281,7 @@ function inOrder(rows: readonly Skip[]): Skip[] {
   return first.sort((left, right) => compareText(left.path, right.path));
 }
 
-function attempt<Result>(read: () => Result): Result | undefined {
+export function attempt<Result>(read: () => Result): Result | undefined {
   try {
     return read();
   } catch {

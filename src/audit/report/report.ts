@@ -1,6 +1,6 @@
 // What an audit concludes. It is printed as JSON, so its fields are a promise.
 import type { ProjectMap } from '../../code/project-map.js';
-import type { SinkVerdict } from '../../code/results.js';
+import type { SettingVerdict, SinkVerdict } from '../../code/results.js';
 import type { AccessRow } from '../access/rows.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import type { Rejection } from '../verification.js';
@@ -25,6 +25,8 @@ export interface Scope {
   version?: string;
 }
 
+export type KnownSetting = SettingVerdict & { function: string };
+
 export interface AuditReport {
   schema_version: typeof SCHEMA_VERSION;
   project_map: ProjectMap;
@@ -44,6 +46,8 @@ export interface AuditReport {
   unread_digests?: Record<string, string>;
   /** By file: the calls with no model that are given more than literals. A later audit tells by them what replaced a sink. */
   unmodelled_calls?: Record<string, string[]>;
+  /** Each place that sets something which may be unsafe. A later audit tells by them that one was made safe. */
+  settings?: KnownSetting[];
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];

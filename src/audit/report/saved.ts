@@ -1,6 +1,6 @@
 // Reports that come back to us as files. They are foreign input, whoever wrote them.
 import { z } from 'zod';
-import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
+import { CONFIDENCES, SETTING_VALUES, SEVERITIES } from '../../code/results.js';
 import { ProbativeError } from '../../core/errors.js';
 import { listOf, readJsonFile } from '../json-file.js';
 import { MAX_PATH_CHARACTERS } from '../limits.js';
@@ -68,6 +68,9 @@ export const baselineSchema = savedReportSchema.extend({
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
+  settings: listOf(
+    z.object({ rule: z.string(), ...place, function: z.string(), name: z.string(), value: z.enum(SETTING_VALUES) }),
+  ).optional(),
   sinks: listOf(sink).default([]),
   scope: z
     .object({ file: text, threat_model: z.string(), rules: z.string(), scanners: listOf(z.string()), version: text })

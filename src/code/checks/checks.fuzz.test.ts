@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { fuzz, mutatedText } from '../../../test/support/fuzz.js';
 import { backtrackingOf } from './backtracking.js';
-import { configNotices } from './file/config.js';
+import { checkConfig } from './file/config.js';
 
 const PATTERNS = [
   /^(\w+\s?)*$/,
@@ -26,6 +26,6 @@ const paths = fc.constantFrom('docker-compose.yml', 'application.properties', '.
 
 fuzz('settings files, for unsafe settings', fc.tuple(paths, mutatedText(SETTINGS)), ([path, text]) => {
   const lines = text.split('\n');
-  for (const { line, note } of configNotices(path, text))
+  for (const { line, note } of checkConfig(path, text).notices)
     expect(lines[line - 1]?.toLowerCase()).toContain(note.split(' is ')[0]?.toLowerCase());
 });

@@ -1,4 +1,6 @@
-import type { Confidence, Severity } from '../results.js';
+import type { Confidence, SettingVerdict, Severity } from '../results.js';
+
+export type SeenSetting = Omit<SettingVerdict, 'rule' | 'file'> & { category: string };
 
 /** A flaw that one file shows by itself. It is cached with the file's summary, and holds no secret. */
 export interface Notice {

@@ -3,8 +3,8 @@
 import { maskSpans } from '../../core/redact.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch } from '../../core/secrets/span.js';
 import { checkSource } from '../checks/file/check-source.js';
-import { configNotices, hasConfigChecks } from '../checks/file/config.js';
-import type { Notice } from '../checks/notice.js';
+import { checkConfig, hasConfigChecks } from '../checks/file/config.js';
+import type { Notice, SeenSetting } from '../checks/notice.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
 import { Builder } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
@@ -25,6 +25,7 @@ export interface SourceSummary {
   bounds?: Bound[];
   /** Flaws that its text shows. */
   notices: Notice[];
+  settings?: SeenSetting[];
   /** Absent for a file that holds no code. */
   facts?: FileFacts;
 }
@@ -62,12 +63,15 @@ export async function readSource(file: SourceText, toolkits: Toolkits): Promise<
       notices: [],
     }));
   }
+  const config = checkConfig(path, masked);
+  const settings = [...config.settings, ...(code.settings ?? [])];
   const summary: SourceSummary = {
     lines,
     faults: code.faults,
     bounds: code.bounds?.length ? code.bounds : undefined,
     unreadNames: code.faults.length > 0 ? namesNear(code.faults, masked) : undefined,
-    notices: [...secretNotices(path, text, reported), ...configNotices(path, masked), ...code.notices],
+    notices: [...secretNotices(path, text, reported), ...config.notices, ...code.notices],
+    settings: settings.length > 0 ? settings : undefined,
     facts: code.facts,
   };
   const rename = kind && secrets.length > 0 ? tokenRenamer(text) : (json: string): string => json;
@@ -105,9 +109,9 @@ async function readCode({ path, text, kind, secrets }: CodeFile, { language, rul
 
   const ir = builder.finish();
   if (!parsed && ir.classes.length === 0 && ir.functions[0]?.body.length === 0) return { faults: [], notices: [] };
-  const { notices, tooDeep, ...learnt } = checkSource(path, ir, shown);
+  const { notices, settings, tooDeep, ...learnt } = checkSource(path, ir, shown);
   const facts = { ...collectFacts(path, ir, language, rules), ...learnt };
-  return { faults, notices, facts, bounds: boundsOf(ir, facts.entries, tooDeep), ir: JSON.stringify(ir) };
+  return { faults, notices, settings, facts, bounds: boundsOf(ir, facts.entries, tooDeep), ir: JSON.stringify(ir) };
 }
 
 function inTranslation(

@@ -2,7 +2,7 @@
 import type { Expr, FileIR, FunctionIR, Position, Statement } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { lastName, type Visitor, walkExpr, walkStatements } from '../../ir/walk.js';
-import type { Notice } from '../notice.js';
+import type { Notice, SeenSetting } from '../notice.js';
 import { isForDevelopment } from '../paths.js';
 import { TOPIC, topicsOfExpr, topicsOfName } from '../topics.js';
 import { checkArguments, checkAssignment, checkSetting } from './options.js';
@@ -19,6 +19,7 @@ import {
 
 export interface CheckedSource {
   notices: Notice[];
+  settings: SeenSetting[];
   /** Bits of `TOPIC`. */
   topics: number;
   /** Lines that catch an error whose text is meant for the user. */
@@ -61,6 +62,7 @@ export function checkSource(path: string, ir: FileIR, text: string): CheckedSour
     for (const notice of check.notices) if (notice.category === 'open_cors') notice.confidence = 'low';
   return {
     notices: isForDevelopment(path) ? [] : check.notices.filter(applies),
+    settings: check.settings,
     topics: check.topics,
     expectedErrors,
     tooDeep: [...check.tooDeep],

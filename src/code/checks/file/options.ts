@@ -4,11 +4,12 @@ import { lineOf } from '../../ir/position.js';
 import { constantText, dottedName, lastName, walkExpr } from '../../ir/walk.js';
 import { MAX_OPTION_DEPTH } from '../limits.js';
 import type { SourceCheck } from './source-check.js';
-import { mayBeUnsafe, unsafeSetting } from './unsafe-settings.js';
+import { mayBeUnsafe, seenSetting, unsafeSetting } from './unsafe-settings.js';
 
 const HEADER_LINE = /^(Access-Control-Allow-Origin): ?(\*)$/i;
 const TAKES_NAME_AND_VALUE = /set|add|put|header|define|append|option/i;
 const READS_ENVIRONMENT = /^(?:getenv|get|env|bool|config)$/;
+const LIBRARY_CONSTANT = /^[A-Z]+_[A-Z]+$/;
 
 export function checkAssignment(check: SourceCheck, { target, value, at }: AssignExpr, isTopLevel: boolean): void {
   // A plain variable sets nothing until it is passed on.
@@ -81,11 +82,22 @@ function holdsSetting(options: Expr): boolean {
 
 function judge(check: SourceCheck, name: string, value: Expr, within: string, at: Position): void {
   const values = textsOf(check, value);
+  const seen = seenSetting(name, values, within, literalsOf(value));
+  if (seen) check.settings.push({ ...seen, line: check.lineWith(at, name) });
   const setting = unsafeSetting(name, values, within);
   if (!setting) return;
   const { category, confidence, cwe } = setting;
   const shown = values.find((text) => setting.value.test(text));
   check.report(at, { category, confidence, cwe, note: `${name} is ${shown}` }, name);
+}
+
+/** As JSON, since the text `'false'` is true. Empty for whatever is computed. */
+function literalsOf(value: Expr): string[] {
+  if (value.kind === 'typed') return literalsOf(value.value);
+  if (value.kind === 'list') return value.items.flatMap((item) => literalsOf(item.value));
+  if (value.kind === 'constant') return [JSON.stringify(value.value) ?? ''];
+  const name = value.kind === 'call' ? '' : lastName(value);
+  return [LIBRARY_CONSTANT.test(name) ? name : ''];
 }
 
 function textsOf(check: SourceCheck, value: Expr): string[] {

@@ -1,11 +1,12 @@
 import type { FileIR, Position } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { MAX_OPTION_LINES } from '../limits.js';
-import type { Notice } from '../notice.js';
+import type { Notice, SeenSetting } from '../notice.js';
 
 /** The state of the checks on one parsed file. */
 export class SourceCheck {
   notices: Notice[] = [];
+  readonly settings: SeenSetting[] = [];
   /** Lines at which options nest too deep to be checked. */
   readonly tooDeep = new Set<number>();
   /** What the whole file is about. */
@@ -22,8 +23,12 @@ export class SourceCheck {
     return this.split[number - 1] ?? '';
   }
 
-  /** The IR gives literals no position, so the line of an option is looked up by its `word`. */
   report(at: Position, notice: Omit<Notice, 'line'>, word = '', isQuoted = false): void {
+    this.notices.push({ ...notice, line: this.lineWith(at, word, isQuoted) });
+  }
+
+  /** The IR gives literals no position, so the line of an option is looked up by its `word`. */
+  lineWith(at: Position, word: string, isQuoted = false): number {
     const first = lineOf(at);
     const forms = isQuoted ? ['"', "'", '`'].map((quote) => word + quote) : [word];
     const holds = (line: string): boolean =>
@@ -31,6 +36,6 @@ export class SourceCheck {
     const offset = Array.from({ length: word ? MAX_OPTION_LINES : 0 }, (_, index) =>
       this.line(first + index),
     ).findIndex(holds);
-    this.notices.push({ ...notice, line: first + Math.max(offset, 0) });
+    return first + Math.max(offset, 0);
   }
 }

@@ -1,5 +1,6 @@
 // Settings that turn a defence off. Libraries of every language name them alike, so one table serves code and config.
 import type { Confidence } from '../../results.js';
+import type { SeenSetting } from '../notice.js';
 import { remembering, wordsOf } from '../words.js';
 
 export interface UnsafeSetting {
@@ -8,6 +9,8 @@ export interface UnsafeSetting {
   name: RegExp;
   /** On the value as text. A list holds if any item does. */
   value: RegExp;
+  /** On each literal of a value that is surely safe. A plain switch needs none: it is safe when turned the other way. */
+  safe?: RegExp;
   /** On the words of the call, object or section that is given it. */
   within?: RegExp;
   confidence?: Confidence;
@@ -17,6 +20,8 @@ export interface UnsafeSetting {
 const ON = /^(?:true|1|on|yes)$/i;
 const OFF = /^(?:false|0|off|no)$/i;
 const ANY_ORIGIN = /^\*$/;
+const NAMED_ORIGIN = /^"?https?:\/\/[\w.:-]+"?$/;
+const SURELY_ON = /^"?(?:true|1|2|on|yes)"?$/i;
 const HTTP_CLIENT = /requests|httpx|session|client|urllib|http|guzzle|(?:^|_)(?:get|post|put|patch|delete|request)$/;
 const TOKEN_LIBRARY = /jwt|jose|decode|token/;
 
@@ -35,14 +40,26 @@ const SETTINGS: UnsafeSetting[] = [
     value: ON,
   },
   { category: 'debug_mode', name: /^debug$/, value: ON, within: /^compilation$|^file(?:_\w*environment)?$/ },
-  { category: 'debug_mode', name: /^(?:display_errors|consider_all_requests_local)$/, value: ON, cwe: 209 },
-  { category: 'debug_mode', name: /(?:^|_)include_stacktrace$/, value: /^always$/i, cwe: 209 },
+  {
+    category: 'debug_mode',
+    name: /^(?:display_errors|consider_all_requests_local)$/,
+    value: ON,
+    safe: /^"?(?:false|0|off)"?$/i,
+    cwe: 209,
+  },
+  { category: 'debug_mode', name: /(?:^|_)include_stacktrace$/, value: /^always$/i, safe: /^"?never"?$/i, cwe: 209 },
   { category: 'debug_mode', name: /(?:^|_)web_allow_others$/, value: ON },
   { category: 'debug_mode', name: /(?:^|_)include$/, value: /^\*$/, within: /exposure/, cwe: 200 },
 
   { category: 'unverified_token', name: /^verify$/, value: OFF, within: TOKEN_LIBRARY },
   { category: 'unverified_token', name: /^(?:verify_signature|require_signed_tokens)$/, value: OFF },
-  { category: 'unverified_token', name: /^(?:algorithms?|alg)$/, value: /^none$/i, within: TOKEN_LIBRARY },
+  {
+    category: 'unverified_token',
+    name: /^(?:algorithms?|alg)$/,
+    value: /^none$/i,
+    safe: /^"?[EHPR]S\d{3}"?$/,
+    within: TOKEN_LIBRARY,
+  },
 
   { category: 'tls_off', name: /^(?:verify|ssl)$/, value: /^false$/, within: /tcp_connector/ },
   { category: 'tls_off', name: /^verify$/, value: /^false$/, within: HTTP_CLIENT },
@@ -52,20 +69,38 @@ const SETTINGS: UnsafeSetting[] = [
     value: OFF,
   },
   { category: 'tls_off', name: /^(?:insecure_skip_verify|danger_accept_invalid_(?:certs|hostnames))$/, value: ON },
-  { category: 'tls_off', name: /^(?:verify_mode|cert_reqs|ssl_cert_reqs)$/, value: /^(?:CERT|VERIFY)_NONE$/ },
+  {
+    category: 'tls_off',
+    name: /^(?:verify_mode|cert_reqs|ssl_cert_reqs)$/,
+    value: /^(?:CERT|VERIFY)_NONE$/,
+    safe: /^(?:CERT_REQUIRED|VERIFY_PEER)$/,
+  },
   {
     category: 'tls_off',
     name: /hostname_verifier$|certificate_(?:custom_)?validation_callback$/,
     value: /^(?:always true|NoopHostnameVerifier|INSTANCE|ALLOW_ALL\w*|DangerousAccept\w*)$/,
   },
 
-  { category: 'open_cors', name: /^access_control_allow_origin$/, value: ANY_ORIGIN, confidence: 'low' },
+  {
+    category: 'open_cors',
+    name: /^access_control_allow_origin$/,
+    value: ANY_ORIGIN,
+    safe: NAMED_ORIGIN,
+    confidence: 'low',
+  },
   {
     category: 'open_cors',
     name: /^(?:cors_)?(?:add_)?allow(?:ed)?_origins?(?:_patterns?)?$|^cors_origins?$/,
     value: ANY_ORIGIN,
+    safe: NAMED_ORIGIN,
   },
-  { category: 'open_cors', name: /^origins?$/, value: /^(?:\*|true)$/, within: /cors|cross_origin/ },
+  {
+    category: 'open_cors',
+    name: /^origins?$/,
+    value: /^(?:\*|true)$/,
+    safe: NAMED_ORIGIN,
+    within: /cors|cross_origin/,
+  },
   { category: 'open_cors', name: /^(?:cors_origin_allow_all|(?:cors_)?allow_all_origins)$/, value: ON },
   { category: 'open_cors', name: /^(?:is_origin_allowed|allow_origin_func)$/, value: /^always true$/ },
 
@@ -88,8 +123,9 @@ const SETTINGS: UnsafeSetting[] = [
   { category: 'escaping_off', name: /^auto_?escape$/, value: /^false$/i },
 ];
 
+const spellingOf = (name: string): string => wordsOf(name).replace(/^(?:set|with)_/, '');
 const settingsNamed = remembering((name) => {
-  const words = wordsOf(name).replace(/^(?:set|with)_/, '');
+  const words = spellingOf(name);
   return SETTINGS.filter((setting) => setting.name.test(words));
 });
 
@@ -103,4 +139,21 @@ export function unsafeSetting(name: string, values: readonly string[], within: s
   return settingsNamed(name).find(
     (setting) => values.some((value) => setting.value.test(value)) && (setting.within?.test(wordsOf(within)) ?? true),
   );
+}
+
+/** An unsafe value counts even outside the call that it is known for, since it may be passed on. */
+export function seenSetting(
+  name: string,
+  values: readonly string[],
+  within: string,
+  literals: readonly string[],
+): Omit<SeenSetting, 'line'> | undefined {
+  const named = settingsNamed(name);
+  const unsafe = unsafeSetting(name, values, within);
+  const meant = unsafe ?? named.find((each) => each.within?.test(wordsOf(within)) ?? true);
+  const setting = meant ?? named.find((each) => values.some((value) => each.value.test(value)));
+  if (!setting) return undefined;
+  const safe = meant && (meant.safe ?? (meant.value.test('true') ? OFF : meant.value.test('false') && SURELY_ON));
+  const isSafe = safe && literals.length > 0 && literals.every((literal) => safe.test(literal));
+  return { category: setting.category, name: spellingOf(name), value: unsafe ? 'unsafe' : isSafe ? 'safe' : 'unknown' };
 }
