@@ -163,7 +163,7 @@ describe('the queue', () => {
     const { report } = await auditWith(store, server, { path });
     const items = report.review?.items ?? [];
     const firstFiles = [...new Set(items.map(({ subjects }) => subjects[0]?.file))];
-    expect(firstFiles).toEqual(['z/app.js', 'a/unused.js', 'b/deploy.lua', 'a/tests/run.js']);
+    expect(firstFiles).toEqual(['z/app.js', 'a/unused.js', 'b/deploy.lua']);
     for (const file of ['z/app.js', 'b/deploy.lua'] as const) {
       const ranges = items.flatMap(({ slice }) => slice).filter((range) => range.file === file);
       const shown = new Set(

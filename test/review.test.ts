@@ -57,6 +57,22 @@ describe('the queue', () => {
     expect(await renderReport(partial, 'text')).toMatch(/Not reviewed.*b\/app\.js.*reviewed 1 of 3 items; 2 left/s);
   });
 
+  it('leaves out the sinks of tests and borrowed scripts, unless a route leads there', async () => {
+    const run = 'exports.run = (text) => eval(vendor.read(text));\n';
+    const { report } = await started({
+      'app.js': expressApp("app.get('/a', () => require('./spec/live').run());"),
+      'spec/live.js': run,
+      'tests/run.js': run,
+      'static/vendor/slider.js': run,
+      'static/menu.js': `/* Menu 1.2.3, MIT license, https://menu.example */\n${run}`,
+      'static/own.js': `/* Copyright Shop. */\n${run}`,
+    });
+    const { review: reviewed, sinks } = await report();
+    const queued = reviewed?.items.flatMap(({ subjects }) => subjects).filter(({ kind }) => kind === 'sink');
+    expect(queued?.map(({ file }) => file).sort()).toEqual(['spec/live.js', 'static/own.js']);
+    expect(sinks.filter(({ verdict }) => verdict === 'undecided')).toHaveLength(5);
+  });
+
   it('lets a model finish what an outside agent began', async () => {
     const { store, id, submit } = await started(THREE);
     await submit({});

@@ -25,6 +25,8 @@ const TERMS = /licen[sc]e|copyright|\(c\)|©|@preserve/i;
 const HOME_PAGE = /https?:\/\/(?!(?:www\.)?(?:apache|gnu|opensource|mozilla)\.org)|\bgithub\.com\/|\w\.org\/license/i;
 const VERSION = /\bv\d+\.\d|\b\d+\.\d+\.\d/;
 const SERVED = /(?:^|\/)(?:static|assets|public|wwwroot|webapp|www|_?vendors?|(?:third|3rd)[_-]?party)(?:[._-]\w+)?\//i;
+const LIBRARY_FOLDER =
+  /(?:^|\/)(?:_?vendor(?:s|ed)?|(?:third|3rd)[_-]?party|(?:jquery|bootstrap|tinymce|ckeditor|swagger-ui)(?:[.-][\w.-]{1,40})?)\//i;
 /** One file that works under every module system, which is how libraries are published. */
 const UNIVERSAL = /\bdefine\.amd\b/;
 /** What webpack, Browserify, esbuild and Emscripten put around their output. */
@@ -37,12 +39,26 @@ const STATEMENT_SIGN = /[;(]/g;
 const DATA = /"(?:[^"\\]|\\.){0,2000}"?|'(?:[^'\\]|\\.){0,2000}'?/g;
 const NO_CODE = /^\s*(?:$|\/[/*]|\*|["']use strict["'];?$)/;
 
+/**
+ * Whether a script that is served to browsers looks like other people's. The signs are weaker than those of a `library`:
+ * enough to spare a reviewer the reading, and not to keep the file from the engine.
+ */
+export function isBorrowedScript(path: string, text: string): boolean {
+  if (!/\.[cm]?js$/i.test(path) || !SERVED.test(path) || SERVER_CODE.test(text)) return false;
+  const banner = bannerOf(text);
+  return LIBRARY_FOLDER.test(path) || (TERMS.test(banner) && HOME_PAGE.test(banner) && VERSION.test(banner));
+}
+
+function bannerOf(text: string): string {
+  return LEADING_COMMENTS.exec(text.slice(0, BANNER_CHARACTERS))?.[0] ?? '';
+}
+
 export function packingOf(path: string, text: string): Packing | undefined {
   if (!/\.[cm]?js$/i.test(path)) return undefined;
   const isLarge = text.length > LARGE_CHARACTERS;
   const edges = text.slice(0, WRAPPER_CHARACTERS) + text.slice(-WRAPPER_CHARACTERS);
   const packed = isMinified(path, text) ? 'minified' : isLarge && BUNDLER.test(edges) ? 'bundled' : undefined;
-  const banner = LEADING_COMMENTS.exec(text.slice(0, BANNER_CHARACTERS))?.[0] ?? '';
+  const banner = bannerOf(text);
   const isUniversal = UNIVERSAL.test(edges);
   const [hasTerms, hasHome, hasVersion] = [TERMS, HOME_PAGE, VERSION].map((sign) => sign.test(banner));
   const isKnown =

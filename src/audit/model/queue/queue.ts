@@ -1,4 +1,4 @@
-// The queue is made from the whole map. Reachability orders it, and never trims it.
+// The queue is made from the whole map. Reachability orders it, and never trims the project's own product code.
 import { posix } from 'node:path';
 import type { ProjectMap } from '../../../code/project-map.js';
 import type { SinkVerdict } from '../../../code/results.js';

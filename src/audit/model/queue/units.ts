@@ -1,4 +1,5 @@
-// Each thing that the engine left open, with the code that it needs. Nothing here leaves a subject out.
+// Each thing that the engine left open, with the code that it needs. Only what no deployment runs, or nobody here wrote, is left out.
+import { isBorrowedScript } from '../../../code/files/bundles.js';
 import type { BlindSpot, EntryPoint, Sink } from '../../../code/project-map.js';
 import type { LineRange, Subject } from '../../report/review.js';
 import { MAX_PART_TOKENS } from '../limits.js';
@@ -19,14 +20,16 @@ const RANK = { exposed: 0, setup: 1, unknown: 2, test: 3 } as const;
 const TEST_PATH = /(^|\/)(tests?|__tests__|specs?|e2e)\/|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$|Tests?\.\w+$/;
 
 export class Units {
-  /** Functions that some entry point leads to. */
+  /** Functions that some entry point outside the tests leads to. */
   private readonly exposed = new Set<string>();
+
+  private readonly sidelined = new Map<string, boolean>();
 
   constructor(
     private readonly near: Neighbours,
     entries: readonly EntryPoint[],
   ) {
-    const handlers = entries.flatMap((entry) => near.handlerOf(entry) ?? []);
+    const handlers = entries.flatMap((entry) => (TEST_PATH.test(entry.file) ? [] : (near.handlerOf(entry) ?? [])));
     for (const { id } of handlers.flatMap((handler) => near.family(handler))) this.exposed.add(id);
     for (const id of this.exposed) for (const callee of near.graph.node(id)?.callees ?? []) this.exposed.add(callee);
   }
@@ -80,13 +83,24 @@ export class Units {
   private ofPlace(subject: Subject): Unit[] {
     const { near } = this;
     const { file, line } = subject;
+    if (this.isSidelined(file)) return [];
     const node = line === undefined ? undefined : near.graph.functionAt(file, line);
-    const reach = node && this.exposed.has(node.id) ? RANK.exposed : RANK.unknown;
-    const rank = TEST_PATH.test(file) ? RANK.test : reach;
+    const rank = node && this.exposed.has(node.id) ? RANK.exposed : RANK.unknown;
     if (line === undefined) return this.inParts({ subject, rank, own: [near.source.whole(file)], context: [] });
     const holder = near.holderOf(file, line);
     const context = [...near.above(file, line), ...near.usedBy(holder ? [holder] : [], 1)];
     return this.inParts({ subject, rank, own: near.around(file, line), context });
+  }
+
+  /** A test, or a copy of a browser library, unless a request gets to some function of it after all. */
+  private isSidelined(file: string): boolean {
+    const { snapshot } = this.near.source;
+    const isSidelined =
+      this.sidelined.get(file) ??
+      ((TEST_PATH.test(file) || (snapshot.has(file) && isBorrowedScript(file, snapshot.text(file)))) &&
+        !this.near.functionsIn(file).some(({ id }) => this.exposed.has(id)));
+    this.sidelined.set(file, isSidelined);
+    return isSidelined;
   }
 
   /** Code too long for one slice becomes several units, so that all of it is shown. */
