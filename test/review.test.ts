@@ -362,6 +362,59 @@ describe('taught rules', () => {
     expect(readFileSync(join(path, 'probative-rules.yaml'), 'utf8').match(/argument/g)).toHaveLength(1);
   });
 
+  it('of every kind are refused if they change nothing, and credited only with what needs them', async () => {
+    const files = {
+      'app.js': expressApp(
+        "const acme = require('acme');",
+        "app.get('/a', (req) => acme.run(acme.open(1) + req.query.a));",
+        "app.get('/b', () => acme.open(2).use(acme.read(1)));",
+      ),
+    };
+    const { path, submit, audit } = await started(files);
+    const check = (equals: number) => ({ symbol: 'acme.open', category: 'tls_off', when: { equals } });
+    const sinks = [{ symbol: 'acme.run', category: 'sql' }];
+    const { accepted, rejected } = await submit({
+      rules: {
+        sinks,
+        checks: [check(1), check(2), check(3)],
+        sources: [{ symbol: 'acme.read', when: { equals: 2 } }, { variable: 'use' }],
+        mounts: [{ symbol: 'acme.read' }],
+        aliases: [{ symbol: 'acme.use', is: 'acme.load' }],
+        access: [{ symbol: 'acme.use', is: 'signed_in' }],
+      },
+    });
+    expect(accepted.map(({ reason }) => reason)).toEqual([
+      'the engine now has 1 sink there, and 1 finding resting on it',
+      ...Array(2).fill('the engine now has 1 finding resting on it'),
+    ]);
+    expect(rejected.map(({ reason }) => reason).join('\n')).toMatch(/^.*no flaw.*(\n.*same without it.*){5}$/);
+
+    writeFiles(path, { 'probative-rules.yaml': JSON.stringify({ sinks, checks: [check(1), check(3), check(2)] }) });
+    expect((await audit()).findings.map(({ rests_on: rules }) => rules)).toEqual([
+      ['sinks: acme.run'],
+      ['checks: acme.open'],
+      ['checks: acme.open (3)'],
+    ]);
+  });
+
+  it("match no other object's method by its name alone", async () => {
+    const { submit, report } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        'class Db { run(text) { return text; } }',
+        'class Job { run(text) { return text; } send(text) { return text; } }',
+        "app.get('/a', (req) => { new Db().run(req.query.a); });",
+        "app.get('/b', (req) => { new Job().run(req.query.b); new Job().send(req.query.b); });",
+        "app.get('/c', () => { require('acme').run('c'); });",
+      ),
+    });
+    const sinks = ['Db.run', 'Db.send', 'run', '*.run'].map((symbol) => ({ symbol, category: 'ldap' }));
+    const { accepted, rejected } = await submit({ rules: { sinks } });
+    expect(accepted.map(({ reason }) => reason)).toEqual([expect.stringContaining('1 sink there, and 1 finding')]);
+    expect(rejected.map(({ reason }) => reason).join('\n')).toMatch(/no call.*\n.*2 functions.*\n.*any object/);
+    expect((await report()).sinks).toMatchObject([{ line: 4, verdict: 'reached' }]);
+  });
+
   it('add a route to the access map at once, and a guard only once it is committed', async () => {
     const server = OWN_ROUTER['server.js'].replace("'/ping',", "'/ping', require('vendor-door').shut,");
     const { path, store, submit } = await started({ ...OWN_ROUTER, 'server.js': server });

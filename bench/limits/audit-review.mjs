@@ -1,4 +1,5 @@
 // The rows of parts/audit.mjs that apply to an audit with a model.
+import { MAX_LINES_FOR_CREDIT, MIN_LINES_OF_A_PASS } from '../../dist/audit/limits.js';
 import * as review from '../../dist/audit/model/limits.js';
 import {
   answering,
@@ -195,6 +196,20 @@ export const reviewLimits = [
       const script = ({ turn }) =>
         turn > 0 ? submit([]) : { toolCalls: [{ name: 'submit_review', arguments: { rules } }] };
       return (await reviewOf(scratch, ROUTE, script)).requests.some(({ lastText }) => /the limit is/.test(lastText));
+    },
+  },
+  {
+    name: `Uncommitted taught rules times lines of source (${number(MIN_LINES_OF_A_PASS)} at least)`,
+    ...count(MAX_LINES_FOR_CREDIT),
+    past: 'A finding is said to rest on the rules that its lines name, with no run to confirm it',
+    async isLimited(product, scratch) {
+      const code = "const acme = require('acme');\nacme.open(1);\n";
+      const check = (equals) => ({ symbol: 'acme.open', category: 'tls_off', when: { equals } });
+      const { findings } = await auditOf(scratch, {
+        'app.js': code + '\n'.repeat(Math.ceil(product / 2) - 2),
+        'probative-rules.yaml': JSON.stringify({ checks: [check(1), check(2)] }),
+      });
+      return findings[0].rests_on.length > 1;
     },
   },
   {

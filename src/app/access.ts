@@ -40,7 +40,7 @@ export async function mapAccess(store: Store, request: AccessRequest): Promise<A
     const { policy } = plan;
     const isTaught = policy.pendingRules.length > 0;
     const taught = isTaught
-      ? await openTaught(policy.pendingRules, { snapshot, policy, cache: services.cache })
+      ? await openTaught(policy.pendingRules, snapshot.files, { policy, cache: services.cache })
       : codebase;
     return { snapshot, rows: accessOf(codebase, taught, snapshot) };
   };

@@ -6,6 +6,10 @@ export const MAX_MESSAGE_CHARACTERS = 1000;
 export const MAX_REASON_CHARACTERS = 500;
 /** Times that the Orchestrator sends work back. A file found in one round may import another. */
 export const MAX_RETRY_ROUNDS = 4;
+/** Uncommitted rules times lines of source. Up to here, the engine runs once without each rule, to see what rests on it. */
+export const MAX_LINES_FOR_CREDIT = 200_000;
+/** A smaller project counts as this, since each run also has a fixed cost. */
+export const MIN_LINES_OF_A_PASS = 5000;
 /** A report of ours or another scanner's SARIF file. */
 export const MAX_REPORT_BYTES = 256 * MEGABYTE;
 export const MAX_TRIAGE_BYTES = 4 * MEGABYTE;

@@ -150,8 +150,11 @@ export class Codebase {
   idleRules(): IdleRule[] {
     const present = new Set<string>(Array.from(this.project.files.values(), ({ languageName }) => languageName));
     const user = this.options.rules.user.filter(({ file }) => file.language?.some((name) => present.has(name)) ?? true);
-    const listed = user.length > 0 ? this.listed().map(({ site }) => site.symbol) : [];
-    return idleRules(user, new Set([...this.records.symbolsMet, ...listed]));
+    if (user.length === 0) return [];
+    // A call that is listed for its name alone may be another object's, and counts only if the analysis judged it.
+    const resolved = this.listed().flatMap(({ site }) => (site.resolution === 'resolved' ? site.symbol : []));
+    const judged = Array.from(this.records.observations.values(), ({ symbol }) => symbol);
+    return idleRules(user, new Set([...this.records.symbolsMet, ...resolved, ...judged]));
   }
 
   ruleNames(): string[] {

@@ -2,27 +2,27 @@
 import { z } from 'zod';
 import { Codebase } from '../../code/codebase.js';
 import type { Rules } from '../../code/rules/load.js';
-import type { IdleRule } from '../../code/verdicts/idle-rules.js';
 import { parseYaml } from '../../core/document.js';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
-import { canonicalJson } from '../../core/hash.js';
 import { fieldsOf, isObject } from '../../core/json.js';
 import { counted } from '../../core/numbers.js';
 import type { Cache } from '../../store/cache.js';
+import type { Finding } from '../finding.js';
 import { MAX_REASON_CHARACTERS } from '../limits.js';
-import type { Outcome, Worked } from '../orchestrator.js';
 import type { Policy } from '../policy/policy.js';
 import { placeOf } from '../report/wording.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
 import { labelOf, linesNaming, namesOf, symbolsOf, wordsIn } from '../taught/matches.js';
-import { canOnlyAdd, type TaughtRule, withTaughtRules, writeTaught } from '../taught/rules-file.js';
+import { canOnlyAdd, distinctRules, type TaughtRule, withTaughtRules, writeTaught } from '../taught/rules-file.js';
 import { secondPass } from '../taught/second-pass.js';
 import type { CheckedPart } from './checks/answer.js';
 import { isCode } from './checks/citations.js';
 import type { Mask } from './checks/secrets.js';
 import { type Engine, engineOf } from './engine-state.js';
 import { MAX_RULES_PER_ANSWER, MAX_TITLE_CHARACTERS } from './limits.js';
+import type { Neighbours } from './queue/neighbours.js';
+import { tryRules } from './rule-trial.js';
 
 export interface Classroom {
   root: string;
@@ -33,15 +33,13 @@ export interface Classroom {
 type Place = { file: string; line: number };
 /** A rule on its way through the checks. `place` is a line of code that it names. */
 type Candidate = TaughtRule &
-  Pick<CheckedPart, 'path' | 'isMalformed'> & { why: string; lines: Place[]; place?: Place; fault?: string };
-
-/** A call may be listed on any of its lines, and an annotation's route on the method below it. */
-const NEARBY_LINES = 5;
-const NO_ROUTE =
-  'with it the engine still finds no entry point there. Name the function as `Class.method` or `module.function`, and check `path` and `handler`';
-const NO_CALL =
-  'the engine resolves no call to it. Name a library by its import, and a function of the project as `name`, `Class.name` or `module.name`';
-const NO_SINK = 'with it the engine still finds no sink there. Check `argument`, `category` and any conditions';
+  Pick<CheckedPart, 'path' | 'isMalformed'> & {
+    why: string;
+    lines: Place[];
+    place?: Place;
+    fault?: string;
+    adds?: number;
+  };
 
 /** Checks the rules, and gives the engine's results with the good ones added to `earlier`. */
 export async function teach(
@@ -56,19 +54,16 @@ export async function teach(
     candidate.fault ??= formFault(candidate, room.policy.rules);
     candidate.isMalformed = candidate.fault !== undefined;
     candidate.fault ??= await faultOf(candidate, engine);
+    candidate.fault ??= namesakeFault(candidate, engine.near);
     candidate.fault ??= await argumentFault(candidate, engine, room);
   }
   const good = (): Candidate[] => candidates.filter(({ fault }) => !fault);
   const tried = good();
   // Rules that must wait for a commit take part in the trial, which shows what they match, and in nothing else.
-  const trial =
-    tried.length > 0 ? await passWith([...earlier.filter(canOnlyAdd), ...tried.map(plain)], engine, room) : undefined;
-  const idle = trial?.codebase.idleRules() ?? [];
-  for (const candidate of tried) candidate.fault = trial && idleFault(candidate, trial.outcome, idle);
+  const results = await tryRules(tried.map(plain), inForce(earlier, room), engine.near.source, room);
+  for (const [at, candidate] of tried.entries()) Object.assign(candidate, results[at]);
   const rules = [...earlier, ...good().map(plain)];
-  let taught: Engine | undefined;
-  if (trial && good().length === tried.length && tried.every(canOnlyAdd)) taught = engineAfter(trial, engine, rules);
-  else if (good().some(canOnlyAdd)) taught = await applyRules(engine, rules, room);
+  const taught = good().some(canOnlyAdd) ? await applyRules(engine, rules, room) : undefined;
 
   const parts = candidates.map((candidate): CheckedPart => {
     const { path, place, fault, isMalformed } = candidate;
@@ -79,10 +74,8 @@ export async function teach(
         isMalformed,
         checked: { ...head, type: 'refused', reason: truncate(mask(fault), MAX_REASON_CHARACTERS) },
       };
-    return {
-      path,
-      checked: { ...head, type: 'rule', rule: plain(candidate), effect: effectOf(candidate, taught?.outcome) },
-    };
+    const effect = effectOf(candidate, inForce(rules, room), taught?.outcome.findings ?? []);
+    return { path, checked: { ...head, type: 'rule', rule: plain(candidate), effect } };
   });
   /** Gives a warning if the file cannot be written. The rules still hold for this review. */
   const write = (reviewer: string): string | undefined => {
@@ -106,20 +99,15 @@ export async function teach(
 
 /** `rules` are all that the review holds. The engine's earlier results are kept, and added to. */
 export async function applyRules(engine: Engine, rules: readonly TaughtRule[], room: Classroom): Promise<Engine> {
-  return engineAfter(await passWith(rules.filter(canOnlyAdd), engine, room), engine, rules);
+  const { snapshot } = engine.near.source;
+  const pass = { goal: 'audit' as const, snapshot, policy: room.policy, cache: room.cache };
+  const { outcome, codebase } = await secondPass(engine.outcome, inForce(rules, room), pass);
+  return engineOf(outcome, snapshot, codebase.callGraph(), rules.length);
 }
 
-function passWith(
-  rules: readonly TaughtRule[],
-  { outcome, near }: Engine,
-  { policy, cache }: Classroom,
-): Promise<Worked> {
-  const distinct = new Map([...policy.pendingRules, ...rules].map((rule) => [canonicalJson(rule), rule]));
-  return secondPass(outcome, [...distinct.values()], { goal: 'audit', snapshot: near.source.snapshot, policy, cache });
-}
-
-function engineAfter({ outcome, codebase }: Worked, { near }: Engine, rules: readonly TaughtRule[]): Engine {
-  return engineOf(outcome, near.source.snapshot, codebase.callGraph(), rules.length);
+/** The rules that count before they are committed: those of the file, and then those of the review. */
+function inForce(rules: readonly TaughtRule[], { policy }: Classroom): TaughtRule[] {
+  return distinctRules([...policy.pendingRules, ...rules.filter(canOnlyAdd)]);
 }
 
 function plain({ section, rule }: TaughtRule): TaughtRule {
@@ -199,6 +187,23 @@ async function faultOf(candidate: Candidate, { near, changed }: Engine): Promise
   return near.source.files.some(({ path }) => mentions(path)) ? undefined : `no code names ${roots.join(' or ')}`;
 }
 
+/** A name with no owner would match every function or method that has it, of which the reviewer may have read one. */
+function namesakeFault(candidate: Candidate, near: Neighbours): string | undefined {
+  const { symbol, by_name: byName } = fieldsOf(candidate.rule);
+  if (symbol === undefined || candidate.section === 'access') return undefined;
+  const symbols = symbolsOf(candidate);
+  if (candidate.section === 'sinks' && (byName === true || symbols.some((name) => name.startsWith('*.'))))
+    return "it would match that method of any object. Name the owner, and if the engine cannot tell a receiver's type, give `by_name` a pattern for the receiver's name";
+  const functions = [...new Set(candidate.lines.map(({ file }) => file))].flatMap((file) => near.functionsIn(file));
+  for (const [bare, ...more] of namesOf(candidate)) {
+    if (more.length > 0 || symbols.includes(`${bare}.*`)) continue;
+    const namesakes = functions.filter(({ name }) => name === bare).map(placeOf);
+    if (namesakes.length > 1)
+      return `it would match ${namesakes.length} functions, as at ${namesakes.slice(0, 2).join(' and ')}. Name the one that you mean as \`Class.${bare}\` or \`module.${bare}\``;
+  }
+  return undefined;
+}
+
 /** Another rule may list the same call, so the argument is tried alone, under categories that stand in for its own. */
 async function argumentFault(
   candidate: Candidate,
@@ -226,42 +231,11 @@ function isNamedBy(candidate: Candidate, symbol: string): boolean {
   return namesOf(candidate).some((name) => words.has(name.at(-1)?.toLowerCase() ?? ''));
 }
 
-function isAt({ lines }: Candidate): (place: Place) => boolean {
-  return ({ file, line }) => lines.some((named) => named.file === file && Math.abs(named.line - line) <= NEARBY_LINES);
-}
-
-/** What the engine lists for a route or a sink shows whether the rule matched. */
-function matchesOf(candidate: Candidate, { map, findings }: Outcome): Place[] | undefined {
-  if (candidate.section === 'routes') return map.entry_points.filter(isAt(candidate));
-  if (candidate.section !== 'sinks') return undefined;
-  const category = String(fieldsOf(candidate.rule).category).toLowerCase();
-  const sinks = map.sink_inventory.filter(
-    (sink) => sink.category === category && isNamedBy(candidate, sink.sink_symbol),
-  );
-  if (sinks.length > 0) return sinks;
-  // Some categories are not in the inventory, and show only as findings.
-  const others = new Set(map.sink_inventory.filter((sink) => sink.category !== category).map(({ id }) => id));
-  return findings
-    .filter(({ rests_on: rules, sink_id: id = '' }) => rules?.includes(labelOf(candidate)) && !others.has(id))
-    .filter(isAt(candidate));
-}
-
-function idleFault(candidate: Candidate, outcome: Outcome, idle: readonly IdleRule[]): string | undefined {
-  if (candidate.section === 'routes') return matchesOf(candidate, outcome)?.length ? undefined : NO_ROUTE;
-  const symbols = 'symbol' in fieldsOf(candidate.rule) ? symbolsOf(candidate) : [];
-  const unmet = symbols.flatMap(
-    (name) => idle.find(({ section, symbol }) => section === candidate.section && symbol === name) ?? [],
-  );
-  if (symbols.length === 0 || unmet.length < symbols.length)
-    return matchesOf(candidate, outcome)?.length === 0 ? NO_SINK : undefined;
-  const nearest = unmet.find((rule) => rule.nearest)?.nearest;
-  return nearest ? `${NO_CALL}. The nearest symbol is ${nearest}` : NO_CALL;
-}
-
-function effectOf(candidate: Candidate, outcome: Outcome | undefined): string {
-  if (!canOnlyAdd(candidate) || !outcome) return `it takes effect once a person commits ${TAUGHT_FILE}`;
-  const matches = matchesOf(candidate, outcome);
-  const found = outcome.findings.filter(({ rests_on: rules }) => rules?.includes(labelOf(candidate)));
+function effectOf(candidate: Candidate, rules: readonly TaughtRule[], findings: readonly Finding[]): string {
+  if (!canOnlyAdd(candidate)) return `it takes effect once a person commits ${TAUGHT_FILE}`;
+  const label = labelOf(candidate, rules);
+  const found = findings.filter(({ rests_on: labels }) => labels?.includes(label));
   const noun = candidate.section === 'routes' ? 'entry point' : 'sink';
-  return `the engine now has ${matches ? `${counted(matches.length, noun)} there, and ` : ''}${counted(found.length, 'finding')} resting on it`;
+  const added = candidate.adds ? `${counted(candidate.adds, noun)} there, and ` : '';
+  return `the engine now has ${added}${counted(found.length, 'finding')} resting on it`;
 }

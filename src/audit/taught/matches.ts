@@ -2,6 +2,7 @@
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { languageOfPath } from '../../code/languages/extensions.js';
 import { expandPattern } from '../../code/rules/patterns.js';
+import { canonicalJson } from '../../core/hash.js';
 import { fieldsOf } from '../../core/json.js';
 import type { TaughtRule } from './rules-file.js';
 
@@ -26,8 +27,12 @@ export function namesOf(rule: TaughtRule): string[][] {
   return symbolsOf(rule).map((name) => name.match(NAME) ?? []);
 }
 
-export function labelOf(rule: TaughtRule): string {
-  return `${rule.section}: ${patternsOf(rule).join(', ')}`;
+/** A rule that has the same names as an earlier one of `among` is told apart by its number. */
+export function labelOf(rule: TaughtRule, among: readonly TaughtRule[] = []): string {
+  const label = `${rule.section}: ${patternsOf(rule).join(', ')}`;
+  const namesakes = among.filter((other) => labelOf(other) === label);
+  const at = namesakes.findIndex((other) => canonicalJson(other.rule) === canonicalJson(rule.rule));
+  return at > 0 ? `${label} (${at + 1})` : label;
 }
 
 export function wordsIn(text: string): Set<string> {

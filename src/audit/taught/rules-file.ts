@@ -42,6 +42,11 @@ export function canOnlyAdd({ section }: TaughtRule): boolean {
   return ADDING.has(section);
 }
 
+/** Each rule once, where it first stood. */
+export function distinctRules(rules: readonly TaughtRule[]): TaughtRule[] {
+  return [...new Map(rules.map((rule) => [canonicalJson(rule), rule])).values()];
+}
+
 export interface TaughtOptions {
   /** Under --diff: the file at the base revision, which counts alone. */
   base?: { text?: string };

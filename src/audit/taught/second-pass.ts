@@ -1,17 +1,17 @@
 // Rules that nobody has committed get a pass of their own, from which only what is new or graver is taken. Even a
 // route or a sink can make the engine clear something, so no list of harmless sections could promise as much.
-import { Codebase } from '../../code/codebase.js';
+import { Codebase, type SourceFile } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { EntryPoint, ProjectMap } from '../../code/project-map.js';
-import { CONFIDENCES, SEVERITIES, type SinkVerdict } from '../../code/results.js';
+import type { SinkVerdict } from '../../code/results.js';
 import type { Cache } from '../../store/cache.js';
 import type { AccessRow } from '../access/rows.js';
 import { extendMap } from '../coverage.js';
-import { compareFindings, comparePlaces, entryName, type Finding } from '../finding.js';
+import { compareFindings, comparePlaces, entryName } from '../finding.js';
 import { type Assignment, type Outcome, orchestrate, type Worked } from '../orchestrator.js';
 import type { Policy } from '../policy/policy.js';
 import { placeOf } from '../report/wording.js';
-import { labelOf, linesNaming } from './matches.js';
+import { credit, saysMore } from './credit.js';
 import { type TaughtRule, withTaughtRules } from './rules-file.js';
 
 export interface Pass {
@@ -25,16 +25,18 @@ const GRAVITY: SinkVerdict['verdict'][] = ['cleared', 'undecided', 'reached'];
 
 export function openTaught(
   taught: readonly TaughtRule[],
-  { snapshot, policy, cache }: Omit<Pass, 'goal'>,
+  files: readonly SourceFile[],
+  { policy, cache }: Pick<Pass, 'policy' | 'cache'>,
 ): Promise<Codebase> {
-  const rules = withTaughtRules(policy.rules, taught);
-  return Codebase.open([...snapshot.files], { rules, cache, threatModel: policy.threatModel });
+  const rules = taught.length > 0 ? withTaughtRules(policy.rules, taught) : policy.rules;
+  return Codebase.open([...files], { rules, cache, threatModel: policy.threatModel });
 }
 
 export async function secondPass(before: Outcome, taught: readonly TaughtRule[], pass: Pass): Promise<Worked> {
   const { goal, snapshot } = pass;
-  const codebase = await openTaught(taught, pass);
-  const { outcome: after } = await orchestrate({ goal, snapshot, codebase, log: () => {} });
+  const runWith = async (rules: readonly TaughtRule[]): Promise<Worked> =>
+    orchestrate({ goal, snapshot, codebase: await openTaught(rules, snapshot.files, pass), log: () => {} });
+  const { outcome: after, codebase } = await runWith(taught);
   const map = joinMaps(before.map, after.map);
 
   const verdicts = new Map(before.verdicts.map((sink) => [sink.id, sink]));
@@ -43,12 +45,10 @@ export async function secondPass(before: Outcome, taught: readonly TaughtRule[],
     if (!earlier || GRAVITY.indexOf(sink.verdict) > GRAVITY.indexOf(earlier.verdict)) verdicts.set(sink.id, sink);
   }
   const findings = new Map(before.findings.map((finding) => [finding.id, finding]));
-  const restsOn = attribution(taught, snapshot);
-  for (const finding of after.findings) {
-    const earlier = findings.get(finding.id);
-    if (!earlier || saysMore(finding, earlier))
-      findings.set(finding.id, { ...earlier, ...finding, rests_on: restsOn(finding) });
-  }
+  const gained = after.findings.filter((finding) => saysMore(finding, findings.get(finding.id)));
+  const credits = await credit(gained, taught, snapshot, async (rules) => (await runWith(rules)).outcome.findings);
+  for (const finding of gained)
+    findings.set(finding.id, { ...findings.get(finding.id), ...finding, rests_on: credits.get(finding.id) });
   const outcome: Outcome = {
     ...before,
     map,
@@ -82,28 +82,5 @@ function joinMaps(before: ProjectMap, after: ProjectMap): ProjectMap {
   return {
     ...extendMap(after, 'syntax_tree', lost, []),
     entry_points: [...after.entry_points, ...missing].sort(comparePlaces),
-  };
-}
-
-/** More in one respect, and less in none. */
-function saysMore(later: Finding, earlier: Finding): boolean {
-  const gains = [
-    SEVERITIES.indexOf(earlier.severity) - SEVERITIES.indexOf(later.severity),
-    CONFIDENCES.indexOf(earlier.confidence) - CONFIDENCES.indexOf(later.confidence),
-    (later.entry_points?.length ?? 0) - (earlier.entry_points?.length ?? 0),
-  ];
-  return gains.some((gain) => gain > 0) && gains.every((gain) => gain >= 0);
-}
-
-/** The rules that are named on a finding's lines or, if none is, all of them. */
-function attribution(taught: readonly TaughtRule[], snapshot: Snapshot): (finding: Finding) => string[] {
-  const rules = taught.map((rule) => ({
-    label: labelOf(rule),
-    lines: new Set(linesNaming(rule, snapshot).map(placeOf)),
-  }));
-  return ({ evidence, entry_points: entries = [] }) => {
-    const places = [...evidence, ...entries].map(placeOf);
-    const named = rules.filter(({ lines }) => places.some((place) => lines.has(place)));
-    return [...new Set((named.length > 0 ? named : rules).map(({ label }) => label))];
   };
 }

@@ -47,6 +47,13 @@ export function decide(
     ids.set(key, sink.id);
   }
   const otherForms = new Set([...ids].flatMap(([key, id]) => (records.observations.get(key)?.isOtherForm ? id : [])));
+  // Every call of the same name is listed for a user's sink, since only the analysis can tell whose it is.
+  for (const { id, file, line, column, category, resolution, sink_symbol: symbol } of sinks) {
+    const at = positionOf(line, column);
+    const isNamesake = resolution === 'by_name' && files.get(file)?.rules.userSymbols.exactly(symbol) !== undefined;
+    if (isNamesake && records.visited.has(`${file}:${at}`) && !records.observations.has(placeKey(file, at, category)))
+      otherForms.add(id);
+  }
   const verdicts = [...sinks, ...addedSinks].map(
     ({ id, file: path, line, column, category, resolution }): SinkVerdict => {
       const [file, at] = [files.get(path), positionOf(line, column)];
