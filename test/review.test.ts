@@ -261,6 +261,29 @@ describe('an answer', () => {
     const { findings, run } = await report();
     expect([places(findings), run.stop_reason]).toEqual([['app.js:13', 'data/orders.js:4'], 'files_changed']);
   });
+
+  it('vouches for no file that has changed or is new, and stays merged when lines move', async () => {
+    const files = { 'app.js': `${SHOP['app.js']}app.get('/e', (req) => eval(req.query.e));\n` };
+    const { path, at, item, submit, report } = await started(files);
+    const sink = item.subjects.find(({ kind, line }) => kind === 'sink' && line === 19)?.sink_id;
+    await submit({
+      findings: [{ ...flaw(at('app.js', 20)), cwe: 94 }],
+      disputes: [{ finding_id: /(f-\w+) CWE-9[45]/.exec(item.known.join())?.[1], reason: 'It is dead code.' }],
+      safe_sinks: [{ sink_id: sink, reason: 'The vendor is trusted.', evidence: [at('app.js', 19)] }],
+    });
+    const statusesWith = async (edits: Record<string, string>) => {
+      writeFiles(path, edits);
+      const { run, review: reviewed } = await report();
+      return [run.stop_reason, ...[...reviewed!.items, ...reviewed!.claims!].map(({ status }) => status)].join(' ');
+    };
+    expect(await statusesWith({ 'notes.js': 'const seen = 1;\n' })).toBe('completed reviewed merged kept kept');
+    expect(await statusesWith({ 'more.js': expressApp(flawedRoute('m')) })).toBe(
+      'files_changed reviewed merged kept kept',
+    );
+    expect(await statusesWith({ 'app.js': `\n\n${files['app.js']}` })).toBe(
+      'files_changed left merged rejected rejected',
+    );
+  });
 });
 
 describe('taught rules', () => {

@@ -108,7 +108,8 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const { reviewer } = services;
   const withTaught = taughtPass(plan, { goal, snapshot, cache: services.cache });
   const { outcome, codebase } = await orchestrate({ goal, ...opened, log, otherClaims, withTaught, reviewer });
-  warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. Run it again.`));
+  const remedy = outcome.review && !outcome.review.model ? 'Start a new review.' : 'Run it again.';
+  warnings.push(...outcome.changedFiles.map((file) => `${file} changed during the audit. ${remedy}`));
 
   const scope: Scope = {
     ...(plan.onlyFile !== undefined && { file: plan.onlyFile }),

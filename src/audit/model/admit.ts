@@ -5,22 +5,15 @@ import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
 import { MASK } from '../../core/redact.js';
 import { extendMap } from '../coverage.js';
-import {
-  type Claim,
-  compareFindings,
-  comparePlaces,
-  type Evidence,
-  type Finding,
-  isAtLeast,
-  ownStep,
-} from '../finding.js';
+import { type Claim, compareFindings, comparePlaces, type Evidence, type Finding, isAtLeast } from '../finding.js';
 import { identify } from '../finding-id.js';
 import type { Outcome } from '../orchestrator.js';
-import { linesQuotedAs, quoteHolds } from '../quotes.js';
+import { quoteHolds } from '../quotes.js';
 import type { ReviewedClaim } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
 import { type Rejection, verify } from '../verification.js';
+import { asItStands } from './after-edits.js';
 import { ruleOf } from './checks/claims.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
@@ -168,17 +161,6 @@ function concealing(entries: readonly EntryOf<'finding'>[], snapshot: Snapshot):
     ...claim,
     evidence: claim.evidence.map((step) => ({ ...step, quote: quotes.get(placeOf(step)) ?? step.quote })),
   });
-}
-
-/** Mending one finding moves the lines of others. Each step goes to the nearest line that still reads as quoted. */
-function asItStands(claim: Claim, snapshot: Snapshot): Claim {
-  const evidence = claim.evidence.map((step) => {
-    const distance = (line: number): number => Math.abs(line - step.line);
-    const lines = linesQuotedAs(step.quote, snapshot.lines(step.file) ?? []);
-    return { ...step, line: lines.toSorted((left, right) => distance(left) - distance(right))[0] ?? step.line };
-  });
-  const own = evidence[claim.evidence.indexOf(ownStep(claim) as Evidence)];
-  return { ...claim, evidence, line: own?.line ?? claim.line };
 }
 
 /** A finding makes its undecided sink reached. An opinion leaves it undecided. */

@@ -69,8 +69,17 @@ export class Desk {
 
   /** Looks at a review beside a fresh audit, and changes nothing. */
   static inspect(office: Office, ledger: Ledger, before: Outcome, snapshot: Snapshot, graph: CallGraph): Desk {
-    const changed = new Set(changedSince(ledger.get<StoredEngine>(ledger.engineBlob as string), snapshot));
-    return new Desk(office, ledger, { ...engineOf(before, snapshot, graph, 0), changed });
+    const stored = ledger.get<StoredEngine>(ledger.engineBlob as string);
+    const engine = engineOf(before, snapshot, graph, 0);
+    // A new file counts if it would have been queued. A reviewer's notes, or an earlier report, would not.
+    const known = new Set(stored.hashes.map(([path]) => path));
+    const hasNew = snapshot.files.some(({ path }) => !known.has(path));
+    const subjects = hasNew
+      ? buildQueue(before.map, before.verdicts, engine.near).flatMap((item) => item.subjects)
+      : [];
+    const added = subjects.map(({ file }) => file).filter((file) => !known.has(file) && snapshot.has(file));
+    const changed = new Set([...changedSince(stored, snapshot), ...added]);
+    return new Desk(office, ledger, { ...engine, changed, isLater: true });
   }
 
   /** The map and the fate of each entry, as they stand. */
@@ -145,9 +154,11 @@ export class Desk {
     ledger.refresh();
     const { standing } = this.now;
     const { claims, ...outcome } = admit(this.engine, ledger, standing);
-    const items = [...ledger.items.values()].map(
-      (item): ReviewedItem => (item.status === 'queued' ? { ...item, status: 'left', reason: stop } : item),
-    );
+    const items = [...ledger.items.values()].map((item): ReviewedItem => {
+      if (item.status === 'queued') return { ...item, status: 'left', reason: stop };
+      const edited = item.status === 'reviewed' && item.slice.find(({ file }) => this.engine.changed.has(file));
+      return edited ? { ...item, status: 'left', reason: `${edited.file} has changed since the review began` } : item;
+    });
     const isComplete =
       this.openItems().length === 0 && !standing.unverified().some(({ reviewer }) => reviewer === MODEL_ANALYST);
     return { ...outcome, review: { model, items, claims }, ...(!isComplete && { reviewStop: stop }) };

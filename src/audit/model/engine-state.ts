@@ -13,6 +13,8 @@ export interface Engine {
   near: Neighbours;
   /** Files that no longer are what the engine read. */
   changed: ReadonlySet<string>;
+  /** The outcome is of the files as they are now, and so later than what reviewers said of the changed ones. */
+  isLater?: true;
   /** How many of the review's rules it has applied. */
   rulesApplied: number;
 }

@@ -2,10 +2,11 @@
 import type { EntryPoint, ProjectMap, Sink } from '../../code/project-map.js';
 import { compareText } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
-import type { Finding } from '../finding.js';
+import type { Claim, Finding } from '../finding.js';
 import { placeOf } from '../report/wording.js';
 import { familyOf } from '../scanners/merge.js';
 import { entryKey } from '../taught/second-pass.js';
+import { asItStands, filesUnder } from './after-edits.js';
 import { type Course, courseOf, liesOn, repeats } from './checks/duplicates.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
@@ -23,7 +24,7 @@ export class Standing {
 
   constructor(
     private readonly ledger: Ledger,
-    { outcome, near }: Engine,
+    { outcome, near, changed, isLater }: Engine,
   ) {
     const ranks = new Map([...ledger.items.keys()].map((id, rank) => [id, rank]));
     const rankOf = ({ item }: Entry): number => ranks.get(item) ?? ranks.size;
@@ -32,13 +33,18 @@ export class Standing {
     for (const entry of this.entries) {
       const verdict = ledger.verdicts.get(entry.id);
       const key = keyOf(entry);
+      const edited = isLater && filesUnder(entry, outcome.findings).find((file) => changed.has(file));
       if (entry.type === 'refused') this.fates.set(entry.id, { status: 'rejected', reason: entry.reason });
       else if (verdict?.upheld === false) this.fates.set(entry.id, refuted(verdict.reason));
+      else if (edited)
+        this.fates.set(entry.id, { status: 'rejected', reason: `since it was claimed, ${edited} has changed` });
       else if (key && firsts.has(key)) this.merge(entry, firsts.get(key), firsts.get(key) ?? 'what the map has');
       else if (key) firsts.set(key, entry.id);
     }
     const registered = new Map(outcome.map.entry_points.map((entry) => [placeOf(entry), entry]));
-    this.mergeFindings(outcome.findings, (claim) => courseOf(claim, near, registered));
+    const placed = (claim: Claim): Claim =>
+      isLater && changed.size > 0 ? asItStands(claim, near.source.snapshot) : claim;
+    this.mergeFindings(outcome.findings, (claim) => courseOf(placed(claim), near, registered));
   }
 
   fateOf({ id }: Pick<Entry, 'id'>): Fate {
