@@ -170,6 +170,33 @@ describe('an answer', () => {
     expect(item.subjects.filter(({ kind }) => kind === 'sink')).toHaveLength(2);
   });
 
+  it('keeps a caller apart from a known finding in its helper, if the known path never enters it', async () => {
+    const { at, submit } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        'function run(text) { return eval(text); }',
+        'function first(text) { return run(text); }',
+        'function second(text) { return run(text); }',
+        "app.get('/a', (req) => first(req.query.a));",
+        "app.get('/b', (req) => second(req.query.b));",
+      ),
+    });
+    const through = (route: number, caller: number) => ({
+      ...flaw(at('app.js', route), at('app.js', caller), at('app.js', 2)),
+      ...{ cwe: 94, at: at('app.js', caller) },
+    });
+    const { accepted } = await submit({ findings: [through(5, 3), through(6, 4)] });
+    expect(accepted.map(({ status }) => status).sort()).toEqual(['kept', 'merged']);
+  });
+
+  it('is merged with a known debug mode under either of its numbers', async () => {
+    const { at, submit } = await started({
+      'app.py': lines('from flask import Flask', 'app = Flask(__name__)', 'app.run(debug=True)'),
+    });
+    const { accepted } = await submit({ findings: [215, 489].map((cwe) => ({ ...flaw(at('app.py', 3)), cwe })) });
+    expect(accepted.map(({ status }) => status)).toEqual(['merged', 'merged']);
+  });
+
   it('may pass through storage, call a sink safe, and explain a credential without its value', async () => {
     const { at, submit, report, item, store, id } = await started(SHOP);
     const sink = item.subjects.find(({ kind, line }) => kind === 'sink' && line === 19)?.sink_id;

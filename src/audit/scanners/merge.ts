@@ -15,6 +15,7 @@ const FAMILIES = [
   [327, 326, 328, 916],
   [330, 338],
   [1333, 400],
+  [489, 215],
 ];
 const FAMILY_OF = new Map(FAMILIES.flatMap((family) => family.map((cwe) => [cwe, family[0]] as const)));
 

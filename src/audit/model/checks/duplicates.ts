@@ -14,6 +14,8 @@ export interface Course {
   family: number;
   place: string;
   steps: string[];
+  /** The function that holds its place. */
+  home: string;
   /** The function of each step. A line that registers a route counts as its handler's. */
   homes: string[];
   /** The handlers of its entry points. */
@@ -32,6 +34,7 @@ export function courseOf(claim: Claim, near: Neighbours, registered: ReadonlyMap
   return {
     family,
     place: placeOf(claim),
+    home: homeOf(claim),
     steps: claim.evidence.map(placeOf),
     homes: claim.evidence.map(homeOf),
     handlers: (claim.entry_points ?? []).map(homeOf),
@@ -46,7 +49,10 @@ export function repeats(later: Course, earlier: Course, isOneAnswer: boolean): b
   if (isOneAnswer)
     return isSamePlace && (liesOn(later, earlier) || liesOn(earlier, later)) && !partAtCall(later, earlier);
   if (isSamePlace && (earlier.isOneLine || later.isOneLine)) return true;
-  const meets = isSamePlace || earlier.steps.indexOf(later.place, 1) > 0 || later.steps.at(-1) === earlier.steps.at(-1);
+  // A place in a function that the other path never enters is another place to mend, although both end in one helper.
+  const sharesEnd =
+    later.steps.at(-1) === earlier.steps.at(-1) && [...earlier.homes, ...earlier.handlers].includes(later.home);
+  const meets = isSamePlace || earlier.steps.indexOf(later.place, 1) > 0 || sharesEnd;
   const start = later.homes[0] ?? '';
   return meets && [...earlier.homes, ...earlier.handlers].includes(start) && !partAtCall(later, earlier);
 }
