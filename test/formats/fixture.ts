@@ -21,8 +21,14 @@ export function contentsOf(format: string): Contents {
 
 /** Copies a fixture into `folder`, as if it had been made there. Its store, in `home`, keeps its format. */
 export function copyFixture(format: string, folder: string): Contents {
-  cpSync(join(FIXTURES, format), folder, { recursive: true });
   const contents = contentsOf(format);
+  copyStored(join(FIXTURES, format), contents.place, folder);
+  return contents;
+}
+
+/** `place` is where it was made. */
+export function copyStored(fixture: string, place: string, folder: string): void {
+  cpSync(fixture, folder, { recursive: true });
   const database = new Database(join(folder, 'home/store.db'), 0);
   const columns = database.all<{ owner: string; name: string }>(
     `SELECT owner.name AS owner, field.name FROM sqlite_schema AS owner, pragma_table_info(owner.name) AS field
@@ -30,9 +36,8 @@ export function copyFixture(format: string, folder: string): Contents {
   );
   for (const { owner, name } of columns) {
     const sql = `UPDATE ${owner} SET "${name}" = replace("${name}", ?, ?) WHERE instr("${name}", ?)`;
-    database.run(sql, contents.place, folder, contents.place);
+    database.run(sql, place, folder, place);
   }
   database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   database.close();
-  return contents;
 }

@@ -34,6 +34,7 @@ interface AuditStart extends Start {
   scope: Plan['policy']['scope'];
 }
 
+/** Of the `start` event and of the run's ledger. test/fixtures/reviews holds a run of each version. */
 const FORMAT = 1;
 const KEPT_AS_GIVEN = [
   ...['include', 'exclude', 'threatModel', 'failOn', 'minConfidence', 'diff', 'suppressions', 'gitleaks', 'cache'],

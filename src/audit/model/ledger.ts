@@ -36,7 +36,7 @@ export interface Lease {
   until: number;
 }
 
-/** The data of the run's `ledger` events. Each `blob` holds what is too large for one. */
+/** The data of the run's `ledger` events. Each `blob` holds what is too large for one. All of it is a stored format. */
 export type Change =
   /** With `anew`, all before it is void. */
   | { change: 'engine'; blob: string; anew?: boolean }
