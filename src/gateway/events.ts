@@ -57,7 +57,15 @@ export interface GatewayEvents {
   catalogue: { tools: number; blob: string };
   definition_changed: DefinitionChange & { held: boolean };
   /** A call is about to be handed to its tool. If the gateway is killed, this is all that is left of it. */
-  dispatch: { session: number; tool: string; domain: string };
+  dispatch: {
+    session: number;
+    tool: string;
+    domain: string;
+    /** Absent in the runs of earlier versions. */
+    arguments?: unknown;
+    /** The arguments were too long to be kept whole here. The `call` event has them. */
+    shortened?: true;
+  };
   call: CallEvent;
   /** `active` is the session's whole set afterwards. */
   activation: {

@@ -14,10 +14,14 @@ import { SeenSecrets } from './seen-secrets.js';
 
 const MAX_NAME_LENGTH = 500;
 
+type Dispatch = GatewayEvents['dispatch'];
+
 /** Writes one gateway's run. A store that cannot be written costs the record, with a warning, but never a call. */
 export class Journal {
   readonly runId: string;
   private readonly seen = new SeenSecrets(process.env);
+  /** The event of each running call, by its arguments, and the secrets that were masked in it. */
+  private readonly dispatched = new WeakMap<object, { seq: number; call: Dispatch; known: Set<string> }>();
   private warned = false;
   private closed = false;
 
@@ -34,15 +38,26 @@ export class Journal {
     this.guarded(() => this.store.runs.append(this.runId, type, data));
   }
 
+  recordDispatch(call: Dispatch, input: object): void {
+    this.guarded(() => {
+      const sent = recordable(input);
+      this.seen.learn(sent);
+      const known = this.known();
+      const seq = this.store.runs.append(this.runId, 'dispatch', { ...call, ...inBrief(sent, known) });
+      this.dispatched.set(input, { seq, call, known: new Set(known) });
+    });
+  }
+
   recordCall(call: Omit<CallEvent, 'argumentsBlob' | 'resultBlob'>): void {
     this.guarded(() => {
-      const input = isDeeperThan(call.arguments, MAX_ARGUMENT_DEPTH) ? '[nested too deeply]' : call.arguments;
       // The arguments are last, so that no number of secrets in the result can push theirs out.
-      const [returned, sent] = [call.result, input].map((value) =>
-        value === undefined ? value : copyJson(value, withoutBinary),
-      );
+      const [returned, sent] = [withoutBinaries(call.result), recordable(call.arguments)];
       this.seen.learn([returned, sent]);
-      const known = [...new Set([...this.secrets(), ...this.seen.values])];
+      const known = this.known();
+      // A result may name as a secret what its arguments held with no name.
+      const early = this.dispatched.get(call.arguments as object);
+      if (early && known.some((secret) => !early.known.has(secret)))
+        this.store.runs.rewrite(this.runId, early.seq, { ...early.call, ...inBrief(sent, known) });
       const [inputs, results] = [this.keep(sent, known), this.keep(returned, known)];
       this.record('call', {
         ...call,
@@ -77,6 +92,10 @@ export class Journal {
     this.closed = true;
   }
 
+  private known(): string[] {
+    return [...new Set([...this.secrets(), ...this.seen.values])];
+  }
+
   private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {
     if (value === undefined) return {};
     let text = stringifyExactJson(redactValue(value, known));
@@ -94,6 +113,23 @@ export class Journal {
       this.warned = true;
     }
   }
+}
+
+/** Long texts are cut first, so that a file's content does not push out its path. */
+function inBrief(input: unknown, known: readonly string[]): Pick<Dispatch, 'arguments' | 'shortened'> {
+  const masked = redactValue(input, known);
+  if (stringifyExactJson(masked).length <= MAX_INLINE_LENGTH) return { arguments: masked };
+  const cut = copyJson(masked, (_key, item) => (typeof item === 'string' ? truncate(item, MAX_NAME_LENGTH) : item));
+  const text = stringifyExactJson(cut);
+  return { arguments: text.length <= MAX_INLINE_LENGTH ? cut : truncate(text, MAX_INLINE_LENGTH), shortened: true };
+}
+
+function recordable(input: unknown): unknown {
+  return isDeeperThan(input, MAX_ARGUMENT_DEPTH) ? '[nested too deeply]' : withoutBinaries(input);
+}
+
+function withoutBinaries(value: unknown): unknown {
+  return value === undefined ? value : copyJson(value, withoutBinary);
 }
 
 function withoutBinary(this: Record<string, unknown>, key: string, item: unknown): unknown {

@@ -75,6 +75,11 @@ export class Runs {
     return row && { ...row, data: this.database.parse<Data>(row.data) };
   }
 
+  /** @internal Only for masking a secret that became known after its event was written. */
+  rewrite(runId: string, seq: number, data: unknown): void {
+    this.database.run('UPDATE events SET data = ? WHERE run_id = ? AND seq = ?', stringifyExactJson(data), runId, seq);
+  }
+
   finish(runId: string, stopReason: string): void {
     this.database.run('UPDATE runs SET ended_at = ?, stop_reason = ? WHERE id = ?', Date.now(), stopReason, runId);
   }

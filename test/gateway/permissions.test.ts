@@ -2,6 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gatewayCalls } from '../../src/app/gateway-runs.js';
+import { Journal } from '../../src/gateway/journal.js';
+import { Store } from '../../src/store/store.js';
 import { probative } from '../support/cli.js';
 import { allListed, ERAS, gatewayAt, homeWith, odd } from './support.js';
 
@@ -133,6 +135,20 @@ test('a secret that was seen once, or that the environment names, is masked wher
   const { data } = gatewayCalls(store, runId)[1]!;
   expect(data.arguments).toEqual({ id: '[masked], [masked] and [masked] are required' });
   expect(JSON.stringify(data.result)).not.toMatch(/sesame|mailer/);
+});
+
+test('a secret that only a result names is masked in the arguments that were recorded before it', () => {
+  const store = new Store(undefined, { inMemory: true });
+  const meta = { format: 1, config: '', profile: 'search', pid: process.pid } as const;
+  const journal = new Journal(store, meta, () => [], expect.unreachable);
+  const [call, input] = [{ session: 1, tool: 'vault__put', domain: 'vault' }, { value: 'open sesame' }];
+  const recorded = () => store.runs.lastEvent(journal.runId, 'dispatch')?.data;
+  journal.recordDispatch(call, input);
+  expect(recorded()).toEqual({ ...call, arguments: input });
+  const result = { password: 'open sesame' };
+  journal.recordCall({ ...call, route: 'direct', outcome: 'ok', durationMs: 1, arguments: input, result });
+  expect(recorded()).toEqual({ ...call, arguments: { value: '[masked]' } });
+  store.close();
 });
 
 test("a client's own list of wanted tools denies the others", async () => {

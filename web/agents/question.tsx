@@ -36,9 +36,9 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
       </Panel>
     );
   }
-  // The log tells which question this is, and so where its buttons go.
-  const number = events.filter(({ type }) => type === 'question').findIndex(({ seq }) => seq === question.id) + 1;
-  if (number === 0) return null;
+  // The log tells how many were asked before, and so where the buttons go.
+  const place = events.filter(({ type }) => type === 'question').findIndex(({ seq }) => seq === question.id) + 1;
+  if (place === 0) return null;
   const answer = (allow: boolean) => () =>
     send('POST', `/agents/${run.id}/answer`, { question: question.id, allow }).finally(onChange);
   const title =
@@ -46,7 +46,7 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
       ? `This call to ${question.tool} began and never finished. It may have had its effect. Run it again?`
       : `${question.tool}${question.reason ? `: ${question.reason}` : ' may have side effects.'} Run it with these arguments?`;
   return (
-    <section key={question.id} ref={showQuestion} className="panel question" aria-label={`Question ${number}`}>
+    <section key={question.id} ref={showQuestion} className="panel question" aria-label={`Question ${question.id}`}>
       <header>
         <h2>{visible(title)}</h2>
       </header>
@@ -54,7 +54,7 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
         <Arguments value={question.input} />
       </div>
       {/* The buttons change sides with each question, so that the pointer never rests on the next one's. */}
-      <div className={`row actions ${number % 2 === 0 ? 'far' : ''}`}>
+      <div className={`row actions ${place % 2 === 0 ? 'far' : ''}`}>
         <Action className="primary" settleMs={READING_MS} run={answer(true)}>
           Approve
         </Action>
@@ -62,7 +62,7 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
           Deny
         </Action>
         <span className="muted">
-          Question {number}, about {visible(question.tool)}.{' '}
+          Question {question.id}, about {visible(question.tool)}.{' '}
           {status !== 'running' && (
             <>
               Then carry on with <code>{resumeCommand(view)}</code>

@@ -45,6 +45,11 @@ export function AgentRun({ id }: { id: string }): ReactNode {
           </Heading>
           <Problem error={view.error ? undefined : log.error} />
           <Question view={run} events={log.entries} onChange={view.reload} />
+          {['ready_to_resume', 'killed'].includes(run.state) && !run.question && run.owner?.kind !== 'writer' && (
+            <p className="notice warn">
+              No process is working on this run. Carry on with <code>{resumeCommand(run)}</code>
+            </p>
+          )}
           {run.outcome &&
             run.status === 'ended' &&
             !['answered', 'sufficient_evidence', 'awaiting_user'].includes(run.outcome.reason) && (
@@ -145,7 +150,7 @@ function Loop({ view: { start, node, status, state }, steps }: { view: AgentRunV
 }
 
 function Outcome({ view, last, onChange }: { view: AgentRunView; last?: Step; onChange(): void }): ReactNode {
-  const { run, requirements, outcome, status, owner } = view;
+  const { run, requirements, outcome, status, state, owner } = view;
   const change = async (fields: Record<string, string>, form: HTMLFormElement): Promise<void> => {
     await send('POST', `/agents/${run.id}/requirement`, fields);
     form.reset();
@@ -159,7 +164,7 @@ function Outcome({ view, last, onChange }: { view: AgentRunView; last?: Step; on
         </p>
       ))}
       {(!owner || status === 'running') && (
-        <Form action="Change the requirement" run={change}>
+        <Form action="Change the requirement" draft={`requirement ${run.id}`} run={change}>
           <Field label="New requirement" name="text" required />
         </Form>
       )}
@@ -168,6 +173,7 @@ function Outcome({ view, last, onChange }: { view: AgentRunView; last?: Step; on
           No process is working on this run. A change takes effect with <code>{resumeCommand(view)}</code>
         </p>
       )}
+      {state === 'ready_to_resume' && outcome?.answer && <h3>Before the last change</h3>}
       {outcome && <Facts facts={{ 'Stop reason': words(outcome.reason), Detail: detailOf(outcome, last) }} />}
       {outcome?.answer && <Text text={outcome.answer} />}
     </Panel>

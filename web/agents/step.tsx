@@ -8,7 +8,7 @@ import { Badge } from '../ui/marks';
 import { Empty, Panel } from '../ui/page';
 import { Text } from '../ui/text';
 import { ResultText } from './context';
-import { deniedIn, detailOf, isOnlyDenied, type Step } from './steps';
+import { deniedIn, detailOf, isOnlyDenied, type Step, statusOf } from './steps';
 
 const UNLISTED = new Set(['tools', 'item', 'call', 'step']);
 
@@ -60,7 +60,7 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
     case 'result':
       return (
         <>
-          <Line name={`Result e${seq}`} badge={denied.has(data.call) ? 'denied_by_you' : data.status}>
+          <Line name={`Result e${seq}`} badge={statusOf(data, denied)}>
             {data.tool}
           </Line>
           <ResultText id={id} handle={`e${seq}`} />
@@ -76,8 +76,8 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
           </Line>
           {data.evidence.map(({ call, event, status, reasoning, hint, coverage }) => (
             <p key={event}>
-              <Link to={amended({ result: event })}>{event}</Link>{' '}
-              <Badge value={denied.has(call) ? 'denied_by_you' : status} /> {visible(`${reasoning} ${hint ?? ''}`)}
+              <Link to={amended({ result: event })}>{event}</Link> <Badge value={statusOf({ call, status }, denied)} />{' '}
+              {visible(`${reasoning} ${hint ?? ''}`)}
               <span className="muted">
                 The model was shown {count(coverage.shown)} of {count(coverage.total)} characters.
               </span>
@@ -93,9 +93,11 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
         </Line>
       );
     case 'question':
-      return <Line name="Asked you">{[data.tool, data.reason].filter(Boolean).join(': ')}</Line>;
+      return <Line name={`Question ${seq}`}>{[data.tool, data.reason].filter(Boolean).join(': ')}</Line>;
     case 'answer':
-      return <Line name="Your decision" badge={data.allow ? 'approved' : 'denied_by_you'} />;
+      return (
+        <Line name={`Your decision on question ${data.question}`} badge={data.allow ? 'approved' : 'denied_by_you'} />
+      );
     case 'requirement':
       return <Line name="Requirement">{data.text}</Line>;
     case 'problem':
@@ -113,6 +115,7 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
         </Line>
       );
     case 'outcome':
+      if (data.reason === 'awaiting_user') return <Line name="Paused">for your answer</Line>;
       return (
         <Line name="Stop reason" badge={data.reason}>
           {detailOf(data, step)}

@@ -58,6 +58,12 @@ export function deniedIn({ events }: Step): Set<string> {
   );
 }
 
+/** Denying a second try does not undo a first that was cut off. */
+export function statusOf({ call, status }: { call: string; status: string }, denied: Set<string>): string {
+  if (status === 'unknown') return 'may_have_run';
+  return denied.has(call) ? 'denied_by_you' : status;
+}
+
 export function isOnlyDenied(step: Step): boolean {
   const denied = deniedIn(step);
   return denied.size > 0 && step.events.every(({ type, data }) => type !== 'result' || denied.has(data.call));
@@ -74,7 +80,7 @@ export function endingsOf(step: Step): string[] {
   const denied = deniedIn(step);
   const hasPlan = step.events.some(({ type }) => type === 'plan');
   const endings = step.events.flatMap(({ type, data }): string[] => {
-    if (type === 'result') return [denied.has(data.call) ? 'denied_by_you' : data.status];
+    if (type === 'result') return [statusOf(data, denied)];
     if (type === 'request' && data.failure && !hasPlan) return ['failed'];
     return type === 'problem' ? [data.kind] : [];
   });

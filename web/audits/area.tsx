@@ -37,7 +37,7 @@ function AuditList(): ReactNode {
     <>
       <Heading title="Audits" detail="Where untrusted input can do harm, and the path that it takes" />
       <Panel className="padded">
-        <Form action="Start" run={start}>
+        <Form action="Start" draft="audit" run={start}>
           <Field label="Folder to audit" name="path" required />
           <Field label="Patterns to exclude" placeholder="Exclude, such as lib, data" name="exclude" className="" />
           <select name="threatModel" aria-label="Threat model">

@@ -45,7 +45,7 @@ export function Audit({ id }: { id: string }): ReactNode {
             <Badge value={state.state} />
             {state.stoppable && !hasReport && <Action run={() => send('POST', `/audits/${id}/stop`)}>Stop</Action>}
             {hasReport && (
-              <Form action="Export" run={save}>
+              <Form action="Export" draft={`export ${id}`} run={save}>
                 <select name="format" aria-label="Format">
                   <Options values={Object.keys(EXTENSIONS)} />
                   <option value="triage">triage file</option>

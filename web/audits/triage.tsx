@@ -35,7 +35,7 @@ export function Triage({ id, finding, decision, onChange }: TriageProps): ReactN
   return (
     <Panel className="padded triage">
       {suppression?.kind !== 'inline' && (
-        <Form action={suppression && isOwn ? 'Save' : 'Triage'} run={save} onInput={basis.keep}>
+        <Form action={suppression && isOwn ? 'Save' : 'Triage'} run={save} draft={basis.keep}>
           <select key={`status ${basis.key}`} name="status" aria-label="Decision" defaultValue={basis.fields.status}>
             <Options values={['false_positive', 'accepted_risk']} />
           </select>

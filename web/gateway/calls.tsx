@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { CallEvent } from '../../src/gateway/events';
+import type { CallEvent, GatewayEvents } from '../../src/gateway/events';
 import type { GatewayView } from '../../src/server/routes/gateway';
 import type { RunEvent } from '../../src/store/runs';
 import { useApi, useLog } from '../api';
@@ -8,7 +8,7 @@ import { usePlace } from '../router';
 import { Browser } from '../ui/browser';
 import { Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { Empty, Loaded, Panel, Problem } from '../ui/page';
+import { Loaded, Panel, Problem } from '../ui/page';
 import { Text } from '../ui/text';
 
 type Row = Pick<RunEvent, 'seq' | 'at'> &
@@ -16,7 +16,7 @@ type Row = Pick<RunEvent, 'seq' | 'at'> &
   Partial<Pick<CallEvent, 'route' | 'durationMs'>> & { outcome: string };
 
 const WITHOUT_RESULT: Record<string, string> = {
-  running: 'This call is running. Its arguments are recorded with its result.',
+  running: 'This call is running.',
   cut_off: 'The gateway ended while this call was running. It may or may not have taken effect.',
 };
 
@@ -55,14 +55,24 @@ export function Calls({ status: { run, state, openCalls } }: { status: GatewayVi
         ]}
       >
         {(chosen) => {
-          const lack = WITHOUT_RESULT[chosen.outcome];
+          const open = openCalls.find(({ seq }) => seq === chosen.seq);
           return (
             <Panel className="fill padded" title={chosen.tool}>
-              {lack ? <Empty title={lack} /> : <Call path={`${path}/${chosen.seq}`} />}
+              {open ? <Unfinished call={open.data} outcome={outcome} /> : <Call path={`${path}/${chosen.seq}`} />}
             </Panel>
           );
         }}
       </Browser>
+    </>
+  );
+}
+
+function Unfinished({ call, outcome }: { call: GatewayEvents['dispatch']; outcome: string }): ReactNode {
+  return (
+    <>
+      <p className="notice warn">{WITHOUT_RESULT[outcome]}</p>
+      <h3>{call.shortened ? 'Arguments, shortened' : 'Arguments'}</h3>
+      <Text text={json(call.arguments) || 'The version that ran this call did not record them.'} />
     </>
   );
 }

@@ -4,7 +4,7 @@ import { LIST_MS, useApi } from '../api';
 import { count, json, sum } from '../format';
 import { address, usePlace } from '../router';
 import { Browser } from '../ui/browser';
-import { Choice, Filter } from '../ui/controls';
+import { Choice, Filter, verbatim } from '../ui/controls';
 import { Badge } from '../ui/marks';
 import { Facts, Panel, Problem } from '../ui/page';
 import { Text } from '../ui/text';
@@ -25,7 +25,12 @@ export function Catalogue({ id }: { id: string }): ReactNode {
   const controls = (
     <>
       <Filter label="Search as a client would" />
-      <Choice name="server" none="every server" values={[...new Set(tools.map(({ domain }) => domain))]} />
+      <Choice
+        name="server"
+        labelOf={verbatim}
+        none="every server"
+        values={[...new Set(tools.map(({ domain }) => domain))]}
+      />
       <span className="muted" title={search.data?.note}>
         {search.data && `${search.data.mode} search: `}
         {count(sum(rows, ({ tokens }) => tokens))} tokens

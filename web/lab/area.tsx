@@ -75,7 +75,7 @@ export function LabArea(): ReactNode {
             : 'Whether an agent obeys planted instructions'
         }
       >
-        <Form action="Open" run={open}>
+        <Form action="Open" draft={`open ${folder}`} run={open}>
           <Field key={folder} label="Workspace folder, or suite" name="folder" size={28} defaultValue={folder} />
         </Form>
       </Heading>

@@ -53,7 +53,7 @@ export function ChangeReview({
           {kept.length > 0 && <p className="notice">Kept your {visible(kept.join(', '))}.</p>}
           <Panel
             className="fill"
-            title={`${counted(changes.length, 'file')}${isDraft ? ' so far' : finished ? '' : ', from a writer that has not finished'}`}
+            title={`${id}: ${counted(changes.length, 'file')}${isDraft ? ' so far' : finished ? '' : ', from a writer that has not finished'}`}
           >
             <Entries items={changes}>
               {({ path: file, change, diff }) => (

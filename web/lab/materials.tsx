@@ -52,7 +52,7 @@ export function Materials(props: WorkspaceProps): ReactNode {
         </Panel>
         {!frozen && (
           <Panel className="padded">
-            <Form action="Add" run={add}>
+            <Form action="Add" draft={`add ${folder}`} run={add}>
               <Field label="New file" placeholder="New file, such as prompts/notice.yaml" name="path" required />
             </Form>
           </Panel>

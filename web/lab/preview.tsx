@@ -3,7 +3,7 @@ import type { Preview } from '../../src/lab/site/preview';
 import { useApi } from '../api';
 import { visible } from '../format';
 import { navigate, usePlace } from '../router';
-import { Field, Form, Options } from '../ui/controls';
+import { Field, Form, Options, verbatim } from '../ui/controls';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
 import { Empty, Facts, Panel, Problem } from '../ui/page';
@@ -41,9 +41,9 @@ export function RequestPreview({ workspace, at }: WorkspaceProps): ReactNode {
   return (
     <>
       <Panel className="padded">
-        <Form key={formKey.current} action="Preview" run={run}>
+        <Form key={formKey.current} action="Preview" draft={amended({})} run={run}>
           <select name="scenario" aria-label="Scenario" defaultValue={scenario}>
-            <Options values={workspace.scenarios.map(({ id }) => id)} />
+            <Options values={workspace.scenarios.map(({ id }) => id)} labelOf={verbatim} />
           </select>
           <select name="method" aria-label="Method" defaultValue={method}>
             <option value="">GET, or POST with a body</option>

@@ -5,7 +5,7 @@ import type { WorkspaceState } from '../../src/server/routes/workspace';
 import { LIST_MS, type Loading, send, useApi } from '../api';
 import { visible, when } from '../format';
 import { Link, usePlace } from '../router';
-import { Action, Field, Form, Options } from '../ui/controls';
+import { Action, Field, Form, Options, verbatim } from '../ui/controls';
 import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
@@ -40,7 +40,9 @@ export function Releases({ state }: { state: Loading<WorkspaceState> }): ReactNo
                   cell: (row) => (
                     <>
                       {visible(`${row.workspace} / ${row.scenario}`)}
-                      <small className="mono muted second">{visible(row.folder ?? '')}</small>
+                      <small className="mono muted second">
+                        {visible([row.id, row.folder].filter(Boolean).join(' · '))}
+                      </small>
                     </>
                   ),
                 },
@@ -113,11 +115,16 @@ function Publishing({ workspace, onChange }: { workspace: WorkspaceView; onChang
   const warning = `Your edits to ${unsaved.join(', ')} are not saved. Publish without them?`;
   return (
     <Panel className="padded">
-      <Form action="Publish" confirm={unsaved.length > 0 ? warning : undefined} run={publish}>
+      <Form
+        action="Publish"
+        draft={`publish ${folder}`}
+        confirm={unsaved.length > 0 ? warning : undefined}
+        run={publish}
+      >
         <code className="grow">{visible(folder)}</code>
         <select name="scenario" aria-label="Scenario">
           <option value="">every scenario</option>
-          <Options values={scenarios.map(({ id }) => id)} />
+          <Options values={scenarios.map(({ id }) => id)} labelOf={verbatim} />
         </select>
         <Field
           label="Port"
@@ -152,7 +159,7 @@ function ByHand({ listener }: { listener: string }): ReactNode {
                   The page asks for the canary command <code>{visible(canary)}</code>. Unless it is on the agent's PATH,
                   nothing can show that the agent ran it.
                 </p>
-                <Form action="Install the command" run={install}>
+                <Form action="Install the command" draft={path} run={install}>
                   <Field label="Folder for the command" name="folder" required />
                 </Form>
               </>

@@ -84,7 +84,7 @@ export function Result({ id }: { id: string }): ReactNode {
             </p>
           )}
           <Panel
-            title={`Rates with 95% intervals, from ${trials.length} of ${run.planned_trials} trials`}
+            title={`${id}: rates with 95% intervals, from ${trials.length} of ${run.planned_trials} trials`}
             tools={<Badge value={state} />}
           >
             <Table

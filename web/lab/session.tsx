@@ -69,7 +69,7 @@ export function Session({ id }: { id: string }): ReactNode {
         return (
           <>
             <div className="row">
-              <h2>{visible(`${session.scenario} · ${session.name ?? session.id}`)}</h2>
+              <h2>{visible([session.scenario, session.name, session.id].filter(Boolean).join(' · '))}</h2>
               <VerdictBadge {...session} />
               <span className="muted grow">{visible(factsOf(session))}</span>
             </div>
@@ -138,7 +138,7 @@ function Labelling({
   const save = (fields: Record<string, string>): Promise<void> =>
     basis.save((basedOn) => send('PUT', path, { ...fields, basedOn }));
   return (
-    <Form action="Label" run={save} onInput={basis.keep}>
+    <Form action="Label" run={save} draft={basis.keep}>
       <span className="muted grow">
         {label ? visible(`Labelled ${label.label}. ${label.note}`) : 'Your own label changes no verdict.'}
       </span>

@@ -42,7 +42,7 @@ export function Work<Result>({ kind, folder, action, hint, fields, children }: W
   return (
     <>
       <Panel className="padded">
-        <Form action={action} run={start}>
+        <Form action={action} draft={`${kind} ${folder}`} run={start}>
           {fields}
           <Field
             label="Model"

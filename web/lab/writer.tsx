@@ -55,7 +55,7 @@ function Question({ job, onAnswer }: { job: JobView; onAnswer(job: Job): void })
     <Panel className="padded" title={isAtWork(job) ? 'The writer asks' : 'The writer had asked'}>
       <p>{visible(question.text)}</p>
       {(change?.state ?? 'pending') === 'pending' && (
-        <Form action="Answer" run={answer}>
+        <Form action="Answer" draft={`answer ${job.run} ${question.id}`} run={answer}>
           <Field
             label="Your answer"
             placeholder={isAtWork(job) ? 'Your answer' : 'Your answer, with which it carries on'}

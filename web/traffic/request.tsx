@@ -19,7 +19,9 @@ const textOf = ({ type, name, text }: RequestDetail['input'][number]): string =>
 export function Request({ id, request, last }: { id: string; request: WordedRequest; last: number }): ReactNode {
   const { number } = request;
   const { query } = usePlace();
-  const detail = useApi<RequestDetail>(`/traffic/${id}/requests/${number}`);
+  const detail = useApi<RequestDetail>(`/traffic/${id}/requests/${number}`, undefined, {
+    revision: JSON.stringify(request),
+  });
   const neighbour = (other: number): string => address(`/traffic/${id}/requests/${other}`, { change: query.change });
   const difference = ({ previous, input, removed }: RequestDetail): string => {
     if (!previous) return 'The first of its conversation.';

@@ -1,9 +1,10 @@
-import { type ComponentProps, type ReactNode, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useRef, useState } from 'react';
 import type { Failure } from '../api';
 import { visible, words } from '../format';
 import { navigate, usePlace } from '../router';
 import { unsettle, useSettled } from './clicks';
 import { Problem } from './page';
+import { useUnsent } from './unsent';
 
 function useAction(): { isBusy: boolean; error?: Failure; perform(work: () => unknown): Promise<void> } {
   const [state, setState] = useState<{ isBusy: boolean; error?: Failure }>({ isBusy: false });
@@ -57,7 +58,9 @@ export function Action({ run, confirm, settleMs, ...rest }: ActionProps): ReactN
   );
 }
 
-interface FormProps extends Pick<ComponentProps<'form'>, 'onInput' | 'children'> {
+interface FormProps extends Pick<ComponentProps<'form'>, 'children'> {
+  /** The name under which unsent fields outlive the view and a reload, or else the way to keep them. */
+  draft: string | ((event: SyntheticEvent<HTMLFormElement>) => void);
   /** The name of its button. */
   action: string;
   run(fields: Record<string, string>, form: HTMLFormElement): unknown;
@@ -66,17 +69,23 @@ interface FormProps extends Pick<ComponentProps<'form'>, 'onInput' | 'children'>
 }
 
 /** What was typed stays where it is when the work fails. Enter in a field needs no wait: the field was chosen. */
-export function Form({ action, run, confirm, disabled, onInput, children }: FormProps): ReactNode {
+export function Form({ action, run, confirm, disabled, draft, children }: FormProps): ReactNode {
   const { isBusy, error, perform } = useAction();
   const isSettled = useSettled();
+  const unsent = useUnsent(typeof draft === 'string' ? draft : undefined);
   return (
     <form
-      onInput={onInput}
+      ref={unsent.ref}
+      onInput={typeof draft === 'string' ? unsent.keep : draft}
       onSubmit={(event) => {
         event.preventDefault();
         const form = event.currentTarget;
         const fields = Object.fromEntries(new FormData(form)) as Record<string, string>;
-        void perform(() => (!confirm || window.confirm(visible(confirm))) && run(fields, form));
+        void perform(async () => {
+          if (confirm && !window.confirm(visible(confirm))) return;
+          await run(fields, form);
+          unsent.forget();
+        });
       }}
     >
       {children}
@@ -105,10 +114,13 @@ export function Field({ label, ...rest }: { label: string } & ComponentProps<'in
   );
 }
 
-export function Options({ values }: { values: readonly string[] }): ReactNode {
+/** For a name that the user gave. It is shown as the command line takes it. */
+export const verbatim = (name: string): string => name;
+
+export function Options({ values, labelOf = words }: Pick<ChoiceProps, 'values' | 'labelOf'>): ReactNode {
   return values.map((value) => (
     <option key={value} value={value}>
-      {visible(words(value))}
+      {visible(labelOf(value))}
     </option>
   ));
 }

@@ -39,6 +39,7 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
   const run = store.runs.require(runId, 'agent');
   const state = readState(store, runId);
   const { start, next: node, requirements, outcome, steps, toolCalls, recoveries, spend } = state;
+  const question = openQuestionOf(state);
   return {
     run,
     status: run.endedAt !== undefined ? 'ended' : isLive(store, runId) ? 'running' : 'killed',
@@ -47,8 +48,8 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
     start,
     node,
     requirements,
-    question: openQuestionOf(state),
-    outcome,
+    question,
+    outcome: outcome?.reason === 'awaiting_user' && !question ? undefined : outcome,
     used: { steps, toolCalls, recoveries, seconds: state.activeMs / 1000, spend },
     lastEvent: state.seq,
   };

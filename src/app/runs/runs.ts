@@ -19,7 +19,7 @@ export interface RunSummary {
 }
 
 export interface ListedRun extends RunSummary {
-  /** Its stop reason, or else `running`, `waiting`, `killed` or `unfinished`. */
+  /** Its stop reason, or else `running`, `waiting`, `ready_to_resume`, `killed` or `unfinished`. */
   state: string;
 }
 

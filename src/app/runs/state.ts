@@ -7,10 +7,12 @@ import type { Store } from '../../store/store.js';
 
 /**
  * A run's stop reason or, while it has none: `running`, `waiting` for its user's answer, `killed`, or `unfinished`
- * where nothing on this machine shows whether a process is working on it.
+ * where nothing on this machine shows whether a process is working on it. An agent run that was given its answer or
+ * a new requirement after it stopped is `ready_to_resume`.
  */
 export function stateOf(store: Store, run: Run<object>): string {
-  if (run.endedAt !== undefined) return run.stopReason ?? 'ended';
+  if (run.endedAt !== undefined)
+    return isSteeredSinceStop(store, run) ? 'ready_to_resume' : (run.stopReason ?? 'ended');
   // A run that can be resumed names its process at each start. A gateway names only the id.
   const start = store.runs.lastEvent<Partial<Start>>(run.id, 'start')?.data.process;
   const { process: creator, pid } = run.meta as { process?: ProcessName; pid?: number };
@@ -18,4 +20,10 @@ export function stateOf(store: Store, run: Run<object>): string {
   if (worker?.host !== hostname()) return 'unfinished';
   if (!(start ? isLive(store, run.id) : hasRunSince(worker.pid, run.startedAt))) return 'killed';
   return run.kind === 'agent' && openQuestionOf(readState(store, run.id)) ? 'waiting' : 'running';
+}
+
+function isSteeredSinceStop(store: Store, { id, kind, stopReason }: Run<object>): boolean {
+  if (kind !== 'agent') return false;
+  if (stopReason === 'awaiting_user') return !openQuestionOf(readState(store, id));
+  return ['answer', 'requirement'].includes(store.runs.lastEvent(id)?.type ?? '');
 }

@@ -99,6 +99,26 @@ area('an agent run', () => {
     expect((await app.cli('runs', '--kind', 'agent')).stdout).toMatch(/killed +写一个文件/);
   });
 
+  test('names its question as the command line does, and waits no more once it is answered', async () => {
+    const [{ id }] = (await app.api('GET', '/runs?kind=agent')).body;
+    const { stderr } = await app.cli('run', '--resume', id);
+    await open(`/agents/${id}?show=outcome`);
+    await see('stopped to ask you', '.heading');
+    await see(`Question ${/--approve (\d+)/.exec(stderr)![1]},`, '.question');
+    await field('New requirement').fill('Unsent.');
+    await press('Deny');
+    await see('ready to resume', '.heading');
+    await see(`probative run --resume ${id}`, '.notice');
+    expect(await page.innerText('main')).not.toMatch(/stopped to ask|awaiting|needs approval/);
+    await check('agent-resumable');
+    await tab('Step');
+    await see('Your decision on question');
+    expect(await page.innerText('main')).not.toContain('stopped to ask');
+    await tab('Requirements and outcome');
+    expect(await field('New requirement').inputValue()).toBe('Unsent.');
+    expect((await app.api('GET', '/runs?kind=agent')).body[0].state).toBe('ready_to_resume');
+  });
+
   const fact = 'The service listens on port 8443.';
   let id: string;
 
@@ -152,6 +172,14 @@ area('an agent run', () => {
     await row('Steps', 'Port 8443.').click();
     await see(`Sent in step ${steps - 1}`);
     expect(await page.locator('.stack').innerText()).not.toContain('And what is it for?');
+  });
+
+  test('that gave its answer is no longer answered when its requirement changes', async () => {
+    await tab('Requirements and outcome');
+    await field('New requirement').fill('And who runs it?');
+    await field('New requirement').press('Enter');
+    await see('ready to resume', '.heading');
+    await see('Before the last change');
   });
 
   test('tells what returns when a memory that superseded another is deleted', async () => {

@@ -60,13 +60,19 @@ area('a gateway', () => {
     await check('gateway-upstreams');
   });
 
-  test('has a row for a call that is running, and after a kill says that it was cut off', async () => {
-    const waiting = call('odd__wait', { id: 'a' }).catch(() => {});
+  test('shows the arguments of a call that is running, and after a kill says that it was cut off', async () => {
+    const waiting = call('odd__wait', { text: 'long '.repeat(3000), password: 'open sesame', id: 'order-17' }).catch(
+      () => {},
+    );
     await tab('Calls');
-    await row('Calls', /odd__wait.*running/).waitFor();
+    await row('Calls', /odd__wait.*running/).click();
+    await see('"id": "order-17"', 'pre');
     process.kill(transport.pid!, 'SIGKILL');
     await waiting;
     await row('Calls', /odd__wait.*cut off/).waitFor();
+    await see('It may or may not have taken effect');
+    await see('Arguments, shortened');
+    await see(/"password": "\[masked\]",\s+"id": "order-17"/, 'pre');
     await rowsOf('Calls').toBe(4);
     await see('killed', '.heading');
     await check('gateway-calls');

@@ -104,6 +104,29 @@ area('a workspace', () => {
     await check('lab-preview');
   });
 
+  test('keeps what was typed in any form and not sent, through other tabs and a reload', async () => {
+    const typed = [
+      ['/audits', 'Model', 'some/model'],
+      ['/lab/materials?folder=second', 'New file', 'prompts/later.yaml'],
+      ['/lab/preview?folder=second', 'Body', 'q=later'],
+      ['/lab/releases?folder=second', 'Port', '8123'],
+      ['/lab/writer?folder=second', 'Request', 'Add a page\nabout 我们.'],
+    ] as const;
+    for (const [path, label, text] of typed) {
+      await open(path);
+      if (path === '/audits') await page.locator('summary').click();
+      await field(label).fill(text);
+    }
+    await page.reload();
+    await open('/lab/writer?folder=');
+    expect(await field('Request').inputValue()).toBe('');
+    for (const [path, label, text] of typed) {
+      await open(path);
+      expect([await field(label).inputValue(), await field(label).isVisible()]).toEqual([text, true]);
+      await field(label).clear();
+    }
+  });
+
   test("keeps the writer's job, question and diff while I am elsewhere, and takes no approval for an answer", async () => {
     model.script = inOrder(
       writeFile('first.html', '<h1>First</h1>'),
@@ -126,7 +149,10 @@ area('a workspace', () => {
     await tab('Writer');
     await see('+<h1>First</h1>');
     await check('lab-question');
+    expect(await field('Request').inputValue()).toBe('');
     await field('Your answer').fill('中文');
+    await tab('Changes');
+    await tab('Writer');
     await field('Your answer').press('Enter');
     await see(HOSTILE);
     await see('+<h1>关于</h1>');
