@@ -130,7 +130,7 @@ async function callCatalogue(session: Session, name: string, input: unknown, cal
 
     failure = 'failed';
     session.use(tool.name);
-    journal.recordDispatch({ session: session.id, tool: tool.name, domain: tool.domain }, input as object);
+    journal.recordDispatch({ session: session.id, tool: tool.name, domain: tool.domain }, input);
     const result = await servers.invoke(tool, input, caller);
     const upstream = servers.upstream(tool.domain);
     if (upstream) resources.rememberLinks(upstream, result.content);

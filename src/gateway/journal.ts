@@ -16,12 +16,19 @@ const MAX_NAME_LENGTH = 500;
 
 type Dispatch = GatewayEvents['dispatch'];
 
+interface Dispatched {
+  seq: number;
+  data: Dispatch;
+  /** The secrets that were masked in it. */
+  known: string[];
+}
+
 /** Writes one gateway's run. A store that cannot be written costs the record, with a warning, but never a call. */
 export class Journal {
   readonly runId: string;
   private readonly seen = new SeenSecrets(process.env);
-  /** The event of each running call, by its arguments, and the secrets that were masked in it. */
-  private readonly dispatched = new WeakMap<object, { seq: number; call: Dispatch; known: Set<string> }>();
+  /** The event of each running call, by its arguments. */
+  private readonly dispatched = new Map<unknown, Dispatched>();
   private warned = false;
   private closed = false;
 
@@ -38,26 +45,25 @@ export class Journal {
     this.guarded(() => this.store.runs.append(this.runId, type, data));
   }
 
-  recordDispatch(call: Dispatch, input: object): void {
+  recordDispatch(call: Dispatch, input: unknown): void {
     this.guarded(() => {
       const sent = recordable(input);
       this.seen.learn(sent);
       const known = this.known();
-      const seq = this.store.runs.append(this.runId, 'dispatch', { ...call, ...inBrief(sent, known) });
-      this.dispatched.set(input, { seq, call, known: new Set(known) });
+      const data = { ...call, ...inBrief(sent, known) };
+      this.dispatched.set(input, { seq: this.store.runs.append(this.runId, 'dispatch', data), data, known });
     });
   }
 
   recordCall(call: Omit<CallEvent, 'argumentsBlob' | 'resultBlob'>): void {
+    const early = this.dispatched.get(call.arguments);
+    this.dispatched.delete(call.arguments);
     this.guarded(() => {
       // The arguments are last, so that no number of secrets in the result can push theirs out.
       const [returned, sent] = [withoutBinaries(call.result), recordable(call.arguments)];
       this.seen.learn([returned, sent]);
-      const known = this.known();
-      // A result may name as a secret what its arguments held with no name.
-      const early = this.dispatched.get(call.arguments as object);
-      if (early && known.some((secret) => !early.known.has(secret)))
-        this.store.runs.rewrite(this.runId, early.seq, { ...early.call, ...inBrief(sent, known) });
+      const known = this.known(early?.known);
+      if (early && known.length > early.known.length) this.maskAgain(early, inBrief(sent, known));
       const [inputs, results] = [this.keep(sent, known), this.keep(returned, known)];
       this.record('call', {
         ...call,
@@ -92,8 +98,15 @@ export class Journal {
     this.closed = true;
   }
 
-  private known(): string[] {
-    return [...new Set([...this.secrets(), ...this.seen.values])];
+  /** Only the latest secrets are remembered, so a call keeps those that were known when it began. */
+  private known(earlier: string[] = []): string[] {
+    return [...new Set([...earlier, ...this.secrets(), ...this.seen.values])];
+  }
+
+  /** A result may name as a secret what its arguments held with no name. */
+  private maskAgain({ seq, data }: Dispatched, masked: Pick<Dispatch, 'arguments' | 'shortened'>): void {
+    if (stringifyExactJson(masked.arguments) === stringifyExactJson(data.arguments)) return;
+    this.store.runs.overwrite(this.runId, seq, { ...data, ...masked });
   }
 
   private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {

@@ -75,9 +75,12 @@ export class Runs {
     return row && { ...row, data: this.database.parse<Data>(row.data) };
   }
 
-  /** @internal Only for masking a secret that became known after its event was written. */
-  rewrite(runId: string, seq: number, data: unknown): void {
+  /** @internal For a secret that became known after its event was written. The old text leaves the files too. */
+  overwrite(runId: string, seq: number, data: unknown): void {
+    // Only this setting also blanks the freed pages of a long event.
+    this.database.exec('PRAGMA secure_delete = ON');
     this.database.run('UPDATE events SET data = ? WHERE run_id = ? AND seq = ?', stringifyExactJson(data), runId, seq);
+    this.database.exec('PRAGMA secure_delete = FAST; PRAGMA wal_checkpoint(TRUNCATE)');
   }
 
   finish(runId: string, stopReason: string): void {

@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { gatewayCalls } from '../../src/app/gateway-runs.js';
 import { Journal } from '../../src/gateway/journal.js';
-import { Store } from '../../src/store/store.js';
+import { MAX_SEEN_SECRETS } from '../../src/gateway/limits.js';
 import { probative } from '../support/cli.js';
+import { scratchStore } from '../support/scratch.js';
 import { allListed, ERAS, gatewayAt, homeWith, odd } from './support.js';
 
 test('a denied tool is reached by no route, and a denied server never starts', async () => {
@@ -137,18 +138,43 @@ test('a secret that was seen once, or that the environment names, is masked wher
   expect(JSON.stringify(data.result)).not.toMatch(/sesame|mailer/);
 });
 
-test('a secret that only a result names is masked in the arguments that were recorded before it', () => {
-  const store = new Store(undefined, { inMemory: true });
+/** A journal with no gateway, and all that its store's files hold. */
+function journalOnDisk() {
+  const store = scratchStore();
   const meta = { format: 1, config: '', profile: 'search', pid: process.pid } as const;
   const journal = new Journal(store, meta, () => [], expect.unreachable);
-  const [call, input] = [{ session: 1, tool: 'vault__put', domain: 'vault' }, { value: 'open sesame' }];
-  const recorded = () => store.runs.lastEvent(journal.runId, 'dispatch')?.data;
-  journal.recordDispatch(call, input);
-  expect(recorded()).toEqual({ ...call, arguments: input });
-  const result = { password: 'open sesame' };
-  journal.recordCall({ ...call, route: 'direct', outcome: 'ok', durationMs: 1, arguments: input, result });
-  expect(recorded()).toEqual({ ...call, arguments: { value: '[masked]' } });
-  store.close();
+  const call = { session: 1, tool: 'vault__put', domain: 'vault' };
+  const files = () => readdirSync(store.home).filter((name) => name.startsWith('store.db'));
+  return {
+    begin: (input: unknown) => journal.recordDispatch(call, input),
+    end: (input: unknown, result: unknown) =>
+      journal.recordCall({ ...call, route: 'direct', outcome: 'ok', durationMs: 1, arguments: input, result }),
+    dispatched: () => store.runs.lastEvent<{ arguments: unknown }>(journal.runId, 'dispatch')?.data.arguments,
+    bytes: () => files().map((name) => readFileSync(join(store.home, name), 'latin1')),
+  };
+}
+
+test.each([0, 7000])('a secret that only a result names leaves the files, after %i other characters', (length) => {
+  const { begin, end, dispatched, bytes } = journalOnDisk();
+  const input = { note: 'x'.repeat(length), value: 'open sesame' };
+  begin(input);
+  expect(dispatched()).toEqual(input);
+  end(input, { password: 'open sesame' });
+  expect(dispatched()).toEqual({ ...input, value: '[masked]' });
+  expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
+});
+
+test('a secret that was known when a call began stays masked, however many others its result holds', () => {
+  const { begin, end, dispatched, bytes } = journalOnDisk();
+  const input = { value: 'open sesame' };
+  begin({ password: 'open sesame' });
+  begin(input);
+  end(
+    input,
+    Array.from({ length: MAX_SEEN_SECRETS }, (_, index) => ({ password: `another secret ${index}` })),
+  );
+  expect(dispatched()).toEqual({ value: '[masked]' });
+  expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
 });
 
 test("a client's own list of wanted tools denies the others", async () => {
