@@ -2,6 +2,7 @@ import type { Operation } from '../../rules/operations.js';
 import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
 import { asText } from '../calls/hooks.js';
+import { doubtGuardsOfPositions } from '../interpreter/guards.js';
 import { kindsOf, usable } from '../interpreter/members.js';
 import { builtHere } from '../sinks/placement.js';
 import type { Machine } from '../state/machine.js';
@@ -24,6 +25,17 @@ export type Implementation = (machine: Machine, receiver: Value, args: Value[], 
 /** These take more lists after the arguments that a rule's `order` names. */
 const ITERATIONS = new Set<Operation>(['map', 'each']);
 const JOINS_TEXT = new Set<Operation>(['concat', 'format', 'join']);
+const MOVES_ITEMS = new Set<Operation>([
+  'shift',
+  'unshift',
+  'insert',
+  'pop',
+  'take',
+  'remove',
+  'discard',
+  'shuffle',
+  'mix',
+]);
 
 /** Ruby's block changes what most methods do. These call it, or pass it on. */
 const TAKES_BLOCK = new Set<Operation>(['new_list', 'mixed', 'some_items', 'element', 'shuffle', 'mix', 'invoke']);
@@ -57,6 +69,7 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   if (operation === 'to_text') receiver = asText(machine, receiver);
   const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
   const computed = operations[operation](machine, receiver, args, call);
+  if (MOVES_ITEMS.has(operation)) doubtGuardsOfPositions(machine, receiver);
   const read = computed && advances(call.name) ? oneOf(computed) : computed;
   const made = read && withHiddenInput(machine, operation, receiver, call, read);
   const parts = operation === 'join' || args.length === 0 ? [] : [receiver, ...args];

@@ -21,6 +21,12 @@ test('JavaScript', () =>
     reached   res.send('<div x-data="' + esc(x) + '">');
     undecided exec('node a.js', { env: { NODE_OPTIONS: x } });
     undecided exec('make', { cwd: x });
+    cleared   const p = req.body.list; if (p[0] === 'ok') exec(p[0]);
+    open      const p = req.query.a.split(','); if (p[0] === 'ok') exec(p.reverse()[0]);
+    open      const p = req.query.a.split(','); if (p[0] === 'ok') { p.shift(); exec(p[0]); }
+    open      const p = req.body.list; if (p[0] === 'ok') { p.sort(); exec(p[0]); }
+    open      const p = req.body.list; if (p[0] === 'ok') { p.splice(0, 1); exec(p[0]); }
+    open      const p = req.body.list; if (p[1] === 'ok') { p.unshift('a'); exec(p[1]); }
     undecided res.redirect(path.normalize('/app/' + x));
     cleared   res.redirect('/app/' + x);`,
   ));
@@ -36,6 +42,8 @@ test('Python', () =>
     undecided '..' in x or x.startswith('/') or open(os.path.join('/srv', x.strip()))
     cleared   '..' in x or x.startswith('/') or open(os.path.join('/srv', x))
     undecided '..' in x or x.startswith('/') or open(os.path.expanduser(x))
+    open      (p := x.split(','))[0] == 'ok' and (p.pop(0), os.system(p[0]))
+    open      (p := x.split(','))[0] == 'ok' and (p.reverse(), os.system(p[0]))
     undecided flask.Markup('<a href="{}">').format(x)
     cleared   flask.Markup('<b title="{}">{}</b>').format(x, x)`,
   ));
@@ -49,6 +57,8 @@ test('Ruby', () =>
     cleared   s = x.shellescape; system("echo #{s}")
     undecided system("echo '#{x.gsub("'", "'\\''")}'")
     undecided system('make', chdir: x)
+    open      p = x.split(','); if p[0] == 'ok' then p.shift; system(p[0]) end
+    open      p = x.split(','); if p[0] == 'ok' then p.reverse!; system(p[0]) end
     reached   out = []; out<<x; system(out.join(' '))`,
   ));
 
@@ -57,6 +67,8 @@ test('PHP', () =>
     php,
     `
     undecided system('echo ' . trim(escapeshellarg($x), "'"));
+    open      $p = explode(',', $x); if ($p[0] === 'ok') { array_shift($p); system($p[0]); }
+    open      $p = $_GET['list']; if ($p[0] === 'ok') { sort($p); system($p[0]); }
     cleared   system('echo ' . trim(escapeshellarg($x)));
     undecided system(sprintf('echo %.20s', escapeshellarg($x)));
     undecided echo '<a title="' . filter_var($x, FILTER_SANITIZE_STRING, FILTER_FLAG_NO_ENCODE_QUOTES) . '">';`,

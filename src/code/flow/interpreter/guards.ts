@@ -13,12 +13,13 @@ import {
   TAKEN_FOR_TEXT,
 } from '../defences/defence.js';
 import { noteTest } from '../sinks/possible-defences.js';
+import { read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarks } from '../values/containers.js';
+import { deepMarks, REST } from '../values/containers.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from '../values/facts.js';
 import { forEveryItem, hasSerial, headOf, picksPart, plainKey, stepsSince } from '../values/keys.js';
 import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from '../values/marks.js';
-import { constantOf, isConstant, TRUE, type Value, withMarks } from '../values/values.js';
+import { constantOf, isConstant, objectsOf, TRUE, type Value, withMarks } from '../values/values.js';
 import { trySwitchedOff } from './switched-off.js';
 
 /** Guards remembered on one path. Older ones still hold for the variables that they rewrote. */
@@ -151,6 +152,14 @@ export function doubtGuardsInside(machine: Machine, marks: readonly Mark[]): voi
   const isInside = ({ key }: Assurance): boolean =>
     marks.some((mark) => mark.key && picksPart(stepsSince(mark.key, key) ?? ''));
   doubtGuards(machine, isInside, 'before a call that may change it');
+}
+
+/** Once the items of a list of input have moved, `items[0]` is no longer the item that was checked. */
+export function doubtGuardsOfPositions(machine: Machine, list: Value): void {
+  const marks = [list, ...objectsOf(list).flatMap((object) => read(object, REST) ?? [])].flatMap((part) => part.marks);
+  const isOfPosition = ({ key }: Assurance): boolean =>
+    marks.some((mark) => mark.key && /^\.-?\d/.test(stepsSince(mark.key, key) ?? ''));
+  if (marks.length > 0) doubtGuards(machine, isOfPosition, 'before the items were moved');
 }
 
 export function doubtGuards(machine: Machine, picks: (assurance: Assurance) => boolean, why: string): void {
