@@ -26,7 +26,7 @@ if (![count, seed, show].every(Number.isSafeInteger) || !positionals.every((name
 const rules = loadRules([]);
 async function verdictsOf(path, text) {
   const codebase = await Codebase.open([{ path, hash: sha256(text), read: () => text }], { rules });
-  const { verdicts } = codebase.analyse(codebase.entryPoints(), codebase.inventory().sinks);
+  const { verdicts } = await codebase.analyse(codebase.entryPoints(), codebase.inventory().sinks);
   return verdicts.filter(({ category }) => category === 'command');
 }
 

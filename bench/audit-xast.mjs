@@ -33,7 +33,7 @@ async function flaggedFiles(root, paths, { sources, sink }) {
     return { path, hash: sha256(text), read: () => text };
   });
   const codebase = await Codebase.open(files, { rules });
-  const { flaws } = codebase.analyse(codebase.entryPoints(), codebase.inventory().sinks);
+  const { flaws } = await codebase.analyse(codebase.entryPoints(), codebase.inventory().sinks);
   return flaws
     .filter(({ rule, sinkId }) => rule === 'marker' || (sources.length === 0 && sinkId))
     .flatMap(({ path }) => path.map(({ file }) => file));

@@ -12,6 +12,6 @@ export async function analyse(files, ruleFiles = []) {
   const codebase = await Codebase.open(sources, { rules: loadRules(ruleFiles) });
   const inventory = codebase.inventory();
   const entryPoints = codebase.entryPoints();
-  const analysis = codebase.analyse(entryPoints, inventory.sinks);
+  const analysis = await codebase.analyse(entryPoints, inventory.sinks);
   return { ...analysis, entryPoints, blindSpots: [...inventory.blindSpots, ...analysis.blindSpots] };
 }

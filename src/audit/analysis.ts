@@ -21,9 +21,9 @@ export interface Analysed {
 }
 
 /** Decides the sinks of the map. It never lists them again. */
-export function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase, log: Log): Analysed {
+export async function analyse(handoff: Handoff, snapshot: Snapshot, codebase: Codebase, log: Log): Promise<Analysed> {
   const received = handoff.project_map;
-  const result = codebase.analyse(received.entry_points, received.sink_inventory);
+  const result = await codebase.analyse(received.entry_points, received.sink_inventory);
   const known = new Set(received.sink_inventory.map(({ id }) => id));
   const added = result.addedSinks.filter(({ id }) => !known.has(id) && !result.notSinks.includes(id));
   const map = extendMap(withoutSinks(received, new Set(result.notSinks)), TYPE_INFERENCE, added, [

@@ -124,7 +124,7 @@ async function recon({ snapshot, codebase, log }: Assignment, ended: Ended): Pro
 
 async function findFlaws(handoff: Handoff, assignment: Assignment, ended: Ended): Promise<Outcome> {
   const { snapshot, codebase, log, otherClaims } = assignment;
-  const { claims: own, ...analysed } = analyse(handoff, snapshot, codebase, log);
+  const { claims: own, ...analysed } = await analyse(handoff, snapshot, codebase, log);
   const claimed = [...own, ...((await otherClaims?.()) ?? [])];
   ended('analysis', 'decided', 'verification');
 

@@ -119,10 +119,10 @@ export class Codebase {
     return this.project.start().entries.map(({ point }) => point);
   }
 
-  analyse(entryPoints: readonly EntryPoint[], sinks: readonly Sink[]): Analysis {
+  async analyse(entryPoints: readonly EntryPoint[], sinks: readonly Sink[]): Promise<Analysis> {
     const library = this.options.threatModel === 'library';
     this.records = new MergedRecords();
-    for (const [file, record] of this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
+    for (const [file, record] of await this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
     return decide(this.project, this.records, this.listed(), sinks, this.access());
   }
 

@@ -15,6 +15,7 @@ import { kindOfSource } from './languages/extensions.js';
 import type { EntryPoint } from './project-map.js';
 import { append, type RuleSet } from './rules/rule-set.js';
 import { withMasks } from './secrets/veil.js';
+import { type Analysed, type Order, shareAmongThreads } from './threads/share.js';
 import { type FoundEntry, type StartUp, startUp } from './wiring/start-up.js';
 
 function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
@@ -27,6 +28,7 @@ export class Project {
   private started: (StartUp & { machine: Machine }) | undefined;
 
   private routes: RouteAccess[] | undefined;
+  private startUpMs = 0;
 
   private constructor(
     /** Every file, sorted by path, and those among them that hold code. */
@@ -66,6 +68,7 @@ export class Project {
     const sources = [...this.taken.values()].map(({ source }) => source);
     const layout = sha256(sources.map(({ path, hash }) => (this.files.has(path) ? path : path + hash)).join('\n'));
     const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout));
+    const began = performance.now();
     const begun = new Set<LoadedFile>();
     const found = startUp(machine, (file) => this.onStage?.('start-up', begun.add(file).size - 1, this.files.size));
     for (const { point } of found.entries) point.path = withMasks(point.path);
@@ -74,6 +77,7 @@ export class Project {
     const entries = [...unique.values()].sort(
       ({ point: left }, { point: right }) => compareText(left.file, right.file) || left.line - right.line,
     );
+    this.startUpMs = performance.now() - began;
     this.started = { ...found, entries, machine };
     return this.started;
   }
@@ -90,35 +94,73 @@ export class Project {
   }
 
   /** Each file's record, from the cache where nothing that it looked up has changed. None depends on another's. */
-  records(entryPoints: readonly EntryPoint[], library: boolean, cache: EngineCache): [LoadedFile, FileRecord][] {
-    const { machine, digests, entries: found } = this.start();
+  async records(
+    entryPoints: readonly EntryPoint[],
+    library: boolean,
+    cache: EngineCache,
+  ): Promise<[LoadedFile, FileRecord][]> {
+    const { machine, digests } = this.start();
     const { dependencies } = machine.program;
-    const wanted = new Set(entryPoints.map(entryKey));
-    const entriesByFile = new Map<LoadedFile, Entry[]>();
-    for (const { point, analysis } of found) {
-      if (analysis && wanted.has(entryKey(point))) append(entriesByFile, analysis.file, analysis.entry);
-    }
-    const records = Array.from(this.files.values(), (file, done): [LoadedFile, FileRecord] => {
-      this.onStage?.('analysis', done, this.files.size);
-      const entries = entriesByFile.get(file) ?? [];
-      const asked = entries.map(({ step, handler, ...entry }) => [
-        step,
-        entry.function,
-        handler.bindings,
-        entry.returns,
-      ]);
+    const entryKeys = entryPoints.map(entryKey);
+    const entriesByFile = this.entriesByFile(entryKeys);
+    const records = new Map<string, FileRecord>();
+    const missing = new Map<string, string>();
+    for (const file of this.files.values()) {
+      const asked = entriesByFile
+        .get(file.path)
+        ?.map(({ step, handler, ...entry }) => [step, entry.function, handler.bindings, entry.returns]);
       const startUps = file.facts.template ? [...digests.values()] : digests.get(file.language);
       const key = `record ${sha256(JSON.stringify([file.hash, asked, library, startUps, [...machine.flags]]))} ${file.path}`;
       const cached = cache.record(key);
-      if (cached && dependencies.digest(cached.buckets) === cached.digest) return [file, cached.record];
-      dependencies.take();
-      const record = analyseFile(machine, file, entries, library);
-      const buckets = dependencies.take();
-      cache.putRecord(key, () => ({ buckets, digest: dependencies.digest(buckets), record }));
-      return [file, record];
+      if (cached && dependencies.digest(cached.buckets) === cached.digest) records.set(file.path, cached.record);
+      else missing.set(file.path, key);
+    }
+    const routesIn = (path: string): number => entriesByFile.get(path)?.length ?? 0;
+    const analysed = await shareAmongThreads({
+      // The costly ones first, so that no thread is left alone with one at the end.
+      paths: [...missing.keys()].sort((left, right) => routesIn(right) - routesIn(left)),
+      startUpMs: this.startUpMs,
+      analyse: this.analyser(entryKeys, library),
+      order: () => ({ bundle: this.toolkits.bundle, files: this.forAnotherThread(), entryKeys, library }),
+      onTaken: (count) => this.onStage?.('analysis', records.size + count, this.files.size),
     });
+    for (const [path, { record, buckets }] of analysed) {
+      records.set(path, record);
+      cache.putRecord(missing.get(path) as string, () => ({ buckets, digest: dependencies.digest(buckets), record }));
+    }
     this.onStage?.('analysis', this.files.size, this.files.size);
     cache.flush();
-    return records;
+    return Array.from(this.files.values(), (file) => [file, records.get(file.path) as FileRecord]);
+  }
+
+  analyser(entryKeys: readonly string[], library: boolean): (path: string) => Analysed {
+    const { machine } = this.start();
+    const { dependencies } = machine.program;
+    const entriesByFile = this.entriesByFile(entryKeys);
+    return (path) => {
+      dependencies.take();
+      const record = analyseFile(machine, this.files.get(path) as LoadedFile, entriesByFile.get(path) ?? [], library);
+      return { record, buckets: dependencies.take() };
+    };
+  }
+
+  private entriesByFile(entryKeys: readonly string[]): Map<string, Entry[]> {
+    const wanted = new Set(entryKeys);
+    const byFile = new Map<string, Entry[]>();
+    for (const { point, analysis } of this.start().entries) {
+      if (analysis && wanted.has(entryKey(point))) append(byFile, analysis.file.path, analysis.entry);
+    }
+    return byFile;
+  }
+
+  private forAnotherThread(): Order['files'] {
+    return Array.from(this.taken.values(), ({ source: { path, readAs, hash, read }, summary, ir }) => ({
+      path,
+      readAs,
+      hash,
+      summary,
+      text: read(),
+      ir: summary.facts && ir(),
+    }));
   }
 }

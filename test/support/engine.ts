@@ -32,7 +32,7 @@ export async function analyse(files: Record<string, string>, options: Options = 
   const codebase = await openCodebase(files, options);
   const inventory = codebase.inventory();
   const entryPoints = codebase.entryPoints();
-  const analysis = codebase.analyse(entryPoints, inventory.sinks);
+  const analysis = await codebase.analyse(entryPoints, inventory.sinks);
   for (const { file, line, verdict, cause } of analysis.verdicts) {
     expect(cause !== undefined, `${file}:${line} has a cause only if it is undecided`).toBe(verdict === 'undecided');
     expect(cause, `${file}:${line}`).not.toBe('engine_fault');

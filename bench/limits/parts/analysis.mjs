@@ -15,7 +15,7 @@ async function analyse(text, path = 'app.js') {
   const { loadRules } = await import('../../../dist/code/rules/load.js');
   const codebase = await Codebase.open([{ path, hash: path, read: () => text }], { rules: loadRules([]) });
   const [inventory, entryPoints] = [codebase.inventory(), codebase.entryPoints()];
-  const result = codebase.analyse(entryPoints, inventory.sinks);
+  const result = await codebase.analyse(entryPoints, inventory.sinks);
   return { ...result, entryPoints, blindSpots: [...inventory.blindSpots, ...result.blindSpots] };
 }
 

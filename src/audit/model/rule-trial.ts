@@ -84,7 +84,7 @@ async function view(
 ): Promise<View> {
   const codebase = await openTaught(rules, files, pass);
   const entries = codebase.entryPoints();
-  const { verdicts, notSinks, flaws } = codebase.analyse(entries, codebase.inventory().sinks);
+  const { verdicts, notSinks, flaws } = await codebase.analyse(entries, codebase.inventory().sinks);
   const others = new Set(notSinks);
   const sinks = verdicts.filter(({ id }) => !others.has(id));
   return {

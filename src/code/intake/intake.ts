@@ -1,7 +1,8 @@
 // Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
+
 import { existsSync } from 'node:fs';
-import { availableParallelism } from 'node:os';
 import { kindOfSource } from '../languages/extensions.js';
+import { threadCount } from '../threads/share.js';
 import type { EngineCache } from './cache.js';
 import type { ReadSource, SourceSummary, SourceText } from './read-source.js';
 import type { Toolkits } from './toolkits.js';
@@ -61,7 +62,7 @@ export async function takeIn(
   if (missing.length === 0) return taken;
 
   const batches = batchesOf(missing);
-  const threads = Math.min(availableParallelism(), MAX_WORKERS);
+  const threads = Math.min(threadCount(), MAX_WORKERS);
   const isLarge = missing.filter((source) => kindOfSource(source)?.grammar).length >= MIN_FILES_FOR_WORKERS;
   const pool = isLarge && threads > 1 && existsSync(WORKER) ? await startPool(threads, toolkits) : undefined;
   const work = async (): Promise<void> => {

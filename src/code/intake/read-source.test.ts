@@ -110,7 +110,7 @@ test.each([new TypeError('x is undefined'), new RangeError('Invalid array length
       rules: loadRules([]),
     });
     expect(codebase.inventory().blindSpots).toMatchObject([{ file: 'a.py', kind: 'engine_fault' }]);
-    expect(codebase.analyse([], codebase.searchText('a.py')).verdicts).toMatchObject([
+    expect((await codebase.analyse([], codebase.searchText('a.py'))).verdicts).toMatchObject([
       { line: 2, cause: 'engine_fault' },
     ]);
   },
