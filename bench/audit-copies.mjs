@@ -2,8 +2,8 @@
 import { cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { isProductFile } from '../dist/code/checks/paths.js';
-import { fileKindOf } from '../dist/code/languages/extensions.js';
+import { fileKindOf } from '../dist/code/names/file-kinds.js';
+import { isProductFile } from '../dist/code/names/paths.js';
 import { parseText } from '../dist/code/syntax/parse.js';
 import { fail, sourceFilesIn } from './audit-support.mjs';
 

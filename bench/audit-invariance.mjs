@@ -4,7 +4,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { fileKindOf } from '../dist/code/languages/extensions.js';
+import { fileKindOf } from '../dist/code/names/file-kinds.js';
 import { parsedFiles, rewrite, withCopy } from './audit-copies.mjs';
 import { renameLocals } from './audit-invariance-locals.mjs';
 import { audit, fail, sourceFilesIn } from './audit-support.mjs';

@@ -1,4 +1,4 @@
-// A folder under src/ imports only from rows above its own, and web/ takes only types from src/.
+// A folder under src/, or under src/code/, imports only from rows above its own, and web/ takes only types from src/.
 import { existsSync } from 'node:fs';
 import { cruise } from 'dependency-cruiser';
 import { filesUnder, root } from './sources.mjs';
@@ -14,8 +14,31 @@ const rows = [
   ['server'],
   ['cli', 'index.ts'],
 ];
-const partOf = (file) => file.split('/')[1];
-const rowOf = (file) => rows.findIndex((row) => row.includes(partOf(file)));
+const codeRows = [
+  ['limits.ts', 'project-map.ts', 'names'],
+  ['results.ts', 'syntax'],
+  ['notice.ts', 'ir'],
+  ['rules', 'topics', 'command-lines', 'secrets'],
+  ['contract', 'files', 'manifests'],
+  ['inventory'],
+  ['index'],
+  ['flow'],
+  ['wiring'],
+  ['access', 'languages'],
+  ['checks'],
+  ['intake'],
+  ['project'],
+  ['verdicts'],
+  ['codebase.ts'],
+  ['tools'],
+];
+const layouts = [
+  { folder: 'src/code/', rows: codeRows },
+  { folder: 'src/', rows },
+];
+const layoutOf = (...files) => layouts.find(({ folder }) => files.every((file) => file.startsWith(folder)));
+const partOf = (file, { folder }) => file.slice(folder.length).split('/')[0];
+const rowOf = (file, layout) => layout.rows.findIndex((row) => row.includes(partOf(file, layout)));
 
 function faultOf(from, { resolved: to, dependencyTypes }) {
   if (/^(test|bench)\//.test(to)) return 'product code must not import tests or benchmarks';
@@ -23,8 +46,9 @@ function faultOf(from, { resolved: to, dependencyTypes }) {
   if (from.startsWith('web/')) return dependencyTypes.includes('type-only') ? undefined : 'web/ imports only types';
   if (from.startsWith('src/audit/report/') && to.startsWith('src/audit/policy/'))
     return 'policy imports report, so report may not import policy';
-  if (partOf(from) === partOf(to) || rowOf(to) < rowOf(from)) return undefined;
-  return `${partOf(from)} may import only from rows above its own`;
+  const layout = layoutOf(from, to);
+  if (partOf(from, layout) === partOf(to, layout) || rowOf(to, layout) < rowOf(from, layout)) return undefined;
+  return `${partOf(from, layout)} may import only from rows above its own`;
 }
 
 process.chdir(root);
@@ -38,7 +62,7 @@ const modules = output.modules.filter(({ source }) => /^(src|web)\/.*\.tsx?$/.te
 const expected = folders.flatMap(filesUnder).filter((file) => /(?<!\.test)\.tsx?$/.test(file));
 
 const faults = modules.flatMap(({ source, dependencies }) => {
-  if (source.startsWith('src/') && rowOf(source) < 0) return [`${source}: its folder is in no row`];
+  if (source.startsWith('src/') && rowOf(source, layoutOf(source)) < 0) return [`${source}: its folder is in no row`];
   return dependencies.flatMap((dependency) => {
     const fault = faultOf(source, dependency);
     return fault ? [`${source} -> ${dependency.resolved}: ${fault}`] : [];

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { faultsOf } from '../bench/defences/checks.mjs';
 import { allClaims, claimsOf } from '../bench/defences/claims.mjs';
 import { HOSTILE } from '../bench/defences/hostile.mjs';
-import { LANGUAGES } from '../src/code/languages/extensions.js';
+import { LANGUAGES } from '../src/code/languages/languages.js';
 import { ruleFileSchema } from '../src/code/rules/schema.js';
 
 const unproven = (claims: any[]) =>

@@ -1,6 +1,6 @@
 // The engine's flaws as claims: with quotes, entry points, and the paths by which a comparison knows them again.
 import type { Snapshot } from '../code/files/snapshot.js';
-import { nameOf } from '../code/files/tree.js';
+import { nameOf } from '../code/names/path-parts.js';
 import type { EntryPoint } from '../code/project-map.js';
 import { type CallGraph, type Flaw, SEVERITIES, type Way } from '../code/results.js';
 import { compareText } from '../core/hash.js';

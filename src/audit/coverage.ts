@@ -1,6 +1,6 @@
-import { mayBeSource } from '../code/files/kinds.js';
 import type { Skipped } from '../code/files/listing.js';
 import { manifestTypeOf } from '../code/manifests/manifest.js';
+import { mayBeSource } from '../code/names/source-kinds.js';
 import type { BlindSpot, CoverageReport, ProjectMap, Sink } from '../code/project-map.js';
 import { compareText } from '../core/hash.js';
 import { comparePlaces } from './finding.js';

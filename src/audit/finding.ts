@@ -1,6 +1,5 @@
-import { REACH_ORDER, type Reach } from '../code/access/result.js';
 import type { EntryPoint } from '../code/project-map.js';
-import { type Confidence, SEVERITIES, type Severity } from '../code/results.js';
+import { type Confidence, REACH_ORDER, type Reach, SEVERITIES, type Severity } from '../code/results.js';
 import { compareText } from '../core/hash.js';
 
 export interface Evidence {

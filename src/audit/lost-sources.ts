@@ -1,8 +1,9 @@
 // Signs that the audit has missed an application's input altogether. Then "no findings" says nothing, so they lead the report.
-import { fileKindOf } from '../code/languages/extensions.js';
+
 import type { Ecosystem, Manifest } from '../code/manifests/manifest.js';
 import type { StackFile } from '../code/manifests/tech-stack.js';
 import { ECOSYSTEM_OF_LANGUAGE, TECHNOLOGIES, type Technology } from '../code/manifests/technologies.js';
+import { fileKindOf } from '../code/names/file-kinds.js';
 import type { BlindSpot, EntryPoint, ProjectMap } from '../code/project-map.js';
 import { groupBy } from '../core/lists.js';
 import { counted } from '../core/numbers.js';

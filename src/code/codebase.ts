@@ -2,15 +2,15 @@
 import { compareText } from '../core/hash.js';
 import type { Cache } from '../store/cache.js';
 import type { RouteAccess } from './access/result.js';
-import { otherLanguageOf } from './files/kinds.js';
 import { EngineCache } from './intake/cache.js';
 import { type SourceFile, takeIn } from './intake/intake.js';
 import { type RuleBundle, Toolkits } from './intake/toolkits.js';
-import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './inventory/inventory.js';
 import { searchSinks } from './inventory/text-search.js';
 import { lineOf } from './ir/position.js';
-import { kindOfSource, LANGUAGES, type LanguageName } from './languages/extensions.js';
-import { type OnStage, Project } from './project.js';
+import { LANGUAGES } from './languages/languages.js';
+import { kindOfSource, type LanguageName } from './names/file-kinds.js';
+import { otherLanguageOf } from './names/source-kinds.js';
+import { type OnStage, Project } from './project/project.js';
 import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
 import type { Analysis, CallGraph, SettingVerdict } from './results.js';
 import type { Rules } from './rules/load.js';
@@ -18,6 +18,7 @@ import { maskSource } from './secrets/mask.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
 import { type IdleRule, idleRules } from './verdicts/idle-rules.js';
+import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './verdicts/listing.js';
 import { MergedRecords } from './verdicts/merged.js';
 import { unmodelledCallsOf } from './verdicts/unmodelled-calls.js';
 
@@ -122,7 +123,8 @@ export class Codebase {
   async analyse(entryPoints: readonly EntryPoint[], sinks: readonly Sink[]): Promise<Analysis> {
     const library = this.options.threatModel === 'library';
     this.records = new MergedRecords();
-    for (const [file, record] of await this.project.records(entryPoints, library, this.cache)) this.records.add(record, file);
+    for (const [file, record] of await this.project.records(entryPoints, library, this.cache))
+      this.records.add(record, file);
     return decide(this.project, this.records, this.listed(), sinks, this.access());
   }
 

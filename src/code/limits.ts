@@ -53,3 +53,9 @@ export const MAX_TEXT_LENGTH = 4000;
 export const MAX_CONSTANT_LENGTH = 400;
 /** Fields and items in one copy of a value. A larger one is shared, and a write to it then erases nothing. */
 export const MAX_COPIED_CELLS = 64;
+/** Characters of a text that is read as a name. A longer one is prose or data. */
+export const MAX_NAME_LENGTH = 64;
+/** A library's wrappers around a handler that are looked through. */
+export const MAX_HANDLER_WRAPPERS = 8;
+/** Paths, or HTTP methods, in one annotation. Those of a class and of its method multiply. */
+export const MAX_ANNOTATION_CHOICES = 20;

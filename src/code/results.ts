@@ -1,11 +1,22 @@
 // What the engine concludes. It names lines and holds no source text: the audit adds the quotes.
-import type { Reach } from './access/result.js';
 import type { BlindSpot, EntryPoint, FunctionSpan, Sink } from './project-map.js';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
 export const CONFIDENCES = ['high', 'medium', 'low'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 export type Confidence = (typeof CONFIDENCES)[number];
+
+export const ACCESS_LEVELS = ['open', 'signed_in', 'restricted', 'unknown'] as const;
+export type AccessLevel = (typeof ACCESS_LEVELS)[number];
+
+/** Who can get to a flaw. */
+export interface Reach {
+  level: AccessLevel;
+  requires: string[];
+}
+
+/** The widest first. */
+export const REACH_ORDER: readonly AccessLevel[] = ['open', 'unknown', 'signed_in', 'restricted'];
 
 /** Why a sink is undecided, most telling first. docs/engine.md explains each. */
 export const CAUSES = [

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { Codebase } from '../../src/code/codebase.js';
-import { readAs } from '../../src/code/files/kinds.js';
+import { readAs } from '../../src/code/names/source-kinds.js';
 import { loadRules } from '../../src/code/rules/load.js';
 import { sha256 } from '../../src/core/hash.js';
 import { scratchFolder } from './scratch.js';

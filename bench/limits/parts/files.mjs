@@ -4,6 +4,7 @@ import { chmodSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import * as files from '../../../dist/code/files/limits.js';
 import * as languages from '../../../dist/code/languages/limits.js';
+import { MAX_ANNOTATION_CHOICES, MAX_HANDLER_WRAPPERS } from '../../../dist/code/limits.js';
 import { MAX_XML_DEPTH } from '../../../dist/code/manifests/limits.js';
 import { MAX_REPEATS_SHOWN } from '../../../dist/code/secrets/limits.js';
 import * as syntax from '../../../dist/code/syntax/limits.js';
@@ -225,10 +226,10 @@ const LANGUAGE_LIMITS = [
   },
   {
     name: "A library's wrappers around a handler, in Go and Django",
-    value: number(languages.MAX_HANDLER_WRAPPERS),
+    value: number(MAX_HANDLER_WRAPPERS),
     past: 'A blind spot. The route is listed without its handler',
-    edge: languages.MAX_HANDLER_WRAPPERS,
-    beyond: languages.MAX_HANDLER_WRAPPERS * 2,
+    edge: MAX_HANDLER_WRAPPERS,
+    beyond: MAX_HANDLER_WRAPPERS * 2,
     isLimited: (size) =>
       missesRoute(
         {
@@ -254,9 +255,9 @@ ${many(size - 1, (index) => `class Base${index + 1} < Base${index}; end\n`)}clas
   },
   {
     name: 'Paths or methods in one annotation',
-    value: number(languages.MAX_ANNOTATION_CHOICES),
+    value: number(MAX_ANNOTATION_CHOICES),
     past: 'A blind spot. The handler is still analysed',
-    edge: languages.MAX_ANNOTATION_CHOICES,
+    edge: MAX_ANNOTATION_CHOICES,
     usual: 2,
     isLimited: (size) =>
       missesRoute(

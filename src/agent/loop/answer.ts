@@ -1,6 +1,7 @@
 // Code's check of a final answer: each file, line and quote that it cites must be there.
-import { otherLanguageOf } from '../../code/files/kinds.js';
+
 import { pathInside, splitLines } from '../../code/files/reading.js';
+import { otherLanguageOf } from '../../code/names/source-kinds.js';
 import { maskSource } from '../../code/secrets/mask.js';
 import type { Workspace } from '../../code/tools/workspace.js';
 import { ProbativeError } from '../../core/errors.js';

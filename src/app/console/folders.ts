@@ -2,8 +2,8 @@
 import { posix } from 'node:path';
 import type { ScannedFile } from '../../audit/coverage.js';
 import type { AuditReport } from '../../audit/report/report.js';
-import { mayBeSource } from '../../code/files/kinds.js';
 import type { Skipped } from '../../code/files/listing.js';
+import { mayBeSource } from '../../code/names/source-kinds.js';
 import { compareText } from '../../core/hash.js';
 
 /** Source lines of the files directly in a folder: those analysed, and those not. */

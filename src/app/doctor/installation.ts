@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { GRAMMARS, LANGUAGES } from '../../code/languages/extensions.js';
+import { LANGUAGES } from '../../code/languages/languages.js';
+import { GRAMMARS } from '../../code/names/file-kinds.js';
 import { builtInRules } from '../../code/rules/load.js';
 import { parseText } from '../../code/syntax/parse.js';
 import { CONSOLE_PAGES, OLDEST_NODE, VERSION } from '../../core/version.js';

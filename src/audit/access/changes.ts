@@ -1,6 +1,7 @@
 // What a change does to who may call each route.
-import type { AccessLevel } from '../../code/access/result.js';
+
 import type { Snapshot } from '../../code/files/snapshot.js';
+import type { AccessLevel } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import type { Evidence } from '../finding.js';
 import { type AccessRow, type RowRequirement, routeName } from './rows.js';

@@ -1,5 +1,5 @@
 // The access table for a terminal, a spreadsheet and a browser.
-import { ACCESS_LEVELS } from '../../code/access/result.js';
+import { ACCESS_LEVELS } from '../../code/results.js';
 import { escapeLine } from '../../core/escape.js';
 import { html, htmlPage, htmlTable, type Markup } from '../../core/html.js';
 import { counted } from '../../core/numbers.js';

@@ -1,8 +1,9 @@
 // The access map as it is printed. Its fields are a promise.
-import type { AccessLevel, RouteAccess } from '../../code/access/result.js';
+
+import type { RouteAccess } from '../../code/access/result.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { EntryPoint } from '../../code/project-map.js';
-import type { Hop } from '../../code/results.js';
+import type { AccessLevel, Hop } from '../../code/results.js';
 import { redactText } from '../../core/redact.js';
 import type { Evidence } from '../finding.js';
 import { evidenceFor } from '../quotes.js';

@@ -1,12 +1,12 @@
 // What only the two trees of a diff can show: that code was deleted and not moved, and that a secret's value is gone.
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { isProse } from '../../code/checks/paths.js';
-import { wordsOf } from '../../code/checks/words.js';
-import { isMedia } from '../../code/files/kinds.js';
 import { MAX_TREE_BYTES } from '../../code/files/limits.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { LineTable } from '../../code/ir/position.js';
+import { isProse } from '../../code/names/paths.js';
+import { isMedia } from '../../code/names/source-kinds.js';
+import { wordsOf } from '../../code/names/words.js';
 import { looksGenerated } from '../../code/secrets/judging.js';
 import { MAX_REPEATS_SHOWN } from '../../code/secrets/limits.js';
 import { secretsIn } from '../../code/secrets/mask.js';

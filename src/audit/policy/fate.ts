@@ -1,7 +1,7 @@
 // What became of an earlier finding that is no longer reported. `fixed` is a claim, so it needs its proof.
 
-import { mayBeSource } from '../../code/files/kinds.js';
-import { extensionOf } from '../../code/files/tree.js';
+import { extensionOf } from '../../code/names/path-parts.js';
+import { mayBeSource } from '../../code/names/source-kinds.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';

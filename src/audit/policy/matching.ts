@@ -1,6 +1,6 @@
 // Which paths of one audit an earlier one had. Each earlier path answers for one later path at most, so whatever a
 // change adds is left over, however much else it moves or renames.
-import { nameOf } from '../../code/files/tree.js';
+import { nameOf } from '../../code/names/path-parts.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { type FindingPath, isAtLeast } from '../finding.js';

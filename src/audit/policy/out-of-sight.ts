@@ -1,6 +1,6 @@
 // What a coverage report says of the code that an audit did not see.
 import { ARCHIVED_CODE } from '../../code/files/archives.js';
-import { COMPILED_CODE } from '../../code/files/kinds.js';
+import { COMPILED_CODE } from '../../code/names/source-kinds.js';
 import type { CoverageReport } from '../../code/project-map.js';
 
 export type Skip = CoverageReport['skipped'][number];

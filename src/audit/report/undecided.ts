@@ -1,5 +1,5 @@
 // The sinks that a person still has to decide: in which order, and what to look at.
-import { isAsset, isProductFile } from '../../code/checks/paths.js';
+import { isAsset, isProductFile } from '../../code/names/paths.js';
 import { CAUSES, type Cause, type SinkVerdict } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { comparePlaces } from '../finding.js';

@@ -1,6 +1,6 @@
 // Which taught rules a finding rests on: those without which the engine would not report it so.
 import type { Snapshot } from '../../code/files/snapshot.js';
-import { languageOfPath } from '../../code/languages/extensions.js';
+import { languageOfPath } from '../../code/names/file-kinds.js';
 import { CONFIDENCES, SEVERITIES } from '../../code/results.js';
 import { sumOf } from '../../core/lists.js';
 import type { Finding } from '../finding.js';

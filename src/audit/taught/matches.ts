@@ -1,6 +1,6 @@
 // The lines of the project that a rule names.
 import type { Snapshot } from '../../code/files/snapshot.js';
-import { languageOfPath } from '../../code/languages/extensions.js';
+import { languageOfPath } from '../../code/names/file-kinds.js';
 import { expandPattern } from '../../code/rules/patterns.js';
 import { canonicalJson } from '../../core/hash.js';
 import { fieldsOf } from '../../core/json.js';

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { type AccessRequest, mapAccess } from '../../app/access.js';
 import { renderAccessCsv, renderAccessHtml, renderAccessText } from '../../audit/access/render.js';
 import { painter } from '../../audit/report/text.js';
-import { ACCESS_LEVELS, type AccessLevel } from '../../code/access/result.js';
+import { ACCESS_LEVELS, type AccessLevel } from '../../code/results.js';
 import { withStoreIfUsable } from '../../store/store.js';
 import { addEngineOptions, showCounts, wantsColour } from '../audit-options.js';
 import { formatOption, repeated } from '../options.js';

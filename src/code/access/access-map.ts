@@ -2,7 +2,7 @@
 import { groupBy } from '../../core/lists.js';
 import { Recorder } from '../flow/recorder.js';
 import type { Machine } from '../flow/state/machine.js';
-import type { LanguageName } from '../languages/extensions.js';
+import type { LanguageName } from '../names/file-kinds.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { FoundEntry, StartUp } from '../wiring/start-up.js';
 import { judge } from './judge.js';

@@ -1,9 +1,10 @@
 // What stands between a request and its handler: one layer for each middleware, decorator, filter or rule.
-import { wordsOf } from '../checks/words.js';
+
 import type { Closure, ProjectClass } from '../flow/values/values.js';
 import type { Annotation } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { dottedName, lastName } from '../ir/walk.js';
+import { wordsOf } from '../names/words.js';
 import { argumentsFor } from './parameters.js';
 import { type Call, callTerm, enter } from './visit/calls.js';
 import { evaluate } from './visit/expressions.js';

@@ -1,9 +1,10 @@
 // What a framework passes to a handler, or to the code in front of it.
-import { wordsOf } from '../checks/words.js';
+
 import type { Closure } from '../flow/values/values.js';
 import { sourceName } from '../ir/builder.js';
 import type { Parameter } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
+import { wordsOf } from '../names/words.js';
 import { header, identity, isPrincipalName, parameter, sessionField, valueMeaning } from './visit/identity.js';
 import { NEXT, REQUEST, type Term } from './visit/terms.js';
 import type { Visit } from './visit/visit.js';

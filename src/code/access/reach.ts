@@ -1,7 +1,7 @@
 // Who can get to a flaw. One that only an administrator reaches is less severe than one that anyone does.
 import type { EntryPoint } from '../project-map.js';
-import { type Flaw, type Hop, SEVERITIES, type Severity } from '../results.js';
-import { REACH_ORDER, type Reach, type RouteAccess } from './result.js';
+import { type Flaw, type Hop, REACH_ORDER, type Reach, SEVERITIES, type Severity } from '../results.js';
+import type { RouteAccess } from './result.js';
 
 /** The attacker of these is not the caller: a stranger sends an administrator a link, or reads what was written. */
 const HARMS_THE_CALLER = new Set([79, 601, 352, 113, 942, 614, 1004, 327, 328, 330, 338, 256, 312, 532, 798, 807]);

@@ -1,9 +1,6 @@
 // What the access map concludes. It names lines and holds no source text: the audit adds the quotes.
 import type { EntryPoint } from '../project-map.js';
-import type { Hop } from '../results.js';
-
-export const ACCESS_LEVELS = ['open', 'signed_in', 'restricted', 'unknown'] as const;
-export type AccessLevel = (typeof ACCESS_LEVELS)[number];
+import type { AccessLevel, Hop } from '../results.js';
 
 /** Roles or permissions, any one of which will do. */
 export interface Requirement {
@@ -38,12 +35,3 @@ export interface Access {
 export interface RouteAccess extends Access {
   point: EntryPoint;
 }
-
-/** Who can get to a flaw. */
-export interface Reach {
-  level: AccessLevel;
-  requires: string[];
-}
-
-/** The widest first. */
-export const REACH_ORDER: readonly AccessLevel[] = ['open', 'unknown', 'signed_in', 'restricted'];

@@ -10,13 +10,13 @@ import {
   standInFor,
 } from '../flow/calls/classes.js';
 import { ownMember, usable } from '../flow/interpreter/members.js';
-import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/program/names.js';
-import type { LoadedFile } from '../flow/program/program.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/resolution/names.js';
 import { closureAt } from '../flow/roots.js';
 import { read } from '../flow/state/heap.js';
 import type { Machine } from '../flow/state/machine.js';
 import { fieldsOf, knownItems, REST } from '../flow/values/containers.js';
 import { type Closure, NULL, type ProjectClass, type Shape, shaped, type Value } from '../flow/values/values.js';
+import type { LoadedFile } from '../index/program.js';
 import type { Expr, Field } from '../ir/ir.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { WiringCall } from '../wiring/framework.js';

@@ -1,8 +1,9 @@
 // Whether a backtracking matcher can take exponential time on a pattern. It can when some loop of the pattern's automaton
 // has two ways round on the same text. The pattern is only read, never run.
+
+import { remembering } from '../names/words.js';
 import { MAX_PATTERN_STEPS } from './limits.js';
 import { type Automaton, automatonOf } from './pattern-automaton.js';
-import { remembering } from './words.js';
 
 /**
  * `latent` is a loop with nothing after it that could fail, so the matcher has as yet no reason to go back into it.

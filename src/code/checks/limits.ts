@@ -1,5 +1,3 @@
-/** Characters of a text that is read as a name. A longer one is prose or data. */
-export const MAX_NAME_LENGTH = 64;
 /** Levels of nested options that are searched for a setting. */
 export const MAX_OPTION_DEPTH = 4;
 /** Lines after a call's start that are searched for the option that it was given. */

@@ -1,6 +1,6 @@
+import type { Notice } from '../notice.js';
 import type { Flaw, Hop } from '../results.js';
 import type { Categories } from '../rules/rule-set.js';
-import type { Notice } from './notice.js';
 
 /** `lead` is evidence that comes before the notice's own line. */
 export function flawOfNotice(file: string, notice: Notice, categories: Categories, lead: readonly Hop[] = []): Flaw {

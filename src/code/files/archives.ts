@@ -1,6 +1,6 @@
 // A runtime may load code from a plain archive, as Python does from a ZIP file on its path.
 import { unzipSync } from 'fflate';
-import { mayBeCompiled, mayBeSource } from './kinds.js';
+import { mayBeCompiled, mayBeSource } from '../names/source-kinds.js';
 import { MAX_FILE_BYTES } from './limits.js';
 import type { Tree } from './tree.js';
 

@@ -4,9 +4,10 @@ import fc from 'fast-check';
 import { expect } from 'vitest';
 import { fuzz, mutatedBytes, mutatedText } from '../../../test/support/fuzz.js';
 import { writeFiles } from '../../../test/support/scratch.js';
+import { folderOf } from '../names/path-parts.js';
 import { readBlobBatch, readTrackedPaths, readTreeRows } from './git-output.js';
 import { listTree, type Scope } from './listing.js';
-import { diskTree, folderOf } from './tree.js';
+import { diskTree } from './tree.js';
 
 const PATHS = ['.gitignore', 'a.log', 'keep.log', 'build/out.js', 'src/a b.js', 'src/deep/名.py', 'vendor/c.php'];
 const root = join(process.env.PROBATIVE_HOME!, 'tree');

@@ -1,5 +1,5 @@
 // Readers of what git's plumbing prints. They start no program.
-import { folderOf } from './tree.js';
+import { folderOf } from '../names/path-parts.js';
 
 export interface TreeRow {
   path: string;

@@ -1,9 +1,10 @@
 import { messageOf, ProbativeError, systemCodeOf } from '../../core/errors.js';
 import { compareText } from '../../core/hash.js';
+import { childPath, nameOf } from '../names/path-parts.js';
 import { type IgnoreRules, isIgnored, rulesAbove, rulesInside } from './ignore-rules.js';
 import { MAX_FOLDER_DEPTH, MAX_TREE_ENTRIES } from './limits.js';
 import { pathMatcher } from './patterns.js';
-import { childPath, type Entry, nameOf, type Tree } from './tree.js';
+import type { Entry, Tree } from './tree.js';
 import { isToolFolder, isVendoredFolder } from './vendored.js';
 
 /** Which part of a tree to look at. Patterns are in .gitignore syntax. */

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import type { Ignore } from 'ignore';
 import { ProbativeError } from '../../core/errors.js';
 import { truncate } from '../../core/escape.js';
-import { expandBraces } from './braces.js';
+import { expandBraces } from '../names/braces.js';
 import { MAX_DEEP_WILDCARDS, MAX_PATH_PATTERN_CHARACTERS, MAX_PATH_PATTERN_EXPANSIONS } from './limits.js';
 
 type Factory = (options: { ignorecase: boolean; allowRelativePaths: boolean }) => Ignore;

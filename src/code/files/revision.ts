@@ -1,8 +1,9 @@
 import { messageOf, ProbativeError } from '../../core/errors.js';
+import { childPath } from '../names/path-parts.js';
 import { git } from './git.js';
 import { readBlobBatch, readTreeRows, type TreeRow } from './git-output.js';
 import { MAX_FILE_BYTES } from './limits.js';
-import { childPath, type Entry, type Tree } from './tree.js';
+import type { Entry, Tree } from './tree.js';
 
 const BATCH_BYTES = 16 * MAX_FILE_BYTES;
 

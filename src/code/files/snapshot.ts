@@ -1,15 +1,16 @@
 import { ProbativeError } from '../../core/errors.js';
 import { compareText, sha256 } from '../../core/hash.js';
 import type { Cache } from '../../store/cache.js';
+import { extensionOf } from '../names/path-parts.js';
+import { COMPILED_CODE, isGenerated, isMedia, mayBeCompiled, readAs, startsAsCompiled } from '../names/source-kinds.js';
 import { maskSource } from '../secrets/mask.js';
 import { ARCHIVED_CODE, mayHoldCode } from './archives.js';
 import { type Packing, packingOf } from './bundles.js';
-import { COMPILED_CODE, isGenerated, isMedia, mayBeCompiled, readAs, startsAsCompiled } from './kinds.js';
 import { MAX_FILE_BYTES, MAX_TREE_BYTES, SETTLED_AFTER_MS } from './limits.js';
 import { type Listing, type Skipped, unreadable } from './listing.js';
 import { splitLines } from './reading.js';
 import { sourceText } from './source-text.js';
-import { extensionOf, type Tree } from './tree.js';
+import type { Tree } from './tree.js';
 
 /** Starts an inline suppression. Files that hold it are noted while they are read, so that none is read for it. */
 export const SUPPRESSION_MARK = 'probative-ignore';

@@ -1,7 +1,7 @@
 import { decodeText, isKnownEncoding } from '../../core/decode.js';
 import { ProbativeError } from '../../core/errors.js';
-import { fileKindOf } from '../languages/extensions.js';
-import { readAs } from './kinds.js';
+import { fileKindOf } from '../names/file-kinds.js';
+import { readAs } from '../names/source-kinds.js';
 
 const HEAD_BYTES = 1000;
 /** A comment on the first line, or on the second after another comment or nothing. */

@@ -1,5 +1,6 @@
 // Folders of other people's code. A name that a project could choose for its own is never enough.
-import { type Entry, nameOf, type Tree } from './tree.js';
+import { nameOf } from '../names/path-parts.js';
+import type { Entry, Tree } from './tree.js';
 
 /** Names that a package manager or a tool reserves. */
 const INSTALLED =

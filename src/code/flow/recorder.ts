@@ -1,11 +1,10 @@
 // What the analysis of one file saw. It is plain data, so it can be cached, and it is merged across files into verdicts.
 
-import type { Conduct } from '../checks/routes/conduct.js';
 import type { FunctionIR, Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName, walkStatements } from '../ir/walk.js';
 import type { BlindSpot } from '../project-map.js';
-import { CAUSES, type Cause, type Confidence, type Severity } from '../results.js';
+import { CAUSES, type Cause, type Confidence, type Hop, type Severity } from '../results.js';
 import type { Origin } from '../rules/schema.js';
 import type { StoredRead, StoredWrite } from './libraries/storage.js';
 
@@ -43,6 +42,23 @@ export interface Hit {
   cwe?: number;
   severity?: Severity;
   confidence?: Confidence;
+}
+
+export type Rating = Pick<Hit, 'confidence' | 'severity' | 'cwe'>;
+
+/** What one entry point was seen to do. */
+export interface Conduct {
+  /** See `routeKey`. */
+  route: string;
+  /** Bits of `TOPIC`: of the handler's own code, and of everything that ran. */
+  own: number;
+  all: number;
+  /** The handler only calls what another call gives it, so its guards lie out of sight. */
+  handsOn: boolean;
+  /** A file that is saved under the name that the client gave it. */
+  upload?: PathStep[];
+  /** A role or an admin flag that is stored as the client sent it. */
+  privilege?: PathStep[];
 }
 
 export interface Doubt {
@@ -239,4 +255,14 @@ export function rankOf(hit: Hit): number {
     (hit.confidence === 'low' ? 500 : 0) +
     hit.steps.length
   );
+}
+
+export function hopsOf({ steps }: Pick<Hit, 'steps'>): Hop[] {
+  const hops: Hop[] = [];
+  for (const { file, at, note } of steps) {
+    const last = hops.at(-1);
+    if (last?.file !== file || last.line !== lineOf(at)) hops.push({ file, line: lineOf(at), note });
+    else if (!last.note.includes(note)) last.note += `; ${note}`;
+  }
+  return hops;
 }

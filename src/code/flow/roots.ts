@@ -1,20 +1,19 @@
 // Analysing one file: its entry points with untrusted input, then each other function on its own.
 import { groupBy } from '../../core/lists.js';
-import { isAsset } from '../checks/paths.js';
-import { ConductRecorder } from '../checks/routes/conduct.js';
+import type { Binding } from '../contract/language.js';
+import type { LoadedFile } from '../index/program.js';
 import type { Annotation, FunctionIR } from '../ir/ir.js';
-import type { Binding } from '../languages/language.js';
 import { MAX_STEPS_FROM_ENTRY, MAX_STEPS_FROM_FUNCTION, MAX_STEPS_OF_ASSET, MAX_STEPS_RUN_AGAIN } from '../limits.js';
+import { isAsset } from '../names/paths.js';
 import type { Call } from './calls/call.js';
 import { callClosures } from './calls/calls.js';
 import { classAt, classMember, firstValue, methodClosure, standInFor } from './calls/classes.js';
 import { callMethod } from './calls/dispatch.js';
 import { Repeats } from './calls/repeats.js';
 import { runBody } from './interpreter/statements.js';
-import { definitionValue, evaluateIn, moduleScope } from './program/names.js';
-import type { LoadedFile } from './program/program.js';
-import { boundValue, likelyTypes, unknownParameters } from './program/types.js';
 import { type FileRecord, Recorder } from './recorder.js';
+import { definitionValue, evaluateIn, moduleScope } from './resolution/names.js';
+import { boundValue, likelyTypes, unknownParameters } from './resolution/types.js';
 import { type Cell, type Checkpoint, read } from './state/heap.js';
 import type { Machine, Root } from './state/machine.js';
 import { addContent, deepMarks } from './values/containers.js';
@@ -182,8 +181,8 @@ function runEntry(run: FileRun, entry: Entry, twins: readonly Entry[]): void {
   asRoot(run, entry.function, { entry: entry.step }, (start) => {
     const closure = entry.handler.closure(machine);
     const written = closure.wraps ?? closure;
-    const recorder = new ConductRecorder(entry.step, written);
-    machine.root.conduct = recorder;
+    machine.root.handler = written;
+    machine.root.ran = new Set();
     machine.root.self = closure.self;
     if (entry.returns) machine.root.returns = { ir: written.ir, symbol: entry.returns };
     for (const [name, binding] of Object.entries(entry.fields ?? {})) {
@@ -200,8 +199,10 @@ function runEntry(run: FileRun, entry: Entry, twins: readonly Entry[]): void {
     if (written !== closure) machine.maybe(() => invoke(machine, closure, entry.handler.bindings, shared));
     if (!machine.recorder.ran.has(id))
       invoke(machine, { ...written, self: closure.self ?? written.self }, entry.handler.bindings, shared);
-    for (const conduct of recorder.finish([entry, ...twins].map(({ step }) => step)))
-      if (!machine.recorder.conducts.has(conduct.route)) machine.recorder.conducts.set(conduct.route, conduct);
+    machine.observer.onEntryEnd(
+      machine,
+      [entry, ...twins].map(({ step }) => step),
+    );
     noteLeftInput(run, start);
   });
 }

@@ -1,8 +1,9 @@
 // Where a bound left a part of one file unchecked or unlisted.
+
+import type { DeclaredEntry } from '../contract/language.js';
 import type { Annotation, Expr, FileIR } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
-import type { DeclaredEntry } from '../languages/language.js';
-import { MAX_ANNOTATION_CHOICES } from '../languages/limits.js';
+import { MAX_ANNOTATION_CHOICES } from '../limits.js';
 
 export interface Bound {
   line: number;

@@ -1,8 +1,8 @@
 // Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
 
 import { existsSync } from 'node:fs';
-import { kindOfSource } from '../languages/extensions.js';
-import { threadCount } from '../threads/share.js';
+import { threadCount } from '../../core/threads.js';
+import { kindOfSource } from '../names/file-kinds.js';
 import type { EngineCache } from './cache.js';
 import type { ReadSource, SourceSummary, SourceText } from './read-source.js';
 import type { Toolkits } from './toolkits.js';

@@ -1,5 +1,5 @@
-import { nameOf } from '../files/tree.js';
-import type { ProjectFiles } from '../languages/language.js';
+import type { ProjectFiles } from '../contract/language.js';
+import { nameOf } from '../names/path-parts.js';
 import { append } from '../rules/rule-set.js';
 import { maskSource } from '../secrets/mask.js';
 import type { SourceFile } from './intake.js';

@@ -1,5 +1,6 @@
-import { LANGUAGES, type LanguageName } from '../languages/extensions.js';
-import type { Language } from '../languages/language.js';
+import type { Language } from '../contract/language.js';
+import { LANGUAGES } from '../languages/languages.js';
+import type { LanguageName } from '../names/file-kinds.js';
 import { Categories, RuleSet, type RuleSource } from '../rules/rule-set.js';
 
 export interface Toolkit {

@@ -1,17 +1,17 @@
 // What is known of one file from that file alone. Facts are small and always loaded; the IR is loaded only when needed.
 import { sha256 } from '../../core/hash.js';
+import type { DeclaredEntry, DeclaringFile, Language } from '../contract/language.js';
 import type { Annotation, CallExpr, Expr, FileIR, FunctionIR, Position } from '../ir/ir.js';
+import type { Operation } from '../ir/operations.js';
 import { lineOf } from '../ir/position.js';
 import { constantText, dottedName, lastName, type Visitor, walkExpr, walkStatements } from '../ir/walk.js';
-import type { DeclaredEntry, DeclaringFile, Language } from '../languages/language.js';
-import type { Operation } from '../rules/operations.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import { NO_RULES } from '../rules/symbols.js';
-import { annotatedEntries } from '../wiring/ruled-annotations.js';
-import { mayRegisterByRule } from '../wiring/ruled-matching.js';
-import { mayRegisterUnknown } from '../wiring/unknown-shapes.js';
+import { annotatedEntries } from './annotated-routes.js';
 import { isSelf, Resolver } from './resolver.js';
+import { mayRegisterByRule } from './route-rules.js';
 import { type Site, sitesOf } from './sites.js';
+import { mayRegisterUnknown } from './unknown-routers.js';
 import { unmodelledName } from './unmodelled.js';
 
 export interface FunctionFacts {

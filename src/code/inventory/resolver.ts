@@ -1,8 +1,9 @@
 // Names the library symbol behind an expression from one file alone, before any types have flowed: through imports,
 // aliases, declared types and plain assignments.
+
+import type { Language } from '../contract/language.js';
 import type { Expr, FileIR } from '../ir/ir.js';
 import { walkStatements } from '../ir/walk.js';
-import type { Language } from '../languages/language.js';
 import { append, type RuleSet } from '../rules/rule-set.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 

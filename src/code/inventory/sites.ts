@@ -1,5 +1,5 @@
 // Finding the sinks of one file.
-import { inputOfLine, runsInput } from '../flow/commands/roles.js';
+import { inputOfLine, runsInput } from '../command-lines/roles.js';
 import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
 import { choosesByPosition, type RuleSet } from '../rules/rule-set.js';

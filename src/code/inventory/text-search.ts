@@ -1,6 +1,6 @@
-import { remembering } from '../checks/words.js';
 import type { Position } from '../ir/ir.js';
 import { LineTable } from '../ir/position.js';
+import { remembering } from '../names/words.js';
 import type { RuleSet } from '../rules/rule-set.js';
 
 const CALL = /(?:([\w$]{1,60})\s?(?:\.|::|->)\s?)?([A-Za-z_$][\w$]{0,60})\s?\(/g;

@@ -1,6 +1,6 @@
 // The one representation that every language is lowered to. It is plain data, so it can be cached and sent between
 // threads. Control flow stays structured: each statement's successors follow from its place in the tree.
-import type { Operation } from '../rules/operations.js';
+import type { Operation } from './operations.js';
 
 /** A line and a column in one number. See `position.ts`. */
 export type Position = number;

@@ -1,7 +1,7 @@
 // Short constructors for the IR that lowerings make most often.
 
-import type { Operation } from '../rules/operations.js';
 import type { Argument, BinaryOperator, CallExpr, Expr, MemberExpr, Position, Primitive } from './ir.js';
+import type { Operation } from './operations.js';
 import { shortened } from './partial-text.js';
 
 export const NULL: Expr = { kind: 'constant', value: null };

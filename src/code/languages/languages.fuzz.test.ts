@@ -5,8 +5,9 @@ import { fuzz, mutatedText } from '../../../test/support/fuzz.js';
 import { ROUTE_CASES } from '../../../test/support/route-cases.js';
 import { syntaxSample } from '../../../test/support/syntax-samples.js';
 import { RESTART_LINES } from '../ir/position.js';
+import { fileKindOf } from '../names/file-kinds.js';
 import { parseText } from '../syntax/parse.js';
-import { fileKindOf, LANGUAGES } from './extensions.js';
+import { LANGUAGES } from './languages.js';
 import { translateMarkup } from './markup/translate.js';
 
 type Files = Record<string, string>;

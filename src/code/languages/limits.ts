@@ -1,11 +1,7 @@
 /** Calls in one chain that describes a route, such as `get(list).post(create).layer(auth)`. */
 export const MAX_ROUTE_CHAIN = 24;
-/** A library's wrappers around a handler that are looked through. */
-export const MAX_HANDLER_WRAPPERS = 8;
 /** A controller's ancestors that are searched for prefixes and filters. */
 export const MAX_CONTROLLER_ANCESTORS = 40;
-/** Paths, or HTTP methods, in one annotation. Those of a class and of its method multiply. */
-export const MAX_ANNOTATION_CHOICES = 20;
 /** Patterns reached from one of Django's `urlpatterns`. Lists that include each other multiply. */
 export const MAX_URL_PATTERNS = 50_000;
 /** Characters in the brackets of a Blade directive or of Razor's `Html.Raw`. */

@@ -1,5 +1,5 @@
 import { fieldsOf } from '../../core/json.js';
-import { nameOf } from '../files/tree.js';
+import { nameOf } from '../names/path-parts.js';
 
 export type Ecosystem = 'npm' | 'pypi' | 'maven' | 'go' | 'composer' | 'rubygems' | 'cargo' | 'nuget';
 

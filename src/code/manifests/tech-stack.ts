@@ -1,6 +1,6 @@
 import { compareText } from '../../core/hash.js';
-import { otherLanguageOf } from '../files/kinds.js';
-import { folderOf, nameOf } from '../files/tree.js';
+import { folderOf, nameOf } from '../names/path-parts.js';
+import { otherLanguageOf } from '../names/source-kinds.js';
 import type { TechStack } from '../project-map.js';
 import type { Ecosystem, Manifest } from './manifest.js';
 import { BUILT_IN_IMPORTS, ECOSYSTEM_OF_LANGUAGE, TECHNOLOGIES, type Technology } from './technologies.js';

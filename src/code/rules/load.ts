@@ -6,7 +6,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { readText } from '../../core/files.js';
 import { sha256 } from '../../core/hash.js';
 import { fieldsOf } from '../../core/json.js';
-import { LANGUAGES } from '../languages/extensions.js';
+import { LANGUAGE_NAMES } from '../names/file-kinds.js';
 import { MAX_FILE_EXPANSIONS, MAX_PATTERN_EXPANSIONS, MAX_RULES_BYTES } from './limits.js';
 import { expandPattern } from './patterns.js';
 import type { RuleSource } from './rule-set.js';
@@ -87,11 +87,11 @@ const affordable = z.unknown().refine((document) => {
 function checkedAgainst(earlier: RuleSource[]): z.ZodType<RuleFile> {
   return ruleFileSchema.superRefine(
     (file, context) => {
-      const requireOneOf = (known: string[], name: string, path: (string | number)[]): void => {
+      const requireOneOf = (known: readonly string[], name: string, path: (string | number)[]): void => {
         if (known.includes(name)) return;
         context.addIssue({ code: 'custom', path, message: `"${name}" is unknown. Use one of: ${known.join(', ')}.` });
       };
-      for (const name of file.language ?? []) requireOneOf(Object.keys(LANGUAGES), languageName(name), ['language']);
+      for (const name of file.language ?? []) requireOneOf(LANGUAGE_NAMES, languageName(name), ['language']);
       const categories = [...earlier.map((source) => source.file), file].flatMap((rules) =>
         Object.keys(rules.categories),
       );

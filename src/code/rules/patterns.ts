@@ -1,4 +1,4 @@
-import { expandBraces } from '../files/braces.js';
+import { expandBraces } from '../names/braces.js';
 import { MAX_PATTERN_EXPANSIONS, MAX_PATTERN_GROUPS, MAX_SYMBOL_CHARACTERS } from './limits.js';
 
 /** The names that a symbol pattern stands for, or what is wrong with it. */

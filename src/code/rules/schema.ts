@@ -1,9 +1,9 @@
 // The format of every rule file, ours and the user's. docs/rules.md explains it with examples.
 
 import { z } from 'zod';
+import { OPERATIONS } from '../ir/operations.js';
 import { CONFIDENCES, SEVERITIES } from '../results.js';
 import { accessRuleSchema } from './access-schema.js';
-import { OPERATIONS } from './operations.js';
 import { ENTITY_CHARACTERS, PROPERTIES } from './properties.js';
 import { routingSections } from './routing-schema.js';
 import { argument, lowerCase, oneOrMany, regex, symbols } from './schema-parts.js';

@@ -1,5 +1,5 @@
 // Whether a name is a credential's, and whether a value is a real one.
-import { remembering, wordsOf } from '../checks/words.js';
+import { remembering, wordsOf } from '../names/words.js';
 
 /** A `signing` key is chosen by the program's author, so any text at all works as one. The others are issued. */
 export type SecretKind = 'password' | 'signing' | 'issued' | 'cipher';

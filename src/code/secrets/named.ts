@@ -1,7 +1,7 @@
 // Literals that are given to a name such as `db_password`, and are sure enough to report. Masking takes in far more.
 import { MAX_LEAD_CHARACTERS, MAX_NAME_CHARACTERS, MAX_VALUE_CHARACTERS } from '../../core/secrets/limits.js';
 import { leadOf } from '../../core/secrets/span.js';
-import { isSettingsFile } from '../checks/paths.js';
+import { isSettingsFile } from '../names/paths.js';
 import { isRealValue, isSigningKey, kindOfName } from './judging.js';
 import type { Secret } from './secret.js';
 

@@ -1,9 +1,9 @@
 // Which of a file's secrets deserve a finding.
 
 import { leadOf } from '../../core/secrets/span.js';
-import type { Notice } from '../checks/notice.js';
-import { isForDevelopment, isLocalSetUp, isProductFile, isProse } from '../checks/paths.js';
 import { LineTable } from '../ir/position.js';
+import { isForDevelopment, isLocalSetUp, isProductFile, isProse } from '../names/paths.js';
+import type { Notice } from '../notice.js';
 import { isPlaceholder, looksGenerated } from './judging.js';
 import { MAX_LISTING_CHARACTERS, MAX_REPEATS_SHOWN } from './limits.js';
 import type { Secret } from './secret.js';

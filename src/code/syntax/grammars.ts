@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { fileKindOf } from '../languages/extensions.js';
+import { fileKindOf } from '../names/file-kinds.js';
 
 export function grammarPath(grammar: string): string {
   return createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);

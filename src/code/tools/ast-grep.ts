@@ -5,7 +5,7 @@ import type { SgNode } from '@ast-grep/wasm';
 import { z } from 'zod';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
-import { otherLanguageOf } from '../files/kinds.js';
+import { otherLanguageOf } from '../names/source-kinds.js';
 import { grammarOf, grammarPath } from '../syntax/grammars.js';
 import { withTree } from '../syntax/runtime.js';
 import { MAX_PATTERN_CHARACTERS } from './limits.js';

@@ -1,5 +1,5 @@
 import { compareText } from '../../core/hash.js';
-import { type LoadedFile, splitFunctionId } from '../flow/program/program.js';
+import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { CallGraph, FunctionNode } from '../results.js';
 import type { MergedRecords } from './merged.js';
 

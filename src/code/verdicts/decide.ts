@@ -2,16 +2,16 @@
 
 import { withReach } from '../access/reach.js';
 import type { RouteAccess } from '../access/result.js';
-import { withChecks } from '../checks/project-flaws.js';
 import { entryId, placeKey } from '../flow/recorder.js';
-import { type ListedSink, sinkAt } from '../inventory/inventory.js';
 import { positionOf } from '../ir/position.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 import type { Sink } from '../project-map.js';
 import type { Analysis, SinkVerdict } from '../results.js';
 import { functionIndexAt } from './call-graph.js';
+import { withChecks } from './checked-flaws.js';
 import { flawsOf } from './flaws.js';
 import { withLikelihood } from './likelihood.js';
+import { type ListedSink, sinkAt } from './listing.js';
 import type { MergedRecords } from './merged.js';
 import { joinThroughStorage } from './through-storage.js';
 import { Unparsed } from './unparsed.js';

@@ -1,7 +1,7 @@
 import { sha256 } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
-import type { LoadedFile } from '../flow/program/program.js';
-import { type Hit, type Observation, placeKey, rankOf } from '../flow/recorder.js';
+import { type Hit, hopsOf, type Observation, placeKey, rankOf } from '../flow/recorder.js';
+import type { LoadedFile } from '../index/program.js';
 import { lineOf } from '../ir/position.js';
 import type { EntryPoint } from '../project-map.js';
 import { CONFIDENCES, type Confidence, type Flaw, type Hop, type Way } from '../results.js';
@@ -186,14 +186,4 @@ function confidenceOf(hit: Hit, best: Confidence): Confidence {
   const doubts =
     Math.max(Number(hit.guessed || !hit.fromEntry), unsure + Number(unsure > 0 && !hit.fromEntry)) + stored;
   return CONFIDENCES[Math.min(CONFIDENCES.indexOf(best) + doubts, CONFIDENCES.length - 1)] as Confidence;
-}
-
-export function hopsOf({ steps }: Pick<Hit, 'steps'>): Hop[] {
-  const hops: Hop[] = [];
-  for (const { file, at, note } of steps) {
-    const last = hops.at(-1);
-    if (last?.file !== file || last.line !== lineOf(at)) hops.push({ file, line: lineOf(at), note });
-    else if (!last.note.includes(note)) last.note += `; ${note}`;
-  }
-  return hops;
 }

@@ -1,7 +1,7 @@
 // A flow can be real and still be what the product is for. That lowers a finding's confidence, and hides nothing.
 import { groupBy } from '../../core/lists.js';
-import { isTooling } from '../checks/paths.js';
-import { wordsOf } from '../checks/words.js';
+import { isTooling } from '../names/paths.js';
+import { wordsOf } from '../names/words.js';
 import { CONFIDENCES, type Flaw } from '../results.js';
 
 /** Input that runs as code. No guess at its purpose may take it below a gate's `--min-confidence medium`. */

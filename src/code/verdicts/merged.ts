@@ -1,9 +1,9 @@
 // The records of all files, put together.
 
-import type { Conduct } from '../checks/routes/conduct.js';
 import type { StoredWrite } from '../flow/libraries/storage.js';
-import type { LoadedFile } from '../flow/program/program.js';
+import type { Conduct } from '../flow/recorder.js';
 import { addHit, type FileRecord, graverDoubt, type Observation, placeKey, spotKey } from '../flow/recorder.js';
+import type { LoadedFile } from '../index/program.js';
 import type { BlindSpot } from '../project-map.js';
 
 export class MergedRecords {

@@ -1,6 +1,6 @@
 // The inventory's calls with no model, less those that the analysis found to be the project's own or a known library's.
 import { compareText } from '../../core/hash.js';
-import { type LoadedFile, splitFunctionId } from '../flow/program/program.js';
+import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { MergedRecords } from './merged.js';
 
 /** By file, one name for each call. A call of a function in another file counts if that function makes such a call. */

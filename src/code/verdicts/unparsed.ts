@@ -1,6 +1,6 @@
 // What a file's faults take away from the proofs. Code that was not parsed may assign, return or call anything.
 import type { Fault } from '../intake/faults.js';
-import type { Project } from '../project.js';
+import type { Project } from '../project/project.js';
 import type { SinkVerdict } from '../results.js';
 import type { MergedRecords } from './merged.js';
 

@@ -1,9 +1,10 @@
 // A function is not cleared by its callers while code that the engine did not follow names it.
-import { extensionOf } from '../files/tree.js';
-import type { LoadedFile } from '../flow/program/program.js';
+
+import type { LoadedFile } from '../index/program.js';
 import type { TakenFile } from '../intake/intake.js';
-import type { LanguageName } from '../languages/extensions.js';
-import type { Project } from '../project.js';
+import type { LanguageName } from '../names/file-kinds.js';
+import { extensionOf } from '../names/path-parts.js';
+import type { Project } from '../project/project.js';
 
 /** The endings of files that are not parsed, and whose code can call this language's. */
 const NEIGHBOURS: [RegExp, LanguageName][] = [

@@ -1,11 +1,11 @@
 // One verdict for each sink. `cleared` always has a positive reason; whatever is left is `undecided`.
 
-import { isProductFile } from '../checks/paths.js';
-import { remembering } from '../checks/words.js';
-import { type LoadedFile, splitFunctionId } from '../flow/program/program.js';
 import type { Doubt, Observation } from '../flow/recorder.js';
+import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { Site } from '../inventory/sites.js';
 import { lineOf } from '../ir/position.js';
+import { isProductFile } from '../names/paths.js';
+import { remembering } from '../names/words.js';
 import type { Cause, SinkVerdict } from '../results.js';
 import type { MergedRecords } from './merged.js';
 import type { UnreadCallers } from './unread-callers.js';

@@ -1,10 +1,10 @@
 // Most frameworks learn their routes from calls at start-up. The engine evaluates that start-up code abstractly, never
 // for real, and shows each library call to the language's frameworks, which say what it registers.
+import type { Binding, DeclaredEntry, DeclaringFile, Language, ProjectFiles } from '../contract/language.js';
 import type { Call } from '../flow/calls/call.js';
 import type { Value } from '../flow/values/values.js';
 import type { FileFacts } from '../inventory/facts.js';
 import type { ClassIR, Expr, FunctionIR, Position } from '../ir/ir.js';
-import type { Binding, DeclaredEntry, DeclaringFile, ProjectFiles } from '../languages/language.js';
 import type { EntryType } from '../project-map.js';
 
 export interface Framework {
@@ -171,4 +171,14 @@ export interface Wiring {
   constant(text: string): Value;
   /** Runs a callback now, such as the body of a route group. */
   invoke(callback: Value, args: Value[]): Value;
+}
+
+/** A language, with what start-up needs to find its routes. */
+export interface WiredLanguage extends Language {
+  /** Entry points that are registered by calls. */
+  frameworks?: Framework[];
+  /** The function that serves a request, where a rule's handler may be a name, an object or a wrapper. */
+  handlerIn?(value: Value | undefined, wiring: Wiring): Value | undefined;
+  /** What to mount, where a router may be handed over inside a wrapper. */
+  routerIn?(value: Value | undefined, wiring: Wiring): Value | undefined;
 }

@@ -2,15 +2,15 @@
 import { posix } from 'node:path';
 import { isMap, parseDocument } from 'yaml';
 import { fieldsOf } from '../../core/json.js';
-import { isProductFile } from '../checks/paths.js';
+import type { Binding } from '../contract/language.js';
 import type { Value } from '../flow/values/values.js';
+import { methodNamed } from '../inventory/route-rules.js';
 import { sourceName } from '../ir/builder.js';
 import { LineTable } from '../ir/position.js';
-import type { Binding } from '../languages/language.js';
+import { isProductFile } from '../names/paths.js';
 import type { EntryType } from '../project-map.js';
 import { fileAt } from './folders.js';
 import type { Framework, Place, Wiring } from './framework.js';
-import { methodNamed } from './ruled-matching.js';
 
 const TEMPLATE = /(^|\/)(serverless|template|sam)[\w.-]*\.ya?ml$/;
 const HANDLER_NAME = /^(lambda_?)?handler$/i;

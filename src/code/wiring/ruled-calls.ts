@@ -1,24 +1,23 @@
 // The framework that rules describe: calls that add routes, mount routers and add middleware.
 import { isPrimitive, objectsOf, type Value } from '../flow/values/values.js';
+import { bindingsOf, fitsCall, methodNamed, methodOf, VERBS } from '../inventory/route-rules.js';
 import { lastName } from '../ir/walk.js';
-import type { Language } from '../languages/language.js';
 import type { Listed } from '../rules/routing.js';
 import type { MiddlewareRule, MountRule, RouteRule } from '../rules/routing-schema.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import type { ArgumentChoice } from '../rules/schema.js';
-import type { Framework, Route, Wiring, WiringCall } from './framework.js';
-import { bindingsOf, fitsCall, methodNamed, methodOf, VERBS } from './ruled-matching.js';
+import type { Framework, Route, WiredLanguage, Wiring, WiringCall } from './framework.js';
 
 interface Seen {
   call: WiringCall;
   wiring: Wiring;
   rules: RuleSet;
-  language: Language;
+  language: WiredLanguage;
   /** The receiver's type is unknown, and the rule fits by the file's imports alone. */
   isGuess: boolean;
 }
 
-export function ruledCalls(rules: RuleSet, language: Language): Framework {
+export function ruledCalls(rules: RuleSet, language: WiredLanguage): Framework {
   return {
     onCall(call, wiring) {
       for (const listed of rules.routing.calls.get(call.name) ?? []) {

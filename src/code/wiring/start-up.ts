@@ -1,23 +1,24 @@
 // Evaluating the project's start-up code, abstractly, to learn its entry points and the objects that handlers will use.
+
 import { compareText, sha256 } from '../../core/hash.js';
+import type { Language } from '../contract/language.js';
 import { callClosures } from '../flow/calls/calls.js';
 import { runBody } from '../flow/interpreter/statements.js';
 import { isSwitchedOff } from '../flow/interpreter/switched-off.js';
-import { moduleScope } from '../flow/program/names.js';
-import type { LoadedFile, Reference } from '../flow/program/program.js';
-import { unknownParameters } from '../flow/program/types.js';
+import { moduleScope } from '../flow/resolution/names.js';
+import { unknownParameters } from '../flow/resolution/types.js';
 import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
 import type { Machine } from '../flow/state/machine.js';
 import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values/values.js';
+import type { LoadedFile, Reference } from '../index/program.js';
 import { annotationsOf } from '../inventory/facts.js';
 import type { Position } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { dottedName } from '../ir/walk.js';
-import type { Language } from '../languages/language.js';
 import { MAX_STEPS_OF_START_UP } from '../limits.js';
 import type { BlindSpot, EntryPoint, FunctionSpan } from '../project-map.js';
 import { append } from '../rules/rule-set.js';
-import type { Declared, Route, WiringCall } from './framework.js';
+import type { Declared, Route, WiredLanguage, WiringCall } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
 import { ruledCalls } from './ruled-calls.js';
 import { unknownFrameworks } from './unknown-frameworks.js';
@@ -68,11 +69,8 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
     };
     const wiring = viewOf(machine, language, routes, prefixes);
     const { rules } = files[0] as LoadedFile;
-    const frameworks = [
-      ruledCalls(rules, language),
-      ...(language.frameworks ?? []),
-      unknownFrameworks(rules, language),
-    ];
+    const { frameworks: coded = [] }: WiredLanguage = language;
+    const frameworks = [ruledCalls(rules, language), ...coded, unknownFrameworks(rules, language)];
     machine.wiring = (symbol, call, decorated, made) => {
       // `app.get('/')(handler)` applies a decorator by hand.
       const [target] = call.syntax?.callee.kind === 'call' && call.args.length === 1 ? call.args : [];

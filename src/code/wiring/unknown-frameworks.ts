@@ -1,16 +1,16 @@
 // A framework that no rule describes still shows itself: by a call that pairs a path or a topic with a function, or by a
 // table of such pairs. What it passes to that function is likely input.
 import { isBuiltin } from 'node:module';
-import { isAsset, isProductFile } from '../checks/paths.js';
+import type { Binding, Language } from '../contract/language.js';
 import { objectsOf, type Value } from '../flow/values/values.js';
+import { verbIn } from '../inventory/route-rules.js';
+import { PATH, ROUTES, subscribes } from '../inventory/unknown-routers.js';
 import { sourceName } from '../ir/builder.js';
 import { lastName } from '../ir/walk.js';
-import type { Binding, Language } from '../languages/language.js';
+import { isAsset, isProductFile } from '../names/paths.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import type { Framework, Place, Route, Wiring, WiringCall } from './framework.js';
 import { methodsIn } from './ruled-calls.js';
-import { verbIn } from './ruled-matching.js';
-import { PATH, ROUTES, subscribes } from './unknown-shapes.js';
 
 /** A client's callback has such a first parameter. */
 const ANSWER = /^\$?_?(err|error|res|resp|response|data|result|json|body)$/i;

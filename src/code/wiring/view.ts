@@ -1,12 +1,12 @@
 // The engine's side of `Wiring`: what a framework may ask about the values that start-up code made.
 
+import type { Language } from '../contract/language.js';
 import type { Call } from '../flow/calls/call.js';
 import { ancestryOf, classAt, descendants, findMethods, standInFor } from '../flow/calls/classes.js';
 import { callValue } from '../flow/calls/dispatch.js';
 import { ownMember, usable } from '../flow/interpreter/members.js';
-import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/program/names.js';
-import type { LoadedFile } from '../flow/program/program.js';
-import { libraryObject } from '../flow/program/types.js';
+import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/resolution/names.js';
+import { libraryObject } from '../flow/resolution/types.js';
 import { closureAt } from '../flow/roots.js';
 import { read } from '../flow/state/heap.js';
 import type { Machine } from '../flow/state/machine.js';
@@ -22,10 +22,10 @@ import {
   shaped,
   type Value,
 } from '../flow/values/values.js';
+import type { LoadedFile } from '../index/program.js';
 import { Resolver } from '../inventory/resolver.js';
 import type { Expr } from '../ir/ir.js';
-import type { Language } from '../languages/language.js';
-import { MAX_HANDLER_WRAPPERS } from '../languages/limits.js';
+import { MAX_HANDLER_WRAPPERS } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { withMasks } from '../secrets/veil.js';
 import type { HandlerFunction, ProjectClass, SourceFile, Wiring, WiringCall } from './framework.js';

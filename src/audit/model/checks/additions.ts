@@ -1,7 +1,8 @@
 // Code's checks on what a reviewer would add to the map. Each gives the addition, or the reason why not.
-import { sinkAt } from '../../../code/inventory/inventory.js';
+
 import { positionOf } from '../../../code/ir/position.js';
 import type { EntryPoint, Sink } from '../../../code/project-map.js';
+import { sinkAt } from '../../../code/verdicts/listing.js';
 import { placeOf } from '../../report/wording.js';
 import type { Proposed } from '../answers.js';
 import { auditedPath, type Citation, citationFault, type Grounds, isCode } from './citations.js';

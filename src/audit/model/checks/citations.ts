@@ -1,9 +1,9 @@
 // A citation holds if its file and line exist, read as quoted, and, under `--model`, were shown to the context that cites them.
 import { posix } from 'node:path';
-import { readAs } from '../../../code/files/kinds.js';
 import { splitLines } from '../../../code/files/reading.js';
 import type { Snapshot } from '../../../code/files/snapshot.js';
-import { fileKindOf } from '../../../code/languages/extensions.js';
+import { fileKindOf } from '../../../code/names/file-kinds.js';
+import { readAs } from '../../../code/names/source-kinds.js';
 import type { EntryPoint } from '../../../code/project-map.js';
 import type { SinkVerdict } from '../../../code/results.js';
 import type { SyntaxNode } from '../../../code/syntax/node.js';

@@ -1,7 +1,7 @@
 // The classes and top-level values that code names. A form, a model or a setting is used and never called, so the call
 // graph does not lead to it.
 import { splitLines } from '../../../code/files/reading.js';
-import { languageOfPath } from '../../../code/languages/extensions.js';
+import { languageOfPath } from '../../../code/names/file-kinds.js';
 import { groupBy } from '../../../core/lists.js';
 import type { LineRange } from '../../report/review.js';
 import { MAX_HEADER_LINES } from '../limits.js';

@@ -1,6 +1,6 @@
 // The code around a place: its function, what that calls, and what calls it.
 
-import { languageOfPath } from '../../../code/languages/extensions.js';
+import { languageOfPath } from '../../../code/names/file-kinds.js';
 import type { EntryPoint, FunctionSpan } from '../../../code/project-map.js';
 import type { CallGraph, FunctionNode } from '../../../code/results.js';
 import { groupBy } from '../../../core/lists.js';

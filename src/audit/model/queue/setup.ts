@@ -1,6 +1,7 @@
 // What stands in front of every entry point. A protection that is switched off there shows in no handler.
-import { isProductFile } from '../../../code/checks/paths.js';
-import { languageOfPath } from '../../../code/languages/extensions.js';
+
+import { languageOfPath } from '../../../code/names/file-kinds.js';
+import { isProductFile } from '../../../code/names/paths.js';
 import type { EntryPoint, FunctionSpan } from '../../../code/project-map.js';
 import type { LineRange } from '../../report/review.js';
 import type { Neighbours } from './neighbours.js';

@@ -1,8 +1,8 @@
 // Code as a model is shown it: masked, numbered, and measured in tokens.
 
-import { otherLanguageOf } from '../../../code/files/kinds.js';
 import type { Snapshot, TextFile } from '../../../code/files/snapshot.js';
-import { languageOfPath } from '../../../code/languages/extensions.js';
+import { languageOfPath } from '../../../code/names/file-kinds.js';
+import { otherLanguageOf } from '../../../code/names/source-kinds.js';
 import { MAX_LINE_CHARACTERS } from '../../../code/tools/limits.js';
 import { truncate } from '../../../core/escape.js';
 import { compareText } from '../../../core/hash.js';

@@ -1,4 +1,4 @@
-import { isForDevelopment } from '../../checks/paths.js';
+import { isForDevelopment } from '../../names/paths.js';
 import type { Term } from '../visit/terms.js';
 import type { World } from '../world.js';
 

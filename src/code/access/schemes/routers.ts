@@ -1,7 +1,8 @@
 // Routers with a chain of middleware: Express and its kin, and those of Go and Rust.
-import { wordsOf } from '../../checks/words.js';
+
 import type { Value } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
+import { wordsOf } from '../../names/words.js';
 import type { WiringCall } from '../../wiring/framework.js';
 import { closureOf } from '../../wiring/view.js';
 import type { Plan } from '../judge.js';

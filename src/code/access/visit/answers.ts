@@ -1,7 +1,8 @@
 // What a function of the project answers, where following it does not settle that.
-import { remembering, wordsOf } from '../../checks/words.js';
+
 import { lineOf } from '../../ir/position.js';
 import { lastName } from '../../ir/walk.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import { testsIn } from './comparisons.js';
 import { identity, isPrincipalName, privilegeTest } from './identity.js';
 import { verified } from './library.js';

@@ -1,7 +1,7 @@
 // The operations of the IR, and the methods of texts and lists that guards use on paths and roles.
 import { RE2JS } from 're2js';
-import { remembering, wordsOf } from '../../checks/words.js';
-import type { Operation } from '../../rules/operations.js';
+import type { Operation } from '../../ir/operations.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import { MAX_LISTED_ITEMS } from '../limits.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { anyOf, compare, contains, negated } from './comparisons.js';

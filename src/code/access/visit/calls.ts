@@ -1,9 +1,10 @@
 // Calls, and those of the project's own functions above all.
-import { wordsOf } from '../../checks/words.js';
+
 import { CONSTRUCTOR } from '../../flow/calls/classes.js';
 import type { ProjectClass } from '../../flow/values/values.js';
 import type { CallExpr, Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
+import { wordsOf } from '../../names/words.js';
 import { DEPTH_OF_FULL_VISIT, MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
 import { isPredicateName, lookedUp, sharpened } from './answers.js';
 import { BINDS } from './effects.js';

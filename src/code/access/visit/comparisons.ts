@@ -1,5 +1,5 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
-import { wordsOf } from '../../checks/words.js';
+import { wordsOf } from '../../names/words.js';
 import { header, parameter, privilegeTest, sent, sessionField } from './identity.js';
 import {
   because,

@@ -1,5 +1,5 @@
 // What a library's call does to a store: whether it has an effect, and whose record it chooses.
-import { remembering, wordsOf } from '../../checks/words.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import type { Hop } from '../../results.js';
 import type { Call } from './calls.js';
 import { type Term, textIn } from './terms.js';

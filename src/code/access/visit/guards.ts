@@ -1,6 +1,7 @@
 // Guards that a rule describes, or that only their name speaks for.
-import { wordsOf } from '../../checks/words.js';
+
 import type { Closure } from '../../flow/values/values.js';
+import { wordsOf } from '../../names/words.js';
 import type { AccessRule } from '../../rules/access-schema.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';

@@ -1,5 +1,5 @@
 // How the caller looks to the code: the session, what the client sends, and the fields of a user.
-import { wordsOf } from '../../checks/words.js';
+import { wordsOf } from '../../names/words.js';
 import type { AccessMeaning } from '../../rules/access-schema.js';
 import { ANYTHING, bothTests, constant, lastPart, list, REQUEST, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';

@@ -1,5 +1,5 @@
 // A call of code that is not the project's.
-import { wordsOf } from '../../checks/words.js';
+import { wordsOf } from '../../names/words.js';
 import { callCommon } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';

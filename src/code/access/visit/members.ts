@@ -1,5 +1,5 @@
 // Reading and writing `holder.name` and `holder[key]`.
-import { wordsOf } from '../../checks/words.js';
+import { wordsOf } from '../../names/words.js';
 import { callTerm, invoke } from './calls.js';
 import { labelled } from './expressions.js';
 import {

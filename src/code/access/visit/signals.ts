@@ -1,5 +1,5 @@
 // Telling a refusal from an ordinary error, and both from an answer.
-import { remembering, wordsOf } from '../../checks/words.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import { bothTests, flatten, isAboutCaller, lastPart, type Term, type Test, testsOf } from './terms.js';
 import type { Refusal, Visit } from './visit.js';
 

@@ -1,7 +1,7 @@
-import { wordsOf } from '../../checks/words.js';
 import type { EachStatement, Expr, LoopStatement, Statement, SwitchStatement, TryStatement } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
+import { wordsOf } from '../../names/words.js';
 import { compare, testsIn } from './comparisons.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';

@@ -2,9 +2,9 @@
 import type { Expr, FileIR, FunctionIR, Position, Statement } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { lastName, type Visitor, walkExpr, walkStatements } from '../../ir/walk.js';
-import type { Notice, SeenSetting } from '../notice.js';
-import { isForDevelopment } from '../paths.js';
-import { TOPIC, topicsOfExpr, topicsOfName } from '../topics.js';
+import { isForDevelopment } from '../../names/paths.js';
+import type { Notice, SeenSetting } from '../../notice.js';
+import { TOPIC, topicsOfExpr, topicsOfName } from '../../topics/topics.js';
 import { checkArguments, checkAssignment, checkSetting } from './options.js';
 import { SourceCheck } from './source-check.js';
 import {

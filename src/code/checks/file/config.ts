@@ -1,6 +1,7 @@
 // Unsafe settings in files that are not code.
-import type { Notice, SeenSetting } from '../notice.js';
-import { isForDevelopment, isSettingsFile } from '../paths.js';
+
+import { isForDevelopment, isSettingsFile } from '../../names/paths.js';
+import type { Notice, SeenSetting } from '../../notice.js';
 import { mayBeUnsafe, seenSetting, unsafeSetting } from './unsafe-settings.js';
 
 const ENTRY = /^([ \t]{0,80})(?:- ["']?|export |ENV )?([\w.-]{1,120})[ \t]{0,20}[=:][ \t]{0,20}["']?([^\s"'#]{0,40})/;

@@ -1,7 +1,7 @@
 import type { FileIR, Position } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
+import type { Notice, SeenSetting } from '../../notice.js';
 import { MAX_OPTION_LINES } from '../limits.js';
-import type { Notice, SeenSetting } from '../notice.js';
 
 /** The state of the checks on one parsed file. */
 export class SourceCheck {

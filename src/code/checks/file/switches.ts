@@ -2,8 +2,8 @@
 import type { Annotation, CallExpr, Expr, FunctionIR, Position } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { constantText, dottedName, lastName, walkExpr } from '../../ir/walk.js';
-import { topicsOfBody, topicsOfSignature } from '../clauses.js';
-import { TOPIC } from '../topics.js';
+import { topicsOfBody, topicsOfSignature } from '../../topics/clauses.js';
+import { TOPIC } from '../../topics/topics.js';
 import type { SourceCheck } from './source-check.js';
 
 const CALLS = new Map([

@@ -1,7 +1,8 @@
 // Settings that turn a defence off. Libraries of every language name them alike, so one table serves code and config.
+
+import { remembering, wordsOf } from '../../names/words.js';
+import type { SeenSetting } from '../../notice.js';
 import type { Confidence } from '../../results.js';
-import type { SeenSetting } from '../notice.js';
-import { remembering, wordsOf } from '../words.js';
 
 export interface UnsafeSetting {
   category: string;

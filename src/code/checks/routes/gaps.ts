@@ -1,6 +1,6 @@
 // Why a route that asks nothing of its caller should.
 import type { Confidence } from '../../results.js';
-import { TOPIC } from '../topics.js';
+import { TOPIC } from '../../topics/topics.js';
 import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route } from './route.js';
 
 const PRIVILEGED = anyWord(

@@ -1,12 +1,12 @@
 // Flaws that show when routes are compared with each other, or with what the project has as a whole.
 import type { PathStep } from '../../flow/recorder.js';
+import { hopsOf } from '../../flow/recorder.js';
+import { wordsOf } from '../../names/words.js';
+import type { Notice } from '../../notice.js';
 import type { Confidence, Flaw, Hop } from '../../results.js';
 import { append, type Categories } from '../../rules/rule-set.js';
-import { hopsOf } from '../../verdicts/flaws.js';
-import type { Notice } from '../notice.js';
+import { TOPIC } from '../../topics/topics.js';
 import { flawOfNotice } from '../notice-flaws.js';
-import { TOPIC } from '../topics.js';
-import { wordsOf } from '../words.js';
 import { gapsOf } from './gaps.js';
 import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
 

@@ -1,8 +1,9 @@
 import type { RouteAccess } from '../../access/result.js';
+import type { Conduct } from '../../flow/recorder.js';
+import { wordsOf } from '../../names/words.js';
 import type { EntryPoint } from '../../project-map.js';
-import { TOPIC, topicsOfName } from '../topics.js';
-import { wordsOf } from '../words.js';
-import { type Conduct, routeKey } from './conduct.js';
+import { TOPIC, topicsOfName } from '../../topics/topics.js';
+import { routeKey } from './conduct.js';
 
 /** An entry point that answers requests, with what it was seen to do. */
 export interface Route {

@@ -7,8 +7,9 @@ import { constantsOf, isText, objectsOf, type Value } from '../../flow/values/va
 import type { Expr } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { constantText, dottedName, lastName } from '../../ir/walk.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
-import { remembering, wordsOf } from '../words.js';
+import { servesRequest } from '../routes/conduct.js';
 import { nestedFields } from './fields.js';
 import { rawInput, report } from './report.js';
 
@@ -49,7 +50,7 @@ export function watchResponse(machine: Machine, call: Call): void {
 /** What a handler returns, unless a call has already made a response of it. */
 export function watchReturn(machine: Machine, value: Value): void {
   const isData = value.shapes.some((shape) => isText(shape) || (shape.kind === 'object' && shape.form !== 'library'));
-  if (!isData || !machine.root.conduct?.isRequest) return;
+  if (!isData || !servesRequest(machine)) return;
   const parts = [value, ...nestedFields(value, 1).map(([, item]) => item)];
   if (!parts.flatMap(objectsOf).some(({ made }) => made && mayRespond(made.name)))
     judgeSent(machine, value, 'returned to the client', true);
@@ -80,7 +81,7 @@ export function watchLog(machine: Machine, { name, syntax }: Call): void {
   if (!syntax) return;
   const callee = dottedName(syntax.callee);
   // A command that prints a new password is doing its job.
-  const printsInRequest = machine.root.conduct?.isRequest && /^(?:print|(?:System\.out|fmt)\.print\w*)$/i.test(callee);
+  const printsInRequest = servesRequest(machine) && /^(?:print|(?:System\.out|fmt)\.print\w*)$/i.test(callee);
   if (!printsInRequest && name !== 'error_log' && !LOGGER.test(callee)) return;
   for (const part of syntax.args.flatMap(({ value }) => shownParts(value))) {
     const shown = part.kind === 'call' && part.args[0] ? (constantText(part.args[0].value) ?? '') : lastName(part);

@@ -5,7 +5,7 @@ import { isInput, type Mark, TRAIT } from '../../flow/values/marks.js';
 import type { Value } from '../../flow/values/values.js';
 import type { Expr, IndexExpr } from '../../ir/ir.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
-import { TOPIC } from '../topics.js';
+import { TOPIC } from '../../topics/topics.js';
 import { rawInput, report } from './report.js';
 
 export function watchKeyedWrite(machine: Machine, { object }: IndexExpr, holder: Value, key: Value): void {

@@ -1,15 +1,15 @@
 // A weak digest or generator is a flaw only where security depends on it. Its purpose is read from where the value goes.
 
+import type { Rating } from '../../flow/recorder.js';
 import type { Frame, Machine } from '../../flow/state/machine.js';
 import { carriesInput } from '../../flow/state/reach.js';
 import { fieldsOf } from '../../flow/values/containers.js';
 import type { Expr, Position } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
-import { type Clause, clauseAt, clauseOf, clausesOf, topicsOfBody } from '../clauses.js';
+import { wordsOf } from '../../names/words.js';
+import { type Clause, clauseAt, clauseOf, clausesOf, topicsOfBody } from '../../topics/clauses.js';
+import { TOPIC, topicsOfName } from '../../topics/topics.js';
 import { MAX_PURPOSE_CALLERS, MAX_PURPOSE_CLAUSES, MAX_PURPOSE_HOPS } from '../limits.js';
-import { TOPIC, topicsOfName } from '../topics.js';
-import { wordsOf } from '../words.js';
-import type { Rating } from './report.js';
 
 const GENERIC_FIELD = /^(?:value|key|code|id|)$/i;
 const AMOUNT = /^\$?(?:len|length|size|count)\b/i;

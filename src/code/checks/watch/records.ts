@@ -9,8 +9,9 @@ import { type Mark, TRAIT } from '../../flow/values/marks.js';
 import { objectsOf, type ProjectClass, type Shape, type Value } from '../../flow/values/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { dottedName, lastName } from '../../ir/walk.js';
-import { topicsOfBody } from '../clauses.js';
-import { TOPIC } from '../topics.js';
+import { topicsOfBody } from '../../topics/clauses.js';
+import { TOPIC } from '../../topics/topics.js';
+import { notePrivilege } from '../routes/conduct.js';
 import { givenFields } from './fields.js';
 import { rawInput, report } from './report.js';
 
@@ -97,8 +98,7 @@ function watchWholeBody(machine: Machine, call: Call): void {
 function watchStoredFields(machine: Machine, fields: [string, Value][]): void {
   const password = typedPassword(machine, fields);
   if (password) report(machine, 'clear_password', 'stored as it was typed', password);
-  for (const [name, value] of fields)
-    if (PRIVILEGE.test(name)) machine.root.conduct?.notePrivilege(machine, name, value);
+  for (const [name, value] of fields) if (PRIVILEGE.test(name)) notePrivilege(machine, name, value);
 }
 
 function typedPassword(machine: Machine, fields: [string, Value][]): Mark | undefined {

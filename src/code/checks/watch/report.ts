@@ -1,7 +1,7 @@
 // How a check that watches the analysis records what it saw.
 
 import { guardedMarks } from '../../flow/interpreter/guards.js';
-import type { Hit, PathStep } from '../../flow/recorder.js';
+import type { PathStep, Rating } from '../../flow/recorder.js';
 import { callsHere } from '../../flow/sinks/placement.js';
 import { pathOf } from '../../flow/sinks/sinks.js';
 import type { Machine } from '../../flow/state/machine.js';
@@ -10,8 +10,6 @@ import { plainKey } from '../../flow/values/keys.js';
 import type { Mark } from '../../flow/values/marks.js';
 import type { Value } from '../../flow/values/values.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
-
-export type Rating = Pick<Hit, 'confidence' | 'severity' | 'cwe'>;
 
 /** The way from the mark's source to the code that is being evaluated. */
 export function pathHere(machine: Machine, note: string, mark?: Mark): PathStep[] {

@@ -1,18 +1,20 @@
-// Where the analysis shows its calls and writes to the checks. Most calls cost one lookup of their name.
+// The checks that subscribe to the analysis's events. Most calls cost one lookup of their name.
 
 import type { Call } from '../../flow/calls/call.js';
 import { guardedByName } from '../../flow/sinks/named-defences.js';
 import { noteNamedCheck } from '../../flow/sinks/possible-defences.js';
 import { namesNoPage } from '../../flow/sinks/sink-reasons.js';
 import type { Machine } from '../../flow/state/machine.js';
+import type { Observer } from '../../flow/state/observer.js';
 import { textOf, type Value } from '../../flow/values/values.js';
 import type { IndexExpr, MemberExpr } from '../../ir/ir.js';
-import { maySaveUpload } from '../routes/conduct.js';
-import { remembering } from '../words.js';
-import { mayRespond, watchLog, watchOrigin, watchResponse } from './exposure.js';
+import { remembering } from '../../names/words.js';
+import { maySaveUpload, noteUpload, recordConduct } from '../routes/conduct.js';
+import { mayRespond, watchLog, watchOrigin, watchResponse, watchReturn } from './exposure.js';
 import { mayMatch, watchMatch } from './matching.js';
 import { watchKeyedWrite } from './prototypes.js';
-import { mayTouchRecord, watchFieldWrite, watchRecordCall } from './records.js';
+import { ratingOfCheck } from './purpose.js';
+import { mayTouchRecord, watchComparison, watchFieldWrite, watchRecordCall } from './records.js';
 import { mayStore, watchStoring, watchStoringWrite } from './storing.js';
 
 type Watcher = (machine: Machine, call: Call, callee: Value) => void;
@@ -30,7 +32,7 @@ const watchersOf = remembering((name): Watcher[] => {
     [mayStore(name), watchStoring],
     [mayMatch(name), watchMatch],
     [mayTouchRecord(name), watchRecordCall],
-    [maySaveUpload(name), (machine, call) => machine.root.conduct?.noteUpload(machine, call)],
+    [maySaveUpload(name), noteUpload],
   ];
   return candidates.flatMap(([fits, watcher]) => (fits ? [watcher] : []));
 });
@@ -41,18 +43,12 @@ function watchHeader(machine: Machine, name: string | undefined, value: Value | 
   else if (name?.toLowerCase() === 'content-type') machine.root.isNoPage = false;
 }
 
-export function watchCall(machine: Machine, call: Call, callee: Value): void {
+function watchCall(machine: Machine, call: Call, callee: Value): void {
   if (machine.wiring) return;
   for (const watcher of watchersOf(call.name)) watcher(machine, call, callee);
 }
 
-export function watchWrite(
-  machine: Machine,
-  target: MemberExpr | IndexExpr,
-  holder: Value,
-  value: Value,
-  key?: Value,
-): void {
+function watchWrite(machine: Machine, target: MemberExpr | IndexExpr, holder: Value, value: Value, key?: Value): void {
   if (machine.wiring) return;
   watchStoringWrite(machine, target, holder, value, key);
   if (target.kind === 'member') watchFieldWrite(machine, target.name, holder, value);
@@ -61,3 +57,12 @@ export function watchWrite(
     watchKeyedWrite(machine, target, holder, key);
   }
 }
+
+export const CHECKS: Observer = {
+  onCall: watchCall,
+  onWrite: watchWrite,
+  onComparison: watchComparison,
+  onReply: watchReturn,
+  onEntryEnd: recordConduct,
+  rateCheck: ratingOfCheck,
+};

@@ -1,7 +1,7 @@
 // One operation serves many libraries' functions, which differ in their corners. A constant result is believed only
 // where they all agree. Elsewhere the result keeps its marks and its outline, and decides no branch.
 
-import type { Operation } from '../../rules/operations.js';
+import type { Operation } from '../../ir/operations.js';
 import type { Call } from '../calls/call.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, deepMarksOfAll, elementOf, knownItems, listValue } from '../values/containers.js';

@@ -7,7 +7,7 @@ import { ancestryOf } from '../calls/classes.js';
 import { callMethod, callValue } from '../calls/dispatch.js';
 import { fitting } from '../calls/dynamic.js';
 import { ownMember, readMember } from '../interpreter/members.js';
-import { importValue } from '../program/names.js';
+import { importValue } from '../resolution/names.js';
 import type { Machine } from '../state/machine.js';
 import { fieldsOf, knownItems } from '../values/containers.js';
 import { isInput, TRAIT, withTraits } from '../values/marks.js';

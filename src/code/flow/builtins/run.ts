@@ -1,4 +1,4 @@
-import type { Operation } from '../../rules/operations.js';
+import type { Operation } from '../../ir/operations.js';
 import type { BuiltinRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
 import { asText } from '../calls/hooks.js';

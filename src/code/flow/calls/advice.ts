@@ -1,10 +1,10 @@
 // Code that runs around a method because of an annotation on it: an aspect's advice, or a decorator of the project's.
 
+import { ADVICE } from '../../contract/language.js';
 import type { Annotation } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import { ADVICE } from '../../languages/language.js';
 import { readMember } from '../interpreter/members.js';
-import { evaluateIn } from '../program/names.js';
+import { evaluateIn } from '../resolution/names.js';
 import { closureAt } from '../roots.js';
 import type { Machine } from '../state/machine.js';
 import { carriesInput } from '../state/reach.js';

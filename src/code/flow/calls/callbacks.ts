@@ -5,7 +5,7 @@ import { fulfilmentOf } from '../builtins/callbacks.js';
 import { cutShort } from '../interpreter/exceptions.js';
 import { settle } from '../interpreter/loops.js';
 import { errorValue } from '../interpreter/statements.js';
-import { libraryObject, likelyTypes } from '../program/types.js';
+import { libraryObject, likelyTypes } from '../resolution/types.js';
 import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, elementOf, fieldsOf, isContainer, knownItems } from '../values/containers.js';

@@ -10,7 +10,7 @@ import { madeToLast } from '../interpreter/settings.js';
 import { runBody } from '../interpreter/statements.js';
 import { applyUserRules } from '../libraries/library.js';
 import { sourceValue } from '../libraries/library-symbols.js';
-import { applyType, typeIn } from '../program/types.js';
+import { applyType, typeIn } from '../resolution/types.js';
 import { pastOwnFilter, pastUnjudgedCall } from '../sinks/possible-defences.js';
 import { changeBy, doubtValue } from '../state/effects.js';
 import { read } from '../state/heap.js';
@@ -140,7 +140,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const { stepsLeft } = machine;
   const { inputHits } = recorder;
   recorder.ran.add(id);
-  machine.root.conduct?.functions.add(closure.ir);
+  machine.root.ran?.add(closure.ir);
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
   if (!closure.ir.lexicalThis && !self.shapes.every(isNull)) heap.set(scope, 'this', self);
   const result = machine.inFrame(closure.file, closure.index, scope, idle, (frame) => {

@@ -1,5 +1,6 @@
 // The project's classes: finding members through parents, making instances, and standing in for injected ones.
 
+import type { LoadedFile, Reference } from '../../index/program.js';
 import type { ClassIR, Expr, Field, FunctionIR } from '../../ir/ir.js';
 import { MAX_ANCESTORS, MAX_CALL_TARGETS } from '../../limits.js';
 import { append } from '../../rules/rule-set.js';
@@ -7,10 +8,9 @@ import type { LibrarySymbol } from '../../rules/symbols.js';
 import { asSetting, madeToLast } from '../interpreter/settings.js';
 import { callInherited } from '../libraries/library.js';
 import { fieldsGiven, fillRecord } from '../libraries/records.js';
-import { definitionValue, evaluateIn, moduleScope } from '../program/names.js';
-import type { LoadedFile, Reference } from '../program/program.js';
-import { originalOf, withOriginal } from '../program/reopened.js';
-import { applyType, unknownParameters } from '../program/types.js';
+import { definitionValue, evaluateIn, moduleScope } from '../resolution/names.js';
+import { originalOf, withOriginal } from '../resolution/reopened.js';
+import { applyType, unknownParameters } from '../resolution/types.js';
 import { type HeapObject, read, type Scope } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { readCell, unlessReassigned } from '../state/shared-state.js';

@@ -1,9 +1,8 @@
 // From a call in the code to what it calls: the project's function, a built-in operation, a library, or nothing known.
 
-import { watchCall } from '../../checks/watch/watch.js';
+import { EXTENSIONS } from '../../contract/language.js';
 import type { Argument, CallExpr, Expr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import { EXTENSIONS } from '../../languages/language.js';
 import { MAX_CALL_TARGETS } from '../../limits.js';
 import { reflectedMethod } from '../builtins/reflection.js';
 import { runFunction, runMethod } from '../builtins/run.js';
@@ -12,8 +11,8 @@ import { spread } from '../interpreter/iterables.js';
 import { orNull, ownMember, prototypeOf, readIndex, readMember, usable } from '../interpreter/members.js';
 import { exactAtStartUp } from '../interpreter/start-up-texts.js';
 import { callInherited, callLibrary, callUnknown } from '../libraries/library.js';
-import { globalValue, symbolValue } from '../program/names.js';
-import { applyType, typeIn } from '../program/types.js';
+import { globalValue, symbolValue } from '../resolution/names.js';
+import { applyType, typeIn } from '../resolution/types.js';
 import { noteCheck } from '../sinks/possible-defences.js';
 import { STORES } from '../state/effects.js';
 import { type HeapObject, read } from '../state/heap.js';
@@ -113,7 +112,7 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
 
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
-  watchCall(machine, call, first);
+  machine.observer.onCall(machine, call, first);
   if (machine.root.advice && isMethod && STORES.test(name)) noteCheck(machine, [first], machine.root.advice);
   if (key && textOf(key) === undefined) {
     mayCallMemberOf(machine, first, key);

@@ -1,7 +1,7 @@
 // A call whose target is chosen at run time is a caller of every function that it may mean. Those are then not cleared
 // by what their other callers pass.
 
-import type { LoadedFile } from '../program/program.js';
+import type { LoadedFile } from '../../index/program.js';
 import type { Machine } from '../state/machine.js';
 import { knownItems } from '../values/containers.js';
 import { skeletonOf } from '../values/text.js';

@@ -1,6 +1,7 @@
 // A handler may return the name of a view that the analysis has lost. Any template that reads a variable of its model may be meant.
+
+import type { LoadedFile } from '../../index/program.js';
 import { MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
-import type { LoadedFile } from '../program/program.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, fieldsOf } from '../values/containers.js';
 import { isInput, TRAIT, withTraits } from '../values/marks.js';

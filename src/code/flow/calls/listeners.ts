@@ -1,12 +1,12 @@
 // A callback that was handed over may run at any later time. So it is run again whenever something that it can see
 // takes a value that it has not seen.
 
+import type { LoadedFile } from '../../index/program.js';
 import type { FunctionIR } from '../../ir/ir.js';
 import { walkStatements } from '../../ir/walk.js';
 import { MAX_LATER_RUNS } from '../../limits.js';
 import { append } from '../../rules/rule-set.js';
 import { settle } from '../interpreter/loops.js';
-import type { LoadedFile } from '../program/program.js';
 import type { Cell, Checkpoint, HeapObject, Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
 import type { Mark } from '../values/marks.js';

@@ -1,11 +1,12 @@
 // Following values into the templates and included files that a call names.
+
+import type { LoadedFile } from '../../index/program.js';
 import { lineOf } from '../../ir/position.js';
 import { MAX_CALL_DEPTH, MAX_CALL_TARGETS } from '../../limits.js';
 import type { RenderRule } from '../../rules/schema.js';
 import { takenFromFile } from '../interpreter/settings.js';
 import { runBody } from '../interpreter/statements.js';
 import { chosenArguments } from '../libraries/conditions.js';
-import type { LoadedFile } from '../program/program.js';
 import { read, type Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { deepMarksOfAll, fieldsOf, REST } from '../values/containers.js';

@@ -1,4 +1,6 @@
 // Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
+
+import { type InputUse, type Role, readCommand, runsInput } from '../../command-lines/roles.js';
 import type { SinkRule } from '../../rules/schema.js';
 import { type Call, NO_NAMED } from '../calls/call.js';
 import { guardedMarks } from '../interpreter/guards.js';
@@ -10,7 +12,6 @@ import { deepMarks, fieldsOf, KEYS, REST } from '../values/containers.js';
 import { isInput, isUnrestricted, joinMarks, type Mark, NO_MARKS } from '../values/marks.js';
 import { isText, objectsOf, opaque, shaped, type Value } from '../values/values.js';
 import { openedFileIn } from './opened-files.js';
-import { type InputUse, type Role, readCommand, runsInput } from './roles.js';
 import type { CommandWord } from './words.js';
 
 /** The call at which a command is judged. */

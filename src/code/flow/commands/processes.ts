@@ -1,4 +1,6 @@
 // A command is not complete at the call that names it: arguments, options and standard input may follow.
+
+import { type InputUse, inputOfLine, runsInput } from '../../command-lines/roles.js';
 import type { SinkRule } from '../../rules/schema.js';
 import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
 import { assign } from '../interpreter/expressions.js';
@@ -23,7 +25,6 @@ import {
   type Value,
 } from '../values/values.js';
 import { type CommandSite, judgeInput, judgeNames, judgeOption, judgeVariable, judgeWords, observe } from './judge.js';
-import { type InputUse, inputOfLine, runsInput } from './roles.js';
 import { type CommandWord, isList, wordArguments, wordsIn, wordsOfCall } from './words.js';
 
 interface Process extends CommandSite {

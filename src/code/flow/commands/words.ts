@@ -1,4 +1,6 @@
 // From a call's arguments to the words of the command that it runs.
+
+import type { Word } from '../../command-lines/roles.js';
 import type { SinkRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
 import { usable } from '../interpreter/members.js';
@@ -18,7 +20,6 @@ import {
   shaped,
   type Value,
 } from '../values/values.js';
-import type { Word } from './roles.js';
 
 export interface CommandWord extends Word {
   value: Value;

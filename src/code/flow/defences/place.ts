@@ -1,8 +1,8 @@
 // Where a piece of input stands in the text that holds it.
 
+import { isPlainCommand } from '../../command-lines/lines.js';
 import { HOLE, LOST, RESTART, shortened } from '../../ir/partial-text.js';
 import { MAX_PLACES } from '../../limits.js';
-import { isPlainCommand } from '../commands/lines.js';
 import { htmlContext, openingOf } from './html-context.js';
 import { isFileAddress } from './path.js';
 import { quoteIn, shellContext } from './quotes.js';

@@ -1,7 +1,7 @@
 // Whether a defence suffices in a query or a shell line.
 
+import { fateOfWord, pipedRunner } from '../../command-lines/lines.js';
 import { HOLE } from '../../ir/partial-text.js';
-import { fateOfWord, pipedRunner } from '../commands/lines.js';
 import {
   admitted,
   admittedBesides,

@@ -1,6 +1,6 @@
 // The lowest version of a library or a runtime that the project's manifests allow.
 import { posix } from 'node:path';
-import type { LoadedFile, Program } from '../program/program.js';
+import type { LoadedFile, Program } from '../../index/program.js';
 
 /** A range counts by its lower end. One with none, such as `<5` or `*`, shows nothing. */
 const LOWEST = /^\s*(?:>=?|==?=?|~[>=]?|\^|v)?\s*(\d+(?:\.\d+)*)/;

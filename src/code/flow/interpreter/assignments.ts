@@ -1,13 +1,12 @@
 // Assigning to a variable, a member, an item, or through a pointer.
 
-import { watchWrite } from '../../checks/watch/watch.js';
 import { sourceName } from '../../ir/builder.js';
 import type { AssignExpr, Expr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { keepLazy } from '../calls/deferred.js';
 import { callHook } from '../calls/hooks.js';
 import { sourceValue } from '../libraries/library-symbols.js';
-import { heldBy, writeName } from '../program/names.js';
+import { heldBy, writeName } from '../resolution/names.js';
 import type { Machine } from '../state/machine.js';
 import { assignedOver, isAddress, storeThrough } from '../values/addresses.js';
 import { deepMarksOfAll } from '../values/containers.js';
@@ -79,13 +78,13 @@ function assignTo(machine: Machine, target: Expr, parts: Value[], given: Value, 
     }
     case 'member':
       frame.at = target.at;
-      watchWrite(machine, target, holder, value);
+      machine.observer.onWrite(machine, target, holder, value);
       writeMember(machine, holder, target.name, value);
       writeIntoPlain(machine, target.object, holder, value, false);
       return;
     case 'index':
       frame.at = target.at;
-      watchWrite(machine, target, holder, value, key);
+      machine.observer.onWrite(machine, target, holder, value, key);
       callHook(machine, holder, target.field ? undefined : hooks?.setItem, [key, value], (rest) => {
         writeIndex(machine, rest, key, value);
         return NOTHING;

@@ -9,7 +9,7 @@ import { ancestryOf, classMember, findField, findMethods, firstValue } from '../
 import { callMethod, callValue } from '../calls/dispatch.js';
 import { callHook, hasHook } from '../calls/hooks.js';
 import { libraryMember, readSymbol } from '../libraries/library-symbols.js';
-import { fileName, importValue } from '../program/names.js';
+import { fileName, importValue } from '../resolution/names.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { readCell, unlessReassigned, unlessReplaced } from '../state/shared-state.js';

@@ -1,6 +1,5 @@
-import { watchComparison } from '../../checks/watch/records.js';
+import type { Semantics } from '../../contract/language.js';
 import type { BinaryOperator, Expr, Primitive } from '../../ir/ir.js';
-import type { Semantics } from '../../languages/language.js';
 import { MAX_SHAPES } from '../../limits.js';
 import { blurred, isPlainFormat, isPlainText } from '../builtins/exactness.js';
 import { contains } from '../builtins/predicates.js';
@@ -74,7 +73,8 @@ export function evaluateBinary(machine: Machine, expr: Binary): Value {
         );
   }
   const right = evaluate(machine, expr.right);
-  if (operator === '==' || operator === '!=') watchComparison(machine, expr.left, expr.right, left, right);
+  if (operator === '==' || operator === '!=')
+    machine.observer.onComparison(machine, expr.left, expr.right, left, right);
   const { textIdentity, prototypes, hooks } = machine.frame.file.language.semantics;
   switch (operator) {
     case '==':

@@ -1,6 +1,6 @@
 // Values that a deployment can change. The code shows only their defaults, so they prove no branch dead.
 
-import type { LoadedFile } from '../program/program.js';
+import type { LoadedFile } from '../../index/program.js';
 import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { unlessReassigned } from '../state/shared-state.js';

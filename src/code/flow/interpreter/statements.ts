@@ -1,4 +1,3 @@
-import { watchReturn } from '../../checks/watch/exposure.js';
 import type { Statement, SwitchStatement } from '../../ir/ir.js';
 import { passReturn } from '../libraries/library.js';
 import type { Frame, Machine, Target } from '../state/machine.js';
@@ -126,7 +125,7 @@ function leaveTo(machine: Machine, target: Target, value: Value): void {
 
 function returnValue(machine: Machine, given: Value): void {
   const { frame, root } = machine;
-  if (root.conduct?.handler.ir === frame.ir) watchReturn(machine, given);
+  if (root.handler?.ir === frame.ir) machine.observer.onReply(machine, given);
   if (root.returns?.ir === frame.ir) passReturn(machine, root.returns.symbol, given);
   let value = frame.ir.name ? machine.noted(given, () => `returned by ${frame.ir.name}`) : given;
   // `if (!valid(x)) return false; return true;` says as much of x as the test inside does.

@@ -1,7 +1,7 @@
 import type { SourceRule } from '../../rules/schema.js';
 import { type LibrarySymbol, NO_RULES } from '../../rules/symbols.js';
 import { sanitisedBy } from '../defences/apply.js';
-import { namedObject, symbolValue } from '../program/names.js';
+import { namedObject, symbolValue } from '../resolution/names.js';
 import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { type Mark, NO_MARKS, newMark, TRAIT, traitMask } from '../values/marks.js';

@@ -1,7 +1,8 @@
 // A lookup's result does not carry its key's taint. With no rule for a call, the name of the library's method has to
 // tell. The names of the project's variables only lower confidence.
-import { wordsOf } from '../../checks/words.js';
+
 import { lastName } from '../../ir/walk.js';
+import { wordsOf } from '../../names/words.js';
 import type { Call } from '../calls/call.js';
 import { objectsOf, type Value } from '../values/values.js';
 

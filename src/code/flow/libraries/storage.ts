@@ -1,9 +1,9 @@
 // Input that is written to a record's field or to the session, and the reads that may bring it back. Each half is
 // recorded where it is seen, and the two are joined once all files are done.
 
-import { remembering, wordsOf } from '../../checks/words.js';
 import type { Expr } from '../../ir/ir.js';
 import { constantText, dottedName, lastName } from '../../ir/walk.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import type { Call } from '../calls/call.js';
 import { NO_DEFENCE } from '../defences/defence.js';
 import { guardedMarks } from '../interpreter/guards.js';

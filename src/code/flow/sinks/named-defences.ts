@@ -1,6 +1,6 @@
 // Functions whose names promise a defence against one kind of flaw. A promise lowers confidence, and clears nothing.
 
-import { remembering, wordsOf } from '../../checks/words.js';
+import { remembering, wordsOf } from '../../names/words.js';
 
 // PHP's names come in lower case, so no pattern here can count on a break between words.
 const words = (list: string): string => `(?=.*(?:${list}))`;

@@ -1,9 +1,9 @@
 // What may be a defence, although it cannot be judged. It lowers the confidence of a finding, and clears nothing.
 
-import { clausesOf } from '../../checks/clauses.js';
-import { remembering, wordsOf } from '../../checks/words.js';
 import type { FunctionIR } from '../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../ir/walk.js';
+import { remembering, wordsOf } from '../../names/words.js';
+import { clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
 import { NO_DEFENCE } from '../defences/defence.js';
 import type { Frame, Machine } from '../state/machine.js';

@@ -1,9 +1,9 @@
 // Why a value at a sink is harmless, or is no finding, in words that are true of its line.
 
-import { clauseAt, clausesOf } from '../../checks/clauses.js';
 import type { FunctionIR, Position } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import type { Condition, SinkRule } from '../../rules/schema.js';
+import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import type { Machine } from '../state/machine.js';
 import { fieldsOf } from '../values/containers.js';

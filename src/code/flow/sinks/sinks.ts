@@ -1,6 +1,5 @@
 // Judging what reaches a sink, and recording it.
 
-import { ratingOfCheck } from '../../checks/watch/purpose.js';
 import { lineOf } from '../../ir/position.js';
 import { MAX_OBJECT_DEPTH } from '../../limits.js';
 import type { Cause } from '../../results.js';
@@ -303,7 +302,7 @@ export function pathOf(machine: Machine, last: Step): PathStep[] {
 
 export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, call: Call): void {
   if (machine.wiring || !machine.live || !applies(machine, rule, call)) return;
-  const rating = ratingOfCheck(machine, rule.category, call.at);
+  const rating = machine.observer.rateCheck(machine, rule.category, call.at);
   if (!rating) return;
   const { cwe, severity, confidence } = { ...rule, ...rating };
   const steps = [{ file: call.file, at: call.at, note: symbol }];

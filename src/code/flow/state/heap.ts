@@ -1,8 +1,9 @@
 // All state that the analysed code can change. There is one copy of it: writes are journalled, so that a branch can be
 // tried, captured and undone, and its cost is what it wrote and not the size of the state.
+
+import type { LoadedFile } from '../../index/program.js';
 import type { LibrarySymbol } from '../../rules/symbols.js';
 import type { Call } from '../calls/call.js';
-import type { LoadedFile } from '../program/program.js';
 import { ABSENT, join, NOTHING, type ProjectClass, shaped, type Value } from '../values/values.js';
 
 export interface Cell {

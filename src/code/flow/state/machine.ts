@@ -1,9 +1,9 @@
 // The state of one abstract run: the heap, the call stack, the bounds, and the ways in which paths split and meet.
 
 import { ProbativeError } from '../../../core/errors.js';
-import type { ConductRecorder } from '../../checks/routes/conduct.js';
+import type { Language } from '../../contract/language.js';
+import type { LoadedFile, Program } from '../../index/program.js';
 import type { FunctionIR, Position } from '../../ir/ir.js';
-import type { Language } from '../../languages/language.js';
 import { MAX_EVALUATION_DEPTH } from '../../limits.js';
 import type { RuleSet } from '../../rules/rule-set.js';
 import type { LibrarySymbol } from '../../rules/symbols.js';
@@ -11,7 +11,6 @@ import { type Call, NO_NAMED } from '../calls/call.js';
 import type { Listeners } from '../calls/listeners.js';
 import { Repeats } from '../calls/repeats.js';
 import { Summaries } from '../calls/summaries.js';
-import type { LoadedFile, Program } from '../program/program.js';
 import { Recorder } from '../recorder.js';
 import type { Check } from '../sinks/possible-defences.js';
 import { passOnWrite } from '../values/links.js';
@@ -27,6 +26,7 @@ import {
   withMarks,
 } from '../values/values.js';
 import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
+import type { Observer } from './observer.js';
 
 /** A place where paths meet: the end of a function or loop, or a `catch`. */
 export interface Target {
@@ -100,8 +100,9 @@ export interface Root {
   returns?: { ir: FunctionIR; symbol: string };
   /** The object whose method the handler is. */
   self?: Value;
-  /** Watches an entry point for the route checks. */
-  conduct?: ConductRecorder;
+  /** The entry point's handler as it is written, and every function of the project that has run for it. */
+  handler?: Closure;
+  ran?: Set<FunctionIR>;
   /** Library objects that the handler was given, such as a model for a view. */
   models: Value[];
   /** Functions and classes made on the way, which may never be called here. */
@@ -151,7 +152,10 @@ export class Machine {
   /** Start-up is running a function that nothing has called, in case it registers routes. */
   isTrying = false;
 
-  constructor(readonly program: Program) {
+  constructor(
+    readonly program: Program,
+    readonly observer: Observer,
+  ) {
     this.heap.onSharedWrite = (birth) => this.summaries.forgetYoungerThan(birth);
     this.heap.onWrite = (cell, value) => {
       this.root.listeners?.notice(cell, value);

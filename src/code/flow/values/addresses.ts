@@ -2,7 +2,7 @@
 import type { Expr } from '../../ir/ir.js';
 import { copyFields, evaluate } from '../interpreter/expressions.js';
 import { readMember, usable } from '../interpreter/members.js';
-import { cellOfName, heldBy, readName, writeName } from '../program/names.js';
+import { cellOfName, heldBy, readName, writeName } from '../resolution/names.js';
 import { type Cell, type HeapObject, standsForMany } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { readCell } from '../state/shared-state.js';

@@ -6,7 +6,7 @@ import type { Call } from '../calls/call.js';
 import { operandsOf } from '../calls/call.js';
 import { assign, isPlace } from '../interpreter/assignments.js';
 import { guardedMarks } from '../interpreter/guards.js';
-import { moduleScope } from '../program/names.js';
+import { moduleScope } from '../resolution/names.js';
 import type { HeapObject, Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { followed, isAddress, storeThrough } from './addresses.js';

@@ -1,10 +1,10 @@
 // What the analysis knows of a value: the things that it may be, and the marks that it carries. Values never change.
 
+import type { LoadedFile } from '../../index/program.js';
 import type { ClassIR, FunctionIR, Primitive } from '../../ir/ir.js';
 import { HOLE, shortened } from '../../ir/partial-text.js';
 import { MAX_CHOSEN_FUNCTIONS, MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../../limits.js';
 import type { Call } from '../calls/call.js';
-import type { LoadedFile } from '../program/program.js';
 import type { Cell, HeapObject, Scope } from '../state/heap.js';
 import { type Facts, joinFacts } from './facts.js';
 import { derived, joinMarks, type Mark, NO_MARKS, newMark, TRAIT } from './marks.js';

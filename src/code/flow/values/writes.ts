@@ -6,7 +6,7 @@ import { callHook, hasHook } from '../calls/hooks.js';
 import { embeddedWith, isTuple, keysIn, propertiesOf, usable } from '../interpreter/members.js';
 import { assignToLibrary } from '../libraries/library.js';
 import { inQuery, isIntoQuery } from '../libraries/query-parts.js';
-import { applyType } from '../program/types.js';
+import { applyType } from '../resolution/types.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { assignedOver } from './addresses.js';

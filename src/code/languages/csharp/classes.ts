@@ -1,9 +1,9 @@
+import { EXTENSIONS } from '../../contract/language.js';
 import type { Builder } from '../../ir/builder.js';
 import type { ClassIR, Expr, Field, Parameter } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import { lastName } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import { EXTENSIONS } from '../language.js';
 import { lowerArguments } from './calls.js';
 import { lowerExpr } from './expressions.js';
 import { lowerAttributes, lowerFunction, parametersOf } from './functions.js';

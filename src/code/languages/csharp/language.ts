@@ -1,4 +1,4 @@
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { classic, withoutDirectives } from './frameworks/classic.js';
 import { controllers } from './frameworks/controllers.js';
 import { declaredEntries, hubs } from './frameworks/declared.js';
@@ -7,7 +7,7 @@ import { razorPages } from './frameworks/pages.js';
 import { lowerProgram } from './program.js';
 import { codeLinesOfView, translateView } from './razor.js';
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     namesAnyArgument: true,

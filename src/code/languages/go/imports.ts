@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ImportTarget, ProjectFiles } from '../language.js';
+import type { ImportTarget, ProjectFiles } from '../../contract/language.js';
 
 interface Packages {
   /** Longest name first, so that a nested module wins. */

@@ -1,6 +1,6 @@
 import type { CallExpr } from '../../ir/ir.js';
 import { constantText, lastName } from '../../ir/walk.js';
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { lowerFile } from './declarations.js';
 import { beego } from './frameworks/beego.js';
 import { gorilla } from './frameworks/gorilla.js';
@@ -31,7 +31,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
   return REGISTERS_WITH_PATH.test(callee.name) && hasPath && (args.length > 1 || callee.name === 'Group');
 }
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     anchors: 'text',

@@ -1,9 +1,10 @@
 // Advice that an annotation asks for is defined under that annotation's name, where a call can find it.
+
+import { ADVICE } from '../../contract/language.js';
 import type { Builder } from '../../ir/builder.js';
 import type { ClassIR, FunctionIR } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import { lastName } from '../../ir/walk.js';
-import { ADVICE } from '../language.js';
 import { elementText, findAnnotation } from './annotations.js';
 
 export function defineAdvice(made: ClassIR, builder: Builder): void {

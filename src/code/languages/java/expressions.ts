@@ -1,8 +1,8 @@
 import type { Argument, Expr } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
+import type { Operation } from '../../ir/operations.js';
 import { stepBy, update } from '../../ir/updates.js';
 import { constantText } from '../../ir/walk.js';
-import type { Operation } from '../../rules/operations.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerCreation } from './classes.js';
 import { lowerLambda, lowerMethodReference } from './functions.js';

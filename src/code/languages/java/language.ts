@@ -1,4 +1,4 @@
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { declaredEntries } from './frameworks/declared.js';
 import { resourcePaths } from './frameworks/jax-rs.js';
 import { functionalRoutes, javalinCrud, mayRegister, vertx } from './frameworks/routers.js';
@@ -9,7 +9,7 @@ import { translatePage } from './jsp.js';
 import { lowerMapper } from './mybatis.js';
 import { lowerProgram } from './program.js';
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     implicitThis: true,

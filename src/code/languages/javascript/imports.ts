@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import { fieldsOf } from '../../../core/json.js';
-import type { ImportTarget, ProjectFiles } from '../language.js';
+import type { ImportTarget, ProjectFiles } from '../../contract/language.js';
 
 const ENDINGS = ['', '.js', '.ts', '.tsx', '.jsx', '.mjs', '.cjs', '.mts', '.cts', '.es6'];
 const SOURCE_FILE = /\.([cm]?[jt]sx?|es6?|jsm)$/;

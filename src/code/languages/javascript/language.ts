@@ -1,5 +1,5 @@
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { lambda } from '../../wiring/lambda.js';
-import type { Language } from '../language.js';
 import { translateMarkup } from '../markup/translate.js';
 import { describedRoutes } from './frameworks/described-routes.js';
 import { escaping } from './frameworks/escaping.js';
@@ -14,7 +14,7 @@ import { trpc } from './frameworks/trpc.js';
 import { resolveImport } from './imports.js';
 import { lowerModule } from './modules.js';
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     anchors: 'text',

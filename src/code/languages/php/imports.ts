@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ImportTarget, ProjectFiles } from '../language.js';
+import type { ImportTarget, ProjectFiles } from '../../contract/language.js';
 
 /**
  * A relative path depends on the script that is running and on `include_path`, and an absolute one on where the project

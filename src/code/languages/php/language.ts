@@ -1,6 +1,6 @@
 import type { CallExpr } from '../../ir/ir.js';
 import { constantText, dottedName } from '../../ir/walk.js';
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { translateBlade } from './blade.js';
 import { lowerFile } from './declarations.js';
 import { callableIn } from './frameworks/callables.js';
@@ -28,7 +28,7 @@ function mayRegister({ callee, args }: CallExpr): boolean {
   return hasPath || hasHandler || /(^\$?|\.)router?\./.test(dottedName(callee));
 }
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     namesAnyArgument: true,

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { ImportTarget, ProjectFiles } from '../language.js';
+import type { ImportTarget, ProjectFiles } from '../../contract/language.js';
 
 /** A project's file of one of these names is taken for the module only where Python would be sure to find it first. */
 const WELL_KNOWN = new Set(

@@ -1,6 +1,6 @@
 import { lastName } from '../../ir/walk.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { lambda } from '../../wiring/lambda.js';
-import type { Language } from '../language.js';
 import { aiohttp } from './frameworks/aiohttp.js';
 import { connexion } from './frameworks/connexion.js';
 import { decoratedMethods } from './frameworks/decorated-methods.js';
@@ -24,7 +24,7 @@ const REGISTERS =
   /^(Flask|Quart|FastAPI|APIRouter|Starlette|Application|Bottle|Sanic|Configurator|FastMCP|Blocks|(Chat)?Interface|click|quickstart|register_blueprint|include_router|basic_consume|set_autoescape|serve|add_(url_rule|resource|namespace|(api_)?routes?|subapp|view(_no_menu)?|sink|api|handlers|job|tool|get|post))$/;
 const REGISTERS_AS_DECORATOR = /^(route|get|post|put|patch|delete|websocket|on|tool|call_tool|task|command)$/;
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     namesAnyArgument: true,

@@ -1,11 +1,11 @@
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { lowerProgram } from './classes.js';
 import { translateErb, unescapedErb } from './erb.js';
 import { declaredEntries } from './frameworks/declared.js';
 import { mounts } from './frameworks/mounts.js';
 import { isRoutingCall, railsRoutes } from './frameworks/rails-routes.js';
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     anchors: 'line',

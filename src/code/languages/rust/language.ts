@@ -1,11 +1,11 @@
 import { lastName } from '../../ir/walk.js';
-import type { Language } from '../language.js';
+import type { WiredLanguage } from '../../wiring/framework.js';
 import { actix } from './frameworks/actix.js';
 import { axum } from './frameworks/axum.js';
 import { lowerFile } from './items.js';
 import { resolveImport } from './paths.js';
 
-export const language: Language = {
+export const language: WiredLanguage = {
   rules: new URL('./rules/', import.meta.url),
   semantics: {
     anchors: 'text',

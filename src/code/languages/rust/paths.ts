@@ -1,10 +1,10 @@
 // Paths and types. An item's global name is its crate's folder and its modules, such as `api/crate.routes.users.list`.
 
+import type { ImportTarget, ProjectFiles } from '../../contract/language.js';
 import type { Builder } from '../../ir/builder.js';
 import type { Expr } from '../../ir/ir.js';
 import { member, symbol } from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
-import type { ImportTarget, ProjectFiles } from '../language.js';
 import type { Names } from './names.js';
 
 /** Where in a Rust file the lowering is. */

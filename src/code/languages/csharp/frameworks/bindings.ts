@@ -1,6 +1,6 @@
+import type { Binding } from '../../../contract/language.js';
 import type { Annotation, FunctionIR } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
-import type { Binding } from '../../language.js';
 
 const SERVICE_TYPE =
   /^(I(?!FormFile|FormCollection|Enumerable|List|Dictionary|Collection)[A-Z]\w*|Http(Request|Response|Client)|CancellationToken|ClaimsPrincipal|\w*(Context|Db|Service|Services|Repository|Manager|Factory|Connection|DataSource))$/;

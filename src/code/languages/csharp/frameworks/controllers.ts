@@ -1,8 +1,9 @@
 import type { Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import type { Framework, HandlerFunction, ProjectClass, Wiring } from '../../../wiring/framework.js';
-import { MAX_ANNOTATION_CHOICES, MAX_CONTROLLER_ANCESTORS } from '../../limits.js';
+import { MAX_CONTROLLER_ANCESTORS } from '../../limits.js';
 import { attributesNamed, bindParameters } from './bindings.js';
 
 const DEFAULT_PATTERN = '{controller}/{action}/{id?}';

@@ -1,8 +1,8 @@
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { ClassIR, FunctionIR } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework } from '../../../wiring/framework.js';
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 import { attributesNamed, bindParameters } from './bindings.js';
 
 /** SignalR hubs, and the tools that a model may call. */

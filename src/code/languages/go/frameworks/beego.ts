@@ -1,7 +1,7 @@
 import type { Value } from '../../../flow/values/values.js';
+import { methodNamed, VERBS, verbIn } from '../../../inventory/route-rules.js';
 import { lineOf } from '../../../ir/position.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { methodNamed, VERBS, verbIn } from '../../../wiring/ruled-matching.js';
 import { httpRoute } from './handlers.js';
 
 const ANNOTATION = /^\s*\/\/\s*@router\s+(\S+)(?:\s+\[([\w, ]+)\])?/;

@@ -1,10 +1,10 @@
 // gRPC, its HTTP gateway, and Connect. A server's methods may lie in any file of its package.
 import { posix } from 'node:path';
+import type { Binding } from '../../../contract/language.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import { LineTable } from '../../../ir/position.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Declared, Framework, Place, SourceFile, Wiring } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 
 const GENERATED = /\.(pb|pb\.gw|connect|twirp)\.go$|_test\.go$/;
 const SERVER = /^Un(?:implemented|safe)(\w+)(?:Server|Handler)$/;

@@ -1,6 +1,6 @@
 import type { Value } from '../../../flow/values/values.js';
+import { MAX_HANDLER_WRAPPERS } from '../../../limits.js';
 import type { Route, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { MAX_HANDLER_WRAPPERS } from '../../limits.js';
 import { UNDERLYING } from '../scope.js';
 
 const ROUTER = /^(net\/http\.ServeMux|mux\.Router|goji\.Mux)$/;

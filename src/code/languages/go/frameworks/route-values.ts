@@ -1,8 +1,9 @@
 // Routers that are handed a route as a value: Goji's patterns, go-restful's builders and go-zero's structs.
+
+import { verbIn } from '../../../inventory/route-rules.js';
 import type { Framework } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
 import { methodsIn } from '../../../wiring/ruled-calls.js';
-import { verbIn } from '../../../wiring/ruled-matching.js';
 import { callsBehind } from '../../call-chain.js';
 import { type HttpRoute, httpRoute, routerIn } from './handlers.js';
 

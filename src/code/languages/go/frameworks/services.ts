@@ -1,7 +1,8 @@
 // Entry points that are not routes of a router: GraphQL resolvers, MCP tools and Lambda handlers.
+
+import type { Binding, DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import { lastName } from '../../../ir/walk.js';
 import type { Framework } from '../../../wiring/framework.js';
-import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
 
 export const services: Framework = {
   onCall({ symbol = '', args, file, at, result }, wiring) {

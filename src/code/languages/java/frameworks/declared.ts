@@ -1,4 +1,4 @@
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import { jaxRsEntries } from './jax-rs.js';
 import { listenerEntries } from './listeners.js';
 import { pageEntries, servletEntries } from './servlets.js';

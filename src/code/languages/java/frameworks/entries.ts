@@ -1,6 +1,6 @@
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { ClassIR, FunctionIR, Parameter } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 
 /** A method that a framework might call. */
 export interface Candidate {

@@ -1,10 +1,10 @@
+import type { Binding } from '../../../contract/language.js';
 import type { ClassIR, Expr, FunctionIR, Parameter } from '../../../ir/ir.js';
 import { lastName, walkExpr, walkStatements } from '../../../ir/walk.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
 import { classesUsing, descendantsOf, type Home, homeOf, inheritedBy, textOn } from '../../inherited-routes.js';
-import type { Binding } from '../../language.js';
-import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 import { annotationName, elementValues, findAnnotation } from '../annotations.js';
 import { type Candidate, type FoundEntry, HTML_BODY, importsFrom, returnsText, typeName } from './entries.js';
 import { isHtml } from './spring.js';

@@ -1,8 +1,9 @@
 // Entry points that a class declares by extending one of a library's types: sockets, consumers, jobs, resolvers and gRPC.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Parameter } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
-import type { Binding } from '../../language.js';
 import { findAnnotation } from '../annotations.js';
 import { type Candidate, type FoundEntry, importsFrom, typeName } from './entries.js';
 

@@ -1,4 +1,6 @@
 // Routes that a chain of calls describes: Spring's functional endpoints and Vert.x. Also Javalin's `crud`.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
@@ -6,7 +8,6 @@ import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
 import { methodsIn } from '../../../wiring/ruled-calls.js';
 import { callsBehind, type Link } from '../../call-chain.js';
-import type { Binding } from '../../language.js';
 import { contextPathOf } from './settings.js';
 
 const VERB = /^(get|post|put|delete|patch|head|options)$/i;

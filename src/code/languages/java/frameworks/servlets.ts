@@ -1,8 +1,8 @@
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import { LineTable } from '../../../ir/position.js';
 import type { Framework, Place, Wiring } from '../../../wiring/framework.js';
 import { classesUsing, textOn } from '../../inherited-routes.js';
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 import { scanTags } from '../../markup/tags.js';
 import { elementValues, findAnnotation } from '../annotations.js';
 import type { Candidate, FoundEntry } from './entries.js';

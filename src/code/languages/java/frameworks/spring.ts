@@ -1,9 +1,9 @@
+import type { Binding } from '../../../contract/language.js';
 import type { Builder } from '../../../ir/builder.js';
 import type { Annotation, ClassIR, Expr, Parameter } from '../../../ir/ir.js';
 import * as make from '../../../ir/make.js';
 import { constantText, lastName } from '../../../ir/walk.js';
-import type { Binding } from '../../language.js';
-import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import { annotationName, elementValues, findAnnotation } from '../annotations.js';
 import { type Candidate, type FoundEntry, HTML_BODY, returnsText, typeName } from './entries.js';
 

@@ -1,10 +1,11 @@
 // Frameworks whose routes are their files' paths: Next.js, SvelteKit, Nuxt, Remix and Astro.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import { positionOf } from '../../../ir/position.js';
 import { constantText } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 
 /** What a file exports, and the method that it serves. */
 type Exports = [name: string, method: string][];

@@ -2,10 +2,10 @@
 import type { Value } from '../../../flow/values/values.js';
 import type { Annotation, Expr } from '../../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../../ir/walk.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';
 import { joinPaths } from '../../../wiring/routes.js';
 import { descendantsOf, type Home, inheritedBy, textOn } from '../../inherited-routes.js';
-import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 import { pathsIn } from './nest.js';
 
 interface Settings {

@@ -1,10 +1,10 @@
 // NestJS, and the libraries that copy its decorators.
 
+import type { Binding, DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { Annotation, Expr, FunctionIR, Parameter } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import type { EntryType } from '../../../project-map.js';
-import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
-import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 
 const METHODS = new Set(['Get', 'Post', 'Put', 'Patch', 'Delete', 'Head', 'Options', 'All', 'Sse']);
 const OTHER_ENTRIES: Record<string, EntryType> = {

@@ -1,9 +1,10 @@
 // Express and the routers that took its shape: Koa's, Fastify and Hono.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr, FileIR, FunctionIR } from '../../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { Framework, Route, Wiring, WiringCall } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 import { autoloaded } from './loaders.js';
 
 const METHODS = new Set(['get', 'post', 'put', 'patch', 'delete', 'del', 'head', 'options', 'all']);

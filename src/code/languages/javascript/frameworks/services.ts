@@ -1,12 +1,12 @@
 // Entry points that are not HTTP routes: GraphQL resolvers, sockets, RPC and the tools of a plain MCP server.
 
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { CallExpr } from '../../../ir/ir.js';
 import { constantText, lastName } from '../../../ir/walk.js';
 import type { EntryType } from '../../../project-map.js';
 import type { Framework, Place, Wiring, WiringCall } from '../../../wiring/framework.js';
 import { addTools, listedTools } from '../../../wiring/tool-branches.js';
-import type { Binding } from '../../language.js';
 
 const SOCKET_SERVER = /^(ws\.(WebSocket\.)?(WebSocketServer|Server)|socket\.io(\.Server)?(\.of|\.sockets)?)\.on$/;
 const REGISTERING_NAMES = new Set(

@@ -1,7 +1,8 @@
 // tRPC: a procedure is a chain of calls that ends in its resolver, and has the keys of the routers above it for a name.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 import { MAX_ROUTE_CHAIN } from '../../limits.js';
 
 interface Procedure {

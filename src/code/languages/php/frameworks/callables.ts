@@ -1,7 +1,7 @@
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { Parameter } from '../../../ir/ir.js';
 import type { Wiring } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 import { dotted } from '../names.js';
 
 /** What PHP would call: a closure, `'name'`, `'Class::method'`, `[$object, 'method']` or a class with `__invoke`. */

@@ -1,8 +1,9 @@
 // A front controller picks a class and a method by the names in the address, as those of CodeIgniter, Yii and CakePHP do.
-import { isProductFile } from '../../../checks/paths.js';
+
+import type { Binding } from '../../../contract/language.js';
 import type { FunctionIR } from '../../../ir/ir.js';
+import { isProductFile } from '../../../names/paths.js';
 import type { Declared, Framework, SourceFile } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 
 const CONTROLLER = /controller$/i;
 /** `new $class`, `$object->$method()`, and a call of a pair. */

@@ -1,7 +1,8 @@
 // With no router, a web server runs the file that the address names.
+
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { FileIR, FunctionIR } from '../../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 
 const REQUEST = /^(_GET|_POST|_REQUEST|_COOKIE|_FILES|php\.input|filter_input|getallheaders)$/;
 const DOCUMENT_ROOT = /^(.*\/)?(public|public_html|htdocs|www|wwwroot|webroot)\//;

@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import { isMap, parseDocument } from 'yaml';
 import { fieldsOf } from '../../../../core/json.js';
+import type { Binding, DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { Annotation, Expr, Parameter } from '../../../ir/ir.js';
 import { LineTable } from '../../../ir/position.js';
 import { constantText, lastName } from '../../../ir/walk.js';
+import { MAX_ANNOTATION_CHOICES } from '../../../limits.js';
 import type { Framework, Wiring } from '../../../wiring/framework.js';
 import { callsBehind, type Link } from '../../call-chain.js';
-import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
-import { MAX_ANNOTATION_CHOICES } from '../../limits.js';
 import { scanTags } from '../../markup/tags.js';
 import { callableIn, scalarsAreInput } from './callables.js';
 

@@ -1,5 +1,5 @@
+import type { DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import { constantText, lastName } from '../../../ir/walk.js';
-import type { DeclaredEntry, DeclaringFile } from '../../language.js';
 import { scalarsAreInput } from './callables.js';
 
 /** Methods that the MCP SDKs for PHP expose through `#[McpTool]`. */

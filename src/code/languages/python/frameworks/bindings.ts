@@ -1,8 +1,9 @@
 // What the parameters of handlers hold.
+
+import type { Binding } from '../../../contract/language.js';
+import { NUMBER, pathPart } from '../../../inventory/route-rules.js';
 import type { Parameter } from '../../../ir/ir.js';
 import type { HandlerFunction, Route } from '../../../wiring/framework.js';
-import { NUMBER, pathPart } from '../../../wiring/ruled-matching.js';
-import type { Binding } from '../../language.js';
 import { FREE_FORM_HINT, HARMLESS_HINT } from '../types.js';
 
 type Binder = Route['bind'];

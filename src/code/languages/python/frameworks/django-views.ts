@@ -1,7 +1,7 @@
 import type { Value } from '../../../flow/values/values.js';
 import { lastName } from '../../../ir/walk.js';
+import { MAX_HANDLER_WRAPPERS } from '../../../limits.js';
 import type { Place, Wiring } from '../../../wiring/framework.js';
-import { MAX_HANDLER_WRAPPERS } from '../../limits.js';
 import { allInput, pathArguments } from './bindings.js';
 import { annotationsOf, methodsOf, ownMethod, placeOf, verbsOf } from './calls.js';
 

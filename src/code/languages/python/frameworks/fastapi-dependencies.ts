@@ -1,10 +1,11 @@
 // FastAPI fills a handler's parameters from the request or from its dependencies, and theirs in the same way.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
+import { NUMBER } from '../../../inventory/route-rules.js';
 import type { FunctionIR, Parameter } from '../../../ir/ir.js';
 import { lastName } from '../../../ir/walk.js';
 import type { HandlerFunction, Wiring } from '../../../wiring/framework.js';
-import { NUMBER } from '../../../wiring/ruled-matching.js';
-import type { Binding } from '../../language.js';
 import { convertedInput, typeOf } from './bindings.js';
 import { argument, type Call } from './calls.js';
 import { REQUEST as DJANGO_REQUEST } from './django-views.js';

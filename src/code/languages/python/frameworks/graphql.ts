@@ -1,7 +1,8 @@
 // Resolvers of Graphene, Strawberry and Ariadne.
+
+import type { Binding } from '../../../contract/language.js';
 import type { Value } from '../../../flow/values/values.js';
 import type { Framework, Place, ProjectClass, Route, Wiring } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 import { convertedInput, typeOf } from './bindings.js';
 import { annotationsOf, argument, definedAt, methodNames, ownMethod, placeOf } from './calls.js';
 

@@ -1,6 +1,6 @@
 import type { Value } from '../../../flow/values/values.js';
+import { NUMBER } from '../../../inventory/route-rules.js';
 import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js';
-import { NUMBER } from '../../../wiring/ruled-matching.js';
 import { allInput } from './bindings.js';
 import { argument, ownMethod, pathOf, placeOf, verbsOf } from './calls.js';
 

@@ -1,7 +1,8 @@
 // Entry points that one file shows: Sinatra's routes, jobs, and Action Cable's channels.
+
+import type { Binding, DeclaredEntry, DeclaringFile } from '../../../contract/language.js';
 import type { FunctionIR } from '../../../ir/ir.js';
 import { constantText, dottedName } from '../../../ir/walk.js';
-import type { Binding, DeclaredEntry, DeclaringFile } from '../../language.js';
 import { ROUTE_ANNOTATION } from './sinatra.js';
 
 export function declaredEntries({ ir, path }: DeclaringFile): DeclaredEntry[] {

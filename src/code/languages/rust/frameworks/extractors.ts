@@ -1,6 +1,6 @@
+import type { Binding } from '../../../contract/language.js';
 import { lastName } from '../../../ir/walk.js';
 import type { HandlerFunction } from '../../../wiring/framework.js';
-import type { Binding } from '../../language.js';
 
 const FROM_REQUEST =
   /^(Path|Query|Form|Json|Multipart|MultipartForm|TypedMultipart|String|Bytes|Body|Payload|HeaderMap|TypedHeader|Header|CookieJar|Cookies|RawQuery|RawForm|RawPathParams|Uri|OriginalUri|Host|WebSocketUpgrade|Validated\w*)$/;

@@ -2,14 +2,14 @@
 // noted, so that a cached result can be checked against exactly what it depended on.
 
 import { posix } from 'node:path';
-import { groupBy } from '../../../core/lists.js';
-import { isProductFile } from '../../checks/paths.js';
-import type { FileFacts, FunctionFacts } from '../../inventory/facts.js';
-import type { Site } from '../../inventory/sites.js';
-import type { Definition, Expr, FileIR, Position } from '../../ir/ir.js';
-import type { LanguageName } from '../../languages/extensions.js';
-import type { ImportTarget, Language, ProjectFiles } from '../../languages/language.js';
-import { append, type RuleSet } from '../../rules/rule-set.js';
+import { groupBy } from '../../core/lists.js';
+import type { ImportTarget, Language, ProjectFiles } from '../contract/language.js';
+import type { FileFacts, FunctionFacts } from '../inventory/facts.js';
+import type { Site } from '../inventory/sites.js';
+import type { Definition, Expr, FileIR, Position } from '../ir/ir.js';
+import type { LanguageName } from '../names/file-kinds.js';
+import { isProductFile } from '../names/paths.js';
+import { append, type RuleSet } from '../rules/rule-set.js';
 import { Dependencies } from './dependencies.js';
 import { namesNearSinks, rendersByName } from './near-sinks.js';
 

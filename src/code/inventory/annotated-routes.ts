@@ -1,11 +1,12 @@
 // The entry points that rules declare by annotations on methods and their classes.
+
+import type { DeclaredEntry, DeclaringFile } from '../contract/language.js';
 import type { Annotation, Expr } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
-import type { DeclaredEntry, DeclaringFile } from '../languages/language.js';
-import { MAX_ANNOTATION_CHOICES } from '../languages/limits.js';
+import { MAX_ANNOTATION_CHOICES } from '../limits.js';
 import type { RuleSet } from '../rules/rule-set.js';
 import type { ArgumentChoice } from '../rules/schema.js';
-import { bindingsOf, methodNamed, methodOf, rulesOfAnnotation } from './ruled-matching.js';
+import { bindingsOf, methodNamed, methodOf, rulesOfAnnotation } from './route-rules.js';
 
 export function annotatedEntries({ ir, symbolOf }: DeclaringFile, rules: RuleSet): DeclaredEntry[] {
   if (rules.routing.annotations.size === 0) return [];

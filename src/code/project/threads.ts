@@ -1,7 +1,8 @@
 // Analysing files on several threads. Each starts the project up for itself, and takes the next file from one counter.
 import { existsSync } from 'node:fs';
-import { availableParallelism, freemem } from 'node:os';
+import { freemem } from 'node:os';
 import { Worker } from 'node:worker_threads';
+import { threadCount } from '../../core/threads.js';
 import type { FileRecord } from '../flow/recorder.js';
 import type { SourceFile, TakenFile } from '../intake/intake.js';
 import type { RuleBundle } from '../intake/toolkits.js';
@@ -26,11 +27,6 @@ export interface Order {
   paths: readonly string[];
   /** The position in `paths` of the next file that nobody has taken. */
   next: Int32Array;
-}
-
-export function threadCount(): number {
-  const asked = Number(process.env.PROBATIVE_THREADS);
-  return Number.isInteger(asked) && asked > 0 ? asked : availableParallelism();
 }
 
 export function* turnsOf({ paths, next }: Pick<Order, 'paths' | 'next'>): Generator<string> {

@@ -1,4 +1,7 @@
 // What a name means: a variable, a member of an enclosing class, a definition, an import or a library's symbol.
+
+import { areParts } from '../../index/class-parts.js';
+import { type LoadedFile, sharedFolders } from '../../index/program.js';
 import type { Definition, Expr } from '../../ir/ir.js';
 import { MAX_STEPS_OF_START_UP } from '../../limits.js';
 import type { LibrarySymbol } from '../../rules/symbols.js';
@@ -16,8 +19,6 @@ import { REST } from '../values/containers.js';
 import { TRAIT } from '../values/marks.js';
 import { isNull, join, joinAll, NOTHING, NULL, shaped, unknownValue, type Value, whereSet } from '../values/values.js';
 import { writeMember } from '../values/writes.js';
-import { areParts } from './class-parts.js';
-import { type LoadedFile, sharedFolders } from './program.js';
 
 export function readName(machine: Machine, name: string): Value {
   const { scope: innermost, file } = machine.frame;

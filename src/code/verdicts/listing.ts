@@ -1,11 +1,11 @@
 // The sinks and blind spots of the whole project, from the facts of its files.
 import { compareText, sha256 } from '../../core/hash.js';
-import type { LoadedFile } from '../flow/program/program.js';
+import type { LoadedFile } from '../index/program.js';
 import type { TakenFile } from '../intake/intake.js';
+import type { Site } from '../inventory/sites.js';
 import { columnOf, lineOf } from '../ir/position.js';
 import type { BlindSpot, Sink } from '../project-map.js';
 import type { FoundEntry } from '../wiring/start-up.js';
-import type { Site } from './sites.js';
 
 export interface ListedSink {
   sink: Sink;

@@ -1,6 +1,6 @@
 // What a file is, by its name or, where that says nothing, by its text.
-import { fileKindOf } from '../languages/extensions.js';
-import { extensionOf, nameOf } from './tree.js';
+import { fileKindOf } from './file-kinds.js';
+import { extensionOf, nameOf } from './path-parts.js';
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 

@@ -1,7 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { Toolkits } from '../intake/toolkits.js';
-import { Project } from '../project.js';
-import { type Order, turnsOf } from './share.js';
+import { Project } from './project.js';
+import { type Order, turnsOf } from './threads.js';
 
 const order = workerData as Order;
 const taken = order.files.map(({ text, ir = new Uint8Array(), summary, ...source }) => ({

@@ -1,5 +1,7 @@
-// Which files the engine reads, and with what. This file is light: listing a tree loads no language.
-import type { Language } from './language.js';
+// Which files the engine reads, and with what.
+
+export const LANGUAGE_NAMES = ['javascript', 'python', 'java', 'csharp', 'go', 'php', 'ruby', 'rust'] as const;
+export type LanguageName = (typeof LANGUAGE_NAMES)[number];
 
 export interface FileKind {
   /** Its name in reports. */
@@ -15,32 +17,6 @@ export interface FileKind {
   /** Few files with such a path are of this kind, so one counts as source only once code is found in it. */
   seldom?: true;
 }
-
-export const LANGUAGES = {
-  javascript: () => import('./javascript/language.js'),
-
-  // Python
-  python: () => import('./python/language.js'),
-
-  // Java
-  java: () => import('./java/language.js'),
-
-  // C#
-  csharp: () => import('./csharp/language.js'),
-
-  // Go
-  go: () => import('./go/language.js'),
-
-  // PHP
-  php: () => import('./php/language.js'),
-
-  // Ruby
-  ruby: () => import('./ruby/language.js'),
-
-  // Rust
-  rust: () => import('./rust/language.js'),
-} satisfies Record<string, () => Promise<{ language: Language }>>;
-export type LanguageName = keyof typeof LANGUAGES;
 
 /** The first match wins, so a longer ending comes before a shorter one. */
 const KINDS: [RegExp, FileKind][] = [

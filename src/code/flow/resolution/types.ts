@@ -1,8 +1,9 @@
 // Declared types, and the values that parameters start with when no caller supplies them.
+
+import type { Binding, ModelBinding } from '../../contract/language.js';
 import { sourceName } from '../../ir/builder.js';
 import type { Expr, Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import type { Binding, ModelBinding } from '../../languages/language.js';
 import type { LibrarySymbol } from '../../rules/symbols.js';
 import { ancestryOf, standInFor } from '../calls/classes.js';
 import type { Machine } from '../state/machine.js';

@@ -1,17 +1,17 @@
 // Putting the flaws that are not flows together: from each file's text, from the analysis, and from the routes.
 import { groupBy } from '../../core/lists.js';
 import type { RouteAccess } from '../access/result.js';
+import { MAX_FINDINGS_OF_HABIT, MAX_REPEATS_QUOTED } from '../checks/limits.js';
+import { flawOfNotice } from '../checks/notice-flaws.js';
+import { routesOf } from '../checks/routes/route.js';
+import { routeFlaws } from '../checks/routes/route-flaws.js';
+import type { Conduct } from '../flow/recorder.js';
 import type { TakenFile } from '../intake/intake.js';
+import { isAsset, isProductFile } from '../names/paths.js';
 import type { EntryPoint } from '../project-map.js';
 import type { Flaw } from '../results.js';
 import type { Categories } from '../rules/rule-set.js';
-import { MAX_FINDINGS_OF_HABIT, MAX_REPEATS_QUOTED } from './limits.js';
-import { flawOfNotice } from './notice-flaws.js';
-import { isAsset, isProductFile } from './paths.js';
-import type { Conduct } from './routes/conduct.js';
-import { routesOf } from './routes/route.js';
-import { routeFlaws } from './routes/route-flaws.js';
-import { TOPIC } from './topics.js';
+import { TOPIC } from '../topics/topics.js';
 
 export interface Checked {
   files: ReadonlyMap<string, TakenFile>;

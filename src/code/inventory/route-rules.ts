@@ -1,7 +1,8 @@
 // Which rules about routes a call or an annotation fits, and what they say of methods and parameters.
+
+import type { Binding, DeclaringFile } from '../contract/language.js';
 import type { Annotation, CallExpr, FileIR, Parameter } from '../ir/ir.js';
 import { lastName } from '../ir/walk.js';
-import type { Binding, DeclaringFile } from '../languages/language.js';
 import type { Listed, Section } from '../rules/routing.js';
 import type { RouteRule } from '../rules/routing-schema.js';
 import type { RuleSet } from '../rules/rule-set.js';

@@ -1,22 +1,23 @@
 // The project's files, started up and ready to be analysed one by one.
-import { compareText, sha256 } from '../core/hash.js';
-import { accessMap } from './access/access-map.js';
-import type { RouteAccess } from './access/result.js';
-import { LoadedFile, Program } from './flow/program/program.js';
-import type { FileRecord } from './flow/recorder.js';
-import { analyseFile, type Entry } from './flow/roots.js';
-import { Machine } from './flow/state/machine.js';
-import type { EngineCache } from './intake/cache.js';
-import type { TakenFile } from './intake/intake.js';
-import { projectFilesOf } from './intake/project-files.js';
-import type { Toolkits } from './intake/toolkits.js';
-import type { FileIR } from './ir/ir.js';
-import { kindOfSource } from './languages/extensions.js';
-import type { EntryPoint } from './project-map.js';
-import { append, type RuleSet } from './rules/rule-set.js';
-import { withMasks } from './secrets/veil.js';
-import { type Analysed, type Order, shareAmongThreads } from './threads/share.js';
-import { type FoundEntry, type StartUp, startUp } from './wiring/start-up.js';
+import { compareText, sha256 } from '../../core/hash.js';
+import { accessMap } from '../access/access-map.js';
+import type { RouteAccess } from '../access/result.js';
+import { CHECKS } from '../checks/watch/watch.js';
+import type { FileRecord } from '../flow/recorder.js';
+import { analyseFile, type Entry } from '../flow/roots.js';
+import { Machine } from '../flow/state/machine.js';
+import { LoadedFile, Program } from '../index/program.js';
+import type { EngineCache } from '../intake/cache.js';
+import type { TakenFile } from '../intake/intake.js';
+import { projectFilesOf } from '../intake/project-files.js';
+import type { Toolkits } from '../intake/toolkits.js';
+import type { FileIR } from '../ir/ir.js';
+import { kindOfSource } from '../names/file-kinds.js';
+import type { EntryPoint } from '../project-map.js';
+import { append, type RuleSet } from '../rules/rule-set.js';
+import { withMasks } from '../secrets/veil.js';
+import { type FoundEntry, type StartUp, startUp } from '../wiring/start-up.js';
+import { type Analysed, type Order, shareAmongThreads } from './threads.js';
 
 function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
   return [type, file, line, method, path, handler?.file, handler?.line].join(' ');
@@ -67,7 +68,7 @@ export class Project {
     if (this.started) return this.started;
     const sources = [...this.taken.values()].map(({ source }) => source);
     const layout = sha256(sources.map(({ path, hash }) => (this.files.has(path) ? path : path + hash)).join('\n'));
-    const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout));
+    const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout), CHECKS);
     const began = performance.now();
     const begun = new Set<LoadedFile>();
     const found = startUp(machine, (file) => this.onStage?.('start-up', begun.add(file).size - 1, this.files.size));

@@ -1,8 +1,8 @@
 // What code is about, from the words in it. Checks use this to judge purpose, and to see a defence that they cannot follow.
 import type { Expr } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
-import { MAX_NAME_LENGTH } from './limits.js';
-import { remembering, wordsOf } from './words.js';
+import { MAX_NAME_LENGTH } from '../limits.js';
+import { remembering, wordsOf } from '../names/words.js';
 
 /** Each pattern matches whole words of a name, as `wordsOf` spells it. */
 const WORDS = {

@@ -1,5 +1,5 @@
 // Files that define a class of one name hold either its parts or unrelated copies of it.
-import type { ClassIR, FunctionIR } from '../../ir/ir.js';
+import type { ClassIR, FunctionIR } from '../ir/ir.js';
 import type { LoadedFile } from './program.js';
 
 /** Up to this many files are always taken for parts. */

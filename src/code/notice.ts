@@ -1,4 +1,4 @@
-import type { Confidence, SettingVerdict, Severity } from '../results.js';
+import type { Confidence, SettingVerdict, Severity } from './results.js';
 
 export type SeenSetting = Omit<SettingVerdict, 'rule' | 'file'> & { category: string };
 

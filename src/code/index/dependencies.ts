@@ -1,4 +1,4 @@
-import { sha256 } from '../../../core/hash.js';
+import { sha256 } from '../../core/hash.js';
 
 const BUCKETS = 2 ** 16;
 

@@ -1,5 +1,5 @@
 // Reading a command's words as its programs would: which word names a program, which is a script, which is only data.
-import { HOLE } from '../../ir/partial-text.js';
+import { HOLE } from '../ir/partial-text.js';
 import { type Program, programName, programNamed } from './programs.js';
 
 export interface Word {

@@ -1,11 +1,9 @@
 // All that the analysis knows of a language. A language is a folder that exports one of these as `language`.
 
-import type { Value } from '../flow/values/values.js';
 import type { Builder } from '../ir/builder.js';
 import type { CallExpr, Expr, FileIR, FunctionIR, Position } from '../ir/ir.js';
 import type { EntryType } from '../project-map.js';
 import type { SyntaxNode } from '../syntax/node.js';
-import type { Framework, Wiring } from '../wiring/framework.js';
 
 export interface Language {
   /** The folder of its YAML rule files. */
@@ -34,12 +32,6 @@ export interface Language {
   mayRegister?(call: CallExpr, file: FileIR, holder: FunctionIR): boolean;
   /** Whether the file is left out of the program that is deployed, so that the routes it registers are none. */
   isTest?(path: string): boolean;
-  /** Entry points that are registered by calls. */
-  frameworks?: Framework[];
-  /** The function that serves a request, where a rule's handler may be a name, an object or a wrapper. */
-  handlerIn?(value: Value | undefined, wiring: Wiring): Value | undefined;
-  /** What to mount, where a router may be handed over inside a wrapper. */
-  routerIn?(value: Value | undefined, wiring: Wiring): Value | undefined;
 }
 
 export interface Semantics {

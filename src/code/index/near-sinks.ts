@@ -1,7 +1,7 @@
 // Which functions lie close above a sink, going by names alone. A wrong answer costs time or leaves a sink undecided, and
 // clears none.
-import type { FileFacts } from '../../inventory/facts.js';
-import { MAX_IDLE_CALL_DEPTH } from '../../limits.js';
+import type { FileFacts } from '../inventory/facts.js';
+import { MAX_IDLE_CALL_DEPTH } from '../limits.js';
 
 const RENDERS = /^(?:render\w*|view|ExecuteTemplate)$/i;
 

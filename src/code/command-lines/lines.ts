@@ -1,5 +1,5 @@
 // A shell line, read as its programs would read it. Quoting keeps a value from the shell, and not from them.
-import { HOLE } from '../../ir/partial-text.js';
+import { HOLE } from '../ir/partial-text.js';
 import { programName, programNamed } from './programs.js';
 import { readCommand, runsInput, type Word } from './roles.js';
 
