@@ -83,10 +83,10 @@ it.each<[string, string, Files, boolean]>([
   expect(result).toMatchObject({ found: ['a.py'], diff: isFixed ? ['a.py'] : [], baseline: [] });
 });
 
-it('a secret is fixed only under --diff, and only if its value is nowhere', async () => {
+it('a secret that is not read from the environment is fixed only if --diff finds its value nowhere', async () => {
   const value = (index: number): string => `${index}${SECRET}${index}`.replaceAll(/\d/g, `${index}`);
   const cases: [string, string, string, string?, string?][] = [
-    ['gone.py', 'DB_PASSWORD = §', "os.environ['P']"],
+    ['gone.py', 'DB_PASSWORD = §', 'vault.read()'],
     ['a.js', 'const DB_PASSWORD = §;', "require('./b').x", 'b.js', `exports.x = '${value(1)}';`],
     ['a.php', '<?php $db_password = §;', "file_get_contents('x')", 'x', value(2)],
     ['a.rb', 'DB_PASSWORD = §', 'A + B', 'b.rb', `A = '${value(3).slice(0, 7)}'\nB = '${value(3).slice(7)}'`],
@@ -105,7 +105,7 @@ it('a secret is fixed only under --diff, and only if its value is nowhere', asyn
   expect(reasons.sort()).toEqual(cases.flatMap((row) => (row[3] ? `its value is still in ${row[3]}` : [])).sort());
 });
 
-it('a route is fixed by a guard, and not by the loss of its neighbours’ guards', async () => {
+it('a route is fixed by a guard or its removal, and not by the loss of its neighbours’ guards', async () => {
   const routes = (...guards: string[]): Files =>
     app(
       'function auth(req, res, next) { if (!req.session.user) return res.sendStatus(401); next(); }',
@@ -118,4 +118,57 @@ it('a route is fixed by a guard, and not by the loss of its neighbours’ guards
     baseline: found,
   });
   expect(await fixedBy(before, routes('', '', '', ''))).toMatchObject({ found, diff: none, baseline: none });
+  const fewer = routes('auth,', 'auth,', 'auth,');
+  expect(await fixedBy(before, fewer)).toMatchObject({ diff: found, baseline: found });
+  const mounted = { ...fewer, 'b.js': "require('zork').mount('/admin/part3', (req, res) => res.end());" };
+  expect(await fixedBy(before, mounted)).toMatchObject({ diff: none, baseline: none });
+});
+
+describe('a secret that is now read from the environment', () => {
+  const SECRETS = [
+    ['A.java', 'class A { String dbPassword = §; }', 'System.getenv("P")'],
+    ['a.go', 'package a\nvar dbPassword = §', 'os.Getenv("P")'],
+    ['a.js', 'const db = { host, password: §, port };', 'process.env.P'],
+    ['a.php', '<?php\n$db = mysqli_connect("db", "shop", §);', "getenv('P')"],
+    ['a.py', 'DB_PASSWORD = §', "os.environ.get('P', '')"],
+    ['a.rb', 'DB_PASSWORD = §', "ENV.fetch('P')"],
+    ['application.properties', 'db.password=§', '$' + '{P}'],
+  ] as const;
+  const written = (value: (lookUp: string) => string): Files =>
+    Object.fromEntries(SECRETS.map(([file, code, lookUp]) => [file, `${code.replace('§', value(lookUp))}\n`]));
+  const before = { ...written(() => `"${SECRET}"`), 'ids.json': '["a1b2c3d4e5f6a7b8"]' };
+  const files = SECRETS.map(([file]) => file);
+
+  it('is fixed', async () => {
+    const after = { ...written((lookUp) => lookUp), '.env.example': 'P=\n' };
+    expect(await fixedBy(before, after)).toMatchObject({ diff: files, baseline: files });
+  });
+
+  it('is not fixed by a look-up with a fallback', async () => {
+    const after = written((lookUp) => `${lookUp} || OTHER`);
+    expect(await fixedBy(before, after)).toMatchObject({ found: files, baseline: [] });
+  });
+
+  it.each<[string, Files]>([
+    [SECRET, { 'b.py': `X = '${SECRET}'\n` }],
+    ['hunter22', { '.env': 'P=hunter22\n' }],
+    ['hunter22', { 'b.py': python("X = 'hunter22'\nos.environ.setdefault('P', X)") }],
+    ['hunter22', { 'a.py': python("DB_PASSWORD = os.getenv('P')\nif not DB_PASSWORD:\n    DB_PASSWORD = load()") }],
+  ])('is not fixed if %s may have moved: %j', async (value, others) => {
+    const after = { 'a.py': python("DB_PASSWORD = os.getenv('P')"), ...others };
+    const result = await fixedBy({ 'a.py': python(`DB_PASSWORD = '${value}'`) }, after);
+    expect(result).toMatchObject({ found: ['a.py'], baseline: [] });
+  });
+});
+
+it.each<[string, string, boolean]>([
+  ['digest = hashlib.md5(password)', 'digest = bcrypt.hashpw(password, salt)', true],
+  ['digest = hashlib.md5(password)', 'digest = hashlib.sha256(password)', false],
+  ['digest = hashlib.md5(password)', 'digest = lax(password)  # bcrypt.hashpw()', false],
+  ['digest = hashlib.md5(password)', "NAME = 'md5'\ndigest = bcrypt.hashpw(a, b) if a else lax(NAME)", false],
+  ['import random\ntoken = random.random()', 'import secrets\ntoken = secrets.token_hex()', true],
+])('%j, then %j, has a strong primitive in its place: %s', async (before, after, isFixed) => {
+  const fixed = isFixed ? ['a.py'] : [];
+  const result = await fixedBy({ 'a.py': python(before) }, { 'a.py': python(after) });
+  expect(result).toMatchObject({ found: ['a.py'], diff: fixed, baseline: fixed });
 });

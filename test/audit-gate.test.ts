@@ -328,6 +328,25 @@ it('a baseline that lists no paths still knows its findings, and tells a new ent
   expect((await gate('baseline')).exitCode).toBe(1);
 });
 
+it('a baseline with no scope or settings tells a setting that is turned from a new rule, and sees a new program', async () => {
+  const python = (debug: string): string =>
+    `import zork\n${FLASK}    os.system(zork.q(request.args['a']))\napp.run(debug=${debug})\n`;
+  const { root, baseline, gate } = await project({ 'a.py': python('True'), 'old.jar': '\0old' });
+  const added = new Set(['paths', 'function', 'scope', 'settings', 'unread_digests']);
+  const saved = JSON.parse(readFileSync(baseline, 'utf8'), (key, value) => (added.has(key) ? undefined : value));
+  writeFileSync(baseline, JSON.stringify(saved));
+  const after = async (files: Files, rules?: string[]) => {
+    writeFiles(root, files);
+    const { exitCode, report } = await gate('baseline', { rules });
+    return [exitCode, report.comparison!.fixed.map(({ rule }) => rule)];
+  };
+  expect(await after({ 'a.py': python('mode()') })).toEqual([0, []]);
+  expect(await after({ 'a.py': python('False') })).toEqual([0, ['debug-mode']]);
+  const rules = { 'rules.yaml': 'sanitizers:\n  - symbol: zork.q\n    clears: command\n' };
+  expect(await after(rules, [`${root}/rules.yaml`])).toEqual([0, []]);
+  expect((await after({ 'new.jar': '\0new' }))[0]).toBe(3);
+});
+
 it('whatever is moved or renamed, a change is new exactly when it adds a path', async () => {
   const bodies = [
     'HELPER(REQ.query.x)',

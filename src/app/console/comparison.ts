@@ -59,7 +59,8 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
   ];
   const leftOut = (seen?.leftOut ?? []).map((finding) => ({ ...finding, leftOut: true }));
-  const found = { ...later, findings: [...later.findings, ...leftOut], hidden };
+  const changedFiles = () => seen && changedBetween(seenBy(store, before), seen, fileReader(store, after));
+  const found = { ...later, findings: [...later.findings, ...leftOut], hidden, changedFiles };
   const matching = matchFindings(earlier, found, { linesOf });
   const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
   const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
@@ -141,6 +142,22 @@ function linesAtTheTime(
     return files.get(file);
   };
   return { linesOf, unknown };
+}
+
+/** Nothing if one of them has changed again since. */
+function changedBetween(
+  earlier: SeenSource | undefined,
+  later: SeenSource,
+  read: (file: string) => PresentFile,
+): Map<string, string[]> | undefined {
+  const before = new Map(earlier?.digests);
+  const changed = new Map<string, string[]>();
+  for (const [file] of later.digests.filter(([path, digest]) => before.get(path) !== digest)) {
+    const present = ifThere(read, file);
+    if (!present || present.hasChanged) return undefined;
+    changed.set(file, present.lines);
+  }
+  return changed;
 }
 
 function ifThere(read: (file: string) => PresentFile, file: string): PresentFile | undefined {

@@ -63,7 +63,7 @@ function fateOf(finding: Finding, { comparison, sinks }: AuditReport): Pick<FixC
     const own = sinks.find(
       (sink) => sink.verdict === 'cleared' && sink.file === finding.file && sink.function === finding.function,
     );
-    if (!finding.sink_id) return { status: 'fixed', reason: 'its setting now has a safe value, or its route a guard' };
+    if (!finding.sink_id) return { status: 'fixed', reason: 'safe code has taken its place, or its route is gone' };
     return {
       status: 'fixed',
       reason: own ? `the sink at ${placeOf(own)} is cleared: ${own.reason}` : 'the flawed code is gone',

@@ -15,7 +15,7 @@ import type { Comparison } from '../report/comparison.js';
 import type { AuditReport, KnownSetting, Scope } from '../report/report.js';
 import type { Earlier } from './comparison.js';
 import { known, type Side } from './known.js';
-import { isCompiledCode, isLink, newHidingPlaces, type Skip, wasNotRead } from './out-of-sight.js';
+import { isCompiledCode, isLink, newHidingPlaces, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 import { applySuppressions } from './suppressions.js';
 import type { AuditedTree } from './unread.js';
 
@@ -41,7 +41,11 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const { findings, suppressed, entries: suppressions, warnings } = sorted;
   if (!earlier) return { findings, suppressed, suppressions, warnings };
 
-  const [{ compare }, sight] = await Promise.all([import('./comparison.js'), import('./unread.js')]);
+  const [{ compare }, sight, { changedSince }] = await Promise.all([
+    import('./comparison.js'),
+    import('./unread.js'),
+    import('./changed-files.js'),
+  ]);
   const coverage = outcome.map.coverage_report;
   const moved = baseline ? sight.movedOutOfSource(baseline.findings, treeOf(now)) : [];
   let unread: Skip[] = [];
@@ -50,7 +54,11 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     unread = sight.unreadSinceBaseline(baseline.coverage, { ...coverage, digests: now.unread }, plan.root);
   if (!earlier.scope) {
     // The version that wrote it had other ideas of which files are source, so only these are surely the change's doing.
-    unread = unread.filter((gap) => isLink(gap) || gap.path.endsWith('/') || gap.reason.startsWith('oversized'));
+    const wasSkipped = skipFinder(baseline?.coverage?.skipped ?? []);
+    const isNewProgram = (gap: Skip): boolean => isCompiledCode(gap) && !wasSkipped(gap.path);
+    unread = unread.filter(
+      (gap) => isLink(gap) || isNewProgram(gap) || gap.path.endsWith('/') || gap.reason.startsWith('oversized'),
+    );
     warnings.push(OLD_BASELINE);
   }
   unread.push(...moved.filter(({ path }) => !unread.some((gap) => gap.path === path)));
@@ -62,7 +70,9 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     : unread;
   const access = accessRows(now.codebase.access(), snapshot);
   const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, access, snapshot, unread, retell };
-  const compared = { ...compare(sorted, earlier, current, policy), suppressions, warnings };
+  const changedFiles = () =>
+    changedSince(snapshot, base?.snapshot.tree.commit ?? baseline?.commit, plan.options.baseline);
+  const compared = { ...compare(sorted, earlier, { ...current, changedFiles }, policy), suppressions, warnings };
   return base ? withAccessChanges(compared, base, access, snapshot) : compared;
 }
 

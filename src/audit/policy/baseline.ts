@@ -9,6 +9,8 @@ import type { SavedCoverage } from './unread.js';
 
 export interface Baseline extends Earlier {
   coverage?: SavedCoverage;
+  /** What was checked out when it was written. */
+  commit?: string;
 }
 
 export function readBaseline(file: string): Baseline {
@@ -23,6 +25,7 @@ export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
     kind: 'baseline',
     name: run?.id ?? 'baseline',
     findings: [...[...findings, ...suppressed].map(known), ...(comparison?.known ?? [])],
+    commit: run?.commit,
     sinks,
     entries: new Set(map?.entry_points.map(entryName)),
     scope,

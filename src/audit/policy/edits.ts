@@ -12,10 +12,9 @@ import { MAX_REPEATS_SHOWN } from '../../code/secrets/limits.js';
 import { secretsIn } from '../../code/secrets/mask.js';
 import { groupBy } from '../../core/lists.js';
 import type { KnownFinding } from '../report/comparison.js';
-import { placesOf, SECRET_RULE } from './known.js';
+import { COMMENT_LINE, placesOf, SECRET_RULE } from './known.js';
 import { attempt, filesInGit } from './unread.js';
 
-const COMMENT_LINE = /^\s*(?:#|\/\/)/;
 /** What stands between the parts of a literal that is wrapped or joined. */
 const JOINTS = /\\[nr]|[\s"'`+.,\\]/g;
 const START_CHARACTERS = 3;

@@ -3,6 +3,7 @@
 import { extensionOf } from '../../code/names/path-parts.js';
 import { mayBeSource } from '../../code/names/source-kinds.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
+import { loadRules } from '../../code/rules/load.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { redactText } from '../../core/redact.js';
@@ -12,7 +13,7 @@ import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.j
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
 import type { Edits } from './edits.js';
-import type { KnownSink, LinesOf, Side } from './known.js';
+import type { ChangedFiles, KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 import { sinklessJudge } from './sinkless.js';
@@ -26,6 +27,7 @@ export interface LaterSide extends Side {
   access?: readonly AccessRow[];
   /** Where both trees are at hand. */
   edits?: Edits;
+  changedFiles?: ChangedFiles;
 }
 
 export interface Fates {
@@ -97,7 +99,7 @@ class FateJudge {
       later.findings.filter(({ id }) => matches.get(id)?.isNew),
       ({ rule }) => rule,
     );
-    this.doubtWithoutSink = sinklessJudge(earlier, later, this.added);
+    this.doubtWithoutSink = sinklessJudge(earlier, later, this.added, linesOf);
     for (const [home, sinks] of this.after) {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
@@ -141,7 +143,11 @@ class FateJudge {
     if (origin !== 'engine')
       return scope?.scanners.includes(origin) ? undefined : notSought(`${origin} gave no complete results`);
     const before = this.earlier.scope;
-    if (!before || !scope) return undefined;
+    if (!scope) return undefined;
+    if (!before)
+      return scope.rules === loadRules([]).digest
+        ? undefined
+        : notSought('the earlier report does not say which rules it had');
     if (before.threat_model !== scope.threat_model) return notSought('the threat model is another');
     return before.rules === scope.rules ? undefined : notSought("the project's own rules are others");
   }
@@ -176,7 +182,11 @@ class FateJudge {
   private withoutSink(finding: KnownFinding): Fate | undefined {
     const doubt = this.doubtWithoutSink(finding);
     const elsewhere = this.replaced(finding) ?? this.readdressed(finding) ?? this.movedAway(finding);
-    return elsewhere ?? (doubt ? undecided(doubt) : undefined);
+    if (elsewhere) return elsewhere;
+    if (doubt) return undecided(doubt);
+    // A route that is gone may now be registered by a call that the engine does not know.
+    const isUnrouted = finding.paths?.some(({ entry }) => entry && !this.later.entries.has(entry));
+    return isUnrouted ? this.swapped(finding) : undefined;
   }
 
   private movedAway({ file }: { file: string }): Fate | undefined {

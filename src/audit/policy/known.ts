@@ -1,8 +1,10 @@
 // One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
+import { isProse } from '../../code/checks/paths.js';
 import type { SinkVerdict } from '../../code/results.js';
 import { type Finding, ownStep } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
 import type { KnownSetting, Scope } from '../report/report.js';
+import { placeOf } from '../report/wording.js';
 
 export const SECRET_RULE = 'hard-coded-credential';
 
@@ -21,6 +23,29 @@ export interface Side {
 
 /** A file's masked lines as they are after the change. Nothing if the file is gone or was not read. */
 export type LinesOf = (file: string) => readonly string[] | undefined;
+
+/** The masked lines of each file that may have changed since the earlier audit. Nothing if they are not at hand. */
+export type ChangedFiles = () => ReadonlyMap<string, readonly string[]> | undefined;
+
+export const COMMENT_LINE = /^\s*(?:#|\/\/)/;
+
+export function firstPlace(
+  files: Iterable<readonly [string, readonly string[]]>,
+  holds: (text: string, place: string) => boolean,
+): string | undefined {
+  for (const [file, lines] of files) {
+    const at = lines.findIndex((text, index) => holds(text, placeOf({ file, line: index + 1 })));
+    if (at >= 0) return placeOf({ file, line: at + 1 });
+  }
+  return undefined;
+}
+
+/** As `firstPlace`, with prose and comments left out. */
+export const firstInCode: typeof firstPlace = (files, holds) =>
+  firstPlace(
+    [...files].filter(([file]) => !isProse(file)),
+    (text, place) => !COMMENT_LINE.test(text) && holds(text, place),
+  );
 
 /** Its own line, and those that repeat its flaw. */
 export function placesOf(finding: KnownFinding): Pick<KnownFinding, 'file' | 'line' | 'quote'>[] {

@@ -1,32 +1,41 @@
 // The proofs that a finding with no sink is fixed. A check that has fallen silent is none: the flaw may have been reworded.
 import { groupBy } from '../../core/lists.js';
 import type { AccessRow } from '../access/rows.js';
-import { entryName } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
 import type { KnownSetting } from '../report/report.js';
 import { placeOf } from '../report/wording.js';
 import type { Edits } from './edits.js';
-import { placesOf, SECRET_RULE, type Side } from './known.js';
+import { environmentJudge } from './environment.js';
+import { type ChangedFiles, type LinesOf, placesOf, SECRET_RULE, type Side } from './known.js';
+import { isStrengthened } from './primitives.js';
+import { routeJudge } from './routes.js';
 
 /** Any other setting may be unsafe by default, so that to drop it mends nothing. */
 const SAFE_WHEN_UNSET = new Set(['tls-verification-off', 'debug-mode', 'unverified-jwt']);
-/** By rule: whether the access map shows the defence that a route lacked. */
-const DEFENDED = new Map<string, (row: AccessRow) => boolean>([
-  ['missing-authentication', ({ level }) => level === 'signed_in' || level === 'restricted'],
-  ['missing-owner-check', (row) => row.owner_check !== undefined],
-]);
 
 const homeOf = ({ rule, file, function: holder, name }: KnownSetting): string => [rule, file, holder, name].join('\0');
 const siteOf = (rule: string, place: { file: string; line: number }): string => `${rule} ${placeOf(place)}`;
 
+function differsInOneWord(left: string, right: string): boolean {
+  const [first = [], second = []] = [left, right].map((text): string[] => text.match(/\w+/g) ?? []);
+  return first.length === second.length && first.filter((word, at) => word !== second[at]).length === 1;
+}
+
 /** Gives what is in doubt about a finding, and nothing if it is shown to be fixed. `added` has the new findings by rule. */
 export function sinklessJudge(
   earlier: Side,
-  later: Side & { access?: readonly AccessRow[]; edits?: Edits },
+  later: Side & { access?: readonly AccessRow[]; edits?: Edits; changedFiles?: ChangedFiles },
   added: ReadonlyMap<string, readonly KnownFinding[]>,
+  linesOf: LinesOf,
 ): (finding: KnownFinding) => string | undefined {
   const { edits } = later;
-  const routes = groupBy(later.access ?? [], entryName);
+  let changed: ReturnType<ChangedFiles>;
+  const changedFiles: ChangedFiles = () => {
+    changed ??= later.changedFiles?.();
+    return changed;
+  };
+  const ofSecret = environmentJudge(later.findings, linesOf, changedFiles);
+  const isRouteMended = routeJudge(earlier, later.access, linesOf, changedFiles);
   const reported = groupBy(
     (earlier.settings ?? []).filter(({ value }) => value === 'unsafe'),
     (setting) => siteOf(setting.rule, setting),
@@ -63,21 +72,31 @@ export function sinklessJudge(
     const unset = `${name} is not given a safe value where it was set`;
     return SAFE_WHEN_UNSET.has(rule) ? ofDeletion(file, name, unset) : `${unset}, and its default may be unsafe`;
   };
+  /** A report that lists no settings still quotes the line, and that may stand with only its value changed. */
+  const isTurned = (rule: string, { file, quote }: Pick<KnownFinding, 'file' | 'quote'>): boolean => {
+    const like = (later.settings ?? []).filter((setting) => setting.rule === rule);
+    const own = like.find(
+      (setting) => setting.file === file && differsInOneWord(quote, linesOf(file)?.[setting.line - 1] ?? ''),
+    );
+    const isInDoubt = (other: KnownSetting): boolean =>
+      other.value === 'unknown' || (other.value === 'unsafe' && other.file === file && other.name === own?.name);
+    return own?.value === 'safe' && !like.some(isInDoubt);
+  };
 
   return (finding) => {
-    const { rule, origin = 'engine', paths = [] } = finding;
+    const { rule, origin = 'engine' } = finding;
     if (origin !== 'engine')
       return `${origin} no longer reports it, and gives no verdict on the code that is there now`;
-    if (rule === SECRET_RULE)
-      return edits
-        ? edits.secretDoubt(finding)
-        : 'a report does not hold its value, so only --diff can show that it is gone';
-    const isDefended = DEFENDED.get(rule);
-    if (isDefended && paths.length > 0 && paths.every(({ entry = '' }) => routes.get(entry)?.every(isDefended)))
-      return undefined;
+    if (rule === SECRET_RULE && edits) return edits.secretDoubt(finding);
+    if (isRouteMended(finding)) return undefined;
     const heir = added.get(rule)?.[0];
     if (heir) return `it may have become the new finding at ${placeOf(heir)}`;
-    if (!earlier.settings) return 'the earlier report is from a version that kept no proof for a finding with no sink';
+    if (rule === SECRET_RULE) return ofSecret(finding);
+    if (isStrengthened(finding, { ...later, changedFiles }, linesOf)) return undefined;
+    if (!earlier.settings)
+      return placesOf(finding).every((place) => isTurned(rule, place))
+        ? undefined
+        : 'the earlier report is from a version that kept no proof for a finding with no sink';
     return placesOf(finding)
       .flatMap(
         (place) =>

@@ -48,7 +48,7 @@ const savedReportSchema = z.object({
   ),
   findings: listOf(finding),
   suppressed: listOf(finding).default([]),
-  run: z.object({ id: z.string(), stop_reason: text }).optional(),
+  run: z.object({ id: z.string(), stop_reason: text, commit: text }).optional(),
 });
 
 const sink = z.object({
