@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { compareAudits } from '../src/app/console/comparison.js';
-import { app, type Files, project } from './support/gate.js';
+import { app, changed, type Files, project } from './support/gate.js';
 
 const SECRET = 'Zq8vLm2xPw9rTk4yHb7n';
 const python = (code: string): string => `import hashlib, jinja2, os, requests, ssl\n${code}\n`;
@@ -142,6 +142,12 @@ describe('a secret that is now read from the environment', () => {
   it('is fixed', async () => {
     const after = { ...written((lookUp) => lookUp), '.env.example': 'P=\n' };
     expect(await fixedBy(before, after)).toMatchObject({ diff: files, baseline: files });
+  });
+
+  it('is fixed beside a likely secret that the baseline’s commit had', async () => {
+    const code = (value: string): Files => ({ 'a.py': python(`BUILD = 'a1b2c3d4e5f6a7b8'\nDB_PASSWORD = ${value}`) });
+    const { fixed } = await changed('baseline', code(`'${SECRET}'`), code("os.getenv('P')"));
+    expect(fixed).toMatchObject([{ rule: 'hard-coded-credential' }]);
   });
 
   it('is not fixed by a look-up with a fallback', async () => {
