@@ -1,5 +1,5 @@
 // One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
-import { isProse } from '../../code/checks/paths.js';
+import { isProse } from '../../code/names/paths.js';
 import type { SinkVerdict } from '../../code/results.js';
 import { type Finding, ownStep } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
