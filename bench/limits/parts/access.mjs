@@ -1,19 +1,19 @@
 import * as bounds from '../../../dist/code/access/limits.js';
-import { limit, number, repeat } from '../support.mjs';
+import { limit, repeat } from '../support.mjs';
 
 export const title = 'Access map';
 export const order = 2.5;
 
 const GUARD = 'if (!req.user) return res.sendStatus(401);';
 
-async function accessOf(before, chain) {
+async function firstRoute(path, text) {
   const { Codebase } = await import('../../../dist/code/codebase.js');
   const { loadRules } = await import('../../../dist/code/rules/load.js');
-  const text = `${before}\nrequire('express')().get('/', ${chain});`;
-  const codebase = await Codebase.open([{ path: 'app.js', hash: 'app', read: () => text }], { rules: loadRules([]) });
+  const codebase = await Codebase.open([{ path, hash: 'app', read: () => text }], { rules: loadRules([]) });
   return codebase.access()[0];
 }
 
+const accessOf = (before, chain) => firstRoute('app.js', `${before}\nrequire('express')().get('/', ${chain});`);
 const isUnknown = async (before, chain) => (await accessOf(before, chain)).level === 'unknown';
 const isOpen = async (before, chain) => (await accessOf(before, chain)).level === 'open';
 /** A guard that needs no request, at the end of a chain of calls from `f1`. */
@@ -79,6 +79,10 @@ export const limits = [
       return requirements.length < size;
     },
   ),
+  limit('Steps to find what one name means', bounds.MAX_LOOKUP_STEPS, 'The route is `unknown`', 100, async (size) => {
+    const text = `import org.springframework.web.bind.annotation.*;
+@RestController class Door { @GetMapping("/") String open() { return Keys.ALL; } }
+class Keys { static final String ALL = join(${'key,'.repeat(size)}key); }`;
+    return (await firstRoute('Door.java', text)).level === 'unknown';
+  }),
 ];
-
-export const notes = `Finding what one name means may take ${number(bounds.MAX_LOOKUP_STEPS)} steps. Past that, its value is not known.`;

@@ -162,8 +162,12 @@ function evidenceOf(turned: Turned, kind?: Test['kind']): Hop[] {
 }
 
 function requirementOf(turned: readonly Turned[], granted: ReadonlySet<string>): Requirement | undefined {
-  const isLacking = ({ kind, names = [] }: Test): boolean =>
-    kind === 'privilege' && !names.some((name) => granted.has(name));
+  // In "the owner or an administrator", a member needs no role.
+  const owners = turned.flatMap(({ tests }) => tests.filter(({ kind }) => kind === 'owner'));
+  const isLacking = ({ kind, names = [], file, line }: Test): boolean =>
+    kind === 'privilege' &&
+    !names.some((name) => granted.has(name)) &&
+    !owners.some((test) => test.file === file && test.line === line);
   const tests = turned.flatMap((each) => each.tests.filter(isLacking));
   const first = turned.find((each) => each.tests.some(isLacking));
   const anyOf = [...new Set(tests.flatMap(({ names = [] }) => names))];

@@ -8,7 +8,7 @@ import { wordsOf } from '../names/words.js';
 import { argumentsFor } from './parameters.js';
 import { type Call, callTerm, enter } from './visit/calls.js';
 import { evaluate } from './visit/expressions.js';
-import { applyRule, doubt, guardByName } from './visit/guards.js';
+import { applyRule, doubt, doubtUnlessHarmless, guardByName } from './visit/guards.js';
 import { methodOf } from './visit/members.js';
 import { inScopeOf } from './visit/metadata.js';
 import { refusalOf } from './visit/signals.js';
@@ -103,8 +103,13 @@ export function runLibraryGuard(visit: Visit, path: string, call: Partial<Call> 
   return rule !== undefined || guardByName(visit, telling, whole, mayDoubt);
 }
 
+/** A library's code that is handed the request before the handler is. It may stop anyone, unless it is known not to. */
+export function runLibraryMiddleware(visit: Visit, path: string, call?: Partial<Call>): void {
+  if (!runLibraryGuard(visit, path, call)) doubtUnlessHarmless(visit, path);
+}
+
 export function libraryLayer(spot: Spot, path: string, call?: Partial<Call>): Layer {
-  return { spot, name: lastPart(path), run: (visit) => void runLibraryGuard(visit, path, call) };
+  return { spot, name: lastPart(path), run: (visit) => runLibraryMiddleware(visit, path, call) };
 }
 
 /** A function that takes a handler and gives another. */
@@ -121,7 +126,7 @@ export function runWrapper(visit: Visit, make: () => Term): void {
 /** A decorator as a value: the project's, a library's, or one that a library's function made. */
 export function runDecorator(visit: Visit, term: Term): void {
   if (term.callable || term.class || term.shape?.kind === 'class') runWrapper(visit, () => term);
-  else if (term.path) runLibraryGuard(visit, term.path, term.made);
+  else if (term.path) runLibraryMiddleware(visit, term.path, term.made);
   else doubt(visit, `${nameOf(term)} was not found`);
 }
 
@@ -202,7 +207,7 @@ export function decoratorLayer(mark: Marked): Layer {
         const isCalled = annotation.args.length > 0 || written.includes(`${name}(`);
         runWrapper(visit, () => (isCalled ? callTerm(visit, target, call) : target));
       } else if (target.class) runDecorator(visit, target);
-      else runLibraryGuard(visit, target.path ?? dottedName(annotation.target), target.made ?? call);
+      else runLibraryMiddleware(visit, target.path ?? dottedName(annotation.target), target.made ?? call);
     },
   };
 }

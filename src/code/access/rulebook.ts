@@ -9,9 +9,13 @@ interface Entry {
 }
 
 const partsOf = (name: string): string[] => name.toLowerCase().split(/[./\\]+/);
+/** A module's major version, as in `jwt/v5`, is no part of its name. */
+const unversioned = (name: string): string[] => partsOf(name).filter((part) => !/^v\d+$/.test(part));
 
 export class Rulebook {
   private readonly byLastName = new Map<string, Entry[]>();
+  /** The symbols of `harmless` rules that end in `.*`, without it. */
+  private readonly harmlessPackages: string[][];
   readonly hasUserRules: boolean;
 
   constructor(sources: readonly RuleSource[]) {
@@ -25,6 +29,9 @@ export class Rulebook {
       entries.sort(
         (left, right) => Number(right.fromUser) - Number(left.fromUser) || right.parts.length - left.parts.length,
       );
+    this.harmlessPackages = (this.byLastName.get('*') ?? []).flatMap(({ parts, rule }) =>
+      rule.is === 'harmless' ? [parts.slice(0, -1)] : [],
+    );
     this.hasUserRules = sources.some(({ file, fromUser }) => fromUser && file.access.length > 0);
   }
 
@@ -39,12 +46,16 @@ export class Rulebook {
     return entry?.fromUser ? entry.rule : undefined;
   }
 
+  isInHarmlessPackage(name: string): boolean {
+    const given = unversioned(name);
+    return this.harmlessPackages.some((parts) => parts.every((part, index) => part === given[index]));
+  }
+
   private entryFor(name: string): Entry | undefined {
     const last = name.slice(Math.max(name.lastIndexOf('.'), name.lastIndexOf('/')) + 1);
     const entries = this.byLastName.get(last.toLowerCase());
     if (!entries) return undefined;
-    // A module's major version, as in `jwt/v5`, is no part of its name.
-    const given = partsOf(name).filter((part) => !/^v\d+$/.test(part));
+    const given = unversioned(name);
     return entries.find(({ parts }) =>
       parts.every((part, index) => part === '*' || part === given[given.length - parts.length + index]),
     );

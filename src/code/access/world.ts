@@ -48,8 +48,10 @@ export class World {
     this.callsByName = groupBy(this.calls, ({ name }) => name);
   }
 
-  get usesPassport(): boolean {
-    return this.once(this, 'passport', () => this.files.some(({ facts }) => facts.imports.includes('passport')));
+  /** Whether some file imports the package, or a part of it. */
+  uses(library: string): boolean {
+    const isIt = (name: string): boolean => name === library || name.startsWith(`${library}/`);
+    return this.once(this, `uses ${library}`, () => this.files.some(({ facts }) => facts.imports.some(isIt)));
   }
 
   /** Works something out once for each owner and key. */
@@ -110,7 +112,7 @@ export class World {
     const { file, scope, owner } = closure;
     const inner = owner ? this.once(owner, scope, () => this.machine.heap.scope(file, scope, owner)) : scope;
     const key = expr.kind === 'name' ? expr.name : expr;
-    return this.once(inner, key, () => this.termOf(this.ask(file, () => evaluateIn(this.machine, inner, expr))));
+    return this.once(inner, key, () => this.lookUp(file, () => evaluateIn(this.machine, inner, expr)) ?? ANYTHING);
   }
 
   module(file: LoadedFile): Term {
@@ -130,13 +132,12 @@ export class World {
     return this.once(shape, name, () => {
       // A package or a namespace looks like a library's name until one of its members turns out to be the project's.
       const path = shape.kind === 'object' && !this.home.language.semantics.runsModules ? shape.path : undefined;
-      const value = this.ask(
+      return this.lookUp(
         this.home,
         () =>
           (path ? globalValue(this.machine, `${path}.${name}`, this.home) : undefined) ??
           ownMember(this.machine, shape, name, shaped(shape)),
       );
-      return value && this.termOf(value);
     });
   }
 
@@ -163,7 +164,9 @@ export class World {
   implementers(made: ProjectClass, name: string): ProjectClass[] {
     return this.once(made, `below ${name}`, () => {
       const found = this.ask(this.home, () => overriding(this.machine, made, name));
-      return Array.isArray(found) ? found.filter(({ parts }) => !/mock|fake/i.test(parts[0]?.file.path ?? '')) : [];
+      const isReal = ({ file }: ProjectClass['parts'][number]): boolean =>
+        !file.isTest && !/mock|fake/i.test(file.path);
+      return Array.isArray(found) ? found.filter(({ parts }) => parts.every(isReal)) : [];
     });
   }
 
@@ -236,6 +239,11 @@ export class World {
 
   private loose(object: Extract<Shape, { kind: 'object' }>): Value[] {
     return read(object, REST)?.shapes.map((shape) => shaped(shape)) ?? [];
+  }
+
+  private lookUp(file: LoadedFile, work: () => Value | undefined): Term | undefined {
+    const found = this.ask(file, () => ({ value: work() }));
+    return found ? found.value && this.termOf(found.value) : { isOutOfReach: true };
   }
 
   private ask<Result>(file: LoadedFile, work: () => Result): Result | undefined {

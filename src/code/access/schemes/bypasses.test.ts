@@ -18,9 +18,9 @@ export async function POST() { ${check} return new Response('', { status: 401 })
 });
 
 test.each([
-  ["import { auth } from '@clerk/nextjs/server';", 'auth()'],
+  ["import { currentUser } from '@clerk/nextjs/server';", 'currentUser()'],
+  ["import { Auth0Client } from '@auth0/nextjs-auth0/server';", 'new Auth0Client().getSession()'],
   ["import { getSession } from '@auth0/nextjs-auth0';", 'getSession()'],
-  ["import { createClient } from '@supabase/supabase-js';", 'createClient().auth.getUser()'],
   ["import { betterAuth } from 'better-auth';", 'betterAuth({}).api.getSession()'],
 ])('a session is a promise too: %s', async (header, call) => {
   const route = (value: string): string => `${header}

@@ -17,7 +17,7 @@ import {
 } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { callTerm, construct } from '../visit/calls.js';
-import { demand, demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
+import { demand, demandAnyOf, demandSignIn, doubt, doubtUnlessHarmless } from '../visit/guards.js';
 import { methodOf, readMember, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
 import { constant, lastPart, NEXT, namesIn, REQUEST, type Term, textIn } from '../visit/terms.js';
@@ -90,7 +90,9 @@ export function djangoScheme(route: Route): Plan {
           ...mixinLayers(route, made, self).flatMap((layer) => (isSkipped(layer.name) ? bypassed(layer) : layer)),
           ...dispatchLayers(route, made, self),
         ]
-      : bases.map((base) => libraryLayer(point, base))),
+      : bases.map(
+          (base): Layer => ({ spot: point, name: lastPart(base), run: (visit) => void runLibraryGuard(visit, base) }),
+        )),
     ...restLayers(route, made, bases, view.made?.named).flatMap((layer) =>
       bypass && !bypass.checksPermissions ? bypassed(layer) : layer,
     ),
@@ -135,11 +137,14 @@ function middlewareLayers(world: World, isExempt: boolean): Layer[] {
     const own = classNamed(world, path);
     if (/^django\..*LoginRequiredMiddleware$/.test(path))
       return isExempt ? [] : [{ spot, name: lastPart(path), run: (visit) => demandSignIn(visit) }];
-    if (!own.shape || own.path)
-      return /^django\./.test(path) || !/required|stronghold/i.test(path)
-        ? []
-        : [{ spot, name: lastPart(path), run: (visit) => doubt(visit, `${path} has no rule`) }];
     const name = lastPart(path);
+    // Such middleware has exemptions of its own, so its name proves nothing.
+    if (!own.shape || own.path)
+      return [
+        world.rules.find(path)
+          ? libraryLayer(spot, path)
+          : { spot, name, run: (visit) => doubtUnlessHarmless(visit, path) },
+      ];
     const start = (visit: Visit): Term => {
       if (own.shape?.kind !== 'class') return callTerm(visit, own, { name, args: [NEXT] });
       const self = construct(visit, own.shape, { name, args: [NEXT] });

@@ -3,11 +3,20 @@ import type { Closure } from '../../flow/values/values.js';
 import type { Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';
-import { decoratorLayer, type Layer, marksOf, nameOf, runCode, runLibraryGuard, runMethod } from '../layers.js';
+import {
+  decoratorLayer,
+  type Layer,
+  marksOf,
+  nameOf,
+  runCode,
+  runLibraryGuard,
+  runLibraryMiddleware,
+  runMethod,
+} from '../layers.js';
 import { argumentsFor } from '../parameters.js';
 import { callTerm, construct } from '../visit/calls.js';
 import { evaluate } from '../visit/expressions.js';
-import { demand, demandAnyOf, doubt, isLifted } from '../visit/guards.js';
+import { demand, demandAnyOf, doubt, doubtUnlessHarmless, isLifted } from '../visit/guards.js';
 import { identity, isPrincipalName, sent } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { inScopeOf } from '../visit/metadata.js';
@@ -35,14 +44,15 @@ export function fastapiScheme(route: Route): Plan {
       const run = (visit: Visit): void => {
         if (!made) {
           if (term.callable) runCode(visit, term, 'next', [REQUEST, NEXT]);
-          else if (term.path) runLibraryGuard(visit, term.path);
+          else if (term.path) runLibraryMiddleware(visit, term.path);
           return;
         }
         const self = construct(visit, made, { name: made.name, args: [NEXT], named });
         writeMember(visit, self, 'app', NEXT);
         const dispatch = methodOf(visit, self, 'dispatch');
         if (dispatch) runCode(visit, dispatch, 'next', [REQUEST, NEXT]);
-        else runMethod(visit, self, ['__call__'], 'next');
+        else if (!runMethod(visit, self, ['__call__'], 'next'))
+          for (const base of world.ancestry(made).library) runLibraryMiddleware(visit, base);
       };
       return term.shape ? [{ spot: spotOfCall(call), name: nameOf(term), run }] : [];
     });
@@ -207,7 +217,10 @@ function runProvider(visit: Visit, provider: Term): Term {
     const name = lastPart(bases[0]);
     if (!rule && (isPrincipalName(name) || /^get_current_\w*user/.test(name)))
       doubt(visit, `${name} is outside the project and has no rule`);
-    else if (!bases.some((base) => runLibraryGuard(visit, base, call))) return ANYTHING;
+    else if (!bases.some((base) => runLibraryGuard(visit, base, call))) {
+      for (const base of bases) doubtUnlessHarmless(visit, base);
+      return ANYTHING;
+    }
     return identity(visit);
   };
   if (declared) return runLibraryGuard(visit, nameOf(provider)) ? identity(visit) : ANYTHING;

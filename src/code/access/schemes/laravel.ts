@@ -1,11 +1,11 @@
 // Laravel: middleware by its alias, that of a controller, form requests, gates and policies.
 import type { Closure, ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
-import { inTurn, type Layer, runCode, runLibraryGuard, runMethod } from '../layers.js';
+import { inTurn, type Layer, runCode, runLibraryGuard, runLibraryMiddleware, runMethod } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
-import { demand } from '../visit/guards.js';
+import { demand, doubtUnlessHarmless } from '../visit/guards.js';
 import { identity, privilegeTest } from '../visit/identity.js';
 import { methodOf } from '../visit/members.js';
 import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, type Term, textIn } from '../visit/terms.js';
@@ -76,25 +76,20 @@ function runNamed(visit: Visit, written: string, depth = 0): void {
   else if (made) {
     const handle = methodOf(visit, world.instance(made), 'handle');
     const inherited = (): void => {
-      for (const base of world.ancestry(made).library) runLibraryGuard(visit, base, {}, false);
+      for (const base of world.ancestry(made).library)
+        if (!runLibraryGuard(visit, base, {}, false)) doubtUnlessHarmless(visit, base);
     };
     const { intercept } = visit;
-    visit.intercept = (call) => {
+    visit.intercept = (call, callee) => {
       if (call.name === 'handle' && !call.receiver) inherited();
-      return intercept?.(call);
+      return intercept?.(call, callee);
     };
     if (handle) runCode(visit, handle, 'next', [REQUEST, NEXT, ...given.map(constant)]);
     else inherited();
     visit.intercept = intercept;
   } else if (name === 'can' && given[0])
     demand(visit, allows(visit, given[0], given[1] ?? '') ?? privilegeTest(visit, [given[0]]));
-  else
-    runLibraryGuard(
-      visit,
-      `middleware.${name}`,
-      { args: (given[0]?.split('|') ?? []).map(constant) },
-      depth === 0 && !/^(?:web|api)$/.test(name),
-    );
+  else runLibraryMiddleware(visit, `middleware.${name}`, { args: (given[0]?.split('|') ?? []).map(constant) });
 }
 
 export function laravelScheme(route: Route): Plan {

@@ -14,6 +14,7 @@ import {
   nameOf,
   runCode,
   runLibraryGuard,
+  runLibraryMiddleware,
   spotOf,
   targetOf,
 } from '../layers.js';
@@ -83,7 +84,7 @@ function runGuard(visit: Visit, guard: Term): void {
         callTerm(visit, handle, { name: '', args: [NIL, identity(visit), {}, REQUEST] }),
       );
     else if (bases.some((base) => /passport.*AuthGuard/.test(base))) demandSignIn(visit);
-    else for (const base of bases) runLibraryGuard(visit, base);
+    else for (const base of bases) runLibraryMiddleware(visit, base);
     return constant(true);
   };
   visit.intercept = ({ name, receiver }) => (name === 'canActivate' && !receiver ? inherited() : undefined);

@@ -9,7 +9,7 @@ import {
   marksOfClass,
   nameOf,
   runCode,
-  runLibraryGuard,
+  runLibraryMiddleware,
   spotOf,
 } from '../layers.js';
 import { type Call, callMethod, callTerm, construct } from '../visit/calls.js';
@@ -31,7 +31,7 @@ export function railsScheme(route: Route): Plan {
   const self = handler?.callable?.self ?? (owner && world.instance(owner)) ?? {};
   const marks = marksOfClass(world, owner);
   const action = closure?.ir.name;
-  const isRedirect = /\bredirect\b/.test(world.lines(point.file)[point.line - 1] ?? '');
+  const isServedByLibrary = /\b(?:redirect|devise_for)\b/.test(world.lines(point.file)[point.line - 1] ?? '');
   const layers = filters.map((filter): Layer => {
     const name = textIn(filter) ?? nameOf(filter);
     const isNamed = (mark: Marked): boolean =>
@@ -53,9 +53,12 @@ export function railsScheme(route: Route): Plan {
         if (filter.callable) runCode(visit, { callable: { ...filter.callable, self } }, 'halt', []);
         else if (
           !/authorize_resource$/.test(name) ||
-          !visit.intercept?.({ name: 'authorize!', args: [constant(action ?? 'manage'), { label: resourceOf(owner) }] })
+          !visit.intercept?.(
+            { name: 'authorize!', args: [constant(action ?? 'manage'), { label: resourceOf(owner) }] },
+            {},
+          )
         )
-          runLibraryGuard(visit, `this.${name}`);
+          runLibraryMiddleware(visit, `this.${name}`);
         return {};
       };
       pick(visit, applies, filtering, () => ({}));
@@ -64,7 +67,7 @@ export function railsScheme(route: Route): Plan {
   });
   return {
     layers,
-    handler: handler ?? (owner || filters.length > 0 || isRedirect ? 'library' : undefined),
+    handler: handler ?? (owner || filters.length > 0 || isServedByLibrary ? 'library' : undefined),
     prepare(visit) {
       visit.intercept = (call) => controllerCall(visit, call, { self, owner, action });
     },

@@ -102,7 +102,9 @@ function allows(visit: Visit, permission: Term, view: Term, asked: string): Term
   const made = classIn(permission);
   const bases = made ? visit.world.ancestry(made).library : [permission.path ?? ''];
   const inherited = (): Term =>
-    asked === 'has_permission' ? ofLibrary(visit, bases[0] ?? 'BasePermission', nameOf(permission)) : constant(true);
+    asked === 'has_permission'
+      ? ofLibrary(visit, bases[0] ?? 'BasePermission', nameOf(permission), modelPermission(visit, made))
+      : constant(true);
   const method = made && methodOf(visit, permission.class ? permission : visit.world.instance(made), asked);
   if (!method) return inherited();
   visit.intercept = ({ name, receiver }) => (name === asked && !receiver ? inherited() : undefined);
@@ -114,9 +116,16 @@ function allows(visit: Visit, permission: Term, view: Term, asked: string): Term
   return result;
 }
 
-function ofLibrary(visit: Visit, path: string, name: string): Term {
+/** What the method needs of a model, by the class's own `perms_map` if it has one. */
+function modelPermission({ world, point }: Visit, made: ProjectClass | undefined): string | undefined {
+  const map = made && world.field(made, 'perms_map') && world.member(made, 'perms_map');
+  const listed = map && world.entries(map).get(point.method);
+  if (!listed) return MODEL_PERMISSIONS[point.method];
+  return textIn(listed.items?.[0])?.replace(/%\(app_label\)s\.|_%\(model_name\)s/g, '');
+}
+
+function ofLibrary(visit: Visit, path: string, name: string, needed: string | undefined): Term {
   const { method } = visit.point;
-  const needed = MODEL_PERMISSIONS[method];
   switch (lastPart(path)) {
     case 'AllowAny':
     case 'BasePermission':

@@ -15,6 +15,7 @@ import {
   nameOf,
   runCode,
   runLibraryGuard,
+  runLibraryMiddleware,
   runMethod,
   runWrapper,
 } from '../layers.js';
@@ -24,13 +25,17 @@ import { doubt } from '../visit/guards.js';
 import { flatten, lastPart, type Spot, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import { callsIn } from './call-chains.js';
+import { clerkCall } from './clerk.js';
 import { extractorLayers } from './extractors.js';
-import { attachment, type Route, spotOfCall } from './route.js';
+import { attachment, classIn, type Route, spotOfCall } from './route.js';
 import { wrappersOfRouters } from './wrapped-routers.js';
 
 /** Libraries' functions that make middleware of the project's function, and add nothing. */
 const ADAPTS =
   /^(?:from_fn\w*|from_extractor\w*|handler_func|(?:express_)?async\w*|wrap\w*|catch\w*|compose|create_middleware|every|define_event_handler|fp)$/;
+
+const VALIDATES =
+  /^(?:(?:is|to|normalize)[A-Z]\w*|withMessage|custom\w*|notEmpty|optional|exists|matches|equals|escape|bail)$/;
 
 export function routerScheme(route: Route): Plan {
   const { world, placed, point, closure, owner, handler } = route;
@@ -53,6 +58,9 @@ export function routerScheme(route: Route): Plan {
   return {
     layers: [...layers, ...own],
     handler: handler ?? (given.path && !given.path.startsWith('…') ? 'library' : undefined),
+    prepare(visit) {
+      if (world.uses('@clerk')) visit.intercept = (call, callee) => clerkCall(visit, call, callee);
+    },
   };
 }
 
@@ -108,7 +116,7 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
     else runCode(visit, term, halts ? 'halt' : 'next');
   } else if (term.class || term.shape?.kind === 'class') {
     if (!runMethod(visit, term, ['use', 'handle', 'process', '__invoke', 'ServeHTTP'], 'next'))
-      runLibraryGuard(visit, nameOf(term));
+      runInherited(visit, term);
   } else if (made && lastPart(path) === 'unless' && made.receiver) {
     const excepted = flatten(made.args.flatMap((options) => visit.world.entries(options).get('path') ?? []));
     const lifts = excepted.map((each) => excepts(visit, each));
@@ -122,8 +130,22 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
   ) {
     const inner = flatten(made.args).filter((each) => each.callable || (each.made && visit.language === 'javascript'));
     runMiddleware(visit, { items: inner }, depth + 1);
-  } else if (path ?? textIn(term)) runLibraryGuard(visit, path ?? (textIn(term) as string), made);
+  } else if (isValidation(visit, term)) return;
+  else if (path ?? textIn(term)) runLibraryMiddleware(visit, path ?? (textIn(term) as string), made);
   else if (!term.shape && term.constant === undefined) doubt(visit, 'this middleware was not found');
+}
+
+/** In a chain such as `body('name').trim().isEmail()`, the engine loses sight of the library at `trim`. */
+function isValidation({ world }: Visit, { path, shape }: Term): boolean {
+  const name = shape?.kind === 'object' && path?.startsWith('…') ? shape.made?.name : undefined;
+  return VALIDATES.test(name ?? '') && world.uses('express-validator');
+}
+
+/** A class of the project whose way of handling a request is a library's. */
+function runInherited(visit: Visit, term: Term): void {
+  const made = classIn(term);
+  if (!made || runLibraryGuard(visit, nameOf(term))) return;
+  for (const base of visit.world.ancestry(made).library) runLibraryMiddleware(visit, base);
 }
 
 function excepts(visit: Visit, exception: Term): boolean | undefined {
@@ -142,8 +164,15 @@ function excepts(visit: Visit, exception: Term): boolean | undefined {
 /** In `withApiAuthRequired(handler)`, the library's function stands before the project's. */
 export function libraryWrappers({ made, path, callable }: Term, spot: Spot, depth = 0): Layer[] {
   if (callable || !made || !path || depth > MAX_WRAPPERS) return [];
-  const own: Layer = { spot, name: lastPart(path), run: (visit) => void runLibraryGuard(visit, path, made) };
+  const name = lastPart(path);
+  const isMiddleware = made.args.some(holdsFunction) && !ADAPTS.test(wordsOf(name));
+  const run = isMiddleware ? runLibraryMiddleware : runLibraryGuard;
+  const own: Layer = { spot, name, run: (visit) => void run(visit, path, made) };
   return [own, ...made.args.flatMap((inner) => libraryWrappers(inner, spot, depth + 1))];
+}
+
+function holdsFunction({ callable, made }: Term): boolean {
+  return callable !== undefined || (made?.args.some((inner) => inner.callable) ?? false);
 }
 
 /** These routers run their middleware for every route, even one that was added earlier. */

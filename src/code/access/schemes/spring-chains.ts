@@ -10,6 +10,8 @@ import type { World } from '../world.js';
 import { argumentsAt, callsIn, type WrittenCall } from './call-chains.js';
 import { lineMatching, type Route, spotOfCall } from './route.js';
 import { evaluateExpression, namedTest } from './spring-expressions.js';
+import { isSameApplication, manifestOf, moduleOf } from './spring-modules.js';
+import { configuredList, mayBeListed } from './spring-settings.js';
 
 const AUTHORIZES = /^authorize(?:HttpRequests|Requests|Exchange)$/;
 const MATCHER = /^(?:(?:request|ant|mvc|regex|path|dispatcherType)Matchers|any(?:Request|Exchange))$/;
@@ -99,17 +101,10 @@ export function covers(visit: Visit, name: string, given: Term[], leniency?: 'an
   return verb && method === 'ANY' && !leniency ? undefined : true;
 }
 
-/** Patterns that are read from the settings or gathered at start-up may cover a path that is written down somewhere. */
-export function mayBeListed({ world, point }: Route): boolean {
-  const { paths } = world.machine.program.project;
-  const written = world.once(world, 'listed paths', () => {
-    const sources = paths.filter((path) => /(?:^|\/)(?:application|bootstrap)[\w-]*\.(?:ya?ml|properties)$/.test(path));
-    const found = sources.flatMap((path) =>
-      [...world.text(path).matchAll(/(?<=["'\s,=[])\/[\w*{][\w*{}./-]*/g)].map(([pattern]) => pattern),
-    );
-    return [...new Set(found)].filter((pattern) => !/^\/\*+\/?$/.test(pattern));
-  });
-  return written.length === 0 || written.some((pattern) => matchesPath(pattern, point.path));
+/** A matcher's arguments, with those that come from the settings filled in. */
+export function patternsAt(visit: Visit, route: Route, closure: Closure, call: WrittenCall): Term[] {
+  const given = argumentsAt(visit, closure, call);
+  return call.args.map(({ value }, position) => configuredList(route, closure, value) ?? (given[position] as Term));
 }
 
 export function chainLayers(route: Route): Layer[] {
@@ -117,13 +112,13 @@ export function chainLayers(route: Route): Layer[] {
   const chains = world
     .once(world, 'chains', () => chainsOf(world))
     .filter(({ closure }) => isSameApplication(route, closure.file.path));
-  const ignoring = world.once(world, 'ignoring', () =>
-    world.functionsCalling(/^ignoring$/).filter(({ ir }) => ir.name),
-  );
+  const ignoring = world
+    .once(world, 'ignoring', () => world.functionsCalling(/^ignoring$/).filter(({ ir }) => ir.name))
+    .filter(({ file }) => isSameApplication(route, file.path));
   const run = (visit: Visit): void => {
     for (const closure of ignoring) {
       const ignored = callsIn(closure).find(
-        (call) => MATCHER.test(call.name) && covers(visit, call.name, argumentsAt(visit, closure, call)),
+        (call) => MATCHER.test(call.name) && covers(visit, call.name, patternsAt(visit, route, closure, call)),
       );
       if (!ignored) continue;
       visit.seen.declaration ??= { ...spotOfCall(ignored), note: 'the filter chain ignores it' };
@@ -148,7 +143,7 @@ export function chainLayers(route: Route): Layer[] {
 
 function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
   for (const { matcher, decision } of rules) {
-    const patterns = argumentsAt(visit, closure, matcher);
+    const patterns = patternsAt(visit, route, closure, matcher);
     const applies = covers(visit, matcher.name, patterns);
     // Unless only the method is in doubt, the patterns were not read.
     const isUnsure =
@@ -181,29 +176,10 @@ function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
   return {};
 }
 
-/** In a repository of several services, each has its own configuration. */
-export function isSameApplication({ world, point }: Route, file: string): boolean {
-  const roots = world.once(world, 'applications', () => {
-    const starting = world.files.filter(({ facts }) =>
-      facts.imports.some((name) => name.includes('SpringBootApplication') || name.endsWith('boot.autoconfigure')),
-    );
-    return [...new Set(starting.map(({ path }) => moduleOf(path)))];
-  });
-  return (
-    moduleOf(file) === moduleOf(point.file) || !(roots.includes(moduleOf(file)) && roots.includes(moduleOf(point.file)))
-  );
-}
-
-function moduleOf(path: string): string {
-  return /^(.*?)src\/main\//.exec(path)?.[1] ?? '';
-}
-
 /** Spring Boot asks every request to sign in if it has Spring Security and no chain. */
 function defaultChain({ world, point }: Route): Layer[] {
   const { project } = world.machine.program;
-  const manifest = ['pom.xml', 'build.gradle', 'build.gradle.kts']
-    .map((name) => moduleOf(point.file) + name)
-    .find((path) => project.has(path) && world.text(path).includes('spring-boot-starter-security'));
+  const manifest = manifestOf(world, moduleOf(point.file));
   const configured = world.once(world, 'xml', () =>
     project.paths.find(
       (path) => path.endsWith('.xml') && /<(?:\w+:)?intercept-url|<security-constraint/.test(world.text(path)),
@@ -221,7 +197,7 @@ function defaultChain({ world, point }: Route): Layer[] {
       },
     ];
   const run = (visit: Visit): void => doubt(visit, "Spring Boot's default chain may be in force");
-  return manifest && !hasOwn
+  return manifest && world.text(manifest).includes('spring-boot-starter-security') && !hasOwn
     ? [{ spot: lineMatching(world, manifest, 'spring-boot-starter-security'), name: 'Spring Security', run }]
     : [];
 }

@@ -16,7 +16,7 @@ import {
 } from '../layers.js';
 import { matchesPath } from '../visit/builtins.js';
 import { callTerm } from '../visit/calls.js';
-import { demand, doubt } from '../visit/guards.js';
+import { demand, doubt, doubtUnlessHarmless } from '../visit/guards.js';
 import { methodOf } from '../visit/members.js';
 import { inScopeOf, written } from '../visit/metadata.js';
 import { pick } from '../visit/statements.js';
@@ -26,8 +26,10 @@ import type { World } from '../world.js';
 import { argumentsAt, callsIn } from './call-chains.js';
 import { classIn, type Route, showMarks, spotOfCall } from './route.js';
 import { middlewareLayer } from './routers.js';
-import { chainLayers, covers, isSameApplication, mayBeListed } from './spring-chains.js';
+import { chainLayers, covers, patternsAt } from './spring-chains.js';
 import { evaluateExpression } from './spring-expressions.js';
+import { isSameApplication } from './spring-modules.js';
+import { mayBeListed } from './spring-settings.js';
 
 /** Each annotation, and the option of `@EnableMethodSecurity` without which it does nothing. */
 const SWITCHES: Record<string, string> = {
@@ -258,18 +260,19 @@ function interceptorLayers(route: Route): Layer[] {
           const matching = (name: string): (boolean | undefined)[] =>
             own
               .filter((each) => each.name === name)
-              .map((each) => covers(visit, '', argumentsAt(visit, closure, each)));
+              .map((each) => covers(visit, '', patternsAt(visit, route, closure, each)));
           const [added, excluded] = [matching('addPathPatterns'), matching('excludePathPatterns')];
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
           const isUnsure =
             (excluded.includes(undefined) && mayBeListed(route)) || (added.length > 0 && !added.includes(true));
           const [interceptor = {}] = argumentsAt(visit, closure, call);
           const intercept = (): Term => {
-            if (
-              !runMethod(visit, interceptor, ['preHandle'], 'truth') &&
-              /auth|login|token|^Sa|secur/i.test(interceptor.path ?? interceptor.label ?? '')
-            )
-              doubt(visit, 'this interceptor was not found');
+            if (runMethod(visit, interceptor, ['preHandle'], 'truth')) return {};
+            const made = classIn(interceptor);
+            const names = made
+              ? world.ancestry(made).library
+              : [interceptor.path ?? interceptor.label ?? 'an interceptor'];
+            for (const name of names) if (world.rules.find(name)?.is !== 'harmless') doubtUnlessHarmless(visit, name);
             return {};
           };
           if (isUnsure) visit.either(intercept, () => ({}));

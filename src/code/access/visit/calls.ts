@@ -15,6 +15,7 @@ import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
 import { raise, signalOf } from './signals.js';
 import { mayLeave, runReturn, runStatements } from './statements.js';
+import { switchedOff } from './switches.js';
 import {
   ANYTHING,
   type Callable,
@@ -36,6 +37,8 @@ export interface Call {
   named?: ReadonlyMap<string, Term>;
   receiver?: Term;
   isUnawaited?: boolean;
+  /** Nothing awaits it or uses its result. */
+  isDropped?: boolean;
 }
 
 export function argumentsOf({ args, named }: Call): Term[] {
@@ -46,6 +49,7 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   const { callee } = expr;
   const name = lastName(callee);
   const isUnawaited = visit.unawaited === expr && !expr.awaited;
+  const isDropped = visit.dropped === expr && !expr.awaited;
   if (callee.kind === 'member' && name === 'catch') return catching(visit, expr, () => evaluate(visit, callee.object));
   const receiver =
     callee.kind === 'member'
@@ -66,7 +70,7 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   }
   if (!visit.state) return ANYTHING;
   visit.step(expr.at);
-  const call = { name, args, named, receiver, isUnawaited };
+  const call = { name, args, named, receiver, isUnawaited, isDropped };
   if (callee.kind === 'super') return callInherited(visit, { ...call, name: CONSTRUCTOR });
   if (callee.kind === 'member' && callee.object.kind === 'super') return callInherited(visit, call);
   if (expr.mode === 'decorate' && !target?.callable && !visit.isWrapping) return args[0] ?? ANYTHING;
@@ -293,7 +297,7 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   const { closure, variables, self } = callable;
   const name = closure.ir.name || call.name;
   const declared = world.rules.declared(`${closure.owner?.name ?? ''}.${name}`);
-  const meant = declared && applyRule(visit, declared, name, call);
+  const meant = declared ? applyRule(visit, declared, name, call) : switchedOff(visit, call);
   if (meant) return meant;
   if (!visit.caller.isMember && isAnonymous(name, call)) return valueMeaning(visit, 'identity_or_anonymous') as Term;
   // A promise is true whatever it will give, and its failure does not stop the caller.
@@ -316,7 +320,9 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   const { state, sightings, seen } = visit;
   const known = isPlain ? memory.get(outline) : undefined;
   if (!state) return ANYTHING;
-  if (!state.halt?.length && !IS_CONDITIONAL.test(wordsOf(name))) raise(visit, signalOf(name, given), given);
+  const isQuestion = name.endsWith('?') || /^bool/i.test(closure.ir.returnType ? lastName(closure.ir.returnType) : '');
+  if (!state.halt?.length && !isQuestion && !IS_CONDITIONAL.test(wordsOf(name)))
+    raise(visit, signalOf(name, given), given);
   // Once the answer is an error, how it is written out no longer matters.
   if (state.halt && !variables && !given.some(({ role }) => role === 'next') && !mayLeave(closure.ir.body))
     return { truth: true, made: { args: given, named: NO_TERMS } };

@@ -43,6 +43,8 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
   const why = testsOf([left, right]);
   if (left.constant !== undefined && right.constant !== undefined)
     return because(constant(left.constant === right.constant || (!left.constant && !right.constant)), why);
+  const [several, one] = left.among ? [left, right] : [right, left];
+  if (one.constant && several.among?.every((each) => each !== one.constant)) return because(constant(false), why);
   const isFirst =
     isSent(left) || (!isSent(right) && (isCallers(left) || (!isCallers(right) && left.constant === undefined)));
   const [value, other] = isFirst ? [left, right] : [right, left];

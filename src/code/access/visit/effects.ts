@@ -6,7 +6,7 @@ import { type Term, textIn } from './terms.js';
 import type { Frame, Visit } from './visit.js';
 
 export const LOOKS_UP =
-  /^(?:get|find\w*|filter\w*|where\w*|first\w*|(?:delete|destroy|remove|update)(?:_\w+)?|execute|exec|query\w*|select\w*|fetch\w*|load\w*|get_\w*(?:by_\w+|or_404|one)|exists\w*|single\w*|take|run|all)$/;
+  /^(?:get|find\w*|filter\w*|where\w*|first\w*|(?:delete|destroy|remove|update)(?:_\w+)?|execute|exec|query\w*|select\w*|fetch\w*|load\w*|get_\w*(?:by_\w+|or_404|one)|exists\w*|single\w*|take|run|all|one)$/;
 export const BINDS = /^(?:bind_(?:value|param)|set_(?:string|int|long|object|parameter))$/;
 export const ACTS =
   /^(?:save(?:_\w+)?|commit|persist|create|insert\w*|upsert|(?:destroy|delete|drop)(?:_\w+)?|truncate|update(?:_\w+)?|find_\w+_and_(?:update|delete|remove)|unlink\w*|rmtree|rm(?:_sync)?|write_file\w*|system|popen|spawn\w*|exec_sync|send_mail|remove(?:_\w+)?|splice)$/;

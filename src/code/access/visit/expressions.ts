@@ -66,7 +66,7 @@ export function evaluate(visit: Visit, expr: Expr): Term {
     case 'binary':
       return operate(visit, expr);
     case 'not':
-      return negated(visit, evaluate(visit, expr.value));
+      return negated(visit, testedValue(visit, expr.value));
     case 'conditional':
       // This is how a parameter's dependency is lowered. The scheme has supplied it already.
       if (expr.test.kind === 'unknown' && expr.test.parts.length === 0 && expr.whenFalse.kind === 'name')
@@ -94,6 +94,15 @@ export function evaluate(visit: Visit, expr: Expr): Term {
       if (expr.parts.length === 0 && visit.language === 'go') return isOfType(visit.asserted);
       return madeFrom(expr.parts.map((part) => evaluate(visit, part)));
   }
+}
+
+/** In Go's `Verify(token) == nil`, what the call gives is its error. */
+function testedValue(visit: Visit, expr: Expr): Term {
+  const value = evaluate(visit, expr);
+  const isCheck = expr.kind === 'call' && /^(?:Compare|Verify|Validate|Check)/.test(lastName(expr));
+  if (visit.language !== 'go' || !isCheck || !value.failure) return value;
+  const { file, line } = visit.spot;
+  return /\)\s*[!=]=\s*nil\b/.test(visit.world.lines(file)[line - 1] ?? '') ? value.failure : value;
 }
 
 function isOfType({ constant: value, truth, role, why }: Term): Term {

@@ -38,12 +38,25 @@ export function demandAnyOf(visit: Visit, names: string[], areNames = false): vo
   demand(visit, privilegeTest(visit, names, areNames));
 }
 
-export function isLifted(visit: Visit, { unless = {}, only_with: wanted }: AccessRule, { args, named }: Call): boolean {
-  const strategies = namesIn(args.slice(0, 1));
+export function isLifted(visit: Visit, { unless = {}, only_with: wanted }: AccessRule, call: Call): boolean {
+  const strategies = namesIn(call.args.slice(0, 1));
   if (wanted && !strategies.every((name) => wanted.some((part) => name.toLowerCase().includes(part)))) return true;
-  const positions = new Map(args.map((term, position) => [String(position), term]));
-  const options = [named, positions, ...[...args, ...(named?.values() ?? [])].map((term) => visit.world.entries(term))];
-  return Object.entries(unless).some(([name, value]) => options.some((given) => given?.get(name)?.constant === value));
+  return Object.entries(unless).some(([name, value]) =>
+    optionsNamed(visit, call, name).some((given) => given.constant === value),
+  );
+}
+
+function optionsNamed(visit: Visit, call: Call, name: string): Term[] {
+  const positions = new Map(call.args.map((term, position) => [String(position), term]));
+  const options = [call.named, positions, ...argumentsOf(call).map((term) => visit.world.entries(term))];
+  return options.flatMap((given) => given?.get(name) ?? []);
+}
+
+/** An option that lifts the guard is given, and its value is not known. */
+function mayBeLifted(visit: Visit, { unless = {} }: AccessRule, call: Call): boolean {
+  return Object.keys(unless).some((name) =>
+    optionsNamed(visit, call, name).some(({ constant, truth }) => name !== '0' && constant === undefined && !truth),
+  );
 }
 
 /** Does what the rule says, and gives the call's result. */
@@ -57,7 +70,8 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
   const lifted = isLifted(visit, rule, call);
   switch (rule.is) {
     case 'signed_in':
-      if (!lifted) demandSignIn(visit);
+      if (mayBeLifted(visit, rule, call)) doubt(visit, `an option that was not read may switch ${name} off`);
+      else if (!lifted) demandSignIn(visit);
       return lifted && rule.only_with ? ANYTHING : identity(visit);
     case 'restricted':
       for (const group of lifted
@@ -99,7 +113,9 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
       return negated(visit, privilegeTest(visit, names));
     case 'verifier':
     case 'decoder': {
-      const token = flatten(given).find(isSent) ?? (call.receiver && isSent(call.receiver) ? call.receiver : undefined);
+      const token =
+        flatten([...given, call.receiver ?? ANYTHING]).find(isSent) ??
+        (given[0]?.role === 'request' ? valueMeaning(visit, 'credential') : undefined);
       if (!token) return undefined;
       if (rule.is === 'verifier' && !lifted) return verified(visit, { ...token, role: 'credential' }, true);
       return visit.caller.isMember
@@ -135,6 +151,17 @@ export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: bo
   const written = namesIn(argumentsOf(call));
   if (isRestricted) demandAnyOf(visit, written.length > 0 ? written : [name]);
   return true;
+}
+
+const HAS_OTHER_JOB =
+  /(?:^|_)(?:cors|csrf|xsrf|gzip|compress(?:ion)?|logger|logging|(?:access|request)_log|recover(?:y|er)|request_id|rate_?limit\w*|throttl\w+|metrics|tracing|location|real_?ip|locale|i18n|cache|etag|timeout|error_handler|optional)(?:_|$)/;
+
+/** For a library's middleware that has no rule, and whose name is not a guard's. */
+export function doubtUnlessHarmless(visit: Visit, path: string): void {
+  if (visit.world.rules.isInHarmlessPackage(path) || HAS_OTHER_JOB.test(wordsOf(path))) return;
+  const note = `${path.replace(/^(?:this|middleware)\./, '')} is outside the project and has no rule`;
+  const test = visit.test('doubt', { note, undecided: true });
+  if (!visit.caller.isMember) demand(visit, { why: [test] });
 }
 
 /** The method security of a service that a handler calls. */

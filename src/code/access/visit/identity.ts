@@ -1,6 +1,7 @@
 // How the caller looks to the code: the session, what the client sends, and the fields of a user.
 import { wordsOf } from '../../names/words.js';
 import type { AccessMeaning } from '../../rules/access-schema.js';
+import { doubt } from './guards.js';
 import { ANYTHING, bothTests, constant, lastPart, list, REQUEST, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
 
@@ -11,6 +12,8 @@ const PRINCIPAL =
 const NOT_OF_ACCESS = anyWord(
   '\\w*csrf\\w*|xsrf|captcha|nonce|flash|locale|lang\\w*|theme|cart|redirect|return|next|agent|idempotency|state|timezone|websocket',
 );
+/** Tokens that a stranger is given: a form's, or a link's. */
+const OF_NOBODY = anyWord('\\w*csrf\\w*|xsrf|share|invite|invitation|guest');
 const OF_USER = anyWord(
   'users?|user_?(?:id|name|info)|uid|id|sub|login|logged\\w*|signed_in|auth\\w*|account|member|customer|email|name|identity|principal|passport|token|claims|jwt|profile',
 );
@@ -34,6 +37,9 @@ const HANDICAP = anyWord(
   'banned|disabled|locked|blocked|suspended|deleted|expired|inactive|deactivated|revoked|guest|anonymous|pending|read_?only|restricted',
 );
 const ASKS = /^(?:is|can|has|may|allowed|allows?)(?:_|$)/;
+/** Flags among a caller's permissions, as in `user.perm.download`. */
+const DEEDS =
+  /^(?:create|read|view|write|edit|update|modify|rename|delete|share|publish|upload|download|export|execute|manage)(?:_|$)/;
 const STANDING = anyWord(
   'active|activated|enabled|verified|confirmed|valid|approved|present|exists?|persisted|some|ok|success|succeeded|usable_password',
 );
@@ -87,12 +93,15 @@ export function valueMeaning(visit: Visit, meaning: AccessMeaning | undefined): 
 }
 
 export function libraryValue(visit: Visit, term: Term): Term {
+  if (term.isOutOfReach) doubt(visit, 'finding what a name here means takes too many steps');
   const standIn = term.shape && visit.standIns.get(term.shape);
   if (standIn || !term.path) return standIn ?? term;
   if (/(?:^|\.)SAFE_METHODS$/.test(term.path)) return list(['GET', 'HEAD', 'OPTIONS'].map(constant));
   if (/^django\.conf\.settings\.\w+$/.test(term.path))
     return visit.settings?.(lastPart(term.path)) ?? { role: 'setting' };
-  const meant = term.made ? undefined : valueMeaning(visit, visit.world.rules.find(term.path)?.is);
+  const rule = visit.world.rules.find(term.path);
+  // A function that gives a promise means nothing until it is called.
+  const meant = term.made || rule?.async ? undefined : valueMeaning(visit, rule?.is);
   return meant ? { ...meant, path: term.path } : term;
 }
 
@@ -108,6 +117,7 @@ export function sent(visit: Visit, role: 'credential' | 'claim', name: string): 
 export function header(visit: Visit, name: string | undefined): Term {
   const words = wordsOf(name ?? '');
   if (name === undefined) return visit.inHandler ? { input: '' } : sent(visit, 'credential', 'a header or cookie');
+  if (OF_NOBODY.test(words)) return { input: '' };
   if (NOT_OF_ACCESS.test(words)) return ANYTHING;
   if (/^(?:http_)?cookie$/.test(words)) return { role: 'headers', truth: true };
   if (SECRET.test(words)) return sent(visit, 'credential', name);
@@ -158,6 +168,7 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
     };
   }
   if (!visit.caller.isMember) return { role: 'derived', label: name, why, input };
+  if (holder.role === 'privilege' && DEEDS.test(words)) return privilegeTest(visit, [name], true);
   if (holder.role === 'privilege' && !FLAG.test(words) && !ASKS.test(words)) return holder;
   if (STANDING.test(words))
     return { truth: holder.role === 'identity' ? true : undefined, why: holder.role === 'identity' ? why : undefined };
@@ -175,7 +186,7 @@ export function unsetSlot(visit: Visit, key: string, name: string): Term | undef
   if (!visit.caller.isMember && visit.slots.has(key)) return identity(visit);
   const words = wordsOf(name).replace(/^(?:get|ctx|context)_|(?:_ctx|_context)?_key$/g, '');
   if (
-    /^(?:user|user_?(?:id|name|info)|uid|auth|authentication|identity|claims|jwt|jwt_payload|remote_user|account|me|oidc)$/.test(
+    /^(?:user|user_?(?:id|name|info)|uid|auth|authentication|identity|claims|jwt|jwt_payload|remote_user|account|me)$/.test(
       words,
     ) ||
     PRINCIPAL.test(words) ||

@@ -11,6 +11,7 @@ import { readMetadata } from './metadata.js';
 import { ASKS_PERMISSION, callOnHolder, callOnRole, keyOf } from './request-calls.js';
 import { isLogging, raise, signalOf } from './signals.js';
 import { pick } from './statements.js';
+import { switchedOff } from './switches.js';
 import {
   ANYTHING,
   because,
@@ -31,6 +32,7 @@ import type { Visit } from './visit.js';
 
 const THROWS_IF_MISSING =
   /verify|^(?:decode|validate\w*|parse\w*_jws|parse_signed\w*|loads|authenticate|unseal|decrypt)$|or_(?:fail|404|throw)$/;
+const MAY_READ_CREDENTIAL = /(?:^|_)(?:auth\w*|jwt|token|verify|credentials?|identity|oidc|sso)(?:_|$)/;
 const ABORTS: Record<string, RegExp> = {
   go: /^(?:Abort\w*|StopRun|CustomAbort)$/,
   ruby: /^(?:render\w*|redirect_\w+|head|halt|request_http_\w+_authentication)$/,
@@ -53,7 +55,7 @@ export function verified(visit: Visit, token: Term, throws: boolean): Term {
 
 export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
   const { world } = visit;
-  const intercepted = visit.intercept?.(call);
+  const intercepted = visit.intercept?.(call, callee) ?? switchedOff(visit, call);
   if (intercepted) return intercepted;
   const given = argumentsOf(call);
   const path = callee.path ?? call.name;
@@ -62,7 +64,8 @@ export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
   const ruled = callee.made ? { name: lastPart(path), ...callee.made } : call;
   const options = argumentsOf(ruled);
   const rule = callee.role ? undefined : world.rules.find(path);
-  if (call.isUnawaited && callbacks.length === 0 && world.rules.find(path)?.async) return { truth: true };
+  if ((call.isUnawaited || call.isDropped) && callbacks.length === 0 && world.rules.find(path)?.async)
+    return { truth: true };
   const reportsBack = options.find(({ callable }) => callable && callable.closure.ir.parameters.length > 1);
   if (
     rule?.is === 'signed_in' &&
@@ -227,6 +230,8 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   noteEffects(visit, call, path, operands, caller, chosen);
   const result: Term = { ...madeFrom(operands), input: chosen?.input, path, made, class: undefined };
   if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') return { ...result, truth: true };
+  if (!chosen && !caller && given.some(({ role }) => role === 'request') && MAY_READ_CREDENTIAL.test(wordsOf(path)))
+    return because(result, [visit.test('doubt', { note: `${name} is given the request, and has no rule` })]);
   if (!caller || chosen || !(LOOKS_UP.test(words) || BINDS.test(words))) return result;
   visit.callerLookups++;
   // The caller's own record, or something that is looked up among the caller's roles.

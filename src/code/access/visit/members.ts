@@ -130,9 +130,12 @@ export function requestField(visit: Visit, name: string): Term {
   if (HEADERS.test(words)) return valueMeaning(visit, 'headers') as Term;
   if (PARAMETERS.test(words)) return valueMeaning(visit, 'input') as Term;
   // Passport's is a function, which is true until it is called.
-  if (name === 'isAuthenticated' && visit.world.usesPassport) return { truth: true };
-  if (words === 'user' && /django|aspnet|starlette/.test(framework))
-    return valueMeaning(visit, 'identity_or_anonymous') as Term;
+  if (name === 'isAuthenticated' && visit.world.uses('passport')) return { truth: true };
+  const isAlwaysThere =
+    (words === 'user' && /django|aspnet|starlette/.test(framework)) ||
+    words === 'oidc' ||
+    (words === 'auth' && visit.world.uses('@clerk'));
+  if (isAlwaysThere) return valueMeaning(visit, 'identity_or_anonymous') as Term;
   return unsetSlot(visit, `request.${name}`, name) ?? { label: name };
 }
 
@@ -145,7 +148,7 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   if (holder.items && /^(?:length|size|count)$/i.test(name)) return constant(holder.items.length);
   if (holder.entries && !made)
     return holder.entries.get('') ?? (holder.entries.size > 0 ? because(NIL, holder.why) : ANYTHING);
-  if (holder.entries && visit.language === 'go') return NIL;
+  if (holder.entries && visit.language === 'go') return because(NIL, holder.why);
   if (!visit.caller.isMember && visit.slots.has(`${key}.${name}`)) return identity(visit);
   if (made) {
     const meant = valueMeaning(visit, world.rules.find(`this.${name}`)?.is);
@@ -213,7 +216,8 @@ export function readIndex(visit: Visit, holder: Term, key: Term): Term {
   if (holder.role === 'privilege' && name) return privilegeTest(visit, [name]);
   if (name !== undefined) return readMember(visit, holder, name);
   if (holder.role === 'session') return sessionField(visit, key.label);
-  if (holder.role === 'headers') return header(visit, key.label);
+  // A cookie that is named after what the request asks for opens that one thing, as a secret link does.
+  if (holder.role === 'headers') return key.input === undefined ? header(visit, key.label) : { input: '' };
   if (holder.role === 'request') return key.label ? readMember(visit, holder, key.label) : ANYTHING;
   if (key.role === 'privilege') return key;
   if (key.role === 'identity' && holder.input === undefined) return { ...key, class: undefined, label: undefined };

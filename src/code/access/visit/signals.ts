@@ -1,4 +1,7 @@
 // Telling a refusal from an ordinary error, and both from an answer.
+
+import type { Expr } from '../../ir/ir.js';
+import { lastName } from '../../ir/walk.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import { bothTests, flatten, isAboutCaller, lastPart, type Term, type Test, testsOf } from './terms.js';
 import type { Refusal, Visit } from './visit.js';
@@ -11,7 +14,7 @@ const DENIED =
 const FAILS =
   /^(?:abort\w*|die|wp_die|fail\w*|halt)$|(?:^|_)(?:error|err|not_found|bad_request|not_allowed|unprocessable\w*|conflict)(?:_(?:resp\w*|result|page|json|with\w*|str\w*|f))?$|(?:^|_)(?:4\d\d|5\d\d)(?:_|$)/;
 const LOGS =
-  /^(?:log\w*|trace|debug\w*|info\w*|warn\w*|print\w*|error_log|errorf|sprintf|with_fields?|slog|string|any|int\d*)$/;
+  /^(?:log\w*|trace|debug\w*|info\w*|warn\w*|print\w*|fatal\w*|error_log|errorf|sprintf|with_fields?|slog|string|any|int\d*)$/;
 const LOGIN_PAGE = /^(?:redirect_\w*|(?:\w+_)?(?:login|signin|sign_in)(?:_(?:html|php|ejs|page))?)$/;
 
 export const isLogging = remembering((name) => LOGS.test(wordsOf(name)) && !/^log_?(?:in|out)/.test(wordsOf(name)));
@@ -125,9 +128,23 @@ export function noteStatus(visit: Visit, value: Term): void {
 }
 
 /** A handler may answer with a bare value, such as `'Forbidden', 403`. */
-export function noteReturned(visit: Visit, value: Term): void {
-  const isAnswer = value.items || value.entries || value.path || visit.frame.depth <= 1;
-  if (visit.inHandler && isAnswer && !value.made && visit.language !== 'go') noteStatus(visit, value);
+export function noteReturned(visit: Visit, value: Term, written: Expr): void {
+  const isAnswer =
+    visit.language === 'go'
+      ? isGoAnswer(visit, written)
+      : value.items || value.entries || value.path || visit.frame.depth <= 1;
+  if (visit.inHandler && isAnswer && !value.made) noteStatus(visit, value);
+}
+
+/** A status among the results, or a handler's `echo.ErrForbidden`. A deeper function's error is for its caller to answer. */
+function isGoAnswer(visit: Visit, returned: Expr): boolean {
+  const untyped = (expr: Expr): Expr => (expr.kind === 'typed' ? expr.value : expr);
+  const written = untyped(returned);
+  const isNamed = (expr: Expr): boolean => expr.kind === 'member' || expr.kind === 'symbol';
+  if (isNamed(written)) return visit.frame.depth <= 1;
+  const [first] = written.kind === 'builtin' && written.operation === 'results' ? written.args.map(untyped) : [];
+  if (first && isNamed(first)) return /^Status[A-Z]/.test(lastName(first));
+  return first?.kind === 'constant' && (first.value === 401 || first.value === 403);
 }
 
 export function signalOfThrown(value: Term): Signal {

@@ -15,6 +15,8 @@ interface Outline {
   throws: boolean;
   branches: boolean;
   hasErrorStatus: boolean;
+  /** It answers that the server has failed. */
+  breaksDown: boolean;
   /** The names that it calls, less those that only log. */
   calls: string[];
   assigned: string[];
@@ -30,6 +32,7 @@ function outlineOf(body: readonly Statement[]): Outline {
     throws: false,
     branches: false,
     hasErrorStatus: false,
+    breaksDown: false,
     calls: [],
     assigned: [],
   };
@@ -40,6 +43,8 @@ function outlineOf(body: readonly Statement[]): Outline {
       outline.exits ||= kind === 'return' || kind === 'throw' || kind === 'break' || kind === 'continue';
     },
     expr(expr) {
+      outline.breaksDown ||=
+        expr.kind === 'constant' ? expr.value === 500 : expr.kind === 'member' && /ServerError$/.test(expr.name);
       if (expr.kind === 'constant' && typeof expr.value === 'number')
         outline.hasErrorStatus ||= expr.value >= 400 && expr.value <= 503;
       else if (expr.kind === 'call' && !isLogging(lastName(expr))) outline.calls.push(wordsOf(lastName(expr)));
@@ -69,6 +74,7 @@ export function runStatements(visit: Visit, body: readonly Statement[]): void {
     const isDropped = statement.kind === 'evaluate' && outlineOf(body).calls.length > 1 && index < body.length - 1;
     const tested = statement.kind === 'if' ? statement.test : isDropped ? statement.value : undefined;
     visit.unawaited = heldUnawaited(body, index) ?? (tested && testedBy(tested));
+    visit.dropped = statement.kind === 'evaluate' ? statement.value : undefined;
     run(visit, statement);
     if (!wasHalted && visit.state?.halt && visit.inHandler && carriesOn(visit, statement, body.slice(index + 1)))
       visit.dismissHalt('refuses, and the code after it runs all the same');
@@ -113,9 +119,12 @@ function run(visit: Visit, statement: Statement): void {
       break;
     // What follows a dependency's or a context manager's `yield` runs after the handler.
     case 'yield':
-    case 'return':
-      runReturn(visit, evaluate(visit, statement.value), statement.outer);
+    case 'return': {
+      const value = evaluate(visit, statement.value);
+      noteReturned(visit, value, statement.value);
+      runReturn(visit, value, statement.outer);
       break;
+    }
     case 'throw':
       visit.throw(evaluate(visit, statement.value));
       break;
@@ -151,7 +160,6 @@ export function runReturn(visit: Visit, value: Term, isOuter = false): void {
   if (!visit.state) return;
   let frame: Frame = visit.frame;
   while (isOuter && frame.closure.ir.lexicalThis && frame.caller) frame = frame.caller;
-  noteReturned(visit, value);
   if (frame.tests.some(isAboutCaller)) visit.state.left = { ...visit.spot, tests: visit.tests, isExplicit: false };
   visit.leave(frame.exits, value, frame.tests);
 }
@@ -179,6 +187,22 @@ function onlyFails(body: readonly Statement[]): boolean {
   );
 }
 
+/** Why a branch is taken whose test says nothing, as far as the branch itself shows. */
+function reasonsFor(visit: Visit, taken: readonly Statement[], before: readonly Test[]): readonly Test[] {
+  const { branches, breaksDown, calls } = outlineOf(taken);
+  if (branches) return NO_TESTS;
+  // A store may fail for anyone, and a stranger can try again.
+  if (breaksDown) return [visit.test('input')];
+  const isStrangers = !visit.caller.isMember && before.some(({ kind, undecided }) => kind === 'presence' && !undecided);
+  return isStrangers && calls.some((name) => name.startsWith('abort')) ? [visit.test('setting')] : NO_TESTS;
+}
+
+/** Go's handlers call one another, and each of them answers for itself. */
+function servesRequest({ closure: { ir } }: Frame): boolean {
+  const type = ir.parameters[0]?.type;
+  return ir.parameters.length === 2 && type !== undefined && lastName(type) === 'ResponseWriter';
+}
+
 function choose(
   visit: Visit,
   condition: Term,
@@ -195,16 +219,21 @@ function choose(
   const side = (taken: Statement[], other: Statement[]) => (): Term => {
     const isForGuests = tests.length > 0 && !visit.caller.isMember && onlyRedirects(other);
     const own = isForGuests ? tests.map((test): Test => ({ ...test, indirect: true })) : tests;
-    frame.tests = bothTests(before, own);
-    const [only] = taken;
+    const isUnexplained = condition.truth === undefined && tests.length === 0;
+    frame.tests = bothTests(before, isUnexplained ? reasonsFor(visit, taken, before) : own);
+    const last = taken.at(-1);
+    const isIdle =
+      taken.length === 1 ||
+      (outlineOf(taken).calls.length === 0 &&
+        taken.slice(0, -1).every((each) => each.kind === 'evaluate' && each.value.kind === 'call'));
     // `if (!valid) return;` gives up, and whatever was called has said why.
-    const givesUp = only?.kind === 'return' && only.value.kind === 'constant' && only.value.value === null;
+    const givesUp = isIdle && last?.kind === 'return' && last.value.kind === 'constant' && last.value.value === null;
     if (
       givesUp &&
       visit.inHandler &&
       visit.state &&
       !tests.some(isAboutCaller) &&
-      frame.depth === 1 &&
+      (frame.depth === 1 || servesRequest(frame)) &&
       condition.truth === undefined
     )
       visit.state.halt ??= [];

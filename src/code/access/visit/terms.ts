@@ -57,6 +57,8 @@ export interface Callable {
 
 export interface Term {
   constant?: Primitive;
+  /** It is one of these constants, as a function's result is that names one of several outcomes. */
+  among?: readonly Primitive[];
   truth?: boolean;
   role?: Role;
   /** The name of the input that it is made from. */
@@ -65,6 +67,8 @@ export interface Term {
   isClaim?: true;
   /** It is kept in the session under a name that says nothing. It is the caller's if a user is looked up by it. */
   isFromSession?: true;
+  /** Finding what it means took too many steps, so it may be a guard. */
+  isOutOfReach?: true;
   /** A library's dotted name. */
   path?: string;
   /** The name under which it was last read. */
@@ -191,6 +195,14 @@ function weightOf(term: Term): number {
       : Number(term.constant === undefined);
 }
 
+const MAX_OUTCOMES = 8;
+
+function amongBoth(left: Term, right: Term): Primitive[] | undefined {
+  const [first, second] = [left, right].map((term) => (term.constant === undefined ? term.among : [term.constant]));
+  const all = first && second ? [...new Set([...first, ...second])] : [];
+  return all.length > 1 && all.length <= MAX_OUTCOMES ? all : undefined;
+}
+
 /** A signed-in caller's identity is taken to be found, so the paths on which its look-up fails add nothing. */
 export function join(left: Term, right: Term): Term {
   if (left === right) return left;
@@ -212,6 +224,7 @@ export function join(left: Term, right: Term): Term {
   return {
     ...first,
     constant: left.constant === right.constant ? left.constant : undefined,
+    among: amongBoth(left, right),
     truth: left.truth === right.truth ? left.truth : undefined,
     input: left.input ?? right.input,
     items: undefined,

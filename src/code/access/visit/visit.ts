@@ -113,6 +113,8 @@ export class Visit {
   assigning: 'error' | undefined;
   /** A call whose promise, if it gives one, is tested or dropped and not awaited. */
   unawaited: Expr | undefined;
+  /** A call that is a whole statement, so that nothing uses its result. */
+  dropped: Expr | undefined;
   actions = 0;
   lookups = 0;
   signals = 0;
@@ -136,7 +138,7 @@ export class Visit {
   supply?: (closure: Closure, parameter: Parameter) => Term | undefined;
   settings?: (name: string) => Term | undefined;
   marks?: Record<'handler' | 'class', NonNullable<Term['annotations']>>;
-  intercept?: (call: Call) => Term | undefined;
+  intercept?: (call: Call, callee: Term) => Term | undefined;
   onMethod?: (closure: Closure) => void;
   /** The request's path, as the current layer's router sees it. */
   localPath: string | undefined;

@@ -16,3 +16,15 @@ access:
     is: verifier
   - symbol: "*.ParseUnverified"
     is: decoder
+  - symbol: request.ParseFromRequest
+    is: verifier
+  # It fills its argument with the claims of the token that is verified.
+  - symbol: request.WithClaims
+    is: identity
+
+  # Libraries whose middleware stops nobody for who they are.
+  - symbol:
+      - "{net/http,golang.org/x/net,go.opentelemetry.io}.*"
+      - "github.com/{gin-gonic,gin-contrib,labstack,go-chi,gofiber,gorilla,swaggo,prometheus,getsentry,unrolled}.*"
+      - "github.com/{rs/zerolog,justinas/nosurf,alexedwards/scs,NYTimes/gziphandler}.*"
+    is: harmless

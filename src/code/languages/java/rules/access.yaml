@@ -29,3 +29,9 @@ access:
     is: verifier
   - symbol: [JWT.decode, "*.parseClaimsJwt"]
     is: decoder
+
+  # Libraries whose interceptors stop nobody for who they are.
+  - symbol:
+      - "org.springframework.{web,orm}.*"
+      - "{HandlerInterceptor,HandlerInterceptorAdapter,AsyncHandlerInterceptor,ThemeChangeInterceptor,WebContentInterceptor}"
+    is: harmless

@@ -12,6 +12,7 @@ access:
       [
         "middleware.{auth,authenticate,verified,authenticatewithbasicauth}",
         "middleware.{auth.basic,jwt.auth,jwt.verify,password.confirm}",
+        "{auth,guard}.authenticate",
         auth_redirect,
       ]
     is: signed_in
@@ -41,3 +42,12 @@ access:
     is: harmless
   - symbol: jwt.decode
     is: verifier
+
+  # Middleware that stops nobody for who they are.
+  - symbol:
+      - "{illuminate,inertia,fideloper,fruitcake,slim,psr}.*"
+      - middleware.{web,api,cache.headers,precognitive,substitutebindings,throttlerequests,validatesignature,setcacheheaders}
+      - middleware.{encryptcookies,addqueuedcookiestoresponse,startsession,shareerrorsfromsession,verifycsrftoken,validatecsrftoken}
+      - middleware.{ensurefrontendrequestsarestateful,createfreshapitoken,addlinkheadersforpreloadedassets,handleprecognitiverequests}
+      - middleware.{handlecors,trimstrings,convertemptystringstonull,trustproxies,throttlerequestswithredis,redirectifauthenticated}
+    is: harmless

@@ -56,3 +56,14 @@ access:
     unless: { verify: false, verify_signature: false }
   - symbol: jwt.{get_unverified_claims,get_unverified_header}
     is: decoder
+
+  # Libraries whose middleware, decorators and dependencies stop nobody for who they are.
+  - symbol:
+      - "{builtins,staticmethod,classmethod,property,functools,contextlib,typing,typing_extensions,abc,asyncio,asgiref}.*"
+      - "{django,rest_framework,flask,quart,werkzeug,fastapi,starlette,aiohttp,sanic,tornado,bottle,falcon,pyramid,ninja}.*"
+      - "{corsheaders,whitenoise,debug_toolbar,silk,csp,axes,allauth,social_django,simple_history,reversion,auditlog,crum,waffle}.*"
+      - "{django_htmx,django_prometheus,django_structlog,django_browser_reload,django_otp,django_hosts,django_user_agents}.*"
+      - "{drf_spectacular,drf_yasg,flasgger,apifairy,apiflask,flask_apispec,flask_smorest,flask_restx,flask_restful,flask_restplus}.*"
+      - "{flask_caching,flask_limiter,flask_wtf,flask_pydantic,flask_babel,slowapi,fastapi_limiter,fastapi_pagination}.*"
+      - "{webargs,pydantic,sqlalchemy,sqlmodel,dependency_injector,sentry_sdk,opentelemetry,prometheus_client,uvicorn}.*"
+    is: harmless

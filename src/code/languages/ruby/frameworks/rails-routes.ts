@@ -6,8 +6,8 @@ import type { Framework, Wiring, WiringCall } from '../../../wiring/framework.js
 import { joinPaths } from '../../../wiring/routes.js';
 import { BLOCK, underscore } from '../context.js';
 import { ROUTER } from './controller-calls.js';
-import { DEVISE_ROUTES } from './devise.js';
-import { findAction } from './rails-actions.js';
+import { DEVISE_ROUTES, deviseAction } from './devise.js';
+import { type Action, findAction } from './rails-actions.js';
 
 interface Scope {
   path: string;
@@ -179,8 +179,10 @@ function drawDevise(step: Step, name: string): void {
   for (const [part, routes] of Object.entries(DEVISE_ROUTES)) {
     if ((only && !only.includes(part)) || skip?.includes(part) || skip?.includes('all')) continue;
     const controller = wiring.text(wiring.member(call.named.get('controllers'), part)) ?? `devise/${part}`;
-    for (const [method, path, action] of routes)
-      addRoute(step, method, joinPaths([scope.path, option('path') ?? name, path]), controller, action, false);
+    for (const [method, path, action] of routes) {
+      const found = deviseAction(wiring, part, controller, action);
+      register(step, method, joinPaths([scope.path, option('path') ?? name, path]), found);
+    }
   }
 }
 
@@ -220,7 +222,7 @@ function addRoute(
   action: string,
   implied: boolean,
 ): void {
-  const { call, wiring, scope } = step;
+  const { wiring } = step;
   const engine = engineOf(step);
   // An engine's controllers mostly lie in its module.
   const own =
@@ -228,7 +230,12 @@ function addRoute(
       ? findAction(wiring, `${underscore(engine.replaceAll('::', '.'))}/${controller}`, action)
       : undefined;
   const found = own?.handler || own?.absent ? own : action ? findAction(wiring, controller, action) : undefined;
-  if (implied && found?.absent) return;
+  if (!(implied && found?.absent)) register(step, method, path, found);
+}
+
+function register(step: Step, method: string, path: string, found: Action | undefined): void {
+  const { call, wiring, scope } = step;
+  const engine = engineOf(step);
   const middleware = [...scope.guards.map(wiring.constant), ...(found?.middleware ?? [])];
   const { file, at } = call;
   wiring.route({

@@ -11,3 +11,7 @@ access:
     is: verifier
   - symbol: "{dangerous_insecure_decode,insecure_decode}"
     is: decoder
+
+  # Libraries whose middleware stops nobody for who they are.
+  - symbol: "{axum,actix_web,actix_session,actix_files,tower,tower_http,tower_cookies,tower_sessions,tower_governor,sentry}.*"
+    is: harmless

@@ -1,0 +1,43 @@
+// A setting that lets strangers in, such as `allow_anonymous`, has its default: off, unless the project says otherwise.
+import { wordsOf } from '../../names/words.js';
+import type { World } from '../world.js';
+import type { Call } from './calls.js';
+import { constant, type Term, textIn } from './terms.js';
+import type { Visit } from './visit.js';
+
+const READS_SETTING =
+  /^(?:get_?)?(?:setting|config|option)s?(?:_bool\w*)?$|(?:setting|config)\w*_get(?:_?bool\w*|_value)?$/;
+const LETS_STRANGERS_IN =
+  /(?:^|_)(?:allow|enable)_(?:unauthenticated|anonymous|guests?|public)(?:_|$)|(?:^|_)(?:app|site|instance)_public$|(?:^|_)(?:anonymous|guest|public)_access$/;
+const MAY_HOLD_DEFAULTS = /setting|config|default|seed|migrat|schema|\.env/i;
+const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
+/** After a setting's name: a value other than off, alone or as the `default` of a description. */
+const GIVES_VALUE =
+  /^['"`]?\s*(?:=>|[:=]|,(?=\s*['"]?(?:true|1|yes|on)\b))\s*(?:[{[][^}\]]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
+const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
+const DESCRIPTION_CHARACTERS = 300;
+
+/** Gives nothing for any other call, and for a setting that may be on. */
+export function switchedOff(visit: Visit, { name, receiver, args: [key, fallback] }: Call): Term | undefined {
+  const setting = textIn(key);
+  if (!setting || !LETS_STRANGERS_IN.test(wordsOf(setting)) || (fallback && fallback.truth !== false)) return undefined;
+  const holder = receiver?.class?.name ?? receiver?.label ?? receiver?.path ?? '';
+  const isRead = [name, `${holder}_${name}`].some((each) => READS_SETTING.test(wordsOf(each)));
+  if (!isRead || mayBeOn(visit.world, setting)) return undefined;
+  visit.sightings++;
+  visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is taken to be off` };
+  return constant(false);
+}
+
+function mayBeOn(world: World, setting: string): boolean {
+  const name = setting.slice(setting.lastIndexOf('.') + 1);
+  const turnsOn = (after: string): boolean => {
+    const value = GIVES_VALUE.exec(after.slice(0, DESCRIPTION_CHARACTERS))?.[1];
+    return value !== undefined && !OFF.test(value);
+  };
+  return world.once(world, `setting ${setting}`, () =>
+    world.machine.program.project.paths
+      .filter((path) => MAY_HOLD_DEFAULTS.test(path) && !WORDING.test(path) && !world.file(path)?.isTest)
+      .some((path) => world.text(path).split(name).slice(1).some(turnsOn)),
+  );
+}
