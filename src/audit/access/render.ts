@@ -110,23 +110,33 @@ export function renderAccessCsv({ access, comparison }: AccessReport): string {
   return [[...headings, ...(comparison ? ['change'] : [])], ...rows].map((row) => row.map(cell).join(',')).join('\n');
 }
 
+const ACCESS_STYLE = `
+body { max-width: 90rem; } .routes table { table-layout: fixed; } .routes td > code { font-weight: 600; }
+.routes th:nth-child(1) { width: 29%; } .routes th:nth-child(2) { width: 7rem; } .routes th:nth-child(3) { width: 19%; }
+.routes td { min-width: 0; } .step + .step { margin-top: .4rem; }
+.place { color: var(--muted); font-size: 12px; word-break: break-all; }
+`;
+
+function placeLine(place: { file: string; line: number }): Markup {
+  return html`<div class="place">${placeOf(place)}</div>`;
+}
+
 function steps(evidence: readonly Evidence[]): Markup {
-  return html`${evidence.map((step) => html`<div><span class="muted">${placeOf(step)} ${step.note}</span><br>${mono(step.quote)}</div>`)}`;
+  return html`${evidence.map((step) => html`<div class="step">${mono(step.quote)}<div>${step.note}</div>${placeLine(step)}</div>`)}`;
 }
 
 /** One page that loads nothing and runs nothing. */
 export function renderAccessHtml(report: AccessReport, name: string): string {
   const tones = { open: 'high', unknown: 'undecided', signed_in: 'low', restricted: 'cleared' };
   const rows = report.access.map((row) => [
-    mono(routeName(row)),
+    html`${mono(routeName(row))}${placeLine(row.handler ?? row)}`,
     html`<span class="badge ${tones[row.level]}">${row.level}</span>`,
     whoText(row),
-    mono(placeOf(row.handler ?? row)),
     steps(row.evidence),
   ]);
   const changes = changeListings(report).filter((listing) => listing.rows.length > 0);
   const body = html`<header><h1>Who may call ${name}</h1><p class="muted">${summaryOf(report.access)}</p></header>
 ${changes.map(({ title, rows: listed }) => html`<h2>${title}</h2>${htmlTable(['Route', 'Detail'], listed)}`)}
-<h2>Entry points</h2>${htmlTable(['Route', 'Level', 'Requires', 'Handler', 'Evidence'], rows)}`;
-  return htmlPage(`Who may call ${name}`, body, REPORT_STYLE);
+<h2>Entry points</h2><div class="routes">${htmlTable(['Route and handler', 'Level', 'Requires', 'Evidence'], rows)}</div>`;
+  return htmlPage(`Who may call ${name}`, body, REPORT_STYLE + ACCESS_STYLE);
 }

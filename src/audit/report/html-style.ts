@@ -25,7 +25,8 @@ pre { display: flex; gap: .8rem; margin: .15rem 0 .5rem; padding: .3rem .6rem; b
 pre span { color: var(--muted); min-width: 2.2em; flex: none; text-align: right; user-select: none; }
 li:last-child pre { background: color-mix(in srgb, var(--tone) 12%, var(--page)); }
 details { margin: .9rem 0; } summary { cursor: pointer; font-weight: 600; } summary .muted { font-weight: 400; }
-body, td:last-child { overflow-wrap: anywhere; } td code { display: inline-block; width: max-content; max-width: min(24rem, 24vw); }
+body { overflow-wrap: anywhere; } td > code { display: inline-block; min-width: min(14rem, 20vw); word-break: break-all; }
+td { min-width: min(8.25rem, 14vw); } @media (min-width: 40rem) { th { overflow-wrap: normal; } }
 .panel p, .panel ul { margin: .3rem 0; } pre code { min-width: 0; } nav { flex-wrap: wrap; }
 @media (max-width: 40rem) { body { padding: 1rem .75rem; } th, td { padding: .3rem; } }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .2rem 1.5rem; } dd { margin: 0; overflow-wrap: anywhere; }
