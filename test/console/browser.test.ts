@@ -7,3 +7,4 @@ import './views/traffic.js';
 import './views/gateway.js';
 import './views/workspace.js';
 import './views/trials.js';
+import './views/long-paths.js';

@@ -79,8 +79,12 @@ export function detailOf({ reason, detail }: Outcome, last?: Step): string {
 export function endingsOf(step: Step): string[] {
   const denied = deniedIn(step);
   const hasPlan = step.events.some(({ type }) => type === 'plan');
+  const ended = new Set(step.events.flatMap(({ type, data }) => (type === 'result' ? data.call : [])));
   const endings = step.events.flatMap(({ type, data }): string[] => {
     if (type === 'result') return [statusOf(data, denied)];
+    // A run that had stopped records the result of a denied call only when it is resumed.
+    if (type === 'question' && denied.has(data.call) && !ended.has(data.call))
+      return [data.kind === 'doubt' ? 'may_have_run' : 'denied_by_you'];
     if (type === 'request' && data.failure && !hasPlan) return ['failed'];
     return type === 'problem' ? [data.kind] : [];
   });

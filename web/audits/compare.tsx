@@ -72,7 +72,7 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
               columns={[
                 { name: 'Change', width: 120, cell: ({ change }) => <Badge value={change} /> },
                 { name: 'Rule', width: 170, cell: ({ rule }) => rule },
-                { name: 'Place', className: 'mono', cell: placeOf },
+                { name: 'Place', share: 1.6, className: 'mono', cell: placeOf },
                 {
                   name: 'Reason, or line',
                   share: 2,

@@ -7,7 +7,7 @@ import { Browser } from '../ui/browser';
 import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
 import { Panel } from '../ui/page';
-import { Breakable } from '../ui/text';
+import { Advice, Breakable } from '../ui/text';
 import { FolderFilter, isInFolder, SEVERITIES } from './filters';
 import { Path } from './path';
 import { type Listed, Triage } from './triage';
@@ -118,7 +118,7 @@ function Summary({ finding, labels = [] }: { finding: Finding; labels?: string[]
       )}
       {finding.fix && (
         <p className="muted">
-          <strong>Fix.</strong> {visible(finding.fix)}
+          <strong>Fix.</strong> {finding.origin === 'engine' ? <Advice text={finding.fix} /> : visible(finding.fix)}
         </p>
       )}
     </Panel>

@@ -15,6 +15,17 @@ function stepsOf({ evidence, disputed }: Finding): Finding['evidence'] {
   return disputed && doubted ? [...hops, { ...doubted, note: `disputed by a model: ${disputed.reason}` }] : hops;
 }
 
+/** Only the list scrolls, so that the finding's summary stays where it is. */
+function showStep(item: HTMLLIElement): () => void {
+  const list = item.parentElement as HTMLElement;
+  const observer = new ResizeObserver(() => {
+    const [frame, box] = [list.getBoundingClientRect(), item.getBoundingClientRect()];
+    list.scrollBy(0, Math.min(box.top - frame.top, Math.max(0, box.bottom - frame.bottom)));
+  });
+  observer.observe(list);
+  return () => observer.disconnect();
+}
+
 export function Path({ id, finding }: { id: string; finding: Finding }): ReactNode {
   const { query, amended } = usePlace();
   const evidence = stepsOf(finding);
@@ -52,11 +63,19 @@ export function Path({ id, finding }: { id: string; finding: Finding }): ReactNo
     </>
   );
   return (
-    <Panel className="fill tall" title={<span className="mono">{visible(placeOf(hop))}</span>} tools={tools}>
+    <Panel
+      className="fill tall"
+      title={
+        <span className="mono">
+          <Breakable text={placeOf(hop)} />
+        </span>
+      }
+      tools={tools}
+    >
       <div className="path">
         <ol aria-label="Path" onKeyDown={move}>
           {numbered.map((entry) => (
-            <li key={entry.number}>
+            <li key={`${finding.id} ${entry.number}`} ref={entry.number === step ? showStep : undefined}>
               <Link
                 to={amended({ finding: finding.id, step: entry.number })}
                 aria-current={entry.number === step ? 'step' : undefined}

@@ -6,6 +6,7 @@ import { Browser } from '../ui/browser';
 import { Filter } from '../ui/controls';
 import { Empty, Panel } from '../ui/page';
 import type { Column } from '../ui/table';
+import { Breakable } from '../ui/text';
 import { FolderFilter, isInFolder } from './filters';
 import { Source } from './source';
 
@@ -47,7 +48,7 @@ export function Places<Row extends { file: string; line?: number }>(props: Place
       {(chosen) => {
         const { file, line, quote } = shownOf?.(chosen) ?? { ...chosen, quote: sawOf?.(chosen) };
         return (
-          <Panel className="fill" title={placeOf({ file, line })} tools={toolsOf?.(chosen)}>
+          <Panel className="fill" title={<Breakable text={placeOf({ file, line })} />} tools={toolsOf?.(chosen)}>
             {line ? (
               <Source id={id} file={file} line={line} note={noteOf(chosen)} quote={quote} />
             ) : (

@@ -50,7 +50,7 @@ export function Sinks({ id, report }: { id: string; report: AuditReport }): Reac
       columns={[
         { name: 'Verdict', width: 104, cell: ({ verdict }) => <Badge value={verdict} /> },
         { name: 'Place', share: 1.7, className: 'mono', cell: placeOf },
-        { name: 'Reason', share: 1.7, cell: ({ reason }) => reason },
+        { name: 'Reason', share: 2, cell: ({ reason }) => reason },
         { name: 'Cause', width: 120, minor: true, cell: ({ cause }) => words(cause) },
         { name: 'Category', width: 110, minor: true, cell: ({ category }) => words(category) },
         { name: 'Call', minor: true, className: 'mono', cell: ({ sink_symbol }) => sink_symbol },

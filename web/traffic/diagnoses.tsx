@@ -5,6 +5,7 @@ import { address, Link } from '../router';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
 import { Empty, Panel } from '../ui/page';
+import { Advice } from '../ui/text';
 
 export function Diagnoses({
   report: { run, diagnoses, diagnoses_omitted: omitted, not_checked: unchecked },
@@ -16,7 +17,7 @@ export function Diagnoses({
       {diagnoses.length === 0 && <Empty title="The rules found nothing wrong in this recording." />}
       {unchecked.map((what) => (
         <p key={what} className="entry muted">
-          {visible(what)}
+          <Advice text={what} />
         </p>
       ))}
       <Entries items={diagnoses}>

@@ -3,6 +3,7 @@ import { Fragment, type ReactNode, useEffect } from 'react';
 import type { Failure, Loading } from '../api';
 import { count, visible } from '../format';
 import { Link, usePlace } from '../router';
+import { Advice } from './text';
 
 export function Heading({
   title,
@@ -133,7 +134,7 @@ export function Problem({ error }: { error?: Failure }): ReactNode {
   if (!error) return null;
   return (
     <p className="notice bad" role="alert">
-      <strong>{visible(error.message)}</strong> {visible(error.fix ?? '')}
+      <strong>{visible(error.message)}</strong> <Advice text={error.fix ?? ''} />
     </p>
   );
 }

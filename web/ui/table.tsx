@@ -123,10 +123,12 @@ function useWidth(element: RefObject<HTMLElement | null>): number | undefined {
   return width;
 }
 
-function contentOf(value: ReactNode): ReactNode {
+function contentOf<Row>({ cell, className }: Column<Row>, row: Row): ReactNode {
+  const value = cell(row);
   if (typeof value === 'number') return count(value);
   if (typeof value !== 'string') return value;
-  return visible(value.length > limits.cellCharacters ? `${value.slice(0, limits.cellCharacters)}…` : value);
+  const text = value.length > limits.cellCharacters ? `${value.slice(0, limits.cellCharacters)}…` : value;
+  return text && className?.includes('mono') ? <Breakable text={text} /> : visible(text);
 }
 
 /** Scrolling draws the table again in every frame, and the rows that stay in view cost nothing then. */
@@ -135,11 +137,7 @@ function Cells<Row>({ row, layout, to }: { row: Row; layout: Layout<Row>; to?: s
     () =>
       layout.shown.map((column, place) => (
         <td key={column.name} className={column.className}>
-          <Cell
-            isPath={column.className?.includes('mono')}
-            value={column.cell(row)}
-            to={place === 0 ? to : undefined}
-          />
+          <Cell content={contentOf(column, row)} to={place === 0 ? to : undefined} />
           {column === layout.host && layout.folded.length > 0 && <Folded columns={layout.folded} row={row} />}
         </td>
       )),
@@ -147,21 +145,19 @@ function Cells<Row>({ row, layout, to }: { row: Row; layout: Layout<Row>; to?: s
   );
 }
 
-function Cell({ value, isPath, to }: { value: ReactNode; isPath?: boolean; to?: string }): ReactNode {
-  const plain = contentOf(value);
-  const content = isPath && typeof plain === 'string' ? <Breakable text={plain} /> : plain;
+function Cell({ content, to }: { content: ReactNode; to?: string }): ReactNode {
   return <div className="cell">{to ? <Link to={to}>{content}</Link> : content}</div>;
 }
 
 function Folded<Row>({ columns, row }: { columns: Column<Row>[]; row: Row }): ReactNode {
   return (
     <div className="folded">
-      {columns.map(({ name, cell }) => {
-        const content = contentOf(cell(row));
+      {columns.map((column) => {
+        const content = contentOf(column, row);
         return (
           content && (
-            <span key={name}>
-              <i>{name}</i> {content}
+            <span key={column.name}>
+              <i>{column.name}</i> {content}
             </span>
           )
         );

@@ -52,6 +52,15 @@ export function Breakable({ text }: { text: string }): ReactNode {
   ));
 }
 
+/** Advice of our own, in which backticks mark code. */
+export function Advice({ text }: { text: string }): ReactNode {
+  return [
+    ...visible(text)
+      .split(/`([^`]+)`/)
+      .entries(),
+  ].map(([place, part]) => (place % 2 === 1 ? <code key={place}>{part}</code> : part));
+}
+
 /** Lines that start with + or -. */
 export function Difference({ lines }: { lines: string[] }): ReactNode {
   const toneOf = (line: string): string | undefined => ({ '+': 'plus', '-': 'minus' })[line[0] ?? ''];

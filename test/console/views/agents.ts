@@ -110,6 +110,7 @@ area('an agent run', () => {
     await see('ready to resume', '.heading');
     await see(`probative run --resume ${id}`, '.notice');
     expect(await page.innerText('main')).not.toMatch(/stopped to ask|awaiting|needs approval/);
+    await row('Steps', /^6.*denied by you/).waitFor();
     await check('agent-resumable');
     await tab('Step');
     await see('Your decision on question');
