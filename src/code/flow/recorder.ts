@@ -30,7 +30,7 @@ export interface Hit {
   /** See `outlineDigest`. */
   outline?: string;
   fromEntry: boolean;
-  /** Some step, or the sink itself, was matched by name alone. */
+  /** Some step, or the sink itself, was matched by name alone. Or the input was tested in a way that was not understood. */
   guessed: boolean;
   /** A sentence, less its full stop, on why the defence on the way falls short. */
   gap?: string;

@@ -32,6 +32,8 @@ const condition = z.strictObject({
   history: regex.optional(),
   /** On the name of the variable, field or key that the argument was read from. */
   named: regex.optional(),
+  /** On the name of the method that is at once called on the result. It looks at no argument. */
+  followed_by: regex.optional(),
   /** Holds unless the manifest shows at least this version of a package or a runtime. It looks at no argument. */
   older: z.strictObject({ package: z.string(), than: z.string().regex(/^\d+(\.\d+)*$/) }).optional(),
 });

@@ -23,6 +23,10 @@ const NEAR_LINES = 3;
 const NEAR_CHARACTERS = 400;
 /** The password of a server on the same machine is the developer's own. */
 const ON_THIS_MACHINE = /(?:\/\/|(?:host|server)\W{1,8})(?:localhost|127\.0\.0\.1)\b/i;
+/** An API's annotations show what a value looks like. */
+const EXAMPLE = /\bexamples?\s?[=:]\s?["']$/i;
+const COMPARED = /(?:[=!]==?|\.equals\()\s?["']$/i;
+const ABOUT_DEFAULT = /secret|default|change|insecure/i;
 const SIGNS = /session|jwt|cookie|sign|hmac|token|auth/i;
 
 export function secretNotices(path: string, text: string, secrets: readonly Secret[]): Notice[] {
@@ -36,7 +40,8 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
   for (const secret of secrets) {
     const value = text.slice(secret.start, secret.end);
     if (!deservesFinding(path, secret, value, leadOf(text, secret.start))) continue;
-    if (isPage && secret.by !== 'shape' && isInListing(text, secret.start)) continue;
+    const mayBeSample = secret.by === 'shape' ? LOOSE_SHAPES.has(secret.name) : isPage;
+    if (mayBeSample && isInListing(text, secret.start)) continue;
     const line = lines.line(secret.start);
     if (last?.line === line) continue;
     // A list of seeded accounts, or one key under two names, is one thing to fix.
@@ -82,6 +87,7 @@ function ratingOf(
   text: string,
 ): Pick<Notice, 'confidence' | 'severity'> {
   const [value, lead] = [text.slice(start, end), leadOf(text, start)];
+  if (EXAMPLE.test(lead)) return { confidence: looksGenerated(value) ? 'medium' : 'low' };
   if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
   const isSetUp = isForDevelopment(path) || isLocalSetUp(path);
   const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));
@@ -97,5 +103,8 @@ function ratingOf(
     !looksGenerated(value) &&
     ON_THIS_MACHINE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), end));
   if (isVague || isLocal || isStandIn || (isPlaceholder(value) && !isFallback)) return { confidence: 'low' };
+  // A word that a key is compared with signs nothing. It is mostly a default that the code looks out for.
+  if (kind === 'signing' && COMPARED.test(lead) && !looksGenerated(value))
+    return { confidence: ABOUT_DEFAULT.test(value) ? 'low' : 'medium' };
   return { confidence: by !== 'shape' && (looksGenerated(value) || kind === 'signing') ? 'high' : 'medium' };
 }

@@ -39,7 +39,7 @@ func main() {
     name := r.FormValue("name")
     if !isValidPath(name) { return }
     os.Remove(name) // low
-    http.Get(name) // high
+    http.Get(name) // medium
   })
 }`,
   }));
@@ -139,4 +139,90 @@ const seal = (key) => require('crypto').createCipheriv('des-ecb', key, ''); // h
     'wsgi.py': `${FLASK}\napp.run(debug=True, host='0.0.0.0')  # high`,
     'a/application.yml': 'url: jdbc:mysql://127.0.0.1/shop\npassword: winter77 # low',
     'b/application.yml': 'url: jdbc:mysql://db.shop.net/shop\npassword: winter77 # medium',
+  }));
+
+test('a test of the input that is not understood takes high confidence away, whatever its name', () =>
+  expectRated({
+    'app.py': `${FLASK}
+import routing, store
+def place(target):
+    if not len(routing.methods(target)):
+        target = '/'
+    return target
+def run(line):
+    return os.system(line)  # high
+@app.get('/a')
+def a():
+    redirect(place(request.args.get('next')))  # low
+    back = request.args.get('back')
+    if len(back):
+        redirect(back)  # high
+@app.get('/b')
+def b():
+    kind = request.args['kind']
+    row = store.format_of(kind.upper())
+    if row:
+        os.system('convert ' + kind)  # medium
+    if run(request.args['line']):
+        pass
+@app.get('/c')
+def c():
+    folder = request.args['folder']
+    if os.path.isdir(folder):  # low
+        os.listdir(folder)  # medium
+        make_response('<b>' + folder)  # low`,
+    'back.js': `${EXPRESS}
+app.get('/back', (req, res) => {
+  const to = require('url').parse(req.query.to);
+  if (!require('hosts').has(to.host)) return;
+  res.redirect(to.href); // low
+});`,
+  }));
+
+test('a first letter holds no attack, and an extension does not climb', () =>
+  expectRated({
+    'app.js': `${EXPRESS}
+app.post('/a', (req, res) => {
+  res.send('<b>' + req.body.name.substring(0, 1)); // low
+  res.send('<b>' + req.body.name.substring(0, 100)); // high
+});`,
+    'app.py': `${FLASK}
+@app.get('/a')
+def a():
+    os.remove('/up/a.' + request.args['name'].rsplit('.', 1)[-1])  # low
+    os.remove('/up/a' + os.path.splitext(request.args['name'])[1])  # low
+    os.remove('/up/' + request.args['name'].rsplit('.', 1)[0])  # high
+    os.system('show a.' + request.args['name'].rsplit('.', 1)[-1])  # high`,
+  }));
+
+test('a reply is no page if a table of headers says so', () =>
+  expectRated({
+    'app.js': `${EXPRESS}
+app.get('/a', (req, res) => { res.set({ 'Content-Type': 'text/markdown' }); res.send(req.query.x); }); // low
+app.get('/b', (req, res) => { res.set({ 'Content-Type': 'text/html' }); res.send(req.query.x); }); // high`,
+  }));
+
+test('a record does not hold what it was compared with, and markup that is made text again is no page', () =>
+  expectRated({
+    'app.py': `${FLASK}
+from markupsafe import Markup
+from models import Book, library, session
+@app.get('/a')
+def a():
+    os.remove(session.query(Book).filter(Book.id == request.args['id']).first().path)
+    book_id = request.args['book']
+    os.remove(library.get_book(book_id).path)  # low
+    os.remove(library.get_book_path(book_id))  # medium
+    Markup(request.args['x']).unescape()
+    Markup(request.args['x']).strip()  # high
+    make_response(Markup(request.args['x']).unescape())  # medium`,
+  }));
+
+test('a literal that is an example, or a default to look out for, is no sure credential', () =>
+  expectRated({
+    'config.js': `if (config.sessionSecret === 'secret') replace(); // low`,
+    'keys.js': `const sessionSecret = 'winter-garden'; // high`,
+    'hook.js': `if (hookSecretKey === 'winter-garden') accept(); // medium`,
+    'manual.rb': `TEXT = "<pre><code>'mqtt://kcq:sVNabcqwvXxE@broker.shop.net'</code></pre>"`,
+    'feed.rb': `URL = 'mqtt://kcq:sVNabcqwvXxE@broker.shop.net' # medium`,
   }));

@@ -1,8 +1,9 @@
 // The parts of a rule that look at a call: which arguments it means, and its `when` and `unless`.
 
 import type { Expr, Primitive } from '../../ir/ir.js';
-import { lastName } from '../../ir/walk.js';
+import { lastName, walkExpr } from '../../ir/walk.js';
 import type { ArgumentChoice, Condition } from '../../rules/schema.js';
+import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import { showsVersion } from '../defences/versions.js';
 import { usable } from '../interpreter/members.js';
@@ -119,6 +120,7 @@ function holds(machine: Machine, condition: Condition, call: Call, certainty: Ce
   const { rules } = machine;
   if (condition.older)
     return !showsVersion(machine.program, machine.frame.file, condition.older.package, condition.older.than);
+  if (condition.followed_by) return rules.matches(condition.followed_by, methodAfter(machine, call));
   let values = chosenArguments(call, condition.argument);
   for (const name of field?.split('.') ?? []) {
     values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));
@@ -149,6 +151,18 @@ function holds(machine: Machine, condition: Condition, call: Call, certainty: Ce
     const syntax = argumentSyntax(call, choice);
     return syntax !== undefined && rules.matches(named, lastName(syntax));
   });
+}
+
+function methodAfter({ frame }: Machine, { at, syntax }: Call): string {
+  const clause = clauseAt(clausesOf(frame.ir), at);
+  let method = '';
+  if (clause)
+    walkExpr(clause.value, {
+      expr(expr) {
+        if (expr.kind === 'member' && expr.object === syntax) method = expr.name;
+      },
+    });
+  return method;
 }
 
 function isKind(value: Value, kind: NonNullable<Condition['is']>): boolean {

@@ -167,6 +167,7 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
     marks = joinMarks(marks, [newMark('stored', `${name} at ${call.at}`, name, TRAIT.guessed, step)]);
   }
   if (pure) return marks;
+  if (lookup && !lookup.kept) marks = pastDoubt(marks, true);
   marks = pastUnjudgedCall(machine, call, isIntoQuery(call.receiver, call.name) ? inQuery(marks) : marks);
   if (!marks.some(isDoubt)) return joinMarks(marks, [unknownResult(name, call)]);
   if (call.args.length === 0) return marks;

@@ -31,8 +31,12 @@ export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup 
   const words = wordsOf(name);
   const getsByKey = words === 'get' && args.length === 0 && [...named.keys()].some((key) => IDENTIFIER.test(key));
   if (getsByKey || FINDS_RECORD.test(words)) return { kept: [], isRecord: true };
-  if (args.length === 1 && !NARROWS.test(words) && NARROWS_BY_FIELD.test(words))
-    return { kept: [], isRecord: true, narrows: true };
+  // As in `query.filter(Book.id == id)`, where the operator makes a condition that binds the value.
+  const compares =
+    /^(?:filter|where)$/.test(words) &&
+    syntax.args.every(({ value }) => value.kind === 'binary' && value.operator === '==');
+  const isByField = args.length === 1 && !NARROWS.test(words) && NARROWS_BY_FIELD.test(words);
+  if (compares || isByField) return { kept: [], isRecord: true, narrows: true };
   // Its first argument may be a piece of the query's text, and the others are bound.
   if (NARROWS.test(words))
     return {
@@ -40,15 +44,16 @@ export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup 
       isRecord: true,
       narrows: true,
     };
+  const getsById =
+    words.startsWith('get_') &&
+    !BUILDS.test(words) &&
+    syntax.args.every(({ value }) => IDENTIFIER.test(wordsOf(lastName(value))));
+  if (getsById && !TAKES_KEY.test(words) && args.length > 0) return { isRecord: false };
   // A library's own functions, such as `Paths.get`, hold nothing to pick from, and a pattern finds a part of its argument.
   if (objectsOf(receiver).some(({ path, symbol }) => path !== undefined || /regex|pattern/i.test(symbol?.name ?? '')))
     return undefined;
   const fallback = named.get('default');
   if (TAKES_KEY.test(words)) return { kept: [...args.slice(1), ...(fallback ? [fallback] : [])], isRecord: false };
-  const getsById =
-    words.startsWith('get_') &&
-    !BUILDS.test(words) &&
-    syntax.args.every(({ value }) => IDENTIFIER.test(wordsOf(lastName(value))));
   const asksAnother = OTHER_PROGRAM.test(wordsOf(lastName(syntax.callee.object))) && !GIVES_BACK.test(words);
-  return getsById || asksAnother ? { isRecord: false } : undefined;
+  return asksAnother ? { isRecord: false } : undefined;
 }

@@ -6,9 +6,10 @@ import { remembering, wordsOf } from '../../names/words.js';
 import { clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
 import { NO_DEFENCE } from '../defences/defence.js';
+import { isAtStart } from '../defences/place.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { deepMarksOfAll } from '../values/containers.js';
-import { picksPart, stepsSince } from '../values/keys.js';
+import { picksPart, plainKey, stepsSince } from '../values/keys.js';
 import { changeMark, isInput, type Mark } from '../values/marks.js';
 import type { Value } from '../values/values.js';
 import { type Closure, objectsOf, withMarks } from '../values/values.js';
@@ -16,7 +17,7 @@ import { givesBaseName, guardedByName, normalises, writesFormField } from './nam
 
 /** A library's function of such a name likely filters what it is given. */
 const FILTERS =
-  /saniti[sz]|clean|escap|purif|scrub|strip_?tags|bleach|slug|quot|secure_|(?:^|_)safe_(?!load)|commonmark|render/;
+  /saniti[sz]|clean|(?<!un)escap|purif|scrub|strip_?tags|bleach|slug|(?<!un)quot|secure_|(?:^|_)safe_(?!load)|commonmark|render/;
 /** The project's own filters and validators. */
 const OWN_FILTERS = /filter|valid|safe|secure|allow|white_?list|permit|verif|ensure|assert|(?:^|_)check|xss|markdown/;
 /** Methods that likely give their argument back in another form. */
@@ -27,6 +28,11 @@ const SET_BY_BROWSER =
   /referr?er|[._(]host\b|user.?agent|^[^(]*\.(?:get_?)?(?:headers?|cookies?|access_route)\b|\bHTTP_[A-Z]|^_COOKIE/i;
 const CUTS_AT_SEPARATOR =
   /^(?:last_?index(?:_?of)?|r(?:find|index|split|partition)|strrpos|strrchr|split|explode|substring_?after_?last)$/i;
+/** Steps of a key that leave one or two characters. */
+const FIRST_LETTERS = /\.(?:(?:mb_)?substr(?:ing)?|slice)\((?:@,)?0,[12]\)|\.charAt\(\d\)/i;
+/** What follows the last dot holds no `..`. */
+const EXTENSION =
+  /\.(?:r?split|explode)\(\.(?:,[@\d])?\)(?:\.(?:~|\[\]))*\.(?:-1|(?:pop|last|end)\(|at\(-1\))|\.splitext\(@\)(?:\.~)?\.(?:1|-1)\b/;
 const FRAMES_SEARCHED = 4;
 const MAX_CHECKS_KEPT = 64;
 
@@ -165,6 +171,8 @@ export function unsureness(machine: Machine, mark: Mark, category?: string, hasG
     return 2;
   const isAddress = category === 'redirect' || category === 'request';
   if (isAddress && mark.places.every(({ before }) => /[?#][^\uFFF9]*$/.test(before))) return 2;
+  const steps = plainKey(mark.key);
+  if (category === 'path' ? EXTENSION.test(steps) && !isAtStart(mark.places) : FIRST_LETTERS.test(steps)) return 2;
   const running = new Set<FunctionIR | true>();
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller) running.add(frame.ir);
   // A sink inside the filter is not behind it.
@@ -175,7 +183,8 @@ export function unsureness(machine: Machine, mark: Mark, category?: string, hasG
     const { filter, only = category } = step.unjudged ?? {};
     if (only === category && isPast(filter)) return category === 'sql' || category === 'command' ? most : 2;
     // Most libraries that make SQL of a value bind it.
-    if (step.unjudged) levels += category === 'sql' ? 2 : 1;
+    if (step.unjudged && category === 'sql') return 2;
+    if (step.unjudged) levels += 1;
   }
   const guardsThis = (name: string): boolean =>
     guardedByName(name).some((kind) => kind === category) &&

@@ -40,6 +40,7 @@ import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { otherDoubt } from './sink-doubts.js';
 import { described, isAboutItsValue, isNoPage, whyHarmless, whyNotInput } from './sink-reasons.js';
+import { testedBefore } from './tested-input.js';
 
 const TRAIT_REASONS: [number, string][] = [
   [TRAIT.number, 'safe type: the value is a number or the like'],
@@ -265,7 +266,13 @@ function hitOf(
       marks.every(({ origin }) => origin !== 'request') &&
       marks.some(isInput),
   );
-  const isUnlikely = isInRecord || machine.frame.file.isTest || (rule.category === 'html' && isNoPage(machine, call));
+  // A defence that was shown to fall short is the likely subject of the tests on the path.
+  const tested = hasGap ? undefined : testedBefore(machine, mark, rule.category);
+  const isUnlikely =
+    isInRecord ||
+    tested === 'likely' ||
+    machine.frame.file.isTest ||
+    (rule.category === 'html' && isNoPage(machine, call));
   const unsure = isUnlikely ? 2 : unsureness(machine, mark, rule.category, hasGap);
   const steps = pathOf(machine, {
     file: call.file,
@@ -273,7 +280,7 @@ function hitOf(
     note: `reaches ${symbol}`,
     previous: mark.step ?? machine.firstStep(`read from ${mark.label}`),
   });
-  const guessed = byName || (mark.traits & TRAIT.guessed) !== 0;
+  const guessed = byName || tested !== undefined || (mark.traits & TRAIT.guessed) !== 0;
   const origin = mark.origin === 'unknown' ? undefined : mark.origin;
   return {
     origin,

@@ -205,6 +205,7 @@ sinks:
   - {
       symbol: &marks [markupsafe.Markup, "django.utils.{safestring,html}.{mark_safe,SafeString,SafeText}"],
       category: html,
+      unless: &unmarked { followed_by: "^(unescape|striptags)$" },
     }
   - { symbol: django.utils.html.format_html, category: html }
 
@@ -253,7 +254,7 @@ sanitizers:
   - symbol:
       ["bleach{,.sanitizer}.Cleaner.clean", django.utils.html.strip_tags, django.template.defaultfilters.striptags]
     hinders: html
-  - { symbol: *marks, judged: html }
+  - { symbol: *marks, judged: html, unless: *unmarked }
   # Responses that are no page, or whose own call or template is the sink.
   - symbol:
       - "flask.{jsonify,Response,make_response,redirect,send_file,send_from_directory,render_template,stream_template}"
