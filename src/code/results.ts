@@ -137,3 +137,6 @@ export interface CallGraph {
   /** The innermost function that holds the line. */
   functionAt(file: string, line: number): FunctionNode | undefined;
 }
+
+/** Ends the reason of a sink that only the type of its receiver could decide. */
+export const UNTYPED_RECEIVER = 'the type of the object that gets it is not known';

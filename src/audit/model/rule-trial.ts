@@ -1,5 +1,6 @@
 // Whether the engine matches a taught rule. It runs with the rule and without it, so no other rule's work can pass for this one's.
 import type { SourceFile } from '../../code/codebase.js';
+import { UNTYPED_RECEIVER } from '../../code/results.js';
 import type { IdleRule } from '../../code/verdicts/idle-rules.js';
 import { canonicalJson } from '../../core/hash.js';
 import { fieldsOf } from '../../core/json.js';
@@ -17,6 +18,8 @@ interface View {
   sinks: Set<string>;
   all: string;
   idle: IdleRule[];
+  /** The symbols of sinks that are undecided for want of their receiver's type. */
+  untyped: Set<string>;
 }
 
 const NO_CALL =
@@ -50,7 +53,7 @@ export async function tryRules(
   };
   const whole = await viewOf(snapshot.files);
   for (const rule of tried) {
-    const fault = uncalledFault(rule, whole.idle);
+    const fault = mayBeCalled(rule, whole, source) ? undefined : uncalledFault(rule, whole.idle);
     if (fault || needsOnlyACall(rule)) results.set(canonicalJson(rule), fault ? { fault } : {});
   }
   const open = (): TaughtRule[] => distinctRules(tried).filter((rule) => !results.has(canonicalJson(rule)));
@@ -84,7 +87,9 @@ async function view(
 ): Promise<View> {
   const codebase = await openTaught(rules, files, pass);
   const entries = codebase.entryPoints();
-  const { verdicts, notSinks, flaws } = await codebase.analyse(entries, codebase.inventory().sinks);
+  const listed = codebase.inventory().sinks;
+  const { verdicts, notSinks, flaws } = await codebase.analyse(entries, listed);
+  const untyped = new Set(verdicts.filter(({ reason }) => reason.includes(UNTYPED_RECEIVER)).map(({ id }) => id));
   const others = new Set(notSinks);
   const sinks = verdicts.filter(({ id }) => !others.has(id));
   return {
@@ -92,6 +97,7 @@ async function view(
     sinks: new Set(sinks.map(({ id }) => id)),
     all: JSON.stringify([entries, sinks, flaws, codebase.access()]),
     idle: codebase.idleRules(),
+    untyped: new Set(listed.filter(({ id }) => untyped.has(id)).map((sink) => sink.sink_symbol)),
   };
 }
 
@@ -107,6 +113,16 @@ function compare({ section }: TaughtRule, withIt: View, without: View): Result {
 function needsOnlyACall({ section, rule }: TaughtRule): boolean {
   const { symbol, when, unless } = fieldsOf(rule);
   return DESCRIBING.has(section) && symbol !== undefined && when === undefined && unless === undefined;
+}
+
+/** A sink whose only calls are on objects of unknown type. The project must declare its owner, or a slip would pass. */
+function mayBeCalled(rule: TaughtRule, { untyped }: View, { snapshot, files }: Source): boolean {
+  if (rule.section !== 'sinks') return false;
+  const owners = symbolsOf(rule).flatMap((symbol) => (untyped.has(symbol) && /(\w+)\.\w+$/.exec(symbol)?.[1]) || []);
+  return owners.some((owner) => {
+    const declaration = new RegExp(`\\b(?:class|interface|module|type)\\s+${owner}\\b`);
+    return files.some(({ path }) => declaration.test(snapshot.text(path)));
+  });
 }
 
 function uncalledFault(rule: TaughtRule, idle: readonly IdleRule[]): string | undefined {

@@ -7,7 +7,7 @@ import { callByName } from '../calls/guesses.js';
 import { renderTemplate } from '../calls/templates.js';
 import type { CommandSite } from '../commands/judge.js';
 import { followAssignment, followProcesses, isCommand, judgeCommand } from '../commands/processes.js';
-import { doubtReceiver, isLikelySink } from '../sinks/receivers.js';
+import { doubtOwner, doubtReceiver, isLikelySink } from '../sinks/receivers.js';
 import { judgeCheck, judgeSink } from '../sinks/sinks.js';
 import { changeOperands } from '../state/effects.js';
 import type { HeapObject } from '../state/heap.js';
@@ -38,7 +38,11 @@ export function callLibrary(
   if (handled) return handled;
 
   judgeCall(machine, rules, symbol.name, call, result);
-  if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) judgeByName(machine, call, result, false);
+  if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) {
+    judgeByName(machine, call, result, false);
+    // A package itself is known by its name. What it gives or holds may be anything.
+    if (holder.made || holder.symbol?.name.includes('.')) doubtOwner(machine, call);
+  }
   const words = followProcesses(machine, call, result);
   if (words) return words;
   const builtin = rules.builtins.findLast((rule) => rule.arguments?.includes(countOf(call)) ?? true);
@@ -78,6 +82,7 @@ export function callUnknown(machine: Machine, call: Call, typed = false): Value 
   }
   judgeCall(machine, rules, call.name, call);
   if (!typed) judgeByName(machine, call, undefined, true);
+  if (!typed && argumentSyntax(call, 'receiver')) doubtOwner(machine, call);
   followProcesses(machine, call, undefined);
   const operated = rules.builtins[0] && runFunction(machine, rules.builtins[0], call, true);
   if (operated) return operated;

@@ -1,5 +1,6 @@
 // Whether a method of an object of unknown type is a sink. The object's name makes that likelier, and never rules it out.
 import { lastName } from '../../ir/walk.js';
+import { UNTYPED_RECEIVER } from '../../results.js';
 import type { SinkRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
 import { guardedMarks } from '../interpreter/guards.js';
@@ -40,5 +41,21 @@ export function doubtReceiver(machine: Machine, rule: SinkRule, symbol: string, 
   );
   if (!input || rules.method(call.name, ['list', 'map', 'text']) || !applies(machine, rule, call, 'may')) return;
   const seen = recorder.observe(call.file, call.at, rule.category, symbol, true);
-  doubt(seen, 'lost_input', `${input.label}, and the type of the object that gets it is not known`);
+  doubt(seen, 'lost_input', `${input.label}, and ${UNTYPED_RECEIVER}`);
+}
+
+/** A user's sink, such as `Db.run`, may be any `run` of an object whose type is not known. */
+export function doubtOwner(machine: Machine, call: Call): void {
+  const { rules, recorder } = machine;
+  if (!rules.hasUserRules || machine.wiring || !machine.live) return;
+  for (const { rule, symbol } of rules.sinkNames.get(call.name) ?? []) {
+    const isUsersMethod = symbol.includes('.') && rules.userSymbols.exactly(symbol)?.sinks.includes(rule);
+    if (!isUsersMethod || rule.by_name === true || rule.assigned) continue;
+    const open = guardedMarks(machine, deepMarksOfAll(chosenArguments(call, rule.argument), 1)).find(
+      ({ traits, clears }) => !(traits & TRAIT.number) && !rules.categories.covers(clears, rule.category),
+    );
+    if (!open || !applies(machine, rule, call, 'may')) continue;
+    const seen = recorder.observe(call.file, call.at, rule.category, symbol, true);
+    doubt(seen, 'lost_input', `${open.label}, and ${UNTYPED_RECEIVER}`);
+  }
 }
