@@ -73,6 +73,11 @@ describe('the queue', () => {
     expect(sinks.filter(({ verdict }) => verdict === 'undecided')).toHaveLength(5);
   });
 
+  it('hands out a blind spot once, and says how to map it', async () => {
+    const { items, item } = await started({ 'pack.lua': lines('os.execute(arg[1])') });
+    expect([items, item.stage, item.instructions]).toEqual([1, 'analysis', expect.stringContaining('"entry_points"')]);
+  });
+
   it('lets a model finish what an outside agent began', async () => {
     const { store, id, submit } = await started(THREE);
     await submit({});
@@ -187,6 +192,78 @@ describe('an answer', () => {
     });
     const { accepted } = await submit({ findings: [through(5, 3), through(6, 4)] });
     expect(accepted.map(({ status }) => status).sort()).toEqual(['kept', 'merged']);
+  });
+
+  it('gives a caller the same fate wherever its evidence ends, and lists a claim sent twice once', async () => {
+    const { at, submit, report } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        'function run(text) { return eval(text); }',
+        ...[...'ab'].flatMap((name) => [
+          `app.get('/${name}', (req) => {`,
+          `  const text = req.query.${name};`,
+          '  run(text);',
+          '});',
+        ]),
+      ),
+    });
+    const fateOf = async (caller: number, ...beyond: number[]) => {
+      const claim = flaw(...[caller - 1, caller, ...beyond].map((line) => at('app.js', line)));
+      const [fate] = (await submit({ findings: [{ ...claim, cwe: 94, at: at('app.js', caller) }] })).accepted;
+      return (fate as { merged_into?: string }).merged_into?.[0] ?? 'kept';
+    };
+    expect([await fateOf(5, 2), await fateOf(5), await fateOf(9, 2), await fateOf(9)]).toEqual(['f', 'f', 'kept', 'c']);
+    const made = await report();
+    expect(made.review?.claims?.map((claim) => claim.replaced_by)).toEqual([undefined, undefined, undefined, 'c3']);
+    expect(await renderReport(made, 'text')).toContain('3 claims: 1 kept, 2 merged, 0 rejected.');
+  });
+
+  it('is no longer listed as rejected once it is mended', async () => {
+    const { submit, report } = await started();
+    const slip = flaw({ ...cite('app.js', 7), line: 8 });
+    await submit({ findings: [slip, { ...slip, title: 'Another' }] });
+    await submit({ findings: [OWNERSHIP] });
+    const { rejected, review: reviewed } = await report();
+    expect([rejected.length, reviewed?.claims?.map((claim) => claim.replaced_by)]).toEqual([
+      1,
+      ['c3', undefined, undefined],
+    ]);
+  });
+
+  it('confirms a finding of low confidence, until a verifier refutes that', async () => {
+    const { at, item, next, submit, report } = await started({
+      'app.js': expressApp(
+        "app.get('/a', (req, res) => { try { go(); } catch (error) { res.json({ error: error.message }); } });",
+      ),
+    });
+    const [known] = (await report()).findings;
+    expect(item.known).toEqual([expect.stringContaining('(low confidence)')]);
+    const again = { findings: [{ ...flaw(at('app.js', known!.line)), cwe: known!.cwe }] };
+    expect((await submit(again)).accepted).toMatchObject([{ reason: expect.stringContaining('confirms it') }]);
+    expect((await report()).findings).toMatchObject([
+      { id: known!.id, confidence: 'medium', also_reported_by: ['model'] },
+    ]);
+    const batch = (await next({ verify: true, reviewer: 'second' })).item!;
+    await submit({ verdicts: [{ claim: 1, verdict: 'refuted', reason: 'Its text is fixed.' }] }, batch.id);
+    await submit(again);
+    expect((await report()).findings).toEqual([known]);
+  });
+
+  it('is told which link lowered its confidence, and may be sent again without it', async () => {
+    const { submit, report } = await started();
+    const [start, end] = [cite('jobs/tax.js', 5), cite('data/orders.js', 3)];
+    expect(receiptText(await submit({ findings: [flaw(start, end)] }))).toMatch(
+      /note: findings\[0\] has low confidence.*jobs\/tax.js:5 to data\/orders.js:3/,
+    );
+    expect((await submit({ findings: [flaw(end)] })).notes).toEqual([]);
+    expect((await report()).findings.filter(({ cwe }) => cwe === 639)).toMatchObject([{ confidence: 'medium' }]);
+  });
+
+  it('decides a sink on its line under a kindred CWE, and not under one that asks another question', async () => {
+    const { at, submit, report } = await started(SHOP);
+    await submit({ findings: [{ ...flaw(at('app.js', 19)), cwe: 470 }, flaw(at('app.js', 6))] });
+    const verdicts = Object.fromEntries((await report()).sinks.map(({ line, verdict }) => [line, verdict]));
+    expect(verdicts).toEqual({ 6: 'undecided', 19: 'reached' });
   });
 
   it('is merged with a known debug mode under either of its numbers', async () => {
@@ -463,6 +540,32 @@ describe('taught rules', () => {
     expect(accepted.map(({ reason }) => reason)).toEqual([expect.stringContaining('1 sink there, and 1 finding')]);
     expect(rejected.map(({ reason }) => reason).join('\n')).toMatch(/no call.*\n.*2 functions.*\n.*any object/);
     expect((await report()).sinks).toMatchObject([{ line: 4, verdict: 'reached' }]);
+  });
+
+  it.each([
+    {
+      'app.js': lines(
+        "const app = require('express')();",
+        "const registry = require('acme');",
+        'class Db { run(text) { return text; } }',
+        "app.get('/a', (req) => { registry.get('db').run(req.query.a); });",
+        "app.get('/b', (req) => { registry.get('db').run('b'); registry.run(req.query.b); });",
+      ),
+    },
+    {
+      'app.py': lines(
+        'import flask, acme',
+        'app = flask.Flask(__name__)',
+        "@app.route('/a')",
+        "def a(): acme.get('db').run(flask.request.args['a'])",
+        'class Db:',
+        '    def run(self, text): return text',
+      ),
+    },
+  ] as Record<string, string>[])('leave a sink undecided where its receiver has no known type: %#', async (files) => {
+    const { submit, report } = await started(files);
+    expect((await submit({ rules: { sinks: [{ symbol: 'Db.run', category: 'ldap' }] } })).rejected).toEqual([]);
+    expect((await report()).sinks).toMatchObject([{ line: 4, verdict: 'undecided' }]);
   });
 
   it('add a route to the access map at once, and a guard only once it is committed', async () => {

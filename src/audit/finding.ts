@@ -42,7 +42,7 @@ export interface Finding {
   origin: string;
   /** Its scanner named no line, so it stands at the first. */
   whole_file?: true;
-  /** Other scanners that found the same flaw. */
+  /** Other scanners that found the same flaw, and `model` if a reviewer confirmed it. */
   also_reported_by?: string[];
   disputed?: Dispute;
   /** For a model's finding: whether a separate context upheld it. */

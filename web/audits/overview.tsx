@@ -31,7 +31,7 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
     });
   const doubts = [
     ...warnings,
-    ...rejected.map((claim) => `Rejected by verification: ${claim.rule} at ${placeOf(claim)}. ${claim.reason}`),
+    ...rejected.map((claim) => `Rejected claim: ${claim.rule} at ${placeOf(claim)}. ${claim.reason}`),
   ];
   return (
     <>

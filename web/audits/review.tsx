@@ -10,7 +10,8 @@ import { Places } from './places';
 /** What the engine left open, and whether the model got to it. */
 export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {
   const { query } = usePlace();
-  const { items = [], claims = [] } = review ?? {};
+  const items = review?.items ?? [];
+  const claims = (review?.claims ?? []).filter((claim) => !claim.replaced_by);
   const all = items.flatMap(({ subjects, status, reason, cached }) =>
     subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
   );

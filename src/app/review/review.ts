@@ -62,7 +62,7 @@ const UNNAMED = 'agent';
 export async function startReview(store: Store, given: AuditRequest): Promise<Started> {
   const { request, plan } = await prepare(store, given);
   const id = takeRun(store, plan, request);
-  const office = officeOf(store, id, plan, request);
+  const office = { ...officeOf(store, id, plan, request), mapsInAnalysis: true };
   const { report } = await recordAudit(store, plan, request, id, () => ({
     reviewer: (before, snapshot, codebase) =>
       watching(() => Desk.open(office, before, snapshot, codebase.callGraph()).conclude('review_open')),
@@ -106,7 +106,11 @@ export async function nextItem(store: Store, runId: string, options: TakeOptions
     id,
     stage,
     expires_at: new Date(taken.until).toISOString(),
-    instructions: instructionsFor(stage, desk.now.map),
+    instructions: instructionsFor(
+      stage,
+      desk.now.map,
+      brief.subjects.some(({ kind }) => kind === 'blind_spot'),
+    ),
     ...brief,
     facts: [
       ...brief.facts,
@@ -183,7 +187,7 @@ async function reopen(
     throw new ProbativeError('no_review', `${runId} has no queue.`, 'Start one with `probative review start PATH`.');
   }
   const { request, plan } = await prepare(store, { ...given, resume: runId });
-  return { office: officeOf(store, runId, plan, request), ledger, plan };
+  return { office: { ...officeOf(store, runId, plan, request), mapsInAnalysis: true }, ledger, plan };
 }
 
 async function deskOf(store: Store, runId: string): Promise<Desk> {

@@ -3,6 +3,7 @@
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { ProjectMap } from '../../code/project-map.js';
 import type { SinkVerdict } from '../../code/results.js';
+import { groupBy } from '../../core/lists.js';
 import { MASK } from '../../core/redact.js';
 import { extendMap } from '../coverage.js';
 import { type Claim, compareFindings, comparePlaces, type Evidence, type Finding, isAtLeast } from '../finding.js';
@@ -15,8 +16,10 @@ import { TAUGHT_FILE } from '../taught/file-name.js';
 import { type Rejection, verify } from '../verification.js';
 import { asItStands } from './after-edits.js';
 import { ruleOf } from './checks/claims.js';
+import { isWeaknessOf } from './checks/sink-families.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
+import { replacedTries } from './retries.js';
 import type { Fate, Standing } from './standing.js';
 
 const ORIGIN = 'model';
@@ -62,12 +65,22 @@ export function admit(
     return !late.has(id);
   };
 
+  const confirmed = new Set(
+    [...standing.confirmations]
+      .filter(([, entry]) => isAdmitted(entry) && !entry.claim.evidence.some(({ file }) => changed.has(file)))
+      .map(([id]) => id),
+  );
+
   const conceal = concealing(ledger.ofType('finding'), snapshot);
   const sinkIds = new Set(verdicts.map(({ id }) => id));
   const claims = new Map<Evidence[], { id: string; claim: Claim }>();
   for (const entry of standing.kept('finding').filter(isAdmitted)) {
     const { sink_id: sinkId, ...moved } = asItStands(conceal(verifiedClaim(entry, ledger)), snapshot);
-    const claim = { ...moved, ...(sinkId && sinkIds.has(sinkId) && { sink_id: sinkId }) };
+    const claim: Claim = {
+      ...moved,
+      ...(sinkId && sinkIds.has(sinkId) && { sink_id: sinkId }),
+      ...(confirmed.has(entry.id) && { confidence: 'medium' }),
+    };
     const checked = verify([claim], verdicts, snapshot);
     for (const file of checked.changedFiles) changedFiles.add(file);
     if (checked.rejections[0]) late.set(entry.id, `since it was claimed, ${checked.rejections[0].reason}`);
@@ -86,10 +99,18 @@ export function admit(
     if (before.findings.some((finding) => finding.id === findingId)) findingIds.set(id, findingId);
     else late.set(id, `${findingId} is no longer reported`);
   }
-  const marked = before.findings.map((finding) =>
-    disputes.has(finding.id) ? { ...finding, disputed: disputes.get(finding.id) } : finding,
+  const marked = before.findings.map(
+    (finding): Finding => ({
+      ...finding,
+      ...(disputes.has(finding.id) && { disputed: disputes.get(finding.id) }),
+      ...(confirmed.has(finding.id) && {
+        confidence: 'medium',
+        also_reported_by: [...(finding.also_reported_by ?? []), ORIGIN],
+      }),
+    }),
   );
 
+  const replaced = replacedTries(standing);
   const fateOf = (entry: Entry): Fate => {
     const reason = late.get(entry.id);
     return reason ? { status: 'rejected', reason } : standing.fateOf(entry);
@@ -101,14 +122,15 @@ export function admit(
     findings: [...marked, ...own].sort(compareFindings),
     rejections: [
       ...before.rejections,
-      ...standing.entries.flatMap((entry) => rejectionOf(entry, fateOf(entry), ledger)),
+      ...standing.entries.flatMap((entry) => (replaced.has(entry.id) ? [] : rejectionOf(entry, fateOf(entry), ledger))),
     ],
     changedFiles: [...changedFiles],
     claims: standing.entries.map((entry) => {
       const claim = describe(entry, fateOf(entry));
       const { merged_into: into = entry.id } = claim;
       const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
-      return { ...claim, ...(findingId && { finding_id: findingId }) };
+      const successor = replaced.get(entry.id);
+      return { ...claim, ...(findingId && { finding_id: findingId }), ...(successor && { replaced_by: successor }) };
     }),
   };
 }
@@ -163,16 +185,18 @@ function concealing(entries: readonly EntryOf<'finding'>[], snapshot: Snapshot):
   });
 }
 
-/** A finding makes its undecided sink reached. An opinion leaves it undecided. */
+/** A finding makes its undecided sink reached, and any of its kind on its own line. An opinion leaves it undecided. */
 function judgedBy(
   findings: readonly Finding[],
   opinions: readonly EntryOf<'safe_sink'>[],
 ): (sink: SinkVerdict) => SinkVerdict {
   const starts = new Map(findings.map(({ sink_id: id, evidence }) => [id, evidence[0]]));
+  const byPlace = groupBy(findings, placeOf);
   const bySink = new Map(opinions.map(({ sinkId, opinion }) => [sinkId, opinion]));
   return (sink) => {
     if (sink.verdict !== 'undecided') return sink;
-    const start = starts.get(sink.id);
+    const onItsLine = byPlace.get(placeOf(sink))?.find(({ cwe }) => isWeaknessOf(sink.category, cwe));
+    const start = starts.get(sink.id) ?? onItsLine?.evidence[0];
     if (!start) return bySink.has(sink.id) ? { ...sink, opinion: bySink.get(sink.id) } : sink;
     const { cause: _, ...place } = sink;
     return { ...place, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };

@@ -100,5 +100,6 @@ export function briefText({ facts, subjects, known, claimed, claims }: Brief): s
 function rowOf(claim: Claim): string {
   const [start] = claim.evidence;
   const from = start && placeOf(start) !== placeOf(claim) ? ` from ${placeOf(start)}` : '';
-  return `CWE-${claim.cwe} at ${placeOf(claim)}${from}: ${truncate(claim.message, MAX_KNOWN_CHARACTERS)}`;
+  const message = truncate(claim.message, MAX_KNOWN_CHARACTERS);
+  return `CWE-${claim.cwe} at ${placeOf(claim)}${from}: ${message} (${claim.confidence} confidence)`;
 }

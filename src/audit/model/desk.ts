@@ -13,6 +13,7 @@ import { type Answer, PARTS, problemsOf, readAnswer } from './answers.js';
 import { type Batch, batchesOf } from './batches.js';
 import { type Brief, batchBrief, itemBrief, knownClaims } from './briefs.js';
 import { checkAnswer } from './checks/answer.js';
+import { lowConfidenceNotes } from './checks/claims.js';
 import type { Mask } from './checks/secrets.js';
 import { changedSince, type Engine, engineOf, fromStored, type StoredEngine, toStored } from './engine-state.js';
 import { type Answered, Ledger, type Verdict } from './ledger.js';
@@ -23,6 +24,8 @@ import { applyRules, type Classroom, teach } from './teaching.js';
 export interface Office extends Classroom {
   store: Store;
   runId: string;
+  /** Its reviewers map a blind spot while they review it, so it needs no item of Recon. */
+  mapsInAnalysis?: boolean;
 }
 
 /** What can be handed out. */
@@ -38,6 +41,8 @@ export interface Receipt {
   /** False if the item is still open: a part of the answer was not well formed, or it held only refused verdicts. */
   closed: boolean;
   warnings: string[];
+  /** What the reviewer could do better about a claim that was taken. */
+  notes: string[];
 }
 
 export class Desk {
@@ -203,6 +208,11 @@ export class Desk {
       path: parts[at]?.path ?? '',
       ...describe(entry, standing.fateOf(entry)),
     }));
+    const notes = entries.flatMap((entry, at) =>
+      entry.type === 'finding' && fates[at]?.status !== 'rejected'
+        ? lowConfidenceNotes(fates[at]?.path ?? '', entry.claim)
+        : [],
+    );
     return {
       accepted: [...fates.filter(({ status }) => status !== 'rejected'), ...judged.accepted],
       rejected: [
@@ -211,6 +221,7 @@ export class Desk {
       ],
       closed: closes || ledger.items.get(item)?.status === 'reviewed',
       warnings: warning ? [warning] : [],
+      notes,
     };
   }
 
@@ -271,7 +282,8 @@ export class Desk {
 
   private queueNew(): void {
     const { ledger, now } = this;
-    const items = buildQueue(now.map, now.verdicts, this.engine.near, [...ledger.items.values()]);
+    const open = buildQueue(now.map, now.verdicts, this.engine.near, [...ledger.items.values()]);
+    const items = open.filter(({ stage }) => stage !== 'recon' || !this.office.mapsInAnalysis);
     if (items.length > 0) ledger.record({ change: 'queued', blob: ledger.put(items) });
   }
 

@@ -7,7 +7,7 @@ import { placeOf } from '../report/wording.js';
 import { familyOf } from '../scanners/merge.js';
 import { entryKey } from '../taught/second-pass.js';
 import { asItStands, filesUnder } from './after-edits.js';
-import { type Course, courseOf, liesOn, repeats } from './checks/duplicates.js';
+import { type Course, courseOf, liesOn, repeats, upTo } from './checks/duplicates.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
 
@@ -20,6 +20,8 @@ export type Fate =
 export class Standing {
   /** In the queue's order. */
   readonly entries: Entry[];
+  /** By the id of a finding of low confidence, or of its entry: the repeat whose every link was checked. */
+  readonly confirmations = new Map<string, EntryOf<'finding'>>();
   private readonly fates = new Map<string, Fate>();
 
   constructor(
@@ -55,9 +57,9 @@ export class Standing {
     return this.entries.filter((entry): entry is EntryOf<Type> => entry.type === type && !this.fates.has(entry.id));
   }
 
-  /** The findings and disputes that no verifier has judged, by place. */
+  /** The findings, confirmations and disputes that no verifier has judged, by place. */
   unverified(): EntryOf<'finding' | 'dispute'>[] {
-    return [...this.kept('finding'), ...this.kept('dispute')]
+    return [...this.kept('finding'), ...this.confirmations.values(), ...this.kept('dispute')]
       .filter(({ id }) => !this.ledger.verdicts.has(id))
       .sort((left, right) => compareText(left.file ?? '', right.file ?? '') || (left.line ?? 0) - (right.line ?? 0));
   }
@@ -66,13 +68,20 @@ export class Standing {
     this.fates.set(id, { status: 'merged', into, reason: `it says the same as ${name}` });
   }
 
+  private mergeFinding(entry: EntryOf<'finding'>, into: string, known: Claim): void {
+    const name = `${into} at ${placeOf(known)}`;
+    const confirms = known.confidence === 'low' && entry.claim.confidence !== 'low' && !this.confirmations.has(into);
+    if (confirms) this.confirmations.set(into, entry);
+    this.merge(entry, into, confirms ? `${name}, and confirms it` : name);
+  }
+
   private mergeFindings(findings: readonly Finding[], courseFor: (claim: Omit<Finding, 'id'>) => Course): void {
     const { verdicts } = this.ledger;
     const claimed = this.entries.flatMap((entry) =>
       entry.type === 'finding' ? { entry, course: courseFor(entry.claim) } : [],
     );
     const byFamily = groupBy(findings, ({ cwe }) => familyOf(cwe));
-    const reach = ({ homes }: Course): number => new Set(homes).size;
+    const reach = (course: Course): number => new Set(upTo(course, course.place).homes).size;
     for (const [family, group] of groupBy(claimed, ({ course }) => course.family)) {
       const known = (byFamily.get(family) ?? []).map((finding) => ({ finding, course: courseFor(finding) }));
       const fallen = group.filter(({ entry }) => this.fates.has(entry.id));
@@ -86,7 +95,8 @@ export class Standing {
             Number(verdicts.has(right.entry.id)) - Number(verdicts.has(left.entry.id)),
         );
       for (const { entry, course } of open) {
-        const engine = known.find((other) => repeats(course, other.course, false))?.finding;
+        const repeated = known.filter((other) => repeats(course, other.course, false));
+        const engine = (repeated.find((other) => other.course.place === course.place) ?? repeated[0])?.finding;
         const first = standing.find((other) =>
           repeats(course, other.course, other.entry.answer === entry.answer),
         )?.entry;
@@ -94,9 +104,13 @@ export class Standing {
           (other) =>
             other.course.place === course.place && liesOn(course, other.course) && liesOn(other.course, course),
         );
-        if (engine) this.merge(entry, engine.id, `${engine.id} at ${placeOf(engine)}`);
-        else if (first) this.merge(entry, first.id, `${first.id} at ${placeOf(first.claim)}`);
-        else if (twin && !verdicts.has(entry.id)) this.fates.set(entry.id, this.fateOf(twin.entry));
+        const fallenTwin = verdicts.has(entry.id) ? undefined : twin;
+        // What a verifier has refuted confirms nothing, however often it is said.
+        if (fallenTwin && (engine ?? first?.claim)?.confidence === 'low')
+          this.fates.set(entry.id, this.fateOf(fallenTwin.entry));
+        else if (engine) this.mergeFinding(entry, engine.id, engine);
+        else if (first) this.mergeFinding(entry, first.id, first.claim);
+        else if (fallenTwin) this.fates.set(entry.id, this.fateOf(fallenTwin.entry));
         else standing.push({ entry, course });
       }
     }

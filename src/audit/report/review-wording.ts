@@ -40,7 +40,7 @@ export function reviewLines({ review, run }: AuditReport): string[] {
       : `${stop}. To go on: probative audit --resume ${run.id}`;
   return [
     `${parts.join('; ')}.`,
-    ...claimLines(review.claims ?? []),
+    ...claimLines((review.claims ?? []).filter((claim) => !claim.replaced_by)),
     ...(review.model ? [`Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`] : []),
     ...(stop ? [next] : []),
   ];

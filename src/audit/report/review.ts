@@ -46,6 +46,8 @@ export interface ReviewedClaim {
   merged_into?: string;
   /** The finding that it became, was merged into, or disputes. */
   finding_id?: string;
+  /** The id of another try at the same claim, which counts in its place. */
+  replaced_by?: string;
 }
 
 export interface Spending {

@@ -156,13 +156,13 @@ export function caveats(report: AuditReport): Listing[] {
       ]),
     },
     {
-      title: 'Rejected by verification',
+      title: 'Claims that were rejected',
       rows: report.rejected.map((claim) => [placeOf(claim), `${claim.rule} from ${claim.origin}: ${claim.reason}`]),
     },
     {
       title: 'Claims that were merged',
       rows: (report.review?.claims ?? [])
-        .filter(({ status }) => status === 'merged')
+        .filter((claim) => claim.status === 'merged' && !claim.replaced_by)
         .map(({ file = '', line, title, reason }) => [placeOf({ file, line }), `${title}: ${reason}`]),
     },
     blindSpotListing(map.coverage_report),

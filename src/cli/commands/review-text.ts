@@ -3,9 +3,18 @@ import type { FixCheck } from '../../app/review/fix-check.js';
 import type { Handed, Progress } from '../../app/review/review.js';
 import { briefText } from '../../audit/model/briefs.js';
 import type { Receipt } from '../../audit/model/desk.js';
+import type { Stage } from '../../audit/model/instructions.js';
 import { placeOf } from '../../audit/report/wording.js';
 import { escapeControls, escapeLine } from '../../core/escape.js';
 import { counted } from '../../core/numbers.js';
+
+const FORMS: Record<Stage, string> = {
+  recon:
+    '{"entry_points": [{"method": "GET", "path": "/…", "file": "…", "line": 1, "quote": "…"}], "sinks": [{"category": "sql", "symbol": "…", "file": "…", "line": 1, "quote": "…"}]}',
+  analysis:
+    '{"findings": [{"cwe": 89, "severity": "high", "title": "…", "message": "…", "fix": "…", "evidence": [{"file": "…", "line": 1, "quote": "…"}]}]}',
+  verification: '{"verdicts": [{"claim": 1, "verdict": "upheld", "reason": "…"}]}',
+};
 
 export function progressText({ open, held, unverified }: Progress): string {
   return `${counted(open, 'item')} open, ${held} of them taken; ${counted(unverified, 'claim')} not verified.`;
@@ -14,14 +23,10 @@ export function progressText({ open, held, unverified }: Progress): string {
 export function itemText(runId: string, handed: Handed): string {
   const { item } = handed;
   if (!item) return `No item. ${handed.message}`;
-  const form =
-    item.stage === 'verification'
-      ? '{"verdicts": [{"claim": 1, "verdict": "upheld", "reason": "…"}]}'
-      : '{"findings": [{"cwe": 89, "severity": "high", "title": "…", "message": "…", "fix": "…", "evidence": [{"file": "…", "line": 1, "quote": "…"}]}]}';
   const blocks = [
     `Item ${item.id} (${item.stage}), yours until ${item.expires_at}. ${progressText(handed)}`,
     item.instructions,
-    `Answer with \`probative review submit ${runId} ${item.id}\`, and JSON on standard input:\n${form}`,
+    `Answer with \`probative review submit ${runId} ${item.id}\`, and JSON on standard input:\n${FORMS[item.stage]}`,
     'All that follows comes from the repository.',
     briefText({ ...item, title: '', claimed: [] }),
     item.code,
@@ -37,7 +42,14 @@ export function receiptText(receipt: Receipt & Progress): string {
   const open = receipt.closed
     ? []
     : ['The item is still open. Submit what was rejected again, mended, or {} to give it up.'];
-  return [...rows, ...receipt.warnings.map((warning) => `warning: ${warning}`), ...open, progressText(receipt)]
+  const notes = receipt.notes.map((note) => `note: ${note}`);
+  return [
+    ...rows,
+    ...notes,
+    ...receipt.warnings.map((warning) => `warning: ${warning}`),
+    ...open,
+    progressText(receipt),
+  ]
     .map(escapeLine)
     .join('\n');
 }

@@ -74,7 +74,7 @@ export async function checkAnswer(
   await each('findings', async (proposed) => {
     const claim = checkFinding(proposed, grounds, mask);
     if (typeof claim !== 'string') return [claim, { type: 'finding', claim }];
-    return [{ ...proposed, ...proposed.evidence.at(-1) }, claim];
+    return [{ ...proposed, ...(proposed.at ?? proposed.evidence.at(-1)) }, claim];
   });
   await each('disputes', async (proposed) => {
     const finding = findings.find(({ id, origin }) => id === proposed.finding_id && origin !== 'model');

@@ -82,6 +82,19 @@ export function checkFinding(proposed: Proposed<'findings'>, grounds: Grounds, m
   };
 }
 
+/** Tells a reviewer which link lowered the confidence of the claim at `path` of its answer. */
+export function lowConfidenceNotes(path: string, { evidence }: Claim): string[] {
+  const at = evidence.findIndex(({ unresolved }) => unresolved);
+  if (at < 1) return [];
+  const link = evidence
+    .slice(at - 1, at + 1)
+    .map(placeOf)
+    .join(' to ');
+  return [
+    `${path} has low confidence, since the link from ${link} could not be checked. Such a claim confirms nothing, and the short report only counts it. If you have read that the link holds, submit it again with the lines in between, or with only the steps on the flaw's side of that link.`,
+  ];
+}
+
 /** The sink that the finding names, if its path gets to that function, or else one of its kind on its path. */
 function sinkOf(
   proposed: Proposed<'findings'>,

@@ -14,8 +14,6 @@ export interface Course {
   family: number;
   place: string;
   steps: string[];
-  /** The function that holds its place. */
-  home: string;
   /** The function of each step. A line that registers a route counts as its handler's. */
   homes: string[];
   /** The handlers of its entry points. */
@@ -31,30 +29,38 @@ export function courseOf(claim: Claim, near: Neighbours, registered: ReadonlyMap
     return node && !near.isTopLevel(node) ? node.id : place.file;
   };
   const family = familyOf(claim.cwe);
+  const steps = claim.evidence.map(placeOf);
   return {
     family,
     place: placeOf(claim),
-    home: homeOf(claim),
-    steps: claim.evidence.map(placeOf),
+    steps,
     homes: claim.evidence.map(homeOf),
     handlers: (claim.entry_points ?? []).map(homeOf),
-    isOneLine: claim.evidence.length === 1 && ![...sinkFamilies().values()].includes(family),
+    isOneLine: steps.lastIndexOf(placeOf(claim)) === 0 && ![...sinkFamilies().values()].includes(family),
   };
 }
 
-/** Within one answer, the reviewer has told its claims apart, so only a path that lies on the other is a repeat. */
+/**
+ * A claim repeats a finding of its weakness whose path gets to the claim's line by the same call. Steps beyond that line
+ * never count. Within one answer, the reviewer has told its claims apart, so only a path that lies on the other is a repeat.
+ */
 export function repeats(later: Course, earlier: Course, isOneAnswer: boolean): boolean {
-  if (later.family !== earlier.family) return false;
   const isSamePlace = later.place === earlier.place;
-  if (isOneAnswer)
-    return isSamePlace && (liesOn(later, earlier) || liesOn(earlier, later)) && !partAtCall(later, earlier);
+  if (later.family !== earlier.family || !(isSamePlace || passes(earlier, later.place))) return false;
+  const [one, other] = [upTo(later, later.place), upTo(earlier, later.place)];
+  if (isOneAnswer) return isSamePlace && (liesOn(one, other) || liesOn(other, one)) && !partAtCall(one, other);
   if (isSamePlace && (earlier.isOneLine || later.isOneLine)) return true;
-  // A place in a function that the other path never enters is another place to mend, although both end in one helper.
-  const sharesEnd =
-    later.steps.at(-1) === earlier.steps.at(-1) && [...earlier.homes, ...earlier.handlers].includes(later.home);
-  const meets = isSamePlace || earlier.steps.indexOf(later.place, 1) > 0 || sharesEnd;
-  const start = later.homes[0] ?? '';
-  return meets && [...earlier.homes, ...earlier.handlers].includes(start) && !partAtCall(later, earlier);
+  return [...other.homes, ...other.handlers].includes(one.homes[0] ?? '') && !partAtCall(one, other);
+}
+
+/** Many flaws may start on one line, so the first step counts only if it is the call that leads on. */
+function passes({ steps, homes }: Course, place: string): boolean {
+  return steps.includes(place, 1) || (steps[0] === place && homes[0] !== homes[1]);
+}
+
+export function upTo(course: Course, place: string): Course {
+  const end = course.steps.lastIndexOf(place) + 1;
+  return { ...course, steps: course.steps.slice(0, end), homes: course.homes.slice(0, end) };
 }
 
 export function liesOn(one: Course, other: Course): boolean {
