@@ -232,7 +232,7 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const isVerifying = !isUnverified && forger.seen.refusesAfterVerifying && !forger.seen.fault;
   if (forger.stops.length === 0 && !isVerifying) {
     const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
-    if (!isUnverified || forger.isCut || forger.partial.some(hasKind('doubt')))
+    if (!isUnverified || asked.length === 0 || forger.isCut || forger.partial.some(hasKind('doubt')))
       return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);
     return { ...base, level: 'open', evidence, ...(stop.isExplicit || stop.layer ? { trustsClient: evidence } : {}) };
   }

@@ -1,4 +1,6 @@
 // ASP.NET Core: `[Authorize]`, `[AllowAnonymous]`, their twins on minimal APIs, the fallback policy, and filters.
+import type { ProjectClass } from '../../flow/values/values.js';
+import { lineOf } from '../../ir/position.js';
 import type { WiringCall } from '../../wiring/framework.js';
 import type { Plan } from '../judge.js';
 import {
@@ -13,7 +15,7 @@ import {
   spotOf,
 } from '../layers.js';
 import { construct } from '../visit/calls.js';
-import { demandAnyOf, demandSignIn } from '../visit/guards.js';
+import { demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
 import { methodOf } from '../visit/members.js';
 import { namesIn, type Spot, type Term } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
@@ -72,7 +74,7 @@ export function aspnetScheme(route: Route): Plan {
   const authorization: Layer[] = liftedAt
     ? [{ spot: liftedAt, name: 'AllowAnonymous', run: declare }]
     : fallback
-      ? [{ spot: fallback, name: 'the fallback policy', run: (visit) => demandSignIn(visit) }]
+      ? [{ spot: fallback, name: 'the fallback policy', run: authenticate }]
       : stated;
   const filters = marks
     .filter((mark) => !isAuthorize(mark))
@@ -94,8 +96,27 @@ export function aspnetScheme(route: Route): Plan {
   return { layers: [...authorization, ...filters], handler, prepare: (visit) => showMarks(visit, route) };
 }
 
+/** A project's own scheme may sign everyone in, as some do until a setting turns authentication on. */
+function authenticate(visit: Visit): void {
+  const { world } = visit;
+  const lenient = world.once(world, 'lenient scheme', () =>
+    world.classesExtending('AuthenticationHandler').find((made) => admitsUnasked(world, made)),
+  );
+  if (lenient) doubt(visit, `${lenient.name} may sign anyone in`);
+  else demandSignIn(visit);
+}
+
+/** Whether it succeeds before it has read anything of the request. */
+function admitsUnasked(world: World, scheme: ProjectClass): boolean {
+  const [method] = world.methods(scheme, 'HandleAuthenticateAsync');
+  const lines = method ? world.lines(method.file.path).slice(lineOf(method.ir.at), method.ir.endLine) : [];
+  const first = /AuthenticateResult\.Success|\b(?:Request|Context|HttpContext)\b|\bawait\b/.exec(lines.join('\n'));
+  return first?.[0] === 'AuthenticateResult.Success';
+}
+
 function authorize(visit: Visit, { args, named }: { args: Term[]; named: ReadonlyMap<string, Term> }): void {
-  demandSignIn(visit);
+  authenticate(visit);
+  if (!visit.caller.isMember) return;
   const option = (name: string): Term[] => [named.get(name) ?? named.get(name.toLowerCase()) ?? []].flat();
   const roles = [...option('Roles'), ...args.flatMap((each) => visit.world.entries(each).get('Roles') ?? [])];
   const listed = namesIn(roles).flatMap((each) => each.split(',').map((role) => role.trim()));

@@ -22,12 +22,14 @@ import { methodOf, writeMember } from '../visit/members.js';
 import { inScopeOf } from '../visit/metadata.js';
 import { ANYTHING, lastPart, NEXT, namesIn, REQUEST, type Term } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
+import type { World } from '../world.js';
 import { classIn, type Route, spotOfCall, termsOf } from './route.js';
 
 const DEPENDS = /^(?:Depends|Security)$/;
 
 export function fastapiScheme(route: Route): Plan {
-  const { world, placed, handler, closure } = route;
+  const { world, placed, handler, owner } = route;
+  const self = handler?.callable?.self ?? (owner && world.instance(owner));
   const top = placed?.routers.at(-1);
   const middleware = world
     .callsNamed('middleware', 'add_middleware')
@@ -57,8 +59,8 @@ export function fastapiScheme(route: Route): Plan {
       return term.shape ? [{ spot: spotOfCall(call), name: nameOf(term), run }] : [];
     });
   return {
-    layers: [...middleware, ...dependencyLayers(route), ...decoratorsBelow(route)],
-    handler: closure ? handler : undefined,
+    layers: [...middleware, ...dependencyLayers(route), ...fieldLayers(route, self), ...decoratorsBelow(route)],
+    handler: handler?.callable && { ...handler, callable: { ...handler.callable, self } },
   };
 }
 
@@ -101,7 +103,7 @@ export function dependencyLayers(route: Route): Layer[] {
     ),
   );
   const own = (closure?.ir.parameters ?? []).flatMap((parameter): Layer[] => {
-    if (!closure || !mayDepend(route, closure, parameter)) return [];
+    if (!closure || !mayDepend(world, closure, parameter)) return [];
     const { path } = closure.file;
     const first = spotOfCall({ file: path, at: closure.ir.at }).line;
     const offset = world
@@ -117,6 +119,23 @@ export function dependencyLayers(route: Route): Layer[] {
     ];
   });
   return [...listed, ...own];
+}
+
+/** A view that is a class takes its dependencies as fields, and those of a subclass replace its parents'. */
+function fieldLayers({ world, owner }: Route, self: Term | undefined): Layer[] {
+  const fields = (owner ? world.ancestry(owner).classes : []).flatMap((made) =>
+    made.parts.flatMap(({ file, ir, scope }) => ir.fields.map((field) => ({ field, file, scope }))),
+  );
+  return fields.toReversed().flatMap(({ field, file, scope }): Layer[] => {
+    const top = world.closure(file, 0);
+    const closure = top && { ...top, scope };
+    const parameter = { name: field.name, type: field.type, default: field.value };
+    const isReplaced = fields.find((each) => each.field.name === field.name)?.field !== field;
+    if (!closure || !self || isReplaced || !mayDepend(world, closure, parameter)) return [];
+    const run = (visit: Visit): void =>
+      writeMember(visit, self, field.name, supplyOf(visit)(closure, parameter) ?? ANYTHING);
+    return [{ spot: spotOfCall({ file: file.path, at: field.at }), name: field.name, run }];
+  });
 }
 
 /** Dependencies reach a route through `include_router`, but not through a mount, and never one of Starlette's. */
@@ -137,7 +156,7 @@ function routersWithin({ world, placed }: Route): object[] {
   return last < 0 ? routers : routers.slice(0, last + 1);
 }
 
-function mayDepend({ world }: Route, closure: Closure, { default: fallback, type }: Parameter): boolean {
+function mayDepend(world: World, closure: Closure, { default: fallback, type }: Parameter): boolean {
   return (
     (fallback !== undefined && DEPENDS.test(lastName(fallback))) ||
     (type !== undefined && lastPart(world.resolve(closure, type).path) === 'Annotated') ||

@@ -1,17 +1,17 @@
 // Laravel: middleware by its alias, that of a controller, form requests, gates and policies.
-import type { Closure, ProjectClass } from '../../flow/values/values.js';
+import type { Closure } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import { inTurn, type Layer, runCode, runLibraryGuard, runLibraryMiddleware, runMethod } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
-import { callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
 import { demand, doubtUnlessHarmless } from '../visit/guards.js';
-import { identity, privilegeTest } from '../visit/identity.js';
+import { privilegeTest } from '../visit/identity.js';
 import { methodOf } from '../visit/members.js';
-import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, type Term, textIn } from '../visit/terms.js';
+import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
-import type { World } from '../world.js';
 import { argumentsAt, callsIn } from './call-chains.js';
+import { allows, subjectOf } from './laravel-abilities.js';
+import { kernelOf } from './laravel-kernel.js';
 import { classIn, type Route, spotOfCall } from './route.js';
 
 const ABILITIES: Record<string, string> = {
@@ -22,38 +22,9 @@ const ABILITIES: Record<string, string> = {
   destroy: 'delete',
 };
 
-interface Kernel {
-  /** By alias or group, in lower case: the last names of classes, and other aliases. */
-  names: Map<string, string[]>;
-  classes: Map<string, ProjectClass>;
-}
-
-/** The kernel's tables are read as text, since each version of Laravel keeps them in another place. */
-function kernelOf(world: World): Kernel {
-  const kernel: Kernel = { names: new Map(), classes: new Map() };
-  for (const file of world.files) {
-    for (const [index, { name }] of file.facts.classes.entries()) {
-      const made =
-        file.hasMethod(index, 'handle') || /middleware|polic/i.test(file.path) ? world.classAt(file, index) : undefined;
-      if (made) kernel.classes.set(name.toLowerCase(), made);
-    }
-    if (!/(?:Http\/Kernel|bootstrap\/app|ServiceProvider)\.php$/.test(file.path)) continue;
-    const text = world.text(file.path).replace(/^\s*(?:\/\/|#|\*|\/\*).*$/gm, '');
-    const listed = (written: string): string[] =>
-      [...written.matchAll(/(\w+)::class|'([^']+)'/g)].map(([, made, alias]) => made ?? alias ?? '');
-    for (const [, name = '', made, group] of text.matchAll(
-      /'([\w.-]+)'\s*(?:=>|,)\s*(?:[\w\\]*?(\w+)::class|\[([^\]]*)\])/g,
-    ))
-      kernel.names.set(name.toLowerCase(), made ? [made] : listed(group ?? ''));
-    for (const [, name = '', group = ''] of text.matchAll(/->(web|api)\(\s*(?:append|prepend):\s*\[([^\]]*)\]/g))
-      kernel.names.set(name, [...(kernel.names.get(name) ?? []), ...listed(group)]);
-  }
-  return kernel;
-}
-
 function runNamed(visit: Visit, written: string, depth = 0): void {
   const { world } = visit;
-  const kernel = world.once(world, 'kernel', () => kernelOf(world));
+  const kernel = kernelOf(world);
   const [, alias = '', listed] = /^([^:]*)(?::(.*))?$/s.exec(written) ?? [];
   const given = listed?.split(',') ?? [];
   const name = (
@@ -142,13 +113,7 @@ export function laravelScheme(route: Route): Plan {
           /^(?:authorize|allows|denies|can|cannot)$/.test(name) &&
           (receiver?.class || receiver?.role === 'identity' || /gate$/.test(receiver?.path ?? ''));
         const allowed =
-          isAsked && textIn(ability)
-            ? allows(
-                visit,
-                textIn(ability) as string,
-                (subject && classIn(subject)?.name) ?? textIn(subject) ?? subject?.label ?? '',
-              )
-            : undefined;
+          isAsked && textIn(ability) ? allows(visit, textIn(ability) as string, subjectOf(subject)) : undefined;
         if (allowed && name === 'authorize') demand(visit, allowed);
         return allowed && /denies|cannot/.test(name) ? negated(visit, allowed) : allowed;
       };
@@ -218,29 +183,4 @@ function controllerLayers({ world, owner, closure }: Route): Layer[] {
       }),
     );
   });
-}
-
-/** What the subject's policy says. It refuses a guest unless it takes a user who may be null. */
-function allows(visit: Visit, ability: string, subject: string): Term | undefined {
-  const { world } = visit;
-  const made = world
-    .once(world, 'kernel', () => kernelOf(world))
-    .classes.get(
-      `${subject
-        .split(/[\\.$]/)
-        .at(-1)
-        ?.toLowerCase()}policy`,
-    );
-  const method = made && methodOf(visit, world.instance(made), ability.toLowerCase().replaceAll('-', ''));
-  const closure = method?.callable?.closure;
-  if (!method || !closure) return undefined;
-  const takesGuests = /\(\s*\?|=\s*null/.test(
-    world.lines(closure.file.path)[spotOfCall({ file: '', at: closure.ir.at }).line - 1] ?? '',
-  );
-  if (!takesGuests && !visit.caller.isMember) return identity(visit);
-  const allowed = callTerm(visit, method, {
-    name: ability,
-    args: [identity(visit), { input: 'id', made: { args: [], named: new Map() } }],
-  });
-  return allowed.truth === false && !allowed.why ? privilegeTest(visit, [ability]) : allowed;
 }

@@ -15,7 +15,7 @@ import {
 import { type Call, callMethod, callTerm, construct } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
 import { demand } from '../visit/guards.js';
-import { privilegeTest } from '../visit/identity.js';
+import { identity, privilegeTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
 import { constant, flatten, isCallers, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
@@ -90,6 +90,7 @@ function resourceOf(owner: ProjectClass | undefined): string {
 function controllerCall(visit: Visit, call: Call, controller: Controller): Term | undefined {
   const { name, receiver, args } = call;
   const { owner, action, self } = controller;
+  if (isCurrent(visit, receiver) && /^(?:user|session|identity)$/.test(name)) return identity(visit);
   if (receiver && receiver.class !== self.class && !receiver.path?.startsWith('ActionController')) return undefined;
   if (name === 'action_name' && action) return constant(action);
   if (name === 'devise_controller?')
@@ -106,6 +107,12 @@ function controllerCall(visit: Visit, call: Call, controller: Controller): Term 
         : undefined;
   if (allowed && name.startsWith('authorize')) demand(visit, allowed);
   return allowed && name === 'cannot?' ? negated(visit, allowed) : allowed;
+}
+
+/** `Current`, which holds what belongs to this request. */
+function isCurrent({ world }: Visit, term: Term | undefined): boolean {
+  const made = term && classIn(term);
+  return made !== undefined && world.ancestry(made).library.some((base) => base.endsWith('CurrentAttributes'));
 }
 
 /** Pundit asks the record's policy, which may well let a stranger in. */

@@ -77,7 +77,9 @@ export function sharpened(
   const tests = result.why ?? [];
   const asked = namesIn(given);
   const hasPrivilege = tests.some(({ kind }) => kind === 'privilege');
-  const isPredicate = (hasPrivilege && !result.class && !result.role) || isPredicateName(name);
+  const isPredicate =
+    (hasPrivilege && !result.class && !result.role && !tests.some(({ kind }) => kind === 'setting')) ||
+    isPredicateName(name);
   if (!isPredicate || result.items || tests.some(({ kind }) => kind === 'owner' || (kind === 'claim' && !hasPrivilege)))
     return result;
   if (!visit.caller.isMember) return isVague ? because(result, [visit.test('doubt')]) : result;

@@ -15,7 +15,7 @@ import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
 import { raise, signalOf } from './signals.js';
 import { mayLeave, runReturn, runStatements } from './statements.js';
-import { switchedOff } from './switches.js';
+import { readsSetting, switchedOff } from './switches.js';
 import {
   ANYTHING,
   type Callable,
@@ -86,7 +86,8 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   )
     setVariable(visit, callee.object.name, { ...result, made: { args, named } }, false);
   if (visit.language === 'go' || visit.language === 'csharp') fillArguments(visit, expr, result);
-  return result;
+  const isUnread = result.truth === undefined && !result.role && !result.class && !result.items;
+  return isUnread && readsSetting(call) ? { ...result, role: 'setting' } : result;
 }
 
 /** `First(&user)` and `TryGetValue(key, out var token)` put their result into an argument. */
@@ -191,6 +192,10 @@ export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
 export function callTerm(visit: Visit, target: Term, call: Call): Term {
   if (!visit.state) return ANYTHING;
   if (target.role === 'next') return goOn(visit, call);
+  if (target.alternatives) {
+    const each = [{ ...target, alternatives: undefined }, ...target.alternatives];
+    return visit.either(...each.map((one) => () => callTerm(visit, one, call)));
+  }
   if (target.callable) return callFunction(visit, target.callable, call);
   if (target.shape?.kind === 'class') return construct(visit, target.shape, call);
   const hook = target.class && (methodOf(visit, target, '__call__') ?? methodOf(visit, target, '__invoke'));

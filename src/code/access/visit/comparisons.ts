@@ -20,6 +20,7 @@ import type { Visit } from './visit.js';
 
 /** Texts that anyone can guess. Any other that a credential must equal is a secret, if a poorly kept one. */
 const GUESSABLE = /^(?:bearer|basic|token|jwt|true|yes|ok|1|admin|user|null|undefined)?\s*$/i;
+const OWNER_FIELD = /^(?:user|owner|creator|author)_id$|_by$/;
 const NOT_AN_OWNER = /password|hash|secret|token|version|otp|code|status|state|expir|_at$|lang|theme|time/;
 
 /** What a branch on the value depends on. */
@@ -71,7 +72,7 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
   if (value.role === 'privilege')
     return privilegeTest(visit, names.length > 0 ? names : [value.label ?? 'a role'], names.length === 0);
   const field = wordsOf(value.label ?? '');
-  if (other.role === 'setting' && value.role === 'identity')
+  if (other.role === 'setting' && value.role === 'identity' && !OWNER_FIELD.test(wordsOf(other.label ?? '')))
     return privilegeTest(visit, [other.label ?? 'a configured user'], true);
   if (names.length > 0) return value.role === 'identity' ? privilegeTest(visit, names) : undecided(value, other);
   return NOT_AN_OWNER.test(field) || other.role === 'identity'

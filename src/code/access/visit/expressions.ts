@@ -80,8 +80,8 @@ export function evaluate(visit: Visit, expr: Expr): Term {
     case 'assign':
       return assign(visit, expr);
     case 'typed':
-      visit.asserted = evaluate(visit, expr.value);
-      return typed(visit, visit.asserted, expr.type);
+      visit.asserted = { value: evaluate(visit, expr.value), type: lastName(expr.type) };
+      return typed(visit, visit.asserted.value, expr.type);
     case 'block':
       runStatements(visit, expr.body);
       return evaluate(visit, expr.value);
@@ -105,7 +105,11 @@ function testedValue(visit: Visit, expr: Expr): Term {
   return /\)\s*[!=]=\s*nil\b/.test(visit.world.lines(file)[line - 1] ?? '') ? value.failure : value;
 }
 
-function isOfType({ constant: value, truth, role, why }: Term): Term {
+function isOfType({ value: { constant: value, truth, role, why, path }, type }: Visit['asserted']): Term {
+  const isError = /Error$/.test(path ?? '');
+  const wantsError = /error$/i.test(type);
+  if (isError && wantsError) return { truth: path?.toLowerCase().endsWith(type.toLowerCase()) || undefined, why };
+  if (isError || (wantsError && role === 'identity')) return { truth: false, why };
   if (value !== undefined) return { truth: value !== null, why };
   return role || truth !== undefined ? { truth, why } : ANYTHING;
 }
@@ -236,7 +240,8 @@ function assign(visit: Visit, { target, value: given, declare }: AssignExpr): Te
   const result = evaluate(visit, given);
   const value = isError && given.kind === 'call' && (result.failure || result.role) ? errorOf(result) : result;
   const tests = visit.frame.tests;
-  const stored = value.constant !== undefined && tests.some(isAboutCaller) ? because(value, tests) : value;
+  const stored =
+    (value.constant !== undefined || value.callable) && tests.some(isAboutCaller) ? because(value, tests) : value;
   const place = target.kind === 'dereference' ? target.value : target;
   if (place.kind === 'name') {
     const receiver = declare ? undefined : implicitReceiver(visit, place.name);

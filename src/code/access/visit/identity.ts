@@ -126,7 +126,7 @@ export function header(visit: Visit, name: string | undefined): Term {
 
 export function parameter(visit: Visit, name: string): Term {
   const words = wordsOf(name);
-  if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:token|key)$/.test(words)))
+  if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words)))
     return sent(visit, 'credential', name);
   return CLAIMED_PARAMETER.test(words) ? { input: name, isClaim: true } : { input: name };
 }

@@ -8,7 +8,7 @@ import { applyRule, demand, guardByName, isLifted } from './guards.js';
 import { callerField, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
-import { ASKS_PERMISSION, callOnHolder, callOnRole, keyOf } from './request-calls.js';
+import { ASKS_PERMISSION, callOnHolder, callOnRole, callOnSessions, keyOf } from './request-calls.js';
 import { isLogging, raise, signalOf } from './signals.js';
 import { pick } from './statements.js';
 import { switchedOff } from './switches.js';
@@ -155,6 +155,7 @@ function knownCall(visit: Visit, call: Call, path: string): Term | undefined {
     return optional(visit, words, receiver, first);
   return (
     (receiver && callOnRole(visit, receiver, call, words)) ??
+    callOnSessions(visit, path, words, args) ??
     callCommon(visit, call) ??
     (receiver && callOnHolder(visit, receiver, words, args))
   );

@@ -1,7 +1,16 @@
 import { matchesPath } from './builtins.js';
 import { type Call, callTerm } from './calls.js';
 import { applyRule } from './guards.js';
-import { header, identity, parameter, presenceNamed, privilegeTest, sessionField, unsetSlot } from './identity.js';
+import {
+  header,
+  identity,
+  parameter,
+  presenceNamed,
+  privilegeTest,
+  sessionField,
+  unsetSlot,
+  valueMeaning,
+} from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { signalOf } from './signals.js';
 import { ANYTHING, because, constant, isCallers, isSent, NIL, namesIn, REQUEST, type Term, textIn } from './terms.js';
@@ -27,6 +36,7 @@ export function callOnRole(
   const key = first && (textIn(first) ?? first.label);
   switch (receiver.role) {
     case 'session':
+      if (/^get_(?:multi|all)$/.test(words)) return { ...receiver, failure: NIL };
       if (GETS.test(words) || /^(?:has|exists)$/.test(words)) return sessionField(visit, key);
       return args.length === 0 && /user|auth|log/.test(words) && !/^(?:set|clear|log_?out)/.test(words)
         ? (presenceNamed(visit, name) ?? sessionField(visit, name))
@@ -42,6 +52,15 @@ export function callOnRole(
     default:
       return undefined;
   }
+}
+
+/** A library's manager of sessions, which is given the request: `sessions.GetInt(ctx, "userID")`. */
+export function callOnSessions(visit: Visit, path: string, words: string, args: Term[]): Term | undefined {
+  const isManager = /session|\bscs\b/i.test(path.slice(0, path.lastIndexOf('.')));
+  if (!isManager || !args.some(({ role }) => role === 'request')) return undefined;
+  if (/^(?:acquire|load|start|session_start)$/.test(words)) return { ...valueMeaning(visit, 'session'), failure: NIL };
+  const key = args.map(textIn).find(Boolean);
+  return key && /^(?:get_(?:string|int\d*|bool)|exists)$/.test(words) ? sessionField(visit, key) : undefined;
 }
 
 /** Go's `Cookie` gives an error beside its value. */

@@ -17,13 +17,18 @@ const GIVES_VALUE =
 const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
 const DESCRIPTION_CHARACTERS = 300;
 
+export function readsSetting({ name, receiver, args: [key] }: Call): boolean {
+  if (textIn(key) === undefined) return false;
+  const holder = receiver?.class?.name ?? receiver?.label ?? receiver?.path ?? '';
+  return [name, `${holder}_${name}`].some((each) => READS_SETTING.test(wordsOf(each)));
+}
+
 /** Gives nothing for any other call, and for a setting that may be on. */
-export function switchedOff(visit: Visit, { name, receiver, args: [key, fallback] }: Call): Term | undefined {
+export function switchedOff(visit: Visit, call: Call): Term | undefined {
+  const [key, fallback] = call.args;
   const setting = textIn(key);
   if (!setting || !LETS_STRANGERS_IN.test(wordsOf(setting)) || (fallback && fallback.truth !== false)) return undefined;
-  const holder = receiver?.class?.name ?? receiver?.label ?? receiver?.path ?? '';
-  const isRead = [name, `${holder}_${name}`].some((each) => READS_SETTING.test(wordsOf(each)));
-  if (!isRead || mayBeOn(visit.world, setting)) return undefined;
+  if (!readsSetting(call) || mayBeOn(visit.world, setting)) return undefined;
   visit.sightings++;
   visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is taken to be off` };
   return constant(false);

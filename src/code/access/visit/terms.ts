@@ -78,6 +78,8 @@ export interface Term {
   /** It is an instance of this. */
   class?: ProjectClass;
   callable?: Callable;
+  /** On other paths, it is one of these functions. */
+  alternatives?: readonly Term[];
   items?: Term[];
   entries?: ReadonlyMap<string, Term>;
   /** The call of a library that made it. */
@@ -203,6 +205,14 @@ function amongBoth(left: Term, right: Term): Primitive[] | undefined {
   return all.length > 1 && all.length <= MAX_OUTCOMES ? all : undefined;
 }
 
+function alternativesOf(first: Term, second: Term): readonly Term[] | undefined {
+  const known = [first, ...(first.alternatives ?? [])];
+  const added = [{ ...second, alternatives: undefined }, ...(second.alternatives ?? [])].filter(
+    ({ callable }) => callable && known.every((each) => each.callable?.closure.ir !== callable.closure.ir),
+  );
+  return first.callable && added.length > 0 ? [...known.slice(1), ...added].slice(0, MAX_OUTCOMES) : first.alternatives;
+}
+
 /** A signed-in caller's identity is taken to be found, so the paths on which its look-up fails add nothing. */
 export function join(left: Term, right: Term): Term {
   if (left === right) return left;
@@ -225,6 +235,7 @@ export function join(left: Term, right: Term): Term {
     ...first,
     constant: left.constant === right.constant ? left.constant : undefined,
     among: amongBoth(left, right),
+    alternatives: alternativesOf(first, second),
     truth: left.truth === right.truth ? left.truth : undefined,
     input: left.input ?? right.input,
     items: undefined,

@@ -107,8 +107,8 @@ export class Visit {
     /** The annotation that a guard last found on the handler. */
     mark?: Hop;
   } = {};
-  /** The value that was last cast. */
-  asserted: Term = ANYTHING;
+  /** The value that was last cast, and to what. */
+  asserted = { value: ANYTHING, type: '' };
   /** Go's last result is an error or an `ok`, and only the name of its variable says which. */
   assigning: 'error' | undefined;
   /** A call whose promise, if it gives one, is tested or dropped and not awaited. */

@@ -17,7 +17,12 @@ export function lowerImport(node: SyntaxNode, scope: Scope): void {
     const name = (clause.child('name') ?? clause).text;
     const alias = clause.child('alias')?.text;
     if (source) {
-      bindImport(alias ?? name, make.member(importOf(source.text, builder), name, builder.at(clause)), clause, scope);
+      // In a package's own file, `from . import name` can only mean a submodule.
+      const isSubmodule = source.text === '.' && /(?:^|\/)__init__\.py$/.test(builder.path) && !builder.isDefined(name);
+      const value = isSubmodule
+        ? importOf(`.${name}`, builder)
+        : make.member(importOf(source.text, builder), name, builder.at(clause));
+      bindImport(alias ?? name, value, clause, scope);
       continue;
     }
     // `import a.b` binds `a`.

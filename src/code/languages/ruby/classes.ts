@@ -106,6 +106,7 @@ export function lowerMembers(context: Context, owner: Owner, nodes: readonly Syn
     else if (node.type === 'assignment' && /^(constant|global_variable)$/.test(node.child('left')?.type ?? ''))
       lowerConstant(context, owner, node);
     else if (holdsDeclarations(node)) lowerMembers(context, owner, node.children);
+    else if (node.type === 'identifier' && lowerControllerMacro(context, owner, node, node.text)) continue;
     else if (node.type !== 'heredoc_body' && !(node.type === 'call' && lowerMacro(context, owner, node)))
       owner.loose.push(node);
   }

@@ -5,16 +5,23 @@ import { constantText, lastName } from '../../../ir/walk.js';
 import type { SyntaxNode } from '../../../syntax/node.js';
 import { lowerArguments } from '../calls.js';
 import { addBlockMethod, type Owner } from '../classes.js';
-import { argumentNodes, type Context } from '../context.js';
+import { argumentNodes, type Context, literalText } from '../context.js';
 import { renderViews, viewFolder } from './controller-calls.js';
 
 const FILTER =
-  /^((skip_|prepend_|append_)?(before|around)_(action|filter)|layout|http_basic_authenticate_with|load_and_authorize_resource|allow_unauthenticated_access|rate_limit)$/;
+  /^((skip_|prepend_|append_)?(before|around)_(action|filter)|layout|http_basic_authenticate_with|load_and_authorize_resource|rate_limit)$/;
 
 /** Records a filter as an annotation of the class, for the routes to read. */
 export function lowerControllerMacro(context: Context, owner: Owner, node: SyntaxNode, name: string): boolean {
-  if (context.dialect !== 'rails' || !FILTER.test(name)) return false;
+  if (context.dialect !== 'rails') return false;
   const nodes = argumentNodes(node);
+  // A macro of the project's own, such as `allow_guests only: :show`, may declare or skip filters.
+  const mayDeclare =
+    name !== '' &&
+    owner.made.name.endsWith('Controller') &&
+    !node.child('block') &&
+    nodes.every((each) => each.type === 'pair' && /^(only|except)$/.test(literalText(each.child('key')) ?? ''));
+  if (!FILTER.test(name) && !mayDeclare) return false;
   const args = lowerArguments(
     context,
     nodes.filter(({ type }) => type !== 'lambda'),
@@ -30,7 +37,7 @@ export function lowerControllerMacro(context: Context, owner: Owner, node: Synta
     ...(owner.made.annotations ?? []),
     { target: symbol(name), args, at: context.builder.at(node) },
   ];
-  return true;
+  return FILTER.test(name);
 }
 
 /** A view runs with its controller as `self`, so the controller stands in for the helpers too. */

@@ -2,7 +2,7 @@
 
 import type { Value } from '../../../flow/values/values.js';
 import type { Annotation } from '../../../ir/ir.js';
-import { lastName } from '../../../ir/walk.js';
+import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { ProjectClass, Wiring } from '../../../wiring/framework.js';
 import { MAX_CONTROLLER_ANCESTORS } from '../../limits.js';
 import { underscore } from '../context.js';
@@ -58,33 +58,57 @@ function lineage(wiring: Wiring, made: ProjectClass, seen: Set<unknown>): Projec
   return [...parents.flatMap((parent) => lineage(wiring, parent, seen)), made];
 }
 
+/** A call of a macro, such as `before_action`, and the filters that it names. */
+interface Declaration {
+  macro: string;
+  names: string[];
+}
+
+const DECLARES = /^((skip|prepend|append)_)?(before|around)_(action|filter)$/;
+/** Libraries' macros that put a filter of their own in front of the actions. */
+const IS_FILTER = /^(http_basic_authenticate_with|(load_and_)?authorize_resource|rate_limit)$/;
+
 function filtersOf(wiring: Wiring, controller: ProjectClass, action: string): string[] {
+  const classes = lineage(wiring, controller, new Set());
   let filters: string[] = [];
-  for (const { ir, file } of lineage(wiring, controller, new Set())) {
+  for (const { ir, file } of classes) {
     const texts = ({ args }: Annotation, option?: string): string[] =>
       args.filter(({ name }) => name === option).flatMap(({ value }) => wiring.texts(wiring.evaluate(value, file)));
     for (const annotation of ir.annotations ?? []) {
-      const macro = lastName(annotation.target);
+      const written = lastName(annotation.target);
       const only = texts(annotation, 'only');
-      // A method that is declared as a filter again loses its earlier place, for every action. Blocks have no name.
-      const redeclared = /^(?!skip_).*_(action|filter)$/.test(macro) ? texts(annotation) : [];
-      filters = filters.filter((name) => !redeclared.includes(name) || name.includes(' block '));
-      if (
-        macro === 'layout' ||
-        (only.length > 0 && !only.includes(action)) ||
-        texts(annotation, 'except').includes(action)
-      )
-        continue;
-      const isOpening = macro === 'allow_unauthenticated_access';
-      const names = isOpening
-        ? ['require_authentication']
-        : /_(action|filter)$/.test(macro)
-          ? texts(annotation)
-          : [macro];
-      filters = filters.filter((name) => !names.includes(name));
-      if (macro.startsWith('prepend_')) filters.unshift(...names);
-      else if (!macro.startsWith('skip_') && !isOpening) filters.push(...names);
+      const applies = (only.length === 0 || only.includes(action)) && !texts(annotation, 'except').includes(action);
+      const declarations = DECLARES.test(written)
+        ? [{ macro: written, names: texts(annotation) }]
+        : declarationsIn(wiring, classes, written);
+      for (const { macro, names } of declarations) {
+        const isSkip = macro.startsWith('skip_');
+        // A method that is declared as a filter again loses its earlier place, for every action. Blocks have no name.
+        const isRedeclared = !isSkip && DECLARES.test(macro);
+        filters = filters.filter(
+          (name) => !names.includes(name) || !(applies || (isRedeclared && !name.includes(' block '))),
+        );
+        if (applies && macro.startsWith('prepend_')) filters.unshift(...names);
+        else if (applies && !isSkip) filters.push(...names);
+      }
     }
   }
   return filters;
+}
+
+/** What a macro declares. One of the project's own, such as `allow_guests`, is read. */
+function declarationsIn(wiring: Wiring, classes: readonly ProjectClass[], macro: string): Declaration[] {
+  const method = classes.map(({ value }) => wiring.functionOf(wiring.member(value, macro))?.ir).findLast(Boolean);
+  if (!method && macro === 'allow_unauthenticated_access')
+    return [{ macro: 'skip_before_action', names: ['require_authentication'] }];
+  if (!method) return IS_FILTER.test(macro) ? [{ macro, names: [macro] }] : [];
+  const declarations: Declaration[] = [];
+  walkStatements(method.body, {
+    expr(expr) {
+      if (expr.kind !== 'call' || !DECLARES.test(lastName(expr))) return;
+      const names = expr.args.flatMap(({ name, value }) => (name ? [] : (constantText(value) ?? [])));
+      declarations.push({ macro: lastName(expr), names });
+    },
+  });
+  return declarations;
 }
