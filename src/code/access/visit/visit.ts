@@ -153,7 +153,9 @@ export class Visit {
   ) {}
 
   get spot(): Spot {
-    return this.frame.depth === 0 ? this.attachedAt : { file: this.frame.closure.file.path, line: this.frame.line };
+    // The paths through a layer are merged after its frame has ended.
+    const frame = this.frame as Frame | undefined;
+    return frame?.depth ? { file: frame.closure.file.path, line: frame.line } : this.attachedAt;
   }
 
   get language(): string {
