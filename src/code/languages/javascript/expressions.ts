@@ -11,6 +11,7 @@ import { lowerFunction } from './functions.js';
 import { lastMatch, noteLastMatch } from './last-match.js';
 import { importOf } from './modules.js';
 import { bindPattern } from './patterns.js';
+import { isRequire, loadsBuiltin } from './require.js';
 
 export function lowerExpr(node: SyntaxNode | undefined, builder: Builder): Expr {
   if (!node) return make.NULL;
@@ -163,10 +164,11 @@ function lowerCall(node: SyntaxNode, builder: Builder): Expr {
   // The grammar reads `await (a).b()` as a call of `await`.
   if (target.text === 'await' && args[0]) return make.awaited(args[0].value, builder.at(node));
   const specifier = constantText(args[0]?.value);
-  const imports = target.type === 'import' || (target.type === 'identifier' && target.text === 'require');
-  if (imports && specifier !== undefined) return importOf(specifier, builder);
+  if (isRequire(node)) return make.symbol('require');
+  const imports = target.type === 'import' || isRequire(target);
+  if (specifier !== undefined && (imports || loadsBuiltin(target, specifier))) return importOf(specifier, builder);
 
-  const callee = target.type === 'import' ? make.symbol('require') : lowerExpr(target, builder);
+  const callee = imports && target.type !== 'identifier' ? make.symbol('require') : lowerExpr(target, builder);
   noteLastMatch(callee, args, builder);
   const named = target.type === 'member_expression' ? target.child('property') : undefined;
   const at = builder.at(named ?? (target.children.length === 0 ? target : (list ?? node)));

@@ -95,6 +95,8 @@ builtins:
 
 aliases:
   - { symbol: "{globalThis,global,self,top}", is: window }
+  - { symbol: window.process, is: process }
+  - { symbol: "{window,process.mainModule,require.main}.require", is: require }
   - { symbol: "{_,underscore,lodash-es,lodash/fp}", is: lodash }
   - { symbol: "RegExp", is: pattern }
   - { symbol: "{url.URL,window.URL}", is: URL }
