@@ -37,6 +37,20 @@ const DECLARATION =
   /^[ \t]{0,16}(?:(?:(?:export|pub|public|private|static|async|local) ){0,4}(?:function|def|defp|fn|func|fun|sub|proc|class) [\w.:$]{1,80} ?[({:<]|(?:const|let|var|val|my) [$@]?\w{1,80} ?=|import (?:[\w.]{1,120};?$|.{1,200} from ['"])|from [\w.]{1,120} import |#include ?[<"]|(?:package|using|use) [\w.:\\]{1,120};$)/gm;
 const MIN_DECLARATIONS = 2;
 
+const SQL = words('sql ddl psql pgsql tsql mysql');
+/** A routine, or a statement that runs text or a program. A schema or rows of data have neither. */
+const SQL_CODE = new RegExp(
+  [
+    String.raw`(?:^|;|\*/)[ \t]{0,80}(?:create|alter)\s{1,80}(?:or\s{1,80}(?:replace|alter)\s{1,80})?(?:definer\s?=\s?\S{1,200}\s{1,80}|(?:non)?editionable\s)?(?:function|proc|procedure|package)\s`,
+    String.raw`(?:^|;)[ \t]{0,80}do\s{1,80}(?:language\s\w{1,40}\s{1,80})?(?:\$\w{0,40}\$|')`,
+    String.raw`/\*!\d{5} (?:function|procedure)\s`,
+    String.raw`\bexec(?:ute)?(?:\s{1,80}immediate\b|\s{0,80}\(\s{0,80}(?:@|n?')|\s{1,80}(?:@|format\s?\())`,
+    String.raw`\bprepare\s{1,80}\w{1,80}\s{1,80}from\s{1,80}[@'"]`,
+    String.raw`\b(?:sp_executesql|xp_cmdshell|dbms_sql\.parse)\b|\b(?:from|to)\s{1,80}program\s{1,80}'|\\gexec\b|^\\!`,
+  ].join('|'),
+  'im',
+);
+
 /** Source code by extension. A file here that the engine does not parse is a blind spot. */
 const OTHER_LANGUAGES: Record<string, string> = {
   python: 'py',
@@ -89,6 +103,7 @@ const OTHER_LANGUAGES: Record<string, string> = {
   hack: 'hack',
   apex: 'cls trigger',
   'pl/sql': 'pks pkb pls',
+  'procedural sql': 'plsql prc fnc',
   mdx: 'mdx',
   template: `ftl ftlh vm vtl gsp jelly xhtml jsf haml slim liquid mako mak tpl tmpl gohtml gotmpl templ tera latte volt eex
     heex dust marko eta edge vbhtml`,
@@ -119,6 +134,7 @@ function endingOfText(path: string, text: string): string | undefined {
   const isKnown = otherLanguageOf(path) !== undefined;
   if (interpreted.length > 0 && !isKnown) return interpreted[0];
   const extension = extensionOf(path);
+  if (SQL.has(extension) && SQL_CODE.test(text)) return 'plsql';
   if (PROSE_AND_DATA.has(extension) || /^(?:readme|changelog|changes|news|metadata|pkg-info)$/i.test(nameOf(path)))
     return undefined;
   if ((!isKnown || extension === 'tpl') && /<\?(?:php\s|=)/i.test(text)) return 'php';

@@ -1,4 +1,5 @@
 import type { WiredLanguage } from '../../wiring/framework.js';
+import { linesThatEscape } from '../markup/escapes-to-host.js';
 import { declaredEntries } from './frameworks/declared.js';
 import { resourcePaths } from './frameworks/jax-rs.js';
 import { functionalRoutes, javalinCrud, mayRegister, vertx } from './frameworks/routers.js';
@@ -25,6 +26,7 @@ export const language: WiredLanguage = {
   },
   lower: lowerProgram,
   translate: translatePage,
+  untranslated: linesThatEscape,
   lowerText: lowerMapper,
   declaredEntries,
   mayRegister,

@@ -1,5 +1,6 @@
 import type { WiredLanguage } from '../../wiring/framework.js';
 import { lambda } from '../../wiring/lambda.js';
+import { linesThatEscape } from '../markup/escapes-to-host.js';
 import { translateMarkup } from '../markup/translate.js';
 import { describedRoutes } from './frameworks/described-routes.js';
 import { escaping } from './frameworks/escaping.js';
@@ -29,6 +30,7 @@ export const language: WiredLanguage = {
   },
   lower: lowerModule,
   translate: translateMarkup,
+  untranslated: linesThatEscape,
   resolveImport,
   declaredEntries: nestEntries,
   mayRegister: (call, file, holder) => mayRegisterRoute(call, file, holder) || mayRegisterService(call),

@@ -11,7 +11,8 @@ export const velocity: Dialect = {
   applies: (path) => /\.(vm|vtl)$/i.test(path),
   fragments(text, path) {
     // A generator of code or SQL writes no page.
-    if (/\.\w+\.(vm|vtl)$/i.test(path) || !/<\/?[a-z]/i.test(text)) return [];
+    const isPage = !/\.\w+\.(vm|vtl)$/i.test(path) && /<\/?[a-z]/i.test(text);
+    if (!isPage && !/#\{?evaluate\b/.test(text)) return [];
     const fragments: Fragment[] = [];
     TOKEN.lastIndex = 0;
     for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
@@ -23,7 +24,7 @@ export const velocity: Dialect = {
         const inside = bracketedAt(text, TOKEN.lastIndex);
         TOKEN.lastIndex = inside?.end ?? TOKEN.lastIndex;
         fragments.push({ offset, code: codeOf(directive, inside?.code ?? '') });
-      } else if (reference && !whole.startsWith('\\') && !ESCAPER.test(reference))
+      } else if (isPage && reference && !whole.startsWith('\\') && !ESCAPER.test(reference))
         fragments.push({ offset, code: `__raw_output(${valuesOf(`$${reference}`)});` });
     }
     return fragments.filter(({ code }) => code);
