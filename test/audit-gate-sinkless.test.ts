@@ -12,7 +12,9 @@ async function fixedBy(before: Files, after: Files) {
   const [diff, { report }] = [(await gate('diff')).report, await gate('baseline')];
   const all = [diff.comparison!, report.comparison!, compareAudits(store, first.run.id, report.run.id)];
   const [inDiff, inBaseline, inConsole] = all.map(({ fixed }) => fixed.map(({ file }) => file).sort());
-  expect(inConsole).toEqual(inBaseline);
+  // The console has no earlier tree in which to look a secret's value up.
+  const provable = report.comparison!.fixed.filter(({ rule }) => rule !== 'hard-coded-credential');
+  expect(inConsole).toEqual(provable.map(({ file }) => file).sort());
   expect(JSON.stringify(all)).not.toContain(SECRET);
   const reasons = diff.comparison!.unproven!.map(({ reason }) => reason);
   return { diff: inDiff, baseline: inBaseline, reasons, found: first.findings.map(({ file }) => file).sort() };
@@ -157,6 +159,9 @@ describe('a secret that is now read from the environment', () => {
 
   it.each<[string, Files]>([
     [SECRET, { 'b.py': `X = '${SECRET}'\n` }],
+    ['hunter22', { 'b.py': "WORD = 'hunter22'\n" }],
+    ['hunter22', { 'b.py': "B = 'er22'\nA = 'hunt'\n" }],
+    ['hunter22', { 'b.css.map': 'hunter22' }],
     ['hunter22', { '.env': 'P=hunter22\n' }],
     ['hunter22', { 'b.py': python("X = 'hunter22'\nos.environ.setdefault('P', X)") }],
     ['hunter22', { 'a.py': python("DB_PASSWORD = os.getenv('P')\nif not DB_PASSWORD:\n    DB_PASSWORD = load()") }],

@@ -9,8 +9,6 @@ import type { SavedCoverage } from './unread.js';
 
 export interface Baseline extends Earlier {
   coverage?: SavedCoverage;
-  /** What was checked out when it was written. */
-  commit?: string;
 }
 
 export function readBaseline(file: string): Baseline {

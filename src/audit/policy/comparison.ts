@@ -9,6 +9,7 @@ import { known, type Side } from './known.js';
 import { type Change, matchFindings } from './matching.js';
 import { INSTALLED, type Skip } from './out-of-sight.js';
 import type { Policy } from './policy.js';
+import { secretDoubtsSince } from './secret-values.js';
 import { isAsSure, overrider } from './steering.js';
 import type { Sorted } from './suppressions.js';
 
@@ -19,6 +20,8 @@ export interface Earlier extends Side {
   /** The findings that a baseline set aside. */
   suppressedIds?: ReadonlySet<string>;
   snapshot?: Snapshot;
+  /** What was checked out when a baseline was written. */
+  commit?: string;
 }
 
 export interface Current extends Omit<LaterSide, 'findings'> {
@@ -60,7 +63,8 @@ export function compare(
   const told = (finding: Finding): Finding => current.retell(finding, matching.matches.get(finding.id)?.newPaths ?? []);
 
   const edits = base && new Edits(base, snapshot, matching.unmatched);
-  const { fixed, unproven } = fatesOf(matching, earlier, { ...later, edits }, change.linesOf);
+  const secretDoubts = earlier.commit ? secretDoubtsSince(earlier.commit, snapshot, matching.unmatched) : undefined;
+  const { fixed, unproven } = fatesOf(matching, earlier, { ...later, edits, secretDoubts }, change.linesOf);
   const skippedBefore = new Set(base?.skipped.map(({ path }) => path));
   const hidesCode = (reason: string): boolean => !/^(ignored|binary)/.test(reason);
   return {

@@ -1,23 +1,10 @@
 // What only the two trees of a diff can show: that code was deleted and not moved, and that a secret's value is gone.
-import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
-import { MAX_TREE_BYTES } from '../../code/files/limits.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
-import { LineTable } from '../../code/ir/position.js';
 import { isProse } from '../../code/names/paths.js';
-import { isMedia } from '../../code/names/source-kinds.js';
 import { wordsOf } from '../../code/names/words.js';
-import { looksGenerated } from '../../code/secrets/judging.js';
-import { MAX_REPEATS_SHOWN } from '../../code/secrets/limits.js';
-import { secretsIn } from '../../code/secrets/mask.js';
-import { groupBy } from '../../core/lists.js';
 import type { KnownFinding } from '../report/comparison.js';
-import { COMMENT_LINE, placesOf, SECRET_RULE } from './known.js';
-import { attempt, filesInGit } from './unread.js';
-
-/** What stands between the parts of a literal that is wrapped or joined. */
-const JOINTS = /\\[nr]|[\s"'`+.,\\]/g;
-const START_CHARACTERS = 3;
+import { COMMENT_LINE } from './known.js';
+import { secretDoubts } from './secret-values.js';
 
 const wordsIn = (text: string): string[] => (text.match(/\w+/g) ?? []).flatMap((name) => wordsOf(name).split('_'));
 
@@ -47,7 +34,7 @@ export class Edits {
 
   /** Nothing if its value is in no file that git would take. */
   secretDoubt({ id }: KnownFinding): string | undefined {
-    this.secrets ??= secretDoubts(this.base, this.now, this.lost);
+    this.secrets ??= secretDoubts((file) => this.base.text(file), this.now, this.lost);
     return this.secrets.get(id);
   }
 }
@@ -71,57 +58,4 @@ function wordChanges(base: Snapshot, now: Snapshot) {
     if (gained.length === 0) lostIn.set(path, new Set([...growth].flatMap(([word, by]) => (by < 0 ? word : []))));
   }
   return { lostIn, gainers };
-}
-
-function secretDoubts(base: Snapshot, now: Snapshot, lost: readonly KnownFinding[]): Map<string, string | undefined> {
-  const secrets = lost.filter(({ rule }) => rule === SECRET_RULE);
-  const sought = [...groupBy(secrets, ({ file }) => file)].flatMap(([file, findings]) => {
-    const text = base.text(file);
-    const lines = new LineTable(text);
-    const byLine = groupBy(secretsIn(file, text), ({ start }) => lines.line(start));
-    return findings.map((finding) => {
-      const places = placesOf(finding).map(({ line }) => line);
-      // A finding lists only so many repeats, and the others may be on any line.
-      const spans = (places.length > MAX_REPEATS_SHOWN ? [...byLine.keys()] : places).flatMap(
-        (line) => byLine.get(line) ?? [],
-      );
-      return { id: finding.id, forms: spans.flatMap(({ start, end }) => formsOf(text.slice(start, end))) };
-    });
-  });
-  const holders = holdersOf(new Set(sought.flatMap(({ forms }) => forms)), now);
-  return new Map(
-    sought.map(({ id, forms }) => {
-      const isSearched = forms.length > 0 && forms.every((form) => form.length >= START_CHARACTERS);
-      const [holder] = forms.flatMap((form) => holders.get(form) ?? []);
-      return [
-        id,
-        holder ? `its value is still in ${holder}` : isSearched ? undefined : 'its value cannot be searched for',
-      ];
-    }),
-  );
-}
-
-/** A value that is cut in two keeps one half whole. Only a random one is known by so little. */
-function formsOf(value: string): string[] {
-  const bytes = Buffer.from(value);
-  const encoded = [bytes.toString('base64').replace(/=+$/, ''), bytes.toString('hex'), encodeURIComponent(`${bytes}`)];
-  const middle = value.length >> 1;
-  const halves = looksGenerated(value) ? [value.slice(0, middle), value.slice(middle)] : [];
-  return [value, ...halves, ...encoded].map((form) => form.replace(JOINTS, ''));
-}
-
-/** A file for each form that is in one. Files that the audit skips or excludes are searched too, and no link is followed. */
-function holdersOf(forms: ReadonlySet<string>, now: Snapshot): Map<string, string> {
-  const { tree } = now;
-  const byStart = groupBy(forms, (form) => form.slice(0, START_CHARACTERS));
-  const skippedText = (path: string): string =>
-    !isMedia(path) && lstatSync(join(tree.root, path)).isFile() ? tree.bytes(path, MAX_TREE_BYTES).toString() : '';
-  const holders = new Map<string, string>();
-  for (const path of new Set([...now.files.map((file) => file.path), ...filesInGit(tree.root)])) {
-    const text = (now.has(path) ? now.text(path) : (attempt(() => skippedText(path)) ?? '')).replace(JOINTS, '');
-    for (let at = 0; at < text.length; at++)
-      for (const form of byStart.get(text.slice(at, at + START_CHARACTERS)) ?? [])
-        if (text.startsWith(form, at)) holders.set(form, path);
-  }
-  return holders;
 }

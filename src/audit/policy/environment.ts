@@ -1,4 +1,5 @@
-// The proof that a secret is fixed where no earlier tree gives its value: it is now read from the environment.
+// Half of the proof that a baseline's secret is fixed: it is now read from the environment. The value in the baseline's
+// commit cannot be the whole proof, since the audited files may have differed from that commit.
 import { looksGenerated } from '../../code/secrets/judging.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { MASK, redactText } from '../../core/redact.js';

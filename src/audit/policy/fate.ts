@@ -28,6 +28,8 @@ export interface LaterSide extends Side {
   /** Where both trees are at hand. */
   edits?: Edits;
   changedFiles?: ChangedFiles;
+  /** By finding, for each secret whose value a baseline's commit gave. */
+  secretDoubts?: ReadonlyMap<string, string | undefined>;
 }
 
 export interface Fates {

@@ -1,17 +1,18 @@
 // The proofs that a finding with no sink is fixed. A check that has fallen silent is none: the flaw may have been reworded.
 import { groupBy } from '../../core/lists.js';
-import type { AccessRow } from '../access/rows.js';
 import type { KnownFinding } from '../report/comparison.js';
 import type { KnownSetting } from '../report/report.js';
 import { placeOf } from '../report/wording.js';
-import type { Edits } from './edits.js';
 import { environmentJudge } from './environment.js';
+import type { LaterSide } from './fate.js';
 import { type ChangedFiles, type LinesOf, placesOf, SECRET_RULE, type Side } from './known.js';
 import { isStrengthened } from './primitives.js';
 import { routeJudge } from './routes.js';
 
 /** Any other setting may be unsafe by default, so that to drop it mends nothing. */
 const SAFE_WHEN_UNSET = new Set(['tls-verification-off', 'debug-mode', 'unverified-jwt']);
+const VALUE_UNKNOWN =
+  'it is now read from the environment, but its earlier value is not at hand, so a copy may be left';
 
 const homeOf = ({ rule, file, function: holder, name }: KnownSetting): string => [rule, file, holder, name].join('\0');
 const siteOf = (rule: string, place: { file: string; line: number }): string => `${rule} ${placeOf(place)}`;
@@ -24,11 +25,11 @@ function differsInOneWord(left: string, right: string): boolean {
 /** Gives what is in doubt about a finding, and nothing if it is shown to be fixed. `added` has the new findings by rule. */
 export function sinklessJudge(
   earlier: Side,
-  later: Side & { access?: readonly AccessRow[]; edits?: Edits; changedFiles?: ChangedFiles },
+  later: LaterSide,
   added: ReadonlyMap<string, readonly KnownFinding[]>,
   linesOf: LinesOf,
 ): (finding: KnownFinding) => string | undefined {
-  const { edits } = later;
+  const { edits, secretDoubts } = later;
   let changed: ReturnType<ChangedFiles>;
   const changedFiles: ChangedFiles = () => {
     changed ??= later.changedFiles?.();
@@ -91,7 +92,8 @@ export function sinklessJudge(
     if (isRouteMended(finding)) return undefined;
     const heir = added.get(rule)?.[0];
     if (heir) return `it may have become the new finding at ${placeOf(heir)}`;
-    if (rule === SECRET_RULE) return ofSecret(finding);
+    if (rule === SECRET_RULE)
+      return ofSecret(finding) ?? (secretDoubts?.has(finding.id) ? secretDoubts.get(finding.id) : VALUE_UNKNOWN);
     if (isStrengthened(finding, { ...later, changedFiles }, linesOf)) return undefined;
     if (!earlier.settings)
       return placesOf(finding).every((place) => isTurned(rule, place))
