@@ -73,7 +73,7 @@ export interface FindingPath {
   source?: string;
   /** Which part of the source. */
   part?: string;
-  /** The named functions whose calls lead to the sink, outermost first. */
+  /** The named functions whose calls lead to the sink, outermost first. With no entry point, a file stands for its unnamed code. */
   callers?: string[];
   /** The same for all that get to one sink through the very same calls. It changes when those move. */
   chain?: string;

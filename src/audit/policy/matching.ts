@@ -49,18 +49,22 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
   const waiting = new Set(strandsOf(earlier));
   const strands = strandsOf(later);
   const pairs = new Map<Strand, Strand>();
+  const byFinding = groupBy(strands, ({ finding }) => finding.id);
+  // A path that lives on under a new caller has not moved, so it answers for no like path elsewhere.
+  const outgrown = [...waiting].filter((old) => byFinding.get(old.finding.id)?.some((now) => hasNewCaller(old, now)));
   for (const { keyOf, holds = () => true } of likenesses(earlier, later, change)) {
     const textOf = (strand: Strand): string | undefined => JSON.stringify(keyOf(strand));
     const groups = groupBy(waiting, textOf);
     groups.delete(undefined);
     for (const strand of strands) {
       const group: Strand[] = (!pairs.has(strand) && groups.get(textOf(strand))) || [];
-      const at = group.findIndex((old) => isNoGraver(strand, old) && holds(old, strand));
+      const at = group.findIndex((old) => isNoGraver(strand, old) && !hasNewCaller(old, strand) && holds(old, strand));
       for (const old of at < 0 ? [] : group.splice(at, 1)) {
         pairs.set(strand, old);
         waiting.delete(old);
       }
     }
+    for (const old of outgrown) waiting.delete(old);
   }
 
   pairVariants(strands, pairs);
@@ -111,18 +115,30 @@ function isSameField(left = '', right = ''): boolean {
   return !left || !right || `${left}.`.startsWith(`${right}.`) || `${right}.`.startsWith(`${left}.`);
 }
 
-/** A script that another includes is run from there too, by the same calls and with no entry point of its own. */
+/** Code that nothing called has one path, which starts at it. Its first caller lengthens that path, and adds no other. */
+function hasNewCaller(old: Strand, now: Strand): boolean {
+  if (!old.path?.source || old.path.entry || now.path?.entry) return false;
+  const namesOf = ({ path, function: name, file }: Strand): string[] => [...(path?.callers ?? []), name || file];
+  const [before, after] = [namesOf(old), namesOf(now)];
+  return after.length > before.length && after.slice(-before.length).join() === before.join();
+}
+
+/** A script that is moved, and included from where it was, is served at both addresses. Any other includer is new. */
 function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
   const keyOf = ({ finding, path }: Strand): string =>
     JSON.stringify([finding.id, path?.source, path?.part, path?.callers]);
   const isOwnScript = ({ file, path }: Strand): boolean =>
     Boolean(path?.entry_named_by_code && path.entry?.endsWith(nameOf(file)));
-  const paired = new Map(
-    [...pairs].flatMap(([strand, old]) => (isOwnScript(strand) ? [[keyOf(strand), old] as const] : [])),
+  const moved = new Map(
+    [...pairs]
+      .filter(([now, old]) => isOwnScript(old) && now.file !== old.file && now.path?.entry === old.path?.entry)
+      .map(([now, old]) => [keyOf(now), old]),
   );
-  for (const strand of strands) {
-    const old = strand.path?.source && !strand.path.entry && !pairs.has(strand) ? paired.get(keyOf(strand)) : undefined;
-    if (old && isNoGraver(strand, old)) pairs.set(strand, old);
+  for (const strand of strands.filter((each) => !pairs.has(each) && isOwnScript(each))) {
+    const old = moved.get(keyOf(strand));
+    if (!old || !isNoGraver(strand, old)) continue;
+    pairs.set(strand, old);
+    moved.delete(keyOf(strand));
   }
 }
 

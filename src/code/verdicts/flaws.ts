@@ -120,7 +120,7 @@ function waysOf({ seen, hit, flaw, entries }: Sighting): Way[] {
     source: key.startsWith('parameter ') ? 'parameter' : source,
     // A stored value's key has the position of the call that read it, which moves.
     key: key.replace(/ at \d+/, ''),
-    callers: hit.calls.map(({ name }) => name).filter(Boolean),
+    callers: hit.calls.map(({ name, file }) => name || (hit.entry ? '' : file)).filter(Boolean),
     chain: sha256([...hit.calls, seen].map(({ file, at }) => `${file}:${at}`).join()).slice(0, CHAIN_DIGITS),
     sink: seen.symbol,
     outline,

@@ -6,7 +6,7 @@ import { lowerFile } from './declarations.js';
 import { callableIn } from './frameworks/callables.js';
 import { frontController } from './frameworks/front-controller.js';
 import { laravel } from './frameworks/laravel.js';
-import { scriptEntries } from './frameworks/scripts.js';
+import { includingScripts, scriptEntries } from './frameworks/scripts.js';
 import { symfony, symfonyEntries } from './frameworks/symfony.js';
 import { toolEntries } from './frameworks/tools.js';
 import { WORDPRESS_REGISTRARS, wordpress } from './frameworks/wordpress.js';
@@ -58,6 +58,6 @@ export const language: WiredLanguage = {
   declaredEntries: (file) => [...symfonyEntries(file), ...toolEntries(file), ...scriptEntries(file)],
   mayRegister,
   isTest: (path) => /(^|\/)tests?\/.*Test\.php$/i.test(path),
-  frameworks: [laravel, symfony, wordpress, frontController],
+  frameworks: [laravel, symfony, wordpress, frontController, includingScripts],
   handlerIn: callableIn,
 };
