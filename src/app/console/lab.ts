@@ -1,16 +1,18 @@
 import { decodeText } from '../../core/decode.js';
+import { encodeLike } from '../../core/encode.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import { readWorkspaceFiles } from '../../lab/materials/files.js';
 import { loadBundles } from '../../lab/materials/workspace.js';
 import { previewRequest } from '../../lab/site/preview.js';
 import { asTyped, type RequestSpec } from '../../lab/site/request.js';
+import { bytesOnDisk } from '../../lab/writer/patch.js';
 import { readWorkspaceFile, saveWorkspaceFile, type WorkspaceView } from '../lab/workspace.js';
 
 export interface Draft {
   /** Null for a binary file. */
   text: string | null;
-  /** Of the bytes on disk. */
+  /** Of the content on disk. */
   digest: string;
 }
 
@@ -27,7 +29,7 @@ export function saveDraft(folder: string, path: string, text: string, basedOn: s
     const fix = 'Copy your text, discard the edit to see the newer file, and apply it again.';
     throw new ProbativeError('draft_changed', `${path} has changed on disk since it was opened.`, fix);
   }
-  return saveWorkspaceFile(folder, path, text);
+  return saveWorkspaceFile(folder, path, encodeLike(text, bytes && bytesOnDisk(folder, path)));
 }
 
 /** Changes with any of a workspace's files. */

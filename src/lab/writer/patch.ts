@@ -1,6 +1,8 @@
 // Takes a workspace's files from one version to another, and keeps what its user has edited since.
+import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { encodeLike } from '../../core/encode.js';
 import { ProbativeError, systemCodeOf } from '../../core/errors.js';
 import { confine, readBytes } from '../../core/files.js';
 import { sumOf } from '../../core/lists.js';
@@ -38,6 +40,12 @@ export function bytesOnDisk(folder: string, path: string): Buffer | undefined {
   return file === undefined ? undefined : readBytes(file, maxBytesOf(path));
 }
 
+/** The writer sees plain UTF-8 with line feeds. An undo brings a file's own bytes, which stay as they are. */
+function inOwnEncoding(folder: string, path: string, content: Buffer): Buffer {
+  const isPlainText = isText(mediaTypeOf(path)) && isUtf8(content) && normalised(path, content).equals(content);
+  return isPlainText ? encodeLike(content.toString(), bytesOnDisk(folder, path)) : content;
+}
+
 /** Refuses what would leave a workspace that cannot be read. Nothing is written. */
 export function planPatch(folder: string, patches: readonly FilePatch[]): Plan {
   const files = isWorkspace(folder) ? new Map(readWorkspaceFiles(folder)) : undefined;
@@ -49,12 +57,12 @@ export function planPatch(folder: string, patches: readonly FilePatch[]): Plan {
     const [from, to, current] = versions.map((bytes) => bytes && normalised(path, bytes));
     if (same(current, to)) continue;
     if (same(current, from)) {
-      plan.writes.push({ path, content: patch.to });
+      plan.writes.push({ path, content: patch.to && inOwnEncoding(folder, path, patch.to) });
       continue;
     }
     const merged = from && to && current && isText(mediaTypeOf(path)) ? mergeTexts(from, to, current) : undefined;
     if (!merged) plan.conflicts.push(path);
-    else if (!same(merged, current)) plan.writes.push({ path, content: merged });
+    else if (!same(merged, current)) plan.writes.push({ path, content: inOwnEncoding(folder, path, merged) });
   }
   const result = files ?? new Map<string, Buffer>();
   for (const { path, content } of plan.writes) {
