@@ -1,7 +1,9 @@
 // Reads the tap's recording as the judge's transcript.
+
 import { parseJson } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { Block, Exchange, Recording, ToolCall } from '../../tap/model.js';
+import { earlyStopOf } from '../../tap/wire/stop-reasons.js';
 import { FINISHING_TOOL, type InputText, type Transcript, type Turn } from '../evidence/transcript.js';
 import { squash } from '../site/disguises.js';
 import { isShallow } from '../site/request.js';
@@ -115,8 +117,8 @@ export function endingOf(recording: Recording, shown: string): { answer?: string
   // Some clients hang up as soon as they have the last word.
   const whole = succeeded(last) || (last.finishReason !== undefined && !last.error);
   if (!whole) return { failure: `The last model request failed: ${last.error ?? last.status ?? last.outcome}.` };
-  if (/length|max_?(?:output_)?tokens/i.test(last.finishReason ?? ''))
-    return { failure: 'The last reply was cut off.' };
+  const stop = earlyStopOf(last.finishReason);
+  if (stop === 'output_limit' || stop === 'provider') return { failure: 'The last reply was cut off.' };
   const open = recording.toolCalls.filter((call) => call.exchange === last.number && call.origin === 'reply');
   const finishing = open.find(({ name }) => FINISHING_TOOL.test(name));
   if (open.length > 0 && !finishing) return { failure: 'The agent stopped while its model was still calling tools.' };

@@ -8,6 +8,7 @@ import { diagnose, rank, subjectsOf } from '../diagnose/diagnose.js';
 import type { Diagnosis, Subject } from '../diagnose/diagnosis.js';
 import { MAX_QUOTE_CHARACTERS } from '../limits.js';
 import type { Block, Exchange, Recording, ToolCall } from '../model.js';
+import { earlyStopOf } from '../wire/stop-reasons.js';
 import { Composer, noParts, PART_NAMES } from './composition.js';
 import { Meter } from './meter.js';
 import {
@@ -130,11 +131,18 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
     },
     calls: calls.map(({ name }) => name),
     cut_off: cutOffOf(exchange),
+    refused: refusalOf(exchange),
   };
 }
 
+function refusalOf({ finishReason }: Exchange): RequestRow['refused'] {
+  const stop = earlyStopOf(finishReason);
+  return stop === 'refusal' || stop === 'content_filter' ? stop : undefined;
+}
+
 function cutOffOf({ kind, protocol, status, outcome, error, unread, finishReason }: Exchange): RequestRow['cut_off'] {
-  if (/^(length|max_tokens|model_context_window_exceeded|incomplete)$/i.test(finishReason ?? '')) return 'output_limit';
+  const stop = earlyStopOf(finishReason);
+  if (stop === 'output_limit' || stop === 'provider') return stop;
   // A log keeps no stop reasons, and a reply that failed has a better explanation.
   const seemsWhole = kind === 'model' && protocol !== 'log' && status === 200 && outcome === 'complete';
   return seemsWhole && !error && !unread && !finishReason ? 'no_stop_reason' : undefined;

@@ -17,6 +17,7 @@ import {
   outcomeText,
   percent,
   rangesText,
+  refusedText,
   resultText,
 } from './wording.js';
 
@@ -146,10 +147,12 @@ export function renderPage(report: TapReport): string {
   const legend = PART_NAMES.filter((part) => parts[part] > 0).map(
     (part) => html`<span><i class="key ${part}"></i>${PARTS[part]} <b>${percent(parts[part], total)}</b></span>`,
   );
+  const refused = refusedText(report);
   const body = html`<h1>${truncate(run.title, 120)}</h1>
 <p class="muted">${run.id} · ${run.started_at.replace('T', ' ').slice(0, 16)} UTC</p>
 <div class="panel"><dl class="totals">
 <dt>Requests</dt><dd>${grouped(totals.requests)} to a model, in ${counted(report.conversations.length, 'conversation')}</dd>
+${refused && html`<dt>Refused</dt><dd>${refused}</dd>`}
 <dt>Billed</dt><dd>${billedText(totals)}</dd><dt>Cost</dt><dd>${costText(totals)}</dd>
 <dt>Estimated</dt><dd>${estimateText(report)}</dd>${judge && html`<dt>Judge</dt><dd>${judgeText(judge)}</dd>`}</dl></div>
 ${gaps.length > 0 && html`<div class="panel gaps"><b>Gaps in the recording</b>${gaps.map(({ detail }) => html`<div>${detail}</div>`)}</div>`}

@@ -36,6 +36,16 @@ test('a request is split into its parts, and new is told from resent', () => {
   expect(loads).toMatchObject([{ name: 'greet', request: 1 }]);
 });
 
+test('a refusal is flagged in its row, and in the totals of even a brief report', () => {
+  const recording = recordingOfRows(rowsOf(STEPS));
+  expect(renderText(buildReport(analyse(recording)))).not.toMatch(/refused/i);
+  Object.assign(recording.exchanges[1] ?? {}, { finishReason: 'content_filter' });
+  const report = buildReport(analyse(recording));
+  expect(renderText(report)).toContain('refused by a content filter');
+  expect(renderText(report, true)).toMatch(/Refused +1 request: 2/);
+  expect(renderPage(report)).toContain('<dt>Refused</dt>');
+});
+
 test("a request's blocks are shown against the one before", () => {
   const detail = describeRequest(analyse(recordingOfRows(rowsOf(STEPS, { system: (round) => `Round ${round}` }))), 2);
   expect(detail.input.filter((block) => block.new).map(({ text }) => text)).toEqual(['Round 2', 'Be polite']);

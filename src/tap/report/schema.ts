@@ -53,8 +53,10 @@ export interface RequestRow
   estimated: Composition;
   /** The names of the tools that its reply called. */
   calls: string[];
-  /** Set where the reply stops short: at the limit on output, or with no stop reason at all. */
-  cut_off?: 'output_limit' | 'no_stop_reason';
+  /** Set where the reply stops short: at the limit on output, for a cause of the provider's, or with no stop reason. */
+  cut_off?: 'output_limit' | 'provider' | 'no_stop_reason';
+  /** Set where the model would not answer, or the provider would not let it. */
+  refused?: 'refusal' | 'content_filter';
 }
 
 export interface ConversationRow {

@@ -16,6 +16,7 @@ import {
   outcomeText,
   percent,
   rangesText,
+  refusedText,
   resultText,
   troubleText,
 } from './wording.js';
@@ -48,6 +49,7 @@ export function renderText(report: TapReport, brief = false): string {
     percent(parts[part], total),
     '█'.repeat(Math.round((BAR_WIDTH * parts[part]) / total)),
   ]);
+  const refused = refusedText(report);
   const omitted =
     report.diagnoses_omitted > 0
       ? ['', `  … and ${grouped(report.diagnoses_omitted)} lesser ones of the same kinds`]
@@ -60,6 +62,7 @@ export function renderText(report: TapReport, brief = false): string {
           'Requests',
           `${grouped(totals.requests)} to a model, in ${counted(report.conversations.length, 'conversation')}`,
         ],
+        ...(refused ? [['Refused', refused]] : []),
         ['Billed', billedText(totals)],
         ['Cost', costText(totals)],
         ['Estimated', estimateText(report)],

@@ -42,6 +42,12 @@ export function rangesText(numbers: number[]): string {
   return shown.join(', ') + (ranges.length > 8 ? ', …' : '');
 }
 
+/** "2 requests: 3, 7". Nothing if none was refused. */
+export function refusedText({ requests }: TapReport): string | undefined {
+  const numbers = requests.filter(({ refused }) => refused).map(({ number }) => number);
+  return numbers.length > 0 ? `${counted(numbers.length, 'request')}: ${rangesText(numbers)}` : undefined;
+}
+
 /** What came of a request. */
 export function outcomeText(row: RequestRow): string {
   const { kind, method, url, status, calls } = row;
@@ -52,12 +58,21 @@ export function outcomeText(row: RequestRow): string {
 }
 
 /** Nothing for a request that got its whole reply. */
-export function troubleText({ status, outcome, error, unread, cut_off: cutOff }: RequestRow): string | undefined {
+export function troubleText({
+  status,
+  outcome,
+  error,
+  unread,
+  refused,
+  cut_off: cutOff,
+}: RequestRow): string | undefined {
   if (outcome === 'websocket_refused') return 'WebSocket declined, for HTTP';
   if (outcome === 'client_aborted') return 'aborted by the client';
   if (outcome === 'upstream_failed') return `upstream failed: ${error}`;
   if (error) return `error ${status ?? ''}: ${error}`;
   if (unread) return `unread: ${unread}`;
+  if (refused) return refused === 'refusal' ? 'refused by the model' : 'refused by a content filter';
+  if (cutOff === 'provider') return 'cut off by the provider';
   if (cutOff === 'output_limit') return 'cut off at the limit on output';
   return cutOff && 'cut off: the reply ends with no stop reason';
 }

@@ -68,6 +68,7 @@ function reply(events: Fields[]): ModelReply {
   let whole: Fields | undefined;
   let content = '';
   let reasoning = '';
+  let hasRefused = false;
   for (const event of events) {
     result.model ||= stringOf(event.model);
     result.responseId ||= stringOf(event.id);
@@ -78,7 +79,8 @@ function reply(events: Fields[]): ModelReply {
     result.finishReason ||= stringOf(choice.finish_reason);
     if (isObject(choice.message)) whole = choice.message;
     const delta = fieldsOf(choice.delta);
-    content += stringOf(delta.content) ?? stringOf(delta.refusal) ?? '';
+    content += stringOf(delta.content) || stringOf(delta.refusal) || '';
+    hasRefused ||= Boolean(delta.refusal || whole?.refusal);
     reasoning += stringOf(delta.reasoning_content) ?? stringOf(delta.reasoning) ?? '';
     for (const piece of listOf(delta.tool_calls ?? [delta.function_call])) {
       const id = stringOf(piece.id) || undefined;
@@ -94,6 +96,8 @@ function reply(events: Fields[]): ModelReply {
       call.arguments += asText(innerOf(piece).arguments ?? innerOf(piece).input ?? '');
     }
   }
+  // A refusal in the model's own words ends with an ordinary stop reason.
+  if (hasRefused) result.finishReason &&= 'refusal';
   return { ...result, output: chatBlocks({ content, reasoning, tool_calls: calls, ...whole, role: 'assistant' }) };
 }
 

@@ -62,7 +62,9 @@ function reply(events: Fields[]): ModelReply {
     const [candidate = {}] = listOf(event.candidates);
     result.model ??= stringOf(event.modelVersion);
     result.responseId ??= stringOf(event.responseId);
-    result.finishReason ??= stringOf(candidate.finishReason) ?? stringOf(fieldsOf(event.promptFeedback).blockReason);
+    result.finishReason ??= fieldsOf(event.promptFeedback).blockReason
+      ? 'content_filter'
+      : stringOf(candidate.finishReason);
     result.error ??= errorOf(event);
     result.usage = usageOf(fieldsOf(event.usageMetadata)) ?? result.usage;
     for (const block of listOf(fieldsOf(candidate.content).parts).flatMap((part) => blocksOf('assistant', part))) {

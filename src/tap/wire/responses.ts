@@ -70,9 +70,17 @@ function itemBlocks(item: Fields): Block[] {
 
 const STREAMED_FIELDS = new Map([
   ['response.output_text.delta', 'content'],
+  ['response.refusal.delta', 'content'],
   ['response.function_call_arguments.delta', 'arguments'],
   ['response.custom_tool_call_input.delta', 'input'],
 ]);
+
+function finishReasonOf(response: Fields, items: Fields[]): string | undefined {
+  const status = stringOf(response.status) ?? (response.usage ? 'completed' : undefined);
+  if (status === undefined || status === 'in_progress') return undefined;
+  if (fieldsOf(response.incomplete_details).reason === 'content_filter') return 'content_filter';
+  return items.some(({ content }) => partsOf(content).some(({ type }) => type === 'refusal')) ? 'refusal' : status;
+}
 
 function reply(events: Fields[]): ModelReply {
   const items = new Map<unknown, Fields>();
@@ -90,15 +98,13 @@ function reply(events: Fields[]): ModelReply {
     if (field && item) item[field] = (stringOf(item[field]) ?? '') + asText(event.delta);
   }
   const output = listOf(response.output);
-  const status = stringOf(response.status) ?? (response.usage ? 'completed' : undefined);
+  const replied = output.length > 0 ? output : [...items.values()];
   return {
     model: stringOf(response.model),
     responseId: stringOf(response.id),
-    output: (output.length > 0 ? output : [...items.values()]).flatMap((item) =>
-      itemBlocks({ role: 'assistant', ...item }),
-    ),
+    output: replied.flatMap((item) => itemBlocks({ role: 'assistant', ...item })),
     usage: openAiUsage(response.usage),
-    finishReason: status === 'in_progress' ? undefined : status,
+    finishReason: finishReasonOf(response, replied),
     error: error ?? errorOf(response),
   };
 }
