@@ -123,9 +123,9 @@ async function callCatalogue(session: Session, name: string, input: unknown, cal
     const refusal = badArguments(tool, input);
     if (refusal) return { ...refusal, tool };
 
-    failure = 'declined';
+    failure = 'unanswered';
     const objection = await objectionTo(session.gateway, tool, input, caller);
-    if (objection) return { outcome: 'declined', result: errorResult(objection), tool };
+    if (objection) return { outcome: objection.outcome, result: errorResult(objection.message), tool };
     caller.signal?.throwIfAborted();
 
     failure = 'failed';

@@ -23,6 +23,8 @@ export type CallOutcome =
   | 'unavailable'
   | 'denied'
   | 'declined'
+  | 'could_not_ask'
+  | 'unanswered'
   | 'held';
 
 export interface CallEvent {

@@ -82,8 +82,8 @@ async function forward(
   const asks = gateway.resources.permissionOf(upstream) === 'ask';
   const objection = asks ? await seekApproval(subject, params.arguments, caller) : undefined;
   if (objection) {
-    record('declined', objection);
-    throw new ProtocolError(INVALID_REQUEST, objection);
+    record(objection.outcome, objection.message);
+    throw new ProtocolError(INVALID_REQUEST, objection.message);
   }
   try {
     const result = await upstream.request({ method, params }, caller);

@@ -52,6 +52,11 @@ test.each(ERAS)('a %s client is asked on every call and every route', async (era
   await expect(client.readResource({ uri: 'odd://page' })).rejects.toThrow(/did not approve/);
   await expect(client.getPrompt({ name: 'odd__hello' })).rejects.toThrow(/did not approve/);
   expect(await (await gateway.connect(era)).say('odd__note')).toMatch(/cannot ask/);
+  const outcomes = gatewayCalls(gateway.store, gateway.runId).map(({ data }) => data.outcome);
+  expect(outcomes.filter((outcome) => outcome !== 'ok').sort()).toEqual([
+    'could_not_ask',
+    ...Array(4).fill('declined'),
+  ]);
   expect(server.log()).toEqual(['started', 'call note']);
   expect(await say('odd__greet')).toBe('Hello Ada, kept');
 });

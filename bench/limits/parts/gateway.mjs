@@ -237,11 +237,11 @@ const clients = [
       (error) => shows(error.message, /session has ended/, /^$/),
     );
   }),
-  time('A question to the user', served.ANSWER_WAIT_MS, 'The call is declined', async (_time, scratch) => {
+  time('A question to the user', served.ANSWER_WAIT_MS, 'The call is not run', async (_time, scratch) => {
     hasten(served.ANSWER_WAIT_MS);
     const { connect, calls } = await gatewayOf(scratch, { tools: [tool('t')], gateway: asking });
     await (await connect({ onQuestion: () => new Promise(() => {}) })).callTool({ name: 'own__t' });
-    return calls()[0].outcome === 'declined';
+    return calls()[0].outcome === 'unanswered';
   }),
   count(
     'Calls that wait for an answer, on revision 2026-07-28',
