@@ -15,7 +15,7 @@ import type { Store } from '../store/store.js';
 import { type AuditMeta, saveReport } from './audit-reports.js';
 import { linesByFolder } from './console/folders.js';
 import { noteSource } from './console/seen-source.js';
-import { decisionsFor } from './console/triage.js';
+import { decisionsFor, reopenedIn } from './console/triage.js';
 
 export interface AuditRequest extends AuditOptions {
   /** False neither reads nor writes the cache. */
@@ -131,8 +131,9 @@ export function nameOf({ onlyFile, root }: Plan): string {
 
 /** What was triaged in the console holds for every later audit of the same folder. */
 export function withStoredDecisions(store: Store, request: AuditRequest): AuditRequest {
-  const stored = decisionsFor(store, resolveTarget(request.path).root);
-  return { ...request, decisions: [...stored, ...(request.decisions ?? [])] };
+  const { root } = resolveTarget(request.path);
+  const decisions = [...decisionsFor(store, root), ...(request.decisions ?? [])];
+  return { ...request, decisions, reopened: reopenedIn(store, root) };
 }
 
 function auditUnrecorded(store: Store, plan: Plan, request: AuditRequest): Promise<Audit> {

@@ -30,7 +30,9 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
       ...each,
       run: runOf(each),
       change: 'new',
-      reason: each.unsought ?? setAside.get(each.id),
+      reason: each.wasSetAside
+        ? `open again. It was set aside at ${each.wasSetAside}`
+        : (each.unsought ?? setAside.get(each.id)),
     })),
     ...fixed.map((each) => ({ ...each, run: before, change: 'fixed', reason: undefined })),
     ...unproven.map((each) => ({ ...each, run: before, change: each.status })),

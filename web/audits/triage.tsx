@@ -69,6 +69,9 @@ export function Triage({ id, finding, decision, onChange }: TriageProps): ReactN
           </span>
         </div>
       )}
+      {!suppression && decision?.isWithdrawn && (
+        <p className="muted">Reopened on this machine. If a triage file has it too, export that again for CI.</p>
+      )}
       {!suppression && isOwn && (
         <p className="muted">
           This audit did not obey the earlier decision ({words(decision.entry.status)}), because{' '}

@@ -10,8 +10,16 @@ import type { Store } from '../../store/store.js';
 import type { AuditMeta } from '../audit-reports.js';
 import { stateOf } from '../runs/state.js';
 import { coverageByFolder, type FolderCoverage, type FolderLines } from './folders.js';
-import { type BasedOn, type Decision, decisionsFor, saveDecision, triageOf } from './triage.js';
-import { allFindings, decisionsSince, triagedReport, triageFileOf, writtenReport } from './triaged-report.js';
+import { type BasedOn, type Decision, decisionsFor, saveDecision, triageOf, withdrawDecision } from './triage.js';
+import {
+  allFindings,
+  decisionsSince,
+  readableTriageFile,
+  triagedReport,
+  triageFileOf,
+  withoutReopened,
+  writtenReport,
+} from './triaged-report.js';
 
 type Counts = Record<'findings' | 'reached' | 'cleared' | 'undecided', number>;
 type ReportEvent = Counts & { blob: string; folders?: string };
@@ -108,9 +116,20 @@ export function triageFinding(
   saveDecision(store, rootOf(store, runId), { id, ...decision, rule, file }, basedOn);
 }
 
+/** The audit may have read a triage file of another name, and then only its report has that file's reason. */
+export function reopenFinding(store: Store, runId: string, findingId: string, basedOn?: BasedOn): void {
+  const root = rootOf(store, runId);
+  const obeyed = writtenReport(store, runId).suppressed.map(({ id, suppression }) => ({ id, ...suppression }));
+  const reasons = [...readableTriageFile(root), ...obeyed].flatMap(({ id, reason }) =>
+    id === findingId ? [reason] : [],
+  );
+  withdrawDecision(store, root, findingId, reasons, basedOn);
+}
+
 /** The triage file's own decisions and the store's, so that the result can take that file's place. */
 export function exportTriage(store: Store, runId: string): string {
   const root = rootOf(store, runId);
-  const entries = new Map([...triageFileOf(root), ...decisionsFor(store, root)].map((entry) => [entry.id, entry]));
+  const inFile = withoutReopened(store, root, triageFileOf(root));
+  const entries = new Map([...inFile, ...decisionsFor(store, root)].map((entry) => [entry.id, entry]));
   return renderTriage([...entries.values()]);
 }

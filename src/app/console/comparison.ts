@@ -1,24 +1,26 @@
 // Two stored audits, compared as `audit --baseline` compares a report with a new audit.
 
-import { entryName, type Finding } from '../../audit/finding.js';
+import { entryName } from '../../audit/finding.js';
 import { type Fates, fatesOf, type LaterSide } from '../../audit/policy/fate.js';
 import { known, type LinesOf } from '../../audit/policy/known.js';
-import { matchFindings } from '../../audit/policy/matching.js';
+import { type Matching, matchFindings } from '../../audit/policy/matching.js';
 import { newHidingPlaces, skipFinder } from '../../audit/policy/out-of-sight.js';
 import type { KnownFinding } from '../../audit/report/comparison.js';
 import type { AuditReport } from '../../audit/report/report.js';
+import { placeOf } from '../../audit/report/wording.js';
 import { ProbativeError } from '../../core/errors.js';
 import { groupBy } from '../../core/lists.js';
 import type { Store } from '../../store/store.js';
-import { loadReport } from '../audit-reports.js';
+import { type AuditMeta, loadReport } from '../audit-reports.js';
 import { type AuditRow, listAudits, rootOf } from './audits.js';
 import { type SeenSource, seenBy } from './seen-source.js';
 import { fileReader, type PresentFile } from './source.js';
-import { allFindings, writtenReport } from './triaged-report.js';
+import { triageOf } from './triage.js';
+import { allFindings, decisionsSince, triagedReport, writtenReport } from './triaged-report.js';
 
 export interface AuditDifference extends Fates {
-  /** `unsought`: why the earlier audit could not have reported it. */
-  added: (KnownFinding & { unsought?: string })[];
+  /** `unsought`: why the earlier audit could not have reported it. `wasSetAside`: where and why, if it is open again. */
+  added: (KnownFinding & { unsought?: string; wasSetAside?: string })[];
   /** `leftOut`: the later audit found it, and its settings keep it out of its report. */
   kept: (KnownFinding & { leftOut?: boolean })[];
 }
@@ -63,11 +65,16 @@ export function compareAudits(store: Store, before: string, after: string): Audi
   const found = { ...later, findings: [...later.findings, ...leftOut], hidden, changedFiles };
   const matching = matchFindings(earlier, found, { linesOf });
   const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
-  const isNew = ({ id }: Pick<Finding, 'id'>): boolean => matching.matches.get(id)?.isNew ?? true;
+  const reopened = openAgain(store, before, after, matching);
+  const listed = listedAsNew(store, before, after);
+  const isNew = ({ id, leftOut }: AuditDifference['kept'][number]): boolean =>
+    listed && !leftOut ? listed.has(id) : reopened.has(id) || (matching.matches.get(id)?.isNew ?? true);
   const unsoughtIn = unsoughtBy(earlier, seenBy(store, before));
   const reason = 'its file has changed since the later audit, so what that audit saw on its line is not known';
   return {
-    added: later.findings.filter(isNew).map((finding) => ({ ...finding, unsought: unsoughtIn(finding) })),
+    added: later.findings
+      .filter(isNew)
+      .map((finding) => ({ ...finding, unsought: unsoughtIn(finding), wasSetAside: reopened.get(finding.id) })),
     fixed: fixed.filter(({ file }) => !unknown.has(file)),
     unproven: [
       ...unproven,
@@ -75,6 +82,29 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ],
     kept: found.findings.filter((finding) => !isNew(finding)),
   };
+}
+
+/** Against its own baseline, an audit has said what is new, and it alone saw that file. What was reopened since is added. */
+function listedAsNew(store: Store, before: string, after: string): Set<string> | undefined {
+  const { comparison, findings } = writtenReport(store, after);
+  if (comparison?.against !== before) return undefined;
+  return new Set([...findings, ...triagedReport(store, after).findings].map(({ id }) => id));
+}
+
+/** By id, the later audit's open findings that the earlier one has set aside, with the place and the reason. */
+function openAgain(store: Store, before: string, after: string, { matches }: Matching): Map<string, string> {
+  const setAside = [...writtenReport(store, before).suppressed, ...triagedReport(store, before).suppressed];
+  const notes = new Map(setAside.map((old) => [old.id, `${placeOf(old)}: ${old.suppression.reason}`]));
+  const run = store.runs.require<AuditMeta>(after, 'audit');
+  const inForce = decisionsSince(store, run, triageOf(store, run.meta.root)).filter(({ isWithdrawn }) => !isWithdrawn);
+  const decided = new Set(inForce.map(({ entry }) => entry.id));
+  const { findings, comparison } = triagedReport(store, after);
+  const reopened = new Map<string, string>();
+  for (const { id } of [...findings, ...(comparison?.known ?? [])]) {
+    const [note] = (matches.get(id)?.earlier ?? []).flatMap((old) => notes.get(old.id) ?? []);
+    if (note && !decided.has(id)) reopened.set(id, note);
+  }
+  return reopened;
 }
 
 function sideOf(report: AuditReport): Side {

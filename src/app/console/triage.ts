@@ -1,5 +1,5 @@
 // Triage decisions that are kept in the store, by audited folder. Every later audit of that folder obeys them.
-import { type TriageEntry, triageEntrySchema } from '../../audit/policy/triage.js';
+import { type Reopened, type TriageEntry, triageEntrySchema } from '../../audit/policy/triage.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Store } from '../../store/store.js';
@@ -12,6 +12,8 @@ interface StoredDecision {
   entry: TriageEntry;
   /** When it was made or withdrawn. Decisions from before this was recorded have none. */
   at?: number;
+  /** For a withdrawal: what else set the finding aside at the time, which is taken back with it. */
+  reopened?: Reopened[];
 }
 
 export interface Decision extends StoredDecision {
@@ -25,6 +27,10 @@ export type BasedOn = string | null | undefined;
 
 export function decisionsFor(store: Store, root: string): TriageEntry[] {
   return store.records.list<StoredDecision>(decisionsOf(root)).map(({ value }) => value.entry);
+}
+
+export function reopenedIn(store: Store, root: string): Reopened[] {
+  return store.records.list<StoredDecision>(withdrawalsOf(root)).flatMap(({ value }) => value.reopened ?? []);
 }
 
 /** The last word on each finding. */
@@ -58,7 +64,14 @@ export function saveDecision(store: Store, root: string, decision: unknown, base
   });
 }
 
-export function withdrawDecision(store: Store, root: string, findingId: string, basedOn?: BasedOn): void {
+/** `otherReasons` are those that a triage file gives for the same finding. */
+export function withdrawDecision(
+  store: Store,
+  root: string,
+  findingId: string,
+  otherReasons: readonly string[],
+  basedOn?: BasedOn,
+): void {
   store.transaction(() => {
     const current = triageOf(store, root).get(findingId);
     refuseStale(current, basedOn);
@@ -66,7 +79,9 @@ export function withdrawDecision(store: Store, root: string, findingId: string, 
       const fix = 'A decision in the triage file or in a comment is changed there.';
       throw new ProbativeError('decision_not_found', `The store has no decision on ${findingId}.`, fix);
     }
-    const withdrawal = { format: DECISION_FORMAT, entry: current.entry, at: Date.now() };
+    // The decision itself may have been exported to a triage file.
+    const reopened = [current.entry.reason, ...otherReasons].map((reason) => ({ id: findingId, reason }));
+    const withdrawal = { format: DECISION_FORMAT, entry: current.entry, at: Date.now(), reopened };
     store.records.put(withdrawalsOf(root), findingId, withdrawal);
   });
 }

@@ -2,14 +2,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { compareFindings, type Finding, type SuppressedFinding } from '../../audit/finding.js';
-import { parseTriage, TRIAGE_FILE, type TriageEntry } from '../../audit/policy/triage.js';
+import { isReopened, parseTriage, TRIAGE_FILE, type TriageEntry } from '../../audit/policy/triage.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { readInside } from '../../code/files/reading.js';
 import { ProbativeError } from '../../core/errors.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import { type AuditMeta, loadReport } from '../audit-reports.js';
-import { type Decision, triageOf } from './triage.js';
+import { type Decision, reopenedIn, triageOf } from './triage.js';
 
 /** Stepping through a path asks for one report many times. A resumed audit writes another, under another hash. */
 let lastRead: { blob?: string; report: AuditReport } | undefined;
@@ -27,6 +27,11 @@ export function triageFileOf(root: string): TriageEntry[] {
   return existsSync(join(root, TRIAGE_FILE)) ? parseTriage(readInside(root, TRIAGE_FILE), TRIAGE_FILE) : [];
 }
 
+export function withoutReopened(store: Store, root: string, entries: readonly TriageEntry[]): TriageEntry[] {
+  const reopened = reopenedIn(store, root);
+  return entries.filter((entry) => !isReopened(entry, reopened));
+}
+
 /** The audit has judged the earlier ones itself, and may have had cause not to obey them, as under --no-suppressions. */
 export function decisionsSince(store: Store, run: Run<AuditMeta>, triage: ReadonlyMap<string, Decision>): Decision[] {
   // A decision with no time is older than any audit that noted its source, and may be newer than the others.
@@ -40,8 +45,10 @@ export function triagedReport(store: Store, runId: string): AuditReport {
   const since = decisionsSince(store, run, triageOf(store, run.meta.root));
   if (since.length === 0 || run.meta.goal === 'map') return report;
 
-  // Where the store withdraws a decision, the triage file may still hold one.
-  const inFile = since.some(({ isWithdrawn }) => isWithdrawn) ? readableTriageFile(run.meta.root) : [];
+  // Where the store withdraws a decision, the triage file may have gained another since.
+  const inFile = since.some(({ isWithdrawn }) => isWithdrawn)
+    ? withoutReopened(store, run.meta.root, readableTriageFile(run.meta.root))
+    : [];
   const inForce = new Map(
     since.map(({ entry, isWithdrawn }) => [entry.id, isWithdrawn ? inFile.find(({ id }) => id === entry.id) : entry]),
   );
@@ -67,7 +74,7 @@ export function triagedReport(store: Store, runId: string): AuditReport {
 }
 
 /** A file that cannot be read sets nothing aside. */
-function readableTriageFile(root: string): TriageEntry[] {
+export function readableTriageFile(root: string): TriageEntry[] {
   try {
     return triageFileOf(root);
   } catch (error) {

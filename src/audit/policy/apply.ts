@@ -72,7 +72,8 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
   const current = { ...sideOf(now, scope), coverage, hidden, review: outcome.review, access, snapshot, unread, retell };
   const changedFiles = () =>
     changedSince(snapshot, base?.snapshot.tree.commit ?? baseline?.commit, plan.options.baseline);
-  const compared = { ...compare(sorted, earlier, { ...current, changedFiles }, policy), suppressions, warnings };
+  const difference = compare(sorted, earlier, { ...current, changedFiles }, policy);
+  const compared = { ...difference, suppressions, warnings: [...warnings, ...difference.warnings] };
   return base ? withAccessChanges(compared, base, access, snapshot) : compared;
 }
 

@@ -3,6 +3,7 @@ import type { Snapshot } from '../../code/files/snapshot.js';
 import { compareFindings, type Finding, type FindingPath, type SuppressedFinding } from '../finding.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Comparison, KnownFinding } from '../report/comparison.js';
+import { placeOf } from '../report/wording.js';
 import { Edits } from './edits.js';
 import { fatesOf, type LaterSide } from './fate.js';
 import { known, type Side } from './known.js';
@@ -36,7 +37,7 @@ export function compare(
   earlier: Earlier,
   current: Current,
   policy: Pick<Policy, 'addedTriage' | 'overruledFiles' | 'minConfidence' | 'overrides'>,
-): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison } {
+): { findings: Finding[]; suppressed: SuppressedFinding[]; comparison: Comparison; warnings: string[] } {
   const { snapshot } = current;
   const base = earlier.snapshot;
   const later = { ...current, findings: [...sorted.findings, ...sorted.suppressed].map(known) };
@@ -46,8 +47,8 @@ export function compare(
   const isNew = (finding: Finding): boolean =>
     matching.matches.get(finding.id)?.isNew !== false && !(base && wasThereUnsought(finding, base, snapshot));
   // A finding whose suppression was removed should be seen again.
-  const wasSetAside = ({ id }: Finding): boolean =>
-    matching.matches.get(id)?.earlier.some((old) => earlier.suppressedIds?.has(old.id)) ?? false;
+  const setAsideAs = ({ id }: Finding): KnownFinding | undefined =>
+    matching.matches.get(id)?.earlier.find((old) => earlier.suppressedIds?.has(old.id));
   // So should one that has become sure enough, or has moved out of the paths for which its rule is switched off.
   const severityOf = overrider(policy.overrides);
   const wasLeftOut = ({ id, cwe }: Finding): boolean => {
@@ -56,7 +57,8 @@ export function compare(
       isAsSure(old.confidence ?? 'high', policy.minConfidence) && severityOf({ ...old, cwe }) !== 'off';
     return olds.length > 0 && !olds.some(wasShown);
   };
-  const isReported = (finding: Finding): boolean => isNew(finding) || wasSetAside(finding) || wasLeftOut(finding);
+  const isReported = (finding: Finding): boolean =>
+    isNew(finding) || setAsideAs(finding) !== undefined || wasLeftOut(finding);
   const uncovered = sorted.suppressed
     .filter(isNew)
     .map(({ suppression, ...finding }) => ({ ...finding, outgrown_suppression: suppression }));
@@ -70,6 +72,7 @@ export function compare(
   return {
     findings: [...sorted.findings.filter(isReported), ...uncovered].map(told).sort(compareFindings),
     suppressed: sorted.suppressed.filter((finding) => !isNew(finding)),
+    warnings: sorted.findings.flatMap((finding) => lostDecisionWarning(finding, setAsideAs(finding))),
     comparison: {
       kind: earlier.kind,
       against: earlier.name,
@@ -88,6 +91,13 @@ export function compare(
       unread: current.unread,
     },
   };
+}
+
+/** A reason may rest on a name or a place, as "only a test" does, so a decision does not follow its finding to another. */
+function lostDecisionWarning(finding: Finding, old: KnownFinding | undefined): string[] {
+  if (!old || old.id === finding.id) return [];
+  const cause = 'It was renamed, moved or edited, and nothing sets it aside now';
+  return [`${placeOf(finding)} is open again: the baseline set it aside at ${placeOf(old)}. ${cause}.`];
 }
 
 /** Other scanners and models see only the working tree, so the base has none of their findings. */

@@ -13,7 +13,7 @@ import { TAUGHT_FILE } from '../taught/file-name.js';
 import { loadTaught, type TaughtRule } from '../taught/rules-file.js';
 import { type PolicyFile, type PolicyReader, readerAtCommit, readFromDisk } from './sources.js';
 import { lowerCase, oneOrMany, overrideSchema, type Steering } from './steering.js';
-import { parseTriage, TRIAGE_FILE, type TriageEntry } from './triage.js';
+import { isReopened, parseTriage, type Reopened, TRIAGE_FILE, type TriageEntry } from './triage.js';
 
 export const THREAT_MODELS = ['application', 'library'] as const;
 export type ThreatModel = (typeof THREAT_MODELS)[number];
@@ -29,6 +29,8 @@ export interface PolicyOptions extends Scope {
   triage?: string;
   /** Decisions that are kept elsewhere than in the triage file. */
   decisions?: readonly TriageEntry[];
+  /** Entries of the triage file that are not to be obeyed. */
+  reopened?: readonly Reopened[];
   /** The rules that the run's reviewers taught. */
   taught?: readonly TaughtRule[];
   /** False reports what comments and the triage file would set aside. */
@@ -91,6 +93,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
   const triage = triageFile?.text ? parseTriage(triageFile.text, named ?? TRIAGE_FILE) : [];
   const proposedText = triagePath && triageFile?.isOverruled && readFromDisk(triagePath, 'triage file', false).text;
   const proposed = proposedText ? parseTriage(proposedText, named ?? TRIAGE_FILE) : [];
+  const reopened = triage.filter((entry) => isReopened(entry, options.reopened));
   const decided = new Set(triage.map(({ id }) => id));
 
   const hasUnreadSettings = realpathSync(folder) !== root && existsSync(join(root, SETTINGS_FILE));
@@ -112,12 +115,13 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     failOn: options.failOn ?? settings.fail_on,
     minConfidence: options.minConfidence ?? settings.min_confidence,
     overrides: settings.overrides ?? [],
-    triage: [...triage, ...(options.decisions ?? [])],
+    triage: [...triage.filter((entry) => !reopened.includes(entry)), ...(options.decisions ?? [])],
     obeysSuppressions,
     addedTriage: proposed.filter(({ id }) => !decided.has(id)),
     overruledFiles,
     warnings: [
       ...taught.warnings,
+      ...reopened.map(({ id }) => `${id} was reopened in the console. The triage file still sets it aside elsewhere.`),
       ...overruledFiles.map((file) => `${file} differs from the base revision, whose version is in force.`),
       ...(hasUnreadSettings
         ? [`The audited folder's ${SETTINGS_FILE} counts only when that is the working folder.`]

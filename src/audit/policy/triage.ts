@@ -35,6 +35,13 @@ const triageFileSchema = z.strictObject({
   findings: z.array(triageEntrySchema).nullish(),
 });
 
+/** A decision that the user took back. Another one on the same finding, with its own reason, still counts. */
+export type Reopened = { id: string; reason: string };
+
+export function isReopened({ id, reason }: TriageEntry, reopened: readonly Reopened[] = []): boolean {
+  return reopened.some((each) => each.id === id && each.reason === reason);
+}
+
 export function parseTriage(text: string, file: string): TriageEntry[] {
   return parseYaml(text, file, triageFileSchema).findings ?? [];
 }

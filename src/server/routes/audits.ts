@@ -1,10 +1,10 @@
 import { Hono } from 'hono';
 import { z } from 'zod';
 import type { AuditRunner } from '../../app/console/audit-runner.js';
-import { exportTriage, listAudits, rootOf, triageFinding, viewAudit } from '../../app/console/audits.js';
+import { exportTriage, listAudits, reopenFinding, rootOf, triageFinding, viewAudit } from '../../app/console/audits.js';
 import { compareAudits, earlierAudits } from '../../app/console/comparison.js';
 import { readSource } from '../../app/console/source.js';
-import { decisionsFor, withdrawDecision } from '../../app/console/triage.js';
+import { decisionsFor } from '../../app/console/triage.js';
 import { triagedReport } from '../../app/console/triaged-report.js';
 import { REPORT_FORMATS, renderReport } from '../../audit/report/render.js';
 import type { Store } from '../../store/store.js';
@@ -48,7 +48,7 @@ export function auditRoutes(store: Store, runner: AuditRunner): Hono {
   });
   app.delete('/:id/triage/:finding', (context) => {
     const { basedOn } = parametersOf(context, { basedOn: z.string().optional() });
-    withdrawDecision(store, rootOf(store, context.req.param('id')), context.req.param('finding'), basedOn);
+    reopenFinding(store, context.req.param('id'), context.req.param('finding'), basedOn);
     return context.json({});
   });
   app.get('/:id/export', async (context) => {
