@@ -3,7 +3,7 @@ import type { AuditRow } from '../../src/app/console/audits';
 import { LIST_MS, send, useApi } from '../api';
 import { when } from '../format';
 import { navigate, usePlace } from '../router';
-import { Field, Form, Options } from '../ui/controls';
+import { Field, Fold, Form, Options } from '../ui/controls';
 import { Badge, Bar } from '../ui/marks';
 import { Empty, Heading, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
@@ -48,14 +48,11 @@ function AuditList(): ReactNode {
             <option value="audit">full audit</option>
             <option value="map">map only</option>
           </select>
-          <details className="whole last">
-            <summary className="muted">Have a model review what the engine leaves open</summary>
-            <div className="row">
-              <Field label="Model" placeholder="PROVIDER/NAME. Parts of the code are sent to it." name="model" />
-              <Field label="Base URL" placeholder="Base URL (optional)" name="baseUrl" />
-              <Field label="Most US dollars" name="cost" type="number" min="0" step="any" className="" />
-            </div>
-          </details>
+          <Fold summary="Have a model review what the engine leaves open">
+            <Field label="Model" placeholder="PROVIDER/NAME. Parts of the code are sent to it." name="model" />
+            <Field label="Base URL" placeholder="Base URL (optional)" name="baseUrl" />
+            <Field label="Most US dollars" name="cost" type="number" min="0" step="any" className="" />
+          </Fold>
         </Form>
       </Panel>
       <Loaded from={audits}>

@@ -17,7 +17,7 @@ import { Sinks } from './sinks';
 
 const EXTENSIONS: Record<string, string> = {
   sarif: 'sarif',
-  github: 'sarif',
+  github: 'github.sarif',
   json: 'json',
   html: 'html',
   markdown: 'md',

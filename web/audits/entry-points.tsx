@@ -69,7 +69,9 @@ export function EntryPoints({ id, report }: { id: string; report: AuditReport })
           ...(row.access?.requires ?? []),
         )
       }
-      filters={report.access && <Choice name="access" none="any access" values={Object.keys(TONES)} />}
+      filters={
+        (report.access || query.access) && <Choice name="access" none="any access" values={Object.keys(TONES)} />
+      }
       shownOf={shown}
       noteOf={(row) => shown(row).note}
       toolsOf={(row) =>

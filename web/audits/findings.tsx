@@ -12,6 +12,9 @@ import { FolderFilter, isInFolder, SEVERITIES } from './filters';
 import { Path } from './path';
 import { type Listed, Triage } from './triage';
 
+const routesOf = ({ entry_points: entries = [] }: Finding): string[] =>
+  entries.map(({ method, path }) => `${method} ${path}`);
+
 function fits(query: Place['query'], finding: Listed): boolean {
   const { id, sink_id, title, rule, cwe, severity, suppression, evidence } = finding;
   const places = [finding, ...evidence.slice(-1)].map(placeOf);
@@ -20,7 +23,18 @@ function fits(query: Place['query'], finding: Listed): boolean {
     (!query.rule || rule === query.rule) &&
     (!query.state || query.state === (suppression ? 'set_aside' : 'open')) &&
     isInFolder(query, finding.file) &&
-    matches(query.q, id, sink_id, title, rule, `CWE-${cwe}`, severity, suppression?.reason, ...places)
+    matches(
+      query.q,
+      id,
+      sink_id,
+      title,
+      rule,
+      `CWE-${cwe}`,
+      severity,
+      suppression?.reason,
+      ...places,
+      ...routesOf(finding),
+    )
   );
 }
 
@@ -49,7 +63,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
       }
       filters={
         <>
-          <Filter label="Filter findings" placeholder="Words, CWE-79, file:line, id" />
+          <Filter label="Filter findings" placeholder="Words, CWE-79, file:line, /route, id" />
           <FolderFilter />
           <Choice name="severity" none="any severity" values={SEVERITIES} />
           <Choice name="state" none="any state" values={['open', 'set_aside']} />
@@ -97,7 +111,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
 }
 
 function Summary({ finding, labels = [] }: { finding: Finding; labels?: string[] }): ReactNode {
-  const entries = (finding.entry_points ?? []).map(({ method, path }) => `${method} ${path}`);
+  const entries = routesOf(finding);
   const tools = (
     <>
       {finding.disputed && <Badge value="disputed" tone="warn" />}

@@ -42,7 +42,7 @@ export function Materials(props: WorkspaceProps): ReactNode {
               { name: 'File', className: 'mono', cell: ({ path }) => path },
               {
                 name: 'Holds',
-                width: 80,
+                width: 92,
                 className: 'muted',
                 cell: ({ path }) =>
                   unsaved.includes(path) ? <Badge value="unsaved" /> : (KINDS[path.split('/')[0] ?? ''] ?? 'bindings'),

@@ -108,6 +108,19 @@ export function Form({ action, run, confirm, disabled, draft, children }: FormPr
   );
 }
 
+/** Fields that count only while they are in sight: folded away, they are neither checked nor sent. */
+export function Fold({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
+  return (
+    <details className="whole last" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary className="muted">{summary}</summary>
+      <fieldset className="row" disabled={!isOpen}>
+        {children}
+      </fieldset>
+    </details>
+  );
+}
+
 export function Field({ label, ...rest }: { label: string } & ComponentProps<'input'>): ReactNode {
   return (
     <input className="grow" aria-label={label} placeholder={label} autoComplete="off" spellCheck={false} {...rest} />

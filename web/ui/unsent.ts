@@ -23,7 +23,7 @@ function restore(form: HTMLFormElement, field: string, text: string): void {
   const isGone = control instanceof HTMLSelectElement && ![...control.options].some(({ value }) => value === text);
   if (!control || isGone) return;
   control.value = text;
-  // Nothing may be sent that is out of sight.
+  // A draft comes back where the user can see it.
   const fold = control.closest('details');
   if (fold && text !== '') fold.open = true;
 }

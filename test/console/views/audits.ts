@@ -228,6 +228,11 @@ area('an audit', () => {
     await field('Model').fill(MODEL);
     await field('Base URL').fill(model.url);
     await field('Most US dollars').fill('2.5');
+    const sent = () => page.evaluate("[...new FormData(document.querySelector('main form')).keys()]");
+    await page.getByText('Have a model review').click();
+    await eventually(sent).toEqual(['path', 'exclude', 'threatModel', 'goal']);
+    await page.getByText('Have a model review').click();
+    await eventually(sent).toContain('model');
     await check('audit-start');
     await press('Start');
     await see(join(app.cwd, 'other/app'), '.heading');

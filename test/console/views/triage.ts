@@ -80,6 +80,13 @@ area('triage', () => {
     await field('Reason').waitFor({ state: 'detached' });
   });
 
+  test('finds a finding by its route', async () => {
+    const { id, entry_points: entries } = findings.findLast((finding) => finding.entry_points.length > 0);
+    await open(`${base}/findings`);
+    await field('Filter findings').fill(`${entries[0].method} ${entries[0].path} ${id}`);
+    await rowsOf('Findings').toBe(1);
+  });
+
   test('makes one decision of a double click, and its reason can be edited', async () => {
     await open(`${base}/findings?finding=${findings[2].id}`);
     await field('Reason').fill('A slip');
