@@ -7,6 +7,7 @@ import type { RuleSource } from '../rules/rule-set.js';
 import type { FoundEntry, StartUp } from '../wiring/start-up.js';
 import { judge } from './judge.js';
 import type { Access } from './result.js';
+import { isAdrift } from './schemes/mounts.js';
 import { planOf } from './schemes/schemes.js';
 import { World } from './world.js';
 
@@ -36,6 +37,8 @@ export function accessMap(
         if (stop) found.set(entry, unknown(entry, `following it stopped at ${stop.at}`));
         else if (GUESSED.has(entry.point.framework) && found.get(entry)?.level === 'open')
           found.set(entry, unknown(entry, 'its framework is not known, and may guard it'));
+        else if (found.get(entry)?.level === 'open' && isAdrift(world, entry))
+          found.set(entry, unknown(entry, 'its router was not seen to be mounted, and may be guarded where it is'));
       }
     });
   }

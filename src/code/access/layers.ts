@@ -12,6 +12,7 @@ import { applyRule, doubt, doubtUnlessHarmless, guardByName } from './visit/guar
 import { methodOf } from './visit/members.js';
 import { inScopeOf } from './visit/metadata.js';
 import { refusalOf } from './visit/signals.js';
+import { pick } from './visit/statements.js';
 import { ANYTHING, bothTests, lastPart, NEXT, type Spot, type Term } from './visit/terms.js';
 import type { Exit, Visit } from './visit/visit.js';
 import type { World } from './world.js';
@@ -125,7 +126,8 @@ export function runWrapper(visit: Visit, make: () => Term): void {
 
 /** A decorator as a value: the project's, a library's, or one that a library's function made. */
 export function runDecorator(visit: Visit, term: Term): void {
-  if (term.callable || term.class || term.shape?.kind === 'class') runWrapper(visit, () => term);
+  if (term.alternatives) withEachChoice(visit, term, (each) => runDecorator(visit, each));
+  else if (term.callable || term.class || term.shape?.kind === 'class') runWrapper(visit, () => term);
   else if (term.path) runLibraryMiddleware(visit, term.path, term.made);
   else doubt(visit, `${nameOf(term)} was not found`);
 }
@@ -202,6 +204,7 @@ export function decoratorLayer(mark: Marked): Layer {
       const declared = visit.world.rules.declared(dottedName(annotation.target));
       if (declared) applyRule(visit, declared, name, call);
       else if (name === 'method_decorator') runDecorators(visit, call.args[0]);
+      else if (target.alternatives && annotation.args.length === 0) runDecorator(visit, target);
       else if (target.callable || target.shape?.kind === 'class') {
         const written = visit.world.lines(closure.file.path)[lineOf(annotation.at) - 1] ?? '';
         const isCalled = annotation.args.length > 0 || written.includes(`${name}(`);
@@ -215,6 +218,23 @@ export function decoratorLayer(mark: Marked): Layer {
 /** One decorator or a list of them, within one layer. */
 export function runDecorators(visit: Visit, given: Term | undefined): void {
   for (const term of given?.items ?? (given ? [given] : [])) inTurn(visit, () => runDecorator(visit, term));
+}
+
+/** Start-up chose one of several guards, as in `isPrivate ? requireUser : allowAll`, so each of them is tried. */
+export function withEachChoice(visit: Visit, { alternatives = [], ...first }: Term, run: (term: Term) => void): void {
+  const [second, ...others] = alternatives;
+  const trying = (work: () => void) => (): Term => {
+    inTurn(visit, work);
+    return ANYTHING;
+  };
+  if (!second) run(first);
+  else
+    pick(
+      visit,
+      { role: 'setting' },
+      trying(() => run(first)),
+      trying(() => withEachChoice(visit, { ...second, alternatives: others }, run)),
+    );
 }
 
 /** Runs one of several guards of a layer, and goes on from the paths that got past it. */

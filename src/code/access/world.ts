@@ -25,6 +25,10 @@ import { MAX_LISTED_ITEMS, MAX_LOOKUP_STEPS, MAX_WRAPPERS } from './limits.js';
 import { Rulebook } from './rulebook.js';
 import { ANYTHING, constant, list, type Term } from './visit/terms.js';
 
+function mayBeCalled(shape: Shape): boolean {
+  return shape.kind === 'function' || (shape.kind === 'object' && shape.form === 'library' && shape.made !== undefined);
+}
+
 /** One for each language. */
 export class World {
   readonly rules: Rulebook;
@@ -187,7 +191,11 @@ export class World {
       shape?.kind === 'object' &&
       shape.form === 'library' &&
       (!shape.made || /env|config|\.get\w*$/i.test(shape.madeBy?.name ?? ''));
-    if (shape && !(isSetting && isRead)) return this.once(shape, 'term ', () => this.termOfShape(shape, depth));
+    if (shape && !(isSetting && isRead)) {
+      const termOf = (each: Shape): Term => this.once(each, 'term ', () => this.termOfShape(each, depth));
+      const others = mayBeCalled(shape) ? shapes.filter((each) => each !== shape && mayBeCalled(each)) : [];
+      return others.length > 0 ? { ...termOf(shape), alternatives: others.map(termOf) } : termOf(shape);
+    }
     const [only] = shapes;
     const mayBeNull = value?.shapes.length !== shapes.length;
     if (only?.kind === 'constant' && shapes.length === 1 && marks.length === 0 && !mayBeNull)

@@ -18,6 +18,7 @@ import {
   runLibraryMiddleware,
   runMethod,
   runWrapper,
+  withEachChoice,
 } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { matchesPath, matchesPattern } from '../visit/builtins.js';
@@ -104,6 +105,7 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
   const { callable, path, made, items } = term;
   const { framework } = visit.point;
   if (depth > MAX_WRAPPERS) doubt(visit, 'a guard lies inside too many wrappers');
+  else if (term.alternatives) withEachChoice(visit, term, (each) => runMiddleware(visit, each, depth + 1));
   else if (items) for (const item of items) inTurn(visit, () => runMiddleware(visit, item, depth + 1));
   else if (callable) {
     const { parameters, parent } = callable.closure.ir;

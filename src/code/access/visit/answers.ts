@@ -63,6 +63,12 @@ export function sharpened(
   concernsCaller: boolean,
   self?: Term,
 ): Term {
+  const [answer, failure] = result.items ?? [];
+  // Go's `HasPermission(name) (bool, error)`.
+  if (answer && failure && result.items?.length === 2 && visit.language === 'go' && isPredicateName(name)) {
+    const sharp = sharpened(visit, answer, name, given, concernsCaller, self);
+    return sharp === answer ? result : list([sharp, failure]);
+  }
   const isVague = result.truth === undefined && !result.items && !result.callable;
   const isPrincipal = isPrincipalName(name) || (name === 'current' && /^(?:User|Account)$/.test(self?.label ?? ''));
   if (

@@ -96,6 +96,8 @@ export function libraryValue(visit: Visit, term: Term): Term {
   if (term.isOutOfReach) doubt(visit, 'finding what a name here means takes too many steps');
   const standIn = term.shape && visit.standIns.get(term.shape);
   if (standIn || !term.path) return standIn ?? term;
+  if (term.path.endsWith('.LocalProxy') && isPrincipalName(term.label ?? ''))
+    return valueMeaning(visit, 'identity_or_anonymous') as Term;
   if (/(?:^|\.)SAFE_METHODS$/.test(term.path)) return list(['GET', 'HEAD', 'OPTIONS'].map(constant));
   if (/^django\.conf\.settings\.\w+$/.test(term.path))
     return visit.settings?.(lastPart(term.path)) ?? { role: 'setting' };
@@ -173,6 +175,8 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
   if (STANDING.test(words))
     return { truth: holder.role === 'identity' ? true : undefined, why: holder.role === 'identity' ? why : undefined };
   if (/^(?:err|error)$/.test(words)) return holder.role === 'identity' ? constant(null) : ANYTHING;
+  const role = /^(?:role|perm)_(.+)/.exec(words)?.[1];
+  if (role && (FLAG.test(role) || DEEDS.test(role))) return privilegeTest(visit, [name], true);
   if (PRIVILEGES.test(words) && !ASKS.test(words)) return { role: 'privilege', label: name, truth: true };
   const isFlag =
     holder.role === 'derived' ? FLAG.test(words) : FLAG.test(words) || ASKS.test(words) || name.endsWith('?');

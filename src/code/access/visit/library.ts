@@ -116,7 +116,9 @@ function runCallback(visit: Visit, callback: Term, value: Term, name: string): v
       args: parameters.map((_, index) => (index === 0 && isErrorFirst ? failure : value)),
     });
   if (
-    /^(?:on|once|each|for_?each|map|filter|find|some|every|sort\w*|reduce|set_?timeout|finally|parse\w*)$/i.test(name)
+    /^(?:on|once|each|for_?each|map|filter|find|some|every|sort\w*|reduce|set_?timeout|finally|parse\w*|optional|when\w*|unless\w*)$/i.test(
+      name,
+    )
   )
     visit.either(run, () => ANYTHING);
   else run();
@@ -140,6 +142,9 @@ function knownCall(visit: Visit, call: Call, path: string): Term | undefined {
   }
   if (/^(?:getattr|hasattr)$/.test(words) && textIn(second)) return readMember(visit, first, textIn(second) as string);
   if (words === 'setattr' && textIn(second)) writeMember(visit, first, textIn(second) as string, args[2] ?? NIL);
+  // Gorilla keeps a request's values beside it.
+  if (first.role === 'request' && /\bcontext\.(?:Get|Set)$/.test(path))
+    return callOnRole(visit, first, { name, args: args.slice(1) }, words);
   if (words === 'with_value' && second) {
     writeMember(visit, REQUEST, keyOf(second), args[2] ?? NIL);
     return REQUEST;

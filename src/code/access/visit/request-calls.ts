@@ -20,7 +20,7 @@ const GETS =
   /^(?:get|get_(?:attribute|string|int\d*|uint\d*|bool|item|header|first|value|claim\w*)|must_get|value|locals|fetch|header|cookie|dig|try_get_value|find_first\w*|attribute)$/;
 const SETS = /^(?:set|set_attribute|locals|with_value|insert|put|set_item)$/;
 export const ASKS_PERMISSION =
-  /^(?:can|cannot|cant|allows?|denies|enforce|is_granted|is_in_role|is_user_in_role|(?:has|check|is)_(?:\w+_)?(?:perms?|permissions?|permitted|roles?|access|authority|scope|claim|allowed)|allowed_to|token_can|is_allowed|is_permitted)$/;
+  /^(?:can|cannot|cant|allows?|denies|enforce|is_granted|is_in_role|is_user_in_role|(?:has|check|is)_(?:\w+_)?(?:perms?|permissions?|permitted|roles?|access|authority|scope|claim|allowed)|has_?(?:any|all)?_?(?:permissions?|roles?)(?:_?to)?|allowed_to|token_?can|is_allowed|is_permitted)$/;
 
 export function keyOf(key: Term): string {
   return textIn(key) ?? key.label ?? key.class?.name ?? String(key.constant);

@@ -3,6 +3,7 @@ import { lineOf } from '../../ir/position.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
 import { compare, testsIn } from './comparisons.js';
+import { conditionOf } from './conditions.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
 import { heldUnawaited, testedBy } from './promises.js';
@@ -129,7 +130,7 @@ function run(visit: Visit, statement: Statement): void {
       visit.throw(evaluate(visit, statement.value));
       break;
     case 'if':
-      choose(visit, evaluate(visit, statement.test), statement.whenTrue, statement.whenFalse);
+      choose(visit, conditionOf(visit, statement.test), statement.whenTrue, statement.whenFalse);
       break;
     case 'loop':
     case 'each':

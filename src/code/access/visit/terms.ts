@@ -78,7 +78,7 @@ export interface Term {
   /** It is an instance of this. */
   class?: ProjectClass;
   callable?: Callable;
-  /** On other paths, it is one of these functions. */
+  /** On other paths, or with other settings, it is one of these functions. */
   alternatives?: readonly Term[];
   items?: Term[];
   entries?: ReadonlyMap<string, Term>;

@@ -25,6 +25,9 @@ access:
   - symbol: SuperuserRequiredMixin
     is: restricted
     requires: [is_superuser]
+  # A view that a handler calls has guards of its own.
+  - symbol: as_view
+    is: unknown
   - symbol: user_passes_test
     is: passes_test
   - symbol: [login_not_required, permissions.AllowAny]
