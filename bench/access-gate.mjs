@@ -13,6 +13,7 @@ if (!folder) fail('Name the folder that holds the checkouts which bench/access-l
 const tally = { deletions: 0, caught: 0, refactorings: 0, 'false alarms': 0 };
 
 for (const [name, { sources, guards, deletions, refactorings }] of applications(only)) {
+  if (!guards) continue;
   const root = mkdtempSync(join(tmpdir(), 'probative-access-'));
   cpSync(realpathSync(join(folder, name)), root, { recursive: true, filter: (path) => !path.endsWith('/.git') });
   const git = (...args) =>
