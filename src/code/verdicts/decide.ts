@@ -13,6 +13,7 @@ import { flawsOf } from './flaws.js';
 import { withLikelihood } from './likelihood.js';
 import { type ListedSink, sinkAt } from './listing.js';
 import type { MergedRecords } from './merged.js';
+import { withReported } from './reported-sinks.js';
 import { joinThroughStorage } from './through-storage.js';
 import { Unparsed } from './unparsed.js';
 import { UnreadCallers } from './unread-callers.js';
@@ -87,5 +88,12 @@ export function decide(
   const found = flawsOf(records, { categories, files, sinkIds: ids, entryPoints });
   const flaws = withLikelihood(withReach(withChecks(found, checked), access));
   const notSinks = verdicts.flatMap(({ id, verdict }) => (verdict === 'cleared' && otherForms.has(id) ? id : []));
-  return { verdicts, notSinks, flaws, addedSinks, blindSpots, languagesWithInput: [...records.readingInput] };
+  return {
+    verdicts: withReported(verdicts, flaws, [...sinks, ...addedSinks], categories),
+    notSinks,
+    flaws,
+    addedSinks,
+    blindSpots,
+    languagesWithInput: [...records.readingInput],
+  };
 }

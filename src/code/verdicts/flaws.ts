@@ -46,12 +46,27 @@ export function flawsOf(records: MergedRecords, known: Known): Flaw[] {
       for (const sighting of group) append(places, twin ?? place, sighting);
     }
   }
-  return Array.from(places.values(), (sightings) => {
-    const { flaw } = sightings.find((each) => each.flaw.severity !== 'low') ?? (sightings[0] as Sighting);
+  // Several values of a template may get to one line, which is still one place to mend.
+  const lines = groupBy([...places.values()], (sightings) => lineKey(shownOf(sightings)));
+  return Array.from(lines.values(), (groups) => {
+    const sightings = groups.toSorted((left, right) => doubtsOf(left) - doubtsOf(right)).flat();
+    const flaw = shownOf(sightings);
     const ways = sightings.flatMap(waysOf);
     const entryPoints = [...new Set(sightings.flatMap(({ entries }) => entries))];
     return { ...flaw, entryPoints, ...(ways.length > 0 && { ways }) };
   });
+}
+
+function shownOf(sightings: readonly Sighting[]): Flaw {
+  return (sightings.find(({ flaw }) => flaw.severity !== 'low') ?? (sightings[0] as Sighting)).flaw;
+}
+
+function doubtsOf(sightings: readonly Sighting[]): number {
+  return CONFIDENCES.indexOf(shownOf(sightings).confidence);
+}
+
+function lineKey({ file, line, rule }: Flaw): string {
+  return `${file}:${line}:${rule}`;
 }
 
 /** Where each branch of one handler serves an entry point of its own, only those count whose lines the path passes. */
