@@ -114,6 +114,9 @@ test.each([
     `the end:\n${MASK}\n${MASK}\n-----END RSA PRIVATE KEY-----`,
   ],
   ['connect(password=password)', 'connect(password=password)'],
+  ['fail("Name or Password Incorrect!")', 'fail("Name or Password Incorrect!")'],
+  ['say("The password is Welcome!")', `say("The password is ${MASK}")`],
+  ['password = "Incorrect!"', `password = "${MASK}"`],
   ['PASSWORD="Enter a password"', 'PASSWORD="Enter a password"'],
 ])('%j is shown as %j', (text, shown) => {
   expect(redactText(text)).toBe(shown);

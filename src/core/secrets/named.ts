@@ -4,7 +4,15 @@ import { type Literal, literalAt, literalsInBrackets } from './literals.js';
 import { type Name, nextName } from './names.js';
 import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
 import { valueInTuple } from './tuples.js';
-import { isMixed, isWording, looksRandom, mayBePassphrase, namesSecret, standsForValue } from './values.js';
+import {
+  endsMessage,
+  isMixed,
+  isWording,
+  looksRandom,
+  mayBePassphrase,
+  namesSecret,
+  standsForValue,
+} from './values.js';
 
 /** How a value is tied to its name. What only stands `near` a name must look like a secret by itself. */
 type Tie = 'assigned' | 'near';
@@ -263,7 +271,7 @@ function readItems(search: Search, name: Name, from: number): number {
 
 function take({ text, form, found }: Search, name: Name, { start, end }: Span, tie: Tie): number {
   const value = text.slice(start, end);
-  if (standsForValue(value)) return 0;
+  if (standsForValue(value) || endsMessage(text.slice(name.end, start), value)) return 0;
   const joint = form === 'code' ? '' : text.slice(name.end, Math.min(start, name.end + 4));
   if (!isSecret(name, value, tie) && !isSecretVariable(name, joint, value)) return 0;
   const isSure = tie === 'assigned' || looksRandom(value);

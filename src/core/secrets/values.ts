@@ -55,6 +55,12 @@ export function isWording(value: string): boolean {
   return /\s/.test(value) && (/^\s|^\p{Lu}\P{Lu}*\s|[\s.:?!]$/u.test(value) || speaksOfSecrets);
 }
 
+/** In "Password incorrect!" and "Token is expired!", the last word says how it went. Any other word may be the value. */
+export function endsMessage(joint: string, word: string): boolean {
+  const outcome = /^(?:incorrect|invalid|wrong|required|missing|expired|mismatch|changed|updated|reset)!$/i;
+  return /^ (?:is |was )?$/.test(joint) && outcome.test(word);
+}
+
 /** Any words may be a passphrase, unless they speak of a password, as its label or its error does. */
 export function mayBePassphrase(value: string): boolean {
   if (value.length > LONGEST_PASSPHRASE || /^\s/.test(value)) return false;
