@@ -230,6 +230,99 @@ describe('an answer', () => {
     ]);
   });
 
+  it('is listed once if it is refused twice', async () => {
+    const { submit, report } = await started();
+    for (const line of [8, 9, 8]) await submit({ findings: [flaw({ ...cite('app.js', 7), line })] });
+    const { rejected, review: reviewed } = await report();
+    expect([rejected.length, reviewed?.claims?.map((claim) => claim.replaced_by)]).toEqual([
+      1,
+      ['c3', 'c3', undefined],
+    ]);
+  });
+
+  const NOTES = {
+    'app.py': lines(
+      'import flask, sqlite3',
+      'app = flask.Flask(__name__)',
+      "db = sqlite3.connect('notes')",
+      'def notes():',
+      "    rows = db.execute('SELECT text FROM notes')",
+      '    return rows.fetchone()',
+      "@app.post('/add')",
+      'def add():',
+      "    db.execute('INSERT INTO notes VALUES (?)', [vendor.text()])",
+      "@app.get('/page')",
+      'def page():',
+      '    note = notes()',
+      "    return flask.render_template('page.html', note=note[0])",
+      "@app.get('/plain')",
+      'def plain():',
+      '    note = notes()',
+      "    return '<p>' + note[0]",
+    ),
+    'templates/page.html': lines('<p>{{ note | safe }}</p>'),
+  };
+
+  it('confirms a finding by a path from a write, and its words and rating are in every format', async () => {
+    const { at, submit, report } = await started(NOTES);
+    const stored = (...rest: ReturnType<typeof at>[]) => ({
+      ...flaw(at('app.py', 9), { ...at('app.py', 5), stored: true } as ReturnType<typeof at>, ...rest),
+      ...{ cwe: 79, severity: 'critical', title: 'A note runs scripts', message: 'Any visitor can plant one.' },
+    });
+    const { accepted } = await submit({
+      findings: [stored(at('app.py', 13), at('templates/page.html', 1)), stored(at('app.py', 17))],
+    });
+    expect(accepted).toMatchObject([{ status: 'merged' }, { status: 'merged' }]);
+    const made = await report();
+    const said = { severity: 'critical', message: 'Any visitor can plant one.' };
+    const confirmed = { origin: 'engine', severity: 'high', confidence: 'medium', merged_claims: [said] };
+    expect(made.findings.filter(({ cwe }) => cwe === 79)).toMatchObject([confirmed, confirmed]);
+    expect(made.review?.claims).toMatchObject([said, said]);
+    for (const format of ['text', 'markdown', 'html', 'sarif'] as const)
+      expect(await renderReport(made, format), format).toMatch(/rates it critical.*A note runs scripts.*can plant one/);
+  });
+
+  it('may dispute with a guard deep in a callee or in a declaration, or as a repeat', async () => {
+    const { at, submit, report } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        "const MODE = 'strict';",
+        'function inner() { return 1; }',
+        'function outer() { return inner(); }',
+        '',
+        ...[...'abcdefghijkl'].map((name) => `app.get('/${name}', (req) => { outer(); eval(req.query.${name}); });`),
+      ),
+    });
+    const ids = (await report()).findings.map(({ id }) => id);
+    const dispute = (index: number, more: object) => ({ finding_id: ids[index], reason: 'See there.', ...more });
+    const { rejected } = await submit({
+      disputes: [
+        dispute(0, { guard: at('app.js', 3) }),
+        dispute(10, { guard: at('app.js', 2) }),
+        dispute(11, { repeats: ids[1] }),
+        dispute(1, { repeats: ids[1] }),
+        dispute(2, { repeats: 'f-0' }),
+      ],
+    });
+    expect(rejected.map(({ path }) => path)).toEqual(['disputes[3]', 'disputes[4]']);
+    const made = await report();
+    expect(made.findings[0]?.disputed?.guard).toEqual({ ...at('app.js', 3), note: 'the guard' });
+    expect(await renderReport(made, 'text')).toMatch(/app.js:16 \(disputed\).*\n.*app.js:17 \(disputed as a repeat\)/);
+    expect(await renderReport(made, 'html')).toContain(`as a repeat of ${ids[1]}`);
+  });
+
+  it('is told once of a doubtful finding that no item shows, and later that it is confirmed', async () => {
+    const { store, id, at, item, submit } = await started({
+      'app.js': expressApp(flawedRoute('a')),
+      'docker-compose.yml': lines('services:', '  db:', '    environment:', '      POSTGRES_PASSWORD: postgres'),
+    });
+    const rowsOf = (known: string[] = []) => known.filter((row) => row.includes('docker-compose.yml:4'));
+    expect(rowsOf(item.known)).toEqual([expect.stringContaining('(low confidence)')]);
+    await submit({ findings: [{ ...flaw(at('docker-compose.yml', 4)), cwe: 798 }, {}] });
+    await review.releaseItem(store, id, item.id);
+    expect(rowsOf((await review.nextItem(store, id)).item?.known)).toEqual([expect.stringContaining('(confirmed)')]);
+  });
+
   it('confirms a finding of low confidence, until a verifier refutes that', async () => {
     const { at, item, next, submit, report } = await started({
       'app.js': expressApp(

@@ -19,8 +19,16 @@ export interface Evidence {
 export interface Dispute {
   reason: string;
   guard?: Evidence;
+  /** The finding is not said to be false, but to repeat the one with this id. */
+  repeats?: string;
   /** Whether a separate context upheld it. Runs from before `probative review` lack this, and were all verified. */
   verified?: boolean;
+}
+
+/** A reviewer's own words and rating for a flaw that was already reported. */
+export interface MergedClaim extends Pick<Finding, 'title' | 'cwe' | 'severity' | 'message' | 'fix' | 'verified'> {
+  /** Its id in `review.claims`. */
+  id: string;
 }
 
 export interface Finding {
@@ -44,6 +52,7 @@ export interface Finding {
   whole_file?: true;
   /** Other scanners that found the same flaw, and `model` if a reviewer confirmed it. */
   also_reported_by?: string[];
+  merged_claims?: MergedClaim[];
   disputed?: Dispute;
   /** For a model's finding: whether a separate context upheld it. */
   verified?: boolean;

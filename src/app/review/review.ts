@@ -2,7 +2,7 @@
 import { isLive, runsInHand } from '../../agent/control.js';
 import { type Plan, runAudit } from '../../audit/audit.js';
 import { MODEL_ANALYST, MODEL_VERIFIER } from '../../audit/model/admit.js';
-import type { Brief } from '../../audit/model/briefs.js';
+import { type Brief, knownRows } from '../../audit/model/briefs.js';
 import { Desk, type Office, type Receipt, type Work } from '../../audit/model/desk.js';
 import { instructionsFor, type Stage } from '../../audit/model/instructions.js';
 import { Ledger } from '../../audit/model/ledger.js';
@@ -44,7 +44,7 @@ export interface Progress {
 
 export interface Handed extends Progress {
   item:
-    | (Omit<Brief, 'title' | 'claimed'> & {
+    | (Omit<Brief, 'title' | 'claimed' | 'confirmed'> & {
         id: string;
         stage: Stage;
         expires_at: string;
@@ -100,7 +100,8 @@ export async function nextItem(store: Store, runId: string, options: TakeOptions
   if (!taken) return { item: null, ...progress, message: nothingLeft(desk, progress, verify) };
 
   const { id, stage } = taken.work;
-  const { title: _title, claimed, ...brief } = desk.briefOf(taken.work);
+  const whole = desk.briefOf(taken.work);
+  const { title: _title, claimed: _claimed, confirmed: _confirmed, ...brief } = whole;
   const changed = [...new Set(brief.slice.map(({ file }) => file))].filter((file) => engine.changed.has(file));
   const item = {
     id,
@@ -116,7 +117,7 @@ export async function nextItem(store: Store, runId: string, options: TakeOptions
       ...brief.facts,
       ...changed.map((file) => `${file} has changed since the review began, and cannot be cited.`),
     ],
-    known: [...brief.known, ...claimed],
+    known: knownRows(whole),
     code: engine.near.source.render(brief.slice),
   };
   return { item, ...progress };

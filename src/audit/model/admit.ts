@@ -6,7 +6,15 @@ import type { SinkVerdict } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { MASK } from '../../core/redact.js';
 import { extendMap } from '../coverage.js';
-import { type Claim, compareFindings, comparePlaces, type Evidence, type Finding, isAtLeast } from '../finding.js';
+import {
+  type Claim,
+  compareFindings,
+  comparePlaces,
+  type Evidence,
+  type Finding,
+  isAtLeast,
+  type MergedClaim,
+} from '../finding.js';
 import { identify } from '../finding-id.js';
 import type { Outcome } from '../orchestrator.js';
 import { quoteHolds } from '../quotes.js';
@@ -95,9 +103,12 @@ export function admit(
 
   const disputes = new Map<string, Finding['disputed']>();
   for (const { id, findingId, dispute } of standing.kept('dispute').filter(isAdmitted)) {
-    disputes.set(findingId, { ...dispute, verified: ledger.verdicts.has(id) });
-    if (before.findings.some((finding) => finding.id === findingId)) findingIds.set(id, findingId);
-    else late.set(id, `${findingId} is no longer reported`);
+    const gone = [findingId, dispute.repeats].find((named) => named && !before.findings.some((it) => it.id === named));
+    if (gone) late.set(id, `${gone} is no longer reported`);
+    else {
+      disputes.set(findingId, { ...dispute, verified: ledger.verdicts.has(id) });
+      findingIds.set(id, findingId);
+    }
   }
   const marked = before.findings.map(
     (finding): Finding => ({
@@ -115,23 +126,46 @@ export function admit(
     const reason = late.get(entry.id);
     return reason ? { status: 'rejected', reason } : standing.fateOf(entry);
   };
+  const reviewed = standing.entries.map((entry): ReviewedClaim => {
+    const claim = describe(entry, fateOf(entry));
+    const { merged_into: into = entry.id } = claim;
+    const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
+    const successor = replaced.get(entry.id);
+    const said = entry.type === 'finding' && entry.claim;
+    return {
+      ...claim,
+      ...(said && { cwe: said.cwe, severity: said.severity, message: said.message }),
+      ...(findingId && { finding_id: findingId }),
+      ...(successor && { replaced_by: successor }),
+    };
+  });
+  const upheld = [...own, ...marked.filter(({ id }) => confirmed.has(id))];
   return {
     ...before,
     map,
-    verdicts: verdicts.map(judgedBy(own, standing.kept('safe_sink'))),
-    findings: [...marked, ...own].sort(compareFindings),
+    verdicts: verdicts.map(judgedBy(upheld, standing.kept('safe_sink'))),
+    findings: [...marked, ...own].map(withMerged(reviewed, ledger)).sort(compareFindings),
     rejections: [
       ...before.rejections,
       ...standing.entries.flatMap((entry) => (replaced.has(entry.id) ? [] : rejectionOf(entry, fateOf(entry), ledger))),
     ],
     changedFiles: [...changedFiles],
-    claims: standing.entries.map((entry) => {
-      const claim = describe(entry, fateOf(entry));
-      const { merged_into: into = entry.id } = claim;
-      const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
-      const successor = replaced.get(entry.id);
-      return { ...claim, ...(findingId && { finding_id: findingId }), ...(successor && { replaced_by: successor }) };
-    }),
+    claims: reviewed,
+  };
+}
+
+/** A finding keeps its own rating, and carries the words and the rating of each claim that was merged into it. */
+function withMerged(claims: readonly ReviewedClaim[], ledger: Ledger): (finding: Finding) => Finding {
+  const merged = claims.filter((claim) => claim.status === 'merged' && !claim.replaced_by);
+  const byFinding = groupBy(merged, (claim) => claim.finding_id ?? '');
+  return (finding) => {
+    const said = (byFinding.get(finding.id) ?? []).flatMap(({ id }): MergedClaim[] => {
+      const entry = ledger.entries.get(id);
+      if (entry?.type !== 'finding') return [];
+      const { title, cwe, severity, message, fix, verified } = verifiedClaim(entry, ledger);
+      return [{ id, title, cwe, severity, message, fix, verified }];
+    });
+    return said.length > 0 ? { ...finding, merged_claims: said } : finding;
   };
 }
 

@@ -35,7 +35,12 @@ export const PARTS = {
     at: place.nullish().describe('The step to mend, if not the last.'),
     sink_id: z.string().nullish(),
   }),
-  disputes: z.object({ finding_id: name, reason: words, guard: citation.nullish() }),
+  disputes: z.object({
+    finding_id: name,
+    reason: words,
+    guard: citation.nullish(),
+    repeats: name.nullish().describe('The id of a finding that it only repeats.'),
+  }),
   safe_sinks: z.object({ sink_id: name, reason: words, evidence: z.array(citation).min(1).max(MAX_HOPS) }),
   entry_points: citation.extend({
     type: z.enum(ENTRY_TYPES).default('http'),

@@ -24,7 +24,9 @@ export interface Batch {
 
 export function stepsOf(entry: Verifiable, findings: readonly Finding[]): Evidence[] {
   if (entry.type === 'finding') return entry.claim.evidence;
-  const path = findings.find(({ id }) => id === entry.findingId)?.evidence ?? [];
+  const path = [entry.findingId, entry.dispute.repeats].flatMap(
+    (named) => findings.find(({ id }) => id === named)?.evidence ?? [],
+  );
   return entry.dispute.guard ? [...path, entry.dispute.guard] : path;
 }
 

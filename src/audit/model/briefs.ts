@@ -6,42 +6,42 @@ import type { LineRange, ReviewedItem, Subject } from '../report/review.js';
 import { placeOf, stackLine } from '../report/wording.js';
 import { type Batch, stepsOf } from './batches.js';
 import { listed } from './graph-tools.js';
+import { endsIn, knownTo } from './known.js';
 import type { Entry } from './ledger.js';
 import { MAX_KNOWN_CHARACTERS } from './limits.js';
 import { holds } from './queue/source.js';
+import type { Standing } from './standing.js';
 
 export interface Brief {
   title: string;
   subjects: Subject[];
   /** The stack, and what else the map says of this code. */
   facts: string[];
-  /** The engine's findings in the slice. */
+  /** The engine's findings that fall to this item. */
   known: string[];
   /** What reviewers have reported there so far. */
   claimed: string[];
+  /** The rows of `known` and `claimed` that a reviewer has confirmed, each with the row of that claim. */
+  confirmed: { row: string; by: string }[];
   /** For a verifier. The first is number 1. */
   claims: string[];
   slice: readonly LineRange[];
 }
 
-export interface KnownClaim {
-  row: string;
-  claim: Claim;
-}
-
-export function knownClaims(entries: readonly Entry[]): KnownClaim[] {
-  return entries.flatMap((entry) => (entry.type === 'finding' ? { row: rowOf(entry.claim), claim: entry.claim } : []));
+export function claimedRows(entries: readonly Entry[]): string[] {
+  return entries.flatMap((entry) => (entry.type === 'finding' ? rowOf(entry.claim) : []));
 }
 
 export function itemBrief(
   item: ReviewedItem,
+  queue: readonly ReviewedItem[],
   map: ProjectMap,
   findings: readonly Finding[],
-  claims: readonly KnownClaim[] = [],
+  standing?: Standing,
 ): Brief {
   const { slice, subjects } = item;
   const isShown = (place: { file: string; line: number }): boolean => slice.some((range) => holds(range, place));
-  const brief = { title: placeOf(subjects[0] ?? { file: item.id }), subjects, slice, claims: [] };
+  const brief = { title: placeOf(subjects[0] ?? { file: item.id }), subjects, slice, claims: [], confirmed: [] };
   const facts = [
     `Stack: ${stackLine(map)}`,
     ...(map.entry_points.length === 0 ? ['The engine found no entry point.'] : []),
@@ -51,11 +51,26 @@ export function itemBrief(
     const sinks = map.sink_inventory.filter(isShown).map((sink) => `sink ${placeOf(sink)} ${sink.category}`);
     return { ...brief, facts, known: listed([...entries, ...sinks]), claimed: [] };
   }
-  // Many paths start on a line that registers routes, which says nothing of the code around it.
-  const endsHere = (claim: Claim): boolean => [claim, ...claim.evidence.slice(1)].some(isShown);
-  const known = findings.filter(endsHere).map((finding) => `${finding.id} ${rowOf(finding)}`);
-  const claimed = claims.filter(({ claim }) => endsHere(claim)).map(({ row }) => row);
-  return { ...brief, facts, known: listed(known), claimed: listed(claimed) };
+  const endsHere = endsIn(slice);
+  const known = knownTo(item, queue, findings).map((finding) => ({
+    id: finding.id,
+    row: `${finding.id} ${rowOf(finding)}`,
+  }));
+  const claimed = (standing?.kept('finding') ?? []).flatMap(({ id, claim }) =>
+    endsHere(claim) ? { id, row: rowOf(claim) } : [],
+  );
+  const confirmed = [...known, ...claimed].flatMap(({ id, row }) => {
+    const entry = standing?.confirmations.get(id);
+    return entry ? { row, by: rowOf(entry.claim) } : [];
+  });
+  const rowsOf = (all: { row: string }[]): string[] => listed(all.map(({ row }) => row));
+  return { ...brief, facts, known: rowsOf(known), claimed: rowsOf(claimed), confirmed };
+}
+
+/** What is known, as a reviewer reads it. */
+export function knownRows({ known, claimed, confirmed }: Brief): string[] {
+  const settled = new Set(confirmed.map(({ row }) => row));
+  return [...known, ...claimed].map((row) => (settled.has(row) ? row.replace(/low confidence\)$/, 'confirmed)') : row));
 }
 
 /** The claims and their lines. The analyst's notes and fix are its reasoning, and stay out. */
@@ -66,8 +81,10 @@ export function batchBrief({ entries, routes, slice }: Batch, findings: readonly
       const { cwe, severity, title, message } = entry.claim;
       return `${index + 1}. Flaw (CWE-${cwe}, ${severity}): ${title}. ${message} ${path}`;
     }
-    const attack = findings.find(({ id }) => id === entry.findingId)?.message;
-    return `${index + 1}. Dispute: the finding "${attack}" is false. ${entry.dispute.reason} ${path}`;
+    const { reason, repeats } = entry.dispute;
+    const [attack, other] = [entry.findingId, repeats].map((named) => findings.find(({ id }) => id === named));
+    const charge = other ? `only repeats "${other.message}" at ${placeOf(other)}` : 'is false';
+    return `${index + 1}. Dispute: the finding "${attack?.message}" ${charge}. ${reason} ${path}`;
   });
   const guarded = routes.map(
     ({ method, path, middleware }) => `Entry point: ${method} ${path}, behind ${middleware.join(', ') || 'nothing'}`,
@@ -79,12 +96,14 @@ export function batchBrief({ entries, routes, slice }: Batch, findings: readonly
     facts,
     known: [],
     claimed: [],
+    confirmed: [],
     claims,
     slice,
   };
 }
 
-export function briefText({ facts, subjects, known, claimed, claims }: Brief): string {
+export function briefText(brief: Brief): string {
+  const { facts, subjects, claims } = brief;
   const under = (heading: string, rows: readonly string[]): string[] => (rows.length > 0 ? [heading, ...rows] : []);
   const rows = subjects.map(({ kind, label, sink_id: id, ...place }) =>
     [kind, placeOf(place), ...(id ? [`[${id}]`] : []), label].join(' '),
@@ -92,7 +111,7 @@ export function briefText({ facts, subjects, known, claimed, claims }: Brief): s
   return [
     ...facts,
     ...under('Subjects:', rows),
-    ...under('Known:', [...known, ...claimed]),
+    ...under('Known:', knownRows(brief)),
     ...under('Claims:', claims),
   ].join('\n');
 }

@@ -91,7 +91,8 @@ export class Consultant {
     const { store, runId, log, model, meter, signal, onSpend, cache } = this.session;
     const attachments = attachmentsOf(brief, this.near);
     const reading = new Reading(brief.slice);
-    const kept: Kept = { answers: [], calls: [], claimed: brief.claimed.filter((row) => row.startsWith('CWE-')) };
+    const claimed = [...brief.claimed.filter((row) => row.startsWith('CWE-')), ...brief.confirmed.map(({ by }) => by)];
+    const kept: Kept = { answers: [], calls: [], claimed };
     const masked = <Value>(value: Value): Value =>
       JSON.parse(JSON.stringify(value), (_key, item) => (typeof item === 'string' ? model.mask(item) : item));
     let nextInput = openingTokens(role, attachments);
@@ -175,7 +176,7 @@ export class Consultant {
   /** What other contexts had reported depends on which ended first, so it is no part of the key. */
   private keyOf(role: Role, brief: Brief): string {
     const { model, baseUrl } = this.session;
-    const attachments = attachmentsOf({ ...brief, claimed: [] }, this.near);
+    const attachments = attachmentsOf({ ...brief, claimed: [], confirmed: [] }, this.near);
     return sha256(JSON.stringify([FORMAT, model.id, baseUrl, role.system, schemasOf(role), attachments]));
   }
 

@@ -11,7 +11,7 @@ import type { LineRange, ReviewedClaim, ReviewedItem, ReviewStop } from '../repo
 import { admit, describe, MODEL_ANALYST, withAdditions } from './admit.js';
 import { type Answer, PARTS, problemsOf, readAnswer } from './answers.js';
 import { type Batch, batchesOf } from './batches.js';
-import { type Brief, batchBrief, itemBrief, knownClaims } from './briefs.js';
+import { type Brief, batchBrief, itemBrief } from './briefs.js';
 import { checkAnswer } from './checks/answer.js';
 import { lowConfidenceNotes } from './checks/claims.js';
 import type { Mask } from './checks/secrets.js';
@@ -135,7 +135,7 @@ export class Desk {
     const { findings } = this.engine.outcome;
     return work.stage === 'verification'
       ? batchBrief(work, findings, map)
-      : itemBrief(work, map, findings, knownClaims(standing.kept('finding')));
+      : itemBrief(work, [...this.ledger.items.values()], map, findings, standing);
   }
 
   /** `read` is for a reviewer whose every line we served: it may cite no other. */

@@ -8,7 +8,7 @@ import { MAX_REASON_CHARACTERS } from '../limits.js';
 import type { Outcome, Reviewer } from '../orchestrator.js';
 import type { ReviewStop } from '../report/review.js';
 import { MODEL_ANALYST, MODEL_VERIFIER, rejectionOf } from './admit.js';
-import { knownClaims } from './briefs.js';
+import { claimedRows } from './briefs.js';
 import { Consultant, type Given, type Session, Unanswered } from './consult.js';
 import type { Desk, Receipt, Work } from './desk.js';
 import {
@@ -89,7 +89,7 @@ export class Dispatcher implements Reviewer {
 
   private async replay(work: Work, role: Role): Promise<boolean> {
     const { desk } = this;
-    const claimed = new Set(knownClaims(desk.now.standing.entries).map(({ row }) => row));
+    const claimed = new Set(claimedRows(desk.now.standing.entries));
     const answers = await this.consultant.recall(role, desk.briefOf(work), claimed);
     if (!answers || !this.take(work)) return false;
     for (const given of answers) await this.submit(work, given, true);

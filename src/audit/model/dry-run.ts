@@ -21,7 +21,7 @@ export function dryRun(before: Outcome, near: Neighbours, pricing?: Pricing): Re
   const openings = items
     .filter(({ status }) => status === 'queued')
     .map((item) => {
-      const attachments = attachmentsOf(itemBrief(item, before.map, before.findings), near);
+      const attachments = attachmentsOf(itemBrief(item, items, before.map, before.findings), near);
       return { stage: item.stage, tokens: openingTokens(roles[item.stage], attachments) };
     });
   // Each request is priced alone, since some providers charge more for a long one.

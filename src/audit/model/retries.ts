@@ -14,10 +14,10 @@ export function replacedTries(standing: Standing): Map<string, string> {
       namesakes.every((other) => other === entry || other.answer !== entry.answer);
     // The place may be just what was mended. Then only a title that no other claim shares can tell.
     const mends = (later: Entry, refused: Entry): boolean =>
-      later.type !== 'refused' &&
       later.answer > refused.answer &&
       cweOf(later) === (cweOf(refused) ?? cweOf(later)) &&
-      (isSamePlace(later, refused) || (later.item === refused.item && isAlone(later) && isAlone(refused)));
+      ((refused.file !== undefined && isSamePlace(later, refused)) ||
+        (later.item === refused.item && isAlone(later) && isAlone(refused)));
     const restates = (other: Entry, merged: Entry): boolean =>
       statusOf(other) === 'kept' &&
       other.answer !== merged.answer &&
@@ -26,7 +26,8 @@ export function replacedTries(standing: Standing): Map<string, string> {
       startOf(other) === startOf(merged);
     for (const entry of namesakes) {
       const replaces = entry.type === 'refused' ? mends : statusOf(entry) === 'merged' ? restates : undefined;
-      const successor = replaces && namesakes.find((other) => replaces(other, entry));
+      const tries = namesakes.filter((other) => replaces?.(other, entry));
+      const successor = tries.find(({ type }) => type !== 'refused') ?? tries.at(-1);
       if (successor) replaced.set(entry.id, successor.id);
     }
   }

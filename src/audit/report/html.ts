@@ -14,9 +14,11 @@ import { undecidedGroups, undecidedText } from './undecided.js';
 import {
   caveats,
   coverageLine,
+  disputeHeading,
   findingsLine,
   labelsOf,
   lostSourceLines,
+  mergedLines,
   notCheckedLine,
   percent,
   placeOf,
@@ -80,8 +82,8 @@ function findingCard(finding: Finding): Markup {
   return html`<article id="${finding.id}" class="${finding.severity}">
 <h3>${badge(finding.severity)} ${finding.title} ${marks(finding)}${mono(placeOf(finding))}</h3><p>${finding.message}</p>
 <ol>${finding.evidence.map(step)}</ol>
-${reachLines(finding).map((line) => html`<p>${line}</p>`)}
-${finding.disputed && html`<p><b>Disputed by the model.</b> ${finding.disputed.reason}</p>${finding.disputed.guard && html`<ul>${step(finding.disputed.guard)}</ul>`}`}
+${[...reachLines(finding), ...mergedLines(finding)].map((line) => html`<p>${line}</p>`)}
+${finding.disputed && html`<p><b>${disputeHeading(finding.disputed)}.</b> ${finding.disputed.reason}</p>${finding.disputed.guard && html`<ul>${step(finding.disputed.guard)}</ul>`}`}
 <p><b>Fix.</b> ${finding.origin === 'engine' ? withCode(finding.fix) : finding.fix}</p>
 <p class="muted small">${[finding.rule, ...labelsOf(finding), finding.id].join(' · ')}</p></article>`;
 }

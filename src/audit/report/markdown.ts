@@ -11,6 +11,7 @@ import {
   type Listing,
   labelsOf,
   lostSourceLines,
+  mergedLines,
   notCheckedLine,
   placeOf,
   reachLines,
@@ -66,6 +67,7 @@ function findingBlocks(finding: Finding): string[] {
     `**Why:** ${prose(finding.message)}`,
     steps.join('\n'),
     ...reachLines(finding).map(prose),
+    ...mergedLines(finding).map(prose),
     ...(finding.disputed ? [prose(disputeLine(finding.disputed))] : []),
     `**Fix:** ${prose(finding.fix)}`,
   ];

@@ -1,4 +1,5 @@
 // What a model reviewed. It is printed as JSON, so its fields are a promise.
+import type { Severity } from '../../code/results.js';
 
 export interface LineRange {
   file: string;
@@ -38,6 +39,10 @@ export interface ReviewedClaim {
   reviewer: string;
   kind: 'finding' | 'dispute' | 'safe_sink' | 'entry_point' | 'sink' | 'rule';
   title: string;
+  /** As a finding that passed code's checks gave them, whatever became of it. */
+  cwe?: number;
+  severity?: Severity;
+  message?: string;
   file?: string;
   line?: number;
   status: 'kept' | 'merged' | 'rejected';

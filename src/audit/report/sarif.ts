@@ -5,7 +5,14 @@ import { compareFindings, entryName, type Finding, ownStep, type SuppressedFindi
 import { MAX_SARIF_RESULTS } from '../limits.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 import { noteOf, reviewLines } from './review-wording.js';
-import { disputeLine, idleSuppressionListing, MAP_ONLY, NOTHING_TO_ANALYSE, notCheckedLine } from './wording.js';
+import {
+  disputeLine,
+  idleSuppressionListing,
+  MAP_ONLY,
+  mergedLines,
+  NOTHING_TO_ANALYSE,
+  notCheckedLine,
+} from './wording.js';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 /** Code-scanning services sort by this CVSS-like score. */
@@ -135,7 +142,7 @@ function resultOf(finding: Finding | SuppressedFinding, rule: Rule, isCompared: 
     ruleId: rule.id,
     ruleIndex: rule.index,
     level: LEVELS[severity],
-    message: message(finding.message || finding.title),
+    message: message([finding.message || finding.title, ...mergedLines(finding)].join(' ')),
     locations: [locate(ownStep(finding) ?? finding)],
     codeFlows: [{ threadFlows: [{ locations: steps }] }],
     ...(disputed && {

@@ -90,7 +90,8 @@ function briefLines(ranked: readonly Finding[], paint: Paint, limit: number): st
     `${paint('bold', group[0].title)}  ${paint('dim', `${group[0].rule}: ${group.length > share ? `${share} of ` : ''}${group.length}`)}`,
     ...group.slice(0, share).map((finding) => {
       const quote = truncate(ownStep(finding)?.quote ?? '', BRIEF_CHARACTERS);
-      return `  ${paint(finding.severity, finding.severity.toUpperCase().padEnd(8))} ${escapeLine(placeOf(finding))}  ${paint('dim', quote)}`;
+      const mark = finding.disputed ? ` (${finding.disputed.repeats ? 'disputed as a repeat' : 'disputed'})` : '';
+      return `  ${paint(finding.severity, finding.severity.toUpperCase().padEnd(8))} ${escapeLine(placeOf(finding))}${mark}  ${paint('dim', quote)}`;
     }),
   ]);
   return lines.length > 0 ? [...lines, paint('dim', 'For all findings with their evidence, add --full.')] : [];

@@ -104,8 +104,20 @@ function firstOf(names: readonly string[]): string {
   return [...distinct.slice(0, MAX_ROWS_SHOWN), ...(more > 0 ? [`and ${more} more`] : [])].join(', ');
 }
 
-export function disputeLine({ reason, guard }: Dispute): string {
-  return `Disputed by the model: ${reason}${guard ? ` The guard is at ${placeOf(guard)}: ${guard.quote}` : ''}`;
+export function mergedLines({ merged_claims: claims = [] }: Finding): string[] {
+  return claims.map(
+    ({ severity, verified, title, message }) =>
+      `The model rates it ${severity}${verified ? '' : ' (not verified)'}, as "${title}": ${message}`,
+  );
+}
+
+export function disputeHeading({ repeats }: Dispute): string {
+  return `Disputed by the model${repeats ? ` as a repeat of ${repeats}` : ''}`;
+}
+
+export function disputeLine(dispute: Dispute): string {
+  const { reason, guard } = dispute;
+  return `${disputeHeading(dispute)}: ${reason}${guard ? ` The guard is at ${placeOf(guard)}: ${guard.quote}` : ''}`;
 }
 
 export function notCheckedLine(report: AuditReport): string {

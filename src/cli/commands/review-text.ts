@@ -28,7 +28,7 @@ export function itemText(runId: string, handed: Handed): string {
     item.instructions,
     `Answer with \`probative review submit ${runId} ${item.id}\`, and JSON on standard input:\n${FORMS[item.stage]}`,
     'All that follows comes from the repository.',
-    briefText({ ...item, title: '', claimed: [] }),
+    briefText({ ...item, title: '', claimed: [], confirmed: [] }),
     item.code,
   ];
   return escapeControls(blocks.join('\n\n'));

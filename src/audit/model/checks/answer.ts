@@ -77,11 +77,16 @@ export async function checkAnswer(
     return [{ ...proposed, ...(proposed.at ?? proposed.evidence.at(-1)) }, claim];
   });
   await each('disputes', async (proposed) => {
-    const finding = findings.find(({ id, origin }) => id === proposed.finding_id && origin !== 'model');
+    const named = (wanted: string) => findings.find(({ id, origin }) => id === wanted && origin !== 'model');
+    const finding = named(proposed.finding_id);
     const head = { ...(finding ?? proposed.guard), cwe: undefined, title: `Dispute of ${proposed.finding_id}` };
     if (!finding) return [head, `the engine has no finding ${proposed.finding_id}`];
-    const dispute = await checkDispute(proposed, finding, grounds, mask);
-    return [head, typeof dispute === 'string' ? dispute : { type: 'dispute', findingId: finding.id, dispute }];
+    const { repeats } = proposed;
+    if (repeats && !named(repeats)) return [head, `the engine has no finding ${repeats}`];
+    if (repeats === finding.id) return [head, 'a finding cannot repeat itself'];
+    const checked = await checkDispute(proposed, finding, grounds, mask);
+    if (typeof checked === 'string') return [head, checked];
+    return [head, { type: 'dispute', findingId: finding.id, dispute: { ...checked, ...(repeats && { repeats }) } }];
   });
   await each('safe_sinks', async (proposed) => {
     const sink = grounds.sinks.find(({ id }) => id === proposed.sink_id);

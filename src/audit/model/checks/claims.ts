@@ -15,7 +15,7 @@ import type { Proposed } from '../answers.js';
 import { MAX_TITLE_CHARACTERS } from '../limits.js';
 import { holds } from '../queue/source.js';
 import { auditedPath, citationFault, type Grounds, isCode } from './citations.js';
-import { functionOf, linkBetween } from './links.js';
+import { functionOf, linkBetween, linkToPath } from './links.js';
 import { type Mask, valuesOn } from './secrets.js';
 import { sinkFamilies } from './sink-families.js';
 
@@ -113,7 +113,7 @@ function startsAt({ file, line, handler }: EntryPoint, start: Evidence): boolean
   return placeOf({ file, line }) === placeOf(start) || (handler !== undefined && holds(handler, start));
 }
 
-/** A guard must be code on the finding's own path. A comment that vouches for the code is none. */
+/** A guard must be code on the finding's own path, or that the path uses. A comment that vouches for the code is none. */
 export async function checkDispute(
   proposed: Proposed<'disputes'>,
   finding: Finding,
@@ -129,13 +129,14 @@ export async function checkDispute(
   if (fault) return fault;
   if (!(await isCode(snapshot, guard.file, guard.line))) return `${placeOf(guard)} is a comment, not a guard`;
   if (placeOf(guard) === placeOf(finding)) return { reason };
-  const links = finding.evidence.map((step) => linkBetween(near, entries, step, guard));
-  if (links.every((link) => link === 'broken')) return `no call connects ${placeOf(guard)} with the finding's path`;
+  const link = linkToPath(near, entries, finding.evidence, guard);
+  if (link === 'broken')
+    return `no call connects ${placeOf(guard)} with the finding's path. Leave out \`guard\`, and name that line in the reason`;
   return {
     reason,
     guard: {
       ...evidenceFor(snapshot, { ...guard, note: 'the guard' }),
-      ...(!links.includes('connected') && { unresolved: true }),
+      ...(link !== 'connected' && { unresolved: true }),
     },
   };
 }

@@ -1,4 +1,5 @@
 // Whether two claims are one flaw. In doubt they stay apart: a repeat costs a reader a minute, and a wrong merge hides a flaw.
+import { languageOfPath } from '../../../code/names/file-kinds.js';
 import type { EntryPoint } from '../../../code/project-map.js';
 import type { Claim } from '../../finding.js';
 import { placeOf } from '../../report/wording.js';
@@ -18,8 +19,10 @@ export interface Course {
   homes: string[];
   /** The handlers of its entry points. */
   handlers: string[];
-  /** A flaw of one line, such as a setting, to which every path is the same. */
+  /** A flaw of one line, such as a setting or a template's output, to which every path is the same. */
   isOneLine: boolean;
+  /** The index of the last step before its own line that reads stored data, or -1. */
+  readAt: number;
 }
 
 export function courseOf(claim: Claim, near: Neighbours, registered: ReadonlyMap<string, EntryPoint>): Course {
@@ -30,13 +33,16 @@ export function courseOf(claim: Claim, near: Neighbours, registered: ReadonlyMap
   };
   const family = familyOf(claim.cwe);
   const steps = claim.evidence.map(placeOf);
+  const own = steps.lastIndexOf(placeOf(claim));
+  const isOutput = family === sinkFamilies().get('html') && languageOfPath(claim.file) === 'template';
   return {
     family,
     place: placeOf(claim),
     steps,
     homes: claim.evidence.map(homeOf),
     handlers: (claim.entry_points ?? []).map(homeOf),
-    isOneLine: steps.lastIndexOf(placeOf(claim)) === 0 && ![...sinkFamilies().values()].includes(family),
+    isOneLine: isOutput || (own === 0 && ![...sinkFamilies().values()].includes(family)),
+    readAt: claim.evidence.slice(0, own + 1).findLastIndex(({ stored }) => stored),
   };
 }
 
@@ -50,7 +56,17 @@ export function repeats(later: Course, earlier: Course, isOneAnswer: boolean): b
   const [one, other] = [upTo(later, later.place), upTo(earlier, later.place)];
   if (isOneAnswer) return isSamePlace && (liesOn(one, other) || liesOn(other, one)) && !partAtCall(one, other);
   if (isSamePlace && (earlier.isOneLine || later.isOneLine)) return true;
-  return [...other.homes, ...other.handlers].includes(one.homes[0] ?? '') && !partAtCall(one, other);
+  const isOnOther = (home = ''): boolean => [...other.homes, ...other.handlers].includes(home);
+  if (!isSamePlace || one.readAt < 0) return isOnOther(one.homes[0]) && !partAtCall(one, other);
+  const read = fromRead(one);
+  const leading = read.homes.filter((home) => home !== read.homes.at(-1));
+  return (leading.length === 0 || leading.some(isOnOther)) && !partAtCall(read, fromRead(other));
+}
+
+/** Who wrote the data makes no difference to the place to mend, and the engine often shows no write. */
+function fromRead(course: Course): Course {
+  const start = Math.max(0, course.readAt);
+  return { ...course, steps: course.steps.slice(start), homes: course.homes.slice(start), readAt: 0 };
 }
 
 /** Many flaws may start on one line, so the first step counts only if it is the call that leads on. */
@@ -67,10 +83,21 @@ export function liesOn(one: Course, other: Course): boolean {
   return one.steps.every((step) => other.steps.includes(step));
 }
 
+/** The step at which a path enters its last function. To come back from a callee is not to enter. */
+function entryOf(homes: readonly string[]): number {
+  const open: { home: string; at: number }[] = [];
+  for (const [at, home] of homes.entries()) {
+    const depth = open.findIndex((frame) => frame.home === home);
+    if (depth < 0) open.push({ home, at });
+    else open.length = depth + 1;
+  }
+  return open.at(-1)?.at ?? 0;
+}
+
 /** Two calls of one helper are two flaws, even in one function. */
 function partAtCall(one: Course, other: Course): boolean {
   const callOf = ({ steps, homes }: Course): { step?: string; home?: string } => {
-    const at = homes.findLastIndex((home) => home !== homes.at(-1));
+    const at = entryOf(homes) - 1;
     return { step: steps[at], home: homes[at] };
   };
   const [left, right] = [callOf(one), callOf(other)];

@@ -46,6 +46,23 @@ export function linkBetween(
   return WRITE.test(written) || READ.test(read) ? 'stored' : 'unresolved';
 }
 
+/** How a guard bears on a path: it lies beside a step, in what a step's function calls, or in a declaration that those use. */
+export function linkToPath(
+  near: Neighbours,
+  entries: readonly EntryPoint[],
+  path: readonly Place[],
+  guard: Place,
+): Link {
+  const links = path.map((step) => linkBetween(near, entries, step, guard));
+  const holders = path.flatMap((step) => functionOf(near, step) ?? []).filter((node) => !near.isTopLevel(node));
+  const used = near.usedBy(holders).map(({ range }) => range);
+  if (links.includes('connected') || used.some((range) => holds(range, guard))) return 'connected';
+  const home = functionOf(near, guard);
+  const isDeclaration = home !== undefined && near.isTopLevel(home);
+  const isInUsedFile = [...path, ...used].some(({ file }) => file === guard.file);
+  return (isDeclaration && isInUsedFile) || links.some((link) => link !== 'broken') ? 'unresolved' : 'broken';
+}
+
 /** In the singular and in lower case, so that the table `comments` meets the class `Comment`. */
 function wordsOf(text: string): Set<string> {
   const words =
