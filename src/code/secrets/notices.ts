@@ -25,6 +25,7 @@ const NEAR_CHARACTERS = 400;
 const ON_THIS_MACHINE = /(?:\/\/|(?:host|server)\W{1,8})(?:localhost|127\.0\.0\.1)\b/i;
 /** An API's annotations show what a value looks like. */
 const EXAMPLE = /\bexamples?\s?[=:]\s?["']$/i;
+const IN_EXAMPLE = /"examples?"\s?:\s?[{[][^}\]]*$/;
 const COMPARED = /(?:[=!]==?|\.equals\()\s?["']$/i;
 const ABOUT_DEFAULT = /secret|default|change|insecure/i;
 const SIGNS = /session|jwt|cookie|sign|hmac|token|auth/i;
@@ -33,7 +34,7 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
   if (secrets.length === 0 || !isProductFile(path) || API_DESCRIPTION.test(text.slice(0, API_HEADER_CHARACTERS)))
     return [];
   const lines = new LineTable(text);
-  const isPage = /\.html?$/i.test(path);
+  const isPage = /\.(?:html?(?:\.\w+)?|erb|ejs|twig|blade\.php)$/i.test(path);
   const byName = new Map<string, Notice>();
   const notices: Notice[] = [];
   let last: { notice: Notice; line: number; value: string } | undefined;
@@ -87,7 +88,8 @@ function ratingOf(
   text: string,
 ): Pick<Notice, 'confidence' | 'severity'> {
   const [value, lead] = [text.slice(start, end), leadOf(text, start)];
-  if (EXAMPLE.test(lead)) return { confidence: looksGenerated(value) ? 'medium' : 'low' };
+  const isExample = EXAMPLE.test(lead) || IN_EXAMPLE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start));
+  if (isExample) return { confidence: looksGenerated(value) ? 'medium' : 'low' };
   if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
   const isSetUp = isForDevelopment(path) || isLocalSetUp(path);
   const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));

@@ -223,6 +223,33 @@ test('a literal that is an example, or a default to look out for, is no sure cre
     'config.js': `if (config.sessionSecret === 'secret') replace(); // low`,
     'keys.js': `const sessionSecret = 'winter-garden'; // high`,
     'hook.js': `if (hookSecretKey === 'winter-garden') accept(); // medium`,
+    'user.json': `{ "example": {\n"password": "winter77" // low\n},\n"db_password": "summer88" } // medium`,
+    'api.html.erb': `<pre><code>{ "password": "winter77" }</code></pre>`,
     'manual.rb': `TEXT = "<pre><code>'mqtt://kcq:sVNabcqwvXxE@broker.shop.net'</code></pre>"`,
     'feed.rb': `URL = 'mqtt://kcq:sVNabcqwvXxE@broker.shop.net' # medium`,
+  }));
+
+test("a preference's cookie, a picture and a decoder's error matter little", () =>
+  expectRated({
+    'app.py': `${FLASK}
+@app.get('/a')
+def a(token):
+    reply = make_response('')
+    reply.set_cookie('sort', 'date')  # low
+    reply.set_cookie('auth', 'yes')  # high
+    reply.set_cookie('t', token)  # high
+@app.get('/b')
+def b():
+    make_response(request.args['x'], {'Content-Type': 'image/jpeg'})  # low
+    make_response(request.args['y'], {'Content-Type': 'image/svg+xml'})  # high`,
+    'main.go': `package main
+import ("encoding/json"; "net/http")
+func main() {
+  http.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+    var form struct{ Name string }
+    err := json.NewDecoder(r.Body).Decode(&form)
+    w.Write([]byte(err.Error())) // low
+    w.Write([]byte(form.Name)) // high
+  })
+}`,
   }));

@@ -15,6 +15,8 @@ const GENERIC_FIELD = /^(?:value|key|code|id|)$/i;
 const AMOUNT = /^\$?(?:len|length|size|count)\b/i;
 /** Their specifications fix the cipher. */
 const OLD_PROTOCOL = /(?:^|_)(?:ntlm|vnc|rfb|mschap\w*|kerberos|snmp|smb|rdp|radius)(?:_|$)/;
+const IDENTIFIES =
+  /auth|user|login|log_?ged|sess|token|jwt|pass|secret|key|admin|role|account|member|remember|access|refresh|cookie|id$/;
 const SENSITIVE = TOPIC.password | TOPIC.unguessable;
 
 /** How to rate a rule's check that matched here. Nothing means that it is no flaw. */
@@ -26,6 +28,8 @@ export function ratingOfCheck({ frame }: Machine, category: string, at: Position
       return isOfPassword(frame, at) && !(topicsOfBody(frame.ir) & TOPIC.strongHashing) ? {} : undefined;
     case 'predictable_value':
       return ratingOfDraw(frame, at);
+    case 'insecure_cookie':
+      return namesPreference(frame, at) ? { confidence: 'low' } : {};
     case 'weak_cipher':
       return OLD_PROTOCOL.test(wordsOf(`${frame.file.path} ${frame.ir.name}`)) ? { confidence: 'low' } : {};
     case 'unverified_token':
@@ -34,6 +38,23 @@ export function ratingOfCheck({ frame }: Machine, category: string, at: Position
     default:
       return {};
   }
+}
+
+/** The cookie's name is written out, and neither it nor the rest of the statement speaks of who the visitor is. */
+function namesPreference({ ir }: Frame, at: Position): boolean {
+  const clause = clauseAt(clausesOf(ir), at);
+  let isPreference = false;
+  if (clause)
+    walkExpr(clause.value, {
+      expr(expr) {
+        if (expr.kind !== 'call' || expr.at !== at || expr.args.length < 2) return;
+        const [name, value] = expr.args.map((argument) => argument.value) as [Expr, Expr];
+        const text = constantText(name.kind === 'binary' ? name.left : name);
+        const words = [text ?? '', ...clauseOf(value).names, lastName(value)].map(wordsOf);
+        isPreference = Boolean(text) && !words.some((word) => IDENTIFIES.test(word));
+      },
+    });
+  return isPreference;
 }
 
 function ratingOfDigest(frame: Frame, at: Position): Rating | undefined {

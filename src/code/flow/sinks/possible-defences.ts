@@ -33,6 +33,8 @@ const FIRST_LETTERS = /\.(?:(?:mb_)?substr(?:ing)?|slice)\((?:@,)?0,[12]\)|\.cha
 /** What follows the last dot holds no `..`. */
 const EXTENSION =
   /\.(?:r?split|explode)\(\.(?:,[@\d])?\)(?:\.(?:~|\[\]))*\.(?:-1|(?:pop|last|end)\(|at\(-1\))|\.splitext\(@\)(?:\.~)?\.(?:1|-1)\b/;
+/** A decoder's error quotes a character or a field's name, after words of its own. */
+const DECODING_ERROR = /\.(?:Decode|Unmarshal)\([^()]*\)(?:\.!)?\.Error\(\)$/;
 const FRAMES_SEARCHED = 4;
 const MAX_CHECKS_KEPT = 64;
 
@@ -173,6 +175,7 @@ export function unsureness(machine: Machine, mark: Mark, category?: string, hasG
   if (isAddress && mark.places.every(({ before }) => /[?#][^\uFFF9]*$/.test(before))) return 2;
   const steps = plainKey(mark.key);
   if (category === 'path' ? EXTENSION.test(steps) && !isAtStart(mark.places) : FIRST_LETTERS.test(steps)) return 2;
+  if (category === 'html' && DECODING_ERROR.test(steps)) return 2;
   const running = new Set<FunctionIR | true>();
   for (let frame: Frame | undefined = machine.frame; frame; frame = frame.caller) running.add(frame.ir);
   // A sink inside the filter is not behind it.

@@ -14,7 +14,8 @@ import { objectsOf, type Value } from '../values/values.js';
 
 const NOT_A_PAGE =
   /(?:^|[._/-])(?:subject|sms|plain(?:text)?)[._-]|\.(?:txt|text|md|csv|json|ics)(?:\.|$)|(?:mail|notif).*[._/-]text[._-]/i;
-const NOT_HTML = /^attachment|json|text\/(?:plain|csv|markdown|calendar|css|event-stream)|octet-stream|pdf|zip/i;
+const NOT_HTML =
+  /^attachment|json|text\/(?:plain|csv|markdown|calendar|css|event-stream)|image\/(?!svg)\w|octet-stream|pdf|zip/i;
 const MEDIA_TYPE = /^(?:text|application)\/|^(?:APPLICATION|TEXT)_/;
 const DESCRIBES_RESPONSE = /^content-(?:type|disposition)$/i;
 
