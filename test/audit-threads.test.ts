@@ -1,25 +1,33 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { Worker } from 'node:worker_threads';
 import { expect, test } from 'vitest';
-import { probative } from './support/cli.js';
-import { analyse } from './support/engine.js';
-import { scratchFolder } from './support/scratch.js';
+import { Codebase } from '../src/code/codebase.js';
+import { entryKey } from '../src/code/project/project.js';
+import { loadRules } from '../src/code/rules/load.js';
 
-/** Enough files for the built command to parse on several threads. */
-function largeProject() {
-  const files = { 'run.js': `exports.run = (line) => require('child_process').exec(line);` };
-  const work = `for (const part of text.split(',')) if (part) text += part.trim();\n`.repeat(2);
-  for (let index = 0; index < 200; index++) {
-    const value = index % 3 === 0 ? 'text' : 'Number(text)';
-    files[`routes/r${index}.js`] = `require('express')().get('/r${index}', (req) => { let text = req.query.a;
-      ${work} eval(${value}); require('../run').run(${value}); });`;
-  }
-  return files;
-}
+const SHOP = join(import.meta.dirname, '../examples/shop');
 
-test('several threads give the verdicts that one thread gives', async () => {
-  const files = largeProject();
-  const { stdout } = await probative(['audit', scratchFolder(files), '--format', 'json']);
-  const { verdicts } = await analyse(files);
-  const byId = (sinks) => sinks.toSorted((left, right) => (left.id < right.id ? -1 : 1));
-  expect(byId(JSON.parse(stdout).sinks)).toMatchObject(byId(verdicts).map((one) => JSON.parse(JSON.stringify(one))));
-  expect(verdicts.filter(({ verdict }) => verdict === 'reached')).toHaveLength(68);
+test('another thread gives the same record of each file, in whatever order it takes them', async () => {
+  const sources = readdirSync(SHOP, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .map((path) => ({ path: relative(SHOP, path), hash: path, read: () => readFileSync(path, 'utf8') }));
+  const codebase = await Codebase.open(sources, { rules: loadRules([]) });
+  const { project } = codebase;
+  const entryKeys = codebase.entryPoints().map(entryKey);
+  const paths = [...project.files.keys()];
+  const analyse = project.analyser(entryKeys, false);
+  const here = new Map(paths.map((path) => [path, analyse(path).record]));
+
+  const next = new Int32Array(new SharedArrayBuffer(4));
+  const workerData = { ...project.order(entryKeys, false), paths: paths.toReversed(), next };
+  const worker = new Worker(new URL('../dist/code/project/worker.js', import.meta.url), { workerData });
+  const there = new Map();
+  worker.on('message', ([path, { record }]) => there.set(path, record));
+  await once(worker, 'exit');
+
+  expect([...here.values()].flatMap(({ observations }) => observations).some(({ hit }) => hit)).toBe(true);
+  expect(there).toEqual(here);
 });

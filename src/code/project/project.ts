@@ -19,7 +19,7 @@ import { withMasks } from '../secrets/veil.js';
 import { type FoundEntry, type StartUp, startUp } from '../wiring/start-up.js';
 import { type Analysed, type Order, shareAmongThreads } from './threads.js';
 
-function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
+export function entryKey({ type, file, line, method, path, handler }: EntryPoint): string {
   return [type, file, line, method, path, handler?.file, handler?.line].join(' ');
 }
 
@@ -122,7 +122,7 @@ export class Project {
       paths: [...missing.keys()].sort((left, right) => routesIn(right) - routesIn(left)),
       startUpMs: this.startUpMs,
       analyse: this.analyser(entryKeys, library),
-      order: () => ({ bundle: this.toolkits.bundle, files: this.forAnotherThread(), entryKeys, library }),
+      order: () => this.order(entryKeys, library),
       onTaken: (count) => this.onStage?.('analysis', records.size + count, this.files.size),
     });
     for (const [path, { record, buckets }] of analysed) {
@@ -145,17 +145,8 @@ export class Project {
     };
   }
 
-  private entriesByFile(entryKeys: readonly string[]): Map<string, Entry[]> {
-    const wanted = new Set(entryKeys);
-    const byFile = new Map<string, Entry[]>();
-    for (const { point, analysis } of this.start().entries) {
-      if (analysis && wanted.has(entryKey(point))) append(byFile, analysis.file.path, analysis.entry);
-    }
-    return byFile;
-  }
-
-  private forAnotherThread(): Order['files'] {
-    return Array.from(this.taken.values(), ({ source: { path, readAs, hash, read }, summary, ir }) => ({
+  order(entryKeys: string[], library: boolean): Omit<Order, 'paths' | 'next'> {
+    const files = Array.from(this.taken.values(), ({ source: { path, readAs, hash, read }, summary, ir }) => ({
       path,
       readAs,
       hash,
@@ -163,5 +154,15 @@ export class Project {
       text: read(),
       ir: summary.facts && ir(),
     }));
+    return { bundle: this.toolkits.bundle, files, entryKeys, library };
+  }
+
+  private entriesByFile(entryKeys: readonly string[]): Map<string, Entry[]> {
+    const wanted = new Set(entryKeys);
+    const byFile = new Map<string, Entry[]>();
+    for (const { point, analysis } of this.start().entries) {
+      if (analysis && wanted.has(entryKey(point))) append(byFile, analysis.file.path, analysis.entry);
+    }
+    return byFile;
   }
 }
