@@ -10,7 +10,7 @@ import { fail } from './audit-support.mjs';
 
 const [folder, ...only] = process.argv.slice(2);
 if (!folder) fail('Name the folder that holds the checkouts which bench/access-labels.json lists.');
-const tally = { deletions: 0, caught: 0, refactorings: 0, 'false alarms': 0 };
+const tally = { deletions: 0, caught: 0, doubted: 0, refactorings: 0, 'false alarms': 0, 'false doubts': 0 };
 
 for (const [name, { sources, guards, deletions, refactorings }] of applications(only)) {
   if (!guards) continue;
@@ -34,7 +34,7 @@ for (const [name, { sources, guards, deletions, refactorings }] of applications(
     if (git('status', '--porcelain') === '') fail(`An edit of ${name} changed nothing.`);
     git('checkout', '-q', '.');
     git('clean', '-qfd');
-    return report.comparison.weaker;
+    return report.comparison;
   };
 
   const places = files.flatMap((path) =>
@@ -44,18 +44,19 @@ for (const [name, { sources, guards, deletions, refactorings }] of applications(
   );
   for (const { path, text, index } of draw(places, deletions, (place) => `${place.path} ${place.index}`)) {
     const before = read(path);
-    const weaker = await weakened(() =>
+    const { weaker, doubtful } = await weakened(() =>
       writeFileSync(join(root, path), before.slice(0, index) + before.slice(index + text.length)),
     );
     tally.deletions++;
     tally.caught += Number(weaker.length > 0);
+    tally.doubted += Number(weaker.length === 0 && doubtful.length > 0);
     const line = before.slice(0, index).split('\n').length;
     console.log(
-      `${name} ${path}:${line} without ${text.trim().split('\n')[0]}: ${weaker.length > 0 ? 'fails' : 'PASSES'}`,
+      `${name} ${path}:${line} without ${text.trim().split('\n')[0]}: ${weaker.length > 0 ? 'fails' : doubtful.length > 0 ? 'is doubted' : 'PASSES'}`,
     );
   }
   for (const { replace = {}, move = {} } of refactorings) {
-    const weaker = await weakened(() => {
+    const { weaker, doubtful } = await weakened(() => {
       for (const [pattern, text] of Object.entries(replace))
         for (const path of files) writeFileSync(join(root, path), read(path).replace(new RegExp(pattern, 'gm'), text));
       for (const [from, to] of Object.entries(move)) {
@@ -64,6 +65,7 @@ for (const [name, { sources, guards, deletions, refactorings }] of applications(
       }
     });
     tally.refactorings++;
+    tally['false doubts'] += Number(doubtful.length > 0);
     tally['false alarms'] += Number(weaker.length > 0);
     console.log(
       `${name} with ${[...Object.keys(replace), ...Object.keys(move)].join(', ')} changed: ${weaker.length > 0 ? `FAILS, as ${weaker[0].path} ${weaker[0].reason}` : 'passes'}`,

@@ -42,11 +42,12 @@ export async function mapAccess(store: Store, request: AccessRequest): Promise<A
     const taught = isTaught
       ? await openTaught(policy.pendingRules, snapshot.files, { policy, cache: services.cache })
       : codebase;
-    return { snapshot, rows: accessOf(codebase, taught, snapshot) };
+    return { snapshot, rows: accessOf(codebase, taught, snapshot), routes: codebase.access() };
   };
-  const { rows, snapshot } = await read(diskTree(plan.root));
+  const now = await read(diskTree(plan.root));
+  const { rows } = now;
   const { base } = plan;
-  const comparison = base && { against: base.commit ?? '', ...accessChanges((await read(base)).rows, rows, snapshot) };
+  const comparison = base && { against: base.commit ?? '', ...accessChanges(await read(base), now) };
   const warnings = [
     ...plan.policy.warnings,
     ...(rows.length === 0 ? ['No entry point was found. docs/languages.md lists the frameworks that are read.'] : []),

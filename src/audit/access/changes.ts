@@ -1,9 +1,11 @@
 // What a change does to who may call each route.
 
+import type { RouteAccess } from '../../code/access/result.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { AccessLevel } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import type { Evidence } from '../finding.js';
+import { type CheckedRoute, type Loss, lostQuestion, lostRefusal } from './lost-checks.js';
 import { type AccessRow, type RowRequirement, routeName } from './rows.js';
 
 export interface WeakerRoute extends Pick<AccessRow, 'method' | 'path' | 'file' | 'line' | 'type' | 'level'> {
@@ -16,26 +18,47 @@ export interface WeakerRoute extends Pick<AccessRow, 'method' | 'path' | 'file' 
 
 export interface AccessChanges {
   weaker: WeakerRoute[];
+  /** Routes that lost a check, and are not shown to be weaker for it. They fail no gate. */
+  doubtful: WeakerRoute[];
   /** Routes that the base lacks, and that anyone may call. */
   new_open: AccessRow[];
   /** Routes that the base lacks, and whose level is not known. */
   new_unknown: AccessRow[];
 }
 
-export function accessChanges(
-  before: readonly AccessRow[],
-  after: readonly AccessRow[],
-  snapshot: Snapshot,
-): AccessChanges {
-  const pairs = paired(before, after);
-  const added = after.filter((row) => !pairs.has(row));
+/** The access map of one revision. */
+export interface AccessSide {
+  rows: readonly AccessRow[];
+  routes: readonly RouteAccess[];
+  snapshot: Snapshot;
+}
+
+function withChecks({ routes, snapshot }: AccessSide): (row: AccessRow) => CheckedRoute {
+  const keyOf = (route: AccessRow | RouteAccess['point']): string => `${routeName(route)} ${route.file}:${route.line}`;
+  const checks = new Map(routes.map((route) => [keyOf(route.point), route.checks]));
+  return (row) => ({ row, snapshot, checks: checks.get(keyOf(row)) ?? [] });
+}
+
+export function accessChanges(before: AccessSide, after: AccessSide): AccessChanges {
+  const pairs = paired(before.rows, after.rows);
+  const added = after.rows.filter((row) => !pairs.has(row));
+  const [checkedBefore, checkedAfter] = [withChecks(before), withChecks(after)];
+  const weaker: WeakerRoute[] = [];
+  const doubtful: WeakerRoute[] = [];
+  for (const row of after.rows) {
+    const old = pairs.get(row);
+    if (!old) continue;
+    const { method, path, file, line, type, level } = row;
+    const route = { method, path, file, line, type, level, was: old.level };
+    const [earlier, later] = [checkedBefore(old), checkedAfter(row)];
+    const loss = lossOf(old, row, after.snapshot) ?? lostRefusal(earlier, later);
+    const doubt = loss ? undefined : lostQuestion(earlier, later);
+    if (loss) weaker.push({ ...route, ...loss });
+    if (doubt) doubtful.push({ ...route, ...doubt });
+  }
   return {
-    weaker: after.flatMap((row) => {
-      const old = pairs.get(row);
-      const loss = old && lossOf(old, row, snapshot);
-      const { method, path, file, line, type, level } = row;
-      return loss ? [{ method, path, file, line, type, level, was: old.level, ...loss }] : [];
-    }),
+    weaker,
+    doubtful,
     new_open: added.filter(({ level }) => level === 'open'),
     new_unknown: added.filter(({ level, type }) => level === 'unknown' && type === 'http'),
   };
@@ -82,7 +105,7 @@ const WHO: Record<AccessLevel, string> = {
 };
 const ADMINISTRATOR = /admin|superuser|root/i;
 
-function lossOf(old: AccessRow, now: AccessRow, snapshot: Snapshot): Pick<WeakerRoute, 'reason' | 'guard'> | undefined {
+function lossOf(old: AccessRow, now: AccessRow, snapshot: Snapshot): Loss | undefined {
   const lost = old.requirements.find((each) => !isKept(each, old, now, snapshot));
   if (rankOf(now) < rankOf(old)) {
     const guard = now.level === 'signed_in' && lost ? lost.evidence : old.evidence;

@@ -8,7 +8,7 @@ import { mono } from '../report/html-parts.js';
 import { REPORT_STYLE } from '../report/html-style.js';
 import { listingLines, type Paint, paragraphs } from '../report/text.js';
 import { type Listing, placeOf } from '../report/wording.js';
-import type { AccessChanges } from './changes.js';
+import type { AccessChanges, WeakerRoute } from './changes.js';
 import { type AccessRow, requiresText, routeName } from './rows.js';
 
 export interface AccessReport {
@@ -35,12 +35,14 @@ function summaryOf(rows: readonly AccessRow[]): string {
 function changeListings({ comparison }: AccessReport): Listing[] {
   const listed = (rows: readonly AccessRow[] = []): [string, string][] =>
     rows.map((row) => [routeName(row), placeOf(row)]);
-  const weaker = (comparison?.weaker ?? []).map((route): [string, string] => {
-    const [guard] = route.guard;
-    return [routeName(route), `${route.reason}${guard ? `. Its guard was ${placeOf(guard)}: ${guard.quote}` : ''}`];
-  });
+  const lost = (routes: readonly WeakerRoute[] = []) =>
+    routes.map((route): [string, string] => {
+      const [guard] = route.guard;
+      return [routeName(route), `${route.reason}${guard ? `. Its guard was ${placeOf(guard)}: ${guard.quote}` : ''}`];
+    });
   return [
-    { title: 'Weaker routes', rows: weaker },
+    { title: 'Weaker routes', rows: lost(comparison?.weaker) },
+    { title: 'Routes that may be weaker', rows: lost(comparison?.doubtful) },
     { title: 'New open routes', rows: listed(comparison?.new_open) },
     { title: 'New routes of unknown access', rows: listed(comparison?.new_unknown) },
   ];
@@ -87,7 +89,7 @@ export function renderAccessCsv({ access, comparison }: AccessReport): string {
     const isSame = (other: Pick<AccessRow, 'method' | 'path' | 'file' | 'line' | 'type'>): boolean =>
       routeName(other) === routeName(row) && placeOf(other) === placeOf(row);
     return (
-      comparison?.weaker.find(isSame)?.reason ??
+      [...(comparison?.weaker ?? []), ...(comparison?.doubtful ?? [])].find(isSame)?.reason ??
       ([...(comparison?.new_open ?? []), ...(comparison?.new_unknown ?? [])].some(isSame) ? 'new' : '')
     );
   };

@@ -19,6 +19,15 @@ export function weakerFindings(routes: readonly WeakerRoute[], snapshot: Snapsho
   );
 }
 
+/** One for each check that went. */
+export function doubtWarnings(routes: readonly WeakerRoute[]): string[] {
+  const groups = [...groupBy(routes, ({ guard: [first] }) => `${first?.file}:${first?.line}`)];
+  return groups.slice(0, MAX_ROWS_SHOWN).map(([place, [first, ...others]]) => {
+    const more = others.length > 0 ? ` and ${counted(others.length, 'more route')}` : '';
+    return `${routeName(first)}${more} lost the check of the caller that the base has at ${place}. Review whether it mattered.`;
+  });
+}
+
 function findingOf(route: WeakerRoute, all: readonly WeakerRoute[], snapshot: Snapshot): Finding {
   const { file, line, level, reason, guard } = route;
   const name = routeName(route);

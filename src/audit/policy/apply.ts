@@ -2,9 +2,9 @@
 import type { Codebase } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import { counted } from '../../core/numbers.js';
-import { accessChanges } from '../access/changes.js';
-import { type AccessRow, accessRows } from '../access/rows.js';
-import { weakerFindings } from '../access/weaker-findings.js';
+import { type AccessSide, accessChanges } from '../access/changes.js';
+import { accessRows } from '../access/rows.js';
+import { doubtWarnings, weakerFindings } from '../access/weaker-findings.js';
 import type { Plan } from '../audit.js';
 import { reteller } from '../claims.js';
 import { compareFindings, entryName } from '../finding.js';
@@ -74,18 +74,15 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     changedSince(snapshot, base?.snapshot.tree.commit ?? baseline?.commit, plan.options.baseline);
   const difference = compare(sorted, earlier, { ...current, changedFiles }, policy);
   const compared = { ...difference, suppressions, warnings: [...warnings, ...difference.warnings] };
-  return base ? withAccessChanges(compared, base, access, snapshot) : compared;
+  return base ? withAccessChanges(compared, base, { rows: access, routes: now.codebase.access(), snapshot }) : compared;
 }
 
-function withAccessChanges(
-  judged: Judged & { comparison: Comparison },
-  base: Examined,
-  rows: AccessRow[],
-  now: Snapshot,
-): Judged {
-  const access = accessChanges(accessRows(base.codebase.access(), base.snapshot), rows, now);
-  const findings = [...judged.findings, ...weakerFindings(access.weaker, now)].sort(compareFindings);
-  return { ...judged, findings, comparison: { ...judged.comparison, access } };
+function withAccessChanges(judged: Judged & { comparison: Comparison }, base: Examined, now: AccessSide): Judged {
+  const routes = base.codebase.access();
+  const access = accessChanges({ rows: accessRows(routes, base.snapshot), routes, snapshot: base.snapshot }, now);
+  const findings = [...judged.findings, ...weakerFindings(access.weaker, now.snapshot)].sort(compareFindings);
+  const warnings = [...judged.warnings, ...doubtWarnings(access.doubtful)];
+  return { ...judged, findings, warnings, comparison: { ...judged.comparison, access } };
 }
 
 export async function unreadDigests(examined: Examined): Promise<Examined['unread']> {

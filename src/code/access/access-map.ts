@@ -6,9 +6,11 @@ import type { LanguageName } from '../names/file-kinds.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { FoundEntry, StartUp } from '../wiring/start-up.js';
 import { judge } from './judge.js';
+import type { Layer } from './layers.js';
 import type { Access } from './result.js';
 import { isAdrift } from './schemes/mounts.js';
 import { planOf } from './schemes/schemes.js';
+import { unattachedGuard } from './unattached.js';
 import { World } from './world.js';
 
 /** One for each entry point, in their order. */
@@ -18,10 +20,11 @@ export function accessMap(
 ): Access[] {
   const { files } = machine.program;
   const found = new Map<FoundEntry, Access>();
-  const unknown = ({ point: { file, line } }: FoundEntry, note: string): Access => ({
+  const unknown = (entry: FoundEntry, note: string): Access => ({
     level: 'unknown',
-    requirements: [],
-    evidence: [{ file, line, note }],
+    requirements: found.get(entry)?.requirements ?? [],
+    checks: found.get(entry)?.checks,
+    evidence: [{ file: entry.point.file, line: entry.point.line, note }],
   });
   const homeOf = ({ point }: FoundEntry) => files.get(point.handler?.file ?? point.file);
   const requests = entries.filter(({ point }) => !NO_REQUEST.has(point.type));
@@ -32,13 +35,27 @@ export function accessMap(
     machine.program.language = language;
     machine.heap.isolate(() => {
       const world = new World(machine, home, calls, rulesOf(home.languageName), group);
+      const layers: Layer[] = [];
       for (const entry of group) {
-        const stop = machine.bounded(1, () => found.set(entry, judge(world, entry.point, planOf(world, entry))));
+        const stop = machine.bounded(1, () => {
+          const plan = planOf(world, entry);
+          layers.push(...plan.layers);
+          found.set(entry, judge(world, entry.point, plan));
+        });
         if (stop) found.set(entry, unknown(entry, `following it stopped at ${stop.at}`));
         else if (GUESSED.has(entry.point.framework) && found.get(entry)?.level === 'open')
           found.set(entry, unknown(entry, 'its framework is not known, and may guard it'));
         else if (found.get(entry)?.level === 'open' && isAdrift(world, entry))
           found.set(entry, unknown(entry, 'its router was not seen to be mounted, and may be guarded where it is'));
+      }
+      // Where most routes show no guard, one that was not placed may be the project's main one.
+      const bare = group.filter((entry) => found.get(entry)?.level === 'open' && !found.get(entry)?.declaredPublic);
+      const guard = bare.length * 2 > group.length ? unattachedGuard(world, layers) : undefined;
+      if (!guard) return;
+      for (const entry of bare) {
+        const { checks = [], evidence, ...access } = unknown(entry, 'that guard may stand before it');
+        const doubted = [...checks, { kind: 'question' as const, evidence: [guard] }];
+        found.set(entry, { ...access, checks: doubted, evidence: [guard, ...evidence] });
       }
     });
   }

@@ -1,13 +1,15 @@
 // Who may call a route: send a member, a stranger and a forger through it, and see who is turned away.
 import type { EntryPoint } from '../project-map.js';
 import type { Hop } from '../results.js';
+import { ownerChecks, strangerChecks } from './checks.js';
 import type { Layer } from './layers.js';
 import { MAX_REQUIREMENTS } from './limits.js';
 import { argumentsFor } from './parameters.js';
 import type { Access, Requirement } from './result.js';
 import { enter } from './visit/calls.js';
+import { soundsLikeGuard } from './visit/guards.js';
 import { refusalOf, signalOfThrown } from './visit/signals.js';
-import { isAboutCaller, type Spot, type Term, type Test } from './visit/terms.js';
+import { dependsOnSetting, isAboutCaller, type Spot, type Term, type Test } from './visit/terms.js';
 import { type Caller, copyOf, type Exit, OutOfSteps, type Refusal, Visit } from './visit/visit.js';
 import type { World } from './world.js';
 
@@ -62,8 +64,10 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       isWrapping: false,
       denial: undefined,
       diversion: undefined,
+      ending: undefined,
     });
     visit.seen.mark = undefined;
+    visit.layersEntered++;
     visit.catchers.splice(0, visit.catchers.length, thrown);
     if (top)
       visit.inFrame(top, undefined, undefined, () => {
@@ -83,7 +87,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
     if (!visit.state && turned.length > 0) trip.stops = turned;
     else trip.partial.push(...turned);
-    const unexplained = layer && !visit.state && turned.length === 0 && (visit.denial ?? visit.diversion);
+    const unexplained = layer && turned.length === 0 && unexplainedEnd(visit, layer, thrown);
     if (unexplained) {
       const doubt: Test = {
         ...unexplained,
@@ -113,6 +117,19 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     trip.isCut = true;
   }
   return trip;
+}
+
+const ASKS_TO_SIGN_IN = /\b401\b|unauthori[sz]ed|unauthenticated/i;
+
+/** Where a layer ends requests, though no test of the caller was seen. One that lets some on must look like a guard. */
+function unexplainedEnd(visit: Visit, layer: Layer, [thrown]: readonly Exit[]): Spot | undefined {
+  const { state, denial, diversion, ending, world } = visit;
+  if (!state) return denial ?? diversion;
+  const end = ending ?? (thrown && { file: thrown.file, line: thrown.line });
+  if (!end) return undefined;
+  if (soundsLikeGuard(layer.name)) return denial ?? diversion ?? end;
+  const written = denial && world.lines(denial.file)[denial.line - 1];
+  return ASKS_TO_SIGN_IN.test(written ?? '') && !/[cx]srf/i.test(layer.name) ? denial : undefined;
 }
 
 /** Whether the effect came before the refusal, which then stops nothing. */
@@ -186,11 +203,18 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, slots));
   const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots, member);
   const { seen } = member;
-  const owned = member.partial.find(hasKind('owner'));
+  const owned = member.partial.find((turned) => hasKind('owner')(turned) && !dependsOnSetting(turned.tests));
   const ownerCheck = owned ? evidenceOf(owned, 'owner').find(({ note }) => note.includes('compares')) : seen.scoped;
   const isTied = seen.relation || ownerCheck || requirements.length > 0;
+  const stranger = seen.caller ? send({ isMember: false, granted: new Set(), forges: false }) : member;
+  const granted = new Set(requirements.flatMap(({ anyOf, sometimes }) => (sometimes ? [] : anyOf)));
   const base: Omit<Access, 'level' | 'evidence'> = {
     requirements: [],
+    checks: [
+      ...seen.checks.values(),
+      ...ownerChecks([...member.stops, ...member.partial], granted),
+      ...strangerChecks([...stranger.stops, ...stranger.partial.filter(isDoubtful)]),
+    ],
     ...(ownerCheck && { ownerCheck }),
     ...(seen.lookup && !isTied && { looseRecord: seen.lookup }),
     ...(seen.action && { acts: true }),
@@ -201,10 +225,10 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
     ...base,
     level: 'unknown',
     evidence,
-    ...(mayBeGuarded && { mayBeGuarded, requirements }),
+    requirements,
+    ...(mayBeGuarded && { mayBeGuarded }),
   });
 
-  const stranger = seen.caller ? send({ isMember: false, granted: new Set(), forges: false }) : member;
   const [stop] = stranger.stops;
   if (!stop) {
     // A page for strangers alone, such as a sign-up form, refuses because of who is signed in.

@@ -59,6 +59,7 @@ function passesBy(style: Style, { state, value }: Exit): boolean | undefined {
 
 function noteStop(visit: Visit, { state, value, tests, file, line }: Exit, isUndecided: boolean): void {
   if (state.halt?.length) return;
+  visit.ending = { file, line };
   const why = isUndecided ? value.why?.map((test) => ({ ...test, undecided: true as const })) : value.why;
   const refusal = refusalOf(
     visit,

@@ -5,6 +5,7 @@ import { sourceName } from '../ir/builder.js';
 import type { Parameter } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
 import { wordsOf } from '../names/words.js';
+import { handedCaller } from './visit/handed-caller.js';
 import { header, identity, isPrincipalName, parameter, sessionField, valueMeaning } from './visit/identity.js';
 import { NEXT, REQUEST, type Term } from './visit/terms.js';
 import type { Visit } from './visit/visit.js';
@@ -40,6 +41,8 @@ function argumentFor(visit: Visit, closure: Closure, given: Parameter, position:
   const supplied = visit.supply?.(closure, given);
   if (supplied) return supplied;
   const name = sourceName(given.name).replace(/^\$/, '');
+  const handed = handedCaller(visit, name);
+  if (handed) return handed;
   const type = given.type ? lastName(given.type) : '';
   const annotated = annotatedArgument(visit, given, name);
   if (annotated) return annotated;

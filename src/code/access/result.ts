@@ -12,12 +12,22 @@ export interface Requirement {
   evidence: Hop[];
 }
 
+/** A place on a route where it matters who the caller is. The gate counts them. */
+export interface Check {
+  /** `owner` refuses a member and `stranger` a stranger. `scope` narrows a look-up, and `question` is any test that may refuse. */
+  kind: 'owner' | 'stranger' | 'scope' | 'question';
+  /** For `owner`: the roles that get past it. */
+  waivedFor?: string[];
+  evidence: Hop[];
+}
+
 export interface Access {
   level: AccessLevel;
   /** The caller needs each of them. */
   requirements: Requirement[];
   /** From where the guard is attached to where it refuses. For an open route, its declaration. */
   evidence: Hop[];
+  checks?: Check[];
   /** Where the record is tied to the caller. */
   ownerCheck?: Hop;
   /** The project says that anyone may call it. */

@@ -281,13 +281,21 @@ function buildsText(expr: Expr): boolean {
   return expr.kind === 'concat' || (expr.kind === 'call' && lastName(expr.callee) === 'format');
 }
 
+/** Annotations for a compiler, a container, a router or the documentation. None of them stands before a handler. */
+const RUNS_NOTHING =
+  /^(?:SuppressWarnings|SuppressMessage|Override|Deprecated|Obsolete|SafeVarargs|Generated|Slf4j|Log4j2?|SneakyThrows|\w+ArgsConstructor|(?:Rest|Api)?Controller|Component|Service|Injectable|ResponseBody|(?:Request|Get|Post|Put|Patch|Delete)Mapping|Route|Path|Api|Api(?:Operation|Tags|\w*Responses?|ImplicitParams?)|Operation|Tag|ProducesResponseType)$/;
+
 export function annotationsOf(ir: FileIR, entry: DeclaredEntry): string[] {
   const handler = ir.functions[entry.function];
   const annotations: Annotation[] = [
     ...(ir.classes[handler?.owner ?? -1]?.annotations ?? []),
     ...(handler?.annotations ?? []),
   ];
-  return annotations.filter(({ at }) => at !== entry.at).map(({ target }) => dottedName(target));
+  return middlewareNames(annotations.filter(({ at }) => at !== entry.at));
+}
+
+export function middlewareNames(annotations: readonly Annotation[]): string[] {
+  return annotations.flatMap(({ target }) => (RUNS_NOTHING.test(lastName(target)) ? [] : dottedName(target)));
 }
 
 function outlineOf(ir: FileIR): string {

@@ -1,6 +1,6 @@
 // Finding, for routes that annotations declare, the classes that inherit them.
+import { middlewareNames } from '../inventory/facts.js';
 import type { ClassIR, Expr, FunctionIR } from '../ir/ir.js';
-import { dottedName } from '../ir/walk.js';
 import { append } from '../rules/rule-set.js';
 import type { Declared, SourceFile, Wiring } from '../wiring/framework.js';
 import { MAX_CONTROLLER_ANCESTORS } from './limits.js';
@@ -66,7 +66,7 @@ export function inheritedBy({ file, owner }: Home, entry: Declared, wiring: Wiri
     return !abstract && name === declared?.name && parameters.length === declared.parameters.length;
   });
   const guards = [...(owner.annotations ?? []), ...(file.ir.functions[own ?? -1]?.annotations ?? [])];
-  const middleware = [...new Set([...(entry.middleware ?? []), ...guards.map(({ target }) => dottedName(target))])];
+  const middleware = [...new Set([...(entry.middleware ?? []), ...middlewareNames(guards)])];
   const registered = { file: entry.file, at: entry.at };
   return own === undefined
     ? { ...entry, middleware }

@@ -21,6 +21,7 @@ import { append } from '../rules/rule-set.js';
 import type { Declared, Route, WiredLanguage, WiringCall } from './framework.js';
 import { joinPaths, type PlacedRoute, RouteTree } from './routes.js';
 import { ruledCalls } from './ruled-calls.js';
+import { withoutSpareRouters } from './spare-routers.js';
 import { unknownFrameworks } from './unknown-frameworks.js';
 import { closureOf, describeCall, describeHandler, viewOf } from './view.js';
 
@@ -128,7 +129,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
     }
     const declared = entries.map((entry) => declaredEntry(machine, entry, prefixes));
     machine.wiring = undefined;
-    const placed = routes.placed(handlerKey);
+    const placed = withoutSpareRouters(routes.placed(handlerKey), result.calls);
     for (const { route, isCut } of placed)
       if (isCut) machine.recorder.bound(route, 'a route is mounted under more paths than are listed');
     for (const closure of placed.flatMap(({ route }) => closureOf(route.handler) ?? []))

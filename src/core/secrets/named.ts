@@ -62,6 +62,9 @@ const COMMENT = /(?:^|\s)(?:#|\/\/|\/?\*|--\s|<!--|;\s)/;
 const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
 const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
+/** In `get 'reset/:token' => 'passwords#edit'`, the name is part of a path. */
+const RAILS_ROUTE = /(?:^|[\s{;])(?:get|post|put|patch|delete|match)[ (]+["'][^"'\s]*$/;
+const RAILS_ACTION = /^[a-z][a-z\d_/]*#[a-z_][a-z\d_]*$/;
 const LONG_WORD = 400;
 
 interface Search {
@@ -272,6 +275,7 @@ function readItems(search: Search, name: Name, from: number): number {
 function take({ text, form, found }: Search, name: Name, { start, end }: Span, tie: Tie): number {
   const value = text.slice(start, end);
   if (standsForValue(value) || endsMessage(text.slice(name.end, start), value)) return 0;
+  if (RAILS_ACTION.test(value) && RAILS_ROUTE.test(leadOf(text, name.start))) return 0;
   const joint = form === 'code' ? '' : text.slice(name.end, Math.min(start, name.end + 4));
   if (!isSecret(name, value, tie) && !isSecretVariable(name, joint, value)) return 0;
   const isSure = tie === 'assigned' || looksRandom(value);

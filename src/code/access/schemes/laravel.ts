@@ -5,7 +5,7 @@ import { inTurn, type Layer, runCode, runLibraryGuard, runLibraryMiddleware, run
 import { MAX_WRAPPERS } from '../limits.js';
 import { negated } from '../visit/comparisons.js';
 import { demand, doubtUnlessHarmless } from '../visit/guards.js';
-import { privilegeTest } from '../visit/identity.js';
+import { earnedTest, privilegeTest } from '../visit/identity.js';
 import { methodOf } from '../visit/members.js';
 import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
@@ -112,8 +112,12 @@ export function laravelScheme(route: Route): Plan {
         const isAsked =
           /^(?:authorize|allows|denies|can|cannot)$/.test(name) &&
           (receiver?.class || receiver?.role === 'identity' || /gate$/.test(receiver?.path ?? ''));
+        const asked = isAsked ? textIn(ability) : undefined;
+        if (!asked) return undefined;
+        // The policy of a record whose class is not known may well let its owner in.
+        const isOfRecord = subject?.input !== undefined;
         const allowed =
-          isAsked && textIn(ability) ? allows(visit, textIn(ability) as string, subjectOf(subject)) : undefined;
+          allows(visit, asked, subjectOf(subject)) ?? (isOfRecord ? earnedTest(visit, [asked]) : undefined);
         if (allowed && name === 'authorize') demand(visit, allowed);
         return allowed && /denies|cannot/.test(name) ? negated(visit, allowed) : allowed;
       };

@@ -4,7 +4,7 @@ import { lineOf } from '../../ir/position.js';
 import { lastName } from '../../ir/walk.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import { testsIn } from './comparisons.js';
-import { identity, isPrincipalName, privilegeTest } from './identity.js';
+import { earnedTest, identity, isPrincipalName, privilegeTest, roleTest } from './identity.js';
 import { verified } from './library.js';
 import { because, type Callable, isAboutCaller, list, namesIn, type Term } from './terms.js';
 import type { Visit } from './visit.js';
@@ -89,9 +89,13 @@ export function sharpened(
   if (!isPredicate || result.items || tests.some(({ kind }) => kind === 'owner' || (kind === 'claim' && !hasPrivilege)))
     return result;
   if (!visit.caller.isMember) return isVague ? because(result, [visit.test('doubt')]) : result;
+  if (isVague && result.isThreshold && !hasPrivilege) return earnedTest(visit, [name], true);
+  const roles = given.find(({ role }) => role === 'privilege');
+  if (isVague && roles?.input !== undefined && asked.length > 0) return earnedTest(visit, asked);
+  if (isVague && tests.some(({ isEarned }) => isEarned)) return result;
   if (!isVague && !(hasPrivilege && asked.length > 0 && result.constant !== null)) return result;
   if (asked.length > 0 && (isVague || result.truth === false || asked.some((each) => visit.caller.granted.has(each))))
-    return privilegeTest(visit, asked);
+    return roleTest(visit, roles, asked);
   if (!isVague) return result;
   const inner = testsIn(visit, result).filter(({ kind }) => kind === 'privilege');
   const names = inner.flatMap((test) => test.names ?? []);

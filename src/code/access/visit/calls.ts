@@ -10,6 +10,7 @@ import { isPredicateName, lookedUp, sharpened } from './answers.js';
 import { BINDS } from './effects.js';
 import { evaluate, heldIn, implicitReceiver, selfOf, setVariable, typed } from './expressions.js';
 import { applyAnnotations, applyRule, doubt } from './guards.js';
+import { handOnCaller } from './handed-caller.js';
 import { presenceNamed, valueMeaning } from './identity.js';
 import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
@@ -91,11 +92,10 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
 }
 
 /** `First(&user)` and `TryGetValue(key, out var token)` put their result into an argument. */
-function fillArguments(visit: Visit, { args }: CallExpr, result: Term): void {
+function fillArguments(visit: Visit, { args, callee }: CallExpr, result: Term): void {
+  const fills = result.failure || /^(?:Decode|Unmarshal|(?:Should|Must)?Bind|BodyParser|Scan)/.test(lastName(callee));
   if (
-    !args.some(
-      ({ value, byReference }) => byReference || value.kind === 'address' || (value.kind === 'name' && result.failure),
-    )
+    !args.some(({ value, byReference }) => byReference || value.kind === 'address' || (value.kind === 'name' && fills))
   )
     return;
   const filled =
@@ -203,7 +203,11 @@ export function callTerm(visit: Visit, target: Term, call: Call): Term {
 }
 
 /** Express and its kin take an argument of `next` for an error. */
-function goOn(visit: Visit, { args: [error], receiver }: Call): Term {
+function goOn(visit: Visit, call: Call): Term {
+  const {
+    args: [error],
+    receiver,
+  } = call;
   visit.sightings++;
   const isError =
     visit.language === 'javascript' && !receiver && error && error.role !== 'request' && error.truth !== false;
@@ -211,6 +215,7 @@ function goOn(visit: Visit, { args: [error], receiver }: Call): Term {
   if (isError && error.constant !== 'route') raise(visit, signalOf('error', [error]), [error]);
   else if (visit.inHandler && visit.language === 'javascript') raise(visit, 'error', []);
   else if (visit.state && !visit.state.isAborted) {
+    if (visit.language === 'python') handOnCaller(visit, call);
     visit.dismissHalt('refuses, and lets the request go on all the same');
     visit.passes.push(visit.state);
     visit.state = undefined;

@@ -1,6 +1,6 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
 import { wordsOf } from '../../names/words.js';
-import { header, parameter, privilegeTest, sent, sessionField } from './identity.js';
+import { header, parameter, privilegeTest, roleTest, sent, sessionField } from './identity.js';
 import {
   because,
   bothTests,
@@ -26,6 +26,7 @@ const NOT_AN_OWNER = /password|hash|secret|token|version|otp|code|status|state|e
 /** What a branch on the value depends on. */
 export function testsIn(visit: Visit, { why = NO_TESTS, truth, input, role }: Term): readonly Test[] {
   if (truth !== undefined) return why;
+  visit.derivedTests += Number(role === 'derived');
   const own = why.map((test): Test => (test.undecided ? test : { ...test, undecided: true }));
   if (role === 'setting') return bothTests(own, [visit.test('setting')]);
   return input === undefined ? own : bothTests(own, [visit.test('input')]);
@@ -55,7 +56,7 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
   if (value.isClaim && /^(?:true|1|yes|\w*admin\w*)$/i.test(String(other.constant)))
     return sentEquals(visit, sent(visit, 'claim', value.input ?? ''), other);
   if (other.constant === true || (other.constant === 1 && value.why?.at(-1)?.kind === 'privilege'))
-    return { ...value, role: undefined };
+    return { ...value, role: value.role === 'setting' ? value.role : undefined };
   if (isSent(value)) return sentEquals(visit, value, other);
   if (
     value.label === 'method' &&
@@ -70,7 +71,7 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
   if (!visit.caller.isMember) return value.truth === false ? because(constant(false), why) : undecided(value, other);
   const names = namesIn([other]);
   if (value.role === 'privilege')
-    return privilegeTest(visit, names.length > 0 ? names : [value.label ?? 'a role'], names.length === 0);
+    return roleTest(visit, value, names.length > 0 ? names : [value.label ?? 'a role'], names.length === 0);
   const field = wordsOf(value.label ?? '');
   if (other.role === 'setting' && value.role === 'identity' && !OWNER_FIELD.test(wordsOf(other.label ?? '')))
     return privilegeTest(visit, [other.label ?? 'a configured user'], true);
@@ -111,10 +112,12 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
   if (holder.role === 'parameters' && text) return { ...parameter(visit, text), role: undefined, isClaim: undefined };
   if (isSent(holder)) return { truth: holder.truth, why: holder.why };
   if (textIn(holder) !== undefined && text !== undefined) return constant((textIn(holder) as string).includes(text));
+  // A member's token gives no `error`, which is no role either.
+  if (holder.role === 'identity' && visit.caller.isMember && /^err(?:or)?$/.test(text ?? '')) return constant(false);
   if (isCallers(holder) && (holder.role === 'privilege' || !visit.caller.isMember || text)) {
     if (holder.role === 'derived' && holder.truth !== false) return undecided(holder, item);
     const names = namesIn([item]);
-    return privilegeTest(visit, names.length > 0 ? names : [holder.label ?? 'a role'], names.length === 0);
+    return roleTest(visit, holder, names.length > 0 ? names : [holder.label ?? 'a role'], names.length === 0);
   }
   if (isCallers(holder)) return ownerTest(visit, { role: 'identity' }, item);
   const keys =
@@ -129,7 +132,7 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
             : { ...holder, truth: undefined, label: item.role === 'privilege' ? holder.label : undefined },
         )
       : undecided(holder, item);
-  if (item.role === 'privilege' && namesIn(keys).length > 0) return privilegeTest(visit, namesIn(keys));
+  if (item.role === 'privilege' && namesIn(keys).length > 0) return roleTest(visit, item, namesIn(keys));
   if (isSent(item) && !holder.items) return compare(visit, item, {});
   return anyOf(
     visit,
@@ -161,8 +164,9 @@ export function order(visit: Visit, operator: string, left: Term, right: Term): 
   const other = rank === left ? right : left;
   if (rank && (isOrder || operator === 'other')) {
     const [least] = namesIn([other]);
-    const test = privilegeTest(
+    const test = roleTest(
       visit,
+      rank,
       [least === undefined ? `${rank.label}` : /^\d/.test(least) ? `${rank.label} ${least}` : least],
       least === undefined,
     );
@@ -175,5 +179,7 @@ export function order(visit: Visit, operator: string, left: Term, right: Term): 
   const bound = counted === left ? right : left;
   if (isOrder && counted && bound.constant === 0)
     return because(constant(operator.startsWith('>') === (counted === left)), why);
+  if (isOrder && [left, right].some(({ role }) => role === 'derived'))
+    return { ...undecided(left, right), isThreshold: true };
   return [left, right].find((term) => isSent(term) && !isOrder) ?? undecided(left, right);
 }

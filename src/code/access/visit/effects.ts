@@ -1,8 +1,9 @@
 // What a library's call does to a store: whether it has an effect, and whose record it chooses.
 import { remembering, wordsOf } from '../../names/words.js';
 import type { Hop } from '../../results.js';
+import { noteCheck } from '../checks.js';
 import type { Call } from './calls.js';
-import { type Term, textIn } from './terms.js';
+import { dependsOnSetting, type Term, textIn } from './terms.js';
 import type { Frame, Visit } from './visit.js';
 
 export const LOOKS_UP =
@@ -54,8 +55,10 @@ export function noteEffects(
   state.worked = true;
   if (caller) seen.relation = true;
   if (!isStore || !(LOOKS_UP.test(words) || (caller && BINDS.test(words)))) return;
-  if (caller) seen.scoped ??= { ...visit.spot, note: `${name} looks only among the caller's own` };
-  else if (isIdentifier(chosen.input as string) && (receiver !== chosen || chosen.made)) {
+  if (caller) noteCheck(visit, 'scope');
+  if (caller && !dependsOnSetting(visit.tests))
+    seen.scoped ??= { ...visit.spot, note: `${name} looks only among the caller's own` };
+  if (!caller && isIdentifier(chosen.input as string) && (receiver !== chosen || chosen.made)) {
     visit.lookups++;
     if (visit.inHandler)
       seen.lookup ??= [

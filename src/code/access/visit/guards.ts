@@ -3,11 +3,12 @@
 import type { Closure } from '../../flow/values/values.js';
 import { wordsOf } from '../../names/words.js';
 import type { AccessRule } from '../../rules/access-schema.js';
+import { noteCheck } from '../checks.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
 import { identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
 import { verified } from './library.js';
-import { ANYTHING, flatten, isSent, namesIn, type Term, type Test } from './terms.js';
+import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
 
 /** Turns the caller away unless the condition holds. */
@@ -16,6 +17,7 @@ export function demand(visit: Visit, condition: Term): void {
     visit.throw({ label: 'access denied', why: condition.why });
     return ANYTHING;
   };
+  if (condition.why?.some(isAboutCaller)) noteCheck(visit, 'question');
   if (condition.truth === false) refuse();
   else if (condition.truth === undefined) visit.either(refuse, () => ANYTHING);
 }
@@ -25,6 +27,7 @@ export function doubt(visit: Visit, note: string): void {
   if (!visit.caller.isMember) demand(visit, { why: [visit.test('doubt', { note, undecided: true })] });
   else {
     visit.test('doubt');
+    noteCheck(visit, 'question');
     // It may well ask for a permission.
     visit.seen.relation = true;
   }
@@ -136,6 +139,20 @@ const SAYS_SIGNED_IN =
 const MAY_GUARD =
   /(?:^|_)(?:auth|authn|authz|authenticat\w+|authori[sz]\w+|jwt|oauth2?|oidc|guard|requires|protect(?:ed)?|secured|permissions?|acl|rbac|casbin|keycloak|login|roles?|access|policy|sso|saml)(?:_|$)/;
 
+const SAYS_AUTHENTICATION =
+  /(?:^|_)(?:auth|authn|authenticat(?:e|ed|ion|or)|authori[sz](?:e|ed|ation)|jwt|(?:logged|signed)_in|login_(?:required|interceptor|filter|check)|(?:check|verify)_(?:login|token|session))(?:_|$)/;
+const SAYS_OTHER_PART =
+  /(?:^|_)(?:optional\w*|maybe|try|skip|guest|redirect|throttl\w+|limit\w*|csrf|cors|init\w*|rout\w+|controllers?|api|config|options|errors?|schema|validat\w+|log|logger|store)(?:_|$)/;
+
+/** Enough for a doubt, and never for a level. */
+export function soundsLikeGuard(name: string): boolean {
+  const words = wordsOf(name);
+  return (
+    !SAYS_OTHER_PART.test(words) &&
+    [SAYS_AUTHENTICATION, SAYS_SIGNED_IN, SAYS_RESTRICTED].some((says) => says.test(words))
+  );
+}
+
 /** For code that is not in the project and has no rule. Gives whether the name said anything. */
 export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: boolean): boolean {
   const words = wordsOf(name);
@@ -161,7 +178,8 @@ export function doubtUnlessHarmless(visit: Visit, path: string): void {
   if (visit.world.rules.isInHarmlessPackage(path) || HAS_OTHER_JOB.test(wordsOf(path))) return;
   const note = `${path.replace(/^(?:this|middleware)\./, '')} is outside the project and has no rule`;
   const test = visit.test('doubt', { note, undecided: true });
-  if (!visit.caller.isMember) demand(visit, { why: [test] });
+  if (visit.caller.isMember) noteCheck(visit, 'question');
+  else demand(visit, { why: [test] });
 }
 
 /** The method security of a service that a handler calls. */

@@ -70,6 +70,18 @@ export function privilegeTest(visit: Visit, names: string[], areNames = false): 
   return { truth: isMember && names.some((name) => granted.has(name)), why: [test] };
 }
 
+/** A right that some members have without any role. The gate keeps it, and it makes no route `restricted`. */
+export function earnedTest(visit: Visit, names: string[], areNames = false): Term {
+  const { truth, why = [] } = privilegeTest(visit, names, areNames);
+  if (truth || !visit.caller.isMember || why[0]?.kind !== 'privilege') return { truth, why };
+  return { why: why.map((test) => ({ ...test, isEarned: true })) };
+}
+
+/** A test of these roles. Those in a record that the request chooses, such as a team's membership, are earned. */
+export function roleTest(visit: Visit, roles: Term | undefined, names: string[], areNames = false): Term {
+  return (roles?.input === undefined ? privilegeTest : earnedTest)(visit, names, areNames);
+}
+
 /** What a rule says that a library's value is. */
 export function valueMeaning(visit: Visit, meaning: AccessMeaning | undefined): Term | undefined {
   switch (meaning) {
@@ -177,7 +189,7 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
   if (/^(?:err|error)$/.test(words)) return holder.role === 'identity' ? constant(null) : ANYTHING;
   const role = /^(?:role|perm)_(.+)/.exec(words)?.[1];
   if (role && (FLAG.test(role) || DEEDS.test(role))) return privilegeTest(visit, [name], true);
-  if (PRIVILEGES.test(words) && !ASKS.test(words)) return { role: 'privilege', label: name, truth: true };
+  if (PRIVILEGES.test(words) && !ASKS.test(words)) return { role: 'privilege', label: name, truth: true, input };
   const isFlag =
     holder.role === 'derived' ? FLAG.test(words) : FLAG.test(words) || ASKS.test(words) || name.endsWith('?');
   if (isFlag && !/_id$/.test(words)) return privilegeTest(visit, [name], true);

@@ -5,7 +5,7 @@ import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
 import { ACTS, BINDS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
 import { applyRule, demand, guardByName, isLifted } from './guards.js';
-import { callerField, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
+import { callerField, earnedTest, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
 import { ASKS_PERMISSION, callOnHolder, callOnRole, callOnSessions, keyOf } from './request-calls.js';
@@ -33,6 +33,8 @@ import type { Visit } from './visit.js';
 const THROWS_IF_MISSING =
   /verify|^(?:decode|validate\w*|parse\w*_jws|parse_signed\w*|loads|authenticate|unseal|decrypt)$|or_(?:fail|404|throw)$/;
 const MAY_READ_CREDENTIAL = /(?:^|_)(?:auth\w*|jwt|token|verify|credentials?|identity|oidc|sso)(?:_|$)/;
+/** As in `user.can_edit?(post)`, where the caller's class is not known. */
+const ASKS_OF_RECORD = /^(?:(?:can|may)_\w+|owns\w*|(?:is_)?(?:owner|author|member|admin)_of)$/;
 const ABORTS: Record<string, RegExp> = {
   go: /^(?:Abort\w*|StopRun|CustomAbort)$/,
   ruby: /^(?:render\w*|redirect_\w+|head|halt|request_http_\w+_authentication)$/,
@@ -222,8 +224,20 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   const caller = operands.find(({ role }) => role === 'identity' || role === 'privilege') ?? operands.find(isCallers);
   if (caller && ASKS_PERMISSION.test(words)) {
     const names = namesIn(given);
-    const test = privilegeTest(visit, names.length > 0 ? names : [name], names.length === 0);
+    // Sanctum gives a session, and any token that names none, every ability.
+    const test = (/^token_?can$/.test(words) ? earnedTest : privilegeTest)(
+      visit,
+      names.length > 0 ? names : [name],
+      names.length === 0,
+    );
     return /^(?:cannot|cant|denies)$/.test(words) ? negated(visit, test) : { ...test, failure: NIL };
+  }
+  if (receiver?.role === 'identity' && given.length > 0 && ASKS_OF_RECORD.test(words)) {
+    const names = namesIn(given);
+    const isOfRecord = visit.caller.isMember && given.some(({ constant: value }) => typeof value !== 'string');
+    if (!isOfRecord) return privilegeTest(visit, names.length > 0 ? names : [name], names.length === 0);
+    visit.seen.relation = true;
+    return { why: [visit.test('owner')] };
   }
   if (receiver?.role === 'identity' && receiver.made && /^fetch/.test(words)) return receiver;
   if (receiver && isCallers(receiver) && given.length === 0 && !ACTS.test(words))

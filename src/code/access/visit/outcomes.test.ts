@@ -36,7 +36,7 @@ func main() {
 });
 
 test.each([
-  ['', 'user'],
+  ['', 'unknown'],
   ['allow_anonymous: false', 'user'],
   ['allow_anonymous: true', 'unknown'],
 ])('a setting that lets strangers in has its default: %s', async (defaults, level) => {

@@ -2,13 +2,25 @@ import type { EachStatement, Expr, LoopStatement, Statement, SwitchStatement, Tr
 import { lineOf } from '../../ir/position.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
+import { noteCheck } from '../checks.js';
 import { compare, testsIn } from './comparisons.js';
 import { conditionOf } from './conditions.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
 import { heldUnawaited, testedBy } from './promises.js';
 import { isLogging, noteReturned, signalOf } from './signals.js';
-import { ANYTHING, because, bothTests, isAboutCaller, lastPart, NIL, NO_TESTS, type Term, type Test } from './terms.js';
+import {
+  ANYTHING,
+  because,
+  bothTests,
+  isAboutCaller,
+  isCallers,
+  lastPart,
+  NIL,
+  NO_TESTS,
+  type Term,
+  type Test,
+} from './terms.js';
 import { copyOf, type Exit, type Frame, type Visit } from './visit.js';
 
 interface Outline {
@@ -130,7 +142,7 @@ function run(visit: Visit, statement: Statement): void {
       visit.throw(evaluate(visit, statement.value));
       break;
     case 'if':
-      choose(visit, conditionOf(visit, statement.test), statement.whenTrue, statement.whenFalse);
+      runIf(visit, statement);
       break;
     case 'loop':
     case 'each':
@@ -155,6 +167,14 @@ function run(visit: Visit, statement: Statement): void {
       visit.state = undefined;
     }
   }
+}
+
+function runIf(visit: Visit, { test, whenTrue, whenFalse }: Extract<Statement, { kind: 'if' }>): void {
+  const { derivedTests } = visit;
+  const condition = conditionOf(visit, test);
+  const isOfCaller = isCallers(condition) || visit.derivedTests > derivedTests;
+  if (isOfCaller && [whenTrue, whenFalse].some((body) => mayRefuse(visit, body))) noteCheck(visit, 'question');
+  choose(visit, condition, whenTrue, whenFalse);
 }
 
 export function runReturn(visit: Visit, value: Term, isOuter = false): void {
@@ -188,6 +208,12 @@ function onlyFails(body: readonly Statement[]): boolean {
   );
 }
 
+/** In front of the handler, any early end may be a refusal. */
+function mayRefuse(visit: Visit, body: readonly Statement[]): boolean {
+  const { exits, hasErrorStatus, calls } = outlineOf(body);
+  return (exits && !visit.inHandler) || hasErrorStatus || mayLeave(body) || calls.some((name) => signalOf(name, []));
+}
+
 /** Why a branch is taken whose test says nothing, as far as the branch itself shows. */
 function reasonsFor(visit: Visit, taken: readonly Statement[], before: readonly Test[]): readonly Test[] {
   const { branches, breaksDown, calls } = outlineOf(taken);
@@ -216,6 +242,8 @@ function choose(
   const before = frame.tests;
   const tests = testsIn(visit, condition);
   if (tests.some(isAboutCaller)) state.worked = false;
+  if (tests.some(isAboutCaller) && [whenTrue, whenFalse].some((body) => mayRefuse(visit, body)))
+    noteCheck(visit, 'question');
   let after = before;
   const side = (taken: Statement[], other: Statement[]) => (): Term => {
     const isForGuests = tests.length > 0 && !visit.caller.isMember && onlyRedirects(other);
@@ -265,6 +293,7 @@ export function pick(visit: Visit, condition: Term, whenTrue: () => Term, whenFa
   const before = frame.tests;
   const tests = testsIn(visit, condition);
   if (visit.state && tests.some(isAboutCaller)) visit.state.worked = false;
+  if (!visit.inHandler && tests.some(isAboutCaller)) noteCheck(visit, 'question');
   const side = (work: () => Term) => (): Term => {
     frame.tests = bothTests(before, tests);
     const value = work();

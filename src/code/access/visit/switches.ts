@@ -1,4 +1,4 @@
-// A setting that lets strangers in, such as `allow_anonymous`, has its default: off, unless the project says otherwise.
+// A setting that lets strangers in, such as `allow_anonymous`, is off only where the project shows that default.
 import { wordsOf } from '../../names/words.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
@@ -11,9 +11,9 @@ const LETS_STRANGERS_IN =
   /(?:^|_)(?:allow|enable)_(?:unauthenticated|anonymous|guests?|public)(?:_|$)|(?:^|_)(?:app|site|instance)_public$|(?:^|_)(?:anonymous|guest|public)_access$/;
 const MAY_HOLD_DEFAULTS = /setting|config|default|seed|migrat|schema|\.env/i;
 const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
-/** After a setting's name: a value other than off, alone or as the `default` of a description. */
+/** After a setting's name: a value, alone or as the `default` of a description. */
 const GIVES_VALUE =
-  /^['"`]?\s*(?:=>|[:=]|,(?=\s*['"]?(?:true|1|yes|on)\b))\s*(?:[{[][^}\]]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
+  /^['"`]?\s*(?:=>|[:=]|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:[{[][^}\]]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
 const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
 const DESCRIPTION_CHARACTERS = 300;
 
@@ -28,21 +28,20 @@ export function switchedOff(visit: Visit, call: Call): Term | undefined {
   const [key, fallback] = call.args;
   const setting = textIn(key);
   if (!setting || !LETS_STRANGERS_IN.test(wordsOf(setting)) || (fallback && fallback.truth !== false)) return undefined;
-  if (!readsSetting(call) || mayBeOn(visit.world, setting)) return undefined;
+  if (!readsSetting(call)) return undefined;
+  const defaults = defaultsOf(visit.world, setting);
+  if ((defaults.length === 0 && !fallback) || !defaults.every((value) => OFF.test(value))) return undefined;
   visit.sightings++;
-  visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is taken to be off` };
+  visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is off by default` };
   return constant(false);
 }
 
-function mayBeOn(world: World, setting: string): boolean {
+function defaultsOf(world: World, setting: string): string[] {
   const name = setting.slice(setting.lastIndexOf('.') + 1);
-  const turnsOn = (after: string): boolean => {
-    const value = GIVES_VALUE.exec(after.slice(0, DESCRIPTION_CHARACTERS))?.[1];
-    return value !== undefined && !OFF.test(value);
-  };
+  const valueIn = (after: string) => GIVES_VALUE.exec(after.slice(0, DESCRIPTION_CHARACTERS))?.[1] ?? [];
   return world.once(world, `setting ${setting}`, () =>
     world.machine.program.project.paths
       .filter((path) => MAY_HOLD_DEFAULTS.test(path) && !WORDING.test(path) && !world.file(path)?.isTest)
-      .some((path) => world.text(path).split(name).slice(1).some(turnsOn)),
+      .flatMap((path) => world.text(path).split(name).slice(1).flatMap(valueIn)),
   );
 }

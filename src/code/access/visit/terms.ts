@@ -18,6 +18,8 @@ export interface Test extends Spot {
   indirect?: true;
   /** Both of its outcomes were followed. */
   undecided?: true;
+  /** For `privilege`: it goes with a record, a token or a score, so a member with no role may pass it. */
+  isEarned?: true;
   note?: string;
 }
 
@@ -67,6 +69,8 @@ export interface Term {
   isClaim?: true;
   /** It is kept in the session under a name that says nothing. It is the caller's if a user is looked up by it. */
   isFromSession?: true;
+  /** It holds a number of the caller's, such as karma, against a bound. */
+  isThreshold?: true;
   /** Finding what it means took too many steps, so it may be a guard. */
   isOutOfReach?: true;
   /** A library's dotted name. */
@@ -143,6 +147,10 @@ export function namesIn(terms: Iterable<Term>): string[] {
 
 export function isAboutCaller({ kind }: Test): boolean {
   return kind !== 'input' && kind !== 'setting';
+}
+
+export function dependsOnSetting(tests: readonly Test[]): boolean {
+  return tests.some(({ kind }) => kind === 'setting');
 }
 
 export function isCallers({ role }: Term): boolean {

@@ -6,6 +6,7 @@ import { lineOf } from '../../ir/position.js';
 import type { EntryPoint } from '../../project-map.js';
 import type { Hop } from '../../results.js';
 import { MAX_VISIT_STEPS } from '../limits.js';
+import type { Check } from '../result.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
 import {
@@ -84,6 +85,7 @@ export class Visit {
   /** Where the current layer is attached to the route. */
   attachedAt!: Spot;
   inHandler = false;
+  layersEntered = 0;
   steps = 0;
   /** Goes up whenever the visit meets something that bears on access. */
   sightings = 0;
@@ -106,7 +108,8 @@ export class Visit {
     fault?: Hop;
     /** The annotation that a guard last found on the handler. */
     mark?: Hop;
-  } = {};
+    checks: Map<string, Check>;
+  } = { checks: new Map() };
   /** The value that was last cast, and to what. */
   asserted = { value: ANYTHING, type: '' };
   /** Go's last result is an error or an `ok`, and only the name of its variable says which. */
@@ -118,10 +121,14 @@ export class Visit {
   actions = 0;
   lookups = 0;
   signals = 0;
+  /** Tests of something that is made from the caller, and is neither a role nor an owner. */
+  derivedTests = 0;
   /** The last 401 or 403 of this layer to which no test of the caller was seen to lead. */
   denial: Spot | undefined;
   /** The same for a redirect. */
   diversion: Spot | undefined;
+  /** The last place where this layer ended a request, for a reason that was not seen to be the caller. */
+  ending: Spot | undefined;
   /** Calls of libraries that were given a credential, and those given the caller. */
   verifications = 0;
   callerLookups = 0;

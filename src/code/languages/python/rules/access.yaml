@@ -68,5 +68,6 @@ access:
       - "{django_htmx,django_prometheus,django_structlog,django_browser_reload,django_otp,django_hosts,django_user_agents}.*"
       - "{drf_spectacular,drf_yasg,flasgger,apifairy,apiflask,flask_apispec,flask_smorest,flask_restx,flask_restful,flask_restplus}.*"
       - "{flask_caching,flask_limiter,flask_wtf,flask_pydantic,flask_babel,slowapi,fastapi_limiter,fastapi_pagination}.*"
+      - "{aiohttp_jinja2,aiohttp_mako,aiohttp_session,aiohttp_cors,aiohttp_apispec,aiohttp_swagger,sanic_ext,sanic_jinja2,flask_cors}.*"
       - "{webargs,pydantic,sqlalchemy,sqlmodel,dependency_injector,sentry_sdk,opentelemetry,prometheus_client,uvicorn}.*"
     is: harmless

@@ -1,0 +1,68 @@
+// What a change does to the checks on a route that keeps its level. They are counted, so a rename or a move changes nothing.
+import type { Check } from '../../code/access/result.js';
+import type { Snapshot } from '../../code/files/snapshot.js';
+import { redactText } from '../../core/redact.js';
+import type { Evidence } from '../finding.js';
+import { evidenceFor } from '../quotes.js';
+import type { AccessRow } from './rows.js';
+
+export interface CheckedRoute {
+  row: AccessRow;
+  checks: readonly Check[];
+  snapshot: Snapshot;
+}
+
+export interface Loss {
+  reason: string;
+  /** The guard that went, as the base revision has it. */
+  guard: Evidence[];
+}
+
+const ofKind = ({ checks }: CheckedRoute, kinds: Check['kind'][]): Check[] =>
+  checks.filter(({ kind }) => kinds.includes(kind));
+
+function hasFewer(old: CheckedRoute, now: CheckedRoute, ...kinds: Check['kind'][]): boolean {
+  return ofKind(now, kinds).length < ofKind(old, kinds).length;
+}
+
+/** Of the old checks, one that reads like none of the new. */
+function goneCheck(old: CheckedRoute, now: CheckedRoute, ...kinds: Check['kind'][]): Evidence[] {
+  const quoted = (route: CheckedRoute): Evidence[][] =>
+    ofKind(route, kinds).map(({ evidence }) => evidence.map((hop) => evidenceFor(route.snapshot, hop)));
+  const wordingOf = (evidence: Evidence[]): string => evidence.map(({ quote }) => quote).join('\n');
+  const left = new Set(quoted(now).map(wordingOf));
+  const before = quoted(old);
+  return before.find((evidence) => !left.has(wordingOf(evidence))) ?? before[0] ?? [];
+}
+
+/** A refusal that some caller met is gone, or lets more callers past. */
+export function lostRefusal(old: CheckedRoute, now: CheckedRoute): Loss | undefined {
+  const isReplaced = now.row.level === 'restricted' && old.row.level !== 'restricted';
+  if (isReplaced) return undefined;
+  // A look-up among the caller's own records may take the place of a comparison.
+  if (hasFewer(old, now, 'owner') && hasFewer(old, now, 'owner', 'scope'))
+    return { reason: "lost a check that the record is the caller's", guard: goneCheck(old, now, 'owner') };
+  const waivedOn = (route: CheckedRoute): string[] => [
+    ...new Set(ofKind(route, ['owner']).flatMap(({ waivedFor = [] }) => waivedFor)),
+  ];
+  const [before, after] = [waivedOn(old), waivedOn(now)];
+  if (after.length > before.length && ofKind(now, ['owner']).length === ofKind(old, ['owner']).length) {
+    const added = after.filter((name) => !before.includes(name)).join(', ');
+    return {
+      reason: `now also lets ${redactText(added)} reach records of others`,
+      guard: goneCheck(old, now, 'owner'),
+    };
+  }
+  const isShownGuarded = now.row.level === 'signed_in' || now.row.level === 'restricted';
+  return !isShownGuarded && hasFewer(old, now, 'stranger')
+    ? { reason: 'lost a guard that may have turned strangers away', guard: goneCheck(old, now, 'stranger') }
+    : undefined;
+}
+
+/** Any other check is gone. It may have been a second lock, or have stopped callers whom the map does not model. */
+export function lostQuestion(old: CheckedRoute, now: CheckedRoute): Loss | undefined {
+  const kinds: Check['kind'][] = ['question', 'scope'];
+  return hasFewer(old, now, ...kinds)
+    ? { reason: 'has fewer checks of the caller, and may be weaker', guard: goneCheck(old, now, ...kinds) }
+    : undefined;
+}

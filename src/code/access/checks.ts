@@ -1,0 +1,52 @@
+// Every place on a route that turns callers away for who they are, whether or not it decides the route's level.
+import type { Hop } from '../results.js';
+import type { Check } from './result.js';
+import type { Spot } from './visit/terms.js';
+import type { Refusal, Visit } from './visit/visit.js';
+
+type Placed = Refusal & { layer: { spot: Spot } | undefined };
+
+const keyOf = (...spots: (Spot | undefined)[]): string => spots.map((spot) => `${spot?.file}:${spot?.line}`).join();
+const hopsAt = (note: string, ...spots: (Spot | undefined)[]): Hop[] => [
+  ...new Map(
+    spots.flatMap((spot) => (spot ? [[keyOf(spot), { file: spot.file, line: spot.line, note }]] : [])),
+  ).values(),
+];
+
+/** Notes a place that bears on access, and that the member may well get past. */
+export function noteCheck(visit: Visit, kind: 'scope' | 'question'): void {
+  const spots = [visit.inHandler ? undefined : visit.attachedAt, visit.spot];
+  const note = kind === 'scope' ? "looks only among the caller's own" : 'asks about the caller';
+  if (visit.caller.isMember)
+    visit.seen.checks.set(`${kind} ${visit.layersEntered} ${keyOf(visit.spot)}`, {
+      kind,
+      evidence: hopsAt(note, ...spots),
+    });
+}
+
+/** The refusals of a member that rest on whose record it is, with the roles that get past each. */
+export function ownerChecks(refusals: readonly Placed[], granted: ReadonlySet<string>): Check[] {
+  const checks = new Map<string, Check>();
+  for (const refusal of refusals) {
+    const { tests, layer } = refusal;
+    const owner = tests.findLast(({ kind }) => kind === 'owner');
+    if (!owner) continue;
+    const key = keyOf(layer?.spot, owner);
+    const roles = tests.flatMap(({ kind, names = [] }) => (kind === 'privilege' || kind === 'owner' ? names : []));
+    checks.set(key, {
+      kind: 'owner',
+      waivedFor: [...new Set([...(checks.get(key)?.waivedFor ?? []), ...roles])].filter((name) => !granted.has(name)),
+      evidence: hopsAt('compares the caller with the record', layer?.spot, owner, refusal),
+    });
+  }
+  return [...checks.values()];
+}
+
+/** One for each layer that may turn a stranger away, and for each such place in the handler. */
+export function strangerChecks(refusals: readonly Placed[]): Check[] {
+  const byPlace = new Map(refusals.map((refusal) => [refusal.layer ?? keyOf(refusal), refusal]));
+  return [...byPlace.values()].map((refusal) => ({
+    kind: 'stranger',
+    evidence: hopsAt('may turn a stranger away', refusal.layer?.spot, refusal),
+  }));
+}
