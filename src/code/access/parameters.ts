@@ -15,7 +15,7 @@ const REQUEST_TYPE =
 const NEXT_TYPE =
   /^(?:Next|NextFunction|FilterChain|WebFilterChain|RequestDelegate|ProceedingJoinPoint|\w+(?:Execution|Filter)Delegate)$/;
 const CALLER_TYPE =
-  /^(?:Principal|Authentication|\w+AuthenticationToken|ClaimsPrincipal|UserDetails|OAuth2User|OidcUser|Jwt)$/;
+  /^(?:Principal|Authentication|\w+AuthenticationToken|ClaimsPrincipal|UserDetails|OAuth2User|OidcUser|Jwt|[Aa]uthenticatable)$/;
 const REQUEST_NAME = /^_?(?:req|request|res|response|reply|ctx|context)$/;
 const NEXT_NAME = /^_?(?:next|call_next|done|get_response)$/;
 
