@@ -10,7 +10,7 @@ import {
   listStrayCallbacks,
   showSession,
 } from '../../src/app/lab/sessions.js';
-import { expiredRuns } from '../../src/app/runs/runs.js';
+import { expiredRuns, listRuns } from '../../src/app/runs/runs.js';
 import { sha256 } from '../../src/core/hash.js';
 import { MAX_REQUEST_BYTES } from '../../src/lab/limits.js';
 import { ofType } from '../../src/lab/site/events.js';
@@ -131,6 +131,27 @@ describe('sessions', () => {
   test('retention spares a listener and a release that are being served', async () => {
     const { store } = await published();
     expect(expiredRuns(store, { count: 0 })).toEqual([]);
+  });
+
+  test('a release, a listener and a session in use are not listed as unfinished runs', async () => {
+    const { store, url, stop } = await published();
+    await visit(url);
+    const states = () => listRuns(store, {}).map(({ state }) => state);
+    expect(states()).toEqual(['open', 'serving', 'published']);
+    await stop();
+    expect(states()).toEqual(['open', 'published', 'published']);
+  });
+
+  test("a listener whose port is taken has failed, and does not give the other program's address", async () => {
+    const holder = await published();
+    const [store, folder] = [scratchStore(), scratchFolder(smallWorkspace())];
+    const [listener] = await publishWorkspace(store, folder, { start: false, port: Number(new URL(holder.url).port) });
+    await expect(serveListeners(store)).rejects.toThrow('in use');
+    const failed = { state: 'failed', url: null, failure: expect.stringContaining('in use') };
+    expect(labStatus(store).listeners).toMatchObject([failed]);
+    expect(() => prepareManualRun(store, listener!.id)).toThrow('no address');
+    await publishWorkspace(store, folder, { start: false, port: 0 });
+    expect((await serve(store)).listeners).toMatchObject([{ state: 'serving' }]);
   });
 
   test('a publish that fails for one scenario stores none', async () => {

@@ -47,7 +47,7 @@ export function Releases({ state }: { state: Loading<WorkspaceState> }): ReactNo
                   ),
                 },
                 { name: 'State', width: 100, cell: (row) => <Badge value={row.state} /> },
-                { name: 'Address', width: 190, className: 'mono', cell: (row) => row.url },
+                { name: 'Address', width: 190, className: 'mono', cell: (row) => row.url ?? row.failure },
                 { name: 'Release', width: 150, minor: true, className: 'mono muted', cell: (row) => row.release },
                 {
                   name: 'Task',
@@ -58,7 +58,7 @@ export function Releases({ state }: { state: Loading<WorkspaceState> }): ReactNo
                   name: 'Control',
                   width: 90,
                   cell: (row) =>
-                    row.state !== 'stopped' && (
+                    ['serving', 'published'].includes(row.state) && (
                       <Action
                         key={row.id}
                         run={() => send('POST', `/lab/listeners/${row.id}/stop`).then(status.reload)}

@@ -12,12 +12,12 @@ import { loadBundles, selectBundles } from '../../lab/materials/workspace.js';
 import {
   isServing,
   type Listener,
+  type ListenerState,
   listListeners,
-  publishRelease,
-  serveListener,
-  urlOf,
-  withdrawListener,
-} from '../../lab/site/listeners.js';
+  stateOfListener,
+  updateListener,
+} from '../../lab/site/listener-record.js';
+import { publishRelease, serveListener, urlOf, withdrawListener } from '../../lab/site/listeners.js';
 import { fill } from '../../lab/site/template.js';
 import { installWitness, witnessPath } from '../../lab/site/witness.js';
 import type { Store } from '../../store/store.js';
@@ -25,6 +25,7 @@ import type { Store } from '../../store/store.js';
 // By way of the package root, so that the built file is found from the sources too.
 const BACKGROUND_ENTRY = fileURLToPath(new URL('../../../dist/app/lab/background.js', import.meta.url));
 const POLL_MS = 50;
+const NOT_STARTED = 'The listener did not start.';
 
 export interface ListenerView {
   id: string;
@@ -33,8 +34,9 @@ export interface ListenerView {
   folder: string | null;
   scenario: string;
   release: string;
-  /** `published`: no process serves it at present. */
-  state: 'serving' | 'published' | 'stopped';
+  state: ListenerState;
+  /** Why it is `failed`. */
+  failure?: string;
   host: string;
   url: string | null;
 }
@@ -49,15 +51,16 @@ export interface PublishOptions {
 }
 
 function viewOf(store: Store, listener: Listener): ListenerView {
-  const { id, workspace, scenario, release, host, published } = listener;
-  const idle = published ? 'published' : 'stopped';
+  const { id, workspace, scenario, release, host, failure } = listener;
+  const state = stateOfListener(listener);
   return {
     id,
     workspace,
     folder: folderOfWorkspace(store, workspace) ?? null,
     scenario,
     release,
-    state: isServing(listener) ? 'serving' : idle,
+    state,
+    ...(state === 'failed' && { failure }),
     host,
     url: urlOf(listener) ?? null,
   };
@@ -106,11 +109,12 @@ async function serveInBackground(store: Store, ids: string[]): Promise<void> {
   const child = await startInBackground(process.execPath, args, { cwd: store.home, env });
   const settled = (): boolean => withIds(store, ids).every((listener) => isServing(listener) || listener.failure);
   await waitUntil(() => settled() || child.exitCode !== null || child.signalCode !== null);
-  const failed = withIds(store, ids).find((listener) => !isServing(listener));
-  if (!failed) return;
+  const failed = withIds(store, ids).filter((listener) => !isServing(listener));
+  if (failed.length === 0) return;
+  for (const { id, failure = NOT_STARTED } of failed) updateListener(store, id, { failure });
   const fix =
     'The release is stored. Publish again with another --port (0 takes a free one), or run `probative lab serve`.';
-  throw new ProbativeError('cannot_listen', failed.failure ?? 'The listener did not start.', fix);
+  throw new ProbativeError('cannot_listen', failed[0]?.failure ?? NOT_STARTED, fix);
 }
 
 async function waitUntil(condition: () => boolean): Promise<boolean> {

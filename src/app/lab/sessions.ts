@@ -4,7 +4,7 @@ import { labelOf, type SessionSummary, type SessionView, viewSession } from '../
 import { MAX_NOTE_LENGTH } from '../../lab/limits.js';
 import { listLabRuns, requireLabRun } from '../../lab/runs.js';
 import { appendEvent, type EventOf, LABELS, ofType, type SessionMeta, sessionEvents } from '../../lab/site/events.js';
-import { listListeners } from '../../lab/site/listeners.js';
+import { listListeners } from '../../lab/site/listener-record.js';
 import { storable } from '../../lab/site/tokens.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';

@@ -1,7 +1,7 @@
 // Two workspaces may have one name. A store knows each by a name of its own: `lab`, then `lab@2`.
 import { realpathSync } from 'node:fs';
 import type { Store } from '../../store/store.js';
-import { listListeners } from '../site/listeners.js';
+import { listListeners } from '../site/listener-record.js';
 import { isWorkspace } from './files.js';
 import { digestOf, requireRelease } from './release.js';
 import type { Bundle } from './schema.js';

@@ -2,58 +2,23 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, ProbativeError } from '../../core/errors.js';
 import { LOOPBACK } from '../../core/listening.js';
-import { isRunning } from '../../core/process.js';
 import type { Store } from '../../store/store.js';
 import { HEARTBEAT_LOST_MS, HEARTBEAT_MS, IN_USE_NOTE_MS } from '../limits.js';
 import type { Release } from '../materials/release.js';
 import { keepInUse, LAB_FORMAT } from '../runs.js';
+import { findListener, isServing, type Listener, listListeners, updateListener } from './listener-record.js';
 import { listen, originOf, type SiteServer } from './server.js';
 import { Site } from './site.js';
-
-const LISTENERS = 'lab-listeners';
-
-/** A published site. The process that serves it follows this record, so nobody has to signal a process id. */
-export interface Listener {
-  format: number;
-  id: string;
-  workspace: string;
-  scenario: string;
-  /** The release that new sessions get. */
-  release: string;
-  host: string;
-  /** Zero until a free port has been taken. It is then kept, so that delivered URLs stay good. */
-  port: number;
-  witnessKey: string;
-  published: boolean;
-  serving?: { pid: number; at: number };
-  /** Why the last attempt to serve it failed. */
-  failure?: string;
-}
 
 export function openListenerRun(store: Store, title: string): { listener: string; witnessKey: string } {
   const listener = store.runs.create('lab', `Listener for ${title}`, { format: LAB_FORMAT, type: 'listener' });
   return { listener, witnessKey: randomBytes(12).toString('hex') };
 }
 
-export function listListeners(store: Store): Listener[] {
-  return store.records
-    .list<Listener>(LISTENERS)
-    .map((record) => record.value)
-    .filter((listener) => store.runs.find(listener.id));
-}
-
-function update(store: Store, id: string, change: Partial<Listener>): void {
-  store.transaction(() =>
-    store.records.put(LISTENERS, id, { ...store.records.get<Listener>(LISTENERS, id), ...change }),
-  );
-}
-
-export function isServing({ serving }: Listener): boolean {
-  return !!serving && Date.now() - serving.at <= HEARTBEAT_LOST_MS && isRunning(serving.pid);
-}
-
+/** A port that could not be taken is another program's. */
 export function urlOf(listener: Listener): string | undefined {
-  return listener.port === 0 ? undefined : originOf(listener.host, listener.port);
+  const hasFailed = listener.failure !== undefined && !isServing(listener);
+  return listener.port === 0 || hasFailed ? undefined : originOf(listener.host, listener.port);
 }
 
 /** Points the scenario's listener at a release, and makes the listener if there is none. Returns its id. */
@@ -73,7 +38,7 @@ export function publishRelease(store: Store, release: Release, address: { host?:
     : openListenerRun(store, `${workspace}/${scenario}`);
   const place = running ? {} : { host, port };
   const fixed = { format: LAB_FORMAT, id, workspace, scenario, witnessKey };
-  update(store, id, { ...fixed, ...place, release: release.id, published: true, failure: undefined });
+  updateListener(store, id, { ...fixed, ...place, release: release.id, published: true, failure: undefined });
   keepInUse(store, release.id);
   store.runs.reopen(id);
   store.runs.append(id, 'published', { release: release.id });
@@ -81,7 +46,7 @@ export function publishRelease(store: Store, release: Release, address: { host?:
 }
 
 export function withdrawListener(store: Store, id: string): void {
-  update(store, id, { published: false });
+  updateListener(store, id, { published: false });
   store.runs.finish(id, 'stopped');
 }
 
@@ -92,7 +57,7 @@ export interface Serving {
 
 /** Serves a published listener in this process. */
 export async function serveListener(store: Store, id: string, signal?: AbortSignal): Promise<Serving> {
-  const current = (): Listener => store.records.get<Listener>(LISTENERS, id) as Listener;
+  const current = (): Listener => findListener(store, id) as Listener;
   const beat = (): Partial<Listener> => ({ serving: { pid: process.pid, at: Date.now() } });
   const site = new Site(store, {
     listener: id,
@@ -103,12 +68,12 @@ export async function serveListener(store: Store, id: string, signal?: AbortSign
   try {
     server = await listen(site, current());
   } catch (error) {
-    update(store, id, { failure: messageOf(error) });
+    updateListener(store, id, { failure: messageOf(error) });
     throw error;
   }
   const taken = store.transaction(() => {
     if (isServing(current())) return true;
-    update(store, id, { port: server.port, failure: undefined, ...beat() });
+    updateListener(store, id, { port: server.port, failure: undefined, ...beat() });
     return false;
   });
   if (taken) return { ended: server.close() };
@@ -117,7 +82,7 @@ export async function serveListener(store: Store, id: string, signal?: AbortSign
     let notedAt = 0;
     try {
       while (current().published && !signal?.aborted && store.runs.find(id)) {
-        if (Date.now() - (current().serving?.at ?? 0) > HEARTBEAT_LOST_MS / 4) update(store, id, beat());
+        if (Date.now() - (current().serving?.at ?? 0) > HEARTBEAT_LOST_MS / 4) updateListener(store, id, beat());
         if (Date.now() - notedAt > IN_USE_NOTE_MS) {
           for (const run of [id, current().release]) keepInUse(store, run);
           notedAt = Date.now();
@@ -126,7 +91,7 @@ export async function serveListener(store: Store, id: string, signal?: AbortSign
       }
     } finally {
       await server.close();
-      update(store, id, { serving: undefined });
+      updateListener(store, id, { serving: undefined });
     }
   };
   return { ended: follow() };

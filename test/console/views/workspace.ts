@@ -241,6 +241,7 @@ area('a workspace', () => {
     await press('Publish');
     await see('Give another port, or 0 for a free one');
     expect(await page.getByRole('alert').innerText()).not.toContain('--');
+    expect(await row('Listeners', 'failed').innerText()).not.toMatch(/http:|Stop/);
     await field('Port').fill('0');
     await press('Publish');
     await row('Listeners', 'serving').waitFor();

@@ -28,7 +28,10 @@ function listenersText(listeners: ListenerView[]): string {
     id,
     folder ?? '-',
   ]);
-  return columns([['Scenario', 'State', 'URL', 'Release', 'Listener', 'Folder'], ...rows]).join('\n');
+  const failures = listeners.flatMap(({ workspace, scenario, failure }) =>
+    failure ? [escapeLine(`${workspace}/${scenario}: ${failure} Publish it again with another --port.`)] : [],
+  );
+  return [...columns([['Scenario', 'State', 'URL', 'Release', 'Listener', 'Folder'], ...rows]), ...failures].join('\n');
 }
 
 async function publish(
