@@ -21,7 +21,18 @@ export function Diagnoses({
         </p>
       ))}
       <Entries items={diagnoses}>
-        {({ title, message, confidence_text: confidence, basis, tokens, cost, evidence, fix }) => (
+        {({
+          title,
+          message,
+          confidence_text: confidence,
+          requests,
+          requests_text: ranges,
+          basis,
+          tokens,
+          cost,
+          evidence,
+          fix,
+        }) => (
           <>
             <div className="row">
               <Badge value={title} tone="warn" />
@@ -30,6 +41,11 @@ export function Diagnoses({
                 {confidence} · {count(tokens)} tokens · {dollars(cost)}
               </span>
             </div>
+            {requests.length > 0 && (
+              <Link to={`/traffic/${run.id}/requests/${requests[0]}`}>
+                {requests.length > 1 ? 'Requests' : 'Request'} {ranges}
+              </Link>
+            )}
             {evidence.map(({ label, request, side, block, quote }) => (
               <Link
                 key={`${label} ${request} ${block} ${quote}`}

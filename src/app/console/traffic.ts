@@ -15,6 +15,7 @@ import {
   conversationText,
   costText,
   outcomeText,
+  rangesText,
   resultText,
   troubleText,
 } from '../../tap/report/wording.js';
@@ -31,7 +32,7 @@ export interface TrafficView extends TapReport {
   conversations: (ConversationRow & { kind_text: string; totals: WordedTotals })[];
   requests: WordedRequest[];
   tool_calls: (CallRow & { result_text: string })[];
-  diagnoses: (TapReport['diagnoses'][number] & { title: string; confidence_text: string })[];
+  diagnoses: (TapReport['diagnoses'][number] & { title: string; confidence_text: string; requests_text: string })[];
 }
 
 interface Reading {
@@ -68,6 +69,7 @@ function worded(report: TapReport): Omit<TrafficView, 'state'> {
       ...found,
       title: TITLES[found.kind],
       confidence_text: confidenceText(found),
+      requests_text: rangesText(found.requests),
     })),
   };
 }

@@ -122,6 +122,10 @@ area('a recording', () => {
     await see('assistant · tool call', 'h2');
     await tab('Diagnoses');
     await see(/loop/i);
+    await page
+      .getByRole('link', { name: /^Requests \d+-\d+$/ })
+      .first()
+      .waitFor();
     await check('traffic-diagnoses');
     await follow(/nothing new/);
     await see('nothing new', 'mark');
