@@ -34,9 +34,13 @@ export function saveReport(
   log('report', { blob, folders, source, findings: report.findings.length, ...tallyVerdicts(report.sinks) });
 }
 
-export function loadReport(store: Store, runId: string): AuditReport {
+/** By default the run's last. */
+export function loadReport(
+  store: Store,
+  runId: string,
+  event = store.runs.lastEvent<{ blob: string }>(runId, 'report'),
+): AuditReport {
   const { meta } = store.runs.require<AuditMeta>(runId, 'audit');
-  const event = store.runs.events<{ blob: string }>(runId, { type: 'report' }).at(-1);
   if (!event) throw new ProbativeError('no_report', `${runId} has no report: it did not end.`, 'Run the audit again.');
   const report = JSON.parse(store.blobs.text(event.data.blob)) as AuditReport;
   // In format 1, only the run said that it was a map.

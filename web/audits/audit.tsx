@@ -69,6 +69,7 @@ function Report({ status, view, onChange }: { status: AuditStatus; view: AuditVi
   const { report } = view;
   const { findings, suppressed, review, comparison, project_map: map } = report;
   const { blind_spots: spots, skipped } = map.coverage_report;
+  const isOutdated = status.state === 'outdated';
   const isMap = meta.goal === 'map';
   const views = {
     Overview: { view: <Overview id={id} view={view} isMap={isMap} /> },
@@ -84,12 +85,28 @@ function Report({ status, view, onChange }: { status: AuditStatus; view: AuditVi
       aside: skipped.length > 0 && `${count(skipped.length)} skipped`,
       view: <BlindSpots id={id} report={report} />,
     },
-    ...(review && { Review: { view: <ModelReview id={id} report={report} /> } }),
+    ...(review && { Review: { view: <ModelReview id={id} view={view} isOutdated={isOutdated} /> } }),
     Compare: { view: <Compare id={id} report={report} /> },
     Log: { view: <Log status={status} /> },
   };
   return (
     <Views base={`/audits/${id}`} views={views}>
+      {isOutdated && (
+        <div className="notice warn row">
+          <span className="grow">
+            Reviewers have answered since this report was made. Their answers are not shown yet.
+          </span>
+          <Action key={id} run={() => send('POST', `/audits/${id}/report`).then(onChange)}>
+            Update the report
+          </Action>
+        </div>
+      )}
+      {view.afterEditsAt && (
+        <p className="notice warn">
+          This report describes the edited code of {when(view.afterEditsAt)}. Later audits are compared with the code of{' '}
+          {when(status.run.startedAt)}.
+        </p>
+      )}
       {comparison && (
         <p className="notice info">
           This audit lists only new findings. {count(comparison.known.length)} more were known from its{' '}

@@ -20,7 +20,7 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
   const baseline = earlier.data?.audits.find((other) => other.id === report.comparison?.against);
   const before = query.before ?? baseline?.id ?? earlier.data?.previous;
   const difference = useApi<AuditDifference>(before && address(`/audits/${id}/difference`, { before }));
-  const { added = [], fixed = [], unproven = [], kept = [] } = difference.data ?? {};
+  const { added = [], fixed = [], unproven = [], kept = [], unlisted = [] } = difference.data ?? {};
   const setAside = new Map(report.suppressed.map((each) => [each.id, `set aside: ${each.suppression.reason}`]));
   // A report holds no path for a finding that its baseline knew, or that its settings leave out.
   const own = new Set([...report.findings, ...report.suppressed].map((each) => each.id));
@@ -50,10 +50,11 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
       onChange={(event) => navigate(amended({ before: event.target.value }))}
     >
       <option value="">choose an audit</option>
-      {earlier.data?.audits.map(({ id: other, meta, startedAt }) => (
+      {earlier.data?.audits.map(({ id: other, meta, startedAt, state }) => (
         <option key={other} value={other}>
           {when(startedAt)}, {visible(meta.root)}
           {meta.goal === 'map' && ' (map only)'}
+          {state === 'outdated' && ' (report out of date)'}
         </option>
       ))}
     </select>
@@ -70,7 +71,11 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
             <Table
               label="Difference"
               rows={rows}
-              to={(row) => `/audits/${row.run}/findings?finding=${row.id}`}
+              to={(row) =>
+                row.run === before && unlisted.includes(row.id)
+                  ? `/audits/${before}/findings`
+                  : `/audits/${row.run}/findings?finding=${row.id}`
+              }
               columns={[
                 { name: 'Change', width: 120, cell: ({ change }) => <Badge value={change} /> },
                 { name: 'Rule', width: 170, cell: ({ rule }) => rule },

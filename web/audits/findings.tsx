@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import type { AuditView } from '../../src/app/console/audits';
 import type { Finding } from '../../src/audit/finding';
 import { count, matches, placeOf, visible } from '../format';
-import { type Place, usePlace } from '../router';
+import { Link, type Place, usePlace } from '../router';
 import { Browser } from '../ui/browser';
 import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
@@ -96,7 +96,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
     >
       {(chosen) => (
         <div className="stack">
-          <Summary finding={chosen} labels={view.labels[chosen.id]} />
+          <Summary id={id} finding={chosen} view={view} />
           <Triage
             id={id}
             finding={chosen}
@@ -110,7 +110,9 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
   );
 }
 
-function Summary({ finding, labels = [] }: { finding: Finding; labels?: string[] }): ReactNode {
+function Summary({ id, finding, view }: { id: string; finding: Finding; view: AuditView }): ReactNode {
+  const labels = view.labels[finding.id] ?? [];
+  const repeated = finding.disputed?.repeats;
   const entries = routesOf(finding);
   const tools = (
     <>
@@ -122,6 +124,12 @@ function Summary({ finding, labels = [] }: { finding: Finding; labels?: string[]
     <Panel className="padded short" title={finding.title} tools={tools}>
       <p className="muted">{visible([finding.rule, ...labels, finding.id].join(' · '))}</p>
       <p>{visible(finding.message)}</p>
+      {[...new Set(view.remarks[finding.id])].map((remark) => (
+        <p key={remark}>{visible(remark)}</p>
+      ))}
+      {repeated && view.order.includes(repeated) && (
+        <Link to={`/audits/${id}/findings?finding=${repeated}`}>Open the finding that it is said to repeat</Link>
+      )}
       {entries.length > 0 && (
         <p className="muted">
           <strong>Entry points.</strong> {visible(entries.join(', '))}

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { AuditReport } from '../../src/audit/report/report';
-import { count, counted, matches, placeOf, spent, visible, words } from '../format';
+import type { AuditView } from '../../src/app/console/audits';
+import { matches, placeOf, visible, words } from '../format';
 import { Link, usePlace } from '../router';
 import { Badge } from '../ui/marks';
 import { Panel } from '../ui/page';
@@ -8,38 +8,18 @@ import { Table } from '../ui/table';
 import { Places } from './places';
 
 /** What the engine left open, and whether the model got to it. */
-export function ModelReview({ id, report: { review, run } }: { id: string; report: AuditReport }): ReactNode {
+export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditView; isOutdated: boolean }): ReactNode {
+  const { review } = view.report;
+  const { lines, outcomes } = view.reviewText;
   const { query } = usePlace();
   const items = review?.items ?? [];
   const claims = (review?.claims ?? []).filter((claim) => !claim.replaced_by);
-  const all = items.flatMap(({ subjects, status, reason, cached }) =>
-    subjects.map((subject) => ({ ...subject, status, reason: reason ?? (cached ? 'from the cache' : '') })),
+  const all = items.flatMap(({ id: item, subjects, status }) =>
+    subjects.map((subject) => ({ ...subject, status, reason: outcomes[item] })),
   );
-  const reviewed = items.filter(({ status }) => status === 'reviewed').length;
-  const {
-    model_calls = 0,
-    input_tokens = 0,
-    output_tokens = 0,
-    unreported_calls: unreported = 0,
-    cost = null,
-  } = run.usage;
   return (
     <>
-      <p>
-        {visible(review?.model ?? 'Your own agent')} reviewed {count(reviewed)} of {counted(items.length, 'item')}.{' '}
-        <span className="muted" hidden={!review?.model}>
-          {counted(model_calls, 'request')}, {count(input_tokens)} tokens in, {count(output_tokens)} out,{' '}
-          {spent(cost, unreported)}.{' '}
-        </span>
-        {items.some(({ status }) => status === 'left' || status === 'failed') && (
-          <>
-            To go on:{' '}
-            <code>
-              {review?.model ? 'probative audit --resume' : 'probative review next'} {id}
-            </code>
-          </>
-        )}
-      </p>
+      {!isOutdated && <p>{visible(lines.join(' '))}</p>}
       {claims.length > 0 && (
         <Panel>
           <Table
@@ -56,7 +36,11 @@ export function ModelReview({ id, report: { review, run } }: { id: string; repor
                 cell: ({ title, finding_id: finding }) =>
                   finding ? <Link to={`/audits/${id}/findings?finding=${finding}`}>{visible(title)}</Link> : title,
               },
-              { name: 'Reason', cell: ({ reason }) => reason },
+              {
+                name: 'Reason',
+                cell: ({ reason, verified }) =>
+                  [verified === false && 'not verified', reason].filter(Boolean).join('; '),
+              },
               { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
               { name: 'Reviewer', minor: true, cell: ({ reviewer }) => reviewer },
             ]}

@@ -24,10 +24,18 @@ export interface AuditOrder {
   budget?: { cost?: number };
 }
 
+/** Asks for a new report of the review with this id. */
+export interface ReportOrder {
+  review: string;
+}
+
 type Progress = { done: number; total: number };
 
 export type AuditNews =
-  { run: string } | { progress: Progress } | { failure: Pick<ProbativeError, 'code' | 'message' | 'fix' | 'exitCode'> };
+  | { run: string }
+  | { reported: string }
+  | { progress: Progress }
+  | { failure: Pick<ProbativeError, 'code' | 'message' | 'fix' | 'exitCode'> };
 
 interface ChildState {
   run?: string;
@@ -53,7 +61,16 @@ export class AuditRunner {
   constructor(private readonly store: Store) {}
 
   /** Returns the run's id as soon as the order has been checked. */
-  async start(order: AuditOrder): Promise<string> {
+  start(order: AuditOrder): Promise<string> {
+    return this.launch(order);
+  }
+
+  /** Does what `review report` does, and returns once the report is stored. */
+  async updateReport(runId: string): Promise<void> {
+    await this.launch({ review: this.store.runs.require(runId, 'audit').id });
+  }
+
+  private async launch(order: AuditOrder | ReportOrder): Promise<string> {
     if (this.children.size >= MAX_RUNNING_AUDITS) {
       throw new ProbativeError('busy', `${MAX_RUNNING_AUDITS} audits are running.`, 'Wait for one to end, or stop it.');
     }
@@ -66,7 +83,8 @@ export class AuditRunner {
         if ('failure' in news) {
           const { code, message, fix, exitCode } = news.failure;
           reject(new ProbativeError(code, message, fix, { exitCode }));
-        } else Object.assign(state, news);
+        } else if ('reported' in news) resolve(news.reported);
+        else Object.assign(state, news);
         if (state.run) resolve(state.run);
       });
       child.once('close', () => {

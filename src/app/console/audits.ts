@@ -1,13 +1,15 @@
 // An audit as the console shows it. Nothing here loads the engine.
-import { compareFindings } from '../../audit/finding.js';
+import { compareFindings, type Finding } from '../../audit/finding.js';
 import { renderTriage } from '../../audit/policy/triage.js';
 import type { AuditReport } from '../../audit/report/report.js';
-import { labelsOf } from '../../audit/report/wording.js';
+import { outcomeText, reviewLines } from '../../audit/report/review-wording.js';
+import { disputeLine, labelsOf, mergedLines } from '../../audit/report/wording.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import type { AuditMeta } from '../audit-reports.js';
+import { isReportOutdated, reportOfFirstCode } from '../review/reports.js';
 import { stateOf } from '../runs/state.js';
 import { coverageByFolder, type FolderCoverage, type FolderLines } from './folders.js';
 import { type BasedOn, type Decision, decisionsFor, saveDecision, triageOf, withdrawDecision } from './triage.js';
@@ -37,6 +39,12 @@ export interface AuditView {
   order: string[];
   /** By finding: its confidence, its origin and who has verified it, in the words of the reports. */
   labels: Record<string, string[]>;
+  /** By finding: the claims that were merged into it, and its dispute. */
+  remarks: Record<string, string[]>;
+  /** The review's summary and, by item, why it stands as it does. */
+  reviewText: { lines: string[]; outcomes: Record<string, string> };
+  /** When the report was made, if it describes code that was edited after the run began. */
+  afterEditsAt?: number;
   /** What the store holds on this report's findings. */
   decisions: Decision[];
 }
@@ -48,8 +56,10 @@ export function rootOf(store: Store, runId: string): string {
   return store.runs.require<AuditMeta>(runId, 'audit').meta.root;
 }
 
+/** `outdated`: its review has answers that its report lacks. */
 export function auditStateOf(store: Store, run: Run<AuditMeta>): string {
   const state = stateOf(store, run);
+  if (state !== 'running' && isReportOutdated(store, run.id)) return 'outdated';
   return state === 'completed' && run.meta.goal === 'map' ? 'map_only' : state;
 }
 
@@ -89,7 +99,8 @@ function countOpen(store: Store, run: Run<AuditMeta>, triage: Map<string, Decisi
 
 export function viewAudit(store: Store, runId: string): AuditView {
   const report = triagedReport(store, runId);
-  const blob = store.runs.lastEvent<ReportEvent>(runId, 'report')?.data.folders;
+  const written = store.runs.lastEvent<ReportEvent>(runId, 'report');
+  const blob = written?.data.folders;
   const lines: FolderLines[] = blob ? JSON.parse(store.blobs.text(blob)) : [];
   const order = allFindings(report)
     .sort(compareFindings)
@@ -100,8 +111,18 @@ export function viewAudit(store: Store, runId: string): AuditView {
     folders: coverageByFolder(report, lines),
     order,
     labels: Object.fromEntries(allFindings(report).map((finding) => [finding.id, labelsOf(finding)])),
+    remarks: Object.fromEntries(allFindings(report).map((finding) => [finding.id, remarksOn(finding)])),
+    reviewText: {
+      lines: reviewLines(report),
+      outcomes: Object.fromEntries(report.review?.items.map((item) => [item.id, outcomeText(item)]) ?? []),
+    },
+    afterEditsAt: written?.seq === reportOfFirstCode(store, runId)?.seq ? undefined : written?.at,
     decisions: order.flatMap((id) => triage.get(id) ?? []),
   };
+}
+
+function remarksOn(finding: Finding): string[] {
+  return [...mergedLines(finding), ...(finding.disputed ? [disputeLine(finding.disputed)] : [])];
 }
 
 export function triageFinding(

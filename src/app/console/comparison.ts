@@ -12,6 +12,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { groupBy } from '../../core/lists.js';
 import type { Store } from '../../store/store.js';
 import { type AuditMeta, loadReport } from '../audit-reports.js';
+import { reportOfFirstCode } from '../review/reports.js';
 import { type AuditRow, listAudits, rootOf } from './audits.js';
 import { type SeenSource, seenBy } from './seen-source.js';
 import { fileReader, type PresentFile } from './source.js';
@@ -23,6 +24,8 @@ export interface AuditDifference extends Fates {
   added: (KnownFinding & { unsought?: string; wasSetAside?: string })[];
   /** `leftOut`: the later audit found it, and its settings keep it out of its report. */
   kept: (KnownFinding & { leftOut?: boolean })[];
+  /** The ids of the earlier audit's findings that its last report lacks, since that describes edited code. */
+  unlisted: string[];
 }
 
 export interface EarlierAudits {
@@ -45,9 +48,14 @@ export function earlierAudits(store: Store, runId: string): EarlierAudits {
   };
 }
 
-/** A finding that was triaged in between is still there, so it is neither added nor fixed. */
+/**
+ * A finding that was triaged in between is still there, so it is neither added nor fixed. The earlier audit stands for the
+ * code at its start, whatever it has reported since.
+ */
 export function compareAudits(store: Store, before: string, after: string): AuditDifference {
-  const [earlier, later] = [sideOf(loadReport(store, before)), sideOf(writtenReport(store, after))];
+  const original = reportOfFirstCode(store, before);
+  const seenBefore = seenBy(store, before, original);
+  const [earlier, later] = [sideOf(loadReport(store, before, original)), sideOf(writtenReport(store, after))];
   const fix = 'Choose a full audit that was made before this one.';
   if (!earlierAudits(store, after).audits.some(({ id }) => id === before))
     throw new ProbativeError('not_earlier', `${before} is not earlier than this audit.`, fix);
@@ -61,7 +69,7 @@ export function compareAudits(store: Store, before: string, after: string): Audi
     ...newHidingPlaces(earlier.coverage.skipped, later.coverage.skipped),
   ];
   const leftOut = (seen?.leftOut ?? []).map((finding) => ({ ...finding, leftOut: true }));
-  const changedFiles = () => seen && changedBetween(seenBy(store, before), seen, fileReader(store, after));
+  const changedFiles = () => seen && changedBetween(seenBefore, seen, fileReader(store, after));
   const found = { ...later, findings: [...later.findings, ...leftOut], hidden, changedFiles };
   const matching = matchFindings(earlier, found, { linesOf });
   const { fixed, unproven } = fatesOf(matching, earlier, found, linesOf);
@@ -69,8 +77,9 @@ export function compareAudits(store: Store, before: string, after: string): Audi
   const listed = listedAsNew(store, before, after);
   const isNew = ({ id, leftOut }: AuditDifference['kept'][number]): boolean =>
     listed && !leftOut ? listed.has(id) : reopened.has(id) || (matching.matches.get(id)?.isNew ?? true);
-  const unsoughtIn = unsoughtBy(earlier, seenBy(store, before));
+  const unsoughtIn = unsoughtBy(earlier, seenBefore);
   const reason = 'its file has changed since the later audit, so what that audit saw on its line is not known';
+  const lastListed = new Set(sideOf(writtenReport(store, before)).findings.map(({ id }) => id));
   return {
     added: later.findings
       .filter(isNew)
@@ -81,6 +90,7 @@ export function compareAudits(store: Store, before: string, after: string): Audi
       ...fixed.flatMap((old) => (unknown.has(old.file) ? [{ ...old, status: 'undecided' as const, reason }] : [])),
     ],
     kept: found.findings.filter((finding) => !isNew(finding)),
+    unlisted: earlier.findings.map(({ id }) => id).filter((id) => !lastListed.has(id)),
   };
 }
 

@@ -33,8 +33,12 @@ export function digesterOf(store: Store): (hash: string) => string {
 }
 
 /** Nothing for a run that was stored without it. */
-export function seenBy(store: Store, runId: string): SeenSource | undefined {
-  const blob = store.runs.lastEvent<{ source?: string }>(runId, 'report')?.data.source;
+export function seenBy(
+  store: Store,
+  runId: string,
+  report = store.runs.lastEvent<{ source?: string }>(runId, 'report'),
+): SeenSource | undefined {
+  const blob = report?.data.source;
   return blob === undefined ? undefined : JSON.parse(store.blobs.text(blob));
 }
 

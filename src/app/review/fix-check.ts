@@ -1,4 +1,5 @@
 // Whether a fix holds. Like `fixed` in a comparison, that is a claim, and a finding that is merely gone does not prove it.
+
 import { planAudit, runAudit } from '../../audit/audit.js';
 import type { Finding } from '../../audit/finding.js';
 import { baselineOf } from '../../audit/policy/baseline.js';
@@ -11,6 +12,7 @@ import { groupBy } from '../../core/lists.js';
 import type { Store } from '../../store/store.js';
 import { type AuditRequest, withStoredDecisions } from '../audit.js';
 import type { AuditMeta } from '../audit-reports.js';
+import { sawEdits } from './reports.js';
 import { prepare } from './run.js';
 
 export interface FixCheck {
@@ -99,7 +101,7 @@ function reportWith(store: Store, runId: string, findingId: string): { report: A
     const finding = [...report.findings, ...report.suppressed].find(({ id }) => id === findingId);
     if (!finding) continue;
     found = { report, finding };
-    if (!report.warnings.some((warning) => warning.includes('changed during the audit'))) break;
+    if (!sawEdits(report)) break;
   }
   if (found) return found;
   throw new ProbativeError(

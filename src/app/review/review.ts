@@ -166,7 +166,9 @@ export async function reportReview(
   });
   // A model that is still at work writes the run's report itself.
   if (!isLive(store, runId)) {
-    await keepReport(store, plan.root, audit, (type, data) => store.runs.append(runId, type, data));
+    await keepReport(store, plan.root, audit, (type, data) =>
+      store.runs.append(runId, type, { ...data, ledger: ledger.seq }),
+    );
     store.runs.finish(runId, audit.report.run.stop_reason);
   }
   return { ...audit, name: nameOf(plan), policy: plan.policy, exitCode: exitCodeOf(audit.report, plan.policy.failOn) };

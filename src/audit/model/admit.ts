@@ -126,14 +126,17 @@ export function admit(
     const reason = late.get(entry.id);
     return reason ? { status: 'rejected', reason } : standing.fateOf(entry);
   };
+  const unverified = new Set(standing.unverified().map(({ id }) => id));
   const reviewed = standing.entries.map((entry): ReviewedClaim => {
     const claim = describe(entry, fateOf(entry));
     const { merged_into: into = entry.id } = claim;
     const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
     const successor = replaced.get(entry.id);
     const said = entry.type === 'finding' && entry.claim;
+    const isForVerifier = claim.status !== 'rejected' && (unverified.has(entry.id) || ledger.verdicts.has(entry.id));
     return {
       ...claim,
+      ...(isForVerifier && { verified: !unverified.has(entry.id) }),
       ...(said && { cwe: said.cwe, severity: said.severity, message: said.message }),
       ...(findingId && { finding_id: findingId }),
       ...(successor && { replaced_by: successor }),

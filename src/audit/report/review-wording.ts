@@ -3,7 +3,7 @@ import { counted, grouped, inDollars } from '../../core/numbers.js';
 import type { Evidence } from '../finding.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
 import type { AuditReport } from './report.js';
-import type { Estimate, ReviewedClaim, ReviewedItem, Spending } from './review.js';
+import type { Estimate, Review, ReviewedClaim, ReviewedItem, Spending } from './review.js';
 import { type Listing, percent, placeOf } from './wording.js';
 
 const STOPS: Record<string, string> = {
@@ -33,17 +33,24 @@ export function reviewLines({ review, run }: AuditReport): string[] {
   ];
   const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null, unreported_calls: gaps } = run.usage;
   const gap = gaps ? `; no usage was reported for ${counted(gaps, 'request')}` : '';
-  const stop = STOPS[run.stop_reason];
-  const next =
-    run.stop_reason === 'review_open'
-      ? `The review is not finished. To go on: probative review next ${run.id}`
-      : `${stop}. To go on: probative audit --resume ${run.id}`;
   return [
     `${parts.join('; ')}.`,
     ...claimLines((review.claims ?? []).filter((claim) => !claim.replaced_by)),
     ...(review.model ? [`Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`] : []),
-    ...(stop ? [next] : []),
+    ...nextStepLines(review, run),
   ];
+}
+
+/** `review next` hands out only what nobody has answered: no item whose file changed later, and no claim. */
+function nextStepLines({ model, items }: Review, { id, stop_reason: reason }: AuditReport['run']): string[] {
+  const resume = `probative audit --resume ${id}`;
+  if (reason === 'files_changed')
+    return [
+      `Files have changed since the review began. To review them: ${model ? resume : 'probative review start PATH'}`,
+    ];
+  if (reason !== 'review_open') return STOPS[reason] ? [`${STOPS[reason]}. To go on: ${resume}`] : [];
+  const hasOpenItem = items.some((item) => item.reason === 'review_open' || item.status === 'failed');
+  return [`The review is not finished. To go on: ${hasOpenItem ? `probative review next ${id}` : resume}`];
 }
 
 function claimLines(claims: readonly ReviewedClaim[]): string[] {
@@ -51,8 +58,10 @@ function claimLines(claims: readonly ReviewedClaim[]): string[] {
   const having = (status: string): ReviewedClaim[] => claims.filter((claim) => claim.status === status);
   const fates = ['kept', 'merged', 'rejected'].map((status) => `${grouped(having(status).length)} ${status}`);
   const rules = having('kept').filter(({ kind }) => kind === 'rule');
+  const unverified = claims.filter(({ verified }) => verified === false).length;
+  const doubt = unverified > 0 ? ` ${grouped(unverified)} not verified by a separate context.` : '';
   return [
-    `${counted(claims.length, 'claim')}: ${fates.join(', ')}.`,
+    `${counted(claims.length, 'claim')}: ${fates.join(', ')}.${doubt}`,
     ...(rules.length > 0
       ? [`${counted(rules.length, 'rule')} taught. Read ${TAUGHT_FILE}, and commit what you agree with.`]
       : []),

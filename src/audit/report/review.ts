@@ -47,6 +47,8 @@ export interface ReviewedClaim {
   line?: number;
   status: 'kept' | 'merged' | 'rejected';
   reason?: string;
+  /** Whether a separate context has upheld it. Absent where none is asked to. */
+  verified?: boolean;
   /** The id of the claim, or of the engine's finding, that says the same. */
   merged_into?: string;
   /** The finding that it became, was merged into, or disputes. */

@@ -31,6 +31,10 @@ export function auditRoutes(store: Store, runner: AuditRunner): Hono {
     return context.json({});
   });
   app.get('/:id/report', (context) => context.json<object>(viewAudit(store, context.req.param('id'))));
+  app.post('/:id/report', async (context) => {
+    await runner.updateReport(context.req.param('id'));
+    return context.json({});
+  });
   app.get('/:id/source', (context) => {
     const { file, line } = parametersOf(context, { file: z.string(), line: whole });
     return context.json(readSource(store, context.req.param('id'), file, line));
@@ -55,6 +59,7 @@ export function auditRoutes(store: Store, runner: AuditRunner): Hono {
     const { format } = parametersOf(context, { format: z.enum([...REPORT_FORMATS, 'triage']) });
     const { id, title } = store.runs.require(context.req.param('id'), 'audit');
     if (format === 'triage') return context.text(exportTriage(store, id));
+    if (runner.status(id).state === 'outdated') await runner.updateReport(id);
     return context.text(await renderReport(triagedReport(store, id), format, { name: title }));
   });
   return app;

@@ -1,6 +1,8 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { nextItem, startReview, submitAnswer } from '../../../src/app/review/review.js';
+import { Store } from '../../../src/store/store.js';
 import { APP, cite, OWNERSHIP, playing } from '../../support/audit-model.js';
 import { callTool } from '../../support/model-server/index.mjs';
 import { writeFiles } from '../../support/scratch.js';
@@ -255,5 +257,20 @@ area('an audit', () => {
     await page.getByRole('table').getByText('/orders/:id').click();
     await see('/orders/:id', '.source .current');
     await check('audit-review');
+  });
+
+  test('of an outside agent offers to bring its report up to date', async () => {
+    const path = join(app.cwd, 'reviewed');
+    writeFiles(path, APP);
+    const store = new Store(app.home);
+    onTestFinished(() => store.close());
+    const { id } = (await startReview(store, { path })).run;
+    const { item } = await nextItem(store, id);
+    await submitAnswer(store, id, item!.id, { findings: [OWNERSHIP] });
+    await open(`/audits/${id}/review`);
+    await see('report out of date');
+    await check('audit-outdated');
+    await press('Update the report');
+    await row('Claims', 'Order of another user').getByText('not verified').waitFor();
   });
 });
