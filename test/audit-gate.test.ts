@@ -343,7 +343,7 @@ it('a baseline with no scope or settings tells a setting that is turned from a n
   expect(await after({ 'a.py': python('mode()') })).toEqual([0, []]);
   expect(await after({ 'a.py': python('False') })).toEqual([0, ['debug-mode']]);
   const rules = { 'rules.yaml': 'sanitizers:\n  - symbol: zork.q\n    clears: command\n' };
-  expect(await after(rules, [`${root}/rules.yaml`])).toEqual([0, []]);
+  expect(await after(rules, [`${root}/rules.yaml`])).toEqual([3, []]);
   expect((await after({ 'new.jar': '\0new' }))[0]).toBe(3);
 });
 

@@ -74,7 +74,16 @@ export async function applyPolicy(plan: Plan, scope: Scope, now: Examined, base?
     changedSince(snapshot, base?.snapshot.tree.commit ?? baseline?.commit, plan.options.baseline);
   const difference = compare(sorted, earlier, { ...current, changedFiles }, policy);
   const compared = { ...difference, suppressions, warnings: [...warnings, ...difference.warnings] };
-  return base ? withAccessChanges(compared, base, { rows: access, routes: now.codebase.access(), snapshot }) : compared;
+  if (base) return withAccessChanges(compared, base, { rows: access, routes: now.codebase.access(), snapshot });
+
+  const { weakenings, weakeningWarning } = await import('./weakening.js');
+  const weaker = baseline ? weakenings(plan, baseline, compared.findings, coverage.skipped) : [];
+  if (weaker.length === 0) return compared;
+  return {
+    ...compared,
+    warnings: [...compared.warnings, weakeningWarning(weaker)],
+    comparison: { ...compared.comparison, weaker_policy: weaker },
+  };
 }
 
 function withAccessChanges(judged: Judged & { comparison: Comparison }, base: Examined, now: AccessSide): Judged {

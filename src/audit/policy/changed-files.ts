@@ -4,7 +4,7 @@ import { MAX_FILE_BYTES } from '../../code/files/limits.js';
 import { splitLines } from '../../code/files/reading.js';
 import { revisionTree } from '../../code/files/revision.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
-import { attempt } from './unread.js';
+import { attempt } from './attempt.js';
 
 /** If git has that audit's commit, the lines that it holds are blank. A baseline's own file is no part of the change. */
 export function changedSince(snapshot: Snapshot, commit?: string, baselineFile?: string): Map<string, string[]> {

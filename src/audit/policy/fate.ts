@@ -7,7 +7,6 @@ import { loadRules } from '../../code/rules/load.js';
 import { groupBy, sumOf } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { redactText } from '../../core/redact.js';
-import type { AccessRow } from '../access/rows.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.js';
 import type { Review } from '../report/review.js';
@@ -16,6 +15,7 @@ import type { Edits } from './edits.js';
 import type { ChangedFiles, KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
+import { reroutedJudge } from './rerouted.js';
 import { sinklessJudge } from './sinkless.js';
 
 export interface LaterSide extends Side {
@@ -24,7 +24,6 @@ export interface LaterSide extends Side {
   hidden: readonly Skip[];
   review?: Pick<Review, 'items'>;
   isMapOnly?: boolean;
-  access?: readonly AccessRow[];
   /** Where both trees are at hand. */
   edits?: Edits;
   changedFiles?: ChangedFiles;
@@ -77,6 +76,7 @@ class FateJudge {
   private readonly callsBefore: Map<string, string[]>;
   private readonly callsAfter: Map<string, string[]>;
   private readonly doubtWithoutSink: ReturnType<typeof sinklessJudge>;
+  private readonly rerouted: ReturnType<typeof reroutedJudge>;
 
   constructor(
     { matches }: Matching,
@@ -102,6 +102,7 @@ class FateJudge {
       ({ rule }) => rule,
     );
     this.doubtWithoutSink = sinklessJudge(earlier, later, this.added, linesOf);
+    this.rerouted = reroutedJudge(matches, earlier, later, this.homeOf);
     for (const [home, sinks] of this.after) {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
@@ -115,6 +116,7 @@ class FateJudge {
     return (
       this.unseen(finding) ??
       this.unsought(finding) ??
+      this.rerouted(finding) ??
       (sink ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink)) : this.withoutSink(finding))
     );
   }

@@ -7,5 +7,6 @@ import type { AuditReport } from '../report/report.js';
 export function exitCodeOf(report: AuditReport, failOn?: Severity): ExitCode {
   if (failOn && report.findings.some(({ severity }) => isAtLeast(severity, failOn))) return EXIT.gateFailed;
   if (failOn && report.comparison?.unread?.length) return EXIT.incomplete;
+  if (report.comparison?.weaker_policy?.length) return EXIT.incomplete;
   return report.run.stop_reason === 'completed' ? EXIT.done : EXIT.incomplete;
 }

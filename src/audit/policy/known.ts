@@ -1,6 +1,7 @@
 // One audit as a comparison sees it, whether it has just run, lies in the store, or was read from a saved report.
 import { isProse } from '../../code/names/paths.js';
 import type { SinkVerdict } from '../../code/results.js';
+import type { AccessRow } from '../access/rows.js';
 import { type Finding, ownStep } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
 import type { KnownSetting, Scope } from '../report/report.js';
@@ -19,6 +20,7 @@ export interface Side {
   /** As the report's `unmodelled_calls`. */
   unmodelled?: Record<string, string[]>;
   settings?: readonly KnownSetting[];
+  access?: readonly AccessRow[];
 }
 
 /** A file's masked lines as they are after the change. Nothing if the file is gone or was not read. */

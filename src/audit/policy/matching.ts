@@ -1,9 +1,11 @@
 // Which paths of one audit an earlier one had. Each earlier path answers for one later path at most, so whatever a
 // change adds is left over, however much else it moves or renames.
 import { nameOf } from '../../code/names/path-parts.js';
+import { REACH_ORDER } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
-import { type FindingPath, isAtLeast } from '../finding.js';
+import type { AccessRow } from '../access/rows.js';
+import { entryName, type FindingPath, isAtLeast } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
 import { isAboutSecret } from '../scanners/merge.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
@@ -68,7 +70,7 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
   }
 
   pairVariants(strands, pairs);
-  pairIncluded(strands, pairs);
+  pairIncluded(strands, pairs, later);
 
   const matches = new Map<string, Match>();
   for (const [finding, own] of groupBy(strands, (strand) => strand.finding)) {
@@ -123,8 +125,13 @@ function hasNewCaller(old: Strand, now: Strand): boolean {
   return after.length > before.length && after.slice(-before.length).join() === before.join();
 }
 
-/** A script that is moved, and included from where it was, is served at both addresses. Any other includer is new. */
-function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
+/**
+ * A script that is moved, and included from where it was, is served at both addresses. Any other includer is new, and so
+ * is the new address if the guard stayed behind.
+ */
+function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>, { access = [] }: Side): void {
+  const rows = new Map(access.map((row) => [entryName(row), row]));
+  const rowOf = ({ path }: Strand): AccessRow | undefined => rows.get(path?.entry ?? '');
   const keyOf = ({ finding, path }: Strand): string =>
     JSON.stringify([finding.id, path?.source, path?.part, path?.callers]);
   const isOwnScript = ({ file, path }: Strand): boolean =>
@@ -136,10 +143,17 @@ function pairIncluded(strands: readonly Strand[], pairs: Map<Strand, Strand>): v
   );
   for (const strand of strands.filter((each) => !pairs.has(each) && isOwnScript(each))) {
     const old = moved.get(keyOf(strand));
-    if (!old || !isNoGraver(strand, old)) continue;
+    if (!old || !isNoGraver(strand, old) || lacksGuardOf(rowOf(strand), rowOf(old))) continue;
     pairs.set(strand, old);
     moved.delete(keyOf(strand));
   }
+}
+
+function lacksGuardOf(own: AccessRow | undefined, other: AccessRow | undefined): boolean {
+  if (!other || other.level === 'open') return false;
+  if (!own || REACH_ORDER.indexOf(own.level) < REACH_ORDER.indexOf(other.level)) return true;
+  if (own.level === 'unknown' && other.may_be_guarded && !own.may_be_guarded) return true;
+  return other.requires.some((role) => !own.requires.includes(role));
 }
 
 function chainOf({ way, path, finding }: Strand): unknown {
@@ -190,7 +204,7 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
     { keyOf: (strand) => [strand.way, strand.path?.part, strand.finding.id, text(strand)], holds },
     { keyOf: (strand) => [strand.way, strand.path?.part, strand.file, text(strand)], holds },
     // Moved, renamed or laid out anew. A parameter's name is the code's, and is not part of the request.
-    { keyOf: flowAnd((path) => [path.source === 'parameter' || withoutRouteNames(path)]) },
+    { keyOf: flowAnd((path) => [path.source === 'parameter' || inOneSpelling(withoutRouteNames(path))]) },
     { keyOf: (strand) => [strand.way, text(strand)], holds: (old, now) => isSameSecret(old, now, hasLeft(old)) },
     // Edited where it stands.
     {
@@ -232,8 +246,18 @@ function withoutRouteNames({ entry = '', part }: FindingPath): string | undefine
   return part?.replace(/(?<=[.(])\w+/g, (word) => (names.includes(word) ? `#${names.indexOf(word)}` : word));
 }
 
+/** `args['n']`, `args.n` and `args.get('n')` read one field. */
+function inOneSpelling(part: string | undefined): string | undefined {
+  return part?.replaceAll('.~', '').replace(/(?:\.get)?\(([^()]+)\)/g, '.$1');
+}
+
+/** An entry point, whatever its placeholders are called. */
+export function routeOf(entry: string): string {
+  return entry.replace(/:\w+|\{[^{}]*\}|<[^<>]*>/g, '*');
+}
+
 function wayOf(rule: string, { entry = '', entry_named_by_code, source }: Partial<FindingPath>): string {
-  const route = entry_named_by_code ? entry.split(' ')[0] : entry.replace(/:\w+|\{[^{}]*\}|<[^<>]*>/g, '*');
+  const route = entry_named_by_code ? entry.split(' ')[0] : routeOf(entry);
   return [rule, route, source].join('\0');
 }
 

@@ -40,12 +40,15 @@ export interface PolicyOptions extends Scope {
 }
 
 export interface Policy extends Steering {
+  root: string;
   scope: Scope;
   rules: Rules;
   /** Taught rules that nobody has committed. They can only add. */
   pendingRules: TaughtRule[];
   threatModel: ThreatModel;
   failOn?: Severity;
+  /** As the settings file has it, whatever the options say. */
+  settingsFailOn?: Severity;
   triage: TriageEntry[];
   obeysSuppressions: boolean;
   /** Under --diff: entries that the change adds to the triage file, and the policy files that it alters. */
@@ -105,6 +108,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     more: options.taught,
   });
   return {
+    root,
     scope: {
       include: [...settings.include, ...(options.include ?? [])],
       exclude: [...settings.exclude, ...(options.exclude ?? [])],
@@ -113,6 +117,7 @@ export function loadPolicy(options: PolicyOptions, root: string, baseCommit?: st
     pendingRules: taught.pending,
     threatModel: options.threatModel ?? settings.threat_model,
     failOn: options.failOn ?? settings.fail_on,
+    settingsFailOn: settings.fail_on,
     minConfidence: options.minConfidence ?? settings.min_confidence,
     overrides: settings.overrides ?? [],
     triage: [...triage.filter((entry) => !reopened.includes(entry)), ...(options.decisions ?? [])],

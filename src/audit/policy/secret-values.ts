@@ -14,8 +14,9 @@ import { maskSource, secretsIn } from '../../code/secrets/mask.js';
 import { groupBy } from '../../core/lists.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { KnownFinding } from '../report/comparison.js';
+import { attempt } from './attempt.js';
 import { placesOf, SECRET_RULE } from './known.js';
-import { attempt, filesInGit } from './unread.js';
+import { filesInGit } from './unread.js';
 
 /** What stands between the parts of a literal that is wrapped or joined. */
 const JOINTS = /\\[nr]|[\s"'`+.,\\]/g;

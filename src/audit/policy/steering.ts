@@ -4,6 +4,8 @@ import { pathMatcher } from '../../code/files/patterns.js';
 import { CONFIDENCES, type Confidence, SEVERITIES } from '../../code/results.js';
 import { compareFindings, type Finding } from '../finding.js';
 import type { AuditReport } from '../report/report.js';
+import type { Policy } from './policy.js';
+import { recordOf } from './record.js';
 
 export const lowerCase = (value: unknown): unknown => (typeof value === 'string' ? value.toLowerCase() : value);
 export const oneOrMany = z.preprocess(
@@ -43,6 +45,13 @@ export function overrider(
 
 /** This comes after any comparison, so that what is left out never counts as fixed. */
 export function steer(
+  found: readonly Finding[],
+  policy: Policy,
+): Pick<AuditReport, 'findings' | 'left_out' | 'policy'> {
+  return { ...steered(found, policy), policy: recordOf(policy) };
+}
+
+export function steered(
   found: readonly Finding[],
   { overrides, minConfidence }: Steering,
 ): Pick<AuditReport, 'findings' | 'left_out'> {

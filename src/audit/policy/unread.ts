@@ -15,6 +15,7 @@ import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import { linesQuotedAs } from '../quotes.js';
 import type { KnownFinding } from '../report/comparison.js';
+import { attempt } from './attempt.js';
 import { INSTALLED, isCompiledCode, isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
 
 const DIGEST_CHARACTERS = 16;
@@ -280,12 +281,4 @@ function isOldLink(base: Sight, path: string): boolean {
 function inOrder(rows: readonly Skip[]): Skip[] {
   const first = [...groupBy(rows, ({ path }) => path).values()].map(([{ path, reason }]) => ({ path, reason }));
   return first.sort((left, right) => compareText(left.path, right.path));
-}
-
-export function attempt<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -44,6 +44,8 @@ export interface Comparison {
   newly_skipped: CoverageReport['skipped'];
   /** Source that the change adds, or moves, where the audit could not read it. */
   unread?: CoverageReport['skipped'];
+  /** Under `--baseline`, with a gate: how the policy may hide what the baseline's would show. Absent if it does not. */
+  weaker_policy?: string[];
   /** Under `--diff`: what the change does to who may call each route. */
   access?: AccessChanges;
 }

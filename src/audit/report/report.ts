@@ -1,6 +1,6 @@
 // What an audit concludes. It is printed as JSON, so its fields are a promise.
 import type { ProjectMap } from '../../code/project-map.js';
-import type { SettingVerdict, SinkVerdict } from '../../code/results.js';
+import type { Confidence, SettingVerdict, Severity, SinkVerdict } from '../../code/results.js';
 import type { AccessRow } from '../access/rows.js';
 import type { Finding, SuppressedFinding } from '../finding.js';
 import type { Rejection } from '../verification.js';
@@ -25,6 +25,20 @@ export interface Scope {
   version?: string;
 }
 
+/** What decided which code was read and which findings count. */
+export interface PolicyRecord {
+  include: string[];
+  exclude: string[];
+  /** Patterns, by their folder's path from the top of the repository. */
+  gitignore: Record<string, string[]>;
+  overrides: { rule: string[]; paths: string[]; severity: Severity | 'off' }[];
+  min_confidence?: Confidence;
+  /** Of the settings file. */
+  fail_on?: Severity;
+  /** The section and a digest of each of the project's own rules. */
+  rules: string[];
+}
+
 export type KnownSetting = SettingVerdict & { function: string };
 
 export interface AuditReport {
@@ -42,6 +56,8 @@ export interface AuditReport {
   /** The comments and triage entries in force. Runs that were stored in format 1 lack this, and `scope`. */
   suppressions?: SuppressionEntry[];
   scope?: Scope;
+  /** Runs of earlier versions lack this. */
+  policy?: PolicyRecord;
   /** By file: a digest of the source that could not be read, by which a later audit sees that it changed. */
   unread_digests?: Record<string, string>;
   /** By file: the calls with no model that are given more than literals. A later audit tells by them what replaced a sink. */

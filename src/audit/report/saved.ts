@@ -64,7 +64,19 @@ const coverage = z.object({
   blind_spots: listOf(z.object({ file: z.string(), kind: z.string(), reason: z.string() })),
 });
 
+const texts = listOf(z.string());
+const policy = z.object({
+  include: texts,
+  exclude: texts,
+  gitignore: z.record(z.string(), texts),
+  overrides: listOf(z.object({ rule: texts, paths: texts, severity: z.enum([...SEVERITIES, 'off']) })),
+  min_confidence: z.enum(CONFIDENCES).optional(),
+  fail_on: severity.optional(),
+  rules: texts,
+});
+
 export const baselineSchema = savedReportSchema.extend({
+  policy: policy.optional(),
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),

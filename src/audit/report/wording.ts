@@ -45,11 +45,12 @@ export function findingsLine({ findings, suppressed, comparison, run, left_out: 
 }
 
 function comparisonLines(comparison: NonNullable<AuditReport['comparison']>): string[] {
-  const { known, fixed, unproven = [], unread = [] } = comparison;
+  const { known, fixed, unproven = [], unread = [], weaker_policy: weaker } = comparison;
   return [
     `${known.length} known and ${fixed.length} fixed since ${baseName(comparison)}.`,
     ...(unproven.length > 0 ? [`${unproven.length} no longer reported, and not shown to be fixed.`] : []),
     ...(unread.length > 0 ? [`The change has source that was not read, in ${counted(unread.length, 'place')}.`] : []),
+    ...(weaker ? ["The policy may be weaker than the baseline's."] : []),
   ];
 }
 

@@ -1,0 +1,8 @@
+/** Nothing where the read fails. */
+export function attempt<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
