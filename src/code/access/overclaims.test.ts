@@ -105,6 +105,27 @@ test.each([
   );
 });
 
+test('a test that one route reached too deep to follow still guards the next', async () => {
+  const chain = [1, 2, 3, 4].map((level) => `def step${level}(): return step${level + 1}()`).join('\n');
+  await expectLevels(
+    {
+      'app.py': `from flask import Flask, abort, session
+app = Flask(__name__)
+def visitor(): return session.get('user_id')
+def has_access(): return visitor()
+def step5(): return has_access()
+${chain}
+@app.route('/a-open')
+def a(): return step1()
+@app.route('/b-user')
+def b():
+    if not has_access(): abort(403)
+    return ''`,
+    },
+    2,
+  );
+});
+
 test('a router that is built twice and mounted once has its routes once', async () => {
   const { routes } = await analyse({
     'app.js': `const express = require('express');

@@ -328,7 +328,10 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
     : '';
   const memory = world.once(closure.ir, 'inert', () => new Map<string, Inert>());
   const { state, sightings, seen } = visit;
-  const known = isPlain ? memory.get(outline) : undefined;
+  const remembered = isPlain ? memory.get(outline) : undefined;
+  // A call that was followed only in part may have missed a guard, which a visit with more room would find.
+  const room = visit.steps > STEPS_OF_FULL_VISIT ? 0 : MAX_VISIT_DEPTH - visit.frame.depth;
+  const known = room <= (remembered?.room ?? room) ? remembered : undefined;
   if (!state) return ANYTHING;
   const isQuestion = name.endsWith('?') || /^bool/i.test(closure.ir.returnType ? lastName(closure.ir.returnType) : '');
   if (!state.halt?.length && !isQuestion && !IS_CONDITIONAL.test(wordsOf(name)))
@@ -337,6 +340,7 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
   if (state.halt && !variables && !given.some(({ role }) => role === 'next') && !mayLeave(closure.ir.body))
     return { truth: true, made: { args: given, named: NO_TERMS } };
   if (known && !known.looksUp && !(known.signals && visit.tests.some(isAboutCaller))) {
+    visit.shortcuts += Number(known.room !== undefined);
     if (known.fails) state.halt ??= [];
     if (known.acts && visit.inHandler) state.acted ??= visit.spot;
     if (known.acts) seen.action = true;
@@ -352,10 +356,12 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
     (isPlain || visit.frame.depth > DEPTH_OF_FULL_VISIT || visit.steps > STEPS_OF_FULL_VISIT * 2) &&
     !visit.tests.some(({ kind }) => kind === 'privilege') &&
     !isPredicateName(name)
-  )
+  ) {
+    visit.shortcuts++;
     return callLibrary(visit, { path: name }, call);
+  }
   const { halt } = state;
-  const { actions, lookups, signals, verifications, callerLookups } = visit;
+  const { actions, lookups, signals, verifications, callerLookups, shortcuts } = visit;
   const returned = invoke(visit, callable, call);
   const typedResult = closure.ir.returnType && visit.state ? withReturnType(visit, callable, returned) : returned;
   const token = visit.verifications > verifications ? given.find(({ role }) => role === 'credential') : undefined;
@@ -372,6 +378,7 @@ function callFunction(visit: Visit, callable: Callable, call: Call): Term {
       looksUp: visit.lookups > lookups,
       signals: visit.signals > signals,
       fails: visit.state?.halt !== undefined,
+      room: visit.shortcuts === shortcuts ? undefined : visit.steps > STEPS_OF_FULL_VISIT ? 0 : room,
     });
   return sharpened(visit, result, name, given, visit.sightings > sightings || operands.some(isCallers), self);
 }
@@ -383,6 +390,8 @@ interface Inert {
   looksUp: boolean;
   signals: boolean;
   fails: boolean;
+  /** Where some call in it was not followed: how many levels of calls the visit had left. */
+  room: number | undefined;
 }
 
 function withReturnType(visit: Visit, { closure }: Callable, result: Term): Term {

@@ -121,6 +121,8 @@ export class Visit {
   actions = 0;
   lookups = 0;
   signals = 0;
+  /** Calls of the project's functions that were not followed. */
+  shortcuts = 0;
   /** Tests of something that is made from the caller, and is neither a role nor an owner. */
   derivedTests = 0;
   /** The last 401 or 403 of this layer to which no test of the caller was seen to lead. */
