@@ -8,16 +8,18 @@ test("a role in one team, or a score, is not the caller's own role", async () =>
     {
       'app.js': `const app = require('express')(); const { Seat } = require('orm');
 app.use((req, res, next) => (req.user ? next() : res.sendStatus(401)));
+const canOpen = (page, user) => !page.locked || user.region === page.region;
 const canPost = (user) => user.karma >= 5;
 app.get('/a-user/:id', async (req, res) => {
   const seat = await Seat.findOne({ team: req.params.id, user: req.user.id });
   if (seat.role !== 'lead') return res.sendStatus(403);
   res.end();
 });
+app.get('/d-user/:id', async (req, res) => (canOpen(await Seat.findById(req.params.id), req.user) ? res.end() : res.sendStatus(403)));
 app.get('/b-admin', (req, res) => (req.user.role === 'lead' ? res.end() : res.sendStatus(403)));
 app.get('/c-user', (req, res) => (canPost(req.user) ? res.end() : res.sendStatus(403)));`,
     },
-    3,
+    4,
   );
   expect(routes.get('/a-user/:id').requirements).toMatchObject([{ anyOf: ['lead'], sometimes: true }]);
 });

@@ -99,6 +99,8 @@ export function sharpened(
   if (!isVague) return result;
   const inner = testsIn(visit, result).filter(({ kind }) => kind === 'privilege');
   const names = inner.flatMap((test) => test.names ?? []);
+  // Whether the caller may have one record, which the request chooses, shows no role.
+  if (names.length === 0 && given.some(({ input }) => input !== undefined)) return earnedTest(visit, [name], true);
   return privilegeTest(
     visit,
     names.length > 0 ? names : [name],
