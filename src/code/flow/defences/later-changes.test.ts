@@ -27,6 +27,10 @@ test('JavaScript', () =>
     open      const p = req.body.list; if (p[0] === 'ok') { p.sort(); exec(p[0]); }
     open      const p = req.body.list; if (p[0] === 'ok') { p.splice(0, 1); exec(p[0]); }
     open      const p = req.body.list; if (p[1] === 'ok') { p.unshift('a'); exec(p[1]); }
+    open      const p = req.body.list; const a = p[0]; p.shift(); if (p[0] === 'ok') exec(a);
+    open      const p = req.query.a.split(','); const o = { a: p[0] }; p.reverse(); if (p[0] === 'ok') exec(o.a);
+    open      const p = req.query.a.split(','); const a = p.shift(); if (p[0] === 'ok') exec(a);
+    cleared   const p = req.body.list; const a = p[0]; p.shift(); if (a === 'ok') exec(a);
     undecided res.redirect(path.normalize('/app/' + x));
     cleared   res.redirect('/app/' + x);`,
   ));
@@ -59,6 +63,7 @@ test('Ruby', () =>
     undecided system('make', chdir: x)
     open      p = x.split(','); if p[0] == 'ok' then p.shift; system(p[0]) end
     open      p = x.split(','); if p[0] == 'ok' then p.reverse!; system(p[0]) end
+    open      p = x.split(','); a = p[0]; p.shift; system(a) if p[0] == 'ok'
     reached   out = []; out<<x; system(out.join(' '))`,
   ));
 
@@ -69,6 +74,8 @@ test('PHP', () =>
     undecided system('echo ' . trim(escapeshellarg($x), "'"));
     open      $p = explode(',', $x); if ($p[0] === 'ok') { array_shift($p); system($p[0]); }
     open      $p = $_GET['list']; if ($p[0] === 'ok') { sort($p); system($p[0]); }
+    open      $p = $_GET['list']; $a = $p[0]; array_shift($p); if ($p[0] === 'ok') system($a);
+    open      $p = $_GET['list']; $a = $p[0]; sort($p); if ($p[0] === 'ok') system($a);
     cleared   system('echo ' . trim(escapeshellarg($x)));
     undecided system(sprintf('echo %.20s', escapeshellarg($x)));
     undecided echo '<a title="' . filter_var($x, FILTER_SANITIZE_STRING, FILTER_FLAG_NO_ENCODE_QUOTES) . '">';`,

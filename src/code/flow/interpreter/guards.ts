@@ -13,11 +13,11 @@ import {
   TAKEN_FOR_TEXT,
 } from '../defences/defence.js';
 import { noteTest } from '../sinks/possible-defences.js';
-import { read } from '../state/heap.js';
-import type { Machine } from '../state/machine.js';
+import { type Cell, type HeapObject, read, type Scope } from '../state/heap.js';
+import type { Frame, Machine } from '../state/machine.js';
 import { deepMarks, REST } from '../values/containers.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from '../values/facts.js';
-import { forEveryItem, hasSerial, headOf, picksPart, plainKey, stepsSince } from '../values/keys.js';
+import { forEveryItem, hasSerial, headOf, newSerial, picksPart, plainKey, stepsSince } from '../values/keys.js';
 import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from '../values/marks.js';
 import { constantOf, isConstant, objectsOf, TRUE, type Value, withMarks } from '../values/values.js';
 import { trySwitchedOff } from './switched-off.js';
@@ -157,9 +157,36 @@ export function doubtGuardsInside(machine: Machine, marks: readonly Mark[]): voi
 /** Once the items of a list of input have moved, `items[0]` is no longer the item that was checked. */
 export function doubtGuardsOfPositions(machine: Machine, list: Value): void {
   const marks = [list, ...objectsOf(list).flatMap((object) => read(object, REST) ?? [])].flatMap((part) => part.marks);
-  const isOfPosition = ({ key }: Assurance): boolean =>
-    marks.some((mark) => mark.key && /^\.-?\d/.test(stepsSince(mark.key, key) ?? ''));
-  if (marks.length > 0) doubtGuards(machine, isOfPosition, 'before the items were moved');
+  if (marks.length === 0 || machine.wiring) return;
+  const listOf = (key: string): Mark | undefined =>
+    marks.find((mark) => mark.key && /^\.-?\d/.test(stepsSince(mark.key, key) ?? ''));
+  // Nor does a later check of that position vouch for an item that was taken from it before.
+  const serial = newSerial();
+  const apart = (mark: Mark): Mark => {
+    const head = listOf(mark.key)?.key;
+    return head ? changeMark(mark, { key: `${head}.${serial}${mark.key.slice(head.length)}` }) : mark;
+  };
+  for (const cell of cellsInReach(machine)) {
+    const { value } = cell;
+    if (value?.marks.some(({ key }) => listOf(key)))
+      machine.heap.write(cell, withMarks(value, guardedMarks(machine, value.marks).map(apart)));
+  }
+  doubtGuards(machine, ({ key }) => listOf(key) !== undefined, 'before the items were moved');
+}
+
+/** The variables of the running functions, and the cells of all the objects that they hold. */
+function cellsInReach(machine: Machine): Cell[] {
+  const owners = new Set<Scope | HeapObject>();
+  for (let frame: Frame | undefined = machine.frame; frame?.depth; frame = frame.caller) owners.add(frame.scope);
+  const cells: Cell[] = [];
+  for (const owner of owners) {
+    if (owner.kind === 'scope' && owner.parent) owners.add(owner.parent);
+    for (const cell of machine.heap.isShared(owner) ? [] : (owner.cells?.values() ?? [])) {
+      cells.push(cell);
+      for (const object of objectsOf(cell.value)) if (object.cells) owners.add(object);
+    }
+  }
+  return cells;
 }
 
 export function doubtGuards(machine: Machine, picks: (assurance: Assurance) => boolean, why: string): void {
