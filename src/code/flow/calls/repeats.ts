@@ -1,6 +1,7 @@
 // A costly function that the code of one file keeps calling with the same input, such as a layout's helper, has shown all
 // its sinks after the first times. From then on only the outline of its result is used.
 
+import { pastDoubt, type Unjudged } from '../sinks/possible-defences.js';
 import type { Checkpoint } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, deepMarksOfAll } from '../values/containers.js';
@@ -64,9 +65,17 @@ function leftInput({ heap }: Machine, start: Checkpoint): boolean {
 
 /** The earlier result's input, on this call's own path. */
 function earlierResult(machine: Machine, { marks, shapes }: Seen, given: readonly Mark[], name: string): Value {
-  const moved = marks.map((mark) => {
+  const moved = marks.flatMap((mark) => {
     const passed = given.find(({ key }) => stepsSince(plainKey(key), plainKey(mark.key)) !== undefined);
-    return changeMark(mark, { step: passed?.step ?? machine.firstStep(`input from ${mark.label}, read in ${name}`) });
+    const step = passed?.step ?? machine.firstStep(`input from ${mark.label}, read in ${name}`);
+    // The way through the function is not known, so the path is never a sure one.
+    return pastDoubt([changeMark(mark, { step })], filterOn(mark));
   });
   return { shapes: shapes.length > 0 ? shapes : [OPAQUE], marks: moved };
+}
+
+/** What may have defended the input on its earlier path. */
+function filterOn(mark: Mark): Unjudged['filter'] {
+  for (let { step } = mark; step; step = step.previous) if (step.unjudged?.filter) return step.unjudged.filter;
+  return undefined;
 }

@@ -9,6 +9,7 @@ import { readMember } from '../interpreter/members.js';
 import { argumentSyntax } from '../libraries/conditions.js';
 import { inQuery, isIntoQuery } from '../libraries/query-parts.js';
 import { fieldsGiven, fillRecord } from '../libraries/records.js';
+import { pastDoubt } from '../sinks/possible-defences.js';
 import { addContent, deepMarksOfAll, fieldsOf, forgetOrder, isContainer, KEYS, SIZE } from '../values/containers.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from '../values/marks.js';
 import {
@@ -113,7 +114,10 @@ function store(machine: Machine, call: Call): boolean {
   for (const object of objectsOf(call.receiver)) {
     if (object.path !== undefined || object.symbol?.holdsInput) continue;
     const isRecord = object.class !== undefined || call.receiver?.marks.some(({ origin }) => origin === 'stored');
-    if (!fields || !isRecord) addContent(machine, object, content);
+    // With no rule for the object, only the method's name says that it keeps the value.
+    const isGuess = object.form === 'library' && !object.symbol?.described;
+    if (!fields || !isRecord)
+      addContent(machine, object, isGuess ? opaque(pastDoubt(content.marks, undefined)) : content);
     else
       fillRecord(
         machine,
