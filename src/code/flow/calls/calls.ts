@@ -48,6 +48,7 @@ import {
   SOME_CONSTANT,
   shaped,
   type Value,
+  whereSet,
   withMarks,
 } from '../values/values.js';
 import { callAdvised } from './advice.js';
@@ -261,9 +262,12 @@ function argumentFor(machine: Machine, parameter: Parameter, position: number, c
   // `undefined` asks for the default.
   if (given?.shapes.some(isNull) && parameter.default && machine.frame.file.language.semantics.twoNulls)
     return join(given, evaluate(machine, parameter.default));
-  if (given) return given;
+  if (given) return whereSet(given, () => whenNotGiven(machine, parameter, call));
   const keywords = position === call.args.length ? unmatchedKeywords(machine, call) : undefined;
-  if (keywords) return keywords;
+  return keywords ?? whenNotGiven(machine, parameter, call);
+}
+
+function whenNotGiven(machine: Machine, parameter: Parameter, call: Call): Value {
   const fallback = parameter.default ? evaluate(machine, parameter.default) : undefined;
   return call.rest ? join(pieceOf(call.rest, parameter.name), fallback ?? NOTHING) : (fallback ?? NULL);
 }

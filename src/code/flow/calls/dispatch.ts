@@ -15,10 +15,10 @@ import { globalValue, symbolValue } from '../resolution/names.js';
 import { applyType, typeIn } from '../resolution/types.js';
 import { noteCheck } from '../sinks/possible-defences.js';
 import { STORES } from '../state/effects.js';
-import { type HeapObject, read } from '../state/heap.js';
+import { type HeapObject, read, UNSET } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { unlessReplaced } from '../state/shared-state.js';
-import { fieldsOf, listValue, REST } from '../values/containers.js';
+import { elementOf, fieldsOf, isSharedStore, listValue, REST } from '../values/containers.js';
 import { isInput } from '../values/marks.js';
 import { changingText } from '../values/shared-text.js';
 import {
@@ -40,6 +40,7 @@ import {
   textOf,
   unknownValue,
   type Value,
+  whereSet,
   withMarks,
 } from '../values/values.js';
 import { writeMember } from '../values/writes.js';
@@ -71,9 +72,13 @@ export function evaluateArguments(
     const value = evaluate(machine, argument.value);
     if (argument.name !== undefined) named = (named ?? new Map()).set(argument.name, value);
     else if (argument.spread === 'fields') {
-      for (const map of objectsOf(value)) named = new Map([...(named ?? []), ...fieldsOf(map)]);
+      for (const [name, field] of keywordsIn(value)) {
+        const earlier = named?.get(name);
+        named = (named ?? new Map()).set(name, earlier ? whereSet(field, () => earlier) : field);
+      }
       const others = objectsOf(value).reduce(
-        (all, map) => join(all, read(map, REST) ?? NOTHING),
+        (all, map) =>
+          join(all, hasKnownKeys(machine, map) ? (read(map, REST) ?? NOTHING) : elementOf(machine, shaped(map))),
         value.marks.length > 0 || value.shapes.includes(OPAQUE) ? opaque(value.marks) : NOTHING,
       );
       if (others !== NOTHING) rest = join(rest ?? NOTHING, others);
@@ -85,6 +90,18 @@ export function evaluateArguments(
     }
   }
   return { args, named: named ?? NO_NAMED, rest };
+}
+
+function hasKnownKeys(machine: Machine, map: HeapObject): boolean {
+  return machine.wiring !== undefined || (map.form === 'map' && !map.open && !isSharedStore(machine, map));
+}
+
+/** The value may be one of several maps. A key that some of them lack may be absent. */
+function keywordsIn(value: Value): [string, Value][] {
+  const maps = objectsOf(value);
+  const names = new Set(maps.flatMap(fieldsOf).map(([name]) => name));
+  const elsewhere = maps.length < usable(value).shapes.length ? UNSET : NOTHING;
+  return Array.from(names, (name) => [name, joinAll([...maps.map((map) => read(map, name) ?? UNSET), elsewhere])]);
 }
 
 export function evaluateCall(machine: Machine, expr: CallExpr): Value {
