@@ -35,7 +35,7 @@ export function callDeferred(machine: Machine, closure: Closure, operands: Value
     if (yields) addContent(machine, yields, elementOf(machine, next));
     return next;
   };
-  listen(machine, closure, again, { operands, since });
+  listen(machine, closure, again, { operands, since, fills: yields });
   return first === NOTHING ? unknownValue('a task that failed') : first;
 }
 
@@ -53,7 +53,7 @@ export function makeLazy(machine: Machine, list: Value, source: Value, refresh: 
       forgetOrder(machine, object, refresh());
       return NOTHING;
     };
-    listen(machine, closure, run, { operands: [source] });
+    listen(machine, closure, run, { operands: [source], fills: object });
   };
   machine.heap.remember(object, LAZY, start);
   return list;

@@ -9,7 +9,8 @@ import { append } from '../../rules/rule-set.js';
 import { settle } from '../interpreter/loops.js';
 import type { Cell, Checkpoint, HeapObject, Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
-import type { Mark } from '../values/marks.js';
+import { openUp } from '../values/containers.js';
+import { type Mark, TRAIT } from '../values/marks.js';
 import {
   type Closure,
   constantOf,
@@ -18,6 +19,7 @@ import {
   NULL,
   OPAQUE,
   TRUE,
+  unknownValue,
   type Value,
   widen,
 } from '../values/values.js';
@@ -25,6 +27,7 @@ import { catching } from './callbacks.js';
 
 /** Levels of objects and closures, from a captured variable, whose changes count. */
 const WATCHED_DEPTH = 2;
+const LISTENERS_IN_A_STEP = 8;
 
 interface Listener {
   closure: Closure | undefined;
@@ -35,6 +38,8 @@ interface Listener {
   assured: Value | undefined;
   /** The variables that it assigns. Whatever else is assigned to them, it may overwrite. */
   assigns: Set<Cell>;
+  assignedLater: Set<Cell>;
+  fills: HeapObject | undefined;
   seen: Map<Cell, Value>;
   runs: number;
   isRunning: boolean;
@@ -45,17 +50,19 @@ export class Listeners {
   readonly watching = new Map<Cell | HeapObject, Listener[]>();
   readonly due = new Set<Listener>();
 
-  /** Told before the analysed code writes to a cell. */
-  notice(cell: Cell, value: Value | undefined): void {
+  /** Told before the analysed code writes to a cell. Returns the steps that this cost, as loops leave many listeners. */
+  notice(cell: Cell, value: Value | undefined): number {
     const watchers = this.watching.get(cell.owner.kind === 'object' ? cell.owner : cell);
     for (const listener of watchers ?? []) {
-      if (!listener.pending.value || listener.isRunning || listener.runs > MAX_LATER_RUNS) continue;
+      if (listener.isRunning) listener.assignedLater.add(cell);
+      if (!listener.pending.value || listener.isRunning) continue;
       const before = listener.seen.get(cell) ?? cell.value ?? NULL;
       const now = value ?? NULL;
       const isOverwritten = listener.assigns.has(cell) && now.shapes !== cell.value?.shapes;
       if (isOverwritten || addsTo(before, now)) this.due.add(listener);
       listener.seen.set(cell, listener.runs > 0 ? widen(before, now) : join(before, now));
     }
+    return Math.floor((watchers?.length ?? 0) / LISTENERS_IN_A_STEP);
   }
 }
 
@@ -75,11 +82,13 @@ interface Reach {
   operands?: readonly Value[];
   /** Where its first run began. What it wrote then, it may write again. */
   since?: Checkpoint;
+  /** The list that its runs add to. */
+  fills?: HeapObject;
 }
 
 export function listen(machine: Machine, closure: Closure | undefined, run: () => Value, reach: Reach = {}): void {
   const { heap, assured, root } = machine;
-  const { operands = [], since } = reach;
+  const { operands = [], since, fills } = reach;
   const watched = new Set<Cell | HeapObject>();
   const assigns = new Set<Cell>();
   if (closure && (closure.scope.parent || closure.self || !heap.isShared(closure.scope)))
@@ -95,6 +104,8 @@ export function listen(machine: Machine, closure: Closure | undefined, run: () =
     pending,
     assured: assured.value,
     assigns,
+    assignedLater: new Set<Cell>(),
+    fills,
     seen: new Map(),
     runs: 0,
     isRunning: false,
@@ -155,11 +166,15 @@ function namesIn(file: LoadedFile, ir: FunctionIR, index: number): Names {
   let names = NAMES.get(ir);
   if (names) return names;
   const [used, assigned, nested] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  const copied = new Set<string>();
   const own = ir.parameters.map(({ name }) => name);
   walkStatements(ir.body, {
     expr(expr) {
       if (expr.kind === 'name') used.add(expr.name);
       else if (expr.kind === 'assign' && expr.target.kind === 'name') {
+        // A variable that is captured by value is declared as a copy of the outer one.
+        const isCopy = expr.value.kind === 'name' && expr.value.name === expr.target.name;
+        if (isCopy) copied.add(expr.target.name);
         if (expr.declare) own.push(expr.target.name);
         used.add(expr.target.name);
         assigned.add(expr.target.name);
@@ -171,7 +186,7 @@ function namesIn(file: LoadedFile, ir: FunctionIR, index: number): Names {
     },
   });
   for (const name of nested) used.add(name);
-  for (const name of own) used.delete(name);
+  for (const name of own) if (!copied.has(name)) used.delete(name);
   names = { used, assigned, inner: nested };
   NAMES.set(ir, names);
   return names;
@@ -183,15 +198,13 @@ export function isUsedByClosure({ file, ir, index }: Frame, name: string): boole
 
 /** Runs the listeners that have something new to see. */
 export function runDueListeners(machine: Machine, { due }: Listeners): void {
-  const { heap, assured, frame, recorder } = machine;
+  const { heap, assured, frame } = machine;
   const { at } = frame;
   for (const listener of due) {
     due.delete(listener);
-    const { closure } = listener;
     if (!machine.live || !listener.pending.value || listener.isRunning) continue;
     if (++listener.runs > MAX_LATER_RUNS) {
-      if (closure) recorder.interrupt(closure.file.functionId(closure.index), closure.ir);
-      else recorder.interrupt(frame.file.functionId(frame.index), frame.ir);
+      giveUp(machine, listener);
       continue;
     }
     const guards = assured.value;
@@ -202,4 +215,20 @@ export function runDueListeners(machine: Machine, { due }: Listeners): void {
     listener.isRunning = false;
   }
   frame.at = at;
+}
+
+/** It is run no more, but may still do what it did before, with values that it has not seen. */
+function giveUp(machine: Machine, listener: Listener): void {
+  const { file, index, ir } = listener.closure ?? machine.frame;
+  machine.recorder.interrupt(file.functionId(index), ir);
+  const what = 'a callback that was not run again';
+  const doubt = unknownValue(what, TRAIT.bounded);
+  listener.isRunning = true;
+  for (const cell of [...listener.assigns, ...listener.assignedLater]) {
+    const isData = cell.owner !== machine.assured.owner && cell.name[0] !== '\0';
+    if (isData) machine.heap.write(cell, join(cell.value ?? NULL, doubt));
+    else if (cell.owner.kind === 'object') openUp(machine, cell.owner, what);
+  }
+  if (listener.fills) openUp(machine, listener.fills, what);
+  listener.isRunning = false;
 }

@@ -158,7 +158,7 @@ export class Machine {
   ) {
     this.heap.onSharedWrite = (birth) => this.summaries.forgetYoungerThan(birth);
     this.heap.onWrite = (cell, value) => {
-      this.root.listeners?.notice(cell, value);
+      this.stepsLeft -= this.root.listeners?.notice(cell, value) ?? 0;
       passOnWrite(this, cell, value);
     };
     const holder = this.heap.scope(undefined as never);
