@@ -127,11 +127,13 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
   Go: {
     path: 'main.go',
     file: (all) =>
-      `package main\nimport ("fmt"; "net/http"; "os/exec"; "slices")\ntype Job struct { a string }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
+      `package main\nimport ("fmt"; "net/http"; "os/exec"; "slices")\ntype Job struct { a string }\ntype Two struct { a, b string }\nfunc (t *Two) swap() { t.a, t.b = t.b, t.a }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
     handler: (code, n) => `func p${n}(w http.ResponseWriter, r *http.Request) { x := r.FormValue("x"); ${code} }`,
     sink: 'exec.Command("sh", "-c", ',
     reached: [
       `a := Job{x}; b := a; b.a = "a"; SINK(a.a)`,
+      `t := Two{"a", x}; p := &t; func() { defer p.swap(); p.a = "a" }(); SINK(t.a)`,
+      `t := Two{"a", "b"}; p := &t; f := p.swap; t = Two{"a", x}; f(); SINK(t.a)`,
       `a := &Job{"a"}; b := a; b.a = x; SINK(a.a)`,
       `l := []string{"a", "b"}; t := l[1:]; t[0] = x; SINK(l[1])`,
       `l := make([]string, 0, 4); t := append(l, "a"); _ = append(l, x); SINK(t[0])`,

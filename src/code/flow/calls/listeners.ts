@@ -135,8 +135,10 @@ function watchClosure({ file, ir, index, scope, self }: Closure, watch: Watch, d
 function watchValue({ shapes }: Value, watch: Watch, depth: number): void {
   for (const shape of depth <= WATCHED_DEPTH ? shapes : []) {
     if (shape.kind === 'function' && shape.scope.parent) watchClosure(shape, watch, depth + 1);
-    else if (shape.kind === 'address') watch.watched.add(shape.cell);
-    else if (shape.kind === 'object' && shape.path === undefined && !watch.watched.has(shape)) {
+    else if (shape.kind === 'address' && !watch.watched.has(shape.cell)) {
+      watch.watched.add(shape.cell);
+      if (shape.cell.value) watchValue(shape.cell.value, watch, depth);
+    } else if (shape.kind === 'object' && shape.path === undefined && !watch.watched.has(shape)) {
       if (shape.form === 'library' && shape.open) continue;
       watch.watched.add(shape);
       for (const { value } of shape.cells?.values() ?? []) if (value) watchValue(value, watch, depth + 1);

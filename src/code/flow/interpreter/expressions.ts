@@ -10,7 +10,7 @@ import { applyType } from '../resolution/types.js';
 import { builtHere } from '../sinks/placement.js';
 import { type HeapObject, read, UNSET } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { addressOf, dereferenced, followed } from '../values/addresses.js';
+import { addressOf, dereferenced, followed, isAddress } from '../values/addresses.js';
 import { addContent, deepMarksOfAll, elementOf, fieldsOf, KEYS, newList, REST, SIZE } from '../values/containers.js';
 import { shareAll, stored } from '../values/copies.js';
 import { awaited } from '../values/facts.js';
@@ -69,7 +69,7 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
       // A method that is taken as a value may be bound to a copy of its struct.
       if (member.shapes[0]?.kind === 'function' && objectsOf(holder).some(({ byValue }) => byValue))
         shareAll(machine, holder);
-      return orNull(machine, holder, member);
+      return orNull(machine, holder, holder.shapes.some(isAddress) ? boundToPointer(member, holder) : member);
     }
     case 'index': {
       frame.at = expr.at;
@@ -164,6 +164,14 @@ function evaluateKind(machine: Machine, expr: Exclude<Expr, { kind: 'constant' }
         joinMarks(deepMarksOfAll(evaluateAll(machine, expr.parts)), [unknownMark('code that is not modelled')]),
       );
   }
+}
+
+/** A method that is taken through a pointer acts on whatever that points at when it is called. */
+function boundToPointer(member: Value, pointer: Value): Value {
+  const shapes = member.shapes.map((shape) =>
+    shape.kind === 'function' && shape.self ? { ...shape, self: join(shape.self, pointer) } : shape,
+  );
+  return { ...member, shapes };
 }
 
 function evaluateAll(machine: Machine, exprs: readonly Expr[]): Value[] {
