@@ -309,6 +309,8 @@ describe('an answer', () => {
     expect(made.findings[0]?.disputed?.guard).toEqual({ ...at('app.js', 3), note: 'the guard' });
     expect(await renderReport(made, 'text')).toMatch(/app.js:16 \(disputed\).*\n.*app.js:17 \(disputed as a repeat\)/);
     expect(await renderReport(made, 'html')).toContain(`as a repeat of ${ids[1]}`);
+    const findings = made.findings.map((one, index) => (index === 11 ? { ...one, title: 'A title of its own' } : one));
+    expect(await renderReport({ ...made, findings }, 'text')).toMatch(/A title of its own.*\n.*app.js:17/);
   });
 
   it('is told once of a doubtful finding that no item shows, and later that it is confirmed', async () => {

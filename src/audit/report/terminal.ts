@@ -80,9 +80,9 @@ function worstInFull(ranked: readonly Finding[], paint: Paint): string[][] {
   return blocks;
 }
 
-/** Each rule gets its heading, and an equal share of the lines that are left. */
+/** Each rule gets its heading, and an equal share of the lines that are left. A reviewer's findings have titles of their own. */
 function briefLines(ranked: readonly Finding[], paint: Paint, limit: number): string[] {
-  const groups = [...groupBy(ranked, ({ rule }) => rule).values()];
+  const groups = [...groupBy(ranked, ({ rule, title }) => `${rule} ${title}`).values()];
   const linesWith = (share: number): number => groups.reduce((sum, { length }) => sum + 1 + Math.min(length, share), 0);
   let share = Math.min(ranked.length, limit);
   while (share > 1 && linesWith(share) > limit) share--;
