@@ -35,7 +35,9 @@ export function overview(report: AuditReport): Markup {
   const urgent = report.findings.filter(
     ({ severity, confidence }) => isAtLeast(severity, 'high') && confidence !== 'low',
   );
-  const kinds = [...groupBy(urgent, ({ title }) => title)].slice(0, KINDS_NAMED).map(([title, group]) => {
+  const groups = [...groupBy(urgent, ({ title }) => title)];
+  const unnamed = groups.slice(KINDS_NAMED).flatMap(([, group]) => group).length;
+  const kinds = groups.slice(0, KINDS_NAMED).map(([title, group]) => {
     const harm = HARM.find(([cwes]) => cwes.includes(group[0].cwe))?.[1];
     return html`<li><b>${title}</b>, in ${counted(group.length, 'place')}${harm && `: an attacker could ${harm}`}.</li>`;
   });
@@ -46,7 +48,7 @@ export function overview(report: AuditReport): Markup {
     urgent.length > 0
       ? `To mend first: ${counted(urgent.length, 'finding')} of high or critical severity.`
       : 'No finding of high or critical severity has more than low confidence.'
-  }</p>${kinds.length > 0 && html`<ul>${kinds}</ul>`}
+  }</p>${kinds.length > 0 && html`<ul>${kinds}${unnamed > 0 && html`<li>and ${unnamed} more, listed below.</li>`}</ul>`}
 <p>${others > 0 && `Less severe or less certain: ${counted(others, 'finding')}. `}The audit read ${percent(ratio)} of the source, and did not run it.
 ${open > 0 && `It could not tell whether ${counted(open, 'sensitive operation')} can be misused, so a person should review those.`}</p></div>`;
 }

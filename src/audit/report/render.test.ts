@@ -172,3 +172,12 @@ describe('foreign text', () => {
     expect(output).toContain('   ````\n   <b> [a](b) @team ```\n   ````');
   });
 });
+
+it('a list that is cut says how much is left out', async () => {
+  const report = reportWith('a');
+  report.findings = [...'abcdeef'].map((title) => ({ ...report.findings[0]!, title }));
+  report.sinks = [1, 2, 3, 4, 5].map((line) => ({ ...report.sinks[0]!, line }));
+  expect(await renderReport(report, 'html')).toMatch(/To mend first: 7 findings.*<li>and 3 more, listed below/s);
+  expect(await renderReport(report, 'text')).toMatch(/Undecided sinks\n(.*\n){4} {2}and 2 more: add --full/);
+  expect(await renderReport(report, 'text', { full: true })).not.toContain('more: add --full');
+});

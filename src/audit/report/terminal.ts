@@ -102,6 +102,7 @@ function undecidedLines({ sinks }: AuditReport, paint: Paint, limit: number): st
   if (groups.length === 0) return [];
   // With few causes there is room for more of each.
   const share = Math.max(limit, Math.floor(ROWS_OF_LIST / groups.length));
+  const more = groups.reduce((sum, group) => sum + Math.max(0, group.sinks.length - share), 0);
   return [
     paint('bold', `Undecided sinks${inTests > 0 ? `, without ${inTests} in tests and samples` : ''}`),
     ...groups.flatMap(({ title, sinks: ranked }) => [
@@ -111,5 +112,6 @@ function undecidedLines({ sinks }: AuditReport, paint: Paint, limit: number): st
         return `    ${escapeLine(placeOf(sink))}  ${paint('dim', text)}`;
       }),
     ]),
+    ...(more > 0 ? [`  and ${more} more: add --full, or see --format html`] : []),
   ];
 }
