@@ -136,7 +136,8 @@ function templateVariable(machine: Machine, top: Scope, name: string): Value | u
 
 function missingVariable(machine: Machine, top: Scope, name: string): Value {
   const alone = top.file.ir.template && !top.context;
-  const what = top.file.ir.template ? `the template variable ${name}` : `the variable ${name}`;
+  const written = top.file.languageName === 'javascript' ? name.replace(/^\$(?=\w)/, '') : name;
+  const what = top.file.ir.template ? `the template variable ${written}` : `the variable ${name}`;
   return templateVariable(machine, top, name) ?? unknownValue(what, alone ? TRAIT.parameter : 0);
 }
 

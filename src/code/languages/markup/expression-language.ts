@@ -9,8 +9,10 @@ const RESERVED =
   /^(class|new|default|package|case|int|long|char|public|private|static|final|function|var|in|null|true|false)$/;
 
 /** A sum of the variables whose text can come out. A test gives only true or false, so its operands are left out. */
-export function printedValues(expression: string): string {
-  const tokens = (expression.match(TOKEN) ?? []).reverse();
+export function printedValues(expression: string, variable = (name: string): string => name): string {
+  const tokens = (expression.match(TOKEN) ?? [])
+    .map((token, index, all) => (all[index - 1]?.endsWith('.') ? token : variable(token)))
+    .reverse();
   return sum(readGroup(tokens, 0));
 }
 
@@ -34,7 +36,7 @@ function readGroup(tokens: string[], depth: number): string[] {
     else if (TESTS.has(token)) isTest = true;
     else if (depth > MAX_TEMPLATE_BRACKETS) continue;
     else if ('([{'.includes(token)) operands.push(...readGroup(tokens, depth + 1));
-    else if (/^[#@]?[A-Za-z_]/.test(token)) operands.push(...readPath(token, tokens, depth));
+    else if (/^[#@$]?[A-Za-z_]/.test(token)) operands.push(...readPath(token, tokens, depth));
   }
   finish(true);
   return printed;

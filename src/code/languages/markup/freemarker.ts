@@ -1,5 +1,6 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { printedValues } from './expression-language.js';
+import { apartFromGlobals } from './script-globals.js';
 
 const TOKEN = /<#--|[<[](\/?)#([a-z]+)([^<>\]]{0,2000})|\$\{((?:[^{}]|\{[^{}]{0,500}\}){1,2000})\}/gi;
 const ESCAPING = /\?\s*(html|xhtml|xml|esc)\b/;
@@ -39,12 +40,15 @@ export const freemarker: Dialect = {
 function codeOf(directive: string, rest: string): string {
   if (directive === 'list') {
     const [list = '', names = ''] = rest.split(/\sas\s/);
-    return (names.match(/[A-Za-z_]\w*/g) ?? []).map((name) => `for (var ${name} of ${valuesOf(list)}) {}`).join(' ');
+    return (names.match(/[A-Za-z_]\w*/g) ?? [])
+      .map((name) => `for (var ${apartFromGlobals(name)} of ${valuesOf(list)}) {}`)
+      .join(' ');
   }
   const [, name, value = ''] = /^(assign|local|global)$/.test(directive)
     ? (/^\s*([A-Za-z_]\w*)\s*=([\s\S]*)/.exec(rest) ?? [])
     : [];
-  if (name) return `var ${name} = ${ESCAPING.test(value) ? `__escape(${valuesOf(value)})` : valuesOf(value)};`;
+  if (name)
+    return `var ${apartFromGlobals(name)} = ${ESCAPING.test(value) ? `__escape(${valuesOf(value)})` : valuesOf(value)};`;
   const included = directive === 'include' ? /["']([\w./-]+)["']/.exec(rest)?.[1] : undefined;
   return included ? `__include('${included}');` : '';
 }
@@ -52,5 +56,8 @@ function codeOf(directive: string, rest: string): string {
 /** A built-in such as `?trim` passes its operand on, and `!` stands before a default. */
 function valuesOf(expression: string): string {
   const inTexts = [...expression.matchAll(/\$\{([^{}]*)\}/g)].map(([, inner]) => `, ${inner}`).join('');
-  return printedValues((expression + inTexts).replace(/\?\?|\?\s*\w+/g, ' ').replace(/(?<=[\w)\]])\s*!(?!=)/g, ','));
+  return printedValues(
+    (expression + inTexts).replace(/\?\?|\?\s*\w+/g, ' ').replace(/(?<=[\w)\]])\s*!(?!=)/g, ','),
+    apartFromGlobals,
+  );
 }

@@ -1,5 +1,6 @@
 import { MAX_SYNTAX_DEPTH } from '../../syntax/limits.js';
 import type { Dialect, Fragment } from './dialect.js';
+import { apartFromGlobals } from './script-globals.js';
 
 const TAG = /\{\{~?([{&#/>!])?([^{}]*)\}?~?\}\}/g;
 const PATH = /^(?:\.\.\/)*(?:@root\.)?[A-Za-z_$][\w$]*(?:[./][\w$]+)*$/;
@@ -21,7 +22,8 @@ export const handlebars: Dialect = {
         .replaceAll('/', '.')
         .replace(/\.(\d+)/g, '[$1]');
       if (path.startsWith('this.')) return `${context ?? 'locals'}${path.slice('this'.length)}`;
-      return context && path === written && !blocks.includes(path.split('.')[0]) ? `${context}.${path}` : path;
+      if (blocks.includes(path.split('.')[0])) return path;
+      return context && path === written ? `${context}.${path}` : path.replace(/^\w+/, apartFromGlobals);
     };
     for (const { 1: marker, 2: body = '', index: offset } of text.matchAll(TAG)) {
       const [first = '', ...others] = body.replace(/~$/, '').trim().split(/\s+/);

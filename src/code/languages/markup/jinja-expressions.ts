@@ -1,6 +1,7 @@
 // Translates an expression of Jinja, Django, Nunjucks or Twig to JavaScript. Only the flow of values has to survive.
 import { MAX_SYNTAX_DEPTH } from '../../syntax/limits.js';
 import { applyFilters, type Filter, UNDECIDABLE } from './jinja-filters.js';
+import { apartFromGlobals } from './script-globals.js';
 
 const TOKEN =
   /"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?|\d+(?:\.\d+)?|[\p{L}_][\p{L}\p{N}_]*|[=!<>]=|\*\*|\/\/|\?[?:]|\.\.|\S/gsu;
@@ -44,7 +45,7 @@ function isNamed(code: string, names: RegExp): boolean {
 }
 
 function variableName(name: string): string {
-  return RESERVED.has(name) || name.startsWith('__') ? `$${name}` : name;
+  return RESERVED.has(name) || name.startsWith('__') ? `$${name}` : apartFromGlobals(name);
 }
 
 /** Reads the inside of one tag, from left to right. */

@@ -151,6 +151,6 @@ function inclusion(reader: ExpressionReader): string {
   const name = reader.expression();
   if (!name) return '';
   if (!reader.take('with')) return `__include(${name});`;
-  const pairs = reader.assignments().map(([variable, value]) => `${variable}: ${value}`);
+  const pairs = reader.assignments().map(([variable, value]) => `${variable.replace(/^\$/, '')}: ${value}`);
   return `__include(${name}, ${reader.peek() === '{' ? (reader.expression() ?? '{}') : `{${pairs.join(', ')}}`});`;
 }

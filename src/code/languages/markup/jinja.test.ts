@@ -1,4 +1,4 @@
-import { describe, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { expectMarked } from '../../../../test/support/engine.js';
 
 const FLAW = '<!-- flaw: cross-site-scripting -->';
@@ -98,4 +98,15 @@ aiohttp_jinja2.setup(app, autoescape=False)
 app.router.add_get('/', view)`,
       'templates/page.jinja2': `{{ name }} ${FLAW}`,
     }));
+});
+
+it("a template on the server has none of a browser's globals", async () => {
+  const { verdicts } = await expectMarked({
+    'app.py': flaskApp(),
+    'templates/page.html': `{{ self.title()|safe }} <!-- undecided -->
+{{ location.hash|safe }} <!-- undecided -->
+{% include 'part.html' with document=text %}`,
+    'templates/part.html': `{{ document|safe }} ${FLAW}`,
+  });
+  expect(verdicts.find(({ file }) => file.endsWith('page.html'))?.reason).toContain('the template variable self');
 });

@@ -1,5 +1,6 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { printedValues } from './expression-language.js';
+import { apartFromGlobals } from './script-globals.js';
 import { scanTags } from './tags.js';
 
 const MARKER = /\s(data-th-|th:)[a-z]+\s*=|\[\(\$\{/;
@@ -40,13 +41,13 @@ function translateAttribute(name: string, value: string): string {
       return `${evaluated}__raw_output(${valuesOf(value)});`;
     case 'each': {
       const item = /^\s*([A-Za-z_]\w*)/.exec(value)?.[1];
-      return item ? `for (var ${item} of ${valuesOf(value)}) {}` : '';
+      return item ? `for (var ${apartFromGlobals(item)} of ${valuesOf(value)}) {}` : '';
     }
     case 'object':
       return `var ${SELECTED} = ${valuesOf(value)};`;
     case 'with':
       return [...value.matchAll(/\b([A-Za-z_]\w*)\s*=\s*(\$\{[^{}]*\})/g)]
-        .map(([, variable, expression = '']) => `var ${variable} = ${valuesOf(expression)};`)
+        .map(([, variable = '', expression = '']) => `var ${apartFromGlobals(variable)} = ${valuesOf(expression)};`)
         .join(' ');
     case 'insert':
     case 'replace':
@@ -63,7 +64,7 @@ function valuesOf(attribute: string): string {
   // What stands before a `?` outside the braces is only a condition.
   const printed = attribute.replace(/^\s*[$*]\{[^{}]*\}[^?{}]{0,200}\?(?!:)/, '');
   const values = [...printed.matchAll(EXPRESSION)].map(([, kind, expression = '']) =>
-    printedValues(kind === '*' ? `${SELECTED}.${expression.trim()}` : expression),
+    printedValues(kind === '*' ? `${SELECTED}.${expression.trim()}` : expression, apartFromGlobals),
   );
   return values.join(' + ') || '""';
 }

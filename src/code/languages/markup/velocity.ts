@@ -1,5 +1,6 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { printedValues } from './expression-language.js';
+import { apartFromGlobals } from './script-globals.js';
 import { bracketedAt } from './text.js';
 
 const TOKEN =
@@ -33,8 +34,8 @@ export const velocity: Dialect = {
 
 function codeOf(directive: string, inside: string): string {
   const [, name, value = ''] = /^\s*\$!?\{?([A-Za-z]\w*)\}?\s*(?:=|in\s)([\s\S]*)/.exec(inside) ?? [];
-  if (name && directive === 'set') return `var ${name} = ${valuesOf(value)};`;
-  if (name && directive === 'foreach') return `for (var ${name} of ${valuesOf(value)}) {}`;
+  if (name && directive === 'set') return `var ${apartFromGlobals(name)} = ${valuesOf(value)};`;
+  if (name && directive === 'foreach') return `for (var ${apartFromGlobals(name)} of ${valuesOf(value)}) {}`;
   if (directive === 'evaluate') return `__evaluate(${valuesOf(inside)});`;
   const included = directive === 'parse' ? /["']([\w./-]+)["']/.exec(inside)?.[1] : undefined;
   return included ? `__include('${included}');` : '';
@@ -46,5 +47,8 @@ function valuesOf(expression: string): string {
     /"([^"]*)"/g,
     (_all, inner: string) => `(${(inner.match(/\$!?\{?[A-Za-z][\w.]*/g) ?? []).join(' + ')})`,
   );
-  return printedValues(opened.replace(/\$!?\{?|\}/g, '').replace(/\besc\w*\.(html|xml)\(/g, 'escape('));
+  return printedValues(
+    opened.replace(/\$!?\{?|\}/g, '').replace(/\besc\w*\.(html|xml)\(/g, 'escape('),
+    apartFromGlobals,
+  );
 }
