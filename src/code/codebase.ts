@@ -17,7 +17,7 @@ import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
-import { type IdleRule, idleRules } from './verdicts/idle-rules.js';
+import { type IdleRule, idleRoutingRules, idleRules } from './verdicts/idle-rules.js';
 import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './verdicts/listing.js';
 import { MergedRecords } from './verdicts/merged.js';
 import { unmodelledCallsOf } from './verdicts/unmodelled-calls.js';
@@ -156,7 +156,8 @@ export class Codebase {
     // A call that is listed for its name alone may be another object's, and counts only if the analysis judged it.
     const resolved = this.listed().flatMap(({ site }) => (site.resolution === 'resolved' ? site.symbol : []));
     const judged = Array.from(this.records.observations.values(), ({ symbol }) => symbol);
-    return idleRules(user, new Set([...this.records.symbolsMet, ...resolved, ...judged]));
+    const met = new Set([...this.records.symbolsMet, ...resolved, ...judged]);
+    return [...idleRules(user, met), ...idleRoutingRules(user, this.project)];
   }
 
   ruleNames(): string[] {

@@ -1,6 +1,7 @@
 // Whether the engine matches a taught rule. It runs with the rule and without it, so no other rule's work can pass for this one's.
 import type { SourceFile } from '../../code/codebase.js';
 import { UNTYPED_RECEIVER } from '../../code/results.js';
+import { ROUTING_SECTIONS } from '../../code/rules/routing.js';
 import type { IdleRule } from '../../code/verdicts/idle-rules.js';
 import { canonicalJson } from '../../core/hash.js';
 import { fieldsOf } from '../../core/json.js';
@@ -96,7 +97,8 @@ async function view(
     routes: new Set(entries.map((entry) => JSON.stringify(entry))),
     sinks: new Set(sinks.map(({ id }) => id)),
     all: JSON.stringify([entries, sinks, flaws, codebase.access()]),
-    idle: codebase.idleRules(),
+    // A rule about routes is judged by what it changes, since its call may be there and not run at start-up.
+    idle: codebase.idleRules().filter(({ section }) => !ROUTING_SECTIONS.some((routing) => routing === section)),
     untyped: new Set(listed.filter(({ id }) => untyped.has(id)).map((sink) => sink.sink_symbol)),
   };
 }

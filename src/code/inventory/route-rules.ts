@@ -37,10 +37,20 @@ export type AnnotatedFile = Pick<DeclaringFile, 'symbolOf'> & { imports: readonl
 
 export function rulesOfAnnotation<Which extends Section>(
   section: Which,
+  annotation: Annotation,
+  file: AnnotatedFile,
+  rules: RuleSet,
+): Listed<Which>['rule'][] {
+  return listedForAnnotation(annotation, file, rules)
+    .filter((each) => each.section === section)
+    .map(({ rule }) => rule) as Listed<Which>['rule'][];
+}
+
+export function listedForAnnotation(
   { target }: Annotation,
   { symbolOf, imports }: AnnotatedFile,
   rules: RuleSet,
-): Listed<Which>['rule'][] {
+): Listed[] {
   const fits = ({ symbol, rule }: Listed): boolean => {
     const { package: pattern } = rule;
     if (pattern !== undefined) return imports.some((name) => rules.matches(pattern, name));
@@ -50,10 +60,7 @@ export function rulesOfAnnotation<Which extends Section>(
       /^\*?$/.test(home) || symbolOf(target) === symbol || imports.some((name) => name.replace(/\.\*$/, '') === home)
     );
   };
-  const listed = rules.routing.annotations.get(lastName(target)) ?? [];
-  return listed
-    .filter((each) => each.section === section && fits(each))
-    .map(({ rule }) => rule) as Listed<Which>['rule'][];
+  return (rules.routing.annotations.get(lastName(target)) ?? []).filter(fits);
 }
 
 /** The verb among the words of a name such as `add_get` or `MapPost`. */

@@ -15,7 +15,7 @@ export type Listed<Which extends Section = Section> = {
 }[Which];
 
 /** A call may fit several rules. The first that can use its arguments wins. */
-const SECTIONS = ['mounts', 'routes', 'middleware', 'bindings'] as const;
+export const ROUTING_SECTIONS = ['mounts', 'routes', 'middleware', 'bindings'] as const;
 
 export class Routing {
   readonly calls = new Map<string, Listed[]>();
@@ -30,7 +30,7 @@ export class Routing {
   }
 
   add(file: RuleFile, fromUser: boolean, spell: (name: string) => string[]): void {
-    for (const section of SECTIONS) {
+    for (const section of ROUTING_SECTIONS) {
       for (const rule of file[section]) {
         const written = 'symbol' in rule ? rule.symbol : undefined;
         const names = written ?? ('annotation' in rule ? rule.annotation : undefined) ?? [];

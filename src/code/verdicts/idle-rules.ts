@@ -1,11 +1,14 @@
 // A rule that matches nothing protects nothing, and a slip in its symbol would go unseen.
 import { closest, distance } from 'fastest-levenshtein';
+import type { Project } from '../project/project.js';
+import { ROUTING_SECTIONS, type Section } from '../rules/routing.js';
 import type { RuleSource } from '../rules/rule-set.js';
+import { annotationsMet, callsMet, type Met } from './routing-met.js';
 
 const SECTIONS = ['sources', 'sinks', 'sanitizers', 'guards', 'passes', 'checks', 'renders'] as const;
 
 export interface IdleRule {
-  section: (typeof SECTIONS)[number];
+  section: (typeof SECTIONS)[number] | Section;
   symbol: string;
   nearest?: string;
 }
@@ -20,6 +23,38 @@ export function idleRules(user: readonly RuleSource[], met: ReadonlySet<string>)
       .filter((symbol) => !plain.some(matcher(spelling(symbol))))
       .map((symbol) => ({ section, symbol, nearest: nearestTo(symbol, names) })),
   );
+}
+
+export function idleRoutingRules(user: readonly RuleSource[], project: Project): IdleRule[] {
+  const rules = ROUTING_SECTIONS.flatMap((section) =>
+    user.flatMap(({ file }) => file[section].map((rule): RoutingSubject => ({ ...rule, section }))),
+  );
+  const calls = rules.flatMap(({ section, symbol = [] }) => symbol.map((name) => ({ section, symbol: name })));
+  const annotations = rules.flatMap(({ section, annotation = [] }) =>
+    annotation.map((symbol) => ({ section, symbol })),
+  );
+  return [
+    ...(calls.length > 0 ? unfitted(calls, callsMet(project)) : []),
+    ...(annotations.length > 0 ? unfitted(annotations, annotationsMet(project)) : []),
+  ];
+}
+
+interface RoutingSubject {
+  section: Section;
+  symbol?: string[];
+  annotation?: string[];
+}
+
+function unfitted(rules: readonly IdleRule[], met: readonly Met[]): IdleRule[] {
+  const keyOf = ({ section, symbol }: IdleRule): string => `${section} ${spelling(symbol)}`;
+  const fitted = new Set(met.flatMap(({ fitting }) => fitting.filter(({ fromUser }) => fromUser).map(keyOf)));
+  const names = [...new Set(met.map(({ name }) => name))].sort();
+  return rules
+    .filter((rule) => !fitted.has(keyOf(rule)))
+    .map((rule) => {
+      const others = names.filter((name) => name !== rule.symbol);
+      return { ...rule, nearest: nearestTo(rule.symbol, others) };
+    });
 }
 
 function spelling(symbol: string): string {
