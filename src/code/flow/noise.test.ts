@@ -312,3 +312,15 @@ test('a writer over a stream is no path sink, and a fix names the call of its li
   });
   expect([notSinks.length, flaws[0]?.fix]).toEqual([1, expect.stringContaining('prepareStatement(')]);
 });
+
+test('what is declared as a stream is no path, and a text that is named like one may be', async () => {
+  const { verdicts, notSinks } = await analyse({
+    'A.java': `import java.io.*; class A { OutputStream kept;
+void a(OutputStream stream) { new PrintWriter(stream); }
+void b() { Writer target = Other.open(); new PrintWriter(target); }
+void c() { this.kept = Other.open(); new PrintStream(this.kept); new FileInputStream(FileDescriptor.in); }
+void d(String stream) { new PrintWriter(stream); } }`,
+  });
+  const listed = verdicts.filter(({ id }) => !notSinks.includes(id));
+  expect(listed).toMatchObject([{ line: 5, verdict: 'undecided' }]);
+});

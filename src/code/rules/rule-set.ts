@@ -124,11 +124,13 @@ export class RuleSet {
     return undefined;
   }
 
-  /** The user's own advice comes first. */
-  adviceFor({ category, symbol, file }: { category: string; symbol: string; file: string }): string | undefined {
-    const fits = ({ matches }: RuleFile['fixes'][number]): boolean =>
-      !matches || this.matches(matches, `${symbol} ${file}`);
-    return this.fixes.find((fix) => fix.category === category && fits(fix))?.advice;
+  /** The category's fix, and the first advice that fits. The user's own advice comes first. */
+  fixFor(category: string, place: { symbol: string; file: string; imports: readonly string[] }): string {
+    const fits = ({ matches, imports }: RuleFile['fixes'][number]): boolean =>
+      (!matches || this.matches(matches, `${place.symbol} ${place.file}`)) &&
+      (!imports || place.imports.some((name) => this.matches(imports, name)));
+    const advice = this.fixes.find((fix) => fix.category.includes(category) && fits(fix))?.advice;
+    return [this.categories.get(category).fix, advice ?? []].flat().join(' ');
   }
 
   /** Tests a rule's pattern, ignoring letter case. RE2 takes linear time, whoever wrote the pattern or the text. */

@@ -32,6 +32,8 @@ const condition = z.strictObject({
   history: regex.optional(),
   /** On the name of the variable, field or key that the argument was read from. */
   named: regex.optional(),
+  /** On the last name of the type that the argument's variable or field is declared with. It stands alone. */
+  declared: regex.optional(),
   /** On the name of the method that is at once called on the result. It looks at no argument. */
   followed_by: regex.optional(),
   /** Holds unless the manifest shows at least this version of a package or a runtime. It looks at no argument. */
@@ -66,6 +68,15 @@ const category = z.strictObject({
   origins: oneOrMany(z.enum(ORIGINS)).default(['request']),
   /** Input with any of these traits is harmless here. */
   safe_when: oneOrMany(z.enum(TRAITS)).default([]),
+});
+
+const advice = z.strictObject({
+  category: oneOrMany(z.string()),
+  /** On the call's symbol, a space, and the path of its file. */
+  matches: regex.optional(),
+  /** On each import of that file, for libraries whose calls share their symbols. */
+  imports: regex.optional(),
+  advice: z.string(),
 });
 
 const source = z
@@ -271,7 +282,7 @@ export const ruleFileSchema = z.strictObject({
   /** Parts of input that a library makes, and not the client. `matches` is tried on the path by which the part was read. */
   not_input: z.array(z.strictObject({ matches: regex, category: z.string().optional(), why: z.string() })).default([]),
   /** What to call instead. `matches` is tried on the sink's symbol, a space, and its file's path. */
-  fixes: z.array(z.strictObject({ category: z.string(), matches: regex.optional(), advice: z.string() })).default([]),
+  fixes: z.array(advice).default([]),
   sources: z.array(source).default([]),
   sinks: z.array(sink).default([]),
   sanitizers: z.array(sanitizer).default([]),

@@ -6,7 +6,7 @@ categories:
     cwe: 328
     severity: medium
     message: This hash function is broken, so two inputs with the same digest can be found.
-    fix: Use SHA-256 or stronger. For passwords, use Argon2, scrypt or bcrypt.
+    fix: For a password, use Argon2, scrypt or bcrypt. For other data, use SHA-256 or stronger.
     inventory: false
   weak_cipher:
     rule: weak-cipher

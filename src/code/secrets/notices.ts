@@ -4,6 +4,7 @@ import { leadOf } from '../../core/secrets/span.js';
 import { LineTable } from '../ir/position.js';
 import { isForDevelopment, isLocalSetUp, isProductFile, isProse } from '../names/paths.js';
 import type { Notice } from '../notice.js';
+import { developmentScopes } from './development-scopes.js';
 import { isPlaceholder, looksGenerated } from './judging.js';
 import { MAX_LISTING_CHARACTERS, MAX_REPEATS_SHOWN } from './limits.js';
 import type { Secret } from './secret.js';
@@ -15,7 +16,7 @@ const STAND_IN_PASSWORD = /^(?:pass(?:word|wd)?|pwd|secret|bar|PASSWORD)$/;
 /** What images of databases, and their manuals, come with. */
 const STOCK_PASSWORD = /^(?:pass(?:word|wd)?|secret|postgres|mysql|root|guest|redis|minioadmin|test\w{0,4}|demo)$/i;
 const FALLS_BACK =
-  /(?:env|config|settings|getProperty)\b.*(?:,|\|\||\?\?|\?:|\bor\b|default\s?=)\s*["']$|\$\{[\w.]+:-?$/i;
+  /(?:env(?:iron\w*)?|config|settings|getProperty)\b.*(?:,|\|\||\?\?|\?:|\bor\b|default\s?=)\s*["']$|\$\{[\w.]+:-?$/i;
 /** Descriptions of an API, whose values are all examples. */
 const API_DESCRIPTION = /^\s*(?:\{\s*)?"?(?:openapi|swagger)"?\s*:|"_postman_id"/m;
 const API_HEADER_CHARACTERS = 400;
@@ -35,9 +36,11 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
     return [];
   const lines = new LineTable(text);
   const isPage = /\.(?:html?(?:\.\w+)?|erb|ejs|twig|blade\.php)$/i.test(path);
+  const isSetUpFile = isForDevelopment(path) || isLocalSetUp(path);
+  const scopes = isSetUpFile ? [] : developmentScopes(path, text);
   const byName = new Map<string, Notice>();
   const notices: Notice[] = [];
-  let last: { notice: Notice; line: number; value: string } | undefined;
+  let last: { notice: Notice; line: number; value: string; use: string } | undefined;
   for (const secret of secrets) {
     const value = text.slice(secret.start, secret.end);
     if (!deservesFinding(path, secret, value, leadOf(text, secret.start))) continue;
@@ -46,19 +49,27 @@ export function secretNotices(path: string, text: string, secrets: readonly Secr
     const line = lines.line(secret.start);
     if (last?.line === line) continue;
     // A list of seeded accounts, or one key under two names, is one thing to fix.
-    const group = secret.kind === 'password' ? secret.name : `${secret.name} ${value}`;
-    const earlier =
-      byName.get(group) ?? (last?.value === value && line - last.line <= NEAR_LINES ? last.notice : undefined);
-    const notice = earlier ?? {
+    // What is deployed never joins what is for development, whose low rating would hide it.
+    const scope = scopes[line - 1];
+    const owner = scope?.kind === 'class' ? scope.name : undefined;
+    const use = owner ?? (scope ? 'development' : '');
+    const group = `${use} ${secret.kind === 'password' ? secret.name : `${secret.name} ${value}`}`;
+    const isRepeat = last?.value === value && last.use === use && line - last.line <= NEAR_LINES;
+    const earlier = byName.get(group) ?? (isRepeat ? last?.notice : undefined);
+    const notice: Notice = earlier ?? {
       category: 'hard_coded_secret',
       line,
       note: describe(secret),
-      ...ratingOf(path, secret, text),
+      ...ratingOf(secret, text, isSetUpFile || scope ? 'development' : 'deployed'),
     };
+    if (notice.severity === 'low' && (isSetUpFile || owner)) {
+      notice.development ??= { names: [], owner, confidence: ratingOf(secret, text, 'fallback').confidence };
+      if (!notice.development.names.includes(secret.name)) notice.development.names.push(secret.name);
+    }
     if (!earlier) notices.push(notice);
     else earlier.also = [...(earlier.also ?? []), line].slice(0, MAX_REPEATS_SHOWN);
     byName.set(group, notice);
-    last = { notice, line, value };
+    last = { notice, line, value, use };
   }
   return notices;
 }
@@ -83,18 +94,17 @@ function describe({ by, name }: Secret): string {
 
 /** A password that a sample or a developer's set-up uses guards nothing. One that a setting falls back to gets deployed. */
 function ratingOf(
-  path: string,
   { by, name, kind, start, end }: Secret,
   text: string,
+  use: 'development' | 'deployed' | 'fallback',
 ): Pick<Notice, 'confidence' | 'severity'> {
   const [value, lead] = [text.slice(start, end), leadOf(text, start)];
   const isExample = EXAMPLE.test(lead) || IN_EXAMPLE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start));
   if (isExample) return { confidence: looksGenerated(value) ? 'medium' : 'low' };
   if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
-  const isSetUp = isForDevelopment(path) || isLocalSetUp(path);
   const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));
-  const isFallback = !isSetUp && FALLS_BACK.test(lead);
-  if (isSetUp || (isStandIn && !isFallback)) return { confidence: 'low', severity: 'low' };
+  const isFallback = use === 'fallback' || FALLS_BACK.test(lead);
+  if (use === 'development' || (isStandIn && !isFallback)) return { confidence: 'low', severity: 'low' };
   // A bare `secret` signs something only where code near it says so.
   const isVague =
     /^secret$/i.test(name) &&

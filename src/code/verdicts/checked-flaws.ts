@@ -6,15 +6,18 @@ import { flawOfNotice } from '../checks/notice-flaws.js';
 import { routesOf } from '../checks/routes/route.js';
 import { routeFlaws } from '../checks/routes/route-flaws.js';
 import type { Conduct } from '../flow/recorder.js';
+import type { LoadedFile } from '../index/program.js';
 import type { TakenFile } from '../intake/intake.js';
 import { isAsset, isProductFile } from '../names/paths.js';
 import type { EntryPoint } from '../project-map.js';
 import type { Flaw } from '../results.js';
 import type { Categories } from '../rules/rule-set.js';
+import { deployedUse } from '../secrets/deployed-use.js';
 import { TOPIC } from '../topics/topics.js';
 
 export interface Checked {
   files: ReadonlyMap<string, TakenFile>;
+  code: ReadonlyMap<string, LoadedFile>;
   access: readonly RouteAccess[];
   conducts: ReadonlyMap<string, Conduct>;
   categories: Categories;
@@ -34,17 +37,28 @@ const FINDINGS_IN_FILE: Record<string, number> = {
 };
 
 /** `found` is what the analysis found, flows included. */
-export function withChecks(found: readonly Flaw[], { files, access, conducts, categories }: Checked): Flaw[] {
+export function withChecks(found: readonly Flaw[], { files, code, access, conducts, categories }: Checked): Flaw[] {
   const product = [...files].filter(([path]) => isProductFile(path));
   const topics = product
     .filter(([path]) => !isAsset(path))
     .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
   const routes = routesOf(access, conducts).filter(({ handler }) => isProductFile(handler.file));
+  const sources = product.filter(([path]) => code.has(path)).map(([, { source }]) => source);
   const noticed = product.flatMap(([path, { summary }]) =>
     summary.notices.map((notice) => {
       // Without credentials, another site reads only what anyone could.
       const isPublic = notice.category === 'open_cors' && !((summary.facts?.topics ?? 0) & TOPIC.sendsCredentials);
-      return flawOfNotice(path, isPublic ? { ...notice, confidence: 'low' } : notice, categories);
+      const use = notice.development && deployedUse(path, notice.development, sources);
+      const flaw = use
+        ? flawOfNotice(path, { ...notice, severity: undefined, confidence: use.confidence }, categories, [use.hop])
+        : flawOfNotice(path, isPublic ? { ...notice, confidence: 'low' } : notice, categories);
+      const file = code.get(path);
+      // A page's script has neither the environment nor the libraries of its language's servers.
+      if (!file || file.facts.template || isAsset(path)) return flaw;
+      return {
+        ...flaw,
+        fix: file.rules.fixFor(notice.category, { symbol: '', file: path, imports: file.facts.imports }),
+      };
     }),
   );
   const builtIn = new Set(categories.rulesOutsideInventory());

@@ -76,6 +76,7 @@ export function decide(
   const blindSpots = [...records.blindSpots.values()];
   const checked = {
     files: project.taken,
+    code: files,
     access,
     conducts: records.conducts,
     categories,

@@ -100,6 +100,9 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Kno
   const category = categories.get(seen.category);
   const { file, at } = hit.call ?? seen;
   const severity = hit.severity ?? category.severity;
+  // A weak hash is high where it is a password's, and a stronger fast hash would not mend that.
+  const toMend = seen.category === 'weak_hash' && severity === 'high' ? 'fast_hash' : seen.category;
+  const home = files.get(seen.file);
   const sink = hit.call ? `${seen.symbol}, through a helper at ${seen.file}:${lineOf(seen.at)}` : seen.symbol;
   return {
     rule: category.rule,
@@ -113,7 +116,8 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Kno
     message: hit.origin
       ? `${hit.writtenFrom ? `Untrusted input from ${hit.writtenFrom} is stored, and then` : `${ORIGIN_NAMES[hit.origin]} from ${hit.source}`} reaches ${category.message} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
       : category.message,
-    fix: [category.fix, files.get(seen.file)?.rules.adviceFor(seen) ?? []].flat().join(' '),
+    fix:
+      home?.rules.fixFor(toMend, { symbol: seen.symbol, file: seen.file, imports: home.facts.imports }) ?? category.fix,
     sinkId: sinkIds.get(placeKey(seen.file, seen.at, seen.category)),
     path: hopsOf(hit),
   };

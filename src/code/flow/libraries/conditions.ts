@@ -22,6 +22,7 @@ import {
   shaped,
   type Value,
 } from '../values/values.js';
+import { declaredTypeOf } from './declared-type.js';
 
 export function chosenArguments(call: Call, choices: ArgumentChoice): Value[] {
   const values: Value[] = [];
@@ -116,11 +117,17 @@ function isAmong({ shapes, marks }: Value, wanted: readonly Primitive[], certain
 }
 
 function holds(machine: Machine, condition: Condition, call: Call, certainty: Certainty): boolean {
-  const { field, present, equals, matches, below, is, history, named } = condition;
+  const { field, present, equals, matches, below, is, history, named, declared } = condition;
   const { rules } = machine;
   if (condition.older)
     return !showsVersion(machine.program, machine.frame.file, condition.older.package, condition.older.than);
   if (condition.followed_by) return rules.matches(condition.followed_by, methodAfter(machine, call));
+  if (declared)
+    return condition.argument.some((choice) => {
+      const syntax = argumentSyntax(call, choice);
+      const type = syntax && declaredTypeOf(machine.frame, syntax);
+      return type !== undefined && rules.matches(declared, lastName(type));
+    });
   let values = chosenArguments(call, condition.argument);
   for (const name of field?.split('.') ?? []) {
     values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));

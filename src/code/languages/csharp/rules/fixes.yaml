@@ -37,3 +37,21 @@ fixes:
   - category: regex
     advice: >-
       Use `Regex.Escape(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `RandomNumberGenerator.GetBytes(32)`.
+  - category: weak_hash
+    advice: >-
+      For example, `SHA256.HashData(data)`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `BCrypt.HashPassword(password)` from BCrypt.Net, checked with `BCrypt.Verify`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, read `Environment.GetEnvironmentVariable("SECRET_KEY")`, and stop if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, remove the validation callback, and add the authority to `X509ChainPolicy.CustomTrustStore`.
+  - category: weak_cipher
+    advice: >-
+      For example, `new AesGcm(key, 16).Encrypt(nonce, data, result, tag)`.

@@ -30,3 +30,21 @@ fixes:
   - category: regex
     advice: >-
       Use `regexp.QuoteMeta(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `rand.Read(bytes)` from crypto/rand.
+  - category: weak_hash
+    advice: >-
+      For example, `sha256.Sum256(data)`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `bcrypt.GenerateFromPassword(password, bcrypt.DefaultCost)`, checked with `CompareHashAndPassword`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, read `os.LookupEnv("SECRET_KEY")`, and stop if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, `&tls.Config{RootCAs: pool}`, without `InsecureSkipVerify`.
+  - category: weak_cipher
+    advice: >-
+      For example, `cipher.NewGCM(block)` on a block from `aes.NewCipher(key)`.

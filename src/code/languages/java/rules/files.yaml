@@ -47,7 +47,7 @@ passes:
 sinks:
   # A path does harm where it is used, so a check between making it and using it counts.
   - symbol:
-      - java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter,RandomAccessFile}
+      - java.io.RandomAccessFile
       - java.util.{zip.ZipFile,jar.JarFile}
       - java.nio.channels.{FileChannel,AsynchronousFileChannel}.open
       - java.nio.file.Files.{readAllBytes,readAllLines,readString,lines,list,walk,write,writeString,delete,deleteIfExists}
@@ -67,17 +67,23 @@ sinks:
   - { symbol: "java.nio.file.Files.{copy,move}", category: path, argument: 1 }
   - { symbol: "org.apache.commons.io.FileUtils.{copyFile,moveFile,copyDirectory}", category: path, argument: [0, 1] }
   - { symbol: "org.apache.commons.io.FileUtils.{copyInputStreamToFile,copyToFile}", category: path, argument: 1 }
+  - symbol: java.io.{FileInputStream,FileOutputStream,FileReader,FileWriter}
+    category: path
+    unless: [{ matches: '^(java\.io\.)?FileDescriptor\.(in|out|err)$' }, { declared: ^FileDescriptor$ }]
   # These take a stream as well as a file.
   - symbol:
       - java.nio.file.Files.{copy,move}
       - java.io.{PrintWriter,PrintStream}
       - org.springframework.util.FileCopyUtils.copyToByteArray
     category: path
-    unless: [{ matches: 'Stream|Writer|System\.' }, { named: "stream|writer|^(in|is|out|os)$" }]
+    unless:
+      - { matches: 'Stream|Writer|System\.' }
+      - { declared: (Stream|Writer)$ }
+      - { named: "stream|writer|^(in|is|out|os)$" }
   - symbol: org.springframework.util.FileCopyUtils.copy
     category: path
     argument: 1
-    unless: { argument: 1, matches: Stream|Writer }
+    unless: [{ argument: 1, matches: Stream|Writer }, { argument: 1, declared: (Stream|Writer)$ }]
   - {
       symbol: "java.io.File.{delete,createNewFile,mkdir,mkdirs,renameTo,list,listFiles,deleteOnExit,setExecutable,setWritable,setReadable}",
       category: path,

@@ -62,3 +62,21 @@ fixes:
   - category: regex
     advice: >-
       Use `Pattern.quote(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `new SecureRandom().nextBytes(bytes)`.
+  - category: weak_hash
+    advice: >-
+      For example, `MessageDigest.getInstance("SHA-256")`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, Spring Security's `new BCryptPasswordEncoder().encode(password)`, checked with `matches`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, `Objects.requireNonNull(System.getenv("SECRET_KEY"))`.
+  - category: tls_off
+    advice: >-
+      For example, `factory.init(trustStore)` on a `TrustManagerFactory`, with the default `HostnameVerifier`.
+  - category: weak_cipher
+    advice: >-
+      For example, `Cipher.getInstance("AES/GCM/NoPadding")`.

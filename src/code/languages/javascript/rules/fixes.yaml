@@ -25,6 +25,10 @@ fixes:
     advice: >-
       For example, `db.get('… WHERE id = ?', [id])`, or `db.prepare('… WHERE id = ?').get(id)` in better-sqlite3.
   - category: sql
+    imports: "^mssql$"
+    advice: >-
+      For example, `request.input('id', id).query('… WHERE id = @id')`.
+  - category: sql
     advice: >-
       For example, `query('… WHERE id = $1', [id])` in pg, or `execute('… WHERE id = ?', [id])` in mysql2.
   - category: nosql
@@ -86,3 +90,21 @@ fixes:
   - category: regex
     advice: >-
       For example, `new RegExp(escapeRegExp(text))` with lodash, or `subject.includes(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `crypto.randomUUID()`, or `crypto.randomInt(1_000_000)` for a code in Node.js.
+  - category: weak_hash
+    advice: >-
+      For example, `crypto.createHash('sha256').update(data).digest('hex')`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `await bcrypt.hash(password, 12)`, checked with `bcrypt.compare`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, read `process.env.SECRET_KEY` on the server, and stop if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, `new https.Agent({ ca: readFileSync('ca.pem') })`, or name the file in `NODE_EXTRA_CA_CERTS`.
+  - category: weak_cipher
+    advice: >-
+      For example, `crypto.createCipheriv('aes-256-gcm', key, nonce)`.

@@ -21,6 +21,30 @@ fixes:
     advice: >-
       For example, `$db->execute_query('… WHERE id = ?', [$id])` from PHP 8.2, or `prepare` and `bind_param`.
   - category: sql
+    matches: "^pg_"
+    advice: >-
+      For example, `pg_query_params($connection, '… WHERE id = $1', [$id])`.
+  - category: sql
+    matches: "^sqlsrv_"
+    advice: >-
+      For example, `sqlsrv_query($connection, '… WHERE id = ?', [$id])`.
+  - category: sql
+    matches: "^oci_"
+    advice: >-
+      Write `:id` in the text, and call `oci_bind_by_name($statement, ':id', $id)`.
+  - category: sql
+    matches: "^odbc_"
+    advice: >-
+      For example, `odbc_execute(odbc_prepare($connection, '… WHERE id = ?'), [$id])`.
+  - category: sql
+    matches: '^sqlite3\.'
+    advice: >-
+      Write `:id` in the text of `prepare`, and call `$statement->bindValue(':id', $id)`.
+  - category: sql
+    matches: '^doctrine\.'
+    advice: >-
+      For example, `executeQuery('… WHERE id = ?', [$id])`, or `:id` and `setParameter('id', $id)` in a builder or DQL.
+  - category: sql
     advice: >-
       For example, `$pdo->prepare('… WHERE id = ?')->execute([$id])`.
   - category: ldap
@@ -55,3 +79,21 @@ fixes:
   - category: regex
     advice: >-
       Use `preg_quote($text, '/')`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `bin2hex(random_bytes(32))`, or `random_int(0, 999999)` for a code.
+  - category: weak_hash
+    advice: >-
+      For example, `hash('sha256', $data)`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `password_hash($password, PASSWORD_DEFAULT)`, checked with `password_verify`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, read `getenv('SECRET_KEY')`, and stop if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, `curl_setopt($curl, CURLOPT_CAINFO, 'ca.pem')`, or `'verify' => 'ca.pem'` in Guzzle.
+  - category: weak_cipher
+    advice: >-
+      For example, `openssl_encrypt($data, 'aes-256-gcm', $key, OPENSSL_RAW_DATA, $nonce, $tag)`.

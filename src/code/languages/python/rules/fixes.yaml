@@ -17,6 +17,26 @@ fixes:
     advice: >-
       For example, `cursor.execute('… WHERE id = %s', [id])`. `raw` takes such a list too.
   - category: sql
+    imports: '^asyncpg\b'
+    advice: >-
+      For example, `await connection.fetch('… WHERE id = $1', id)`.
+  - category: sql
+    matches: '\.fetch_(all|one) '
+    advice: >-
+      For example, `await database.fetch_all('… WHERE id = :id', {'id': id})`.
+  - category: sql
+    matches: '\.fetch(row|val)? '
+    advice: >-
+      For example, `await connection.fetch('… WHERE id = $1', id)`.
+  - category: sql
+    imports: '^(cx_Oracle|oracledb)\b'
+    advice: >-
+      For example, `cursor.execute('… WHERE id = :id', {'id': id})`.
+  - category: sql
+    imports: '^(sqlite3|aiosqlite|pyodbc|duckdb)\b'
+    advice: >-
+      For example, `cursor.execute('… WHERE id = ?', (id,))`.
+  - category: sql
     advice: >-
       For example, `cursor.execute('… WHERE id = %s', (id,))`, with `?` for `%s` in sqlite3.
   - category: nosql
@@ -76,3 +96,21 @@ fixes:
   - category: regex
     advice: >-
       Use `re.escape(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `secrets.token_urlsafe(32)`, or `secrets.randbelow(10**6)` for a code.
+  - category: weak_hash
+    advice: >-
+      For example, `hashlib.sha256(data).hexdigest()`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `PasswordHasher().hash(password)` from argon2-cffi, checked with its `verify`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, `os.environ['SECRET_KEY']`, which fails if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, `verify='ca.pem'` in requests, or `ssl.create_default_context(cafile='ca.pem')`.
+  - category: weak_cipher
+    advice: >-
+      For example, `AESGCM(key).encrypt(nonce, data, None)` from cryptography.

@@ -40,3 +40,21 @@ fixes:
   - category: regex
     advice: >-
       Use `Regexp.escape(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `SecureRandom.hex(32)`.
+  - category: weak_hash
+    advice: >-
+      For example, `Digest::SHA256.hexdigest(data)`.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `BCrypt::Password.create(password)`, or `has_secure_password` in Rails.
+  - category: hard_coded_secret
+    advice: >-
+      For example, `ENV.fetch('SECRET_KEY')`, which fails if it is not set.
+  - category: tls_off
+    advice: >-
+      For example, `http.ca_file = 'ca.pem'`, with `OpenSSL::SSL::VERIFY_PEER`.
+  - category: weak_cipher
+    advice: >-
+      For example, `OpenSSL::Cipher.new('aes-256-gcm')`.

@@ -14,6 +14,10 @@ fixes:
     advice: >-
       For example, `sql_query("… WHERE id = $1").bind::<Integer, _>(id)`.
   - category: sql
+    imports: "postgres"
+    advice: >-
+      For example, `client.query("… WHERE id = $1", &[&id])`.
+  - category: sql
     advice: >-
       For example, `execute("… WHERE id = ?1", params![id])` in rusqlite.
   - category: path
@@ -28,3 +32,21 @@ fixes:
   - category: regex
     advice: >-
       Use `regex::escape(text)`.
+  - category: [weak_random, predictable_value]
+    advice: >-
+      For example, `getrandom::fill(&mut bytes)?`.
+  - category: weak_hash
+    advice: >-
+      For example, `Sha256::digest(data)` from sha2.
+  - category: [fast_hash, clear_password]
+    advice: >-
+      For example, `bcrypt::hash(password, bcrypt::DEFAULT_COST)?`, checked with `bcrypt::verify`.
+  - category: hard_coded_secret
+    advice: >-
+      For example, `std::env::var("SECRET_KEY")?`.
+  - category: tls_off
+    advice: >-
+      For example, `Client::builder().add_root_certificate(certificate)` in reqwest.
+  - category: weak_cipher
+    advice: >-
+      For example, `Aes256Gcm::new(key).encrypt(nonce, data)` from aes-gcm.

@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { analyse } from '../../../test/support/engine.js';
+
+test('a fix names the call of its language and library', async () => {
+  const { flaws } = await analyse({
+    'a.py': `import asyncpg, hashlib, random, requests
+from flask import Flask, request
+app = Flask(__name__)
+SECRET_KEY = 'q7Lm2xV9rT4k'
+@app.route('/')
+async def view():
+    connection = await asyncpg.connect()
+    await connection.execute('select ' + request.args['a'])
+    token = random.randint(0, 99999)
+    requests.get('https://example.com', verify=False)
+    password_hash = hashlib.md5(request.form['password'].encode()).hexdigest()`,
+    'a.php': `<?php pg_query('select ' . $_GET['a']);`,
+  });
+  const fixes = Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]));
+  expect(fixes).toMatchObject({
+    'a.py:4': expect.stringContaining('os.environ['),
+    'a.py:8': expect.stringContaining('id = $1'),
+    'a.py:9': expect.stringContaining('secrets.token_urlsafe('),
+    'a.py:10': expect.stringContaining("verify='ca.pem'"),
+    'a.py:11': expect.stringMatching(/^Hash passwords with Argon2.*PasswordHasher/),
+    'a.php:1': expect.stringContaining('pg_query_params('),
+  });
+});
