@@ -189,6 +189,14 @@ describe('recovery', () => {
     expect(server.requests).toHaveLength(requests);
   });
 
+  test('a denied call uses no recovery, and a failed one beside it does', async () => {
+    const tools = [{ ...look(), readOnly: false }];
+    const mixed = { toolCalls: ['look', 'absent'].map((name) => ({ name, arguments: { at: 'y' } })) };
+    const { run } = await rig(inOrder(callTool('look', { at: 'x' }), mixed));
+    const result = await run({ tools, ask: () => false, budget: { recoveries: 0 } });
+    expect(result).toMatchObject({ stopReason: 'recovery_exhausted', steps: 2 });
+  });
+
   test('failing calls use recoveries up, and new evidence restores them', async () => {
     const { run, server } = await rig(({ index }) => callTool(index === 3 ? 'look' : `look${index}`));
     expect(await run({ tools: [look()] })).toMatchObject({ stopReason: 'recovery_exhausted', steps: 9 });

@@ -69,7 +69,7 @@ export function isOnlyDenied(step: Step): boolean {
   return denied.size > 0 && step.events.every(({ type, data }) => type !== 'result' || denied.has(data.call));
 }
 
-/** The loop counts a denied call among those that did not succeed. To its user, that is no failure. */
+/** Older runs counted a denied call among those that did not succeed. To its user, that is no failure. */
 export function detailOf({ reason, detail }: Outcome, last?: Step): string {
   const wasDenied = reason === 'recovery_exhausted' && last && isOnlyDenied(last);
   return wasDenied ? 'You denied its last calls, and it has no recoveries left with which to plan again.' : detail;

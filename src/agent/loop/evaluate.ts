@@ -87,8 +87,13 @@ export async function assess(run: Run, { plan, weighed, signature }: Step): Prom
     return { verdict, problem: { kind: 'insufficient', detail: 'The evaluator did not accept that answer.' } };
   }
   const loop = findLoop([...run.state.trail, { signature, isNew: evidence.some(({ isNew }) => isNew) }]);
-  if (loop || succeeded.length > 0) return { verdict, problem: loop };
+  if (loop || succeeded.length > 0 || isAllDenied(plan)) return { verdict, problem: loop };
   return { verdict, problem: { kind: 'failed', detail: 'No call of the last step succeeded.' } };
+}
+
+/** A denial is the user's decision, and no failure from which to recover. */
+function isAllDenied({ calls, questions }: OpenPlan): boolean {
+  return calls.every(({ id }) => questions.findLast(({ call }) => call === id)?.allow === false);
 }
 
 /** The caller's evaluator comes first. The judge, which costs a request, sees only an answer that has got past it. */

@@ -84,7 +84,7 @@ area('an agent run', () => {
   test('shows a denied call as my decision', async () => {
     await tab('Step');
     await row('Steps', '3.out').getByText('denied by you').click();
-    await see('The model is told of your decision');
+    await see('You denied every call of this step');
     expect(await page.locator('.stack').innerText()).not.toMatch(/Recovery|failed|refused/);
     await check('agent-denied');
   });
