@@ -9,7 +9,7 @@ export interface Edit {
   basedOn: string;
 }
 
-const edits = keptList<Edit>('probative-edits');
+const edits = keptList<Edit>('probative-edits', ({ folder, path }) => JSON.stringify([folder, path]));
 
 // The next console may have another port, and then the browser keeps other storage for it.
 window.addEventListener('beforeunload', (event) => edits.all().length > 0 && event.preventDefault());

@@ -20,7 +20,7 @@ interface Basis {
   save(write: (basedOn: Revision) => Promise<unknown>): Promise<void>;
 }
 
-const drafts = keptList<Draft>('probative-drafts');
+const drafts = keptList<Draft>('probative-drafts', ({ name }) => name);
 
 /**
  * An edit of a stored value that others may change too, kept under `name` until it is saved. It is sent with the revision

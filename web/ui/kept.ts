@@ -8,29 +8,43 @@ interface KeptList<Entry> {
   replace(old: Entry | undefined, entry: Entry | undefined): void;
 }
 
-export function keptList<Entry>(name: string): KeptList<Entry> {
-  const read = (): Entry[] => JSON.parse(localStorage.getItem(name) ?? '[]');
+/** What was typed in this tab is its own: no other tab replaces or removes it. `keyOf` names what an entry edits. */
+export function keptList<Entry>(name: string, keyOf: (entry: Entry) => string): KeptList<Entry> {
+  const read = (storage: Storage): Entry[] => JSON.parse(storage.getItem(name) ?? '[]');
+  const write = (storage: Storage, list: Entry[]): void => {
+    try {
+      storage.setItem(name, JSON.stringify(list));
+    } catch {
+      // The text is larger than the browser keeps. This tab still has it.
+    }
+  };
+  const without = (list: Entry[], others: Entry[]): Entry[] =>
+    list.filter((entry) => others.every((other) => keyOf(other) !== keyOf(entry)));
+  let own = read(sessionStorage);
+  const merged = (): Entry[] => [...without(read(localStorage), own), ...own];
+  let entries = merged();
   const listeners = new Set<() => void>();
-  let entries = read();
-  const adopt = (latest: Entry[]): void => {
-    entries = latest;
+  const refresh = (): void => {
+    entries = merged();
     for (const listener of listeners) listener();
   };
   const subscribe = (listener: () => void): (() => void) => {
     listeners.add(listener);
     return () => listeners.delete(listener);
   };
-  window.addEventListener('storage', ({ key }) => key === name && adopt(read()));
+  window.addEventListener('storage', ({ key }) => key === name && refresh());
+  // Another tab may have taken the place of an entry, which must outlive this one.
+  window.addEventListener('pagehide', () => write(localStorage, merged()));
   return {
     all: () => entries,
     useAll: () => useSyncExternalStore(subscribe, () => entries),
     replace(old, entry) {
-      adopt([...entries.filter((other) => other !== old), ...(entry ? [entry] : [])]);
-      try {
-        localStorage.setItem(name, JSON.stringify(entries));
-      } catch {
-        // The text is larger than the browser keeps. This tab still has it.
-      }
+      const added = entry ? [entry] : [];
+      const replaced = old ? [old, ...added] : added;
+      own = [...without(own, replaced), ...added];
+      write(sessionStorage, own);
+      write(localStorage, [...without(read(localStorage), replaced), ...added]);
+      refresh();
     },
   };
 }

@@ -16,7 +16,7 @@ interface Unsent {
   forget(): void;
 }
 
-const drafts = keptList<Draft>('probative-unsent');
+const drafts = keptList<Draft>('probative-unsent', ({ name }) => name);
 
 function restore(form: HTMLFormElement, field: string, text: string): void {
   const control = form.elements.namedItem(field) as Control | null;

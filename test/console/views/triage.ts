@@ -116,6 +116,25 @@ area('triage', () => {
     await eventually(async () => (await reasons())[id]).toBe('Mine.');
   });
 
+  test('keeps the reason typed in this tab when another tab saves its own', async () => {
+    const { id } = findings[3];
+    await open(`${base}/findings?finding=${id}`);
+    await field('Reason').fill('tab one');
+    const other = await page.context().newPage();
+    await other.goto(page.url());
+    const reason = other.getByLabel('Reason', { exact: true });
+    await reason.fill('tab two');
+    await reason.press('Enter');
+    await see('tab two', '.triage .row');
+    await other.close();
+    expect(await field('Reason').inputValue()).toBe('tab one');
+    await page.reload();
+    await field('Reason').press('Enter');
+    await see(/Nothing was changed.*tab two/);
+    await field('Reason').press('Enter');
+    await eventually(async () => (await reasons())[id]).toBe('tab one');
+  });
+
   let later: any;
 
   test('shows in the overview, the list and every export, just as in a new audit', async () => {
