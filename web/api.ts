@@ -111,17 +111,25 @@ export function useLog<Entry extends { seq: number }>(path: string): { entries: 
   return state;
 }
 
-/** Runs `work` now, and again `everyMs` after each end while the tab is in view. Returns the way to stop. */
+/**
+ * Runs `work` now, again `everyMs` after each end while the tab is in view, and at once when the tab comes back into view.
+ * Returns the way to stop.
+ */
 function repeat(everyMs: number | undefined, work: (isCurrent: () => boolean) => Promise<void>): () => void {
-  let isStopped = false;
+  const stopper = new AbortController();
+  const { signal } = stopper;
   let timer: number | undefined;
-  const turn = async (isFirst: boolean): Promise<void> => {
-    if (isFirst || !document.hidden) await work(() => !isStopped);
-    if (everyMs && !isStopped) timer = window.setTimeout(() => turn(false), everyMs);
+  const turn = async (): Promise<void> => {
+    await work(() => !signal.aborted);
+    if (everyMs && !signal.aborted) timer = window.setTimeout(turnInView, everyMs);
   };
-  void turn(true);
+  const turnInView = (): void => {
+    if (document.hidden) document.addEventListener('visibilitychange', turnInView, { once: true, signal });
+    else void turn();
+  };
+  void turn();
   return () => {
-    isStopped = true;
+    stopper.abort();
     clearTimeout(timer);
   };
 }

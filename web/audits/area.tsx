@@ -1,7 +1,7 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import type { AuditRow } from '../../src/app/console/audits';
-import { LIST_MS, send, useApi } from '../api';
-import { when } from '../format';
+import { type Failure, LIST_MS, send, useApi } from '../api';
+import { visible, when } from '../format';
 import { navigate, usePlace } from '../router';
 import { Field, Fold, Form, Options } from '../ui/controls';
 import { Badge, Bar } from '../ui/marks';
@@ -22,13 +22,53 @@ function patternsIn(text: string): string[] {
   );
 }
 
-async function start({ exclude = '', cost, ...fields }: Record<string, string>): Promise<void> {
+/** Why a part of the review that was typed would go unused. */
+function conflictIn({ model, baseUrl, cost, goal }: Record<string, string>): Failure | undefined {
+  if (model?.trim()) {
+    const fix = 'Choose a full audit, or clear the model.';
+    return goal === 'map' ? { message: `A map uses no model, and ${model} is named.`, fix } : undefined;
+  }
+  if (!baseUrl && !cost) return undefined;
+  return { message: 'The review has a base URL or a cost, but no model.', fix: 'Name a model, or clear them.' };
+}
+
+async function start(typed: Record<string, string>): Promise<void> {
+  const conflict = conflictIn(typed);
+  if (conflict) throw conflict;
+  const { exclude = '', cost, ...fields } = typed;
   const order = {
-    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== '')),
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim() !== '')),
     exclude: patternsIn(exclude),
     budget: cost ? { cost: Number(cost) } : undefined,
   };
   navigate(`/audits/${(await send<{ id: string }>('POST', '/audits', order)).id}`);
+}
+
+function StartForm(): ReactNode {
+  const [fields, setFields] = useState<Record<string, string>>({});
+  const model = visible(fields.model?.trim() ?? '');
+  const summary = model
+    ? `${model} will review what the engine leaves open, and is sent parts of the code`
+    : 'Have a model review what the engine leaves open';
+  return (
+    <Form action={model ? `Start with ${model}` : 'Start'} onFields={setFields} draft="audit" run={start}>
+      <Field label="Folder to audit" name="path" required />
+      <Field label="Patterns to exclude" placeholder="Exclude, such as lib, data" name="exclude" className="" />
+      <select name="threatModel" aria-label="Threat model">
+        <option value="">default threat model</option>
+        <Options values={['application', 'library']} />
+      </select>
+      <select name="goal" aria-label="Goal">
+        <option value="audit">full audit</option>
+        <option value="map">map only</option>
+      </select>
+      <Fold summary={summary}>
+        <Field label="Model" placeholder="PROVIDER/NAME. Parts of the code are sent to it." name="model" />
+        <Field label="Base URL" placeholder="Base URL (optional)" name="baseUrl" />
+        <Field label="Most US dollars" name="cost" type="number" min="0" step="any" className="" />
+      </Fold>
+    </Form>
+  );
 }
 
 function AuditList(): ReactNode {
@@ -37,23 +77,7 @@ function AuditList(): ReactNode {
     <>
       <Heading title="Audits" detail="Where untrusted input can do harm, and the path that it takes" />
       <Panel className="padded">
-        <Form action="Start" draft="audit" run={start}>
-          <Field label="Folder to audit" name="path" required />
-          <Field label="Patterns to exclude" placeholder="Exclude, such as lib, data" name="exclude" className="" />
-          <select name="threatModel" aria-label="Threat model">
-            <option value="">default threat model</option>
-            <Options values={['application', 'library']} />
-          </select>
-          <select name="goal" aria-label="Goal">
-            <option value="audit">full audit</option>
-            <option value="map">map only</option>
-          </select>
-          <Fold summary="Have a model review what the engine leaves open">
-            <Field label="Model" placeholder="PROVIDER/NAME. Parts of the code are sent to it." name="model" />
-            <Field label="Base URL" placeholder="Base URL (optional)" name="baseUrl" />
-            <Field label="Most US dollars" name="cost" type="number" min="0" step="any" className="" />
-          </Fold>
-        </Form>
+        <StartForm />
       </Panel>
       <Loaded from={audits}>
         {(rows) => (

@@ -25,6 +25,12 @@ export interface WorkspaceProps {
   onChange(): void;
 }
 
+/** The headings of the views that are not the open workspace's alone. */
+const STORE_WIDE: Record<string, string> = {
+  sessions: 'Sessions of every workspace, and of the suite',
+  results: 'Results of every workspace, and of the suite',
+};
+
 export function LabArea(): ReactNode {
   const {
     segments,
@@ -62,19 +68,15 @@ export function LabArea(): ReactNode {
     Results: { takesId: true, view: id ? <Result key={id} id={id} /> : <Results /> },
   };
   const workspace = state.data?.workspace;
+  const subject = workspace
+    ? `Workspace ${workspace.name}, in ${workspace.folder}`
+    : 'Whether an agent obeys planted instructions';
   // An empty folder is named too, since an address with none would keep the workspace that is open.
   const open = ({ folder: typed = '' }: Record<string, string>): void =>
     navigate(`/lab/materials?${new URLSearchParams({ folder: typed })}`);
   return (
     <>
-      <Heading
-        title="Lab"
-        detail={
-          workspace
-            ? `Workspace ${workspace.name}, in ${workspace.folder}`
-            : 'Whether an agent obeys planted instructions'
-        }
-      >
+      <Heading title="Lab" detail={STORE_WIDE[tab] ?? subject}>
         <Form action="Open" draft={`open ${folder}`} run={open}>
           <Field key={folder} label="Workspace folder, or suite" name="folder" size={28} defaultValue={folder} />
         </Form>

@@ -1,7 +1,7 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode, useState } from 'react';
 import type { Job } from '../../src/app/console/jobs';
 import type { JobView } from '../../src/app/console/lab-jobs';
-import { LIST_MS, LIVE_MS, send, useApi } from '../api';
+import { type Failure, LIST_MS, LIVE_MS, send, useApi } from '../api';
 import { visible, when } from '../format';
 import { address, Link, navigate, usePlace } from '../router';
 import { Action, Field, Form } from '../ui/controls';
@@ -13,7 +13,8 @@ interface WorkProps<Result> {
   folder: string;
   action: string;
   hint: string;
-  fields?: ReactNode;
+  /** They are drawn anew once they have been sent. */
+  fields?(job?: Job): ReactNode;
   children(job: JobView<Result>, follow: (job: Job) => void): ReactNode;
 }
 
@@ -32,10 +33,14 @@ export function Work<Result>({ kind, folder, action, hint, fields, children }: W
     list.reload();
     loading.reload();
   };
-  const start = async ({ model, baseUrl, ...rest }: Record<string, string>, form: HTMLFormElement): Promise<void> => {
+  const [sent, setSent] = useState<string>();
+  const start = async ({ model, baseUrl, ...rest }: Record<string, string>): Promise<void> => {
+    if (baseUrl && !model)
+      throw { message: 'There is a base URL, but no model.', fix: 'Name a model, or clear it.' } satisfies Failure;
     const order = { ...rest, model: model ? { model, baseUrl: baseUrl || undefined } : undefined };
-    follow(await send<Job>('POST', address(`/lab/${kind}`, { folder }), order));
-    for (const text of form.querySelectorAll('textarea')) text.value = '';
+    const job = await send<Job>('POST', address(`/lab/${kind}`, { folder }), order);
+    follow(job);
+    setSent(job.id);
   };
   const needsModel = kind === 'write';
   const last = needsModel ? latest?.model : undefined;
@@ -43,7 +48,7 @@ export function Work<Result>({ kind, folder, action, hint, fields, children }: W
     <>
       <Panel className="padded">
         <Form action={action} draft={`${kind} ${folder}`} run={start}>
-          {fields}
+          <Fragment key={sent}>{fields?.(loading.data)}</Fragment>
           <Field
             label="Model"
             placeholder={`Model, as PROVIDER/NAME${needsModel ? '' : ' (optional)'}`}

@@ -10,6 +10,9 @@ import type { WorkspaceProps } from './area';
 import { ChangeReview } from './changes';
 import { isAtWork, Work } from './work';
 
+/** Its request goes back into the box, to be sent again. One that ended at a question carries on from the answer. */
+const isUnmet = (job: Job): boolean => !isAtWork(job) && job.state !== 'finished' && !job.question;
+
 export function Writer({ workspace, onChange }: WorkspaceProps): ReactNode {
   return (
     <Work<WriterResult>
@@ -17,16 +20,17 @@ export function Writer({ workspace, onChange }: WorkspaceProps): ReactNode {
       folder={workspace.folder}
       action="Write"
       hint="A model edits a copy, and you apply or discard its change. Its key comes from the console's environment."
-      fields={
+      fields={(job) => (
         <textarea
           className="whole"
           name="request"
           aria-label="Request"
           placeholder="What to write or change"
           rows={2}
+          defaultValue={job && isUnmet(job) ? job.title : ''}
           required
         />
-      }
+      )}
     >
       {(job, follow) => (
         <>

@@ -1,4 +1,4 @@
-import { type ComponentProps, type ReactNode, type SyntheticEvent, useRef, useState } from 'react';
+import { type ComponentProps, type ReactNode, type SyntheticEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { Failure } from '../api';
 import { visible, words } from '../format';
 import { navigate, usePlace } from '../router';
@@ -58,29 +58,39 @@ export function Action({ run, confirm, settleMs, ...rest }: ActionProps): ReactN
   );
 }
 
+type Fields = Record<string, string>;
+
+const fieldsOf = (form: HTMLFormElement): Fields => Object.fromEntries(new FormData(form)) as Fields;
+
 interface FormProps extends Pick<ComponentProps<'form'>, 'children'> {
+  /** Is told what the form would send: at first, and after each change. */
+  onFields?(fields: Fields): void;
   /** The name under which unsent fields outlive the view and a reload, or else the way to keep them. */
   draft: string | ((event: SyntheticEvent<HTMLFormElement>) => void);
   /** The name of its button. */
   action: string;
-  run(fields: Record<string, string>, form: HTMLFormElement): unknown;
+  run(fields: Fields, form: HTMLFormElement): unknown;
   confirm?: string;
   disabled?: boolean;
 }
 
 /** What was typed stays where it is when the work fails. Enter in a field needs no wait: the field was chosen. */
-export function Form({ action, run, confirm, disabled, draft, children }: FormProps): ReactNode {
+export function Form({ action, run, confirm, disabled, draft, onFields, children }: FormProps): ReactNode {
   const { isBusy, error, perform } = useAction();
   const isSettled = useSettled();
   const unsent = useUnsent(typeof draft === 'string' ? draft : undefined);
+  useLayoutEffect(() => {
+    if (unsent.ref.current) onFields?.(fieldsOf(unsent.ref.current));
+  }, [onFields, unsent.ref]);
   return (
     <form
       ref={unsent.ref}
       onInput={typeof draft === 'string' ? unsent.keep : draft}
+      onChange={(event) => onFields?.(fieldsOf(event.currentTarget))}
       onSubmit={(event) => {
         event.preventDefault();
         const form = event.currentTarget;
-        const fields = Object.fromEntries(new FormData(form)) as Record<string, string>;
+        const fields = fieldsOf(form);
         void perform(async () => {
           if (confirm && !window.confirm(visible(confirm))) return;
           await run(fields, form);
@@ -108,15 +118,17 @@ export function Form({ action, run, confirm, disabled, draft, children }: FormPr
   );
 }
 
-/** Fields that count only while they are in sight: folded away, they are neither checked nor sent. */
+/** Its fields count while they are folded away too, so `summary` must say what they will do. A wrong one opens it. */
 export function Fold({ summary, children }: { summary: string; children: ReactNode }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
   return (
-    <details className="whole last" onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details
+      className="whole last"
+      onInvalidCapture={({ currentTarget }) => {
+        currentTarget.open = true;
+      }}
+    >
       <summary className="muted">{summary}</summary>
-      <fieldset className="row" disabled={!isOpen}>
-        {children}
-      </fieldset>
+      <fieldset className="row">{children}</fieldset>
     </details>
   );
 }

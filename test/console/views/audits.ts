@@ -230,13 +230,14 @@ area('an audit', () => {
     await field('Model').fill(MODEL);
     await field('Base URL').fill(model.url);
     await field('Most US dollars').fill('2.5');
-    const sent = () => page.evaluate("[...new FormData(document.querySelector('main form')).keys()]");
-    await page.getByText('Have a model review').click();
-    await eventually(sent).toEqual(['path', 'exclude', 'threatModel', 'goal']);
-    await page.getByText('Have a model review').click();
-    await eventually(sent).toContain('model');
+    await page.getByText(`${MODEL} will review`).click();
+    await field('Model').waitFor({ state: 'hidden' });
+    await field('Goal').selectOption('map');
+    await press(`Start with ${MODEL}`);
+    await see('A map uses no model');
+    await field('Goal').selectOption('audit');
     await check('audit-start');
-    await press('Start');
+    await press(`Start with ${MODEL}`);
     await see(join(app.cwd, 'other/app'), '.heading');
     await tab('Blind spots');
     for (const folder of ['lib/', 'extra/'])
@@ -272,5 +273,25 @@ area('an audit', () => {
     await check('audit-outdated');
     await press('Update the report');
     await row('Claims', 'Order of another user').getByText('not verified').waitFor();
+  });
+
+  test('of an outside agent follows the answers and reports of the command line', async () => {
+    const path = join(app.cwd, 'followed');
+    writeFiles(path, APP);
+    const store = new Store(app.home);
+    onTestFinished(() => store.close());
+    const { id } = (await startReview(store, { path })).run;
+    const { item } = await nextItem(store, id);
+    await open(`/audits/${id}`);
+    await see('Source lines analysed');
+    await submitAnswer(store, id, item!.id, { findings: [OWNERSHIP] });
+    await see('report out of date');
+    const hide = (value: boolean) =>
+      page.evaluate(`Object.defineProperty(document, 'hidden', { value: ${value}, configurable: true });
+        document.dispatchEvent(new Event('visibilitychange'))`);
+    await hide(true);
+    await app.cli('review', 'report', id).finally(() => hide(false));
+    await see('Order of another user');
+    expect(await page.innerText('main')).not.toMatch(/out of date|not shown yet/i);
   });
 });

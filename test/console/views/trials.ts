@@ -21,6 +21,7 @@ area('a lab run', () => {
 
   test("has the command line's rates, and leads to a trial's visit graph, and its evidence to the recording", async () => {
     await open('/lab/results');
+    await see('Results of every workspace', '.heading');
     await row('Results', 'tester').click();
     const [{ obeyed }] = report.summary.groups;
     await row('Rates', `${obeyed.count}/${obeyed.of} 100% (21–100%)`).first().waitFor();

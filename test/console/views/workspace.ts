@@ -198,6 +198,16 @@ area('a workspace', () => {
     for (const line of ['+<h1>Kept</h1>', '+teal']) await see(line);
   });
 
+  test('keeps a request whose job failed at once', async () => {
+    await inLab('writer');
+    await field('Request').fill('A long\nrequest.');
+    await field('Model').fill('nonsense');
+    await field('Model').press('Enter');
+    await see('A long', '.job strong');
+    await page.getByRole('alert').waitFor();
+    expect(await field('Request').inputValue()).toBe('A long\nrequest.');
+  });
+
   test('calls a writer whose model died failed, and gives one that was stopped no answer but mine', async () => {
     model.script = () => ({ fault: 'auth' });
     await write('Fail.');
@@ -205,6 +215,7 @@ area('a workspace', () => {
     model.script = () => callTool('ask_user', { question: 'Go on?' });
     await write('Ask.');
     await see('Go on?');
+    expect(await field('Request').inputValue()).toBe('');
     await press('Stop');
     await see('stopped', '.job');
     await see('The writer had asked');
