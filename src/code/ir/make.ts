@@ -2,7 +2,7 @@
 
 import type { Argument, BinaryOperator, CallExpr, Expr, MemberExpr, Position, Primitive } from './ir.js';
 import type { Operation } from './operations.js';
-import { shortened } from './partial-text.js';
+import { HOLE, shortened } from './partial-text.js';
 
 export const NULL: Expr = { kind: 'constant', value: null };
 export const TRUE: Expr = { kind: 'constant', value: true };
@@ -99,10 +99,19 @@ export function numberLiteral(text: string): Expr {
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t', 0: '\0' };
 
-/** Undoes the backslash escapes that C-like languages share. Others, such as `\d`, keep their backslash. */
+const ESCAPE = /\\(?:x([0-7][\da-f])(?![\da-f])|(x[\da-f]{1,2}|u[\da-f]{4}|[uN]\{[\w -]+\}|0\d{1,2}|[1-7]\d\d)|(.))/gis;
+
+/**
+ * Undoes the backslash escapes that C-like languages share. Others, such as `\d`, keep their backslash. Languages differ
+ * on most numbered characters, so such a one is not known, and its text equals no other for certain.
+ */
 export function unescapeText(text: string): string {
   if (!text.includes('\\')) return text;
-  return text.replace(/\\([nrt0\\'"`$/])/g, (_match, character: string) => ESCAPES[character] ?? character);
+  return text.replace(ESCAPE, (whole, ascii?: string, numbered?: string, character = '') => {
+    if (ascii) return String.fromCharCode(Number.parseInt(ascii, 16));
+    if (numbered) return HOLE;
+    return ESCAPES[character] ?? (/[\\'"`$/]/.test(character) ? character : whole);
+  });
 }
 
 /** The value as a format that is not modelled prints it. */
