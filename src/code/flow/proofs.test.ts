@@ -172,6 +172,9 @@ class Job implements AutoCloseable { String a = "a", b; int n; public void close
     sink: 'Process.Start(',
     reached: [
       `SINK("\\x6b".Replace("k", x));`,
+      `var m = new Dictionary<string, string> { ["k"] = x }; SINK(m.GetValueOrDefault("\\x6b", "a"));`,
+      `var m = new Dictionary<string, string> { ["k"] = "a" }; m["\\u006b"] = x; SINK(m["k"]);`,
+      `int i = 2; var l = new List<string> { "1", "2" }; int.TryParse(l[--i], out var n); if (i == 1) SINK(x);`,
       `var m = new Dictionary<string, string> { ["k"] = Request.Query["x"] }; if (!m.TryAdd("k", "")) SINK(Request.Query["x"]);`,
       `var a = new Job { a = x }; var b = a; b.a = "a"; SINK(a.a);`,
       `SINK(("a", x).Item2);`,

@@ -32,8 +32,14 @@ export function lowerInvocation(node: SyntaxNode, builder: Builder): Expr {
       const type = lowerType(declaration.child('type'), builder);
       builder.evaluate(builder.initialise(declaration.child('name')?.text ?? '', make.NULL, at, type), at);
     }
-    const call: CallExpr = { kind: 'call', callee, args: lowerArguments(list, builder), at };
     const isOutput = (index: number): boolean => list?.children[index]?.has('out') ?? false;
+    // The outputs are made of the inputs too, and an input's own effects must happen once.
+    const args = lowerArguments(list, builder).map((argument, index) =>
+      isOutput(index) || argument.byReference || /^(constant|name|function)$/.test(argument.value.kind)
+        ? argument
+        : { ...argument, value: builder.temporary(argument.value, at) },
+    );
+    const call: CallExpr = { kind: 'call', callee, args, at };
     const inputs = call.args.filter((_, index) => !isOutput(index)).map(({ value }) => value);
     for (const { value } of call.args.filter((_, index) => isOutput(index))) {
       builder.evaluate(builder.assign(value, outputOf(call, inputs), at), at);
