@@ -37,13 +37,27 @@ function tokensOf(tree: SyntaxNode): Token[] {
   return tokens;
 }
 
-export function readArguments(tree: SyntaxNode): MacroArgument[] {
-  const groups: Token[][] = [[]];
-  for (const token of tokensOf(tree)) {
-    if (token === ',' || token === ';') groups.push([]);
-    else groups.at(-1)?.push(token);
+/** A comma among type arguments, or among a closure's parameters, ends no argument. */
+function splitArguments(tokens: readonly Token[]): Token[][] {
+  let group: Token[] = [];
+  const groups = [group];
+  let openAngles = 0;
+  let isInParameters = false;
+  for (const token of tokens) {
+    const previous = group.at(-1);
+    if (token === '<' && (openAngles > 0 || previous === '::')) openAngles++;
+    else if (token === '>' && openAngles > 0 && previous !== '-') openAngles--;
+    else if (token === '|') isInParameters = !isInParameters && (!previous || previous === 'move' || previous === '=');
+    if (token === ';' || (token === ',' && openAngles === 0 && !isInParameters)) {
+      group = [];
+      groups.push(group);
+    } else group.push(token);
   }
-  return groups
+  return groups;
+}
+
+export function readArguments(tree: SyntaxNode): MacroArgument[] {
+  return splitArguments(tokensOf(tree))
     .filter((group) => group.length > 0)
     .map((group) => {
       const [first, second, third] = group;
