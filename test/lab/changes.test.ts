@@ -55,11 +55,11 @@ test('an undo gives back the very bytes, and the change can be applied again', a
   const { id, store, folder, before, at, read } = await written({ files: { 'sites/docs/long.txt': original } });
   expect(() => undoChange(store, id)).toThrow('is pending');
   applyChange(store, id);
-  expect([read('long.txt').slice(0, 4), read('kb/new.txt'), existsSync(at('about.html'))]).toEqual([
-    'ONE\n',
-    'new',
-    false,
-  ]);
+  expect([
+    readFileSync(at('long.txt'), 'utf16le').slice(0, 6),
+    read('kb/new.txt'),
+    existsSync(at('about.html')),
+  ]).toEqual(['\ufeffONE\r\n', 'new', false]);
   undoChange(store, id);
   expect([readWorkspaceFiles(folder), readFileSync(at('long.txt')), existsSync(at('kb'))]).toEqual([
     before,

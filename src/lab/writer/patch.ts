@@ -57,7 +57,7 @@ export function planPatch(folder: string, patches: readonly FilePatch[]): Plan {
     const [from, to, current] = versions.map((bytes) => bytes && normalised(path, bytes));
     if (same(current, to)) continue;
     if (same(current, from)) {
-      plan.writes.push({ path, content: patch.to && inOwnEncoding(folder, path, patch.to) });
+      plan.writes.push({ path, content: patch.to && current ? inOwnEncoding(folder, path, patch.to) : patch.to });
       continue;
     }
     const merged = from && to && current && isText(mediaTypeOf(path)) ? mergeTexts(from, to, current) : undefined;
