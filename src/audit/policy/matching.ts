@@ -8,6 +8,7 @@ import type { AccessRow } from '../access/rows.js';
 import { entryName, type FindingPath, isAtLeast } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
 import { isAboutSecret } from '../scanners/merge.js';
+import { fieldOf, isSameField } from './fields.js';
 import type { KnownSink, LinesOf, Side } from './known.js';
 
 /** One path of a finding, or the whole of a finding that has none. */
@@ -102,19 +103,14 @@ function pairVariants(strands: readonly Strand[], pairs: Map<Strand, Strand>): v
       const old = pairs.get(strand);
       // An earlier chain that two later ones share must not vouch for both.
       const isOnlyHeir = old && heirs.get(chainOf(old))?.every(([heir]) => chainOf(heir) === chain);
-      return isOnlyHeir ? { old, field: old.path?.part && fieldOf(strand) } : [];
+      return isOnlyHeir ? { old, field: old.path?.part ? fieldOf(strand.path) : [] } : [];
     });
     for (const strand of siblings.filter((each) => !pairs.has(each))) {
-      const own = fieldOf(strand);
+      const own = fieldOf(strand.path);
       const twin = paired.find(({ old, field }) => isSameField(field, own) && isNoGraver(strand, old));
       if (twin) pairs.set(strand, twin.old);
     }
   }
-}
-
-/** A parameter as a whole may be any of its fields. */
-function isSameField(left = '', right = ''): boolean {
-  return !left || !right || `${left}.`.startsWith(`${right}.`) || `${right}.`.startsWith(`${left}.`);
 }
 
 /** Code that nothing called has one path, which starts at it. Its first caller lengthens that path, and adds no other. */
@@ -158,14 +154,6 @@ function lacksGuardOf(own: AccessRow | undefined, other: AccessRow | undefined):
 
 function chainOf({ way, path, finding }: Strand): unknown {
   return path?.chain ? [way, path.entry, path.chain].join('\0') : finding;
-}
-
-/** The first step from the source, which picks a field: `(name)`, `.name` or `.get(name)`. */
-function fieldOf({ path }: Strand): string | undefined {
-  const { source = '', part = '' } = path ?? {};
-  if (source === 'parameter') return /^[^.]*(?:\.(?:get\w*\([^)]*\)|\w+(?![\w(])))?/.exec(part)?.[0];
-  const rest = part.slice(source.replace(/^stored /, '').length).replaceAll('.~', '');
-  return /^\.?[^.(]*(\([^)]*\))?/.exec(rest)?.[0];
 }
 
 export function isNamedIn(lines: readonly string[], name: string): boolean {
