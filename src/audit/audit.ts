@@ -16,6 +16,7 @@ import { applyPolicy, type Examined, settingsOf, unreadDigests } from './policy/
 import type { Baseline } from './policy/baseline.js';
 import { idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
+import { ignoreRecordOf } from './policy/record.js';
 import { steer } from './policy/steering.js';
 import {
   type AuditReport,
@@ -124,6 +125,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const judged = await applyPolicy(plan, scope, { ...opened, outcome, unread }, base);
   if (goal === 'audit') warnings.push(...judged.warnings, ...idleWarnings(plan, codebase, outcome.findings));
   const folder = folderInRepository(root);
+  const gitignore = ignoreRecordOf(root);
   const commit = checkedOutCommit(root);
   for (const message of warnings) log('warning', { message });
 
@@ -153,6 +155,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
       stop_reason: stopReason(outcome, codebase, scannerFailed, goal),
       usage: services.usage?.() ?? USAGE_WITHOUT_MODEL,
       ...(folder && { folder }),
+      ...(gitignore && { gitignore }),
       date: new Date().toISOString(),
       ...(commit && { commit }),
     },

@@ -2,7 +2,7 @@
 import type { z } from 'zod';
 import { entryName } from '../finding.js';
 import { readJsonFile } from '../json-file.js';
-import type { PolicyRecord } from '../report/report.js';
+import type { IgnoreRecord, PolicyRecord } from '../report/report.js';
 import { baselineSchema, HOW_TO_WRITE, refuseMap } from '../report/saved.js';
 import type { Earlier } from './comparison.js';
 import { known } from './known.js';
@@ -11,6 +11,7 @@ import type { SavedCoverage } from './unread.js';
 export interface Baseline extends Earlier {
   coverage?: SavedCoverage;
   policy?: PolicyRecord;
+  gitignore?: IgnoreRecord;
 }
 
 export function readBaseline(file: string): Baseline {
@@ -30,6 +31,7 @@ export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
     entries: new Set(map?.entry_points.map(entryName)),
     scope,
     policy: report.policy,
+    gitignore: run?.gitignore,
     unmodelled: report.unmodelled_calls,
     settings: report.settings,
     suppressedIds: new Set(suppressed.map(({ id }) => id)),

@@ -8,7 +8,7 @@ import type { Rules } from '../../code/rules/load.js';
 import { readText } from '../../core/files.js';
 import { canonicalJson, sha256 } from '../../core/hash.js';
 import { redactText } from '../../core/redact.js';
-import type { PolicyRecord } from '../report/report.js';
+import type { IgnoreRecord, PolicyRecord } from '../report/report.js';
 import { withTaughtRules } from '../taught/rules-file.js';
 import { attempt } from './attempt.js';
 import type { Policy } from './policy.js';
@@ -16,17 +16,25 @@ import type { Policy } from './policy.js';
 const DIGEST_CHARACTERS = 16;
 
 export function recordOf(policy: Policy): PolicyRecord {
-  const { scope, rules, pendingRules, root } = policy;
-  const masked = (patterns: readonly string[] = []): string[] => patterns.map((pattern) => redactText(pattern));
+  const { scope, rules, pendingRules } = policy;
   return {
     include: masked(scope.include),
     exclude: masked(scope.exclude),
-    gitignore: Object.fromEntries(ignoreFiles(root).map(([folder, patterns]) => [folder, masked(patterns)])),
     overrides: policy.overrides.map((override) => ({ ...override, paths: masked(override.paths) })),
     min_confidence: policy.minConfidence,
     fail_on: policy.settingsFailOn,
     rules: ruleDigests(pendingRules.length > 0 ? withTaughtRules(rules, pendingRules) : rules),
   };
+}
+
+/** Nothing if no .gitignore file has a pattern. */
+export function ignoreRecordOf(root: string): IgnoreRecord | undefined {
+  const files = ignoreFiles(root).map(([folder, patterns]) => [folder, masked(patterns)]);
+  return files.length > 0 ? Object.fromEntries(files) : undefined;
+}
+
+function masked(patterns: readonly string[] = []): string[] {
+  return patterns.map((pattern) => redactText(pattern));
 }
 
 /** Each reads `section:digest`. Layout, comments and the file that holds a rule do not count. */

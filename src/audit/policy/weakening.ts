@@ -9,7 +9,7 @@ import { counted } from '../../core/numbers.js';
 import type { Plan } from '../audit.js';
 import { type Finding, isAtLeast } from '../finding.js';
 import { MAX_ROWS_SHOWN } from '../limits.js';
-import type { PolicyRecord } from '../report/report.js';
+import type { IgnoreRecord } from '../report/report.js';
 import { placeOf } from '../report/wording.js';
 import { attempt } from './attempt.js';
 import type { Baseline } from './baseline.js';
@@ -50,11 +50,11 @@ export function weakeningWarning(reasons: readonly string[]): string {
 
 /** A baseline with no record of its patterns vouches only for the paths that it lists as left out. */
 function hiddenPaths({ options, root }: Plan, baseline: Baseline, skipped: readonly Skip[]): string[] {
-  const { include = [], exclude = [], gitignore = {} } = baseline.policy ?? {};
+  const { include = [], exclude = [] } = baseline.policy ?? {};
   const included = [...include, ...(options.include ?? [])];
   const wasIncluded = included.length > 0 ? pathMatcher(included) : () => true;
   const wasExcluded = pathMatcher([...exclude, ...(options.exclude ?? [])]);
-  const wasIgnored = ignoreMatcher(gitignore, prefixOf(root));
+  const wasIgnored = ignoreMatcher(baseline.gitignore ?? {}, prefixOf(root));
   const listedAs = skipFinder(baseline.coverage?.skipped ?? []);
   const isNewlyHidden = (skip: Skip): boolean => {
     const { path, reason } = skip;
@@ -67,7 +67,7 @@ function hiddenPaths({ options, root }: Plan, baseline: Baseline, skipped: reado
 }
 
 /** The innermost file that speaks of a path decides. One that ignores the audited folder itself does not count. */
-function ignoreMatcher(files: PolicyRecord['gitignore'], prefix: string): (path: string) => boolean {
+function ignoreMatcher(files: IgnoreRecord, prefix: string): (path: string) => boolean {
   const layers = Object.entries(files)
     .map(([folder, lines]) => ({ folder, patterns: compilePatterns(lines) }))
     .filter(({ folder, patterns }) => folder.length >= prefix.length || !patterns.ignores(prefix.slice(folder.length)))

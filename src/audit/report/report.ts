@@ -25,12 +25,13 @@ export interface Scope {
   version?: string;
 }
 
+/** The patterns of .gitignore files, by their folder's path from the top of the repository. */
+export type IgnoreRecord = Record<string, string[]>;
+
 /** What decided which code was read and which findings count. */
 export interface PolicyRecord {
   include: string[];
   exclude: string[];
-  /** Patterns, by their folder's path from the top of the repository. */
-  gitignore: Record<string, string[]>;
   overrides: { rule: string[]; paths: string[]; severity: Severity | 'off' }[];
   min_confidence?: Confidence;
   /** Of the settings file. */
@@ -78,6 +79,8 @@ export interface AuditReport {
     usage: Record<string, number>;
     /** Where the audited folder lies in its repository, unless it is the top. */
     folder?: string;
+    /** Which files these are depends on the repository around the folder, so they are no part of `policy`. */
+    gitignore?: IgnoreRecord;
     /** Runs that were stored in format 1 lack these. The commit is the one checked out, whatever was edited since. */
     date?: string;
     commit?: string;

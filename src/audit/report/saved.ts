@@ -41,6 +41,8 @@ const finding = z.object({
   disputed: z.object({ guard: evidence.optional() }).optional(),
 });
 
+const run = z.object({ id: z.string(), stop_reason: text, commit: text });
+
 const savedReportSchema = z.object({
   schema_version: z.literal(
     SCHEMA_VERSION,
@@ -48,7 +50,7 @@ const savedReportSchema = z.object({
   ),
   findings: listOf(finding),
   suppressed: listOf(finding).default([]),
-  run: z.object({ id: z.string(), stop_reason: text, commit: text }).optional(),
+  run: run.optional(),
 });
 
 const sink = z.object({
@@ -68,7 +70,6 @@ const texts = listOf(z.string());
 const policy = z.object({
   include: texts,
   exclude: texts,
-  gitignore: z.record(z.string(), texts),
   overrides: listOf(z.object({ rule: texts, paths: texts, severity: z.enum([...SEVERITIES, 'off']) })),
   min_confidence: z.enum(CONFIDENCES).optional(),
   fail_on: severity.optional(),
@@ -77,6 +78,7 @@ const policy = z.object({
 
 export const baselineSchema = savedReportSchema.extend({
   policy: policy.optional(),
+  run: run.extend({ gitignore: z.record(z.string(), texts).optional() }).optional(),
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
