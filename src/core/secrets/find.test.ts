@@ -136,3 +136,38 @@ test.each([
 test('a short key is real if it mixes letters and digits', () => {
   expect(['plainh88yy', 'ollama', 'x1'].map(isRealKey)).toEqual([true, false, false]);
 });
+
+test.each([
+  "os.system('PGPASSWORD=%s psql %s' % ('§', request.args['u']))",
+  "run('psql %s ' 'password=%s' % (host(1, 2), '§'))",
+  "run('mysql -p%s shop' % '§')",
+  "run('%(user)s --password=%(word)s' % {'user': 'ann', 'word': '§'})",
+  "run('100%% {} sshpass -p {}'.format('kept', '§'))",
+  "run('postgres://{1}:{0}@db/shop'.format('§', 'ann'))",
+  "run(`curl\\n  -u ann:{word}`.format(word='§'))",
+  'run(String.format("keytool -alias %2$s -storepass %1$s", "§", alias));',
+  'run("PGPASSWORD=%s psql".formatted("§"));',
+  'run(fmt.Sprintf("%s:%s@tcp(db)/shop", "ann", "§"))',
+  'Run(string.Format("Server={0};Password={1};", host,\n  "§"));',
+  'run(format!("redis-cli -a {} ping", "§"));',
+  'run(vsprintf("mysql -u %s -p%s", [$user, "§"]));',
+  'system("PGPASSWORD=%{word} psql" % { word: "§" })',
+  'line = format "PGPASSWORD=%s psql", "§"',
+  "run(['openssl', 'rsa', '-passin', 'pass:§'])",
+  "run(['keytool', '-storepass', '§'])",
+])('a literal that is put at the place of a secret is masked, and no other: %s', (form) => {
+  for (const secret of ['HWnsCGRlrwZbqc', 'Summer2024']) {
+    const text = planted(form, secret);
+    expect(redactText(text)).toBe(planted(form, MASK));
+    expect(redactText(JSON.stringify({ text }))).not.toContain(secret);
+  }
+});
+
+test.each([
+  "run('psql -h %s -U %s' % ('db1.internal', 'deploy2'))",
+  'run("keytool -storepass " + word + " -list")',
+  'openssl rsa -passin env:PHRASE -in a.pem',
+  'Give the -storepass option',
+])('what fills no place of a secret is kept: %s', (text) => {
+  expect(redactText(text)).toBe(text);
+});

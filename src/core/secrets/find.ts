@@ -1,5 +1,6 @@
 // The one search for secrets, which every part of the product masks by.
 
+import { formattedViews } from './formatted.js';
 import { MAX_ESCAPE_LEVELS } from './limits.js';
 import { namedValues } from './named.js';
 import { valuesNearNames } from './neighbours.js';
@@ -39,6 +40,11 @@ function withoutGutter(text: string): string {
 }
 
 function inOneView(text: string, form: TextForm): SecretMatch[] {
+  const filledIn = formattedViews(text).flatMap((view) => view.back(asWritten(view.text, form)));
+  return [...asWritten(text, form), ...filledIn];
+}
+
+function asWritten(text: string, form: TextForm): SecretMatch[] {
   const passed = passedValues(text).flatMap(({ start, end }) => {
     const value = text.slice(start, end);
     return standsForValue(value) || namesSecret(value) || isWording(value)

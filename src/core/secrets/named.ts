@@ -61,7 +61,7 @@ const EXPRESSION = /^[!&*@$(-]{0,2}[A-Za-z_][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_]\
 const COMMENT = /(?:^|\s)(?:#|\/\/|\/?\*|--\s|<!--|;\s)/;
 const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
-const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
+export const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
 /** In `get 'reset/:token' => 'passwords#edit'`, the name is part of a path. */
 const RAILS_ROUTE = /(?:^|[\s{;])(?:get|post|put|patch|delete|match)[ (]+["'][^"'\s]*$/;
 const RAILS_ACTION = /^[a-z][a-z\d_/]*#[a-z_][a-z\d_]*$/;

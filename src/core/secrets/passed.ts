@@ -67,7 +67,7 @@ export function passedValues(text: string): PassedValue[] {
   return values;
 }
 
-function argumentSpans(text: string, open: number): [number, number][] {
+export function argumentSpans(text: string, open: number): [number, number][] {
   const spans: [number, number][] = [];
   const limit = Math.min(text.length, open + MAX_ARGUMENT_CHARACTERS);
   let [from, depth, quote] = [open, 0, ''];

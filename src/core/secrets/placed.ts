@@ -1,5 +1,6 @@
 // Secrets that have no name, and are known by their place: in a command, a URL, a header or a key file.
 import { MAX_VALUE_CHARACTERS } from './limits.js';
+import { AFTER_OPTION } from './named.js';
 import { POSSIBLE_SECRET, type SecretMatch } from './span.js';
 import { isMixed, looksRandom, standsForValue } from './values.js';
 
@@ -31,6 +32,20 @@ const PLACES: Place[] = [
   option('sqlcmd|bcp|isql|ipmitool|mosquitto_[ps]ub|zip|unzip', 'P'),
   option(String.raw`ldap\w{3,8}`, 'w'),
   option('openssl', '[kK]', GAP),
+  option('keytool', 'new', GAP),
+  // An option with one dash that names a secret. OpenSSL's may say where the secret is kept instead.
+  {
+    pattern: place(
+      String.raw`[\s"']-(?:[a-z][\w-]{0,20})?(?:(?<!by)pass(?:word|wd|phrase)?|pwd?|secret|token)${GAP}${ARGUMENT}`,
+      'i',
+    ),
+    holds: (value) => !AFTER_OPTION.test(value) && !/^[\s+.,)]|^(?:pass|env|file|fd):|^stdin$/.test(value),
+  },
+  { pattern: place(String.raw`-\w{1,20}(?:=|${GAP})(?:"pass:([^"\n]{1,200})"|'pass:([^'\n]{1,200})')`) },
+  {
+    pattern: place(String.raw`-\w{1,20}(?:=|${GAP})pass:${ARGUMENT}`),
+    holds: (value) => !/^[\s+.,)]/.test(value),
+  },
   option(String.raw`snmp\w{3,8}`, '[cAX]', GAP),
   {
     pattern: place(
