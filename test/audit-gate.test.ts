@@ -173,6 +173,21 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect((await changed(kind, { 'a.php': page }, after)).exitCode).toBe(0);
   });
 
+  it("code in a web server's settings passes no gate, and plain settings do", async () => {
+    const lua = 'location /x { content_by_lua_block { os.execute(ngx.var.arg_c) } }';
+    const code = {
+      'nginx.conf': lua,
+      'sites/default': "set_by_lua $a 'return ngx.var.arg_c';",
+      'perl.conf': "location /p { perl 'sub { system(shift->args) }'; }",
+      'njs.conf': 'location /j { js_content main.run; }',
+    };
+    const { exitCode, unread } = await changed(kind, app(), { ...app(), ...code });
+    expect(exitCode).toBe(3);
+    for (const path of Object.keys(code)) expect(JSON.stringify(unread)).toContain(path);
+    const plain = { 'nginx.conf': `# ${lua}\nlocation / { proxy_pass http://app; }`, 'README.md': lua };
+    expect((await changed(kind, app(), { ...app(), ...plain })).exitCode).toBe(0);
+  });
+
   it('code in a Razor view passes no gate, and plain markup does', async () => {
     const view = (code: string) => ({ ...app(), 'Pages/Run.cshtml': `@page\n${code}\n<p>@Model.Name.Trim()</p>` });
     expect((await changed(kind, app(), view('@{ ViewData["Title"] = "Run"; }'))).exitCode).toBe(0);

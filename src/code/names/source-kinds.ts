@@ -1,6 +1,7 @@
 // What a file is, by its name or, where that says nothing, by its text.
 import { fileKindOf } from './file-kinds.js';
 import { extensionOf, nameOf } from './path-parts.js';
+import { isProse } from './paths.js';
 
 const words = (text: string): Set<string> => new Set(text.trim().split(/\s+/));
 
@@ -50,6 +51,16 @@ const SQL_CODE = new RegExp(
   ].join('|'),
   'im',
 );
+
+/** Directives by which a web server's settings hold code, or hand requests to njs. Each has its language's ending. */
+const SERVER_CODE: [RegExp, string][] = [
+  [/\b[a-z_]{1,40}_by_lua(?:_block)?\s{1,80}(?:\$\w{1,80}\s{1,80})?["'{]|_by_lua_block\{/, 'lua'],
+  [/\bperl(?:_set\s{1,80}\$\w{1,80})?\s{1,80}["']\s{0,200}sub\b|<Perl\s?>/, 'pl'],
+  [
+    /(?:^|[;{}])[ \t]{0,80}js_(?:import|include|content|set|run|access|preread|periodic|(?:body_|header_)?filter)\s{1,80}[\w$"'/.]/m,
+    'unknown',
+  ],
+];
 
 /** Source code by extension. A file here that the engine does not parse is a blind spot. */
 const OTHER_LANGUAGES: Record<string, string> = {
@@ -135,6 +146,8 @@ function endingOfText(path: string, text: string): string | undefined {
   if (interpreted.length > 0 && !isKnown) return interpreted[0];
   const extension = extensionOf(path);
   if (SQL.has(extension) && SQL_CODE.test(text)) return 'plsql';
+  const embedded = isKnown || isProse(path) ? undefined : endingOfServerCode(text);
+  if (embedded) return embedded;
   if (PROSE_AND_DATA.has(extension) || /^(?:readme|changelog|changes|news|metadata|pkg-info)$/i.test(nameOf(path)))
     return undefined;
   if ((!isKnown || extension === 'tpl') && /<\?(?:php\s|=)/i.test(text)) return 'php';
@@ -145,6 +158,12 @@ function endingOfText(path: string, text: string): string | undefined {
   const isSource =
     text.startsWith('#!') || ALWAYS_SOURCE.has(extension) || (text.match(DECLARATION)?.length ?? 0) >= MIN_DECLARATIONS;
   return isSource ? 'unknown' : undefined;
+}
+
+function endingOfServerCode(text: string): string | undefined {
+  if (!/_by_lua|[pP]erl|js_/.test(text)) return undefined;
+  const directives = text.replace(/^[ \t]{0,80}#.*/gm, '');
+  return SERVER_CODE.find(([pattern]) => pattern.test(directives))?.[1];
 }
 
 /** For a file that could not be read, of which only the name is known. */
