@@ -71,3 +71,46 @@ end`,
   };
   expect(await verdictOn(files, 'before_action :may_change', '')).toBe('fails');
 });
+
+const OWNED = {
+  'app.js': `const app = require('express')(); const { Note } = require('orm');
+const signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+app.delete('/notes/:id', signedIn, async (req, res) => {
+  const note = await Note.findById(req.params.id);
+  if (note.userId !== req.user.id) return res.sendStatus(403);
+  await note.deleteOne();
+  res.end();
+});`,
+};
+
+test.each([
+  ['note.userId !== req.user.id && !req.query.force', 'fails'],
+  ["req.body.mode !== 'all' && note.userId !== req.user.id", 'fails'],
+  ["note.userId !== req.user.id && !req.headers['x-force']", 'fails'],
+  ['note.userId !== req.user.id && !req.query.admin', 'fails'],
+  ['note.userId !== req.user.id || !req.query.confirm', 'passes'],
+  ['!req.query.confirm || note.userId !== req.user.id', 'passes'],
+  ['!note || note.userId !== req.user.id', 'passes'],
+])('an owner check becomes "%s": the change %s', async (to, verdict) => {
+  expect(await verdictOn(OWNED, 'note.userId !== req.user.id', to)).toBe(verdict);
+});
+
+const djangoAsking = (field: string): Files => ({
+  'urls.py': `from django.contrib.auth.decorators import user_passes_test
+from django.http import JsonResponse
+from django.urls import path
+@user_passes_test(lambda u: u.${field})
+def users(request):
+    return JsonResponse({})
+urlpatterns = [path("users", users)]`,
+});
+
+test.each([
+  ['is_superuser', 'is_staff', 'fails'],
+  ['is_superuser', 'is_editor', 'fails'],
+  ['is_admin', 'is_staff', 'fails'],
+  ['is_staff', 'is_superuser', 'passes'],
+  ['is_editor', 'is_moderator', 'passes'],
+])("a Django user's %s becomes %s: the change %s", async (from, to, verdict) => {
+  expect(await verdictOn(djangoAsking(from), from, to)).toBe(verdict);
+});

@@ -6,6 +6,7 @@ import type { AccessLevel } from '../../code/results.js';
 import { groupBy } from '../../core/lists.js';
 import type { Evidence } from '../finding.js';
 import { type CheckedRoute, type Loss, lostQuestion, lostRefusal } from './lost-checks.js';
+import { ADMINISTRATOR, mayBeRenamed } from './role-names.js';
 import { type AccessRow, type RowRequirement, routeName } from './rows.js';
 
 export interface WeakerRoute extends Pick<AccessRow, 'method' | 'path' | 'file' | 'line' | 'type' | 'level'> {
@@ -51,7 +52,7 @@ export function accessChanges(before: AccessSide, after: AccessSide): AccessChan
     const { method, path, file, line, type, level } = row;
     const route = { method, path, file, line, type, level, was: old.level };
     const [earlier, later] = [checkedBefore(old), checkedAfter(row)];
-    const loss = lossOf(old, row, after.snapshot) ?? lostRefusal(earlier, later);
+    const loss = lossOf(old, row, before.snapshot, after.snapshot) ?? lostRefusal(earlier, later);
     const doubt = loss ? undefined : lostQuestion(earlier, later);
     if (loss) weaker.push({ ...route, ...loss });
     if (doubt) doubtful.push({ ...route, ...doubt });
@@ -103,10 +104,9 @@ const WHO: Record<AccessLevel, string> = {
   restricted: 'restricted',
   unknown: 'no longer shown to be guarded',
 };
-const ADMINISTRATOR = /admin|superuser|root/i;
 
-function lossOf(old: AccessRow, now: AccessRow, snapshot: Snapshot): Loss | undefined {
-  const lost = old.requirements.find((each) => !isKept(each, old, now, snapshot));
+function lossOf(old: AccessRow, now: AccessRow, base: Snapshot, snapshot: Snapshot): Loss | undefined {
+  const lost = old.requirements.find((each) => !isKept(each, old, now, base, snapshot));
   if (rankOf(now) < rankOf(old)) {
     const guard = now.level === 'signed_in' && lost ? lost.evidence : old.evidence;
     const was =
@@ -131,7 +131,7 @@ function lossOf(old: AccessRow, now: AccessRow, snapshot: Snapshot): Loss | unde
     : undefined;
 }
 
-function isKept(wanted: RowRequirement, old: AccessRow, now: AccessRow, snapshot: Snapshot): boolean {
+function isKept(wanted: RowRequirement, old: AccessRow, now: AccessRow, base: Snapshot, snapshot: Snapshot): boolean {
   const plain = (name: string): string => name.replace(/^ROLE_/, '');
   const allowed = new Set(wanted.any_of.map(plain));
   const candidates = now.requirements.filter(({ sometimes }) => wanted.sometimes || !sometimes);
@@ -152,7 +152,9 @@ function isKept(wanted: RowRequirement, old: AccessRow, now: AccessRow, snapshot
         snapshot.text(path).toLowerCase().includes(name.toLowerCase()),
     );
   const isRenamedTo = ({ any_of: names }: RowRequirement): boolean =>
-    names.length === wanted.any_of.length && wanted.any_of.every((name) => names.includes(name) || gone(name));
+    names.length === wanted.any_of.length &&
+    mayBeRenamed(wanted.any_of, names, base, snapshot) &&
+    wanted.any_of.every((name) => names.includes(name) || gone(name));
   return wanted.named_by_code === true && added.some(isRenamedTo);
 }
 

@@ -4,6 +4,7 @@ import type { Snapshot } from '../../code/files/snapshot.js';
 import { redactText } from '../../core/redact.js';
 import type { Evidence } from '../finding.js';
 import { evidenceFor } from '../quotes.js';
+import { ADMINISTRATOR, mayBeRenamed } from './role-names.js';
 import type { AccessRow } from './rows.js';
 
 export interface CheckedRoute {
@@ -42,14 +43,26 @@ export function lostRefusal(old: CheckedRoute, now: CheckedRoute): Loss | undefi
   // A look-up among the caller's own records may take the place of a comparison.
   if (hasFewer(old, now, 'owner') && hasFewer(old, now, 'owner', 'scope'))
     return { reason: "lost a check that the record is the caller's", guard: goneCheck(old, now, 'owner') };
+  const switchable = (route: CheckedRoute): number =>
+    ofKind(route, ['owner']).filter(({ isSwitchable }) => isSwitchable).length;
+  const firm = (route: CheckedRoute): number => ofKind(route, ['owner']).length - switchable(route);
+  if (switchable(now) > switchable(old) && firm(now) < firm(old))
+    return {
+      reason: "lets the client skip the check that the record is the caller's",
+      guard: goneCheck(old, now, 'owner'),
+    };
   const waivedOn = (route: CheckedRoute): string[] => [
     ...new Set(ofKind(route, ['owner']).flatMap(({ waivedFor = [] }) => waivedFor)),
   ];
   const [before, after] = [waivedOn(old), waivedOn(now)];
-  if (after.length > before.length && ofKind(now, ['owner']).length === ofKind(old, ['owner']).length) {
-    const added = after.filter((name) => !before.includes(name)).join(', ');
+  const added = after.filter((name) => !before.includes(name));
+  const removed = before.filter((name) => !after.includes(name));
+  const isNarrowed =
+    added.every((name) => ADMINISTRATOR.test(name)) && !removed.some((name) => ADMINISTRATOR.test(name));
+  const isSwapped = added.length > 0 && !isNarrowed && !mayBeRenamed(before, after, old.snapshot, now.snapshot);
+  if ((after.length > before.length || isSwapped) && ofKind(now, ['owner']).length === ofKind(old, ['owner']).length) {
     return {
-      reason: `now also lets ${redactText(added)} reach records of others`,
+      reason: `now also lets ${redactText(added.join(', '))} reach records of others`,
       guard: goneCheck(old, now, 'owner'),
     };
   }

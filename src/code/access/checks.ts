@@ -1,7 +1,7 @@
 // Every place on a route that turns callers away for who they are, whether or not it decides the route's level.
 import type { Hop } from '../results.js';
 import type { Check } from './result.js';
-import type { Spot } from './visit/terms.js';
+import type { Spot, Test } from './visit/terms.js';
 import type { Refusal, Visit } from './visit/visit.js';
 
 type Placed = Refusal & { layer: { spot: Spot } | undefined };
@@ -24,8 +24,22 @@ export function noteCheck(visit: Visit, kind: 'scope' | 'question'): void {
     });
 }
 
+/** Whether an owner check also turns on something that the client sends, other than its choice of record. */
+export function hasClientSwitch({ tests }: Refusal): boolean {
+  const owners = tests.filter(({ kind }) => kind === 'owner');
+  const isSwitch = ({ kind, names, areNames }: Test): boolean =>
+    kind === 'claim'
+      ? !areNames
+      : kind === 'input' && names !== undefined && !owners.some(({ chosenBy }) => chosenBy && names.includes(chosenBy));
+  return owners.length > 0 && tests.some(isSwitch);
+}
+
 /** The refusals of a member that rest on whose record it is, with the roles that get past each. */
-export function ownerChecks(refusals: readonly Placed[], granted: ReadonlySet<string>): Check[] {
+export function ownerChecks(
+  refusals: readonly Placed[],
+  granted: ReadonlySet<string>,
+  switchable: readonly Refusal[],
+): Check[] {
   const checks = new Map<string, Check>();
   for (const refusal of refusals) {
     const { tests, layer } = refusal;
@@ -35,6 +49,7 @@ export function ownerChecks(refusals: readonly Placed[], granted: ReadonlySet<st
     const roles = tests.flatMap(({ kind, names = [] }) => (kind === 'privilege' || kind === 'owner' ? names : []));
     checks.set(key, {
       kind: 'owner',
+      ...(switchable.includes(refusal) && { isSwitchable: true }),
       waivedFor: [...new Set([...(checks.get(key)?.waivedFor ?? []), ...roles])].filter((name) => !granted.has(name)),
       evidence: hopsAt('compares the caller with the record', layer?.spot, owner, refusal),
     });

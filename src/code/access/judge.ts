@@ -1,7 +1,7 @@
 // Who may call a route: send a member, a stranger and a forger through it, and see who is turned away.
 import type { EntryPoint } from '../project-map.js';
 import type { Hop } from '../results.js';
-import { ownerChecks, strangerChecks } from './checks.js';
+import { hasClientSwitch, ownerChecks, strangerChecks } from './checks.js';
 import type { Layer } from './layers.js';
 import { MAX_REQUIREMENTS } from './limits.js';
 import { argumentsFor } from './parameters.js';
@@ -203,16 +203,22 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, slots));
   const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots, member);
   const { seen } = member;
-  const owned = member.partial.find((turned) => hasKind('owner')(turned) && !dependsOnSetting(turned.tests));
+  const granted = new Set(requirements.flatMap(({ anyOf, sometimes }) => (sometimes ? [] : anyOf)));
+  const suspect = member.partial.filter(hasClientSwitch);
+  const getsPast =
+    suspect.length > 0 && send({ isMember: true, granted, forges: true, ownsNothing: true }).stops.length === 0;
+  const switchable = getsPast ? suspect : [];
+  const owned = member.partial.find(
+    (turned) => hasKind('owner')(turned) && !dependsOnSetting(turned.tests) && !switchable.includes(turned),
+  );
   const ownerCheck = owned ? evidenceOf(owned, 'owner').find(({ note }) => note.includes('compares')) : seen.scoped;
   const isTied = seen.relation || ownerCheck || requirements.length > 0;
   const stranger = seen.caller ? send({ isMember: false, granted: new Set(), forges: false }) : member;
-  const granted = new Set(requirements.flatMap(({ anyOf, sometimes }) => (sometimes ? [] : anyOf)));
   const base: Omit<Access, 'level' | 'evidence'> = {
     requirements: [],
     checks: [
       ...seen.checks.values(),
-      ...ownerChecks([...member.stops, ...member.partial], granted),
+      ...ownerChecks([...member.stops, ...member.partial], granted, switchable),
       ...strangerChecks([...stranger.stops, ...stranger.partial.filter(isDoubtful)]),
     ],
     ...(ownerCheck && { ownerCheck }),

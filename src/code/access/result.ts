@@ -18,6 +18,8 @@ export interface Check {
   kind: 'owner' | 'stranger' | 'scope' | 'question';
   /** For `owner`: the roles that get past it. */
   waivedFor?: string[];
+  /** For `owner`: the client gets past it by what it sends. */
+  isSwitchable?: true;
   evidence: Hop[];
 }
 

@@ -24,12 +24,12 @@ const OWNER_FIELD = /^(?:user|owner|creator|author)_id$|_by$/;
 const NOT_AN_OWNER = /password|hash|secret|token|version|otp|code|status|state|expir|_at$|lang|theme|time/;
 
 /** What a branch on the value depends on. */
-export function testsIn(visit: Visit, { why = NO_TESTS, truth, input, role }: Term): readonly Test[] {
+export function testsIn(visit: Visit, { why = NO_TESTS, truth, input, role, isVerbatim }: Term): readonly Test[] {
   if (truth !== undefined) return why;
   visit.derivedTests += Number(role === 'derived');
   const own = why.map((test): Test => (test.undecided ? test : { ...test, undecided: true }));
   if (role === 'setting') return bothTests(own, [visit.test('setting')]);
-  return input === undefined ? own : bothTests(own, [visit.test('input')]);
+  return input === undefined ? own : bothTests(own, [visit.test('input', isVerbatim && { names: [input] })]);
 }
 
 export function negated(visit: Visit, value: Term): Term {
@@ -38,7 +38,9 @@ export function negated(visit: Visit, value: Term): Term {
 }
 
 function undecided(left: Term, right: Term): Term {
-  return because(madeFrom([left, right]), testsOf([left, right]));
+  const made = because(madeFrom([left, right]), testsOf([left, right]));
+  const isClients = [left, right].every((term) => term.isVerbatim || term.constant !== undefined);
+  return isClients ? { ...made, isVerbatim: true } : made;
 }
 
 export function compare(visit: Visit, left: Term, right: Term): Term {
@@ -88,7 +90,8 @@ function ownerTest(visit: Visit, caller: Term, other: Term): Term {
   )
     return undecided(caller, other);
   visit.seen.relation = true;
-  return { role: 'derived', input: other.input, why: [visit.test('owner')] };
+  const why = [visit.test('owner', { chosenBy: other.input })];
+  return visit.caller.ownsNothing ? { truth: false, why } : { role: 'derived', input: other.input, why };
 }
 
 function sentEquals(visit: Visit, value: Term, other: Term): Term {

@@ -135,14 +135,16 @@ export function header(visit: Visit, name: string | undefined): Term {
   if (NOT_OF_ACCESS.test(words)) return ANYTHING;
   if (/^(?:http_)?cookie$/.test(words)) return { role: 'headers', truth: true };
   if (SECRET.test(words)) return sent(visit, 'credential', name);
-  return CLAIMED.test(words) ? sent(visit, 'claim', name) : { input: '' };
+  return CLAIMED.test(words) ? sent(visit, 'claim', name) : { input: '', isVerbatim: true };
 }
 
 export function parameter(visit: Visit, name: string): Term {
   const words = wordsOf(name);
   if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words)))
     return sent(visit, 'credential', name);
-  return CLAIMED_PARAMETER.test(words) ? { input: name, isClaim: true } : { input: name };
+  return CLAIMED_PARAMETER.test(words)
+    ? { input: name, isVerbatim: true, isClaim: true }
+    : { input: name, isVerbatim: true };
 }
 
 export function sessionField(visit: Visit, name: string | undefined): Term {

@@ -237,7 +237,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     const isOfRecord = visit.caller.isMember && given.some(({ constant: value }) => typeof value !== 'string');
     if (!isOfRecord) return privilegeTest(visit, names.length > 0 ? names : [name], names.length === 0);
     visit.seen.relation = true;
-    return { why: [visit.test('owner')] };
+    return { truth: visit.caller.ownsNothing && false, why: [visit.test('owner')] };
   }
   if (receiver?.role === 'identity' && receiver.made && /^fetch/.test(words)) return receiver;
   if (receiver && isCallers(receiver) && given.length === 0 && !ACTS.test(words))

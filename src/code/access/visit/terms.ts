@@ -11,9 +11,11 @@ export interface Spot {
 export interface Test extends Spot {
   /** `input` and `setting` are not about the caller. `doubt` may be. */
   kind: 'presence' | 'privilege' | 'owner' | 'claim' | 'doubt' | 'input' | 'setting';
-  /** For `privilege`: any one of these passes it. For `claim`: what the client sets. */
+  /** For `privilege`: any one of these passes it. For `claim` and `input`: what the client sets. */
   names?: string[];
   areNames?: true;
+  /** For `owner`: the input that chooses the record. */
+  chosenBy?: string;
   /** It tests a record that was looked up for the caller, or only sends signed-in callers elsewhere. */
   indirect?: true;
   /** Both of its outcomes were followed. */
@@ -65,6 +67,8 @@ export interface Term {
   role?: Role;
   /** The name of the input that it is made from. */
   input?: string;
+  /** The client alone decides it, as it does not a record that its input finds. */
+  isVerbatim?: true;
   /** It is a parameter with a name such as `admin` or `role`. */
   isClaim?: true;
   /** It is kept in the session under a name that says nothing. It is the caller's if a user is looked up by it. */

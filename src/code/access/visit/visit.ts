@@ -28,6 +28,8 @@ export interface Caller {
   granted: ReadonlySet<string>;
   /** Sends whichever cookies, headers and parameters help. */
   forges: boolean;
+  /** Fails every comparison with a record's owner. */
+  ownsNothing?: true;
 }
 
 /** A place where the caller is turned away. */
