@@ -218,6 +218,35 @@ describe('an answer', () => {
     expect(await renderReport(made, 'text')).toContain('3 claims: 1 kept, 2 merged, 0 rejected.');
   });
 
+  it('keeps the words of a second dispute or opinion, and cites no id or place that the reader lacks', async () => {
+    const { at, item, submit, report } = await started({
+      'app.js': lines(
+        "const app = require('express')();",
+        "app.get('/a', (req) => eval(req.query.a));",
+        "app.get('/b', () => eval(require('vendor').read()));",
+      ),
+    });
+    const finding = (await report()).findings[0]?.id;
+    const sink = item.subjects.find(({ kind }) => kind === 'sink')?.sink_id;
+    for (const turn of ['First', 'Second'])
+      await submit({
+        findings: [{ ...flaw(at('app.js', 3)), cwe: 862, message: `${turn} message.` }],
+        disputes: [{ finding_id: finding, reason: `${turn} doubt.` }],
+        safe_sinks: [{ sink_id: sink, reason: `${turn} opinion.`, evidence: [at('app.js', 3)] }],
+      });
+    await submit({ findings: [{ cwe: 1, title: 'malformed one' }] });
+    const made = await report();
+    expect(made.rejected.map(({ title, file, line }) => [title, file, line])).toEqual([
+      ['malformed one', undefined, undefined],
+    ]);
+    const text = await renderReport(made, 'text');
+    expect(text).toContain('7 claims: 3 kept, 3 merged, 1 rejected.');
+    expect(text).not.toMatch(/ c\d+\b/);
+    for (const shown of [JSON.stringify(made), await renderReport(made, 'html')])
+      for (const words of ['Second message.', 'Second doubt.', 'Second opinion.', 'malformed one'])
+        expect(shown).toContain(words);
+  });
+
   it('is no longer listed as rejected once it is mended', async () => {
     const { submit, report } = await started();
     const slip = flaw({ ...cite('app.js', 7), line: 8 });
@@ -507,7 +536,7 @@ describe('taught rules', () => {
   const routes = [{ symbol: 'Router.add', methods: 0, path: 1, parameters: ['input'], why: 'It fills the table.' }];
 
   it('add findings at once and in later audits, and clear one only once they are committed', async () => {
-    const { path, submit, report, audit, next } = await started(OWN_ROUTER);
+    const { path, store, submit, report, audit, next } = await started(OWN_ROUTER);
     expect((await audit()).findings).toEqual([]);
     const receipt = await submit({ rules: { routes, sanitizers: [{ symbol: 'tidy', clears: 'all' }] } });
     expect(receipt.accepted.map(({ reason }) => reason)).toEqual([
@@ -521,6 +550,10 @@ describe('taught rules', () => {
     for (const { findings } of [await report(), await audit(), await audit({ rules: [file] })]) {
       expect(findings).toMatchObject([{ origin: 'engine', cwe: 78, rests_on: ['routes: Router.add'] }]);
     }
+    const { run } = await audit();
+    const logged = (type: string) => store.runs.events(run.id, { type }).map(({ data }) => data);
+    expect(logged('handoff')).toMatchObject([{ summary: expect.stringContaining('1 entry point,') }]);
+    expect(logged('analysis')).toMatchObject([{ reached: 1, cleared: 0, undecided: 0 }]);
     commitAll(path);
     expect((await audit()).sinks).toMatchObject([{ verdict: 'cleared' }]);
     expect((await audit({ suppressions: false })).findings).toHaveLength(1);
@@ -745,5 +778,5 @@ it('serves the audit, the review and triage over MCP', async () => {
   expect((await call('diff')).findings).toEqual([]);
   expect((await call('check_fix', { run, id: findings[0].id })).status).toBe('still_there');
   await call('triage', { id: findings[0].id, status: 'accepted_risk', reason: 'It is internal.' });
-  expect((await call('audit')).summary).toContain('1 suppressed');
+  expect((await call('audit')).summary).toContain('1 suppressed: 1 accepted risk.');
 });

@@ -14,6 +14,7 @@ import { coverageOf, type Handoff, handOff, survey, toolsOfRecon } from './recon
 import type { Review, ReviewStop } from './report/review.js';
 import { possibleRetries, retry, withUndone } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
+import { countingTaught } from './taught/progress.js';
 import { type Rejection, verify } from './verification.js';
 
 export interface Assignment {
@@ -69,7 +70,8 @@ type Stage =
 /** Logs that a stage has ended, how, and which follows. */
 type Ended = (node: Stage, outcome?: string, next?: Stage) => void;
 
-export async function orchestrate(assignment: Assignment): Promise<Worked> {
+export async function orchestrate(given: Assignment): Promise<Worked> {
+  const assignment = countingTaught(given);
   const { goal, snapshot, reviewer } = assignment;
   const ended = stepLog(assignment.log);
   const handoff = await recon(assignment, ended);

@@ -9,8 +9,11 @@ import { quoteHolds } from './quotes.js';
 export interface Rejection {
   rule: string;
   origin: string;
-  file: string;
-  line: number;
+  /** A reviewer's own. */
+  title?: string;
+  /** Absent if the claim named no place. */
+  file?: string;
+  line?: number;
   reason: string;
 }
 

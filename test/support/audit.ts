@@ -26,6 +26,6 @@ export async function auditJson(folder: string, ...flags: string[]) {
   return { ...result, report: JSON.parse(result.stdout) as AuditReport };
 }
 
-export function places(items: readonly { file: string; line?: number }[]): string[] {
+export function places(items: readonly { file?: string; line?: number }[]): string[] {
   return items.map(({ file, line }) => `${file}:${line}`);
 }

@@ -31,7 +31,10 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
     });
   const doubts = [
     ...warnings,
-    ...rejected.map((claim) => `Rejected claim: ${claim.rule} at ${placeOf(claim)}. ${claim.reason}`),
+    ...rejected.map(
+      ({ rule, title = rule, file, line, reason }) =>
+        `Rejected claim: ${title}${file ? ` at ${placeOf({ file, line })}` : ''}. ${reason}`,
+    ),
   ];
   return (
     <>

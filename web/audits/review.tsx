@@ -38,8 +38,10 @@ export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditV
               },
               {
                 name: 'Reason',
-                cell: ({ reason, verified }) =>
-                  [verified === false && 'not verified', reason].filter(Boolean).join('; '),
+                cell: ({ reason, verified, status, message }) =>
+                  [verified === false && 'not verified', reason, status === 'merged' && message && visible(message)]
+                    .filter(Boolean)
+                    .join('; '),
               },
               { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
               { name: 'Reviewer', minor: true, cell: ({ reviewer }) => reviewer },

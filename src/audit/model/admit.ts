@@ -20,14 +20,13 @@ import type { Outcome } from '../orchestrator.js';
 import { quoteHolds } from '../quotes.js';
 import type { ReviewedClaim } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
-import { TAUGHT_FILE } from '../taught/file-name.js';
 import { type Rejection, verify } from '../verification.js';
 import { asItStands } from './after-edits.js';
 import { ruleOf } from './checks/claims.js';
 import { isWeaknessOf } from './checks/sink-families.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
-import { replacedTries } from './retries.js';
+import { replacedTries, wordsOf } from './retries.js';
 import type { Fate, Standing } from './standing.js';
 
 const ORIGIN = 'model';
@@ -133,11 +132,13 @@ export function admit(
     const findingId = ledger.entries.has(into) ? findingIds.get(into) : into;
     const successor = replaced.get(entry.id);
     const said = entry.type === 'finding' && entry.claim;
+    const message = wordsOf(entry);
     const isForVerifier = claim.status !== 'rejected' && (unverified.has(entry.id) || ledger.verdicts.has(entry.id));
     return {
       ...claim,
       ...(isForVerifier && { verified: !unverified.has(entry.id) }),
-      ...(said && { cwe: said.cwe, severity: said.severity, message: said.message }),
+      ...(said && { cwe: said.cwe, severity: said.severity }),
+      ...(message && { message }),
       ...(findingId && { finding_id: findingId }),
       ...(successor && { replaced_by: successor }),
     };
@@ -150,7 +151,7 @@ export function admit(
     findings: [...marked, ...own].map(withMerged(reviewed, ledger)).sort(compareFindings),
     rejections: [
       ...before.rejections,
-      ...standing.entries.flatMap((entry) => (replaced.has(entry.id) ? [] : rejectionOf(entry, fateOf(entry), ledger))),
+      ...standing.entries.flatMap((entry) => (replaced.has(entry.id) ? [] : rejectionOf(entry, fateOf(entry)))),
     ],
     changedFiles: [...changedFiles],
     claims: reviewed,
@@ -190,12 +191,12 @@ export function describe(entry: Entry, fate: Fate): ReviewedClaim {
   };
 }
 
-export function rejectionOf(entry: Entry, fate: Fate, { items }: Ledger): Rejection[] {
+export function rejectionOf(entry: Entry, fate: Fate): Rejection[] {
   if (fate.status !== 'rejected') return [];
   const cwe = entry.type === 'finding' ? entry.claim.cwe : entry.type === 'refused' && entry.cwe;
-  const nearby = entry.kind === 'rule' ? TAUGHT_FILE : items.get(entry.item)?.subjects[0]?.file;
-  const { file = nearby ?? entry.item, line = 1 } = entry;
-  return [{ rule: cwe ? ruleOf(cwe) : entry.kind.replace('_', '-'), origin: ORIGIN, file, line, reason: fate.reason }];
+  const rule = cwe ? ruleOf(cwe) : entry.kind.replace('_', '-');
+  const { title, file, line } = entry;
+  return [{ rule, origin: ORIGIN, title, ...(file && { file, line }), reason: fate.reason }];
 }
 
 /** A verifier may lower the severity, and never raise it. */

@@ -126,7 +126,7 @@ export class Dispatcher implements Reviewer {
     const receipt = await this.desk.submit(work.id, nameFor(work), answer, { read, cached });
     const rejections = receipt.rejected.flatMap(({ reason, ...claim }) => {
       const entry = 'id' in claim && ledger.entries.get(claim.id);
-      return entry ? rejectionOf(entry, { status: 'rejected', reason }, ledger) : [];
+      return entry ? rejectionOf(entry, { status: 'rejected', reason }) : [];
     });
     if (rejections.length > 0) log('rejected', { item: work.id, rejections });
     for (const message of receipt.warnings) log('warning', { message });

@@ -22,6 +22,7 @@ export function replacedTries(standing: Standing): Map<string, string> {
       statusOf(other) === 'kept' &&
       other.answer !== merged.answer &&
       cweOf(other) === cweOf(merged) &&
+      wordsOf(other) === wordsOf(merged) &&
       isSamePlace(other, merged) &&
       startOf(other) === startOf(merged);
     for (const entry of namesakes) {
@@ -32,6 +33,13 @@ export function replacedTries(standing: Standing): Map<string, string> {
     }
   }
   return replaced;
+}
+
+/** What the reviewer said for a claim, beyond its title. */
+export function wordsOf(entry: Entry): string | undefined {
+  if (entry.type === 'finding') return entry.claim.message;
+  if (entry.type === 'dispute') return entry.dispute.reason;
+  return entry.type === 'safe_sink' ? entry.opinion?.reason : undefined;
 }
 
 function isSamePlace(one: Entry, other: Entry): boolean {

@@ -31,7 +31,7 @@ export class Standing {
     const ranks = new Map([...ledger.items.keys()].map((id, rank) => [id, rank]));
     const rankOf = ({ item }: Entry): number => ranks.get(item) ?? ranks.size;
     this.entries = [...ledger.entries.values()].sort((left, right) => rankOf(left) - rankOf(right));
-    const firsts = new Map<string, string | undefined>(keysOf(outcome.map).map((key) => [key, undefined]));
+    const firsts = new Map<string, Entry | undefined>(keysOf(outcome.map).map((key) => [key, undefined]));
     for (const entry of this.entries) {
       const verdict = ledger.verdicts.get(entry.id);
       const key = keyOf(entry);
@@ -40,8 +40,8 @@ export class Standing {
       else if (verdict?.upheld === false) this.fates.set(entry.id, refuted(verdict.reason));
       else if (edited)
         this.fates.set(entry.id, { status: 'rejected', reason: `since it was claimed, ${edited} has changed` });
-      else if (key && firsts.has(key)) this.merge(entry, firsts.get(key), firsts.get(key) ?? 'what the map has');
-      else if (key) firsts.set(key, entry.id);
+      else if (key && firsts.has(key)) this.mergeRepeat(entry, firsts.get(key));
+      else if (key) firsts.set(key, entry);
     }
     const registered = new Map(outcome.map.entry_points.map((entry) => [placeOf(entry), entry]));
     const placed = (claim: Claim): Claim =>
@@ -64,15 +64,18 @@ export class Standing {
       .sort((left, right) => compareText(left.file ?? '', right.file ?? '') || (left.line ?? 0) - (right.line ?? 0));
   }
 
-  private merge({ id }: Entry, into: string | undefined, name: string): void {
-    this.fates.set(id, { status: 'merged', into, reason: `it says the same as ${name}` });
+  /** With no `first`, the engine had it. */
+  private mergeRepeat({ id }: Entry, first: Entry | undefined): void {
+    const reason = first ? `it was already claimed by ${first.reviewer}` : 'the map already has it';
+    this.fates.set(id, { status: 'merged', into: first?.id, reason });
   }
 
   private mergeFinding(entry: EntryOf<'finding'>, into: string, known: Claim): void {
-    const name = `${into} at ${placeOf(known)}`;
+    const name = `${this.ledger.entries.has(into) ? `"${known.title}"` : into} at ${placeOf(known)}`;
     const confirms = known.confidence === 'low' && entry.claim.confidence !== 'low' && !this.confirmations.has(into);
     if (confirms) this.confirmations.set(into, entry);
-    this.merge(entry, into, confirms ? `${name}, and confirms it` : name);
+    const reason = `it says the same as ${name}${confirms ? ', and confirms it' : ''}`;
+    this.fates.set(entry.id, { status: 'merged', into, reason });
   }
 
   private mergeFindings(findings: readonly Finding[], courseFor: (claim: Omit<Finding, 'id'>) => Course): void {

@@ -42,6 +42,7 @@ export interface ReviewedClaim {
   /** As a finding that passed code's checks gave them, whatever became of it. */
   cwe?: number;
   severity?: Severity;
+  /** A finding's message, or the reason given for a dispute or a safe sink. */
   message?: string;
   file?: string;
   line?: number;

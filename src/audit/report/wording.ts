@@ -18,6 +18,10 @@ export function placeOf({ file, line }: { file: string; line?: number }): string
   return line === undefined ? file : `${file}:${line}`;
 }
 
+function placeOfClaim({ file, line }: { file?: string; line?: number }): string {
+  return file ? placeOf({ file, line }) : 'no place given';
+}
+
 export function percent(ratio: number): string {
   return `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
 }
@@ -38,10 +42,23 @@ export function findingsLine({ findings, suppressed, comparison, run, left_out: 
     ...(run.stop_reason === 'nothing_to_analyse' ? [NOTHING_TO_ANALYSE] : []),
     ...(findings.length > 0 ? [`${counted(findings.length, noun)}: ${bySeverity.join(', ')}.`] : none),
     ...(comparison ? comparisonLines(comparison) : []),
-    ...(suppressed.length > 0 ? [`${suppressed.length} suppressed.`] : []),
+    ...(suppressed.length > 0 ? [suppressedLine(suppressed)] : []),
     ...(left?.switched_off ? [`${left.switched_off} left out by rules that are switched off.`] : []),
     ...(left?.below_confidence ? [`${left.below_confidence} left out for their confidence.`] : []),
   ].join(' ');
+}
+
+/** An accepted risk is a flaw that stays, and a false positive is none. A comment does not say which it is. */
+function suppressedLine(suppressed: AuditReport['suppressed']): string {
+  const having = (status?: string): number => suppressed.filter((it) => it.suppression.status === status).length;
+  const [risks, mistakes, comments] = [having('accepted_risk'), having('false_positive'), having(undefined)];
+  if (risks + mistakes === 0) return `${suppressed.length} suppressed.`;
+  const kinds = [
+    ...(risks > 0 ? [counted(risks, 'accepted risk')] : []),
+    ...(mistakes > 0 ? [counted(mistakes, 'false positive')] : []),
+    ...(comments > 0 ? [`${grouped(comments)} by a comment in the code`] : []),
+  ];
+  return `${suppressed.length} suppressed: ${kinds.join(', ')}.`;
 }
 
 function comparisonLines(comparison: NonNullable<AuditReport['comparison']>): string[] {
@@ -170,13 +187,19 @@ export function caveats(report: AuditReport): Listing[] {
     },
     {
       title: 'Claims that were rejected',
-      rows: report.rejected.map((claim) => [placeOf(claim), `${claim.rule} from ${claim.origin}: ${claim.reason}`]),
+      rows: report.rejected.map((claim) => [
+        placeOfClaim(claim),
+        `${claim.title ? `"${claim.title}", ` : ''}${claim.rule} from ${claim.origin}: ${claim.reason}`,
+      ]),
     },
     {
       title: 'Claims that were merged',
       rows: (report.review?.claims ?? [])
         .filter((claim) => claim.status === 'merged' && !claim.replaced_by)
-        .map(({ file = '', line, title, reason }) => [placeOf({ file, line }), `${title}: ${reason}`]),
+        .map((claim) => [
+          placeOfClaim(claim),
+          `${claim.title}: ${claim.reason}${claim.message ? `. In its words: ${claim.message}` : ''}`,
+        ]),
     },
     blindSpotListing(map.coverage_report),
   ];
