@@ -201,6 +201,7 @@ class Job implements AutoCloseable { String a = "a", b; int n; public void close
       `let a = vec![x]; let mut b = a.clone(); b[0] = String::new(); SINK(&a[0]);`,
       `let mut s = String::new(); s.insert_str(0, &x); SINK(s);`,
       `SINK(loop { break (x); });`,
+      `let mut l = vec![String::from("a"), String::from_utf8(x.clone().into_bytes()).unwrap()]; for v in l.iter_mut() { *v = x.clone(); } SINK(&l[0]);`,
       `let l = vec![HashMap::<u8, u8>::new()]; if l.len() == 1 { SINK(x); }`,
       `let l = vec![|a, b| a + b]; if l.len() == 1 { SINK(x); }`,
       `SINK(loop { break (x).trim().to_string(); });`,

@@ -46,9 +46,10 @@ export function addressOf(machine: Machine, target: Expr): Value {
   const { references } = machine.frame.file.language.semantics;
   const value = evaluate(machine, target);
   // An instance is changed through its fields, so a pointer to it is the instance itself.
-  if (!references && !value.shapes.every((shape) => isPrimitive(shape) || isContainer(shape))) {
+  const isData = (shape: Shape): boolean => isPrimitive(shape) || isContainer(shape);
+  if (!references && !value.shapes.every(isData)) {
     for (const object of objectsOf(value)) pointAt(machine, object);
-    return value;
+    if (!value.shapes.some((shape) => isData(shape) && !isNull(shape))) return value;
   }
   const holder = usable(evaluate(machine, target.object));
   const key = target.kind === 'member' ? target.name : constantOf(evaluate(machine, target.index));
