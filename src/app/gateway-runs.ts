@@ -16,7 +16,7 @@ import { stateOf } from './runs/state.js';
 export interface GatewayStatus {
   run: Run<GatewayRunMeta>;
   state: string;
-  /** Each server's latest health, and when it began. No server outlives its gateway. */
+  /** Each server's latest health, and when it began. No server outlives its gateway. Denied tools are not counted. */
   servers: (GatewayEvents['health'] & { since: number })[];
   /** Each way in which a server has failed, with its last time, newest first. A restart does not hide it. */
   failures: { server: string; at: number; reason?: string; times: number }[];
@@ -26,6 +26,9 @@ export interface GatewayStatus {
 
 /** A search box asks on every keystroke, so the last catalogue keeps its indexes. */
 let lastSearched: { key: string; store: Store; catalogue: Catalogue } | undefined;
+
+/** The status is polled, so the last catalogue keeps its counts. */
+let lastCounted: { blob: string | undefined; counts: Map<string, number> } | undefined;
 
 export function gatewayStatus(store: Store, runId: string, now: number = Date.now()): GatewayStatus {
   const run = store.runs.require<GatewayRunMeta>(runId, 'gateway');
@@ -37,6 +40,7 @@ export function gatewayStatus(store: Store, runId: string, now: number = Date.no
   for (const server of isOver ? servers.values() : []) {
     if (['idle', 'starting', 'ready'].includes(server.state)) Object.assign(server, { state: 'stopped', reason });
   }
+  const offered = offeredCounts(store, catalogueBlob(store, runId));
   const sessions = new Map(eventsOf(store, runId, 'activation').map(({ data }) => [data.session, data.active]));
   const active = [...sessions].flatMap(([session, activations]) =>
     activations.map((activation) => ({
@@ -48,11 +52,19 @@ export function gatewayStatus(store: Store, runId: string, now: number = Date.no
   return {
     run,
     state,
-    servers: [...servers.values()],
+    servers: [...servers.values()].map((each) => ({ ...each, tools: offered.get(each.server) ?? 0 })),
     failures: failuresIn(health),
     active: isOver ? [] : active.filter(({ secondsLeft }) => secondsLeft > 0),
     changes: eventsOf(store, runId, 'definition_changed').map(({ data }) => data),
   };
+}
+
+function offeredCounts(store: Store, blob: string | undefined): Map<string, number> {
+  if (!lastCounted || lastCounted.blob !== blob) {
+    const byServer = groupBy(offeredTools(store, blob), ({ domain }) => domain);
+    lastCounted = { blob, counts: new Map([...byServer].map(([server, tools]) => [server, tools.length])) };
+  }
+  return lastCounted.counts;
 }
 
 function failuresIn(health: RunEvent<GatewayEvents['health']>[]): GatewayStatus['failures'] {
@@ -95,7 +107,7 @@ export async function searchGatewayRun(
   const { embeddings } = store.runs.require<GatewayRunMeta>(runId).meta;
   const key = JSON.stringify([blob, embeddings]);
   if (lastSearched?.key !== key || lastSearched.store !== store) {
-    const tools = recordedTools(store, blob).filter(({ state }) => state !== 'denied');
+    const tools = offeredTools(store, blob);
     const vectors =
       embeddings === undefined ? undefined : new Vectors(openEmbedder(embeddings, store.home), store.cache);
     lastSearched = { key, store, catalogue: new Catalogue(tools.map(inertTool), vectors) };
@@ -126,6 +138,10 @@ function catalogueBlob(store: Store, runId: string): string | undefined {
 
 function recordedTools(store: Store, blob: string | undefined): RecordedTool[] {
   return blob === undefined ? [] : (parseExactJson(store.blobs.text(blob)) as RecordedTool[]);
+}
+
+function offeredTools(store: Store, blob: string | undefined): RecordedTool[] {
+  return recordedTools(store, blob).filter(({ state }) => state !== 'denied');
 }
 
 function inertTool({ domain, ownName, definition }: RecordedTool): CatalogueTool {

@@ -78,7 +78,7 @@ test('a finding shows the claim that was merged into it, and the finding that it
   });
   await reportReview(store, id);
   expect(view().remarks).toEqual({
-    [command!.id]: [expect.stringContaining('as "Shell": The host reaches a shell.')],
-    [redirect!.id]: [expect.stringContaining(`as a repeat of ${command!.id}: One cause.`)],
+    [command!.id]: ['Reachable by: anyone.', expect.stringContaining('as "Shell": The host reaches a shell.')],
+    [redirect!.id]: ['Reachable by: anyone.', expect.stringContaining(`as a repeat of ${command!.id}: One cause.`)],
   });
 });

@@ -22,6 +22,8 @@ export function Catalogue({ id }: { id: string }): ReactNode {
   const rows = tools
     .filter((tool) => (!words || scoreOf(tool) !== undefined) && (!query.server || tool.domain === query.server))
     .sort((left, right) => (scoreOf(right) ?? right.tokens) - (scoreOf(left) ?? left.tokens));
+  const offered = rows.filter(({ state }) => state !== 'denied');
+  const denied = rows.length - offered.length;
   const controls = (
     <>
       <Filter label="Search as a client would" />
@@ -33,7 +35,8 @@ export function Catalogue({ id }: { id: string }): ReactNode {
       />
       <span className="muted" title={search.data?.note}>
         {search.data && `${search.data.mode} search: `}
-        {count(sum(rows, ({ tokens }) => tokens))} tokens
+        {count(sum(offered, ({ tokens }) => tokens))} tokens
+        {denied > 0 && `, without the ${count(denied)} denied`}
       </span>
     </>
   );
@@ -51,7 +54,13 @@ export function Catalogue({ id }: { id: string }): ReactNode {
           columns={[
             { name: 'Tool', className: 'mono', cell: ({ definition }) => definition.name },
             { name: 'Description', className: 'muted clamp', cell: ({ definition }) => definition.description },
-            { name: 'State', width: 80, cell: ({ state }) => <Badge value={state} /> },
+            {
+              name: 'State',
+              width: 96,
+              cell: ({ state, permission }) => (
+                <Badge value={state === 'usable' && permission === 'ask' ? 'asks_first' : state} />
+              ),
+            },
             { name: 'Tokens', width: 70, className: 'number', cell: ({ tokens }) => tokens },
             ...(words
               ? [
@@ -70,7 +79,7 @@ export function Catalogue({ id }: { id: string }): ReactNode {
               <Facts
                 facts={{
                   Server: chosen.domain,
-                  Permission: chosen.permission,
+                  Permission: chosen.state === 'denied' ? 'deny' : chosen.permission,
                   'Cost to list': `${count(chosen.tokens)} tokens`,
                 }}
               />

@@ -32,7 +32,12 @@ export function Releases({ state }: { state: Loading<WorkspaceState> }): ReactNo
             <Table
               label="Listeners"
               rows={listeners}
-              empty={<Empty title="Nothing has been published." command="probative lab publish" />}
+              empty={
+                <Empty
+                  title="No scenario is being served for an agent that you run by hand."
+                  command="probative lab publish"
+                />
+              }
               columns={[
                 {
                   name: 'Scenario',

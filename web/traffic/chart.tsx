@@ -47,7 +47,7 @@ export function Chart({
         <div className="axis">
           <span>{count(mostTokens)} tokens</span>
           <span>0</span>
-          <span>100% cached</span>
+          <span>cached share</span>
           <span>{mostCost > 0 ? dollars(mostCost) : 'no cost known'}</span>
         </div>
         <div className="columns">

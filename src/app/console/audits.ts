@@ -3,7 +3,7 @@ import { compareFindings, type Finding } from '../../audit/finding.js';
 import { renderTriage } from '../../audit/policy/triage.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { outcomeText, reviewLines } from '../../audit/report/review-wording.js';
-import { disputeLine, labelsOf, mergedLines } from '../../audit/report/wording.js';
+import { disputeLine, labelsOf, mergedLines, reachableByLines } from '../../audit/report/wording.js';
 import { ProbativeError } from '../../core/errors.js';
 import { sha256 } from '../../core/hash.js';
 import type { Run } from '../../store/runs.js';
@@ -39,7 +39,7 @@ export interface AuditView {
   order: string[];
   /** By finding: its confidence, its origin and who has verified it, in the words of the reports. */
   labels: Record<string, string[]>;
-  /** By finding: the claims that were merged into it, and its dispute. */
+  /** By finding: who can reach it, the claims that were merged into it, and its dispute. */
   remarks: Record<string, string[]>;
   /** The review's summary and, by item, why it stands as it does. */
   reviewText: { lines: string[]; outcomes: Record<string, string> };
@@ -122,7 +122,11 @@ export function viewAudit(store: Store, runId: string): AuditView {
 }
 
 function remarksOn(finding: Finding): string[] {
-  return [...mergedLines(finding), ...(finding.disputed ? [disputeLine(finding.disputed)] : [])];
+  return [
+    ...reachableByLines(finding),
+    ...mergedLines(finding),
+    ...(finding.disputed ? [disputeLine(finding.disputed)] : []),
+  ];
 }
 
 export function triageFinding(

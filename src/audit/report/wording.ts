@@ -93,12 +93,16 @@ function reachText({ level, requires }: NonNullable<Finding['reachable_by']>): s
   return { open: 'anyone', signed_in: 'anyone who is signed in', unknown: 'callers that are not known' }[level];
 }
 
+export function reachableByLines({ reachable_by: reach }: Finding): string[] {
+  return reach ? [`Reachable by: ${reachText(reach)}.`] : [];
+}
+
 export function reachLines(finding: Finding): string[] {
   const { entry_points: entries = [], paths = [], outgrown_suppression: outgrown } = finding;
   const added = paths.filter((path) => path.new);
   return [
     ...(entries.length > 0 ? [`Entry points: ${firstOf(entries.map(entryName))}.`] : []),
-    ...(finding.reachable_by ? [`Reachable by: ${reachText(finding.reachable_by)}.`] : []),
+    ...reachableByLines(finding),
     ...(added.length > 0 && added.length < paths.length
       ? [`Known, with new paths: ${firstOf(added.map(pathName))}.`]
       : []),

@@ -69,6 +69,7 @@ area('an audit', () => {
     await see(/^Step 2 of/);
     await page.locator('.source .current').waitFor();
     await see('const', '.source [data-token=keyword]');
+    await see('Reachable by: anyone.');
     await check('audit-finding');
   });
 

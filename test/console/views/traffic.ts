@@ -77,6 +77,7 @@ area('a recording', () => {
     );
     expect(await page.locator('.chart a').count()).toBe(report.totals.requests);
     expect((await app.api('GET', base)).body).toMatchObject(report);
+    await see('cached share', '.axis');
     await check('traffic-chart');
     price(600);
     await open(base);

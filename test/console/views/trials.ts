@@ -47,4 +47,10 @@ area('a lab run', () => {
     expect(await page.locator('.bad').count()).toBe(0);
     await check('lab-control');
   });
+
+  test('lists its releases, and does not say that nothing was published', async () => {
+    await open('/lab/releases');
+    await row('Releases', report.trials[0].release.id).waitFor();
+    expect(await page.locator('main').innerText()).not.toContain('Nothing has been published');
+  });
 });
