@@ -7,6 +7,7 @@ import { LINKS } from '../values/links.js';
 import { isInput, type Mark, TRAIT } from '../values/marks.js';
 import {
   ABSENT,
+  constantsBesideInput,
   isPrimitive,
   join,
   joinAll,
@@ -90,7 +91,11 @@ function teaches(machine: Machine, before: Value, after: Value, since: number, d
   let isNews = !after.marks.every((mark) => before.marks.some((known) => covers(known, mark)));
   for (const shape of after.shapes) {
     if (before.shapes.includes(shape)) continue;
-    if (isPrimitive(shape)) isNews ||= shape === ABSENT || !before.shapes.includes(OPAQUE);
+    if (isPrimitive(shape))
+      isNews ||=
+        shape === ABSENT ||
+        !before.shapes.includes(OPAQUE) ||
+        (depth === 0 && constantsBesideInput(after).includes(shape));
     else if (shape.kind === 'object' && shape.birth >= since) {
       // It stands for those that further turns would make.
       blend(machine.heap, shape);

@@ -7,7 +7,7 @@ import { MAX_CHOSEN_FUNCTIONS, MAX_CONSTANT_LENGTH, MAX_SHAPES } from '../../lim
 import type { Call } from '../calls/call.js';
 import type { Cell, HeapObject, Scope } from '../state/heap.js';
 import { type Facts, joinFacts } from './facts.js';
-import { derived, joinMarks, type Mark, NO_MARKS, newMark, TRAIT } from './marks.js';
+import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT } from './marks.js';
 
 export interface Value {
   readonly shapes: readonly Shape[];
@@ -239,10 +239,26 @@ export function widen(before: Value, after: Value): Value {
   const grows = (shape: Shape): boolean =>
     shape.kind === 'text' || (shape.kind === 'constant' && shape.value !== null && typeof shape.value !== 'boolean');
   if (!joined.shapes.some((shape) => grows(shape) && !before.shapes.includes(shape))) return joined;
+  const standIns = constantsBesideInput(joined);
+  if (standIns.some((shape) => !before.shapes.includes(shape)))
+    return {
+      ...joined,
+      shapes: [...joined.shapes.filter((shape) => !grows(shape) && shape !== OPAQUE), ...standIns, OPAQUE],
+    };
   const isCovered = (shape: Shape): boolean =>
     isPrimitive(shape) && (shape !== ABSENT || before.shapes.includes(shape));
   if (before.shapes.includes(OPAQUE) && joined.shapes.every(isCovered) && joined.facts === before.facts)
     return withMarks(before, joined.marks);
-  const shapes = [...joined.shapes.filter((shape) => !grows(shape) && shape !== OPAQUE), OPAQUE];
+  const shapes = [...joined.shapes.filter((shape) => !grows(shape) && shape !== OPAQUE), ...standIns, OPAQUE];
   return { shapes, marks: joined.marks, facts: joined.facts };
+}
+
+/**
+ * A test of a value that may be a constant in the input's place says nothing of the input elsewhere. So one true constant
+ * and one false are never forgotten.
+ */
+export function constantsBesideInput({ shapes, marks }: Value): Shape[] {
+  if (!marks.some(isInput)) return [];
+  const plain = shapes.filter(isConstant).filter(({ value }) => value !== null && typeof value !== 'boolean');
+  return [true, false].flatMap((truth) => plain.find(({ value }) => Boolean(value) === truth) ?? []);
 }
