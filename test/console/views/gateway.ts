@@ -16,7 +16,11 @@ area('a gateway', () => {
   const call = (name: string, input = {}) => direct('call_tool', { name, arguments: input });
   beforeAll(async () => {
     const mcpServers = {
-      odd: { command: process.execPath, args: [ODD_SERVER, join(app.cwd, 'odd')] },
+      odd: {
+        command: process.execPath,
+        args: [ODD_SERVER, join(app.cwd, 'odd')],
+        permissions: { babble: 'ask', freeze: 'deny' },
+      },
       broken: { command: 'no-such-server' },
     };
     writeFiles(app.cwd, {
@@ -51,6 +55,17 @@ area('a gateway', () => {
     await tab('Calls');
     await row('Calls', 'odd__note').click();
     await see(HOSTILE, 'pre');
+  });
+
+  test('counts the tools and tokens that `inspect` does, and marks a tool that asks first', async () => {
+    const { servers } = await app.json('gateway', 'inspect', '--config', 'odd/mcp.json');
+    const { tools, tokens } = servers.find(({ name }: any) => name === 'odd');
+    await tab('Upstreams');
+    await row('Upstreams', new RegExp(`odd.*ready.*Tools\\s*${tools}(?!\\d)`)).waitFor();
+    await follow(/^odd$/);
+    await see(`${tokens.toLocaleString('en-US')} tokens, without the 1 denied`);
+    await row('Catalogue', /odd__babble.*asks first/).waitFor();
+    await row('Catalogue', /odd__erase.*usable/).waitFor();
   });
 
   test("keeps an upstream's death and its reason in view after a restart", async () => {
