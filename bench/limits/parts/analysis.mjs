@@ -180,7 +180,7 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
       within: 'cleared',
     });
   }),
-  limit('Inputs in one value', bounds.MAX_MARKS, 'They merge, and a guard on them no longer counts', 2, (size) => {
+  limit('Inputs in one value', bounds.MAX_MARKS, 'They merge: no guard on them counts, and none is new', 2, (size) => {
     const command = repeat(size, (n) => `req.query.p${n}`, ' + ');
     const text = handler(`const command = ${command}; if (/^\\w+$/.test(command)) ${EXEC}(command);`);
     return changesVerdict(text, { within: 'cleared', past: 'reached' });
