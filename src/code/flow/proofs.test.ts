@@ -80,6 +80,8 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     sink: 'system(',
     reached: [
       `SINK(str_ireplace('K', $x, 'k'));`,
+      `if (count(explode(',', 'k,v,k', 2)) === 2) SINK($x);`,
+      `$m = ['k' => 'v']; if (trim($m[$x]) === '') SINK($x);`,
       `$o = new Job(); register_shutdown_function(function () use ($o) { SINK($o->a); }); $o->a = $x;`,
       `$o = new Job(); $g = (function () use ($o) { $o->a = 'g'; yield 1; })(); ${"$o->a = 'a'; $o->a = 'b'; ".repeat(6)} $g->current(); if ($o->a === 'g') SINK($x);`,
       `$l = ['a', $x]; $f = function (&$a, $b) { $a = $b; }; $f($l[0], array_shift($l)); SINK($l[0]);`,
@@ -130,11 +132,12 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
   Go: {
     path: 'main.go',
     file: (all) =>
-      `package main\nimport ("fmt"; "net/http"; "os/exec"; "slices")\ntype Job struct { a string }\ntype Two struct { a, b string }\nfunc (t *Two) swap() { t.a, t.b = t.b, t.a }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
+      `package main\nimport ("fmt"; "net/http"; "os/exec"; "slices"; "strings")\ntype Job struct { a string }\ntype Two struct { a, b string }\nfunc (t *Two) swap() { t.a, t.b = t.b, t.a }\nfunc late(v string) (s string) { defer func() { s = v }(); return "a" }\n${all}`,
     handler: (code, n) => `func p${n}(w http.ResponseWriter, r *http.Request) { x := r.FormValue("x"); ${code} }`,
     sink: 'exec.Command("sh", "-c", ',
     reached: [
       `a := Job{x}; b := a; b.a = "a"; SINK(a.a)`,
+      `m := map[string]string{"k": "v"}; if strings.ToUpper(m[x]) == "" { SINK(x) }`,
       `t := Two{"a", x}; p := &t; func() { defer p.swap(); p.a = "a" }(); SINK(t.a)`,
       `t := Two{"a", "b"}; p := &t; f := p.swap; t = Two{"a", x}; f(); SINK(t.a)`,
       `a := &Job{"a"}; b := a; b.a = x; SINK(a.a)`,

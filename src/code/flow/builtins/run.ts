@@ -8,7 +8,7 @@ import { builtHere } from '../sinks/placement.js';
 import type { Machine } from '../state/machine.js';
 import { oneOf } from '../values/identity.js';
 import { advances } from '../values/keys.js';
-import { NULL, objectsOf, type Shape, SOME_CONSTANT, type Value } from '../values/values.js';
+import { constantsOf, isNull, join, NULL, objectsOf, type Shape, SOME_CONSTANT, type Value } from '../values/values.js';
 import { CALLBACK_OPERATIONS } from './callbacks.js';
 import { CHANGING_OPERATIONS } from './changes.js';
 import { CONTAINER_OPERATIONS } from './containers.js';
@@ -66,6 +66,9 @@ export function runOperation(machine: Machine, operation: Operation, call: Call)
   const given = call.receiver ?? NULL;
   if (!TAKES_BLOCK.has(operation) && call.named.has('&')) return undefined;
   let receiver = KEEPS_ADDRESS.has(operation) ? given : usable(given);
+  // A null among constants may stand for an empty text, as a key that Go's or PHP's map lacks gives.
+  const hasLostNull = given.shapes.some(isNull) && !receiver.shapes.some(isNull);
+  if (hasLostNull && !machine.wiring && constantsOf(receiver)) receiver = join(receiver, SOME_CONSTANT);
   if (operation === 'to_text') receiver = asText(machine, receiver);
   const args = operation === 'append' ? call.args.map((piece) => builtHere(machine, piece)) : call.args;
   const computed = operations[operation](machine, receiver, args, call);

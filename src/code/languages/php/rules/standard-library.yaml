@@ -35,6 +35,7 @@ builtins:
   - { symbol: "{array_walk,array_walk_recursive}", does: each }
   - { symbol: "{implode,join}", does: join }
   - { symbol: explode, does: split, order: [1, 0] }
+  - { symbol: explode, does: split, order: [1, 0, 2], arguments: [3] }
   - { symbol: sprintf, does: format }
   - { symbol: str_replace, does: replace, order: [2, 0, 1] }
   - { symbol: str_ireplace, does: replace, order: [2, 0, 1], gives: roughly }
