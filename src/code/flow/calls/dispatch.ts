@@ -1,13 +1,12 @@
 // From a call in the code to what it calls: the project's function, a built-in operation, a library, or nothing known.
 
 import { EXTENSIONS } from '../../contract/language.js';
-import type { Argument, CallExpr, Expr } from '../../ir/ir.js';
+import type { CallExpr, Expr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { MAX_CALL_TARGETS } from '../../limits.js';
 import { reflectedMethod } from '../builtins/reflection.js';
 import { runFunction, runMethod } from '../builtins/run.js';
 import { evaluate } from '../interpreter/expressions.js';
-import { spread } from '../interpreter/iterables.js';
 import { orNull, ownMember, prototypeOf, readIndex, readMember, usable } from '../interpreter/members.js';
 import { exactAtStartUp } from '../interpreter/start-up-texts.js';
 import { callInherited, callLibrary, callUnknown } from '../libraries/library.js';
@@ -15,10 +14,10 @@ import { globalValue, symbolValue } from '../resolution/names.js';
 import { applyType, typeIn } from '../resolution/types.js';
 import { noteCheck } from '../sinks/possible-defences.js';
 import { STORES } from '../state/effects.js';
-import { type HeapObject, read, UNSET } from '../state/heap.js';
+import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { unlessReplaced } from '../state/shared-state.js';
-import { elementOf, fieldsOf, isSharedStore, listValue, REST } from '../values/containers.js';
+import { listValue } from '../values/containers.js';
 import { isInput } from '../values/marks.js';
 import { changingText } from '../values/shared-text.js';
 import {
@@ -28,10 +27,8 @@ import {
   isPrimitive,
   isText,
   join,
-  joinAll,
   NOTHING,
   NULL,
-  OPAQUE,
   objectsOf,
   opaque,
   type ProjectClass,
@@ -40,11 +37,11 @@ import {
   textOf,
   unknownValue,
   type Value,
-  whereSet,
   withMarks,
 } from '../values/values.js';
 import { writeMember } from '../values/writes.js';
-import { type Call, NO_NAMED, unknownResult } from './call.js';
+import { evaluateArguments } from './arguments.js';
+import { type Call, unknownResult } from './call.js';
 import { isLibraryFunction } from './callbacks.js';
 import { callClosures } from './calls.js';
 import {
@@ -60,49 +57,6 @@ import {
 import { mayCallMemberOf } from './dynamic.js';
 import { callOfModel } from './guesses.js';
 import { callHook, hasHook } from './hooks.js';
-
-export function evaluateArguments(
-  machine: Machine,
-  syntax: readonly Argument[],
-): Pick<Call, 'args' | 'named' | 'rest'> {
-  const args: Value[] = [];
-  let named: Map<string, Value> | undefined;
-  let rest: Value | undefined;
-  for (const argument of syntax) {
-    const value = evaluate(machine, argument.value);
-    if (argument.name !== undefined) named = (named ?? new Map()).set(argument.name, value);
-    else if (argument.spread === 'fields') {
-      for (const [name, field] of keywordsIn(value)) {
-        const earlier = named?.get(name);
-        named = (named ?? new Map()).set(name, earlier ? whereSet(field, () => earlier) : field);
-      }
-      const others = objectsOf(value).reduce(
-        (all, map) =>
-          join(all, hasKnownKeys(machine, map) ? (read(map, REST) ?? NOTHING) : elementOf(machine, shaped(map))),
-        value.marks.length > 0 || value.shapes.includes(OPAQUE) ? opaque(value.marks) : NOTHING,
-      );
-      if (others !== NOTHING) rest = join(rest ?? NOTHING, others);
-    } else {
-      const { items, rest: others } = argument.spread ? spread(machine, value) : { items: [value], rest: undefined };
-      if (rest) rest = joinAll([rest, ...items]);
-      else args.push(...items);
-      if (others) rest = join(rest ?? NOTHING, others);
-    }
-  }
-  return { args, named: named ?? NO_NAMED, rest };
-}
-
-function hasKnownKeys(machine: Machine, map: HeapObject): boolean {
-  return machine.wiring !== undefined || (map.form === 'map' && !map.open && !isSharedStore(machine, map));
-}
-
-/** The value may be one of several maps. A key that some of them lack may be absent. */
-function keywordsIn(value: Value): [string, Value][] {
-  const maps = objectsOf(value);
-  const names = new Set(maps.flatMap(fieldsOf).map(([name]) => name));
-  const elsewhere = maps.length < usable(value).shapes.length ? UNSET : NOTHING;
-  return Array.from(names, (name) => [name, joinAll([...maps.map((map) => read(map, name) ?? UNSET), elsewhere])]);
-}
 
 export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   const { callee, at } = expr;

@@ -1,8 +1,9 @@
 import type { Expr, FunctionIR } from '../../ir/ir.js';
 import { GETTER } from '../../ir/ir.js';
 import { runOperation } from '../builtins/run.js';
+import { evaluateArguments } from '../calls/arguments.js';
 import { initialiseClass, makeClass, newInstance } from '../calls/classes.js';
-import { evaluateArguments, evaluateCall, superOf } from '../calls/dispatch.js';
+import { evaluateCall, superOf } from '../calls/dispatch.js';
 import { asText, callHook } from '../calls/hooks.js';
 import { runDueListeners } from '../calls/listeners.js';
 import { importValue, readName, symbolValue } from '../resolution/names.js';
