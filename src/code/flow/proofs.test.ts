@@ -80,6 +80,10 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     sink: 'system(',
     reached: [
       `SINK(str_ireplace('K', $x, 'k'));`,
+      `$s = 'k'; $s .= ($s .= 'v'); if ($s === 'kvkv') SINK($x);`,
+      `$s = 'k'; $f = function () use (&$s, $x) { $s = $x; return ''; }; SINK($s . $f());`,
+      `$o = new Job(); $f = function () use ($o, $x) { $o->a = $x; return ''; }; $o->a .= $f(); SINK($o->a);`,
+      `$i = 1; if ($i + $i++ === 3) SINK($x);`,
       `if (count(explode(',', 'k,v,k', 2)) === 2) SINK($x);`,
       `$m = ['k' => 'v']; if (trim($m[$x]) === '') SINK($x);`,
       `$o = new Job(); register_shutdown_function(function () use ($o) { SINK($o->a); }); $o->a = $x;`,
@@ -105,12 +109,14 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
   Ruby: {
     path: 'app.rb',
     file: (all) =>
-      `require 'sinatra'\nclass Job; attr_accessor :a; def initialize; @a = 'a'; end; end\ndef first(l); l.each { |v| return v }; 'a'; end\n${all}`,
+      `require 'sinatra'\n$listed = +''; $kept = +''\nclass Job; attr_accessor :a; def initialize; @a = 'a'; end; end\ndef first(l); l.each { |v| return v }; 'a'; end\n${all}`,
     handler: (code, n) => `get('/${n}') { x = params[:x]; ${code}; 'done' }`,
     sink: 'system(',
     reached: [
       `s = 'a'; f = Fiber.new { s = 'b'; Fiber.yield; s = 'a' }; s = 'a'; f.resume; SINK(x) if s == 'b'`,
       `$g = +'a'; s = $g; s.prepend(x); SINK($g)`,
+      `l = ['k']; l << $listed; l.each { |v| v << '9' }; SINK(x) if $listed == '99'`,
+      `m = { k: $kept }; m[:k] << '9'; SINK(x) if $kept == '99'`,
       `SINK([x, 'a'].first(2) * '-')`,
       `s = 'k'; t = Hash.new { |h, k| h[k] = [] }; t['k'] << s; t['k'][0].sub!('k', 'b'); SINK(x) if s == 'b'`,
       `s = 'k'; t = Hash.new { |h, k| h[k] = [] }; t['k'] << s; t['k'][0] << x; SINK(s)`,

@@ -67,6 +67,11 @@ export function handedOver(name: string): string {
   return `(${name})`;
 }
 
+/** The same for a text that is put into a container or a field, and so has a second holder. */
+export function keptElsewhere(name: string): string {
+  return `[${name}]`;
+}
+
 /** Noted for a file in which a method assigns to a field of its own object under a computed name. */
 export const ANY_OWN_FIELD = 'this.*';
 
@@ -198,11 +203,21 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     if (isOwn && where > 0 && !constructs) mutated.add(ANY_OWN_FIELD);
     noteChange(holder, contentOf);
   };
+  // Where texts change in place, one that is put into a container or a field may be changed through it.
+  const noteKept = (values: readonly Expr[]): void => {
+    if (language.semantics.changesVariables !== 'texts') return;
+    for (const value of values) {
+      if (value.kind === 'list' || value.kind === 'map')
+        noteKept((value.kind === 'list' ? value.items : value.entries).map((item) => item.value));
+      else if (value.kind !== 'call' && value.kind !== 'index') noteChange(value, keptElsewhere);
+    }
+  };
   const noteOperands = ({ callee, args }: CallExpr): void => {
     const method = callee.kind === 'member' ? rules.method(callee.name, ['list', 'map', 'text', 'any']) : undefined;
     const variables = args.filter(({ value }) => value.kind !== 'constant');
     if (callee.kind === 'member' && (method ? CHANGES.has(method.does) : variables.length > 0))
       noteChange(callee.object, contentOf);
+    if (method && CHANGES.has(method.does)) noteKept(variables.map(({ value }) => value));
     if (method || variables.length === 0) return;
     const symbol = resolver.resolve(callee, where);
     const known = typeof symbol === 'object' ? symbol.rules : NO_RULES;
@@ -246,7 +261,15 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
   };
   return {
     expr(expr) {
-      if (expr.kind === 'builtin' && CHANGES.has(expr.operation) && expr.args[0]) noteChange(expr.args[0], contentOf);
+      if (expr.kind === 'builtin' && CHANGES.has(expr.operation) && expr.args[0]) {
+        noteChange(expr.args[0], contentOf);
+        noteKept(expr.args.slice(1));
+      }
+      if (
+        expr.kind === 'assign' &&
+        (expr.target.kind !== 'name' || expr.value.kind === 'list' || expr.value.kind === 'map')
+      )
+        noteKept([expr.value]);
       if (expr.kind !== 'call' && expr.kind !== 'assign') return;
       facts.sites.push(...sitesOf(expr, where, resolver, rules));
       if (expr.kind === 'call') noteCall(expr);

@@ -1,5 +1,5 @@
 // What one request reads of state that outlives it, other code may have changed.
-import { ANY_OWN_FIELD, contentOf, handedOver } from '../../inventory/facts.js';
+import { ANY_OWN_FIELD, contentOf, handedOver, keptElsewhere } from '../../inventory/facts.js';
 import { sourceName } from '../../ir/builder.js';
 import { asSetting, readVariableOf } from '../interpreter/settings.js';
 import { addContent, doubtContent, isContainer, KEYS, REST } from '../values/containers.js';
@@ -39,7 +39,9 @@ export function unlessReassigned(machine: Machine, value: Value, name: string): 
   const assigned = (): string => `${sourceName(name)}, which other code assigns`;
   if (value.shapes.every(isPrimitive)) {
     const changesInPlace = frame.file.language.semantics.changesVariables === 'texts' && value.shapes.some(isText);
-    const isChanged = program.isMutated(name) || (changesInPlace && program.isMutated(contentOf(name)));
+    const isChanged = [name, ...(changesInPlace ? [contentOf(name), keptElsewhere(name)] : [])].some((change) =>
+      program.isMutated(change),
+    );
     return isChanged ? join(value, unknownValue(assigned())) : value;
   }
   for (const shape of value.shapes) {

@@ -8,6 +8,7 @@ import { lowerComparison, lowerComparisonWithFalse } from './conditions.js';
 import { lowerClosure } from './functions.js';
 import { lowerExit, printed } from './intrinsics.js';
 import { lowerClassName, lowerConstant } from './names.js';
+import { rightFirst } from './order.js';
 import { LARAVEL_REQUEST, type Scope } from './scope.js';
 import { concatenation, lowerConcatenation, lowerInterpolated, singleQuoted } from './text.js';
 import {
@@ -190,12 +191,17 @@ function lowerBinary(node: SyntaxNode, scope: Scope): Expr {
   if (comparison) return comparison;
   const left = lowerExpr(node.child('left'), scope);
   if (token === 'instanceof') return make.binary(token, left, lowerOwner(node.child('right'), scope));
-  return arithmetic(token, left, lowerExpr(node.child('right'), scope), node, scope);
+  const right = lowerExpr(node.child('right'), scope);
+  const isLazy = /^(?:&&|\|\||\?\?|and|or)$/.test(token ?? '');
+  const operands =
+    left.kind === 'name' && !isLazy ? rightFirst(left, right, scope, scope.builder.at(node)) : [left, right];
+  return arithmetic(token, ...(operands as [Expr, Expr]), node, scope);
 }
 
 function lowerAugmented(node: SyntaxNode, scope: Scope): Expr {
-  const [left, right] = [lowerExpr(node.child('left'), scope), lowerExpr(node.child('right'), scope)];
+  const written: [Expr, Expr] = [lowerExpr(node.child('left'), scope), lowerExpr(node.child('right'), scope)];
   const token = node.tokens[0]?.slice(0, -1);
+  const [left, right] = token === '??' ? written : rightFirst(...written, scope, scope.builder.at(node));
   return token === '.' ? concatenation([left, right]) : arithmetic(token, left, right, node, scope);
 }
 

@@ -4,6 +4,7 @@ import * as make from '../../ir/make.js';
 import { constantText } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lowerExpr } from './expressions.js';
+import { rightFirst } from './order.js';
 import type { Scope } from './scope.js';
 import { lowerSubscript } from './variables.js';
 
@@ -39,6 +40,8 @@ export function lowerConcatenation(node: SyntaxNode, scope: Scope): Expr {
       ? make.constant(part.name.replaceAll('.', '\\'))
       : part;
   });
+  const [first, second] = parts;
+  if (first?.kind === 'name' && second) parts.splice(0, 2, ...rightFirst(first, second, scope, scope.builder.at(node)));
   return concatenation(parts);
 }
 
