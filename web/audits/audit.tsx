@@ -13,6 +13,7 @@ import { EntryPoints } from './entry-points';
 import { Findings } from './findings';
 import { Overview } from './overview';
 import { ModelReview } from './review';
+import { setAsideCounts } from './set-aside';
 import { Sinks } from './sinks';
 
 const EXTENSIONS: Record<string, string> = {
@@ -75,7 +76,9 @@ function Report({ status, view, onChange }: { status: AuditStatus; view: AuditVi
     Overview: { view: <Overview id={id} view={view} isMap={isMap} /> },
     Findings: {
       number: isMap ? undefined : findings.length,
-      aside: suppressed.length > 0 && `${count(suppressed.length)} set aside`,
+      aside: setAsideCounts(suppressed)
+        .map(({ text }) => text)
+        .join(', '),
       view: <Findings id={id} view={view} onChange={onChange} />,
     },
     Sinks: { number: map.sink_inventory.length, view: <Sinks id={id} report={report} /> },

@@ -10,6 +10,7 @@ import { Panel } from '../ui/page';
 import { Advice, Breakable } from '../ui/text';
 import { FolderFilter, isInFolder, SEVERITIES } from './filters';
 import { Path } from './path';
+import { SET_ASIDE_STATES, stateOf } from './set-aside';
 import { type Listed, Triage } from './triage';
 
 const routesOf = ({ entry_points: entries = [] }: Finding): string[] =>
@@ -21,7 +22,7 @@ function fits(query: Place['query'], finding: Listed): boolean {
   return (
     (!query.severity || severity === query.severity) &&
     (!query.rule || rule === query.rule) &&
-    (!query.state || query.state === (suppression ? 'set_aside' : 'open')) &&
+    (!query.state || query.state === stateOf(finding) || (query.state === 'set_aside' && !!suppression)) &&
     isInFolder(query, finding.file) &&
     matches(
       query.q,
@@ -66,7 +67,7 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
           <Filter label="Filter findings" placeholder="Words, CWE-79, file:line, /route, id" />
           <FolderFilter />
           <Choice name="severity" none="any severity" values={SEVERITIES} />
-          <Choice name="state" none="any state" values={['open', 'set_aside']} />
+          <Choice name="state" none="any state" values={['open', 'set_aside', ...SET_ASIDE_STATES]} />
           <Choice
             name="rule"
             none="any rule"

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AuditView } from '../../src/app/console/audits';
 import type { FolderCoverage } from '../../src/app/console/folders';
-import { count, counted, percent, placeOf, visible } from '../format';
+import { count, counted, percent, placeOf, visible, words } from '../format';
 import { address, Link, usePlace } from '../router';
 import { Entries } from '../ui/entries';
 import { Badge, Bar } from '../ui/marks';
@@ -9,6 +9,7 @@ import { Facts, Figure, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 import { BLIND_SPOTS } from './blind-spots';
 import { SEVERITIES, VERDICTS } from './filters';
+import { setAsideCounts, stateOf } from './set-aside';
 
 export function Overview({ id, view, isMap }: { id: string; view: AuditView; isMap: boolean }): ReactNode {
   const { findings, sinks, suppressed, rejected, warnings, not_checked, run, project_map: map } = view.report;
@@ -54,9 +55,11 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
             findings.map(({ severity }) => severity),
           )}
           {leftOut > 0 && <span>{count(leftOut)} left out by the settings or for their confidence</span>}
-          {suppressed.length > 0 && (
-            <Link to={`${base}/findings?state=set_aside`}>{count(suppressed.length)} set aside</Link>
-          )}
+          {setAsideCounts(suppressed).map(({ state, text }) => (
+            <Link key={state} to={address(`${base}/findings`, { state })}>
+              {text}
+            </Link>
+          ))}
         </Figure>
         <Figure name="Sinks" value={count(map.sink_inventory.length)} to={`${base}/sinks`}>
           {tally(
@@ -102,6 +105,7 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
                 to={(finding) => `${base}/findings?finding=${finding.id}`}
                 columns={[
                   { name: 'Place', className: 'mono', cell: placeOf },
+                  { name: 'As', width: 110, cell: (finding) => words(stateOf(finding)) },
                   { name: 'Reason', cell: ({ suppression }) => suppression.reason },
                 ]}
               />

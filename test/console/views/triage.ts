@@ -63,7 +63,7 @@ area('triage', () => {
     await page.keyboard.press('t');
     await page.keyboard.type('只在内网使用');
     await page.keyboard.press('Enter');
-    await see('1 set aside', '.tabs');
+    await see('1 false positive', '.tabs');
     expect(await reasons()).toEqual({ [findings[1].id]: '只在内网使用' });
     await page.keyboard.press('j');
     await see(findings[2].id);
@@ -141,7 +141,9 @@ area('triage', () => {
     later = await app.json('audit', 'app', '--exclude', 'fresh.js');
     expect(later.suppressed).toHaveLength(4);
     await open(base);
-    await see('4 set aside', '.figure');
+    await see('1 accepted risk', '.figure');
+    await see('3 false positives', '.figure');
+    await see('1 accepted risk, 3 false positives', '.tabs');
     expect(await figure('Findings').locator('strong').innerText()).toBe(String(later.findings.length));
     await rowsOf('Findings').toBe(later.findings.length);
     await row('Set aside', 'Staff only.').waitFor();
@@ -154,17 +156,19 @@ area('triage', () => {
     expect(await exported('triage')).toMatch(/status: false_positive\s+reason: 只在内网使用/);
     const listed = (await app.api('GET', '/audits')).body.find(({ id }: any) => base.endsWith(id));
     expect(listed.counts.findings).toBe(later.findings.length);
+    await figure('Findings').getByText('1 accepted risk').click();
+    await rowsOf('Findings').toBe(1);
   });
 
   test('is taken back in a later audit, and its reason is kept', async () => {
     await open(`/audits/${later.run.id}/findings?finding=${findings[2].id}`);
     await press('Reopen');
-    await see('3 set aside', '.tabs');
+    await see('3 false positives', '.tabs');
     expect(await field('Reason').inputValue()).toBe('Staff only.');
     await tab('Overview');
     await rowsOf('Findings').toBe(later.findings.length + 1);
     await open(base);
-    await see('3 set aside', '.figure');
+    await see('3 false positives', '.figure');
   });
 
   test('moves on to the next open finding, or at the end to the one before', async () => {
@@ -179,7 +183,7 @@ area('triage', () => {
       expect(new URL(page.url()).searchParams.get('finding')).toBe(to);
       await open(`/audits/${id}/findings?finding=${from}`);
       await press('Reopen');
-      await see('3 set aside', '.tabs');
+      await see('3 false positives', '.tabs');
     }
   });
 });
