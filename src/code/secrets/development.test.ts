@@ -34,6 +34,38 @@ class LocalStrategy:
 class Config:
     API_SECRET = os.getenv("API_SECRET", DevConfig.API_SECRET)`,
   },
+  'a fallback is followed through any number of imports': {
+    'dev.py': 'SECRET_KEY = "§" # high\nJWT_SECRET = "§" # low\nAPI_SECRET = "§" # high',
+    'shared.py': 'from .dev import *\nJWT_SECRET = os.environ["JWT_SECRET"]',
+    'common.py': 'import shared\nSPARE = shared.API_SECRET',
+    'server.py': `from .shared import SECRET_KEY, JWT_SECRET
+KEY = os.environ.get("KEY", SECRET_KEY)
+JWT = os.environ.get("JWT", JWT_SECRET)`,
+    'worker.py': 'from .common import SPARE\nKEY = os.getenv("KEY") or SPARE',
+    'local.js': `exports.sessionSecret = '§'; // high`,
+    'defaults.js': `const local = require('./local');\nmodule.exports = { ...local, port: 80 };`,
+    'server.js': `const defaults = require('./defaults');\nconst key = process.env.KEY || defaults.sessionSecret;`,
+  },
+  'a class for development is high where it is the default choice': {
+    'conf.py': `class DevelopmentConfig:
+    SECRET_KEY = "§" # high
+class TestingConfig:
+    SECRET_KEY = "§" # low
+class LocalConfig:
+    SECRET_KEY = "§" # high
+class DevSettings:
+    SECRET_KEY = "§" # high
+class TestSettings:
+    SECRET_KEY = "§" # high
+class LocalSettings(TestSettings):
+    pass
+config = {'testing': TestingConfig, 'local': LocalConfig, 'default': DevelopmentConfig}
+configs = [DevelopmentConfig, TestingConfig]`,
+    'app.py': `from conf import config, LocalSettings
+app.config.from_object(config[os.getenv('STAGE', 'local')])
+app.config.from_object(os.environ.get('SETTINGS', 'conf.DevSettings'))
+chosen = table.get(os.getenv('STAGE'), LocalSettings)`,
+  },
   'what production inherits is high, unless it sets its own': {
     'dev.py': 'SECRET_KEY = "§" # high\nJWT_SECRET = "§" # low',
     'prod.py': 'from .dev import *\nJWT_SECRET = os.environ["JWT_SECRET"]',
