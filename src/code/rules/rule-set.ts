@@ -129,8 +129,15 @@ export class RuleSet {
     const fits = ({ matches, imports }: RuleFile['fixes'][number]): boolean =>
       (!matches || this.matches(matches, `${place.symbol} ${place.file}`)) &&
       (!imports || place.imports.some((name) => this.matches(imports, name)));
-    const advice = this.fixes.find((fix) => fix.category.includes(category) && fits(fix))?.advice;
-    return [this.categories.get(category).fix, advice ?? []].flat().join(' ');
+    const fitting = this.fixes.filter((fix) => fix.category.includes(category) && fits(fix));
+    // Imports do not tell which of two libraries a call belongs to, so each gets its own example.
+    const rivals = fitting[0]?.imports ? fitting.filter(({ imports }) => imports) : [];
+    const named = rivals.map(({ imports = '', advice }) => {
+      const library = place.imports.find((name) => this.matches(imports, name));
+      return `With ${library}: ${advice.replace(/^For example, /, '')}`;
+    });
+    const advice = named.length > 1 ? named : (fitting[0]?.advice ?? []);
+    return [this.categories.get(category).fix, advice].flat().join(' ');
   }
 
   /** Tests a rule's pattern, ignoring letter case. RE2 takes linear time, whoever wrote the pattern or the text. */

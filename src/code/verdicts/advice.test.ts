@@ -26,3 +26,31 @@ async def view():
     'a.php:1': expect.stringContaining('pg_query_params('),
   });
 });
+
+test('a file with two SQL drivers gets no example for the wrong one', async () => {
+  const { flaws } = await analyse({
+    'a.py': `import sqlite3, psycopg2
+from flask import request
+def view(): psycopg2.connect().cursor().execute('select ' + request.args['a'])`,
+    'sqlite.js': `const { Pool } = require('pg'); const mssql = require('mssql');
+require('express')().get('/', (req) => new Pool().query('select ' + req.query.a));`,
+  });
+  const fixes = Object.fromEntries(flaws.map(({ file, fix }) => [file, fix]));
+  expect(fixes['a.py']).toMatch(/With sqlite3: [^`]*`[^`]*= \?.*With psycopg2: [^`]*`[^`]*= %s/);
+  expect(fixes['sqlite.js']).toContain('id = $1');
+});
+
+test('where escaping is off, the fix turns it on', async () => {
+  const { flaws } = await analyse({
+    'a.py': `from flask import Flask, request, render_template
+app = Flask(__name__)
+app.jinja_env.autoescape = False
+@app.route('/')
+def view(): return render_template('page.html', name=request.args['name'])`,
+    'templates/page.html': '<p>{{ name }}</p>',
+  });
+  expect(Object.fromEntries(flaws.map(({ rule, fix }) => [rule, fix]))).toEqual({
+    'auto-escaping-off': expect.stringContaining('autoescape=True'),
+    'cross-site-scripting': expect.stringContaining('Turn `autoescape` on'),
+  });
+});

@@ -6,11 +6,11 @@ fixes:
     advice: >-
       Name a fixed program, and add each word with `ProcessStartInfo.ArgumentList.Add(name)`.
   - category: sql
-    matches: "Raw"
+    matches: '^\S*Raw'
     advice: >-
       Use `FromSqlInterpolated($"… WHERE Id = {id}")` or `ExecuteSqlInterpolated`, which bind their values.
   - category: sql
-    matches: "DbConnection"
+    matches: '^\S*DbConnection'
     advice: >-
       For example, `connection.Query("… WHERE Id = @id", new { id })`.
   - category: sql

@@ -6,7 +6,7 @@ fixes:
     advice: >-
       For example, `exec.Command("convert", "--", name)` in place of `sh -c`.
   - category: sql
-    matches: "gorm"
+    matches: '^\S*gorm'
     advice: >-
       For example, `db.Where("name = ?", name)`.
   - category: sql

@@ -10,15 +10,15 @@ fixes:
     advice: >-
       Evaluate with `SimpleEvaluationContext.forReadOnlyDataBinding().build()`, and pass input as a variable.
   - category: sql
-    matches: "ibatis"
+    matches: '^\S*ibatis'
     advice: >-
       Write `#{value}` in place of `${value}`.
   - category: sql
-    matches: "JdbcTemplate"
+    matches: '^\S*JdbcTemplate'
     advice: >-
       For example, `jdbc.queryForList("… WHERE id = ?", id)`.
   - category: sql
-    matches: "persistence|hibernate"
+    matches: '^\S*(persistence|hibernate)'
     advice: >-
       For example, `createQuery("… WHERE u.id = :id").setParameter("id", id)`.
   - category: sql

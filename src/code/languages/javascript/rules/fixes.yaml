@@ -9,25 +9,41 @@ fixes:
     advice: >-
       Use `JSON.parse(text)` for data, or a `Map` from names to functions.
   - category: sql
-    matches: "prisma"
+    matches: '^\S*prisma'
     advice: >-
       For example, `prisma.$queryRawUnsafe('… WHERE id = $1', id)`, or the `$queryRaw` tag, which binds its values.
   - category: sql
-    matches: "sequelize"
+    matches: '^\S*sequelize'
     advice: >-
       For example, `sequelize.query('… WHERE id = $1', { bind: [id] })`.
   - category: sql
-    matches: "knex"
+    matches: '^\S*knex'
     advice: >-
       For example, `knex.raw('… WHERE id = ?', [id])`, with `??` for a column's name.
   - category: sql
-    matches: "sqlite"
+    matches: '^\S*sqlite'
     advice: >-
       For example, `db.get('… WHERE id = ?', [id])`, or `db.prepare('… WHERE id = ?').get(id)` in better-sqlite3.
+  - category: sql
+    matches: '^pg\b'
+    advice: >-
+      For example, `query('… WHERE id = $1', [id])`.
+  - category: sql
+    matches: "^(mysql|mariadb)"
+    advice: >-
+      For example, `query('… WHERE id = ?', [id])`.
   - category: sql
     imports: "^mssql$"
     advice: >-
       For example, `request.input('id', id).query('… WHERE id = @id')`.
+  - category: sql
+    imports: '^pg\b'
+    advice: >-
+      For example, `query('… WHERE id = $1', [id])`.
+  - category: sql
+    imports: "^(mysql|mariadb)"
+    advice: >-
+      For example, `query('… WHERE id = ?', [id])`.
   - category: sql
     advice: >-
       For example, `query('… WHERE id = $1', [id])` in pg, or `execute('… WHERE id = ?', [id])` in mysql2.
@@ -48,6 +64,14 @@ fixes:
     advice: >-
       For example, `const to = new URL(next, origin)`, and redirect to `to.href` only if `to.origin === origin`.
   - category: html
+    matches: '^template\.output '
+    advice: >-
+      Automatic escaping is off. Turn `autoescape` on where the template engine is set up, or write `{{ value|e }}` here.
+  - category: html
+    matches: '^template\.unquoted '
+    advice: >-
+      Put the attribute's value in double quotes.
+  - category: html
     matches: '\.ejs$'
     advice: >-
       Write `<%= value %>` in place of `<%- value %>`.
@@ -66,7 +90,7 @@ fixes:
   - category: html
     matches: '^template\.'
     advice: >-
-      Drop what marks it as safe, such as `|safe`, so that `{{ value }}` is escaped.
+      Drop what marks it as safe, such as `|safe` or an `autoescape` block that turns escaping off, so that `{{ value }}` is escaped.
   - category: html
     matches: '^\$\.'
     advice: >-

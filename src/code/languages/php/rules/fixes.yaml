@@ -9,15 +9,15 @@ fixes:
     advice: >-
       Use `json_decode($text, true)` for data, or `match` to choose a file or a function.
   - category: sql
-    matches: "laravel|illuminate"
+    matches: '^\S*(laravel|illuminate)'
     advice: >-
       For example, `whereRaw('id = ?', [$id])` or `DB::select('… WHERE id = ?', [$id])`.
   - category: sql
-    matches: "wpdb"
+    matches: '^\S*wpdb'
     advice: >-
       For example, `$wpdb->prepare('… WHERE id = %d', $id)`.
   - category: sql
-    matches: "mysqli"
+    matches: '^\S*mysqli'
     advice: >-
       For example, `$db->execute_query('… WHERE id = ?', [$id])` from PHP 8.2, or `prepare` and `bind_param`.
   - category: sql

@@ -9,11 +9,11 @@ fixes:
     advice: >-
       Use `json.loads(text)` or `ast.literal_eval(text)`.
   - category: sql
-    matches: "sqlalchemy"
+    matches: '^\S*sqlalchemy'
     advice: >-
       For example, `session.execute(text('… WHERE id = :id'), {'id': id})`.
   - category: sql
-    matches: "django"
+    matches: '^\S*django'
     advice: >-
       For example, `cursor.execute('… WHERE id = %s', [id])`. `raw` takes such a list too.
   - category: sql
@@ -36,6 +36,10 @@ fixes:
     imports: '^(sqlite3|aiosqlite|pyodbc|duckdb)\b'
     advice: >-
       For example, `cursor.execute('… WHERE id = ?', (id,))`.
+  - category: sql
+    imports: '^(psycopg2?|pymysql|MySQLdb|mysql|aiomysql|aiopg|pymssql|pg8000|flask_mysqldb|django\.db)\b'
+    advice: >-
+      For example, `cursor.execute('… WHERE id = %s', (id,))`.
   - category: sql
     advice: >-
       For example, `cursor.execute('… WHERE id = %s', (id,))`, with `?` for `%s` in sqlite3.
@@ -65,6 +69,9 @@ fixes:
   - category: redirect
     advice: >-
       For example, look the target up in a table of your own routes: `redirect(TARGETS.get(name, '/'))`.
+  - category: escaping_off
+    advice: >-
+      Set `autoescape=True`, and write `{{ value|safe }}` only for HTML that you trust.
   - category: html
     matches: "django"
     advice: >-

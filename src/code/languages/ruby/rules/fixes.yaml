@@ -9,7 +9,7 @@ fixes:
     advice: >-
       Use `JSON.parse(text)` for data, or a hash from names to methods.
   - category: sql
-    matches: "ActiveRecord|Arel"
+    matches: '^\S*(ActiveRecord|Arel)'
     advice: >-
       For example, `where(name: name)` or `where('name = ?', name)`.
   - category: sql

@@ -6,17 +6,21 @@ fixes:
     advice: >-
       For example, `Command::new("convert").arg("--").arg(name)` in place of `sh -c`.
   - category: sql
-    matches: "sqlx"
+    matches: '^\S*sqlx'
     advice: >-
       For example, `sqlx::query("… WHERE id = $1").bind(id)`.
   - category: sql
-    matches: "diesel"
+    matches: '^\S*diesel'
     advice: >-
       For example, `sql_query("… WHERE id = $1").bind::<Integer, _>(id)`.
   - category: sql
     imports: "postgres"
     advice: >-
       For example, `client.query("… WHERE id = $1", &[&id])`.
+  - category: sql
+    imports: "rusqlite"
+    advice: >-
+      For example, `execute("… WHERE id = ?1", params![id])`.
   - category: sql
     advice: >-
       For example, `execute("… WHERE id = ?1", params![id])` in rusqlite.
