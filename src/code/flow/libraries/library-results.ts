@@ -54,6 +54,7 @@ import { lookupIn } from './lookups.js';
 import { inQuery, isIntoQuery } from './query-parts.js';
 import { marksOfRecord } from './records.js';
 import { storeOf } from './storage.js';
+import { marksOfTemporaryName } from './temporary-files.js';
 
 /** Functions that give a part of a text. */
 const CUTS = /split|slice|substr|^match|^exec$|^replace|partition|^cut|explode/i;
@@ -177,7 +178,7 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
 
 /** The marks of a receiver and of arguments, as parts of the call's result. */
 function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[]): readonly Mark[] {
-  const own = receiver ? (marksOfRecord(call, receiver) ?? receiverMarks(receiver)) : NO_MARKS;
+  const own = receiver ? marksGivenBy(receiver, call) : NO_MARKS;
   if (own.length + given.length === 0) return NO_MARKS;
   const cuts = CUTS.test(call.name) || (TRIMS.test(call.name) && operandsOf(call).filter(isOperand).length > 1);
   const whole = cuts || call.name === 'get' ? anyPartOf(own) : own;
@@ -185,6 +186,12 @@ function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[
     own.length > 0 ? derived(whole, stepOfMethod(call), call.args.length > 0 ? TRAIT.part : 0) : NO_MARKS,
     given.length > 0 ? derived(cuts ? anyPartOf(given) : given, stepOfFunction(call)) : NO_MARKS,
   );
+}
+
+function marksGivenBy(receiver: Value, call: Call): readonly Mark[] {
+  const [object, other] = objectsOf(receiver);
+  const ofName = object && !other ? marksOfTemporaryName(object, call.name) : undefined;
+  return ofName ?? marksOfRecord(call, receiver) ?? receiverMarks(receiver);
 }
 
 function isOperand({ shapes, marks }: Value): boolean {

@@ -6,6 +6,7 @@ import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { type Mark, NO_MARKS, newMark, TRAIT, traitMask } from '../values/marks.js';
 import { opaque, shaped, unknownMark, type Value } from '../values/values.js';
+import { marksOfTemporaryName } from './temporary-files.js';
 
 export function sourceValue(machine: Machine, rule: SourceRule, name: string): Value {
   return opaque([sourceMark(machine, rule, name, name)]);
@@ -56,5 +57,5 @@ export function libraryMember(machine: Machine, holder: HeapObject, name: string
     member.parent = holder;
     member.open = holder.open;
   }
-  return readSymbol(machine, member, marks);
+  return readSymbol(machine, member, marksOfTemporaryName(holder, name) ?? marks);
 }

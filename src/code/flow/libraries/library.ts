@@ -19,6 +19,7 @@ import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, textOf, type V
 import { argumentSyntax } from './conditions.js';
 import { finishCall } from './library-results.js';
 import { withPositions } from './positions.js';
+import { fieldsGiven, fillRecord } from './records.js';
 
 /** `holder` is the receiver, or the callee itself. */
 export function callLibrary(
@@ -127,8 +128,11 @@ export function callInherited(
   const [shape] = self.shapes;
   const holder = shape?.kind === 'class' ? shape.statics : shape?.kind === 'object' ? shape : undefined;
   if (!base || !holder) return NULL;
-  if (name === undefined && call.syntax?.callee.kind === 'super')
-    addContent(machine, holder, opaque(deepMarksOfAll(argumentsOf(call))));
+  if (name === undefined && call.syntax?.callee.kind === 'super') {
+    const fields = fieldsGiven(call);
+    if (fields) fillRecord(machine, holder, fields, base.name);
+    else addContent(machine, holder, opaque(deepMarksOfAll(argumentsOf(call))));
+  }
   const symbol = name === undefined ? base : base.member(name);
   // The object's own fields say nothing of what an inherited method gives.
   const view = machine.heap.object('library', base);

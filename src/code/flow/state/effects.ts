@@ -116,7 +116,7 @@ function store(machine: Machine, call: Call): boolean {
     const isRecord = object.class !== undefined || call.receiver?.marks.some(({ origin }) => origin === 'stored');
     // With no rule for the object, only the method's name says that it keeps the value.
     const isGuess = object.form === 'library' && !object.symbol?.described;
-    if (!fields || !isRecord)
+    if (!fields || !(isRecord || (isGuess && /^(?:update|set|merge|fill)$/i.test(call.name))))
       addContent(machine, object, isGuess ? opaque(pastDoubt(content.marks, undefined)) : content);
     else
       fillRecord(

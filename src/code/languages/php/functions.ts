@@ -1,9 +1,10 @@
 import type { FunctionHeader } from '../../ir/builder.js';
-import type { Expr } from '../../ir/ir.js';
+import type { Expr, Parameter } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { documentedType, lowerAnnotations } from './annotations.js';
 import { lowerExpr } from './expressions.js';
+import { FURTHER_ARGUMENTS, READS_ARGUMENTS } from './given-arguments.js';
 import { lowerType } from './names.js';
 import { LARAVEL_REQUEST, type Scope } from './scope.js';
 import { lowerStatements } from './statements.js';
@@ -43,7 +44,11 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
   // A closure fills in a variable that it takes by reference, so the variable must exist outside it.
   for (const name of captured) builder.declare(`$${name}`, undefined, 'function');
   return builder.function(node, header, () => {
-    for (const parameter of node.child('parameters')?.children ?? []) lowerParameter(parameter, node, scope);
+    const parameters = (node.child('parameters')?.children ?? []).map((each) => lowerParameter(each, node, scope));
+    const readsArguments = READS_ARGUMENTS.test(body?.text ?? '');
+    const further = readsArguments && !parameters.some(({ rest }) => rest) ? [FURTHER_ARGUMENTS] : [];
+    for (const parameter of further) builder.parameter(parameter);
+    scope.parameters = readsArguments ? [...parameters, ...further] : undefined;
     const at = builder.at(node);
     // Each call starts from the copies as they were made.
     for (const name of copied) builder.evaluate(assignVariable(name, readVariable(name, scope, at), scope, at), at);
@@ -52,7 +57,7 @@ export function lowerFunction(node: SyntaxNode, outer: Scope, given: FunctionHea
   });
 }
 
-function lowerParameter(node: SyntaxNode, owner: SyntaxNode, scope: Scope): void {
+function lowerParameter(node: SyntaxNode, owner: SyntaxNode, scope: Scope): Parameter {
   const { builder } = scope;
   const name = variableName(node.child('name'));
   const rest = node.type === 'variadic_parameter';
@@ -60,16 +65,18 @@ function lowerParameter(node: SyntaxNode, owner: SyntaxNode, scope: Scope): void
   scope.references.delete(name);
   const others = (scope.requests ?? []).filter((each) => each !== `$${name}`);
   scope.requests = type?.kind === 'symbol' && LARAVEL_REQUEST.test(type.name) ? [...others, `$${name}`] : others;
-  builder.parameter({
+  const parameter: Parameter = {
     name: `$${name}`,
     type: rest ? undefined : type,
     default: node.child('default_value') && lowerExpr(node.child('default_value'), scope),
     rest: rest ? 'items' : undefined,
     byReference: node.child('reference_modifier') ? true : undefined,
     annotations: node.child('attributes') && lowerAnnotations(node, scope),
-  });
+  };
+  builder.parameter(parameter);
   if (node.type === 'property_promotion_parameter') {
     const at = builder.at(node);
     builder.evaluate(builder.assign(make.member(make.THIS, name, at), builder.name(`$${name}`), at), at);
   }
+  return parameter;
 }

@@ -5,6 +5,7 @@ import * as make from '../../ir/make.js';
 import { constantText, walkExpr } from '../../ir/walk.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { barePattern, lowerIsset } from './conditions.js';
+import { givenArguments } from './given-arguments.js';
 import { define } from './names.js';
 import type { Scope } from './scope.js';
 import { assignVariable, readVariable } from './variables.js';
@@ -45,6 +46,12 @@ export function lowerIntrinsic(name: string, args: Argument[], place: SyntaxNode
       return make.builtin('extract', [first, ...values.slice(1)], at);
     case 'get_defined_vars':
       return make.builtin('locals', [], at);
+    case 'func_get_args':
+      return scope.parameters && givenArguments(scope.parameters);
+    case 'func_get_arg':
+      return scope.parameters && make.index(givenArguments(scope.parameters), first, at);
+    case 'func_num_args':
+      return scope.parameters && make.builtin('length', [givenArguments(scope.parameters)], at);
     case 'define':
       if (text === undefined || !second || !isSelfContained(scope.builder.weighed(second))) return undefined;
       define(text, second, scope);

@@ -1,5 +1,5 @@
 import type { Builder } from '../../ir/builder.js';
-import type { Expr } from '../../ir/ir.js';
+import type { Expr, Parameter } from '../../ir/ir.js';
 
 /** The request itself, and a project's form requests. */
 export const LARAVEL_REQUEST = /^illuminate\.http\.request$|\.http\.requests\./;
@@ -26,6 +26,8 @@ export interface Scope {
   requests?: readonly string[];
   /** Variables that were made references, so that assigning to one writes elsewhere. */
   bound?: Set<string>;
+  /** All that the function takes, if it reads its arguments as a list. */
+  parameters?: readonly Parameter[];
   /** The labels of the loops and switches around, for `break 2`. */
   loops: string[];
   /** The response was declared to be something other than HTML, so what is printed is no page. */

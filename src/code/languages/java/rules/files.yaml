@@ -24,6 +24,7 @@ aliases:
   - { symbol: org.apache.hc.client5.http.classic.methods, is: org.apache.http.client.methods }
 
 passes:
+  - { symbol: "java.nio.file.Files.{write,writeString}", from: 0 }
   - { symbol: [java.io.File, "java.nio.file.{Paths.get,Path.of}"], joins: relative }
   - { symbol: java.nio.file.Path.resolve, joins: restarting }
   - { symbol: "java.io.File.separator{,Char}", separator: true }

@@ -178,6 +178,8 @@ sinks:
   - { symbol: pattern, category: regex }
 
 sanitizers:
+  # These give the name of the file that they wrote their first argument to.
+  - { symbol: ["temp-write{,.sync}", "tempy.{temporaryWrite,write}{,Sync}"], unrelated: all, spares: 1 }
   # A reply is not its request.
   - { symbol: "$.{ajax,get,post,getJSON}", unrelated: all }
   # The text of a template is judged as a sink. Its tags say which values are escaped.
