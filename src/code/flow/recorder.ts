@@ -36,6 +36,8 @@ export interface Hit {
   gap?: string;
   /** The levels of confidence that it loses to what may be a defence. */
   unsure?: number;
+  /** For HTML: no template or tag stands around the input, so the value may be data and no page. */
+  withoutMarkup?: true;
   /** For stored data: input from this source was seen to be written there. */
   written?: 'surely' | 'perhaps';
   writtenFrom?: string;
@@ -53,6 +55,8 @@ export interface Conduct {
   /** Bits of `TOPIC`: of the handler's own code, and of everything that ran. */
   own: number;
   all: number;
+  /** The handler's own code writes outside its branches for other methods. */
+  writesOnGet: boolean;
   /** The handler only calls what another call gives it, so its guards lie out of sight. */
   handsOn: boolean;
   /** A file that is saved under the name that the client gave it. */

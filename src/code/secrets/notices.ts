@@ -118,5 +118,7 @@ function ratingOf(
   // A word that a key is compared with signs nothing. It is mostly a default that the code looks out for.
   if (kind === 'signing' && COMPARED.test(lead) && !looksGenerated(value))
     return { confidence: ABOUT_DEFAULT.test(value) ? 'low' : 'medium' };
-  return { confidence: by !== 'shape' && (looksGenerated(value) || kind === 'signing') ? 'high' : 'medium' };
+  // A plain word is a key only by its variable's name, unless a setting is seen to fall back to it.
+  const isSurelyKey = looksGenerated(value) || (kind === 'signing' && isFallback);
+  return { confidence: by !== 'shape' && isSurelyKey ? 'high' : 'medium' };
 }

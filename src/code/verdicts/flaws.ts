@@ -4,8 +4,9 @@ import { type Hit, hopsOf, type Observation, placeKey, rankOf } from '../flow/re
 import type { LoadedFile } from '../index/program.js';
 import { lineOf } from '../ir/position.js';
 import type { EntryPoint } from '../project-map.js';
-import { CONFIDENCES, type Confidence, type Flaw, type Hop, type Way } from '../results.js';
+import { CONFIDENCES, type Flaw, type Hop, type Way } from '../results.js';
 import { append, type Categories } from '../rules/rule-set.js';
+import { confidenceOf } from './confidence.js';
 import type { MergedRecords } from './merged.js';
 
 const CHAIN_DIGITS = 8;
@@ -110,7 +111,7 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Kno
     cwe: hit.cwe ?? category.cwe,
     severity,
     ...(severity !== category.severity && { ruleSeverity: category.severity }),
-    confidence: confidenceOf(hit, hit.confidence ?? category.confidence ?? 'high'),
+    confidence: confidenceOf(hit, seen.category, hit.confidence ?? category.confidence ?? 'high'),
     file,
     line: lineOf(at),
     message: hit.origin
@@ -196,13 +197,4 @@ function repeatsEarlierFlaw(seen: Observation, hit: Hit, records: MergedRecords)
     const isMutual = earlier?.hit?.steps.slice(0, -1).some((step) => step.file === seen.file && step.at === seen.at);
     return earlier?.hit !== undefined && !isMutual;
   });
-}
-
-/** Each doubt takes a level off. Data that nobody was seen to store input in takes two. */
-function confidenceOf(hit: Hit, best: Confidence): Confidence {
-  const { unsure = 0 } = hit;
-  const stored = hit.origin === 'stored' ? (hit.written === 'surely' ? 1 : 2) : 0;
-  const doubts =
-    Math.max(Number(hit.guessed || !hit.fromEntry), unsure + Number(unsure > 0 && !hit.fromEntry)) + stored;
-  return CONFIDENCES[Math.min(CONFIDENCES.indexOf(best) + doubts, CONFIDENCES.length - 1)] as Confidence;
 }

@@ -60,8 +60,8 @@ test('a form helper likely escapes, and a lookup by a field does not give its ke
   expectRated({
     'routes/web.php': `<?php use Illuminate\\Support\\Facades\\Route;
 class Item extends \\Illuminate\\Database\\Eloquent\\Model {}
-Route::get('/a', function () { echo Form::hidden('icon', request('icon')); }); // low
-Route::get('/b', function () { echo Banner::text(request('icon')); }); // medium
+Route::get('/a', function () { echo '<p>' . Form::hidden('icon', request('icon')); }); // low
+Route::get('/b', function () { echo '<p>' . Banner::text(request('icon')); }); // medium
 Route::get('/c', function () { system(Item::whereUrl(request('slug'))->first()->line); });
 function isSafeUrl($to) { return strlen($to) < 90; }
 Route::get('/d', function () { if (isSafeUrl(request('to'))) return redirect(request('to')); }); // low`,
@@ -75,7 +75,7 @@ def a():
     reply, page = None, None
     reply = make_response(request.args['x'])  # low
     reply.mimetype = 'text/plain'
-    page = make_response(request.args['x'])  # high
+    page = make_response(request.args['x'])  # medium
     page.mimetype = 'text/html'
     redirect(request.headers.get('X-Prefix'))  # low
     redirect(request.args.get('headers'))  # high
@@ -199,7 +199,7 @@ test('a reply is no page if a table of headers says so', () =>
   expectRated({
     'app.js': `${EXPRESS}
 app.get('/a', (req, res) => { res.set({ 'Content-Type': 'text/markdown' }); res.send(req.query.x); }); // low
-app.get('/b', (req, res) => { res.set({ 'Content-Type': 'text/html' }); res.send(req.query.x); }); // high`,
+app.get('/b', (req, res) => { res.set({ 'Content-Type': 'text/html' }); res.send(req.query.x); }); // medium`,
   }));
 
 test('a record does not hold what it was compared with, and markup that is made text again is no page', () =>
@@ -214,14 +214,15 @@ def a():
     os.remove(library.get_book(book_id).path)  # low
     os.remove(library.get_book_path(book_id))  # medium
     Markup(request.args['x']).unescape()
-    Markup(request.args['x']).strip()  # high
-    make_response(Markup(request.args['x']).unescape())  # medium`,
+    Markup(request.args['x']).strip()  # medium
+    make_response('<p>' + Markup(request.args['x']).unescape())  # medium`,
   }));
 
 test('a literal that is an example, or a default to look out for, is no sure credential', () =>
   expectRated({
     'config.js': `if (config.sessionSecret === 'secret') replace(); // low`,
-    'keys.js': `const sessionSecret = 'winter-garden'; // high`,
+    'keys.js': `const sessionSecret = 'winter-garden'; // medium
+const jwtSecret = process.env.KEY || 'summer-garden'; // high`,
     'hook.js': `if (hookSecretKey === 'winter-garden') accept(); // medium`,
     'user.json': `{ "example": {\n"password": "winter77" // low\n},\n"db_password": "summer88" } // medium`,
     'api.html.erb': `<pre><code>{ "password": "winter77" }</code></pre>`,
@@ -241,7 +242,7 @@ def a(token):
 @app.get('/b')
 def b():
     make_response(request.args['x'], {'Content-Type': 'image/jpeg'})  # low
-    make_response(request.args['y'], {'Content-Type': 'image/svg+xml'})  # high`,
+    make_response(request.args['y'], {'Content-Type': 'image/svg+xml'})  # medium`,
     'main.go': `package main
 import ("encoding/json"; "net/http")
 func main() {
@@ -249,7 +250,62 @@ func main() {
     var form struct{ Name string }
     err := json.NewDecoder(r.Body).Decode(&form)
     w.Write([]byte(err.Error())) // low
-    w.Write([]byte(form.Name)) // high
+    w.Write([]byte(form.Name)) // medium
   })
 }`,
   }));
+
+test('only a short path has high confidence, and a long one with a doubt is low where code commonly restricts it', () => {
+  const handed = `const a = req.query.name;\nconst b = a;\nconst c = b;\nconst d = c;\nconst e = d;\nconst f = e;\nconst g = f;`;
+  return expectRated({
+    'app.js': `${EXPRESS} const { tidy } = require('tidy');
+app.get('/a', (req) => fs.unlinkSync(req.query.name)); // high
+app.get('/b', (req) => fs.unlinkSync(tidy(req.query.name))); // medium
+app.get('/c', (req) => {\n${handed}
+  fs.unlinkSync(g); // medium
+});
+app.get('/d', (req) => {\n${handed}
+  fs.unlinkSync(tidy(g)); // low
+  exec(tidy(g)); // medium
+});`,
+  });
+});
+
+test('a reply with no markup around the input may be data', () =>
+  expectRated({
+    'app.js': `${EXPRESS} const { tidy } = require('tidy');
+app.get('/a', (req, res) => res.send('<p>' + req.query.name)); // high
+app.get('/b', (req, res) => res.send('<p>' + tidy(req.query.name))); // medium
+app.get('/c', (req, res) => res.send(req.query.name)); // medium
+app.get('/d', (req, res) => res.send(tidy(req.query.name))); // low`,
+  }));
+
+test('a schema limits the fields of an update, and a list of allowed fields may', () =>
+  expectRated(
+    {
+      'app.js': `${EXPRESS} const User = require('mongoose').model('User', {}); const { z } = require('zod');
+const Profile = z.object({ name: z.string() });
+app.put('/a', (req) => User.create(req.body)); // medium
+app.put('/b', (req) => User.create(Profile.parse(req.body)));
+app.put('/c', (req) => User.create(z.object({}).passthrough().parse(req.body))); // low
+app.put('/d', (req) => {
+  if (Object.keys(req.body).length > 9 || !require('./shape').fits(allowedFields, req.body)) return;
+  User.create(req.body); // low
+});`,
+      'app.py': `${FLASK}
+from wtforms import Form
+from models import users, user_schema
+class ProfileForm(Form): pass
+@app.post('/a')
+def a():
+    form = ProfileForm(request.form)
+    users.update(form.data)
+@app.post('/b')
+def b():
+    users.update(user_schema.loads(request.data))
+@app.post('/c')
+def c():
+    users.update(request.json)  # medium`,
+    },
+    /mass/,
+  ));

@@ -9,6 +9,7 @@ import { lineOf } from '../../ir/position.js';
 import { allClausesOf, topicsOfBody, topicsOfSignature } from '../../topics/clauses.js';
 import { TOPIC } from '../../topics/topics.js';
 import { pathHere, rawInput } from '../watch/report.js';
+import { topicsOnGet } from './reached-by-get.js';
 
 export function routeKey(file: string, line: number, label: string): string {
   return `${file}:${line} ${label}`;
@@ -48,6 +49,7 @@ export function recordConduct({ root, recorder }: Machine, routes: readonly Step
   const signature = topicsOfSignature(file.ir, ir);
   const own = allClausesOf(file.ir, ir).reduce((topics, clause) => topics | clause.topics, 0);
   const all = [...(root.ran ?? [])].reduce((topics, ran) => topics | topicsOfBody(ran), signature | own);
+  const writesOnGet = (own & TOPIC.writes) !== 0 && (topicsOnGet(file.ir, ir) & TOPIC.writes) !== 0;
   const [first, second] = ir.body;
   const handsOn =
     !second && first?.kind === 'return' && first.value.kind === 'call' && first.value.callee.kind === 'call';
@@ -60,6 +62,7 @@ export function recordConduct({ root, recorder }: Machine, routes: readonly Step
     recorder.conducts.set(route, {
       route,
       own,
+      writesOnGet,
       all,
       handsOn,
       upload: all & TOPIC.fileCheck ? undefined : from(upload),

@@ -48,6 +48,7 @@ export function routesOf(routes: readonly RouteAccess[], conducts: ReadonlyMap<s
 }
 
 export function changesData({ point, conduct }: Route): boolean {
+  if (point.method === 'GET' || point.method === 'HEAD') return conduct.writesOnGet;
   return /^(?:PUT|PATCH|DELETE)$/.test(point.method) || (conduct.own & TOPIC.writes) !== 0;
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { expectMarked } from '../../../../test/support/engine.js';
+import { analyse, expectMarked } from '../../../../test/support/engine.js';
 
 const EXPRESS = `const app = require('express')();
 const Order = require('mongoose').model('Order', schema);
@@ -16,6 +16,29 @@ app.delete('/orders', async (req, res) => res.json(await Order.deleteMany({})));
 app.get('/health', (req, res) => res.json({}));`,
   });
   expect(flaws[0]?.path[0]).toMatchObject({ line: 5, note: 'GET /orders is guarded' });
+});
+
+test('GET changes no data in a branch that only another method takes', async () => {
+  const view = (name: string, body: string): string =>
+    `@app.route('/${name}', methods=['GET', 'POST'])\ndef ${name}():\n${body}\n`;
+  const { flaws } = await analyse({
+    'app.py': `from flask import Flask, request
+from flask_login import login_required
+app = Flask(__name__)
+@app.get('/mine')
+@login_required
+def mine(): return ''
+${view('branch', `    if request.method == 'POST' and request.form:\n        db.session.commit()`)}
+${view('early', `    if request.method in ('GET', 'HEAD'):\n        return ''\n    db.session.commit()`)}
+${view('sent', `    if form.validate_on_submit():\n        db.session.commit()`)}
+${view('always', `    if request.method == 'POST' or request.args:\n        db.session.commit()`)}`,
+  });
+  expect(flaws.flatMap(({ message }) => /(\w+ \S+) changes data/.exec(message)?.[1] ?? []).sort()).toEqual([
+    'GET /always',
+    'POST /branch',
+    'POST /early',
+    'POST /sent',
+  ]);
 });
 
 test('a guard on the router covers its routes, and a project with no accounts needs none', async () => {

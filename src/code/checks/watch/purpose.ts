@@ -60,8 +60,9 @@ function namesPreference({ ir }: Frame, at: Position): boolean {
 function ratingOfDigest(frame: Frame, at: Position): Rating | undefined {
   const { own, later, kept, isKey } = topicsAround(frame, at);
   if (own & TOPIC.harmless || (isKey && !(kept & SENSITIVE))) return undefined;
-  if (isOfPassword(frame, at)) return { severity: 'high' };
-  if (kept & SENSITIVE) return { confidence: 'medium' };
+  // Names tell the purpose, and mature code mostly keeps such a hash only to verify old passwords.
+  if (isOfPassword(frame, at)) return { severity: 'high', confidence: 'medium' };
+  if (kept & SENSITIVE) return { confidence: 'low' };
   const body = topicsOfBody(frame.ir);
   if (later & TOPIC.harmless && !((own | body) & TOPIC.password)) return undefined;
   const around = frame.caller?.depth ? topicsAround(frame.caller, frame.caller.at).own : 0;

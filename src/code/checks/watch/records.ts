@@ -12,6 +12,7 @@ import { dottedName, lastName } from '../../ir/walk.js';
 import { topicsOfBody } from '../../topics/clauses.js';
 import { TOPIC } from '../../topics/topics.js';
 import { notePrivilege } from '../routes/conduct.js';
+import { limitOnFields } from './field-limits.js';
 import { givenFields } from './fields.js';
 import { rawInput, report } from './report.js';
 
@@ -46,7 +47,9 @@ export function watchRecordCall(machine: Machine, call: Call, callee: Value): vo
     const key = rawInput(machine, second).find(
       (mark) => /\.(?:keys|items)\b/.test(mark.key) && !/valid|cleaned|^parameter/.test(mark.key),
     );
-    if (key) report(machine, 'mass_assignment', 'names the attribute that is set', key);
+    const limit = key && limitOnFields(machine, key);
+    if (key && limit !== 'schema')
+      report(machine, 'mass_assignment', 'names the attribute that is set', key, limit ? { confidence: 'low' } : {});
   } else if (name === 'assign' && first?.marks.some(({ origin }) => origin === 'stored')) watchWholeBody(machine, call);
   else if (isModel(machine, callee, call) || (STORES.test(name) && receiver && isStore(receiver, call))) {
     watchStoredFields(machine, givenFields(call));
@@ -92,7 +95,10 @@ function watchWholeBody(machine: Machine, call: Call): void {
   // Eloquent fills only the fields that a model lists, unless it is forced or the model lists those that it guards.
   const isListed = machine.frame.file.languageName === 'php' && !call.name.startsWith('force') && !declares('guarded');
   if (!mark || (isListed && declares('fillable'))) return;
-  report(machine, 'mass_assignment', `passed whole to ${call.name}`, mark, isListed ? { confidence: 'low' } : {});
+  const limit = limitOnFields(machine, mark);
+  if (limit === 'schema') return;
+  const isDoubted = isListed || limit !== undefined;
+  report(machine, 'mass_assignment', `passed whole to ${call.name}`, mark, isDoubted ? { confidence: 'low' } : {});
 }
 
 function watchStoredFields(machine: Machine, fields: [string, Value][]): void {

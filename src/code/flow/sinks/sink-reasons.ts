@@ -61,6 +61,11 @@ export function isNoPage({ root, frame }: Machine, call: Call): boolean {
   );
 }
 
+export function isInMarkup({ frame }: Machine, { places }: Mark, call: Call): boolean {
+  const texts = [...places.map(({ before }) => before), ...argumentsOf(call).map(skeletonOf)];
+  return frame.file.ir.template === true || texts.some((text) => text.includes('<'));
+}
+
 /** As in `reply = make_response(text)`, and then `reply.mimetype = 'text/plain'`. */
 function isTypedLater(ir: FunctionIR, at: Position): boolean {
   const clauses = clausesOf(ir);

@@ -39,7 +39,7 @@ import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { otherDoubt } from './sink-doubts.js';
-import { described, isAboutItsValue, isNoPage, whyHarmless, whyNotInput } from './sink-reasons.js';
+import { described, isAboutItsValue, isInMarkup, isNoPage, whyHarmless, whyNotInput } from './sink-reasons.js';
 import { testedBefore } from './tested-input.js';
 
 const TRAIT_REASONS: [number, string][] = [
@@ -292,6 +292,7 @@ function hitOf(
     fromEntry: machine.root.entry !== undefined,
     guessed,
     ...(unsure > 0 && { unsure }),
+    ...(rule.category === 'html' && !isInMarkup(machine, mark, call) && { withoutMarkup: true }),
     cwe,
     severity,
     confidence,
