@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import type { AuditReport } from '../src/audit/report/report.js';
 import { countTokens } from '../src/core/tokens.js';
 import { auditJson, expressApp, flawedRoute, places } from './support/audit.js';
-import { APP, auditWith, OWNERSHIP, playing, submit } from './support/audit-model.js';
+import { APP, auditWith, cite, flaw, OWNERSHIP, playing, submit } from './support/audit-model.js';
 import { CLI, probative } from './support/cli.js';
 import { callTool, type Script } from './support/model-server/index.mjs';
 import { scratchModelServer } from './support/model-server/scratch.js';
@@ -119,6 +119,22 @@ describe('brakes', () => {
     await auditWith(store, server, { path, concurrency: 3 });
     expect(Math.max(...inWork)).toBe(3);
   });
+});
+
+it("logs the report's own counts, with what the review added", async () => {
+  const files = {
+    'app.js': expressApp("app.get('/a', () => eval(vendor.read()));", "vendor.serve('/b', vendor.show);"),
+  };
+  const lineOf = (text: string): number => files['app.js'].split('\n').findIndex((line) => line.includes(text)) + 1;
+  const findings = [{ ...flaw(cite('app.js', lineOf('eval'), files)), cwe: 94 }];
+  const entries = [{ ...cite('app.js', lineOf('serve'), files), path: '/b' }];
+  const script = playing({ analysis: () => callTool('submit_review', { findings, entry_points: entries }) });
+  const { path, store, server } = await setUp(script, files);
+  const { report } = await auditWith(store, server, { path });
+  const logged = (type: string) => store.runs.events(report.run.id, { type }).map(({ data }) => data);
+  expect([report.project_map.entry_points.length, report.sinks[0]?.verdict]).toEqual([2, 'reached']);
+  expect(logged('handoff')).toMatchObject([{ summary: expect.stringContaining('2 entry points,') }]);
+  expect(logged('analysis')).toMatchObject([{ reached: 1, undecided: 0 }]);
 });
 
 describe('the cache', () => {

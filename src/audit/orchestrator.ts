@@ -6,6 +6,7 @@ import type { ProjectMap } from '../code/project-map.js';
 import type { SinkVerdict } from '../code/results.js';
 import { analyse } from './analysis.js';
 import type { Tellings } from './claims.js';
+import { holdingCounts } from './final-counts.js';
 import type { Claim, Finding } from './finding.js';
 import { identify } from './finding-id.js';
 import { MAX_RETRY_ROUNDS } from './limits.js';
@@ -14,7 +15,6 @@ import { coverageOf, type Handoff, handOff, survey, toolsOfRecon } from './recon
 import type { Review, ReviewStop } from './report/review.js';
 import { possibleRetries, retry, withUndone } from './retries.js';
 import { concealSecrets, mergeClaims } from './scanners/merge.js';
-import { countingTaught } from './taught/progress.js';
 import { type Rejection, verify } from './verification.js';
 
 export interface Assignment {
@@ -71,13 +71,15 @@ type Stage =
 type Ended = (node: Stage, outcome?: string, next?: Stage) => void;
 
 export async function orchestrate(given: Assignment): Promise<Worked> {
-  const assignment = countingTaught(given);
+  const { log, release } = holdingCounts(given.log);
+  const assignment = { ...given, log };
   const { goal, snapshot, reviewer } = assignment;
-  const ended = stepLog(assignment.log);
+  const ended = stepLog(log);
   const handoff = await recon(assignment, ended);
   if (goal === 'map') {
     const outcome = { map: handoff.project_map, verdicts: [], findings: [], rejections: [], changedFiles: [] };
     const worked = await taught(outcome, assignment);
+    release(worked.outcome);
     ended('handoff', 'map_only', 'report');
     ended('report');
     return worked;
@@ -88,6 +90,7 @@ export async function orchestrate(given: Assignment): Promise<Worked> {
   if (reviewer) ended('verification', 'model', 'dispatch');
   else ended('verification', 'checked', 'report');
   const outcome = reviewer ? await review(reviewer(found, snapshot, codebase), ended) : found;
+  release(outcome);
   ended('report');
   return { outcome, codebase };
 }
