@@ -11,6 +11,7 @@ export interface Rejection {
   origin: string;
   /** A reviewer's own. */
   title?: string;
+  message?: string;
   /** Absent if the claim named no place. */
   file?: string;
   line?: number;

@@ -33,8 +33,8 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
   const doubts = [
     ...warnings,
     ...rejected.map(
-      ({ rule, title = rule, file, line, reason }) =>
-        `Rejected claim: ${title}${file ? ` at ${placeOf({ file, line })}` : ''}. ${reason}`,
+      ({ rule, title = rule, file, line, reason, message }) =>
+        `Rejected claim: ${title}${file ? ` at ${placeOf({ file, line })}` : ''}. ${reason}${message ? `. In its words: ${message}` : ''}`,
     ),
   ];
   return (

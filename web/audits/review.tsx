@@ -39,7 +39,7 @@ export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditV
               {
                 name: 'Reason',
                 cell: ({ reason, verified, status, message }) =>
-                  [verified === false && 'not verified', reason, status === 'merged' && message && visible(message)]
+                  [verified === false && 'not verified', reason, status !== 'kept' && message && visible(message)]
                     .filter(Boolean)
                     .join('; '),
               },

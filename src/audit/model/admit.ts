@@ -196,7 +196,10 @@ export function rejectionOf(entry: Entry, fate: Fate): Rejection[] {
   const cwe = entry.type === 'finding' ? entry.claim.cwe : entry.type === 'refused' && entry.cwe;
   const rule = cwe ? ruleOf(cwe) : entry.kind.replace('_', '-');
   const { title, file, line } = entry;
-  return [{ rule, origin: ORIGIN, title, ...(file && { file, line }), reason: fate.reason }];
+  const message = wordsOf(entry);
+  return [
+    { rule, origin: ORIGIN, title, ...(message && { message }), ...(file && { file, line }), reason: fate.reason },
+  ];
 }
 
 /** A verifier may lower the severity, and never raise it. */

@@ -10,7 +10,7 @@ import type { TaughtRule } from '../taught/rules-file.js';
 /** What code's checks made of one thing that a reviewer said. */
 export type Checked = Pick<ReviewedClaim, 'kind' | 'title' | 'file' | 'line'> &
   (
-    | { type: 'refused'; reason: string; cwe?: number }
+    | { type: 'refused'; reason: string; cwe?: number; message?: string }
     | { type: 'finding'; claim: Claim }
     | { type: 'dispute'; findingId: string; dispute: Dispute }
     | { type: 'safe_sink'; sinkId: string; opinion: NonNullable<SinkVerdict['opinion']> }

@@ -37,6 +37,7 @@ export function replacedTries(standing: Standing): Map<string, string> {
 
 /** What the reviewer said for a claim, beyond its title. */
 export function wordsOf(entry: Entry): string | undefined {
+  if (entry.type === 'refused') return entry.message;
   if (entry.type === 'finding') return entry.claim.message;
   if (entry.type === 'dispute') return entry.dispute.reason;
   return entry.type === 'safe_sink' ? entry.opinion?.reason : undefined;

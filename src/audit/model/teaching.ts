@@ -72,7 +72,12 @@ export async function teach(
       return {
         path,
         isMalformed,
-        checked: { ...head, type: 'refused', reason: truncate(mask(fault), MAX_REASON_CHARACTERS) },
+        checked: {
+          ...head,
+          type: 'refused',
+          reason: truncate(mask(fault), MAX_REASON_CHARACTERS),
+          ...(candidate.why && { message: candidate.why }),
+        },
       };
     const effect = effectOf(candidate, inForce(rules, room), taught?.outcome.findings ?? []);
     return { path, checked: { ...head, type: 'rule', rule: plain(candidate), effect } };

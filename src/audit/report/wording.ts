@@ -18,6 +18,10 @@ export function placeOf({ file, line }: { file: string; line?: number }): string
   return line === undefined ? file : `${file}:${line}`;
 }
 
+function inItsWords({ message }: { message?: string }): string {
+  return message ? `. In its words: ${message}` : '';
+}
+
 function placeOfClaim({ file, line }: { file?: string; line?: number }): string {
   return file ? placeOf({ file, line }) : 'no place given';
 }
@@ -193,17 +197,14 @@ export function caveats(report: AuditReport): Listing[] {
       title: 'Claims that were rejected',
       rows: report.rejected.map((claim) => [
         placeOfClaim(claim),
-        `${claim.title ? `"${claim.title}", ` : ''}${claim.rule} from ${claim.origin}: ${claim.reason}`,
+        `${claim.title ? `"${claim.title}", ` : ''}${claim.rule} from ${claim.origin}: ${claim.reason}${inItsWords(claim)}`,
       ]),
     },
     {
       title: 'Claims that were merged',
       rows: (report.review?.claims ?? [])
         .filter((claim) => claim.status === 'merged' && !claim.replaced_by)
-        .map((claim) => [
-          placeOfClaim(claim),
-          `${claim.title}: ${claim.reason}${claim.message ? `. In its words: ${claim.message}` : ''}`,
-        ]),
+        .map((claim) => [placeOfClaim(claim), `${claim.title}: ${claim.reason}${inItsWords(claim)}`]),
     },
     blindSpotListing(map.coverage_report),
   ];

@@ -1,9 +1,11 @@
 // Takes an answer apart, and puts each thing in it through its checks. Nothing is dropped: what fails gets its reason.
+import type { Snapshot } from '../../../code/files/snapshot.js';
 import { truncate } from '../../../core/escape.js';
 import { fieldsOf } from '../../../core/json.js';
 import type { Finding } from '../../finding.js';
-import { MAX_REASON_CHARACTERS } from '../../limits.js';
+import { MAX_MESSAGE_CHARACTERS, MAX_REASON_CHARACTERS } from '../../limits.js';
 import type { ReviewedClaim } from '../../report/review.js';
+import { isAboutSecret } from '../../scanners/merge.js';
 import { type Answer, PARTS, type Part, type Proposed, problemsOf } from '../answers.js';
 import type { Checked } from '../ledger.js';
 import { MAX_TITLE_CHARACTERS } from '../limits.js';
@@ -64,6 +66,7 @@ export async function checkAnswer(
       const refused = (reason: string) => ({
         type: 'refused' as const,
         cwe,
+        message: wordsOfRefused(raw, error !== undefined, snapshot, mask),
         reason: truncate(mask(reason), MAX_REASON_CHARACTERS),
       });
       const checked = { ...head, ...(typeof result === 'string' ? refused(result) : result) };
@@ -108,6 +111,19 @@ export async function checkAnswer(
     return [head, typeof sink === 'string' ? sink : { type: 'sink', sink }];
   });
   return { parts, mask };
+}
+
+/** Its citations did not hold, so they may not show which value is a secret. Any on a line that it cites may be one. */
+function wordsOfRefused(raw: unknown, isMalformed: boolean, snapshot: Snapshot, mask: Mask): string | undefined {
+  const { message, reason, evidence, guard, cwe } = fieldsOf(raw);
+  const words = message ?? reason;
+  if (typeof words !== 'string') return undefined;
+  const steps = [evidence, guard].flat().map(fieldsOf);
+  const files = steps.map(({ file }) => (typeof file === 'string' ? auditedPath(snapshot, file) : ''));
+  const texts = steps.flatMap(({ quote, line }, at) => [quote, snapshot.lines(files[at] ?? '')?.[Number(line) - 1]]);
+  const mayBeSecret = isMalformed || isAboutSecret({ cwe: Number(String(cwe).replace(/\D/g, '')), rule: '' });
+  const values = mayBeSecret ? texts.flatMap((text) => (typeof text === 'string' ? valuesOn(text) : [])) : [];
+  return truncate(mask(maskFor(snapshot, files, values)(words)), MAX_MESSAGE_CHARACTERS);
 }
 
 /** Nothing says which of its words are a secret, so any value that it quotes is masked. */
