@@ -6,6 +6,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { renderReport } from '../src/audit/report/render.js';
 import { receiptText } from '../src/cli/commands/review-text.js';
+import { MASK } from '../src/core/redact.js';
 import { expressApp, flawedRoute, places } from './support/audit.js';
 import { APP, auditWith, cite, flaw, OWNERSHIP, playing, submit as submitting } from './support/audit-model.js';
 import { CLI, probative } from './support/cli.js';
@@ -733,6 +734,80 @@ it('says that a fix holds only if the sink is cleared and nothing is new', async
   expect(await after('eval(vendor.read());')).toEqual([false, 'unproven', 0]);
   expect(await after("eval('1'); require('fs').readFileSync(req.query.a);")).toEqual([false, 'fixed', 1]);
   expect(await after("eval('1');")).toEqual([true, 'fixed', 0]);
+});
+
+describe('a fix is not proved', () => {
+  const app = (inside: string, call: string) => ({
+    'app.js': lines(
+      "const app = require('express')();",
+      `function send(sql, more) { return require('acme').go(${inside}); }`,
+      'function run(sql, more) { return send(sql, more); }',
+      "app.get('/a', (req) => {",
+      `  ${call};`,
+      '});',
+    ),
+  });
+  const FLAWED = app('sql', "run('select ' + req.query.a)");
+  const [MOVED, MENDED] = [app('sql + more', "run('select ', req.query.a)"), app('sql', "run('select 1')")];
+  const rules = { sinks: [{ symbol: 'run', category: 'sql', argument: 0 }] };
+
+  it('by moving the text inside a taught sink', async () => {
+    const { path, store, id, submit, report } = await started(FLAWED);
+    await submit({ rules });
+    const finding = (await report()).findings[0]!.id;
+    writeFiles(path, MOVED);
+    const doubt = { holds: false, status: 'unproven', reason: expect.stringContaining('inside it') };
+    expect(await checkFix(store, id, finding)).toMatchObject(doubt);
+    writeFiles(path, MENDED);
+    expect(await checkFix(store, id, finding)).toMatchObject({ holds: true });
+  });
+
+  it('in a comparison either, or once the rule that found the flaw is gone', async () => {
+    const [path, store] = [scratchFolder({ ...FLAWED, 'probative-rules.yaml': JSON.stringify(rules) }), scratchStore()];
+    const audit = async (options = {}) => (await auditProject(store, { path, ...options })).report;
+    const baseline = join(scratchFolder({ 'report.json': JSON.stringify(await audit()) }), 'report.json');
+    const having = (status: string) => ({ fixed: [], unproven: [{ status }] });
+    writeFiles(path, MOVED);
+    expect((await audit({ baseline })).comparison).toMatchObject(having('undecided'));
+    writeFiles(path, { ...app('sql', "run('select  ' + req.query.a.trim())"), 'probative-rules.yaml': '{}' });
+    expect((await audit({ baseline })).comparison).toMatchObject(having('not_sought'));
+
+    writeFiles(path, { ...FLAWED, 'probative-rules.yaml': JSON.stringify(rules) });
+    gitIn(path, 'init', '--quiet');
+    commitAll(path);
+    writeFiles(path, MOVED);
+    expect((await audit({ diff: 'HEAD' })).comparison).toMatchObject(having('undecided'));
+  });
+
+  it("by the engine's silence about a flaw that only a reviewer saw", async () => {
+    const flawed = app('sql', "eval(require('acme').read(req.query.a))");
+    const { path, store, id, at, submit, report } = await started(flawed);
+    const sink = (await report()).sinks[0]!.id;
+    const findings = [{ ...flaw(at('app.js', 5)), cwe: 862, sink_id: sink }];
+    await submit({ findings });
+    const finding = (await report()).findings.find(({ cwe }) => cwe === 862)!.id;
+    writeFiles(path, app('sql', "eval('1')"));
+    expect(await checkFix(store, id, finding)).toMatchObject({ reason: expect.stringContaining('not the flaw of') });
+  });
+});
+
+it("keeps a rejected claim's words in the report, less any secret", async () => {
+  const { submit, report, at } = await started();
+  const quote = "const door = 'opensesame';";
+  await submit({
+    findings: [
+      { ...flaw({ ...at('app.js', 7), line: 700 }), message: 'Misplaced.' },
+      { title: 'Door', message: 'It opens with opensesame.', evidence: [{ quote }] },
+    ],
+    disputes: [{ finding_id: 'f-none', reason: 'Unreachable.' }],
+    rules: { sinks: [{ symbol: 'absent', category: 'sql', why: 'It queries.' }] },
+  });
+  const whole = await report();
+  const words = ['Misplaced.', `It opens with ${MASK}.`, 'Unreachable.', 'It queries.'];
+  expect(whole.review?.claims?.map(({ message }) => message)).toEqual(words);
+  expect(whole.rejected.map(({ message }) => message)).toEqual(words);
+  for (const format of ['text', 'markdown', 'html'] as const)
+    expect(await renderReport(whole, format)).toContain('In its words: Misplaced.');
 });
 
 it('runs from the command line, and names the fault in bad input', async () => {

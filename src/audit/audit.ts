@@ -28,6 +28,7 @@ import {
 } from './report/report.js';
 import type { ScannerOptions } from './scanners/scanners.js';
 import { TAUGHT_FILE } from './taught/file-name.js';
+import { taughtRecordOf } from './taught/record.js';
 import { joinAccess, type Pass, secondPass } from './taught/second-pass.js';
 
 export interface AuditOptions extends PolicyOptions, ScannerOptions {
@@ -121,8 +122,12 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   };
   const base = plan.base && (await auditBase(plan.base, plan, services));
   const unread = await unreadDigests({ snapshot, codebase, outcome });
+  const taught =
+    goal === 'audit'
+      ? taughtRecordOf(policy, outcome.map.sink_inventory, snapshot, opened.codebase.callGraph())
+      : undefined;
   // No rule that is not committed has a say in what a comparison takes to be as it was.
-  const judged = await applyPolicy(plan, scope, { ...opened, outcome, unread }, base);
+  const judged = await applyPolicy(plan, scope, { ...opened, outcome, unread, taught }, base);
   if (goal === 'audit') warnings.push(...judged.warnings, ...idleWarnings(plan, codebase, outcome.findings));
   const folder = folderInRepository(root);
   const gitignore = ignoreRecordOf(root);
@@ -142,6 +147,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     ...(goal === 'audit' && {
       unmodelled_calls: opened.codebase.unmodelledCalls(),
       settings: settingsOf(opened.codebase, snapshot),
+      ...(taught && { taught }),
     }),
     ...(judged.comparison && { comparison: judged.comparison }),
     rejected: outcome.rejections,
@@ -198,7 +204,8 @@ async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Ex
   const { snapshot, codebase } = await openTree(tree, plan, { ...services, log });
   const worked = await orchestrate({ goal: 'audit', snapshot, codebase, log });
   services.log('base', { commit: tree.commit, findings: worked.outcome.findings.length });
-  return { snapshot, ...worked };
+  const taught = taughtRecordOf(plan.policy, worked.outcome.map.sink_inventory, snapshot, codebase.callGraph());
+  return { snapshot, ...worked, taught };
 }
 
 /** `taught` is the analysis with the rules that nobody has committed, or else the same as `plain`. */

@@ -128,6 +128,7 @@ function sideOf(report: AuditReport): Side {
     review,
     unmodelled: report.unmodelled_calls,
     settings: report.settings,
+    taught: report.taught,
     access: report.access,
     isMapOnly: run.stop_reason === 'map_only',
   };

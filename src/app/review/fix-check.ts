@@ -2,6 +2,7 @@
 
 import { planAudit, runAudit } from '../../audit/audit.js';
 import type { Finding } from '../../audit/finding.js';
+import { isWeaknessOf } from '../../audit/model/checks/sink-families.js';
 import { baselineOf } from '../../audit/policy/baseline.js';
 import type { AuditReport } from '../../audit/report/report.js';
 import { placeOf } from '../../audit/report/wording.js';
@@ -40,8 +41,10 @@ export async function checkFix(
   const plan = store.runs.lastEvent(runId, 'start')
     ? (await prepare(store, { ...options, resume: runId })).plan
     : await planAudit(withStoredDecisions(store, { ...options, path }));
-  // A reviewer's finding at a sink is judged by that sink, as the engine's are.
-  const judged = (each: Finding): Finding => (each === finding && each.sink_id ? { ...each, origin: 'engine' } : each);
+  // A reviewer's finding at a sink is judged by that sink, as the engine's are. Any taught rule may have shown that sink.
+  const asEngines: Finding = { ...finding, origin: 'engine', ...(before.taught && { rests_on: [] }) };
+  const judged = (each: Finding): Finding =>
+    each === finding && finding.origin !== 'engine' && finding.sink_id ? asEngines : each;
   const baseline = baselineOf({
     ...before,
     findings: before.findings.map(judged),
@@ -50,7 +53,7 @@ export async function checkFix(
   const cache = options.cache === false ? undefined : store.cache;
   const { report: now } = await runAudit({ ...plan, base: undefined, baseline }, { runId: '', log: () => {}, cache });
 
-  const { status, reason } = fateOf(finding, now);
+  const { status, reason } = fateOf(finding, before, now);
   const added = {
     new_findings: now.findings,
     new_undecided_sinks: newlyUndecided(before, now),
@@ -60,8 +63,11 @@ export async function checkFix(
   return { finding_id: finding.id, holds, status, reason, ...added };
 }
 
-function fateOf(finding: Finding, { comparison, sinks }: AuditReport): Pick<FixCheck, 'status' | 'reason'> {
+function fateOf(finding: Finding, before: AuditReport, now: AuditReport): Pick<FixCheck, 'status' | 'reason'> {
+  const { comparison, sinks } = now;
   if (comparison?.fixed.some(({ id }) => id === finding.id)) {
+    const doubt = finding.origin === 'engine' ? undefined : doubtAboutSink(finding, before, now);
+    if (doubt) return { status: 'unproven', reason: `${doubt}, so the engine cannot judge it. Start a new review` };
     const own = sinks.find(
       (sink) => sink.verdict === 'cleared' && sink.file === finding.file && sink.function === finding.function,
     );
@@ -79,13 +85,34 @@ function fateOf(finding: Finding, { comparison, sinks }: AuditReport): Pick<FixC
   return { status: fate.status === 'still_reached' ? 'still_there' : 'unproven', reason: fate.reason };
 }
 
-/** Sinks have no lasting id, so each function's are counted. One that was reached and is now undecided is not new. */
-function newlyUndecided(before: AuditReport, now: AuditReport): SinkVerdict[] {
-  const openIn = ({ sinks }: AuditReport) =>
-    groupBy(
-      sinks.filter(({ verdict }) => verdict !== 'cleared'),
-      (sink) => [sink.file, sink.function, sink.category].join('\0'),
+/** The engine's silence proves nothing about a flaw that it never saw. It must have had this sink open, and now not. */
+function doubtAboutSink({ sink_id: sinkId, cwe }: Finding, before: AuditReport, now: AuditReport): string | undefined {
+  const sink = before.sinks.find(({ id }) => id === sinkId);
+  const isAdded = (at: SinkVerdict): boolean =>
+    (before.review?.claims ?? []).some(
+      ({ kind, status, file, line }) => kind === 'sink' && status === 'kept' && file === at.file && line === at.line,
     );
+  if (!sink || isAdded(sink)) return 'only a reviewer knew its sink';
+  if (!isWeaknessOf(sink.category, cwe)) return `it is not the flaw of a ${sink.category} sink`;
+  if (sink.verdict === 'cleared') return 'its sink was cleared while the flaw was there';
+  const [earlier = 0, later = 0] = [before, now].map((report) => openIn(report).get(homeOf(sink))?.length);
+  return later < earlier ? undefined : 'its sink is not cleared';
+}
+
+/** Sinks have no lasting id, so each function's are counted. */
+function openIn({ sinks }: AuditReport): Map<string, SinkVerdict[]> {
+  return groupBy(
+    sinks.filter(({ verdict }) => verdict !== 'cleared'),
+    homeOf,
+  );
+}
+
+function homeOf(sink: SinkVerdict): string {
+  return [sink.file, sink.function, sink.category].join('\0');
+}
+
+/** One that was reached and is now undecided is not new. */
+function newlyUndecided(before: AuditReport, now: AuditReport): SinkVerdict[] {
   const earlier = openIn(before);
   return [...openIn(now)].flatMap(([home, sinks]) => {
     const more = sinks.length - (earlier.get(home)?.length ?? 0);

@@ -24,6 +24,7 @@ export interface Examined {
   codebase: Codebase;
   outcome: Outcome;
   unread?: AuditReport['unread_digests'];
+  taught?: AuditReport['taught'];
 }
 
 type Judged = Pick<AuditReport, 'findings' | 'suppressed' | 'suppressions' | 'comparison' | 'warnings'>;
@@ -106,7 +107,7 @@ export function settingsOf(codebase: Codebase, snapshot: Snapshot): KnownSetting
   return codebase.settings().map((setting) => ({ ...setting, function: functionAt(setting, snapshot, graph).label }));
 }
 
-function sideOf({ codebase, snapshot, outcome: { findings, verdicts, map } }: Examined, scope: Scope): Side {
+function sideOf({ codebase, snapshot, outcome: { findings, verdicts, map }, taught }: Examined, scope: Scope): Side {
   return {
     findings: findings.map(known),
     sinks: verdicts,
@@ -114,6 +115,7 @@ function sideOf({ codebase, snapshot, outcome: { findings, verdicts, map } }: Ex
     scope,
     unmodelled: codebase.unmodelledCalls(),
     settings: settingsOf(codebase, snapshot),
+    taught,
   };
 }
 

@@ -34,6 +34,7 @@ export function baselineOf(report: z.output<typeof baselineSchema>): Baseline {
     gitignore: run?.gitignore,
     unmodelled: report.unmodelled_calls,
     settings: report.settings,
+    taught: report.taught,
     suppressedIds: new Set(suppressed.map(({ id }) => id)),
     coverage: map && { ...map.coverage_report, digests: report.unread_digests },
   };

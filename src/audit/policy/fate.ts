@@ -117,7 +117,8 @@ class FateJudge {
       this.unseen(finding) ??
       this.unsought(finding) ??
       this.rerouted(finding) ??
-      (sink ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink)) : this.withoutSink(finding))
+      (sink ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink)) : this.withoutSink(finding)) ??
+      this.untaught(finding)
     );
   }
 
@@ -154,6 +155,19 @@ class FateJudge {
         : notSought('the earlier report does not say which rules it had');
     if (before.threat_model !== scope.threat_model) return notSought('the threat model is another');
     return before.rules === scope.rules ? undefined : notSought("the project's own rules are others");
+  }
+
+  /** The rules that found it must still be there, and still describe the code. */
+  private untaught({ sink_id: sinkId = '', rests_on: restsOn }: KnownFinding): Fate | undefined {
+    const [before, after] = [this.earlier.taught, this.later.taught];
+    if (restsOn && (before?.uncommitted.some((rule) => !after?.uncommitted.includes(rule)) ?? true))
+      return notSought('a taught rule that the earlier audit had is gone or changed');
+    const called = before?.sinks.find(({ ids }) => ids.includes(sinkId));
+    if (!called || after?.sinks.some(({ name, digest }) => name === called.name && digest === called.digest))
+      return undefined;
+    return undecided(
+      `a rule makes ${called.name} a sink, and that function has changed, so the flaw may now lie inside it`,
+    );
   }
 
   private bySink(finding: KnownFinding, sink: KnownSink): Fate | undefined {

@@ -4,7 +4,7 @@ import type { SinkVerdict } from '../../code/results.js';
 import type { AccessRow } from '../access/rows.js';
 import { type Finding, ownStep } from '../finding.js';
 import type { KnownFinding } from '../report/comparison.js';
-import type { KnownSetting, Scope } from '../report/report.js';
+import type { KnownSetting, Scope, TaughtRecord } from '../report/report.js';
 import { placeOf } from '../report/wording.js';
 
 export const SECRET_RULE = 'hard-coded-credential';
@@ -20,6 +20,7 @@ export interface Side {
   /** As the report's `unmodelled_calls`. */
   unmodelled?: Record<string, string[]>;
   settings?: readonly KnownSetting[];
+  taught?: TaughtRecord;
   access?: readonly AccessRow[];
 }
 
@@ -74,5 +75,6 @@ export function known(finding: Quoted): KnownFinding {
     sink_id,
     paths,
     through,
+    ...(finding.rests_on && { rests_on: finding.rests_on }),
   };
 }

@@ -19,6 +19,7 @@ export interface KnownFinding {
   paths?: FindingPath[];
   /** The other files that its paths run through. */
   through?: string[];
+  rests_on?: string[];
 }
 
 export interface Fate {

@@ -42,6 +42,13 @@ export interface PolicyRecord {
 
 export type KnownSetting = SettingVerdict & { function: string };
 
+export interface TaughtRecord {
+  /** A digest of each rule that nobody has committed. */
+  uncommitted: string[];
+  /** The project's functions that a rule makes a sink: a digest of their code, and the sinks that call them. */
+  sinks: { name: string; digest: string; ids: string[] }[];
+}
+
 export interface AuditReport {
   schema_version: typeof SCHEMA_VERSION;
   project_map: ProjectMap;
@@ -65,6 +72,8 @@ export interface AuditReport {
   unmodelled_calls?: Record<string, string[]>;
   /** Each place that sets something which may be unsafe. A later audit tells by them that one was made safe. */
   settings?: KnownSetting[];
+  /** A later audit tells by it that the project's rules still say what they did. */
+  taught?: TaughtRecord;
   comparison?: Comparison;
   /** Claims whose evidence did not hold. */
   rejected: Rejection[];

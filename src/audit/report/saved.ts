@@ -32,6 +32,7 @@ const identity = {
   origin: text,
   function: text,
   sink_id: text,
+  rests_on: listOf(z.string()).optional(),
   paths: listOf(path).optional(),
 };
 const finding = z.object({
@@ -82,6 +83,12 @@ export const baselineSchema = savedReportSchema.extend({
   project_map: z.object({ entry_points: listOf(entry), coverage_report: coverage }).optional(),
   unread_digests: z.record(z.string(), z.string()).optional(),
   unmodelled_calls: z.record(z.string(), listOf(z.string())).optional(),
+  taught: z
+    .object({
+      uncommitted: listOf(z.string()),
+      sinks: listOf(z.object({ name: z.string(), digest: z.string(), ids: listOf(z.string()) })),
+    })
+    .optional(),
   settings: listOf(
     z.object({ rule: z.string(), ...place, function: z.string(), name: z.string(), value: z.enum(SETTING_VALUES) }),
   ).optional(),
