@@ -34,7 +34,7 @@ export function Overview({ id, view, isMap }: { id: string; view: AuditView; isM
     ...warnings,
     ...rejected.map(
       ({ rule, title = rule, file, line, reason, message }) =>
-        `Rejected claim: ${title}${file ? ` at ${placeOf({ file, line })}` : ''}. ${reason}${message ? `. In its words: ${message}` : ''}`,
+        `Rejected claim: ${title}${file ? ` at ${placeOf({ file, line })}` : ''}. ${reason}${message ? ` (in its words: ${message})` : ''}`,
     ),
   ];
   return (

@@ -18,8 +18,8 @@ export function placeOf({ file, line }: { file: string; line?: number }): string
   return line === undefined ? file : `${file}:${line}`;
 }
 
-function inItsWords({ message }: { message?: string }): string {
-  return message ? `. In its words: ${message}` : '';
+function reasonWithWords({ reason = '', message }: { reason?: string; message?: string }): string {
+  return message ? `${reason.replace(/\.$/, '')}. In its words: ${message}` : reason;
 }
 
 function placeOfClaim({ file, line }: { file?: string; line?: number }): string {
@@ -197,14 +197,14 @@ export function caveats(report: AuditReport): Listing[] {
       title: 'Claims that were rejected',
       rows: report.rejected.map((claim) => [
         placeOfClaim(claim),
-        `${claim.title ? `"${claim.title}", ` : ''}${claim.rule} from ${claim.origin}: ${claim.reason}${inItsWords(claim)}`,
+        `${claim.title ? `"${claim.title}", ` : ''}${claim.rule} from ${claim.origin}: ${reasonWithWords(claim)}`,
       ]),
     },
     {
       title: 'Claims that were merged',
       rows: (report.review?.claims ?? [])
         .filter((claim) => claim.status === 'merged' && !claim.replaced_by)
-        .map((claim) => [placeOfClaim(claim), `${claim.title}: ${claim.reason}${inItsWords(claim)}`]),
+        .map((claim) => [placeOfClaim(claim), `${claim.title}: ${reasonWithWords(claim)}`]),
     },
     blindSpotListing(map.coverage_report),
   ];
