@@ -329,6 +329,15 @@ const SECRET_LIMITS = [
     isLimited: (size) => staysVisible(`API_KEYS = ${'["one",'.padEnd(size - 1)}"${secretOf(40)}"]`),
   },
   {
+    name: 'Characters between a template and the `replace` that fills it',
+    value: number(secrets.MAX_MARKER_DISTANCE),
+    past: 'Its secret may stay unmasked',
+    edge: secrets.MAX_MARKER_DISTANCE,
+    usual: 200,
+    isLimited: (size) =>
+      staysVisible(`line = 'mysql -p${"{w}';".padEnd(size - 14, '\n')}line.replace('{w}', '${secretOf(12)}')`),
+  },
+  {
     name: 'JSON strings, one inside the other, around a secret',
     value: number(secrets.MAX_ESCAPE_LEVELS),
     past: 'It may stay unmasked',

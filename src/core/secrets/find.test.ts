@@ -153,6 +153,21 @@ test.each([
   'run(vsprintf("mysql -u %s -p%s", [$user, "§"]));',
   'system("PGPASSWORD=%{word} psql" % { word: "§" })',
   'line = format "PGPASSWORD=%s psql", "§"',
+  "LINE = 'PGPASSWORD=%s psql %s'\ndef dump(name):\n    run(LINE % ('§', name))",
+  "def dump(self):\n    run(self.line.format(word='§'))\nline: str = 'mysql -p{word} shop'",
+  "line = Template('sshpass -p ${word} ssh')\nrun(line.substitute(word='§'))",
+  'static final String LINE = "mysql -u %s " +\n  "-p%s";\nvoid dump() { run(String.format(LINE, "deploy2", "§")); }',
+  'dsn := "%s:%s@tcp(db)/shop"\nrun(fmt.Sprintf(dsn, "ann", "§"))',
+  '$line = "curl -u ann:%s"; run(sprintf($line, "§"));',
+  "run('PGPASSWORD=$W psql HOST'.replace('$W', '§').replace('HOST', 'db1.internal'))",
+  "const line = 'mysql -p{{w}} shop';\nrun(line.replace(/\\{\\{w\\}\\}/g, '§'));",
+  'String url = "postgres://ann:@W@@db/shop";\nopen(url.replaceAll("@W@", "§"));',
+  'run(strings.Replace("redis-cli -a {w} ping", "{w}", "§", 1))',
+  "run(str_replace(['%h', '%w'], ['db1.internal', '§'], 'mysql -h %h -p%w'));",
+  "run(strtr('mysql -h :h --password=:w', [':h' => 'db1.internal', ':w' => '§']));",
+  "run('sshpass -p XX ssh'.gsub('XX', '§'))",
+  "run(re.sub(r'<w>', '§', 'curl -u ann:<w>'))",
+  "run(read('dump.sh').replace('__DB_PASSWORD__', '§'))",
   "run(['openssl', 'rsa', '-passin', 'pass:§'])",
   "run(['keytool', '-storepass', '§'])",
 ])('a literal that is put at the place of a secret is masked, and no other: %s', (form) => {
@@ -168,6 +183,9 @@ test.each([
   'run("keytool -storepass " + word + " -list")',
   'openssl rsa -passin env:PHRASE -in a.pem',
   'Give the -storepass option',
+  "line = 'psql -h %s'\nrun(line % 'db1.internal')",
+  "run('psql -h HOST'.replace('HOST', 'db1.internal'))",
+  "label.replace('password', 'passphrase')",
 ])('what fills no place of a secret is kept: %s', (text) => {
   expect(redactText(text)).toBe(text);
 });

@@ -6,6 +6,7 @@ import { namedValues } from './named.js';
 import { valuesNearNames } from './neighbours.js';
 import { passedValues } from './passed.js';
 import { placedValues } from './placed.js';
+import { replacedViews } from './replaced.js';
 import { findSecrets } from './shapes.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './span.js';
 import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from './values.js';
@@ -40,7 +41,9 @@ function withoutGutter(text: string): string {
 }
 
 function inOneView(text: string, form: TextForm): SecretMatch[] {
-  const filledIn = formattedViews(text).flatMap((view) => view.back(asWritten(view.text, form)));
+  const filledIn = [...formattedViews(text), ...replacedViews(text)].flatMap((view) =>
+    view.back(asWritten(view.text, form)),
+  );
   return [...asWritten(text, form), ...filledIn];
 }
 

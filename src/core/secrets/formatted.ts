@@ -1,12 +1,19 @@
 // Format strings with their literal arguments put in, so that a secret shows at the place where it lands.
-import { MAX_VALUE_CHARACTERS } from './limits.js';
+import { type Filling, filledView, type Template } from './filled.js';
+import { MAX_TEMPLATES, MAX_VALUE_CHARACTERS } from './limits.js';
 import { literalAt } from './literals.js';
 import { argumentSpans } from './passed.js';
 import { leadOf, matchAt, type Span } from './span.js';
 import type { View } from './views.js';
 
-/** The end of a string, and what stands between it and the values that fill it. */
-const BEFORE_VALUES = /("""|'''|["'`])\s{0,80}(?:%|,|\)?\.(?:format(?:ted|_map)?|(?:safe_)?substitute)\()\s{0,80}/g;
+/** What stands between a format and the values that fill it. */
+const JOINT = String.raw`(?:%|,|\)?\.(?:format(?:ted|_map)?|(?:safe_)?substitute)\()\s{0,80}`;
+const AFTER_STRING = new RegExp(`("""|'''|["'\`])\\s{0,80}${JOINT}`, 'g');
+const AFTER_NAME = new RegExp(String.raw`\b(\w{1,60})[ \t]{0,8}${JOINT}`, 'g');
+/** A sign that gives a literal to a name, perhaps through `Template(`. */
+const BEFORE_LITERAL = /[=:]>?\s{0,80}(?:[\w.]{0,30}\(\s{0,80})?(?=[a-zA-Z@]{0,2}["'`])/g;
+/** It may be a quoted key, and a type may follow it. */
+const ASSIGNED_NAME = /\b(\w+)["']?(?:: ?[\w&' [\]]{1,30}| string)?[ \t]*:?$/;
 /** As `printf`, Python, Ruby, .NET and Rust write one. */
 const PLACEHOLDER = new RegExp(
   [
@@ -20,15 +27,49 @@ const PLACEHOLDER = new RegExp(
 const ARGUMENT_NAME = /\s{0,80}(?:[:"']?(\w{1,60})["']?[ \t]?(?:=>|=(?!=)|:(?!:))\s{0,80})?/y;
 
 export function formattedViews(text: string): View[] {
-  const views: View[] = [];
-  for (const { 0: joint, 1: quote = '', index: end } of text.matchAll(BEFORE_VALUES)) {
+  return [...writtenInPlace(text), ...heldInVariables(text)].flatMap(({ format, valuesAt }) => {
+    const values = literalArguments(text, valuesAt);
+    return values.size > 0 ? (filledView(text, format, fillingsOf(text, format, values)) ?? []) : [];
+  });
+}
+
+interface Use {
+  format: Template;
+  valuesAt: number;
+}
+
+function hasPlaceholder(text: string, { start, end }: Span): boolean {
+  return text.slice(start, end).search(PLACEHOLDER) >= 0;
+}
+
+function* writtenInPlace(text: string): Generator<Use> {
+  for (const { 0: joint, 1: quote = '', index: end } of text.matchAll(AFTER_STRING)) {
     const start = startOfString(text, quote, end);
-    if (start === undefined || text.slice(start, end).search(PLACEHOLDER) < 0) continue;
-    const values = literalArguments(text, end + joint.length);
-    const view = values.size > 0 && filled(text, { start, end }, quote, values);
-    if (view) views.push(view);
+    if (start !== undefined && hasPlaceholder(text, { start, end }))
+      yield { format: { start, end, quote }, valuesAt: end + joint.length };
   }
-  return views;
+}
+
+/** A name means the last few formats that it was given. Above them all, it means the first. */
+function* heldInVariables(text: string): Generator<Use> {
+  const assigned = [...assignedFormats(text)];
+  if (assigned.length === 0) return;
+  const held = new Map(assigned.toReversed().map(({ name, format }) => [name, [format]]));
+  let passed = 0;
+  for (const { 0: whole, 1: used = '', index } of text.matchAll(AFTER_NAME)) {
+    for (let next = assigned[passed]; next && next.format.end < index; next = assigned[++passed])
+      held.set(next.name, [...new Set(held.get(next.name)).add(next.format)].slice(-MAX_TEMPLATES));
+    for (const format of held.get(used) ?? []) yield { format, valuesAt: index + whole.length };
+  }
+}
+
+function* assignedFormats(text: string): Generator<{ name: string; format: Template }> {
+  for (const { 0: sign, index } of text.matchAll(BEFORE_LITERAL)) {
+    const literal = literalAt(text, index + sign.length);
+    if (!literal || !hasPlaceholder(text, literal)) continue;
+    const name = ASSIGNED_NAME.exec(leadOf(text, index))?.[1];
+    if (name) yield { name, format: { ...literal, quote: text.slice(literal.end, literal.after) } };
+  }
 }
 
 function startOfString(text: string, quote: string, end: number): number | undefined {
@@ -51,35 +92,15 @@ function literalArguments(text: string, offset: number): Map<string, Span> {
   return values;
 }
 
-function filled(text: string, format: Span, quote: string, values: ReadonlyMap<string, Span>): View | undefined {
-  /** Each value, and the offset in the view at which it starts. */
-  const placed: (Span & { at: number })[] = [];
-  // Earlier quotes on the line would make it seem that this one ends a string.
-  let view = leadOf(text, format.start - quote.length).replace(/["'`]/g, '') + quote;
-  let [copied, unnamed] = [format.start, 0];
+function fillingsOf(text: string, format: Span, values: ReadonlyMap<string, Span>): Filling[] {
+  const fillings: Filling[] = [];
+  let unnamed = 0;
   for (const match of text.slice(format.start, format.end).matchAll(PLACEHOLDER)) {
     const [written, inBraces, inBrackets, fromOne, nameOrPosition] = match;
     if (written === '%%' || written === '{{') continue;
     const name = inBraces || inBrackets || nameOrPosition || String(fromOne ? Number(fromOne) - 1 : unnamed++);
-    const value = values.get(name);
-    if (!value || view.length > 2 * MAX_VALUE_CHARACTERS) continue;
-    view += text.slice(copied, format.start + match.index);
-    placed.push({ start: value.start, end: value.end, at: view.length });
-    view += text.slice(value.start, value.end);
-    copied = format.start + match.index + written.length;
+    const [value, start] = [values.get(name), format.start + match.index];
+    if (value) fillings.push({ start, end: start + written.length, value });
   }
-  if (placed.length === 0) return undefined;
-  return {
-    text: view + text.slice(copied, format.end) + quote,
-    back: (spans) =>
-      spans.flatMap((span) =>
-        placed
-          .map(({ start, end, at }) => ({
-            kind: span.kind,
-            start: Math.max(start, start + span.start - at),
-            end: Math.min(end, start + span.end - at),
-          }))
-          .filter(({ start, end }) => start < end),
-      ),
-  };
+  return fillings;
 }
