@@ -1,8 +1,10 @@
-import { join } from 'node:path';
+import { chmodSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditJson, expressApp, flawedRoute, places, SHOP } from './support/audit.js';
 import { probative } from './support/cli.js';
+import { project } from './support/gate.js';
 import { scratchFolder } from './support/scratch.js';
 
 function result(ruleId: string, uri: string, startLine: number, snippet?: string): object {
@@ -62,6 +64,30 @@ describe("other scanners' results", () => {
     const file = sarifFile('Other', [{ ...result('slow', 'a.js', 1), suppressions: [{ kind: 'inSource' }] }]);
     expect((await auditJson(root, '--import-sarif', file)).report.findings).toEqual([]);
     expect((await auditJson(root, '--import-sarif', file, '--no-suppressions')).report.findings).toHaveLength(1);
+  });
+
+  it.skipIf(process.platform === 'win32')('are sought with the ignore files and rules of the base', async () => {
+    // Reports each script that has the rules' word and that no ignore file beside it names.
+    const scanner = `#!${process.execPath}
+      const fs = require('fs');
+      const option = (name) => process.argv.find((word) => word.startsWith(name)).slice(name.length);
+      const [root, word] = [process.argv.at(-1), fs.readFileSync(option('--config='), 'utf8')];
+      const read = (path) => (fs.existsSync(path) ? fs.readFileSync(path, 'utf8') : '');
+      const results = fs.readdirSync(root, { recursive: true }).map((name) => root + '/' + name)
+        .filter((path) => path.endsWith('.js') && read(path).includes(word))
+        .filter((path) => !read(path.replace(/[^/]+$/, '.semgrepignore')).includes(path.split('/').at(-1)))
+        .map((uri) => ({ ruleId: 'slow', message: { text: 'Slow' }, locations: [{ physicalLocation: { artifactLocation: { uri }, region: { startLine: 1 } } }] }));
+      fs.writeFileSync(option('--output='), JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'Semgrep' } }, results }] }));`;
+    const programs = scratchFolder({ semgrep: scanner });
+    chmodSync(join(programs, 'semgrep'), 0o755);
+    vi.stubEnv('PATH', `${programs}${delimiter}${process.env.PATH}`);
+    onTestFinished(() => void vi.unstubAllEnvs());
+
+    const { root, replace, gate } = await project({ '.semgrepignore': 'old.js', 'rules.yml': 'sortSlowly' });
+    const added = Object.fromEntries(['old.js', 'new.js', 'lib/deep.js'].map((path) => [path, 'sortSlowly();']));
+    replace({ ...added, '.semgrepignore': 'new.js', 'lib/.semgrepignore': 'deep.js', 'rules.yml': 'nothing' });
+    const { report } = await gate('diff', { semgrep: join(root, 'rules.yml') });
+    expect(places(report.findings).sort()).toEqual(['lib/deep.js:1', 'new.js:1']);
   });
 
   it('cannot pass for our own', async () => {

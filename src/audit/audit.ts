@@ -101,7 +101,11 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
     const { collectClaims } = await import('./scanners/scanners.js');
     // Nobody can tell which of another scanner's suppressions the base revision had.
     const obeysSuppressions = policy.obeysSuppressions && !plan.base;
-    const { claims, failures, finished } = await collectClaims(options, snapshot, { log, obeysSuppressions });
+    const { claims, failures, finished } = await collectClaims(options, snapshot, {
+      log,
+      obeysSuppressions,
+      baseCommit: plan.base?.commit,
+    });
     warnings.push(...failures);
     scannerFailed = failures.length > 0;
     scanners = finished;

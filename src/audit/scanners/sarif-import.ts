@@ -40,7 +40,7 @@ const WITHHELD = /^(REDACTED|requires login)$/;
 const SNIPPET_REACH_LINES = 50;
 
 /** The results of a SARIF file, as claims for Verification. Results that their scanner suppressed are left out, if asked. */
-export function importSarif(path: string, snapshot: Snapshot, obeysSuppressions: boolean): Imported {
+export function importSarif(path: string, snapshot: Snapshot, obeysSuppressions: boolean, scanned?: string): Imported {
   const { runs } = readJsonFile(path, sarifLogSchema, 'SARIF file', 'Name a SARIF 2.1.0 log.');
   const isSuppressed = (result: SarifResult): boolean =>
     obeysSuppressions && Boolean(result.suppressions?.some(({ status = 'accepted' }) => status === 'accepted'));
@@ -55,7 +55,7 @@ export function importSarif(path: string, snapshot: Snapshot, obeysSuppressions:
       .filter((result) => !isSuppressed(result))
       .map((result) => {
         const facts = byId.get(result.ruleId ?? result.rule?.id) ?? own[result.ruleIndex ?? -1] ?? factsOf(undefined);
-        return claimOf(result, facts, { run, origin, snapshot });
+        return claimOf(result, facts, { run, origin, snapshot, scanned });
       });
   });
   const failed = runs.filter((run) => run.invocations?.some((it) => it.executionSuccessful === false));
@@ -76,7 +76,7 @@ function factsOf(rule: SarifRule | undefined): RuleFacts {
 function claimOf(
   result: SarifResult,
   facts: RuleFacts,
-  { run, origin, snapshot }: { run: SarifRun; origin: string; snapshot: Snapshot },
+  { run, origin, snapshot, scanned }: { run: SarifRun; origin: string; snapshot: Snapshot; scanned?: string },
 ): Claim {
   const { rule, description, advice } = facts;
   const id = clean(result.ruleId ?? result.rule?.id ?? rule?.id ?? '', MAX_NAME_CHARACTERS) || 'unnamed';
@@ -84,7 +84,7 @@ function claimOf(
     cweOf(result.properties) ?? facts.cwe ?? cweOf(undefined, result.taxa) ?? (SECRET_SCANNERS.has(origin) ? 798 : 0);
   const isSecret = isAboutSecret({ cwe, rule: id });
   const hopOf = (location: SarifLocation | undefined): Hop => {
-    const path = fileOf(location, run, snapshot);
+    const path = fileOf(location, run, snapshot, scanned);
     snapshot.addLockFile(path);
     return {
       file: snapshot.has(path) ? path : clean(path, MAX_NAME_CHARACTERS),

@@ -5,12 +5,17 @@ import { MAX_PATH_CHARACTERS } from '../limits.js';
 import type { SarifLocation, SarifRun } from './sarif-schema.js';
 
 /** The audited file that a location means. A log may come from another machine, or from a folder above the root. */
-export function fileOf(location: SarifLocation | undefined, run: SarifRun, snapshot: Snapshot): string {
+export function fileOf(
+  location: SarifLocation | undefined,
+  run: SarifRun,
+  snapshot: Snapshot,
+  scanned = snapshot.tree.root,
+): string {
   const direct = location?.physicalLocation?.artifactLocation;
   const artifact = direct?.uri === undefined ? run.artifacts?.[direct?.index ?? -1]?.location : direct;
   const base = run.originalUriBaseIds?.[artifact?.uriBaseId ?? '']?.uri ?? '';
   const path = posix.normalize(decoded(artifact?.uri ?? '(no location)'));
-  const root = snapshot.tree.root.replaceAll('\\', '/');
+  const root = scanned.replaceAll('\\', '/');
   const full = posix.join(decoded(base), path);
   const inside = [path, full].find((candidate) => candidate.startsWith(`${root}/`))?.slice(root.length + 1);
   if (inside !== undefined) return inside;

@@ -13,6 +13,7 @@ import type { Claim } from '../finding.js';
 import { SCANNER_TIMEOUT_MS } from '../limits.js';
 import type { Log } from '../log.js';
 import { importSarif } from './sarif-import.js';
+import { type Stage, stage } from './staging.js';
 
 export interface ScannerOptions {
   /** SARIF files from any scanner. */
@@ -23,18 +24,20 @@ export interface ScannerOptions {
 }
 
 const ERROR_TAIL_CHARACTERS = 400;
+/** No file that the audited code brings may stand in for these. */
+const IN_REGISTRY = /^(?:auto|[prs]\/[\w.:-]+(?<!\.ya?ml))$/;
 
 /** A bad SARIF file is bad input. A scanner that fails is a failure to report beside our own results. */
 export async function collectClaims(
   options: ScannerOptions,
   snapshot: Snapshot,
-  { log, obeysSuppressions }: { log: Log; obeysSuppressions: boolean },
+  { log, obeysSuppressions, baseCommit }: { log: Log; obeysSuppressions: boolean; baseCommit?: string },
 ): Promise<{ claims: Claim[]; failures: string[]; finished: string[] }> {
   const batches: Claim[][] = [];
   const failures: string[] = [];
   const finished = new Set<string>();
-  const take = (source: string, file: string): void => {
-    const { claims, unfinished, scanners } = importSarif(file, snapshot, obeysSuppressions);
+  const take = (source: string, file: string, scanned?: string): void => {
+    const { claims, unfinished, scanners } = importSarif(file, snapshot, obeysSuppressions, scanned);
     batches.push(claims);
     for (const name of scanners) if (!unfinished.includes(name)) finished.add(name);
     for (const name of unfinished)
@@ -43,18 +46,22 @@ export async function collectClaims(
   };
   for (const file of options.sarif ?? []) take(file, file);
 
-  const { root } = snapshot.tree;
-  const programs: [string, (folder: string, output: string) => string[]][] = [];
+  const inPlace: Stage = { root: snapshot.tree.root, fromBase: () => undefined };
+  const programs: [string, (target: Stage, folder: string, output: string) => string[]][] = [];
   const { semgrep } = options;
-  if (semgrep) programs.push(['semgrep', (_folder, output) => semgrepArguments(root, output, semgrep)]);
+  if (semgrep) programs.push(['semgrep', (target, _folder, output) => semgrepArguments(target, output, semgrep)]);
   if (options.gitleaks)
-    programs.push(['gitleaks', (folder, output) => gitleaksArguments(root, output, !obeysSuppressions && folder)]);
+    programs.push([
+      'gitleaks',
+      ({ root }, folder, output) => gitleaksArguments(root, output, !obeysSuppressions && folder),
+    ]);
   for (const [program, argumentsFor] of programs) {
     const folder = makeTemporaryFolder('probative-scanner');
     try {
       const output = join(folder, 'results.sarif');
-      await runToEnd(program, argumentsFor(folder, output), folder);
-      take(program, output);
+      const target = baseCommit ? stage(snapshot, baseCommit, folder) : inPlace;
+      await runToEnd(program, argumentsFor(target, folder, output), folder);
+      take(program, output, target.root);
     } catch (error) {
       const fix = error instanceof ProbativeError ? ` ${error.fix}` : '';
       failures.push(redactText(`The results of ${program} are missing. ${messageOf(error)}${fix}`));
@@ -66,9 +73,9 @@ export async function collectClaims(
 }
 
 /** Our own listing decides which files count: a result in any other is rejected. */
-function semgrepArguments(root: string, output: string, config: string): string[] {
+function semgrepArguments({ root, fromBase }: Stage, output: string, config: string): string[] {
   const quiet = ['--metrics=off', '--disable-version-check', '--no-git-ignore', '--no-rewrite-rule-ids', '--quiet'];
-  const rules = existsSync(config) ? resolve(config) : config;
+  const rules = fromBase(config) ?? (!IN_REGISTRY.test(config) && existsSync(config) ? resolve(config) : config);
   return ['scan', `--config=${rules}`, ...quiet, '--dataflow-traces', '--sarif', `--output=${output}`, root];
 }
 

@@ -132,6 +132,11 @@ export class Snapshot {
     if (this.lockFiles.delete(path) && this.couldAdd(path)) this.add([path]);
   }
 
+  /** The files in which another scanner's result can be verified. */
+  citablePaths(): string[] {
+    return [...this.files.map(({ path }) => path), ...[...this.lockFiles].filter((path) => this.couldAdd(path))];
+  }
+
   /** The lines as they may be shown. Nothing for a file that is not in the snapshot. */
   lines(path: string): string[] | undefined {
     if (!this.has(path)) return undefined;
