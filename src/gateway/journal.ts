@@ -19,6 +19,7 @@ type Dispatch = GatewayEvents['dispatch'];
 interface Dispatched {
   seq: number;
   data: Dispatch;
+  sent: unknown;
   /** The secrets that were masked in it. */
   known: string[];
 }
@@ -50,8 +51,9 @@ export class Journal {
       const sent = recordable(input);
       this.seen.learn(sent);
       const known = this.known();
+      this.maskRunningCalls(known);
       const data = { ...call, ...inBrief(sent, known) };
-      this.dispatched.set(input, { seq: this.store.runs.append(this.runId, 'dispatch', data), data, known });
+      this.dispatched.set(input, { seq: this.store.runs.append(this.runId, 'dispatch', data), data, sent, known });
     });
   }
 
@@ -63,7 +65,8 @@ export class Journal {
       const [returned, sent] = [withoutBinaries(call.result), recordable(call.arguments)];
       this.seen.learn([returned, sent]);
       const known = this.known(early?.known);
-      if (early && known.length > early.known.length) this.maskAgain(early, inBrief(sent, known));
+      if (early) this.maskAgain(early, known);
+      this.maskRunningCalls(known);
       const [inputs, results] = [this.keep(sent, known), this.keep(returned, known)];
       this.record('call', {
         ...call,
@@ -103,10 +106,21 @@ export class Journal {
     return [...new Set([...earlier, ...this.secrets(), ...this.seen.values])];
   }
 
-  /** A result may name as a secret what its arguments held with no name. */
-  private maskAgain({ seq, data }: Dispatched, masked: Pick<Dispatch, 'arguments' | 'shortened'>): void {
-    if (stringifyExactJson(masked.arguments) === stringifyExactJson(data.arguments)) return;
-    this.store.runs.overwrite(this.runId, seq, { ...data, ...masked });
+  /** They do not wait for their own end, which a kill may prevent. */
+  private maskRunningCalls(known: readonly string[]): void {
+    for (const call of this.dispatched.values()) this.maskAgain(call, known);
+  }
+
+  /** A result, or another call, may name as a secret what these arguments held with no name. */
+  private maskAgain(call: Dispatched, known: readonly string[]): void {
+    const before = new Set(call.known);
+    const learnt = known.filter((secret) => !before.has(secret));
+    if (learnt.length === 0) return;
+    call.known = [...call.known, ...learnt];
+    const masked = inBrief(call.sent, call.known);
+    if (stringifyExactJson(masked.arguments) === stringifyExactJson(call.data.arguments)) return;
+    call.data = { ...call.data, ...masked };
+    this.store.runs.overwrite(this.runId, call.seq, call.data);
   }
 
   private keep(value: unknown, known: readonly string[]): { value?: unknown; blob?: string } {

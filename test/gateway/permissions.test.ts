@@ -169,6 +169,15 @@ test.each([0, 7000])('a secret that only a result names leaves the files, after 
   expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
 });
 
+test('a secret that another call names leaves the record of a call that never ends', () => {
+  const { begin, end, bytes } = journalOnDisk();
+  const [running, other] = [{ value: 'open sesame' }, {}];
+  begin(running);
+  begin(other);
+  end(other, { password: 'open sesame' });
+  expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
+});
+
 test('a secret that was known when a call began stays masked, however many others its result holds', () => {
   const { begin, end, dispatched, bytes } = journalOnDisk();
   const input = { value: 'open sesame' };
