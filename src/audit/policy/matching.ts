@@ -89,8 +89,8 @@ export function matchFindings(earlier: Side, later: Side, change: Change): Match
 }
 
 /**
- * `name` and `name.trim()` are one path where they come through the same calls. The engine also merges many such values
- * into one with no `part`, so their number says nothing about a change.
+ * `name` and `name.trim()` are one path where they come through the same calls, so their number says nothing about a
+ * change. An earlier path with no `part` may have been any field.
  */
 function pairVariants(strands: readonly Strand[], pairs: Map<Strand, Strand>): void {
   const heirs = groupBy(pairs, ([, old]) => chainOf(old));
@@ -176,10 +176,19 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
     !isAboutSecret({ cwe: 0, rule: now.finding.rule }) || (hasSameSecret?.(old, now) ?? otherwise);
   const [sinksBefore, sinksAfter] = [earlier, later].map(({ sinks }) => groupBy(sinks, homeOf));
   const laterSinks = new Map(later.sinks.map((sink) => [sink.id, sink]));
+  const earlierSinks = new Map(earlier.sinks.map((sink) => [sink.id, sink]));
+  const countAt = (sink: KnownSink | undefined, homes = sinksAfter): number =>
+    (sink && homes?.get(homeOf(sink))?.length) ?? 0;
+  const growthAt = (sink: KnownSink | undefined): number => countAt(sink) - countAt(sink, sinksBefore);
   const gainedNoSink = ({ finding }: Strand): boolean => {
     const sink = laterSinks.get(finding.sink_id ?? '');
-    const count = (homes = sinksAfter): number => (sink && homes?.get(homeOf(sink))?.length) ?? 0;
-    return count(sinksBefore) === 0 || count() <= count(sinksBefore);
+    return countAt(sink, sinksBefore) === 0 || growthAt(sink) <= 0;
+  };
+  const hasSinkMoved = (old: Strand, now: Strand): boolean => {
+    const [from, to] = [earlierSinks.get(old.finding.sink_id ?? ''), laterSinks.get(now.finding.sink_id ?? '')];
+    const countInFile = ({ sinks }: Side): number =>
+      sinks.filter(({ file, category }) => file === to?.file && category === to.category).length;
+    return growthAt(from) < 0 && growthAt(to) > 0 && countInFile(later) <= countInFile(earlier);
   };
   const hasLeft = ({ file, function: name }: Strand): boolean => {
     const lines = linesOf(file);
@@ -198,6 +207,11 @@ function likenesses(earlier: Side, later: Side, { linesOf, hasSameSecret }: Chan
     {
       keyOf: (strand) => (strand.function === undefined ? undefined : [strand.way, strand.file, strand.function]),
       holds: (old, now) => gainedNoSink(now) && isSameSecret(old, now, false),
+    },
+    // Reworded, so that its function goes by another label: a callback's comes from the line on which it starts.
+    {
+      keyOf: ({ way, file, path }) => (path?.sink ? [way, file, path.part, path.callers] : undefined),
+      holds: hasSinkMoved,
     },
     // A check's line, whose function or file was renamed or moved while its variables were.
     {

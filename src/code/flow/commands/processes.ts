@@ -32,6 +32,8 @@ interface Process extends CommandSite {
   owner: HeapObject;
   /** For a command that is one line of text. */
   lineInput: InputUse | undefined;
+  /** Its words as they were when it began, and what they do with its input. */
+  judged?: { list: Value; input: InputUse };
 }
 
 /** The words of a process whose library has no field for them. */
@@ -81,7 +83,9 @@ function begin(machine: Machine, site: CommandSite, result: HeapObject | undefin
   if (!line) {
     // A builder that is given one list keeps that very list, so that what is added to it later counts.
     const [only] = values.length === 1 && !rest && values[0]?.shapes.every(isList) ? values : [];
-    machine.heap.set(process.owner, rule.words?.kept_in ?? WORDS, only ?? listOf(machine, words));
+    const list = only ?? listOf(machine, words);
+    machine.heap.set(process.owner, rule.words?.kept_in ?? WORDS, list);
+    if (!rule.words?.kept_in && !machine.wiring) process.judged = { list, input };
   }
   remember(machine, process);
   if (runsInput(input) && !machine.wiring)
@@ -198,10 +202,12 @@ export function followProcesses(machine: Machine, call: Call, result: HeapObject
   if (result && !origins.has(result) && !OUTPUT.test(call.name)) origins.set(result, [...processes]);
   const data = operands.filter((value) => !handles.includes(value) && !objectsOf(value).some(({ path }) => path));
   for (const process of processes) {
-    const { owner, rule, lineInput } = process;
+    const { owner, rule, lineInput, judged } = process;
     if (`${call.name}()` === rule.words?.kept_in && argumentsOf(call).length === 0)
       return read(owner, rule.words.kept_in);
-    const input = lineInput ?? judgeWords(machine, process, wordsOf(process));
+    // Judged again from a callback or a helper, the same words would seem to have a second path.
+    const known = judged && judged.list === read(owner, WORDS) ? judged.input : lineInput;
+    const input = known ?? judgeWords(machine, process, wordsOf(process));
     const [first, second] = call.args;
     if (first && second) judgeVariable(machine, process, textOf(first) ?? '', second);
     else if (first && /dir|^envs?$/i.test(call.name)) judgeOption(machine, process, input, call.name, first);
