@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { changed, type Files } from './support/gate.js';
+import { app, changed, type Files, route } from './support/gate.js';
 
 interface Application {
   file: string;
@@ -79,7 +79,42 @@ describe.each(['diff', 'baseline'])('under --%s', (kind) => {
     expect([...routes].sort()).toEqual(APPLICATIONS.flatMap(namesOf).sort());
   });
 
-  it('a field that is read twice is not', async () => {
+  const many = (count: number): string[] => Array.from({ length: count }, (_, index) => `req.query.p${index}`);
+  const joining = (reads: string[]): Files => app(route('a', `const all = ${reads.join(' + ')}; exec(all.trim())`));
+
+  it.each([
+    [6, 'req.query.more'],
+    [7, 'req.query.more'],
+    [30, 'req.body.more'],
+  ])('a further input is new after %i others: %s', async (count, read) => {
+    const { findings } = await changed(kind, joining(many(count)), joining([...many(count), read]));
+    const added = findings.flatMap(({ paths = [] }) => paths.filter((path) => path.new));
+    expect(added).toMatchObject([{ part: expect.stringContaining(read.slice('req'.length)) }]);
+  });
+
+  it('many inputs in another order, or fewer of them, are not', async () => {
+    expect((await changed(kind, joining(many(12)), joining(many(11).reverse()))).findings).toEqual([]);
+  });
+
+  const running = (...calls: string[]): Files =>
+    app(
+      "const { execFile } = require('child_process');",
+      "app.get('/a', (req, res) => {",
+      ...calls.map((call) => `  ${call}, (error, output) => {\n    res.json(output);\n  });`),
+      '});',
+    );
+  const [PLAIN, REWORDED] = ['exec(req.query.x', "execFile('sh', ['-c', req.query.x]"];
+
+  it('a flaw that is reworded as another call is neither new nor fixed', async () => {
+    const { findings, fixed, known } = await changed(kind, running(PLAIN), running(REWORDED));
+    expect([findings, fixed, known.length]).toEqual([[], [], 1]);
+  });
+
+  it('such a call beside the mended one is new', async () => {
+    expect((await changed(kind, running(PLAIN), running("exec('ls'", REWORDED))).findings).toHaveLength(1);
+  });
+
+  it('a field that is read twice is not new', async () => {
     expect((await changed(kind, reading('host'), reading('host', 'host'))).findings).toEqual([]);
   });
 });

@@ -35,6 +35,8 @@ export const MAX_CHOSEN_FUNCTIONS = 128;
 export const MAX_SHAPES = 12;
 /** Distinct inputs tracked in one value. Past it they merge, and a guard on one of them no longer counts. */
 export const MAX_MARKS = 6;
+/** Merged inputs whose names are kept. Past it, a further one is not new to a comparison. */
+export const MAX_MERGED_INPUTS = 100;
 /** The same for values that are unknown for one reason. */
 export const MAX_UNKNOWN_MARKS = 2;
 /** Levels of nested objects searched for input that reaches a sink. */

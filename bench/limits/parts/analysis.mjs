@@ -180,11 +180,24 @@ def view(): getattr(Jobs(), 'do_' + flask.request.args['a'])(flask.request.args[
       within: 'cleared',
     });
   }),
-  limit('Inputs in one value', bounds.MAX_MARKS, 'They merge: no guard on them counts, and none is new', 2, (size) => {
+  limit('Inputs in one value', bounds.MAX_MARKS, 'They merge, and a guard on them no longer counts', 2, (size) => {
     const command = repeat(size, (n) => `req.query.p${n}`, ' + ');
     const text = handler(`const command = ${command}; if (/^\\w+$/.test(command)) ${EXEC}(command);`);
     return changesVerdict(text, { within: 'cleared', past: 'reached' });
   }),
+  limit(
+    'Merged inputs that keep their names',
+    bounds.MAX_MERGED_INPUTS,
+    'A further one is not new',
+    2,
+    async (size) => {
+      const inputs = size + bounds.MAX_MARKS - 1;
+      const { flaws } = await analyse(
+        handler(`let all = ''; ${repeat(inputs, (n) => `all += req.query.p${n};`)} ${EXEC}(all);`),
+      );
+      return flaws[0].ways.length < inputs;
+    },
+  ),
   limit(
     'Unknown values in one value',
     bounds.MAX_UNKNOWN_MARKS,

@@ -18,7 +18,7 @@ import { guardedMarks } from '../interpreter/guards.js';
 import { usable } from '../interpreter/members.js';
 import { applies, chosenArguments } from '../libraries/conditions.js';
 import { readOf } from '../libraries/storage.js';
-import { doubt, entryId, type Hit, type PathStep } from '../recorder.js';
+import { doubt, entryId, type Hit, type Observation, type PathStep } from '../recorder.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, fieldsOf, REST } from '../values/containers.js';
@@ -34,6 +34,7 @@ import {
   TRAIT,
   traitMask,
 } from '../values/marks.js';
+import { inputsOf } from '../values/merged-inputs.js';
 import { skeletonOf } from '../values/text.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '../values/values.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
@@ -126,7 +127,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       doubt(seen, 'stored', `${mark.label}, in a field that is named like a key or a date`);
     else if (notInput) doubt(seen, 'unknown_value', `${mark.label}, but ${notInput}`);
     else if (gap && counts(mark) && !gap.shown) doubt(seen, 'weak_defence', `${mark.label}. ${shortfall(mark, gap)}`);
-    else if (counts(mark)) machine.recorder.hit(seen, hit(), machine.root.entry);
+    else if (counts(mark)) recordHits(machine, seen, hit(), mark);
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), described(mark));
     else if (mark.origin === 'local')
@@ -150,6 +151,11 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       ? 'parameterised: the text is constant, and values are bound apart from it'
       : 'constant: the value is made of constants';
   }
+}
+
+/** Merged inputs share one path, and each is a hit of its own. */
+function recordHits({ recorder, root }: Machine, seen: Observation, hit: Hit, mark: Mark): void {
+  for (const { key, label } of inputsOf(mark)) recorder.hit(seen, { ...hit, key, source: label }, root.entry);
 }
 
 function isNumberInHost(mark: Mark, { category }: SinkRule, values: readonly Value[]): boolean {

@@ -19,6 +19,7 @@ import {
 import { ALONE, ANYWHERE, joinPlaces, type Place, placedBetween, samePlaces } from '../defences/place.js';
 import type { Unjudged } from '../sinks/possible-defences.js';
 import { hasSerial, mergedKey, picksPart, plainKey } from './keys.js';
+import { inputsOf, type NamedInput, sameInputs, withInputsOf } from './merged-inputs.js';
 
 /** The way that input took, newest step first. */
 export interface Step {
@@ -54,6 +55,8 @@ export interface Mark {
   readonly step: Step | undefined;
   /** Names the source, for people. */
   readonly label: string;
+  /** For input that has lost its key: what it stands for. No verdict depends on it. */
+  readonly merged: readonly NamedInput[] | undefined;
 }
 
 export const TRAIT = {
@@ -88,7 +91,18 @@ export function traitMask(traits: readonly Trait[]): number {
 export function newMark(origin: Mark['origin'], name: string, label: string, traits = 0, step?: Step): Mark {
   // An unknown value may be named after a library's symbol, and a guard on it must not vouch for that symbol's input.
   const key = origin === 'unknown' ? `?${name}` : name;
-  return { origin, key, traits, clears: 0, defence: NO_DEFENCE, places: ALONE, clearedBy: '', step, label };
+  return {
+    origin,
+    key,
+    traits,
+    clears: 0,
+    defence: NO_DEFENCE,
+    places: ALONE,
+    clearedBy: '',
+    step,
+    label,
+    merged: undefined,
+  };
 }
 
 export function changeMark(mark: Mark, change: Partial<Mark>): Mark {
@@ -102,6 +116,7 @@ export function changeMark(mark: Mark, change: Partial<Mark>): Mark {
     clearedBy: change.clearedBy ?? mark.clearedBy,
     step: change.step ?? mark.step,
     label: change.label ?? mark.label,
+    merged: change.merged ?? (change.key === '' && isInput(mark) ? inputsOf(mark) : mark.merged),
   };
 }
 
@@ -227,7 +242,8 @@ export function sameMark(left: Mark, right: Mark): boolean {
     left.key === right.key &&
     sameKind(left, right) &&
     left.defence === right.defence &&
-    samePlaces(left.places, right.places)
+    samePlaces(left.places, right.places) &&
+    sameInputs(left.merged, right.merged)
   );
 }
 
@@ -257,13 +273,23 @@ export function joinMarks(left: readonly Mark[], right: readonly Mark[]): readon
   if (left === right || right.length === 0) return left;
   if (left.length === 0) return right;
   let joined = left;
-  for (const mark of right) if (!isCovered(joined, mark)) joined = withMark(joined, mark);
+  for (const mark of right) {
+    const cover = coverOf(joined, mark);
+    if (!cover) joined = withMark(joined, mark);
+    else if (cover.key === '' && cover !== mark) joined = remembering(joined, cover, mark);
+  }
   return joined;
 }
 
-function isCovered(marks: readonly Mark[], mark: Mark): boolean {
-  for (const other of marks) if (other === mark || covers(other, mark)) return true;
-  return false;
+function coverOf(marks: readonly Mark[], mark: Mark): Mark | undefined {
+  for (const other of marks) if (other === mark || covers(other, mark)) return other;
+  return undefined;
+}
+
+/** `heir` is among the marks, and now stands for `lost` too. */
+function remembering(marks: readonly Mark[], heir: Mark, lost: Mark): readonly Mark[] {
+  const merged = heir.key === '' && isInput(heir) ? withInputsOf(heir, lost, marks) : undefined;
+  return merged ? marks.with(marks.indexOf(heir), changeMark(heir, { merged })) : marks;
 }
 
 function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
@@ -279,7 +305,7 @@ function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
   const isAlike = (other: Mark): boolean => sameKind(other, mark) && other.defence === mark.defence;
   let index = marks.findIndex((other) => (other.key === mark.key || other.key === '') && isAlike(other));
   const weaker = index < 0 ? marks.findIndex((other) => other.key === mark.key && covers(mark, other)) : -1;
-  if (weaker >= 0) return marks.with(weaker, mark);
+  if (weaker >= 0) return remembering(marks.with(weaker, mark), mark, marks[weaker] as Mark);
   if (index < 0 && hasSerial(mark.key))
     index = marks.findIndex((other) => isAlike(other) && mergedKey(other.key, mark.key));
   if (index < 0 && marks.length >= MAX_MARKS) index = marks.findLastIndex(isAlike);
@@ -290,6 +316,7 @@ function withMark(marks: readonly Mark[], mark: Mark): readonly Mark[] {
   const defence = twin.defence === mark.defence ? twin.defence : (twin.defence & mark.defence) | HINDERED;
   const key = twin.key === mark.key ? twin.key : (mergedKey(twin.key, mark.key) ?? '');
   const places = joinPlaces(twin.places, mark.places);
-  if (key === twin.key && places === twin.places && defence === twin.defence) return marks;
-  return marks.with(index, changeMark(twin, { key, places, defence }));
+  if (key === twin.key && places === twin.places && defence === twin.defence) return remembering(marks, twin, mark);
+  const heir = changeMark(twin, { key, places, defence });
+  return remembering(marks.with(index, heir), heir, mark);
 }
