@@ -27,6 +27,9 @@ const ON_THIS_MACHINE = /(?:\/\/|(?:host|server)\W{1,8})(?:localhost|127\.0\.0\.
 /** An API's annotations show what a value looks like. */
 const EXAMPLE = /\bexamples?\s?[=:]\s?["']$/i;
 const IN_EXAMPLE = /"examples?"\s?:\s?[{[][^}\]]*$/;
+const EXAMPLE_HEADING = /^\s*"?examples?"?\s?:/;
+/** No generator counts. */
+const COUNTS = /0123456789|1234567890|abcdefghij/i;
 const COMPARED = /(?:[=!]==?|\.equals\()\s?["']$/i;
 const ABOUT_DEFAULT = /secret|default|change|insecure/i;
 const SIGNS = /session|jwt|cookie|sign|hmac|token|auth/i;
@@ -87,6 +90,19 @@ function isInListing(text: string, offset: number): boolean {
   return ['pre', 'code'].some((tag) => before.lastIndexOf(`<${tag}`) > before.lastIndexOf(`</${tag}`));
 }
 
+/** Indentation shows which keys of a JSON or YAML document a value lies under. */
+function isUnderExample(text: string, offset: number): boolean {
+  const lines = text.slice(Math.max(0, offset - MAX_LISTING_CHARACTERS), offset + 1).split('\n');
+  let depth = Number.POSITIVE_INFINITY;
+  for (const line of lines.reverse()) {
+    const indent = line.search(/\S/);
+    if (indent < 0 || indent >= depth) continue;
+    if (indent > 0 && EXAMPLE_HEADING.test(line)) return true;
+    depth = indent;
+  }
+  return false;
+}
+
 function describe({ by, name }: Secret): string {
   if (by === 'shape') return `a literal has the shape of a credential (${name})`;
   return by === 'name' ? `${name} is a literal` : `a literal secret is passed to ${name}`;
@@ -99,7 +115,10 @@ function ratingOf(
   use: 'development' | 'deployed' | 'fallback',
 ): Pick<Notice, 'confidence' | 'severity'> {
   const [value, lead] = [text.slice(start, end), leadOf(text, start)];
-  const isExample = EXAMPLE.test(lead) || IN_EXAMPLE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start));
+  const isExample =
+    EXAMPLE.test(lead) ||
+    IN_EXAMPLE.test(text.slice(Math.max(0, start - NEAR_CHARACTERS), start)) ||
+    isUnderExample(text, start);
   if (isExample) return { confidence: looksGenerated(value) ? 'medium' : 'low' };
   if (by === 'shape' && !LOOSE_SHAPES.has(name)) return { confidence: 'high' };
   const isStandIn = (kind === 'password' || by === 'shape') && (STOCK_PASSWORD.test(value) || isPlaceholder(value));
@@ -119,6 +138,6 @@ function ratingOf(
   if (kind === 'signing' && COMPARED.test(lead) && !looksGenerated(value))
     return { confidence: ABOUT_DEFAULT.test(value) ? 'low' : 'medium' };
   // A plain word is a key only by its variable's name, unless a setting is seen to fall back to it.
-  const isSurelyKey = looksGenerated(value) || (kind === 'signing' && isFallback);
+  const isSurelyKey = (looksGenerated(value) && !COUNTS.test(value)) || (kind === 'signing' && isFallback);
   return { confidence: by !== 'shape' && isSurelyKey ? 'high' : 'medium' };
 }

@@ -223,6 +223,13 @@ test('a literal that is an example, or a default to look out for, is no sure cre
     'config.js': `if (config.sessionSecret === 'secret') replace(); // low`,
     'keys.js': `const sessionSecret = 'winter-garden'; // medium
 const jwtSecret = process.env.KEY || 'summer-garden'; // high`,
+    'reply.yml': `reply:
+  examples:
+    first:
+      password: q7Lm2xV9rT4kB8 # medium
+  server:
+    api_secret: w3Zp8nQ5cH1jD6 # high
+    signing_secret: 0123456789abcdef0123456789abcdef # medium`,
     'hook.js': `if (hookSecretKey === 'winter-garden') accept(); // medium`,
     'user.json': `{ "example": {\n"password": "winter77" // low\n},\n"db_password": "summer88" } // medium`,
     'api.html.erb': `<pre><code>{ "password": "winter77" }</code></pre>`,
