@@ -62,7 +62,7 @@ function ratingOfDigest(frame: Frame, at: Position): Rating | undefined {
   if (own & TOPIC.harmless || (isKey && !(kept & SENSITIVE))) return undefined;
   // Names tell the purpose, and mature code mostly keeps such a hash only to verify old passwords.
   if (isOfPassword(frame, at)) return { severity: 'high', confidence: 'medium' };
-  if (kept & SENSITIVE) return { confidence: 'low' };
+  if (kept & SENSITIVE) return { confidence: own & TOPIC.password ? 'medium' : 'low' };
   const body = topicsOfBody(frame.ir);
   if (later & TOPIC.harmless && !((own | body) & TOPIC.password)) return undefined;
   const around = frame.caller?.depth ? topicsAround(frame.caller, frame.caller.at).own : 0;
