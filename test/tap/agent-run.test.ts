@@ -3,8 +3,9 @@ import { runAgent } from '../../src/agent/agent.js';
 import { connectModel } from '../../src/agent/model/connect.js';
 import { recordingOfRun, reportOn } from '../../src/app/tap-report.js';
 import { Meter } from '../../src/tap/report/meter.js';
+import { outcomeText } from '../../src/tap/report/wording.js';
 import { spyTool } from '../agent/rig.js';
-import { callTool } from '../support/model-server/index.mjs';
+import { callTool, inOrder } from '../support/model-server/index.mjs';
 import { filler } from './dialogue.js';
 import { scriptedModel, tapTo } from './wire.js';
 
@@ -35,6 +36,23 @@ test("Probative's own agent reads the same from its events as through the tap", 
   expect(fromEvents).toMatchObject({ billed: server.billed.input, faults: [], calls: { length: 12 } });
   expect(fromEvents?.conversations[0]?.at).not.toEqual([]);
   expect(fromWire).toEqual(fromEvents);
+});
+
+test('a reply that is cut off, empty or refused reads so, from the events as through the tap', async () => {
+  const server = await scriptedModel(
+    inOrder(
+      { text: 'It began', finish: 'length' },
+      { toolCalls: [{ name: 'page', rawArguments: '{"num' }], finish: 'length' },
+      { fault: 'empty' },
+      { fault: 'refusal' },
+    ),
+  );
+  const { tap, store, recorded } = await tapTo(server.url);
+  const model = await connectModel({ model: 'anthropic/m', baseUrl: `${tap.url}/v1`, env: {} });
+  const { runId } = await runAgent({ store, model, task: 'Read.', tools: [spyTool('page')] });
+  const cut = 'cut off at the limit on output';
+  for (const recording of [recordingOfRun(store, runId), await recorded()])
+    expect(reportOn(recording).requests.map(outcomeText)).toEqual([cut, cut, 'empty reply', 'refused by the model']);
 });
 
 test.each([{ input: 10, output: 20 }, undefined])(

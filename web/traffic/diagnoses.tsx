@@ -16,9 +16,11 @@ export function Diagnoses({
     <Panel className="fill" title={omitted > 0 && `${count(omitted)} more of the same kinds are left out`}>
       {diagnoses.length === 0 && <Empty title="The rules found nothing wrong in this recording." />}
       {unchecked.map((what) => (
-        <p key={what} className="entry muted">
-          <Advice text={what} />
-        </p>
+        <div key={what} className="entry muted">
+          <p>
+            <Advice text={what} />
+          </p>
+        </div>
       ))}
       <Entries items={diagnoses}>
         {({
@@ -38,7 +40,7 @@ export function Diagnoses({
               <Badge value={title} tone="warn" />
               <h3 className="grow">{visible(message)}</h3>
               <span className="muted">
-                {confidence} · {count(tokens)} tokens · {dollars(cost)}
+                {confidence} · at stake {count(tokens)} tokens, {dollars(cost)}
               </span>
             </div>
             {requests.length > 0 && (
@@ -55,7 +57,7 @@ export function Diagnoses({
               </Link>
             ))}
             <p className="muted">
-              <strong>Fix.</strong> {visible(`${fix} ${basis ?? ''}`)}
+              <strong>Fix.</strong> <Advice text={`${fix} ${basis ?? ''}`} />
             </p>
           </>
         )}

@@ -31,13 +31,14 @@ export function Request({ id, request, last }: { id: string; request: WordedRequ
       'token',
     )}), ${count(removed.length)} removed.`;
   };
+  const facts = [request.model ?? request.url, counted(request.messages ?? 0, 'message'), costOf(request)].join(' · ');
+  const asModelRequest = `${facts}. ${detail.data ? difference(detail.data) : ''}`;
   return (
     <>
       <div className="row">
         <h2>Request {number}</h2>
         <span className="muted grow">
-          {visible(request.model ?? request.url)} · {counted(request.messages ?? 0, 'message')} · {costOf(request)}.{' '}
-          {detail.data && difference(detail.data)}
+          {visible(request.kind === 'model' ? asModelRequest : `${request.outcome_text}. It is not a model request.`)}
         </span>
         <Link data-repeats to={neighbour(Math.max(1, number - 1))} aria-disabled={number === 1}>
           Previous

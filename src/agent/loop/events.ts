@@ -146,6 +146,8 @@ export interface EventData {
     estimate: number;
     milliseconds: number;
     failure?: ModelFailure;
+    /** Its reply ended at the limit on output tokens. */
+    cutOff?: true;
     retryInMs?: number;
     prompt?: string;
   };

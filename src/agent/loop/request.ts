@@ -17,12 +17,13 @@ export async function request(
   const aside = purpose === 'plan' ? undefined : JSON.stringify(content);
   const prompt = aside && store.blobs.put(run.id, aside);
   const estimate = aside ? countTokens(aside) : run.promptTokens;
-  const describe = ({ spend, milliseconds, failure }: Attempt): EventData['request'] => ({
+  const describe = ({ spend, milliseconds, failure, reply }: Attempt): EventData['request'] => ({
     purpose,
     spend,
     estimate,
     milliseconds,
     failure,
+    cutOff: reply?.cutOff || undefined,
     prompt,
   });
   const attempt = await run.withDeadline((signal) =>

@@ -30,11 +30,16 @@ function asideBlocks({ system, messages }: ModelRequest): Block[] {
   return [{ type: 'text', role: 'system', text: system }, ...said];
 }
 
-function factsOf(
-  at: number,
-  start: EventData['start'] | undefined,
-  { spend, milliseconds, failure, purpose }: EventData['request'],
-): Traffic {
+/** In the words of a recording. */
+function endingOf({ failure, cutOff }: EventData['request']): Partial<Traffic> {
+  if (failure?.kind === 'refusal') return { finishReason: 'refusal' };
+  if (failure?.kind === 'aborted') return { outcome: 'client_aborted' };
+  if (failure) return { error: failure.message };
+  return cutOff ? { finishReason: 'length' } : {};
+}
+
+function factsOf(at: number, start: EventData['start'] | undefined, request: EventData['request']): Traffic {
+  const { spend, milliseconds, purpose } = request;
   const { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } = spend;
   const model = start?.model ?? '';
   return {
@@ -44,7 +49,7 @@ function factsOf(
     model: model.slice(model.indexOf('/') + 1),
     usage: input > 0 ? { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } : undefined,
     charged: { cost: spend.cost, price: start?.price },
-    error: failure?.message,
+    ...endingOf(request),
     thread: purpose,
     purpose: ({ plan: undefined, summary: 'summary', judge: 'other' } as const)[purpose],
   };
@@ -76,7 +81,9 @@ export function readAgentRun(store: Store, runId: string): Imported {
       const startedAt = Math.max(facts.startedAt, traffic.at(-1)?.startedAt ?? 0);
       traffic.push({ ...facts, startedAt, input, messages: prompt ? 1 : state.items.length });
     } else if (event.type === 'plan') {
-      Object.assign(traffic.at(-1) ?? {}, { output: replyBlocks(event.data.text, event.data.calls) });
+      const { text, calls } = event.data;
+      const finishReason = traffic.at(-1)?.finishReason ?? 'stop';
+      Object.assign(traffic.at(-1) ?? {}, { output: replyBlocks(text, calls), finishReason });
     }
     apply(state, event);
   }

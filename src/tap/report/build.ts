@@ -131,6 +131,7 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
     },
     calls: calls.map(({ name }) => name),
     cut_off: cutOffOf(exchange),
+    empty: (Boolean(exchange.finishReason) && exchange.output.length === 0) || undefined,
     refused: refusalOf(exchange),
   };
 }

@@ -55,6 +55,8 @@ export interface RequestRow
   calls: string[];
   /** Set where the reply stops short: at the limit on output, for a cause of the provider's, or with no stop reason. */
   cut_off?: 'output_limit' | 'provider' | 'no_stop_reason';
+  /** Set where a reply came to its end with nothing in it. */
+  empty?: true;
   /** Set where the model would not answer, or the provider would not let it. */
   refused?: 'refusal' | 'content_filter';
 }

@@ -50,11 +50,11 @@ export function refusedText({ requests }: TapReport): string | undefined {
 
 /** What came of a request. */
 export function outcomeText(row: RequestRow): string {
-  const { kind, method, url, status, calls } = row;
-  return (
-    troubleText(row) ??
-    (kind === 'model' ? calls.join(', ') : `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')} ${status ?? ''}`)
-  );
+  const { kind, method, url, status, calls, empty } = row;
+  const trouble = troubleText(row);
+  if (trouble) return trouble;
+  if (kind !== 'model') return `${method} ${url.replace(/^\w+:\/\/[^/]*/, '')} ${status ?? ''}`;
+  return empty && calls.length === 0 ? 'empty reply' : calls.join(', ');
 }
 
 /** Nothing for a request that got its whole reply. */
@@ -69,7 +69,7 @@ export function troubleText({
   if (outcome === 'websocket_refused') return 'WebSocket declined, for HTTP';
   if (outcome === 'client_aborted') return 'aborted by the client';
   if (outcome === 'upstream_failed') return `upstream failed: ${error}`;
-  if (error) return `error ${status ?? ''}: ${error}`;
+  if (error) return `error${status ? ` ${status}` : ''}: ${error}`;
   if (unread) return `unread: ${unread}`;
   if (refused) return refused === 'refusal' ? 'refused by the model' : 'refused by a content filter';
   if (cutOff === 'provider') return 'cut off by the provider';
