@@ -65,15 +65,11 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
           Question {question.id}, about {visible(question.tool)}.{' '}
           {status !== 'running' && (
             <>
-              Then carry on with <code>{resumeCommand(view)}</code>
+              Then carry on with <code>{view.resumeWith}</code>
             </>
           )}
         </span>
       </div>
     </section>
   );
-}
-
-export function resumeCommand({ run, owner }: AgentRunView): string {
-  return owner?.kind === 'audit' ? `probative audit --resume ${owner.run}` : `probative run --resume ${run.id}`;
 }

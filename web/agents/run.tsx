@@ -11,16 +11,17 @@ import { Facts, Figure, Heading, Loaded, NoPage, NoSuch, Panel, Problem, Tabs } 
 import { Table } from '../ui/table';
 import { Text } from '../ui/text';
 import { Context, RawResult } from './context';
-import { Question, resumeCommand } from './question';
+import { Question } from './question';
 import { Claims, StepEvents } from './step';
-import { detailOf, endingsOf, type Step, stepsOf, summaryOf } from './steps';
+import { detailOf, endingsOf, type Step, stepsOf, stepWithResult, summaryOf } from './steps';
 
 export function AgentRun({ id }: { id: string }): ReactNode {
   const { query, amended } = usePlace();
   const view = useApi<AgentRunView>(`/agents/${id}`, LIVE_MS);
   const log = useLog<AgentEvent>(`/agents/${id}/events`);
   const steps = useMemo(() => stepsOf(log.entries), [log.entries]);
-  const step = query.step === undefined ? steps.at(-1) : steps[Number(query.step) - 1];
+  const step =
+    query.step === undefined ? (stepWithResult(steps, query.result) ?? steps.at(-1)) : steps[Number(query.step) - 1];
   const tab = query.result ? 'result' : (query.show ?? 'step');
   const tabs = Object.entries({
     step: `Step ${step?.number ?? ''}`,
@@ -29,7 +30,7 @@ export function AgentRun({ id }: { id: string }): ReactNode {
     outcome: 'Requirements and outcome',
   }).map(([show, name]) => ({
     name,
-    to: amended({ show, result: undefined, quote: undefined }),
+    to: amended({ show, step: query.result ? step?.number : query.step, result: undefined, quote: undefined }),
     isCurrent: show === tab,
   }));
   return (
@@ -45,16 +46,7 @@ export function AgentRun({ id }: { id: string }): ReactNode {
           </Heading>
           <Problem error={view.error ? undefined : log.error} />
           <Question view={run} events={log.entries} onChange={view.reload} />
-          {['ready_to_resume', 'killed'].includes(run.state) && !run.question && run.owner?.kind !== 'writer' && (
-            <p className="notice warn">
-              No process is working on this run. Carry on with <code>{resumeCommand(run)}</code>
-            </p>
-          )}
-          {run.outcome &&
-            run.status === 'ended' &&
-            !['answered', 'sufficient_evidence', 'awaiting_user'].includes(run.outcome.reason) && (
-              <p className="notice warn">{visible(detailOf(run.outcome, steps.at(-1)))}</p>
-            )}
+          <Stop view={run} last={steps.at(-1)} />
           <Budgets view={run} />
           <Panel>
             <Loop view={run} steps={steps} />
@@ -72,7 +64,7 @@ export function AgentRun({ id }: { id: string }): ReactNode {
                   {
                     name: 'Outcome',
                     width: 112,
-                    cell: (each) => endingsOf(each).map((word) => <Badge key={word} value={word} />),
+                    cell: (each) => endingsOf(each, run).map((word) => <Badge key={word} value={word} />),
                   },
                 ]}
               />
@@ -91,6 +83,26 @@ export function AgentRun({ id }: { id: string }): ReactNode {
         </>
       )}
     </Loaded>
+  );
+}
+
+const NOT_CUT_SHORT = ['answered', 'sufficient_evidence', 'awaiting_user'];
+
+/** Why a run stopped short, and how to carry it on. An open question says that itself. */
+function Stop({ view, last }: { view: AgentRunView; last?: Step }): ReactNode {
+  const { outcome, status, state, question, resumeWith } = view;
+  const why = outcome && status === 'ended' && !NOT_CUT_SHORT.includes(outcome.reason) && detailOf(outcome, last);
+  const isLeft = ['ready_to_resume', 'killed'].includes(state) && !question && resumeWith;
+  if (!why && !isLeft) return null;
+  return (
+    <p className="notice warn">
+      {visible(why || 'No process is working on this run.')}{' '}
+      {resumeWith && (
+        <>
+          Carry on with <code>{resumeWith}</code>
+        </>
+      )}
+    </p>
   );
 }
 
@@ -170,7 +182,7 @@ function Outcome({ view, last, onChange }: { view: AgentRunView; last?: Step; on
       )}
       {!owner && status !== 'running' && (
         <p className="muted">
-          No process is working on this run. A change takes effect with <code>{resumeCommand(view)}</code>
+          No process is working on this run. A change takes effect with <code>{view.resumeWith}</code>
         </p>
       )}
       {state === 'ready_to_resume' && outcome?.answer && <h3>Before the last change</h3>}

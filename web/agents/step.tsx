@@ -8,7 +8,7 @@ import { Badge } from '../ui/marks';
 import { Empty, Panel } from '../ui/page';
 import { Text } from '../ui/text';
 import { ResultText } from './context';
-import { deniedIn, detailOf, isOnlyDenied, type Step, statusOf } from './steps';
+import { deniedIn, detailOf, failureWord, isOnlyDenied, type Step, statusOf } from './steps';
 
 const UNLISTED = new Set(['tools', 'item', 'call', 'step']);
 
@@ -43,8 +43,8 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
       const billed = `${count(spend.input)} tokens in, ${count(spend.output)} out, ${dollars(spend.cost)}`;
       const usage = `${spend.unreported > 0 ? 'no usage reported' : billed}, ${duration(milliseconds)}`;
       return (
-        <Line name={`Request for a ${purpose}`} badge={failure && 'failed'}>
-          {failure?.message ?? usage}
+        <Line name={`Request for a ${purpose}`} badge={failure && failureWord(failure)}>
+          {failure ? [failure.message, spend.input > 0 && `(${usage})`].filter(Boolean).join(' ') : usage}
         </Line>
       );
     }

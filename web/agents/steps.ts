@@ -1,4 +1,5 @@
 import type { AgentEvent, Outcome } from '../../src/agent/loop/events';
+import type { AgentRunView } from '../../src/app/agent/view';
 
 /** One model turn, and all that followed from it. */
 export interface Step {
@@ -39,6 +40,11 @@ function hasFailed(step?: Step): boolean {
   );
 }
 
+/** `handle` is as evidence and memories cite it: `e12`. */
+export function stepWithResult(steps: Step[], handle?: string): Step | undefined {
+  return handle ? steps.find(({ events }) => events.some(({ seq }) => `e${seq}` === handle)) : undefined;
+}
+
 function callText({ name, input }: { name: string; input: Record<string, unknown> }): string {
   const isWrapped = name === 'call_tool' && typeof input.name === 'string';
   return isWrapped ? `${input.name} ${JSON.stringify(input.arguments ?? {})}` : `${name} ${JSON.stringify(input)}`;
@@ -75,18 +81,37 @@ export function detailOf({ reason, detail }: Outcome, last?: Step): string {
   return wasDenied ? 'You denied its last calls, and it has no recoveries left with which to plan again.' : detail;
 }
 
-/** How the step's calls and requests ended, each word once. */
-export function endingsOf(step: Step): string[] {
+/** A request that the user or a budget ended has not failed. */
+export const failureWord = ({ kind }: { kind: string }): string => (kind === 'aborted' ? 'stopped' : 'failed');
+
+type Progress = Pick<AgentRunView, 'status' | 'question'>;
+
+/** How the step's calls and requests ended, or where they stand, each word once. */
+export function endingsOf(step: Step, progress: Progress): string[] {
   const denied = deniedIn(step);
   const hasPlan = step.events.some(({ type }) => type === 'plan');
   const ended = new Set(step.events.flatMap(({ type, data }) => (type === 'result' ? data.call : [])));
-  const endings = step.events.flatMap(({ type, data }): string[] => {
-    if (type === 'result') return [statusOf(data, denied)];
-    // A run that had stopped records the result of a denied call only when it is resumed.
-    if (type === 'question' && denied.has(data.call) && !ended.has(data.call))
-      return [data.kind === 'doubt' ? 'may_have_run' : 'denied_by_you'];
-    if (type === 'request' && data.failure && !hasPlan) return ['failed'];
-    return type === 'problem' ? [data.kind] : [];
+  const endings = step.events.flatMap(({ type, data }): string | string[] => {
+    if (type === 'result') return statusOf(data, denied);
+    if ((type === 'question' || type === 'call') && !ended.has(data.call)) return standingOf(data.call, step, progress);
+    if (type === 'request' && data.failure && !hasPlan) return failureWord(data.failure);
+    // The results of failed calls have said so already.
+    if (type === 'evaluation' && data.problem && data.problem.kind !== 'failed') return data.problem.kind;
+    return type === 'problem' ? data.kind : [];
   });
   return [...new Set(endings)];
+}
+
+/** Of a call with no result. A run that was stopped or killed records one only when it is resumed. */
+function standingOf(call: string, step: Step, { status, question }: Progress): string[] {
+  const { events } = step;
+  const waits = events.some(
+    (event) => event.type === 'question' && event.seq === question?.id && event.data.call === call,
+  );
+  const waiting = waits ? ['waiting'] : [];
+  const began = events.filter((event) => event.type === 'call').findLast(({ data }) => data.call === call);
+  if (!began) return deniedIn(step).has(call) ? ['denied_by_you'] : waits ? waiting : ['not_run'];
+  const wasResumed = events.some(({ type, seq }) => type === 'start' && seq > began.seq);
+  if (status === 'running' && !wasResumed) return ['running'];
+  return [began.data.sideEffects ? 'may_have_run' : 'cut_off', ...waiting];
 }

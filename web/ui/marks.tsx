@@ -5,8 +5,8 @@ export type Tone = 'severe' | 'bad' | 'warn' | 'good' | 'info' | 'plain';
 
 const TONES: Record<Exclude<Tone, 'plain'>, string> = {
   severe: 'critical',
-  bad: 'high reached failed error killed denied dropped removed deleted executed model_error malformed bad_arguments worse failed_calls cut_off still_reached recovery_exhausted scanner_failed model_failed',
-  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined could_not_ask unanswered unavailable shadowed changed partial unsaved waiting unfinished inconclusive excluded skipped not_sought map_only nothing_to_analyse files_changed review_open outdated unknown cancelled ready_to_resume may_have_run asks_first',
+  bad: 'high reached failed error killed denied dropped removed deleted executed model_error malformed bad_arguments worse failed_calls cut_off still_reached recovery_exhausted scanner_failed model_failed model_refused miscited evaluator_failed unknown_tool',
+  warn: 'medium undecided data inference held stale awaiting_user interrupted needs_sign_in refused declined could_not_ask unanswered unavailable shadowed changed partial unsaved waiting unfinished inconclusive excluded skipped not_sought map_only nothing_to_analyse files_changed review_open outdated unknown cancelled ready_to_resume may_have_run asks_first may_ask budget_steps budget_tool_calls budget_tokens budget_cost budget_time context_overflow no_progress cycle repeat insufficient empty overflow',
   good: 'cleared completed ok ready fixed fact active answered sufficient_evidence serving resisted passed matched accepted better applied finished approved',
   info: 'low running new reply_sent_back added operator user starting published denied_by_you',
 };

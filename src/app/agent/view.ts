@@ -11,6 +11,7 @@ import { parseExactJson } from '../../core/exact-json.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import { stateOf } from '../runs/state.js';
+import { resumeCommand } from './resume-command.js';
 
 export { answerQuestion, changeRequirement } from '../../agent/control.js';
 
@@ -22,6 +23,8 @@ export interface AgentRunView {
   state: string;
   /** Set where the run is part of another command's work. That command resumes it, and takes its user's answers. */
   owner?: { kind: 'writer'; folder?: string } | { kind: 'audit'; run: string };
+  /** The command that carries it on. The lab's writer has none. */
+  resumeWith?: string;
   /** The model, graph, budget and scope of its latest start. */
   start?: EventData['start'];
   /** The node that is running, or would be next. */
@@ -45,6 +48,7 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
     status: run.endedAt !== undefined ? 'ended' : isLive(store, runId) ? 'running' : 'killed',
     state: stateOf(store, run),
     owner: ownerOf(run),
+    resumeWith: commandToResume(run),
     start,
     node,
     requirements,
@@ -60,6 +64,12 @@ function ownerOf({ title, meta: { parent, workspace } }: Run): AgentRunView['own
   if (typeof workspace === 'string') return { kind: 'writer', folder: workspace };
   // A writer's run from before its workspace was recorded.
   return title.startsWith('Lab writer: ') ? { kind: 'writer' } : undefined;
+}
+
+function commandToResume(run: Run): string | undefined {
+  const owner = ownerOf(run);
+  if (!owner) return resumeCommand(run.id, run.stopReason);
+  return owner.kind === 'audit' ? `probative audit --resume ${owner.run}` : undefined;
 }
 
 /** Approves or denies a call. The lab's writer asks for words, which a yes or a no cannot give. */

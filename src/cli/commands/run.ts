@@ -1,10 +1,11 @@
 import type { Command } from 'commander';
-import type { AgentResult, StopReason } from '../../agent/agent.js';
+import type { AgentResult } from '../../agent/agent.js';
 import { isNewRequirement } from '../../agent/control.js';
 import { toMermaid } from '../../agent/graph.js';
 import { MAX_SYSTEM_PROMPT_BYTES, MIN_CONTEXT_TOKENS } from '../../agent/limits.js';
 import { AGENT_GRAPH } from '../../agent/loop/loop.js';
 import { describeSpend } from '../../agent/model/usage.js';
+import { resumeCommand } from '../../app/agent/resume-command.js';
 import type { TaskOptions, TaskSettings } from '../../app/agent/task.js';
 import { answerQuestion, changeRequirement, viewAgentRun } from '../../app/agent/view.js';
 import { EXIT, ProbativeError } from '../../core/errors.js';
@@ -35,15 +36,6 @@ interface Flags extends ModelFlags, Omit<TaskSettings, keyof ModelFlags | 'summa
   quiet?: boolean;
   format: string;
 }
-
-const FLAG_TO_RAISE: Partial<Record<StopReason, string>> = {
-  budget_steps: '--max-steps',
-  budget_tool_calls: '--max-tool-calls',
-  budget_tokens: '--max-tokens',
-  budget_cost: '--max-cost',
-  budget_time: '--max-seconds',
-  context_overflow: '--context-tokens',
-};
 
 export function define(command: Command): void {
   addModelOptions(command.argument('[task]', 'what the agent is to do; with --resume, a new requirement'))
@@ -176,7 +168,6 @@ function report(result: AgentResult, format: string): void {
   note(`${stopReason}: ${counted(steps, 'step')}, ${describeSpend(usage)}`);
   if (result.finished) return;
   process.exitCode = EXIT.incomplete;
-  const flag = FLAG_TO_RAISE[stopReason];
   if (question) note(`${describeQuestion(question)}\nTo answer: ${answerCommands(runId, question.id)}`);
-  else note(`${detail}\nTo go on: probative run --resume ${runId}${flag ? ` ${flag} N` : ''}`);
+  else note(`${detail}\nTo go on: ${resumeCommand(runId, stopReason)}`);
 }

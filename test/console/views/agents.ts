@@ -93,6 +93,7 @@ area('an agent run', () => {
     run.child.kill('SIGKILL');
     await run.exit;
     await see('killed', '.heading');
+    await row('Steps', /4\.out.*waiting for you/).waitFor();
     await open('/agents');
     await row('Runs', '写一个文件').getByText('killed').waitFor();
     await check('agent-list');
