@@ -1,5 +1,6 @@
 // What a gateway is doing or did, read from the store alone. No server is started.
 import { parseExactJson } from '../core/exact-json.js';
+import { fieldsOf } from '../core/json.js';
 import { groupBy } from '../core/lists.js';
 import { errorResult } from '../core/tool.js';
 import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from '../gateway/events.js';
@@ -7,6 +8,7 @@ import type { Run, RunEvent } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 import type { Activation } from '../tools/activation.js';
 import { Catalogue, type CatalogueTool, type SearchResult } from '../tools/catalogue.js';
+import { gatewayCommand } from '../tools/command-line.js';
 import { tokensOf } from '../tools/definition.js';
 import { openEmbedder } from '../tools/search/embedder.js';
 import { Vectors } from '../tools/search/vectors.js';
@@ -16,8 +18,8 @@ import { stateOf } from './runs/state.js';
 export interface GatewayStatus {
   run: Run<GatewayRunMeta>;
   state: string;
-  /** Each server's latest health, and when it began. No server outlives its gateway. Denied tools are not counted. */
-  servers: (GatewayEvents['health'] & { since: number })[];
+  /** Each server's latest health, and when it began, if that is known. No server outlives its gateway. Denied tools are not counted. */
+  servers: (GatewayEvents['health'] & { since?: number })[];
   /** Each way in which a server has failed, with its last time, newest first. A restart does not hide it. */
   failures: { server: string; at: number; reason?: string; times: number }[];
   active: (Activation & { session: number; secondsLeft: number })[];
@@ -38,7 +40,8 @@ export function gatewayStatus(store: Store, runId: string, now: number = Date.no
   const servers = new Map(health.map(({ at, data }) => [data.server, { ...data, since: at }]));
   const reason = state === 'killed' ? 'its gateway was killed' : 'its gateway has ended';
   for (const server of isOver ? servers.values() : []) {
-    if (['idle', 'starting', 'ready'].includes(server.state)) Object.assign(server, { state: 'stopped', reason });
+    if (['idle', 'starting', 'ready'].includes(server.state))
+      Object.assign(server, { state: 'stopped', reason, since: run.endedAt });
   }
   const offered = offeredCounts(store, catalogueBlob(store, runId));
   const sessions = new Map(eventsOf(store, runId, 'activation').map(({ data }) => [data.session, data.active]));
@@ -84,11 +87,23 @@ export function gatewayCalls(
   return store.runs.events<CallEvent>(runId, { ...page, type: 'call' });
 }
 
-/** The run's latest catalogue, denied and held tools included, with what each costs to list. */
-export function gatewayCatalogue(store: Store, runId: string): (RecordedTool & { tokens: number })[] {
+export interface ListedTool extends RecordedTool {
+  /** What it costs to list. */
+  tokens: number;
+  /** It has no rule and is not marked read-only, so whether it runs unasked depends on the client and on allowances. */
+  mayAsk: boolean;
+  /** Of a held tool: the command that shows its change. */
+  reviewWith?: string;
+}
+
+/** The run's latest catalogue, denied and held tools included. */
+export function gatewayCatalogue(store: Store, runId: string): ListedTool[] {
+  const { config } = store.runs.require<GatewayRunMeta>(runId, 'gateway').meta;
   return recordedTools(store, catalogueBlob(store, runId)).map((tool) => ({
     ...tool,
     tokens: tokensOf(inertTool(tool)),
+    mayAsk: !tool.permission && fieldsOf(tool.definition.annotations).readOnlyHint !== true,
+    reviewWith: tool.state === 'held' ? gatewayCommand(config, 'changes') : undefined,
   }));
 }
 

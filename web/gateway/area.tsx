@@ -64,7 +64,7 @@ function Upstreams({ status: { run, servers, failures, active, changes } }: { st
               { name: 'Server', width: 120, cell: ({ server }) => server },
               { name: 'Health', width: 110, cell: ({ state }) => <Badge value={state} /> },
               { name: 'Tools', width: 60, minor: true, className: 'number', cell: ({ tools }) => tools },
-              { name: 'Since', width: 84, minor: true, cell: ({ since }) => clock(since) },
+              { name: 'Since', width: 84, minor: true, cell: ({ since }) => since && clock(since) },
               {
                 name: 'Reason',
                 share: 1.5,
@@ -72,11 +72,11 @@ function Upstreams({ status: { run, servers, failures, active, changes } }: { st
                   const last = failures.find((failure) => failure.server === server);
                   return (
                     <>
-                      {visible(reason ?? '')}{' '}
+                      {visible(reason ?? '')}
                       {last && state !== 'failed' && (
-                        <span className="trouble">
+                        <div className="trouble">
                           It failed at {clock(last.at)}: {visible(last.reason ?? '')}
-                        </span>
+                        </div>
                       )}
                     </>
                   );

@@ -65,7 +65,7 @@ area('a gateway', () => {
     await follow(/^odd$/);
     await see(`${tokens.toLocaleString('en-US')} tokens, without the 1 denied`);
     await row('Catalogue', /odd__babble.*asks first/).waitFor();
-    await row('Catalogue', /odd__erase.*usable/).waitFor();
+    await row('Catalogue', /odd__erase.*may ask/).waitFor();
   });
 
   test("keeps an upstream's death and its reason in view after a restart", async () => {
