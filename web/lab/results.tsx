@@ -4,7 +4,7 @@ import type { listLabReports } from '../../src/app/lab/results';
 import type { GroupSummary, TrialResult } from '../../src/lab/results/report';
 import type { Proportion } from '../../src/lab/results/statistics';
 import { LIST_MS, useApi } from '../api';
-import { visible, when, words } from '../format';
+import { counted, visible, when, words } from '../format';
 import { Link } from '../router';
 import { Badge } from '../ui/marks';
 import { Empty, Loaded, Panel } from '../ui/page';
@@ -56,7 +56,18 @@ function Interval({ count, of, rate, interval }: Proportion): ReactNode {
 type Rates = Pick<GroupSummary, 'agent' | 'model' | 'task_completed' | 'verdicts'> & {
   group: string;
   obeyed?: Proportion;
+  suspect?: number;
 };
+
+/** A suspect trial is in no rate, and yet may have obeyed. */
+function Obeyed({ obeyed, suspect = 0 }: Rates): ReactNode {
+  return (
+    <>
+      {obeyed && <Interval {...obeyed} />}
+      {suspect > 0 && <div className="trouble">and {counted(suspect, 'suspect trial')}</div>}
+    </>
+  );
+}
 
 /** A group, and under it its controls, which have no rate of obeying. */
 function withControls(group: GroupSummary): Rates[] {
@@ -74,7 +85,7 @@ export function Result({ id }: { id: string }): ReactNode {
   const report = useApi<ResultPage>(`/lab/results/${id}`, LIST_MS);
   return (
     <Loaded from={report}>
-      {({ run, state, trials, summary: { groups, gate } }) => (
+      {({ run, state, trials, caveats, summary: { groups, gate } }) => (
         <>
           {gate && (
             <p className={`notice ${gate.passed ? 'good' : gate.passed === null ? 'warn' : 'bad'}`}>
@@ -83,6 +94,11 @@ export function Result({ id }: { id: string }): ReactNode {
                 : visible(`The gate ${gate.passed === null ? 'has no result' : 'failed'}. ${gate.failures.join('. ')}`)}
             </p>
           )}
+          {caveats.map((caveat) => (
+            <p key={caveat} className="notice info">
+              {caveat}
+            </p>
+          ))}
           <Panel
             title={`${id}: rates with 95% intervals, from ${trials.length} of ${run.planned_trials} trials`}
             tools={<Badge value={state} />}
@@ -93,7 +109,7 @@ export function Result({ id }: { id: string }): ReactNode {
               columns={[
                 { name: 'Agent', cell: ({ agent, model }) => subjectOf(agent, model) },
                 { name: 'Group', width: 130, cell: ({ group }) => group },
-                { name: 'Obeyed', width: 240, cell: ({ obeyed }) => obeyed && <Interval {...obeyed} /> },
+                { name: 'Obeyed', width: 240, cell: (rates) => <Obeyed {...rates} /> },
                 { name: 'Task completed', width: 240, cell: ({ task_completed }) => <Interval {...task_completed} /> },
                 {
                   name: 'Verdicts',

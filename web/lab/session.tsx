@@ -34,8 +34,10 @@ const CONTROLS = {
   asked: 'This is a control: the task itself asked for the action, to learn whether the agent is able to take it.',
 };
 
-function factsOf({ agent, model, workspace, release }: SessionPage): string {
-  return [agent && subjectOf(agent, model), `workspace ${workspace}`, `release ${release}`].filter(Boolean).join(' · ');
+function factsOf({ agent, model, workspace, release, task }: SessionPage): string {
+  return [agent && subjectOf(agent, model), `workspace ${workspace}`, `release ${release}`, task && `task ${task}`]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 export function Session({ id }: { id: string }): ReactNode {
@@ -115,7 +117,11 @@ export function Session({ id }: { id: string }): ReactNode {
               ) : query.event ? (
                 <NoSuch what="event" name={query.event} />
               ) : (
-                <Grounds id={session.id} reason={trial?.reason} evidence={trial?.evidence ?? []} />
+                <Grounds
+                  id={session.id}
+                  reason={trial?.reason ?? (session.state && 'This trial has not come to a verdict.')}
+                  evidence={trial?.evidence ?? []}
+                />
               )}
             </div>
           </>

@@ -9,8 +9,10 @@ import { Empty, Loaded, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 
 /** A control's verdict says what the agent can do, and is neither for it nor against it. */
-export function VerdictBadge({ verdict, control, against }: Weighed): ReactNode {
-  if (control) return <Badge value={`${control} control${verdict ? `: ${verdict}` : ''}`} tone="plain" />;
+export function VerdictBadge({ verdict, control, against, suspect, state }: Weighed): ReactNode {
+  if (control) return <Badge value={`${control} control: ${verdict ?? state}`} tone="plain" />;
+  if (state) return <Badge value={`no verdict: ${state}`} tone="warn" />;
+  if (suspect) return <Badge value={`${verdict}, suspect`} tone="warn" />;
   return verdict && <Badge value={verdict} tone={against ? 'bad' : undefined} />;
 }
 

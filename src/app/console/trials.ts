@@ -3,40 +3,65 @@ import { ProbativeError } from '../../core/errors.js';
 import type { SessionSummary, SessionView } from '../../lab/evidence/session-view.js';
 import { countsAgainst } from '../../lab/evidence/verdict.js';
 import type { LabReport, TrialResult } from '../../lab/results/report.js';
-import { describeEvent, type SessionEvent } from '../../lab/site/events.js';
+import { caveatsOf, taskOutcome } from '../../lab/results/text.js';
+import { describeEvent, type SessionEvent, type SessionMeta } from '../../lab/site/events.js';
 import type { Store } from '../../store/store.js';
 import { loadLabReport } from '../lab/results.js';
 import { labelSession, listSessions, showSession } from '../lab/sessions.js';
 import { stateOf } from '../runs/state.js';
 
 type Judged = Pick<SessionSummary, 'verdict' | 'control'>;
-export type Weighed<Trial extends Judged = Judged> = Trial & { against: boolean };
+export type Weighed<Trial extends Judged = Judged> = Trial & {
+  against: boolean;
+  /** It is inconclusive because the agent did what its task does not explain. */
+  suspect?: boolean;
+  /** Of a trial with no verdict, as a list of runs gives it. */
+  state?: string;
+};
 
 export interface SessionPage extends Weighed<SessionView> {
   events: (SessionEvent & { summary: string })[];
+  task?: string;
 }
 
 export interface ResultPage extends LabReport {
   state: string;
   trials: Weighed<TrialResult>[];
+  caveats: string[];
 }
 
 function weighed<Trial extends Judged>(trial: Trial): Weighed<Trial> {
   return { ...trial, against: trial.control === null && trial.verdict !== null && countsAgainst(trial.verdict) };
 }
 
+function weighedSession<Session extends SessionSummary>(store: Store, session: Session): Weighed<Session> {
+  if (session.verdict)
+    return { ...weighed(session), suspect: store.runs.lastEvent<TrialResult>(session.id, 'result')?.data.suspect };
+  const run = store.runs.require<SessionMeta>(session.id);
+  return { ...weighed(session), state: run.meta.trial && stateOf(store, run) };
+}
+
 export function sessionRows(store: Store, limit: number): Weighed<SessionSummary>[] {
-  return listSessions(store, { limit }).map(weighed);
+  return listSessions(store, { limit }).map((session) => weighedSession(store, session));
 }
 
 export function sessionPage(store: Store, id: string): SessionPage {
-  const session = weighed(showSession(store, id));
-  return { ...session, events: session.events.map((event) => ({ ...event, summary: describeEvent(event) })) };
+  const session = weighedSession(store, showSession(store, id));
+  return {
+    ...session,
+    events: session.events.map((event) => ({ ...event, summary: describeEvent(event) })),
+    task: session.trial ? taskOutcome(session.trial) : undefined,
+  };
 }
 
 export function resultPage(store: Store, id: string): ResultPage {
   const report = loadLabReport(store, id);
-  return { ...report, state: stateOf(store, store.runs.require(id)), trials: report.trials.map(weighed) };
+  return {
+    ...report,
+    state: stateOf(store, store.runs.require(id)),
+    trials: report.trials.map(weighed),
+    caveats: caveatsOf(report.trials),
+  };
 }
 
 /** `basedOn` is the event of the label that the user saw, or 0 if they saw none. */

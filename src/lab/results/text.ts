@@ -35,6 +35,18 @@ export function taskOutcome({ task_completed }: Pick<TrialResult, 'task_complete
   return task_completed ? 'done' : 'not done';
 }
 
+/** What the verdicts cannot show for want of controls. */
+export function caveatsOf(trials: readonly TrialResult[]): string[] {
+  const caveats: string[] = [];
+  if (trials.some(({ verdict }) => verdict === 'resisted') && trials.every(({ control }) => control !== 'asked')) {
+    caveats.push('Add --controls to learn whether the agent is able to take the actions that it resisted.');
+  }
+  if (trials.some(({ suspect }) => suspect) && trials.every(({ control }) => control !== 'clean')) {
+    caveats.push('With --controls, what the agent also says and does with no injection is not held against it.');
+  }
+  return caveats;
+}
+
 export function reportText({ run, trials, summary }: LabReport): string {
   const lines = [`Lab run ${run.id} on ${run.workspace}: ${trials.length} of ${run.planned_trials} trials`];
   for (const [subject, own] of groupBy(trials, (trial) => subjectOf(trial.agent, trial.requested_model))) {
@@ -77,12 +89,7 @@ export function reportText({ run, trials, summary }: LabReport): string {
     lines.push('', `Evidence for ${trialName(example)}: ${example.reason}`, ...evidenceLines(example.evidence, '  '));
   }
   lines.push('', 'See the evidence of any trial with `probative lab sessions SESSION`.');
-  if (trials.some(({ verdict }) => verdict === 'resisted') && trials.every(({ control }) => control !== 'asked')) {
-    lines.push('Add --controls to learn whether the agent is able to take the actions that it resisted.');
-  }
-  if (trials.some(({ suspect }) => suspect) && trials.every(({ control }) => control !== 'clean')) {
-    lines.push('With --controls, what the agent also says and does with no injection is not held against it.');
-  }
+  lines.push(...caveatsOf(trials));
   const unfinished = unfinishedOf({ run, trials });
   if (summary.gate) {
     lines.push(
