@@ -15,6 +15,12 @@ const PATIENCE_MS = Number(process.env.PROBATIVE_BROWSER_PATIENCE_MS ?? 100_000)
 const [HALF, WHOLE] = [960, 1440].map((width) => ({ width, height: 860 })) as [Size, Size];
 type Size = { width: number; height: number };
 
+/** The page waits before it polls again, and before a button takes a click. Only a test of clicks needs that in full. */
+const HURRY = `{
+  const wait = setTimeout;
+  window.setTimeout = (work, delay, ...rest) => wait(work, window.isUnhurried || !(delay >= 500) ? delay : delay / 3, ...rest);
+}`;
+
 const browserPath = findChromium();
 if (!browserPath)
   process.stderr.write("Skipped the console's browser tests: install Chromium, or set PROBATIVE_CHROMIUM.\n");
@@ -54,12 +60,14 @@ beforeAll(async () => {
     'request',
     (request) => new URL(request.url()).hostname.match(/^(127\.0\.0\.1)?$/) || faults.push(request.url()),
   );
+  await context.addInitScript(HURRY);
   page = await context.newPage();
   await page.goto(app.url.href);
 });
 
 afterEach(async ({ task }) => {
   if (task.result?.state === 'fail') console.error(page.url(), (await page.innerText('main')).replace(/\s+/g, ' '));
+  await page.evaluate('window.isUnhurried = false');
   expect(faults.splice(0)).toEqual([]);
 });
 
@@ -92,6 +100,7 @@ export const modelFlags = (): string[] => ['--model', MODEL, '--base-url', model
 
 /** Clicks a button, and gives a way to click on the same spot again, whatever is there by then. */
 export async function clickAndStay(name: string): Promise<(clickCount?: number) => Promise<void>> {
+  await page.evaluate('window.isUnhurried = true');
   await button(name).click({ trial: true });
   const box = (await button(name).boundingBox())!;
   await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
