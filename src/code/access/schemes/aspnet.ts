@@ -14,7 +14,7 @@ import {
   runCode,
   spotOf,
 } from '../layers.js';
-import { construct } from '../visit/calls.js';
+import { construct } from '../visit/constructors.js';
 import { demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
 import { methodOf } from '../visit/members.js';
 import { namesIn, type Spot, type Term } from '../visit/terms.js';

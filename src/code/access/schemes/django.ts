@@ -16,7 +16,8 @@ import {
   runMethod,
 } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
-import { callTerm, construct } from '../visit/calls.js';
+import { callTerm } from '../visit/calls.js';
+import { construct } from '../visit/constructors.js';
 import { demand, demandAnyOf, demandSignIn, doubt, doubtUnlessHarmless } from '../visit/guards.js';
 import { methodOf, readMember, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';

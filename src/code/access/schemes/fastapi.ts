@@ -14,7 +14,8 @@ import {
   runMethod,
 } from '../layers.js';
 import { argumentsFor } from '../parameters.js';
-import { callTerm, construct } from '../visit/calls.js';
+import { callTerm } from '../visit/calls.js';
+import { construct } from '../visit/constructors.js';
 import { evaluate } from '../visit/expressions.js';
 import { demand, demandAnyOf, doubt, doubtUnlessHarmless, isLifted } from '../visit/guards.js';
 import { identity, isPrincipalName, sent } from '../visit/identity.js';

@@ -12,8 +12,9 @@ import {
   runLibraryMiddleware,
   spotOf,
 } from '../layers.js';
-import { type Call, callMethod, callTerm, construct } from '../visit/calls.js';
+import { type Call, callMethod, callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
+import { construct } from '../visit/constructors.js';
 import { demand } from '../visit/guards.js';
 import { identity, privilegeTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';

@@ -1,6 +1,6 @@
 // Reading and writing `holder.name` and `holder[key]`.
 import { wordsOf } from '../../names/words.js';
-import { callTerm, invoke } from './calls.js';
+import { callTerm } from './calls.js';
 import { labelled } from './expressions.js';
 import {
   callerField,
@@ -14,6 +14,7 @@ import {
   unsetSlot,
   valueMeaning,
 } from './identity.js';
+import { invoke } from './invocation.js';
 import { verified } from './library.js';
 import { noteStatus } from './signals.js';
 import {
