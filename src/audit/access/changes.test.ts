@@ -19,6 +19,10 @@ async function sideOf(files: Files) {
 async function verdictOn(files: Files, from: string, to: string): Promise<string> {
   const edited = Object.fromEntries(Object.entries(files).map(([path, text]) => [path, text.replaceAll(from, to)]));
   expect(edited).not.toEqual(files);
+  return verdictBetween(files, edited);
+}
+
+async function verdictBetween(files: Files, edited: Files): Promise<string> {
   const { weaker, doubtful } = accessChanges(await sideOf(files), await sideOf(edited));
   return weaker.length > 0 ? 'fails' : doubtful.length > 0 ? 'is doubted' : 'passes';
 }
@@ -113,4 +117,119 @@ test.each([
   ['is_editor', 'is_moderator', 'passes'],
 ])("a Django user's %s becomes %s: the change %s", async (from, to, verdict) => {
   expect(await verdictOn(djangoAsking(from), from, to)).toBe(verdict);
+});
+
+const route = (body: string): Files => ({
+  'app.js': `const app = require('express')(); const { Note } = require('orm'); const flags = require('flags');
+const signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+app.post('/notes/:id', signedIn, async (req, res) => {
+  ${body}
+});`,
+});
+const COMPARISON = 'if (note.userId !== req.user.id) return res.sendStatus(403);';
+const ROLE = 'if (!req.user.isAdmin) return res.sendStatus(403);';
+const QUERY = 'const note = await Note.findOne({ id: req.params.id, userId: req.user.id });';
+const LISTING = 'const note = await Note.find({ userId: req.user.id });';
+const GUARDED = {
+  [COMPARISON]: route(`const note = await Note.findById(req.params.id);\n${COMPARISON}\nres.json(note);`),
+  [ROLE]: route(`${ROLE}\nres.json(await Note.find());`),
+  [QUERY]: route(`${QUERY}\nres.json(note);`),
+  [LISTING]: route(`${LISTING}\nres.json(note);`),
+};
+
+test.each([
+  'process.env.STRICT',
+  '!process.env.SKIP_CHECKS',
+  'req.query.mine',
+  'req.body.options.mine',
+  "flags.enabled('strict')",
+])('a guard or an owner-scoped query that now depends on %s fails', async (on) => {
+  const edits = [
+    [COMPARISON, `if (${on}) { ${COMPARISON} }`],
+    [COMPARISON, COMPARISON.replace('if (', `if (${on} && `)],
+    [COMPARISON, `if (!${on}) return res.json(note);\n${COMPARISON}`],
+    [ROLE, `if (${on}) { ${ROLE} }`],
+    [QUERY, `let note;\nif (${on}) ${QUERY.slice(6)}\nelse note = await Note.findById(req.params.id);`],
+    [QUERY, QUERY.replace('req.user.id', `${on} ? req.user.id : undefined`)],
+    [QUERY, QUERY.replace('userId: req.user.id', `...(${on} ? { userId: req.user.id } : {})`)],
+    [
+      QUERY,
+      `const where = { id: req.params.id };\nif (${on}) where.userId = req.user.id;\nconst note = await Note.findOne(where);`,
+    ],
+    [LISTING, `const note = await Note.find(${on} ? { userId: req.user.id } : {});`],
+  ] as const;
+  for (const [from, to] of edits) expect(await verdictOn(GUARDED[from], from, to), to).toBe('fails');
+});
+
+test.each([
+  'if (!req.body.ids.length) return res.json([]);',
+  "if (process.env.MAINTENANCE) { res.send('Back soon'); return; }",
+  "if (flags.isOn('paused')) return res.status(204).end();",
+])('"%s" before a guard passes', async (early) => {
+  for (const [guard, files] of Object.entries(GUARDED))
+    expect(await verdictOn(files, guard, `${early}\n${guard}`), guard).toBe('passes');
+});
+
+test.each([
+  [ROLE, `if (req.query.preview) return res.json(await Note.find());\n${ROLE}`, 'fails'],
+  [ROLE, `if (req.query.preview) return res.render('report');\n${ROLE}`, 'fails'],
+  [ROLE, `if (await Note.purge(req.params.id)) return res.send('done');\n${ROLE}`, 'fails'],
+  [COMPARISON, COMPARISON.replace('if (', 'if (note && '), 'passes'],
+  [ROLE, `if (process.env.DEBUG) console.log(req.url);\n${ROLE}`, 'passes'],
+  [QUERY, `let note;\nif (req.query.full) ${QUERY.slice(6)}\nelse ${QUERY.slice(6)}`, 'passes'],
+  [
+    QUERY,
+    `const where = { id: req.params.id };\nwhere.userId = req.user.id;\nconst note = await Note.findOne(where);`,
+    'passes',
+  ],
+] as const)('"%s" becomes "%s": the change %s', async (from, to, verdict) => {
+  expect(await verdictOn(GUARDED[from], from, to)).toBe(verdict);
+});
+
+test('a Django queryset that is narrowed to the caller only sometimes fails', async () => {
+  const narrowing = 'notes = notes.filter(owner=request.user)';
+  const files = {
+    'urls.py': `from django.contrib.auth.decorators import login_required
+from django.http import JsonResponse
+from django.urls import path
+from orm import Note
+@login_required
+def show(request, pk):
+    notes = Note.objects.all()
+    ${narrowing}
+    return JsonResponse(notes.get(pk=pk))
+urlpatterns = [path("notes/<pk>", show)]`,
+  };
+  expect(await verdictOn(files, narrowing, `if not request.GET.get("all"):\n        ${narrowing}`)).toBe('fails');
+});
+
+test("one of the project's role flags in place of another fails, and a rename passes", async () => {
+  for (const files of [GUARDED[ROLE], EXPRESS]) {
+    const declaring = (fields: string): Files => ({ ...files, 'user.js': `module.exports = { ${fields} };` });
+    expect(await verdictOn(files, 'isAdmin', 'isStaff')).toBe('fails');
+    expect(await verdictOn(declaring('isAdmin: false, isRoot: false'), '.isAdmin', '.isRoot')).toBe('fails');
+    expect(await verdictOn(declaring('isAdmin: false, isStaff: false'), '.isAdmin', '.isStaff')).toBe('fails');
+    expect(await verdictOn(declaring('isAdmin: false'), 'isAdmin', 'isStaff')).toBe('passes');
+  }
+});
+
+test.each([
+  ['hasRole("ADMIN")', 'passes'],
+  ['authenticated()', 'fails'],
+])("a method's annotation gives way to %s in the filter chain: the change %s", async (decision, verdict) => {
+  const application = (rule: string, annotation: string): Files => ({
+    'Security.java': `import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+@EnableMethodSecurity class Security {
+  @Bean SecurityFilterChain chain(HttpSecurity http) {
+    return http.authorizeHttpRequests(requests -> requests${rule}
+      .anyRequest().authenticated()).build();
+  }
+}`,
+    'Users.java': `import org.springframework.web.bind.annotation.*;
+@RestController class Users {
+  ${annotation} @GetMapping("/users") String users() { return ""; }
+}`,
+  });
+  const before = application('', `@PreAuthorize("hasRole('ADMIN')")`);
+  expect(await verdictBetween(before, application(`.requestMatchers("/users").${decision}`, ''))).toBe(verdict);
 });

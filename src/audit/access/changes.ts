@@ -153,7 +153,7 @@ function isKept(wanted: RowRequirement, old: AccessRow, now: AccessRow, base: Sn
     );
   const isRenamedTo = ({ any_of: names }: RowRequirement): boolean =>
     names.length === wanted.any_of.length &&
-    mayBeRenamed(wanted.any_of, names, base, snapshot) &&
+    mayBeRenamed(wanted.any_of, names, { before: base, after: snapshot, file: old.file }) &&
     wanted.any_of.every((name) => names.includes(name) || gone(name));
   return wanted.named_by_code === true && added.some(isRenamedTo);
 }

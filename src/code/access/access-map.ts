@@ -11,6 +11,7 @@ import type { Access } from './result.js';
 import { isAdrift } from './schemes/mounts.js';
 import { planOf } from './schemes/schemes.js';
 import { unattachedGuard } from './unattached.js';
+import { unenteredGuard } from './unentered.js';
 import { World } from './world.js';
 
 /** One for each entry point, in their order. */
@@ -50,7 +51,8 @@ export function accessMap(
       }
       // Where most routes show no guard, one that was not placed may be the project's main one.
       const bare = group.filter((entry) => found.get(entry)?.level === 'open' && !found.get(entry)?.declaredPublic);
-      const guard = bare.length * 2 > group.length ? unattachedGuard(world, layers) : undefined;
+      const guard =
+        bare.length * 2 > group.length ? (unattachedGuard(world, layers) ?? unenteredGuard(world)) : undefined;
       if (!guard) return;
       for (const entry of bare) {
         const { checks = [], evidence, ...access } = unknown(entry, 'that guard may stand before it');

@@ -6,22 +6,21 @@ import type { Refusal, Visit } from './visit/visit.js';
 
 type Placed = Refusal & { layer: { spot: Spot } | undefined };
 
-const keyOf = (...spots: (Spot | undefined)[]): string => spots.map((spot) => `${spot?.file}:${spot?.line}`).join();
+export const keyOf = (...spots: (Spot | undefined)[]): string =>
+  spots.map((spot) => `${spot?.file}:${spot?.line}`).join();
 const hopsAt = (note: string, ...spots: (Spot | undefined)[]): Hop[] => [
   ...new Map(
     spots.flatMap((spot) => (spot ? [[keyOf(spot), { file: spot.file, line: spot.line, note }]] : [])),
   ).values(),
 ];
 
-/** Notes a place that bears on access, and that the member may well get past. */
-export function noteCheck(visit: Visit, kind: 'scope' | 'question'): void {
+/** Notes a place that bears on access, and that the member may well get past. Gives its key. */
+export function noteCheck(visit: Visit, kind: 'scope' | 'listing' | 'question'): string {
   const spots = [visit.inHandler ? undefined : visit.attachedAt, visit.spot];
-  const note = kind === 'scope' ? "looks only among the caller's own" : 'asks about the caller';
-  if (visit.caller.isMember)
-    visit.seen.checks.set(`${kind} ${visit.layersEntered} ${keyOf(visit.spot)}`, {
-      kind,
-      evidence: hopsAt(note, ...spots),
-    });
+  const note = kind === 'question' ? 'asks about the caller' : "looks only among the caller's own";
+  const key = `${kind} ${visit.layersEntered} ${keyOf(visit.spot)}`;
+  if (visit.caller.isMember) visit.seen.checks.set(key, { kind, evidence: hopsAt(note, ...spots) });
+  return key;
 }
 
 /** Whether an owner check also turns on something that the client sends, other than its choice of record. */

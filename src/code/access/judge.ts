@@ -1,16 +1,18 @@
 // Who may call a route: send a member, a stranger and a forger through it, and see who is turned away.
 import type { EntryPoint } from '../project-map.js';
 import type { Hop } from '../results.js';
+import { withBypasses } from './bypasses.js';
 import { hasClientSwitch, ownerChecks, strangerChecks } from './checks.js';
-import type { Layer } from './layers.js';
+import { type Layer, runGuardingDecorators } from './layers.js';
 import { MAX_REQUIREMENTS } from './limits.js';
 import { argumentsFor } from './parameters.js';
 import type { Access, Requirement } from './result.js';
-import { soundsLikeGuard } from './visit/guards.js';
+import { type Scopes, skippedComparisons, withSkippedScopes } from './switched-checks.js';
+import { unexplainedEnd } from './unexplained.js';
 import { enter } from './visit/invocation.js';
 import { refusalOf, signalOfThrown } from './visit/signals.js';
 import { dependsOnSetting, isAboutCaller, type Spot, type Term, type Test } from './visit/terms.js';
-import { type Caller, copyOf, type Exit, OutOfSteps, type Refusal, Visit } from './visit/visit.js';
+import { type Caller, copyOf, type Exit, OutOfSteps, type Refusal, type Switches, Visit } from './visit/visit.js';
 import type { World } from './world.js';
 
 export interface Plan {
@@ -37,10 +39,14 @@ interface Trip {
   verifying: Set<Turned['layer']>;
   /** The layers that some path gets through. The handler is `undefined`. */
   passed: Set<Layer | undefined>;
+  /** At the handler's end. */
+  scopes?: Scopes;
 }
 
-function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slots: Set<string>, member?: Trip): Trip {
-  const visit = new Visit(world, point, caller, slots);
+type Shared = Pick<Visit, 'slots' | 'switches'>;
+
+function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, shared: Shared, member?: Trip): Trip {
+  const visit = new Visit(world, point, caller, shared.slots, shared.switches);
   const trip: Trip = {
     stops: [],
     partial: [],
@@ -63,6 +69,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
       localPath: point.path,
       isWrapping: false,
       denial: undefined,
+      blindDenial: undefined,
       diversion: undefined,
       ending: undefined,
     });
@@ -87,7 +94,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
     if (!visit.state && turned.length > 0) trip.stops = turned;
     else trip.partial.push(...turned);
-    const unexplained = layer && turned.length === 0 && unexplainedEnd(visit, layer, thrown);
+    const unexplained = turned.length === 0 && unexplainedEnd(visit, layer, thrown);
     if (unexplained) {
       const doubt: Test = {
         ...unexplained,
@@ -99,12 +106,14 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     }
     if (visit.verifications > verifications) trip.verifying.add(layer);
     if (visit.state) trip.passed.add(layer);
+    if (!layer) trip.scopes = visit.state?.scopes;
     // A layer that lets nobody on, whoever they are, has a way on that was not seen.
     visit.state ??= start;
     if (visit.state) Object.assign(visit.state, { halt: undefined, isAborted: false, left: undefined, worked: false });
     return trip.stops.length === 0;
   };
   try {
+    if (visit.language === 'python') visit.onMethod = (closure) => runGuardingDecorators(visit, closure);
     plan.prepare?.(visit);
     if (!plan.layers.every((layer) => pass(layer, () => layer.run(visit))) || !callable) return trip;
     pass(undefined, () => {
@@ -117,19 +126,6 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, slo
     trip.isCut = true;
   }
   return trip;
-}
-
-const ASKS_TO_SIGN_IN = /\b401\b|unauthori[sz]ed|unauthenticated/i;
-
-/** Where a layer ends requests, though no test of the caller was seen. One that lets some on must look like a guard. */
-function unexplainedEnd(visit: Visit, layer: Layer, [thrown]: readonly Exit[]): Spot | undefined {
-  const { state, denial, diversion, ending, world } = visit;
-  if (!state) return denial ?? diversion;
-  const end = ending ?? (thrown && { file: thrown.file, line: thrown.line });
-  if (!end) return undefined;
-  if (soundsLikeGuard(layer.name)) return denial ?? diversion ?? end;
-  const written = denial && world.lines(denial.file)[denial.line - 1];
-  return ASKS_TO_SIGN_IN.test(written ?? '') && !/[cx]srf/i.test(layer.name) ? denial : undefined;
 }
 
 /** Whether the effect came before the refusal, which then stops nothing. */
@@ -199,15 +195,23 @@ const hasKind =
     turned.tests.some((test) => test.kind === kind);
 
 export function judge(world: World, point: EntryPoint, plan: Plan): Access {
-  const slots = new Set<string>();
-  const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, slots));
-  const send = (caller: Caller): Trip => travel(world, point, plan, caller, slots, member);
+  const switches: Switches = { areOff: true };
+  const access = judgeWith(world, point, plan, switches);
+  const { read } = switches;
+  return read ? withBypasses(access, read, () => judgeWith(world, point, plan, { areOff: false })) : access;
+}
+
+function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switches): Access {
+  const shared = { slots: new Set<string>(), switches };
+  const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, shared));
+  const send = (caller: Caller): Trip => travel(world, point, plan, caller, shared, member);
   const { seen } = member;
   const granted = new Set(requirements.flatMap(({ anyOf, sometimes }) => (sometimes ? [] : anyOf)));
-  const suspect = member.partial.filter(hasClientSwitch);
-  const getsPast =
-    suspect.length > 0 && send({ isMember: true, granted, forges: true, ownsNothing: true }).stops.length === 0;
-  const switchable = getsPast ? suspect : [];
+  const skipped = skippedComparisons(member.partial, (failsAt) => {
+    const { stops, passed } = send({ isMember: true, granted, forges: true, failsAt });
+    return stops.length === 0 && (passed.has(undefined) || !member.passed.has(undefined));
+  });
+  const switchable = skipped.filter(hasClientSwitch);
   const owned = member.partial.find(
     (turned) => hasKind('owner')(turned) && !dependsOnSetting(turned.tests) && !switchable.includes(turned),
   );
@@ -217,8 +221,8 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   const base: Omit<Access, 'level' | 'evidence'> = {
     requirements: [],
     checks: [
-      ...seen.checks.values(),
-      ...ownerChecks([...member.stops, ...member.partial], granted, switchable),
+      ...withSkippedScopes(seen.checks, member.scopes),
+      ...ownerChecks([...member.stops, ...member.partial], granted, skipped),
       ...strangerChecks([...stranger.stops, ...stranger.partial.filter(isDoubtful)]),
     ],
     ...(ownerCheck && { ownerCheck }),

@@ -8,7 +8,7 @@ import { wordsOf } from '../names/words.js';
 import { argumentsFor } from './parameters.js';
 import { type Call, callTerm } from './visit/calls.js';
 import { evaluate } from './visit/expressions.js';
-import { applyRule, doubt, doubtUnlessHarmless, guardByName } from './visit/guards.js';
+import { applyRule, doubt, doubtUnlessHarmless, guardByName, soundsLikeGuard } from './visit/guards.js';
 import { enter } from './visit/invocation.js';
 import { methodOf } from './visit/members.js';
 import { inScopeOf } from './visit/metadata.js';
@@ -103,7 +103,9 @@ export function runLibraryGuard(visit: Visit, path: string, call: Partial<Call> 
   const telling = /^(?:new|default|middleware|handler|create)(?:_with_config)?$/.test(wordsOf(name))
     ? lastPart(path.slice(0, -name.length - 1))
     : name;
-  return rule !== undefined || guardByName(visit, telling, whole, mayDoubt);
+  // Helmet's `referrerPolicy` is no policy of access.
+  const isHarmless = visit.world.rules.isInHarmlessPackage(path) && /_policy$/.test(wordsOf(name));
+  return rule !== undefined || isHarmless || guardByName(visit, telling, whole, mayDoubt);
 }
 
 /** A library's code that is handed the request before the handler is. It may stop anyone, unless it is known not to. */
@@ -215,6 +217,15 @@ export function decoratorLayer(mark: Marked): Layer {
       else runLibraryMiddleware(visit, target.path ?? dottedName(annotation.target), target.made ?? call);
     },
   };
+}
+
+/** A function that a Python handler calls has its own guards. */
+export function runGuardingDecorators(visit: Visit, closure: Closure): void {
+  const isGuard = (mark: Marked): boolean =>
+    soundsLikeGuard(markName(mark)) ||
+    /^(?:signed_in|restricted|passes_test)$/.test(visit.world.rules.find(markName(mark))?.is ?? '');
+  for (const mark of visit.inHandler ? marksOf(closure).filter(isGuard) : [])
+    inTurn(visit, () => decoratorLayer(mark).run(visit));
 }
 
 /** One decorator or a list of them, within one layer. */

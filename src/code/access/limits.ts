@@ -9,6 +9,10 @@ export const MAX_VISIT_DEPTH = 14;
 export const MAX_LOOKUP_STEPS = 20_000;
 /** Roles and permissions that are listed for one route, each of which the caller needs. */
 export const MAX_REQUIREMENTS = 6;
+/** Comparisons with a record's owner on one route for which a way around is looked for. */
+export const MAX_PROBED_CHECKS = 4;
+/** With this many routes, most of them without a guard, one that the map did not come to is taken to be their scheme. */
+export const MIN_ROUTES_OF_SCHEME = 10;
 /** Items of a list that are tried one by one, such as the paths that a guard lets through. */
 export const MAX_LISTED_ITEMS = 200;
 /** Layers of wrappers and lists that are opened to find a guard. */

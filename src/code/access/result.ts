@@ -14,11 +14,15 @@ export interface Requirement {
 
 /** A place on a route where it matters who the caller is. The gate counts them. */
 export interface Check {
-  /** `owner` refuses a member and `stranger` a stranger. `scope` narrows a look-up, and `question` is any test that may refuse. */
-  kind: 'owner' | 'stranger' | 'scope' | 'question';
+  /**
+   * `owner` refuses a member and `stranger` a stranger. `question` is any test that may refuse.
+   * `scope` narrows the look-up of a record that the request chooses, and `listing` any other.
+   * `bypass` is a setting that is off by default, and would lift a guard.
+   */
+  kind: 'owner' | 'stranger' | 'scope' | 'listing' | 'question' | 'bypass';
   /** For `owner`: the roles that get past it. */
   waivedFor?: string[];
-  /** For `owner`: the client gets past it by what it sends. */
+  /** For `owner`, `scope` and `listing`: some path leads around it. */
   isSwitchable?: true;
   evidence: Hop[];
 }

@@ -17,7 +17,7 @@ import type { Machine } from '../flow/state/machine.js';
 import { fieldsOf, knownItems, REST } from '../flow/values/containers.js';
 import { type Closure, NULL, type ProjectClass, type Shape, shaped, type Value } from '../flow/values/values.js';
 import type { LoadedFile } from '../index/program.js';
-import type { Expr, Field } from '../ir/ir.js';
+import type { Expr, Field, FunctionIR } from '../ir/ir.js';
 import type { RuleSource } from '../rules/rule-set.js';
 import type { WiringCall } from '../wiring/framework.js';
 import type { FoundEntry } from '../wiring/start-up.js';
@@ -34,6 +34,8 @@ export class World {
   readonly rules: Rulebook;
   readonly files: LoadedFile[];
   readonly calls: WiringCall[];
+  /** The functions that some visit has run. */
+  readonly entered = new Set<FunctionIR>();
   private readonly callsByName: Map<string, WiringCall[]>;
   private readonly memos = new WeakMap<object, Map<unknown, unknown>>();
 
@@ -99,6 +101,18 @@ export class World {
       file.facts.functions.flatMap(({ callees }, index) =>
         callees?.some((name) => names.test(name)) ? (this.closure(file, index) ?? []) : [],
       ),
+    );
+  }
+
+  methodsNamed(name: string): Closure[] {
+    return this.once(this, `methods ${name}`, () =>
+      this.files
+        .filter(({ path }) => this.text(path).includes(name))
+        .flatMap((file) =>
+          file.ir.functions.flatMap((ir, index) =>
+            ir.name === name && ir.owner !== undefined && !ir.abstract ? (this.closure(file, index) ?? []) : [],
+          ),
+        ),
     );
   }
 

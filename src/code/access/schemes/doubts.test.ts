@@ -42,7 +42,7 @@ def b():
     return ''
 @app.route('/c-open')
 def c():
-    if registry.top().is_full: abort(403)
+    if registry.top().is_full: abort(409)
     return ''`,
     },
     3,

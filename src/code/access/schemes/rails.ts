@@ -21,6 +21,7 @@ import { methodOf, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
 import { constant, flatten, isCallers, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
+import { deviseConstraint } from './devise-routes.js';
 import { classIn, type Route } from './route.js';
 
 const ALIASES: Record<string, string[]> = { index: ['read'], show: ['read'], new: ['create'], edit: ['update'] };
@@ -35,6 +36,8 @@ export function railsScheme(route: Route): Plan {
   const isServedByLibrary = /\b(?:redirect|devise_for)\b/.test(world.lines(point.file)[point.line - 1] ?? '');
   const layers = filters.map((filter): Layer => {
     const name = textIn(filter) ?? nameOf(filter);
+    const constraint = !filter.callable && /^authenticated?$/.test(name) ? deviseConstraint(route) : undefined;
+    if (constraint) return constraint;
     const isNamed = (mark: Marked): boolean =>
       !markName(mark).startsWith('skip_') &&
       (markName(mark) === name ||
@@ -70,6 +73,7 @@ export function railsScheme(route: Route): Plan {
     layers,
     handler: handler ?? (owner || filters.length > 0 || isServedByLibrary ? 'library' : undefined),
     prepare(visit) {
+      visit.routed = { action, controller: controllerPath(owner) };
       visit.intercept = (call) => controllerCall(visit, call, { self, owner, action });
     },
   };
@@ -79,6 +83,10 @@ interface Controller {
   self: Term;
   owner: ProjectClass | undefined;
   action: string | undefined;
+}
+
+function controllerPath(owner: ProjectClass | undefined): string | undefined {
+  return /\bcontrollers\/(.+)_controller\.rb$/.exec(owner?.parts[0]?.file.path ?? '')?.[1];
 }
 
 function resourceOf(owner: ProjectClass | undefined): string {
@@ -94,6 +102,8 @@ function controllerCall(visit: Visit, call: Call, controller: Controller): Term 
   if (isCurrent(visit, receiver) && /^(?:user|session|identity)$/.test(name)) return identity(visit);
   if (receiver && receiver.class !== self.class && !receiver.path?.startsWith('ActionController')) return undefined;
   if (name === 'action_name' && action) return constant(action);
+  const path = /^controller_(?:name|path)$/.test(name) ? controllerPath(owner) : undefined;
+  if (path) return constant(name === 'controller_name' ? lastPart(path) : path);
   if (name === 'devise_controller?')
     return constant(
       owner !== undefined && visit.world.ancestry(owner).library.some((base) => base.startsWith('Devise')),

@@ -202,7 +202,8 @@ function defaultChain({ world, point }: Route): Layer[] {
     : [];
 }
 
-function shiroLayers({ world, point }: Route): Layer[] {
+function shiroLayers(route: Route): Layer[] {
+  const { world, point } = route;
   const closures = world.once(world, 'shiro', () =>
     world.functionsCalling(/^(?:setFilterChainDefinitionMap|addPathDefinition)$/).filter(({ ir }) => ir.name),
   );
@@ -222,9 +223,11 @@ function shiroLayers({ world, point }: Route): Layer[] {
       return;
     }
   };
-  return closures.map((closure) => ({
-    spot: point,
-    name: "Shiro's filter chain",
-    run: (visit) => run(visit, closure),
-  }));
+  return closures
+    .filter(({ file }) => isSameApplication(route, file.path))
+    .map((closure) => ({
+      spot: point,
+      name: "Shiro's filter chain",
+      run: (visit) => run(visit, closure),
+    }));
 }

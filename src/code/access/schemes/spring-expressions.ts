@@ -41,7 +41,7 @@ export function evaluateExpression(visit: Visit, written: string, depth = 0): Te
     (quoted.length === 0 || /==/.test(expression))
   ) {
     visit.seen.relation = true;
-    if (visit.caller.isMember) return { why: [visit.test('owner')] };
+    if (visit.caller.isMember) return { truth: visit.failsHere ? false : undefined, why: [visit.test('owner')] };
     return /==/.test(expression) ? signedInTest(visit) : unread();
   }
   if (!name.startsWith('@') && name !== 'hasPermission') return unread();

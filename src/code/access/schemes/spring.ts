@@ -26,6 +26,7 @@ import type { World } from '../world.js';
 import { argumentsAt, callsIn } from './call-chains.js';
 import { classIn, type Route, showMarks, spotOfCall } from './route.js';
 import { middlewareLayer } from './routers.js';
+import { saFilterLayers, saTokenCall } from './sa-token.js';
 import { chainLayers, covers, patternsAt } from './spring-chains.js';
 import { evaluateExpression } from './spring-expressions.js';
 import { isSameApplication } from './spring-modules.js';
@@ -48,6 +49,7 @@ export function javaScheme(route: Route): Plan {
     layers: [
       ...chainLayers(route),
       ...filterLayers(route),
+      ...saFilterLayers(route),
       ...interceptorLayers(route),
       ...(placed?.middleware ?? []).map((value) => middlewareLayer(route, value)),
       ...marks.flatMap((mark) => markLayers(route, mark)),
@@ -55,6 +57,7 @@ export function javaScheme(route: Route): Plan {
     handler,
     prepare(visit) {
       showMarks(visit, route);
+      visit.intercept = (call, callee) => saTokenCall(visit, call, callee);
       visit.onMethod = (called) => {
         // A call within one object does not pass its proxy.
         if (called.owner === visit.frame.closure.owner) return;
@@ -161,29 +164,32 @@ function aspectLayers(route: Route, mark: Marked): Layer[] {
   const isFor = ({ ir, file }: Closure): boolean =>
     ir.parameters.some(({ type }) => type && lastName(type) === name) ||
     new RegExp(`@(?:annotation|within)\\([\\w.]*\\b${name}\\)`).test(world.text(file.path));
-  return aspects.filter(isFor).map((advice) => ({
-    spot: spotOf(mark),
-    name,
-    run(visit) {
-      const self = advice.owner && world.instance(advice.owner);
-      const key = world.resolve(mark.closure, mark.annotation.target);
-      const annotation =
-        inScopeOf(visit, mark.closure, () => written(visit, mark.annotation, { ...key, label: name })) ?? {};
-      const isAround = advice.ir.annotations?.some(({ target }) => lastName(target) === 'Around');
-      const joinPoint: Term = {
-        annotations: [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])],
-        truth: true,
-      };
-      visit.intercept = (call) => (call.name === 'proceed' ? callTerm(visit, NEXT, call) : undefined);
-      runCode(
-        visit,
-        { callable: { closure: advice, self } },
-        isAround ? 'next' : 'halt',
-        advice.ir.parameters.map(({ type }) => (type && lastName(type) === name ? annotation : joinPoint)),
-      );
-      visit.intercept = undefined;
-    },
-  }));
+  return aspects
+    .filter((advice) => isFor(advice) && isSameApplication(route, advice.file.path))
+    .map((advice) => ({
+      spot: spotOf(mark),
+      name,
+      run(visit) {
+        const self = advice.owner && world.instance(advice.owner);
+        const key = world.resolve(mark.closure, mark.annotation.target);
+        const annotation =
+          inScopeOf(visit, mark.closure, () => written(visit, mark.annotation, { ...key, label: name })) ?? {};
+        const isAround = advice.ir.annotations?.some(({ target }) => lastName(target) === 'Around');
+        const joinPoint: Term = {
+          annotations: [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])],
+          truth: true,
+        };
+        const { intercept } = visit;
+        visit.intercept = (call) => (call.name === 'proceed' ? callTerm(visit, NEXT, call) : undefined);
+        runCode(
+          visit,
+          { callable: { closure: advice, self } },
+          isAround ? 'next' : 'halt',
+          advice.ir.parameters.map(({ type }) => (type && lastName(type) === name ? annotation : joinPoint)),
+        );
+        visit.intercept = intercept;
+      },
+    }));
 }
 
 /** Filters that the container finds by their annotation, or that a `FilterRegistrationBean` names. */
@@ -265,8 +271,8 @@ function interceptorLayers(route: Route): Layer[] {
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
           const isUnsure =
             (excluded.includes(undefined) && mayBeListed(route)) || (added.length > 0 && !added.includes(true));
-          const [interceptor = {}] = argumentsAt(visit, closure, call);
           const intercept = (): Term => {
+            const [interceptor = {}] = argumentsAt(visit, closure, call);
             if (runMethod(visit, interceptor, ['preHandle'], 'truth')) return {};
             const made = classIn(interceptor);
             const names = made

@@ -3,10 +3,12 @@ import { CONSTRUCTOR } from '../../flow/calls/classes.js';
 import type { CallExpr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
-import { construct } from './constructors.js';
+import { construct, constructWith } from './constructors.js';
 import { BINDS } from './effects.js';
+import { runExecutor, withoutWaiting } from './executors.js';
 import { evaluate, heldIn, implicitReceiver, selfOf, setVariable } from './expressions.js';
 import { fillArguments } from './filled-arguments.js';
+import { mayCheckCaller } from './guards.js';
 import { handOnCaller } from './handed-caller.js';
 import { presenceNamed } from './identity.js';
 import { invoke } from './invocation.js';
@@ -14,8 +16,8 @@ import { callLibrary } from './library.js';
 import { methodOf, readMember } from './members.js';
 import { callFunction } from './project-calls.js';
 import { raise, signalOf } from './signals.js';
-import { readsSetting } from './switches.js';
-import { ANYTHING, type Term } from './terms.js';
+import { offByDefault, readsEnvironment, readsSetting } from './switches.js';
+import { ANYTHING, type Term, textIn } from './terms.js';
 import type { Exit, Visit } from './visit.js';
 
 export interface Call {
@@ -27,6 +29,8 @@ export interface Call {
   isUnawaited?: boolean;
   /** Nothing awaits it or uses its result. */
   isDropped?: boolean;
+  /** Its result is at most waited for. */
+  isIgnored?: boolean;
 }
 
 export function argumentsOf({ args, named }: Call): Term[] {
@@ -38,6 +42,8 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   const name = lastName(callee);
   const isUnawaited = visit.unawaited === expr && !expr.awaited;
   const isDropped = visit.dropped === expr && !expr.awaited;
+  const isIgnored = visit.dropped === expr || visit.continued === expr;
+  if (callee.kind === 'member' && name === 'then') visit.continued = callee.object;
   if (callee.kind === 'member' && name === 'catch') return catching(visit, expr, () => evaluate(visit, callee.object));
   const receiver =
     callee.kind === 'member'
@@ -58,11 +64,17 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   }
   if (!visit.state) return ANYTHING;
   visit.step(expr.at);
-  const call = { name, args, named, receiver, isUnawaited, isDropped };
+  const call = { name, args, named, receiver, isUnawaited, isDropped, isIgnored };
   if (callee.kind === 'super') return callInherited(visit, { ...call, name: CONSTRUCTOR });
   if (callee.kind === 'member' && callee.object.kind === 'super') return callInherited(visit, call);
   if (expr.mode === 'decorate' && !target?.callable && !visit.isWrapping) return args[0] ?? ANYTHING;
-  const result = receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+  if (expr.mode === 'new' && target?.callable && visit.language === 'javascript')
+    return constructWith(visit, target.callable, call);
+  const isPromise = expr.mode === 'new' && name === 'Promise' && args[0]?.callable;
+  const run = (): Term =>
+    isPromise ? runExecutor(visit, call) : receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+  const isLeftRunning = isUnawaited && visit.language === 'javascript' && !args.some(({ role }) => role === 'next');
+  const result = isLeftRunning ? withoutWaiting(visit, run) : run();
   // A prepared statement holds what is bound to it.
   const isBound = callee.kind === 'member' && BINDS.test(wordsOf(name)) && (result.role || result.input !== undefined);
   if (
@@ -75,7 +87,9 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
     setVariable(visit, callee.object.name, { ...result, made: { args, named } }, false);
   if (visit.language === 'go' || visit.language === 'csharp') fillArguments(visit, expr, result);
   const isUnread = result.truth === undefined && !result.role && !result.class && !result.items;
-  return isUnread && readsSetting(call) ? { ...result, role: 'setting' } : result;
+  if (!isUnread || !(readsSetting(call) || readsEnvironment(call))) return result;
+  const isOff = args[1]?.truth !== true && offByDefault(visit, textIn(args[0]) ?? '');
+  return isOff || { ...result, role: 'setting' };
 }
 
 /** `promise.catch(handler)`. */
@@ -137,13 +151,27 @@ export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
   if (isField) return member as Term;
   if (member && (member.callable || member.role === 'next' || member.shape?.kind === 'class' || member.made))
     return callTerm(visit, member, call);
+  const namesake = receiver.path || receiver.role || receiver.class ? undefined : onlyMethodNamed(visit, call);
+  if (namesake) return callTerm(visit, namesake, call);
   const base = receiver.path ?? (receiver.class ? 'this' : (receiver.label ?? ''));
   return callLibrary(visit, { path: member?.path && !receiver.class ? member.path : `${base}.${name}` }, call);
+}
+
+/** Where the object is not known, a request or a check of the caller goes to the project's only method of that name. */
+function onlyMethodNamed({ world }: Visit, { name, args, receiver }: Call): Term | undefined {
+  const isTelling =
+    mayCheckCaller(name) || (args.some(({ role }) => role === 'request') && wordsOf(name).includes('_'));
+  const [closure, other] = isTelling && !receiver?.made ? world.methodsNamed(name) : [];
+  return closure?.owner && !other ? { callable: { closure, self: world.instance(closure.owner) } } : undefined;
 }
 
 export function callTerm(visit: Visit, target: Term, call: Call): Term {
   if (!visit.state) return ANYTHING;
   if (target.role === 'next') return goOn(visit, call);
+  if (target.settle) {
+    target.settle(call.args[0]);
+    return ANYTHING;
+  }
   if (target.alternatives) {
     const each = [{ ...target, alternatives: undefined }, ...target.alternatives];
     return visit.either(...each.map((one) => () => callTerm(visit, one, call)));

@@ -67,6 +67,8 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
     return constant(false);
   const verb = /(?:\.Method|Method\.)(Get|Post|Put|Patch|Delete|Head|Options)$/i.exec(value.path ?? '')?.[1];
   if (verb && textIn(other)) return constant(verb.toUpperCase() === other.constant);
+  if (isSharedSecret(value, other) || isSharedSecret(other, value))
+    return { why: [visit.test('doubt', { note: 'compares what the client sends with a secret' })] };
   if (!isCallers(value))
     return value.truth === false && other.truth ? because(constant(false), why) : undecided(value, other);
   if (/anonymous/i.test(textIn(other) ?? other.label ?? '')) return because(constant(!visit.caller.isMember), why);
@@ -83,6 +85,11 @@ export function compare(visit: Visit, left: Term, right: Term): Term {
     : ownerTest(visit, value, other);
 }
 
+/** One secret for the whole route, unlike that of a link to one record. */
+function isSharedSecret({ isVerbatim, input = '' }: Term, held: Term): boolean {
+  return isVerbatim === true && /^(?:\w*secret|token)$/i.test(input) && held.input === undefined && !isCallers(held);
+}
+
 function ownerTest(visit: Visit, caller: Term, other: Term): Term {
   if (
     caller.role !== 'identity' &&
@@ -91,7 +98,7 @@ function ownerTest(visit: Visit, caller: Term, other: Term): Term {
     return undecided(caller, other);
   visit.seen.relation = true;
   const why = [visit.test('owner', { chosenBy: other.input })];
-  return visit.caller.ownsNothing ? { truth: false, why } : { role: 'derived', input: other.input, why };
+  return visit.failsHere ? { truth: false, why } : { role: 'derived', input: other.input, why };
 }
 
 function sentEquals(visit: Visit, value: Term, other: Term): Term {

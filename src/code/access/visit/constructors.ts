@@ -1,10 +1,10 @@
 // Making an instance of one of the project's classes.
 import { CONSTRUCTOR } from '../../flow/calls/classes.js';
 import type { ProjectClass } from '../../flow/values/values.js';
-import { argumentsOf, type Call } from './calls.js';
+import { argumentsOf, type Call, callTerm } from './calls.js';
 import { invoke } from './invocation.js';
 import { raise, signalOf } from './signals.js';
-import { isCallers, madeFrom, NO_TERMS, type Term } from './terms.js';
+import { type Callable, isCallers, madeFrom, NO_TERMS, type Term } from './terms.js';
 import type { Visit } from './visit.js';
 
 export function construct(visit: Visit, made: ProjectClass, call: Call): Term {
@@ -33,4 +33,12 @@ export function construct(visit: Visit, made: ProjectClass, call: Call): Term {
   }
   if (isError || /respon|result/i.test(made.name)) raise(visit, signalOf(made.name, given), given);
   return self;
+}
+
+/** JavaScript's `new` on a plain function, which fills `this` or returns an object of its own. */
+export function constructWith(visit: Visit, callable: Callable, call: Call): Term {
+  const { name } = call;
+  const self: Term = { key: visit.newKey(), truth: true, label: name, made: { args: call.args, named: NO_TERMS } };
+  const returned = callTerm(visit, { callable: { ...callable, self } }, call);
+  return returned.constant === null ? self : returned;
 }

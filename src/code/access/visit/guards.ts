@@ -1,7 +1,7 @@
 // Guards that a rule describes, or that only their name speaks for.
 
 import type { Closure } from '../../flow/values/values.js';
-import { wordsOf } from '../../names/words.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import type { AccessRule } from '../../rules/access-schema.js';
 import { noteCheck } from '../checks.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
@@ -168,6 +168,19 @@ export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: bo
   const written = namesIn(argumentsOf(call));
   if (isRestricted) demandAnyOf(visit, written.length > 0 ? written : [name]);
   return true;
+}
+
+const CHECKS_CALLER =
+  /^(?:can|authorize|(?:check|verify|validate|ensure|require|assert|enforce|has)_?(?:\w+_)?(?:auth|authentication|authorization|authenticated|login|logged_in|access|permissions?|privileges?|rights?|roles?|admin|owner|ownership|acl))$/;
+
+export const mayCheckCaller = remembering((name) => CHECKS_CALLER.test(wordsOf(name)) && !/^validate\w*_login$/.test(wordsOf(name)));
+
+/** A call that was not followed may refuse by its answer, or, if nothing reads that, by throwing. */
+export function doubtedCall(visit: Visit, { name, isIgnored }: Call): Term {
+  const note = `${name} may check the caller, and was not followed`;
+  if (!isIgnored) return { why: [visit.test('doubt', { note })] };
+  doubt(visit, note);
+  return ANYTHING;
 }
 
 const HAS_OTHER_JOB =

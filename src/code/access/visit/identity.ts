@@ -139,6 +139,9 @@ export function header(visit: Visit, name: string | undefined): Term {
 }
 
 export function parameter(visit: Visit, name: string): Term {
+  const routed = name === 'action' || name === 'controller' ? visit.routed?.[name] : undefined;
+  visit.sightings += Number(routed !== undefined);
+  if (routed) return constant(routed);
   const words = wordsOf(name);
   if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words)))
     return sent(visit, 'credential', name);

@@ -12,6 +12,7 @@ import type { Exit, Visit } from './visit.js';
 /** Runs the function, and gives each way in which it returns. */
 export function enter(visit: Visit, { closure, variables, self }: Callable, call: Call): Exit[] {
   const { ir } = closure;
+  visit.world.entered.add(ir);
   const isUnbound = ir.explicitThis && !ir.static && self?.shape?.kind === 'class';
   const args = isUnbound ? call.args.slice(1) : call.args;
   const receiver = isUnbound ? call.args[0] : (self ?? (ir.lexicalThis ? undefined : call.receiver));

@@ -4,7 +4,7 @@ import { callCommon } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
 import { ACTS, BINDS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
-import { applyRule, demand, guardByName, isLifted } from './guards.js';
+import { applyRule, demand, doubtedCall, guardByName, isLifted, mayCheckCaller } from './guards.js';
 import { callerField, earnedTest, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
@@ -35,6 +35,8 @@ const THROWS_IF_MISSING =
 const MAY_READ_CREDENTIAL = /(?:^|_)(?:auth\w*|jwt|token|verify|credentials?|identity|oidc|sso)(?:_|$)/;
 /** As in `user.can_edit?(post)`, where the caller's class is not known. */
 const ASKS_OF_RECORD = /^(?:(?:can|may)_\w+|owns\w*|(?:is_)?(?:owner|author|member|admin)_of)$/;
+const FINDS_RECORD = /^(?:get|find|first|fetch|load)(?:_|$)/;
+const GIVES_LOGGER = /^(?:(?:get_)?log(?:ger)?|with_(?:fields?|error))$/;
 const ABORTS: Record<string, RegExp> = {
   go: /^(?:Abort\w*|StopRun|CustomAbort)$/,
   ruby: /^(?:render\w*|redirect_\w+|head|halt|request_http_\w+_authentication)$/,
@@ -120,7 +122,9 @@ function runCallback(visit: Visit, callback: Term, value: Term, name: string): v
   if (
     /^(?:on|once|each|for_?each|map|filter|find|some|every|sort\w*|reduce|set_?timeout|finally|parse\w*|optional|when\w*|unless\w*)$/i.test(
       name,
-    )
+    ) ||
+    // A library that is given a check may keep it for some other request.
+    (visit.language === 'java' && !visit.inHandler)
   )
     visit.either(run, () => ANYTHING);
   else run();
@@ -184,12 +188,21 @@ function optional(visit: Visit, words: string, receiver: Term, argument: Term): 
   );
 }
 
+/** What was put into a map after it was made, as in `where.userId = user.id`. */
+function addedFields({ state }: Visit, { entries, key }: Term): Term[] {
+  const prefix = `${key}.`;
+  return entries && key && state
+    ? [...state.store].flatMap(([name, value]) => (name.startsWith(prefix) ? [value] : []))
+    : [];
+}
+
 function unknownCall(visit: Visit, call: Call, path: string): Term {
   const { receiver, name } = call;
   const { state } = visit;
   const words = wordsOf(name);
   const given = argumentsOf(call);
   const made = { args: call.args, named: call.named ?? NO_TERMS, receiver };
+  if (GIVES_LOGGER.test(words)) return { path: 'logger' };
   if (!state || isLogging(name)) return ANYTHING;
   const named = call.named?.size ? [{ entries: call.named }] : [];
   const signal = signalOf(name, [...call.args, ...named], path);
@@ -204,7 +217,11 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   if (signal) return { path, made, truth: true, label: signal === 'explicit' ? 'access denied' : undefined };
   if (receiver?.role === 'request' && visit.language === 'javascript') return REQUEST;
 
-  const operands = flatten(receiver ? [receiver, ...given] : given);
+  const operands = flatten([
+    ...(receiver ? [receiver] : []),
+    ...given,
+    ...given.flatMap((term) => addedFields(visit, term)),
+  ]);
   if (
     operands.some(({ isFromSession }) => isFromSession) &&
     /user|account|member|admin|session/i.test(`${path} ${operands.map(({ label }) => label).join()}`)
@@ -237,13 +254,14 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     const isOfRecord = visit.caller.isMember && given.some(({ constant: value }) => typeof value !== 'string');
     if (!isOfRecord) return privilegeTest(visit, names.length > 0 ? names : [name], names.length === 0);
     visit.seen.relation = true;
-    return { truth: visit.caller.ownsNothing && false, why: [visit.test('owner')] };
+    return { truth: visit.failsHere ? false : undefined, why: [visit.test('owner')] };
   }
   if (receiver?.role === 'identity' && receiver.made && /^fetch/.test(words)) return receiver;
   if (receiver && isCallers(receiver) && given.length === 0 && !ACTS.test(words))
     return receiver.made && /^(?:exists|count|any|all|one|scalar\w*|fetch\w*|get|take|execute|to_list)/.test(words)
       ? receiver
       : callerField(visit, receiver, name);
+  if (!caller && !visit.isWrapping && mayCheckCaller(name)) return doubtedCall(visit, call);
   const chosen =
     operands.find(({ input }) => input !== undefined && isIdentifier(input)) ??
     operands.find(({ input }) => input !== undefined);
@@ -252,6 +270,8 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') return { ...result, truth: true };
   if (!chosen && !caller && given.some(({ role }) => role === 'request') && MAY_READ_CREDENTIAL.test(wordsOf(path)))
     return because(result, [visit.test('doubt', { note: `${name} is given the request, and has no rule` })]);
+  if (visit.caller.failsAt && isIdentifier(chosen?.input ?? '') && FINDS_RECORD.test(words))
+    return { ...result, truth: true };
   if (!caller || chosen || !(LOOKS_UP.test(words) || BINDS.test(words))) return result;
   visit.callerLookups++;
   // The caller's own record, or something that is looked up among the caller's roles.

@@ -17,6 +17,7 @@ import {
 import { invoke } from './invocation.js';
 import { verified } from './library.js';
 import { noteStatus } from './signals.js';
+import { offByDefault, proxySignIn } from './switches.js';
 import {
   ANYTHING,
   because,
@@ -40,7 +41,6 @@ const HEADERS = /^(?:headers?|cookies?|meta|server|env|environ)$/;
 const PARAMETERS =
   /^(?:query\w*|body|params?|args|form\w*|get|post\w*|data|json|values|files?|input|all|path_(?:params?|value)|match_info|search_params|view_args|validated|parameters?|default_query)$/;
 const FULL_PATH = /^(?:original_url|pathname|request_uri|servlet_path|path_info|full_?path|path|uri|url)$/;
-const SWITCHED_OFF = /(?:^|_)(?:disabled?|skip|bypass|no|debug|testing|demo|insecure|dev)(?:_|$)/;
 
 export function readMember(visit: Visit, holder: Term, name: string): Term {
   const stored = holder.key && visit.state?.store.get(`${holder.key}.${name}`);
@@ -61,7 +61,9 @@ export function readMember(visit: Visit, holder: Term, name: string): Term {
   const method = methodOf(visit, holder, name);
   if (method)
     return method.callable?.closure.ir.role === 'getter' ? callTerm(visit, method, { name, args: [] }) : method;
-  return fieldByRole(visit, holder, name) ?? labelled(plainField(visit, holder, name), name);
+  return (
+    fieldByRole(visit, holder, name) ?? proxySignIn(visit, name) ?? labelled(plainField(visit, holder, name), name)
+  );
 }
 
 /** A method of the project's, bound to its object. */
@@ -162,14 +164,14 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   const own = source && world.member(source, name);
   // A field of an object that was made out of sight may hold anything of its type.
   if (own && (shape || own.constant === undefined) && !(made && own.constant === null)) {
-    if (own.role === 'setting' && SWITCHED_OFF.test(wordsOf(name))) return constant(false);
+    const off = own.role === 'setting' && offByDefault(visit, name);
+    if (off) return off;
     if (made && /(?:^|\.)(?:Http)?(?:Servlet)?(?:Request|Context)$/i.test(own.path ?? '')) return REQUEST;
     return libraryValue(visit, holder.input !== undefined && !own.callable ? { ...own, input: name } : own);
   }
   if (holder.input !== undefined)
     return { input: holder.input && holder.made ? holder.input : name, made: holder.made };
-  if (holder.role === 'setting' || path === 'process.env')
-    return SWITCHED_OFF.test(wordsOf(name)) ? constant(false) : { role: 'setting' };
+  if (holder.role === 'setting' || path === 'process.env') return offByDefault(visit, name) ?? { role: 'setting' };
   const base =
     path ??
     (made && world.ancestry(made).library[0]) ??

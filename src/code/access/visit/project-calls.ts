@@ -4,6 +4,7 @@ import { wordsOf } from '../../names/words.js';
 import { DEPTH_OF_FULL_VISIT, MAX_VISIT_DEPTH, STEPS_OF_FULL_VISIT } from '../limits.js';
 import { isPredicateName, lookedUp, sharpened } from './answers.js';
 import { argumentsOf, type Call } from './calls.js';
+import { isGetter, noteUnscopedUse } from './effects.js';
 import { applyAnnotations, applyRule } from './guards.js';
 import { valueMeaning } from './identity.js';
 import { invoke } from './invocation.js';
@@ -42,8 +43,12 @@ export function callFunction(visit: Visit, callable: Callable, call: Call): Term
   const isPlain =
     !variables &&
     operands.every(
-      ({ role, callable: inner, key, annotations }) =>
-        (!role || role === 'setting' || role === 'request') && !inner && !annotations && !key?.startsWith('new '),
+      ({ role, callable: inner, key, annotations, why }) =>
+        (!role || role === 'setting' || role === 'request') &&
+        !why?.some(isAboutCaller) &&
+        !inner &&
+        !annotations &&
+        !key?.startsWith('new '),
     );
   const outline = isPlain
     ? `call ${visit.inHandler} ${self?.class?.name} ${operands.map((term) => term.constant ?? term.input ?? term.role ?? term.label ?? '?').join()}`
@@ -64,7 +69,8 @@ export function callFunction(visit: Visit, callable: Callable, call: Call): Term
   if (known && !known.looksUp && !(known.signals && visit.tests.some(isAboutCaller))) {
     visit.shortcuts += Number(known.room !== undefined);
     if (known.fails) state.halt ??= [];
-    if (known.acts && visit.inHandler) state.acted ??= visit.spot;
+    if (known.acts && visit.inHandler && !isGetter(name)) state.acted ??= visit.spot;
+    if (known.isUnscoped) noteUnscopedUse(visit);
     if (known.acts) seen.action = true;
     state.worked ||= operands.some(({ input }) => input !== undefined);
     return known.result;
@@ -83,7 +89,7 @@ export function callFunction(visit: Visit, callable: Callable, call: Call): Term
     return callLibrary(visit, { path: name }, call);
   }
   const { halt } = state;
-  const { actions, lookups, signals, verifications, callerLookups, shortcuts } = visit;
+  const { actions, lookups, unscopedUses, signals, verifications, callerLookups, shortcuts } = visit;
   const returned = invoke(visit, callable, call);
   const typedResult = closure.ir.returnType && visit.state ? withReturnType(visit, callable, returned) : returned;
   const token = visit.verifications > verifications ? given.find(({ role }) => role === 'credential') : undefined;
@@ -98,6 +104,7 @@ export function callFunction(visit: Visit, callable: Callable, call: Call): Term
       result,
       acts: visit.actions > actions,
       looksUp: visit.lookups > lookups,
+      isUnscoped: visit.unscopedUses > unscopedUses,
       signals: visit.signals > signals,
       fails: visit.state?.halt !== undefined,
       room: visit.shortcuts === shortcuts ? undefined : visit.steps > STEPS_OF_FULL_VISIT ? 0 : room,
@@ -110,6 +117,7 @@ interface Inert {
   result: Term;
   acts: boolean;
   looksUp: boolean;
+  isUnscoped: boolean;
   signals: boolean;
   fails: boolean;
   /** Where some call in it was not followed: how many levels of calls the visit had left. */

@@ -14,7 +14,7 @@ const DENIED =
 const FAILS =
   /^(?:abort\w*|die|wp_die|fail\w*|halt)$|(?:^|_)(?:error|err|not_found|bad_request|not_allowed|unprocessable\w*|conflict)(?:_(?:resp\w*|result|page|json|with\w*|str\w*|f))?$|(?:^|_)(?:4\d\d|5\d\d)(?:_|$)/;
 const LOGS =
-  /^(?:log\w*|trace|debug\w*|info\w*|warn\w*|print\w*|fatal\w*|error_log|errorf|sprintf|with_fields?|slog|string|any|int\d*)$/;
+  /^(?:log\w*|trace|debug\w*|info\w*|warn\w*|print\w*|fatal\w*|error_log|errorf|sprintf|with_(?:fields?|error)|slog|string|any|int\d*)$/;
 const LOGIN_PAGE = /^(?:redirect_\w*|(?:\w+_)?(?:login|signin|sign_in)(?:_(?:html|php|ejs|page))?)$/;
 
 export const isLogging = remembering((name) => LOGS.test(wordsOf(name)) && !/^log_?(?:in|out)/.test(wordsOf(name)));
@@ -108,6 +108,7 @@ export function raise(visit: Visit, signal: Signal | undefined, args: readonly T
   if (!signal || !state) return;
   visit.signals++;
   if (signal === 'explicit') visit.denial = visit.spot;
+  if (signal === 'explicit' && visit.isBlind) visit.blindDenial = visit.spot;
   if (signal === 'elsewhere') visit.diversion = visit.spot;
   if (signal !== 'error' && visit.verifications > 0 && !visit.inHandler) visit.seen.refusesAfterVerifying = true;
   const refusal = refusalOf(

@@ -1,3 +1,5 @@
+import type { Closure } from '../../flow/values/values.js';
+import { sourceName } from '../../ir/builder.js';
 import type { EachStatement, Expr, LoopStatement, Statement, SwitchStatement, TryStatement } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import { lastName, walkStatements } from '../../ir/walk.js';
@@ -5,6 +7,8 @@ import { wordsOf } from '../../names/words.js';
 import { noteCheck } from '../checks.js';
 import { compare, testsIn } from './comparisons.js';
 import { conditionOf } from './conditions.js';
+import { answersEarly } from './early-answers.js';
+import { ACTS } from './effects.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
 import { heldUnawaited, testedBy } from './promises.js';
@@ -107,6 +111,7 @@ function carriesOn(visit: Visit, statement: Statement, rest: Statement[]): boole
       : visit.language === 'python' && callee.kind === 'name' && /redirect|Response|jsonify/.test(callee.name))
   )
     return true;
+  if (callee?.kind === 'name' && isGivenHandler(visit.frame.closure, callee.name)) return false;
   const here = visit.tests;
   const tests = visit.state?.halt?.flatMap((refusal) => refusal.tests.filter(isAboutCaller)) ?? [];
   if (isBareCall && tests.every((test) => here.includes(test))) return false;
@@ -121,6 +126,15 @@ function carriesOn(visit: Visit, statement: Statement, rest: Statement[]): boole
       visit.language !== 'ruby') ||
     outlineOf(rest).calls.length > 0 ||
     rest.some((each) => each.kind === 'evaluate' && each.value.kind === 'builtin' && each.value.operation !== 'exit')
+  );
+}
+
+/** What a wrapper does after it has called the handler is no part of the handler's effect. */
+function isGivenHandler({ file, ir }: Closure, name: string): boolean {
+  const maker = ir.parent === undefined ? undefined : file.ir.functions[ir.parent];
+  return (
+    /^(?:h|f|fn|func|next|view|\w*[hH]andler\w*)$/.test(sourceName(name)) &&
+    (maker?.parameters.some((each) => each.name === name) ?? false)
   );
 }
 
@@ -174,7 +188,34 @@ function runIf(visit: Visit, { test, whenTrue, whenFalse }: Extract<Statement, {
   const condition = conditionOf(visit, test);
   const isOfCaller = isCallers(condition) || visit.derivedTests > derivedTests;
   if (isOfCaller && [whenTrue, whenFalse].some((body) => mayRefuse(visit, body))) noteCheck(visit, 'question');
-  choose(visit, condition, whenTrue, whenFalse);
+  const isOpenQuestion = condition.truth === undefined && !isOfCaller && !condition.why?.some(isAboutCaller);
+  const isIdle =
+    isOpenQuestion &&
+    !onlyFails(whenTrue) &&
+    visit.world.once(test, 'answers early', () => answersEarly(test, whenTrue));
+  if (isIdle && endsRequest(visit, whenTrue)) {
+    const answer = (): Term => {
+      if (visit.state) visit.state.halt ??= [];
+      runStatements(visit, whenTrue);
+      return ANYTHING;
+    };
+    visit.either(answer, () => {
+      runStatements(visit, whenFalse);
+      return ANYTHING;
+    });
+  } else if (isIdle && visit.caller.failsAt && skipsOwnEffect(visit)) runStatements(visit, whenFalse);
+  else choose(visit, condition, whenTrue, whenFalse);
+}
+
+/** In front of the handler, a bare `return` may well let the request go on. */
+function endsRequest({ inHandler, frame }: Visit, branch: readonly Statement[]): boolean {
+  return inHandler
+    ? frame.depth === 1 || servesRequest(frame)
+    : frame.depth === 1 && outlineOf(branch).calls.length > 0;
+}
+
+function skipsOwnEffect({ frame }: Visit): boolean {
+  return outlineOf(frame.closure.ir.body).calls.some((name) => ACTS.test(name));
 }
 
 export function runReturn(visit: Visit, value: Term, isOuter = false): void {
@@ -266,8 +307,12 @@ function choose(
       condition.truth === undefined
     )
       visit.state.halt ??= [];
+    const { isBlind } = frame;
+    if (condition.truth === undefined) frame.isBlind = tests.length === 0;
     if (otherwise && taken === whenFalse) otherwise();
     else runStatements(visit, taken);
+    // What follows a branch that leaves, as in `if (valid) return next()`, has the same reason.
+    if (!outlineOf(other).exits) frame.isBlind = isBlind;
     if (!visit.state) return ANYTHING;
     // What follows depends on the test if the other side may leave, and so does what that side would have set.
     const skipped = outlineOf(other);

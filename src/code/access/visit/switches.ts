@@ -1,5 +1,5 @@
 // A setting that lets strangers in, such as `allow_anonymous`, is off only where the project shows that default.
-import { wordsOf } from '../../names/words.js';
+import { remembering, wordsOf } from '../../names/words.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
 import { constant, type Term, textIn } from './terms.js';
@@ -9,6 +9,8 @@ const READS_SETTING =
   /^(?:get_?)?(?:setting|config|option)s?(?:_bool\w*)?$|(?:setting|config)\w*_get(?:_?bool\w*|_value)?$/;
 const LETS_STRANGERS_IN =
   /(?:^|_)(?:allow|enable)_(?:unauthenticated|anonymous|guests?|public)(?:_|$)|(?:^|_)(?:app|site|instance)_public$|(?:^|_)(?:anonymous|guest|public)_access$/;
+const SWITCHED_OFF = /(?:^|_)(?:disabled?|skip|bypass|no|debug|testing|demo|insecure|dev)(?:_|$)/;
+const TRUSTS_PROXY = /(?:proxy|trusted|remote_user)(?:_header)?_(?:auth|login)(?:_enabled)?$/;
 const MAY_HOLD_DEFAULTS = /setting|config|default|seed|migrat|schema|\.env/i;
 const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
 /** After a setting's name: a value, alone or as the `default` of a description. */
@@ -23,6 +25,28 @@ export function readsSetting({ name, receiver, args: [key] }: Call): boolean {
   return [name, `${holder}_${name}`].some((each) => READS_SETTING.test(wordsOf(each)));
 }
 
+export function readsEnvironment({ name, receiver, args: [key] }: Call): boolean {
+  return textIn(key) !== undefined && (/^(?:get)?env$/i.test(name) || /^(?:environ|ENV)$/.test(receiver?.label ?? ''));
+}
+
+/** The value of a setting whose name says that it is for development, or switches something off. */
+export function offByDefault(visit: Visit, name: string): Term | undefined {
+  return SWITCHED_OFF.test(wordsOf(name)) ? takenForOff(visit) : undefined;
+}
+
+/** Where a proxy signs callers in, strangers still get no further, so the project's own sign-in is the one to follow. */
+export function proxySignIn(visit: Visit, name: string): Term | undefined {
+  return trustsProxy(name) ? takenForOff(visit) : undefined;
+}
+
+const trustsProxy = remembering((name) => TRUSTS_PROXY.test(wordsOf(name)));
+
+function takenForOff(visit: Visit): Term {
+  visit.sightings++;
+  visit.switches.read ??= visit.spot;
+  return visit.switches.areOff ? constant(false) : { role: 'setting' };
+}
+
 /** Gives nothing for any other call, and for a setting that may be on. */
 export function switchedOff(visit: Visit, call: Call): Term | undefined {
   const [key, fallback] = call.args;
@@ -31,9 +55,8 @@ export function switchedOff(visit: Visit, call: Call): Term | undefined {
   if (!readsSetting(call)) return undefined;
   const defaults = defaultsOf(visit.world, setting);
   if ((defaults.length === 0 && !fallback) || !defaults.every((value) => OFF.test(value))) return undefined;
-  visit.sightings++;
   visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is off by default` };
-  return constant(false);
+  return takenForOff(visit);
 }
 
 function defaultsOf(world: World, setting: string): string[] {

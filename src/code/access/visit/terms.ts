@@ -73,6 +73,8 @@ export interface Term {
   isClaim?: true;
   /** It is kept in the session under a name that says nothing. It is the caller's if a user is looked up by it. */
   isFromSession?: true;
+  /** It is the caller's on some paths only. */
+  isOptional?: true;
   /** It holds a number of the caller's, such as karma, against a bound. */
   isThreshold?: true;
   /** Finding what it means took too many steps, so it may be a guard. */
@@ -98,6 +100,8 @@ export interface Term {
   pattern?: string;
   /** It stands for the handler or its class, on which a guard may look for these. */
   annotations?: { annotation: Annotation; closure: Closure }[];
+  /** It is a promise's `resolve` or `reject`. */
+  settle?(value: Term | undefined): void;
   /** The error that goes with it, where a call gives both. */
   failure?: Term;
   why?: readonly Test[];
@@ -161,6 +165,10 @@ export function isCallers({ role }: Term): boolean {
   return role === 'identity' || role === 'privilege' || role === 'derived';
 }
 
+export function isAlwaysCallers(term: Term): boolean {
+  return isCallers(term) && !term.isOptional;
+}
+
 export function isSent({ role }: Term): boolean {
   return role === 'credential' || role === 'claim';
 }
@@ -194,6 +202,7 @@ export function madeFrom(terms: readonly Term[]): Term {
   const all = flatten(terms);
   const input = all.find((term) => term.input !== undefined)?.input;
   const role = all.some(isCallers) ? 'derived' : all.some((term) => term.role === 'setting') ? 'setting' : undefined;
+  if (role === 'derived' && !all.some(isAlwaysCallers)) return { input, role, isOptional: true };
   return input === undefined && !role ? ANYTHING : { input, role };
 }
 
@@ -232,7 +241,8 @@ export function join(left: Term, right: Term): Term {
   const why = bothTests(left.why, right.why);
   const isFound = (term: Term | undefined): boolean =>
     term?.truth === true && (term.role === 'identity' || term.role === 'credential');
-  if (isFound(first) && (second.truth === false || second.constant !== undefined)) return first;
+  if (isFound(first) && (second.truth === false || second.constant !== undefined))
+    return /(?:id|pk)$/i.test(first.label ?? '') ? { ...first, isOptional: true } : first;
   const { items } = second;
   if (items && first.items?.length === items.length) {
     const found = [first, second].filter((term) => isFound(term.items?.[0]));
@@ -246,6 +256,7 @@ export function join(left: Term, right: Term): Term {
   return {
     ...first,
     constant: left.constant === right.constant ? left.constant : undefined,
+    isOptional: (isCallers(first) && !(isAlwaysCallers(first) && isAlwaysCallers(second))) || undefined,
     among: amongBoth(left, right),
     alternatives: alternativesOf(first, second),
     truth: left.truth === right.truth ? left.truth : undefined,

@@ -7,6 +7,7 @@ import type { EntryPoint } from '../../project-map.js';
 import type { Hop } from '../../results.js';
 import { MAX_VISIT_STEPS } from '../limits.js';
 import type { Check } from '../result.js';
+import { NO_SCOPES, type Scopes, scopesOfBoth } from '../switched-checks.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
 import {
@@ -14,6 +15,8 @@ import {
   because,
   bothTests,
   isAboutCaller,
+  isCallers,
+  isSent,
   join,
   NO_TESTS,
   type Spot,
@@ -28,8 +31,15 @@ export interface Caller {
   granted: ReadonlySet<string>;
   /** Sends whichever cookies, headers and parameters help. */
   forges: boolean;
-  /** Fails every comparison with a record's owner. */
-  ownsNothing?: true;
+  /** Fails the comparison with a record's owner that stands here. Every record that it asks for is there. */
+  failsAt?: Spot;
+}
+
+/** Settings that are off by default. All visits to one route share this. */
+export interface Switches {
+  areOff: boolean;
+  /** Where the first of them was read. */
+  read?: Spot;
 }
 
 /** A place where the caller is turned away. */
@@ -51,12 +61,15 @@ export interface State {
   worked: boolean;
   /** The last `return` that a test of the caller chose. */
   left: Refusal | undefined;
+  scopes: Scopes;
 }
 
 export interface Exit extends Spot {
   state: State;
   value: Term;
   tests: readonly Test[];
+  /** A promise fails, which throws only where it is awaited. */
+  isRejection?: true;
 }
 
 export interface Frame {
@@ -67,6 +80,8 @@ export interface Frame {
   line: number;
   /** What the current line depends on, within this function. */
   tests: readonly Test[];
+  /** The nearest branch turns on something of which nothing is known. */
+  isBlind?: boolean;
   exits: Exit[];
   jumps: { label: string | undefined; isLoop: boolean; breaks: State[]; continues: State[] }[];
 }
@@ -82,6 +97,7 @@ export class Visit {
     acted: undefined,
     worked: false,
     left: undefined,
+    scopes: NO_SCOPES,
   };
   frame!: Frame;
   /** Where the current layer is attached to the route. */
@@ -120,8 +136,12 @@ export class Visit {
   unawaited: Expr | undefined;
   /** A call that is a whole statement, so that nothing uses its result. */
   dropped: Expr | undefined;
+  /** A call on whose promise `then` is called. */
+  continued: Expr | undefined;
   actions = 0;
   lookups = 0;
+  /** Uses of a store that are not narrowed to the caller. */
+  unscopedUses = 0;
   signals = 0;
   /** Calls of the project's functions that were not followed. */
   shortcuts = 0;
@@ -129,7 +149,9 @@ export class Visit {
   derivedTests = 0;
   /** The last 401 or 403 of this layer to which no test of the caller was seen to lead. */
   denial: Spot | undefined;
-  /** The same for a redirect. */
+  /** One of them whose reason is not known at all. */
+  blindDenial: Spot | undefined;
+  /** The last redirect of this layer. */
   diversion: Spot | undefined;
   /** The last place where this layer ended a request, for a reason that was not seen to be the caller. */
   ending: Spot | undefined;
@@ -146,6 +168,8 @@ export class Visit {
   /** What a framework's scheme adds: the route's name, settings, annotations, and methods that a library's class gives. */
   endpoint?: Term;
   view?: Term;
+  /** Parameters that the router sets, whatever the client sends. */
+  routed?: Record<'action' | 'controller', string | undefined>;
   supply?: (closure: Closure, parameter: Parameter) => Term | undefined;
   settings?: (name: string) => Term | undefined;
   marks?: Record<'handler' | 'class', NonNullable<Term['annotations']>>;
@@ -161,6 +185,7 @@ export class Visit {
     readonly point: EntryPoint,
     readonly caller: Caller,
     readonly slots: Set<string>,
+    readonly switches: Switches,
   ) {}
 
   get spot(): Spot {
@@ -192,6 +217,12 @@ export class Visit {
       this.seen.caller = true;
     }
     return test;
+  }
+
+  /** Whether this is the comparison with an owner that the caller is sent to fail. */
+  get failsHere(): boolean {
+    const { failsAt } = this.caller;
+    return failsAt !== undefined && failsAt.line === this.spot.line && failsAt.file === this.spot.file;
   }
 
   newKey(): string {
@@ -229,6 +260,13 @@ export class Visit {
   leave(target: Exit[] | undefined, value: Term, tests: readonly Test[]): void {
     if (this.state) target?.push({ ...this.spot, state: this.state, value, tests });
     this.state = undefined;
+  }
+
+  /** Whether nothing is known of why this line runs. */
+  get isBlind(): boolean {
+    let frame: Frame | undefined = this.frame;
+    while (frame && frame.isBlind === undefined) frame = frame.caller;
+    return frame?.isBlind ?? false;
   }
 
   throw(value: Term): void {
@@ -278,6 +316,7 @@ export class Visit {
     if (state.store.size > other.store.size)
       for (const [key, value] of state.store)
         if (!other.store.has(key)) state.store.set(key, this.perhapsSet(key, value));
+    state.scopes = scopesOfBoth(state, other);
     state.halt = state.halt && other.halt && [...new Set([...state.halt, ...other.halt])];
     state.isAborted &&= other.isAborted;
     state.acted ??= other.acted;
@@ -287,7 +326,9 @@ export class Visit {
 
   /** A field that only some paths set, such as a default user, proves nothing about a stranger. */
   private perhapsSet(key: string, value: Term): Term {
+    if (key.startsWith('new ') && isCallers(value)) return { ...value, isOptional: true };
     if (this.caller.isMember || value.truth === false || !this.slots.has(key)) return value;
+    if (isSent(value)) return { ...value, truth: undefined };
     return { role: 'derived', why: bothTests(value.why, [this.test('doubt')]) };
   }
 }

@@ -33,5 +33,5 @@ access:
   # Libraries whose interceptors stop nobody for who they are.
   - symbol:
       - "org.springframework.{web,orm}.*"
-      - "{HandlerInterceptor,HandlerInterceptorAdapter,AsyncHandlerInterceptor,ThemeChangeInterceptor,WebContentInterceptor}"
+      - "{HandlerInterceptor,HandlerInterceptorAdapter,AsyncHandlerInterceptor,ThemeChangeInterceptor,WebContentInterceptor,SaInterceptor}"
     is: harmless

@@ -1,0 +1,26 @@
+// Where code ends a request, though no test of the caller was seen to lead there. `open` would be a guess.
+import type { Layer } from './layers.js';
+import { soundsLikeGuard } from './visit/guards.js';
+import type { Spot } from './visit/terms.js';
+import type { Exit, Visit } from './visit/visit.js';
+
+const ASKS_TO_SIGN_IN = /\b401\b|unauthori[sz]ed|unauthenticated/i;
+const SENDS_TO_SIGN_IN = /(?:log|sign)[-_]?in/i;
+const REFUSES_ANYONE =
+  /[cx]srf|cors|origin|host|limit|throttl|demo|maintenance|read_?only|captcha|ban|block|setup|install/i;
+/** Where strangers are expected, and are refused for a wrong password or a link that has expired. */
+const FOR_STRANGERS =
+  /log[-_]?(?:[io]n|out)|sign[-_]?(?:in|up|out)|auth|session|token|regist|password|reset|verif|confirm|invit|callback|setup|install|share|public|error|40[13]|denied|forbidden/i;
+
+export function unexplainedEnd(visit: Visit, layer: Layer | undefined, [thrown]: readonly Exit[]): Spot | undefined {
+  const { state, denial, blindDenial, diversion, ending, world, point } = visit;
+  if (!layer) return state && !FOR_STRANGERS.test(point.path) ? blindDenial : undefined;
+  if (!state) return denial ?? diversion;
+  const end = ending ?? (thrown && { file: thrown.file, line: thrown.line });
+  if (!end) return undefined;
+  if (soundsLikeGuard(layer.name)) return denial ?? diversion ?? end;
+  const written = (spot: Spot | undefined): string => (spot && world.lines(spot.file)[spot.line - 1]) ?? '';
+  if (ASKS_TO_SIGN_IN.test(written(denial)) && !/[cx]srf/i.test(layer.name)) return denial;
+  const suspect = blindDenial ?? (SENDS_TO_SIGN_IN.test(written(diversion)) ? diversion : undefined);
+  return REFUSES_ANYONE.test(`${layer.name} ${written(suspect)}`) ? undefined : suspect;
+}
