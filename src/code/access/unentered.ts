@@ -16,7 +16,9 @@ const HANDLES_REQUEST =
 export function unenteredGuard(world: World): Hop | undefined {
   if (world.routes.length < MIN_ROUTES_OF_SCHEME) return undefined;
   const attached = new Set(
-    world.routes.flatMap(({ placed }) => [placed?.route.handler, ...(placed?.middleware ?? [])].map((value) => closureOf(value)?.ir)),
+    world.routes.flatMap(({ placed }) =>
+      [placed?.route.handler, ...(placed?.middleware ?? [])].map((value) => closureOf(value)?.ir),
+    ),
   );
   for (const { path: file, ir } of world.files.filter(({ path }) => REFUSES.test(world.text(path))))
     for (const each of ir.functions) {

@@ -204,9 +204,12 @@ test('a setting that switches sign-in off, or leaves it to a proxy, is off. Any 
 const unless = (isOn) => (req, res, next) => (isOn() || req.user ? next() : res.sendStatus(401));
 app.get('/off-user', unless(() => config.get('auth.disabled')), done);
 app.get('/proxy-user', unless(() => vendor.load().trustedHeaderAuth), done);
+app.get('/default-user', unless(() => vendor.load().allowGuests), done);
+app.get('/undeclared-unknown', unless(() => vendor.load().allowAnonymous), done);
 app.get('/other-unknown', unless(() => config.get('auth.relaxed')), done);`,
+      'settings.js': 'exports.schema = { allowGuests: { default: false } };',
     },
-    3,
+    5,
   );
 });
 

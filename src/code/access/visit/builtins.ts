@@ -12,9 +12,6 @@ import { raise, signalOf } from './signals.js';
 import { ANYTHING, because, constant, isSent, list, madeFrom, NIL, type Term, testsOf, textIn } from './terms.js';
 import type { Visit } from './visit.js';
 
-/** The label of what Go's `errors.New` and `fmt.Errorf` give. */
-export const PLAIN_ERROR = 'a plain error value';
-
 export function runBuiltin(visit: Visit, operation: Operation, args: Term[]): Term {
   const [first = NIL, second = NIL, third] = args;
   switch (operation) {
@@ -25,7 +22,7 @@ export function runBuiltin(visit: Visit, operation: Operation, args: Term[]): Te
       if (!third?.truth) return first;
       return visit.assigning === 'error' ? errorOf(first) : { truth: first.truth, why: first.why, input: first.input };
     case 'failure':
-      return { truth: true, label: PLAIN_ERROR };
+      return { truth: true };
     case 'exit':
       visit.throw({ ...first, label: 'exit', path: 'exit' });
       return ANYTHING;

@@ -72,7 +72,11 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
     return constructWith(visit, target.callable, call);
   const isPromise = expr.mode === 'new' && name === 'Promise' && args[0]?.callable;
   const run = (): Term =>
-    isPromise ? runExecutor(visit, call) : receiver ? callMethod(visit, receiver, call) : callTerm(visit, target ?? ANYTHING, call);
+    isPromise
+      ? runExecutor(visit, call)
+      : receiver
+        ? callMethod(visit, receiver, call)
+        : callTerm(visit, target ?? ANYTHING, call);
   const isLeftRunning = isUnawaited && visit.language === 'javascript' && !args.some(({ role }) => role === 'next');
   const result = isLeftRunning ? withoutWaiting(visit, run) : run();
   // A prepared statement holds what is bound to it.

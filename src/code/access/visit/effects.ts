@@ -15,7 +15,9 @@ export const ACTS =
 const NOT_A_STORE =
   /session|cache|cookie|header|hash|hmac|crypto|digest|log|metric|context|redis|^os\.path|url|^this\./i;
 const NAMES_OWNER = /^(?:user|owner|author|creator|created_by|account|tenant)(?:_id)?$/;
-export const isGetter = remembering((name) => /^(?:get|load|read)_/.test(wordsOf(name)) && !/_(?:and|or)_/.test(wordsOf(name)));
+export const isGetter = remembering(
+  (name) => /^(?:get|load|read)_/.test(wordsOf(name)) && !/_(?:and|or)_/.test(wordsOf(name)),
+);
 const WRITING_QUERY = /^\s*(?:insert\s+into|update\s+\S+\s+set|delete\s+from|drop\s+table)\b/i;
 export const isIdentifier = remembering((name) => {
   const words = wordsOf(name);

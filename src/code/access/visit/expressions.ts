@@ -2,7 +2,7 @@ import type { Closure } from '../../flow/values/values.js';
 import { sourceName } from '../../ir/builder.js';
 import type { Argument, AssignExpr, Expr, FunctionIR } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
-import { errorOf, PLAIN_ERROR, runBuiltin } from './builtins.js';
+import { errorOf, runBuiltin } from './builtins.js';
 import { evaluateCall } from './calls.js';
 import { compare, contains, negated, order } from './comparisons.js';
 import { isPrincipalName, libraryValue } from './identity.js';
@@ -13,6 +13,7 @@ import {
   because,
   constant,
   isAboutCaller,
+  isPlainError,
   isSent,
   list,
   madeFrom,
@@ -105,8 +106,8 @@ function testedValue(visit: Visit, expr: Expr): Term {
   return /\)\s*[!=]=\s*nil\b/.test(visit.world.lines(file)[line - 1] ?? '') ? value.failure : value;
 }
 
-function isOfType({ value: { constant: value, truth, role, why, path, label }, type }: Visit['asserted']): Term {
-  if (label === PLAIN_ERROR && truth) return { truth: type === 'error', why };
+function isOfType({ value: { constant: value, truth, role, why, path }, type }: Visit['asserted']): Term {
+  if (isPlainError(path) && truth) return { truth: type === 'error', why };
   const isError = /Error$/.test(path ?? '');
   const wantsError = /error$/i.test(type);
   if (isError && wantsError) return { truth: path?.toLowerCase().endsWith(type.toLowerCase()) || undefined, why };

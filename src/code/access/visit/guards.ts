@@ -118,7 +118,7 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
     case 'decoder': {
       const token =
         flatten([...given, call.receiver ?? ANYTHING]).find(isSent) ??
-        (given[0]?.role === 'request' ? valueMeaning(visit, 'credential') : undefined);
+        (given[0]?.role === 'request' || given[0]?.role === 'identity' ? valueMeaning(visit, 'credential') : undefined);
       if (!token) return undefined;
       if (rule.is === 'verifier' && !lifted) return verified(visit, { ...token, role: 'credential' }, true);
       return visit.caller.isMember
@@ -173,7 +173,9 @@ export function guardByName(visit: Visit, name: string, call: Call, mayDoubt: bo
 const CHECKS_CALLER =
   /^(?:can|authorize|(?:check|verify|validate|ensure|require|assert|enforce|has)_?(?:\w+_)?(?:auth|authentication|authorization|authenticated|login|logged_in|access|permissions?|privileges?|rights?|roles?|admin|owner|ownership|acl))$/;
 
-export const mayCheckCaller = remembering((name) => CHECKS_CALLER.test(wordsOf(name)) && !/^validate\w*_login$/.test(wordsOf(name)));
+export const mayCheckCaller = remembering(
+  (name) => CHECKS_CALLER.test(wordsOf(name)) && !/^validate\w*_login$/.test(wordsOf(name)),
+);
 
 /** A call that was not followed may refuse by its answer, or, if nothing reads that, by throwing. */
 export function doubtedCall(visit: Visit, { name, isIgnored }: Call): Term {

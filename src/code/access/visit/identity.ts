@@ -2,7 +2,7 @@
 import { wordsOf } from '../../names/words.js';
 import type { AccessMeaning } from '../../rules/access-schema.js';
 import { doubt } from './guards.js';
-import { ANYTHING, bothTests, constant, lastPart, list, REQUEST, type Term, type Test } from './terms.js';
+import { ANYTHING, bothTests, constant, isPlainError, lastPart, list, REQUEST, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
 
 const anyWord = (choices: string): RegExp => new RegExp(`(?:^|_)(?:${choices})(?:_|$)`);
@@ -108,6 +108,7 @@ export function libraryValue(visit: Visit, term: Term): Term {
   if (term.isOutOfReach) doubt(visit, 'finding what a name here means takes too many steps');
   const standIn = term.shape && visit.standIns.get(term.shape);
   if (standIn || !term.path) return standIn ?? term;
+  if (term.made && isPlainError(term.path)) return { ...term, truth: true };
   if (term.path.endsWith('.LocalProxy') && isPrincipalName(term.label ?? ''))
     return valueMeaning(visit, 'identity_or_anonymous') as Term;
   if (/(?:^|\.)SAFE_METHODS$/.test(term.path)) return list(['GET', 'HEAD', 'OPTIONS'].map(constant));

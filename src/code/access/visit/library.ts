@@ -18,6 +18,7 @@ import {
   constant,
   flatten,
   isCallers,
+  isPlainError,
   isSent,
   lastPart,
   madeFrom,
@@ -202,6 +203,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   const words = wordsOf(name);
   const given = argumentsOf(call);
   const made = { args: call.args, named: call.named ?? NO_TERMS, receiver };
+  if (isPlainError(path)) return { path, truth: true };
   if (GIVES_LOGGER.test(words)) return { path: 'logger' };
   if (!state || isLogging(name)) return ANYTHING;
   const named = call.named?.size ? [{ entries: call.named }] : [];

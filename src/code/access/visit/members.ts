@@ -17,7 +17,7 @@ import {
 import { invoke } from './invocation.js';
 import { verified } from './library.js';
 import { noteStatus } from './signals.js';
-import { offByDefault, proxySignIn } from './switches.js';
+import { offByDefault, switchField } from './switches.js';
 import {
   ANYTHING,
   because,
@@ -61,9 +61,11 @@ export function readMember(visit: Visit, holder: Term, name: string): Term {
   const method = methodOf(visit, holder, name);
   if (method)
     return method.callable?.closure.ir.role === 'getter' ? callTerm(visit, method, { name, args: [] }) : method;
-  return (
-    fieldByRole(visit, holder, name) ?? proxySignIn(visit, name) ?? labelled(plainField(visit, holder, name), name)
-  );
+  const field = fieldByRole(visit, holder, name);
+  if (field) return field;
+  const plain = labelled(plainField(visit, holder, name), name);
+  // A record that the request chooses has its own flags, and a value that start-up shows needs no guess.
+  return plain.input === undefined && plain.truth !== true ? (switchField(visit, name) ?? plain) : plain;
 }
 
 /** A method of the project's, bound to its object. */

@@ -8,14 +8,14 @@ import type { Visit } from './visit.js';
 const READS_SETTING =
   /^(?:get_?)?(?:setting|config|option)s?(?:_bool\w*)?$|(?:setting|config)\w*_get(?:_?bool\w*|_value)?$/;
 const LETS_STRANGERS_IN =
-  /(?:^|_)(?:allow|enable)_(?:unauthenticated|anonymous|guests?|public)(?:_|$)|(?:^|_)(?:app|site|instance)_public$|(?:^|_)(?:anonymous|guest|public)_access$/;
+  /(?:^|_)(?:allow|enable)_(?:unauthenticated|anonymous|guests?|public)(?:_|$)|(?:^|_)(?:app|site|instance)_public$|(?:^|_)(?:anonymous|guest|public)_access$|(?:^|_)anon(?:ymous)?_?(?:brows|view|read)\w*$/;
 const SWITCHED_OFF = /(?:^|_)(?:disabled?|skip|bypass|no|debug|testing|demo|insecure|dev)(?:_|$)/;
 const TRUSTS_PROXY = /(?:proxy|trusted|remote_user)(?:_header)?_(?:auth|login)(?:_enabled)?$/;
 const MAY_HOLD_DEFAULTS = /setting|config|default|seed|migrat|schema|\.env/i;
 const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
 /** After a setting's name: a value, alone or as the `default` of a description. */
 const GIVES_VALUE =
-  /^['"`]?\s*(?:=>|[:=]|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:[{[][^}\]]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
+  /^['"`]?\s*(?:=>|[:=](?!=)|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:(?:[{[]|[\w.]+\()[^}\])]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
 const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
 const DESCRIPTION_CHARACTERS = 300;
 
@@ -34,12 +34,15 @@ export function offByDefault(visit: Visit, name: string): Term | undefined {
   return SWITCHED_OFF.test(wordsOf(name)) ? takenForOff(visit) : undefined;
 }
 
-/** Where a proxy signs callers in, strangers still get no further, so the project's own sign-in is the one to follow. */
-export function proxySignIn(visit: Visit, name: string): Term | undefined {
-  return trustsProxy(name) ? takenForOff(visit) : undefined;
+/** A field that is a switch by its name alone, whatever object holds it. */
+export function switchField(visit: Visit, name: string): Term | undefined {
+  // Where a proxy signs callers in, strangers still get no further, so the project's own sign-in is the one to follow.
+  if (trustsProxy(name)) return takenForOff(visit);
+  return letsStrangersIn(name) ? closedByDefault(visit, name, false) : undefined;
 }
 
 const trustsProxy = remembering((name) => TRUSTS_PROXY.test(wordsOf(name)));
+const letsStrangersIn = remembering((name) => LETS_STRANGERS_IN.test(wordsOf(name)));
 
 function takenForOff(visit: Visit): Term {
   visit.sightings++;
@@ -51,10 +54,13 @@ function takenForOff(visit: Visit): Term {
 export function switchedOff(visit: Visit, call: Call): Term | undefined {
   const [key, fallback] = call.args;
   const setting = textIn(key);
-  if (!setting || !LETS_STRANGERS_IN.test(wordsOf(setting)) || (fallback && fallback.truth !== false)) return undefined;
-  if (!readsSetting(call)) return undefined;
+  if (!setting || !letsStrangersIn(setting) || (fallback && fallback.truth !== false)) return undefined;
+  return readsSetting(call) ? closedByDefault(visit, setting, fallback !== undefined) : undefined;
+}
+
+function closedByDefault(visit: Visit, setting: string, hasFallback: boolean): Term | undefined {
   const defaults = defaultsOf(visit.world, setting);
-  if ((defaults.length === 0 && !fallback) || !defaults.every((value) => OFF.test(value))) return undefined;
+  if ((defaults.length === 0 && !hasFallback) || !defaults.every((value) => OFF.test(value))) return undefined;
   visit.seen.mark = { ...visit.spot, note: `the setting ${setting} is off by default` };
   return takenForOff(visit);
 }

@@ -169,6 +169,11 @@ export function isAlwaysCallers(term: Term): boolean {
   return isCallers(term) && !term.isOptional;
 }
 
+/** Whether this is a Go function that makes an error of a text. What it gives is never nil. */
+export function isPlainError(path: string | undefined): boolean {
+  return path !== undefined && /(?:^|\/)(?:errors\.(?:New|Errorf)|fmt\.Errorf)$/.test(path);
+}
+
 export function isSent({ role }: Term): boolean {
   return role === 'credential' || role === 'claim';
 }
