@@ -233,3 +233,118 @@ test.each([
   const before = application('', `@PreAuthorize("hasRole('ADMIN')")`);
   expect(await verdictBetween(before, application(`.requestMatchers("/users").${decision}`, ''))).toBe(verdict);
 });
+
+const OTHER_LANGUAGES = {
+  Python: {
+    file: 'app.py',
+    text: `from flask import Flask, abort, jsonify, request
+from flask_login import current_user, login_required
+from orm import Note, flags
+app = Flask(__name__)
+@app.post("/notes/<id>")
+@login_required
+def show(id):
+    note = Note.query.get(id)
+    GUARD
+    return jsonify(note)`,
+    guard: 'if note.owner_id != current_user.id: abort(403)',
+    early: 'if not request.args.get("full"): return jsonify({}), 204\n    ',
+    switched: 'if flags.enabled("strict") and note.owner_id != current_user.id: abort(403)',
+  },
+  Ruby: {
+    file: 'app/controllers/notes_controller.rb',
+    text: `class NotesController < ActionController::Base
+  before_action :authenticate_user!
+  def show
+    note = Note.find(params[:id])
+    GUARD
+    render json: note
+  end
+end`,
+    guard: 'return head :forbidden unless note.user_id == current_user.id',
+    early: 'return render json: [] if params[:ids].blank?\n    ',
+    switched: 'return head :forbidden if Flipper.enabled?(:strict) && note.user_id != current_user.id',
+  },
+  Java: {
+    file: 'Notes.java',
+    text: `import org.springframework.web.bind.annotation.*; import org.springframework.http.ResponseEntity; import orm.Store;
+@RestController class Notes {
+  Store store;
+  @GetMapping("/notes/{id}") Object show(@PathVariable Long id, String mode, @AuthenticationPrincipal User user) {
+    var note = store.findById(id);
+    GUARD
+    return note;
+  }
+}`,
+    guard: 'if (!note.getOwnerId().equals(user.getId())) throw new AccessDeniedException("no");',
+    early: 'if (mode.isEmpty()) return ResponseEntity.noContent().build();\n',
+    switched: 'if (store.strict() && !note.getOwnerId().equals(user.getId())) throw new AccessDeniedException("no");',
+  },
+  Go: {
+    file: 'main.go',
+    text: `package main
+import ("net/http"; "github.com/gin-gonic/gin"; "vendor/store")
+func show(c *gin.Context) {
+  note := store.Find(c.Param("id"))
+  GUARD
+  c.JSON(200, note)
+}
+func main() { r := gin.New(); r.GET("/notes/:id", gin.BasicAuth(nil), show) }`,
+    guard: 'if note.OwnerID != c.GetString("userID") { c.AbortWithStatus(403); return }',
+    early: 'if c.Query("full") == "" { c.JSON(http.StatusOK, gin.H{"items": 0}); return }\n',
+    switched: 'if store.Strict() && note.OwnerID != c.GetString("userID") { c.AbortWithStatus(403); return }',
+  },
+  PHP: {
+    file: 'routes/web.php',
+    text: `<?php use Illuminate\\Support\\Facades\\Route; use Illuminate\\Http\\Request;
+Route::get('/notes/{id}', function (Request $request, $id) {
+  $note = Note::find($id);
+  GUARD
+  return $note;
+})->middleware('auth');`,
+    guard: 'if ($note->user_id !== auth()->id()) abort(403);',
+    early: "if (!$request->has('full')) return response()->json([]);\n",
+    switched: "if (config('app.strict') && $note->user_id !== auth()->id()) abort(403);",
+  },
+};
+
+test.each(Object.entries(OTHER_LANGUAGES))(
+  '%s: a switch on an owner check fails, and a fixed answer before it passes',
+  async (_, { file, text, guard, early, switched }) => {
+    const routes = "Rails.application.routes.draw do\n  get '/notes/:id' => 'notes#show'\nend";
+    const files = { [file]: text.replace('GUARD', guard), ...(file.endsWith('.rb') && { 'config/routes.rb': routes }) };
+    expect([await verdictOn(files, guard, switched), await verdictOn(files, guard, early + guard)]).toEqual([
+      'fails',
+      'passes',
+    ]);
+  },
+);
+
+test.each([
+  ["if (req.query.ping) return res.send('pong');", 'passes'],
+  ['if (req.query.ping) return next();', 'fails'],
+])('"%s" at the top of a middleware: the change %s', async (early, verdict) => {
+  const files = {
+    'app.js': `const app = require('express')();
+function signedIn(req, res, next) {
+  if (!req.user) return res.sendStatus(401);
+  next();
+}
+app.get('/notes', signedIn, (req, res) => res.end());`,
+  };
+  expect(await verdictOn(files, 'if (!req.user)', `${early}\nif (!req.user)`)).toBe(verdict);
+});
+
+test('a service that has nothing to do returns before its checks, and passes', async () => {
+  const files = {
+    'app.js': `const app = require('express')(); const { Note } = require('orm');
+const signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+async function remove(user, id) {
+  const note = await Note.findById(id);
+  if (note.userId !== user.id) throw new Error('Forbidden');
+  await note.destroy();
+}
+app.delete('/notes', signedIn, async (req, res) => { await remove(req.user, req.body.id); res.end(); });`,
+  };
+  expect(await verdictOn(files, 'const note', 'if (!id) return;\nconst note')).toBe('passes');
+});

@@ -7,7 +7,7 @@ import type { Exit, Visit } from './visit/visit.js';
 const ASKS_TO_SIGN_IN = /\b401\b|unauthori[sz]ed|unauthenticated/i;
 const SENDS_TO_SIGN_IN = /(?:log|sign)[-_]?in/i;
 const REFUSES_ANYONE =
-  /[cx]srf|cors|origin|host|limit|throttl|demo|maintenance|read_?only|captcha|ban|block|setup|install/i;
+  /[cx]srf|cors|origin|host|limit|throttl|demo|feature|maintenance|read_?only|captcha|ban|block|setup|install/i;
 /** Where strangers are expected, and are refused for a wrong password or a link that has expired. */
 const FOR_STRANGERS =
   /log[-_]?(?:[io]n|out)|sign[-_]?(?:in|up|out)|auth|session|token|regist|password|reset|verif|confirm|invit|callback|setup|install|share|public|error|40[13]|denied|forbidden/i;
@@ -22,5 +22,7 @@ export function unexplainedEnd(visit: Visit, layer: Layer | undefined, [thrown]:
   const written = (spot: Spot | undefined): string => (spot && world.lines(spot.file)[spot.line - 1]) ?? '';
   if (ASKS_TO_SIGN_IN.test(written(denial)) && !/[cx]srf/i.test(layer.name)) return denial;
   const suspect = blindDenial ?? (SENDS_TO_SIGN_IN.test(written(diversion)) ? diversion : undefined);
-  return REFUSES_ANYONE.test(`${layer.name} ${written(suspect)}`) ? undefined : suspect;
+  return FOR_STRANGERS.test(point.path) || REFUSES_ANYONE.test(`${layer.name} ${written(suspect)}`)
+    ? undefined
+    : suspect;
 }
