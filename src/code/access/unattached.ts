@@ -9,6 +9,8 @@ import type { World } from './world.js';
 const ATTACHES =
   /(?:(?:\.|::|->)(?:[uU]se|UseMiddleware|useGlobalGuards|(?:add_?|with|push|append)?[mM]iddleware|addInterceptor|addHook|before_request|route_layer|layer|wrap)\s*[(<]|['"]middleware['"]\s*=>|^\s*use )(.*)/;
 const COMMENT = /^\s*(?:\/\/|#|\/?\*)/;
+/** What a socket or Passport is told to use stands before no route. */
+const USED_ELSEWHERE = /\b(?:passport|io|socket\w*|wss?)(?:\.of\(.*?\))?\.use\(/;
 const URL_PATH = /(['"`])\/.*?\1/g;
 
 /** `layers` are those of every route. */
@@ -22,7 +24,7 @@ export function unattachedGuard(world: World, layers: readonly Layer[]): Hop | u
   for (const { path: file } of world.files)
     for (const [index, text] of world.lines(file).entries()) {
       const given = ATTACHES.exec(text)?.[1];
-      if (!given || COMMENT.test(text) || followed.has(`${file}:${index + 1}`)) continue;
+      if (!given || COMMENT.test(text) || USED_ELSEWHERE.test(text) || followed.has(`${file}:${index + 1}`)) continue;
       const name = given.replace(URL_PATH, '').match(/\w+/g)?.find(isAdrift);
       if (name) return { file, line: index + 1, note: `${name} is attached here, and it was not seen to which routes` };
     }

@@ -24,7 +24,10 @@ export function unenteredGuard(world: World): Hop | undefined {
     for (const each of ir.functions) {
       const owner = each.owner === undefined ? undefined : ir.classes[each.owner];
       const name = HANDLES_REQUEST.test(each.name) ? (owner?.name ?? '') : each.name;
-      if (!soundsLikeGuard(name) || world.entered.has(each) || attached.has(each)) continue;
+      if (!soundsLikeGuard(name)) continue;
+      // A function that makes a guard runs at start-up, and a visit comes only to what it made.
+      const made = ir.functions.filter((other) => other === each || ir.functions[other.parent ?? 0] === each);
+      if (made.some((other) => world.entered.has(other) || attached.has(other))) continue;
       const line = lineOf(each.at);
       const refuses = world
         .lines(file)

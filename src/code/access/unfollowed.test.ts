@@ -263,3 +263,24 @@ func main() {
     5,
   );
 });
+
+test('a guard that start-up made, and the guard of a socket, cast no doubt on other routes', async () => {
+  const routes = Array.from({ length: 10 }, (_, index) => `app.get('/page${index}-open', done);`);
+  const guards = `function requireLogin() { return (req, res, next) => (req.user ? next() : res.sendStatus(401)); }
+app.get('/mine-user', requireLogin(), done);
+io.use(vendor.authorize());
+passport.use(vendor.authStrategy);`;
+  await expectLevels({ 'app.js': [EXPRESS, guards, ...routes].join('\n') }, 11);
+});
+
+test('an error for a caller who may be missing is a doubt, and "no login" is a refusal', async () => {
+  await expectLevels(
+    {
+      'app.js': `${EXPRESS}
+const perhaps = (req) => (vendor.ok() ? req.user : vendor.other());
+app.get('/perhaps-unknown', (req, res) => { if (!perhaps(req)) return res.sendStatus(400); done(req, res); });
+app.get('/coded-user', (req, res) => { if (!req.user) return res.json({ code: 'NO_LOGIN' }); done(req, res); });`,
+    },
+    2,
+  );
+});

@@ -10,7 +10,7 @@ import type { Refusal, Visit } from './visit.js';
 export type Signal = 'explicit' | 'error' | 'elsewhere';
 
 const DENIED =
-  /unauthori[sz]ed|unauthenticated|forbid|(?:access|permission)_denied|not_(?:authenticated|authori[sz]ed|logged|signed_in|allowed|permitted|login)|no_permission|(?:^|_)40[13](?:_|$)|^challenge|^deny|(?:authentication|authorization|auth|permission|credentials?|security)_(?:failed|error|exception|required)|login_required|(?:must|please|need_to)_(?:be_)?(?:log|sign)|invalid_(?:token|api_key)|insufficient_(?:perm|priv|role|scope)/;
+  /unauthori[sz]ed|unauthenticated|forbid|(?:access|permission)_denied|not_(?:authenticated|authori[sz]ed|logged|signed_in|allowed|permitted|login)|no_permission|(?:^|_)(?:no|un|need)_?login(?:_|$)|(?:^|_)40[13](?:_|$)|^challenge|^deny|(?:authentication|authorization|auth|permission|credentials?|security)_(?:failed|error|exception|required)|login_required|(?:must|please|need_to)_(?:be_)?(?:log|sign)|invalid_(?:token|api_key)|insufficient_(?:perm|priv|role|scope)/;
 const FAILS =
   /^(?:abort\w*|die|wp_die|fail\w*|halt)$|(?:^|_)(?:error|err|not_found|bad_request|not_allowed|unprocessable\w*|conflict)(?:_(?:resp\w*|result|page|json|with\w*|str\w*|f))?$|(?:^|_)(?:4\d\d|5\d\d)(?:_|$)/;
 const LOGS =
@@ -121,7 +121,16 @@ export function raise(visit: Visit, signal: Signal | undefined, args: readonly T
     visit.sightings++;
     visit.refusals.push(refusal);
     if (!state.halt?.length) state.halt = [refusal];
-  } else if (signal !== 'elsewhere') state.halt ??= [];
+    return;
+  }
+  if (signal !== 'elsewhere') state.halt ??= [];
+  if (visit.inHandler && !visit.caller.isMember && !state.worked && mayLackIdentity(visit.frame.tests.at(-1)))
+    visit.blindDenial = visit.spot;
+}
+
+/** The code asks who the caller is, and the answer for a stranger was not settled. */
+function mayLackIdentity(test: Test | undefined): boolean {
+  return test?.kind === 'presence' && test.undecided === true && !test.indirect;
 }
 
 export function noteStatus(visit: Visit, value: Term): void {
