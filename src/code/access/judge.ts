@@ -243,7 +243,8 @@ function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switch
   if (!stop) {
     // A page for strangers alone, such as a sign-up form, refuses because of who is signed in.
     const doubtful = stranger.partial.find(
-      (turned) => isDoubtful(turned) && (turned.layer || member.passed.has(undefined) || !stranger.passed.has(undefined)),
+      (turned) =>
+        isDoubtful(turned) && (turned.layer || member.passed.has(undefined) || !stranger.passed.has(undefined)),
     );
     if (doubtful) return unknown([...evidenceOf(doubtful), hopAt(point, 'some requests may get past that')], true);
     if (stranger.isCut) return unknown([hopAt(point, 'its code is too long to follow to the end')], false);

@@ -284,3 +284,28 @@ app.get('/coded-user', (req, res) => { if (!req.user) return res.json({ code: 'N
     2,
   );
 });
+
+test("Java: a library's function reads the cookie, and an enumeration's member names the refusal", async () => {
+  await expectLevels(
+    {
+      'Status.java': 'enum Status { NO_LOGIN, FINE }',
+      'Pages.java': `import org.springframework.web.bind.annotation.*; import vendor.Cookies; import vendor.Result; import vendor.Jwts;
+@RestController class Pages {
+  Object user(HttpServletRequest request) {
+    String token = Cookies.getCookie(request, "token");
+    if (token == null) return null;
+    return Jwts.parser().parseClaimsJws(token);
+  }
+  @GetMapping("/refused-user") Object refused(HttpServletRequest request) {
+    if (user(request) == null) return Result.create(Status.NO_LOGIN);
+    return Result.ok();
+  }
+  @GetMapping("/greeted-open") Object greeted(HttpServletRequest request) {
+    if (user(request) == null) return Result.create(Status.FINE);
+    return Result.ok();
+  }
+}`,
+    },
+    2,
+  );
+});

@@ -5,7 +5,15 @@ import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
 import { ACTS, BINDS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
 import { applyRule, demand, doubtedCall, guardByName, isLifted, mayCheckCaller } from './guards.js';
-import { callerField, earnedTest, identity, isPrincipalName, presenceNamed, privilegeTest } from './identity.js';
+import {
+  callerField,
+  earnedTest,
+  header,
+  identity,
+  isPrincipalName,
+  presenceNamed,
+  privilegeTest,
+} from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
 import { ASKS_PERMISSION, callOnHolder, callOnRole, callOnSessions, keyOf } from './request-calls.js';
@@ -152,6 +160,8 @@ function knownCall(visit: Visit, call: Call, path: string): Term | undefined {
   // Gorilla keeps a request's values beside it.
   if (first.role === 'request' && /\bcontext\.(?:Get|Set)$/.test(path))
     return callOnRole(visit, first, { name, args: args.slice(1) }, words);
+  if (first.role === 'request' && textIn(second) && /^get_(?:request_)?(?:cookie|header)(?:_value)?$/.test(words))
+    return header(visit, textIn(second));
   if (words === 'with_value' && second) {
     writeMember(visit, REQUEST, keyOf(second), args[2] ?? NIL);
     return REQUEST;

@@ -53,7 +53,12 @@ function signalOfValue(term: Term): Signal | undefined {
   const words = wordsOf(
     typeof value === 'string' ? value.slice(0, 120) : (term.class?.name ?? term.label ?? lastPart(term.path)),
   );
-  if (DENIED.test(words)) return 'explicit';
+  // An enumeration's member has a class, and says more by its own name.
+  if (
+    DENIED.test(words) ||
+    (term.class && /^[A-Z_]+$/.test(term.label ?? '') && DENIED.test(wordsOf(term.label ?? '')))
+  )
+    return 'explicit';
   if (
     /^(?:(?:http_|status_|sc_)\w*)?(?:not_found|bad_request|internal_server_error|unprocessable\w*|method_not_allowed|conflict|too_many_requests)$|^error$/.test(
       words,
