@@ -8,6 +8,7 @@ import type { World } from './world.js';
 
 const REFUSES =
   /\b40[13]\b|unauthori[sz]ed|forbidden|(?:access|permission)[ _]?denied|not[ _]?authenticated|redirect.*(?:log|sign)[-_]?in/i;
+const SEES_REQUEST = /\b(?:req|ctx|next)\b|request|context|session|cookie|current_?user/i;
 const SHOWS_NO_USE =
   /^\s*(?:import|from|use|using|export\s*\{|module\.exports|exports\.|\/\/|#|\/?\*)|\brequire\(|^\s*\w+,?\s*$/;
 const HANDLES_REQUEST =
@@ -29,11 +30,11 @@ export function unenteredGuard(world: World): Hop | undefined {
       const made = ir.functions.filter((other) => other === each || ir.functions[other.parent ?? 0] === each);
       if (made.some((other) => world.entered.has(other) || attached.has(other))) continue;
       const line = lineOf(each.at);
-      const refuses = world
+      const body = world
         .lines(file)
         .slice(line - 1, each.endLine)
-        .some((text) => REFUSES.test(text));
-      if (refuses && isUsed(world, name))
+        .join('\n');
+      if (REFUSES.test(body) && SEES_REQUEST.test(body) && isUsed(world, name))
         return { file, line, note: `${name} turns callers away, and it was not seen on which routes` };
     }
   return undefined;
