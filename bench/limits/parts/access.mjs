@@ -85,4 +85,18 @@ export const limits = [
 class Keys { static final String ALL = join(${'key,'.repeat(size)}key); }`;
     return (await firstRoute('Door.java', text)).level === 'unknown';
   }),
+  limit(
+    'Owner checks on one route for which the gate looks for a way around',
+    bounds.MAX_PROBED_CHECKS,
+    'A switch around the others is missed',
+    1,
+    async (size) => {
+      const check = (at) => `if (req.query.strict && note.owner${at} !== req.user.id) return res.sendStatus(403);\n`;
+      const { checks } = await accessOf(
+        "const { Note } = require('orm');",
+        `(req, res) => { ${GUARD} const note = Note.findById(req.params.id);\n${repeat(size, check)} res.json(note); }`,
+      );
+      return checks.filter(({ isSwitchable }) => isSwitchable).length < size;
+    },
+  ),
 ];
