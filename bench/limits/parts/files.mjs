@@ -335,7 +335,20 @@ const SECRET_LIMITS = [
     edge: secrets.MAX_MARKER_DISTANCE,
     usual: 200,
     isLimited: (size) =>
-      staysVisible(`line = 'mysql -p${"{w}';".padEnd(size - 14, '\n')}line.replace('{w}', '${secretOf(12)}')`),
+      staysVisible(`keep('mysql -p${"{w}');".padEnd(size - 14, '\n')}line.replace('{w}', '${secretOf(12)}')`),
+  },
+  {
+    name: 'Later values of a variable that holds a secret',
+    value: number(secrets.MAX_TEMPLATES - 1),
+    past: 'It may stay unmasked',
+    edge: secrets.MAX_TEMPLATES - 1,
+    usual: 1,
+    isLimited: async (size) => {
+      const { maskSource } = await load('secrets/mask');
+      return maskSource('a.js', `w = '${secretOf(12)}'\n${"w = 'other'\n".repeat(size)}connect(password=w)`).includes(
+        secretOf(12),
+      );
+    },
   },
   {
     name: 'JSON strings, one inside the other, around a secret',

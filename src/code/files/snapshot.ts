@@ -1,5 +1,6 @@
 import { ProbativeError } from '../../core/errors.js';
 import { compareText, sha256 } from '../../core/hash.js';
+import type { Span } from '../../core/secrets/span.js';
 import type { Cache } from '../../store/cache.js';
 import { extensionOf } from '../names/path-parts.js';
 import { COMPILED_CODE, isGenerated, isMedia, mayBeCompiled, readAs, startsAsCompiled } from '../names/source-kinds.js';
@@ -24,6 +25,8 @@ export interface TextFile {
   hasSuppressionMark: boolean;
   /** Decoded, and not masked. */
   read(): string;
+  /** Where the secrets of that text lie, once the engine has read it. */
+  secrets?: readonly Span[];
 }
 
 type Form = 'text' | 'marked' | 'binary' | 'binary script' | 'compiled';
@@ -43,6 +46,7 @@ export class Snapshot {
   private readonly named: ReadonlySet<string>;
   private readonly lockFiles: Set<string>;
   private readonly digests = new Map<string, Digest>();
+  private readonly byPath = new Map<string, TextFile>();
   private readonly texts = new Map<string, string>();
   private readonly maskedLines = new Map<string, string[]>();
 
@@ -140,7 +144,7 @@ export class Snapshot {
   /** The lines as they may be shown. Nothing for a file that is not in the snapshot. */
   lines(path: string): string[] | undefined {
     if (!this.has(path)) return undefined;
-    const lines = this.maskedLines.get(path) ?? splitLines(maskSource(path, this.text(path)));
+    const lines = this.maskedLines.get(path) ?? splitLines(this.masked(path));
     this.maskedLines.set(path, lines);
     return lines;
   }
@@ -167,6 +171,12 @@ export class Snapshot {
       this.texts.set(path, text);
     }
     return text;
+  }
+
+  /** The places that the engine noted hold only for the text that it read. */
+  private masked(path: string): string {
+    const [file, text] = [this.byPath.get(path), this.text(path)];
+    return maskSource(path, text, file?.secrets && sha256(text) === file.hash ? file.secrets : undefined);
   }
 
   /** A file of this size is opened only if it has no ending to go by. */
@@ -204,14 +214,16 @@ export class Snapshot {
     else if (packing) this.skipped.push({ path, reason: packing, loss: 'minified', lines });
     else {
       this.digests.set(path, digest);
-      this.files.push({
+      const file: TextFile = {
         path,
         readAs: path + ending,
         hash,
         lines,
         hasSuppressionMark: form === 'marked',
         read: () => this.read(path, hash),
-      });
+      };
+      this.files.push(file);
+      this.byPath.set(path, file);
     }
     return this.has(path);
   }

@@ -1,6 +1,7 @@
 // Getting every file's summary and IR: from the cache where its content is unchanged, and otherwise by parsing it.
 
 import { existsSync } from 'node:fs';
+import type { Span } from '../../core/secrets/span.js';
 import { threadCount } from '../../core/threads.js';
 import { kindOfSource } from '../names/file-kinds.js';
 import type { EngineCache } from './cache.js';
@@ -16,6 +17,8 @@ export interface SourceFile {
   hash: string;
   /** The decoded text, not masked. */
   read(): string;
+  /** Where the secrets of that text lie. Intake notes them, so that whoever shows the file need not search it again. */
+  secrets?: readonly Span[];
 }
 
 export interface TakenFile {
@@ -43,9 +46,13 @@ export async function takeIn(
 ): Promise<TakenFile[]> {
   const taken: TakenFile[] = [];
   const missing: SourceFile[] = [];
+  const take = (source: SourceFile, summary: SourceSummary, kept?: Uint8Array): void => {
+    source.secrets = summary.secrets;
+    taken.push({ source, summary, ir: irOf(source, kept, cache) });
+  };
   for (const source of sources) {
     const summary = cache.summary(source);
-    if (summary) taken.push({ source, summary, ir: irOf(source, undefined, cache) });
+    if (summary) take(source, summary);
     else missing.push(source);
   }
   let keptBytes = 0;
@@ -54,7 +61,7 @@ export async function takeIn(
       const { source } = batch[index] as Batch[number];
       keptBytes += ir?.length ?? 0;
       const kept = cache.enabled && keptBytes > MAX_KEPT_BYTES ? undefined : ir;
-      taken.push({ source, summary: JSON.parse(summary) as SourceSummary, ir: irOf(source, kept, cache) });
+      take(source, JSON.parse(summary) as SourceSummary, kept);
       cache.putSource(source, summary, ir);
     }
     onProgress?.(taken.length, sources.length);

@@ -19,8 +19,8 @@ export function projectFilesOf(sources: readonly SourceFile[]): ProjectFiles {
       return byBaseName.get(nameOf(ending))?.filter((path) => path === ending || path.endsWith(`/${ending}`)) ?? [];
     },
     read(path) {
-      const text = byPath.get(path)?.read();
-      return text === undefined ? undefined : maskSource(path, text);
+      const source = byPath.get(path);
+      return source && maskSource(path, source.read(), source.secrets);
     },
   };
 }

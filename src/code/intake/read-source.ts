@@ -1,7 +1,7 @@
 // Everything that is done to one file by itself: parsing, masking, lowering and collecting facts. It runs in a worker.
 
 import { maskSpans } from '../../core/redact.js';
-import { mergeSpans, POSSIBLE_SECRET, type SecretMatch } from '../../core/secrets/span.js';
+import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type Span } from '../../core/secrets/span.js';
 import { checkSource } from '../checks/file/check-source.js';
 import { checkConfig, hasConfigChecks } from '../checks/file/config.js';
 import { collectFacts, type FileFacts } from '../inventory/facts.js';
@@ -26,6 +26,8 @@ export interface SourceSummary {
   /** Flaws that its text shows. */
   notices: Notice[];
   settings?: SeenSetting[];
+  /** Where its secrets lie, if they were looked for. */
+  secrets?: Span[];
   /** Absent for a file that holds no code. */
   facts?: FileFacts;
 }
@@ -52,7 +54,8 @@ export async function readSource(file: SourceText, toolkits: Toolkits): Promise<
   const lines = text ? new LineTable(text).line(text.length - 1) : 0;
   const kind = kindOfSource(file);
   // Of any other file, such as a translation catalogue, no text is kept, and the wider search would be most of its cost.
-  const secrets = kind || hasConfigChecks(path) ? maskedSpans(path, text, reported) : [];
+  const isSearched = kind !== undefined || hasConfigChecks(path);
+  const secrets = isSearched ? maskedSpans(path, text, reported) : [];
   const masked = maskSpans(text, secrets);
   let code: Code = { faults: [], notices: [] };
   if (kind) {
@@ -72,6 +75,7 @@ export async function readSource(file: SourceText, toolkits: Toolkits): Promise<
     unreadNames: code.faults.length > 0 ? namesNear(code.faults, masked) : undefined,
     notices: [...secretNotices(path, text, reported), ...config.notices, ...code.notices],
     settings: settings.length > 0 ? settings : undefined,
+    secrets: isSearched ? secrets.map(({ start, end }) => ({ start, end })) : undefined,
     facts: code.facts,
   };
   const rename = kind && secrets.length > 0 ? tokenRenamer(text) : (json: string): string => json;

@@ -1,6 +1,6 @@
 import { findSecrets, maskSpans, secretSpans } from '../../core/redact.js';
 import { passedValues } from '../../core/secrets/passed.js';
-import { leadOf, mergeSpans, type SecretMatch, type TextForm } from '../../core/secrets/span.js';
+import { leadOf, mergeSpans, type SecretMatch, type Span, type TextForm } from '../../core/secrets/span.js';
 import { writtenParts } from '../../core/secrets/values.js';
 import { type FileKind, fileKindOf } from '../names/file-kinds.js';
 import { isSettingsFile } from '../names/paths.js';
@@ -34,8 +34,8 @@ export function maskedSpans(path: string, text: string, reported = secretsIn(pat
 }
 
 /** A file's text with its secrets masked and its line numbers kept. Nothing else is quoted or sent. */
-export function maskSource(path: string, text: string): string {
-  return maskSpans(text, maskedSpans(path, text));
+export function maskSource(path: string, text: string, secrets: readonly Span[] = maskedSpans(path, text)): string {
+  return maskSpans(text, secrets);
 }
 
 function formOf(path: string, kind: FileKind | undefined): TextForm {

@@ -1,6 +1,6 @@
 // A template with values put in, and the way back from it to where those values are written.
 import { MAX_VALUE_CHARACTERS } from './limits.js';
-import { leadOf, type SecretMatch, type Span } from './span.js';
+import { leadOf, mergeSpans, type SecretMatch, type Span } from './span.js';
 import type { View } from './views.js';
 
 /** The span is what lies between the quotes. */
@@ -13,11 +13,15 @@ export interface Filling extends Span {
   value: Span;
 }
 
+/** A value, and the offset in the view at which it starts. */
+export interface PlacedValue extends Span {
+  at: number;
+}
+
 /** The fillings are in order. */
 export function filledView(text: string, template: Template, fillings: readonly Filling[]): View | undefined {
   const { quote } = template;
-  /** Each value, and the offset in the view at which it starts. */
-  const placed: (Span & { at: number })[] = [];
+  const placed: PlacedValue[] = [];
   // Earlier quotes on the line would make it seem that this one ends a string.
   let view = leadOf(text, template.start - quote.length).replace(/["'`]/g, '') + quote;
   let copied = template.start;
@@ -41,14 +45,17 @@ export function assignedView(text: string, name: string, value: Span): View {
   };
 }
 
-function inValues(placed: readonly (Span & { at: number })[], spans: readonly SecretMatch[]): SecretMatch[] {
-  return spans.flatMap((span) =>
-    placed
-      .map(({ start, end, at }) => ({
-        kind: span.kind,
-        start: Math.max(start, start + span.start - at),
-        end: Math.min(end, start + span.end - at),
-      }))
-      .filter(({ start, end }) => start < end),
-  );
+/** The parts of the values, which are in order, that spans of their view cover. */
+export function inValues(placed: readonly PlacedValue[], spans: readonly SecretMatch[]): SecretMatch[] {
+  const parts: SecretMatch[] = [];
+  let first = 0;
+  for (const span of mergeSpans(spans)) {
+    while ((placed[first + 1]?.at ?? Number.POSITIVE_INFINITY) <= span.start) first++;
+    for (let index = first; (placed[index]?.at ?? span.end) < span.end; index++) {
+      const { start, end, at } = placed[index] as PlacedValue;
+      const [from, to] = [Math.max(start, start + span.start - at), Math.min(end, start + span.end - at)];
+      if (from < to) parts.push({ kind: span.kind, start: from, end: to });
+    }
+  }
+  return parts;
 }

@@ -50,6 +50,8 @@ test.each([
   `auth=('admin', '§')`,
   `{"password": "§"}`,
   'amqp://app:§@queue',
+  "'amqp://app:§@' + host",
+  "'amqp://' + user + ':§@queue'",
 ])('where only a password can stand, a plain word is masked, and nothing else: %s', (form) => {
   expect(redactText(planted(form, 'swordfish'))).toBe(planted(form, MASK));
 });

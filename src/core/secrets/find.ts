@@ -1,8 +1,11 @@
 // The one search for secrets, which every part of the product masks by.
 
+import { excerptAround } from './excerpt.js';
 import { formattedViews } from './formatted.js';
+import { heldViews } from './held.js';
 import { MAX_ESCAPE_LEVELS } from './limits.js';
 import { namedValues } from './named.js';
+import { namesIn } from './names.js';
 import { valuesNearNames } from './neighbours.js';
 import { passedValues } from './passed.js';
 import { placedValues } from './placed.js';
@@ -10,7 +13,7 @@ import { replacedViews } from './replaced.js';
 import { findSecrets } from './shapes.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './span.js';
 import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from './values.js';
-import { joinedView, unescapedView } from './views.js';
+import { ESCAPE, JOINT, joinedView, unescapedView, type View } from './views.js';
 
 const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
 const GUTTER = /^(?:[ \t]{0,8}|[\w./-]{1,200}[:-])\d{1,7}[-:\t→|]/gm;
@@ -25,14 +28,37 @@ export function findAll(text: string, form: TextForm): SecretMatch[] {
 }
 
 function inEveryView(text: string, form: TextForm, level: number): SecretMatch[] {
-  const joined = joinedView(text);
-  const unescaped = level < MAX_ESCAPE_LEVELS ? unescapedView(text) : undefined;
+  const unescaped = (part: string): SecretMatch[] =>
+    through(unescapedView(part), (view) => inEveryView(view, form, level + 1));
   return [
-    ...inOneView(text, form),
+    ...apartAndJoined(text, form),
     ...(form === 'text' && NUMBERED_LINES.test(text) ? inOneView(withoutGutter(text), form) : []),
-    ...(joined?.back(inOneView(joined.text, form)) ?? []),
-    ...(unescaped?.back(inEveryView(unescaped.text, form, level + 1)) ?? []),
+    ...(form === 'code' && level > 0 ? [] : inVariables(form === 'text' ? withoutGutter(text) : text)),
+    ...(level < MAX_ESCAPE_LEVELS ? whereChanged(text, form, ESCAPE, unescaped) : []),
   ];
+}
+
+type Search = (text: string) => SecretMatch[];
+
+function through(view: View | undefined, search: Search): SecretMatch[] {
+  return view?.back(search(view.text)) ?? [];
+}
+
+/** In code, a view differs from its text in a few statements, and the rest was searched already. */
+function whereChanged(text: string, form: TextForm, change: RegExp, search: Search): SecretMatch[] {
+  return form === 'code' ? through(excerptAround(text, change), search) : search(text);
+}
+
+function apartAndJoined(text: string, form: TextForm): SecretMatch[] {
+  const joined = (part: string): SecretMatch[] => through(joinedView(part), (view) => inOneView(view, form));
+  return [...inOneView(text, form), ...whereChanged(text, form, JOINT, joined)];
+}
+
+function inVariables(text: string): SecretMatch[] {
+  const search: Search = (whole) =>
+    heldViews(whole).flatMap((view) => through(view, (statements) => apartAndJoined(statements, 'text')));
+  const joined = joinedView(text);
+  return joined ? through(joined, search) : search(text);
 }
 
 /** Tools print a file with a number before each line, which parts a name from a value on the next. Offsets are kept. */
@@ -54,10 +80,11 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
       ? []
       : [{ kind: POSSIBLE_SECRET, start, end }];
   });
+  const names = namesIn(text);
   return writtenParts(text, [
     ...findSecrets(text),
-    ...namedValues(text, form),
-    ...valuesNearNames(text),
+    ...namedValues(text, form, names),
+    ...valuesNearNames(text, names),
     ...placedValues(text),
     ...passed,
     ...endsOfKeys(text),
@@ -66,6 +93,7 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
 
 /** The last lines of a file, or its next page, hold a private key without the line that opens it. */
 function endsOfKeys(text: string): SecretMatch[] {
+  if (!text.includes('-----END')) return [];
   return Array.from(text.matchAll(KEY_END), ({ index }) => {
     let start = index - 1;
     while (start > 0) {

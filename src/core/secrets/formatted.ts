@@ -1,19 +1,14 @@
 // Format strings with their literal arguments put in, so that a secret shows at the place where it lands.
 import { type Filling, filledView, type Template } from './filled.js';
-import { MAX_TEMPLATES, MAX_VALUE_CHARACTERS } from './limits.js';
+import { MAX_VALUE_CHARACTERS } from './limits.js';
 import { literalAt } from './literals.js';
 import { argumentSpans } from './passed.js';
-import { leadOf, matchAt, type Span } from './span.js';
+import { matchAt, type Span } from './span.js';
 import type { View } from './views.js';
 
 /** What stands between a format and the values that fill it. */
 const JOINT = String.raw`(?:%|,|\)?\.(?:format(?:ted|_map)?|(?:safe_)?substitute)\()\s{0,80}`;
 const AFTER_STRING = new RegExp(`("""|'''|["'\`])\\s{0,80}${JOINT}`, 'g');
-const AFTER_NAME = new RegExp(String.raw`\b(\w{1,60})[ \t]{0,8}${JOINT}`, 'g');
-/** A sign that gives a literal to a name, perhaps through `Template(`. */
-const BEFORE_LITERAL = /[=:]>?\s{0,80}(?:[\w.]{0,30}\(\s{0,80})?(?=[a-zA-Z@]{0,2}["'`])/g;
-/** It may be a quoted key, and a type may follow it. */
-const ASSIGNED_NAME = /\b(\w+)["']?(?:: ?[\w&' [\]]{1,30}| string)?[ \t]*:?$/;
 /** As `printf`, Python, Ruby, .NET and Rust write one. */
 const PLACEHOLDER = new RegExp(
   [
@@ -27,7 +22,7 @@ const PLACEHOLDER = new RegExp(
 const ARGUMENT_NAME = /\s{0,80}(?:[:"']?(\w{1,60})["']?[ \t]?(?:=>|=(?!=)|:(?!:))\s{0,80})?/y;
 
 export function formattedViews(text: string): View[] {
-  return [...writtenInPlace(text), ...heldInVariables(text)].flatMap(({ format, valuesAt }) => {
+  return [...writtenInPlace(text)].flatMap(({ format, valuesAt }) => {
     const values = literalArguments(text, valuesAt);
     return values.size > 0 ? (filledView(text, format, fillingsOf(text, format, values)) ?? []) : [];
   });
@@ -47,28 +42,6 @@ function* writtenInPlace(text: string): Generator<Use> {
     const start = startOfString(text, quote, end);
     if (start !== undefined && hasPlaceholder(text, { start, end }))
       yield { format: { start, end, quote }, valuesAt: end + joint.length };
-  }
-}
-
-/** A name means the last few formats that it was given. Above them all, it means the first. */
-function* heldInVariables(text: string): Generator<Use> {
-  const assigned = [...assignedFormats(text)];
-  if (assigned.length === 0) return;
-  const held = new Map(assigned.toReversed().map(({ name, format }) => [name, [format]]));
-  let passed = 0;
-  for (const { 0: whole, 1: used = '', index } of text.matchAll(AFTER_NAME)) {
-    for (let next = assigned[passed]; next && next.format.end < index; next = assigned[++passed])
-      held.set(next.name, [...new Set(held.get(next.name)).add(next.format)].slice(-MAX_TEMPLATES));
-    for (const format of held.get(used) ?? []) yield { format, valuesAt: index + whole.length };
-  }
-}
-
-function* assignedFormats(text: string): Generator<{ name: string; format: Template }> {
-  for (const { 0: sign, index } of text.matchAll(BEFORE_LITERAL)) {
-    const literal = literalAt(text, index + sign.length);
-    if (!literal || !hasPlaceholder(text, literal)) continue;
-    const name = ASSIGNED_NAME.exec(leadOf(text, index))?.[1];
-    if (name) yield { name, format: { ...literal, quote: text.slice(literal.end, literal.after) } };
   }
 }
 

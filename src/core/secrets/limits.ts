@@ -14,7 +14,11 @@ export const MAX_ARGUMENT_DEPTH = 6;
 export const MAX_LEAD_CHARACTERS = 160;
 /** Times that a text was written as a JSON string, one inside the other. */
 export const MAX_ESCAPE_LEVELS = 3;
-/** Templates that one value is tried in: formats of one name, or places of one marker on each side of its call. */
+/** Texts that are tried at one place: values of one name, or places of one marker on each side of its call. */
 export const MAX_TEMPLATES = 6;
 /** Characters between a call that replaces a marker and the template that holds it. */
 export const MAX_MARKER_DISTANCE = 50_000;
+/** Names that a literal is followed through, as in `b = a`. */
+export const MAX_ALIAS_STEPS = 2;
+/** Times as long as its text that a view may grow, when each variable's literal is written in its place. */
+export const MAX_HELD_GROWTH = 4;

@@ -1,7 +1,7 @@
 // Values that follow a name such as `db_password`: in code, settings, command lines, headers, URLs and prose.
 import { MAX_LIST_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
 import { type Literal, literalAt, literalsInBrackets } from './literals.js';
-import { type Name, nextName } from './names.js';
+import type { Name } from './names.js';
 import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
 import { valueInTuple } from './tuples.js';
 import {
@@ -75,9 +75,10 @@ interface Search {
   listedUpTo: number;
 }
 
-export function namedValues(text: string, form: TextForm): SecretMatch[] {
+export function namedValues(text: string, form: TextForm, names: readonly Name[]): SecretMatch[] {
   const search: Search = { text, form, found: [], listedUpTo: 0 };
-  for (let name = nextName(text, 0); name; ) name = nextName(text, Math.max(name.end, readValue(search, name)));
+  let readUpTo = 0;
+  for (const name of names) if (name.end > readUpTo) readUpTo = readValue(search, name);
   return search.found;
 }
 
@@ -226,7 +227,7 @@ function readList(search: Search, name: Name, open: number): void {
   search.listedUpTo = end;
   const isPair =
     /(?:auth|cred\w*)$/i.test(name.written) &&
-    /^[([][^()[\]{},]*,\s*b?(["'])[^\n]*\1\s*[)\]]$/.test(text.slice(open, end));
+    /^[([][^()[\]{},]*,\s*b?(["'])[^\n]*\1,?\s*[)\]]$/.test(text.slice(open, end));
   for (const literal of literals) {
     if (/^\s?(?::|=>)/.test(text.slice(literal.after, literal.after + 3))) continue;
     if (isPair && literal === literals.at(-1)) take(search, { ...name, kind: 'password' }, literal, 'assigned');

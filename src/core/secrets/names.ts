@@ -62,8 +62,15 @@ function kindOfWords(words: string): NameKind | undefined {
   return KEY.test(stem) ? 'key' : undefined;
 }
 
+/** The names that may be given a secret, in order. */
+export function namesIn(text: string): Name[] {
+  const names: Name[] = [];
+  for (let name = nextName(text, 0); name; name = nextName(text, name.end)) names.push(name);
+  return names;
+}
+
 /** The first name from the offset on that may be given a secret. */
-export function nextName(text: string, from: number): Name | undefined {
+function nextName(text: string, from: number): Name | undefined {
   WORD.lastIndex = from;
   for (let hit = WORD.exec(text); hit; hit = WORD.exec(text)) {
     if (hit[1]) return { start: hit.index, end: WORD.lastIndex, written: hit[1], kind: 'password' };

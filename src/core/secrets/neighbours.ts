@@ -1,5 +1,5 @@
 // However code ties them, a literal that looks like a secret and shares its line with a secret's name is taken for one.
-import { nextName } from './names.js';
+import type { Name } from './names.js';
 import { leadOf, POSSIBLE_SECRET, type SecretMatch } from './span.js';
 import { isMixed, looksRandom, standsForValue } from './values.js';
 
@@ -14,10 +14,10 @@ const LITERAL = new RegExp(
 const OF_ANOTHER_NAME = /(\w{1,40})["']?(?::| ?=>?) ?["'`]$/;
 const ALGORITHM = /sha-?\d|md[245]|aes|rsa|pbe|pbkdf|ripemd|25519|secp|curve|chacha|base\d|float|iso\d/i;
 
-export function valuesNearNames(text: string): SecretMatch[] {
+export function valuesNearNames(text: string, names: readonly Name[]): SecretMatch[] {
   const found: SecretMatch[] = [];
   let readUpTo = 0;
-  for (let name = nextName(text, 0); name; name = nextName(text, name.end)) {
+  for (const name of names) {
     if (name.kind === 'key') continue;
     const from = Math.max(readUpTo - CHARACTERS_AFTER, name.start - leadOf(text, name.start).length);
     const [rest = ''] = text.slice(name.end, name.end + CHARACTERS_AFTER).split('\n', 1);

@@ -39,7 +39,7 @@ const TAKERS: [string, number[], PassedValue['kind']][] = [
     'password',
   ],
   [
-    String.raw`generate_password_hash|make_password|password_hash|hashpw|bcrypt\.hash(?:Sync)?|[eE]ncoder(?:\(\))?\.encode|\.password`,
+    String.raw`generate_password_hash|make_password|password_hash|hashpw|bcrypt\.hash(?:Sync)?|[eE]ncoder(?:\(\))?\.encode|\.password|[bB]earer_?[aA]uth`,
     [0],
     'password',
   ],
@@ -47,7 +47,7 @@ const TAKERS: [string, number[], PassedValue['kind']][] = [
 /** It starts at the bracket and looks back, since trying every name at every offset is many times slower. */
 const CALL = new RegExp(`\\((?<=(?:${TAKERS.map(([callee]) => `(${callee})`).join('|')})\\()`, 'g');
 const LITERAL =
-  /^\s*(?:key\s?=\s?)?(?:\[\]byte\(|Buffer\.from\(|new Key\(|Encoding\.\w+\.GetBytes\(|b)?(["'])((?:(?!\1)[^\\\n]|\\.)+)\1(?:\s*$|[).,])/d;
+  /^\s*(?:key\s?=\s?)?(?:\[\]byte\(|Buffer\.from\(|new Key\(|Some\(|Encoding\.\w+\.GetBytes\(|b)?(["'])((?:(?!\1)[^\\\n]|\\.)+)\1(?:\s*$|[).,])/d;
 
 export function passedValues(text: string): PassedValue[] {
   const values: PassedValue[] = [];

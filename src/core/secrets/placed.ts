@@ -7,6 +7,8 @@ import { isMixed, looksRandom, standsForValue } from './values.js';
 interface Place {
   /** Its first group that matched is the secret. Every repeat is bounded, so a scan is linear. */
   pattern: RegExp;
+  /** A quick test that every text with a match passes. Places that share one run it once. */
+  needs?: RegExp;
   holds?(value: string): boolean;
   kind?: string;
 }
@@ -17,8 +19,11 @@ const place = (source: string, flags = ''): RegExp => new RegExp(source, `dg${fl
 const GAP = String.raw`(?:[ \t]{1,8}(?:\\\n[ \t]{0,40})?|["'],\s{0,40}(?=["']))`;
 const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'\x60\\]{1,200}))`;
 const UP_TO_OPTION = String.raw`\b(?:[^\n|;]|\\\n){0,300}?[\s"']`;
+const AN_OPTION = /-(?<=[\s"']-)[a-zA-Z-]/;
+const A_PHRASE = /pass:/;
 const option = (programs: string, letter: string, gap = `${GAP}?`): Place => ({
   pattern: place(String.raw`\b(?:${programs})${UP_TO_OPTION}-${letter}${gap}${ARGUMENT}`),
+  needs: AN_OPTION,
 });
 const HEADER_JOINT = String.raw`["']?\]?[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}`;
 const TO_END_OF_HEADER = String.raw`(?:[^\n\r"'\x60\\]|(?<==)"[^\s"\\][^"\n\\]{0,400}"){1,${MAX_VALUE_CHARACTERS}}`;
@@ -35,14 +40,19 @@ const PLACES: Place[] = [
   option('keytool', 'new', GAP),
   // An option with one dash that names a secret. OpenSSL's may say where the secret is kept instead.
   {
+    needs: AN_OPTION,
     pattern: place(
       String.raw`[\s"']-(?:[a-z][\w-]{0,20})?(?:(?<!by)pass(?:word|wd|phrase)?|pwd?|secret|token)${GAP}${ARGUMENT}`,
       'i',
     ),
     holds: (value) => !AFTER_OPTION.test(value) && !/^[\s+.,)]|^(?:pass|env|file|fd):|^stdin$/.test(value),
   },
-  { pattern: place(String.raw`-\w{1,20}(?:=|${GAP})(?:"pass:([^"\n]{1,200})"|'pass:([^'\n]{1,200})')`) },
   {
+    needs: A_PHRASE,
+    pattern: place(String.raw`-\w{1,20}(?:=|${GAP})(?:"pass:([^"\n]{1,200})"|'pass:([^'\n]{1,200})')`),
+  },
+  {
+    needs: A_PHRASE,
     pattern: place(String.raw`-\w{1,20}(?:=|${GAP})pass:${ARGUMENT}`),
     holds: (value) => !/^[\s+.,)]/.test(value),
   },
@@ -55,6 +65,7 @@ const PLACES: Place[] = [
   option('gh["\', ]{1,4}secret', '(?:b|-body)', `(?:=|${GAP})`),
   { pattern: place(String.raw`--from-literal(?:=|${GAP})["']?[\w.-]{1,80}=${ARGUMENT}`) },
   {
+    needs: /vault|bao|net user|unlock|ngrok|AUTH/,
     pattern: place(
       String.raw`\b(?:(?:vault|bao)${GAP}["']?(?:login|(?:operator )?unseal)|net user [^\s/]{1,80}|bw unlock|ngrok (?:config add-)?authtoken|AUTH(?: [a-z][\w-]{0,40}(?= ))?)${GAP}(?!\/)${ARGUMENT}`,
     ),
@@ -63,23 +74,27 @@ const PLACES: Place[] = [
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
   {
+    needs: /(?:[kK]|code)["']? ?[=:]/,
     pattern: place(String.raw`\b(?:[as]k|[AS]K|tk|(?<=[?&])code)["']? ?[=:] ?["']?([\w+=-]{12,200})`),
     holds: looksRandom,
   },
   // Oracle's `user/password@host`.
   {
+    needs: /@(?<=\/[^\s/@]{5,100}@)/,
     pattern: place(String.raw`["' :][\w$#]{1,40}\/([^\s\/@"'\x60]{5,100})@[\w\/(]`),
     holds: (value) => isMixed(value) && !/^[a-z\d]+[-.]/.test(value),
   },
   // A line of `.pgpass`, and an account that is noted with its password.
   { pattern: place(String.raw`:(?:5432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\x60\\]{1,200})`), holds: isKeyLike },
   {
+    needs: / (?:admin|root) ?[:/]/,
     pattern: place(String.raw`(?:#|\/\/|login:?) (?:admin|root)(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`),
     holds: isKeyLike,
   },
   { pattern: place(String.raw`%3[Dd](?<=(?:passw(?:or)?d|pwd|secret|token|key)...)((?:(?!%26)[\w%.~-]){3,400})`) },
-  { pattern: place(String.raw`[\s"']-p([^\s"'\x60\\]{8,200})`), holds: looksRandom },
+  { needs: AN_OPTION, pattern: place(String.raw`[\s"']-p([^\s"'\x60\\]{8,200})`), holds: looksRandom },
   {
+    needs: AN_OPTION,
     pattern: place(
       String.raw`[\s"'](?:-[a-zA-Z]{0,4}[uU]|-a|--(?:proxy-)?user|--auth)(?:=|${GAP})?(?:"[^\s:"]{0,80}[:%]([^"\n]{1,200})"|'[^\s:']{0,80}[:%]([^'\n]{1,200})'|[\w.@$\\{}-]{0,80}[:%]([^\s"'\x60\\]{1,200}))`,
     ),
@@ -88,6 +103,7 @@ const PLACES: Place[] = [
   },
   { pattern: place(String.raw`\bhtpasswd -\w{0,4}b\w{0,4} (?:[^\s"']{1,200} ){1,2}${ARGUMENT}`) },
   {
+    needs: /sudo|passwd|-stdin|-token|kinit/,
     pattern: place(
       String.raw`\b(?:echo|printf) (?:-n )?${ARGUMENT} ?\|[^\n|]{0,120}?(?:sudo -S|passwd|-stdin|--with-token|kinit)`,
     ),
@@ -101,7 +117,7 @@ const PLACES: Place[] = [
   // A password may hold what a URL reserves. A port and a path with an `@` in it are none.
   {
     pattern: place(
-      String.raw`:\/\/[^\s:/"'\x60\\]{0,80}:(?!\d{1,5}[/?,]|[$#]?\{\w{1,40}\}\/)((?:(?!:\/\/)[^\s"'\x60\\]){1,200})(?<!\/)@(?=[\w[{$%/#])`,
+      String.raw`:\/\/[^\s:/"'\x60\\]{0,80}:(?!\d{1,5}[/?,]|[$#]?\{\w{1,40}\}\/)((?:(?!:\/\/)[^\s"'\x60\\]){1,200})(?<!\/)@(?=[\w[{$%/#]|["'\x60] ?[+.])`,
     ),
   },
   { pattern: place(String.raw`:\/\/([\w.~%-]{16,200})(?::[\w-]{0,20})?@`), holds: looksRandom },
@@ -111,22 +127,31 @@ const PLACES: Place[] = [
     pattern: place(String.raw`[?&;](?:key|sig|signature|sid|[a-z]{0,8}sess(?:ion)?_?id)=([\w.~%+/-]{8,2000})`, 'i'),
     holds: isKeyLike,
   },
-  { pattern: place(String.raw`[\w}]:([^\s"'\x60\\:]{1,200})@(?:(?:tcp|unix)\(|\/\w)`) },
+  { needs: /@(?:tcp|unix|\/)/, pattern: place(String.raw`[\w}]:([^\s"'\x60\\:]{1,200})@(?:(?:tcp|unix)\(|\/\w)`) },
   {
+    needs: /oracle|sqlplus|pdp /,
     pattern: place(
       String.raw`\b(?:jdbc:oracle:\w{3,4}:|(?:sqlplus|expdp|impdp) (?:-\w )?)\w{1,40}\/([^\s'"\\]{1,200}(?=@)|[^\s'"\\]{1,200})`,
     ),
   },
   {
     kind: 'webhook-url',
+    needs: /hook|ifttt/,
     pattern: place(
       String.raw`(?:hooks\.slack\.com\/(?:services|workflows|triggers)|discord(?:app)?\.com\/api\/(?:v\d{1,2}\/)?webhooks|office(?:365)?\.com\/webhook(?:b2)?|\/bot\/v2\/hook|hooks\.zapier\.com\/hooks\/catch|maker\.ifttt\.com\/[\w/]{1,80}\/key)\/([\w@/-]{8,400})`,
     ),
     holds: isKeyLike,
   },
   { pattern: place(String.raw`(?:hooks?|hc-ping)\b[\w./-]{0,80}?\/([\w-]{20,200})`, 'i'), holds: looksRandom },
-  { kind: 'telegram-token', pattern: place(String.raw`\d{8}:(AA[\w-]{30,40})|\/bot\d{6,12}:([\w-]{8,80})`) },
-  { pattern: place(String.raw`\b(?:SK|key-)([a-f0-9]{32})\b|\b([a-f0-9]{32})-us\d{1,2}\b`) },
+  {
+    kind: 'telegram-token',
+    needs: /:AA|\/bot/,
+    pattern: place(String.raw`\d{8}:(AA[\w-]{30,40})|\/bot\d{6,12}:([\w-]{8,80})`),
+  },
+  {
+    needs: /SK[a-f\d]|key-|-us\d/,
+    pattern: place(String.raw`\b(?:SK|key-)([a-f0-9]{32})\b|\b([a-f0-9]{32})-us\d{1,2}\b`),
+  },
 
   {
     kind: 'authorization-header',
@@ -148,6 +173,7 @@ const PLACES: Place[] = [
   },
   {
     kind: 'card-number',
+    needs: /\d{4}[ -]?\d{4}/,
     pattern: place(
       String.raw`\b(?<![.-])([2-6]\d{3}(?:\d{9,15}|([ -])\d{4,6}\2\d{4,5}(?:\2\d{4})?(?:\2\d{3}(?![ -]?\d))??))\b(?![.-]\d)`,
     ),
@@ -155,17 +181,26 @@ const PLACES: Place[] = [
   },
 ];
 
+/** In `'-p ' . $word . ' ssh'`, what seems quoted is code. */
+const BETWEEN_STRINGS = /^(?: [+.]|,) \S.*(?: [+.]|,) $/;
+const QUICK_TESTS = [...new Set(PLACES.flatMap(({ needs }) => needs ?? []))];
+
 const KEY_FILE = /-----BEGIN [A-Z\d ]{0,20}PRIVATE KEY(?: BLOCK)?-----(.{0,16000}?)(?=-----(?:END|BEGIN)|$)/dgs;
 const KEY_LINE =
   /(?<!\\)[A-Za-z0-9+/]{16,}={0,2}|(?<=\\[rn])[A-Za-z0-9+/]{16,}={0,2}|(?<!\\)[A-Za-z0-9+/]{2,15}={1,2}/g;
 
 export function placedValues(text: string): SecretMatch[] {
   const found: SecretMatch[] = [];
-  for (const { pattern, holds, kind = POSSIBLE_SECRET } of PLACES) {
-    for (const match of text.matchAll(pattern)) {
+  const passed = new Set(QUICK_TESTS.filter((test) => test.test(text)));
+  for (const { pattern, needs, holds, kind = POSSIBLE_SECRET } of PLACES) {
+    if (needs && !passed.has(needs)) continue;
+    // `matchAll` would copy the pattern, which for a short text costs more than the search.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const [start, end] = match.indices?.find((span, group) => group > 0 && span !== undefined) ?? [0, 0];
       const value = text.slice(start, end);
-      if (!standsForValue(value) && (holds?.(value) ?? true)) found.push({ kind, start, end });
+      if (standsForValue(value) || BETWEEN_STRINGS.test(value)) continue;
+      if (holds?.(value) ?? true) found.push({ kind, start, end });
     }
   }
   // A key's lines may be quoted, numbered or commented out, and an encrypted one has headers.

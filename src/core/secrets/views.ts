@@ -7,15 +7,16 @@ export interface View {
   back(spans: readonly SecretMatch[]): SecretMatch[];
 }
 
+export const ESCAPE = /\\["'/nrtu]/g;
 const ESCAPE_OR_QUOTE = /\\(?:u[\da-fA-F]{4}|["'\\/nrt])|"/g;
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-/** Between two literals that make one text: `"a" + "b"`, `'a' . 'b'`, `"a" "b"`. */
-const JOINT =
-  /["'`](?<!(?:[(,[{]|[=(,+] )["'`])(?:\s{0,80}(?:[+.]|\|\||<<)\s{0,80}|[ \t]{0,8}\\?\r?\n\s{0,80}| )[bfr]?["'`](?=[^\s,)\]};])/g;
+/** Between two literals that make one text: `"a" + "b"`, `'a' . 'b'`, `"a" "b"`. A user's name may stand there, before `":password"`. */
+export const JOINT =
+  /["'`](?<!(?:[(,[{]|[=(,+] )["'`])(?:\s{0,80}(?:[+.]|\|\||<<)\s{0,80}|(?:[ \t]{0,8}\\?\r?\n\s{0,80}| )(?!`)| ?[+.] ?[$\w.>-]{1,60} ?[+.] ?(?=["']:))[bfr]?["'`](?=[^\s,)\]};])/g;
 
 /** What the text's strings say once JSON's escapes are undone. Each is on a line of its own, so no span joins two. */
 export function unescapedView(text: string): View | undefined {
-  if (!/\\["'/nrtu]/.test(text)) return undefined;
+  if (text.search(ESCAPE) < 0) return undefined;
   const view = viewOf(text, ESCAPE_OR_QUOTE, (written) => {
     const letter = written.charAt(1);
     if (letter === 'u') return String.fromCharCode(Number.parseInt(written.slice(2), 16));
