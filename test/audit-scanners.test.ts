@@ -42,6 +42,7 @@ describe("other scanners' results", () => {
       { line: 5, origin: 'other', cwe: 407, severity: 'low', evidence: [{ quote: 'sortSlowly();' }] },
     ]);
     expect(places(report.rejected)).toEqual(['invented.js:1', 'my app.js:99', 'my app.js:1', '../outside.js:1']);
+    expect(report.rejected[2]?.message).toBe('Saw never written');
   });
 
   it('never show a secret that only the other scanner knows, and still verify', async () => {

@@ -11,6 +11,7 @@ export interface Rejection {
   origin: string;
   /** A reviewer's own. */
   title?: string;
+  /** The finder's words, by which a reader can still judge the claim. */
   message?: string;
   /** Absent if the claim named no place. */
   file?: string;
@@ -65,7 +66,8 @@ export function verify(claims: readonly Claim[], verdicts: readonly SinkVerdict[
     const reason = faultOf(claim);
     if (reason === undefined) accepted.push(claim);
     else {
-      rejections.push({ rule: claim.rule, origin: claim.origin, file: claim.file, line: claim.line, reason });
+      const { rule, origin, file, line, message } = claim;
+      rejections.push({ rule, origin, ...(message && { message }), file, line, reason });
       doubted.set(claim.sink_id, reason);
     }
   }
