@@ -120,6 +120,14 @@ export function admit(
     }),
   );
 
+  const upheld = [...own, ...marked.filter(({ id }) => confirmed.has(id))];
+  const judged = verdicts.map(judgedBy(upheld, standing.kept('safe_sink')));
+  const judgedById = new Map(judged.map((sink) => [sink.id, sink]));
+  for (const { id, sinkId } of standing.kept('safe_sink')) {
+    const sink = judgedById.get(sinkId);
+    if (!sink?.opinion) late.set(id, sink ? `that sink is now ${sink.verdict}` : 'that sink is no longer listed');
+  }
+
   const replaced = replacedTries(standing);
   const fateOf = (entry: Entry): Fate => {
     const reason = late.get(entry.id);
@@ -143,11 +151,10 @@ export function admit(
       ...(successor && { replaced_by: successor }),
     };
   });
-  const upheld = [...own, ...marked.filter(({ id }) => confirmed.has(id))];
   return {
     ...before,
     map,
-    verdicts: verdicts.map(judgedBy(upheld, standing.kept('safe_sink'))),
+    verdicts: judged,
     findings: [...marked, ...own].map(withMerged(reviewed, ledger)).sort(compareFindings),
     rejections: [
       ...before.rejections,
