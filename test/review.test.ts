@@ -762,6 +762,42 @@ describe('a fix is not proved', () => {
     expect(await checkFix(store, id, finding)).toMatchObject({ holds: true });
   });
 
+  it('by giving the input to another argument, or to an unknown call beside the sink', async () => {
+    const { path, store, id, submit, report } = await started(app('sql + more', "run('select ' + req.query.a)"));
+    await submit({ rules });
+    const finding = (await report()).findings[0]!.id;
+    const checked = async (call: string) => {
+      writeFiles(path, app('sql + more', call));
+      return checkFix(store, id, finding);
+    };
+    const doubt = (words: string) => ({ status: 'unproven', reason: expect.stringContaining(words) });
+    expect(await checked("run('select ', req.query.a)")).toMatchObject(doubt('another argument'));
+    expect(await checked("run('begin'); require('acme').go(req.query.a)")).toMatchObject(doubt('has no model'));
+    expect(await checked("run('select ', 1)")).toMatchObject({ holds: true });
+  });
+
+  it('by editing a value that a taught sink reads', async () => {
+    const files = (call: string, { mode = 'a', tail = "''", other = '1' } = {}) => ({
+      'settings.js': `module.exports = { mode: '${mode}', other: ${other} };`,
+      'app.js': `${app('sql + SUFFIX + state.tail', call)['app.js']}${lines(
+        "const { mode } = require('./settings');",
+        "const SUFFIX = ' ' + mode;",
+        `const state = { tail: ${tail} };`,
+      )}`,
+    });
+    const { path, store, id, submit, report } = await started(files("run('select ' + req.query.a)"));
+    await submit({ rules });
+    const finding = (await report()).findings[0]!.id;
+    const checked = async (...edit: Parameters<typeof files>) => {
+      writeFiles(path, files(...edit));
+      return (await checkFix(store, id, finding)).status;
+    };
+    expect(await checked("run('select 1')", { tail: 'process.argv[2]' })).toBe('unproven');
+    expect(await checked("run('select 1')", { mode: 'b' })).toBe('unproven');
+    expect(await checked("state.tail = req.query.a; run('select ')")).toBe('unproven');
+    expect(await checked("const { b } = req.query;\n  run('select 1')", { other: '2' })).toBe('fixed');
+  });
+
   it('in a comparison either, or once the rule that found the flaw is gone', async () => {
     const [path, store] = [scratchFolder({ ...FLAWED, 'probative-rules.yaml': JSON.stringify(rules) }), scratchStore()];
     const audit = async (options = {}) => (await auditProject(store, { path, ...options })).report;
@@ -789,6 +825,18 @@ describe('a fix is not proved', () => {
     writeFiles(path, app('sql', "eval('1')"));
     expect(await checkFix(store, id, finding)).toMatchObject({ reason: expect.stringContaining('not the flaw of') });
   });
+});
+
+it('rejects the opinion that a sink is safe once a finding reaches it', async () => {
+  const files = { 'app.js': lines("require('acme').listen((job) => {", '  eval(job.text);', '});') };
+  const { at, submit, report } = await started(files);
+  const sink = (await report()).sinks[0]!.id;
+  await submit({ safe_sinks: [{ sink_id: sink, reason: 'Only we send jobs.', evidence: [at('app.js', 1)] }] });
+  expect((await report()).review?.claims).toMatchObject([{ status: 'kept' }]);
+  await submit({ findings: [{ ...flaw(at('app.js', 2)), cwe: 94, sink_id: sink }] });
+  expect((await report()).rejected).toMatchObject([
+    { reason: 'that sink is now reached', message: 'Only we send jobs.' },
+  ]);
 });
 
 it("keeps a rejected claim's words in the report, less any secret", async () => {

@@ -127,9 +127,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const base = plan.base && (await auditBase(plan.base, plan, services));
   const unread = await unreadDigests({ snapshot, codebase, outcome });
   const taught =
-    goal === 'audit'
-      ? taughtRecordOf(policy, outcome.map.sink_inventory, snapshot, opened.codebase.callGraph())
-      : undefined;
+    goal === 'audit' ? taughtRecordOf(policy, outcome.map.sink_inventory, snapshot, opened.codebase) : undefined;
   // No rule that is not committed has a say in what a comparison takes to be as it was.
   const judged = await applyPolicy(plan, scope, { ...opened, outcome, unread, taught }, base);
   if (goal === 'audit') warnings.push(...judged.warnings, ...idleWarnings(plan, codebase, outcome.findings));
@@ -208,7 +206,7 @@ async function auditBase(tree: Tree, plan: Plan, services: Services): Promise<Ex
   const { snapshot, codebase } = await openTree(tree, plan, { ...services, log });
   const worked = await orchestrate({ goal: 'audit', snapshot, codebase, log });
   services.log('base', { commit: tree.commit, findings: worked.outcome.findings.length });
-  const taught = taughtRecordOf(plan.policy, worked.outcome.map.sink_inventory, snapshot, codebase.callGraph());
+  const taught = taughtRecordOf(plan.policy, worked.outcome.map.sink_inventory, snapshot, codebase);
   return { snapshot, ...worked, taught };
 }
 

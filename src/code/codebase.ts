@@ -15,11 +15,13 @@ import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
 import type { Analysis, CallGraph, SettingVerdict } from './results.js';
 import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
+import { variableArgumentsOf } from './verdicts/call-arguments.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
 import { type IdleRule, idleRoutingRules, idleRules } from './verdicts/idle-rules.js';
 import { blindSpotsOf, type ListedSink, listSinks, sinkAt } from './verdicts/listing.js';
 import { MergedRecords } from './verdicts/merged.js';
+import { sharedValueFinder } from './verdicts/shared-values.js';
 import { unmodelledCallsOf } from './verdicts/unmodelled-calls.js';
 
 export type { OnStage, SourceFile };
@@ -146,6 +148,15 @@ export class Codebase {
 
   unmodelledCalls(): Record<string, string[]> {
     return unmodelledCallsOf(this.records, this.project.files);
+  }
+
+  variableArguments(sink: Sink): (string | number)[][] {
+    return variableArgumentsOf(sink, this.project.files.get(sink.file));
+  }
+
+  /** It reads every file, so ask once. */
+  sharedValueFinder(): ReturnType<typeof sharedValueFinder> {
+    return sharedValueFinder(this.project.files);
   }
 
   /** The user's rules, for the languages that are here, that the analysis never had a use for. */

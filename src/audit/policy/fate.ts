@@ -163,11 +163,15 @@ class FateJudge {
     if (restsOn && (before?.uncommitted.some((rule) => !after?.uncommitted.includes(rule)) ?? true))
       return notSought('a taught rule that the earlier audit had is gone or changed');
     const called = before?.sinks.find(({ ids }) => ids.includes(sinkId));
-    if (!called || after?.sinks.some(({ name, digest }) => name === called.name && digest === called.digest))
-      return undefined;
-    return undecided(
-      `a rule makes ${called.name} a sink, and that function has changed, so the flaw may now lie inside it`,
-    );
+    if (!called) return undefined;
+    const now = after?.sinks.find(({ name }) => name === called.name);
+    const lead = `a rule makes ${called.name} a sink, and`;
+    if (now?.digest !== called.digest)
+      return undecided(`${lead} that function or a value that it reads has changed, so the flaw may now lie inside it`);
+    const others = new Set(called.wider_calls.flatMap(({ id, digest }) => (id === sinkId ? [] : digest)));
+    const wider = now.wider_calls.find(({ digest }) => !others.has(digest));
+    const call = wider && this.later.sinks.find(({ id }) => id === wider.id);
+    return call && undecided(`${lead} says nothing of another argument, in which ${placeOf(call)} may pass the input`);
   }
 
   private bySink(finding: KnownFinding, sink: KnownSink): Fate | undefined {
@@ -188,7 +192,8 @@ class FateJudge {
       if (doubts(after) > doubts(before)) return undecided(`a value that is not known to be safe now gets to ${place}`);
       return this.replaced(finding) ?? this.hiddenCall(finding) ?? this.swapped(finding);
     }
-    if (after.length >= before.length) return undefined;
+    // A harmless call may be left where the sink was, while the input goes to a new one.
+    if (after.length >= before.length) return this.swapped(finding);
     const arrival = this.arrivals.get(sink.category);
     if (arrival) return undecided(`its sink may have moved to ${placeOf(arrival)}, which is undecided`);
     const standing = linesQuotedAs(finding.quote, this.linesOf(finding.file) ?? []);

@@ -45,8 +45,16 @@ export type KnownSetting = SettingVerdict & { function: string };
 export interface TaughtRecord {
   /** A digest of each rule that nobody has committed. */
   uncommitted: string[];
-  /** The project's functions that a rule makes a sink: a digest of their code, and the sinks that call them. */
-  sinks: { name: string; digest: string; ids: string[] }[];
+  /** The project's functions that a rule makes a sink. */
+  sinks: {
+    name: string;
+    /** Of its code, and of the values that it reads. */
+    digest: string;
+    /** The sinks that call it. */
+    ids: string[];
+    /** Those that pass more than a literal in an argument that no rule names, each with a digest of its function. */
+    wider_calls: { id: string; digest: string }[];
+  }[];
 }
 
 export interface AuditReport {

@@ -86,7 +86,14 @@ export const baselineSchema = savedReportSchema.extend({
   taught: z
     .object({
       uncommitted: listOf(z.string()),
-      sinks: listOf(z.object({ name: z.string(), digest: z.string(), ids: listOf(z.string()) })),
+      sinks: listOf(
+        z.object({
+          name: z.string(),
+          digest: z.string(),
+          ids: listOf(z.string()),
+          wider_calls: listOf(z.object({ id: z.string(), digest: z.string() })).default([]),
+        }),
+      ),
     })
     .optional(),
   settings: listOf(

@@ -1,13 +1,17 @@
 // What a later comparison must know of the project's own rules. A rule that makes one of the project's functions a sink
 // says which argument is dangerous in that function as it was written. After an edit there, the flaw may lie inside it.
+// Nor does the rule say that the other arguments are harmless.
+import type { Codebase } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
 import type { Sink } from '../../code/project-map.js';
 import type { CallGraph, FunctionNode } from '../../code/results.js';
 import { canonicalJson, compareText, sha256 } from '../../core/hash.js';
+import { fieldsOf } from '../../core/json.js';
 import { groupBy } from '../../core/lists.js';
 import type { Policy } from '../policy/policy.js';
 import type { TaughtRecord } from '../report/report.js';
 import { symbolsOf } from './matches.js';
+import type { TaughtRule } from './rules-file.js';
 
 const DIGEST_LENGTH = 16;
 
@@ -16,42 +20,63 @@ export function taughtRecordOf(
   { rules, pendingRules }: Pick<Policy, 'rules' | 'pendingRules'>,
   inventory: readonly Sink[],
   snapshot: Snapshot,
-  graph: CallGraph,
+  codebase: Codebase,
 ): TaughtRecord | undefined {
   const inForce = rules.user.flatMap(({ file }) => file.sinks.map((rule) => ({ section: 'sinks', rule })));
-  const symbols = [...inForce, ...pendingRules].filter(({ section }) => section === 'sinks').flatMap(symbolsOf);
+  const sinkRules = [...inForce, ...pendingRules].filter(({ section }) => section === 'sinks');
+  const named = sinkRules.flatMap((rule) =>
+    namesOfSinks(rule, inventory).map((name) => ({ name, argument: fieldsOf(rule.rule).argument ?? 0 })),
+  );
+  const graph = codebase.callGraph();
+  const functions = named.length > 0 ? snapshot.files.flatMap(({ path }) => graph.functionsIn(path).slice(1)) : [];
+  const definitions = groupBy(functions, ({ name }) => lastName(name));
+  const calls = groupBy(inventory, ({ sink_symbol: symbol }) => lastName(symbol));
+  const textOf = (node?: FunctionNode): string =>
+    node ? (snapshot.lines(node.file) ?? []).slice(node.line - 1, node.end_line).join('\n') : '';
+  let valuesReadBy: ReturnType<Codebase['sharedValueFinder']> | undefined;
+
+  const sinks = [...groupBy(named, ({ name }) => name)].flatMap(([name, ofRules]) => {
+    const defined = definitions.get(name);
+    if (!defined) return [];
+    const run = withCallees(defined, graph);
+    valuesReadBy ??= codebase.sharedValueFinder();
+    // A setter that gains a caller may gain input.
+    const values = valuesReadBy(run.map(({ id }) => id)).map(({ code, writer }) =>
+      writer && !run.some(({ id }) => id === writer) ? `${code} ${graph.node(writer)?.callers.length}` : code,
+    );
+    const judged = new Set(ofRules.flatMap(({ argument }) => argument));
+    const own = calls.get(name) ?? [];
+    const wider = own.filter((sink) =>
+      codebase.variableArguments(sink).some((names) => !names.some((each) => judged.has(each))),
+    );
+    return {
+      name,
+      digest: digestOf([...run.map(textOf), ...values].sort(compareText)),
+      ids: own.map(({ id }) => id),
+      wider_calls: wider.map(({ id, file, line }) => ({ id, digest: digestOf(textOf(graph.functionAt(file, line))) })),
+    };
+  });
+  const uncommitted = pendingRules.map(digestOf);
+  return uncommitted.length + sinks.length > 0 ? { uncommitted, sinks } : undefined;
+}
+
+function namesOfSinks(rule: TaughtRule, inventory: readonly Sink[]): string[] {
+  const symbols = symbolsOf(rule);
   const owners = symbols.filter((symbol) => symbol.endsWith('*')).map(lastName);
   const ofOwners = inventory
     .map(({ sink_symbol: symbol }) => symbol)
     .filter((symbol) => owners.some((owner) => symbol.includes(owner)));
-  const names = [...new Set([...symbols, ...ofOwners].map(lastName))];
-  const functions = names.length > 0 ? snapshot.files.flatMap(({ path }) => graph.functionsIn(path).slice(1)) : [];
-  const definitions = groupBy(functions, ({ name }) => lastName(name));
-  const calls = groupBy(inventory, ({ sink_symbol: symbol }) => lastName(symbol));
-  const sinks = names.flatMap((name) => {
-    const defined = definitions.get(name);
-    if (!defined) return [];
-    return { name, digest: digestOfCode(defined, snapshot, graph), ids: (calls.get(name) ?? []).map(({ id }) => id) };
-  });
-  const uncommitted = pendingRules.map(digestOf);
-  return uncommitted.length + sinks.length > 0 ? { uncommitted, sinks } : undefined;
+  return [...new Set([...symbols, ...ofOwners].map(lastName))];
 }
 
 function lastName(symbol: string): string {
   return symbol.match(/[\p{L}\p{N}_]+/gu)?.at(-1) ?? '';
 }
 
-/** Of the masked text of these functions, and of all that they call. */
-function digestOfCode(functions: readonly FunctionNode[], snapshot: Snapshot, graph: CallGraph): string {
+function withCallees(functions: readonly FunctionNode[], graph: CallGraph): FunctionNode[] {
   const ids = new Set(functions.map(({ id }) => id));
-  const texts: string[] = [];
-  for (const id of ids) {
-    const node = graph.node(id);
-    if (!node) continue;
-    for (const callee of node.callees) ids.add(callee);
-    texts.push((snapshot.lines(node.file) ?? []).slice(node.line - 1, node.end_line).join('\n'));
-  }
-  return digestOf(texts.sort(compareText));
+  for (const id of ids) for (const callee of graph.node(id)?.callees ?? []) ids.add(callee);
+  return [...ids].flatMap((id) => graph.node(id) ?? []);
 }
 
 function digestOf(value: unknown): string {

@@ -15,7 +15,7 @@ export function unmodelledName(call: CallExpr, where: number, resolver: Resolver
   return symbol.known || isDescribed ? undefined : symbol.name;
 }
 
-function isLiteral(expr: Expr): boolean {
+export function isLiteral(expr: Expr): boolean {
   if (expr.kind === 'list') return expr.items.every(({ value }) => isLiteral(value));
   if (expr.kind === 'map') return expr.entries.every(({ value }) => isLiteral(value));
   return expr.kind === 'constant' || expr.kind === 'function';
