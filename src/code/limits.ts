@@ -14,6 +14,8 @@ export const MAX_STEPS_RUN_AGAIN = 50_000;
 export const MAX_CALL_DEPTH = 16;
 /** Calls followed, one inside the other, that carry none. */
 export const MAX_IDLE_CALL_DEPTH = 3;
+/** Steps into a call that is given no part of a request, after which the calls that it makes are not followed. */
+export const MAX_STEPS_OF_DETOUR = 150;
 /** Expressions and statements under evaluation at once, across calls. */
 export const MAX_EVALUATION_DEPTH = 700;
 /** Turns of a loop that are run one by one while its condition is known. The rest is summarised. */

@@ -117,6 +117,17 @@ export const limits = [
     },
   ),
   limit(
+    'Steps into a call that is given no part of a request',
+    bounds.MAX_STEPS_OF_DETOUR,
+    'Its further calls are analysed on their own, and a sink that gets their result is undecided',
+    50,
+    (size) => {
+      const text = `function inner() { return 'ls'; }\nfunction outer() { [${'n,'.repeat(size - 10)}]; return inner(); }`;
+      return changesVerdict(`${text}\n${handler(`${EXEC}(outer());`)}`, { within: 'cleared' });
+    },
+    { beyond: bounds.MAX_STEPS_OF_DETOUR + 20 },
+  ),
+  limit(
     'Functions that one call may mean',
     bounds.MAX_CALL_TARGETS,
     'A blind spot, and the sinks in the others are undecided',

@@ -20,7 +20,7 @@ import { type Steering, steered } from './steering.js';
 /** A new rule of any other section may clear a flaw, as a source does that calls input local. */
 const ONLY_FINDING = new Set(['sinks']);
 /** To drop a rule of these sections hides nothing. */
-const CLEARING = new Set(['sanitizers', 'guards', 'safe_types', 'not_input']);
+const CLEARING = new Set(['sanitizers', 'guards', 'safe_types', 'calls_once', 'not_input']);
 
 /** `findings` are the new ones, before any override. Empty where neither policy has a gate. */
 export function weakenings(

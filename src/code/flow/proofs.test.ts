@@ -114,6 +114,8 @@ class Job implements ArrayAccess { public $a = 'a'; function offsetGet($k) { ret
     sink: 'system(',
     reached: [
       `s = 'a'; f = Fiber.new { s = 'b'; Fiber.yield; s = 'a' }; s = 'a'; f.resume; SINK(x) if s == 'b'`,
+      `a = 'a'; b = 'a'; c = 'a'; x.each_char { x.each_line { c = b; b = a; a = x }; break }; SINK(c)`,
+      `a = 'a'; x.each_char { b = 'a'; c = 'a'; x.each_line { c = b; b = a; a = x }; SINK(c); a = 'a' }`,
       `$g = +'a'; s = $g; s.prepend(x); SINK($g)`,
       `l = ['k']; l << $listed; l.each { |v| v << '9' }; SINK(x) if $listed == '99'`,
       `m = { k: $kept }; m[:k] << '9'; SINK(x) if $kept == '99'`,

@@ -123,6 +123,7 @@ export class Project {
       startUpMs: this.startUpMs,
       analyse: this.analyser(entryKeys, library),
       order: () => this.order(entryKeys, library),
+      meanwhile: () => this.access(cache),
       onTaken: (count) => this.onStage?.('analysis', records.size + count, this.files.size),
     });
     for (const [path, { record, buckets }] of analysed) {

@@ -39,6 +39,8 @@ export interface Work {
   analyse(path: string): Analysed;
   order(): Omit<Order, 'paths' | 'next'>;
   onTaken(count: number): void;
+  /** Other work that only this thread can do. It is done as soon as the others have theirs. */
+  meanwhile(): void;
 }
 
 /** The clock decides only who does the work. No file's result depends on that. */
@@ -49,7 +51,10 @@ export async function shareAmongThreads(work: Work): Promise<Map<string, Analyse
   let helpers: Worker[] | undefined;
   try {
     for (const path of turnsOf(queue)) {
-      if (!helpers && performance.now() > helpAt) helpers = startHelpers(() => ({ ...work.order(), ...queue }));
+      if (!helpers && performance.now() > helpAt) {
+        helpers = startHelpers(() => ({ ...work.order(), ...queue }));
+        if (helpers.length > 0) work.meanwhile();
+      }
       work.onTaken(Atomics.load(queue.next, 0) - 1);
       done.set(path, work.analyse(path));
     }

@@ -182,6 +182,7 @@ function indexSymbols(file: RuleFile, table: SymbolTable, spell: (name: string) 
   for (const { symbol, is } of file.aliases) for (const entry of entries(symbol)) entry.alias = is;
   for (const { symbol, type } of file.returns) for (const entry of entries(symbol)) entry.returns = type;
   for (const entry of entries(file.safe_types)) entry.safeType = true;
+  for (const entry of entries(file.calls_once)) entry.callsOnce = true;
   for (const rule of file.sources) {
     for (const entry of entries(rule.symbol, rule.origin === 'request')) entry.sources.push(rule);
   }

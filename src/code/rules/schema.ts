@@ -277,6 +277,8 @@ export const ruleFileSchema = z.strictObject({
   returns: z.array(z.strictObject({ symbol: symbols, type: z.string() })).default([]),
   /** Types whose values cannot carry an attack, such as numbers. */
   safe_types: symbols.default([]),
+  /** Functions that call a callback at most once, now or later. Any other may call it many times. */
+  calls_once: symbols.default([]),
   /** A function whose first parameters have these names, and that nothing calls, is taken for a handler. */
   likely_handlers: z.array(z.strictObject({ parameters: z.array(regex), types: z.array(z.string()) })).default([]),
   /** Parts of input that a library makes, and not the client. `matches` is tried on the path by which the part was read. */

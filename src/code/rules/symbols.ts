@@ -23,6 +23,7 @@ export interface SymbolRules {
   alias?: string;
   returns?: string;
   safeType?: true;
+  callsOnce?: true;
 }
 
 const LISTS = ['sources', 'sinks', 'sanitizers', 'passes', 'guards', 'checks', 'builtins', 'renders'] as const;

@@ -37,7 +37,7 @@ const HELD_DEPTH = 2;
 type Callback = Closure | Extract<Shape, { kind: 'native' }>;
 
 /** Runs the callbacks of a call with no model, with `given` for each parameter. Returns the marks of their results. */
-export function runCallbacks(machine: Machine, call: Call, given: Value): readonly Mark[] {
+export function runCallbacks(machine: Machine, call: Call, given: Value, isOnce = false): readonly Mark[] {
   const isTask = call.name === 'start' || call.receiver?.shapes[0]?.kind === 'function';
   const values = isTask ? operandsOf(call) : argumentsOf(call);
   const callbacks = values.flatMap((value) => callbacksIn(machine, value, 0)).filter((found) => isRun(machine, found));
@@ -55,9 +55,11 @@ export function runCallbacks(machine: Machine, call: Call, given: Value): readon
     return marks;
   }
   const since = machine.heap.checkpoint();
-  settle(machine, () => {
+  const turn = (): void => {
     for (const callback of callbacks) machine.maybe(() => cutShort(machine, () => run(callback)));
-  });
+  };
+  if (isOnce && callbacks.length === 1) turn();
+  else settle(machine, turn);
   for (const callback of callbacks)
     if (callback.kind === 'function')
       listen(machine, callback, () => cutShort(machine, () => callWith(machine, callback, call, given)), { since });

@@ -12,6 +12,7 @@ import { applyUserRules } from '../libraries/library.js';
 import { sourceValue } from '../libraries/library-symbols.js';
 import { applyType, typeIn } from '../resolution/types.js';
 import { pastOwnFilter, pastUnjudgedCall } from '../sinks/possible-defences.js';
+import { endOfDetour } from '../state/detours.js';
 import { changeBy, doubtValue } from '../state/effects.js';
 import { read } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
@@ -129,6 +130,8 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const isNested = closure.scope.parent !== undefined && !closure.owner;
   const idle = always ? 0 : reachOf(machine, closure, operands, isNested);
   if (typeof idle === 'string') return notFollowed(machine, closure, call, idle);
+  const detourEnd = always || isNested ? caller.detourEnd : endOfDetour(machine, closure, operands);
+  if (detourEnd === 'past') return notFollowed(machine, closure, call, 'idle');
   const repeat = always || isNested ? undefined : machine.repeats.find(machine, closure, operands);
   if (repeat?.outline) return notFollowed(machine, closure, call, 'idle', repeat.outline);
 
@@ -145,6 +148,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
   if (!closure.ir.lexicalThis && !self.shapes.every(isNull)) heap.set(scope, 'this', self);
   const result = machine.inFrame(closure.file, closure.index, scope, idle, (frame) => {
+    frame.detourEnd = detourEnd;
     bindParameters(machine, call);
     if (!closure.ir.generator) return pastOwnFilter(closure, typedResult(machine, closure, runBody(machine)));
     frame.yields = newList(machine, []);

@@ -138,5 +138,8 @@ function runFile(machine: Machine, file: LoadedFile, scope: Scope): Value {
   }
   recorder.edge(frame.file.functionId(frame.index), file.functionId(0));
   recorder.ran.add(file.functionId(0));
-  return machine.inFrame(file, 0, scope, frame.idle, () => runBody(machine));
+  return machine.inFrame(file, 0, scope, frame.idle, (inner) => {
+    if (file.ir.template) inner.detourEnd = undefined;
+    return runBody(machine);
+  });
 }

@@ -105,7 +105,7 @@ export function finishCall(
   if (pass && call.args.length > 1) result = builtHere(machine, result, call.args, 'argument');
   // The step lets a later sink on the same path know that this one came first.
   if (rules.sinks.length > 0) result = machine.noted(result, () => `passed through ${name}`);
-  const returned = runCallbacks(machine, call, result);
+  const returned = runCallbacks(machine, call, result, rules.callsOnce);
   mayCallNamed(machine, call);
   if (!MAKES_ERROR.test(call.name)) result = addMarks(result, returned);
   return withGuards(machine, rules, name, call, result);

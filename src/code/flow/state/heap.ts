@@ -68,7 +68,15 @@ export interface Delta {
   readonly time: number;
 }
 
+/** The first turn of the outermost loop that is running. */
+export interface FirstTurn {
+  readonly since: number;
+  /** Some loop inside it has not settled, so the turn proves nothing and another must follow. */
+  isPartial: boolean;
+}
+
 export class Heap {
+  firstTurn: FirstTurn | undefined;
   /** Goes up at each checkpoint and capture. A cell whose owner was born since then needs no journal entry. */
   time = 1;
   /** Told of each change that a function other than the running one could see. */
@@ -159,10 +167,21 @@ export class Heap {
     if (memo.has(name)) return memo.get(name) as Result;
     this.add(owner, memo, name, whileBusy);
     const start = this.checkpoint();
-    const result = compute();
+    // No later turn would work it out again.
+    const result = this.during(undefined, compute);
     this.forgetNewborn(start);
     memo.set(name, result);
     return result;
+  }
+
+  during<Result>(firstTurn: FirstTurn | undefined, work: () => Result): Result {
+    const outer = this.firstTurn;
+    this.firstTurn = firstTurn;
+    try {
+      return work();
+    } finally {
+      this.firstTurn = outer;
+    }
   }
 
   /** Like `once`, for a result that needs no evaluation. */

@@ -52,6 +52,8 @@ export interface Frame {
   depth: number;
   /** Calls on the stack, in a row, that carry no input. */
   idle: number;
+  /** Inside a call that was given no request: the steps left at which its further calls are no longer followed. */
+  detourEnd: number | undefined;
   exit: Target;
   /** Where `break` and `continue` go, innermost last. */
   jumps: { kind: 'break' | 'continue'; label: string | undefined; bare: boolean; target: Target }[];
@@ -223,6 +225,7 @@ export class Machine {
       at: ir.at,
       depth,
       idle,
+      detourEnd: caller?.detourEnd,
       exit,
       jumps: [],
       nesting: 0,

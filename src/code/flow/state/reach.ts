@@ -1,8 +1,8 @@
 // How far calls are followed. The more steps a root has used, the less deep it goes, so that its own code is finished.
 import { MAX_CALL_DEPTH, MAX_IDLE_CALL_DEPTH, MAX_STEPS_OF_START_UP } from '../../limits.js';
 import { deepMarks, fieldsOf } from '../values/containers.js';
-import { isInput } from '../values/marks.js';
-import { type Closure, objectsOf, shaped, type Value } from '../values/values.js';
+import { isInput, type Mark } from '../values/marks.js';
+import { type Closure, objectsOf, type Shape, shaped, type Value } from '../values/values.js';
 import type { Frame, Machine } from './machine.js';
 
 /** How far start-up code is followed. It carries no input, but it is what makes the objects that handlers use. */
@@ -36,8 +36,8 @@ export function reachOf(
   // A receiver that holds a request is passed to every one of its methods, so it soon stops counting.
   const counts = (operand: Value, position: number): boolean =>
     (position > 0 || stage.idle < 2) && !(root.isFar && !wiring && operand.shapes[0]?.kind === 'function');
-  const carries = operands.some((operand, position) => counts(operand, position) && carriesInput(operand));
-  if (carries) return caller.depth >= stage.depth ? 'too deep' : caller.idle;
+  const hasInput = operands.some((operand, position) => counts(operand, position) && carriesInput(operand));
+  if (hasInput) return caller.depth >= stage.depth ? 'too deep' : caller.idle;
   if (root.isFar && !wiring && caller.depth > 0) return 'idle';
   const limit = wiring ? MAX_START_UP_DEPTH : MAX_IDLE_CALL_DEPTH - stage.idle - (root.entry ? 0 : 1);
   return caller.idle >= limit || caller.depth >= stage.depth ? 'idle' : caller.idle + 1;
@@ -45,16 +45,24 @@ export function reachOf(
 
 /** Whether following a call with this operand could show where input goes. */
 export function carriesInput(value: Value): boolean {
-  if (value.marks.some(isInput)) return true;
+  return value.shapes.some(isCallback) || carries(value, isInput);
+}
+
+export function isCallback(shape: Shape): boolean {
+  return shape.kind === 'function' && shape.scope.parent !== undefined && !shape.owner;
+}
+
+/** Whether the value holds such a mark, or a request. */
+export function carries(value: Value, counts: (mark: Mark) => boolean): boolean {
+  if (value.marks.some(counts)) return true;
   return value.shapes.some((shape) => {
-    if (shape.kind === 'function') return shape.scope.parent !== undefined && !shape.owner;
-    if (shape.kind === 'address') return deepMarks(value, 2).some(isInput);
+    if (shape.kind === 'address') return deepMarks(value, 2).some(counts);
     if (shape.kind !== 'object') return false;
     if (shape.symbol?.holdsInput && shape.path === undefined) return true;
     if (!shape.cells) return false;
     const holdsRequest = ([, field]: [string, Value]): boolean =>
       objectsOf(field).some(({ symbol, path }) => symbol?.holdsInput && path === undefined);
-    return deepMarks(shaped(shape), 3).some(isInput) || fieldsOf(shape).some(holdsRequest);
+    return deepMarks(shaped(shape), 3).some(counts) || fieldsOf(shape).some(holdsRequest);
   });
 }
 

@@ -33,10 +33,18 @@ const TEMPORARY = /^#\d+$/;
 export function settle(machine: Machine, turn: () => void): void {
   const { heap } = machine;
   const since = heap.checkpoint().time;
+  const outer = heap.firstTurn;
   for (let count = 1; machine.live; count++) {
-    const { learnt, written } = addTurn(machine, turn, since);
+    const first = count === 1 && !machine.wiring ? (outer ?? { since, isPartial: false }) : undefined;
+    const { learnt, written } = heap.during(first, () => addTurn(machine, turn, since));
+    if (first && !outer && first.isPartial) continue;
     // Start-up tries a function only for its routes. What it leaves behind is doubted where it is read.
     if (learnt.length === 0 || machine.isTrying || decidesNothing(machine, learnt)) return;
+    // A loop around this one will have to turn again anyway. Leaving the rest to that keeps nested loops from multiplying.
+    if (outer && learnt.some(({ owner }) => owner.birth < outer.since)) {
+      outer.isPartial = true;
+      return;
+    }
     if (count < MAX_SETTLING_TURNS) continue;
     if (count > MAX_SETTLING_TURNS * 2) throw new BoundReached('a loop that does not settle');
     // More turns could take it to any variable that the loop writes.

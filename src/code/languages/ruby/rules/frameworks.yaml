@@ -9,6 +9,13 @@ aliases:
 returns:
   - { symbol: "{ActionController.Base,Sinatra}.request", type: Rack.Request }
   - { symbol: "ActiveRecord.Base.{connection,lease_connection,with_connection}", type: ActiveRecord.Connection }
+  - { symbol: ActionController.Base.respond_to, type: ActionController.MimeResponds.Collector }
+
+calls_once:
+  - ActionController.Base.respond_to
+  - ActionController.MimeResponds.Collector.*
+  - ActiveRecord.Base.transaction
+  - "ActionView.{capture,content_for,content_tag,link_to,form_tag,form_for,form_with}"
 
 sources:
   - { symbol: "{ActionController.Base,Sinatra,Sinatra.Base}.{params,cookies}" }
