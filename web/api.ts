@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useState } from 'react';
+import { parseExactJson } from '../src/core/exact-json';
 
 export interface Failure {
   code?: string;
@@ -46,7 +47,7 @@ async function fetchText(method: string, path: string, body?: unknown): Promise<
 }
 
 export async function send<Data = unknown>(method: string, path: string, body?: unknown): Promise<Data> {
-  return JSON.parse(await fetchText(method, path, body));
+  return parseExactJson(await fetchText(method, path, body)) as Data;
 }
 
 export async function download(path: string, name: string): Promise<void> {
@@ -78,7 +79,9 @@ export function useApi<Data>(
       try {
         const text = await fetchText(body ? 'POST' : 'GET', path, body);
         if (!isCurrent()) return;
-        setState((old) => (old.key === key && old.text === text ? old : { key, text, data: JSON.parse(text) }));
+        setState((old) =>
+          old.key === key && old.text === text ? old : { key, text, data: parseExactJson(text) as Data },
+        );
       } catch (error) {
         if (isCurrent())
           setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: error as Failure }));

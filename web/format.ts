@@ -1,3 +1,6 @@
+import { describeCost, describeTotalCost } from '../src/agent/model/usage.js';
+import { stringifyExactJson } from '../src/core/exact-json.js';
+
 const CONTROLS = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
 
 /** Spells out characters that would hide or reorder what a reader sees. */
@@ -8,16 +11,14 @@ export const count = (number: number): string => Math.round(number).toLocaleStri
 export const counted = (number: number, noun: string): string => `${count(number)} ${noun}${number === 1 ? '' : 's'}`;
 /** Rounded down, so that 100% means all. */
 export const percent = (ratio: number): string => `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
-export const dollars = (cost: number | null): string =>
-  cost === null ? 'unpriced' : `$${cost.toFixed(cost < 1 ? 4 : 2)}`;
+export const dollars = describeCost;
 /** A sum that lacks some requests is not the whole cost. */
 export const spent = (cost: number | null, unreported: number): string =>
-  unreported === 0 || cost === null
-    ? dollars(cost)
-    : `at least ${dollars(cost)}, with no usage for ${counted(unreported, 'request')}`;
+  `${describeTotalCost(cost, unreported)}${unreported > 0 ? `, with no usage for ${counted(unreported, 'request')}` : ''}`;
 export const words = (name: string): string => name.replaceAll('_', ' ');
 export const placeOf = ({ file, line }: { file: string; line?: number }): string => (line ? `${file}:${line}` : file);
-export const json = (value: unknown): string => JSON.stringify(value, null, 2) ?? '';
+/** Each number keeps the digits that it was written with. */
+export const json = (value: unknown, indent = 2): string => stringifyExactJson(value, undefined, indent) ?? '';
 export const sum = <Item>(items: readonly Item[], amountOf: (item: Item) => number): number =>
   items.reduce((total, item) => total + amountOf(item), 0);
 
@@ -46,4 +47,13 @@ export function matches(filter: string | undefined, ...texts: (string | undefine
       const isExact = /(^cwe-|:)\d+$/.test(word);
       return !isExact || new RegExp(`${/^\w.*\./.test(word) ? '(?<![\\w-])' : ''}${escaped(word)}(?!\\d)`).test(text);
     });
+}
+
+/** Writes `ROOT/a/b.py:6:12`, `./a/b.py:6` and `a\b.py:6` as a report does: `a/b.py:6`. */
+export function fromRoot(filter: string, root: string): string {
+  const slashed = (text: string): string => text.replaceAll('\\', '/');
+  const isPlace = /\.\w+(:\d+)*\s*$/.test(filter) || filter.includes(root);
+  return (isPlace ? slashed(filter) : filter)
+    .replace(new RegExp(`(?<!\\S)(?:${escaped(slashed(root))}|\\.)/`, 'g'), '')
+    .replace(/(\.\w+:\d+):\d+/g, '$1');
 }

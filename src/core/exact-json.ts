@@ -1,17 +1,18 @@
 // JSON that is only passing through must leave as it came. `JSON.parse` would turn the id 1234567890123456789 into
 // …800, 1e400 into Infinity, and 1.0, which is no integer to Python, into 1. It would also move a key such as "2" to the front.
 // `JSON.rawJSON` cannot serve: Node 20 has it only behind a flag, where it garbles text that is not Latin-1.
-import { randomBytes } from 'node:crypto';
-import { isProxy } from 'node:util/types';
+// The console's page reads JSON with this too, so it imports nothing of Node's.
 
 type Entry = [key: string, item: unknown];
 type Replacer = (this: Record<string, unknown>, key: string, item: unknown) => unknown;
 
-const MARK = `number-${randomBytes(12).toString('hex')}:`;
+const MARK = `number-${crypto.randomUUID()}:`;
 /** Its quotes are escaped where a library has put JSON text inside a JSON string. */
 const MARKED = new RegExp(String.raw`\\{0,7}"${MARK}([-+.\deE]+)\\{0,7}"`, 'g');
-const KEY_MARK = `key-${randomBytes(12).toString('hex')}:`;
+const KEY_MARK = `key-${crypto.randomUUID()}:`;
 const INDEX_KEY = /"(?:\d|\\u003\d){1,10}"\s*:/y;
+/** The proxies that `inOrder` made. */
+const reordered = new WeakSet<object>();
 let timesWrittenPlainly = 0;
 
 /** A number that JavaScript would write differently, such as `1234567890123456789`, `1.0` or `-0`. */
@@ -140,18 +141,20 @@ function inOrder(entries: Entry[]): object {
   const plain = Object.fromEntries(entries);
   const order = [...new Set(entries.map(([key]) => key))];
   if (Object.keys(plain).every((key, index) => key === order[index])) return plain;
-  return new Proxy(plain, {
+  const proxy = new Proxy(plain, {
     ownKeys: () => [...new Set([...order.filter((key) => Object.hasOwn(plain, key)), ...Reflect.ownKeys(plain)])],
   });
+  reordered.add(proxy);
+  return proxy;
 }
 
 /** A copy would lose their order, and a library's schemas drop `__proto__`. */
 function hasFrailKeys(holder: object): boolean {
-  return isProxy(holder) || Object.hasOwn(holder, '__proto__');
+  return reordered.has(holder) || Object.hasOwn(holder, '__proto__');
 }
 
 function withSealedKeys(entries: Entry[]): object {
-  const keepsOrder = !isProxy(inOrder(entries));
+  const keepsOrder = !reordered.has(inOrder(entries));
   const isFrail = (key: string): boolean => key === '__proto__' || (!keepsOrder && /^\d+$/.test(key));
   return Object.fromEntries(entries.map(([key, item]) => [isFrail(key) ? KEY_MARK + key : key, item]));
 }

@@ -14,7 +14,7 @@ type Sent = ReturnType<typeof viewContext>;
 function textOf(item: Sent['items'][number]): string {
   if (item.kind === 'result') return `${item.note}\n${item.text}`;
   if (item.kind !== 'plan') return item.text;
-  const calls = item.calls.map(({ name, input }) => `${name} ${JSON.stringify(input)}`);
+  const calls = item.calls.map(({ name, input }) => `${name} ${json(input, 0)}`);
   return [...item.reasoning.map(({ text }) => text), item.text, ...calls].filter(Boolean).join('\n');
 }
 

@@ -122,7 +122,7 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
         </Line>
       );
     default:
-      return <Line name={words(type)}>{JSON.stringify(data)}</Line>;
+      return <Line name={words(type)}>{json(data, 0)}</Line>;
   }
 }
 

@@ -1,5 +1,6 @@
 import type { AgentEvent, Outcome } from '../../src/agent/loop/events';
 import type { AgentRunView } from '../../src/app/agent/view';
+import { json } from '../format.js';
 
 /** One model turn, and all that followed from it. */
 export interface Step {
@@ -47,7 +48,7 @@ export function stepWithResult(steps: Step[], handle?: string): Step | undefined
 
 function callText({ name, input }: { name: string; input: Record<string, unknown> }): string {
   const isWrapped = name === 'call_tool' && typeof input.name === 'string';
-  return isWrapped ? `${input.name} ${JSON.stringify(input.arguments ?? {})}` : `${name} ${JSON.stringify(input)}`;
+  return isWrapped ? `${input.name} ${json(input.arguments ?? {}, 0)}` : `${name} ${json(input, 0)}`;
 }
 
 export function summaryOf({ events }: Step): string {

@@ -1,6 +1,7 @@
 import { Fragment, type ReactNode, useEffect, useRef, useState } from 'react';
 import { count, escaped, visible } from '../format';
 import limits from '../limits.json';
+import { shownArguments } from './arguments';
 
 /** Where a quote stands, whatever its spacing. A shortened quote is found by its longest part. */
 export function locate(text: string, quote = ''): [start: number, end: number] | undefined {
@@ -75,29 +76,14 @@ export function Difference({ lines }: { lines: string[] }): ReactNode {
   );
 }
 
-function leavesOf(value: unknown, path: string): [path: string, value: unknown][] {
-  const entries = typeof value === 'object' && value !== null ? Object.entries(value) : [];
-  if (entries.length === 0) return [[path, value]];
-  const pathOf = (key: string): string =>
-    Array.isArray(value)
-      ? `${path}[${key}]`
-      : `${path && `${path}.`}${/^[\w-]+$/.test(key) ? key : JSON.stringify(key)}`;
-  return entries.flatMap(([key, inner]) => leavesOf(inner, pathOf(key)));
-}
-
-/** A call's arguments, all of them. A text stands as it would in its file, and any other value as JSON. */
+/** A call's arguments, all of them. */
 export function Arguments({ value }: { value: unknown }): ReactNode {
-  // Long texts go last, so that none pushes a path or a flag out of view.
-  const isLong = (leaf: unknown): number => Number(typeof leaf === 'string' && /\n|.{200}/.test(leaf));
-  const leaves = leavesOf(value, '').sort(([, left], [, right]) => isLong(left) - isLong(right));
   return (
     <dl className="arguments">
-      {leaves.map(([path, leaf]) => (
+      {shownArguments(value).map(({ path, text, isJson }) => (
         <Fragment key={path}>
           <dt className="mono muted">{visible(path)}</dt>
-          <dd>
-            {typeof leaf === 'string' && leaf !== '' ? <Text text={leaf} /> : <code>{JSON.stringify(leaf)}</code>}
-          </dd>
+          <dd>{isJson ? <code>{visible(text)}</code> : <Text text={text} />}</dd>
         </Fragment>
       ))}
     </dl>

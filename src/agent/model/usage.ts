@@ -40,9 +40,14 @@ export function describeCost(cost: number | null): string {
   return cost === null ? 'unpriced' : inDollars(cost);
 }
 
+/** A sum is only a floor while some requests may have been billed without saying so. */
+export function describeTotalCost(cost: number | null, unreported: number): string {
+  return `${cost !== null && unreported > 0 ? 'at least ' : ''}${describeCost(cost)}`;
+}
+
 export function describeSpend(spend: Spend): string {
   const cached = spend.cacheRead > 0 ? ` (${grouped(spend.cacheRead)} cached)` : '';
   const gap =
     spend.unreported > 0 ? `; no usage was reported for ${spend.unreported} of ${spend.requests} requests` : '';
-  return `${grouped(spend.input)} tokens in${cached}, ${grouped(spend.output)} out, ${describeCost(spend.cost)}${gap}`;
+  return `${grouped(spend.input)} tokens in${cached}, ${grouped(spend.output)} out, ${describeTotalCost(spend.cost, spend.unreported)}${gap}`;
 }

@@ -10,22 +10,23 @@ import {
   viewResult,
 } from '../../app/agent/view.js';
 import type { Store } from '../../store/store.js';
+import { exactReply } from '../exact-reply.js';
 import { bodyOf, parametersOf, whole } from '../input.js';
 import { PAGE_SIZE } from '../limits.js';
 
 export function agentRoutes(store: Store): Hono {
   const app = new Hono();
-  app.get('/agents/:id', (context) => context.json<object>(viewAgentRun(store, context.req.param('id'))));
+  app.get('/agents/:id', (context) => exactReply(context, viewAgentRun(store, context.req.param('id'))));
   app.get('/agents/:id/events', (context) => {
     const { after } = parametersOf(context, { after: whole.optional() });
-    return context.json<object>(listAgentEvents(store, context.req.param('id'), { after, limit: PAGE_SIZE }));
+    return exactReply(context, listAgentEvents(store, context.req.param('id'), { after, limit: PAGE_SIZE }));
   });
   app.get('/agents/:id/context/:seq', (context) => {
     const { seq } = parametersOf(context, { seq: whole });
-    return context.json<object>(viewContext(store, context.req.param('id'), seq));
+    return exactReply(context, viewContext(store, context.req.param('id'), seq));
   });
   app.get('/agents/:id/results/:handle', (context) =>
-    context.json<object>(viewResult(store, context.req.param('id'), context.req.param('handle'))),
+    exactReply(context, viewResult(store, context.req.param('id'), context.req.param('handle'))),
   );
   app.post('/agents/:id/answer', async (context) => {
     const { question, allow } = await bodyOf(context, { question: z.number().int(), allow: z.boolean() });
