@@ -81,8 +81,8 @@ export function Requests({ report }: { report: TrafficView }): ReactNode {
 }
 
 function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): ReactNode {
-  const { requests, requests_without_usage: silent, failed, billed, estimated } = totals;
-  const hasUsage = silent < requests;
+  const { requests, requests_unreported: silent, failed, billed, estimated } = totals;
+  const hasUsage = totals.requests_without_usage < requests;
   const gap = silent > 0 && hasUsage && <span className="trouble">no usage for {counted(silent, 'request')}</span>;
   return (
     <div className="figures small">

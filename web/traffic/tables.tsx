@@ -68,7 +68,7 @@ export function Tools({ report: { tools, servers, skill_loads: skills } }: Props
             label="Skill loads"
             rows={skills}
             columns={[
-              { name: 'Skill', cell: (load) => load.name },
+              { name: 'Skill loaded', cell: (load) => load.name },
               { name: 'Request', width: 110, className: 'number', cell: (load) => load.request },
               { name: 'Tokens', width: 110, className: 'number', cell: (load) => load.tokens },
             ]}

@@ -13,10 +13,14 @@ function replyBlocks(text: string, calls: Pick<ModelCall, 'id' | 'name' | 'input
   return [...words, ...calls.map(({ id, name, input }) => callBlock(name, id, input))];
 }
 
-function blocksOf(item: Item): Block[] {
+/** `failed` holds the handles of the results that the run records as an error, or as not run. */
+function blocksOf(item: Item, failed: ReadonlySet<string>): Block[] {
   const text = renderItem(item);
   if (item.kind === 'policy') return [{ type: 'text', role: 'system', text }];
-  if (item.kind === 'result') return [{ type: 'tool_result', role: 'tool', name: item.name, callId: item.call, text }];
+  if (item.kind === 'result') {
+    const isError = failed.has(item.event) || undefined;
+    return [{ type: 'tool_result', role: 'tool', name: item.name, callId: item.call, isError, text }];
+  }
   if (item.kind !== 'plan')
     return [{ type: 'text', role: 'user', author: item.authority === 'user' ? 'user' : 'host', text }];
   return [
@@ -48,7 +52,7 @@ function factsOf(at: number, start: EventData['start'] | undefined, request: Eve
     durationMs: milliseconds,
     model: model.slice(model.indexOf('/') + 1),
     usage: input > 0 ? { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } : undefined,
-    charged: { cost: spend.cost, price: start?.price },
+    charged: { cost: spend.cost, price: start?.price, unreported: spend.unreported },
     ...endingOf(request),
     thread: purpose,
     purpose: ({ plan: undefined, summary: 'summary', judge: 'other' } as const)[purpose],
@@ -58,9 +62,10 @@ function factsOf(at: number, start: EventData['start'] | undefined, request: Eve
 export function readAgentRun(store: Store, runId: string): Imported {
   const state = emptyState();
   const traffic: Traffic[] = [];
+  const failed = new Set<string>();
   const rendered = new WeakMap<Item, Block[]>();
   const render = (item: Item): Block[] => {
-    const blocks = rendered.get(item) ?? blocksOf(item);
+    const blocks = rendered.get(item) ?? blocksOf(item, failed);
     rendered.set(item, blocks);
     return blocks;
   };
@@ -80,6 +85,8 @@ export function readAgentRun(store: Store, runId: string): Imported {
       // An event is stamped when it is committed, so only the order of the events is exact.
       const startedAt = Math.max(facts.startedAt, traffic.at(-1)?.startedAt ?? 0);
       traffic.push({ ...facts, startedAt, input, messages: prompt ? 1 : state.items.length });
+    } else if (event.type === 'result') {
+      if (!['ok', 'unknown'].includes(event.data.status)) failed.add(`e${event.seq}`);
     } else if (event.type === 'plan') {
       const { text, calls } = event.data;
       const finishReason = traffic.at(-1)?.finishReason ?? 'stop';

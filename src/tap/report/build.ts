@@ -122,6 +122,7 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
           reasoning: usage.reasoning ?? 0,
         }
       : null,
+    unreported: isUnreported(exchange) || undefined,
     cost: meter.billed(exchange),
     estimated: composers.get(conversation ?? '')?.compose(exchange) ?? {
       total: 0,
@@ -134,6 +135,14 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
     empty: (Boolean(exchange.finishReason) && exchange.output.length === 0) || undefined,
     refused: refusalOf(exchange),
   };
+}
+
+/** Probative's own agent has recorded this of each request, and its word is taken. */
+function isUnreported({ kind, usage, charged, status = 0, outcome }: Exchange): boolean {
+  if (kind !== 'model' || usage) return false;
+  if (charged) return charged.unreported > 0;
+  const wasTurnedAway = outcome === 'complete' && status >= 400;
+  return !wasTurnedAway;
 }
 
 function refusalOf({ finishReason }: Exchange): RequestRow['refused'] {
@@ -166,6 +175,7 @@ function totalsOf(all: RequestRow[]): Totals {
       reasoning: sumOf(billed, ({ reasoning }) => reasoning),
     },
     requests_without_usage: rows.length - billed.length,
+    requests_unreported: rows.filter(({ unreported }) => unreported).length,
     cost: unpriced.length > 0 || billed.length === 0 ? null : pricedCost,
     priced_cost: pricedCost,
     unpriced_models: [...new Set(unpriced.map(({ model }) => model ?? 'unnamed'))],
@@ -194,7 +204,7 @@ function callRow(
 function skillLoadsOf({ conversation, calls, meter }: Subject): TapReport['skill_loads'] {
   return calls.flatMap((call) => {
     const name = skillLoadedBy(call);
-    if (!name) return [];
+    if (!name || call.result?.isError) return [];
     // A host may answer the call with a line, and send the skill's text in a turn of its own.
     const next = conversation.turns
       .slice(call.turn + 1, call.turn + 8)

@@ -74,6 +74,16 @@ test('an unknown model is unpriced until the user gives its price, and missing u
   expect(reportOf([{ user: 'Hi' }, DONE]).totals).toMatchObject({ cost: null, requests_without_usage: 1 });
 });
 
+test('a cost is a floor after a reply with no usage, and whole after a request that was turned away', () => {
+  const recording = recordingOfRows(rowsOf(STEPS, { usage: () => ({ input_tokens: 1000, output_tokens: 10 }) }));
+  const textAfter = (status: number): string => {
+    Object.assign(recording.exchanges[0] ?? {}, { status, usage: undefined });
+    return renderText(buildReport(analyse(recording)));
+  };
+  expect(textAfter(200)).toMatch(/Cost +at least \$/);
+  expect(textAfter(429)).toMatch(/Cost +\$/);
+});
+
 test('a sampled count stays near the full one', () => {
   const text = filler(400_000);
   const report = reportOf([{ user: text }, DONE]);

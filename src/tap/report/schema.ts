@@ -19,6 +19,8 @@ export interface Totals {
   /** Over the requests for which the provider reported usage. */
   billed: Billed;
   requests_without_usage: number;
+  /** Those of them that may have been billed all the same, which makes the sums a floor. */
+  requests_unreported: number;
   /** US dollars. Null if any billed request is unpriced, or if no usage was reported at all. */
   cost: number | null;
   /** The cost of the requests that do have a price. */
@@ -49,6 +51,8 @@ export interface RequestRow
   request_bytes: number;
   response_bytes: number;
   billed: Billed | null;
+  /** Set where it has no usage and may have been billed all the same. One that the provider turned away was not. */
+  unreported?: true;
   cost: number | null;
   estimated: Composition;
   /** The names of the tools that its reply called. */

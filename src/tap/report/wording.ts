@@ -1,18 +1,18 @@
 // The phrases that the terminal and the page share.
 
-import { describeCost } from '../../agent/model/usage.js';
+import { describeCost, describeTotalCost } from '../../agent/model/usage.js';
 import { counted, grouped } from '../../core/numbers.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
 
 export function costText({ cost, priced_cost: priced, unpriced_models: models, ...totals }: Totals): string {
-  if (cost !== null) return `${totals.requests_without_usage > 0 ? 'at least ' : ''}${describeCost(cost)}`;
+  if (cost !== null) return describeTotalCost(cost, totals.requests_unreported);
   if (models.length === 0) return 'no usage reported';
   return `${priced > 0 ? `${describeCost(priced)} and ` : ''}unpriced (${models.join(', ')})`;
 }
 
-export function billedText({ billed, requests, requests_without_usage: silent }: Totals): string {
-  if (silent === requests) return 'nothing reported';
+export function billedText({ billed, requests_unreported: silent, ...totals }: Totals): string {
+  if (totals.requests_without_usage === totals.requests) return 'nothing reported';
   const cache = `${grouped(billed.cache_read)} read from the cache, ${grouped(billed.cache_write)} written to it`;
   const gap = silent > 0 ? `; no usage for ${counted(silent, 'request')}` : '';
   return `${grouped(billed.input)} tokens in (${cache}), ${grouped(billed.output)} out${gap}`;

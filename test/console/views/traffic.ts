@@ -73,7 +73,7 @@ area('a recording', () => {
     await open('/traffic');
     await follow('Looping agent');
     await eventually(() => figure('Cost').innerText()).toBe(
-      `Cost\n${cost}\nno usage for ${report.totals.requests_without_usage} requests`,
+      `Cost\n${cost}\nno usage for ${report.totals.requests_unreported} requests`,
     );
     expect(await page.locator('.chart a').count()).toBe(report.totals.requests);
     expect((await app.api('GET', base)).body).toMatchObject(report);
