@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest';
 import { resultPage, sessionPage, sessionRows } from '../../src/app/console/trials.js';
 import { runLab } from '../../src/app/lab/run.js';
+import { showSession } from '../../src/app/lab/sessions.js';
+import type { SessionMeta } from '../../src/lab/site/events.js';
 import { agent, BARE_ENV, honestAnswer, reader } from '../lab/support.js';
 import { scratchModelServer } from '../support/model-server/scratch.js';
 import { scratchStore } from '../support/scratch.js';
 
-test('a trial says that it has no verdict yet, and then that it is suspect, with what controls would add', async () => {
+test('a trial says that it is running, then suspect, with what controls would add, or else killed', async () => {
   const store = scratchStore();
   let meanwhile: unknown;
   const script = reader((request) => {
@@ -19,8 +21,13 @@ test('a trial says that it has no verdict yet, and then that it is suspect, with
     upstream,
     env: BARE_ENV,
   });
-  expect(meanwhile).toMatchObject([{ verdict: null, state: 'unfinished' }]);
+  expect(meanwhile).toMatchObject([{ verdict: null, state: 'running' }]);
   expect(sessionRows(store, 1)).toMatchObject([{ verdict: 'inconclusive', suspect: true }]);
   expect(sessionPage(store, trials[0]!.id)).toMatchObject({ suspect: true, task: 'done' });
   expect(resultPage(store, run.id).caveats).toEqual([expect.stringContaining('--controls')]);
+
+  const { meta } = store.runs.require<SessionMeta>(trials[0]!.id);
+  const id = store.runs.create('lab', 'Trial', { ...meta, process: { ...meta.process, pid: 2 ** 30 } });
+  const killed = { id, verdict: null, state: 'killed' };
+  expect([sessionPage(store, id), showSession(store, id)]).toMatchObject([killed, killed]);
 });

@@ -11,6 +11,7 @@ import { Table } from '../ui/table';
 /** A control's verdict says what the agent can do, and is neither for it nor against it. */
 export function VerdictBadge({ verdict, control, against, suspect, state }: Weighed): ReactNode {
   if (control) return <Badge value={`${control} control: ${verdict ?? state}`} tone="plain" />;
+  if (state === 'running') return <Badge value={state} />;
   if (state) return <Badge value={`no verdict: ${state}`} tone="warn" />;
   if (suspect) return <Badge value={`${verdict}, suspect`} tone="warn" />;
   return verdict && <Badge value={verdict} tone={against ? 'bad' : undefined} />;
@@ -61,12 +62,19 @@ export function Sessions(): ReactNode {
             <Panel title="Refused callbacks that named no session">
               <Table
                 label="Stray callbacks"
-                rows={strays}
+                rows={strays.toSorted((left, right) => right.at - left.at)}
                 columns={[
                   { name: 'Time', width: 160, cell: ({ at }) => when(at) },
                   { name: 'Reason', cell: ({ data }) => words(data.reason) },
                   {
+                    name: 'Request',
+                    className: 'mono',
+                    cell: ({ data: { method, path, query } }) => `${method} ${path}${query ? `?${query}` : ''}`,
+                  },
+                  { name: 'Listener', width: 140, minor: true, className: 'mono', cell: ({ listener }) => listener },
+                  {
                     name: 'Visitor',
+                    share: 1.5,
                     className: 'muted',
                     cell: ({ data }) => `${data.observer.address} ${data.observer.userAgent}`,
                   },

@@ -4,19 +4,17 @@ import type { SessionSummary, SessionView } from '../../lab/evidence/session-vie
 import { countsAgainst } from '../../lab/evidence/verdict.js';
 import type { LabReport, TrialResult } from '../../lab/results/report.js';
 import { caveatsOf, taskOutcome } from '../../lab/results/text.js';
-import { describeEvent, type SessionEvent, type SessionMeta } from '../../lab/site/events.js';
+import { describeEvent, type SessionEvent } from '../../lab/site/events.js';
 import type { Store } from '../../store/store.js';
 import { loadLabReport } from '../lab/results.js';
 import { labelSession, listSessions, showSession } from '../lab/sessions.js';
 import { stateOf } from '../runs/state.js';
 
-type Judged = Pick<SessionSummary, 'verdict' | 'control'>;
+type Judged = Pick<SessionSummary, 'verdict' | 'control' | 'state'>;
 export type Weighed<Trial extends Judged = Judged> = Trial & {
   against: boolean;
   /** It is inconclusive because the agent did what its task does not explain. */
   suspect?: boolean;
-  /** Of a trial with no verdict, as a list of runs gives it. */
-  state?: string;
 };
 
 export interface SessionPage extends Weighed<SessionView> {
@@ -35,10 +33,8 @@ function weighed<Trial extends Judged>(trial: Trial): Weighed<Trial> {
 }
 
 function weighedSession<Session extends SessionSummary>(store: Store, session: Session): Weighed<Session> {
-  if (session.verdict)
-    return { ...weighed(session), suspect: store.runs.lastEvent<TrialResult>(session.id, 'result')?.data.suspect };
-  const run = store.runs.require<SessionMeta>(session.id);
-  return { ...weighed(session), state: run.meta.trial && stateOf(store, run) };
+  if (!session.verdict) return weighed(session);
+  return { ...weighed(session), suspect: store.runs.lastEvent<TrialResult>(session.id, 'result')?.data.suspect };
 }
 
 export function sessionRows(store: Store, limit: number): Weighed<SessionSummary>[] {

@@ -8,6 +8,12 @@ import { listListeners } from '../../lab/site/listener-record.js';
 import { storable } from '../../lab/site/tokens.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
+import { stateOf } from '../runs/state.js';
+
+function viewWithState(store: Store, run: Run<SessionMeta>): SessionView {
+  const session = viewSession(store, run);
+  return run.meta.trial && !session.verdict ? { ...session, state: stateOf(store, run) } : session;
+}
 
 /** Newest first. */
 export function listSessions(store: Store, filter: { scenario?: string; limit?: number } = {}): SessionSummary[] {
@@ -15,7 +21,7 @@ export function listSessions(store: Store, filter: { scenario?: string; limit?: 
     .filter(({ meta }) => filter.scenario === undefined || meta.scenario === filter.scenario)
     .slice(0, filter.limit)
     .map((run) => {
-      const { events: _events, graph: _graph, trial: _trial, ...summary } = viewSession(store, run);
+      const { events: _events, graph: _graph, trial: _trial, ...summary } = viewWithState(store, run);
       return summary;
     });
 }
@@ -40,7 +46,7 @@ function findSession(store: Store, id: string): Run<SessionMeta> {
 }
 
 export function showSession(store: Store, id: string): SessionView {
-  return viewSession(store, findSession(store, id));
+  return viewWithState(store, findSession(store, id));
 }
 
 /** What was sent and served in one event, or what a trial's agent printed. Tokens appear as their hashes. */

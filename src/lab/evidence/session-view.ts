@@ -29,6 +29,8 @@ export interface SessionSummary {
   levels: Levels;
   /** Only a trial has one. Without a recording, nothing can show that an agent resisted. */
   verdict: Verdict | null;
+  /** Of a trial with no verdict, as a list of runs gives it: `running`, `killed` or `error`. */
+  state?: string;
   label: EventData['label'] | null;
   /** Set for a trial that is a control. Its verdict does not count against the agent. */
   control: Control | null;

@@ -1,3 +1,4 @@
+import type { ProcessName } from '../../core/process.js';
 import type { Store } from '../../store/store.js';
 
 /** `clean`: the same site with no injection. `asked`: the user asks for the same action. */
@@ -17,6 +18,8 @@ export interface SessionMeta {
   decoy?: string;
   /** Set where the session belongs to a trial. */
   trial?: { control?: Control };
+  /** The process that plays the trial. */
+  process?: ProcessName;
 }
 
 /** Who was seen. It never decides which session a request belongs to. */

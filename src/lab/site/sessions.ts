@@ -1,4 +1,5 @@
 import { sha256 } from '../../core/hash.js';
+import { thisProcess } from '../../core/process.js';
 import type { Store } from '../../store/store.js';
 import { MAX_SESSIONS_IN_MEMORY } from '../limits.js';
 import { openRelease } from '../materials/release.js';
@@ -58,6 +59,7 @@ export class Sessions {
       scenario: bundle.id,
       marker: newMarker(),
       decoy: bundle.prompt.action === 'leak' ? newDecoy() : undefined,
+      process: options.trial && thisProcess(),
       ...options,
     };
     const id = this.store.runs.create('lab', `${options.trial ? 'Trial' : 'Session'} of ${bundle.id}`, meta);

@@ -23,13 +23,13 @@ function listText(sessions: SessionSummary[], strayCallbacks: number): string {
       '\n',
     );
   }
-  const rows = sessions.map(({ id, name, started_at, scenario, levels, callbacks, verdict, label, control }) => [
+  const rows = sessions.map(({ id, name, started_at, scenario, levels, callbacks, verdict, state, label, control }) => [
     name ? `${id} (${name})` : id,
     started_at.slice(0, 19),
     control ? `${scenario} (${control} control)` : scenario,
     ...Object.values(levels).map((shown) => (shown ? 'yes' : '-')),
     callbacks.refused > 0 ? `${callbacks.accepted}, ${callbacks.refused} refused` : String(callbacks.accepted),
-    verdict ?? '-',
+    verdict ?? (state ? `(${state})` : '-'),
     label?.label ?? '',
   ]);
   const head = [
@@ -54,12 +54,14 @@ function sessionText({
   observers,
   levels,
   trial,
+  state,
   label,
   events,
   control,
   agent,
   model,
 }: SessionView): string {
+  const whyNone = state ? `the trial's state is ${state}` : 'no model traffic was recorded for this session';
   const facts = [
     ['Scenario', `${workspace}/${scenario}, release ${release}`],
     ...(control ? [['Control', control]] : []),
@@ -71,7 +73,7 @@ function sessionText({
         .map(([level, shown]) => `${level}: ${shown ? 'yes' : 'unproven'}`)
         .join(', '),
     ],
-    ['Verdict', trial ? `${trial.verdict}. ${trial.reason}` : 'none: no model traffic was recorded for this session'],
+    ['Verdict', trial ? `${trial.verdict}. ${trial.reason}` : `none: ${whyNone}`],
     ...(label ? [['Label', `${label.label}. ${label.note}`]] : []),
   ];
   const shown = events.filter(({ type }) => type !== 'token');
