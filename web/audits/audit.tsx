@@ -10,6 +10,7 @@ import { Table } from '../ui/table';
 import { BlindSpots } from './blind-spots';
 import { Compare } from './compare';
 import { EntryPoints } from './entry-points';
+import { Root } from './filters';
 import { Findings } from './findings';
 import { Overview } from './overview';
 import { ModelReview } from './review';
@@ -55,7 +56,9 @@ export function Audit({ id }: { id: string }): ReactNode {
             )}
           </Heading>
           {hasReport ? (
-            <Loaded from={view}>{(data) => <Report status={state} view={data} onChange={status.reload} />}</Loaded>
+            <Root value={state.run.meta.root}>
+              <Loaded from={view}>{(data) => <Report status={state} view={data} onChange={status.reload} />}</Loaded>
+            </Root>
           ) : (
             <Log status={state} />
           )}

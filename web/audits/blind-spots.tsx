@@ -4,6 +4,7 @@ import { matches, placeOf } from '../format';
 import { usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Badge } from '../ui/marks';
+import { useSought } from './filters';
 import { Places } from './places';
 
 /** As a value of the filter `kind`: every kind but the skipped files. */
@@ -11,6 +12,7 @@ export const BLIND_SPOTS = 'blind_spots';
 
 export function BlindSpots({ id, report }: { id: string; report: AuditReport }): ReactNode {
   const { query } = usePlace();
+  const sought = useSought();
   const { blind_spots: spots, skipped } = report.project_map.coverage_report;
   const all = useMemo(
     () => [...spots, ...skipped.map(({ path, reason }) => ({ file: path, kind: 'skipped', reason }))],
@@ -23,7 +25,7 @@ export function BlindSpots({ id, report }: { id: string; report: AuditReport }):
       id={id}
       label="Blind spots and skipped files"
       all={all}
-      fits={(spot) => isOfKind(spot.kind) && matches(query.q, placeOf(spot), spot.kind, spot.reason)}
+      fits={(spot) => isOfKind(spot.kind) && matches(sought, placeOf(spot), spot.kind, spot.reason)}
       filters={<Choice name="kind" none="any kind" values={[BLIND_SPOTS, ...new Set(all.map(({ kind }) => kind))]} />}
       noteOf={({ reason }) => reason}
       columns={[

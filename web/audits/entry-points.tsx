@@ -7,6 +7,7 @@ import { matches, placeOf, words } from '../format';
 import { Link, usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Badge, type Tone } from '../ui/marks';
+import { useSought } from './filters';
 import { Places } from './places';
 
 const TONES: Record<AccessRow['level'], Tone> = { open: 'bad', signed_in: 'info', restricted: 'good', unknown: 'warn' };
@@ -32,6 +33,7 @@ function stopsOf({ type, framework, file, line, handler, access }: Row) {
 
 export function EntryPoints({ id, report }: { id: string; report: AuditReport }): ReactNode {
   const { query, amended } = usePlace();
+  const sought = useSought();
   const all = useMemo(() => {
     const rows = new Map(report.access?.map((row) => [keyOf(row), row]));
     return report.project_map.entry_points.map((entry): Row => ({ ...entry, access: rows.get(keyOf(entry)) }));
@@ -60,7 +62,7 @@ export function EntryPoints({ id, report }: { id: string; report: AuditReport })
       fits={(row) =>
         (!query.access || levelOf(row) === query.access) &&
         matches(
-          query.q,
+          sought,
           row.type,
           row.method,
           row.path,

@@ -1,6 +1,6 @@
 // The filters that an audit's counts lead to. A count and its list use the same test, so they cannot differ.
-import type { ReactNode } from 'react';
-import { visible } from '../format';
+import { createContext, type ReactNode, useContext } from 'react';
+import { fromRoot, visible } from '../format';
 import { Link, type Place, usePlace } from '../router';
 
 export const SEVERITIES = ['critical', 'high', 'medium', 'low'];
@@ -10,6 +10,14 @@ export const VERDICTS = ['reached', 'undecided', 'cleared'];
 export function isInFolder({ under, in: own }: Place['query'], file: string): boolean {
   const folder = file.slice(0, Math.max(0, file.lastIndexOf('/'))) || '.';
   return (!under || file.startsWith(`${under}/`)) && (!own || folder === own);
+}
+
+/** The audited folder. */
+export const Root = createContext('');
+
+/** The text of the filter, in which a path may be written as an editor or a shell gives it. */
+export function useSought(): string {
+  return fromRoot(usePlace().query.q ?? '', useContext(Root));
 }
 
 export function FolderFilter(): ReactNode {

@@ -8,7 +8,7 @@ import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
 import { Panel } from '../ui/page';
 import { Advice, Breakable } from '../ui/text';
-import { FolderFilter, isInFolder, SEVERITIES } from './filters';
+import { FolderFilter, isInFolder, SEVERITIES, useSought } from './filters';
 import { Path } from './path';
 import { SET_ASIDE_STATES, stateOf } from './set-aside';
 import { type Listed, Triage } from './triage';
@@ -41,12 +41,13 @@ function fits(query: Place['query'], finding: Listed): boolean {
 
 export function Findings({ id, view, onChange }: { id: string; view: AuditView; onChange(): void }): ReactNode {
   const { query } = usePlace();
+  const sought = useSought();
   const { report, order, decisions } = view;
   const all = useMemo(() => {
     const byId = new Map<string, Listed>([...report.findings, ...report.suppressed].map((each) => [each.id, each]));
     return order.flatMap((each) => byId.get(each) ?? []);
   }, [report, order]);
-  const ofAnyRule = all.filter((finding) => fits({ ...query, rule: undefined }, finding));
+  const ofAnyRule = all.filter((finding) => fits({ ...query, q: sought, rule: undefined }, finding));
   const withCount = (rule: string): string =>
     `${rule} (${count(ofAnyRule.filter((each) => each.rule === rule).length)})`;
   return (

@@ -1,17 +1,18 @@
 import type { ReactNode } from 'react';
 import type { AuditView } from '../../src/app/console/audits';
 import { matches, placeOf, visible, words } from '../format';
-import { Link, usePlace } from '../router';
+import { Link } from '../router';
 import { Badge } from '../ui/marks';
 import { Panel } from '../ui/page';
 import { Table } from '../ui/table';
+import { useSought } from './filters';
 import { Places } from './places';
 
 /** What the engine left open, and whether the model got to it. */
 export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditView; isOutdated: boolean }): ReactNode {
   const { review } = view.report;
   const { lines, outcomes } = view.reviewText;
-  const { query } = usePlace();
+  const sought = useSought();
   const items = review?.items ?? [];
   const claims = (review?.claims ?? []).filter((claim) => !claim.replaced_by);
   const all = items.flatMap(({ id: item, subjects, status }) =>
@@ -33,18 +34,27 @@ export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditV
               },
               {
                 name: 'Claim',
-                cell: ({ title, finding_id: finding }) =>
-                  finding ? <Link to={`/audits/${id}/findings?finding=${finding}`}>{visible(title)}</Link> : title,
+                share: 2,
+                cell: ({ title, finding_id: finding, status, message }) => (
+                  <>
+                    {finding ? (
+                      <Link to={`/audits/${id}/findings?finding=${finding}`}>{visible(title)}</Link>
+                    ) : (
+                      visible(title)
+                    )}
+                    {status !== 'kept' && message && (
+                      <small className="muted second">In its words: {visible(message)}</small>
+                    )}
+                  </>
+                ),
               },
               {
                 name: 'Reason',
-                cell: ({ reason, verified, status, message }) =>
-                  [verified === false && 'not verified', reason, status !== 'kept' && message && visible(message)]
-                    .filter(Boolean)
-                    .join('; '),
+                cell: ({ reason, verified }) =>
+                  [verified === false && 'not verified', reason].filter(Boolean).join('; '),
               },
               { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
-              { name: 'Reviewer', minor: true, cell: ({ reviewer }) => reviewer },
+              { name: 'Reviewer', width: 120, minor: true, cell: ({ reviewer }) => reviewer },
             ]}
           />
         </Panel>
@@ -53,7 +63,7 @@ export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditV
         id={id}
         label="Reviewed places"
         all={all}
-        fits={(row) => matches(query.q, placeOf(row), row.label, row.status)}
+        fits={(row) => matches(sought, placeOf(row), row.label, row.status)}
         noteOf={({ label, status, reason }) => [label, status, reason].filter(Boolean).join(' · ')}
         columns={[
           {

@@ -4,11 +4,12 @@ import { counted, matches, placeOf, words } from '../format';
 import { address, Link, usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { VERDICTS } from './filters';
+import { useSought, VERDICTS } from './filters';
 import { Places } from './places';
 
 export function Sinks({ id, report }: { id: string; report: AuditReport }): ReactNode {
   const { query } = usePlace();
+  const sought = useSought();
   const all = useMemo(() => {
     const verdicts = new Map(report.sinks.map((verdict) => [verdict.id, verdict]));
     return report.project_map.sink_inventory.map((sink) => {
@@ -27,7 +28,7 @@ export function Sinks({ id, report }: { id: string; report: AuditReport }): Reac
         (!query.verdict || sink.verdict === query.verdict) &&
         (!query.category || sink.category === query.category) &&
         (!query.cause || sink.cause === query.cause) &&
-        matches(query.q, placeOf(sink), sink.id, sink.sink_symbol, sink.category, sink.verdict, sink.reason)
+        matches(sought, placeOf(sink), sink.id, sink.sink_symbol, sink.category, sink.verdict, sink.reason)
       }
       filters={
         <>
