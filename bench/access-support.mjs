@@ -18,7 +18,7 @@ export async function accessOf(path) {
   return (await mapOf(path)).report.access;
 }
 
-/** For each application: its repository and commit, its labelled routes, and how its guards are written. */
+/** For each application: its repository and commit, the parts that are `only` read, its labelled routes, and how its guards are written. */
 export function applications(only) {
   const all = JSON.parse(readFileSync(new URL('./access-labels.json', import.meta.url), 'utf8'));
   return Object.entries(all).filter(([name]) => only.length === 0 || only.includes(name));
