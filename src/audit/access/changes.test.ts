@@ -348,3 +348,24 @@ app.delete('/notes', signedIn, async (req, res) => { await remove(req.user, req.
   };
   expect(await verdictOn(files, 'const note', 'if (!id) return;\nconst note')).toBe('passes');
 });
+
+test.each([
+  ['if (!ids.length) return;', 'res.end();', 'passes'],
+  ['if (!ids.length) return;', 'res.json(await Note.find());', 'fails'],
+  ['if (!ids.length) return Note.deleteMany({});', 'res.end();', 'fails'],
+])('"%s" before the role check of a service, then "%s": the change %s', async (early, rest, verdict) => {
+  const check = "if (!user.isAdmin) throw new ForbiddenError('no');";
+  const files = {
+    'app.js': `const app = require('express')(); const { Note } = require('orm');
+const signedIn = (req, res, next) => (req.user ? next() : res.sendStatus(401));
+async function purge(user, ids) {
+  ${check}
+  await Note.deleteMany({ id: ids });
+}
+app.post('/purge', signedIn, async (req, res) => {
+  await purge(req.user, req.body.ids);
+  ${rest}
+});`,
+  };
+  expect(await verdictOn(files, check, `${early}\n${check}`)).toBe(verdict);
+});

@@ -25,6 +25,7 @@ import {
 import type { LoadedFile } from '../index/program.js';
 import { Resolver } from '../inventory/resolver.js';
 import type { Expr } from '../ir/ir.js';
+import { lastName } from '../ir/walk.js';
 import { MAX_HANDLER_WRAPPERS } from '../limits.js';
 import type { LibrarySymbol } from '../rules/symbols.js';
 import { withMasks } from '../secrets/veil.js';
@@ -41,7 +42,14 @@ export function closureOf(value: Value | undefined, depth = 0): Closure | undefi
   const wrapped = shapes.flatMap((shape) =>
     shape.kind === 'object' && shape.symbol && shape.made ? wrappedBy(shape.made) : [],
   );
-  return wrapped.map((argument) => closureOf(argument, depth + 1)).findLast((closure) => closure !== undefined);
+  const found = wrapped.flatMap((argument) => closureOf(argument, depth + 1) ?? []);
+  return found.findLast((closure) => !takesHandler(closure)) ?? found.at(-1);
+}
+
+/** Whether it is middleware in Go's manner, which is given one handler and gives another. */
+export function takesHandler({ ir: { parameters } }: Closure): boolean {
+  const type = parameters.length === 1 ? parameters[0]?.type : undefined;
+  return type !== undefined && /Handle/.test(lastName(type));
 }
 
 /** `wrap(handle).use(step)` still stands for `handle`. */

@@ -1,7 +1,8 @@
 // What Laravel's gates and policies say of an ability.
 import type { Closure } from '../../flow/values/values.js';
+import type { Expr } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
-import { constantText } from '../../ir/walk.js';
+import { constantText, lastName } from '../../ir/walk.js';
 import { callTerm } from '../visit/calls.js';
 import { identity, privilegeTest } from '../visit/identity.js';
 import { methodOf } from '../visit/members.js';
@@ -34,17 +35,32 @@ export function allows(visit: Visit, ability: string, subject: string): Term | u
   if (!takesGuests && !visit.caller.isMember) return identity(visit);
   const record = { input: 'id', made: { args: [], named: NO_TERMS } };
   const args = [identity(visit), record, record];
-  const allowed = callTerm(visit, method ?? { callable: { closure } }, { name: ability, args });
+  const allowed = callTerm(
+    visit,
+    method ?? { callable: { closure, self: closure.owner && world.instance(closure.owner) } },
+    { name: ability, args },
+  );
   return allowed.truth === false && !allowed.why ? privilegeTest(visit, [ability]) : allowed;
 }
 
-/** `Gate::define('ability', function (User $user) { … })`. */
+/** A function, `[Policy::class, 'method']` or `'Policy@method'`. */
+function testOf(world: World, provider: Closure, test: Expr): Closure | undefined {
+  if (test.kind === 'function') return world.closure(provider.file, test.index);
+  const [holder = '', method = ''] =
+    test.kind === 'list'
+      ? test.items.map(({ value }) => constantText(value) ?? lastName(value))
+      : (constantText(test)?.split('@') ?? []);
+  const policy = kernelOf(world).classes.get(holder.split(/[\\.]/).at(-1)?.toLowerCase() ?? '');
+  return policy && world.methods(policy, method.toLowerCase())[0];
+}
+
+/** `Gate::define('ability', test)`. */
 function gatesOf(world: World): Map<string, Closure> {
   const gates = new Map<string, Closure>();
   for (const provider of world.functionsCalling(/^define$/))
     for (const { name, args } of callsIn(provider, false)) {
       const [ability, test] = args.map(({ value }) => value);
-      const closure = name === 'define' && test?.kind === 'function' && world.closure(provider.file, test.index);
+      const closure = name === 'define' && test && testOf(world, provider, test);
       if (closure) gates.set(constantText(ability) ?? '', closure);
     }
   return gates;

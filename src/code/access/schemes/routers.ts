@@ -4,7 +4,7 @@ import type { Value } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
 import type { WiringCall } from '../../wiring/framework.js';
-import { closureOf } from '../../wiring/view.js';
+import { closureOf, takesHandler } from '../../wiring/view.js';
 import type { Plan } from '../judge.js';
 import {
   annotationLayer,
@@ -53,6 +53,9 @@ export function routerScheme(route: Route): Plan {
   if (answering >= 0) return { layers, handler: world.termOf(chain[answering]) };
   const own = [
     ...libraryWrappers(given, point),
+    ...chainedMiddleware(given).map(
+      (term): Layer => ({ spot: point, name: nameOf(term), run: (visit) => runMiddleware(visit, term) }),
+    ),
     ...[...marksOfClass(world, owner), ...marksOf(closure)].map(annotationLayer),
     ...extractorLayers(route),
   ];
@@ -110,11 +113,9 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
   else if (callable) {
     const { parameters, parent } = callable.closure.ir;
     const declared = parent && visit.world.rules.declared(nameOf(term));
-    const takesHandler =
-      parameters.length === 1 && /Handle/.test(parameters[0]?.type ? lastName(parameters[0].type) : '');
     const halts = /^(?:gin|beego|flask|quart)$/.test(framework) || (framework === 'fastify' && parameters.length < 3);
     if (declared) runLibraryGuard(visit, nameOf(term));
-    else if (takesHandler) runWrapper(visit, () => term);
+    else if (takesHandler(callable.closure)) runWrapper(visit, () => term);
     else runCode(visit, term, halts ? 'halt' : 'next');
   } else if (term.class || term.shape?.kind === 'class') {
     if (!runMethod(visit, term, ['use', 'handle', 'process', '__invoke', 'ServeHTTP'], 'next'))
@@ -164,13 +165,23 @@ function excepts(visit: Visit, exception: Term): boolean | undefined {
 }
 
 /** In `withApiAuthRequired(handler)`, the library's function stands before the project's. */
-export function libraryWrappers({ made, path, callable }: Term, spot: Spot, depth = 0): Layer[] {
-  if (callable || !made || !path || depth > MAX_WRAPPERS) return [];
+export function libraryWrappers({ made, path: known, callable, shape }: Term, spot: Spot, depth = 0): Layer[] {
+  if (callable || !made || !known || depth > MAX_WRAPPERS) return [];
+  const path = known === '…' && shape?.kind === 'object' && shape.made ? `….${shape.made.name}` : known;
   const name = lastPart(path);
   const isMiddleware = made.args.some(holdsFunction) && !ADAPTS.test(wordsOf(name));
   const run = isMiddleware ? runLibraryMiddleware : runLibraryGuard;
   const own: Layer = { spot, name, run: (visit) => void run(visit, path, made) };
   return [own, ...made.args.flatMap((inner) => libraryWrappers(inner, spot, depth + 1))];
+}
+
+/** What a Go library puts before the handler, as in `chain.New(first).Then(handler)` and `chain.Wrap(handler, first)`. */
+function chainedMiddleware({ made, callable }: Term, depth = 0): Term[] {
+  if (callable || !made || depth > MAX_WRAPPERS) return [];
+  return [
+    ...(made.receiver ? chainedMiddleware(made.receiver, depth + 1) : []),
+    ...flatten(made.args).filter((each) => each.callable && takesHandler(each.callable.closure)),
+  ];
 }
 
 function holdsFunction({ callable, made }: Term): boolean {

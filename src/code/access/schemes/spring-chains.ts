@@ -4,10 +4,11 @@ import { lastName } from '../../ir/walk.js';
 import { type Layer, markName, marksOf, marksOfClass } from '../layers.js';
 import { matchesPath, matchesPattern } from '../visit/builtins.js';
 import { demand, demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
-import { flatten, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
+import { constant, flatten, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import type { World } from '../world.js';
 import { argumentsAt, callsIn, type WrittenCall } from './call-chains.js';
+import { gatheredList } from './gathered-lists.js';
 import { lineMatching, type Route, spotOfCall } from './route.js';
 import { evaluateExpression, namedTest } from './spring-expressions.js';
 import { isSameApplication, manifestOf, moduleOf } from './spring-modules.js';
@@ -88,7 +89,9 @@ export function covers(visit: Visit, name: string, given: Term[], leniency?: 'an
   const verb = terms.map(verbOf).find(Boolean);
   if (verb && verb !== method && (method !== 'ANY' || verb === 'OPTIONS')) return false;
   const patterns = terms.filter((term) => !verbOf(term));
+  if (terms.length === 0 && given.length > 0) return undefined;
   const results = patterns.map((term) => {
+    if (term.among) return covers(visit, name, term.among.map(constant)) === false ? false : undefined;
     const text = textIn(term);
     if (text !== undefined)
       return name.startsWith('regex') ? matchesPattern(`^${text}$`, path) : matchesPath(text, path);
@@ -104,7 +107,10 @@ export function covers(visit: Visit, name: string, given: Term[], leniency?: 'an
 /** A matcher's arguments, with those that come from the settings filled in. */
 export function patternsAt(visit: Visit, route: Route, closure: Closure, call: WrittenCall): Term[] {
   const given = argumentsAt(visit, closure, call);
-  return call.args.map(({ value }, position) => configuredList(route, closure, value) ?? (given[position] as Term));
+  return call.args.map(
+    ({ value }, position) =>
+      configuredList(route, closure, value) ?? gatheredList(visit, closure, value) ?? (given[position] as Term),
+  );
 }
 
 export function chainLayers(route: Route): Layer[] {
@@ -147,7 +153,7 @@ function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
     const applies = covers(visit, matcher.name, patterns);
     // Unless only the method is in doubt, the patterns were not read.
     const isUnsure =
-      applies === undefined && (covers(visit, matcher.name, patterns, 'any method') || mayBeListed(route));
+      applies === undefined && (covers(visit, matcher.name, patterns, 'any method') || mayBeListed(route, patterns));
     const isMarked = [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])].some((mark) =>
       SAYS_PUBLIC.test(markName(mark)),
     );

@@ -1,10 +1,12 @@
 // The expressions of `@PreAuthorize` and `access(…)`.
+import type { Closure } from '../../flow/values/values.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { negated } from '../visit/comparisons.js';
 import { privilegeTest, signedInTest } from '../visit/identity.js';
+import { invoke } from '../visit/invocation.js';
 import { pick } from '../visit/statements.js';
-import { constant, type Term } from '../visit/terms.js';
-import type { Visit } from '../visit/visit.js';
+import { constant, isAboutCaller, type Term } from '../visit/terms.js';
+import { copyOf, type Visit } from '../visit/visit.js';
 
 /** Splits at an operator that stands outside quotes and brackets. */
 function split(expression: string, operator: RegExp): [string, string] | undefined {
@@ -34,6 +36,8 @@ export function evaluateExpression(visit: Visit, written: string, depth = 0): Te
   const [name = ''] = /^@?[\w.]+/.exec(expression) ?? [];
   const meant = namedTest(visit, name, quoted);
   if (meant) return meant;
+  const answer = beanAnswer(visit, name, expression, quoted);
+  if (answer) return answer;
   const isOfCaller = /\b(?:principal|authentication)\b/.test(expression);
   if (
     /#\w|returnObject/.test(expression) &&
@@ -50,6 +54,32 @@ export function evaluateExpression(visit: Visit, written: string, depth = 0): Te
     : visit.caller.isMember
       ? privilegeTest(visit, [name], true)
       : unread();
+}
+
+/** What a method of the project's bean says, where it lets a caller in for no role, or turns a stranger away. */
+function beanAnswer(visit: Visit, name: string, expression: string, quoted: string[]): Term | undefined {
+  const [, bean, called] = /^@(\w+)\.(\w+)$/.exec(name) ?? [];
+  const { world } = visit;
+  const isBean = ({ owner, file }: Closure): boolean =>
+    owner?.name.toLowerCase() === bean?.toLowerCase() || world.text(file.path).includes(`"${bean}")`);
+  const [closure, other] = called ? world.methodsNamed(called).filter(isBean) : [];
+  const takesOnlyTexts = !/[#(,]\s*\w/.test(expression.replace(/'[^']*'/g, ''));
+  if (!closure?.owner || other || !takesOnlyTexts) return undefined;
+  const callable = { closure, self: world.instance(closure.owner) };
+  const { state, catchers, seen } = visit;
+  const checks = new Map(seen.checks);
+  visit.state = state && copyOf(state);
+  catchers.push([]);
+  const { truth, why = [] } = invoke(visit, callable, { name, args: quoted.map(constant) });
+  const isCertain = catchers.pop()?.length === 0;
+  Object.assign(visit, { state });
+  Object.assign(seen, { checks });
+  const asked = why.filter(isAboutCaller);
+  if (truth === true && isCertain && asked.length === 0) return constant(true);
+  const isPresence = asked.length > 0 && asked.every(({ kind }) => kind === 'presence');
+  return isPresence && isCertain && quoted.length === 0 && truth === visit.caller.isMember
+    ? signedInTest(visit)
+    : undefined;
 }
 
 /** The tests that are both methods of a filter chain and functions of an expression. */

@@ -7,7 +7,7 @@ import { constantText, lastName, walkExpr, walkStatements } from '../../ir/walk.
 import { markName, marksOfClass } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { matchesPath } from '../visit/builtins.js';
-import { constant, list, type Term } from '../visit/terms.js';
+import { constant, flatten, list, type Term } from '../visit/terms.js';
 import type { World } from '../world.js';
 import { classIn, type Route } from './route.js';
 import { isSameApplication, moduleOf } from './spring-modules.js';
@@ -28,8 +28,10 @@ function settingsFiles(route: Route): string[] {
 }
 
 /** Patterns that are read from the settings or gathered at start-up may cover a path that is written down somewhere. */
-export function mayBeListed(route: Route): boolean {
+export function mayBeListed(route: Route, patterns: readonly Term[]): boolean {
   const { world, point } = route;
+  const possible = flatten(patterns).flatMap(({ among = [] }) => among);
+  if (possible.some((pattern) => matchesPath(String(pattern), point.path))) return true;
   const written = world.once(world, `paths listed in ${moduleOf(point.file)}`, () => {
     const found = settingsFiles(route).flatMap((path) =>
       [...world.text(path).matchAll(/(?<=["'\s,=[])\/[\w*{][\w*{}./-]*/g)].map(([pattern]) => pattern),

@@ -263,14 +263,15 @@ function interceptorLayers(route: Route): Layer[] {
         const end = calls.findIndex(({ name }, position) => position > index && name === 'addInterceptor');
         const own = calls.slice(index, end < 0 ? undefined : end);
         const run = (visit: Visit): void => {
+          const patternsOf = (name: string): Term[][] =>
+            own.filter((each) => each.name === name).map((each) => patternsAt(visit, route, closure, each));
           const matching = (name: string): (boolean | undefined)[] =>
-            own
-              .filter((each) => each.name === name)
-              .map((each) => covers(visit, '', patternsAt(visit, route, closure, each)));
+            patternsOf(name).map((patterns) => covers(visit, '', patterns));
           const [added, excluded] = [matching('addPathPatterns'), matching('excludePathPatterns')];
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
           const isUnsure =
-            (excluded.includes(undefined) && mayBeListed(route)) || (added.length > 0 && !added.includes(true));
+            (excluded.includes(undefined) && mayBeListed(route, patternsOf('excludePathPatterns').flat())) ||
+            (added.length > 0 && !added.includes(true));
           const intercept = (): Term => {
             const [interceptor = {}] = argumentsAt(visit, closure, call);
             if (runMethod(visit, interceptor, ['preHandle'], 'truth')) return {};

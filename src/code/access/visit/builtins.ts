@@ -93,7 +93,7 @@ const KEEPS =
   /^(?:to_?(?:s|i|sym|str|string|text|owned|lower\w*|upper\w*|int\w*|list|array|set|a|number|object|json)|string|str|int|number|boolean|bool|long|value_of|parse_(?:int|long|uint)|atoi|intval|strval|trim\w*|[lr]?strip|lower|upper|downcase|upcase|strto(?:lower|upper)|as_(?:ref|str|deref|bytes|i64)|clone[d]?|copied|into|presence|stream|iter|into_iter|set|list|tuple|frozenset|array|typeof|len|length|size|count|isset|is_(?:present|some|ok)|present|non_null|has_(?:text|length)|is_not_(?:blank|empty|null)|of|of_nullable|resolve|lean|exec|first|one_or_none|freeze|object_id|uuid|unwrap_or_default|map_err|ok|encode|get_bytes|byte|flatten)$/;
 const IS_EMPTY = /^(?:is_(?:empty|blank|null\w*|none|err)|empty|blank|nil)$/;
 const CUTS =
-  /^(?:split\w*|slice|view|substr\w*|replace\w*|sub|gsub|partition|remove_?prefix|strip_prefix|cut\w*|explode|str_replace|fields|last|pop|at|group|from|(?:url|b64|base64)_?decode|decode_(?:string|uri\w*)|atob|unquote|get_value|value)$/;
+  /^(?:split\w*|slice|view|substr\w*|replace\w*|sub|gsub|partition|remove_?prefix|strip_prefix|cut\w*|explode|str_replace|fields|last|pop|at|group|from|(?:(?:raw)?url|b64|base64)_?decode|(?:query_|path_)?unescape|decode_(?:string|uri\w*)|atob|unquote(?:_plus)?|get_value|value)$/;
 const EQUALS =
   /^(?:equals?\w*|eq|eql|equal_fold|compare_digest|secure_compare|hash_equals|timing_safe_equal|constant_time_(?:compare|eq|equals)|is_equal|safe_equal)$/;
 const CONTAINS = /^(?:contains?\w*|includes?|has|has_key|key|member|issubset|issuperset|intersection|intersects?|and)$/;

@@ -1,6 +1,6 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
 import { wordsOf } from '../../names/words.js';
-import { header, parameter, privilegeTest, roleTest, sent, sessionField } from './identity.js';
+import { earnedTest, header, parameter, privilegeTest, roleTest, sent, sessionField } from './identity.js';
 import {
   because,
   bothTests,
@@ -115,6 +115,13 @@ function sentEquals(visit: Visit, value: Term, other: Term): Term {
   return because(constant(visit.caller.isMember), why);
 }
 
+/** Whether this line, or the one that called it, does. */
+function speaksOfRoles({ world, frame }: Visit): boolean {
+  return [frame, frame.caller].some(
+    (each) => each && /role|permission/i.test(world.lines(each.closure.file.path)[each.line - 1] ?? ''),
+  );
+}
+
 export function contains(visit: Visit, holder: Term, item: Term): Term {
   const text = textIn(item);
   if (holder.role === 'session') return { ...sessionField(visit, text ?? item.label), role: undefined };
@@ -129,6 +136,7 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
     const names = namesIn([item]);
     return roleTest(visit, holder, names.length > 0 ? names : [holder.label ?? 'a role'], names.length === 0);
   }
+  if (isCallers(holder) && item.input === undefined && speaksOfRoles(visit)) return earnedTest(visit, ['a role'], true);
   if (isCallers(holder)) return ownerTest(visit, { role: 'identity' }, item);
   const keys =
     holder.items ?? (holder.shape || holder.entries ? [...visit.world.entries(holder).keys()].map(constant) : []);

@@ -1,8 +1,10 @@
 // An early `return` that does nothing and shows nothing, such as `if (!ids.length) return res.json([])`, is no way past a guard.
 import type { Expr, Statement } from '../../ir/ir.js';
-import { lastName, walkExpr } from '../../ir/walk.js';
+import { lineOf } from '../../ir/position.js';
+import { lastName, walkExpr, walkStatements } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
 import { isLogging } from './signals.js';
+import type { Visit } from './visit.js';
 
 const WRITES_ANSWER =
   /^(?:(?:send_?)?status|send|jsonp?|jsonify|end|head|ok|no_content|accepted|build|body|write(?:_header|_head)?|string|text|redirect(?:_to)?|back|response|\w*_response(?:_redirect)?|response_entity|empty\w*|of)$/;
@@ -62,4 +64,21 @@ export function answersEarly(test: Expr, branch: readonly Statement[]): boolean 
     (statement.kind === 'evaluate' &&
       (isFixed(statement.value) || (statement.value.kind === 'call' && isLogging(lastName(statement.value)))));
   return branch.at(-1)?.kind === 'return' && branch.every(isIdle) && onlyReads(test);
+}
+
+/** Whether the handler, and each function on the way here, does no more than answer once this function has returned. */
+export function isLastWork({ inHandler, frame }: Visit): boolean {
+  let isLast = inHandler;
+  for (let below = frame; below.caller && below.caller.depth > 0; below = below.caller) {
+    const { line, closure } = below.caller;
+    const called = below.closure.ir.name;
+    walkStatements(closure.ir.body, {
+      expr(expr) {
+        if (expr.kind !== 'call' || lineOf(expr.at) < line) return;
+        const name = lastName(expr);
+        isLast &&= isLogging(name) || isFixed(expr) || (name === called && lineOf(expr.at) === line);
+      },
+    });
+  }
+  return isLast;
 }

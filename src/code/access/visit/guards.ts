@@ -6,7 +6,7 @@ import type { AccessRule } from '../../rules/access-schema.js';
 import { noteCheck } from '../checks.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
-import { identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
+import { earnedTest, identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
 import { verified } from './library.js';
 import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
@@ -97,7 +97,9 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
     }
     case 'policy':
       doubt(visit, `the policy that ${name} asks was not found`);
-      if (visit.caller.isMember) demandAnyOf(visit, names);
+      // The policy of a record that the request chooses may well let its owner in.
+      if (visit.caller.isMember)
+        demand(visit, (given[0]?.input === undefined ? privilegeTest : earnedTest)(visit, names));
       return { truth: true };
     case 'unknown':
       doubt(visit, `what ${name} lets through is decided elsewhere`);

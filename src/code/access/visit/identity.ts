@@ -133,6 +133,9 @@ export function header(visit: Visit, name: string | undefined): Term {
   const words = wordsOf(name ?? '');
   if (name === undefined) return visit.inHandler ? { input: '' } : sent(visit, 'credential', 'a header or cookie');
   if (OF_NOBODY.test(words)) return { input: '' };
+  // A browser can set no other header on a socket, so tokens are sent in this one.
+  if (/^sec-websocket-protocol$/i.test(name) && SECRET.test(wordsOf(visit.frame.closure.ir.name)))
+    return sent(visit, 'credential', name);
   if (NOT_OF_ACCESS.test(words)) return ANYTHING;
   if (/^(?:http_)?cookie$/.test(words)) return { role: 'headers', truth: true };
   if (SECRET.test(words)) return sent(visit, 'credential', name);
@@ -173,7 +176,9 @@ export function presenceNamed(visit: Visit, name: string): Term | undefined {
 
 /** A field of the caller, or a method with no arguments. A member is in good standing, and has no other flag. */
 export function callerField(visit: Visit, holder: Term, name: string): Term {
-  const words = wordsOf(name).replace(/^get_/, '');
+  const words = wordsOf(name)
+    .replace(/^get_/, '')
+    .replace(/^is(?=owner$|moderator|manager|editor|staff|super)/, 'is_');
   const presence = holder.role === 'identity' ? presenceNamed(visit, name) : undefined;
   if (presence) return presence;
   const isAbsent = !visit.caller.isMember && (holder.role !== 'derived' || holder.truth === false);

@@ -13,6 +13,7 @@ import {
   isPrincipalName,
   presenceNamed,
   privilegeTest,
+  signedInTest,
 } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { readMetadata } from './metadata.js';
@@ -29,6 +30,7 @@ import {
   isPlainError,
   isSent,
   lastPart,
+  list,
   madeFrom,
   NIL,
   NO_TERMS,
@@ -46,6 +48,7 @@ const MAY_READ_CREDENTIAL = /(?:^|_)(?:auth\w*|jwt|token|verify|credentials?|ide
 const ASKS_OF_RECORD = /^(?:(?:can|may)_\w+|owns\w*|(?:is_)?(?:owner|author|member|admin)_of)$/;
 const FINDS_RECORD = /^(?:get|find|first|fetch|load)(?:_|$)/;
 const GIVES_LOGGER = /^(?:(?:get_)?log(?:ger)?|with_(?:fields?|error))$/;
+const EXTENDS_CONTEXT = /[tT]race\w*\.Start$|^context\.With(?:Timeout|Deadline|Cancel)$/;
 const ABORTS: Record<string, RegExp> = {
   go: /^(?:Abort\w*|StopRun|CustomAbort)$/,
   ruby: /^(?:render\w*|redirect_\w+|head|halt|request_http_\w+_authentication)$/,
@@ -166,6 +169,9 @@ function knownCall(visit: Visit, call: Call, path: string): Term | undefined {
     writeMember(visit, REQUEST, keyOf(second), args[2] ?? NIL);
     return REQUEST;
   }
+  // Go's tracers and deadlines give the request's context again, beside something of their own.
+  if (visit.language === 'go' && first.role === 'request' && EXTENDS_CONTEXT.test(path))
+    return list([REQUEST, ANYTHING]);
   if (words === 'url' && !receiver && textIn(first) === visit.point.path) return REQUEST;
   if (
     receiver &&
@@ -252,6 +258,8 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     return presenceNamed(visit, 'signed_in') as Term;
   const caller = operands.find(({ role }) => role === 'identity' || role === 'privilege') ?? operands.find(isCallers);
   if (caller && ASKS_PERMISSION.test(words)) {
+    // An empty mask of permissions asks for none.
+    if (given[0]?.constant === 0) return signedInTest(visit);
     const names = namesIn(given);
     // Sanctum gives a session, and any token that names none, every ability.
     const test = (/^token_?can$/.test(words) ? earnedTest : privilegeTest)(

@@ -182,7 +182,22 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   return libraryValue(visit, { path: `${base}.${name}`, key: key && `${key}.${name}` });
 }
 
-export function writeMember(visit: Visit, holder: Term, name: string, value: Term): void {
+/** A record that middleware makes the request's user, once it has verified a credential, is the caller. */
+function asStored(visit: Visit, holder: Term, name: string, value: Term): Term {
+  const isUser = holder.role === 'request' && (name === 'user' || isPrincipalName(name));
+  const isRecord =
+    !value.role &&
+    value.input === undefined &&
+    value.constant === undefined &&
+    value.truth !== false &&
+    !value.callable &&
+    !value.entries;
+  const isVerified = visit.caller.isMember && !visit.inHandler && visit.verifications > 0;
+  return isUser && isRecord && isVerified ? { ...identity(visit), class: value.class } : value;
+}
+
+export function writeMember(visit: Visit, holder: Term, name: string, given: Term): void {
+  const value = asStored(visit, holder, name, given);
   if (/^(?:status(?:_?code)?|code|(?:context_)?result)$/i.test(name)) noteStatus(visit, value);
   if (name === 'Result' && visit.state && !visit.inHandler) visit.state.isAborted = true;
   const setter = holder.class && visit.world.methods(holder.class, `set ${name}`)[0];

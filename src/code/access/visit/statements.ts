@@ -6,7 +6,7 @@ import { lastName } from '../../ir/walk.js';
 import { noteCheck } from '../checks.js';
 import { compare, testsIn } from './comparisons.js';
 import { conditionOf } from './conditions.js';
-import { answersEarly } from './early-answers.js';
+import { answersEarly, isLastWork } from './early-answers.js';
 import { ACTS } from './effects.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
 import { elementOf } from './members.js';
@@ -147,7 +147,8 @@ function runIf(visit: Visit, { test, whenTrue, whenFalse }: Extract<Statement, {
       runStatements(visit, whenFalse);
       return ANYTHING;
     });
-  } else if (isIdle && visit.caller.failsAt && skipsOwnEffect(visit)) runStatements(visit, whenFalse);
+  } else if (isIdle && skipsOwnEffect(visit) && (visit.caller.failsAt || isLastWork(visit)))
+    runStatements(visit, whenFalse);
   else choose(visit, condition, whenTrue, whenFalse);
 }
 

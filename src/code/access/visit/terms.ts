@@ -146,7 +146,8 @@ export function namesIn(terms: Iterable<Term>): string[] {
   return flatten(terms).flatMap((term) => {
     if (term.role || term.input !== undefined || term.callable) return [];
     if (typeof term.constant === 'string') return term.constant || [];
-    if (typeof term.constant === 'number') return term.label ?? String(term.constant);
+    if (typeof term.constant === 'number')
+      return /^[A-Z]/.test(term.label ?? '') ? (term.label as string) : String(term.constant);
     const isNamedConstant =
       term.constant === undefined && term.shape?.kind !== 'class' && /^[A-Z]/.test(term.label ?? '');
     return isNamedConstant ? (term.label as string) : [];

@@ -28,9 +28,15 @@ access:
     is: signed_in_test
   - symbol: "{auth,guard}.guest"
     is: anonymous_test
-  - symbol: ["gate.{allows,check,any}", this.isgranted, "{current_user_can,is_super_admin}"]
+  - symbol:
+      [
+        "gate.{allows,check,any}",
+        "{bouncer,bouncerfacade}.{can,canany}",
+        this.isgranted,
+        "{current_user_can,is_super_admin}",
+      ]
     is: permission_test
-  - symbol: gate.denies
+  - symbol: [gate.denies, "{bouncer,bouncerfacade}.cannot"]
     is: denial_test
   - symbol: [session, facades.session]
     is: session
