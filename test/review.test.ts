@@ -798,6 +798,68 @@ describe('a fix is not proved', () => {
     expect(await checked("const { b } = req.query;\n  run('select 1')", { other: '2' })).toBe('fixed');
   });
 
+  const python = (call: string, { body = 'return link.send(text + order, values)', setting = '1' } = {}) => ({
+    'settings.json': `{"mode": ${setting}}`,
+    'store.py': lines(
+      'import acme, json',
+      "link = acme.dial(json.load(open('settings.json')))",
+      'def sort_by(name):',
+      '    global order',
+      '    order = name',
+      'class Db:',
+      '    def run(self, text, values=()):',
+      `        ${body}`,
+    ),
+    'app.py': lines(
+      'import flask, store',
+      'app = flask.Flask(__name__)',
+      "@app.route('/a')",
+      'def find():',
+      "    word = flask.request.args['a']",
+      "    column = 'id'",
+      `    ${call.replace('RUN', 'store.sort_by(column); store.Db().run')}`,
+    ),
+  });
+  const checker = async (options = {}) => {
+    const { path, store, id, submit, report } = await started(python("RUN('select ' + word)", options));
+    await submit({ rules: { sinks: [{ symbol: 'Db.run', category: 'sql', argument: 0 }] } });
+    const finding = (await report()).findings[0]!.id;
+    return async (call: string, edit = {}) => {
+      writeFiles(path, python(call, { ...options, ...edit }));
+      return (await checkFix(store, id, finding)).status;
+    };
+  };
+
+  it('by giving input to a setter, or editing a file of settings, but is by binding values', async () => {
+    const checked = await checker();
+    expect(await checked("column = word; RUN('select 1')")).toBe('unproven');
+    expect(await checked("RUN('select 1')", { setting: '2' })).toBe('unproven');
+    expect(await checked("word = word.strip(); RUN('select ?', [word])")).toBe('fixed');
+  });
+
+  it.each([
+    'return link.send(text % values)',
+    'return link.send(acme.format(text, values))',
+    'full = acme.format(text, values); link.send(full)',
+  ])('by passing values to a wrapper that does: %s', async (body) => {
+    expect(await (await checker({ body }))("RUN('select %s', [word])")).toBe('unproven');
+  });
+
+  it('by moving a page into a template that is not read', async () => {
+    const files = (reply: string) => ({
+      'app.js': expressApp(`app.get('/a', (req, res) => res.${reply});`),
+      'views/raw.dot': '<p>{{= it.name }}</p>',
+      'views/safe.ejs': '<p><%= name %></p>',
+    });
+    const { path, store, id, report } = await started(files("send('<p>' + req.query.a)"));
+    const finding = (await report()).findings[0]!.id;
+    const checked = async (view: string) => {
+      writeFiles(path, files(`render('${view}', { name: req.query.a })`));
+      return (await checkFix(store, id, finding)).status;
+    };
+    expect([await checked('raw.dot'), await checked('safe')]).toEqual(['unproven', 'fixed']);
+  });
+
   it('in a comparison either, or once the rule that found the flaw is gone', async () => {
     const [path, store] = [scratchFolder({ ...FLAWED, 'probative-rules.yaml': JSON.stringify(rules) }), scratchStore()];
     const audit = async (options = {}) => (await auditProject(store, { path, ...options })).report;
@@ -837,6 +899,30 @@ it('rejects the opinion that a sink is safe once a finding reaches it', async ()
   expect((await report()).rejected).toMatchObject([
     { reason: 'that sink is now reached', message: 'Only we send jobs.' },
   ]);
+});
+
+it('rejects an opinion once a setting or a caller changes, and in its own receipt if a rule decides the sink', async () => {
+  const files = {
+    'job.js': lines("const config = require('./config');", 'exports.go = (text) => eval(text + config.tail);'),
+    'main.js': lines("require('./job').go(require('acme').next());"),
+    'config.json': '{"tail": ""}',
+    'other.js': 'exports.size = 1;',
+  };
+  const { path, at, submit, report } = await started(files);
+  const opinion = { sink_id: (await report()).sinks[0]!.id, reason: 'Ours.', evidence: [at('job.js', 2)] };
+  await submit({ safe_sinks: [opinion] });
+  const after = async (file: keyof typeof files) => {
+    writeFiles(path, { ...files, [file]: `${files[file]} ` });
+    return (await report()).review?.claims[0]?.status;
+  };
+  expect([await after('config.json'), await after('main.js'), await after('other.js')]).toEqual([
+    'rejected',
+    'rejected',
+    'kept',
+  ]);
+  writeFiles(path, files);
+  const { rejected } = await submit({ safe_sinks: [opinion], rules: { sources: [{ symbol: 'acme.next' }] } });
+  expect(rejected).toMatchObject([{ path: 'safe_sinks[0]', reason: 'that sink is now reached' }]);
 });
 
 it("keeps a rejected claim's words in the report, less any secret", async () => {

@@ -12,9 +12,10 @@ import { kindOfSource, type LanguageName } from './names/file-kinds.js';
 import { otherLanguageOf } from './names/source-kinds.js';
 import { type OnStage, Project } from './project/project.js';
 import type { BlindSpot, EntryPoint, Sink } from './project-map.js';
-import type { Analysis, CallGraph, SettingVerdict } from './results.js';
+import type { Analysis, CallGraph, FunctionNode, SettingVerdict } from './results.js';
 import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
+import { boundArgumentsOf } from './verdicts/bound-arguments.js';
 import { variableArgumentsOf } from './verdicts/call-arguments.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
@@ -152,6 +153,10 @@ export class Codebase {
 
   variableArguments(sink: Sink): (string | number)[][] {
     return variableArgumentsOf(sink, this.project.files.get(sink.file));
+  }
+
+  boundArguments(node: FunctionNode, judged: ReadonlySet<unknown>, inventory: readonly Sink[]): (string | number)[] {
+    return boundArgumentsOf(node, judged, { files: this.project.files, graph: this.callGraph(), inventory });
   }
 
   /** It reads every file, so ask once. */

@@ -6,7 +6,7 @@ import type { Claim, Finding } from '../finding.js';
 import { placeOf } from '../report/wording.js';
 import { familyOf } from '../scanners/merge.js';
 import { entryKey } from '../taught/second-pass.js';
-import { asItStands, filesUnder } from './after-edits.js';
+import { asItStands, editUnder } from './after-edits.js';
 import { type Course, courseOf, liesOn, repeats, upTo } from './checks/duplicates.js';
 import type { Engine } from './engine-state.js';
 import type { Entry, EntryOf, Ledger } from './ledger.js';
@@ -26,20 +26,25 @@ export class Standing {
 
   constructor(
     private readonly ledger: Ledger,
-    { outcome, near, changed, isLater }: Engine,
+    engine: Engine,
   ) {
+    const { outcome, near, changed, isLater } = engine;
     const ranks = new Map([...ledger.items.keys()].map((id, rank) => [id, rank]));
     const rankOf = ({ item }: Entry): number => ranks.get(item) ?? ranks.size;
     this.entries = [...ledger.entries.values()].sort((left, right) => rankOf(left) - rankOf(right));
     const firsts = new Map<string, Entry | undefined>(keysOf(outcome.map).map((key) => [key, undefined]));
+    const sinks = new Map(outcome.verdicts.map((sink) => [sink.id, sink]));
     for (const entry of this.entries) {
       const verdict = ledger.verdicts.get(entry.id);
       const key = keyOf(entry);
-      const edited = isLater && filesUnder(entry, outcome.findings).find((file) => changed.has(file));
+      const edited = isLater && editUnder(entry, engine);
+      const decided = entry.type === 'safe_sink' && sinks.get(entry.sinkId)?.verdict;
       if (entry.type === 'refused') this.fates.set(entry.id, { status: 'rejected', reason: entry.reason });
       else if (verdict?.upheld === false) this.fates.set(entry.id, refuted(verdict.reason));
       else if (edited)
         this.fates.set(entry.id, { status: 'rejected', reason: `since it was claimed, ${edited} has changed` });
+      else if (decided && decided !== 'undecided')
+        this.fates.set(entry.id, { status: 'rejected', reason: `that sink is now ${decided}` });
       else if (key && firsts.has(key)) this.mergeRepeat(entry, firsts.get(key));
       else if (key) firsts.set(key, entry);
     }

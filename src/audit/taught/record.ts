@@ -3,6 +3,8 @@
 // Nor does the rule say that the other arguments are harmless.
 import type { Codebase } from '../../code/codebase.js';
 import type { Snapshot } from '../../code/files/snapshot.js';
+import { languageOfPath } from '../../code/names/file-kinds.js';
+import { nameOf } from '../../code/names/path-parts.js';
 import type { Sink } from '../../code/project-map.js';
 import type { CallGraph, FunctionNode } from '../../code/results.js';
 import { canonicalJson, compareText, sha256 } from '../../core/hash.js';
@@ -24,9 +26,10 @@ export function taughtRecordOf(
 ): TaughtRecord | undefined {
   const inForce = rules.user.flatMap(({ file }) => file.sinks.map((rule) => ({ section: 'sinks', rule })));
   const sinkRules = [...inForce, ...pendingRules].filter(({ section }) => section === 'sinks');
-  const named = sinkRules.flatMap((rule) =>
-    namesOfSinks(rule, inventory).map((name) => ({ name, argument: fieldsOf(rule.rule).argument ?? 0 })),
-  );
+  const named = sinkRules.flatMap((rule) => {
+    const { argument = 0, category } = fieldsOf(rule.rule);
+    return namesOfSinks(rule, inventory).map((name) => ({ name, argument, category }));
+  });
   const graph = codebase.callGraph();
   const functions = named.length > 0 ? snapshot.files.flatMap(({ path }) => graph.functionsIn(path).slice(1)) : [];
   const definitions = groupBy(functions, ({ name }) => lastName(name));
@@ -40,24 +43,47 @@ export function taughtRecordOf(
     if (!defined) return [];
     const run = withCallees(defined, graph);
     valuesReadBy ??= codebase.sharedValueFinder();
-    // A setter that gains a caller may gain input.
-    const values = valuesReadBy(run.map(({ id }) => id)).map(({ code, writer }) =>
-      writer && !run.some(({ id }) => id === writer) ? `${code} ${graph.node(writer)?.callers.length}` : code,
-    );
+    const { codes, texts } = valuesReadBy(idsOf(run), idsOf(defined));
+    const settings = dataFilesNamed(texts, snapshot).map((path) => digestOf(snapshot.lines(path) ?? []));
     const judged = new Set(ofRules.flatMap(({ argument }) => argument));
+    const bound = ofRules.every(({ category }) => category === 'sql')
+      ? boundBy(defined, judged, codebase, inventory)
+      : [];
+    const known = new Set([...judged, ...bound]);
     const own = calls.get(name) ?? [];
     const wider = own.filter((sink) =>
-      codebase.variableArguments(sink).some((names) => !names.some((each) => judged.has(each))),
+      codebase.variableArguments(sink).some((names) => !names.some((each) => known.has(each))),
     );
     return {
       name,
-      digest: digestOf([...run.map(textOf), ...values].sort(compareText)),
+      digest: digestOf([...run.map(textOf), ...codes, ...settings].sort(compareText)),
       ids: own.map(({ id }) => id),
       wider_calls: wider.map(({ id, file, line }) => ({ id, digest: digestOf(textOf(graph.functionAt(file, line))) })),
     };
   });
   const uncommitted = pendingRules.map(digestOf);
   return uncommitted.length + sinks.length > 0 ? { uncommitted, sinks } : undefined;
+}
+
+function idsOf(functions: readonly FunctionNode[]): string[] {
+  return functions.map(({ id }) => id);
+}
+
+/** An import may leave out the ending `.json`. */
+function dataFilesNamed(texts: ReadonlySet<string>, { files }: Snapshot): string[] {
+  const names = new Set([...texts].map(nameOf).flatMap((name) => [name, `${name}.json`]));
+  return files.flatMap(({ path, readAs }) => (names.has(nameOf(path)) && !languageOfPath(readAs) ? path : []));
+}
+
+/** The arguments that every function of that name binds apart from the query's text. */
+function boundBy(
+  defined: readonly FunctionNode[],
+  judged: ReadonlySet<unknown>,
+  codebase: Codebase,
+  inventory: readonly Sink[],
+): (string | number)[] {
+  const [first = [], ...others] = defined.map((node) => codebase.boundArguments(node, judged, inventory));
+  return first.filter((argument) => others.every((bound) => bound.includes(argument)));
 }
 
 function namesOfSinks(rule: TaughtRule, inventory: readonly Sink[]): string[] {
@@ -74,7 +100,7 @@ function lastName(symbol: string): string {
 }
 
 function withCallees(functions: readonly FunctionNode[], graph: CallGraph): FunctionNode[] {
-  const ids = new Set(functions.map(({ id }) => id));
+  const ids = new Set(idsOf(functions));
   for (const id of ids) for (const callee of graph.node(id)?.callees ?? []) ids.add(callee);
   return [...ids].flatMap((id) => graph.node(id) ?? []);
 }

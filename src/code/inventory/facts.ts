@@ -12,7 +12,7 @@ import { isSelf, Resolver } from './resolver.js';
 import { mayRegisterByRule } from './route-rules.js';
 import { type Site, sitesOf } from './sites.js';
 import { mayRegisterUnknown } from './unknown-routers.js';
-import { unmodelledName } from './unmodelled.js';
+import { renderedName, unmodelledName } from './unmodelled.js';
 
 export interface FunctionFacts {
   name: string;
@@ -30,6 +30,8 @@ export interface FunctionFacts {
   holdsSink?: true;
   /** The `unmodelledName` of each call that has one. */
   unmodelled?: string[];
+  /** The `renderedName` of each call that has one. */
+  rendered?: string[];
   constructs?: true;
   /** Its returns of text, which are sinks if it turns out to be a handler. */
   returns?: Position[];
@@ -246,6 +248,8 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
       own.unmodelled ??= [];
       own.unmodelled.push(unmodelled);
     }
+    const rendered = renderedName(call, where, resolver);
+    if (rendered) own.rendered = [...(own.rendered ?? []), rendered];
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
     for (const { value, byReference } of call.args)

@@ -1,6 +1,6 @@
 // Calls of which the rules say nothing. One of them may do what a sink did, so it is no proof of a fix.
 import type { CallExpr, Expr } from '../ir/ir.js';
-import { lastName } from '../ir/walk.js';
+import { constantText, lastName } from '../ir/walk.js';
 import type { Resolver } from './resolver.js';
 
 /** Its symbol, or `.name` where the file alone does not show the receiver. Nothing if it is given only literals. */
@@ -13,6 +13,15 @@ export function unmodelledName(call: CallExpr, where: number, resolver: Resolver
   const owner = callee.kind === 'member' ? resolver.resolve(callee.object, where) : undefined;
   const isDescribed = typeof owner === 'object' && (owner.described || owner.rules.sources.length > 0);
   return symbol.known || isDescribed ? undefined : symbol.name;
+}
+
+/** The template that the call names, if it is also given more than literals. */
+export function renderedName(call: CallExpr, where: number, resolver: Resolver): string | undefined {
+  const symbol = resolver.resolve(call.callee, where);
+  const isKnown = typeof symbol === 'object' && symbol.known;
+  const renders = isKnown ? symbol.rules.renders.length > 0 : symbol !== 'own' && lastName(call) === 'render';
+  if (!renders || call.args.every(({ value }) => isLiteral(value))) return undefined;
+  return call.args.map(({ name, value }) => (name ? undefined : constantText(value))).find(Boolean);
 }
 
 export function isLiteral(expr: Expr): boolean {

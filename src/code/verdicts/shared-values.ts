@@ -5,74 +5,111 @@ import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { Expr, FunctionIR } from '../ir/ir.js';
 import { constantText, lastName, type Visitor, walkExpr, walkStatements } from '../ir/walk.js';
 
-interface Write {
-  name: string;
+/** A function, or with index 0 a file's top-level code. */
+interface Place {
   file: LoadedFile;
-  value: Expr;
-  /** The function that makes it, unless that is top-level code. */
-  writer?: string;
-  /** Other files can read it. */
-  isShared: boolean;
+  index: number;
 }
 
-export interface SharedValue {
-  /** Stays the same while the code only moves. */
-  code: string;
-  writer?: string;
+/** A call counts as a write to its callee's parameters. */
+interface Write extends Place {
+  name: string;
+  value: Expr;
+  /** Where it can be read. */
+  reach: 'function' | 'file' | 'project';
+}
+
+export interface SharedValues {
+  /** One for each write. It stays the same while the code only moves. */
+  codes: string[];
+  /** The texts and imports of the functions and the writes, of which some may name a file of settings. */
+  texts: Set<string>;
 }
 
 /** Lowering numbers temporaries and variables of blocks, whose names are then no words, and shift with every edit. */
 const WORD = /^[$@]*[\p{L}_][\p{L}\p{N}_$]*$/u;
 
-/** Gives, for some functions, every write to a value that they read, and to those from which it is made. */
-export function sharedValueFinder(files: ReadonlyMap<string, LoadedFile>): (ids: Iterable<string>) => SharedValue[] {
+/**
+ * Gives every write to a value that the functions `run` read, and to those from which it is made: through a setter, that
+ * is what its callers pass. What callers pass to `entered` is left out.
+ */
+export function sharedValueFinder(
+  files: ReadonlyMap<string, LoadedFile>,
+): (run: readonly string[], entered: readonly string[]) => SharedValues {
   const writes = groupBy([...files.values()].flatMap(writesIn), ({ name }) => name);
-  return (ids) => {
+  return (run, entered) => {
     const found = new Set<Write>();
-    const follow = (names: Iterable<string>, from: LoadedFile): void => {
-      for (const name of names)
-        for (const write of writes.get(name) ?? []) if (write.isShared || write.file === from) found.add(write);
+    const texts = new Set<string>();
+    const follow = (walk: (visitor: Visitor) => void, from: Place, locals?: ReadonlySet<string>): void => {
+      const { variables, members } = readsOf(walk, texts);
+      const around = functionsAround(from);
+      for (const name of new Set([...variables, ...members])) {
+        const isVariable = variables.has(name) && !locals?.has(name);
+        if (!isVariable && !members.has(name)) continue;
+        const visible = isVariable ? around : [];
+        for (const write of writes.get(name) ?? []) {
+          const isNear = write.file === from.file && (write.reach === 'file' || visible.includes(write.index));
+          if (isNear || write.reach === 'project') found.add(write);
+        }
+        const owner = visible.find((index) =>
+          from.file.ir.functions[index]?.parameters.some((each) => each.name === name),
+        );
+        if (owner === undefined || entered.includes(from.file.functionId(owner))) continue;
+        for (const callee of namesOfFunction({ file: from.file, index: owner }))
+          for (const call of writes.get(`${callee}()`) ?? []) found.add(call);
+      }
     };
-    for (const id of ids) {
+    for (const id of run) {
       const { path, index } = splitFunctionId(id);
       const file = files.get(path);
       const own = file?.ir.functions[index];
       if (!file || !own) continue;
-      follow(
-        namesRead((visitor) => walkStatements(own.body, visitor), localsOf(own)),
-        file,
-      );
-      for (const { default: value } of own.parameters) if (value) follow(namesIn(value), file);
+      follow((visitor) => walkStatements(own.body, visitor), { file, index }, localsOf(own));
+      for (const { default: value } of own.parameters)
+        if (value) follow((visitor) => walkExpr(value, visitor), { file, index });
     }
-    for (const { value, file, writer } of found) if (!writer) follow(namesIn(value), file);
-    return Array.from(found, ({ name, value, writer }) => ({ code: codeOf({ name, value }), writer }));
+    for (const write of found) follow((visitor) => walkExpr(write.value, visitor), write);
+    return { codes: Array.from(found, ({ name, value }) => codeOf({ name, value })), texts };
   };
+}
+
+/** The function and those that hold it, less the top-level code. */
+function functionsAround({ file, index }: Place): number[] {
+  return index > 0 ? [index, ...functionsAround({ file, index: file.ir.functions[index]?.parent ?? 0 })] : [];
+}
+
+function namesOfFunction({ file, index }: Place): string[] {
+  const { name = '', role, owner = -1 } = file.ir.functions[index] ?? {};
+  return [name, role === 'constructor' ? (file.ir.classes[owner]?.name ?? '') : ''].filter(Boolean);
 }
 
 function writesIn(file: LoadedFile): Write[] {
   const { definitions, classes, functions } = file.ir;
-  const writes: Write[] = [...definitions, ...classes.flatMap(({ fields }) => fields)].flatMap(({ name, value }) =>
-    value ? { name, file, value, isShared: !isImport(value) } : [],
+  const writes = [...definitions, ...classes.flatMap(({ fields }) => fields)].flatMap(({ name, value }): Write[] =>
+    value ? [{ name, file, index: 0, value, reach: isImport(value) ? 'file' : 'project' }] : [],
   );
   for (const [index, own] of functions.entries()) {
-    const writer = index > 0 ? file.functionId(index) : undefined;
-    const locals = writer ? localsOf(own) : new Set();
-    const note = (name: string, value: Expr, isShared: boolean): void => {
-      writes.push({ name, file, value, writer, isShared: isShared && WORD.test(name) && !isImport(value) });
+    const locals = index > 0 ? localsOf(own) : new Set();
+    const note = (name: string, value: Expr, reach: Write['reach']): void => {
+      writes.push({ name, file, index, value, reach });
     };
+    const noteShared = (name: string, value: Expr): void =>
+      note(name, value, WORD.test(name) && !isImport(value) ? 'project' : 'file');
     const noteChangeOf = (object: Expr, change: Expr): void => {
-      if (object.kind === 'member' || (object.kind === 'name' && object.name !== 'this' && !locals.has(object.name)))
-        note(object.name, change, false);
+      if (object.kind === 'member') note(object.name, change, 'file');
+      if (object.kind === 'name' && object.name !== 'this')
+        note(object.name, change, locals.has(object.name) ? 'function' : 'file');
     };
     walkStatements(own.body, {
       expr(expr) {
-        if (expr.kind === 'map' && !writer)
-          for (const { key, value } of expr.entries) note(constantText(key) ?? '', value, true);
+        if (expr.kind === 'map' && index === 0)
+          for (const { key, value } of expr.entries) noteShared(constantText(key) ?? '', value);
+        if (expr.kind === 'call') note(`${lastName(expr)}()`, { kind: 'list', items: expr.args }, 'project');
         if (expr.kind === 'call' && expr.callee.kind === 'member') noteChangeOf(expr.callee.object, expr);
         if (expr.kind !== 'assign') return;
         const { target, value } = expr;
-        if (target.kind === 'name') note(target.name, value, !locals.has(target.name));
-        else note(lastName(target), value, true);
+        if (target.kind === 'name' && locals.has(target.name)) note(target.name, value, 'function');
+        else noteShared(target.kind === 'name' ? target.name : lastName(target), value);
         if (target.kind === 'member' || target.kind === 'index') noteChangeOf(target.object, expr);
       },
     });
@@ -94,20 +131,17 @@ function localsOf({ parameters, body }: FunctionIR): Set<string> {
   return locals;
 }
 
-function namesIn(value: Expr): Set<string> {
-  return namesRead((visitor) => walkExpr(value, visitor), new Set());
-}
-
-function namesRead(walk: (visitor: Visitor) => void, locals: ReadonlySet<string>): Set<string> {
-  const names = new Set<string>();
+function readsOf(walk: (visitor: Visitor) => void, texts: Set<string>): Record<'variables' | 'members', Set<string>> {
+  const [variables, members] = [new Set<string>(), new Set<string>()];
   walk({
     expr(expr) {
-      if (expr.kind === 'member' || expr.kind === 'symbol') names.add(lastName(expr));
-      if (expr.kind === 'index') names.add(constantText(expr.index) ?? '');
-      if (expr.kind === 'name' && !locals.has(expr.name)) names.add(expr.name);
+      if (expr.kind === 'member' || expr.kind === 'symbol' || expr.kind === 'index') members.add(lastName(expr));
+      if (expr.kind === 'name') variables.add(expr.name);
+      const text = expr.kind === 'import' ? expr.specifier : constantText(expr);
+      if (text) texts.add(text);
     },
   });
-  return names;
+  return { variables, members };
 }
 
 function codeOf(write: Pick<Write, 'name' | 'value'>): string {

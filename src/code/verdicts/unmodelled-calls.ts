@@ -27,9 +27,19 @@ export function unmodelledCallsOf(
       return !symbol.startsWith('.') || (records.unresolvedIn.has(id) && records.hasUnresolvedCall(name, file));
     });
   };
+  // A template that the analysis entered is a callee's top-level code. Any other may write its values unescaped.
+  const unreadIn = (file: LoadedFile, index: number): string[] => {
+    const { size } = new Set(file.facts.functions[index]?.rendered);
+    if (size === 0) return [];
+    const entered = calleesOf(file.functionId(index)).filter((callee) => callee.index === 0);
+    return Array(Math.max(0, size - entered.length)).fill('a template');
+  };
   return Object.fromEntries(
     [...files.values()].flatMap((file) => {
-      const calls = file.facts.functions.flatMap((_, index) => callsIn(file, index, true));
+      const calls = file.facts.functions.flatMap((_, index) => [
+        ...callsIn(file, index, true),
+        ...unreadIn(file, index),
+      ]);
       return calls.length > 0 ? [[file.path, calls.sort(compareText)]] : [];
     }),
   );
