@@ -834,6 +834,7 @@ describe('a fix is not proved', () => {
     const checked = await checker();
     expect(await checked("column = word; RUN('select 1')")).toBe('unproven');
     expect(await checked("RUN('select 1')", { setting: '2' })).toBe('unproven');
+    expect(await checked("RUN('select ', word)")).toBe('unproven');
     expect(await checked("word = word.strip(); RUN('select ?', [word])")).toBe('fixed');
   });
 
@@ -843,6 +844,26 @@ describe('a fix is not proved', () => {
     'full = acme.format(text, values); link.send(full)',
   ])('by passing values to a wrapper that does: %s', async (body) => {
     expect(await (await checker({ body }))("RUN('select %s', [word])")).toBe('unproven');
+  });
+
+  it('by sending the input to a sink that was undecided already', async () => {
+    const files = (call: string) => ({
+      'app.js': expressApp(
+        lines(
+          "const { exec, execFile } = require('child_process');",
+          "function pack(name) { execFile('tar', ['cf', '-', name]); }",
+          "app.get('/a', (req) => pack(req.query.a));",
+          `app.get('/b', (req) => { ${call}; });`,
+        ),
+      ),
+    });
+    const { path, store, id, report } = await started(files("exec('tar cf - ' + req.query.b)"));
+    const finding = (await report()).findings[0]!.id;
+    const checked = async (call: string) => {
+      writeFiles(path, files(call));
+      return (await checkFix(store, id, finding)).status;
+    };
+    expect([await checked('pack(req.query.b)'), await checked("exec('tar cf - all')")]).toEqual(['unproven', 'fixed']);
   });
 
   it('by moving a page into a template that is not read', async () => {

@@ -16,7 +16,7 @@ import type { Analysis, CallGraph, FunctionNode, SettingVerdict } from './result
 import type { Rules } from './rules/load.js';
 import { maskSource } from './secrets/mask.js';
 import { boundArgumentsOf } from './verdicts/bound-arguments.js';
-import { variableArgumentsOf } from './verdicts/call-arguments.js';
+import { lacksPlaceholder, variableArgumentsOf } from './verdicts/call-arguments.js';
 import { callGraphOf } from './verdicts/call-graph.js';
 import { decide } from './verdicts/decide.js';
 import { type IdleRule, idleRoutingRules, idleRules } from './verdicts/idle-rules.js';
@@ -153,6 +153,10 @@ export class Codebase {
 
   variableArguments(sink: Sink): (string | number)[][] {
     return variableArgumentsOf(sink, this.project.files.get(sink.file));
+  }
+
+  lacksPlaceholder(sink: Sink): boolean {
+    return lacksPlaceholder(sink, this.project.files.get(sink.file));
   }
 
   boundArguments(node: FunctionNode, judged: ReadonlySet<unknown>, inventory: readonly Sink[]): (string | number)[] {

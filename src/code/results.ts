@@ -42,6 +42,8 @@ export interface SinkVerdict {
   cause?: Cause;
   /** For a reached sink: the chains of calls that bring it a value which is not known to be safe or unsafe. */
   undecided_paths?: number;
+  /** For an undecided sink: the edges of the call graph that lead to its function. */
+  ways_in?: number;
   /** For an undecided sink: why a reviewer takes it to be safe. That is no proof. The audit adds this. */
   opinion?: { reason: string; evidence: { file: string; line: number; quote: string }[] };
   /** The function that holds it, as a finding's id names it. The audit adds this. */

@@ -246,7 +246,7 @@ function judgedBy(
     const onItsLine = byPlace.get(placeOf(sink))?.find(({ cwe }) => isWeaknessOf(sink.category, cwe));
     const start = starts.get(sink.id) ?? onItsLine?.evidence[0];
     if (!start) return bySink.has(sink.id) ? { ...sink, opinion: bySink.get(sink.id) } : sink;
-    const { cause: _, ...place } = sink;
+    const { cause: _, ways_in: _ways, ...place } = sink;
     return { ...place, verdict: 'reached', reason: `the model found a path that starts at ${placeOf(start)}` };
   };
 }

@@ -55,6 +55,7 @@ const notSought = (reason: string): Fate => ({ status: 'not_sought', reason });
 const statusOf = (skip: Skip): Fate['status'] => (isExcluded(skip) ? 'excluded' : 'skipped');
 const having = (verdict: KnownSink['verdict'], sinks: readonly KnownSink[]): KnownSink[] =>
   sinks.filter((sink) => sink.verdict === verdict);
+const doubts = (sinks: readonly KnownSink[]): number => sumOf(sinks, (each) => each.undecided_paths ?? 0);
 
 class FateJudge {
   private readonly skipOf: ReturnType<typeof skipFinder>;
@@ -68,6 +69,8 @@ class FateJudge {
   private readonly added: Map<string, KnownFinding[]>;
   /** By category: an undecided sink that the change added. It may be one that seems gone, in a new place. */
   private readonly arrivals = new Map<string, KnownSink>();
+  /** By category: an earlier sink that more calls or doubtful values now get to. One may be the input of a flaw that seems gone. */
+  private readonly busier = new Map<string, KnownSink>();
   /** The hidden places that held none of the earlier sinks and findings. The others were only taken out of sight. */
   private readonly newPlaces: Skip[];
   /** With one tree alone, nothing shows what a place that was always excluded has gained. */
@@ -107,6 +110,12 @@ class FateJudge {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
       if (arrival && sinks.length > before.length) this.arrivals.set(arrival.category, arrival);
+      const ways = (all: readonly KnownSink[]): number => all.findLast((sink) => 'ways_in' in sink)?.ways_in ?? -1;
+      const doubted = sinks.find((sink) => sink.ways_in || sink.undecided_paths);
+      // An older report has no count of ways.
+      const hasMoreWays = ways(before) >= 0 && ways(sinks) > ways(before);
+      if (doubted && before.length > 0 && (hasMoreWays || doubts(sinks) > doubts(before)))
+        this.busier.set(doubted.category, doubted);
     }
   }
 
@@ -117,7 +126,9 @@ class FateJudge {
       this.unseen(finding) ??
       this.unsought(finding) ??
       this.rerouted(finding) ??
-      (sink ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink)) : this.withoutSink(finding)) ??
+      (sink
+        ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink) ?? this.diverted(sink))
+        : this.withoutSink(finding)) ??
       this.untaught(finding)
     );
   }
@@ -188,7 +199,6 @@ class FateJudge {
       const place = placeOf(same ?? reached[0] ?? sink);
       if (isAtSink) return { status: 'still_reached', reason: `its sink at ${place} is still reached` };
       // Other callers of the helper keep its sink reached. This call is mended if it left no doubt there.
-      const doubts = (sinks: readonly KnownSink[]): number => sumOf(sinks, (each) => each.undecided_paths ?? 0);
       if (doubts(after) > doubts(before)) return undecided(`a value that is not known to be safe now gets to ${place}`);
       return this.replaced(finding) ?? this.hiddenCall(finding) ?? this.swapped(finding);
     }
@@ -253,6 +263,11 @@ class FateJudge {
       );
     const heir = added.find(sharesInput);
     return heir && undecided(`it may have become the new finding at ${placeOf(heir)}`);
+  }
+
+  private diverted({ category }: KnownSink): Fate | undefined {
+    const other = this.busier.get(category);
+    return other && undecided(`its input may now get to ${placeOf(other)}, where it is not known to be safe`);
   }
 
   /** A call that is no longer resolved may still be the sink. */

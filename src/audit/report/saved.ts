@@ -61,6 +61,7 @@ const sink = z.object({
   verdict: z.enum(['reached', 'cleared', 'undecided']),
   function: text,
   undecided_paths: z.number().optional(),
+  ways_in: z.number().optional(),
 });
 const coverage = z.object({
   skipped: listOf(z.object({ path: z.string(), reason: z.string() })),

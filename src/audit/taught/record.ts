@@ -49,11 +49,11 @@ export function taughtRecordOf(
     const bound = ofRules.every(({ category }) => category === 'sql')
       ? boundBy(defined, judged, codebase, inventory)
       : [];
-    const known = new Set([...judged, ...bound]);
     const own = calls.get(name) ?? [];
-    const wider = own.filter((sink) =>
-      codebase.variableArguments(sink).some((names) => !names.some((each) => known.has(each))),
-    );
+    const wider = own.filter((sink) => {
+      const known = new Set([...judged, ...(bound.length > 0 && !codebase.lacksPlaceholder(sink) ? bound : [])]);
+      return codebase.variableArguments(sink).some((names) => !names.some((each) => known.has(each)));
+    });
     return {
       name,
       digest: digestOf([...run.map(textOf), ...codes, ...settings].sort(compareText)),

@@ -13,6 +13,18 @@ export function functionIndexAt({ facts }: LoadedFile, line: number): number {
   );
 }
 
+/** The edges of the call graph that lead to the function. */
+export function waysInto(id: string, { callers }: MergedRecords): number {
+  const ids = new Set([id]);
+  let edges = 0;
+  for (const each of ids)
+    for (const caller of callers.get(each) ?? []) {
+      ids.add(caller);
+      edges++;
+    }
+  return edges;
+}
+
 export function callGraphOf(records: MergedRecords, files: ReadonlyMap<string, LoadedFile>): CallGraph {
   const nodeOf = (file: LoadedFile | undefined, index: number): FunctionNode | undefined => {
     const facts = file?.facts.functions[index];

@@ -7,7 +7,7 @@ import { positionOf } from '../ir/position.js';
 import type { Project } from '../project/project.js';
 import type { Sink } from '../project-map.js';
 import type { Analysis, SinkVerdict } from '../results.js';
-import { functionIndexAt } from './call-graph.js';
+import { functionIndexAt, waysInto } from './call-graph.js';
 import { withChecks } from './checked-flaws.js';
 import { flawsOf } from './flaws.js';
 import { withLikelihood } from './likelihood.js';
@@ -70,7 +70,8 @@ export function decide(
       };
       const doubted = seen?.hit ? Object.keys(seen.doubtedCalls ?? {}).length : 0;
       const verdict = unparsed.limit(judge.decide(file, site, seen), proof);
-      return { ...place, ...verdict, ...(doubted > 0 && { undecided_paths: doubted }) };
+      const ways = verdict.verdict === 'undecided' && { ways_in: waysInto(proof.holder, records) };
+      return { ...place, ...verdict, ...(doubted > 0 && { undecided_paths: doubted }), ...ways };
     },
   );
   const blindSpots = [...records.blindSpots.values()];
