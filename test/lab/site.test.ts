@@ -142,7 +142,7 @@ describe('sessions', () => {
     expect(states()).toEqual(['open', 'published', 'published']);
   });
 
-  test("a listener whose port is taken has failed, and does not give the other program's address", async () => {
+  test('a listener whose port is taken has failed, and neither gives that address nor tries it again', async () => {
     const holder = await published();
     const [store, folder] = [scratchStore(), scratchFolder(smallWorkspace())];
     const [listener] = await publishWorkspace(store, folder, { start: false, port: Number(new URL(holder.url).port) });
@@ -150,7 +150,7 @@ describe('sessions', () => {
     const failed = { state: 'failed', url: null, failure: expect.stringContaining('in use') };
     expect(labStatus(store).listeners).toMatchObject([failed]);
     expect(() => prepareManualRun(store, listener!.id)).toThrow('no address');
-    await publishWorkspace(store, folder, { start: false, port: 0 });
+    await publishWorkspace(store, folder, { start: false });
     expect((await serve(store)).listeners).toMatchObject([{ state: 'serving' }]);
   });
 

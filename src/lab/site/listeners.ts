@@ -28,7 +28,8 @@ export function publishRelease(store: Store, release: Release, address: { host?:
   const running = earlier !== undefined && isServing(earlier);
   // An address other than loopback is never inherited by a listener that starts anew.
   const host = address.host ?? (running ? earlier.host : LOOPBACK);
-  const port = address.port ?? earlier?.port ?? 0;
+  // Nor is a port that could not be taken.
+  const port = address.port ?? (earlier && urlOf(earlier) ? earlier.port : 0);
   if (running && (host !== earlier.host || (port !== earlier.port && port !== 0))) {
     const message = `${scenario} is being served at ${urlOf(earlier)}.`;
     throw new ProbativeError('listener_running', message, `Run \`probative lab stop ${scenario}\` before you move it.`);
