@@ -26,11 +26,13 @@ export function Question({ view, events, onChange }: QuestionProps): ReactNode {
   const { run, question, status, owner } = view;
   if (!question) return null;
   if (owner?.kind === 'writer') {
+    const isAsking = status === 'running';
     return (
-      <Panel className="padded" title="The writer asks">
+      <Panel className="padded" title={isAsking ? 'The writer asks' : 'The writer had asked'}>
         <p>{visible(String(question.input.question))}</p>
         <p className="muted">
-          It needs your words. Answer where it was started: in its terminal, or in{' '}
+          {isAsking ? 'It needs your words. Answer' : 'It has stopped. See what became of its change'} where it was
+          started: in its terminal, or in{' '}
           <Link to={address('/lab/writer', { folder: owner.folder, run: run.id })}>the Writer tab</Link>.
         </p>
       </Panel>

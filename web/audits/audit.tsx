@@ -92,7 +92,7 @@ function Report({ status, view, onChange }: { status: AuditStatus; view: AuditVi
       view: <BlindSpots id={id} report={report} />,
     },
     ...(review && { Review: { view: <ModelReview id={id} view={view} isOutdated={isOutdated} /> } }),
-    Compare: { view: <Compare id={id} report={report} /> },
+    Compare: { view: <Compare key={status.revision} id={id} report={report} /> },
     Log: { view: <Log status={status} /> },
   };
   return (

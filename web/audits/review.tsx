@@ -53,6 +53,12 @@ export function ModelReview({ id, view, isOutdated }: { id: string; view: AuditV
                 cell: ({ reason, verified }) =>
                   [verified === false && 'not verified', reason].filter(Boolean).join('; '),
               },
+              {
+                name: 'Place',
+                minor: true,
+                className: 'mono',
+                cell: ({ file, line }) => file && placeOf({ file, line }),
+              },
               { name: 'Kind', width: 100, minor: true, cell: ({ kind }) => words(kind) },
               { name: 'Reviewer', width: 120, minor: true, cell: ({ reviewer }) => reviewer },
             ]}

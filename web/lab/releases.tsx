@@ -75,7 +75,12 @@ export function Releases({ state }: { state: Loading<WorkspaceState> }): ReactNo
               ]}
             />
           </Panel>
-          {query.task && <ByHand key={query.task} listener={query.task} />}
+          {/* The task and the command hold the listener's address, and come from its release. */}
+          {listeners
+            .filter(({ id, state }) => id === query.task && state === 'serving')
+            .map(({ id, url, release }) => (
+              <ByHand key={`${id} ${url} ${release}`} listener={id} />
+            ))}
           <Panel className="fill" title="Releases">
             <Table
               label="Releases"

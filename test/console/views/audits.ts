@@ -273,7 +273,9 @@ area('an audit', () => {
     await see('report out of date');
     await check('audit-outdated');
     await press('Update the report');
-    await row('Claims', 'Order of another user').getByText('not verified').waitFor();
+    await row('Claims', /Order of another user.*\.\w+:\d+/)
+      .getByText('not verified')
+      .waitFor();
   });
 
   test('of an outside agent follows the answers and reports of the command line', async () => {

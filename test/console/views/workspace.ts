@@ -297,6 +297,8 @@ area('a workspace', () => {
     await tab('Sessions');
     await table('Sessions').getByRole('link').first().click();
     await tab('Releases');
+    await follow('Show');
+    await see('Which port does');
     await see('Your edits to scenarios/docs.yaml are not saved');
     asked.length = 0;
     await Promise.all([page.waitForResponse('**/publish'), press('Publish')]);
@@ -305,6 +307,7 @@ area('a workspace', () => {
     expect([folder, others]).toEqual([join(app.cwd, 'second'), []]);
     await press('Stop');
     await row('Listeners', 'stopped').waitFor();
+    expect(await page.locator('main').innerText()).not.toContain('Which port does');
     await expect(fetch(url)).rejects.toThrow();
     await tab('Materials');
     await press('Discard');
