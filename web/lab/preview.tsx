@@ -9,17 +9,13 @@ import { Badge } from '../ui/marks';
 import { Empty, Facts, Panel, Problem } from '../ui/page';
 import { Text } from '../ui/text';
 import type { WorkspaceProps } from './area';
-
-const headerLines = (text = ''): string[] => text.split('\n').filter((line) => line.trim() !== '');
-const HEADER = /^\s*([^:\s]+)\s*:\s*(.*?)\s*$/;
+import { checkHeaders, headersOf } from './headers';
 
 /** The request is in the URL, and the preview follows from it. */
 export function RequestPreview({ workspace, at }: WorkspaceProps): ReactNode {
   const { query, amended } = usePlace();
   const { scenario = workspace.scenarios[0]?.id ?? '', method, target, body } = query;
-  const headers = Object.fromEntries(
-    headerLines(query.headers).map((line) => HEADER.exec(line)?.slice(1) ?? [line, '']),
-  );
+  const headers = headersOf(query.headers);
   const revision = workspace.scenarios.find(({ id }) => id === scenario)?.digest;
   const loading = useApi<Preview & { page: string }>(target && at('preview'), undefined, {
     body: { scenario, method, target, headers, body },
@@ -30,8 +26,7 @@ export function RequestPreview({ workspace, at }: WorkspaceProps): ReactNode {
   const formKey = useRef<string>(undefined);
   if (amended({}) !== sent.current) [formKey.current, sent.current] = [`${sent.current} ${amended({})}`, amended({})];
   const run = (request: Record<string, string>): void => {
-    const odd = headerLines(request.headers).find((line) => !HEADER.test(line));
-    if (odd) throw { message: `"${odd}" is not a header.`, fix: 'Write Name: value, one on each line.' };
+    checkHeaders(request.headers);
     sent.current = amended(request);
     navigate(sent.current);
     loading.reload();
