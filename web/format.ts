@@ -49,11 +49,14 @@ export function matches(filter: string | undefined, ...texts: (string | undefine
     });
 }
 
-/** Writes `ROOT/a/b.py:6:12`, `./a/b.py:6` and `a\b.py:6` as a report does: `a/b.py:6`. */
+/** Writes `ROOT/a/b.py:6:12`, `~/app/a/b.py:6`, `./a/b.py:6` and `a\b.py:6` as a report does: `a/b.py:6`. */
 export function fromRoot(filter: string, root: string): string {
   const slashed = (text: string): string => text.replaceAll('\\', '/');
   const isPlace = /\.\w+(:\d+)*\s*$/.test(filter) || filter.includes(root);
+  // The page does not know the home folder, so `~` may stand for any folder above the root.
+  const names = slashed(root).split('/');
+  const roots = [slashed(root), ...names.map((_name, depth) => ['~', ...names.slice(depth + 1)].join('/')), '.'];
   return (isPlace ? slashed(filter) : filter)
-    .replace(new RegExp(`(?<!\\S)(?:${escaped(slashed(root))}|\\.)/`, 'g'), '')
+    .replace(new RegExp(`(?<!\\S)(?:${roots.map(escaped).join('|')})/`, 'g'), '')
     .replace(/(\.\w+:\d+):\d+/g, '$1');
 }

@@ -4,6 +4,8 @@ import { fromRoot, matches } from '../../web/format.js';
 test.each([
   ['/srv/my shop/lib/a.py:6', true],
   ['./lib/a.py:6', true],
+  ['~/my shop/lib/a.py:6', true],
+  ['~/other/lib/a.py:6', false],
   ['lib\\a.py:6', true],
   ['lib/a.py:6:12', true],
   ['App\\Shell', true],
