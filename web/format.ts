@@ -1,4 +1,4 @@
-import { describeCost, describeTotalCost } from '../src/agent/model/usage.js';
+import { describeCost, describeGaps, describeTotalCost, type Spend } from '../src/agent/model/usage.js';
 import { stringifyExactJson } from '../src/core/exact-json.js';
 
 const CONTROLS = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
@@ -12,9 +12,9 @@ export const counted = (number: number, noun: string): string => `${count(number
 /** Rounded down, so that 100% means all. */
 export const percent = (ratio: number): string => `${Math.floor(ratio * 1000 + 1e-6) / 10}%`;
 export const dollars = describeCost;
-/** A sum that lacks some requests is not the whole cost. */
-export const spent = (cost: number | null, unreported: number): string =>
-  `${describeTotalCost(cost, unreported)}${unreported > 0 ? `, with no usage for ${counted(unreported, 'request')}` : ''}`;
+/** A sum that lacks some usage is not the whole cost. */
+export const spent = (spend: Spend): string =>
+  [describeTotalCost(spend.cost, spend), describeGaps(spend)].filter(Boolean).join(', with ');
 export const words = (name: string): string => name.replaceAll('_', ' ');
 export const placeOf = ({ file, line }: { file: string; line?: number }): string => (line ? `${file}:${line}` : file);
 /** Each number keeps the digits that it was written with. */

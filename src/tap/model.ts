@@ -85,7 +85,7 @@ export interface Traffic extends ModelRequest, ModelReply {
   /** Set where the source says that it is a side call. */
   purpose?: SidePurpose;
   /** What Probative's own agent counted for it, and at what price. It outranks today's prices. Null means unpriced. */
-  charged?: { cost: number | null; price?: Price | null; unreported: number };
+  charged?: { cost: number | null; price?: Price | null; unreported: number; partial?: number };
 }
 
 export interface Exchange extends Traffic {

@@ -15,6 +15,7 @@ import { callTool, inOrder } from '../support/model-server/index.mjs';
 test.each([
   [{ fault: 'rate_limit', retryAfter: 0 }, /^\$/],
   [{ fault: 'raw', status: 200, headers: { 'content-type': 'text/event-stream' }, body: '' }, /^at least \$/],
+  [{ fault: 'cut', text: 'It began' }, /^at least \$/],
 ] as const)('after %j, a run and its traffic give one cost', async (fault, wording) => {
   const { run, store } = await rig(inOrder(fault, 'Done.'), { price: { input: 3, output: 15 } });
   const { runId } = await run({});

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AgentEvent } from '../../src/agent/loop/events';
+import { describeGaps } from '../../src/agent/model/usage';
 import type { AgentRunView } from '../../src/app/agent/view';
 import { LIVE_MS, send, useApi, useLog } from '../api';
 import { count, counted, dollars, duration, visible, words } from '../format';
@@ -116,8 +117,8 @@ function Budgets({ view: { used, start } }: { view: AgentRunView }): ReactNode {
     ['Cost', used.spend.cost, budget?.cost, dollars],
     ['Time', used.seconds, budget?.seconds, (seconds) => duration(seconds * 1000)],
   ];
-  const { unreported } = used.spend;
-  const isPartial = (name: string): boolean => unreported > 0 && (name === 'Tokens' || name === 'Cost');
+  const gaps = describeGaps(used.spend);
+  const isPartial = (name: string): boolean => gaps !== undefined && (name === 'Tokens' || name === 'Cost');
   return (
     <div className="figures small">
       {rows.map(([name, amount, limit, show]) => (
@@ -126,7 +127,7 @@ function Budgets({ view: { used, start } }: { view: AgentRunView }): ReactNode {
           name={limit === undefined ? name : `${name}, of ${show(limit)}`}
           value={amount === null ? 'unpriced' : `${isPartial(name) ? 'at least ' : ''}${show(amount)}`}
         >
-          {isPartial(name) && `no usage for ${counted(unreported, 'request')}`}
+          {isPartial(name) && gaps}
           {limit !== undefined && (
             <Bar parts={[[(amount ?? 0) >= limit ? 'bad' : 'info', amount ?? 0]]} whole={limit} />
           )}

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import type { CheckedClaim } from '../../src/agent/claims/check';
 import type { AgentEvent } from '../../src/agent/loop/events';
-import { count, dollars, duration, json, visible, words } from '../format';
+import { describeTotalCost } from '../../src/agent/model/usage';
+import { count, duration, json, visible, words } from '../format';
 import { Link, usePlace } from '../router';
 import { Entries } from '../ui/entries';
 import { Badge } from '../ui/marks';
@@ -40,7 +41,7 @@ function Happening({ id, event: { type, data, seq }, step }: { id: string; event
       return <Line name="Started">{`with ${data.model}`}</Line>;
     case 'request': {
       const { spend, purpose, milliseconds, failure } = data;
-      const billed = `${count(spend.input)} tokens in, ${count(spend.output)} out, ${dollars(spend.cost)}`;
+      const billed = `${count(spend.input)} tokens in, ${count(spend.output)} out, ${describeTotalCost(spend.cost, spend)}`;
       const usage = `${spend.unreported > 0 ? 'no usage reported' : billed}, ${duration(milliseconds)}`;
       return (
         <Line name={`Request for a ${purpose}`} badge={failure && failureWord(failure)}>

@@ -74,7 +74,7 @@ function Question({ job, onAnswer }: { job: JobView; onAnswer(job: Job): void })
 
 function Ending({ summary, detail, problems, rounds, usage }: WriterResult): ReactNode {
   return (
-    <Panel className="padded short" title={`${counted(rounds, 'round')}, ${spent(usage.cost, usage.unreported)}`}>
+    <Panel className="padded short" title={`${counted(rounds, 'round')}, ${spent(usage)}`}>
       {[summary ? `The model says: ${summary}` : detail, ...problems].map((line) => (
         <p key={line}>{visible(line)}</p>
       ))}

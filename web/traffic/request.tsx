@@ -10,7 +10,6 @@ import { Badge, Bar } from '../ui/marks';
 import { Loaded, Panel, Problem } from '../ui/page';
 import { locate, Text } from '../ui/text';
 import { PARTS, Parts } from './parts';
-import { costOf } from './requests';
 
 /** As a diagnosis quotes it: a call's arguments follow its name. */
 const textOf = ({ type, name, text }: RequestDetail['input'][number]): string =>
@@ -31,7 +30,9 @@ export function Request({ id, request, last }: { id: string; request: WordedRequ
       'token',
     )}), ${count(removed.length)} removed.`;
   };
-  const facts = [request.model ?? request.url, counted(request.messages ?? 0, 'message'), costOf(request)].join(' · ');
+  const facts = [request.model ?? request.url, counted(request.messages ?? 0, 'message'), request.cost_text].join(
+    ' · ',
+  );
   const asModelRequest = `${facts}. ${detail.data ? difference(detail.data) : ''}`;
   return (
     <>

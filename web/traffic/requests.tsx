@@ -1,14 +1,12 @@
 import type { ReactNode } from 'react';
 import type { TrafficView, WordedRequest, WordedTotals } from '../../src/app/console/traffic';
-import { count, counted, dollars, duration, percent, visible } from '../format';
+import { count, counted, duration, percent, visible } from '../format';
 import { usePlace } from '../router';
 import { Choice } from '../ui/controls';
 import { Figure, NoSuch, Panel } from '../ui/page';
 import { Table } from '../ui/table';
 import { Chart } from './chart';
 import { Parts } from './parts';
-
-export const costOf = ({ billed, cost }: WordedRequest): string => (billed ? dollars(cost) : 'no usage');
 
 const figure = (name: string, width: number, cell: (row: WordedRequest) => ReactNode) => ({
   name,
@@ -64,7 +62,7 @@ export function Requests({ report }: { report: TrafficView }): ReactNode {
               cell: (row) =>
                 row.trouble ? <span className="trouble">{visible(row.trouble)}</span> : row.outcome_text || 'answered',
             },
-            { name: 'Cost', width: 90, className: 'number', cell: (row) => row.kind === 'model' && costOf(row) },
+            { name: 'Cost', width: 90, className: 'number', cell: (row) => row.kind === 'model' && row.cost_text },
             figure('Billed in', 84, (row) => row.billed?.input),
             figure('Cached', 84, (row) => row.billed?.cache_read),
             figure('Out', 70, (row) => row.billed?.output),
@@ -81,9 +79,9 @@ export function Requests({ report }: { report: TrafficView }): ReactNode {
 }
 
 function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): ReactNode {
-  const { requests, requests_unreported: silent, failed, billed, estimated } = totals;
+  const { requests, gaps_text: gaps, failed, billed, estimated } = totals;
   const hasUsage = totals.requests_without_usage < requests;
-  const gap = silent > 0 && hasUsage && <span className="trouble">no usage for {counted(silent, 'request')}</span>;
+  const gap = gaps && hasUsage && <span className="trouble">{gaps}</span>;
   return (
     <div className="figures small">
       <Figure name="Model requests" value={count(requests)}>
@@ -91,9 +89,9 @@ function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): Rea
       </Figure>
       <Figure
         name="Billed input tokens"
-        value={hasUsage ? `${gap ? 'at least ' : ''}${count(billed.input)}` : 'not reported'}
+        value={hasUsage ? `${totals.requests_unreported > 0 ? 'at least ' : ''}${count(billed.input)}` : 'not reported'}
       >
-        {hasUsage && `${count(billed.output)} out`}
+        {hasUsage && `${gap ? 'at least ' : ''}${count(billed.output)} out`}
       </Figure>
       <Figure
         name="Read from the cache"

@@ -109,8 +109,9 @@ async function send(connection: Connection, request: ModelRequest, { signal, onT
   }
   failure ??= reader.usage && cutPromptOf(valid.request, reader.usage.input, new URL(endpoint.baseUrl).host);
   const mayBeBilled = streaming || failure?.kind === 'aborted' || failure?.kind === 'cut';
+  const partial = reader.isComplete ? undefined : 1;
   const spend: Spend = reader.usage
-    ? { ...reader.usage, requests: 1, unreported: 0, cost: model.costOf(reader.usage) }
+    ? { ...reader.usage, requests: 1, unreported: 0, partial, cost: model.costOf(reader.usage) }
     : { ...NO_SPEND, requests: 1, unreported: Number(mayBeBilled), cost: mayBeBilled ? model.costOf(NO_SPEND) : 0 };
   const milliseconds = Math.round(performance.now() - startedAt);
   if (failure) return { failure: { ...failure, message: model.mask(failure.message) }, spend, milliseconds };

@@ -46,6 +46,7 @@ describe.each(['anthropic', 'openai', 'openai-responses', 'openai-compatible'])(
     expect(retries[0]?.waitMs).toBe(50);
     expect(spend).toMatchObject({ input: server.billed.input, output: server.billed.output, requests: 5 });
     expect(spend.unreported).toBe(provider === 'anthropic' ? 0 : 2);
+    expect(spend.partial).toBe(provider === 'anthropic' ? 2 : undefined);
   });
 
   test.each([

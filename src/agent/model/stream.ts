@@ -17,7 +17,7 @@ const BROKEN_OFF = /^(?:insufficient_system_resource|\w*error|abort\w*|malformed
 export class ReplyReader {
   usage: Usage | undefined;
   finish: FinishPart['finishReason'] | undefined;
-  private isComplete = false;
+  isComplete = false;
   private text = '';
   private readonly reasoning = new Map<string, Reasoning>();
   private readonly calls: ModelCall[] = [];

@@ -1,4 +1,4 @@
-import { grouped, inDollars } from '../../core/numbers.js';
+import { counted, grouped, inDollars } from '../../core/numbers.js';
 
 /** Tokens as a provider reported them. `input` includes cache reads and writes; `output` includes reasoning. */
 export interface Usage {
@@ -14,8 +14,10 @@ export interface Usage {
 /** The sum over requests, failed ones and retries included. */
 export interface Spend extends Usage {
   requests: number;
-  /** Requests that the provider may have billed without saying so, such as a stream that was cut. */
+  /** Requests that the provider may have billed without saying so, such as a stream with no usage. */
   unreported: number;
+  /** Requests whose stream was cut after it gave its input, and before it gave its whole output. */
+  partial?: number;
   /** US dollars. Null means unpriced, which is not free. */
   cost: number | null;
 }
@@ -32,6 +34,7 @@ export function addSpend(left: Spend, right: Spend): Spend {
     reasoning: left.reasoning + right.reasoning,
     requests: left.requests + right.requests,
     unreported: left.unreported + right.unreported,
+    partial: (left.partial ?? 0) + (right.partial ?? 0) || undefined,
     cost: left.cost === null || right.cost === null ? null : left.cost + right.cost,
   };
 }
@@ -40,14 +43,24 @@ export function describeCost(cost: number | null): string {
   return cost === null ? 'unpriced' : inDollars(cost);
 }
 
-/** A sum is only a floor while some requests may have been billed without saying so. */
-export function describeTotalCost(cost: number | null, unreported: number): string {
-  return `${cost !== null && unreported > 0 ? 'at least ' : ''}${describeCost(cost)}`;
+export type UsageGaps = Pick<Spend, 'unreported' | 'partial'>;
+
+/** What a sum lacks. Nothing if it is whole. */
+export function describeGaps({ unreported, partial }: UsageGaps): string | undefined {
+  const gaps = [
+    unreported && `no usage for ${counted(unreported, 'request')}`,
+    partial && `partial usage for ${counted(partial, 'request')}`,
+  ];
+  return gaps.filter(Boolean).join(', ') || undefined;
+}
+
+/** A sum is only a floor while some requests may have been billed for more than they said. */
+export function describeTotalCost(cost: number | null, gaps: UsageGaps): string {
+  return `${cost !== null && describeGaps(gaps) ? 'at least ' : ''}${describeCost(cost)}`;
 }
 
 export function describeSpend(spend: Spend): string {
   const cached = spend.cacheRead > 0 ? ` (${grouped(spend.cacheRead)} cached)` : '';
-  const gap =
-    spend.unreported > 0 ? `; no usage was reported for ${spend.unreported} of ${spend.requests} requests` : '';
-  return `${grouped(spend.input)} tokens in${cached}, ${grouped(spend.output)} out, ${describeTotalCost(spend.cost, spend.unreported)}${gap}`;
+  const gaps = describeGaps(spend);
+  return `${grouped(spend.input)} tokens in${cached}, ${grouped(spend.output)} out, ${describeTotalCost(spend.cost, spend)}${gaps ? `; ${gaps}` : ''}`;
 }

@@ -1,4 +1,5 @@
 // A recording as the console shows it: the terminal's report, with the terminal's own words for each claim.
+import { describeGaps } from '../../agent/model/usage.js';
 import type { Store } from '../../store/store.js';
 import { TITLES } from '../../tap/diagnose/diagnose.js';
 import { type Analysis, analyse, buildReport, describeRequest } from '../../tap/report/build.js';
@@ -14,8 +15,10 @@ import {
   confidenceText,
   conversationText,
   costText,
+  gapsOf,
   outcomeText,
   rangesText,
+  requestCostText,
   resultText,
   troubleText,
 } from '../../tap/report/wording.js';
@@ -23,8 +26,8 @@ import { stateOf } from '../runs/state.js';
 import { pricesFor, recordingOfRun } from '../tap-report.js';
 
 /** `failed` counts the model requests that got no whole reply. */
-export type WordedTotals = Totals & { cost_text: string; failed: number };
-export type WordedRequest = RequestRow & { outcome_text: string; trouble?: string };
+export type WordedTotals = Totals & { cost_text: string; gaps_text?: string; failed: number };
+export type WordedRequest = RequestRow & { cost_text: string; outcome_text: string; trouble?: string };
 
 export interface TrafficView extends TapReport {
   state: string;
@@ -43,6 +46,7 @@ interface Reading {
 
 const wordedRequest = (row: RequestRow): WordedRequest => ({
   ...row,
+  cost_text: row.billed ? requestCostText(row) : 'no usage',
   outcome_text: outcomeText(row),
   trouble: troubleText(row),
 });
@@ -53,6 +57,7 @@ function worded(report: TapReport): Omit<TrafficView, 'state'> {
   const wordedTotals = (totals: Totals, id?: string): WordedTotals => ({
     ...totals,
     cost_text: costText(totals),
+    gaps_text: describeGaps(gapsOf(totals)),
     failed: failures.filter(({ conversation }) => id === undefined || conversation === id).length,
   });
   return {

@@ -52,7 +52,7 @@ function factsOf(at: number, start: EventData['start'] | undefined, request: Eve
     durationMs: milliseconds,
     model: model.slice(model.indexOf('/') + 1),
     usage: input > 0 ? { input, output, cacheRead, cacheWrite, cacheWriteHour, reasoning } : undefined,
-    charged: { cost: spend.cost, price: start?.price, unreported: spend.unreported },
+    charged: { cost: spend.cost, price: start?.price, unreported: spend.unreported, partial: spend.partial },
     ...endingOf(request),
     thread: purpose,
     purpose: ({ plan: undefined, summary: 'summary', judge: 'other' } as const)[purpose],

@@ -127,7 +127,7 @@ export async function judge(
       else diagnoses.push({ ...result, message: model.mask(result.message) });
     }
   }
-  const { requests, input, output, cost } = spend;
+  const { requests, input, output, cost, unreported, partial } = spend;
   return {
     diagnoses,
     outcome: {
@@ -135,6 +135,8 @@ export async function judge(
       requests,
       tokens: input + output,
       cost,
+      unreported,
+      partial,
       accepted: diagnoses.length,
       rejected,
       incomplete,

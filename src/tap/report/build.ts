@@ -123,6 +123,7 @@ function requestRow({ meter, composers }: Analysis, exchange: Exchange, calls: T
         }
       : null,
     unreported: isUnreported(exchange) || undefined,
+    partial: hasPartialUsage(exchange) || undefined,
     cost: meter.billed(exchange),
     estimated: composers.get(conversation ?? '')?.compose(exchange) ?? {
       total: 0,
@@ -143,6 +144,12 @@ function isUnreported({ kind, usage, charged, status = 0, outcome }: Exchange): 
   if (charged) return charged.unreported > 0;
   const wasTurnedAway = outcome === 'complete' && status >= 400;
   return !wasTurnedAway;
+}
+
+function hasPartialUsage({ protocol, usage, charged, finishReason }: Exchange): boolean {
+  if (charged) return Boolean(charged.partial);
+  // A log keeps no stop reasons.
+  return usage !== undefined && protocol !== 'log' && !finishReason;
 }
 
 function refusalOf({ finishReason }: Exchange): RequestRow['refused'] {
@@ -176,6 +183,7 @@ function totalsOf(all: RequestRow[]): Totals {
     },
     requests_without_usage: rows.length - billed.length,
     requests_unreported: rows.filter(({ unreported }) => unreported).length,
+    requests_partial: rows.filter(({ partial }) => partial).length,
     cost: unpriced.length > 0 || billed.length === 0 ? null : pricedCost,
     priced_cost: pricedCost,
     unpriced_models: [...new Set(unpriced.map(({ model }) => model ?? 'unnamed'))],

@@ -18,6 +18,7 @@ import {
   percent,
   rangesText,
   refusedText,
+  requestCostText,
   resultText,
 } from './wording.js';
 
@@ -102,7 +103,7 @@ function tables({
         html`<span title="${row.model}" style="white-space:nowrap">${row.conversation}</span>`,
         ...[...PART_NAMES.map((part) => row.estimated.parts[part]), row.estimated.new].map(size),
         ...[row.billed?.input, row.billed?.cache_read, row.billed?.output].map(size),
-        row.billed ? describeCost(row.cost) : '·',
+        row.billed ? requestCostText(row) : '·',
         truncate(outcomeText(row), 80),
       ]),
       (index) => `request-${index + 1}`,

@@ -84,6 +84,13 @@ test('a cost is a floor after a reply with no usage, and whole after a request t
   expect(textAfter(429)).toMatch(/Cost +\$/);
 });
 
+test('a cost is a floor after a stream that gave usage and never reached its end', () => {
+  const recording = recordingOfRows(rowsOf(STEPS, { usage: () => ({ input_tokens: 1000, output_tokens: 1 }) }));
+  expect(renderText(buildReport(analyse(recording)))).not.toContain('at least');
+  Object.assign(recording.exchanges[0] ?? {}, { protocol: 'anthropic', finishReason: undefined });
+  expect(renderText(buildReport(analyse(recording)))).toMatch(/partial usage for 1 request.*Cost +at least \$/s);
+});
+
 test('a sampled count stays near the full one', () => {
   const text = filler(400_000);
   const report = reportOf([{ user: text }, DONE]);

@@ -21,6 +21,8 @@ export interface Totals {
   requests_without_usage: number;
   /** Those of them that may have been billed all the same, which makes the sums a floor. */
   requests_unreported: number;
+  /** Requests whose usage is `partial`. They make the sums a floor too. */
+  requests_partial: number;
   /** US dollars. Null if any billed request is unpriced, or if no usage was reported at all. */
   cost: number | null;
   /** The cost of the requests that do have a price. */
@@ -53,6 +55,8 @@ export interface RequestRow
   billed: Billed | null;
   /** Set where it has no usage and may have been billed all the same. One that the provider turned away was not. */
   unreported?: true;
+  /** Set where the reply gave usage and never reached its end, so that more may have been billed. */
+  partial?: true;
   cost: number | null;
   estimated: Composition;
   /** The names of the tools that its reply called. */
@@ -103,6 +107,9 @@ export interface JudgeOutcome {
   requests: number;
   tokens: number;
   cost: number | null;
+  /** Requests with no usage, and with partial usage. Either makes the cost a floor. */
+  unreported: number;
+  partial?: number;
   accepted: number;
   /** Findings whose quotes were not in the recording, with the reason. */
   rejected: string[];

@@ -17,6 +17,7 @@ import {
   percent,
   rangesText,
   refusedText,
+  requestCostText,
   resultText,
   troubleText,
 } from './wording.js';
@@ -110,7 +111,7 @@ function detailSections({
       tokens ? grouped(tokens) : '·',
     );
     const bill = billed
-      ? [grouped(billed.input), grouped(billed.cache_read), grouped(billed.output), describeCost(row.cost)]
+      ? [grouped(billed.input), grouped(billed.cache_read), grouped(billed.output), requestCostText(row)]
       : ['·', '·', '·', '·'];
     return [String(row.number), row.conversation ?? '', ...sizes, '│', ...bill, clip(outcomeText(row), 50)];
   });

@@ -1,21 +1,31 @@
 // The phrases that the terminal and the page share.
 
-import { describeCost, describeTotalCost } from '../../agent/model/usage.js';
+import { describeCost, describeGaps, describeTotalCost, type UsageGaps } from '../../agent/model/usage.js';
 import { counted, grouped } from '../../core/numbers.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
 
-export function costText({ cost, priced_cost: priced, unpriced_models: models, ...totals }: Totals): string {
-  if (cost !== null) return describeTotalCost(cost, totals.requests_unreported);
+export function gapsOf(totals: Totals): UsageGaps {
+  return { unreported: totals.requests_unreported, partial: totals.requests_partial };
+}
+
+export function requestCostText({ cost, partial }: RequestRow): string {
+  return describeTotalCost(cost, { unreported: 0, partial: partial && 1 });
+}
+
+export function costText(totals: Totals): string {
+  const { cost, priced_cost: priced, unpriced_models: models } = totals;
+  if (cost !== null) return describeTotalCost(cost, gapsOf(totals));
   if (models.length === 0) return 'no usage reported';
   return `${priced > 0 ? `${describeCost(priced)} and ` : ''}unpriced (${models.join(', ')})`;
 }
 
-export function billedText({ billed, requests_unreported: silent, ...totals }: Totals): string {
+export function billedText(totals: Totals): string {
+  const { billed } = totals;
   if (totals.requests_without_usage === totals.requests) return 'nothing reported';
   const cache = `${grouped(billed.cache_read)} read from the cache, ${grouped(billed.cache_write)} written to it`;
-  const gap = silent > 0 ? `; no usage for ${counted(silent, 'request')}` : '';
-  return `${grouped(billed.input)} tokens in (${cache}), ${grouped(billed.output)} out${gap}`;
+  const gaps = describeGaps(gapsOf(totals));
+  return `${grouped(billed.input)} tokens in (${cache}), ${grouped(billed.output)} out${gaps ? `; ${gaps}` : ''}`;
 }
 
 export const percent = (part: number, whole: number): string => `${whole > 0 ? Math.round((100 * part) / whole) : 0}%`;
@@ -82,8 +92,9 @@ export function resultText({ result }: CallRow): string {
   return `${result.is_error ? 'error' : 'result'} in ${result.request}, ${counted(result.tokens, 'token')}`;
 }
 
-export function judgeText({ model, requests, tokens, cost, accepted, rejected, incomplete }: JudgeOutcome): string {
-  const spent = `${counted(requests, 'request')}, ${grouped(tokens)} tokens, ${describeCost(cost)}`;
+export function judgeText(outcome: JudgeOutcome): string {
+  const { model, requests, tokens, cost, accepted, rejected, incomplete } = outcome;
+  const spent = `${counted(requests, 'request')}, ${grouped(tokens)} tokens, ${describeTotalCost(cost, outcome)}`;
   return `${model} (${spent}): ${accepted} accepted, ${rejected.length} rejected on their quotes.${incomplete ? ` Incomplete: ${incomplete}` : ''}`;
 }
 
