@@ -1,10 +1,11 @@
 // A list of patterns that a Java configuration gathers in a variable before it hands it on.
 import type { Closure } from '../../flow/values/values.js';
 import type { Expr, Statement } from '../../ir/ir.js';
-import { lastName, walkStatements } from '../../ir/walk.js';
+import { constantText, lastName, walkStatements } from '../../ir/walk.js';
 import { flatten, list, type Term } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
-import { argumentsAt } from './call-chains.js';
+import type { World } from '../world.js';
+import { argumentsAt, callsIn } from './call-chains.js';
 
 const COPIES = /^(?:toArray|toList|stream|copyOf|(?:Array|Linked)List|(?:Linked)?HashSet)$/;
 
@@ -36,7 +37,10 @@ export function gatheredList(visit: Visit, closure: Closure, argument: Expr): Te
       items = isSure ? [] : items?.map(unsure);
       add([value.value]);
     }
-    if (value.kind !== 'call' || value.callee.kind !== 'member' || !items) return;
+    if (value.kind !== 'call' || !items) return;
+    // A function that is given the list may add to it.
+    if (lastName(value) !== 'addAll' && value.args.some((each) => isIt(each.value))) items.push({});
+    if (value.callee.kind !== 'member') return;
     const given = value.args.map((each) => each.value);
     const { name, object } = value.callee;
     if (name === 'addAll' && isIt(given[0])) add(given.slice(1));
@@ -46,4 +50,19 @@ export function gatheredList(visit: Visit, closure: Closure, argument: Expr): Te
   walkStatements(closure.ir.body, { statement: gather });
   if (items) return items.length > 0 ? list(items) : {};
   return source === argument ? undefined : list(itemsOf(source));
+}
+
+/** The paths from which a list that was not read may be made: those of the configuration, and of classes whose members it names. */
+export function loosePaths(world: World, closure: Closure): string[] {
+  return world.once(closure.ir, 'loose paths', () => {
+    const own = world.text(closure.file.path);
+    const named = new Set([...own.matchAll(/\b([A-Z]\w+)\.(?!class\b)/g)].map(([, name]) => `${name}.java`));
+    const others = world.files.filter(({ path }) => named.has(path.slice(path.lastIndexOf('/') + 1)));
+    const texts = [own, ...others.map(({ path }) => world.text(path))];
+    const written = texts.flatMap((text) => text.match(/(?<=")\/[\w*{][^"\s]*(?=")/g) ?? []);
+    const placed = callsIn(closure)
+      .filter(({ name }) => /(?:Matchers?|PathPatterns)$/.test(name))
+      .flatMap(({ args }) => args.map(({ value }) => constantText(value)));
+    return [...new Set(written)].filter((path) => !placed.includes(path) && !/^\/\*+$/.test(path));
+  });
 }

@@ -39,6 +39,39 @@ test('Spring: public patterns that are gathered in a list cover only their own p
   );
 });
 
+test.each([
+  'Stream.concat(Arrays.stream(Paths.PUBLIC), Stream.of("/more")).toArray(String[]::new)',
+  'ArrayUtils.addAll(Paths.PUBLIC, "/more")',
+  'filled.toArray(new String[0])',
+])('Spring: a path that may be in %s is not called guarded', async (patterns) => {
+  await expectLevels(
+    {
+      'src/main/resources/application.yml': 'files: /var/files',
+      'src/main/java/app/Paths.java': 'package app; class Paths { static final String[] PUBLIC = { "/a-unknown" }; }',
+      'src/main/java/app/Security.java': `${SPRING}
+@Configuration class Security {
+  void fill(List<String> paths) { Collections.addAll(paths, Paths.PUBLIC); }
+  @Bean SecurityFilterChain chain(HttpSecurity http) throws Exception {
+    List<String> filled = new ArrayList<>(List.of("/more"));
+    fill(filled);
+    http.authorizeHttpRequests(auth -> auth
+      .requestMatchers(${patterns}).permitAll()
+      .requestMatchers("/b-admin").hasRole("ADMIN")
+      .anyRequest().authenticated());
+    return http.build();
+  }
+}`,
+      'src/main/java/app/Routes.java': `${SPRING}
+@RestController class Routes {
+  @GetMapping("/a-unknown") String a() { return ""; }
+  @GetMapping("/b-admin") String b() { return ""; }
+  @GetMapping("/c-user") String c() { return ""; }
+}`,
+    },
+    3,
+  );
+});
+
 test("Spring: a bean's method in an expression counts for what it does", async () => {
   await expectLevels(
     {

@@ -153,7 +153,8 @@ function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
     const applies = covers(visit, matcher.name, patterns);
     // Unless only the method is in doubt, the patterns were not read.
     const isUnsure =
-      applies === undefined && (covers(visit, matcher.name, patterns, 'any method') || mayBeListed(route, patterns));
+      applies === undefined &&
+      (covers(visit, matcher.name, patterns, 'any method') || mayBeListed(route, closure, patterns));
     const isMarked = [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])].some((mark) =>
       SAYS_PUBLIC.test(markName(mark)),
     );

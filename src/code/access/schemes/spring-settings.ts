@@ -9,6 +9,7 @@ import { MAX_WRAPPERS } from '../limits.js';
 import { matchesPath } from '../visit/builtins.js';
 import { constant, flatten, list, type Term } from '../visit/terms.js';
 import type { World } from '../world.js';
+import { loosePaths } from './gathered-lists.js';
 import { classIn, type Route } from './route.js';
 import { isSameApplication, moduleOf } from './spring-modules.js';
 
@@ -28,9 +29,9 @@ function settingsFiles(route: Route): string[] {
 }
 
 /** Patterns that are read from the settings or gathered at start-up may cover a path that is written down somewhere. */
-export function mayBeListed(route: Route, patterns: readonly Term[]): boolean {
+export function mayBeListed(route: Route, closure: Closure, patterns: readonly Term[]): boolean {
   const { world, point } = route;
-  const possible = flatten(patterns).flatMap(({ among = [] }) => among);
+  const possible = [...flatten(patterns).flatMap(({ among = [] }) => among), ...loosePaths(world, closure)];
   if (possible.some((pattern) => matchesPath(String(pattern), point.path))) return true;
   const written = world.once(world, `paths listed in ${moduleOf(point.file)}`, () => {
     const found = settingsFiles(route).flatMap((path) =>

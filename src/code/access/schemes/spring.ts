@@ -270,7 +270,7 @@ function interceptorLayers(route: Route): Layer[] {
           const [added, excluded] = [matching('addPathPatterns'), matching('excludePathPatterns')];
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
           const isUnsure =
-            (excluded.includes(undefined) && mayBeListed(route, patternsOf('excludePathPatterns').flat())) ||
+            (excluded.includes(undefined) && mayBeListed(route, closure, patternsOf('excludePathPatterns').flat())) ||
             (added.length > 0 && !added.includes(true));
           const intercept = (): Term => {
             const [interceptor = {}] = argumentsAt(visit, closure, call);
