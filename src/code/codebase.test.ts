@@ -2,6 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyse } from '../../test/support/engine.js';
 import { scratchStore } from '../../test/support/scratch.js';
+import { Codebase } from './codebase.js';
+import { loadRules } from './rules/load.js';
 
 /** Each file in the forms that an edit may leave it in. Absent is one of them. */
 const FORMS: Record<string, (string | undefined)[]> = {
@@ -72,4 +74,16 @@ test('a slip in a rules file names its line', async () => {
 
 test('a rules file with no rules is refused', async () => {
   await expect(analyse({ 'a.js': '' }, { rules: '# nothing yet\n' })).rejects.toThrow('holds no rules');
+});
+
+test('progress is told during a file, and not only before it', async () => {
+  const text = Array.from({ length: 30 }, (_, at) => `function f${at}(a) { return a; }`).join('\n');
+  const counts: number[] = [];
+  const codebase = await Codebase.open([{ path: 'a.js', hash: 'a', read: () => text }], {
+    rules: loadRules([]),
+    onStage: (stage, done) => void (stage === 'analysis' && counts.push(done)),
+  });
+  await codebase.analyse([], []);
+  expect(counts.filter((done) => done === 0).length).toBeGreaterThan(30);
+  expect(counts.at(-1)).toBe(1);
 });

@@ -33,7 +33,7 @@ export interface CodebaseOptions {
   /** Under `library`, the parameters of exported functions are untrusted. */
   threatModel?: 'application' | 'library';
   onProgress?(done: number, total: number): void;
-  /** Called for each file after the parse. That work never yields, so no timer can report on it. */
+  /** Called often after the parse, with a count of files. That work never yields, so no timer can report on it. */
   onStage?: OnStage;
 }
 

@@ -71,7 +71,7 @@ export class Project {
     const machine = new Machine(new Program(this.files, projectFilesOf(sources), layout), CHECKS);
     const began = performance.now();
     const begun = new Set<LoadedFile>();
-    const found = startUp(machine, (file) => this.onStage?.('start-up', begun.add(file).size - 1, this.files.size));
+    const found = startUp(machine, (file) => this.announce(machine, 'start-up', begun.add(file).size - 1));
     for (const { point } of found.entries) point.path = withMasks(point.path);
     const unique = new Map<string, FoundEntry>();
     for (const entry of found.entries) if (!unique.has(entryKey(entry.point))) unique.set(entryKey(entry.point), entry);
@@ -124,12 +124,14 @@ export class Project {
       analyse: this.analyser(entryKeys, library),
       order: () => this.order(entryKeys, library),
       meanwhile: () => this.access(cache),
-      onTaken: (count) => this.onStage?.('analysis', records.size + count, this.files.size),
+      onTaken: (count) => this.announce(machine, 'analysis', records.size + count),
     });
     for (const [path, { record, buckets }] of analysed) {
       records.set(path, record);
       cache.putRecord(missing.get(path) as string, () => ({ buckets, digest: dependencies.digest(buckets), record }));
     }
+    this.access(cache);
+    machine.onWork = () => {};
     this.onStage?.('analysis', this.files.size, this.files.size);
     cache.flush();
     return Array.from(this.files.values(), (file) => [file, records.get(file.path) as FileRecord]);
@@ -156,6 +158,12 @@ export class Project {
       ir: summary.facts && ir(),
     }));
     return { bundle: this.toolkits.bundle, files, entryKeys, library };
+  }
+
+  /** Gives the count now, and again during the work that follows. */
+  private announce(machine: Machine, stage: Parameters<OnStage>[0], done: number): void {
+    machine.onWork = () => this.onStage?.(stage, done, this.files.size);
+    machine.onWork();
   }
 
   private entriesByFile(entryKeys: readonly string[]): Map<string, Entry[]> {

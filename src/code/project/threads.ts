@@ -11,6 +11,8 @@ const WORKER = new URL('./worker.js', import.meta.url);
 const MAX_HELPERS = 7;
 /** With less work than this, and than the start-up that each thread repeats, other threads would come too late. */
 const MIN_WORK_MS = 1000;
+/** How often progress is told while the last files are with other threads. */
+const WAITING_MS = 1000;
 
 export interface Analysed {
   record: FileRecord;
@@ -49,6 +51,7 @@ export async function shareAmongThreads(work: Work): Promise<Map<string, Analyse
   const done = new Map<string, Analysed>();
   const helpAt = performance.now() + Math.max(MIN_WORK_MS, work.startUpMs / 2);
   let helpers: Worker[] | undefined;
+  let waiting: NodeJS.Timeout | undefined;
   try {
     for (const path of turnsOf(queue)) {
       if (!helpers && performance.now() > helpAt) {
@@ -58,8 +61,10 @@ export async function shareAmongThreads(work: Work): Promise<Map<string, Analyse
       work.onTaken(Atomics.load(queue.next, 0) - 1);
       done.set(path, work.analyse(path));
     }
+    waiting = setInterval(() => work.onTaken(work.paths.length - 1), WAITING_MS);
     await collect(helpers ?? [], done, work.paths.length);
   } finally {
+    clearInterval(waiting);
     await Promise.all((helpers ?? []).map((helper) => helper.terminate()));
   }
   // What a thread took and failed on is done here, where an error reaches the user whole.

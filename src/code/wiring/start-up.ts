@@ -153,7 +153,11 @@ function registeringFunctions(files: readonly LoadedFile[]): Reference[] {
   const levels = new Map(level.map((item) => [item, 0]));
   for (let height = 1; height <= MAX_CALLER_LEVELS && level.length > 0; height++) {
     const registering = new Map<string, number>();
-    for (const { facts } of level) registering.set(facts.name, (registering.get(facts.name) ?? 0) + 1);
+    for (const { file, facts } of level) {
+      // Most calls of a name such as `update` are a container's.
+      const isCommon = height > 1 && file.rules.method(facts.name, ['list', 'map', 'text']) !== undefined;
+      if (!isCommon) registering.set(facts.name, (registering.get(facts.name) ?? 0) + 1);
+    }
     // A name that many other functions share says nothing about which one is called.
     const isTelling = (name: string): boolean => (registering.get(name) ?? 0) * 3 >= (nameCounts.get(name) ?? 1);
     level = all.filter(({ facts }) => facts.calls?.some((name) => name !== facts.name && isTelling(name)));

@@ -153,6 +153,8 @@ export class Machine {
   wiring: WiringHook | undefined;
   /** Start-up is running a function that nothing has called, in case it registers routes. */
   isTrying = false;
+  /** Told before each piece of bounded work, so that a long file can show progress. */
+  onWork: () => void = () => {};
 
   constructor(
     readonly program: Program,
@@ -246,6 +248,7 @@ export class Machine {
 
   /** Runs `work` within a number of steps. Returns what stopped it, if anything did. */
   bounded(steps: number, work: () => void): Stop | undefined {
+    this.onWork();
     const { stepsLeft, stepsAllowed, evaluationDepth } = this;
     const catchers = this.catchers.splice(0);
     const finalizers = this.finalizers.splice(0);
