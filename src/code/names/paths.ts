@@ -14,9 +14,9 @@ const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i;
 const SETTINGS =
   /(?:^|\/)(?:\.env[^/]*|[^/]*\.env|(?:Docker|Container)file[^/]*|\.npmrc|\.pypirc|credentials)$|\.(?:ya?ml|properties|ini|cfg|cnf|conf|toml|sh|bash)(?:\.(?:example|sample|template|dist))?$/i;
 const LOCAL_SET_UP =
-  /(?:^|\/)(?:\.devcontainer|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|(?:^|\/)(?:scripts?|docker|hack|tools)\/.*\.(?:sh|bash|env)$|\.(?:bru|http|rest)$/i;
+  /(?:^|\/)(?:\.devcontainer|\.?dev-?tools|\.vscode|contrib|demos?|seeds?|seeders?|factories|bench\w*|playground|postman|bruno)\/|(?:^|\/)(?:(?:docker-)?compose[^/]*\.ya?ml|Makefile|Vagrantfile|\.?mise\.toml|\.envrc|devbox\.json|Taskfile\.ya?ml|justfile|seeds?\.\w+)$|(?:^|\/)(?:scripts?|docker|hack|tools)\/.*\.(?:sh|bash|env)$|\.(?:bru|http|rest)$/i;
 const TOOLING =
-  /^(?:scripts?|tools?|extras?|hack|contrib|dev-?tools)\/|(?:^|\/)(?:demos?|seeds?|seeders?|factories|benchmarks?)\/|(?:^|[/._-])(?:health_?check|fake|demo_?data|seeds?)\.\w+$/i;
+  /^(?:scripts?|tools?|extras?|hack|contrib|\.?dev-?tools)\/|(?:^|\/)(?:demos?|seeds?|seeders?|factories|benchmarks?)\/|(?:^|[/._-])(?:health_?check|fake|demo_?data|seeds?)\.\w+$/i;
 const DEVELOPMENT = /(?:^|[/._-])(?:dev|development|local|debug|test|testing|ci)(?:[/._-]|$)/i;
 
 /** Whether the file is part of what gets deployed. */

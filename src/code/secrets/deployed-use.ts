@@ -5,7 +5,7 @@ import type { DevelopmentSecret } from '../notice.js';
 import type { Confidence, Hop } from '../results.js';
 import { developmentScopes } from './development-scopes.js';
 import { MAX_HEADING_CHARACTERS } from './limits.js';
-import { aliasesOf, defaultClassIn, fallbackIn, heirsIn, takesOver } from './setting-lines.js';
+import { aliasesOf, defaultClassIn, defaultModuleIn, fallbackIn, heirsIn, takesOver } from './setting-lines.js';
 
 interface Source {
   path: string;
@@ -26,6 +26,8 @@ interface Reading {
 }
 
 const IMPORT = /\b(?:import|require\w*|include\w*|from)\b/;
+/** Django's servers start from `wsgi.py` or `asgi.py`. */
+const DEVELOPER_COMMAND = /(?:^|\/)manage\.py$/;
 const WORD = /^\w+$/;
 const INDEX_FILE = /^(?:index|__init__)$/;
 
@@ -80,7 +82,9 @@ function readClass(
   return { passedOn: heirs.map((each) => ({ kind: 'class', title: each.title, name })) };
 }
 
-function readModule({ path, all, deployed }: Lines, { name }: Holder, mention: RegExp): Reading {
+function readModule({ path, all, deployed }: Lines, { title, name }: Holder, mention: RegExp): Reading {
+  const chosen = DEVELOPER_COMMAND.test(path) ? -1 : defaultModuleIn(deployed, title);
+  if (chosen >= 0) return fallsBack(path, chosen, title);
   const imported = all.findIndex((line) => IMPORT.test(line) && mention.test(line));
   if (imported < 0) return {};
   const aliases = aliasesOf(all, name);

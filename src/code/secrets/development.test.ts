@@ -66,6 +66,14 @@ app.config.from_object(config[os.getenv('STAGE', 'local')])
 app.config.from_object(os.environ.get('SETTINGS', 'conf.DevSettings'))
 chosen = table.get(os.getenv('STAGE'), LocalSettings)`,
   },
+  'a module for development is high where a server takes it by default': {
+    'site/settings/dev.py': 'SECRET_KEY = "§" # high',
+    'site/settings/local.py': 'SECRET_KEY = "§" # low',
+    'site/wsgi.py': `os.environ.setdefault("DJANGO_SETTINGS_MODULE", "site.settings.dev")
+stage = os.getenv("STAGE", "local")`,
+    'manage.py': 'os.environ.setdefault("DJANGO_SETTINGS_MODULE", "site.settings.local")',
+    'mise.toml': '[env]\nJWT_SECRET = "§" # low',
+  },
   'what production inherits is high, unless it sets its own': {
     'dev.py': 'SECRET_KEY = "§" # high\nJWT_SECRET = "§" # low',
     'prod.py': 'from .dev import *\nJWT_SECRET = os.environ["JWT_SECRET"]',

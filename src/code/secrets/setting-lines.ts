@@ -38,6 +38,18 @@ export function defaultClassIn(lines: readonly string[], title: string, project:
   );
 }
 
+/** The line that names a whole module of settings, as the default of `DJANGO_SETTINGS_MODULE` does. */
+export function defaultModuleIn(lines: readonly string[], title: string): number {
+  // A bare `"dev"` is more likely the name of a stage.
+  const folders = `(?:\\w+\\.)${/settings|config/i.test(title) ? '*' : '+'}`;
+  const named = `["']${folders}${title.replace(/\W/g, '\\$&')}(?=["'])`;
+  const fixed = new RegExp(`SETTINGS_MODULE["'\\]]*\\s*=\\s*${named}`);
+  return Math.max(
+    fallbackIn(lines, named),
+    lines.findIndex((line) => fixed.test(line)),
+  );
+}
+
 /** The other names that a file imports the value as, or copies it to. */
 export function aliasesOf(lines: readonly string[], name: string): string[] {
   const renamed = new RegExp(`\\b${name}(?:\\s+as\\s+|:\\s*(?=\\w+\\s*[,}]))(\\w+)`);
