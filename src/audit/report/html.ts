@@ -8,6 +8,7 @@ import { dateAndRevision, overview, setAside } from './html-overview.js';
 import { badge, mono, section } from './html-parts.js';
 import { reviewSection } from './html-review.js';
 import { REPORT_STYLE } from './html-style.js';
+import { worstFirst } from './ranking.js';
 import { type AuditReport, tallyVerdicts } from './report.js';
 import { noteOf, reviewLines } from './review-wording.js';
 import { undecidedGroups, undecidedText } from './undecided.js';
@@ -35,7 +36,8 @@ const VERDICTS = {
 
 /** One page that loads nothing and runs nothing. All foreign text goes through the `html` tag. */
 export function renderHtml(report: AuditReport, name: string): string {
-  const { project_map: map, findings } = report;
+  const map = report.project_map;
+  const findings = worstFirst(report.findings);
   const rows = findings.map((finding) => [
     badge(finding.severity),
     html`<a href="#${finding.id}">${finding.title}</a> ${marks(finding)}`,

@@ -1,6 +1,7 @@
 import { escapeLine } from '../../core/escape.js';
 import type { Finding } from '../finding.js';
 import { MAX_MARKDOWN_ROWS } from '../limits.js';
+import { worstFirst } from './ranking.js';
 import type { AuditReport } from './report.js';
 import { noteOf, reviewLines, unreviewedListing } from './review-wording.js';
 import {
@@ -22,7 +23,8 @@ import {
 } from './wording.js';
 
 export function renderMarkdown(report: AuditReport): string {
-  const { project_map: map, findings } = report;
+  const map = report.project_map;
+  const findings = worstFirst(report.findings);
   const summary = [
     sinksLine(report),
     coverageLine(map.coverage_report),

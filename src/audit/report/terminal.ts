@@ -1,9 +1,10 @@
 // An audit in about a hundred lines: the worst findings in full, the rest by rule, and what was left open.
-import { CONFIDENCES, SEVERITIES, type Severity } from '../../code/results.js';
+import type { Severity } from '../../code/results.js';
 import { escapeLine, truncate } from '../../core/escape.js';
 import { groupBy } from '../../core/lists.js';
 import { counted } from '../../core/numbers.js';
 import { type Finding, isAtLeast, ownStep } from '../finding.js';
+import { worstFirst } from './ranking.js';
 import type { AuditReport } from './report.js';
 import { reviewLines, unreviewedListing } from './review-wording.js';
 import { findingLines, listingLines, type Paint, paragraphs } from './text.js';
@@ -40,7 +41,7 @@ export function renderText(report: AuditReport, paint: Paint, options: TerminalO
   const coverage = report.project_map.coverage_report;
   const isListed = ({ confidence, severity }: Finding): boolean =>
     confidence !== 'low' || Boolean(full || showsLow || report.comparison || (failOn && isAtLeast(severity, failOn)));
-  const listed = report.findings.filter(isListed).sort((left, right) => rankOf(left) - rankOf(right));
+  const listed = worstFirst(report.findings.filter(isListed));
   const folded = report.findings.length - listed.length;
   const inFull = full ? listed.map((finding) => findingLines(finding, paint)) : worstInFull(listed, paint);
   const lists = [unreviewedListing(report), ...caveats(report), skippedListing(coverage)];
@@ -61,11 +62,6 @@ export function renderText(report: AuditReport, paint: Paint, options: TerminalO
       paint('dim', notCheckedLine(report)),
     ],
   ]);
-}
-
-/** A level of confidence weighs a little less than one of severity, and low confidence comes last. */
-function rankOf({ severity, confidence }: Finding): number {
-  return SEVERITIES.indexOf(severity) * 3 + CONFIDENCES.indexOf(confidence) ** 4 * 2;
 }
 
 function worstInFull(ranked: readonly Finding[], paint: Paint): string[][] {

@@ -38,7 +38,7 @@ const FIRST_STEP: Record<Cause, string> = {
   engine_fault: 'Read its function',
   not_parsed: 'Read the code that was not parsed',
   weak_defence: 'Try the defence with hostile text',
-  lost_input: 'See what that call does with the input',
+  lost_input: 'See what becomes of the input there',
   stored: 'Find who writes that data',
   bound: 'Follow the call that was cut short',
   no_caller: 'Find what its callers pass',

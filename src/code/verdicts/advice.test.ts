@@ -54,3 +54,11 @@ def view(): return render_template('page.html', name=request.args['name'])`,
     'cross-site-scripting': expect.stringContaining('Turn `autoescape` on'),
   });
 });
+
+test("the fix of a route's flaw names a library too", async () => {
+  const { flaws } = await analyse({
+    'a.js': `const bcrypt = require('bcrypt');
+require('express')().post('/login', (req, res) => res.json(bcrypt.compareSync(req.body.password, hash)));`,
+  });
+  expect(flaws.find(({ rule }) => rule === 'login-without-rate-limit')?.fix).toContain('express-rate-limit');
+});

@@ -44,6 +44,12 @@ export function withChecks(found: readonly Flaw[], { files, code, access, conduc
     .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
   const routes = routesOf(access, conducts).filter(({ handler }) => isProductFile(handler.file));
   const sources = product.filter(([path]) => code.has(path)).map(([, { source }]) => source);
+  const fixFor = (category: string, path: string): string | undefined => {
+    const file = code.get(path);
+    // A page's script has neither the environment nor the libraries of its language's servers.
+    if (!file || file.facts.template || isAsset(path)) return undefined;
+    return file.rules.fixFor(category, { symbol: '', file: path, imports: file.facts.imports });
+  };
   const noticed = product.flatMap(([path, { summary }]) =>
     summary.notices.map((notice) => {
       // Without credentials, another site reads only what anyone could.
@@ -52,13 +58,7 @@ export function withChecks(found: readonly Flaw[], { files, code, access, conduc
       const flaw = use
         ? flawOfNotice(path, { ...notice, severity: undefined, confidence: use.confidence }, categories, [use.hop])
         : flawOfNotice(path, isPublic ? { ...notice, confidence: 'low' } : notice, categories);
-      const file = code.get(path);
-      // A page's script has neither the environment nor the libraries of its language's servers.
-      if (!file || file.facts.template || isAsset(path)) return flaw;
-      return {
-        ...flaw,
-        fix: file.rules.fixFor(notice.category, { symbol: '', file: path, imports: file.facts.imports }),
-      };
+      return { ...flaw, fix: fixFor(notice.category, path) ?? flaw.fix };
     }),
   );
   const builtIn = new Set(categories.rulesOutsideInventory());
@@ -74,7 +74,7 @@ export function withChecks(found: readonly Flaw[], { files, code, access, conduc
   // So may a comparison: the stored value may be an object that hashes, or the typed one a hash that was sent back.
   const rated = (flaw: Flaw): Flaw =>
     flaw.rule === 'cleartext-password' && topics & TOPIC.strongHashing ? { ...flaw, confidence: 'low' } : flaw;
-  const all = [...weaknesses.filter(holds).map(rated), ...noticed, ...routeFlaws(routes, topics, categories)];
+  const all = [...weaknesses.filter(holds).map(rated), ...noticed, ...routeFlaws(routes, topics, categories, fixFor)];
   return [...flows, ...folded(distinct(all))];
 }
 

@@ -25,7 +25,12 @@ const PUBLISHED = anyWord(
   '(?:forum|topic|thread|post|article|blog|page|comment|review|tag|product|course|movie|book|cover|author)s?|categor(?:y|ies)',
 );
 
-export function routeFlaws(routes: readonly Route[], projectTopics: number, categories: Categories): Flaw[] {
+export function routeFlaws(
+  routes: readonly Route[],
+  projectTopics: number,
+  categories: Categories,
+  fixFor: (category: string, file: string) => string | undefined,
+): Flaw[] {
   const guarded = routes.filter((route) => route.guarded && !isLogin(route));
   const groups = new Map<string, Route[]>();
   for (const route of routes) if (!MEANT_FOR_ANYONE.test(route.words)) append(groups, route.handler.file, route);
@@ -73,7 +78,8 @@ export function routeFlaws(routes: readonly Route[], projectTopics: number, cate
       ),
     );
   return found.map(({ route: { point }, file, notice, lead }) => {
-    const flaw = flawOfNotice(file, notice, categories, lead);
+    const general = flawOfNotice(file, notice, categories, lead);
+    const flaw = { ...general, fix: fixFor(notice.category, file) ?? general.fix };
     // The lack of a CSRF defence is the whole project's, and its route is only an example.
     if (notice.category === 'csrf_off') return { ...flaw, entryPoints: [point], ways: [{ sink: 'every route' }] };
     const { path, message, severity, confidence } = flaw;

@@ -55,3 +55,12 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `new AesGcm(key, 16).Encrypt(nonce, data, result, tag)`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `new CookieOptions { Secure = true, HttpOnly = true }`.
+  - category: open_cors
+    advice: >-
+      For example, `WithOrigins("https://app.example.com")`.
+  - category: unlimited_login
+    advice: >-
+      For example, `[EnableRateLimiting("login")]`, with `AddRateLimiter`.

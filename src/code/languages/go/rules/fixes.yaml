@@ -48,3 +48,15 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `cipher.NewGCM(block)` on a block from `aes.NewCipher(key)`.
+  - category: ldap
+    advice: >-
+      Use `ldap.EscapeFilter(value)`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `&http.Cookie{Secure: true, HttpOnly: true}`.
+  - category: open_cors
+    advice: >-
+      For example, `AllowedOrigins: []string{"https://app.example.com"}` in rs/cors.
+  - category: unlimited_login
+    advice: >-
+      For example, `httprate.LimitByIP(5, time.Minute)` from go-chi/httprate.

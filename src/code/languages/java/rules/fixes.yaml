@@ -80,3 +80,12 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `Cipher.getInstance("AES/GCM/NoPadding")`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      Call `cookie.setSecure(true)` and `cookie.setHttpOnly(true)`.
+  - category: open_cors
+    advice: >-
+      For example, `allowedOrigins("https://app.example.com")` in Spring.
+  - category: unlimited_login
+    advice: >-
+      For example, go on only if `bucket.tryConsume(1)`, with Bucket4j.

@@ -132,3 +132,12 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `crypto.createCipheriv('aes-256-gcm', key, nonce)`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `res.cookie(name, value, { secure: true, httpOnly: true })`, or those options under a session's `cookie`.
+  - category: open_cors
+    advice: >-
+      For example, `cors({ origin: ['https://app.example.com'] })`.
+  - category: unlimited_login
+    advice: >-
+      For example, `rateLimit({ windowMs: 60_000, limit: 5 })` from express-rate-limit, or rate-limiter-flexible.

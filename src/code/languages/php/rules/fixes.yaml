@@ -97,3 +97,12 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `openssl_encrypt($data, 'aes-256-gcm', $key, OPENSSL_RAW_DATA, $nonce, $tag)`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `setcookie($name, $value, ['secure' => true, 'httponly' => true])`.
+  - category: debug_mode
+    advice: >-
+      For example, `getenv('APP_DEBUG') === '1'`.
+  - category: unlimited_login
+    advice: >-
+      For example, `->middleware('throttle:5,1')` in Laravel, or symfony/rate-limiter.

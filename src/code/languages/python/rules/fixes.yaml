@@ -121,3 +121,15 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `AESGCM(key).encrypt(nonce, data, None)` from cryptography.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `set_cookie(name, value, secure=True, httponly=True)`, or `SESSION_COOKIE_SECURE` and `SESSION_COOKIE_HTTPONLY`.
+  - category: open_cors
+    advice: >-
+      For example, `CORS(app, origins=['https://app.example.com'])` in Flask, or `CORS_ALLOWED_ORIGINS` in Django.
+  - category: debug_mode
+    advice: >-
+      For example, `debug = os.getenv('DEBUG') == '1'`.
+  - category: unlimited_login
+    advice: >-
+      For example, `@limiter.limit('5/minute')` from Flask-Limiter or SlowAPI, or django-axes.

@@ -58,3 +58,12 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `OpenSSL::Cipher.new('aes-256-gcm')`.
+  - category: ldap
+    advice: >-
+      Use `Net::LDAP::Filter.equals('uid', name)`.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `cookies[:name] = { value: value, secure: true, httponly: true }`.
+  - category: unlimited_login
+    advice: >-
+      For example, `rate_limit to: 5, within: 1.minute` from Rails 7.2, or rack-attack.
