@@ -201,7 +201,8 @@ function mount(rule: MountRule, symbol: string, seen: Seen): Value | undefined {
   const { call, wiring, isGuess } = seen;
   const written = pathArgument(rule.prefix, seen);
   const prefix = wiring.text(written) ?? '';
-  if (isGuess && !prefix.startsWith('/')) return undefined;
+  const isBareGroup = rule.body !== undefined && wiring.text(written) === '';
+  if (isGuess && !prefix.startsWith('/') && !isBareGroup) return undefined;
   if (rule.own) {
     const router = call[rule.own] ?? call.result;
     wiring.setPrefix(router, prefix);

@@ -100,6 +100,16 @@ describe("PHP's entry points", () => {
     ]);
   });
 
+  it("puts the middleware of Slim's group with no prefix before its routes", async () => {
+    const { entryPoints } = await expectMarked({
+      'routes.php': `<?php use Slim\\Routing\\RouteCollectorProxy; global $app;
+        $app->group('', function (RouteCollectorProxy $group) {
+          $group->get('/home', function ($request, $response) { return $response; });
+        })->add(AuthMiddleware::class);`,
+    });
+    expect(entryPoints.map(({ middleware }) => middleware.join())).toEqual([expect.stringMatching(/AuthMiddleware/i)]);
+  });
+
   it("reads Slim's groups, and MCP tools", async () => {
     const { routes } = await expectMarked({
       'app.php': `<?php $app = Slim\\Factory\\AppFactory::create();

@@ -11,7 +11,7 @@ routes:
   - { framework: slim, symbol: slim.app.map, methods: 0, path: 1, parameters: *slim, gives: slim.route }
 
 mounts:
-  - { symbol: slim.app.group, body: 1 }
+  - { symbol: slim.app.group, body: 1, package: '\bslim\b' }
   - { symbol: slim.app.setbasepath, own: receiver }
 
 middleware:
