@@ -207,9 +207,9 @@ const pass = z.strictObject({
   restores: categoryNames.default([]),
   /**
    * It joins the receiver and the arguments as a path. With `restarting`, an absolute part replaces those before it.
-   * With `absolute`, it also starts from the working folder.
+   * With `absolute`, it also starts from the working folder. With `address`, the later parts only extend an address's path.
    */
-  joins: z.enum(['relative', 'restarting', 'absolute']).optional(),
+  joins: z.enum(['relative', 'restarting', 'absolute', 'address']).optional(),
   /** The symbol is the separator of folders. */
   separator: z.boolean().optional(),
   /** What it writes `into` a builder follows what was written there before. */

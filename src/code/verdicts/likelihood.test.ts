@@ -316,3 +316,97 @@ def c():
     },
     /mass/,
   ));
+
+test('the id of a record that has to exist is an unlikely path, and a name or a new id is not', () =>
+  expectRated({
+    'app.js': `${EXPRESS} const db = require('store');
+app.get('/a', (req) => {
+  const job = db.query('select * from jobs where id = ?').get(req.query.jobId);
+  if (!job) return;
+  fs.mkdirSync('out/' + req.query.jobId); // low
+  fs.mkdirSync('out/' + req.query.name); // high
+});
+app.get('/b', (req) => {
+  const job = db.query('select * from jobs where id = ?').get(req.query.jobId);
+  if (job) return;
+  fs.mkdirSync('out/' + req.query.jobId); // high
+});
+app.get('/c', (req) => {
+  const file = db.query('select * from files where name = ?').get(req.query.name);
+  if (!file) return;
+  fs.mkdirSync('out/' + req.query.name); // high
+});`,
+  }));
+
+test("a redirect's target is doubted after a test of its second character, or as the request's path after an address", () =>
+  expectRated({
+    'app.py': `${FLASK}
+@app.get('/a')
+def a():
+    to = request.args['to']
+    if not to.startswith('/') or to[1:2] in ('/', '\\\\'):
+        to = '/'
+    return redirect(to)
+@app.get('/b')
+def b():
+    to = request.args['to']
+    if not to.startswith('/'):
+        to = '/'
+    return redirect(to)  # high`,
+    'app.js': `${EXPRESS}
+app.get('/a', (req, res) => res.redirect(process.env.SITE + req.url)); // low
+app.get('/b', (req, res) => res.redirect(req.url)); // high
+app.get('/c', (req, res) => { const to = String(req.query.to); if (to.startsWith('/') && to[1] !== '/') res.redirect(to); });`,
+    'main.go': `package main
+import ("net/http"; "net/url"; "os")
+func join(base string, parts ...string) string { joined, _ := url.JoinPath(base, parts...); return joined }
+func main() {
+  http.HandleFunc("/a", func(w http.ResponseWriter, r *http.Request) {
+    http.Get(join(os.Getenv("API"), "users", r.FormValue("name")))
+    address, _ := url.JoinPath(r.FormValue("host"), "users")
+    http.Get(address) // high
+  })
+}`,
+  }));
+
+test('what a pattern or a key picks is not made of it', () =>
+  expectRated(
+    {
+      'app.py': `${FLASK}
+import re
+@app.get('/a')
+def a():
+    os.system(re.compile(request.args['pattern']).sub('', 'ls -l'))
+    os.system(re.compile(os.getenv('NOISE')).sub('', request.args['line']))  # high`,
+      'app.js': `${EXPRESS} const db = require('store');
+app.get('/a', (req) => exec(db.getRecord('jobs', { name: req.query.name }).line));`,
+    },
+    /command/,
+  ));
+
+test('JSON as the whole reply is no flaw, whatever text is inside it', () =>
+  expectRated({
+    'a.php': `<?php echo json_encode(['name' => 'Mr ' . $_GET['a']]);`,
+    'b.php': `<?php echo '<p>' . json_encode(['name' => 'Mr ' . $_GET['a']]); // high`,
+  }));
+
+test('any origin matters where cookies are sent', () =>
+  expectRated({
+    'app.py': `${FLASK}
+from flask_cors import CORS
+CORS(app)  # low`,
+    'api.py': `${FLASK}
+from flask_cors import CORS
+CORS(app, supports_credentials=True)  # medium`,
+  }));
+
+test('a guard holds for input that is read again and kept beyond its branch', () =>
+  expectRated({
+    'a.php': `<?php $where = '';
+if (is_numeric($_GET['a'])) { $where .= ' ' . $_GET['a']; }
+system("ls $where");
+if (is_numeric($_GET['b'])) { $where .= ' 1'; } else { $where .= ' ' . $_GET['b']; }
+system("ls $where"); // medium
+function page() { if (is_numeric($_GET['c'])) { return $_GET['c']; } return 1; }
+system('ls ' . page());`,
+  }));

@@ -118,6 +118,8 @@ const SETTINGS: UnsafeSetting[] = [
     value: OFF,
     within: /^(?!.*(?:csrf|xsrf))/,
   },
+  // There it only leaves the flag to the application's own setting.
+  { category: 'insecure_cookie', name: /^session_cookie_secure$/, value: OFF, within: /talisman/, confidence: 'low' },
   { category: 'insecure_cookie', name: /(?:session|remember|jwt)_cookie_secure$/, value: OFF },
   { category: 'insecure_cookie', name: /^secure$/, value: OFF, within: /cookie|session/ },
 

@@ -29,7 +29,7 @@ export const MEANT_FOR_ANYONE = anyWord(
   'log_?(?:in|out)|sign_?(?:in|up|out)|reg|regist\\w+|auth|authenticate|authorize|oauth2?|sso|saml|token|forgot|recover\\w*|reset_password|password_reset|verify|confirm|activate|invit\\w+|health\\w*|ping|status|version|public|static|assets|favicon|css|docs|about|contact|home|\\w*hooks?|callback|(?:un)?subscribe|feedback|captcha|robots|sitemap|search|setup|install|create_(?:user|account)',
 );
 const LOGIN = anyWord('log_?in|sign_?in|log_?on|authenticate|auth|token|sessions?');
-const OTHER_PASSWORD_USE = anyWord('change|update|reset|forgot|delete|new|set|edit|confirm|disable|enable');
+const OTHER_PASSWORD_USE = anyWord('change|update|reset|forgot|recover\\w*|delete|new|set|edit|confirm|disable|enable');
 
 export function routesOf(routes: readonly RouteAccess[], conducts: ReadonlyMap<string, Conduct>): Route[] {
   return routes.flatMap((access): Route[] => {

@@ -47,6 +47,7 @@ import {
   type Value,
 } from '../values/values.js';
 import { writeIndex, writeMember } from '../values/writes.js';
+import { assignInput } from './assigned-fields.js';
 import { addEntries, callWithItems, getting, isContainer, listsOf, onData, withItems } from './containers.js';
 import type { Implementation } from './run.js';
 
@@ -214,6 +215,7 @@ export const CHANGING_OPERATIONS = {
   },
   merge: (machine, receiver, args, call) => {
     const isOpen = !isContainer(receiver);
+    if (isOpen && machine.frame.file.language.semantics.prototypes) assignInput(machine, receiver, args, call);
     if (isOpen && (call.syntax || objectsOf(receiver).length === 0))
       return call.syntax ? undefined : opaque(deepMarksOfAll([receiver, ...args]));
     const sources = [...args, ...(call.rest ? [join(call.rest, NULL)] : [])];

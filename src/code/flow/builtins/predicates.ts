@@ -5,6 +5,7 @@ import { facts, lacking, NO_DEFENCE } from '../defences/defence.js';
 import { defenceOfBan, readForbidden, readMatch } from '../defences/matching.js';
 import {
   assuranceOfAllowList,
+  assuranceOfDifference,
   assure,
   assureDefence,
   guardedMarks,
@@ -81,7 +82,7 @@ export function contains(machine: Machine, container: Value, item: Value): Value
   return withFacts(
     SOME_CONSTANT,
     isAllowList ? assuranceOfAllowList(machine, item, allowed, 'an allow-list') : NO_ASSURANCES,
-    NO_ASSURANCES,
+    assuranceOfDifference(machine, item, allowed),
   );
 }
 

@@ -210,7 +210,8 @@ function isLimited(count: Value | undefined, isPattern: boolean): boolean {
 
 function replacing(isPattern: boolean, always: boolean): Implementation {
   return (machine, receiver, args, call) => {
-    const isCompiled = isPattern && patternOf(receiver) !== undefined;
+    const isPatternObject = objectsOf(receiver).some(({ symbol }) => symbol?.name === 'pattern');
+    const isCompiled = isPattern && (isPatternObject || patternOf(receiver) !== undefined);
     const [text, sought, instead, count] = isCompiled ? [args[0], receiver, ...args.slice(1)] : [receiver, ...args];
     if (!text || !sought || !instead || objectsOf(text).some(({ form }) => form === 'list')) return undefined;
     const everywhere = always

@@ -94,7 +94,7 @@ export function judgeOption(machine: Machine, site: CommandSite, use: InputUse, 
     judgeNames(machine, site, value, 'a variable such as LD_PRELOAD');
     for (const [variable, held] of objectsOf(value).flatMap(fieldsOf)) judgeVariable(machine, site, variable, held);
   } else if (/^(?:cwd|chdir|dir|(?:working|current)_?dir(?:ectory)?|directory)$/i.test(name))
-    doubtOpen(machine, site, deepMarks(value), 'which chooses the folder whose files the program may run');
+    doubtOpen(machine, site, deepMarks(value), 'and it chooses the working folder, whose files the program may run');
   else judgeVariable(machine, site, name, value);
 }
 

@@ -1,4 +1,5 @@
 // What a sanitiser's, a guard's or a decoder's rule does to the marks of a value.
+
 import { HOLE, RESTART } from '../../ir/partial-text.js';
 import type { DefenceKeys, PassRule, SanitizerRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
@@ -16,6 +17,7 @@ import {
   sanitised,
   TRAIT,
   withDefence,
+  withTraits,
 } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
 import { objectsOf, unknownMark, type Value, withMarks } from '../values/values.js';
@@ -37,6 +39,7 @@ import {
 import { filledTemplate } from './inline-templates.js';
 import { ALONE, ANYWHERE } from './place.js';
 import { mayStillBeList } from './reckoning.js';
+import { fixesHost } from './url.js';
 
 const ofRules = new WeakMap<DefenceKeys, Defence>();
 
@@ -158,10 +161,11 @@ export function segmentsOf({ receiver, args }: Call): Value[] {
 export function joinedAsPath(segments: readonly Value[], joins: NonNullable<PassRule['joins']>): Value[] {
   let left = joins === 'absolute' ? `${HOLE}/` : '';
   return segments.map((segment, position) => {
-    const before = left && joins !== 'relative' ? left + RESTART : left;
+    const before = left && joins !== 'relative' && joins !== 'address' ? left + RESTART : left;
+    const marks = withTraits(segment.marks, joins === 'address' && fixesHost(before) ? TRAIT.fixed_host : 0);
     const text = skeletonOf(segment);
     left += text.endsWith('/') ? text : `${text}/`;
-    return withMarks(segment, placed(segment.marks, before, position < segments.length - 1 ? '/' : ''));
+    return withMarks(segment, placed(marks, before, position < segments.length - 1 ? '/' : ''));
   });
 }
 

@@ -17,8 +17,13 @@ import { scriptQuoteIn } from './quotes.js';
 import { addressGap, urlPart } from './url.js';
 import type { Use } from './use.js';
 
+/** The text around the input may lie inside the JSON too. */
+function isWholeReply({ before, after, whole }: Use): boolean {
+  return (before === '' && after === '') || (whole === HOLE && !before.includes('<'));
+}
+
 export function htmlGap(use: Use): Gap | undefined {
-  const { defence, before, after } = use;
+  const { defence, before } = use;
   const context = htmlContext(before);
   switch (context.in) {
     case 'text':
@@ -26,7 +31,7 @@ export function htmlGap(use: Use): Gap | undefined {
       if (has(defence, 'markup') && context.in === 'text') return undefined;
       if (!admittedRaw(defence, '<') || (context.in === 'raw' && has(defence, 'script_safe'))) return undefined;
       if (has(defence, 'markup')) return possible(`markup can end a ${context.in === 'raw' && context.tag} element`);
-      if (has(defence, 'json') && before === '' && after === '')
+      if (has(defence, 'json') && isWholeReply(use))
         return possible('JSON keeps <, and the reply is not known to be sent as JSON');
       return letsThrough('<', 'between tags');
     case 'comment':

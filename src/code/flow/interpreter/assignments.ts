@@ -26,6 +26,7 @@ import {
 } from '../values/values.js';
 import { writeIndex, writeMember } from '../values/writes.js';
 import { evaluate } from './expressions.js';
+import { keepingGuards } from './guards.js';
 
 /** Nothing else holds what such an expression gives, so it needs no copy. */
 export function isLiteral(expr: Expr): boolean {
@@ -41,6 +42,7 @@ export function evaluateAssignment(machine: Machine, expr: AssignExpr): Value {
   frame.at = expr.at;
   const source = target.kind === 'name' ? machine.rules.variableSources.get(sourceName(target.name)) : undefined;
   if (source) value = sourceValue(machine, source, lastName(target));
+  value = keepingGuards(machine, value);
   const isTemporary = target.kind === 'name' && sourceName(target.name) === '';
   if (!isTemporary && !isLiteral(expr.value) && !expr.inPlace) value = stored(machine, value);
   if (!isTemporary) keepLazy(value);

@@ -7,6 +7,7 @@ import {
   defenceOfPart,
   facts,
   HINDERED,
+  has,
   hindering,
   MAY_BE_NO_TEXT,
   NO_DEFENCE,
@@ -74,6 +75,11 @@ export function believe(machine: Machine, assurances: readonly Assurance[]): voi
 /** The marks, with what guards have vouched for on this path. */
 export function guardedMarks(machine: Machine, marks: readonly Mark[]): readonly Mark[] {
   return applied(marks, factsWhen(machine.assured.value ?? TRUE, true));
+}
+
+/** For a value that leaves a guard's branch, by an assignment or a return, with input that was read again inside it. */
+export function keepingGuards(machine: Machine, value: Value): Value {
+  return value.marks.some(isInput) ? withMarks(value, guardedMarks(machine, value.marks)) : value;
 }
 
 function applied(marks: readonly Mark[], assurances: readonly Assurance[]): readonly Mark[] {
@@ -255,6 +261,16 @@ function assureChoice(value: Value, marks: readonly Mark[], by: string): Assuran
   if (!mayBeConstant(value, 'true')) return assurances;
   const nearly = assureDefence(marks, HINDERED, `${by}, on what may be a default`);
   return [...nearly, ...assurances.map((one): Assurance => ({ ...one, beside: 'true' }))];
+}
+
+const SECOND_CHARACTER = /(?:\.~)?\.(?:1|charAt\(1\)|(?:slice|substring)\(1,2\))(?:\.~)?$/;
+
+/** What follows when `value` is none of the `others`. As in `path[1] != '/'`, it may keep a rooted path on the site. */
+export function assuranceOfDifference(machine: Machine, value: Value, others: Value): Assurance[] {
+  if (!others.shapes.some((shape) => isConstant(shape) && shape.value === '/')) return [];
+  const paths = guardedMarks(machine, madeBy(value.marks, SECOND_CHARACTER));
+  const rooted = paths.filter(({ defence }) => has(defence, 'rooted'));
+  return assureDefence(rooted, hindering(['redirect']), 'a test of its second character');
 }
 
 export function assuranceOfEquality(machine: Machine, left: Value, right: Value): Assurance[] {

@@ -48,7 +48,7 @@ import {
   withMarks,
 } from '../values/values.js';
 import { copyFields, evaluate } from './expressions.js';
-import { assume, assuranceOfEquality, impliedWhen } from './guards.js';
+import { assume, assuranceOfDifference, assuranceOfEquality, impliedWhen } from './guards.js';
 import { prototypeOf } from './members.js';
 import { dependsOnSetting } from './settings.js';
 import { trySwitchedOff } from './switched-off.js';
@@ -178,7 +178,11 @@ export function equals(machine: Machine, left: Value, right: Value): Value {
   }
   if (constant === null && value.shapes.every((shape) => shape.kind === 'function' || shape.kind === 'class'))
     return FALSE;
-  return withFacts(SOME_CONSTANT, assuranceOfEquality(machine, value, other), NO_ASSURANCES);
+  return withFacts(
+    SOME_CONSTANT,
+    assuranceOfEquality(machine, value, other),
+    assuranceOfDifference(machine, value, other),
+  );
 }
 
 /** `text.indexOf(x) >= 0` and its kin. */

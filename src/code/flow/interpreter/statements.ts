@@ -7,7 +7,7 @@ import { newMark } from '../values/marks.js';
 import { join, NOTHING, NULL, opaque, SOME_CONSTANT, TRUE, unknownMark, type Value } from '../values/values.js';
 import { runTry } from './exceptions.js';
 import { evaluate } from './expressions.js';
-import { assume, branchOn, impliedWhen } from './guards.js';
+import { assume, branchOn, impliedWhen, keepingGuards } from './guards.js';
 import { runEach, runLoop, withJumps } from './loops.js';
 import { equals } from './operators.js';
 import { trySwitchedOff } from './switched-off.js';
@@ -127,7 +127,8 @@ function returnValue(machine: Machine, given: Value): void {
   const { frame, root } = machine;
   if (root.handler?.ir === frame.ir) machine.observer.onReply(machine, given);
   if (root.returns?.ir === frame.ir) passReturn(machine, root.returns.symbol, given);
-  let value = frame.ir.name ? machine.noted(given, () => `returned by ${frame.ir.name}`) : given;
+  const kept = keepingGuards(machine, given);
+  let value = frame.ir.name ? machine.noted(kept, () => `returned by ${frame.ir.name}`) : kept;
   // `if (!valid(x)) return false; return true;` says as much of x as the test inside does.
   const assured = factsWhen(machine.assured.value ?? TRUE, true);
   if (assured.length > 0 && !value.marks.some((mark) => mark.step)) {

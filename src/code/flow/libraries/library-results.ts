@@ -52,7 +52,7 @@ import { applies, argumentSyntax, chosenArguments, surelyApplies } from './condi
 import { sourceMark } from './library-symbols.js';
 import { lookupIn } from './lookups.js';
 import { inQuery, isIntoQuery } from './query-parts.js';
-import { marksOfRecord } from './records.js';
+import { fieldsConstructed, marksOfRecord, setFields } from './records.js';
 import { storeOf } from './storage.js';
 import { marksOfTemporaryName } from './temporary-files.js';
 
@@ -77,9 +77,13 @@ export function finishCall(
   const [pass] = rules.passes;
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
+  const isPlain =
+    object !== undefined && !source && !pass && !rules.returns && rules.sinks.length + sanitizers.length === 0;
+  const fields = isPlain ? fieldsConstructed(machine, call) : undefined;
   let marks: readonly Mark[];
   if (source) marks = [ofStore(sourceMark(machine, source, stepOfMethod(call, name), name), call)];
   else if (pass) marks = passedByRule(machine, pass, name, withJoinedPath(machine, call, pass));
+  else if (fields) marks = [unknownResult(name, call)];
   // A response is the other server's data, not the address that asked for it.
   else if (call.syntax?.mode !== 'new' && rules.sinks.some(({ category }) => category === 'request'))
     marks = [unknownResult(name, call)];
@@ -94,6 +98,7 @@ export function finishCall(
     marks = sanitised(marks, categories.mask(['html']), 'the template, which is judged on its own');
   }
   if (object) object.open = false;
+  if (object && fields) setFields(machine, object, fields, name);
 
   const into = source?.into ?? pass?.into;
   if (into) writeInto(machine, call, into, pass?.appends ? appended(machine, call, pass, marks) : marks);
@@ -191,6 +196,9 @@ function madeFrom(call: Call, receiver: Value | undefined, given: readonly Mark[
 function marksGivenBy(receiver: Value, call: Call): readonly Mark[] {
   const [object, other] = objectsOf(receiver);
   const ofName = object && !other ? marksOfTemporaryName(object, call.name) : undefined;
+  // What a pattern finds or leaves is a part of its subject.
+  if (object?.symbol?.name === 'pattern' && !other && call.args.length > 0)
+    return pastDoubt(receiverMarks(receiver), true);
   return ofName ?? marksOfRecord(call, receiver) ?? receiverMarks(receiver);
 }
 

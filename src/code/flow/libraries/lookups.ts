@@ -8,6 +8,7 @@ import { objectsOf, type Value } from '../values/values.js';
 
 const FINDS_RECORD =
   /^(?:(?:find|get|load|fetch|lookup|select)_(?:\w+_)?by(?:_\w+)?|find_?(?:one|unique|many|or_?fail)\w*|first_?where|(?:find|get|load|fetch)[a-z]*by(?:id|uuid|slug|name|email|token|hash))$/;
+const GETS_RECORD = /^(?:get|find|fetch|load)_?(?:records?|rows?|entit(?:y|ies))$/;
 const NARROWS = /^(?:(?:or|and)_?)?where(?:_?(?:not_?)?in|_?between|_?date)?$|^filter_by$/;
 /** As `whereSlug($slug)`, which binds its one argument. */
 const NARROWS_BY_FIELD = /^(?:or_?)?where(?!.*(?:raw|sql|expr|literal|column|null|has|exists|clause|condition|string))/;
@@ -26,11 +27,17 @@ export interface Lookup {
   narrows?: boolean;
 }
 
+/** The name of a function that gives what a store holds under its arguments. */
+export function findsRecord(name: string): boolean {
+  const words = wordsOf(name);
+  return FINDS_RECORD.test(words) || GETS_RECORD.test(words);
+}
+
 export function lookupIn({ name, receiver, args, named, syntax }: Call): Lookup | undefined {
   if (!receiver || syntax?.callee.kind !== 'member' || syntax.mode === 'new') return undefined;
   const words = wordsOf(name);
   const getsByKey = words === 'get' && args.length === 0 && [...named.keys()].some((key) => IDENTIFIER.test(key));
-  if (getsByKey || FINDS_RECORD.test(words)) return { kept: [], isRecord: true };
+  if (getsByKey || findsRecord(name)) return { kept: [], isRecord: true };
   // As in `query.filter(Book.id == id)`, where the operator makes a condition that binds the value.
   const compares =
     /^(?:filter|where)$/.test(words) &&

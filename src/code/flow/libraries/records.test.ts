@@ -144,3 +144,41 @@ system(target('a')); // reported
 system(optional('a')); // reported
 system(joined('a', 'b', $_GET['c'])); // reported`,
   }));
+
+test("a library's constructor keeps each field's input apart, and the whole still holds it", () =>
+  expectReported({
+    'app.js': `${EXPRESS} const { Model } = require('store');
+app.post('/a', (req) => { const page = new Model({ title: req.body.title });
+  exec(page.folder);
+  exec(page.title); // reported
+  exec(page.render()); // reported
+  exec('echo ' + page); // reported
+});
+app.post('/b', (req) => exec(new Model(req.body).folder)); // reported`,
+    'app.py': `${FLASK}
+from store import Document
+@app.post('/a')
+def a():
+    page = Document(title=request.form['title'])
+    os.system(page.folder)
+    os.system(page.title)  # reported
+    os.system(f'echo {page}')  # reported`,
+  }));
+
+test('input is found where Object.assign put it', () =>
+  expectReported({
+    'app.js': `${EXPRESS} const { load } = require('store'); class Job { line = 'ls'; }
+app.post('/a', (req) => { const job = load(); Object.assign(job, { line: req.body.line });
+  exec(job.folder);
+  exec(job.line); // reported
+});
+app.post('/b', (req) => { const job = load(); Object.assign(job, req.body);
+  exec(job.line); // reported
+});
+app.post('/c', (req) => { const job = new Job(); Object.assign(job, req.body);
+  exec(job.line); // reported
+});
+app.post('/d', (req) => { const job = mystery.next(); Object.assign(job, req.body);
+  exec(job.line); // reported
+});`,
+  }));

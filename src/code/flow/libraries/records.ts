@@ -4,7 +4,7 @@ import type { Call } from '../calls/call.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { addContent, deepMarksOfAll, fieldsOf, KEYS, REST } from '../values/containers.js';
-import { joinMarks, type Mark, TRAIT } from '../values/marks.js';
+import { isInput, joinMarks, type Mark, TRAIT } from '../values/marks.js';
 import { joinAll, NOTHING, NULL, objectsOf, unknownValue, type Value } from '../values/values.js';
 import { fieldName } from './storage.js';
 
@@ -23,12 +23,25 @@ export function fieldsGiven({ args, named, rest }: Call): [string, Value][] | un
   return isKnown ? [...fieldsOf(map), ...named] : undefined;
 }
 
-/** The library may make other fields of these, so those are in doubt. */
-export function fillRecord(machine: Machine, record: HeapObject, fields: readonly [string, Value][], by: string): void {
+/** The fields that input is among, of a call such as `new Model({ title })` or Python's `Model(title=title)`. */
+export function fieldsConstructed({ frame, wiring }: Machine, call: Call): [string, Value][] | undefined {
+  const isClass = frame.file.language.semantics.mapItems === 'keys' && /^[A-Z][a-z]/.test(call.name);
+  if (wiring || !(call.syntax?.mode === 'new' || isClass) || call.receiver?.marks.some(isInput)) return undefined;
+  const fields = fieldsGiven(call);
+  return fields && deepMarksOfAll(fields.map(([, value]) => value)).some(isInput) ? fields : undefined;
+}
+
+/** The library may make other fields of these, so those are in doubt. Its methods may give any of them. */
+export function setFields(machine: Machine, record: HeapObject, fields: readonly [string, Value][], by: string): void {
   const doubt = unknownValue(`another field of a record that ${by} filled`, TRAIT.lost);
   for (const [name, value] of fields)
     machine.heap.set(record, name, joinAll([read(record, name) ?? NOTHING, value, doubt]));
   addContent(machine, record, doubt);
+}
+
+/** As `setFields`, for a model, whose methods mostly give the field that they are named for. */
+export function fillRecord(machine: Machine, record: HeapObject, fields: readonly [string, Value][], by: string): void {
+  setFields(machine, record, fields, by);
   machine.heap.set(record, FILLED, NULL);
 }
 

@@ -72,7 +72,9 @@ export function unknownParameters(closure: Closure, traits: number): Value[] {
 }
 
 function describeParameter({ ir }: Closure, parameter: Parameter): string {
-  return `the parameter ${sourceName(parameter.name) || 'list'} of ${ir.name || 'a function'}`;
+  const name = sourceName(parameter.name);
+  // A parameter that is taken apart, or that the lowering added, has no name in the source.
+  return `${/^\S+$/.test(name) ? `the parameter ${name}` : 'a parameter'} of ${ir.name || 'an unnamed function'}`;
 }
 
 /** What a handler's parameter holds. Declared types are applied when the handler is called. */

@@ -1,12 +1,14 @@
 // What may be a defence, although it cannot be judged. It lowers the confidence of a finding, and clears nothing.
 
 import type { FunctionIR } from '../../ir/ir.js';
+import { HOLE } from '../../ir/partial-text.js';
 import { constantText, lastName, walkStatements } from '../../ir/walk.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import { clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call, operandsOf } from '../calls/call.js';
 import { NO_DEFENCE } from '../defences/defence.js';
 import { isAtStart } from '../defences/place.js';
+import { findsRecord } from '../libraries/lookups.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { deepMarksOfAll } from '../values/containers.js';
 import { picksPart, plainKey, stepsSince } from '../values/keys.js';
@@ -35,6 +37,8 @@ const EXTENSION =
   /\.(?:r?split|explode)\(\.(?:,[@\d])?\)(?:\.(?:~|\[\]))*\.(?:-1|(?:pop|last|end)\(|at\(-1\))|\.splitext\(@\)(?:\.~)?\.(?:1|-1)\b/;
 /** A decoder's error quotes a character or a field's name, after words of its own. */
 const DECODING_ERROR = /\.(?:Decode|Unmarshal)\([^()]*\)(?:\.!)?\.Error\(\)$/;
+/** The request's own path starts with a slash, which ends the host of an address before it. */
+const OWN_PATH = /Request\.(?:url|originalUrl|path|URL\.Path|RequestURI)$|^_SERVER\.REQUEST_URI$/;
 const FRAMES_SEARCHED = 4;
 const MAX_CHECKS_KEPT = 64;
 
@@ -71,6 +75,7 @@ export function pastUnjudgedCall(machine: Machine, call: Call, marks: readonly M
   if (machine.wiring || !marks.some(isInput)) return marks;
   const filter = (isOwn ? isOwnFilter : isFilter)(call.name) || filterAround(machine);
   if (filter) noteCheck(machine, operandsOf(call), filter);
+  if (isOwn && !filter && findsRecord(call.name)) return pastDoubt(marks, true);
   const only = filter ? undefined : soleConcern(machine, call);
   if (only) return pastDoubt(marks, true, only);
   const isGiven = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
@@ -174,6 +179,8 @@ export function unsureness(machine: Machine, mark: Mark, category?: string, hasG
   const isAddress = category === 'redirect' || category === 'request';
   if (isAddress && mark.places.every(({ before }) => /[?#][^\uFFF9]*$/.test(before))) return 2;
   const steps = plainKey(mark.key);
+  if (category === 'redirect' && OWN_PATH.test(steps) && mark.places.every(({ before }) => before.endsWith(HOLE)))
+    return 2;
   if (category === 'path' ? EXTENSION.test(steps) && !isAtStart(mark.places) : FIRST_LETTERS.test(steps)) return 2;
   if (category === 'html' && DECODING_ERROR.test(steps)) return 2;
   const running = new Set<FunctionIR | true>();

@@ -33,7 +33,7 @@ export function isAboutItsValue(rule: SinkRule): boolean {
 /** For a call that the rule's conditions leave out. `what` is the category's message. */
 export function whyHarmless(rule: SinkRule, what: string): string {
   if (isAboutItsValue(rule)) return `safe type: what the call is given here is not ${what}`;
-  if (rule.category === 'html') return 'safe type: the response is not HTML';
+  if (rule.category === 'html') return 'safe type: what the call writes is not sent as HTML';
   if (conditionsOf(rule).some(({ history }) => history))
     return 'constant: its object is set up so that the call is safe';
   return `constant: with these other arguments, the value is not ${what}`;

@@ -202,7 +202,7 @@ function gapAt(
     hasFixedHost,
     isAlone: places.size <= 1 && mark.key !== '',
     isCode: field !== undefined || sink.endsWith('.$where'),
-    whole: category === 'command' ? values.map(skeletonOf).join(' ') : '',
+    whole: category === 'command' || category === 'html' ? values.map(skeletonOf).join(' ') : '',
     sink,
   });
 }

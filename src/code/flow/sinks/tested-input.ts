@@ -1,7 +1,7 @@
 // A branch on what a call says of the input may be a defence, whatever the call is named and whatever it gives.
 
 import type { FunctionIR, Position } from '../../ir/ir.js';
-import { clauseAt, clausesOf } from '../../topics/clauses.js';
+import { type Clause, clauseAt, clausesOf } from '../../topics/clauses.js';
 import { type Call, operandsOf } from '../calls/call.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { picksPart, stepsSince } from '../values/keys.js';
@@ -12,6 +12,8 @@ const RESTRICTS_NOTHING =
   /empty|blank|null|nil|present|isset|^has_?(?:text|length|key)|^(?:len|length|strlen|size|count|isinstance|is_?(?:string|array)|get|trim|strip|str|to_?s(?:tring)?|(?:to_?)?(?:lower|upper)(?:case)?)$/i;
 const FINDS_FILE = /^(?:is_?(?:file|dir(?:ectory)?)|(?:file_)?exists?(?:sync|\?)?|l?stat(?:sync)?)$/i;
 const HOST = /\.(?:get_?)?(?:host(?:name)?|netloc|origin)(?:\(\))?$/i;
+const LOOKS_UP = /^(?:get|find|find_?(?:one|unique|first|by_?(?:id|pk)))$/i;
+const IDENTIFIER = /(?:[._(]id|[a-z]Id)\b/;
 const MAX_TESTS_KEPT = 64;
 
 interface Test {
@@ -21,6 +23,8 @@ interface Test {
   at: Position;
   /** The call stands in the branch's own condition, and not on the line before it. */
   isDirect: boolean;
+  /** The input is the id of a record that has to exist, and such ids are seldom of the client's choice. */
+  isRecordKey: boolean;
 }
 
 const testsOf = new WeakMap<Machine['root'], Test[]>();
@@ -28,19 +32,37 @@ const testsOf = new WeakMap<Machine['root'], Test[]>();
 export function noteTestedInput({ root, frame: { ir } }: Machine, call: Call): void {
   const isTraced = ({ origin, key }: Mark): boolean => origin === 'request' && key !== '';
   const operands = operandsOf(call);
-  if (!operands.some(({ marks }) => marks.some(isTraced)) || RESTRICTS_NOTHING.test(call.name)) return;
+  if (!operands.some(({ marks }) => marks.some(isTraced))) return;
+  const isLookup = call.receiver !== undefined && LOOKS_UP.test(call.name);
+  if (!isLookup && RESTRICTS_NOTHING.test(call.name)) return;
   const clauses = clausesOf(ir);
   const clause = clauseAt(clauses, call.at);
   if (!clause) return;
   const next = clauses[clauses.indexOf(clause) + 1];
   const isDirect = clause.kind === 'if';
   if (!isDirect && !(next?.kind === 'if' && clause.assigned.some((name) => next.names.has(name)))) return;
+  const mustExist = isLookup && leavesIfAbsent(clauses, clauses.indexOf(clause) + Number(!isDirect));
+  const identifiers = mustExist
+    ? call.args.flatMap(({ marks }) => marks.filter(({ key }) => IDENTIFIER.test(key)))
+    : [];
+  const tested = RESTRICTS_NOTHING.test(call.name) ? identifiers : operands.flatMap(({ marks }) => marks);
   const tests = testsOf.get(root) ?? [];
   testsOf.set(root, tests);
-  for (const { key } of operands.flatMap(({ marks }) => marks.filter(isTraced))) {
+  for (const mark of tested.filter(isTraced)) {
+    const { key } = mark;
+    const isRecordKey = identifiers.includes(mark);
     const isKnown = tests.some((test) => test.key === key && test.ir === ir && test.at === call.at);
-    if (!isKnown && tests.length < MAX_TESTS_KEPT) tests.push({ key, name: call.name, ir, at: call.at, isDirect });
+    if (!isKnown && tests.length < MAX_TESTS_KEPT)
+      tests.push({ key, name: call.name, ir, at: call.at, isDirect, isRecordKey });
   }
+}
+
+/** As in `if (!record) return`. */
+function leavesIfAbsent(clauses: readonly Clause[], index: number): boolean {
+  const test = clauses[index]?.value;
+  const isNullTest =
+    test?.kind === 'binary' && test.operator === '==' && test.right.kind === 'constant' && test.right.value === null;
+  return (test?.kind === 'not' || isNullTest) && /^(?:return|throw)$/.test(clauses[index + 1]?.kind ?? '');
 }
 
 /** Whether the input was tested on its way here, and if so whether that test `likely` keeps an attack from this sink. */
@@ -51,8 +73,9 @@ export function testedBefore(machine: Machine, mark: Mark, category: string): 'p
   );
   if (tests.length === 0) return undefined;
   // There is little else to test a redirect's target for, and an attack on a page is seldom the name of a file.
-  const isFitting = ({ name, isDirect }: Test): boolean =>
-    isDirect && (category === 'redirect' || (category === 'html' && FINDS_FILE.test(name)));
+  const isFitting = ({ name, isDirect, isRecordKey }: Test): boolean =>
+    (isRecordKey && category === 'path') ||
+    (isDirect && (category === 'redirect' || (category === 'html' && FINDS_FILE.test(name))));
   return tests.some(isFitting) ? 'likely' : 'perhaps';
 }
 

@@ -50,9 +50,8 @@ export interface Change {
 /** `what` names the callee. The key is the call's own, so that no earlier guard vouches for what it writes. */
 export function changeBy(call: Call, what: string, traits = 0, mayAssign: Change['mayAssign'] = () => true): Change {
   const hasInput = deepMarksOfAll(operandsOf(call), 2).some(isInput) || argumentsOf(call).some(isRequest);
-  const label = hasInput
-    ? `${what}, which was given input and may have changed it`
-    : `${what}, which may have changed it`;
+  const subject = what.includes(', which ') ? `${what} and` : `${what}, which`;
+  const label = `${subject} ${hasInput ? 'was given input and ' : ''}may have changed it`;
   const mark = newMark('unknown', `${what} at ${call.at}`, label, traits | (hasInput ? TRAIT.lost : 0));
   return { doubt: opaque([mark]), hasInput, mayAssign, seen: new Set() };
 }

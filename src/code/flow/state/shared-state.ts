@@ -36,7 +36,7 @@ const isOwn = (shape: Shape): boolean =>
 export function unlessReassigned(machine: Machine, value: Value, name: string): Value {
   const { program, wiring, frame } = machine;
   if (wiring) return value;
-  const assigned = (): string => `${sourceName(name)}, which other code assigns`;
+  const assigned = (): string => `${sourceName(name)}, a variable or field that other code assigns`;
   if (value.shapes.every(isPrimitive)) {
     const changesInPlace = frame.file.language.semantics.changesVariables === 'texts' && value.shapes.some(isText);
     const isChanged = [name, ...(changesInPlace ? [contentOf(name), keptElsewhere(name)] : [])].some((change) =>

@@ -74,11 +74,12 @@ passes:
       - "{path,path/filepath}.{Dir,ToSlash,FromSlash}"
       - encoding/{json,xml}.NewDecoder
       - yaml.{NewDecoder,Marshal}
-      - net/url.{Parse,ParseRequestURI,ParseQuery,JoinPath}
+      - net/url.{Parse,ParseRequestURI,ParseQuery}
       - slices.{Concat,Insert,Compact,Delete}
       - os.{TempDir,Getwd,UserHomeDir}
       - "{min,max}"
   - { symbol: &numbers "strconv.{Atoi,ParseInt,ParseUint,ParseFloat,ParseBool}", traits: number }
+  - { symbol: net/url.JoinPath, joins: address }
   - { symbol: "{path,path/filepath}.Join", traits: [normalised, text], joins: relative }
   - { symbol: [path.Clean, "path/filepath.{Clean,Abs,EvalSymlinks,Rel}"], traits: [normalised, text] }
   - { symbol: [os.PathSeparator, path/filepath.Separator], separator: true }

@@ -56,7 +56,9 @@ checks:
 
   - symbol: flask_cors.CORS
     category: open_cors
-    unless: { argument: [origins, resources], present: true }
+    when: &with-cookies { argument: supports_credentials, present: true }
+    unless: &listed-origins { argument: [origins, resources], present: true }
+  - { symbol: flask_cors.CORS, category: open_cors, confidence: low, unless: [*listed-origins, *with-cookies] }
   - { symbol: jose.jwt.get_unverified_claims, category: unverified_token, confidence: medium }
 
   - symbol: "tarfile.{open,TarFile,TarFile.open}.extractall"
