@@ -379,7 +379,11 @@ def a():
     os.system(re.compile(request.args['pattern']).sub('', 'ls -l'))
     os.system(re.compile(os.getenv('NOISE')).sub('', request.args['line']))  # high`,
       'app.js': `${EXPRESS} const db = require('store');
-app.get('/a', (req) => exec(db.getRecord('jobs', { name: req.query.name }).line));`,
+app.get('/a', (req) => exec(db.getRecord('jobs', { name: req.query.name }).line));
+function getRecord(filter) { return db.search(filter).value(); }
+function findByName(name) { return { line: name }; }
+app.get('/b', (req) => exec(getRecord({ name: req.query.name }).line)); // low
+app.get('/c', (req) => exec(findByName(req.query.name).line)); // high`,
     },
     /command/,
   ));

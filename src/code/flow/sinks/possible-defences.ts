@@ -120,6 +120,11 @@ export function pastDoubt(marks: readonly Mark[], filter: Unjudged['filter'], on
 export function pastOwnFilter({ ir }: Closure, result: Value): Value {
   if (result.marks.some(isRequest) && (normalises(ir.name) || givesBaseName(ir.name)) && cutsAtSeparator(ir))
     return withMarks(result, pastDoubt(result.marks, ir, 'path'));
+  if (result.marks.some(isRequest) && findsRecord(ir.name))
+    return withMarks(
+      result,
+      result.marks.flatMap((mark) => (isPastUnjudged(mark) ? pastDoubt([mark], ir) : mark)),
+    );
   const isBare = (mark: Mark): boolean => isRequest(mark) && mark.defence === NO_DEFENCE && mark.clears === 0;
   if (!result.marks.some(isBare) || !isOwnFilter(ir.name)) return result;
   const decides = clausesOf(ir).some(({ kind }) => kind === 'if' || kind === 'switch');
@@ -129,6 +134,12 @@ export function pastOwnFilter({ ir }: Closure, result: Value): Value {
         result.marks.flatMap((mark) => (isBare(mark) ? pastDoubt([mark], ir) : mark)),
       )
     : result;
+}
+
+/** In a function that finds a record, such a call is likely the search, and the input only its key. */
+function isPastUnjudged(mark: Mark): boolean {
+  for (let { step } = mark; step; step = step.previous) if (step.unjudged) return isRequest(mark);
+  return false;
 }
 
 function cutsAtSeparator(ir: FunctionIR): boolean {
