@@ -1,7 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { NO_SPEND, type Spend } from '../src/agent/model/usage.js';
 import type { ModelAuditRequest } from '../src/app/audit-model.js';
+import { usageOf } from '../src/app/review/run.js';
 import { renderReport } from '../src/audit/report/render.js';
+import type { AuditReport } from '../src/audit/report/report.js';
+import { reviewLines } from '../src/audit/report/review-wording.js';
 import { expressApp, places } from './support/audit.js';
 import { APP, auditWith, cite, flaw, judging, OWNERSHIP, playing, roleOf, submit } from './support/audit-model.js';
 import { commitAll, gitIn } from './support/git.js';
@@ -26,6 +30,25 @@ const disputing = (guard: object): Script =>
       return callTool('submit_review', { findings: [], disputes: [dispute] });
     },
   });
+
+describe('what a review spent', () => {
+  const spentIn = (report: AuditReport) => reviewLines(report).find((line) => line.startsWith('Spent'));
+
+  it('is a floor where usage is missing or partial, or the review was killed', async () => {
+    const { report, store, server } = await audited(playing({}), APP, { price: { input: 3, output: 15 } });
+    expect(spentIn(report)).toMatch(/out, \$[\d.]+\.$/);
+    const spentWith = (gaps: Partial<Spend>) =>
+      spentIn({ ...report, run: { ...report.run, usage: usageOf({ ...NO_SPEND, cost: 1, ...gaps }) } });
+    expect(spentWith({ unreported: 2 })).toMatch(/at least \$1.*; no usage for 2 requests/);
+    expect(spentWith({ partial: 1 })).toMatch(/at least \$1.*; partial usage for 1 request/);
+
+    const resumed = async () => spentIn((await auditWith(store, server, { resume: report.run.id })).report);
+    expect(await resumed()).not.toContain('at least');
+    // A kill, or the console's Stop, leaves a start with no report.
+    store.runs.append(report.run.id, 'start', store.runs.lastEvent(report.run.id, 'start')!.data);
+    expect(await resumed()).toMatch(/at least \$.*; possibly unrecorded requests/);
+  });
+});
 
 describe('findings of a model', () => {
   it('reports an ownership flaw that the engine misses, and what the server billed', async () => {

@@ -26,6 +26,7 @@ test('a kill at any commit loses nothing, repeats no finished call and replays n
     const options = { tools: [read, write], allow: [{ tool: 'write' }] };
     // All that a killed process leaves is what it had committed, so failing one commit is the same as a kill there.
     let commits = -1;
+    const firstRequest = server.requests.length;
     store.transaction = (work) => {
       if (commits++ === fatalCommit) throw new Error('killed');
       return transaction.call(store, work) as never;
@@ -47,6 +48,8 @@ test('a kill at any commit loses nothing, repeats no finished call and replays n
       doubts++;
     }
     expect(result).toMatchObject({ stopReason: 'answered', answer: 'Done.', steps: 4, toolCalls: 3 });
+    if (result.usage.requests < server.requests.length - firstRequest) expect(result.usage.unrecorded).toBe(true);
+    if (survived || events(runId, 'start')[1]?.from === 'execute') expect(result.usage.unrecorded).toBeUndefined();
     expect(write.calls).toEqual([{ n: 3 }]);
     expect(read.calls.slice(readsBefore).map(({ n }) => n)).toEqual([1, 2].filter((n) => !finished.includes(n)));
     expect(server.requests.length - requestsBefore).toBe(4 - plans);

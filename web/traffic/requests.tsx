@@ -81,6 +81,7 @@ export function Requests({ report }: { report: TrafficView }): ReactNode {
 function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): ReactNode {
   const { requests, gaps_text: gaps, failed, billed, estimated } = totals;
   const hasUsage = totals.requests_without_usage < requests;
+  const lacksInput = totals.requests_unreported > 0 || totals.unrecorded;
   const gap = gaps && hasUsage && <span className="trouble">{gaps}</span>;
   return (
     <div className="figures small">
@@ -89,7 +90,7 @@ function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): Rea
       </Figure>
       <Figure
         name="Billed input tokens"
-        value={hasUsage ? `${totals.requests_unreported > 0 ? 'at least ' : ''}${count(billed.input)}` : 'not reported'}
+        value={hasUsage ? `${lacksInput ? 'at least ' : ''}${count(billed.input)}` : 'not reported'}
       >
         {hasUsage && `${gap ? 'at least ' : ''}${count(billed.output)} out`}
       </Figure>

@@ -78,12 +78,18 @@ export function isSuperseded(state: State): boolean {
   return state.plan !== undefined && state.plan.requirement !== state.requirements.length;
 }
 
+/** The spend of a run whose process died. A request is recorded when it ends, and only these nodes send any. */
+export function spendAfterKill({ spend, next }: State): Spend {
+  return next === 'plan' || next === 'evaluate' ? { ...spend, unrecorded: true } : spend;
+}
+
 export function apply(state: State, event: AgentEvent): void {
   state.seq = event.seq;
   switch (event.type) {
     case 'start':
-      // Whoever resumes a run that had stopped gives it a fresh chance. A kill changes nothing.
+      // Whoever resumes a run that had stopped gives it a fresh chance. A kill does not.
       if (state.next === undefined) Object.assign(state, { outcome: undefined, recoveries: 0, warned: false });
+      else state.spend = spendAfterKill(state);
       state.start = event.data;
       state.next = event.data.from;
       break;

@@ -18,6 +18,8 @@ export interface Spend extends Usage {
   unreported: number;
   /** Requests whose stream was cut after it gave its input, and before it gave its whole output. */
   partial?: number;
+  /** Some requests may be in no record, such as one that was in flight when its process was killed. */
+  unrecorded?: true;
   /** US dollars. Null means unpriced, which is not free. */
   cost: number | null;
 }
@@ -35,6 +37,7 @@ export function addSpend(left: Spend, right: Spend): Spend {
     requests: left.requests + right.requests,
     unreported: left.unreported + right.unreported,
     partial: (left.partial ?? 0) + (right.partial ?? 0) || undefined,
+    unrecorded: left.unrecorded ?? right.unrecorded,
     cost: left.cost === null || right.cost === null ? null : left.cost + right.cost,
   };
 }
@@ -43,13 +46,14 @@ export function describeCost(cost: number | null): string {
   return cost === null ? 'unpriced' : inDollars(cost);
 }
 
-export type UsageGaps = Pick<Spend, 'unreported' | 'partial'>;
+export type UsageGaps = Pick<Spend, 'unreported' | 'partial' | 'unrecorded'>;
 
 /** What a sum lacks. Nothing if it is whole. */
-export function describeGaps({ unreported, partial }: UsageGaps): string | undefined {
+export function describeGaps({ unreported, partial, unrecorded }: UsageGaps): string | undefined {
   const gaps = [
     unreported && `no usage for ${counted(unreported, 'request')}`,
     partial && `partial usage for ${counted(partial, 'request')}`,
+    unrecorded && 'possibly unrecorded requests',
   ];
   return gaps.filter(Boolean).join(', ') || undefined;
 }

@@ -3,7 +3,7 @@
 import type { Item } from '../../agent/context/items.js';
 import { answerQuestion, isLive, type OpenQuestion, openQuestionOf } from '../../agent/control.js';
 import type { AgentEvent, EventData, Outcome, Result } from '../../agent/loop/events.js';
-import { readState } from '../../agent/loop/state.js';
+import { readState, spendAfterKill } from '../../agent/loop/state.js';
 import type { ToolSchema } from '../../agent/model/model.js';
 import type { Spend } from '../../agent/model/usage.js';
 import { ProbativeError } from '../../core/errors.js';
@@ -41,11 +41,13 @@ export interface AgentRunView {
 export function viewAgentRun(store: Store, runId: string): AgentRunView {
   const run = store.runs.require(runId, 'agent');
   const state = readState(store, runId);
-  const { start, next: node, requirements, outcome, steps, toolCalls, recoveries, spend } = state;
+  const { start, next: node, requirements, outcome, steps, toolCalls, recoveries } = state;
+  const status = statusOf(store, run);
+  const spend = status === 'killed' ? spendAfterKill(state) : state.spend;
   const question = openQuestionOf(state);
   return {
     run,
-    status: run.endedAt !== undefined ? 'ended' : isLive(store, runId) ? 'running' : 'killed',
+    status,
     state: stateOf(store, run),
     owner: ownerOf(run),
     resumeWith: commandToResume(run),
@@ -57,6 +59,11 @@ export function viewAgentRun(store: Store, runId: string): AgentRunView {
     used: { steps, toolCalls, recoveries, seconds: state.activeMs / 1000, spend },
     lastEvent: state.seq,
   };
+}
+
+function statusOf(store: Store, { id, endedAt }: Run): AgentRunView['status'] {
+  if (endedAt !== undefined) return 'ended';
+  return isLive(store, id) ? 'running' : 'killed';
 }
 
 function ownerOf({ title, meta: { parent, workspace } }: Run): AgentRunView['owner'] {

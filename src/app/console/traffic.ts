@@ -96,9 +96,9 @@ export class TrafficReader {
   }
 
   private read(runId: string): Reading {
-    const { endedAt } = this.store.runs.require(runId);
+    const state = stateOf(this.store, this.store.runs.require(runId));
     const prices = pricesFor(this.store, runId);
-    const key = JSON.stringify([runId, this.store.runs.lastEvent(runId)?.seq, endedAt, prices]);
+    const key = JSON.stringify([runId, this.store.runs.lastEvent(runId)?.seq, state, prices]);
     if (this.last?.key !== key) this.last = { key, analysis: analyse(recordingOfRun(this.store, runId), prices) };
     return this.last;
   }

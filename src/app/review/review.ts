@@ -15,7 +15,7 @@ import { counted } from '../../core/numbers.js';
 import type { Store } from '../../store/store.js';
 import { type AuditRequest, type AuditResult, keepReport, nameOf, recordAudit } from '../audit.js';
 import type { AuditMeta } from '../audit-reports.js';
-import { type ModelAuditRequest, officeOf, prepare, spendOf, takeRun, usageOf } from './run.js';
+import { type ModelAuditRequest, noteKill, officeOf, prepare, spendOf, takeRun, usageOf } from './run.js';
 
 export interface Started {
   run: { id: string };
@@ -153,6 +153,7 @@ export async function reportReview(
 ): Promise<AuditResult> {
   const { office, ledger, plan } = await reopen(store, runId, given);
   const { model } = store.runs.require<AuditMeta>(runId).meta;
+  if (!isLive(store, runId)) noteKill(store, runId);
   const spend = spendOf(store, runId);
   const audit = await runAudit(plan, {
     runId,

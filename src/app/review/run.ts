@@ -4,7 +4,7 @@ import { resolve } from 'node:path';
 import { isLive, lastStartOf, runsInHand, type Start, stillRunning, thisProcess } from '../../agent/control.js';
 import type { ModelOptions } from '../../agent/model/connect.js';
 import { inheritedBaseUrl } from '../../agent/model/endpoint.js';
-import type { Spend } from '../../agent/model/usage.js';
+import { NO_SPEND, type Spend } from '../../agent/model/usage.js';
 import { type AuditOptions, type Plan, planAudit } from '../../audit/audit.js';
 import type { Office } from '../../audit/model/desk.js';
 import { Ledger } from '../../audit/model/ledger.js';
@@ -97,12 +97,21 @@ export function takeRun(store: Store, plan: Plan, request: ModelAuditRequest & A
   const runId = store.transaction(() => {
     const id = request.resume ?? store.runs.create('audit', nameOf(plan), meta);
     if (isLive(store, id)) throw stillRunning(id);
+    if (request.resume) noteKill(store, id);
     store.runs.reopen(id);
     store.runs.append(id, 'start', start);
     return id;
   });
   runsInHand.add(runId);
   return runId;
+}
+
+/** A request is counted when it ends, so a process that never got to its report may have paid for more than the total. */
+export function noteKill(store: Store, runId: string): void {
+  const seqOf = (type: string): number => store.runs.lastEvent(runId, type)?.seq ?? 0;
+  if (seqOf('report') >= seqOf('start')) return;
+  const spend = spendOf(store, runId) ?? (store.runs.require(runId).meta.model ? NO_SPEND : undefined);
+  if (spend) store.runs.append(runId, 'spend', { total: { ...spend, unrecorded: true } });
 }
 
 export function usageOf(spend: Spend): AuditReport['run']['usage'] {
@@ -114,6 +123,8 @@ export function usageOf(spend: Spend): AuditReport['run']['usage'] {
     cache_write_tokens: spend.cacheWrite,
     reasoning_tokens: spend.reasoning,
     unreported_calls: spend.unreported,
+    ...(spend.partial && { partial_calls: spend.partial }),
+    ...(spend.unrecorded && { unrecorded: 1 }),
     ...(spend.cost !== null && { cost: spend.cost }),
   };
 }

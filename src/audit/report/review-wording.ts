@@ -1,5 +1,6 @@
 // What every format says of a model's review. It is plain text: each format escapes it.
-import { counted, grouped, inDollars } from '../../core/numbers.js';
+import { describeGaps, describeTotalCost, type UsageGaps } from '../../agent/model/usage.js';
+import { counted, grouped } from '../../core/numbers.js';
 import type { Evidence } from '../finding.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
 import type { AuditReport } from './report.js';
@@ -31,12 +32,10 @@ export function reviewLines({ review, run }: AuditReport): string[] {
       number(status) > 0 ? [`${grouped(number(status))} ${status}`] : [],
     ),
   ];
-  const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null, unreported_calls: gaps } = run.usage;
-  const gap = gaps ? `; no usage was reported for ${counted(gaps, 'request')}` : '';
   return [
     `${parts.join('; ')}.`,
     ...claimLines((review.claims ?? []).filter((claim) => !claim.replaced_by)),
-    ...(review.model ? [`Spent: ${spendingText({ model_calls, input_tokens, output_tokens, cost })}${gap}.`] : []),
+    ...(review.model ? [spentLine(run.usage)] : []),
     ...nextStepLines(review, run),
   ];
 }
@@ -68,8 +67,20 @@ function claimLines(claims: readonly ReviewedClaim[]): string[] {
   ];
 }
 
-function spendingText({ model_calls: calls, input_tokens: input, output_tokens: output, cost }: Spending): string {
-  const price = cost === null ? 'unpriced' : inDollars(cost);
+function spentLine(usage: AuditReport['run']['usage']): string {
+  const { model_calls = 0, input_tokens = 0, output_tokens = 0, cost = null } = usage;
+  const gaps: UsageGaps = {
+    unreported: usage.unreported_calls ?? 0,
+    partial: usage.partial_calls,
+    unrecorded: usage.unrecorded ? true : undefined,
+  };
+  const spent = spendingText({ model_calls, input_tokens, output_tokens, cost }, gaps);
+  return `Spent: ${[spent, describeGaps(gaps)].filter(Boolean).join('; ')}.`;
+}
+
+function spendingText(spending: Spending, gaps: UsageGaps = { unreported: 0 }): string {
+  const { model_calls: calls, input_tokens: input, output_tokens: output, cost } = spending;
+  const price = describeTotalCost(cost, gaps);
   return `${counted(calls, 'request')}, ${grouped(input)} tokens in, ${grouped(output)} out, ${price}`;
 }
 

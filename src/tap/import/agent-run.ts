@@ -1,12 +1,18 @@
 // Probative's own agent keeps its context as events, from which each request can be made again.
 import { type Item, renderItem } from '../../agent/context/items.js';
+import { isLive } from '../../agent/control.js';
 import type { AgentEvent, EventData } from '../../agent/loop/events.js';
-import { apply, emptyState } from '../../agent/loop/state.js';
+import { apply, emptyState, spendAfterKill } from '../../agent/loop/state.js';
 import type { ModelCall, ModelRequest, ToolSchema } from '../../agent/model/model.js';
 import type { Store } from '../../store/store.js';
-import type { Block, Traffic } from '../model.js';
+import type { Block, Gap, Traffic } from '../model.js';
 import { callBlock, schemaBlock, thinkingBlocks } from '../wire/json.js';
 import { type Imported, LOGGED } from './imported.js';
+
+const KILLED: Gap = {
+  reason: 'unfinished',
+  detail: 'The agent was killed when it may have been waiting for a reply. Such a request is not recorded.',
+};
 
 function replyBlocks(text: string, calls: Pick<ModelCall, 'id' | 'name' | 'input'>[]): Block[] {
   const words: Block[] = text ? [{ type: 'text', role: 'assistant', text }] : [];
@@ -94,5 +100,6 @@ export function readAgentRun(store: Store, runId: string): Imported {
     }
     apply(state, event);
   }
-  return { traffic, gaps: [] };
+  const { unrecorded } = isLive(store, runId) ? state.spend : spendAfterKill(state);
+  return { traffic, gaps: unrecorded ? [KILLED] : [] };
 }

@@ -7,7 +7,7 @@ import { freshPlaces } from '../conversation/turns.js';
 import { diagnose, rank, subjectsOf } from '../diagnose/diagnose.js';
 import type { Diagnosis, Subject } from '../diagnose/diagnosis.js';
 import { MAX_QUOTE_CHARACTERS } from '../limits.js';
-import type { Block, Exchange, Recording, ToolCall } from '../model.js';
+import type { Block, Exchange, Gap, Recording, ToolCall } from '../model.js';
 import { earlyStopOf } from '../wire/stop-reasons.js';
 import { Composer, noParts, PART_NAMES } from './composition.js';
 import { Meter } from './meter.js';
@@ -66,7 +66,7 @@ export function buildReport(analysis: Analysis, amend = (found: Diagnosis[]): Di
     schema_version: REPORT_SCHEMA_VERSION,
     run: { id: recording.runId, title: recording.title, started_at: new Date(recording.startedAt).toISOString() },
     estimator: { encoding: 'o200k_base', sampled: meter.sampled },
-    totals: totalsOf(requests),
+    totals: totalsOf(requests, recording.gaps),
     conversations: subjects.map(
       ({ conversation: { id, kind, purpose, parent, exchanges, compactions }, messages }) => ({
         id,
@@ -76,7 +76,10 @@ export function buildReport(analysis: Analysis, amend = (found: Diagnosis[]): Di
         opening: excerpt(messages.find(({ author }) => author === 'user')?.text ?? ''),
         requests: exchanges,
         compacted_at: compactions.map(({ exchange }) => exchange),
-        totals: totalsOf(exchanges.flatMap((number) => requests[number - 1] ?? [])),
+        totals: totalsOf(
+          exchanges.flatMap((number) => requests[number - 1] ?? []),
+          recording.gaps,
+        ),
       }),
     ),
     requests,
@@ -165,7 +168,7 @@ function cutOffOf({ kind, protocol, status, outcome, error, unread, finishReason
   return seemsWhole && !error && !unread && !finishReason ? 'no_stop_reason' : undefined;
 }
 
-function totalsOf(all: RequestRow[]): Totals {
+function totalsOf(all: RequestRow[], gaps: readonly Gap[]): Totals {
   const rows = all.filter(({ kind }) => kind === 'model');
   const billed = rows.flatMap((row) => row.billed ?? []);
   const unpriced = rows.filter((row) => row.billed && row.cost === null);
@@ -184,6 +187,8 @@ function totalsOf(all: RequestRow[]): Totals {
     requests_without_usage: rows.length - billed.length,
     requests_unreported: rows.filter(({ unreported }) => unreported).length,
     requests_partial: rows.filter(({ partial }) => partial).length,
+    // A request that is unread still has its row.
+    unrecorded: gaps.some(({ reason }) => reason !== 'unread') || undefined,
     cost: unpriced.length > 0 || billed.length === 0 ? null : pricedCost,
     priced_cost: pricedCost,
     unpriced_models: [...new Set(unpriced.map(({ model }) => model ?? 'unnamed'))],

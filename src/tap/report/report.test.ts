@@ -91,6 +91,17 @@ test('a cost is a floor after a stream that gave usage and never reached its end
   expect(renderText(buildReport(analyse(recording)))).toMatch(/partial usage for 1 request.*Cost +at least \$/s);
 });
 
+test.each([
+  ['unfinished', /Cost +at least \$/],
+  ['backlog', /Cost +at least \$/],
+  ['bad_line', /Cost +at least \$/],
+  ['unread', /Cost +\$/],
+] as const)('a cost is a floor where a gap may hold requests: %s', (reason, cost) => {
+  const recording = recordingOfRows(rowsOf(STEPS, { usage: () => ({ input_tokens: 1000, output_tokens: 1 }) }));
+  recording.gaps.push({ reason, detail: 'A gap.' });
+  expect(renderText(buildReport(analyse(recording)))).toMatch(cost);
+});
+
 test('a sampled count stays near the full one', () => {
   const text = filler(400_000);
   const report = reportOf([{ user: text }, DONE]);

@@ -23,6 +23,8 @@ export interface Totals {
   requests_unreported: number;
   /** Requests whose usage is `partial`. They make the sums a floor too. */
   requests_partial: number;
+  /** The recording has a gap that may hold requests. That makes the sums a floor too. */
+  unrecorded?: true;
   /** US dollars. Null if any billed request is unpriced, or if no usage was reported at all. */
   cost: number | null;
   /** The cost of the requests that do have a price. */

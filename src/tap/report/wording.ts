@@ -6,7 +6,7 @@ import type { Diagnosis } from '../diagnose/diagnosis.js';
 import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
 
 export function gapsOf(totals: Totals): UsageGaps {
-  return { unreported: totals.requests_unreported, partial: totals.requests_partial };
+  return { unreported: totals.requests_unreported, partial: totals.requests_partial, unrecorded: totals.unrecorded };
 }
 
 export function requestCostText({ cost, partial }: RequestRow): string {
