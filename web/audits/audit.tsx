@@ -16,6 +16,7 @@ import { Overview } from './overview';
 import { ModelReview } from './review';
 import { setAsideCounts } from './set-aside';
 import { Sinks } from './sinks';
+import { Revision } from './source';
 
 const EXTENSIONS: Record<string, string> = {
   sarif: 'sarif',
@@ -57,7 +58,9 @@ export function Audit({ id }: { id: string }): ReactNode {
           </Heading>
           {hasReport ? (
             <Root value={state.run.meta.root}>
-              <Loaded from={view}>{(data) => <Report status={state} view={data} onChange={status.reload} />}</Loaded>
+              <Revision value={revision}>
+                <Loaded from={view}>{(data) => <Report status={state} view={data} onChange={status.reload} />}</Loaded>
+              </Revision>
             </Root>
           ) : (
             <Log status={state} />

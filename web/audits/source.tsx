@@ -1,9 +1,12 @@
-import { type ReactNode, useEffect, useRef } from 'react';
+import { createContext, type ReactNode, useContext, useEffect, useRef } from 'react';
 import type { SourceExcerpt } from '../../src/app/console/source';
 import { useApi } from '../api';
 import { visible } from '../format';
 import { address } from '../router';
 import { Problem } from '../ui/page';
+
+/** Of the report in view. A new report may be of other code. */
+export const Revision = createContext<string | undefined>(undefined);
 
 interface SourceProps {
   id: string;
@@ -18,7 +21,10 @@ interface SourceProps {
 
 /** The file as it is now. A line is marked only where it is shown to be the one that the audit meant. */
 export function Source({ id, file, line, note, quote, steps: path }: SourceProps): ReactNode {
-  const { data, error } = useApi<SourceExcerpt>(address(`/audits/${id}/source`, { file, line }));
+  const revision = useContext(Revision);
+  const { data, error } = useApi<SourceExcerpt>(address(`/audits/${id}/source`, { file, line }), undefined, {
+    revision,
+  });
   const scroller = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const { current: box } = scroller;

@@ -30,6 +30,8 @@ export function Catalogue({ id }: { id: string }): ReactNode {
   const words = query.q?.trim() || undefined;
   const search = useApi<Awaited<ReturnType<typeof searchGatewayRun>>>(
     words && address(`/gateway/${id}/search`, { query: words }),
+    undefined,
+    { revision: JSON.stringify(tools) },
   );
   const scores = new Map(search.data?.hits.map(({ name, score }) => [name, score]));
   const scoreOf = (tool: ListedTool): number | undefined => scores.get(tool.definition.name);

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Draft } from '../../src/app/console/lab';
-import { send, useApi } from '../api';
+import { LIST_MS, send, useApi } from '../api';
 import { navigate, usePlace } from '../router';
 import { Action } from '../ui/controls';
 import { Badge } from '../ui/marks';
@@ -19,7 +19,7 @@ export function Editor({
   const url = at('file', path);
   const isUnsaved = useUnsaved(folder).includes(path);
   const edit = editOf(folder, path);
-  const opened = useApi<Draft>(url, undefined, { revision: String(isUnsaved) });
+  const opened = useApi<Draft>(url, LIST_MS, { revision: String(isUnsaved) });
   // Stands in from a save until the file has been read again.
   const [reread, setReread] = useState<{ draft: Draft; over?: Draft }>();
   const draft = reread && reread.over === opened.data ? reread.draft : opened.data;

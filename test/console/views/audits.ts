@@ -261,7 +261,7 @@ area('an audit', () => {
     await check('audit-review');
   });
 
-  test('of an outside agent offers to bring its report up to date', async () => {
+  test('of an outside agent offers to bring its report up to date, and follows the command line', async () => {
     const path = join(app.cwd, 'reviewed');
     writeFiles(path, APP);
     const store = new Store(app.home);
@@ -269,32 +269,28 @@ area('an audit', () => {
     const { id } = (await startReview(store, { path })).run;
     const { item } = await nextItem(store, id);
     await submitAnswer(store, id, item!.id, { findings: [OWNERSHIP] });
-    await open(`/audits/${id}/review`);
+    await open(`/audits/${id}/compare?before=${report.run.id}`);
     await see('report out of date');
+    await table('Difference').waitFor();
+    expect(await row('Difference', 'data/orders.js:3').count()).toBe(0);
     await check('audit-outdated');
     await press('Update the report');
+    await row('Difference', /new.*data\/orders\.js:3/).waitFor();
+    await tab('Review');
     await row('Claims', /Order of another user.*\.\w+:\d+/)
       .getByText('not verified')
       .waitFor();
-  });
 
-  test('of an outside agent follows the answers and reports of the command line', async () => {
-    const path = join(app.cwd, 'followed');
-    writeFiles(path, APP);
-    const store = new Store(app.home);
-    onTestFinished(() => store.close());
-    const { id } = (await startReview(store, { path })).run;
-    const { item } = await nextItem(store, id);
-    await open(`/audits/${id}`);
-    await see('Source lines analysed');
-    await submitAnswer(store, id, item!.id, { findings: [OWNERSHIP] });
+    const { item: claim } = await nextItem(store, id, { verify: true, reviewer: 'second' });
+    await submitAnswer(store, id, claim!.id, { verdicts: [{ claim: 1, verdict: 'upheld', reason: 'No check.' }] });
     await see('report out of date');
     const hide = (value: boolean) =>
       page.evaluate(`Object.defineProperty(document, 'hidden', { value: ${value}, configurable: true });
         document.dispatchEvent(new Event('visibilitychange'))`);
     await hide(true);
     await app.cli('review', 'report', id).finally(() => hide(false));
-    await see('Order of another user');
+    await table('Claims').getByText('not verified').waitFor({ state: 'detached' });
+    await see(/1 claim: 1 kept/);
     expect(await page.innerText('main')).not.toMatch(/out of date|not shown yet/i);
   });
 });

@@ -212,13 +212,21 @@ area('a workspace', () => {
     model.script = () => ({ fault: 'auth' });
     await write('Fail.');
     await see('failed', '.job');
-    model.script = () => callTool('ask_user', { question: 'Go on?' });
+    model.script = ({ turn }) =>
+      turn === 0 ? writeFile('asked.html', '<h1>Asked</h1>') : callTool('ask_user', { question: 'Go on?' });
     await write('Ask.');
     await see('Go on?');
     expect(await field('Request').inputValue()).toBe('');
     await press('Stop');
     await see('stopped', '.job');
     await see('The writer had asked');
+    await press('Apply');
+    await button('Answer').waitFor({ state: 'detached' });
+    await follow('See its steps');
+    await see('It has stopped. See what became of its change');
+    expect(await page.innerText('main')).not.toMatch(/Answer where|needs your words/);
+    await follow('the Writer tab');
+    await press('Undo');
     model.script = ({ toolResults }) => callTool('finish', { summary: toolResults.join() });
     await field('Your answer').fill('Yes, do.');
     await field('Your answer').press('Enter');
@@ -312,5 +320,7 @@ area('a workspace', () => {
     await tab('Materials');
     await press('Discard');
     await eventually(() => field('Content').inputValue()).toBe(RULES);
+    writeFiles(app.cwd, { 'second/scenarios/docs.yaml': `${RULES}# From another editor.\n` });
+    await eventually(() => field('Content').inputValue()).toContain('From another editor');
   });
 });
