@@ -85,7 +85,7 @@ export function detailOf({ reason, detail }: Outcome, last?: Step): string {
 /** A request that the user or a budget ended has not failed. */
 export const failureWord = ({ kind }: { kind: string }): string => (kind === 'aborted' ? 'stopped' : 'failed');
 
-type Progress = Pick<AgentRunView, 'status' | 'question'>;
+type Progress = Pick<AgentRunView, 'status' | 'question' | 'owner'>;
 
 /** How the step's calls and requests ended, or where they stand, each word once. */
 export function endingsOf(step: Step, progress: Progress): string[] {
@@ -104,12 +104,14 @@ export function endingsOf(step: Step, progress: Progress): string[] {
 }
 
 /** Of a call with no result. A run that was stopped or killed records one only when it is resumed. */
-function standingOf(call: string, step: Step, { status, question }: Progress): string[] {
+function standingOf(call: string, step: Step, { status, question, owner }: Progress): string[] {
   const { events } = step;
   const waits = events.some(
     (event) => event.type === 'question' && event.seq === question?.id && event.data.call === call,
   );
-  const waiting = waits ? ['waiting'] : [];
+  // A stopped writer takes an answer only while its change is pending, which its run does not record.
+  const isOver = owner?.kind === 'writer' && status !== 'running';
+  const waiting = waits ? [isOver ? 'unanswered' : 'waiting'] : [];
   const began = events.filter((event) => event.type === 'call').findLast(({ data }) => data.call === call);
   if (!began) return deniedIn(step).has(call) ? ['denied_by_you'] : waits ? waiting : ['not_run'];
   const wasResumed = events.some(({ type, seq }) => type === 'start' && seq > began.seq);

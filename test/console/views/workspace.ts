@@ -224,6 +224,7 @@ area('a workspace', () => {
     await button('Answer').waitFor({ state: 'detached' });
     await follow('See its steps');
     await see('It has stopped. See what became of its change');
+    await row('Steps', /ask_user.*unanswered/).waitFor();
     expect(await page.innerText('main')).not.toMatch(/Answer where|needs your words/);
     await follow('the Writer tab');
     await press('Undo');
