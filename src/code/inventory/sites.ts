@@ -2,6 +2,7 @@
 import { inputOfLine, runsInput } from '../command-lines/roles.js';
 import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
+import { isLogStream } from '../names/log-streams.js';
 import { choosesByPosition, type RuleSet } from '../rules/rule-set.js';
 import type { SinkRule } from '../rules/schema.js';
 import type { Resolver } from './resolver.js';
@@ -62,6 +63,7 @@ function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleS
   const sites: Site[] = [];
   for (const { rule, symbol: named } of candidates) {
     if (Boolean(rule.assigned) !== use.assigned || !rules.categories.get(rule.category).inventory) continue;
+    if (writesToLog(rule, use.args)) continue;
     const isByName =
       resolver.semantics.namesAnyArgument &&
       use.args.some(({ name }) => name !== undefined) &&
@@ -86,6 +88,12 @@ function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleS
     }
   }
   return sites;
+}
+
+/** As in `Fprintln(os.Stderr, text)`. The analysis still adds the sink if such a writer proves to be a response. */
+function writesToLog({ category, when = [], argument }: SinkRule, [writer]: readonly Argument[]): boolean {
+  const takesWriter = !argument.includes(0) && when.some((condition) => condition.argument.includes(0));
+  return category === 'html' && takesWriter && isLogStream(writer?.value);
 }
 
 /** A command may get more words later, or read its script from standard input. */

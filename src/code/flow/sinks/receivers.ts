@@ -1,11 +1,13 @@
 // Whether a method of an object of unknown type is a sink. The object's name makes that likelier, and never rules it out.
 import { lastName } from '../../ir/walk.js';
+import { isLogStream } from '../../names/log-streams.js';
 import { UNTYPED_RECEIVER } from '../../results.js';
 import type { SinkRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
 import { guardedMarks } from '../interpreter/guards.js';
 import { applies, argumentSyntax, chosenArguments } from '../libraries/conditions.js';
 import { doubt } from '../recorder.js';
+import { describe } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarksOfAll } from '../values/containers.js';
 import { TRAIT } from '../values/marks.js';
@@ -20,11 +22,14 @@ const LANGUAGES: Record<string, RegExp> = {
 };
 /** Few methods of such names are anything but sinks, unlike `get`, `run` or `send`. */
 const DISTINCT = /exec|query|sql|prepare|raw|xpath|from_string/i;
+const STANDARD_STREAM = /^(?:process|sys)\.std(?:err|out)$/;
 
 export function isLikelySink(machine: Machine, rule: SinkRule, call: Call): boolean {
   if (typeof rule.by_name !== 'string') return rule.by_name === true;
   const receiver = argumentSyntax(call, 'receiver');
   if (machine.rules.matches(rule.by_name, receiver ? lastName(receiver) : '')) return true;
+  const isStandardStream = call.receiver?.shapes.every((shape) => STANDARD_STREAM.test(describe(shape)));
+  if (rule.category === 'html' && (isStandardStream || isLogStream(receiver))) return false;
   const language = LANGUAGES[rule.category];
   return chosenArguments(call, rule.argument).some(
     (value) => value.marks.length > 0 && language?.test(skeletonOf(value)),

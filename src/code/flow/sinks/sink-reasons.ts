@@ -6,7 +6,7 @@ import type { Condition, SinkRule } from '../../rules/schema.js';
 import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import type { Machine } from '../state/machine.js';
-import { fieldsOf } from '../values/containers.js';
+import { deepMarks, fieldsOf } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
 import type { Mark } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
@@ -32,11 +32,28 @@ export function isAboutItsValue(rule: SinkRule): boolean {
 
 /** For a call that the rule's conditions leave out. `what` is the category's message. */
 export function whyHarmless(rule: SinkRule, what: string): string {
-  if (isAboutItsValue(rule)) return `safe type: what the call is given here is not ${what}`;
+  if (isAboutItsValue(rule)) return `safe type: what the call is given here does not reach ${what}`;
   if (rule.category === 'html') return 'safe type: what the call writes is not sent as HTML';
   if (conditionsOf(rule).some(({ history }) => history))
     return 'constant: its object is set up so that the call is safe';
-  return `constant: with these other arguments, the value is not ${what}`;
+  return `constant: with these other arguments, the value does not reach ${what}`;
+}
+
+/** For a call that the rule's conditions neither take in nor leave out. */
+export function whyUnsettled(rule: SinkRule): string {
+  if (isAboutItsValue(rule)) return 'it is not known whether the call is safe for a value of its kind';
+  if (rule.category === 'html') return 'it is not known whether what the call writes is sent as HTML';
+  return 'it is not known whether the other arguments make the call safe';
+}
+
+/** For a call in whose judged part nothing varies. A rule may judge only a value's top level, or some fields. */
+export function whyUnmarked(rule: SinkRule, call: Call, values: readonly Value[], what: string): string {
+  const hasOthers = call.args.length + call.named.size > values.length;
+  if (hasOthers && ['sql', 'ldap', 'xpath'].includes(rule.category))
+    return 'parameterised: the text is constant, and values are bound apart from it';
+  return (rule.shallow || rule.field) && values.some((value) => deepMarks(value).length > 0)
+    ? `safe type: what varies is inside a list or an object, and does not reach ${what}`
+    : 'constant: the value is made of constants';
 }
 
 /** Completes "the value comes from the input, but …". Names tell this, so it makes a doubt and clears nothing. */

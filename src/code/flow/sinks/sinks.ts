@@ -40,7 +40,16 @@ import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { otherDoubt } from './sink-doubts.js';
-import { described, isAboutItsValue, isInMarkup, isNoPage, whyHarmless, whyNotInput } from './sink-reasons.js';
+import {
+  described,
+  isAboutItsValue,
+  isInMarkup,
+  isNoPage,
+  whyHarmless,
+  whyNotInput,
+  whyUnmarked,
+  whyUnsettled,
+} from './sink-reasons.js';
 import { testedBefore } from './tested-input.js';
 
 const TRAIT_REASONS: [number, string][] = [
@@ -80,8 +89,10 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
   const { doubts } = seen;
-  if (!relevant && applies(machine, rule, call, 'might'))
-    doubt(seen, 'unknown_value', 'a call whose options are not known');
+  if (!relevant && applies(machine, rule, call, 'might')) {
+    const mark = present.find(counts) ?? present[0];
+    doubt(seen, 'unknown_value', `${mark?.label ?? 'an argument'}, and ${whyUnsettled(rule)}`);
+  }
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= whyHarmless(rule, category.message);
@@ -144,13 +155,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     seen.doubtedCalls ??= {};
     seen.doubtedCalls[callsDigest(machine)] = true;
   }
-  if (relevant && marks.length === 0) {
-    const bound =
-      call.args.length + call.named.size > values.length && ['sql', 'ldap', 'xpath'].includes(rule.category);
-    seen.harmless ??= bound
-      ? 'parameterised: the text is constant, and values are bound apart from it'
-      : 'constant: the value is made of constants';
-  }
+  if (relevant && marks.length === 0) seen.harmless ??= whyUnmarked(rule, call, values, category.message);
 }
 
 /** Merged inputs share one path, and each is a hit of its own. */

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { analyse } from '../../../../test/support/engine.js';
+
+test('a reason is true of its line', async () => {
+  const { verdicts } = await analyse({
+    'a.py': `import tornado.web, yaml
+class Page(tornado.web.RequestHandler):
+    def get(self):
+        self.write({'a': self.get_argument('a')})
+        self.write({'a': 1})
+        yaml.load(self.get_argument('a'), Loader=yaml.SafeLoader)
+tornado.web.Application([('/', Page)])`,
+    'a.go': `package main
+import ("fmt"; "io")
+func usage(out io.Writer, text string) { fmt.Fprintln(out, text) }`,
+  });
+  expect(Object.fromEntries(verdicts.map(({ file, line, reason }) => [`${file}:${line}`, reason]))).toEqual({
+    'a.py:4': expect.stringContaining('what varies is inside a list or an object'),
+    'a.py:5': 'constant: the value is made of constants',
+    'a.py:6': expect.stringContaining('the value does not reach a deserialiser'),
+    'a.go:3': expect.stringMatching(/text.*not known whether what the call writes is sent as HTML/),
+  });
+});
