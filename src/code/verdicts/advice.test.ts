@@ -62,3 +62,29 @@ require('express')().post('/login', (req, res) => res.json(bcrypt.compareSync(re
   });
   expect(flaws.find(({ rule }) => rule === 'login-without-rate-limit')?.fix).toContain('express-rate-limit');
 });
+
+test("a fix does not name another library's call", async () => {
+  const { flaws } = await analyse({
+    'a.py': `import tornado.web, jinja2
+class Page(tornado.web.RequestHandler):
+    def get(self):
+        self.write('<b>' + self.get_argument('a'))
+        jinja2.Template(self.get_argument('a'))
+tornado.web.Application([('/', Page)])`,
+    'a.rb': `require 'sinatra'
+get '/' do
+  DB.run("select #{params[:a]}")
+  redirect params[:a]
+end`,
+    'a.js': `require('express')().get('/', (req) => { require('pug').render(req.query.a); });`,
+    'a.php': `<?php (new DOMXPath($document))->query('//a[' . $_GET['a']);`,
+  });
+  expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toMatchObject({
+    'a.py:4': expect.stringContaining('xhtml_escape('),
+    'a.py:5': expect.stringContaining('from_string('),
+    'a.rb:3': expect.stringContaining('DB[:users]'),
+    'a.rb:4': expect.stringContaining('TARGETS.fetch('),
+    'a.js:1': expect.stringContaining('pug.render('),
+    'a.php:1': expect.stringContaining('DOMXPath::quote('),
+  });
+});

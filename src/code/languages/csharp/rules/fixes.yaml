@@ -26,6 +26,10 @@ fixes:
     advice: >-
       Use `LocalRedirect(to)`, or go on only if `Url.IsLocalUrl(to)`.
   - category: html
+    matches: '^\S*(\.Content|HttpResponse\.Write)'
+    advice: >-
+      For example, `WebUtility.HtmlEncode(value)`, or return `Json(value)`.
+  - category: html
     advice: >-
       Write `@value` in place of `Html.Raw(value)`, or use `HtmlEncoder.Default.Encode(value)`.
   - category: deserialize
@@ -64,3 +68,18 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `[EnableRateLimiting("login")]`, with `AddRateLimiter`.
+  - category: nosql
+    advice: >-
+      For example, `Builders<User>.Filter.Eq(user => user.Name, name)`.
+  - category: ldap
+    advice: >-
+      For example, go on only if `name.All(char.IsAsciiLetterOrDigit)`.
+  - category: xpath
+    advice: >-
+      For example, query with LINQ to XML: `Elements("user").Where(user => (string)user.Attribute("name") == name)`.
+  - category: code
+    advice: >-
+      Use `JsonSerializer.Deserialize<Order>(text)` for data, or a `Dictionary` from names to delegates or types.
+  - category: template
+    advice: >-
+      For example, `Template.Parse("{{ name }}").Render(new { name })` in Scriban.

@@ -60,3 +60,21 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `httprate.LimitByIP(5, time.Minute)` from go-chi/httprate.
+  - category: nosql
+    advice: >-
+      For example, `Find(ctx, bson.M{"name": name})`, where `name` is a `string`.
+  - category: code
+    advice: >-
+      Keep the script constant and pass input as a value, as in `vm.Set("name", name)` or `Eval(ctx, script, keys, name)` in Redis.
+  - category: xpath
+    advice: >-
+      For example, select with a constant expression, and compare in Go: `node.SelectAttr("name") == name`.
+  - category: xml
+    advice: >-
+      Leave out `XMLParseNoEnt` and `XMLParseDTDLoad`, or use `xml.Unmarshal` from encoding/xml.
+  - category: deserialize
+    advice: >-
+      For example, `json.NewDecoder(http.MaxBytesReader(w, r.Body, limit)).Decode(&order)`.
+  - category: weak_key
+    advice: >-
+      For example, `rsa.GenerateKey(rand.Reader, 3072)`.

@@ -89,3 +89,12 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, go on only if `bucket.tryConsume(1)`, with Bucket4j.
+  - category: code
+    advice: >-
+      Keep the script constant and pass input as a variable, as in `engine.put("name", name)`, or use a `Map` from names to functions.
+  - category: template
+    advice: >-
+      Load a fixed template and pass input in its model, as in `template.process(Map.of("name", name), out)` in FreeMarker.
+  - category: unverified_token
+    advice: >-
+      For example, `JWT.require(algorithm).build().verify(token)`.

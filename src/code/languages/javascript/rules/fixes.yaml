@@ -100,8 +100,36 @@ fixes:
     advice: >-
       Set `textContent`, or clean it with `DOMPurify.sanitize(value)`.
   - category: html
+    matches: '^koa\.'
+    advice: >-
+      For example, `ctx.body = { value }`, or `escapeHtml(value)` from escape-html.
+  - category: html
+    matches: '^hono\.'
+    advice: >-
+      For example, `c.json({ value })`, or the `html` tag from hono/html, which escapes its values.
+  - category: html
     advice: >-
       For example, `res.json({ value })`, or `escapeHtml(value)` from escape-html.
+  - category: template
+    matches: '^pug\.'
+    advice: >-
+      For example, `pug.render('p= name', { name })`.
+  - category: template
+    matches: '^handlebars\.'
+    advice: >-
+      For example, `Handlebars.compile('{{name}}')({ name })`.
+  - category: template
+    matches: '^nunjucks\.'
+    advice: >-
+      For example, `nunjucks.renderString('{{ name }}', { name })`.
+  - category: template
+    matches: '^mustache\.'
+    advice: >-
+      For example, `Mustache.render('{{name}}', { name })`.
+  - category: template
+    matches: "^lodash"
+    advice: >-
+      For example, `template('<%- name %>')({ name })`.
   - category: template
     advice: >-
       For example, `ejs.render('<%= name %>', { name })`.
@@ -141,3 +169,15 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `rateLimit({ windowMs: 60_000, limit: 5 })` from express-rate-limit, or rate-limiter-flexible.
+  - category: ldap
+    advice: >-
+      For example, `new EqualityFilter({ attribute: 'uid', value: name })`.
+  - category: xpath
+    advice: >-
+      For example, `xpath.parse('//user[@name=$name]').select({ node, variables: { name } })`.
+  - category: weak_key
+    advice: >-
+      For example, `generateKeyPairSync('rsa', { modulusLength: 3072 })`.
+  - category: unverified_token
+    advice: >-
+      For example, `jwt.verify(token, key, { algorithms: ['HS256'] })` in jsonwebtoken.

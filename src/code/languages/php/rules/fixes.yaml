@@ -106,3 +106,20 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `->middleware('throttle:5,1')` in Laravel, or symfony/rate-limiter.
+  - category: nosql
+    advice: >-
+      For example, `findOne(['name' => (string) $name])`.
+  - category: template
+    matches: '^blade\.'
+    advice: >-
+      For example, `Blade::render('{{ $name }}', ['name' => $name])`.
+  - category: template
+    matches: "^smarty"
+    advice: >-
+      For example, `$smarty->assign('name', $name)`, and then `$smarty->display('page.tpl')`.
+  - category: template
+    advice: >-
+      For example, `$twig->render('page.twig', ['name' => $name])` in Twig.
+  - category: xpath
+    advice: >-
+      Write the value with `DOMXPath::quote($name)` from PHP 8.4, or go on only if `ctype_alnum($name)`.

@@ -60,6 +60,10 @@ fixes:
     advice: >-
       For example, `full = (root / name).resolve()`, and go on only if `full.is_relative_to(root)`.
   - category: request
+    matches: "^(httpx|aiohttp|urllib)"
+    advice: >-
+      For example, go on only if `urlsplit(address).hostname in HOSTS`, and follow no redirects.
+  - category: request
     advice: >-
       For example, `requests.get(f'https://api.example.com/{quote(name, safe="")}')`.
   - category: redirect
@@ -77,8 +81,36 @@ fixes:
     advice: >-
       For example, `format_html('<b>{}</b>', value)`.
   - category: html
+    matches: '^tornado\.'
+    advice: >-
+      For example, `self.render('page.html', value=value)`, or `tornado.escape.xhtml_escape(value)`.
+  - category: html
+    matches: '^starlette\.'
+    advice: >-
+      For example, `templates.TemplateResponse(request, 'page.html', {'value': value})`, or `html.escape(value)`.
+  - category: html
+    matches: '^(aiohttp|sanic|http\.server)'
+    advice: >-
+      For example, `html.escape(value)`.
+  - category: html
     advice: >-
       For example, `render_template('page.html', value=value)`, or `html.escape(value)`.
+  - category: template
+    matches: '^django\.'
+    advice: >-
+      For example, `Template('Hello {{ name }}').render(Context({'name': name}))`.
+  - category: template
+    matches: '^jinja2\.'
+    advice: >-
+      For example, `environment.from_string('Hello {{ name }}').render(name=name)`.
+  - category: template
+    matches: '^mako\.'
+    advice: >-
+      For example, `Template('Hello ${name | h}').render(name=name)`.
+  - category: template
+    matches: '^tornado\.'
+    advice: >-
+      For example, `Template('Hello {{ name }}').generate(name=name)`.
   - category: template
     advice: >-
       For example, `render_template_string('Hello {{ name }}', name=name)`.
@@ -133,3 +165,9 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `@limiter.limit('5/minute')` from Flask-Limiter or SlowAPI, or django-axes.
+  - category: weak_key
+    advice: >-
+      For example, `rsa.generate_private_key(65537, 3072)`, or `RSA.generate(3072)` in PyCryptodome.
+  - category: unverified_token
+    advice: >-
+      For example, `jwt.decode(token, key, algorithms=['HS256'])`.

@@ -13,6 +13,10 @@ fixes:
     advice: >-
       For example, `where(name: name)` or `where('name = ?', name)`.
   - category: sql
+    matches: '^Sequel\.'
+    advice: >-
+      For example, `DB[:users].where(id: id)`, or `DB['… WHERE id = ?', id]`.
+  - category: sql
     advice: >-
       For example, `execute('… WHERE id = ?', [id])`, or `exec_params` with `$1` in pg.
   - category: path
@@ -25,6 +29,10 @@ fixes:
     matches: "ActionController"
     advice: >-
       For example, `redirect_to url_from(to) || root_path`.
+  - category: html
+    matches: '^Sinatra\.'
+    advice: >-
+      For example, `Rack::Utils.escape_html(value)`.
   - category: html
     advice: >-
       Drop `raw` or `html_safe`, or use `sanitize(value)` or `ERB::Util.html_escape(value)`.
@@ -67,3 +75,15 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `rate_limit to: 5, within: 1.minute` from Rails 7.2, or rack-attack.
+  - category: redirect
+    advice: >-
+      For example, look the target up in a hash of your own paths: `redirect TARGETS.fetch(name, '/')`.
+  - category: nosql
+    advice: >-
+      For example, `find(name: name.to_s)`.
+  - category: xpath
+    advice: >-
+      For example, `xpath('//user[@name=$name]', nil, name: name)` in Nokogiri.
+  - category: unverified_token
+    advice: >-
+      For example, `JWT.decode(token, key, true, algorithm: 'HS256')`.

@@ -54,3 +54,18 @@ fixes:
   - category: weak_cipher
     advice: >-
       For example, `Aes256Gcm::new(key).encrypt(nonce, data)` from aes-gcm.
+  - category: redirect
+    advice: >-
+      For example, look the target up in a map of your own paths: `targets.get(name).unwrap_or(&"/")`.
+  - category: template
+    advice: >-
+      For example, `context.insert("name", &name)`, and then `tera.render("page.html", &context)` in Tera.
+  - category: code
+    advice: >-
+      Keep the script constant, and pass input with `scope.push("name", name)` and `eval_with_scope`.
+  - category: ldap
+    advice: >-
+      Use `ldap3::ldap_escape(value)`.
+  - category: open_cors
+    advice: >-
+      For example, `allowed_origin("https://app.example.com")` in actix-cors, or `allow_origin` in tower-http.
