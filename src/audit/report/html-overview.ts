@@ -42,13 +42,16 @@ export function overview(report: AuditReport): Markup {
     return html`<li><b>${title}</b>, in ${counted(group.length, 'place')}${harm && `: an attacker could ${harm}`}.</li>`;
   });
   const others = report.findings.length - urgent.length;
+  const accepted = report.suppressed.filter(({ suppression }) => suppression.status === 'accepted_risk');
+  const grave = accepted.filter(({ severity }) => isAtLeast(severity, 'high')).length;
   const open = undecidedGroups(report.sinks).groups.flatMap(({ sinks }) => sinks).length;
   const { ratio } = report.project_map.coverage_report;
   return html`<div class="panel"><p>${
     urgent.length > 0
       ? `To mend first: ${counted(urgent.length, 'finding')} of high or critical severity.`
-      : 'No finding of high or critical severity has more than low confidence.'
+      : `No ${report.comparison ? 'new' : 'open'} finding of high or critical severity has more than low confidence.`
   }</p>${kinds.length > 0 && html`<ul>${kinds}${unnamed > 0 && html`<li>and ${unnamed} more, listed below.</li>`}</ul>`}
+${grave > 0 && html`<p>Still in the code as accepted risks: ${counted(grave, 'finding')} of high or critical severity.</p>`}
 <p>${others > 0 && `Less severe or less certain: ${counted(others, 'finding')}. `}The audit read ${percent(ratio)} of the source, and did not run it.
 ${open > 0 && `It could not tell whether ${counted(open, 'sensitive operation')} can be misused, so a person should review those.`}</p></div>`;
 }

@@ -181,3 +181,21 @@ it('a list that is cut says how much is left out', async () => {
   expect(await renderReport(report, 'text')).toMatch(/Undecided sinks\n(.*\n){4} {2}and 2 more: add --full/);
   expect(await renderReport(report, 'text', { full: true })).not.toContain('more: add --full');
 });
+
+describe("the page's opening", () => {
+  it('names a language that is also a framework once', async () => {
+    const report = reportWith('x');
+    report.project_map.tech_stack = { languages: ['javascript', 'vue'], frameworks: ['koa', 'vue'], databases: [] };
+    expect(await renderReport(report, 'html')).toContain('javascript, vue, koa</p>');
+  });
+
+  it('counts a grave accepted risk, and no false positive', async () => {
+    const report = reportWith('x');
+    const pageWith = (status: 'accepted_risk' | 'false_positive') => {
+      const suppressed = [{ ...report.findings[0]!, suppression: { kind: 'triage', reason: 'x', status } as const }];
+      return renderReport({ ...report, comparison: undefined, findings: [], suppressed }, 'html');
+    };
+    expect(await pageWith('accepted_risk')).toMatch(/No open finding.*as accepted risks: 1 finding of high/s);
+    expect(await pageWith('false_positive')).not.toContain('as accepted risks');
+  });
+});

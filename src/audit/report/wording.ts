@@ -31,7 +31,7 @@ export function percent(ratio: number): string {
 }
 
 export function stackLine({ tech_stack: stack }: ProjectMap): string {
-  return [...stack.languages, ...stack.frameworks, ...stack.databases].join(', ') || 'no source code';
+  return [...new Set([...stack.languages, ...stack.frameworks, ...stack.databases])].join(', ') || 'no source code';
 }
 
 export function findingsLine({ findings, suppressed, comparison, run, left_out: left }: AuditReport): string {
