@@ -31,7 +31,7 @@ ${lines(bodies, (body, index) => `app.get('/${index}', async (req, res) => { con
 });
 
 export const python: Program = (bodies) => ({
-  'app.py': `import os, re, unicodedata, html, json, shlex, sqlite3, string, requests, httpx, flask, pathlib, urllib.parse as up; from flask import request, redirect; app = flask.Flask('a'); x = lambda: request.args['x']; db = sqlite3.connect('a')
+  'app.py': `import os, re, mimetypes, unicodedata, html, json, shlex, sqlite3, string, requests, httpx, flask, pathlib, urllib.parse as up; from flask import request, redirect; app = flask.Flask('a'); x = lambda: request.args['x']; db = sqlite3.connect('a')
 ${lines(bodies, (body, index) => `app.add_url_rule('/${index}', 'v${index}', lambda: [(lambda x: ${body})(x()), ''][1])`)}`,
 });
 

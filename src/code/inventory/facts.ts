@@ -6,8 +6,9 @@ import type { Operation } from '../ir/operations.js';
 import { lineOf } from '../ir/position.js';
 import { constantText, dottedName, lastName, type Visitor, walkExpr, walkStatements } from '../ir/walk.js';
 import type { RuleSet } from '../rules/rule-set.js';
-import { NO_RULES } from '../rules/symbols.js';
+import { fillsArguments, NO_RULES } from '../rules/symbols.js';
 import { annotatedEntries } from './annotated-routes.js';
+import { Holders } from './holders.js';
 import { isSelf, Resolver } from './resolver.js';
 import { mayRegisterByRule } from './route-rules.js';
 import { type Site, sitesOf } from './sites.js';
@@ -74,6 +75,16 @@ export function keptElsewhere(name: string): string {
   return `[${name}]`;
 }
 
+/** The same for a class, a module or an object whose members are assigned under a computed name. */
+export function anyMemberOf(name: string): string {
+  return `${name}.*`;
+}
+
+/** The same for a container whose items are changed. */
+export function itemsOf(name: string): string {
+  return `${name}[].*`;
+}
+
 /** Noted for a file in which a method assigns to a field of its own object under a computed name. */
 export const ANY_OWN_FIELD = 'this.*';
 
@@ -130,9 +141,10 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     outline: language.semantics.runsModules ? outlineOf(ir) : '',
   };
   const mutated = new Set<string>();
+  const holders = new Holders(ir, rules, (name, where) => resolver.isLocal(name, where));
   const callees = ir.functions.map(() => new Set<string>());
   for (const [where, { body }] of ir.functions.entries()) {
-    const visitor = visitorFor(where, { ir, facts, mutated, callees, resolver, rules, language });
+    const visitor = visitorFor(where, { ir, facts, mutated, callees, resolver, holders, rules, language });
     walkStatements(body, visitor);
     if (where > 0) continue;
     const initialisers = [...ir.definitions, ...ir.classes.flatMap(({ fields }) => fields)];
@@ -177,11 +189,15 @@ interface Collection {
   mutated: Set<string>;
   callees: Set<string>[];
   resolver: Resolver;
+  holders: Holders;
   rules: RuleSet;
   language: Language;
 }
 
-function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rules, language }: Collection): Visitor {
+function visitorFor(
+  where: number,
+  { ir, facts, mutated, callees, resolver, holders, rules, language }: Collection,
+): Visitor {
   const own = facts.functions[where] as FunctionFacts;
   const constructs = ir.functions[where]?.role === 'constructor';
   const called = new Set<string>();
@@ -191,11 +207,11 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     // Where start-up runs the top level, it has seen what that assigns.
     const isAtStartUp = where === 0 && (language.semantics.runsModules || target.kind === 'name');
     if (isAtStartUp || (constructs && isOwnField)) return;
-    if (target.kind !== 'name' || !resolver.isLocal(target.name, where)) {
+    if (describe !== itself) {
+      for (const { name, isItem } of holders.of(target, where)) mutated.add(isItem ? itemsOf(name) : describe(name));
+    } else if (target.kind !== 'name' || !resolver.isLocal(target.name, where)) {
       const name = target.kind === 'name' ? target.name : target.kind === 'call' ? '' : lastName(target);
-      if (name) mutated.add(describe(name));
-    } else if (describe !== itself) {
-      for (const name of resolver.aliasesOf(target.name, where)) mutated.add(describe(name));
+      if (name) mutated.add(name);
     }
   };
   const noteContent = (holder: Expr): void => {
@@ -204,6 +220,9 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     );
     if (isOwn && where > 0 && !constructs) mutated.add(ANY_OWN_FIELD);
     noteChange(holder, contentOf);
+    noteChange(holder, anyMemberOf);
+    const owner = ir.classes[ir.functions[where]?.owner ?? -1];
+    if (owner && ir.functions[where]?.static) mutated.add(anyMemberOf(owner.name));
   };
   // Where texts change in place, one that is put into a container or a field may be changed through it.
   const noteKept = (values: readonly Expr[]): void => {
@@ -219,17 +238,24 @@ function visitorFor(where: number, { ir, facts, mutated, callees, resolver, rule
     const variables = args.filter(({ value }) => value.kind !== 'constant');
     if (callee.kind === 'member' && (method ? CHANGES.has(method.does) : variables.length > 0))
       noteChange(callee.object, contentOf);
+    if (callee.kind === 'member' && method?.does === 'merge') noteChange(callee.object, anyMemberOf);
     if (method && CHANGES.has(method.does)) noteKept(variables.map(({ value }) => value));
-    if (method || variables.length === 0) return;
+    if (variables.length === 0) return;
     const symbol = resolver.resolve(callee, where);
     const known = typeof symbol === 'object' ? symbol.rules : NO_RULES;
+    // As with `Reflect.set`, a library's function may be named like a container's method.
+    if (method && known.builtins.length === 0 && !fillsArguments(known)) return;
     const operation = known.builtins.at(-1)?.does;
     if (operation && CHANGES.has(operation) && args[0]) noteContent(args[0].value);
+    for (const choice of [...known.passes, ...known.sources].flatMap(({ into }) => into ?? [])) {
+      const filled = typeof choice === 'number' ? args[choice] : undefined;
+      if (filled) noteChange(filled.value, handedOver);
+    }
     const isModelled = [known.builtins, known.passes, known.sinks, known.sanitizers, known.guards, known.renders].some(
       (list) => list.length > 0,
     );
     // With nothing beside it, the call has nothing to put in.
-    if (isModelled || variables.length < 2) return;
+    if ((isModelled && !fillsArguments(known)) || variables.length < 2) return;
     for (const { value } of variables) noteChange(value.kind === 'address' ? value.target : value, handedOver);
   };
   // Whoever is given an address may write there, as a parser of flags does, even at the top level.

@@ -100,16 +100,6 @@ export class Resolver {
     return this.variables[where]?.has(name) ?? false;
   }
 
-  /** The outer variables and fields that a local variable was set to. */
-  aliasesOf(name: string, where: number): string[] {
-    return (this.variables[where]?.get(name) ?? []).slice(0, MAX_BINDINGS_TRIED).flatMap(({ value }) => {
-      const source = value?.kind === 'typed' ? value.value : value?.kind === 'address' ? value.target : value;
-      return source?.kind === 'member' || (source?.kind === 'name' && !this.isLocal(source.name, where))
-        ? [source.name]
-        : [];
-    });
-  }
-
   resolve(expr: Expr, where: number, depth = 0): Resolution {
     if (depth > MAX_CHAIN) return undefined;
     const inner = (part: Expr): Resolution => this.resolve(part, where, depth + 1);

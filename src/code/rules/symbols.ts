@@ -150,3 +150,8 @@ export class LibrarySymbol {
     return new LibrarySymbol(table, name, rules, known ? 0 : this.unknownNames + 1);
   }
 }
+
+/** A deserialiser, or a function that sets by a path, may fill an object that it is given. */
+export function fillsArguments({ sinks }: SymbolRules): boolean {
+  return sinks.some(({ category }) => category === 'deserialize' || category === 'polluting_path');
+}

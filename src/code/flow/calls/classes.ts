@@ -13,7 +13,7 @@ import { originalOf, withOriginal } from '../resolution/reopened.js';
 import { applyType, unknownParameters } from '../resolution/types.js';
 import { type HeapObject, read, type Scope } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { readCell, unlessReassigned } from '../state/shared-state.js';
+import { readCell, unlessReassigned, unlessSetByName } from '../state/shared-state.js';
 import { addContent, deepMarksOfAll, fieldsOf, openUp } from '../values/containers.js';
 import {
   type Closure,
@@ -179,7 +179,10 @@ export function classMember(machine: Machine, made: ProjectClass, name: string, 
   for (const { statics } of ancestryOf(machine, made).classes) {
     const cell = statics.cells?.get(name);
     if (cell?.value)
-      return whereSet(readCell(machine, cell, name), () => declaredMember(machine, made, name, self) ?? NULL);
+      return whereSet(
+        unlessSetByName(machine, made, readCell(machine, cell, name)),
+        () => declaredMember(machine, made, name, self) ?? NULL,
+      );
   }
   return declaredMember(machine, made, name, self);
 }
@@ -196,7 +199,8 @@ function declaredMember(machine: Machine, made: ProjectClass, name: string, self
     });
     // Where types are declared, a constant is a static field, and settings are injected into instances.
     const isFixed = found.part.file.language.semantics.declaredTypes || machine.wiring;
-    return unlessReassigned(machine, isFixed ? first : asSetting(first), name);
+    const value = unlessReassigned(machine, isFixed ? first : asSetting(first), name);
+    return unlessSetByName(machine, made, found.owner === made ? value : unlessSetByName(machine, found.owner, value));
   }
   const methods = findMethods(machine, made, name, self);
   const own = methods.length > 0 ? { shapes: methods, marks: NULL.marks } : undefined;

@@ -1,7 +1,7 @@
 // What a call that leaves the project gives, changes and calls back.
 
 import type { ArgumentChoice } from '../../rules/schema.js';
-import type { SymbolRules } from '../../rules/symbols.js';
+import { fillsArguments, type SymbolRules } from '../../rules/symbols.js';
 import { argumentsOf, type Call, operandsOf, unknownResult } from '../calls/call.js';
 import { runCallbacks } from '../calls/callbacks.js';
 import { mayCallNamed } from '../calls/dynamic.js';
@@ -14,7 +14,7 @@ import { assign } from '../interpreter/expressions.js';
 import { assure, assureDefence, believe, guardedMarks } from '../interpreter/guards.js';
 import { builtHere } from '../sinks/placement.js';
 import { pastDoubt, pastUnjudgedCall } from '../sinks/possible-defences.js';
-import { changeOperands, fill, filled, isOnOwnObject } from '../state/effects.js';
+import { changeOperands, doubtSharedItems, fill, filled, isOnOwnObject } from '../state/effects.js';
 import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, deepMarksOfAll } from '../values/containers.js';
@@ -103,6 +103,7 @@ export function finishCall(
   const into = source?.into ?? pass?.into;
   if (into) writeInto(machine, call, into, pass?.appends ? appended(machine, call, pass, marks) : marks);
   if (into ? isOnOwnObject(call) : !source && !pass) changeOperands(machine, call, name, isDescribed(rules));
+  if (pass && !into) doubtSharedItems(machine, call, name);
   let result = shaped(object ?? OPAQUE, source?.into ? [unknownMark(name)] : marks);
   // A builder's method gives the builder, so that the next in a chain adds to it too.
   if (pass?.into?.includes('receiver') && !rules.returns && objectsOf(call.receiver).length > 0)
@@ -122,10 +123,11 @@ function ofStore(mark: Mark, call: Call): Mark {
     : mark;
 }
 
-/** A deserialiser may fill an object that it is given. Other calls that rules describe only read theirs. */
-function isDescribed({ sinks, sanitizers, guards, checks, renders }: SymbolRules): boolean {
+/** Whether rules show that the call only reads its arguments. */
+function isDescribed(rules: SymbolRules): boolean {
+  const { sinks, sanitizers, guards, checks, renders } = rules;
   const reads = sinks.length + sanitizers.length + guards.length + checks.length + renders.length > 0;
-  return reads && !sinks.some(({ category }) => category === 'deserialize' || category === 'polluting_path');
+  return reads && !fillsArguments(rules);
 }
 
 function passedByRule(

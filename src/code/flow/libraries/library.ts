@@ -43,6 +43,10 @@ export function callLibrary(
     judgeByName(machine, call, result, false);
     // A package itself is known by its name. What it gives or holds may be anything.
     if (holder.made || holder.symbol?.name.includes('.')) doubtOwner(machine, call);
+  } else if (isMethod && !symbol.known) {
+    // The rules of a library need not list all of its methods.
+    for (const named of machine.rules.sinksByName.get(call.name) ?? [])
+      if (!named.rule.assigned) doubtReceiver(machine, named.rule, named.symbol, call);
   }
   const words = followProcesses(machine, call, result);
   if (words) return words;

@@ -14,7 +14,7 @@ import { runBody } from '../interpreter/statements.js';
 import { readSymbol } from '../libraries/library-symbols.js';
 import { type Cell, type HeapObject, read, type Scope } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { readCell, unlessReassigned } from '../state/shared-state.js';
+import { readCell, unlessChangedAtHome, unlessReassigned } from '../state/shared-state.js';
 import { REST } from '../values/containers.js';
 import { TRAIT } from '../values/marks.js';
 import { isNull, join, joinAll, NOTHING, NULL, shaped, unknownValue, type Value, whereSet } from '../values/values.js';
@@ -187,7 +187,8 @@ export function definitionValue(machine: Machine, top: Scope, definition: Defini
   const { name, global, value } = definition;
   if (file.language.semantics.runsModules) {
     // An import is a live binding: it is looked up at each use, since a cycle may leave it unset at first.
-    return guarded(top, name, () => evaluateIn(machine, top, value)) ?? unknownValue(`the import ${name}`);
+    const imported = guarded(top, name, () => evaluateIn(machine, top, value)) ?? unknownValue(`the import ${name}`);
+    return unlessChangedAtHome(machine, imported, file, name);
   }
   const home = moduleScope(machine, file);
   const assigned = home.cells?.get(name);

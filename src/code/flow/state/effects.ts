@@ -10,7 +10,16 @@ import { argumentSyntax } from '../libraries/conditions.js';
 import { inQuery, isIntoQuery } from '../libraries/query-parts.js';
 import { fieldsGiven, fillRecord } from '../libraries/records.js';
 import { pastDoubt } from '../sinks/possible-defences.js';
-import { addContent, deepMarksOfAll, fieldsOf, forgetOrder, isContainer, KEYS, SIZE } from '../values/containers.js';
+import {
+  addContent,
+  deepMarksOfAll,
+  elementOf,
+  fieldsOf,
+  forgetOrder,
+  isContainer,
+  KEYS,
+  SIZE,
+} from '../values/containers.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from '../values/marks.js';
 import {
   addMarks,
@@ -27,6 +36,7 @@ import {
   SOME_CONSTANT,
   shaped,
   unknownMark,
+  unknownValue,
   type Value,
 } from '../values/values.js';
 import type { HeapObject } from './heap.js';
@@ -86,6 +96,21 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
       doubtObject(machine, self, change, 0);
   }
   doubtVariables(machine, call, change);
+}
+
+/** What `sorted` or `zip` gives holds the items of its lists themselves, and a change through it would not be seen. */
+export function doubtSharedItems(machine: Machine, call: Call, name: string): void {
+  if (machine.wiring) return;
+  const { valueArrays } = machine.frame.file.language.semantics;
+  const items = operandsOf(call)
+    .flatMap(objectsOf)
+    .filter(({ form }) => form === 'list')
+    .flatMap((list) => objectsOf(elementOf(machine, shaped(list))))
+    .filter(({ form }) => form === 'instance' || (form !== 'library' && !valueArrays));
+  if (items.length === 0) return;
+  const doubt = unknownValue(`an item that may be changed through what ${name} gives`);
+  const change = { ...changeBy(call, name), doubt };
+  for (const item of items) doubtObject(machine, item, change, 0);
 }
 
 /** A method may give back its receiver, so what is done to its result may be done to each object before it in the chain. */

@@ -144,6 +144,14 @@ function lowerProperty(node: SyntaxNode, scope: Scope): Expr {
   const at = scope.builder.at(name);
   const owner = node.child('scope');
   const key = variableName(name);
+  if (owner && name.type === 'dynamic_variable_name')
+    return {
+      kind: 'index',
+      object: lowerOwner(owner, scope),
+      index: lowerExpr(name.children[0], scope),
+      field: true,
+      at,
+    };
   if (owner) return make.member(lowerOwner(owner, scope), key, at);
   const object = lowerExpr(node.child('object'), scope);
   // Laravel's request gives its input as properties.

@@ -81,6 +81,12 @@ function lowerMethod(context: Context, receiver: Expr, name: string, args: Expr[
       builder.evaluate(builder.assign({ kind: 'dereference', value: entry }, value, at), at);
       return entry;
     });
+  if (name === 'and_modify')
+    return builder.sequence(() => {
+      const entry = builder.temporary(receiver, at);
+      builder.evaluate(conditional(EITHER, call(first, [entry], at), NULL), at);
+      return entry;
+    });
   if (name === 'push_str') return append(context, receiver, first, at);
   if (name === 'is_some' || name === 'is_ok') return not(not(receiver));
   if (name === 'is_none' || name === 'is_err') return not(receiver);

@@ -10,7 +10,7 @@ import { lower } from './expressions.js';
 import { isConditional, isItem, lowerItems } from './items.js';
 import { Names } from './names.js';
 import { type Context, lowerType } from './paths.js';
-import { bindPattern } from './patterns.js';
+import { bindPattern, borrowedBy } from './patterns.js';
 
 /** Holds the value of a `break` until its loop or block gives it. */
 const LEFT_WITH: Expr = { kind: 'name', name: '#left with' };
@@ -63,11 +63,21 @@ export function lowerControl(context: Context, node: SyntaxNode): Expr | undefin
       return conditional(test, whenTrue, part('alternative'));
     }
     case 'let_condition':
-      return builder.sequence(() => bindPattern(context, node.child('pattern'), builder.temporary(part('value'), at)));
+      return builder.sequence(() =>
+        bindPattern(
+          context,
+          node.child('pattern'),
+          builder.temporary(borrowedBy([node.child('pattern')], part('value')), at),
+        ),
+      );
     case 'let_chain':
       return allOf(node.children.map((child) => lower(context, child)));
-    case 'match_expression':
-      return builder.sequence(() => lowerMatch(context, node, builder.temporary(part('value'), at)));
+    case 'match_expression': {
+      const patterns = (node.child('body')?.filter('match_arm') ?? []).map((arm) => arm.child('pattern'));
+      return builder.sequence(() =>
+        lowerMatch(context, node, builder.temporary(borrowedBy(patterns, part('value')), at)),
+      );
+    }
     case 'while_expression':
     case 'loop_expression':
       return builder.scoped(() => {
@@ -165,7 +175,7 @@ function lowerLet(context: Context, node: SyntaxNode, at: Position): void {
     return;
   }
   const otherwise = node.child('alternative') && lower(context, node.child('alternative'));
-  const test = bindPattern(context, pattern, builder.temporary(typed(type, value), at));
+  const test = bindPattern(context, pattern, builder.temporary(borrowedBy([pattern], typed(type, value)), at));
   if (otherwise) emitAs(builder, 'evaluate', conditional(not(test), otherwise, NULL), at);
 }
 

@@ -2,11 +2,16 @@
 
 import { allOf, anyOf } from '../../ir/chains.js';
 import type { Expr } from '../../ir/ir.js';
-import { binary, builtin, call, constant, index, NULL, not, symbol, TRUE, unknown } from '../../ir/make.js';
+import { address, binary, builtin, call, constant, index, NULL, not, symbol, TRUE, unknown } from '../../ir/make.js';
 import { EITHER } from '../../ir/tail.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import { lower } from './expressions.js';
 import { type Context, segmentsOf } from './paths.js';
+
+/** `Some(ref mut text) = value` binds as `Some(text) = &mut value` does. */
+export function borrowedBy(patterns: readonly (SyntaxNode | undefined)[], subject: Expr): Expr {
+  return patterns.some((pattern) => /\bref\s+mut\b/.test(pattern?.text ?? '')) ? address(subject) : subject;
+}
 
 /** Emits the pattern's bindings, and gives the test of whether it matches. `subject` is read more than once. */
 export function bindPattern(context: Context, node: SyntaxNode | undefined, subject: Expr): Expr {

@@ -44,7 +44,8 @@ sources:
 sinks:
   - symbol: Microsoft.AspNetCore.{Mvc.ControllerBase.Content,Http.Results.Content,Http.Results.Text}
     category: html
-    when: { argument: [1, contentType], matches: html }
+    when: { argument: [1, contentType], matches: "html|svg" }
+    unsure_when: { argument: [1, contentType], matches: /xml }
   - symbol: Microsoft.AspNetCore.Mvc.ContentResult.Content
     category: html
     assigned: true

@@ -137,19 +137,32 @@ sinks:
       category: html,
       argument: 2,
       when: { argument: 1, matches: "html|svg" },
+      unsure_when: { argument: 1, matches: /xml },
     }
   - {
       symbol: gin.Context.String,
       category: html,
       argument: [1, 2, 3, 4, 5],
-      when: { argument: receiver, history: text/html },
+      when: { argument: receiver, history: "text/html|image/svg" },
+      unsure_when: { argument: receiver, history: content-type },
+      unsure_unless:
+        {
+          argument: receiver,
+          history: "content-type.*(json|plain|csv|event.stream|pdf|zip|css|javascript|image.[^s]|application.octet)",
+        },
     }
   - { symbol: "echo.Context.{HTML,HTMLBlob}", category: html, argument: 1 }
   - { symbol: github.com/go-chi/render.HTML, category: html, argument: 2 }
   - symbol: "{fiber.Ctx,fasthttp.RequestCtx}.{Send,SendString,Write,WriteString,Writef,SetBody,SetBodyString}"
     category: html
     argument: all
-    when: { argument: receiver, history: html }
+    when: { argument: receiver, history: "html|svg" }
+    unsure_when: { argument: receiver, history: 'content.?type|^Type\(' }
+    unsure_unless:
+      {
+        argument: receiver,
+        history: "type.*(txt|json|plain|csv|event.stream|pdf|zip|css|javascript|image.[^s]|application.octet)",
+      }
   - { symbol: beego.Context.WriteString, category: html }
 
   - { symbol: net/http.Redirect, category: redirect, argument: 2, normalises: true }

@@ -70,7 +70,16 @@ sinks:
       }
   - { symbol: koa.Context.body, category: html, assigned: true, shallow: true, when: { is: text }, by_name: "^ctx$" }
   - { symbol: hono.Context.html, category: html, by_name: "^(c|ctx)$" }
-  - { symbol: Response, category: html, when: { argument: 1, field: headers, matches: text/html } }
+  - symbol: Response
+    category: html
+    when: { argument: 1, field: headers, matches: "text/html|image/svg" }
+    unsure_when: { argument: 1, field: headers, matches: content-type }
+    unsure_unless:
+      {
+        argument: 1,
+        field: headers,
+        matches: "content-type=[^,]*(json|plain|csv|event.stream|pdf|zip|css|javascript|image.[^s]|application.octet)",
+      }
   - { symbol: nest.return, category: html, shallow: true, when: { is: text } }
 
   - {

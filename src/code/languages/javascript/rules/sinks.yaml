@@ -32,7 +32,7 @@ returns:
     type: sql.Client
   - { symbol: sqlite3.verbose, type: sqlite3 }
   - { symbol: sqlite.open, type: sqlite.Client }
-  - { symbol: sqlite.Client.prepare, type: sqlite.Statement }
+  - { symbol: "sqlite.Client.{prepare,query}", type: sqlite.Statement }
   - { symbol: "{mongoose.model,*.collection}", type: mongo.Collection }
   - { symbol: "mongo.Collection.{find,findOne,findById,aggregate}", type: mongo.Query }
   - { symbol: "*.createQueryBuilder", type: typeorm.QueryBuilder }
@@ -89,6 +89,7 @@ sinks:
       category: sql,
       by_name: "^_?(db|database|sqlite|conn|connection)$",
     }
+  - { symbol: sqlite.Client.query, category: sql }
   - {
       symbol: "{sequelize.query,sequelize.literal,pg-promise.any,pg-promise.one,pg-promise.none,pg-promise.many}",
       category: sql,

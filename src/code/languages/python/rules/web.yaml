@@ -177,6 +177,11 @@ sinks:
           argument: [1, mimetype, content_type],
           matches: '^(application/(json|octet|pdf|zip|x-|vnd|javascript)|text/(plain|csv|event|calendar|css|javascript)|image/(png|jpe?g|gif|webp)|audio|video|mimetypes\.)',
         }
+    unsure_when:
+      - { argument: [0, response, content], matches: '^json\.dumps' }
+      - { argument: [1, mimetype, content_type], matches: '^mimetypes\.' }
+    unsure_unless:
+      { argument: [1, mimetype, content_type], matches: "^(application/(json|x-|vnd|octet)|text/(plain|event))" }
   - {
       symbol: [starlette.responses.HTMLResponse, "sanic{,.response}.html"],
       category: html,
@@ -186,7 +191,8 @@ sinks:
   - symbol: ["starlette.responses.{,Streaming}Response", aiohttp.web.Response]
     category: html
     argument: [0, content, text, body]
-    when: { argument: [media_type, content_type], matches: html }
+    when: { argument: [media_type, content_type], matches: "html|svg" }
+    unsure_when: { argument: [media_type, content_type], matches: /xml }
   - { symbol: "falcon.Response.{text,body,data}", assigned: true, category: html, confidence: medium }
   - {
       symbol: "tornado.web.RequestHandler.{write,finish}",

@@ -82,7 +82,8 @@ sinks:
       symbol: ActionController.Base.render,
       category: html,
       argument: [body, plain],
-      when: { argument: content_type, matches: html },
+      when: { argument: content_type, matches: "html|svg" },
+      unsure_when: { argument: content_type, matches: /xml },
     }
   - {
       symbol: "{String.html_safe,ActionView.{raw,safe_concat,javascript_tag},ActiveSupport.SafeBuffer}",

@@ -23,7 +23,13 @@ sinks:
   - { symbol: "{axum.response.Html{,.from},actix_web.web.Html.new}", category: html }
   - symbol: "{actix_web.HttpResponseBuilder,http.response.Builder}.body"
     category: html
-    when: { argument: receiver, history: 'text/html|\.html\b' }
+    when: { argument: receiver, history: 'text.html|image.svg|\.html\b' }
+    unsure_when: { argument: receiver, history: "content.?type" }
+    unsure_unless:
+      {
+        argument: receiver,
+        history: "content.?type.*(json|plain|csv|event.stream|pdf|zip|css|javascript|image.[^s]|application.octet)|disposition,attachment",
+      }
   # With no content type, a browser takes a body that starts with markup for a page.
   - symbol: actix_web.HttpResponseBuilder.body
     category: html
