@@ -108,6 +108,7 @@ export const IN_FILES: [string, string][] = [
   ['a.rb', 'API_KEYS = %w[one §]'],
   ['a.php', `<?php curl_setopt($c, CURLOPT_USERPWD, 'app:§');`],
   ['a.py', `pymysql.connect('db', 'app', '§')`],
+  ['A.java', `class A { Object c = new StringBuilder("mysql -uroot").append(" -p").append("§"); }`],
   ['a.ps1', 'ConvertTo-SecureString "§" -AsPlainText'],
   ['a.rs', `const API_KEY: &str = "§";`],
   ['a.html', `<a href="/x?token=§">{{ a | safe }}</a><script>const apiKey = '§';</script>`],

@@ -191,3 +191,25 @@ test.each([
 ])('what fills no place of a secret is kept: %s', (text) => {
   expect(redactText(text)).toBe(text);
 });
+
+test.each([
+  'env.put(Context.SECURITY_CREDENTIALS, "§");',
+  'append(env, "REDISCLI_AUTH=§")',
+  'url.UserPassword("svc", "§")',
+  "request.basic_auth 'svc', '§'",
+  'line.append("mysql -p");\nline.append("§");',
+  ' id | password | name\n----+----------+-----\n  1 | § | ann\n(1 row)',
+  '+--+--+\n| user | api_token |\n+--+--+\n| ann | § |\n| bob | NULL |\n+--+--+',
+  "session.auth = 'svc', '§'",
+  'id  password\n--  --------\n1   §',
+  'name,password,token\nann,§,§\n',
+  'DB_\u001b[01;31m\u001b[KPASSWORD\u001b[m\u001b[K=§',
+])('a secret of plain letters is masked, and nothing else: %j', (form) => {
+  expect(redactText(planted(form, 'bakodimurelasofe'))).toBe(planted(form, MASK));
+});
+
+test('a random `appid` is masked, and a list of names in code is no table', () => {
+  expect(redactText("get(url, params={'appid': 'a1f3c9e07b52d4'})")).toContain(MASK);
+  const code = 'user, password, host,\nport, timeout, retries,\n';
+  expect(redactText(code)).toBe(code);
+});

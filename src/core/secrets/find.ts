@@ -1,5 +1,6 @@
 // The one search for secrets, which every part of the product masks by.
 
+import { valuesInColumns } from './columns.js';
 import { excerptAround } from './excerpt.js';
 import { formattedViews } from './formatted.js';
 import { heldViews } from './held.js';
@@ -13,7 +14,7 @@ import { replacedViews } from './replaced.js';
 import { findSecrets } from './shapes.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './span.js';
 import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from './values.js';
-import { ESCAPE, JOINT, joinedView, unescapedView, type View } from './views.js';
+import { ESCAPE, JOINT, joinedView, uncolouredView, unescapedView, type View } from './views.js';
 
 const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
 const GUTTER = /^(?:[ \t]{0,8}|[\w./-]{1,200}[:-])\d{1,7}[-:\t→|]/gm;
@@ -32,6 +33,7 @@ function inEveryView(text: string, form: TextForm, level: number): SecretMatch[]
     through(unescapedView(part), (view) => inEveryView(view, form, level + 1));
   return [
     ...apartAndJoined(text, form),
+    ...(form === 'text' ? through(uncolouredView(text), (view) => apartAndJoined(view, form)) : []),
     ...(form === 'text' && NUMBERED_LINES.test(text) ? inOneView(withoutGutter(text), form) : []),
     ...(form === 'code' && level > 0 ? [] : inVariables(form === 'text' ? withoutGutter(text) : text)),
     ...(level < MAX_ESCAPE_LEVELS ? whereChanged(text, form, ESCAPE, unescaped) : []),
@@ -85,6 +87,7 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
     ...findSecrets(text),
     ...namedValues(text, form, names),
     ...valuesNearNames(text, names),
+    ...(form === 'code' ? [] : valuesInColumns(text, names)),
     ...placedValues(text),
     ...passed,
     ...endsOfKeys(text),

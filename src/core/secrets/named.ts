@@ -34,6 +34,7 @@ const JOINTS: [RegExp, Tie][] = [
   [/["']?[\])]?\s{0,20}(?:\|\|=?|\?\?|\?:|\bor\b|\.(?:unwrap_or|orElse)\()\s{0,20}/y, 'assigned'],
   [/(?:\.[eE]quals)?\((?=["'])/y, 'near'],
   [/["'],\s{0,20}(?:default\s?=\s?)?/y, 'near'],
+  [/, ?(?=["'])/y, 'near'],
   [/ ?(?:[是为為は]|\|)[:：]? ?| (?:is|was|to|for [\w.@-]{1,40}(?: is|:)|\([^()\n]{1,30}\):):? |[ \t]{1,40}/y, 'near'],
 ];
 const XML_ELEMENT = new RegExp(
@@ -61,6 +62,7 @@ const EXPRESSION = /^[!&*@$(-]{0,2}[A-Za-z_][\w$]*(?:(?:[?!]?\.|->|::)[A-Za-z_]\
 const COMMENT = /(?:^|\s)(?:#|\/\/|\/?\*|--\s|<!--|;\s)/;
 const TAKES_NAME_AND_VALUE =
   /(?:define|env|environ\.get|ENV\.fetch|[sg]etProperty|setdefault|config|\.put|\.set|\.add|header)\(\s*["'][\w.]*$/i;
+const TAKES_CONSTANT_AND_VALUE = /(?:\.put|\.set|setProperty|[hH]eader)\(\s*[\w.:]*$/;
 export const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when|from|instead|and|for|the|[A-Z]+)\W?$/;
 /** In `get 'reset/:token' => 'passwords#edit'`, the name is part of a path. */
 const RAILS_ROUTE = /(?:^|[\s{;])(?:get|post|put|patch|delete|match)[ (]+["'][^"'\s]*$/;
@@ -108,6 +110,7 @@ function tieOf(text: string, name: Name, joint: string, tie: Tie): Tie {
   }
   if (joint.endsWith('(')) return /^\.|^(?:set|with)/i.test(joint.length > 1 ? joint : name.written) ? 'assigned' : tie;
   if (/^["'],/.test(joint)) return name.written.startsWith('--') || TAKES_NAME_AND_VALUE.test(lead) ? 'assigned' : tie;
+  if (joint.startsWith(',')) return TAKES_CONSTANT_AND_VALUE.test(lead) ? 'assigned' : tie;
   const isKeyword = name.written === 'PASSWORD' || name.written.startsWith('--') || /^\s*(?:ENV|set \S+) $/.test(lead);
   return isKeyword && joint.trim() === '' ? 'assigned' : tie;
 }

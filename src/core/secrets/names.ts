@@ -28,7 +28,7 @@ const DESCRIBES =
 /** A place in a list, which an agent must be able to send back. A bare `page_token` may be a Facebook page's key. */
 const CURSOR = /^(?:(?:next|prev|previous)_(?:page_|continuation_)?|(?:continuation|pagination)_)token$/;
 const PASSWORD =
-  /(?:pass_?w(?:or)?[dt]|pass_?phrase|passcode|pwd|pswd?|kennwort|senha|(?<!by|com|sur|tres|over|under)pass|(?:^|_)(?:pw|psk|cv[vc])|secret|secret_?key|(?:signing|hmac|jwt|encryption|master)_?key)$/;
+  /(?:pass_?w(?:or)?[dt]|pass_?phrase|passcode|pwd|pswd?|kennwort|senha|(?<!by|com|sur|tres|over|under)pass|(?:^|_)(?:pw|psk|cv[vc])|redis(?:cli)?_auth|secret|secret_?key|(?:signing|hmac|jwt|encryption|master)_?key)$/;
 const TOKEN =
   /(?:token|(?:api|access|private|app|auth|license|licence|consumer|client|account|subscription|admin|service|shared|sign|aes)_?key(?:_data)?|credentials?|creds|masterauth|authorization|cookie)$/;
 const RELATED =

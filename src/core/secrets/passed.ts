@@ -34,7 +34,7 @@ const TAKERS: [string, number[], PassedValue['kind']][] = [
   [String.raw`(?:pymysql|MySQLdb)\.connect`, [2], 'password'],
   [String.raw`(?:ssh|SSH)\w{0,10}\.connect`, [3], 'password'],
   [
-    String.raw`HTTPDigestAuth|[bB]asic_?[aA]uth|UsernamePasswordCredentials|BasicAWSCredentials|Credentials\.basic|NetworkCredential|PasswordAuthentication|\.login|simple_bind_s|(?:register|add)_?[uU]ser`,
+    String.raw`HTTPDigestAuth|url\.UserPassword|[bB]asic_?[aA]uth|UsernamePasswordCredentials|BasicAWSCredentials|Credentials\.basic|NetworkCredential|PasswordAuthentication|\.login|simple_bind_s|(?:register|add)_?[uU]ser`,
     [1],
     'password',
   ],

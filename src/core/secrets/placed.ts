@@ -72,10 +72,16 @@ const PLACES: Place[] = [
     holds: isKeyLike,
   },
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
+  // Ruby's calls and Python's pairs need no brackets.
+  {
+    pattern: place(
+      String.raw`(?:(?:basic|digest)_auth|\.login|\.auth ?=) [^\s,]{1,80}, ?(?:"([^"\n]{1,200})"|'([^'\n]{1,200})')`,
+    ),
+  },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
   {
-    needs: /(?:[kK]|code)["']? ?[=:]/,
-    pattern: place(String.raw`\b(?:[as]k|[AS]K|tk|(?<=[?&])code)["']? ?[=:] ?["']?([\w+=-]{12,200})`),
+    needs: /(?:[kK]|code|appid|APPID)["']? ?[=:]/,
+    pattern: place(String.raw`\b(?:[as]k|[AS]K|tk|appid|APPID|(?<=[?&])code)["']? ?[=:] ?["']?([\w+=-]{12,200})`),
     holds: looksRandom,
   },
   // Oracle's `user/password@host`.

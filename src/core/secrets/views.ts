@@ -9,10 +9,11 @@ export interface View {
 
 export const ESCAPE = /\\["'/nrtu]/g;
 const ESCAPE_OR_QUOTE = /\\(?:u[\da-fA-F]{4}|["'\\/nrt])|"/g;
+const COLOUR = new RegExp(`${String.fromCharCode(27)}\\[[\\d;]{0,40}[mK]`, 'g');
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-/** Between two literals that make one text: `"a" + "b"`, `'a' . 'b'`, `"a" "b"`. A user's name may stand there, before `":password"`. */
+/** Between two literals that make one text: `"a" + "b"`, `'a' . 'b'`, `"a" "b"`, `"a").append("b"`. A user's name may stand there, before `":password"`. */
 export const JOINT =
-  /["'`](?<!(?:[(,[{]|[=(,+] )["'`])(?:\s{0,80}(?:[+.]|\|\||<<)\s{0,80}|(?:[ \t]{0,8}\\?\r?\n\s{0,80}| )(?!`)| ?[+.] ?[$\w.>-]{1,60} ?[+.] ?(?=["']:))[bfr]?["'`](?=[^\s,)\]};])/g;
+  /["'`](?<!(?:[(,[{]|[=(,+] )["'`])(?:\s{0,80}(?:[+.]|\|\||<<)\s{0,80}|(?:[ \t]{0,8}\\?\r?\n\s{0,80}| )(?!`)|\)(?:;?\s{1,80}\w{1,40}|\s{0,80})\.(?:[aA]ppend|concat|WriteString)\(| ?[+.] ?[$\w.>-]{1,60} ?[+.] ?(?=["']:))[bfr]?["'`](?=[^\s,)\]};])/g;
 
 /** What the text's strings say once JSON's escapes are undone. Each is on a line of its own, so no span joins two. */
 export function unescapedView(text: string): View | undefined {
@@ -35,6 +36,11 @@ function betweenQuotes(text: string, span: SecretMatch): SecretMatch[] {
       start: span.start + index,
       end: span.start + index + part.length,
     }));
+}
+
+/** What a terminal shows of a tool's coloured output. */
+export function uncolouredView(text: string): View | undefined {
+  return viewOf(text, COLOUR, () => '');
 }
 
 export function joinedView(text: string): View | undefined {
