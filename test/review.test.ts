@@ -866,6 +866,51 @@ describe('a fix is not proved', () => {
     expect([await checked('pack(req.query.b)'), await checked("exec('tar cf - all')")]).toEqual(['unproven', 'fixed']);
   });
 
+  it('by leaving the input in shared state, or by one more call of a doubtful helper', async () => {
+    const files = (call: string) => ({
+      'jobs.js': lines(
+        'const list = [];',
+        'exports.add = (job) => list.push(job);',
+        "exports.run = () => require('child_process').exec(list.shift() + process.env.JOB);",
+      ),
+      'app.js': expressApp(
+        lines(
+          "const { exec, execFile } = require('child_process');",
+          "const jobs = require('./jobs');",
+          "function pack(name) { execFile('tar', ['cf', '-', name]); }",
+          "function list(name) { execFile('tar', ['tf', '-', name]); }",
+          `app.get('/b', (req) => { const { a, b } = req.query; pack(a); list('all'); ${call}; });`,
+        ),
+      ),
+    });
+    const { path, store, id, report } = await started(files("exec('tar cf - ' + b)"));
+    const finding = (await report()).findings[0]!.id;
+    const mistakes = [
+      'jobs.add(b)',
+      'process.env.JOB = b',
+      'app.locals.job = b',
+      "app.set('job', b)",
+      "require('fs').writeFileSync('job', b)",
+      'pack(b)',
+      'list(b)',
+    ];
+    for (const call of [...mistakes, "jobs.add('all')"]) {
+      writeFiles(path, files(call));
+      expect((await checkFix(store, id, finding)).status, call).toBe(mistakes.includes(call) ? 'unproven' : 'fixed');
+    }
+  });
+
+  it('and a template that gets input and is not read is a blind spot', async () => {
+    const calls = ["'raw.dot', req.query", "'gone', req.query", "'safe', req.query", "'gone', { name: 'a' }"];
+    const code = expressApp(...calls.map((call, at) => `app.get('/${at}', (req, res) => res.render(${call}));`));
+    const path = scratchFolder({ 'app.js': code, 'views/raw.dot': '{{= it.name }}', 'views/safe.ejs': '<%= name %>' });
+    const { report } = await auditProject(scratchStore(), { path });
+    const spots = report.project_map.coverage_report.blind_spots.filter(({ kind }) => kind === 'dynamic_call');
+    expect(spots.map(({ line = 0 }) => code.split('\n')[line - 1])).toEqual(
+      calls.slice(0, 2).map((call) => expect.stringContaining(call)),
+    );
+  });
+
   it('by moving a page into a template that is not read', async () => {
     const files = (reply: string) => ({
       'app.js': expressApp(`app.get('/a', (req, res) => res.${reply});`),

@@ -42,7 +42,7 @@ export interface SinkVerdict {
   cause?: Cause;
   /** For a reached sink: the chains of calls that bring it a value which is not known to be safe or unsafe. */
   undecided_paths?: number;
-  /** For an undecided sink: the edges of the call graph that lead to its function. */
+  /** For an undecided sink: the edges of the call graph that lead to its function, and the doubtful calls and inputs that get to it. */
   ways_in?: number;
   /** For an undecided sink: why a reviewer takes it to be safe. That is no proof. The audit adds this. */
   opinion?: { reason: string; evidence: { file: string; line: number; quote: string }[] };

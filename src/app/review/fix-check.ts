@@ -68,9 +68,10 @@ function fateOf(finding: Finding, before: AuditReport, now: AuditReport): Pick<F
   if (comparison?.fixed.some(({ id }) => id === finding.id)) {
     const doubt = finding.origin === 'engine' ? undefined : doubtAboutSink(finding, before, now);
     if (doubt) return { status: 'unproven', reason: `${doubt}, so the engine cannot judge it. Start a new review` };
-    const own = sinks.find(
-      (sink) => sink.verdict === 'cleared' && sink.file === finding.file && sink.function === finding.function,
-    );
+    const category = before.sinks.find(({ id }) => id === finding.sink_id)?.category;
+    const own = sinks
+      .filter((sink) => sink.file === finding.file && sink.function === finding.function)
+      .find((sink) => sink.verdict === 'cleared' && sink.category === category);
     if (!finding.sink_id) return { status: 'fixed', reason: 'safe code has taken its place, or its route is gone' };
     return {
       status: 'fixed',

@@ -57,6 +57,16 @@ const having = (verdict: KnownSink['verdict'], sinks: readonly KnownSink[]): Kno
   sinks.filter((sink) => sink.verdict === verdict);
 const doubts = (sinks: readonly KnownSink[]): number => sumOf(sinks, (each) => each.undecided_paths ?? 0);
 
+/** Of one function's sinks, one that more calls or doubtful values get to than before. */
+function busierOf(before: readonly KnownSink[], after: readonly KnownSink[]): KnownSink | undefined {
+  const [earlier, later] = [having('undecided', before), having('undecided', after)];
+  if (doubts(after) > doubts(before)) return after.find((sink) => sink.undecided_paths);
+  const wasCleared = having('cleared', after).length < having('cleared', before).length;
+  if (wasCleared && later.length > earlier.length) return later.at(-1);
+  // An older report has no count of ways.
+  return later.find(({ ways_in: ways = 0 }, turn) => ways > (earlier[turn]?.ways_in ?? ways));
+}
+
 class FateJudge {
   private readonly skipOf: ReturnType<typeof skipFinder>;
   private readonly spots: Map<string, BlindSpot[]>;
@@ -110,12 +120,8 @@ class FateJudge {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
       if (arrival && sinks.length > before.length) this.arrivals.set(arrival.category, arrival);
-      const ways = (all: readonly KnownSink[]): number => all.findLast((sink) => 'ways_in' in sink)?.ways_in ?? -1;
-      const doubted = sinks.find((sink) => sink.ways_in || sink.undecided_paths);
-      // An older report has no count of ways.
-      const hasMoreWays = ways(before) >= 0 && ways(sinks) > ways(before);
-      if (doubted && before.length > 0 && (hasMoreWays || doubts(sinks) > doubts(before)))
-        this.busier.set(doubted.category, doubted);
+      const busier = before.length > 0 ? busierOf(before, sinks) : undefined;
+      if (busier) this.busier.set(busier.category, busier);
     }
   }
 

@@ -99,6 +99,8 @@ export interface Observation {
   /** How often it was doubted, and the `callsDigest` of each chain of calls through which that happened. */
   doubts?: number;
   doubtedCalls?: Record<number, true>;
+  /** Each input that was in its value when it was doubted, once for each chain of calls. */
+  doubtedInputs?: Record<string, true>;
   /** Why the value could not be vouched for. */
   unknown?: Doubt;
   /** Functions whose parameters reach it. It is clear only if all their callers are known. */
@@ -124,6 +126,8 @@ export interface FileRecord {
   /** Functions that make a call with no known target, and the names of such calls. */
   unresolvedIn: string[];
   unresolvedNames: string[];
+  /** Input that is written where other code may read it, as `path`, NUL, and what tells one write from another. */
+  sharedInput: string[];
   /** Where the user has rules: all that was called or read as a source, by the names that a rule could give it. */
   symbolsMet: string[];
   /** Whether any of its entry points was given input, or read some. */
@@ -167,6 +171,7 @@ export class Recorder {
   readonly unresolvedIn = new Set<string>();
   readonly unresolvedNames = new Set<string>();
   readonly symbolsMet = new Set<string>();
+  readonly sharedInput = new Set<string>();
   readsInput = false;
   readonly conducts = new Map<string, Conduct>();
   readonly twins: [string, string][] = [];
@@ -236,6 +241,7 @@ export class Recorder {
       unresolvedIn: [...this.unresolvedIn],
       unresolvedNames: [...this.unresolvedNames],
       symbolsMet: [...this.symbolsMet],
+      sharedInput: [...this.sharedInput],
       readsInput: this.readsInput,
       conducts: [...this.conducts.values()],
       stored: [...this.stored.values()],

@@ -16,7 +16,8 @@ import { definitionValue, evaluateIn, moduleScope } from './resolution/names.js'
 import { boundValue, likelyTypes, unknownParameters } from './resolution/types.js';
 import { type Cell, type Checkpoint, read } from './state/heap.js';
 import type { Machine, Root } from './state/machine.js';
-import { addContent, deepMarks } from './values/containers.js';
+import { noteSharedInput } from './state/shared-input.js';
+import { addContent, deepMarks, fieldsOf } from './values/containers.js';
 import { changeMark, type Mark, type Step, TRAIT } from './values/marks.js';
 import { type Closure, join, NULL, objectsOf, opaque, type ProjectClass, shaped, type Value } from './values/values.js';
 import { writeMember } from './values/writes.js';
@@ -309,6 +310,9 @@ function noteLeftInput(run: FileRun, start: Checkpoint): void {
   const { heap, world, root } = run.machine;
   // A framework that is given a class, and not an instance, makes a new one for each request.
   const [controller] = objectsOf(root.self).filter(({ open }) => open);
+  // Spring and servlets keep one all the same.
+  if (controller && run.file.languageName === 'java')
+    for (const [name, value] of fieldsOf(controller)) noteSharedInput(run.machine, name, value);
   for (const [cell, value] of heap.capture(start).values) {
     const { owner } = cell;
     const isLibrary =
@@ -323,6 +327,7 @@ function noteLeftInput(run: FileRun, start: Checkpoint): void {
     )
       continue;
     const marks = deepMarks(value, 3).filter(({ origin }) => origin === 'request');
+    noteSharedInput(run.machine, cell.name, value);
     if (marks.length > 0 && !run.left.has(cell)) run.left.set(cell, marks);
   }
 }

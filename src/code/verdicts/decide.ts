@@ -70,7 +70,8 @@ export function decide(
       };
       const doubted = seen?.hit ? Object.keys(seen.doubtedCalls ?? {}).length : 0;
       const verdict = unparsed.limit(judge.decide(file, site, seen), proof);
-      const ways = verdict.verdict === 'undecided' && { ways_in: waysInto(proof.holder, records) };
+      const brought = Object.keys({ ...seen?.doubtedCalls, ...seen?.doubtedInputs }).length;
+      const ways = verdict.verdict === 'undecided' && { ways_in: waysInto(proof.holder, records) + brought };
       return { ...place, ...verdict, ...(doubted > 0 && { undecided_paths: doubted }), ...ways };
     },
   );

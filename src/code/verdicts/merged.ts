@@ -16,6 +16,7 @@ export class MergedRecords {
   readonly faulted = new Set<string>();
   readonly unresolvedIn = new Set<string>();
   readonly symbolsMet = new Set<string>();
+  readonly sharedInput = new Set<string>();
   /** As `language name`. A template may call the code of any language, and has `*` for its own. */
   private readonly unresolvedNames = new Set<string>();
   /** The languages in which some entry point got input. */
@@ -46,6 +47,7 @@ export class MergedRecords {
       'faulted',
       'unresolvedIn',
       'symbolsMet',
+      'sharedInput',
     ] as const) {
       for (const item of record[set]) this[set].add(item);
     }
@@ -67,11 +69,13 @@ export class MergedRecords {
           hits: { ...seen.hits },
           reads: { ...seen.reads },
           doubtedCalls: { ...seen.doubtedCalls },
+          doubtedInputs: { ...seen.doubtedInputs },
         });
         continue;
       }
       for (const hit of Object.values(seen.hits ?? {})) addHit(known, hit);
       known.doubtedCalls = Object.assign(known.doubtedCalls ?? {}, seen.doubtedCalls);
+      Object.assign(known.doubtedInputs ?? {}, seen.doubtedInputs);
       Object.assign(known.reads ?? {}, seen.reads);
       known.isOtherForm &&= seen.isOtherForm;
       known.unknown = graverDoubt(known.unknown, seen.unknown);

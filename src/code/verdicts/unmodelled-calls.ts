@@ -1,5 +1,6 @@
 // The inventory's calls with no model, less those that the analysis found to be the project's own or a known library's.
 import { compareText } from '../../core/hash.js';
+import { groupBy } from '../../core/lists.js';
 import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { MergedRecords } from './merged.js';
 
@@ -34,12 +35,14 @@ export function unmodelledCallsOf(
     const entered = calleesOf(file.functionId(index)).filter((callee) => callee.index === 0);
     return Array(Math.max(0, size - entered.length)).fill('a template');
   };
+  const shared = groupBy([...records.sharedInput], (write) => write.slice(0, write.indexOf('\0')));
   return Object.fromEntries(
     [...files.values()].flatMap((file) => {
       const calls = file.facts.functions.flatMap((_, index) => [
         ...callsIn(file, index, true),
         ...unreadIn(file, index),
       ]);
+      calls.push(...(shared.get(file.path) ?? []).map(() => 'a write of input to shared state'));
       return calls.length > 0 ? [[file.path, calls.sort(compareText)]] : [];
     }),
   );

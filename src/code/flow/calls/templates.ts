@@ -25,6 +25,8 @@ import {
 import type { Call } from './call.js';
 import { guessedViews } from './guessed-views.js';
 
+const NAMES_NO_TEMPLATE = /^(?:redirect:|forward:|$)/;
+
 export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): void {
   if (machine.wiring) return;
   const { frame, heap, program } = machine;
@@ -41,8 +43,11 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
     ...chosenArguments(call, rule.context),
     ...(rule.context.includes('models') ? machine.root.models : []),
   ];
-  if (names.length === 0 && call.syntax && deepMarksOfAll(given).some(isInput) && !frame.file.ir.template) {
-    const reason = 'input is passed to a template whose name is only known at run time';
+  const isComputed = names.length === 0 && call.syntax && !frame.file.ir.template;
+  const isUnread = files.length === 0 && names.some((name) => !NAMES_NO_TEMPLATE.test(name));
+  if ((isComputed || isUnread) && deepMarksOfAll(given).some(isInput)) {
+    const which = isUnread ? 'that is missing, or of a kind that is not read' : 'whose name is only known at run time';
+    const reason = `input is passed to a template ${which}`;
     machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'dynamic_call', reason });
   }
   const context = [

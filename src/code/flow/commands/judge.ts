@@ -5,6 +5,7 @@ import type { SinkRule } from '../../rules/schema.js';
 import { type Call, NO_NAMED } from '../calls/call.js';
 import { guardedMarks } from '../interpreter/guards.js';
 import { doubt, type Observation } from '../recorder.js';
+import { noteDoubtedInputs } from '../sinks/doubted-inputs.js';
 import { judgeSink } from '../sinks/sinks.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
@@ -50,7 +51,6 @@ export function judgeWords(machine: Machine, site: CommandSite, words: readonly 
 function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role, reader: string): void {
   const marks = guardedMarks(machine, deepMarks(value));
   if (marks.length === 0) return;
-  const open = marks.find(isOpen);
   if (role === 'operand') {
     observe(machine, site).harmless = `parameterised: no shell reads the value, and ${reader} takes it for data`;
     return;
@@ -68,7 +68,7 @@ function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role
   if (judged.length > 0) judgeSink(machine, { ...rule, argument: [0], confidence }, site.symbol, call, site.byName);
   const why =
     role === 'argument' ? `which no shell reads, but ${reader} may take for an option or run` : WHY_OPEN[role];
-  if (open && why) doubt(observe(machine, site), 'weak_defence', `${open.label}, ${why}`);
+  if (why) doubtOpen(machine, site, deepMarks(value), why);
 }
 
 /** Quoting does nothing for a word that no shell reads. Only a number or one of a fixed set is harmless anywhere. */
@@ -79,8 +79,7 @@ function isOpen(mark: Mark): boolean {
 export function judgeInput(machine: Machine, site: CommandSite, use: InputUse, value: Value): void {
   if (machine.wiring || use === 'data') return;
   if (runsInput(use)) judgeWord(machine, site, value, use === 'script' ? 'script' : 'code', '');
-  const open = use === 'unknown' ? guardedMarks(machine, deepMarks(value)).find(isOpen) : undefined;
-  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, which the program reads and may run`);
+  if (use === 'unknown') doubtOpen(machine, site, deepMarks(value), 'which the program reads and may run');
 }
 
 /** An option of the call, or a field of its process. The names are the libraries' own. */
@@ -107,8 +106,11 @@ export function judgeVariable(machine: Machine, site: CommandSite, name: string,
 }
 
 function doubtOpen(machine: Machine, site: CommandSite, marks: readonly Mark[], why: string): void {
-  const open = machine.wiring ? undefined : guardedMarks(machine, marks).find(isOpen);
-  if (open) doubt(observe(machine, site), 'weak_defence', `${open.label}, ${why}`);
+  const open = machine.wiring ? [] : guardedMarks(machine, marks).filter(isOpen);
+  if (!open[0]) return;
+  const seen = observe(machine, site);
+  doubt(seen, 'weak_defence', `${open[0].label}, ${why}`);
+  noteDoubtedInputs(machine, seen, open);
 }
 
 /** Options or an environment whose names input may choose. An item such as `NAME=input` has a fixed one. */

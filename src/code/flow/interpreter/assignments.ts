@@ -8,6 +8,7 @@ import { callHook } from '../calls/hooks.js';
 import { sourceValue } from '../libraries/library-symbols.js';
 import { heldBy, writeName } from '../resolution/names.js';
 import type { Machine } from '../state/machine.js';
+import { isLibraryState, noteSharedInput } from '../state/shared-input.js';
 import { assignedOver, isAddress, storeThrough } from '../values/addresses.js';
 import { deepMarksOfAll } from '../values/containers.js';
 import { stored } from '../values/copies.js';
@@ -72,6 +73,10 @@ function assignTo(machine: Machine, target: Expr, parts: Value[], given: Value, 
   const [holder = NULL, key = NULL] = parts;
   const name = given.marks.length > 0 ? lastName(target) : '';
   const value = name ? machine.noted(given, () => `assigned to ${name}`) : given;
+  if ((target.kind === 'member' || target.kind === 'index') && isLibraryState(machine, lastName(target.object), holder))
+    noteSharedInput(machine, lastName(target), value);
+  // A global that has no cell, as in Ruby.
+  if (target.kind === 'symbol') noteSharedInput(machine, lastName(target), value);
   switch (target.kind) {
     case 'name': {
       const held = references && sourceName(target.name) ? heldBy(machine, target.name, declare) : undefined;

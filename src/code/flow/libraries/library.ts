@@ -13,6 +13,7 @@ import { changeOperands } from '../state/effects.js';
 import type { HeapObject } from '../state/heap.js';
 import { remember } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
+import { noteStoringCall } from '../state/shared-input.js';
 import { addContent, deepMarksOfAll } from '../values/containers.js';
 import { isInput, joinMarks } from '../values/marks.js';
 import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, textOf, type Value } from '../values/values.js';
@@ -39,6 +40,7 @@ export function callLibrary(
   if (handled) return handled;
 
   judgeCall(machine, rules, symbol.name, call, result);
+  noteStoringCall(machine, holder, call);
   if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) {
     judgeByName(machine, call, result, false);
     // A package itself is known by its name. What it gives or holds may be anything.

@@ -1,4 +1,5 @@
 // Whether a method of an object of unknown type is a sink. The object's name makes that likelier, and never rules it out.
+
 import { lastName } from '../../ir/walk.js';
 import { isLogStream } from '../../names/log-streams.js';
 import { UNTYPED_RECEIVER } from '../../results.js';
@@ -12,6 +13,7 @@ import type { Machine } from '../state/machine.js';
 import { deepMarksOfAll } from '../values/containers.js';
 import { TRAIT } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
+import { noteDoubtedInputs } from './doubted-inputs.js';
 
 /** Text in a sink's own language tells more than any name. */
 const LANGUAGES: Record<string, RegExp> = {
@@ -47,6 +49,7 @@ export function doubtReceiver(machine: Machine, rule: SinkRule, symbol: string, 
   if (!input || rules.method(call.name, ['list', 'map', 'text']) || !applies(machine, rule, call, 'may')) return;
   const seen = recorder.observe(call.file, call.at, rule.category, symbol, true);
   doubt(seen, 'lost_input', `${input.label}, and ${UNTYPED_RECEIVER}`);
+  noteDoubtedInputs(machine, seen, [input]);
 }
 
 /** A user's sink, such as `Db.run`, may be any `run` of an object whose type is not known. */
@@ -62,5 +65,6 @@ export function doubtOwner(machine: Machine, call: Call): void {
     if (!open || !applies(machine, rule, call, 'may')) continue;
     const seen = recorder.observe(call.file, call.at, rule.category, symbol, true);
     doubt(seen, 'lost_input', `${open.label}, and ${UNTYPED_RECEIVER}`);
+    noteDoubtedInputs(machine, seen, [open]);
   }
 }

@@ -37,6 +37,7 @@ import {
 import { inputsOf } from '../values/merged-inputs.js';
 import { skeletonOf } from '../values/text.js';
 import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '../values/values.js';
+import { noteDoubtedInputs } from './doubted-inputs.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { otherDoubt } from './sink-doubts.js';
@@ -154,6 +155,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   if (seen.doubts !== doubts) {
     seen.doubtedCalls ??= {};
     seen.doubtedCalls[callsDigest(machine)] = true;
+    noteDoubtedInputs(machine, seen, present);
   }
   if (relevant && marks.length === 0) seen.harmless ??= whyUnmarked(rule, call, values, category.message);
 }
