@@ -369,3 +369,30 @@ app.post('/purge', signedIn, async (req, res) => {
   };
   expect(await verdictOn(files, check, `${early}\n${check}`)).toBe(verdict);
 });
+
+test.each([
+  ['[vendor.enforce]', '[]', 'fails'],
+  ['[vendor.first, vendor.second]', '[vendor.first]', 'fails'],
+  ['[login_required, vendor.limit_to]', '[login_required]', 'is doubted'],
+])("a Flask view's decorators %s become %s: the change %s", async (from, to, verdict) => {
+  const view = `import vendor
+from flask import Flask
+from flask.views import MethodView
+from flask_login import login_required
+app = Flask(__name__)
+class Page(MethodView):
+    decorators = ${from}
+    def post(self): return ''
+app.add_url_rule('/page', view_func=Page.as_view('page'))`;
+  expect(await verdictOn({ 'app.py': view }, from, to)).toBe(verdict);
+});
+
+test('renaming a policy of ASP.NET Core with its uses passes, and choosing another fails', async () => {
+  const files = {
+    'Program.cs': `var app = WebApplication.CreateBuilder(args).Build();
+services.AddAuthorizationBuilder().AddPolicy("Upper", p => p.RequireRole("a")).AddPolicy("Lower", p => p.RequireRole("b"));
+app.MapGet("/page", () => "").RequireAuthorization("Upper");`,
+  };
+  expect(await verdictOn(files, 'Upper', 'Higher')).toBe('passes');
+  expect(await verdictOn(files, 'Authorization("Upper")', 'Authorization("Lower")')).toBe('fails');
+});

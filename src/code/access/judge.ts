@@ -201,6 +201,10 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
   return read ? withBypasses(access, read, () => judgeWith(world, point, plan, { areOff: false })) : access;
 }
 
+/** The cookie that such a step asks for comes from the step before it. */
+const ENDS_SIGN_IN =
+  /(?:log|sign)[-_]?in\b.*\/(?:finish|complete|verify|confirm|exchange|callback|challenge|[2m]fa|t?otp)\/?$|\/(?:one[-_]?time|magic)[\w-]*\/[:{<][^/]*$/i;
+
 function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switches): Access {
   const shared = { slots: new Set<string>(), switches };
   const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, shared));
@@ -257,6 +261,11 @@ function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switch
   const takesPassword = !stop.layer && stop.tests.some(({ names }) => names?.includes('Authorization'));
   if (takesPassword && /\/(?:log|sign)[-_]?[io]n\/?$/i.test(point.path))
     return { ...base, level: 'open', evidence: [hopAt(point, 'is where a stranger signs in')] };
+  if (!stop.layer && requirements.length === 0 && ENDS_SIGN_IN.test(point.path))
+    return unknown(
+      [...evidenceOf(stop), hopAt(point, 'is a step of signing in, and strangers may be given that')],
+      true,
+    );
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
   // A guard that verifies, and refuses after that, is taken to refuse what fails, even if not every path shows it.
   const asked = stranger.stops.flatMap(({ tests }) => tests.filter(isAboutCaller));

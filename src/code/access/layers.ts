@@ -230,7 +230,11 @@ export function runGuardingDecorators(visit: Visit, closure: Closure): void {
 
 /** One decorator or a list of them, within one layer. */
 export function runDecorators(visit: Visit, given: Term | undefined): void {
-  for (const term of given?.items ?? (given ? [given] : [])) inTurn(visit, () => runDecorator(visit, term));
+  for (const term of given?.items ?? (given ? [given] : [])) {
+    // Each one's checks are counted apart, though all of them are attached at one place.
+    visit.layersEntered++;
+    inTurn(visit, () => runDecorator(visit, term));
+  }
 }
 
 /** Start-up chose one of several guards, as in `isPrivate ? requireUser : allowAll`, so each of them is tried. */

@@ -20,6 +20,7 @@ import { methodOf } from '../visit/members.js';
 import { namesIn, type Spot, type Term } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import type { World } from '../world.js';
+import { demandPolicy } from './aspnet-policies.js';
 import { classIn, lineMatching, type Route, registration, showMarks, spotOfCall, termsOf } from './route.js';
 
 const FALLBACK =
@@ -115,14 +116,14 @@ function admitsUnasked(world: World, scheme: ProjectClass): boolean {
 }
 
 function authorize(visit: Visit, { args, named }: { args: Term[]; named: ReadonlyMap<string, Term> }): void {
-  authenticate(visit);
-  if (!visit.caller.isMember) return;
   const option = (name: string): Term[] => [named.get(name) ?? named.get(name.toLowerCase()) ?? []].flat();
   const roles = [...option('Roles'), ...args.flatMap((each) => visit.world.entries(each).get('Roles') ?? [])];
+  const policies = namesIn([...args, ...option('Policy')]);
+  if (policies.length === 0 || roles.length > 0) authenticate(visit);
   const listed = namesIn(roles).flatMap((each) => each.split(',').map((role) => role.trim()));
-  if (roles.length > 0) demandAnyOf(visit, listed.length > 0 ? listed : ['a role']);
-  for (const policy of namesIn([...args, ...option('Policy')]))
-    if (!asksOnlyToSignIn(visit.world, policy)) demandAnyOf(visit, [policy]);
+  if (roles.length > 0 && visit.caller.isMember) demandAnyOf(visit, listed.length > 0 ? listed : ['a role']);
+  for (const policy of policies) demandPolicy(visit, policy, () => authenticate(visit));
+  if (!visit.caller.isMember) return;
   for (const { callable } of args) {
     const body = JSON.stringify(callable?.closure.ir.body ?? '');
     if (/"Require(?:Role|Claim)"/.test(body))
@@ -131,18 +132,6 @@ function authorize(visit: Visit, { args, named }: { args: Term[]; named: Readonl
         [...body.matchAll(/"constant","value":"([^"]+)"/g)].map(([, name]) => name as string),
       );
   }
-}
-
-function asksOnlyToSignIn(world: World, policy: string): boolean {
-  const written = new RegExp(
-    `AddPolicy\\(\\s*(?:"${policy.replace(/\W/g, '\\$&')}"|[\\w.]*\\.${policy.replace(/\W/g, '')})\\s*,[^;]*?\\.RequireAuthenticatedUser\\(\\)\\s*\\)`,
-  );
-  return world.once(world, `policy ${policy}`, () =>
-    configuring(world).some(
-      (path) =>
-        !/Require(?:Role|Claim|Assertion)|AddRequirements/.test(written.exec(world.text(path))?.[0] ?? 'RequireRole'),
-    ),
-  );
 }
 
 function configuring(world: World): string[] {

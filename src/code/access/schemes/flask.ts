@@ -1,6 +1,7 @@
 // Flask and the frameworks that took its shape: hooks that run before a request, and decorators.
 import type { Plan } from '../judge.js';
 import { codeLayer, decoratorLayer, type Layer, marksOf, marksOfClass, runDecorators, runMethod } from '../layers.js';
+import { passesAll } from '../visit/requirements.js';
 import { constant, list, REQUEST, textIn } from '../visit/terms.js';
 import { decoratorsBelow } from './fastapi.js';
 import { type Route, registration, spotOfCall, termsOf } from './route.js';
@@ -35,13 +36,13 @@ export function flaskScheme(route: Route): Plan {
     const value = owner && found && world.member(owner, name);
     if (!found || !value) return [];
     const own = value.items ? value : (world.entries(value).get(point.method.toLowerCase()) ?? list([]));
-    return [
-      {
-        spot: spotOfCall({ file: found.owner.parts[0]?.file.path ?? point.file, at: found.field.at }),
-        name,
-        run: (visit) => runDecorators(visit, own),
-      },
-    ];
+    const spot = spotOfCall({ file: found.owner.parts[0]?.file.path ?? point.file, at: found.field.at });
+    const written = found.field.value;
+    // The engine leaves room in an empty list for what other code may add, and that is no decorator.
+    const isEmpty = written?.kind === 'list' && written.items.length === 0;
+    return (own.items ?? [own])
+      .filter((each) => !isEmpty || each.callable || each.path || each.class)
+      .map((each) => ({ spot, name, run: (visit) => runDecorators(visit, each) }));
   });
   const prepares = owner && world.methods(owner, 'prepare')[0];
   const isFlask = /flask|quart/.test(point.framework);
@@ -72,6 +73,8 @@ export function flaskScheme(route: Route): Plan {
     layers,
     handler,
     prepare(visit) {
+      visit.intercept = ({ args }, { path = '' }) =>
+        /^flask_allows2?\.Permission$/.test(path) ? passesAll(visit, args) : undefined;
       visit.view = owner && world.instance(owner);
       if (visit.view && !isFlask) visit.state?.store.set(`${visit.view.key}.request`, REQUEST);
       if (own && (blueprint || !isOnBlueprint)) visit.endpoint = constant(isOnBlueprint ? `${blueprint}.${own}` : own);

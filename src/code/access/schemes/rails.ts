@@ -12,14 +12,14 @@ import {
   runLibraryMiddleware,
   spotOf,
 } from '../layers.js';
-import { type Call, callMethod, callTerm } from '../visit/calls.js';
+import { argumentsOf, type Call, callMethod, callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
 import { construct } from '../visit/constructors.js';
 import { demand } from '../visit/guards.js';
-import { identity, privilegeTest } from '../visit/identity.js';
+import { header, identity, privilegeTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
-import { constant, flatten, isCallers, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
+import { constant, flatten, isCallers, lastPart, NIL, namesIn, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import { deviseConstraint } from './devise-routes.js';
 import { classIn, type Route } from './route.js';
@@ -33,7 +33,9 @@ export function railsScheme(route: Route): Plan {
   const self = handler?.callable?.self ?? (owner && world.instance(owner)) ?? {};
   const marks = marksOfClass(world, owner);
   const action = closure?.ir.name;
-  const isServedByLibrary = /\b(?:redirect|devise_for)\b/.test(world.lines(point.file)[point.line - 1] ?? '');
+  const isServedByLibrary = /\b(?:redirect|devise_for|rails\/(?:health|pwa))\b/.test(
+    world.lines(point.file)[point.line - 1] ?? '',
+  );
   const layers = filters.map((filter): Layer => {
     const name = textIn(filter) ?? nameOf(filter);
     const constraint = !filter.callable && /^authenticated?$/.test(name) ? deviseConstraint(route) : undefined;
@@ -101,6 +103,7 @@ function controllerCall(visit: Visit, call: Call, controller: Controller): Term 
   const { owner, action, self } = controller;
   if (isCurrent(visit, receiver) && /^(?:user|session|identity)$/.test(name)) return identity(visit);
   if (receiver && receiver.class !== self.class && !receiver.path?.startsWith('ActionController')) return undefined;
+  if (/^authenticate_with_http_(?:token|basic)$/.test(name)) return byHttpCredential(visit, call);
   if (name === 'action_name' && action) return constant(action);
   const path = /^controller_(?:name|path)$/.test(name) ? controllerPath(owner) : undefined;
   if (path) return constant(name === 'controller_name' ? lastPart(path) : path);
@@ -112,12 +115,20 @@ function controllerCall(visit: Visit, call: Call, controller: Controller): Term 
   const user = (): Term => callMethod(visit, self, { name: 'current_user', args: [] });
   const allowed =
     name === 'authorize' && args[0]
-      ? byPolicy(visit, user, args, controller)
+      ? byPolicy(visit, user, call, controller)
       : /^(?:authorize!|can\?|cannot\?)$/.test(name)
         ? byAbility(visit, user, args)
         : undefined;
   if (allowed && name.startsWith('authorize')) demand(visit, allowed);
   return allowed && name === 'cannot?' ? negated(visit, allowed) : allowed;
+}
+
+/** Gives what its block makes of the `Authorization` header, and stops nobody. */
+function byHttpCredential(visit: Visit, call: Call): Term {
+  const credential = header(visit, 'Authorization');
+  const block = argumentsOf(call).find(({ callable }) => callable);
+  const read = (): Term => (block ? callTerm(visit, block, { name: '', args: [credential, credential] }) : credential);
+  return pick(visit, credential, read, () => NIL);
 }
 
 /** `Current`, which holds what belongs to this request. */
@@ -130,11 +141,15 @@ function isCurrent({ world }: Visit, term: Term | undefined): boolean {
 function byPolicy(
   visit: Visit,
   user: () => Term,
-  [record = {}, query]: Term[],
+  { args: [record = {}, query], named }: Call,
   { owner, action }: Controller,
 ): Term | undefined {
-  const names = [classIn(record)?.name, lastPart(record.path), resourceOf(owner)];
-  const policy = names.map((name) => name && classIn(visit.world.global(`${name}Policy`))).find(Boolean);
+  const headless = textIn(record)?.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+  const names = headless ? [headless] : [classIn(record)?.name, lastPart(record.path), resourceOf(owner)];
+  const chosen = named?.get('policy_class');
+  const policy = chosen
+    ? classIn(chosen)
+    : names.map((name) => name && classIn(visit.world.global(`${name}Policy`))).find(Boolean);
   if (!policy) return undefined;
   const caller = user();
   const self = construct(visit, policy, {

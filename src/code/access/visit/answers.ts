@@ -9,6 +9,8 @@ import { verified } from './library.js';
 import { because, type Callable, isAboutCaller, list, namesIn, type Term } from './terms.js';
 import type { Visit } from './visit.js';
 
+const GATHERS_RIGHTS = /^(?:get_)?(?:all_)?(?:permissions|perms|roles)$/;
+
 export const isPredicateName = remembering((name) =>
   /(?:^|_)(?:can|allowed|allows|permitted|authori[sz]ed?|(?:has|check|is)_(?:\w+_)?(?:perm\w*|roles?|access|authority|admin|scope|privilege))(?:_|$)/.test(
     wordsOf(name),
@@ -80,6 +82,9 @@ export function sharpened(
   )
     return { ...identity(visit, { note: `${name} is taken for the caller, by its name` }), class: result.class };
   if (!concernsCaller) return result;
+  const isGathered = isVague && !result.entries?.size && result.role !== 'privilege' && given.length === 0;
+  if (isGathered && visit.caller.isMember && self?.role === 'identity' && GATHERS_RIGHTS.test(wordsOf(name)))
+    return { role: 'privilege', label: name, truth: true };
   const tests = result.why ?? [];
   const asked = namesIn(given);
   const hasPrivilege = tests.some(({ kind }) => kind === 'privilege');

@@ -1,6 +1,17 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
 import { wordsOf } from '../../names/words.js';
-import { earnedTest, header, parameter, privilegeTest, roleTest, sent, sessionField } from './identity.js';
+import {
+  earnedTest,
+  header,
+  isCommonField,
+  parameter,
+  privilegeTest,
+  roleTest,
+  sent,
+  sessionField,
+  signedInTest,
+} from './identity.js';
+import { modeIsNone } from './switches.js';
 import {
   because,
   bothTests,
@@ -44,6 +55,8 @@ function undecided(left: Term, right: Term): Term {
 }
 
 export function compare(visit: Visit, left: Term, right: Term): Term {
+  const isNone = modeIsNone(visit, left, right) ?? modeIsNone(visit, right, left);
+  if (isNone) return isNone;
   const why = testsOf([left, right]);
   if (left.constant !== undefined && right.constant !== undefined)
     return because(constant(left.constant === right.constant || (!left.constant && !right.constant)), why);
@@ -131,6 +144,7 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
   if (textIn(holder) !== undefined && text !== undefined) return constant((textIn(holder) as string).includes(text));
   // A member's token gives no `error`, which is no role either.
   if (holder.role === 'identity' && visit.caller.isMember && /^err(?:or)?$/.test(text ?? '')) return constant(false);
+  if (holder.role === 'identity' && text && isCommonField(text)) return signedInTest(visit);
   if (isCallers(holder) && (holder.role === 'privilege' || !visit.caller.isMember || text)) {
     if (holder.role === 'derived' && holder.truth !== false) return undecided(holder, item);
     const names = namesIn([item]);

@@ -4,10 +4,11 @@ import type { Closure } from '../../flow/values/values.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import type { AccessRule } from '../../rules/access-schema.js';
 import { noteCheck } from '../checks.js';
-import { argumentsOf, type Call, callTerm } from './calls.js';
+import { argumentsOf, type Call } from './calls.js';
 import { negated } from './comparisons.js';
 import { earnedTest, identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
 import { verified } from './library.js';
+import { passesAll } from './requirements.js';
 import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
 
@@ -87,10 +88,10 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
       return { truth: true };
     case 'passes_test': {
       const [test = ANYTHING] = given;
-      const user = valueMeaning(visit, 'identity_or_anonymous') as Term;
       const { isWrapping } = visit;
       visit.isWrapping = false;
-      if (test.callable) demand(visit, callTerm(visit, test, { name: '', args: [user] }));
+      if (test.callable || test.class || test.made)
+        demand(visit, passesAll(visit, rule.needs_all ? call.args : [test]));
       else doubt(visit, `the test of ${name} was not found`);
       visit.isWrapping = isWrapping;
       return ANYTHING;

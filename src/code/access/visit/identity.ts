@@ -40,6 +40,8 @@ const ASKS = /^(?:is|can|has|may|allowed|allows?)(?:_|$)/;
 /** Flags among a caller's permissions, as in `user.perm.download`. */
 const DEEDS =
   /^(?:create|read|view|write|edit|update|modify|rename|delete|share|publish|upload|download|export|execute|manage)(?:_|$)/;
+/** Any member can join a family or a team, so being in one is no role. */
+const BELONGS = /^(?:(?:is_)?in|belongs_to|joined|has_joined)_/;
 const STANDING = anyWord(
   'active|activated|enabled|verified|confirmed|valid|approved|present|exists?|persisted|some|ok|success|succeeded|usable_password',
 );
@@ -51,6 +53,14 @@ const SAME_CALLER =
 
 export function isPrincipalName(name: string): boolean {
   return PRINCIPAL.test(wordsOf(lastPart(name)));
+}
+
+/** Whether every caller's record has a field of this name, whatever it holds. */
+export function isCommonField(name: string): boolean {
+  const words = wordsOf(name);
+  return (
+    !FLAG.test(words) && (SAME_CALLER.test(words) || PRIVILEGES.test(words) || /_id$|^(?:exp|iat|jti)$/.test(words))
+  );
 }
 
 export function identity(visit: Visit, details?: Partial<Test>): Term {
@@ -203,7 +213,8 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
   if (PRIVILEGES.test(words) && !ASKS.test(words)) return { role: 'privilege', label: name, truth: true, input };
   const isFlag =
     holder.role === 'derived' ? FLAG.test(words) : FLAG.test(words) || ASKS.test(words) || name.endsWith('?');
-  if (isFlag && !/_id$/.test(words)) return privilegeTest(visit, [name], true);
+  if (isFlag && !/_id$/.test(words))
+    return (BELONGS.test(words) && !FLAG.test(words) ? earnedTest : privilegeTest)(visit, [name], true);
   const isSame = holder.role === 'identity' && (SAME_CALLER.test(words) || PRINCIPAL.test(words));
   return isSame ? { role: 'identity', truth: true, label: name, why } : { role: 'derived', label: name, input };
 }

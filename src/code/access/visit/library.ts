@@ -213,6 +213,13 @@ function addedFields({ state }: Visit, { entries, key }: Term): Term[] {
     : [];
 }
 
+/** `authenticate_with_token` only looks for the caller, and `client.basic_auth(…)` signs the server in somewhere else. */
+function onlySoundsLikeGuard({ name, receiver, isIgnored }: Call): boolean {
+  const words = wordsOf(name);
+  if (/^authenticate_(?:with|by|from|via|using)(?:_|$)/.test(words)) return !name.endsWith('!');
+  return /^(?:basic|bearer|jwt|key|token)_auth(?:_|$)/.test(words) && (receiver?.made !== undefined || !isIgnored);
+}
+
 function unknownCall(visit: Visit, call: Call, path: string): Term {
   const { receiver, name } = call;
   const { state } = visit;
@@ -253,7 +260,7 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
       : verified(visit, token, THROWS_IF_MISSING.test(words) || /objects\.get$/.test(path));
   const isBare = given.every(({ role }) => role === 'request' || role === 'next');
   if (isPrincipalName(name) && isBare) return identity(visit);
-  if (!receiver?.role && guardByName(visit, name, call, false)) return identity(visit);
+  if (!receiver?.role && !onlySoundsLikeGuard(call) && guardByName(visit, name, call, false)) return identity(visit);
   if (receiver?.role === undefined && isBare && /^(?:\w+_)?(?:signed|logged)_in$/.test(words))
     return presenceNamed(visit, 'signed_in') as Term;
   const caller = operands.find(({ role }) => role === 'identity' || role === 'privilege') ?? operands.find(isCallers);

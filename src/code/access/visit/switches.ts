@@ -15,8 +15,10 @@ const MAY_HOLD_DEFAULTS = /setting|config|default|seed|migrat|schema|\.env/i;
 const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
 /** After a setting's name: a value, alone or as the `default` of a description. */
 const GIVES_VALUE =
-  /^['"`]?\s*(?:=>|[:=](?!=)|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:(?:[{[]|[\w.]+\()[^}\])]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
+  /^['"`]?\s*(?:\{ get; \w+; \}\s*)?(?:=>|[:=](?!=)|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:(?:[{[]|[\w.]+\()[^}\])]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
 const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
+const CHOOSES_SIGN_IN = /(?:^|_)auth(?:entication)?_(?:type|mode|method)$/;
+const NO_SIGN_IN = /(?:^|[.:'"`])(?:none|disabled|off)\b/i;
 const DESCRIPTION_CHARACTERS = 300;
 
 export function readsSetting({ name, receiver, args: [key] }: Call): boolean {
@@ -39,6 +41,17 @@ export function switchField(visit: Visit, name: string): Term | undefined {
   // Where a proxy signs callers in, strangers still get no further, so the project's own sign-in is the one to follow.
   if (trustsProxy(name)) return takenForOff(visit);
   return letsStrangersIn(name) ? closedByDefault(visit, name, false) : undefined;
+}
+
+/** The answer to `settings.authMode == Mode.None`, where the project's default is some other mode. */
+export function modeIsNone(visit: Visit, setting: Term, mode: Term): Term | undefined {
+  const { label, input, role } = setting;
+  if (!label || input !== undefined || (role && role !== 'setting')) return undefined;
+  if (!NO_SIGN_IN.test(textIn(mode) ?? mode.label ?? '') || !CHOOSES_SIGN_IN.test(wordsOf(label))) return undefined;
+  const defaults = defaultsOf(visit.world, label);
+  const isOtherMode = (value: string): boolean =>
+    /^(?:['"`]\w+['"`]|[A-Z]\w*(?:\.|::)[A-Z]\w*)[,;]?$/.test(value) && !NO_SIGN_IN.test(value);
+  return defaults.length > 0 && defaults.every(isOtherMode) ? takenForOff(visit) : undefined;
 }
 
 const trustsProxy = remembering((name) => TRUSTS_PROXY.test(wordsOf(name)));
@@ -67,10 +80,17 @@ function closedByDefault(visit: Visit, setting: string, hasFallback: boolean): T
 
 function defaultsOf(world: World, setting: string): string[] {
   const name = setting.slice(setting.lastIndexOf('.') + 1);
-  const valueIn = (after: string) => GIVES_VALUE.exec(after.slice(0, DESCRIPTION_CHARACTERS))?.[1] ?? [];
+  const valuesIn = (text: string): string[] => {
+    const values: string[] = [];
+    for (let start = text.indexOf(name); name && start >= 0; start = text.indexOf(name, start + name.length)) {
+      const value = GIVES_VALUE.exec(text.slice(start + name.length, start + DESCRIPTION_CHARACTERS))?.[1];
+      if (value) values.push(value);
+    }
+    return values;
+  };
   return world.once(world, `setting ${setting}`, () =>
     world.machine.program.project.paths
       .filter((path) => MAY_HOLD_DEFAULTS.test(path) && !WORDING.test(path) && !world.file(path)?.isTest)
-      .flatMap((path) => world.text(path).split(name).slice(1).flatMap(valueIn)),
+      .flatMap((path) => valuesIn(world.text(path))),
   );
 }

@@ -30,6 +30,9 @@ access:
     is: unknown
   - symbol: user_passes_test
     is: passes_test
+  - symbol: ["Allows.requires", "{flask_allows,flask_allows2}.requires"]
+    is: passes_test
+    needs_all: true
   - symbol: [login_not_required, permissions.AllowAny]
     is: public
   - symbol:
