@@ -93,3 +93,54 @@ def d():
     4,
   );
 });
+
+test('Go: a guard has the options that its builders gave it, unless other code changes them', async () => {
+  await expectLevels(
+    {
+      'main.go': `package main
+import ("github.com/gin-gonic/gin"; "github.com/golang-jwt/jwt")
+type Options struct { Admin bool; Optional bool; Paused bool }
+type Gate struct { options Options }
+func NewGate() *Gate { return &Gate{options: Options{Admin: true, Optional: false, Paused: false}} }
+func (m *Gate) ForAll() *Gate {
+  clone := &Gate{options: m.options}
+  clone.options.Admin = false
+  return clone
+}
+func (m *Gate) Maybe() *Gate {
+  clone := &Gate{options: m.options}
+  clone.options.Optional = true
+  return clone
+}
+func (m *Gate) Add() gin.HandlerFunc {
+  return func(c *gin.Context) {
+    user, err := jwt.Parse(c.GetHeader("Authorization"), key)
+    if err != nil {
+      if m.options.Optional { c.Next(); return }
+      c.AbortWithStatus(401)
+      return
+    }
+    if m.options.Admin && !user.IsAdmin { c.AbortWithStatus(403); return }
+    c.Next()
+  }
+}
+func (m *Gate) Pause() { m.options.Paused = true }
+func (m *Gate) UnlessPaused() gin.HandlerFunc {
+  return func(c *gin.Context) {
+    _, err := jwt.Parse(c.GetHeader("Authorization"), key)
+    if err != nil && !m.options.Paused { c.AbortWithStatus(401) }
+  }
+}
+func page(c *gin.Context) { c.JSON(200, "") }
+func main() {
+  r := gin.New()
+  gate := NewGate()
+  r.GET("/a-admin", gate.Add(), page)
+  r.GET("/b-user", gate.ForAll().Add(), page)
+  r.GET("/c-open", gate.ForAll().Maybe().Add(), page)
+  r.GET("/d-unknown", gate.UnlessPaused(), page)
+}`,
+    },
+    4,
+  );
+});

@@ -1,5 +1,6 @@
 // Reading and writing `holder.name` and `holder[key]`.
 import { wordsOf } from '../../names/words.js';
+import { builtOption } from './built-options.js';
 import { callTerm } from './calls.js';
 import { labelled } from './expressions.js';
 import {
@@ -166,8 +167,8 @@ function plainField(visit: Visit, holder: Term, name: string): Term {
   const own = source && world.member(source, name);
   // A field of an object that was made out of sight may hold anything of its type.
   if (own && (shape || own.constant === undefined) && !(made && own.constant === null)) {
-    const off = own.role === 'setting' && offByDefault(visit, name);
-    if (off) return off;
+    const settled = own.role === 'setting' && (builtOption(world, holder, name) ?? offByDefault(visit, name));
+    if (settled) return settled;
     if (made && /(?:^|\.)(?:Http)?(?:Servlet)?(?:Request|Context)$/i.test(own.path ?? '')) return REQUEST;
     return libraryValue(visit, holder.input !== undefined && !own.callable ? { ...own, input: name } : own);
   }
