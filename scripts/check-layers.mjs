@@ -1,4 +1,5 @@
-// A folder under src/, or under src/code/, imports only from rows above its own, and web/ takes only types from src/.
+// A folder under src/, or under src/code/, imports only from rows above its own, and web/ takes only types from src/,
+// but for the few modules that the page shares with the command line so that both say the same.
 import { existsSync } from 'node:fs';
 import { cruise } from 'dependency-cruiser';
 import { filesUnder, root } from './sources.mjs';
@@ -36,14 +37,19 @@ const layouts = [
   { folder: 'src/code/', rows: codeRows },
   { folder: 'src/', rows },
 ];
+const SHARED_WITH_PAGE = new Set(['src/core/exact-json.ts', 'src/core/numbers.ts', 'src/agent/model/usage.ts']);
 const layoutOf = (...files) => layouts.find(({ folder }) => files.every((file) => file.startsWith(folder)));
 const partOf = (file, { folder }) => file.slice(folder.length).split('/')[0];
 const rowOf = (file, layout) => layout.rows.findIndex((row) => row.includes(partOf(file, layout)));
 
 function faultOf(from, { resolved: to, dependencyTypes }) {
   if (/^(test|bench)\//.test(to)) return 'product code must not import tests or benchmarks';
+  if (SHARED_WITH_PAGE.has(from) && dependencyTypes.includes('core')) return 'the page has no module of Node';
   if (!to.startsWith('src/')) return undefined;
-  if (from.startsWith('web/')) return dependencyTypes.includes('type-only') ? undefined : 'web/ imports only types';
+  if (from.startsWith('web/') || SHARED_WITH_PAGE.has(from))
+    return dependencyTypes.includes('type-only') || SHARED_WITH_PAGE.has(to)
+      ? undefined
+      : 'the page imports only types';
   if (from.startsWith('src/audit/report/') && to.startsWith('src/audit/policy/'))
     return 'policy imports report, so report may not import policy';
   const layout = layoutOf(from, to);
