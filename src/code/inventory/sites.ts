@@ -2,9 +2,9 @@
 import { inputOfLine, runsInput } from '../command-lines/roles.js';
 import type { Argument, CallExpr, Expr, MemberExpr, Position } from '../ir/ir.js';
 import { constantText, lastName } from '../ir/walk.js';
-import { isLogStream } from '../names/log-streams.js';
 import { choosesByPosition, type RuleSet } from '../rules/rule-set.js';
 import type { SinkRule } from '../rules/schema.js';
+import { isLogStream } from './log-streams.js';
 import type { Resolver } from './resolver.js';
 
 export interface Site {

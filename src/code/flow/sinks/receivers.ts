@@ -1,7 +1,7 @@
 // Whether a method of an object of unknown type is a sink. The object's name makes that likelier, and never rules it out.
 
+import { isLogStream } from '../../inventory/log-streams.js';
 import { lastName } from '../../ir/walk.js';
-import { isLogStream } from '../../names/log-streams.js';
 import { UNTYPED_RECEIVER } from '../../results.js';
 import type { SinkRule } from '../../rules/schema.js';
 import type { Call } from '../calls/call.js';
