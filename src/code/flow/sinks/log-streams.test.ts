@@ -29,3 +29,18 @@ func main() { http.HandleFunc("/", page) }`,
     'a.js:7 reached',
   ]);
 });
+
+test('a writer on a known stream is no path sink', async () => {
+  const { verdicts, notSinks } = await analyse({
+    'C.cs': `using System; using System.IO; using Microsoft.AspNetCore.Mvc;
+public class C : Controller {
+  [HttpGet("/")] public void Get(string name) {
+    new StreamWriter(Console.OpenStandardError());
+    new StreamWriter(new MemoryStream(System.Text.Encoding.UTF8.GetBytes(name)));
+    new StreamWriter(name);
+  }
+}`,
+  });
+  const listed = verdicts.filter(({ id }) => !notSinks.includes(id));
+  expect(listed.map(({ line, verdict }) => `${line} ${verdict}`)).toEqual(['6 reached']);
+});

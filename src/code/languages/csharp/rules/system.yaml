@@ -77,7 +77,10 @@ sinks:
       - Microsoft.AspNetCore.Http.HttpResponse.SendFileAsync
     category: path
   - { symbol: "System.IO.{File.Copy,File.Move,Directory.Move}", category: path, argument: [0, 1] }
-  - { symbol: "System.IO.{StreamReader,StreamWriter}", category: path, when: { named: "(?i)(path|name)$" } }
+  - symbol: "System.IO.{StreamReader,StreamWriter}"
+    category: path
+    when: { named: "(?i)(path|name)$" }
+    unless: { matches: '^System\.(Console\.OpenStandard\w+|IO\.((File|Memory)Stream|File\.(Open(Read|Write)?|Create)))$' }
   - { symbol: System.IO.Compression.ZipArchiveEntry.ExtractToFile, category: path, by_name: true }
 
   - symbol: &start "System.Diagnostics.{Process.Start,ProcessStartInfo}"
