@@ -76,3 +76,29 @@ app.post('/passkey/login/finish', finish);`,
   );
   expect(routes.get('/passkey/login/finish').level).toBe('unknown');
 });
+
+test('Gin: a guard that tries a second credential after the first has failed', async () => {
+  await expectLevels(
+    {
+      'main.go': `package main
+import ("github.com/gin-gonic/gin"; "github.com/golang-jwt/jwt")
+type Problem struct { status int }
+func New(status int) *Problem { return &Problem{status: status} }
+func verify(c *gin.Context, header string) (string, error) {
+  user, err := jwt.Parse(c.GetHeader(header), key)
+  if err != nil { return "", New(401) }
+  return user.Subject, nil
+}
+func gate(c *gin.Context) {
+  _, err := verify(c, "Authorization")
+  if err == nil { c.Next(); return }
+  _, err = verify(c, "X-API-Key")
+  if err == nil { c.Next(); return }
+  c.Abort()
+}
+func page(c *gin.Context) { c.JSON(200, "") }
+func main() { gin.New().GET("/a-user", gate, page) }`,
+    },
+    1,
+  );
+});

@@ -1,12 +1,11 @@
 // Go's `auth.Optional().Handler()`: a flag that only builders set, each on a copy of its own, keeps its value from start-up.
-import { read } from '../../flow/state/heap.js';
 import type { World } from '../world.js';
 import type { Term } from './terms.js';
 
 export function builtOption(world: World, { shape }: Term, name: string): Term | undefined {
   if (world.home.languageName !== 'go' || shape?.kind !== 'object' || !shape.class) return undefined;
-  const value = world.termOf(read(shape, name));
-  if (typeof value.constant !== 'boolean') return undefined;
+  const value = world.entries({ shape }).get(name);
+  if (typeof value?.constant !== 'boolean') return undefined;
   return world.once(world, `built option ${name}`, () => isSetOnlyOnCopies(world, name)) ? value : undefined;
 }
 

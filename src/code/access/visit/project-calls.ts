@@ -64,7 +64,10 @@ export function callFunction(visit: Visit, callable: Callable, call: Call): Term
   if (!state.halt?.length && !isQuestion && !IS_CONDITIONAL.test(wordsOf(name)))
     raise(visit, signalOf(name, given), given);
   // Once the answer is an error, how it is written out no longer matters.
-  if (state.halt && !variables && !given.some(({ role }) => role === 'next') && !mayLeave(closure.ir.body))
+  // But Go's error is only a value until the request is aborted, and a guard may go on to try another credential.
+  const mayTryAgain = visit.point.framework === 'gin' && !visit.inHandler && !state.isAborted;
+  const isAnswered = state.halt && !mayTryAgain;
+  if (isAnswered && !variables && !given.some(({ role }) => role === 'next') && !mayLeave(closure.ir.body))
     return { truth: true, made: { args: given, named: NO_TERMS } };
   if (known && !known.looksUp && !(known.signals && visit.tests.some(isAboutCaller))) {
     visit.shortcuts += Number(known.room !== undefined);
