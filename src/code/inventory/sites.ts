@@ -63,7 +63,7 @@ function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleS
   const sites: Site[] = [];
   for (const { rule, symbol: named } of candidates) {
     if (Boolean(rule.assigned) !== use.assigned || !rules.categories.get(rule.category).inventory) continue;
-    if (writesToLog(rule, use.args)) continue;
+    if (writesToLog(rule, use.args) || isOtherHeader(rule, use.args, rules)) continue;
     const isByName =
       resolver.semantics.namesAnyArgument &&
       use.args.some(({ name }) => name !== undefined) &&
@@ -94,6 +94,16 @@ function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleS
 function writesToLog({ category, when = [], argument }: SinkRule, [writer]: readonly Argument[]): boolean {
   const takesWriter = !argument.includes(0) && when.some((condition) => condition.argument.includes(0));
   return category === 'html' && takesWriter && isLogStream(writer?.value);
+}
+
+/** As in `setHeader('Vary', value)`: the literal that would make the call a redirect is another one. */
+function isOtherHeader({ category, when = [] }: SinkRule, args: readonly Argument[], rules: RuleSet): boolean {
+  if (category !== 'redirect') return false;
+  return when.some(({ argument, field, matches }) => {
+    const [name, ...others] = argumentsFor({ argument }, args) ?? [];
+    if (!matches || field || others.length > 0 || name?.kind !== 'constant') return false;
+    return !rules.matches(matches, String(name.value));
+  });
 }
 
 /** A command may get more words later, or read its script from standard input. */

@@ -21,3 +21,21 @@ func usage(out io.Writer, text string) { fmt.Fprintln(out, text) }`,
     'a.go:3': expect.stringMatching(/text.*not known whether what the call writes is sent as HTML/),
   });
 });
+
+test("a redirect has its library's name, and no other header is one", async () => {
+  const { sinks, addedSinks, notSinks, flaws } = await analyse({
+    'a.js': `const Koa = require('koa'); const VARY = 'Vary';
+new Koa().use((ctx) => ctx.redirect(ctx.query.to));
+require('http').createServer((req, res) => {
+  res.setHeader('Access-Control-Allow-Origin', 'https://example.com');
+  res.setHeader(VARY, req.headers.a);
+  res.setHeader('Location', req.headers.a);
+});`,
+  });
+  const listed = [...sinks, ...addedSinks].filter(({ id }) => !notSinks.includes(id));
+  expect(listed.map(({ line, sink_symbol }) => [line, sink_symbol])).toEqual([
+    [2, 'koa.Context.redirect'],
+    [6, expect.stringContaining('setHeader')],
+  ]);
+  expect(flaws.map(({ line }) => line).sort()).toEqual([2, 6]);
+});

@@ -97,7 +97,10 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
   if (!relevant) seen.harmless ??= whyHarmless(rule, category.message);
-  seen.isOtherForm = (seen.isOtherForm ?? true) && !relevant && rule.category === 'path' && isAboutItsValue(rule);
+  const isOtherHeader =
+    rule.category === 'redirect' && rule.when !== undefined && !applies(machine, rule, call, 'might');
+  const isNoPath = !relevant && rule.category === 'path' && isAboutItsValue(rule);
+  seen.isOtherForm = (seen.isOtherForm ?? true) && (isOtherHeader || isNoPath);
   const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);

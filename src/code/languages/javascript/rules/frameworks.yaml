@@ -86,12 +86,11 @@ sinks:
       symbol: "express.Response.{redirect,location}",
       category: redirect,
       argument: last,
-      by_name: "^(res|resp|response|reply|ctx|c)$",
+      by_name: "^(res|resp|response|reply)$",
     }
-  - {
-      symbol: "{koa.Context.redirect,hono.Context.redirect,Response.redirect,next/navigation.redirect}",
-      category: redirect,
-    }
+  - { symbol: koa.Context.redirect, category: redirect, argument: [0, 1], by_name: "^ctx$" }
+  - { symbol: hono.Context.redirect, category: redirect, by_name: "^c$" }
+  - { symbol: "{Response.redirect,next/navigation.redirect}", category: redirect }
   - {
       symbol: "express.Response.{set,header,setHeader}",
       category: redirect,
