@@ -25,7 +25,9 @@ describe('an application whose input was not found', () => {
     for (const format of ['text', 'markdown', 'html']) {
       const { stdout } = await probative(['audit', '.', '--format', format], { cwd: folder });
       const top = stdout.slice(0, stdout.indexOf('Command injection'));
-      expect(top, format).toContain('Blind spot: the project uses flask, but no entry point was found');
+      expect(top, format).toContain(
+        'Blind spot: the project uses flask, but no entry point was found, so flaws that need input may be missed',
+      );
       expect(top, format).toContain('Blind spot: no input was seen to be read at 1 entry point');
     }
   });

@@ -35,7 +35,7 @@ export function frameworksWithoutEntries(
     const user = own.find((file) => servers.some((server) => imports(file, server)));
     const { path } = (user ?? manifests.find((manifest) => manifest.ecosystem === ecosystem) ?? own[0]) as StackFile;
     const names = servers.map(({ name }) => name).join(' and ');
-    const reason = `the project uses ${names}, but no entry point was found, so its requests were not followed`;
+    const reason = `the project uses ${names}, but no entry point was found, so flaws that need input may be missed`;
     return [{ file: path, kind: 'no_entry_point', reason }];
   });
 }
@@ -56,7 +56,7 @@ export function routesWithoutHandlers(map: ProjectMap): BlindSpot[] {
   return [...groupBy(requestEntries(map), ({ file }) => file)].flatMap(([file, entries]): BlindSpot[] => {
     const lost = entries.filter(({ handler }) => !handler);
     if (lost.length <= LIBRARY_ROUTES || lost.length * 2 <= entries.length) return [];
-    const reason = `no handler was found for ${lost.length} of ${counted(entries.length, 'entry point')}, so their requests were not followed`;
+    const reason = `no handler was found for ${lost.length} of ${counted(entries.length, 'entry point')}, so flaws that need their input may be missed`;
     return [{ file, line: lost[0]?.line, kind: 'no_input', reason }];
   });
 }

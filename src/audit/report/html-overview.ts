@@ -14,9 +14,11 @@ const COMMIT_DIGITS = 12;
 
 /** By CWE. Each completes "an attacker could …". */
 const HARM: [number[], string][] = [
-  [[77, 78, 94, 95, 502, 1336], 'run their own code on the server'],
+  [[77, 78, 502], 'run their own code on the server'],
+  // A page's script has these too.
+  [[94, 95, 1336], 'make the application run their own code'],
   [[89, 90, 643, 943], 'read or change stored data'],
-  [[22, 611], 'read or write files on the server'],
+  [[22, 98, 611], 'read or write files on the server'],
   [[918], 'make the server call internal systems'],
   [[79], "act as another user, through that user's browser"],
   [[259, 321, 798], 'use a key or password that anyone with the source can read'],

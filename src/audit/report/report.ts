@@ -111,7 +111,7 @@ export const NOT_CHECKED = [
   'vulnerable dependencies',
   'secrets in git history',
   'CI workflows',
-  'container files',
+  'container hardening',
   'infrastructure and cloud settings',
   'business logic',
   'race conditions',
