@@ -17,6 +17,8 @@ export interface Notice {
   line: number;
   /** What was seen on the line, such as "SECRET_KEY is set to a literal". */
   note: string;
+  /** What to write instead, where the line itself tells. */
+  advice?: string;
   confidence?: Confidence;
   severity?: Severity;
   cwe?: number;

@@ -17,7 +17,7 @@ export function flawOfNotice(file: string, notice: Notice, categories: Categorie
     file,
     line,
     message: `${message} Here, ${note}.`,
-    fix,
+    fix: notice.advice ? `${fix} ${notice.advice}` : fix,
     path: [...lead, ...repeats, { file, line, note }],
     ...(also.length > 0 && { ways: [{}, ...also.map((other) => ({ repeat: { file, line: other } }))] }),
   };

@@ -72,7 +72,7 @@ const category = z.strictObject({
 
 const advice = z.strictObject({
   category: oneOrMany(z.string()),
-  /** On the call's symbol, a space, and the path of its file. */
+  /** On the call's symbol or a setting's note, a space, and the path of its file. */
   matches: regex.optional(),
   /** On each import of that file, for libraries whose calls share their symbols. */
   imports: regex.optional(),

@@ -88,3 +88,49 @@ end`,
     'a.php:1': expect.stringContaining('DOMXPath::quote('),
   });
 });
+
+test('a fix is for the library of the call, whatever its file is named', async () => {
+  const { flaws } = await analyse({
+    'django_like/a.py': `import tarfile, paramiko
+from fastapi import FastAPI
+from fastapi.responses import RedirectResponse
+app = FastAPI()
+app.add_middleware(CORSMiddleware, allow_origins=['*'], allow_credentials=True)
+@app.get('/')
+def view(name: str):
+    tarfile.open('a.tar').extractall('/srv')
+    paramiko.SSHClient().exec_command('ls ' + name)
+    return RedirectResponse(name)`,
+    'A.java': `class A { void doGet(javax.servlet.http.HttpServletRequest request) {
+  request.getSession().setAttribute("user", request.getParameter("a"));
+  javax.xml.stream.XMLInputFactory.newInstance().createXMLStreamReader(request.getInputStream());
+  io.jsonwebtoken.Jwts.parser().parseClaimsJwt(request.getParameter("a"));
+} }`,
+    'a.rb': `require 'sinatra'; require 'mysql2'
+get('/') { Mysql2::Client.new.query("select #{params[:a]}") }`,
+  });
+  expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toMatchObject({
+    'django_like/a.py:5': expect.stringContaining('allow_origins=['),
+    'django_like/a.py:8': expect.stringContaining("filter='data'"),
+    'django_like/a.py:9': expect.stringContaining('shlex.join('),
+    'django_like/a.py:10': expect.stringContaining('RedirectResponse('),
+    'A.java:2': expect.stringContaining('session.setAttribute('),
+    'A.java:3': expect.stringContaining('SUPPORT_DTD'),
+    'A.java:4': expect.stringContaining('parseSignedClaims('),
+    'a.rb:2': expect.stringContaining('client.prepare('),
+  });
+});
+
+test('a fix in a file of settings says what to write there', async () => {
+  const { flaws } = await analyse({
+    'application.properties': 'server.error.include-stacktrace=always\nspring.datasource.password=q7Lm2xV9rT4kZ\n',
+    '.env': 'NODE_TLS_REJECT_UNAUTHORIZED=0\nAPP_DEBUG=True\nCORS_ORIGINS=*\n',
+  });
+  expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toEqual({
+    'application.properties:1': expect.stringContaining('Set `server.error.include-stacktrace` to `never`.'),
+    'application.properties:2': expect.stringContaining('{SECRET_KEY}` as the value'),
+    '.env:1': expect.stringContaining('Set `NODE_TLS_REJECT_UNAUTHORIZED` to `1`.'),
+    '.env:2': expect.stringContaining('Set `APP_DEBUG` to `False`.'),
+    '.env:3': expect.stringContaining('Set `CORS_ORIGINS` to your own origins'),
+  });
+});

@@ -1,6 +1,7 @@
 // Putting the flaws that are not flows together: from each file's text, from the analysis, and from the routes.
 import { groupBy } from '../../core/lists.js';
 import type { RouteAccess } from '../access/result.js';
+import { secretAdvice } from '../checks/file/config-advice.js';
 import { MAX_FINDINGS_OF_HABIT, MAX_REPEATS_QUOTED } from '../checks/limits.js';
 import { flawOfNotice } from '../checks/notice-flaws.js';
 import { routesOf } from '../checks/routes/route.js';
@@ -44,11 +45,13 @@ export function withChecks(found: readonly Flaw[], { files, code, access, conduc
     .reduce((all, [, { summary }]) => all | (summary.facts?.topics ?? 0), 0);
   const routes = routesOf(access, conducts).filter(({ handler }) => isProductFile(handler.file));
   const sources = product.filter(([path]) => code.has(path)).map(([, { source }]) => source);
-  const fixFor = (category: string, path: string): string | undefined => {
+  const fixFor = (category: string, path: string, symbol = ''): string | undefined => {
     const file = code.get(path);
+    const advice = category === 'hard_coded_secret' && secretAdvice(path);
+    if (advice) return `${categories.get(category).fix} ${advice}`;
     // A page's script has neither the environment nor the libraries of its language's servers.
     if (!file || file.facts.template || isAsset(path)) return undefined;
-    return file.rules.fixFor(category, { symbol: '', file: path, imports: file.facts.imports });
+    return file.rules.fixFor(category, { symbol, file: path, imports: file.facts.imports });
   };
   const noticed = product.flatMap(([path, { summary }]) =>
     summary.notices.map((notice) => {
@@ -58,7 +61,7 @@ export function withChecks(found: readonly Flaw[], { files, code, access, conduc
       const flaw = use
         ? flawOfNotice(path, { ...notice, severity: undefined, confidence: use.confidence }, categories, [use.hop])
         : flawOfNotice(path, isPublic ? { ...notice, confidence: 'low' } : notice, categories);
-      return { ...flaw, fix: fixFor(notice.category, path) ?? flaw.fix };
+      return { ...flaw, fix: fixFor(notice.category, path, notice.note) ?? flaw.fix };
     }),
   );
   const builtIn = new Set(categories.rulesOutsideInventory());

@@ -2,6 +2,7 @@
 
 import { isForDevelopment, isSettingsFile } from '../../names/paths.js';
 import type { Notice, SeenSetting } from '../../notice.js';
+import { settingAdvice } from './config-advice.js';
 import { mayBeUnsafe, seenSetting, unsafeSetting } from './unsafe-settings.js';
 
 const ENTRY = /^([ \t]{0,80})(?:- ["']?|export |ENV )?([\w.-]{1,120})[ \t]{0,20}[=:][ \t]{0,20}["']?([^\s"'#]{0,40})/;
@@ -26,7 +27,12 @@ export function checkConfig(path: string, text: string): { notices: Notice[]; se
       const value = DEBUG_BUILD.exec(written)?.[1]?.toLowerCase();
       if (value) see('debug', value, 'compilation', index + 1);
       if (value === 'true' && notices.length === 0)
-        notices.push({ category: 'debug_mode', line: index + 1, note: 'debug is true' });
+        notices.push({
+          category: 'debug_mode',
+          line: index + 1,
+          note: 'debug is true',
+          advice: settingAdvice('debug', value, 'debug_mode'),
+        });
     }
     return { notices, settings };
   }
@@ -45,7 +51,8 @@ export function checkConfig(path: string, text: string): { notices: Notice[]; se
     const setting = name === 'debug' || isForDevelopment(within) ? undefined : unsafeSetting(name, [value], within);
     if (setting) {
       const { category, cwe } = setting;
-      notices.push({ category, cwe, line: index + 1, note: `${key} is ${value}`, confidence: 'medium' });
+      const advice = settingAdvice(key, value, category);
+      notices.push({ category, cwe, line: index + 1, note: `${key} is ${value}`, advice, confidence: 'medium' });
     }
   }
   return { notices, settings };

@@ -3,8 +3,16 @@ language: csharp
 
 fixes:
   - category: command
+    matches: '^\S*PowerShell'
+    advice: >-
+      For example, `AddCommand("Get-Item").AddParameter("LiteralPath", name)` in place of `AddScript`.
+  - category: command
     advice: >-
       Name a fixed program, and add each word with `ProcessStartInfo.ArgumentList.Add(name)`.
+  - category: sql
+    matches: '^NHibernate\.'
+    advice: >-
+      For example, `CreateQuery("… WHERE u.Id = :id").SetParameter("id", id)`.
   - category: sql
     matches: '^\S*Raw'
     advice: >-
@@ -80,6 +88,14 @@ fixes:
   - category: code
     advice: >-
       Use `JsonSerializer.Deserialize<Order>(text)` for data, or a `Dictionary` from names to delegates or types.
+  - category: template
+    matches: '^HandlebarsDotNet\.'
+    advice: >-
+      For example, `Handlebars.Compile("{{name}}")(new { name })`.
+  - category: template
+    matches: '^RazorEngine\.'
+    advice: >-
+      Write `@Model.Name` in the template, and pass `new { Name = name }` as its model.
   - category: template
     advice: >-
       For example, `Template.Parse("{{ name }}").Render(new { name })` in Scriban.

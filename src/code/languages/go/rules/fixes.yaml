@@ -3,8 +3,24 @@ language: go
 
 fixes:
   - category: command
+    matches: '^golang\.org/x/crypto/ssh'
     advice: >-
-      For example, `exec.Command("convert", "--", name)` in place of `sh -c`.
+      The remote side always uses a shell, so pass it `commands[name]`, from a map of constant lines.
+  - category: command
+    advice: >-
+      For example, `exec.Command("convert", "--", name)`.
+  - category: sql
+    matches: '^pgx\.'
+    advice: >-
+      For example, `conn.Query(ctx, "… WHERE id = $1", id)`.
+  - category: sql
+    matches: '^(squirrel|xorm|bun)\.'
+    advice: >-
+      For example, `Where("name = ?", name)`.
+  - category: sql
+    matches: '^\S*gocql'
+    advice: >-
+      For example, `session.Query("… WHERE id = ?", id)`.
   - category: sql
     matches: '^\S*gorm'
     advice: >-
@@ -20,7 +36,7 @@ fixes:
       For example, parse it with `url.Parse`, and go on only if `hosts[u.Host]`.
   - category: redirect
     advice: >-
-      For example, look the target up in a map of your own paths before `http.Redirect`.
+      For example, look the target up in a map of your own paths: `to, known := targets[name]`.
   - category: html
     advice: >-
       Render with html/template, and do not convert input to `template.HTML`. Or use `html.EscapeString(value)`.
@@ -51,9 +67,17 @@ fixes:
   - category: ldap
     advice: >-
       Use `ldap.EscapeFilter(value)`.
+  - category: insecure_cookie
+    matches: '^gin\.'
+    advice: >-
+      For example, `c.SetCookie(name, value, age, "/", "", true, true)`.
   - category: [insecure_cookie, script_cookie]
     advice: >-
       For example, `&http.Cookie{Secure: true, HttpOnly: true}`.
+  - category: open_cors
+    imports: "gin-contrib/cors|labstack/echo.*middleware"
+    advice: >-
+      For example, `AllowOrigins: []string{"https://app.example.com"}`.
   - category: open_cors
     advice: >-
       For example, `AllowedOrigins: []string{"https://app.example.com"}` in rs/cors.
@@ -63,6 +87,10 @@ fixes:
   - category: nosql
     advice: >-
       For example, `Find(ctx, bson.M{"name": name})`, where `name` is a `string`.
+  - category: code
+    matches: '^plugin\.'
+    advice: >-
+      For example, `plugin.Open(plugins[name])`, with a map of constant paths.
   - category: code
     advice: >-
       Keep the script constant and pass input as a value, as in `vm.Set("name", name)` or `Eval(ctx, script, keys, name)` in Redis.

@@ -3,11 +3,35 @@ language: javascript
 
 fixes:
   - category: command
+    matches: '^\S*(spawn|execFile|fork|execa(Sync|Node|\.sync)?\s)'
+    advice: >-
+      Keep the program's name constant, pass input in the list after `'--'`, and leave out `shell: true`.
+  - category: command
+    matches: '^execa\.'
+    advice: >-
+      For example, `execa('convert', ['--', name])`.
+  - category: command
     advice: >-
       Call `execFile('convert', ['--', name])` in place of `exec`, without `shell: true`.
   - category: code
+    matches: '^require\s'
+    advice: >-
+      For example, `PLUGINS.get(name)`, on a `Map` of modules that are required by constant names.
+  - category: code
     advice: >-
       Use `JSON.parse(text)` for data, or a `Map` from names to functions.
+  - category: sql
+    matches: '^typeorm\.'
+    advice: >-
+      For example, `where('user.id = :id', { id })`.
+  - category: sql
+    matches: "^drizzle"
+    advice: >-
+      Use the `sql` tag, which binds its values, in place of `sql.raw`.
+  - category: sql
+    matches: '^postgres\.'
+    advice: >-
+      Use the `sql` tag, which binds its values, in place of `sql.unsafe`.
   - category: sql
     matches: '^\S*prisma'
     advice: >-
@@ -51,7 +75,7 @@ fixes:
     advice: >-
       For example, `findOne({ name: { $eq: String(name) } })`.
   - category: path
-    matches: "express"
+    matches: '^\S*express'
     advice: >-
       For example, `res.sendFile(name, { root })`, which refuses to leave `root`.
   - category: path
@@ -63,6 +87,15 @@ fixes:
   - category: redirect
     advice: >-
       For example, `const to = new URL(next, origin)`, and redirect to `to.href` only if `to.origin === origin`.
+  - category: html
+    matches: '^express\.'
+    imports: "^fastify$"
+    advice: >-
+      For example, `reply.send({ value })` as JSON, or `escapeHtml(value)` from escape-html.
+  - category: html
+    matches: '^express\.Response\.(end|write)\s'
+    advice: >-
+      For example, `escapeHtml(value)` from escape-html.
   - category: html
     matches: '^template\.output '
     advice: >-
@@ -110,6 +143,10 @@ fixes:
   - category: html
     advice: >-
       For example, `res.json({ value })`, or `escapeHtml(value)` from escape-html.
+  - category: template
+    matches: '^(dot|swig|eta)\.'
+    advice: >-
+      Pass `{ name }` as the data when the constant template is rendered.
   - category: template
     matches: '^pug\.'
     advice: >-
@@ -161,6 +198,18 @@ fixes:
     advice: >-
       For example, `crypto.createCipheriv('aes-256-gcm', key, nonce)`.
   - category: [insecure_cookie, script_cookie]
+    imports: "^(koa|@koa/router|koa-router)$"
+    advice: >-
+      For example, `ctx.cookies.set(name, value, { secure: true, httpOnly: true })`.
+  - category: [insecure_cookie, script_cookie]
+    imports: "^(fastify|@fastify/cookie)$"
+    advice: >-
+      For example, `reply.setCookie(name, value, { secure: true, httpOnly: true })`.
+  - category: [insecure_cookie, script_cookie]
+    imports: "^hono/cookie$"
+    advice: >-
+      For example, `setCookie(c, name, value, { secure: true, httpOnly: true })`.
+  - category: [insecure_cookie, script_cookie]
     advice: >-
       For example, `res.cookie(name, value, { secure: true, httpOnly: true })`, or those options under a session's `cookie`.
   - category: open_cors
@@ -181,3 +230,15 @@ fixes:
   - category: unverified_token
     advice: >-
       For example, `jwt.verify(token, key, { algorithms: ['HS256'] })` in jsonwebtoken.
+  - category: unsafe_extraction
+    advice: >-
+      Leave `preservePaths` out of the options of `tar.extract`.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `crypto.randomUUID() + ending`, and go on only if `ENDINGS.has(ending)`.
+  - category: [polluting_path, prototype_pollution]
+    advice: >-
+      For example, go on only if `ALLOWED.has(key)`.
+  - category: mass_assignment
+    advice: >-
+      For example, take `const { name, email } = body`, and pass on only those.

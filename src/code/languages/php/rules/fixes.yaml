@@ -3,11 +3,31 @@ language: php
 
 fixes:
   - category: command
+    matches: '^symfony\.'
+    advice: >-
+      For example, `new Process(['convert', '--', $name])`.
+  - category: command
+    matches: '^laravel\.'
+    advice: >-
+      For example, `Process::run(['convert', '--', $name])`.
+  - category: command
+    matches: '^(mb_send_)?mail\s'
+    advice: >-
+      Keep the fifth argument, which goes to sendmail, constant.
+  - category: command
     advice: >-
       For example, `proc_open(['convert', '--', $name], $spec, $pipes)`, or `escapeshellarg($name)` in a shell line.
   - category: code
     advice: >-
       Use `json_decode($text, true)` for data, or `match` to choose a file or a function.
+  - category: sql
+    matches: '^ci_controller\.'
+    advice: >-
+      For example, `$this->db->query('… WHERE id = ?', [$id])`.
+  - category: sql
+    matches: '^yii\.'
+    advice: >-
+      For example, `createCommand('… WHERE id = :id')->bindValue(':id', $id)`.
   - category: sql
     matches: '^\S*(laravel|illuminate)'
     advice: >-
@@ -51,13 +71,17 @@ fixes:
     advice: >-
       Use `ldap_escape($value, '', LDAP_ESCAPE_FILTER)`.
   - category: path
+    matches: '^(include|require)(_once)?\s'
+    advice: >-
+      Better still, choose the file from an array of your own: `include $pages[$name] ?? 'home.php'`.
+  - category: path
     advice: >-
       For example, `$full = realpath("$root/$name")`, and go on only if `str_starts_with($full, "$root/")`.
   - category: request
     advice: >-
       For example, `'https://api.example.com/' . rawurlencode($name)`.
   - category: redirect
-    matches: "wp_"
+    matches: '^\S*wp_'
     advice: >-
       Use `wp_safe_redirect($to)`.
   - category: redirect
@@ -101,6 +125,10 @@ fixes:
     advice: >-
       For example, `setcookie($name, $value, ['secure' => true, 'httponly' => true])`.
   - category: debug_mode
+    matches: '^display_errors\s'
+    advice: >-
+      For example, `ini_set('display_errors', '0')`, with `log_errors` on.
+  - category: debug_mode
     advice: >-
       For example, `getenv('APP_DEBUG') === '1'`.
   - category: unlimited_login
@@ -123,3 +151,6 @@ fixes:
   - category: xpath
     advice: >-
       Write the value with `DOMXPath::quote($name)` from PHP 8.4, or go on only if `ctype_alnum($name)`.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `bin2hex(random_bytes(16)) . $ending`, and go on only if `in_array($ending, ENDINGS, true)`.

@@ -3,11 +3,43 @@ language: python
 
 fixes:
   - category: command
+    matches: '^asyncio\.'
+    advice: >-
+      For example, `await asyncio.create_subprocess_exec('convert', '--', name)`.
+  - category: command
+    matches: '^(paramiko|fabric|invoke)\.'
+    advice: >-
+      This call always uses a shell, so pass it `shlex.join(['convert', '--', name])`.
+  - category: command
     advice: >-
       For example, `subprocess.run(['convert', '--', name])`, without `shell=True`.
   - category: code
+    matches: '^(__import__|importlib\.|runpy\.|getattr\.|globals\.|locals\.)'
+    advice: >-
+      For example, `ACTIONS[name]`, on a `dict` of your own modules or functions.
+  - category: code
     advice: >-
       Use `json.loads(text)` or `ast.literal_eval(text)`.
+  - category: sql
+    matches: '^peewee\.|^\S*\.execute_sql\s'
+    advice: >-
+      Build the query from the model, as in `User.select().where(User.id == id)`.
+  - category: sql
+    matches: '^neo4j\.'
+    advice: >-
+      For example, `session.run('… WHERE u.id = $id', id=id)`.
+  - category: sql
+    matches: '^google\.cloud\.bigquery'
+    advice: >-
+      Write `@id` in the text, and pass `QueryJobConfig(query_parameters=[…])`.
+  - category: sql
+    matches: '^clickhouse_driver\.'
+    advice: >-
+      For example, `client.execute('… WHERE id = %(id)s', {'id': id})`.
+  - category: sql
+    matches: '^pandas\.'
+    advice: >-
+      Write the driver's placeholder in the text, and pass `params=(id,)`.
   - category: sql
     matches: '^\S*sqlalchemy'
     advice: >-
@@ -53,7 +85,7 @@ fixes:
     advice: >-
       For example, `tree.xpath('//user[@name=$name]', name=name)` in lxml.
   - category: path
-    matches: "flask|werkzeug"
+    matches: '^(flask|werkzeug)\.'
     advice: >-
       Use `send_from_directory(root, name)`.
   - category: path
@@ -67,7 +99,15 @@ fixes:
     advice: >-
       For example, `requests.get(f'https://api.example.com/{quote(name, safe="")}')`.
   - category: redirect
-    matches: "django"
+    matches: '^starlette\.'
+    advice: >-
+      For example, look the target up in a table of your own routes: `RedirectResponse(TARGETS.get(name, '/'))`.
+  - category: redirect
+    matches: '^(aiohttp|falcon|http\.server|tornado)\.'
+    advice: >-
+      For example, look the target up in a table of your own routes: `TARGETS.get(name, '/')`.
+  - category: redirect
+    matches: '^\S*django'
     advice: >-
       Go on only if `url_has_allowed_host_and_scheme(next, allowed_hosts={request.get_host()})`.
   - category: redirect
@@ -77,7 +117,7 @@ fixes:
     advice: >-
       Set `autoescape=True`, and write `{{ value|safe }}` only for HTML that you trust.
   - category: html
-    matches: "django"
+    matches: '^\S*django'
     advice: >-
       For example, `format_html('<b>{}</b>', value)`.
   - category: html
@@ -95,6 +135,10 @@ fixes:
   - category: html
     advice: >-
       For example, `render_template('page.html', value=value)`, or `html.escape(value)`.
+  - category: template
+    matches: '^(bottle|chameleon|Cheetah)\.'
+    advice: >-
+      Pass `name` as a variable when the constant template is rendered.
   - category: template
     matches: '^django\.'
     advice: >-
@@ -115,18 +159,26 @@ fixes:
     advice: >-
       For example, `render_template_string('Hello {{ name }}', name=name)`.
   - category: deserialize
-    matches: "yaml"
+    matches: '^pandas\.'
+    advice: >-
+      Use `pandas.read_parquet` or `pandas.read_json`.
+  - category: deserialize
+    matches: '^numpy\.'
+    advice: >-
+      Pass `allow_pickle=False`.
+  - category: deserialize
+    matches: '^\S*yaml'
     advice: >-
       Use `yaml.safe_load(text)`.
   - category: deserialize
-    matches: "torch"
+    matches: '^\S*torch'
     advice: >-
       Pass `weights_only=True`.
   - category: deserialize
     advice: >-
       Use `json.loads(text)`.
   - category: xml
-    matches: "lxml"
+    matches: '^\S*lxml'
     advice: >-
       Pass `etree.XMLParser(resolve_entities=False)`.
   - category: xml
@@ -148,6 +200,11 @@ fixes:
     advice: >-
       For example, `os.environ['SECRET_KEY']`, which fails if it is not set.
   - category: tls_off
+    matches: '^(ssl|verify_ssl)\s'
+    imports: '^aiohttp\b'
+    advice: >-
+      For example, `ssl=ssl.create_default_context(cafile='ca.pem')`.
+  - category: tls_off
     advice: >-
       For example, `verify='ca.pem'` in requests, or `ssl.create_default_context(cafile='ca.pem')`.
   - category: weak_cipher
@@ -156,6 +213,10 @@ fixes:
   - category: [insecure_cookie, script_cookie]
     advice: >-
       For example, `set_cookie(name, value, secure=True, httponly=True)`, or `SESSION_COOKIE_SECURE` and `SESSION_COOKIE_HTTPONLY`.
+  - category: open_cors
+    matches: '^allow_origins\s'
+    advice: >-
+      For example, `allow_origins=['https://app.example.com']`.
   - category: open_cors
     advice: >-
       For example, `CORS(app, origins=['https://app.example.com'])` in Flask, or `CORS_ALLOWED_ORIGINS` in Django.
@@ -171,3 +232,15 @@ fixes:
   - category: unverified_token
     advice: >-
       For example, `jwt.decode(token, key, algorithms=['HS256'])`.
+  - category: unsafe_extraction
+    advice: >-
+      For example, `archive.extractall(folder, filter='data')`.
+  - category: trust_boundary
+    advice: >-
+      For example, `session['theme'] = THEMES[name]`, and take a role or an id from the stored user.
+  - category: chosen_seed
+    advice: >-
+      For example, give the request a generator of its own: `random.Random(seed)`.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `uuid.uuid4().hex + ending`, and go on only if `ending in ENDINGS`.

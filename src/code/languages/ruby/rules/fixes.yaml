@@ -6,8 +6,27 @@ fixes:
     advice: >-
       For example, `system('convert', '--', name)`, with each word apart.
   - category: code
+    matches: '^\S*(constantize|const_get|\.send)'
+    advice: >-
+      For example, `ACTIONS.fetch(name)`, on a hash of your own classes or method names.
+  - category: code
     advice: >-
       Use `JSON.parse(text)` for data, or a hash from names to methods.
+  - category: sql
+    matches: '^SQL\.'
+    imports: "^mysql2$"
+    advice: >-
+      For example, `client.prepare('… WHERE id = ?').execute(id)`.
+  - category: sql
+    matches: '^SQL\.'
+    imports: "^pg$"
+    advice: >-
+      For example, `exec_params('… WHERE id = $1', [id])`.
+  - category: sql
+    matches: '^SQL\.'
+    imports: "^sqlite3$"
+    advice: >-
+      For example, `execute('… WHERE id = ?', [id])`.
   - category: sql
     matches: '^\S*(ActiveRecord|Arel)'
     advice: >-
@@ -26,7 +45,7 @@ fixes:
     advice: >-
       For example, go on only if `HOSTS.include?(URI(address).host)`.
   - category: redirect
-    matches: "ActionController"
+    matches: '^\S*ActionController'
     advice: >-
       For example, `redirect_to url_from(to) || root_path`.
   - category: html
@@ -36,6 +55,22 @@ fixes:
   - category: html
     advice: >-
       Drop `raw` or `html_safe`, or use `sanitize(value)` or `ERB::Util.html_escape(value)`.
+  - category: template
+    matches: '^Liquid\.'
+    advice: >-
+      For example, `Liquid::Template.parse('{{ name }}').render('name' => name)`.
+  - category: template
+    matches: '^Haml\.'
+    advice: >-
+      For example, `Haml::Template.new { '%p= name' }.render(Object.new, name: name)`.
+  - category: template
+    matches: '^Mustache\.'
+    advice: >-
+      For example, `Mustache.render('{{name}}', name: name)`.
+  - category: template
+    matches: '^(Sinatra|ActionController)\.'
+    advice: >-
+      Name a template file, and pass `locals: { name: name }`.
   - category: template
     advice: >-
       For example, `ERB.new('<%= name %>').result_with_hash(name: name)`.
@@ -70,6 +105,10 @@ fixes:
     advice: >-
       Use `Net::LDAP::Filter.equals('uid', name)`.
   - category: [insecure_cookie, script_cookie]
+    imports: '^sinatra\b'
+    advice: >-
+      For example, `response.set_cookie(name, value: value, secure: true, httponly: true)`.
+  - category: [insecure_cookie, script_cookie]
     advice: >-
       For example, `cookies[:name] = { value: value, secure: true, httponly: true }`.
   - category: unlimited_login
@@ -87,3 +126,6 @@ fixes:
   - category: unverified_token
     advice: >-
       For example, `JWT.decode(token, key, true, algorithm: 'HS256')`.
+  - category: mass_assignment
+    advice: >-
+      For example, `params.require(:user).permit(:name, :email)` in Rails.

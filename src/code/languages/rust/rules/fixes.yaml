@@ -4,7 +4,15 @@ language: rust
 fixes:
   - category: command
     advice: >-
-      For example, `Command::new("convert").arg("--").arg(name)` in place of `sh -c`.
+      For example, `Command::new("convert").arg("--").arg(name)`.
+  - category: sql
+    matches: '^sea_orm\.'
+    advice: >-
+      For example, `Statement::from_sql_and_values(backend, "… WHERE id = $1", [id.into()])`.
+  - category: sql
+    matches: '^mysql\.'
+    advice: >-
+      For example, `conn.exec("… WHERE id = ?", (id,))`.
   - category: sql
     matches: '^\S*sqlx'
     advice: >-
@@ -57,6 +65,14 @@ fixes:
   - category: redirect
     advice: >-
       For example, look the target up in a map of your own paths: `targets.get(name).unwrap_or(&"/")`.
+  - category: template
+    matches: '^handlebars\.'
+    advice: >-
+      For example, `handlebars.render("page", &json!({ "name": name }))`.
+  - category: template
+    matches: '^minijinja\.'
+    advice: >-
+      For example, `environment.render_str("{{ name }}", context! { name })`.
   - category: template
     advice: >-
       For example, `context.insert("name", &name)`, and then `tera.render("page.html", &context)` in Tera.
