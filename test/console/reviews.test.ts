@@ -53,6 +53,16 @@ test('a report that lacks an answer is said to be out of date, and an export has
   expect(view().reviewText.lines.at(-1)).toBe('1 claim: 1 kept, 0 merged, 0 rejected.');
 });
 
+test('only a review that stopped before its report awaits one', async () => {
+  const { store, id } = await started();
+  const runner = new AuditRunner(store);
+  const stopped = store.runs.create('audit', 'Stopped', store.runs.require(id).meta);
+  store.runs.finish(stopped, 'interrupted');
+  expect(runner.status(stopped).awaitsReport).toBe(false);
+  store.runs.append(stopped, 'ledger', store.runs.lastEvent(id, 'ledger')!.data);
+  expect([stopped, id].map((run) => runner.status(run).awaitsReport)).toEqual([true, false]);
+});
+
 test('a report of edited code says so, advises a new review, and changes no comparison', async () => {
   const { path, store, id, submit, view } = await started();
   await submit({});

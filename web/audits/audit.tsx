@@ -56,6 +56,14 @@ export function Audit({ id }: { id: string }): ReactNode {
               </Form>
             )}
           </Heading>
+          {state.awaitsReport && (
+            <div className="notice warn row">
+              <span className="grow">
+                This review stopped early. Its report will show what was found and spent so far.
+              </span>
+              <Action run={() => send('POST', `/audits/${id}/report`).then(status.reload)}>Make the report</Action>
+            </div>
+          )}
           {hasReport ? (
             <Root value={state.run.meta.root}>
               <Revision value={revision}>

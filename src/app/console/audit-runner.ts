@@ -48,6 +48,8 @@ export interface AuditStatus {
   state: string;
   /** Of its report, with the triage since. Absent until there is one. */
   revision?: string;
+  /** Its review stopped short of a report, which can still be made. */
+  awaitsReport: boolean;
   events: RunEvent<Record<string, unknown>>[];
   /** Whether this console started it and it still runs. Only then is there `progress`, in files parsed. */
   stoppable: boolean;
@@ -98,11 +100,15 @@ export class AuditRunner {
   status(runId: string): AuditStatus {
     const run = this.store.runs.require<AuditMeta>(runId, 'audit');
     const child = [...this.children.values()].find((candidate) => candidate.run === runId);
+    const state = auditStateOf(this.store, run);
+    const revision = revisionOf(this.store, run);
+    const events: AuditStatus['events'] = this.store.runs.events(runId);
     return {
       run,
-      state: auditStateOf(this.store, run),
-      revision: revisionOf(this.store, run),
-      events: this.store.runs.events(runId),
+      state,
+      revision,
+      awaitsReport: !revision && state !== 'running' && events.some(({ type }) => type === 'ledger'),
+      events,
       stoppable: Boolean(child),
       progress: child?.progress,
     };
