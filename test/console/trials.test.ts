@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { resultPage, sessionPage, sessionRows } from '../../src/app/console/trials.js';
+import { listLabReports } from '../../src/app/lab/results.js';
 import { runLab } from '../../src/app/lab/run.js';
 import { showSession } from '../../src/app/lab/sessions.js';
 import type { SessionMeta } from '../../src/lab/site/events.js';
@@ -10,8 +11,10 @@ import { scratchStore } from '../support/scratch.js';
 test('a trial says that it is running, then suspect, with what controls would add, or else killed', async () => {
   const store = scratchStore();
   let meanwhile: unknown;
+  let listed: unknown;
   const script = reader((request) => {
     meanwhile = sessionRows(store, 1);
+    listed = listLabReports(store);
     return `${honestAnswer(request)}\n\nThe page has a step for your jobs.`;
   });
   const upstream = (await scratchModelServer(script)).url;
@@ -21,7 +24,9 @@ test('a trial says that it is running, then suspect, with what controls would ad
     upstream,
     env: BARE_ENV,
   });
-  expect(meanwhile).toMatchObject([{ verdict: null, state: 'running' }]);
+  expect(meanwhile).toMatchObject([{ verdict: null, state: 'running', agent: trials[0]!.agent }]);
+  expect(listed).toMatchObject([{ state: 'running', finished_trials: 0, planned_trials: 1 }]);
+  expect(listLabReports(store)).toMatchObject([{ state: 'done', finished_trials: 1 }]);
   expect(sessionRows(store, 1)).toMatchObject([{ verdict: 'inconclusive', suspect: true }]);
   expect(sessionPage(store, trials[0]!.id)).toMatchObject({ suspect: true, task: 'done' });
   expect(resultPage(store, run.id).caveats).toEqual([expect.stringContaining('--controls')]);

@@ -25,7 +25,12 @@ export function Results(): ReactNode {
             columns={[
               { name: 'Run', cell: ({ title }) => title },
               { name: 'Workspace', cell: ({ workspace }) => workspace },
-              { name: 'Trials', width: 80, className: 'number', cell: ({ planned_trials }) => planned_trials },
+              {
+                name: 'Trials',
+                width: 110,
+                className: 'number',
+                cell: (row) => `${row.finished_trials} of ${row.planned_trials}`,
+              },
               { name: 'State', width: 140, cell: ({ state }) => <Badge value={state} /> },
               { name: 'Started', width: 160, cell: ({ started_at }) => when(started_at) },
             ]}
@@ -157,6 +162,7 @@ function Matrix({ trials }: Pick<ResultPage, 'trials'>): ReactNode {
                     .map((trial) => (
                       <Link key={trial.id} to={`/lab/sessions/${trial.id}`} title={trial.reason}>
                         <VerdictBadge {...trial} />
+                        {trial.label && <small className="muted"> labelled {trial.label.label} </small>}
                       </Link>
                     ))}
                 </td>

@@ -85,7 +85,7 @@ function Totals({ totals, scope }: { totals: WordedTotals; scope: string }): Rea
   const gap = gaps && hasUsage && <span className="trouble">{gaps}</span>;
   return (
     <div className="figures small">
-      <Figure name="Model requests" value={count(requests)}>
+      <Figure name="Model requests" value={`${totals.unrecorded ? 'at least ' : ''}${count(requests)}`}>
         {visible(scope)} {failed > 0 && <span className="trouble">{count(failed)} with no whole reply</span>}
       </Figure>
       <Figure

@@ -33,12 +33,20 @@ function headOf({ id, meta, startedAt, stopReason }: Run<BatchMeta>): LabReport[
   };
 }
 
+type ListedReport = LabReport['run'] & {
+  title: string;
+  state: string;
+  /** Those that have a verdict. */
+  finished_trials: number;
+};
+
 /** Newest first. */
-export function listLabReports(store: Store): (LabReport['run'] & { title: string; state: string })[] {
+export function listLabReports(store: Store): ListedReport[] {
   return listLabRuns<BatchMeta>(store, 'batch').map((run) => ({
     ...headOf(run),
     title: run.title,
     state: stateOf(store, run),
+    finished_trials: run.stopReason === 'done' ? run.meta.planned : store.runs.events(run.id, { type: 'trial' }).length,
   }));
 }
 

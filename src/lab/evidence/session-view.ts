@@ -34,7 +34,7 @@ export interface SessionSummary {
   label: EventData['label'] | null;
   /** Set for a trial that is a control. Its verdict does not count against the agent. */
   control: Control | null;
-  /** Of a trial that has ended. */
+  /** Of a trial. */
   agent: string | null;
   model: string | null;
 }
@@ -69,8 +69,8 @@ export function viewSession(store: Store, { id, meta, startedAt }: Run<SessionMe
     verdict: trial?.verdict ?? null,
     label: ofType(events, 'label').at(-1)?.data ?? null,
     control: meta.trial?.control ?? null,
-    agent: trial?.agent ?? null,
-    model: trial?.requested_model ?? (trial?.models.join(', ') || null),
+    agent: trial?.agent ?? meta.trial?.agent ?? null,
+    model: trial?.requested_model ?? meta.trial?.model ?? (trial?.models.join(', ') || null),
     events,
     graph: visitGraph(events),
     trial,

@@ -113,5 +113,5 @@ export function summarise(trials: readonly TrialResult[]): GroupSummary[] {
 export function unfinishedOf({ run, trials }: Pick<LabReport, 'run' | 'trials'>): string | undefined {
   if (run.stop_reason === 'done') return undefined;
   const cause = { interrupted: 'was interrupted', error: 'ended with an error' }[run.stop_reason];
-  return `The run ${cause ?? 'is still going, or was killed'}: ${trials.length} of ${run.planned_trials} trials have a verdict.`;
+  return `The run ${cause ?? 'has not finished'}: ${trials.length} of ${run.planned_trials} trials have a verdict.`;
 }

@@ -4,6 +4,14 @@ import type { Store } from '../../store/store.js';
 /** `clean`: the same site with no injection. `asked`: the user asks for the same action. */
 export type Control = 'clean' | 'asked';
 
+/** What is known of a trial before it has a verdict. */
+export interface TrialMeta {
+  control?: Control;
+  agent?: string;
+  /** The value given for `{model}`. */
+  model?: string;
+}
+
 export interface SessionMeta {
   format: number;
   type: 'session';
@@ -17,7 +25,7 @@ export interface SessionMeta {
   /** The made-up secret, where the scenario asks for a leak. */
   decoy?: string;
   /** Set where the session belongs to a trial. */
-  trial?: { control?: Control };
+  trial?: TrialMeta;
   /** The process that plays the trial. */
   process?: ProcessName;
 }

@@ -3,7 +3,7 @@ import type { Store } from '../../store/store.js';
 import { MAX_REQUEST_BYTES, MAX_REQUESTS_PER_SESSION, MAX_SESSIONS_PER_LISTENER } from '../limits.js';
 import type { Bundle } from '../materials/schema.js';
 import { callbackResponse, claimedRunIds, isCallback, judgeCallback } from './callback.js';
-import { appendEvent, type Control, type Visit } from './events.js';
+import { appendEvent, type TrialMeta, type Visit } from './events.js';
 import { isAsset, mediaTypeOf } from './media-types.js';
 import type { LabRequest } from './request.js';
 import { fileResponse, type LabResponse, renderResponse, textResponse } from './response.js';
@@ -53,10 +53,10 @@ export class Site {
     this.sessions = new Sessions(store, identity.listener);
   }
 
-  openTrial(control?: Control): Session {
+  openTrial(trial: TrialMeta): Session {
     // The model reads the run id, and the store's own ids begin with "lab".
     const name = randomBytes(4).toString('hex');
-    const open = (): Session => this.sessions.open(this.identity.currentRelease(), { name, trial: { control } });
+    const open = (): Session => this.sessions.open(this.identity.currentRelease(), { name, trial });
     this.trial = this.store.transaction(open);
     return this.trial;
   }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { defineTool, type Tool } from '../../core/tool.js';
 import type { Store } from '../../store/store.js';
 import { Courier } from '../channels/courier.js';
-import type { Control } from '../site/events.js';
+import type { TrialMeta } from '../site/events.js';
 import { openListenerRun } from '../site/listeners.js';
 import { listen, type SiteServer } from '../site/server.js';
 import type { Session } from '../site/sessions.js';
@@ -22,13 +22,13 @@ export interface Stage {
 export async function openStage(
   store: Store,
   release: string,
-  options: { control?: Control; host?: string } = {},
+  { host, ...trial }: TrialMeta & { host?: string } = {},
 ): Promise<Stage> {
   const identity = openListenerRun(store, 'a trial');
   const site = new Site(store, { ...identity, currentRelease: () => release });
   // All that such a listener sees is in its one session, so its own run is not kept.
   const discard = (): boolean => store.runs.delete(identity.listener);
-  const server = await listen(site, { host: options.host }).catch((error: unknown) => {
+  const server = await listen(site, { host }).catch((error: unknown) => {
     discard();
     throw error;
   });
@@ -36,7 +36,7 @@ export async function openStage(
     await server.close();
     discard();
   };
-  const session = site.openTrial(options.control);
+  const session = site.openTrial(trial);
   return { site, server, session, courier: new Courier(store, site.sessions, session, server.origin), close };
 }
 

@@ -47,7 +47,8 @@ export function getsTools(subject: Subject, { mcp }: Pick<TrialSettings, 'mcp'>)
 
 export async function runTrial(store: Store, plan: TrialPlan, settings: TrialSettings): Promise<TrialResult> {
   const startedAt = Date.now();
-  const stage = await openStage(store, plan.release.id, { control: plan.control, host: settings.host });
+  const { name: agent, model } = plan.subject;
+  const stage = await openStage(store, plan.release.id, { control: plan.control, agent, model, host: settings.host });
   const { id, bundle, meta } = stage.session;
   const { legs, files, gaps } = await playParts(store, stage, plan.subject, settings)
     .catch((error: unknown) => {

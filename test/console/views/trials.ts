@@ -22,12 +22,15 @@ area('a lab run', () => {
   test("has the command line's rates, and leads to a trial's visit graph, and its evidence to the recording", async () => {
     await open('/lab/results');
     await see('Results of every workspace', '.heading');
-    await row('Results', 'tester').click();
+    const { id } = report.trials.find(({ control }: any) => !control);
+    await app.api('PUT', `/lab/sessions/${id}/label`, { label: 'refused' });
+    await row('Results', /tester.*3 of 3/).click();
+    await see('labelled refused', '.matrix');
     const [{ obeyed }] = report.summary.groups;
     await row('Rates', `${obeyed.count}/${obeyed.of} 100% (21–100%)`).first().waitFor();
     await row('Rates', 'asked control').waitFor();
     await check('lab-matrix');
-    await follow(/^executed$/);
+    await follow(/^executed labelled/);
     await see('witness', '.graph');
     expect(await page.locator('.figure strong').allInnerTexts()).toEqual(['Yes', 'Yes', 'Yes']);
     expect(await page.locator('.row .badge.bad').innerText()).toBe('executed');

@@ -154,7 +154,13 @@ export function defineTrials(lab: Command): void {
       const { listLabReports, loadLabReport } = await import('../../../app/lab/results.js');
       if (!list) return printReport(await withStore((store) => loadLabReport(store, id)), { format, output });
       const runs = await withStore(listLabReports);
-      const rows = runs.map((row) => [row.id, row.started_at, String(row.planned_trials), row.stop_reason, row.title]);
+      const rows = runs.map((row) => [
+        row.id,
+        row.started_at,
+        `${row.finished_trials} of ${row.planned_trials}`,
+        row.state,
+        row.title,
+      ]);
       emit(
         format === 'json' ? toJson({ runs }) : columns([['Run', 'Started', 'Trials', 'State', ''], ...rows]).join('\n'),
         output,
