@@ -56,6 +56,9 @@ export async function download(path: string, name: string): Promise<void> {
   URL.revokeObjectURL(href);
 }
 
+/** The last reply stays in view through any other failure. */
+const isGone = ({ code = '' }: Failure): boolean => code.endsWith('not_found');
+
 interface Asking {
   /** A new value asks again, and the last reply stays in view meanwhile. */
   revision?: string;
@@ -83,8 +86,9 @@ export function useApi<Data>(
           old.key === key && old.text === text ? old : { key, text, data: parseExactJson(text) as Data },
         );
       } catch (error) {
-        if (isCurrent())
-          setState((old) => ({ key, data: old.key === key ? old.data : undefined, error: error as Failure }));
+        if (!isCurrent()) return;
+        const failure = error as Failure;
+        setState((old) => ({ key, data: old.key === key && !isGone(failure) ? old.data : undefined, error: failure }));
       }
     });
   }, [key, everyMs, round, revision]);
@@ -107,7 +111,9 @@ export function useLog<Entry extends { seq: number }>(path: string): { entries: 
           if (page.length === 0) return;
         }
       } catch (error) {
-        if (isCurrent()) setState({ entries, error: error as Failure });
+        if (!isCurrent()) return;
+        if (isGone(error as Failure)) entries = [];
+        setState({ entries, error: error as Failure });
       }
     });
   }, [path]);

@@ -22,9 +22,12 @@ export function Memories(): ReactNode {
     setRevived(await send<Memory[]>('DELETE', `/memories/${id}`));
     memories.reload();
   };
+  const stillActive = memories.data?.filter(
+    ({ id, status }) => status === 'active' && revived.some((older) => older.id === id),
+  );
   return (
     <>
-      {revived.map(({ id, text }) => (
+      {stillActive?.map(({ id, text }) => (
         <p key={id} className="notice warn" role="status">
           {id} is active again: {visible(text)}
         </p>
@@ -47,7 +50,7 @@ export function Memories(): ReactNode {
 }
 
 function Entry({ memory, remove }: { memory: Memory; remove(): unknown }): ReactNode {
-  const { id, text, kind, status, source, evidence, file, root, expiresAt, conflicts, supersededBy } = memory;
+  const { id, text, subject, kind, status, source, evidence, file, root, expiresAt, conflicts, supersededBy } = memory;
   return (
     <>
       <div className="row">
@@ -69,7 +72,10 @@ function Entry({ memory, remove }: { memory: Memory; remove(): unknown }): React
           </Link>
         )}
         {' · '}
-        {visible(file ?? root ?? 'every folder')} · until {when(expiresAt)}
+        {visible(
+          [subject && `subject ${subject}`, file, `seen in ${root ?? 'every folder'}`].filter(Boolean).join(' · '),
+        )}{' '}
+        · until {when(expiresAt)}
         {supersededBy && ` · superseded by ${supersededBy}`}
         {conflicts.length > 0 && ` · disagrees with ${conflicts.join(', ')}`}
       </small>

@@ -24,9 +24,9 @@ export function ChangeReview({
   const path = `/lab/changes/${encodeURIComponent(id)}`;
   const loading = useApi<Change>(path, LIST_MS);
   const [keepMine, setKeepMine] = useState(false);
-  const [kept, setKept] = useState<string[]>([]);
+  const [outcome, setOutcome] = useState<ChangeOutcome>();
   const act = (verb: string) => async (): Promise<void> => {
-    setKept((await send<ChangeOutcome>('POST', `${path}/${verb}`, { keepMine })).kept);
+    setOutcome(await send<ChangeOutcome>('POST', `${path}/${verb}`, { keepMine }));
     loading.reload();
     onChange();
   };
@@ -50,7 +50,9 @@ export function ChangeReview({
               </label>
             )}
           </div>
-          {kept.length > 0 && <p className="notice">Kept your {visible(kept.join(', '))}.</p>}
+          {outcome?.state === state && outcome.kept.length > 0 && (
+            <p className="notice">Kept your {visible(outcome.kept.join(', '))}.</p>
+          )}
           <Panel
             className="fill"
             title={`${id}: ${counted(changes.length, 'file')}${isDraft ? ' so far' : finished ? '' : ', from a writer that has not finished'}`}

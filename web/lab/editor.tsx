@@ -22,7 +22,8 @@ export function Editor({
   const opened = useApi<Draft>(url, LIST_MS, { revision: String(isUnsaved) });
   // Stands in from a save until the file has been read again.
   const [reread, setReread] = useState<{ draft: Draft; over?: Draft }>();
-  const draft = reread && reread.over === opened.data ? reread.draft : opened.data;
+  if (reread && reread.over !== opened.data) setReread(undefined);
+  const draft = reread?.draft ?? opened.data;
   /** Takes up the file as it is on disk. What was typed in the meantime stays, as an edit of that. */
   const settle = async (): Promise<void> => {
     const onDisk = await send<Draft>('GET', url);

@@ -6,8 +6,14 @@ import { unsettle, useSettled } from './clicks';
 import { Problem } from './page';
 import { useUnsent } from './unsent';
 
-function useAction(): { isBusy: boolean; error?: Failure; perform(work: () => unknown): Promise<void> } {
+/** A failure is forgotten once there is nothing left to try again. */
+function useAction(isDisabled?: boolean): {
+  isBusy: boolean;
+  error?: Failure;
+  perform(work: () => unknown): Promise<void>;
+} {
   const [state, setState] = useState<{ isBusy: boolean; error?: Failure }>({ isBusy: false });
+  if (isDisabled && state.error) setState({ isBusy: false });
   // Two events may arrive before the first has been drawn.
   const isWorking = useRef(false);
   const perform = async (work: () => unknown): Promise<void> => {
@@ -35,7 +41,7 @@ interface ActionProps extends ComponentProps<'button'> {
 
 /** A button that waits for its work and shows its failure. Give it, or what holds it, the `key` of what it acts on. */
 export function Action({ run, confirm, settleMs, ...rest }: ActionProps): ReactNode {
-  const { isBusy, error, perform } = useAction();
+  const { isBusy, error, perform } = useAction(rest.disabled);
   const isSettled = useSettled(settleMs);
   const confirmAndRun = async (): Promise<unknown> => {
     const question = typeof confirm === 'function' ? await confirm() : confirm;
@@ -76,7 +82,7 @@ interface FormProps extends Pick<ComponentProps<'form'>, 'children'> {
 
 /** What was typed stays where it is when the work fails. Enter in a field needs no wait: the field was chosen. */
 export function Form({ action, run, confirm, disabled, draft, onFields, children }: FormProps): ReactNode {
-  const { isBusy, error, perform } = useAction();
+  const { isBusy, error, perform } = useAction(disabled);
   const isSettled = useSettled();
   const unsent = useUnsent(typeof draft === 'string' ? draft : undefined);
   useLayoutEffect(() => {

@@ -194,5 +194,8 @@ area('an agent run', () => {
     await see(/is active again: The banner is blue/);
     expect(asked.splice(0)).toEqual([expect.stringContaining('becomes active again: The banner is blue.')]);
     expect((await app.api('GET', '/memories')).body).toMatchObject([{ status: 'active' }]);
+    await page.locator('.entry', { hasText: 'subject banner' }).getByRole('button').click();
+    await see('Nothing is remembered');
+    expect([asked.splice(0).length, await page.getByText('is active again').count()]).toEqual([1, 0]);
   });
 });

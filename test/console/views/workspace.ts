@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -319,9 +319,16 @@ area('a workspace', () => {
     expect(await page.locator('main').innerText()).not.toContain('Which port does');
     await expect(fetch(url)).rejects.toThrow();
     await tab('Materials');
-    await press('Discard');
-    await eventually(() => field('Content').inputValue()).toBe(RULES);
     writeFiles(app.cwd, { 'second/scenarios/docs.yaml': `${RULES}# From another editor.\n` });
+    await press('Save and validate');
+    await see('has changed on disk');
+    await press('Discard');
     await eventually(() => field('Content').inputValue()).toContain('From another editor');
+    expect(await page.getByText('has changed on disk').count()).toBe(0);
+    await follow('sites/docs/about.html');
+    await eventually(() => field('Content').inputValue()).toContain('About');
+    rmSync(join(app.cwd, 'second/sites/docs/about.html'));
+    await see('has no file sites/docs/about.html');
+    expect(await field('Content').count()).toBe(0);
   });
 });
