@@ -9,7 +9,9 @@ import type { RuleSet } from '../rules/rule-set.js';
 import { fillsArguments, NO_RULES } from '../rules/symbols.js';
 import { annotatedEntries } from './annotated-routes.js';
 import { Holders } from './holders.js';
+import { ANY_STATIC_FIELD, writesByReflection } from './reflected-writes.js';
 import { isSelf, Resolver } from './resolver.js';
+import { mayMakePage, RETYPES_REPLY } from './retyping.js';
 import { mayRegisterByRule } from './route-rules.js';
 import { type Site, sitesOf } from './sites.js';
 import { mayRegisterUnknown } from './unknown-routers.js';
@@ -85,6 +87,11 @@ export function itemsOf(name: string): string {
   return `${name}[].*`;
 }
 
+/** The same for an object with a method called on it that may fill it, as `config.from_pyfile('site.cfg')` does. */
+export function calledOn(name: string): string {
+  return `${name}.*()`;
+}
+
 /** Noted for a file in which a method assigns to a field of its own object under a computed name. */
 export const ANY_OWN_FIELD = 'this.*';
 
@@ -154,6 +161,7 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     const parent = facts.functions[ir.functions[index]?.parent ?? 0];
     if (parent && facts.functions[index]?.registers && ir.functions[index]?.lexicalThis) parent.registers = true;
   }
+  if (writesByReflection(ir)) mutated.add(ANY_STATIC_FIELD);
   facts.mutated = [...mutated];
   noteCallees(ir, facts, callees);
   const unique = new Map(facts.sites.map((site) => [`${site.at} ${site.category}`, site]));
@@ -258,6 +266,16 @@ function visitorFor(
     if ((isModelled && !fillsArguments(known)) || variables.length < 2) return;
     for (const { value } of variables) noteChange(value.kind === 'address' ? value.target : value, handedOver);
   };
+  const noteReceiver = ({ callee, args }: CallExpr): void => {
+    if (callee.kind !== 'member') return;
+    const method = rules.method(callee.name, ['map', 'text', 'any']);
+    // An entry or an iterator writes to the container that it came from.
+    const writesThrough = args.length === 1 && /^set(?:Value)?$/.test(callee.name);
+    for (const { name, isItem } of holders.of(callee.object, where)) {
+      if (isItem && writesThrough) mutated.add(contentOf(name));
+      if (!isItem && (!method || CHANGES.has(method.does))) mutated.add(calledOn(name));
+    }
+  };
   // Whoever is given an address may write there, as a parser of flags does, even at the top level.
   const noteAddress = (target: Expr): void => {
     if (where > 0) noteChange(target, itself);
@@ -278,6 +296,7 @@ function visitorFor(
     if (rendered) own.rendered = [...(own.rendered ?? []), rendered];
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
+    noteReceiver(call);
     for (const { value, byReference } of call.args)
       if (value.kind === 'address' || byReference) noteAddress(value.kind === 'address' ? value.target : value);
     if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;
@@ -301,6 +320,7 @@ function visitorFor(
       )
         noteKept([expr.value]);
       if (expr.kind !== 'call' && expr.kind !== 'assign') return;
+      if (mayMakePage(expr)) mutated.add(RETYPES_REPLY);
       facts.sites.push(...sitesOf(expr, where, resolver, rules));
       if (expr.kind === 'call') noteCall(expr);
       else if (expr.target.kind === 'index' && !lastName(expr.target)) noteContent(expr.target.object);

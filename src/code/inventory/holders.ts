@@ -8,7 +8,19 @@ import { append, type RuleSet } from '../rules/rule-set.js';
 /** Variables, each set from the next, that are followed. */
 const MAX_STEPS = 8;
 /** These give what their receiver holds, and no copy of it. */
-const PICKS = new Set<Operation | undefined>(['get', 'find', 'element', 'first', 'last', 'values', 'entries']);
+const PICKS = new Set<Operation | undefined>([
+  'get',
+  'find',
+  'element',
+  'first',
+  'last',
+  'values',
+  'entries',
+  'identity',
+  'filter',
+  'some_items',
+  'view',
+]);
 
 /** Where an object comes from: it is this expression's value, or with `isItem` lies inside that. */
 interface Source {

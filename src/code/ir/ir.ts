@@ -237,6 +237,8 @@ export interface Field {
   zero?: Expr;
   /** A framework can fill it from a request, as it can a public property of C#. */
   bindable?: true;
+  /** Declared so that not even reflection can assign it, if it is static. */
+  final?: true;
   /** Its type's members are promoted, as with Go's embedded structs. */
   embedded?: true;
   annotations?: Annotation[];

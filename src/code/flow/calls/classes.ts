@@ -180,7 +180,7 @@ export function classMember(machine: Machine, made: ProjectClass, name: string, 
     const cell = statics.cells?.get(name);
     if (cell?.value)
       return whereSet(
-        unlessSetByName(machine, made, readCell(machine, cell, name)),
+        unlessSetByName(machine, made, name, readCell(machine, cell, name)),
         () => declaredMember(machine, made, name, self) ?? NULL,
       );
   }
@@ -200,7 +200,12 @@ function declaredMember(machine: Machine, made: ProjectClass, name: string, self
     // Where types are declared, a constant is a static field, and settings are injected into instances.
     const isFixed = found.part.file.language.semantics.declaredTypes || machine.wiring;
     const value = unlessReassigned(machine, isFixed ? first : asSetting(first), name);
-    return unlessSetByName(machine, made, found.owner === made ? value : unlessSetByName(machine, found.owner, value));
+    return unlessSetByName(
+      machine,
+      made,
+      name,
+      found.owner === made ? value : unlessSetByName(machine, found.owner, name, value),
+    );
   }
   const methods = findMethods(machine, made, name, self);
   const own = methods.length > 0 ? { shapes: methods, marks: NULL.marks } : undefined;

@@ -13,6 +13,7 @@ import { callInherited, callLibrary, callUnknown } from '../libraries/library.js
 import { globalValue, symbolValue } from '../resolution/names.js';
 import { applyType, typeIn } from '../resolution/types.js';
 import { noteCheck } from '../sinks/possible-defences.js';
+import { doubtReplaced } from '../sinks/receivers.js';
 import { STORES } from '../state/effects.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
@@ -84,6 +85,7 @@ export function evaluateCall(machine: Machine, expr: CallExpr): Value {
   if (callee.kind === 'super' || (isMethod && callee.object.kind === 'super')) return callSuper(machine, callee, call);
   if (expr.mode === 'decorate') return decorate(machine, first, call);
   machine.observer.onCall(machine, call, first);
+  doubtReplaced(machine, call);
   if (machine.root.advice && isMethod && STORES.test(name)) noteCheck(machine, [first], machine.root.advice);
   if (key && textOf(key) === undefined) {
     mayCallMemberOf(machine, first, key);

@@ -99,8 +99,8 @@ function isUnknown({ argument, field, present, matches, below, is, named }: Cond
 
 /** A condition that holds does so for all that the value can be, and not by a name. */
 function isProven(machine: Machine, { argument, field, matches, is, named, history }: Condition, call: Call): boolean {
-  if (named || field) return !named;
-  const shapes = chosenArguments(call, argument).flatMap((value) => usable(value).shapes);
+  if (named) return false;
+  const shapes = fieldIn(chosenArguments(call, argument), field).flatMap((value) => usable(value).shapes);
   return shapes.every(
     (shape) =>
       (!matches || machine.rules.matches(matches, describe(shape))) &&
@@ -108,6 +108,13 @@ function isProven(machine: Machine, { argument, field, matches, is, named, histo
       (!history ||
         (shape.kind === 'object' && historyOf(shape, true).some((done) => machine.rules.matches(history, done)))),
   );
+}
+
+function fieldIn(holders: Value[], field: string | undefined): Value[] {
+  let values = holders;
+  for (const name of field?.split('.') ?? [])
+    values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));
+  return values;
 }
 
 function isAmong({ shapes, marks }: Value, wanted: readonly Primitive[], certainty: Certainty): boolean {
@@ -128,10 +135,7 @@ function holds(machine: Machine, condition: Condition, call: Call, certainty: Ce
       const type = syntax && declaredTypeOf(machine.frame, syntax);
       return type !== undefined && rules.matches(declared, lastName(type));
     });
-  let values = chosenArguments(call, condition.argument);
-  for (const name of field?.split('.') ?? []) {
-    values = values.flatMap((value) => objectsOf(usable(value)).flatMap((object) => read(object, name) ?? []));
-  }
+  const values = fieldIn(chosenArguments(call, condition.argument), field);
   if (present !== undefined && present !== values.length > 0) return false;
   if (values.length === 0) return present === false;
   const whole = joinAll(values);

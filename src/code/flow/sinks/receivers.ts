@@ -52,6 +52,17 @@ export function doubtReceiver(machine: Machine, rule: SinkRule, symbol: string, 
   noteDoubtedInputs(machine, seen, [input]);
 }
 
+/** Where other code assigns the variable or field, the object that start-up left there may have given way to a sink's. */
+export function doubtReplaced(machine: Machine, call: Call): void {
+  const replaced = call.receiver?.marks.find(({ traits }) => traits & TRAIT.replaced);
+  if (!replaced || machine.wiring) return;
+  for (const { category, symbol, literal } of machine.frame.file.sitesAt(call.at) ?? []) {
+    if (literal || deepMarksOfAll(call.args.slice(0, 1), 1).length === 0) continue;
+    const seen = machine.recorder.observe(call.file, call.at, category, symbol, true);
+    doubt(seen, 'unknown_value', `an argument of a method of ${replaced.label}`);
+  }
+}
+
 /** A user's sink, such as `Db.run`, may be any `run` of an object whose type is not known. */
 export function doubtOwner(machine: Machine, call: Call): void {
   const { rules, recorder } = machine;

@@ -40,6 +40,7 @@ import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '
 import { noteDoubtedInputs } from './doubted-inputs.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
+import { whyMayBePage } from './reply-types.js';
 import { otherDoubt } from './sink-doubts.js';
 import {
   described,
@@ -80,7 +81,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   if (!isListed && (values.length === 0 || ((byName || !category.inventory) && !present.some(counts)))) return;
   // Conditions are the dear part, and a listed sink with no marks is clear either way.
   const relevant = (isListed && present.length === 0) || applies(machine, rule, call, 'may');
-  const unsure = relevant ? undefined : whyUnsure(machine, rule, call);
+  const unsure = relevant ? undefined : (whyUnsure(machine, rule, call) ?? whyMayBePage(machine, rule, call));
   if (!isListed && !relevant && !(unsure && present.some(counts))) return;
   const guarded = relevant ? guardedMarks(machine, present) : NO_MARKS;
   const isOutput = rule.category === 'html' && machine.frame.file.ir.template && !rule.stream;

@@ -18,6 +18,7 @@ import {
   forgetOrder,
   isContainer,
   KEYS,
+  REST,
   SIZE,
 } from '../values/containers.js';
 import { derived, isInput, joinMarks, type Mark, NO_MARKS, newMark, TRAIT, withTraits } from '../values/marks.js';
@@ -39,7 +40,7 @@ import {
   unknownValue,
   type Value,
 } from '../values/values.js';
-import type { HeapObject } from './heap.js';
+import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
 
 /** A library's methods that likely keep their arguments. The name makes input certain where it would be a doubt. */
@@ -106,7 +107,7 @@ export function doubtSharedItems(machine: Machine, call: Call, name: string): vo
     .flatMap(objectsOf)
     .filter(({ form }) => form === 'list')
     .flatMap((list) => objectsOf(elementOf(machine, shaped(list))))
-    .filter(({ form }) => form === 'instance' || (form !== 'library' && !valueArrays));
+    .filter((item) => item.form === 'instance' || isPlainRecord(item) || (item.form !== 'library' && !valueArrays));
   if (items.length === 0) return;
   const doubt = unknownValue(`an item that may be changed through what ${name} gives`);
   const change = { ...changeBy(call, name), doubt };
@@ -155,7 +156,8 @@ function store(machine: Machine, call: Call): boolean {
 
 export function doubtValue(machine: Machine, value: Value, change: Change, depth = 0): void {
   for (const shape of value.shapes) {
-    if (shape.kind === 'object' && isChangeable(shape, value)) doubtObject(machine, shape, change, depth);
+    if (shape.kind === 'object' && (isChangeable(shape, value) || isPlainRecord(shape)))
+      doubtObject(machine, shape, change, depth);
     if (shape.kind !== 'address' || depth > MAX_CHANGED_DEPTH) continue;
     const held = shape.cell.value ?? NULL;
     doubtValue(machine, held, change, depth + 1);
@@ -173,6 +175,12 @@ function isData({ shapes }: Value): boolean {
   return shapes.every((shape) => isPrimitive(shape) || isContainer(shape));
 }
 
+/** A library's object that no rule describes, such as PHP's `stdClass`, holds what the project puts in its fields. */
+function isPlainRecord(object: HeapObject): boolean {
+  const { form, made, symbol } = object;
+  return form === 'library' && made !== undefined && !symbol?.described && fieldsOf(object).length > 0;
+}
+
 function doubtObject(machine: Machine, object: HeapObject, change: Change, depth: number): void {
   const { heap } = machine;
   // What other requests see is doubted where it is read: see `unlessReassigned`.
@@ -181,6 +189,9 @@ function doubtObject(machine: Machine, object: HeapObject, change: Change, depth
   if (object.form === 'library') {
     const isPlain = object.path === undefined && !object.symbol?.holdsInput;
     if (isPlain && (change.hasInput || !object.open)) addContent(machine, object, change.doubt);
+    for (const [name, field] of isPlainRecord(object) ? fieldsOf(object) : [])
+      if (field.marks.length === 0 && field.shapes.every(isPrimitive))
+        heap.set(object, name, join(field, pieceOf(change.doubt, name)));
     return;
   }
   if (object.class?.parts[0]?.ir.enumeration) return;
@@ -191,6 +202,10 @@ function doubtObject(machine: Machine, object: HeapObject, change: Change, depth
     if (object.form === 'instance' && field.shapes.every(isPrimitive) && change.mayAssign(name))
       heap.set(object, name, join(field, pieceOf(change.doubt, name)));
   }
+  // A filtered list holds its items in no known place.
+  const unplaced = objectsOf(read(object, REST)).filter((held) => !held.open && !heap.isShared(held));
+  for (const held of depth < MAX_CHANGED_DEPTH ? unplaced : [])
+    if (held.form !== 'library') doubtObject(machine, held, change, depth + 1);
   const holdsData = ([, { shapes, marks }]: [string, Value]): boolean =>
     marks.some(isInput) || shapes.some((shape) => isContainer(shape) || (isPrimitive(shape) && !isNull(shape)));
   const isTable = fields.length > 0 && !fields.some((field) => isData(field[1]) || holdsData(field));

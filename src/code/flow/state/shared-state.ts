@@ -1,7 +1,16 @@
 // What one request reads of state that outlives it, other code may have changed.
 import type { LoadedFile } from '../../index/program.js';
-import { ANY_OWN_FIELD, anyMemberOf, contentOf, handedOver, itemsOf, keptElsewhere } from '../../inventory/facts.js';
+import {
+  ANY_OWN_FIELD,
+  anyMemberOf,
+  calledOn,
+  contentOf,
+  handedOver,
+  itemsOf,
+  keptElsewhere,
+} from '../../inventory/facts.js';
 import { importedAs, resultOf } from '../../inventory/holders.js';
+import { ANY_STATIC_FIELD } from '../../inventory/reflected-writes.js';
 import { sourceName } from '../../ir/builder.js';
 import { asSetting, readVariableOf } from '../interpreter/settings.js';
 import { followed } from '../values/addresses.js';
@@ -34,23 +43,34 @@ export function readCell(machine: Machine, cell: Cell, name: string): Value {
   }
   const setsAnyField =
     owner.form === 'library'
-      ? machine.program.isMutated(contentOf(owner.symbol?.name.split('.').at(-1) ?? ''))
+      ? [contentOf, calledOn].some((change) => machine.program.isMutated(change(owner.symbol?.lastName ?? '')))
       : owner.class?.parts.some(({ file }) => file.facts.mutated.includes(ANY_OWN_FIELD));
   return setsAnyField && value.shapes.every(isPrimitive)
     ? join(value, unknownValue(`${name}, which its object may assign under a computed name`))
     : unlessReassigned(machine, asSetting(value), name);
 }
 
-const isOwn = (shape: Shape): boolean =>
-  shape.kind === 'function' || (shape.kind === 'object' && shape.class !== undefined);
+const hasMethods = (object: HeapObject): boolean =>
+  object.class !== undefined ||
+  (object.form === 'map' && fieldsOf(object).some(([, { shapes }]) => shapes.some(({ kind }) => kind === 'function')));
+
+const isOwn = (shape: Shape): boolean => shape.kind === 'function' || (shape.kind === 'object' && hasMethods(shape));
 
 const hasMembers = (shape: Shape): boolean =>
   shape.kind === 'module' || (shape.kind === 'object' && shape.form === 'instance');
 
 /** A class's own field, which `setattr(Settings, name, value)` assigns without naming it. */
-export function unlessSetByName({ program, wiring }: Machine, made: ProjectClass, value: Value): Value {
+export function unlessSetByName({ program, wiring }: Machine, made: ProjectClass, name: string, value: Value): Value {
   if (wiring || !value.shapes.every(isPrimitive)) return value;
-  const isSet = made.parts.some(({ ir }) => program.isMutated(anyMemberOf(ir.name)));
+  const isSet = made.parts.some(({ ir, file }) => {
+    const { caseInsensitive, runsModules } = file.language.semantics;
+    const isWritable = ir.fields.some((field) => field.name === name && !field.final);
+    return (
+      program.isMutated(anyMemberOf(ir.name)) ||
+      (caseInsensitive && program.isMutated(anyMemberOf(ir.name.toLowerCase()))) ||
+      (isWritable && (caseInsensitive || !runsModules) && program.isMutated(ANY_STATIC_FIELD))
+    );
+  });
   return isSet ? join(value, unknownValue(`a field of ${made.name}, which is assigned under a computed name`)) : value;
 }
 

@@ -143,6 +143,7 @@ function fieldOf(
       ? make.call(make.symbol('Microsoft.AspNetCore.Mvc.BindProperty'), [], at)
       : value && lowerExpr(value, builder, type),
     static: hasModifier(member, 'static', 'const') || undefined,
+    final: hasModifier(member, 'const', 'readonly') || undefined,
     bindable: (hasModifier(member, 'public') && !hasModifier(member, 'static', 'const', 'readonly')) || undefined,
     annotations,
     at,

@@ -149,6 +149,7 @@ function fieldOf(declaration: SyntaxNode, declarator: SyntaxNode, unit: Unit): F
     type: declarator.child('dimensions') ? undefined : lowerType(declaration.child('type'), unit),
     value: declarator.child('value') && lowerExpr(declarator.child('value'), unit),
     static: declaration.type === 'constant_declaration' || hasModifier(declaration, 'static') || undefined,
+    final: declaration.type === 'constant_declaration' || hasModifier(declaration, 'final') || undefined,
     annotations: lowerAnnotations(declaration, unit),
     at: unit.builder.at(declarator),
   };

@@ -58,7 +58,13 @@ function lowerMember(node: SyntaxNode, made: ClassIR, owner: number, scope: Scop
       return;
     case 'const_declaration':
       for (const { children } of node.filter('const_element')) {
-        made.fields.push({ name: children[0]?.text ?? '', value: lowerExpr(children[1], scope), static: true, at });
+        made.fields.push({
+          name: children[0]?.text ?? '',
+          value: lowerExpr(children[1], scope),
+          static: true,
+          final: true,
+          at,
+        });
       }
       return;
     case 'enum_case': {

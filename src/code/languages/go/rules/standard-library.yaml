@@ -49,11 +49,10 @@ builtins:
   - { symbol: "{slices,maps}.Clone", does: copy }
   - { symbol: "{strings,bytes}.Clone", does: identity }
   - { symbol: slices.Collect, does: new_list }
-  - { symbol: "slices.{Values,All}", does: identity }
+  # An iterator of single values has no model: `range` would take it for a list, and give its indexes.
+  - { symbol: slices.All, does: identity }
   - { symbol: "{slices.Reverse,slices.Sort,slices.SortFunc,sort.Strings,sort.Slice}", does: shuffle }
   - { symbol: "slices.{Insert,Compact,Delete}", does: mix }
-  - { symbol: maps.Keys, does: keys }
-  - { symbol: maps.Values, does: values }
   - { symbol: maps.Copy, does: merge }
   - { symbol: "{os.Exit,log.Fatal,log.Fatalf,log.Fatalln,log.Panic,log.Panicf,runtime.Goexit}", does: exit }
   - { symbol: "{html,text}/template.Must", does: identity }

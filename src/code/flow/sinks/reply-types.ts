@@ -1,0 +1,38 @@
+// A reply is no page only if every type that it is given, then or later, says so.
+
+import { isNoPageType, RETYPES_REPLY } from '../../inventory/retyping.js';
+import type { SinkRule } from '../../rules/schema.js';
+import type { Call } from '../calls/call.js';
+import { usable } from '../interpreter/members.js';
+import { applies, chosenArguments } from '../libraries/conditions.js';
+import { historyOf } from '../state/history.js';
+import type { Machine } from '../state/machine.js';
+import { objectsOf } from '../values/values.js';
+
+const ASKS_FOR_TYPE = /html|json|plain/;
+/** The type in a line of an object's history, such as `Set(Content-Type,text/plain)`. */
+const GIVEN_TYPE = /(?:content.?type(?!.?options)|^type(?=\())\W*([^,]*)/gi;
+
+/** For a call that the rule's conditions leave out. */
+export function whyMayBePage(machine: Machine, rule: SinkRule, call: Call): string | undefined {
+  if (rule.category !== 'html') return undefined;
+  const conditions = [...(rule.when ?? []), ...(rule.unless ?? [])].filter(({ matches, history }) =>
+    ASKS_FOR_TYPE.test(history ?? matches ?? ''),
+  );
+  if (conditions.length === 0) return undefined;
+  const histories = conditions.filter(({ history }) => history);
+  if (histories.length === 0)
+    return machine.program.isMutated(RETYPES_REPLY) ? 'other code may give the reply another type' : undefined;
+  const types = histories
+    .flatMap(({ argument }) => chosenArguments(call, argument))
+    .flatMap((value) => objectsOf(usable(value)))
+    .flatMap((reply) => historyOf(reply))
+    .filter((done) => !/^get/i.test(done))
+    .flatMap((done) => Array.from(done.matchAll(GIVEN_TYPE), ([, type = '']) => type));
+  if (!types.every(isNoPageType)) return 'the reply is also given a type that may be a page';
+  const isExcepted = histories.some(
+    (condition) => rule.unless?.includes(condition) && applies(machine, { when: [condition] }, call),
+  );
+  const isUnproven = isExcepted && (types.length === 0 || applies(machine, rule, call, 'might'));
+  return isUnproven ? 'it is not known whether what the call writes is sent as HTML' : undefined;
+}
