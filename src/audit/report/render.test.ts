@@ -189,6 +189,12 @@ describe("the page's opening", () => {
     expect(await renderReport(report, 'html')).toContain('javascript, vue, koa</p>');
   });
 
+  it("does not place injected code on the server, since a page's script has that flaw too", async () => {
+    const report = reportWith('x');
+    report.findings = [{ ...report.findings[0]!, cwe: 94 }];
+    expect(await renderReport(report, 'html')).toContain('an attacker could make the application run their own code.');
+  });
+
   it('counts a grave accepted risk, and no false positive', async () => {
     const report = reportWith('x');
     const pageWith = (status: 'accepted_risk' | 'false_positive') => {

@@ -10,6 +10,8 @@ import type { Cause, SinkVerdict } from '../results.js';
 import type { MergedRecords } from './merged.js';
 import type { UnreadCallers } from './unread-callers.js';
 
+const OTHER_RECEIVER = "other receiver: what is called here is not the sink's function";
+
 type Decision = Pick<SinkVerdict, 'verdict' | 'reason' | 'cause'>;
 
 const undecided = (cause: Cause, reason: string): Decision => ({ verdict: 'undecided', reason, cause });
@@ -61,7 +63,8 @@ export class Judge {
       const gap = this.gapInCallers(id);
       if (gap) return undecided(gap.cause, `the value comes from ${parameter}, and ${gap.what}`);
     }
-    if (site.literal && !seen) return cleared('constant: the argument is a literal');
+    const isVisited = records.visited.has(`${file.path}:${site.at}`);
+    if (site.literal && !seen) return cleared(isVisited ? OTHER_RECEIVER : 'constant: the argument is a literal');
     if (!site.literal && records.interrupted.has(holder))
       return undecided('bound', 'the analysis of its function stopped at a bound');
     if (seen?.harmless) return cleared(seen.harmless);
@@ -72,8 +75,7 @@ export class Judge {
           : 'constant: no input is in the value',
       );
     if (site.passed) return undecided('no_caller', 'the function is handed on as a value, and called elsewhere');
-    if (records.visited.has(`${file.path}:${site.at}`))
-      return cleared("other receiver: what is called here is not the sink's function");
+    if (isVisited) return cleared(OTHER_RECEIVER);
     return records.finished.has(holder) && site.function > 0
       ? cleared('dead branch: no path through its function gets here')
       : undecided('no_caller', 'the analysis did not get here');

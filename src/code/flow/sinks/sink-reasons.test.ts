@@ -13,12 +13,17 @@ tornado.web.Application([('/', Page)])`,
     'a.go': `package main
 import ("fmt"; "io")
 func usage(out io.Writer, text string) { fmt.Fprintln(out, text) }`,
+    'a.js': `const { Hono } = require('hono');
+new Hono().get('/', (c) => { c.req.query('a');
+  pool.query('select 1'); });`,
   });
   expect(Object.fromEntries(verdicts.map(({ file, line, reason }) => [`${file}:${line}`, reason]))).toEqual({
     'a.py:4': expect.stringContaining('what varies is inside a list or an object'),
     'a.py:5': 'constant: the value is made of constants',
     'a.py:6': expect.stringContaining('the value does not reach a deserialiser'),
     'a.go:3': expect.stringMatching(/text.*not known whether what the call writes is sent as HTML/),
+    'a.js:2': expect.stringMatching(/^other receiver/),
+    'a.js:3': expect.stringMatching(/^constant/),
   });
 });
 
