@@ -78,7 +78,7 @@ export class Holders {
     this.sources = ir.functions.map(() => new Map());
     const note = (where: number, name: string | undefined, source: Source): void => {
       const own = this.sources[where];
-      if (own && name && where > 0) append(own, name, source);
+      if (own && name) append(own, name, source);
     };
     for (const [where, { body }] of ir.functions.entries())
       walkStatements(body, {

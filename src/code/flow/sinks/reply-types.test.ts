@@ -17,6 +17,7 @@ test('every type that a reply is given counts, and no other header does', async 
     open    res.type('text/plain'); if (req.query.t) res.type(req.query.t); res.send(x);
     open    res.set('Link', '</feed.json>'); res.send('<p>' + x);
     open    res.writeHead(200, { 'Content-Type': 'text/html', 'X-Export': 'a.csv' }); res.end('<p>' + x);
+    open    res.type('txt'); res.set(req.query.headers); res.send(x);
     cleared res.type('txt'); res.set('X-Content-Type-Options', 'nosniff'); res.send(x);`,
   );
   await expectVerdicts(
@@ -28,7 +29,10 @@ test('every type that a reply is given counts, and no other header does', async 
   );
   await expectVerdicts(
     java,
-    `open res.setContentType("text/plain"); res.setHeader("Content-Type", x); res.getWriter().write(x);`,
+    `
+    open    res.setContentType("text/plain"); res.setHeader("Content-Type", x); res.getWriter().write(x);
+    open    res.setContentType("text/plain"); res.getWriter().write(x); res.setContentType(x);
+    cleared res.setContentType("text/plain"); res.setHeader(org.springframework.http.HttpHeaders.ETAG, x); res.getWriter().write(x);`,
   );
   await expectVerdicts(
     php,

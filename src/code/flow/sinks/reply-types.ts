@@ -1,17 +1,33 @@
 // A reply is no page only if every type that it is given, then or later, says so.
 
-import { isNoPageType, RETYPES_REPLY } from '../../inventory/retyping.js';
+import { isNoPageType, mayMakePage, RETYPES_REPLY } from '../../inventory/retyping.js';
+import { walkExpr } from '../../ir/walk.js';
 import type { SinkRule } from '../../rules/schema.js';
+import { clausesOf } from '../../topics/clauses.js';
 import type { Call } from '../calls/call.js';
 import { usable } from '../interpreter/members.js';
 import { applies, chosenArguments } from '../libraries/conditions.js';
-import { historyOf } from '../state/history.js';
+import { historyOf, UNKNOWN_ENTRY } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
 import { objectsOf } from '../values/values.js';
 
 const ASKS_FOR_TYPE = /html|json|plain/;
 /** The type in a line of an object's history, such as `Set(Content-Type,text/plain)`. */
 const GIVEN_TYPE = /(?:content.?type(?!.?options)|^type(?=\())\W*([^,]*)/gi;
+
+/** A servlet's reply is buffered, so its type can be changed after its text is written. */
+const BUFFERED = 'setContentType';
+
+function isRetypedLater({ frame }: Machine, { at }: Call): boolean {
+  let isRetyped = false;
+  for (const { value } of clausesOf(frame.ir).filter(({ from }) => from > at))
+    walkExpr(value, {
+      expr(expr) {
+        isRetyped ||= mayMakePage(expr);
+      },
+    });
+  return isRetyped;
+}
 
 /** For a call that the rule's conditions leave out. */
 export function whyMayBePage(machine: Machine, rule: SinkRule, call: Call): string | undefined {
@@ -23,10 +39,14 @@ export function whyMayBePage(machine: Machine, rule: SinkRule, call: Call): stri
   const histories = conditions.filter(({ history }) => history);
   if (histories.length === 0)
     return machine.program.isMutated(RETYPES_REPLY) ? 'other code may give the reply another type' : undefined;
-  const types = histories
+  const history = histories
     .flatMap(({ argument }) => chosenArguments(call, argument))
     .flatMap((value) => objectsOf(usable(value)))
-    .flatMap((reply) => historyOf(reply))
+    .flatMap((reply) => historyOf(reply));
+  if (history.includes(UNKNOWN_ENTRY)) return 'the reply is given a header whose name is not known';
+  const isBuffered = histories.some((condition) => condition.history?.includes(BUFFERED));
+  if (isBuffered && isRetypedLater(machine, call)) return 'the reply may be given another type before it is sent';
+  const types = history
     .filter((done) => !/^get/i.test(done))
     .flatMap((done) => Array.from(done.matchAll(GIVEN_TYPE), ([, type = '']) => type));
   if (!types.every(isNoPageType)) return 'the reply is also given a type that may be a page';

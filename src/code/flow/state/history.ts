@@ -3,6 +3,7 @@
 import { MAX_CONSTANT_LENGTH } from '../../limits.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import { fieldsOf, knownItems } from '../values/containers.js';
+import { isInput } from '../values/marks.js';
 import { ABSENT, constantOf, constantValue, join, objectsOf, type Shape, type Value } from '../values/values.js';
 import { type HeapObject, read, UNSET } from './heap.js';
 import type { Machine } from './machine.js';
@@ -14,6 +15,9 @@ const MAX_RELATED_OBJECTS = 8;
 const MAKES_ANOTHER = /^(?:new|create|build)/i;
 
 const SETTER = /^(?:set|(?:content_?)?type$|header$)/i;
+const SETS_HEADER = /^(?:set|add|append|(?:set|add|with|insert|append)?_?headers?)$/i;
+/** In the history of an object that was given a header, or some other entry, under a name that is not known. */
+export const UNKNOWN_ENTRY = 'entry of unknown name';
 const BEGINS_REPLY = /^WriteHeader\(/;
 
 export function describe(shape: Shape): string {
@@ -46,11 +50,20 @@ function isDefinite({ shapes }: Value): boolean {
   return shapes.length === 1 || !shapes.some(({ kind }) => kind === 'constant');
 }
 
+/** A library's constant, such as `HttpHeaders.ETAG`, is a known name. */
+function isUnknownName({ shapes, marks }: Value): boolean {
+  const isComputed = (shape: Shape): boolean =>
+    shape.kind === 'opaque' || (shape.kind === 'object' && shape.form === 'library' && shape.path === undefined);
+  return marks.some(isInput) || shapes.some(isComputed);
+}
+
 /** `now` is the id of an object made by this call. */
 export function remember({ heap }: Machine, object: HeapObject, call: Call, now: number): void {
   const name = HISTORY + describeCall(call);
   // Once a reply has begun, a header comes too late.
   if (/^Set$/.test(call.name) && historyOf(object).some((done) => BEGINS_REPLY.test(done))) return;
+  if (SETS_HEADER.test(call.name) && call.args[0] && isUnknownName(call.args[0]))
+    heap.set(object, HISTORY + UNKNOWN_ENTRY, constantValue(now));
   // A setter overrides an earlier one that differs in its last argument alone.
   if (SETTER.test(call.name) && call.args.at(-1)?.shapes.every(({ kind }) => kind !== 'object')) {
     const start = HISTORY + describeCall({ ...call, args: call.args.slice(0, -1) }).slice(0, -1);

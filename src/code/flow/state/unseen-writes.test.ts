@@ -35,6 +35,7 @@ class C {
 
 test.each([
   [`app.config.from_envvar('SETTINGS')`, 'undecided'],
+  [`own = app.config; own.from_prefixed_env()`, 'undecided'],
   [`app.config.get('TOOL')`, 'cleared'],
 ])("a value of Flask's configuration after %s is %s", (line, verdict) =>
   expectMarked({
