@@ -21,7 +21,7 @@ test.each(FORMS)('a secret is masked, also in JSON and in JSON inside JSON: %s',
   fc.assert(property, { seed: 16, numRuns: 10 });
 });
 
-const NEEDS_RANDOM = /[?&](?:key|sig)=|\/\/§@|hooks\/§|const key|\{§\}|«/;
+const NEEDS_RANDOM = /[?&](?:key|sig)=|\/\/§@|hooks\/§|const key|pagerduty|Client\(|\{§\}|«/;
 test.each(['Summer2024', 'P@ssw0rd!', 'hunter22', 'x7#Kq$9!vB'])('%s, which a person chose, is masked', (secret) => {
   const forms = FORMS.filter(
     (form) => !NEEDS_RANDOM.test(form) && !(/\W/.test(secret) && /hooks|Bearer ' |jsessionid/.test(form)),
@@ -98,6 +98,8 @@ test.each([
   'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASSWORD" https://a.test:8443/a@b',
   'PASSWORD=${PASSWORD} TOKEN=$(cat file) SECRET={{ vault.secret }} API_KEY=<your key>',
   'db:\n  password:\n  host: db01.internal',
+  'args:\n  - --password\n  - $(DB_PASSWORD)\n  - --host\n  - db01',
+  `users = { 'ann': 'ann1@shop.test' } # the password is sent to ann1@shop.test`,
 ])('what holds no secret stays: %s', (text) => {
   expect(redactText(text)).toBe(text);
 });

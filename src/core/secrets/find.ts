@@ -14,7 +14,7 @@ import { replacedViews } from './replaced.js';
 import { findSecrets } from './shapes.js';
 import { mergeSpans, POSSIBLE_SECRET, type SecretMatch, type TextForm } from './span.js';
 import { isMixed, isWording, namesSecret, standsForValue, writtenParts } from './values.js';
-import { ESCAPE, JOINT, joinedView, uncolouredView, unescapedView, type View } from './views.js';
+import { commandView, ESCAPE, JOINT, joinedView, uncolouredView, unescapedView, type View } from './views.js';
 
 const WORD = /[^\s"'`\\,;:=@()<>[\]{}]{8,}/g;
 const GUTTER = /^(?:[ \t]{0,8}|[\w./-]{1,200}[:-])\d{1,7}[-:\t→|]/gm;
@@ -72,7 +72,15 @@ function inOneView(text: string, form: TextForm): SecretMatch[] {
   const filledIn = [...formattedViews(text), ...replacedViews(text)].flatMap((view) =>
     view.back(asWritten(view.text, form)),
   );
-  return [...asWritten(text, form), ...filledIn];
+  return [...asWritten(text, form), ...filledIn, ...inListedCommands(text, form)];
+}
+
+function inListedCommands(text: string, form: TextForm): SecretMatch[] {
+  const found = through(commandView(text), (view) => {
+    const options = namesIn(view).filter(({ written }) => written.startsWith('-'));
+    return writtenParts(view, [...namedValues(view, form, options), ...placedValues(view)]);
+  });
+  return found.filter(({ start, end }) => !text.slice(start, end).includes('\n'));
 }
 
 function asWritten(text: string, form: TextForm): SecretMatch[] {

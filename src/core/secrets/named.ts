@@ -22,6 +22,8 @@ const TYPE = String.raw`(?:\s?:\s?&?(?:'static )?[A-Za-z][\w.<>[\]| ]{0,30}?(?= 
 /** Between a name and its value. The first that matches counts. */
 const JOINTS: [RegExp, Tie][] = [
   [new RegExp(`${TYPE}${SPACE}=(?![=>])${SPACE}`, 'y'), 'assigned'],
+  // PHP's `var_dump` and `serialize`.
+  [/"\]=>\s{1,80}string\(\d{1,5}\) |";s:\d{1,5}:/y, 'assigned'],
   // A header or variable as a record: `name: DB_PASSWORD`, then `value: …`.
   [/["']?,?\s{1,40}["']?value["']?[ \t]?[:=][ \t]{0,4}|","value":/iy, 'assigned'],
   [

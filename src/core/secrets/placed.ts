@@ -71,6 +71,10 @@ const PLACES: Place[] = [
     ),
     holds: isKeyLike,
   },
+  {
+    needs: /mc (?:alias|config)|sonar\.login/,
+    pattern: place(String.raw`(?:\bmc (?:alias set|config host add)(?: \S{1,200}){3} |sonar\.login=)${ARGUMENT}`),
+  },
   { pattern: place(String.raw`lftp${UP_TO_OPTION}-u [\w.@-]{1,80},${ARGUMENT}`) },
   // Ruby's calls and Python's pairs need no brackets.
   {
@@ -79,6 +83,30 @@ const PLACES: Place[] = [
     ),
   },
   { pattern: place(String.raw`USERPWD, ?["'][^\s:"']{0,80}:([^"'\n]{1,200})`) },
+  // A table of accounts, which gives each user's password.
+  {
+    needs: /(?:users|accounts)["']? ?(?::|=>?)? ?[{[]/i,
+    pattern: place(
+      String.raw`(?::|=>) ?["'](?<=(?:users|accounts)["']? ?(?::|=>?)? ?[{[][^{}[\]]{1,400})([^\s"'\\]{6,200})["']`,
+      'i',
+    ),
+    holds: (value) => isKeyLike(value) && !/@[\w-]+\.[a-z]|\//.test(value),
+  },
+  // The first two arguments of a service's client.
+  {
+    needs: /(?:Client|Client\.[iI]nit|Stripe|OpenAI|Twilio|["']\))\(/,
+    pattern: place(
+      String.raw`["'](?<=(?:Client|Client\.[iI]nit|Stripe|OpenAI|Twilio|require\(["'][\w@/-]{1,40}["']\))\(\s{0,40}(?:[^,()\n]{1,80},\s{0,40})?.)([\w+=-]{20,200})["']`,
+    ),
+    holds: looksRandom,
+  },
+  // A sentence that ends in the password, as installers print it.
+  {
+    pattern: place(
+      String.raw`[pP]assword(?: [\w@.'-]{1,40}){1,6}?(?: is| to| ?:):? {1,4}(?=\S{0,80}\d)([^\s"'\x60\\]{8,200})(?<![.,])`,
+    ),
+    holds: (value) => looksRandom(value) || (isMixed(value) && !/[(/]|\w\.[a-z]/.test(value)),
+  },
   {
     needs: /(?:[kK]|code|appid|APPID)["']? ?[=:]/,
     pattern: place(String.raw`\b(?:[as]k|[AS]K|tk|appid|APPID|(?<=[?&])code)["']? ?[=:] ?["']?([\w+=-]{12,200})`),
@@ -98,6 +126,14 @@ const PLACES: Place[] = [
     holds: isKeyLike,
   },
   { pattern: place(String.raw`%3[Dd](?<=(?:passw(?:or)?d|pwd|secret|token|key)...)((?:(?!%26)[\w%.~-]){3,400})`) },
+  // A form's nested field, and JSON in a query.
+  {
+    needs: /%5D=|%22%3A/i,
+    pattern: place(
+      String.raw`(?:passw(?:or)?d(?:_confirmation)?|pwd|secret|token|key)(?:%5D=([^\s&"'\x60\\]{3,400})|%22%3A(?:%20|\+)?%22((?:(?!%22)[^\s&"'\x60\\]){3,400}))`,
+      'i',
+    ),
+  },
   { needs: AN_OPTION, pattern: place(String.raw`[\s"']-p([^\s"'\x60\\]{8,200})`), holds: looksRandom },
   {
     needs: AN_OPTION,
@@ -148,7 +184,13 @@ const PLACES: Place[] = [
     ),
     holds: isKeyLike,
   },
-  { pattern: place(String.raw`(?:hooks?|hc-ping)\b[\w./-]{0,80}?\/([\w-]{20,200})`, 'i'), holds: looksRandom },
+  {
+    pattern: place(
+      String.raw`(?:hooks?|hc-ping|events(?:\.eu)?\.pagerduty|ftqq)\b[\w./-]{0,80}?\/([\w-]{20,200})`,
+      'i',
+    ),
+    holds: looksRandom,
+  },
   {
     kind: 'telegram-token',
     needs: /:AA|\/bot/,
@@ -177,6 +219,17 @@ const PLACES: Place[] = [
       'i',
     ),
   },
+  { pattern: place(String.raw`(?:Basic|Bearer|Token)["'], ?["']([^\s"'\\]{8,2000})["']`), holds: isKeyLike },
+  // A cookie that is known by its attributes, and a line of a cookie jar.
+  {
+    needs: /; ?(?:path=|domain=|expires=|max-age=|samesite=|httponly|secure)/i,
+    pattern: place(
+      String.raw`=(?<!(?:path|domain|expires)=)([^\s;"'\x60\\]{6,2000}); ?(?:path=|domain=|expires=|max-age=|samesite=|httponly|secure\b)`,
+      'i',
+    ),
+    holds: isKeyLike,
+  },
+  { pattern: place(String.raw`\t(?:TRUE|FALSE)\t\d{1,12}\t\S{1,200}\t([^\s"\\]{1,4096})`) },
   {
     kind: 'card-number',
     needs: /\d{4}[ -]?\d{4}/,

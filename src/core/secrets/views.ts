@@ -43,6 +43,16 @@ export function uncolouredView(text: string): View | undefined {
   return viewOf(text, COLOUR, () => '');
 }
 
+const LISTED_OPTION = /\n[ \t]{0,40}(?:- ["']?|["'])--?[a-zA-Z]/;
+/** Between two items of a list in YAML, with the quotes of single words, or of a list in code. */
+const ITEM_BREAK =
+  /(?:["'](?<=["']\S{1,200}["']))?\r?\n[ \t]{0,40}- (?:["'](?=\S{1,200}["']))?|\r?\n(?<=["'],\r?\n)[ \t]{0,40}(?=["'])/g;
+
+/** A command that is listed with one word on each line, as one line. */
+export function commandView(text: string): View | undefined {
+  return LISTED_OPTION.test(text) ? viewOf(text, ITEM_BREAK, () => ' ') : undefined;
+}
+
 export function joinedView(text: string): View | undefined {
   return viewOf(text, JOINT, () => '');
 }
