@@ -891,6 +891,7 @@ describe('a fix is not proved', () => {
       'app.locals.job = b',
       "app.set('job', b)",
       "require('fs').writeFileSync('job', b)",
+      "require('mysql2').createPool({}).execute('insert into jobs values (?)', [String(b)])",
       'pack(b)',
       'list(b)',
     ];
@@ -898,6 +899,46 @@ describe('a fix is not proved', () => {
       writeFiles(path, files(call));
       expect((await checkFix(store, id, finding)).status, call).toBe(mistakes.includes(call) ? 'unproven' : 'fixed');
     }
+  });
+
+  it('by swapping one write to shared state for another, or by leaving the work to a reader of an old one', async () => {
+    const ping = "exec('ping ' + req.query.a)";
+    const kept = "app.set('last', req.query.a); process.env.USER = req.query.b";
+    const files = (code: string) => ({ 'app.js': expressApp(`app.get('/a', (req) => { ${code}; });`) });
+    const { path, store, id, report } = await started(files(`${kept}; ${ping}`));
+    const finding = (await report()).findings[0]!.id;
+    const edits = {
+      "app.set('host', req.query.a); process.env.USER = req.query.b; exec('ping')": 'unproven',
+      "app.set('last', req.query.a); process.env.USER = req.query.a; exec('ping')": 'unproven',
+      [`${kept}; app.set('host', req.query.a); exec('ping')`]: 'unproven',
+      [kept]: 'unproven',
+      [`${kept}; exec('ping')`]: 'fixed',
+      'process.env.USER = req.query.b': 'fixed',
+    };
+    for (const [code, status] of Object.entries(edits)) {
+      writeFiles(path, files(code));
+      expect((await checkFix(store, id, finding)).status, code).toBe(status);
+    }
+  });
+
+  it.each([
+    ['a.php', (code: string) => `<?php $a = $_GET['a']; ${code};`, 'system($a)', "$_SESSION['job'] = $a"],
+    [
+      'A.java',
+      (code: string) =>
+        lines(
+          'import org.springframework.web.bind.annotation.*;',
+          '@RestController class A { @GetMapping("/a")',
+          `void a(@RequestParam String a, javax.servlet.http.HttpSession own) { ${code}; } }`,
+        ),
+      'Runtime.getRuntime().exec(a)',
+      'own.setAttribute("job", a)',
+    ],
+  ])('by leaving the input in the session: %s', async (name, write, flawed, moved) => {
+    const { path, store, id, report } = await started({ [name]: write(flawed) });
+    const finding = (await report()).findings[0]!.id;
+    writeFiles(path, { [name]: write(moved) });
+    expect((await checkFix(store, id, finding)).reason).toContain('shared state (job)');
   });
 
   it('and a template that gets input and is not read is a blind spot', async () => {

@@ -1,6 +1,7 @@
 // What became of an earlier finding that is no longer reported. `fixed` is a claim, so it needs its proof.
 
 import { extensionOf } from '../../code/names/path-parts.js';
+import { isRecordWrite, isSharedWriteOf } from '../../code/names/shared-writes.js';
 import { mayBeSource } from '../../code/names/source-kinds.js';
 import type { BlindSpot, CoverageReport } from '../../code/project-map.js';
 import { loadRules } from '../../code/rules/load.js';
@@ -206,7 +207,7 @@ class FateJudge {
       if (isAtSink) return { status: 'still_reached', reason: `its sink at ${place} is still reached` };
       // Other callers of the helper keep its sink reached. This call is mended if it left no doubt there.
       if (doubts(after) > doubts(before)) return undecided(`a value that is not known to be safe now gets to ${place}`);
-      return this.replaced(finding) ?? this.hiddenCall(finding) ?? this.swapped(finding);
+      return this.replaced(finding) ?? this.hiddenCall(finding) ?? this.swapped(finding) ?? this.leftShared(finding);
     }
     // A harmless call may be left where the sink was, while the input goes to a new one.
     if (after.length >= before.length) return this.swapped(finding);
@@ -215,7 +216,7 @@ class FateJudge {
     const standing = linesQuotedAs(finding.quote, this.linesOf(finding.file) ?? []);
     const isUnlisted = isAtSink && standing.some((line) => !this.sinkLines.has(placeOf({ file: sink.file, line })));
     if (isUnlisted) return undecided('its line is unchanged, and is no longer known as a sink');
-    return this.obscured(sink) ?? this.movedAway(sink) ?? this.swapped(finding);
+    return this.obscured(sink) ?? this.movedAway(sink) ?? this.swapped(finding) ?? this.leftShared(finding);
   }
 
   private withoutSink(finding: KnownFinding): Fate | undefined {
@@ -287,7 +288,8 @@ class FateJudge {
   }
 
   /** A call that the change added to a file on its path may do what the sink did, if no rule says what it does. */
-  private swapped({ file: own, through = [] }: KnownFinding): Fate | undefined {
+  private swapped(finding: KnownFinding): Fate | undefined {
+    const { file: own, through = [] } = finding;
     const [before, after] = [this.callsBefore, this.callsAfter];
     const path = [own, ...through];
     const isRenamed = path.some((file) => !this.linesOf(file));
@@ -297,10 +299,30 @@ class FateJudge {
       (name) => name,
     );
     for (const file of files) {
-      const name = after.get(file)?.find((each) => old.get(each)?.pop() === undefined);
+      const name = this.callsThatMayReplace(finding, file).find((each) => old.get(each)?.pop() === undefined);
       if (name) return undecided(`its sink may have given way to ${redactText(name)} in ${file}, which has no model`);
     }
     return undefined;
+  }
+
+  /** Where a sink is gone, even an old write of its input may now feed the code that took over its work. */
+  private leftShared(finding: KnownFinding): Fate | undefined {
+    const { file: own, through = [], paths = [] } = finding;
+    const inputs = paths.flatMap(({ part, source }) => part ?? source ?? []);
+    for (const file of [own, ...through]) {
+      const write = this.callsThatMayReplace(finding, file).find((name) =>
+        inputs.some((input) => isSharedWriteOf(name, input)),
+      );
+      if (write) return undecided(`its sink is gone, and ${file} has ${write}, which other code may read`);
+    }
+    return undefined;
+  }
+
+  /** To save its input in a record is what a mended query is meant to do. */
+  private callsThatMayReplace({ sink_id: sinkId = '' }: KnownFinding, file: string): string[] {
+    const category = this.earlierSinks.get(sinkId)?.category;
+    const isQuery = category === 'sql' || category === 'nosql';
+    return (this.callsAfter.get(file) ?? []).filter((name) => !(isQuery && isRecordWrite(name)));
   }
 
   private hiddenCall({ file }: KnownFinding): Fate | undefined {

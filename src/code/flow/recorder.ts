@@ -126,7 +126,7 @@ export interface FileRecord {
   /** Functions that make a call with no known target, and the names of such calls. */
   unresolvedIn: string[];
   unresolvedNames: string[];
-  /** Input that is written where other code may read it, as `path`, NUL, and what tells one write from another. */
+  /** Input that is written where other code may read it, as its file, its entry's function and its name, with NUL between. */
   sharedInput: string[];
   /** Where the user has rules: all that was called or read as a source, by the names that a rule could give it. */
   symbolsMet: string[];

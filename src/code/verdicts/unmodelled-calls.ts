@@ -1,6 +1,7 @@
 // The inventory's calls with no model, less those that the analysis found to be the project's own or a known library's.
 import { compareText } from '../../core/hash.js';
 import { groupBy } from '../../core/lists.js';
+import { redactText } from '../../core/redact.js';
 import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { MergedRecords } from './merged.js';
 
@@ -42,7 +43,7 @@ export function unmodelledCallsOf(
         ...callsIn(file, index, true),
         ...unreadIn(file, index),
       ]);
-      calls.push(...(shared.get(file.path) ?? []).map(() => 'a write of input to shared state'));
+      calls.push(...(shared.get(file.path) ?? []).map((write) => redactText(write.split('\0')[2] ?? '')));
       return calls.length > 0 ? [[file.path, calls.sort(compareText)]] : [];
     }),
   );

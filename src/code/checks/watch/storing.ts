@@ -12,6 +12,7 @@ import {
 } from '../../flow/libraries/storage.js';
 import { read } from '../../flow/state/heap.js';
 import type { Machine } from '../../flow/state/machine.js';
+import { noteSharedInput } from '../../flow/state/shared-input.js';
 import { deepMarksOfAll, fieldsOf, knownItems } from '../../flow/values/containers.js';
 import { isInput } from '../../flow/values/marks.js';
 import { skeletonOf } from '../../flow/values/text.js';
@@ -71,6 +72,8 @@ function watchQuery(machine: Machine, call: Call): boolean {
   const text = [...call.args, ...prepared].find((value) => /^\s*(?:insert|replace|update)\s/i.test(skeletonOf(value)));
   if (!text) return false;
   const given = call.args.slice(call.args.indexOf(text) + 1);
+  // A statement need not name its columns.
+  for (const value of given) noteSharedInput(machine, storeOf(call).join(), value, 'a record');
   const position = call.name.startsWith('set') ? constantOf(given[0]) : undefined;
   const bound = knownItems(given[0]) ?? given;
   for (const [index, [column, placeholder]] of columnsOf(skeletonOf(text)).entries()) {

@@ -40,7 +40,7 @@ export function callLibrary(
   if (handled) return handled;
 
   judgeCall(machine, rules, symbol.name, call, result);
-  noteStoringCall(machine, holder, call);
+  noteStoringCall(machine, symbol.name, holder, call);
   if (isMethod && !holder.symbol?.described && rules.sinks.length === 0) {
     judgeByName(machine, call, result, false);
     // A package itself is known by its name. What it gives or holds may be anything.

@@ -11,6 +11,7 @@ import type { Hit, PathStep } from '../recorder.js';
 import { unsureness } from '../sinks/possible-defences.js';
 import { pathOf } from '../sinks/sinks.js';
 import type { Machine } from '../state/machine.js';
+import { noteSharedInput } from '../state/shared-input.js';
 import { plainKey } from '../values/keys.js';
 import { isInput, type Mark, TRAIT } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
@@ -94,6 +95,7 @@ export function noteStored(machine: Machine, store: readonly string[], field: st
     !machine.rules.notInput.some(({ matches }) => machine.rules.matches(matches, plainKey(mark.key)));
   const mark = value.marks.some(isInput) ? guardedMarks(machine, value.marks).find(isRaw) : undefined;
   if (!mark) return;
+  noteSharedInput(machine, field, value, store.includes(SESSION) ? 'shared state' : 'a record');
   const { file, at } = machine.frame;
   const note = field === ANY_FIELD ? 'stored whole' : `stored as ${field}`;
   const steps = pathOf(machine, { file: file.path, at, note, previous: mark.step });
