@@ -80,7 +80,8 @@ sinks:
   - symbol: "System.IO.{StreamReader,StreamWriter}"
     category: path
     when: { named: "(?i)(path|name)$" }
-    unless: { matches: '^System\.(Console\.OpenStandard\w+|IO\.((File|Memory)Stream|File\.(Open(Read|Write)?|Create)))$' }
+    unless:
+      { matches: '^System\.(Console\.OpenStandard\w+|IO\.((File|Memory)Stream|File\.(Open(Read|Write)?|Create)))$' }
   - { symbol: System.IO.Compression.ZipArchiveEntry.ExtractToFile, category: path, by_name: true }
 
   - symbol: &start "System.Diagnostics.{Process.Start,ProcessStartInfo}"
