@@ -202,13 +202,17 @@ export function isUsedByClosure({ file, ir, index }: Frame, name: string): boole
 export function runDueListeners(machine: Machine, { due }: Listeners): void {
   const { heap, assured, frame } = machine;
   const { at } = frame;
+  // Giving up only adds doubt, but it writes, and two listeners could so keep each other due for ever.
+  const givenUp = new Set<Listener>();
   for (const listener of due) {
     due.delete(listener);
     if (!machine.live || !listener.pending.value || listener.isRunning) continue;
     if (++listener.runs > MAX_LATER_RUNS) {
-      giveUp(machine, listener);
+      if (!givenUp.has(listener)) giveUp(machine, listener);
+      givenUp.add(listener);
       continue;
     }
+    givenUp.clear();
     const guards = assured.value;
     listener.isRunning = true;
     heap.write(assured, listener.assured);
