@@ -92,8 +92,11 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, sha
     if (!visit.state && visit.refusals.length === 0 && denial && member?.passed.has(layer))
       visit.refusals.push({ file: denial.file, line: denial.line, tests: [], isExplicit: true });
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
-    if (!visit.state && turned.length > 0) trip.stops = turned;
-    else trip.partial.push(...turned);
+    // Code that merely ends, for a member as for a stranger, may be what its framework goes on from.
+    const endsForAll = layer && member && !member.passed.has(layer) && !turned.some(({ isExplicit }) => isExplicit);
+    if (visit.state || turned.length === 0) trip.partial.push(...turned);
+    else if (endsForAll) trip.partial.push(...turned.map(inDoubt));
+    else trip.stops = turned;
     const unexplained = turned.length === 0 && unexplainedEnd(visit, layer, thrown);
     if (unexplained) {
       const doubt: Test = {
@@ -126,6 +129,11 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, sha
     trip.isCut = true;
   }
   return trip;
+}
+
+function inDoubt(turned: Turned): Turned {
+  const note = 'was not seen to let anyone on';
+  return { ...turned, tests: [{ file: turned.file, line: turned.line, kind: 'doubt', undecided: true, note }] };
 }
 
 /** Whether the effect came before the refusal, which then stops nothing. */

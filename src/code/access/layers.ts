@@ -31,6 +31,8 @@ export type Style =
   | 'next'
   /** It returns, and has not aborted the request. */
   | 'halt'
+  /** It returns, and has written no refusal. */
+  | 'silence'
   /** It returns no answer. */
   | 'value'
   /** It returns true. */
@@ -53,6 +55,7 @@ export function runCode(visit: Visit, { callable }: Term, style: Style, args?: T
 function passesBy(style: Style, { state, value }: Exit): boolean | undefined {
   if (style === 'next') return false;
   if (style === 'halt') return !state.isAborted;
+  if (style === 'silence') return !state.halt;
   if (style === 'truth') return value.truth ?? (value.made || value.class ? true : undefined);
   if (value.constant === null || /\.(?:next|rewrite)$/.test(value.path ?? '')) return true;
   return value.truth === true || value.made || value.items || state.halt ? false : undefined;

@@ -158,3 +158,28 @@ test('annotations that run nothing are no middleware', async () => {
   });
   expect(entryPoints.map(({ middleware }) => middleware)).toEqual([[expect.stringMatching(/Audited$/)]]);
 });
+
+test('middleware that only looks the caller up, and returns, guards nothing', async () => {
+  await expectLevels(
+    {
+      'go.mod': 'module example.org/app',
+      'main.go': `package main
+import ("github.com/golang-jwt/jwt/v5"; "gopkg.in/macaron.v1")
+func caller(ctx *macaron.Context) *jwt.Token {
+  token, err := jwt.Parse(ctx.Req.Header.Get("Authorization"), nil)
+  if err != nil { return nil }
+  return token
+}
+func lookUp(ctx *macaron.Context) { ctx.Data["User"] = caller(ctx) }
+func door(ctx *macaron.Context) { if caller(ctx) == nil { ctx.Error(401) } }
+func main() {
+  m := macaron.New()
+  m.Use(lookUp)
+  m.Get("/a-open", func(ctx *macaron.Context) { ctx.PlainText(200, nil) })
+  m.Get("/b-user", door, func(ctx *macaron.Context) { ctx.PlainText(200, nil) })
+  m.Run()
+}`,
+    },
+    2,
+  );
+});

@@ -116,6 +116,7 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
     const halts = /^(?:gin|beego|flask|quart)$/.test(framework) || (framework === 'fastify' && parameters.length < 3);
     if (declared) runLibraryGuard(visit, nameOf(term));
     else if (takesHandler(callable.closure)) runWrapper(visit, () => term);
+    else if (framework === 'macaron') runCode(visit, term, 'silence');
     else runCode(visit, term, halts ? 'halt' : 'next');
   } else if (term.class || term.shape?.kind === 'class') {
     if (!runMethod(visit, term, ['use', 'handle', 'process', '__invoke', 'ServeHTTP'], 'next'))
