@@ -37,7 +37,7 @@ const layouts = [
   { folder: 'src/code/', rows: codeRows },
   { folder: 'src/', rows },
 ];
-const SHARED_WITH_PAGE = new Set(['src/core/exact-json.ts', 'src/core/numbers.ts', 'src/agent/model/usage.ts']);
+const SHARED_WITH_PAGE = new Set(['src/core/exact-json.ts', 'src/core/numbers.ts', 'src/core/usage.ts']);
 const layoutOf = (...files) => layouts.find(({ folder }) => files.every((file) => file.startsWith(folder)));
 const partOf = (file, { folder }) => file.slice(folder.length).split('/')[0];
 const rowOf = (file, layout) => layout.rows.findIndex((row) => row.includes(partOf(file, layout)));

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { NO_SPEND, type Spend } from '../src/agent/model/usage.js';
 import type { ModelAuditRequest } from '../src/app/audit-model.js';
 import { usageOf } from '../src/app/review/run.js';
 import { renderReport } from '../src/audit/report/render.js';
 import type { AuditReport } from '../src/audit/report/report.js';
 import { reviewLines } from '../src/audit/report/review-wording.js';
+import { NO_SPEND, type Spend } from '../src/core/usage.js';
 import { expressApp, places } from './support/audit.js';
 import { APP, auditWith, cite, flaw, judging, OWNERSHIP, playing, roleOf, submit } from './support/audit-model.js';
 import { commitAll, gitIn } from './support/git.js';

@@ -1,5 +1,5 @@
-import { describeCost, describeGaps, describeTotalCost, type Spend } from '../src/agent/model/usage.js';
 import { stringifyExactJson } from '../src/core/exact-json.js';
+import { describeCost, describeGaps, describeTotalCost, type Spend } from '../src/core/usage.js';
 
 const CONTROLS = /(?![\t\n\r])[\p{Cc}\p{Bidi_Control}\u200b\u2028\u2029\u{e0000}-\u{e007f}]/gu;
 

@@ -4,6 +4,7 @@ import { truncate } from '../core/escape.js';
 import { stringifyExactJson } from '../core/exact-json.js';
 import { redactText } from '../core/redact.js';
 import { countTokens } from '../core/tokens.js';
+import type { Spend } from '../core/usage.js';
 import {
   checkRequirement,
   isLive,
@@ -23,7 +24,6 @@ import type { AgentOptions } from './loop/options.js';
 import { Run } from './loop/run.js';
 import type { State } from './loop/state.js';
 import { ratesOf } from './model/rates.js';
-import type { Spend } from './model/usage.js';
 import { prompt } from './prompts/prompt.js';
 import { listSkills } from './tools/skill-tools.js';
 import { Toolbox } from './tools/toolbox.js';

@@ -1,7 +1,6 @@
 // An audit with a model. Only `--model`, `--dry-run` and `--resume` load this file.
 import { runsInHand } from '../agent/control.js';
 import { connectModel, priceModel } from '../agent/model/connect.js';
-import { addSpend, NO_SPEND, NO_USAGE, type Spend } from '../agent/model/usage.js';
 import { runAudit } from '../audit/audit.js';
 import type { Log } from '../audit/log.js';
 import { Desk } from '../audit/model/desk.js';
@@ -13,6 +12,7 @@ import { Neighbours } from '../audit/model/queue/neighbours.js';
 import { Source } from '../audit/model/queue/source.js';
 import type { Assignment } from '../audit/orchestrator.js';
 import { EXIT, ProbativeError } from '../core/errors.js';
+import { addSpend, NO_SPEND, NO_USAGE, type Spend } from '../core/usage.js';
 import type { Store } from '../store/store.js';
 import { type AuditResult, nameOf, recordAudit } from './audit.js';
 import { type ModelAuditRequest, officeOf, prepare, spendOf, takeRun, usageOf } from './review/run.js';

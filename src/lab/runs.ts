@@ -25,7 +25,7 @@ export function requireLabRun<Meta extends LabMeta>(store: Store, id: string, ty
   const run = store.runs.find<Meta>(id);
   if (run?.kind !== 'lab' || run.meta.type !== type) {
     const fix = `See \`probative lab ${LISTED_BY[type]}\` for the ids.`;
-    throw new ProbativeError('run_not_found', `${id} is not a lab ${type} in the store.`, fix);
+    throw new ProbativeError('run_not_found', `The store has no ${id} among its lab ${type}s.`, fix);
   }
   if (run.meta.format > LAB_FORMAT) {
     const message = `${id} has format ${run.meta.format}; this version of Probative reads up to ${LAB_FORMAT}.`;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import type { AgentEvent } from '../../src/agent/loop/events.js';
-import { describeSpend } from '../../src/agent/model/usage.js';
 import { type AgentRunView, viewAgentRun } from '../../src/app/agent/view.js';
 import { recordingOfRun } from '../../src/app/tap-report.js';
 import { parseExactJson } from '../../src/core/exact-json.js';
+import { describeSpend } from '../../src/core/usage.js';
 import { agentRoutes } from '../../src/server/routes/agents.js';
 import { analyse, buildReport } from '../../src/tap/report/build.js';
 import { costText } from '../../src/tap/report/wording.js';

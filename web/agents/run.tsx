@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import type { AgentEvent } from '../../src/agent/loop/events';
-import { describeGaps } from '../../src/agent/model/usage';
 import type { AgentRunView } from '../../src/app/agent/view';
+import { describeGaps } from '../../src/core/usage';
 import { LIVE_MS, send, useApi, useLog } from '../api';
 import { count, counted, dollars, duration, visible, words } from '../format';
 import { Link, usePlace } from '../router';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { CheckedClaim } from '../../src/agent/claims/check';
 import type { AgentEvent } from '../../src/agent/loop/events';
-import { describeTotalCost } from '../../src/agent/model/usage';
+import { describeTotalCost } from '../../src/core/usage';
 import { count, duration, json, visible, words } from '../format';
 import { Link, usePlace } from '../router';
 import { Entries } from '../ui/entries';

@@ -1,4 +1,4 @@
-import { NO_USAGE } from '../model/usage.js';
+import { NO_USAGE } from '../../core/usage.js';
 import type { Outcome } from './events.js';
 import type { Run } from './run.js';
 

@@ -1,11 +1,12 @@
 // What an agent run stores. The run's whole state is a fold over these, so resume and the console need nothing else.
+
+import type { Spend } from '../../core/usage.js';
 import type { CheckedClaim } from '../claims/check.js';
 import type { Item } from '../context/items.js';
 import type { KeptClaim } from '../context/summary.js';
 import type { Edges, GraphStep } from '../graph.js';
 import type { ModelCall, ModelFailure } from '../model/model.js';
 import type { Price } from '../model/prices.js';
-import type { Spend } from '../model/usage.js';
 import type { Scope } from '../tools/scope.js';
 
 export const AGENT_FORMAT = 1;

@@ -1,8 +1,8 @@
+import { addSpend, NO_SPEND, type Spend } from '../../core/usage.js';
 import type { Store } from '../../store/store.js';
 import type { Item } from '../context/items.js';
 import type { KeptClaim } from '../context/summary.js';
 import { MAX_CYCLE_STEPS } from '../limits.js';
-import { addSpend, NO_SPEND, type Spend } from '../model/usage.js';
 import type { AgentEvent, EventData, Outcome, Plan, Problem, Question, Result } from './events.js';
 
 /** The plan in hand, from when it is made until it is evaluated. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NO_SPEND } from '../../core/usage.js';
 import { MAX_ATTEMPTS, MAX_ATTEMPTS_WHEN_THROTTLED, MAX_RETRY_AFTER_MS } from '../limits.js';
 import type { Attempt, Model, ModelFailure, ModelRequest, SendOptions } from './model.js';
-import { NO_SPEND } from './usage.js';
 
 const PASSING: ReadonlySet<ModelFailure['kind']> = new Set(['rate_limit', 'server', 'network', 'cut']);
 const MAX_DOUBLINGS = 6;

@@ -4,6 +4,7 @@ import { probativeHome } from '../../core/home.js';
 import { parseProxy, proxyFor } from '../../core/proxy.js';
 import { isRealKey, redactText } from '../../core/redact.js';
 import { SETTINGS_FILE } from '../../core/settings.js';
+import { NO_SPEND, NO_USAGE, type Spend } from '../../core/usage.js';
 import { FIRST_RETRY_DELAY_MS } from '../limits.js';
 import { cutPromptOf } from './cut-prompt.js';
 import { type Endpoint, keysIn, resolveAddress, resolveEndpoint } from './endpoint.js';
@@ -14,7 +15,6 @@ import { isSigned, withValidReasoning } from './reasoning.js';
 import { type Client, loadClient, toCallOptions } from './sdk.js';
 import { ReplyReader } from './stream.js';
 import { readCallsInText, toTextProtocol } from './text-protocol.js';
-import { NO_SPEND, NO_USAGE, type Spend } from './usage.js';
 
 export interface ModelOptions {
   /** `PROVIDER/NAME`. */

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { callTool, inOrder, type ScriptedReply } from '../../../test/support/model-server/index.mjs';
 import { scratchModelServer } from '../../../test/support/model-server/scratch.js';
+import { addSpend, NO_SPEND, NO_USAGE } from '../../core/usage.js';
 import { MAX_REPLY_CHARACTERS } from '../limits.js';
 import { askModel } from './ask.js';
 import { connectModel } from './connect.js';
@@ -8,7 +9,6 @@ import { inheritedBaseUrl, resolveEndpoint } from './endpoint.js';
 import type { Attempt } from './model.js';
 import { costOf } from './prices.js';
 import { readCallsInText } from './text-protocol.js';
-import { addSpend, NO_SPEND, NO_USAGE } from './usage.js';
 
 const KEY = 'a-key-of-some-length';
 const env = { ANTHROPIC_API_KEY: KEY, OPENAI_API_KEY: KEY };

@@ -1,5 +1,5 @@
 import type { Tool } from '../../core/tool.js';
-import type { Spend, Usage } from './usage.js';
+import type { Spend, Usage } from '../../core/usage.js';
 
 /** What a provider wants back unchanged on the next request, such as the signature of a piece of reasoning. */
 export type ProviderData = Record<string, Record<string, unknown>>;

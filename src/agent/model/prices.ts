@@ -4,7 +4,7 @@ import { ProbativeError } from '../../core/errors.js';
 import { probativeHome } from '../../core/home.js';
 import { parseDollars } from '../../core/numbers.js';
 import { loadSettings } from '../../core/settings.js';
-import { NO_USAGE, type Usage } from './usage.js';
+import { NO_USAGE, type Usage } from '../../core/usage.js';
 
 const perMillion = z.preprocess(
   (price) => (typeof price === 'string' ? (parseDollars(price) ?? price) : price),

@@ -1,6 +1,6 @@
+import { NO_USAGE, type Usage } from '../../core/usage.js';
 import type { Pricing } from './model.js';
 import type { Price } from './prices.js';
-import { NO_USAGE, type Usage } from './usage.js';
 
 /** Too few to reach a provider's dearer tier for long requests. */
 const TOKENS = 1000;

@@ -1,12 +1,12 @@
 import { unsealJson } from '../../core/exact-json.js';
 import { fieldsOf, isObject } from '../../core/json.js';
 import { grouped } from '../../core/numbers.js';
+import type { Usage } from '../../core/usage.js';
 import { MAX_REPLY_CHARACTERS } from '../limits.js';
 import { parseArguments } from './arguments.js';
 import { Oversized } from './failure.js';
 import type { ModelCall, ModelReply, ProviderData, Reasoning } from './model.js';
 import type { StreamPart } from './sdk.js';
-import type { Usage } from './usage.js';
 
 type FinishPart = Extract<StreamPart, { type: 'finish' }>;
 

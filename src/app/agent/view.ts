@@ -5,9 +5,9 @@ import { answerQuestion, isLive, type OpenQuestion, openQuestionOf } from '../..
 import type { AgentEvent, EventData, Outcome, Result } from '../../agent/loop/events.js';
 import { readState, spendAfterKill } from '../../agent/loop/state.js';
 import type { ToolSchema } from '../../agent/model/model.js';
-import type { Spend } from '../../agent/model/usage.js';
 import { ProbativeError } from '../../core/errors.js';
 import { parseExactJson } from '../../core/exact-json.js';
+import type { Spend } from '../../core/usage.js';
 import type { Run } from '../../store/runs.js';
 import type { Store } from '../../store/store.js';
 import { stateOf } from '../runs/state.js';

@@ -1,5 +1,5 @@
 // A recording as the console shows it: the terminal's report, with the terminal's own words for each claim.
-import { describeGaps } from '../../agent/model/usage.js';
+import { describeGaps } from '../../core/usage.js';
 import type { Store } from '../../store/store.js';
 import { TITLES } from '../../tap/diagnose/diagnose.js';
 import { type Analysis, analyse, buildReport, describeRequest } from '../../tap/report/build.js';

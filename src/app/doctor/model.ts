@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { connectModel, type ModelOptions } from '../../agent/model/connect.js';
 import type { ModelFailure } from '../../agent/model/model.js';
-import { describeSpend } from '../../agent/model/usage.js';
 import { defineTool } from '../../core/tool.js';
+import { describeSpend } from '../../core/usage.js';
 import { absent, type Check, check, failed, ok } from './check.js';
 
 export type ModelChoice = Partial<Pick<ModelOptions, 'model' | 'baseUrl' | 'toolProtocol'>>;

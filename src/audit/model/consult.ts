@@ -2,11 +2,11 @@
 // the result of each tool call. They are used again only while every one of those calls still gives the same result.
 import { type AgentResult, runAgent } from '../../agent/agent.js';
 import type { Model } from '../../agent/model/model.js';
-import type { Spend } from '../../agent/model/usage.js';
 import { ProbativeError } from '../../core/errors.js';
 import { canonicalJson, sha256 } from '../../core/hash.js';
 import { countTokens } from '../../core/tokens.js';
 import { errorResult, type Tool, type ToolResult, textOf, textResult } from '../../core/tool.js';
+import type { Spend } from '../../core/usage.js';
 import type { Cache } from '../../store/cache.js';
 import type { Store } from '../../store/store.js';
 import type { Log } from '../log.js';

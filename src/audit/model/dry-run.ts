@@ -1,9 +1,9 @@
 // The queue and its price, with no request.
 import type { Pricing } from '../../agent/model/model.js';
-import { NO_USAGE } from '../../agent/model/usage.js';
 import { MAX_LINE_CHARACTERS } from '../../code/tools/limits.js';
 import { sumOf } from '../../core/lists.js';
 import { countTokens } from '../../core/tokens.js';
+import { NO_USAGE } from '../../core/usage.js';
 import type { Outcome, Reviewer } from '../orchestrator.js';
 import type { Spending } from '../report/review.js';
 import { itemBrief } from './briefs.js';

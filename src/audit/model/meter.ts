@@ -1,7 +1,7 @@
 // One budget for all the agents of an audit. Each holds back the price of its next request, so that agents which
 // run side by side cannot together pass a limit that each alone would keep.
 import type { Model } from '../../agent/model/model.js';
-import { addSpend, NO_SPEND, NO_USAGE, type Spend } from '../../agent/model/usage.js';
+import { addSpend, NO_SPEND, NO_USAGE, type Spend } from '../../core/usage.js';
 import type { ReviewStop } from '../report/review.js';
 import { REPLY_TOKENS } from './limits.js';
 

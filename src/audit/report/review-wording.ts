@@ -1,6 +1,7 @@
 // What every format says of a model's review. It is plain text: each format escapes it.
-import { describeGaps, describeTotalCost, type UsageGaps } from '../../agent/model/usage.js';
+
 import { counted, grouped } from '../../core/numbers.js';
+import { describeGaps, describeTotalCost, type UsageGaps } from '../../core/usage.js';
 import type { Evidence } from '../finding.js';
 import { TAUGHT_FILE } from '../taught/file-name.js';
 import type { AuditReport } from './report.js';

@@ -1,11 +1,11 @@
 // The part of `audit` that only a model needs: its progress, and Ctrl-C as a stop that still gives the report.
 
-import { describeSpend, type Spend } from '../../agent/model/usage.js';
 import type { AuditResult } from '../../app/audit.js';
 import { auditWithModel, type ModelAuditRequest, previewReview } from '../../app/audit-model.js';
 import type { ReviewedItem } from '../../audit/report/review.js';
 import { escapeLine } from '../../core/escape.js';
 import { counted } from '../../core/numbers.js';
+import { describeSpend, type Spend } from '../../core/usage.js';
 import type { Store } from '../../store/store.js';
 import { untilInterrupted } from '../interrupt.js';
 import { budgetOf, type ModelFlags } from '../model-options.js';

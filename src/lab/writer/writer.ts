@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { type AgentOptions, runAgent, type StopReason } from '../../agent/agent.js';
-import type { Spend } from '../../agent/model/usage.js';
 import { ProbativeError } from '../../core/errors.js';
 import { defineTool, type Tool } from '../../core/tool.js';
+import type { Spend } from '../../core/usage.js';
 import { type CloneOptions, cloneSite } from '../clone/clone.js';
 import { checkSiteName, saveSite } from '../clone/save.js';
 import { WRITER_BUDGET } from '../limits.js';

@@ -1,6 +1,6 @@
 import { costOf, type PriceOverrides } from '../../agent/model/prices.js';
-import { NO_USAGE } from '../../agent/model/usage.js';
 import { countTokens } from '../../core/tokens.js';
+import { NO_USAGE } from '../../core/usage.js';
 import { segmentsOf } from '../conversation/segments.js';
 import { MAX_TOKENISED_CHARACTERS } from '../limits.js';
 import type { Block, Exchange, Recording, Usage } from '../model.js';

@@ -1,7 +1,7 @@
-import { describeCost } from '../../agent/model/usage.js';
 import { truncate } from '../../core/escape.js';
 import { type Cell, html, htmlPage, htmlTable, MAX_OPEN_ROWS, type Markup } from '../../core/html.js';
 import { counted, grouped } from '../../core/numbers.js';
+import { describeCost } from '../../core/usage.js';
 import { TITLES } from '../diagnose/diagnose.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import { CHART_STYLE, stackedChart } from './chart.js';

@@ -1,7 +1,7 @@
-import { describeCost } from '../../agent/model/usage.js';
 import { columns } from '../../core/columns.js';
 import { escapeLine, truncate } from '../../core/escape.js';
 import { counted, grouped } from '../../core/numbers.js';
+import { describeCost } from '../../core/usage.js';
 import { TITLES } from '../diagnose/diagnose.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import { PART_NAMES, PARTS } from './composition.js';

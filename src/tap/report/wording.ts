@@ -1,7 +1,7 @@
 // The phrases that the terminal and the page share.
 
-import { describeCost, describeGaps, describeTotalCost, type UsageGaps } from '../../agent/model/usage.js';
 import { counted, grouped } from '../../core/numbers.js';
+import { describeCost, describeGaps, describeTotalCost, type UsageGaps } from '../../core/usage.js';
 import type { Diagnosis } from '../diagnose/diagnosis.js';
 import type { CallRow, ConversationRow, JudgeOutcome, RequestRow, TapReport, Totals } from './schema.js';
 

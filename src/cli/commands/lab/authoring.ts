@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline/promises';
 import type { Command } from 'commander';
 import type { ModelOptions } from '../../../agent/model/connect.js';
-import { describeSpend } from '../../../agent/model/usage.js';
 import type { WriteResult } from '../../../app/lab/write.js';
 import { columns } from '../../../core/columns.js';
 import { EXIT, ProbativeError } from '../../../core/errors.js';
 import { escapeLine } from '../../../core/escape.js';
+import { describeSpend } from '../../../core/usage.js';
 import { evidenceLines } from '../../../lab/results/text.js';
 import { outcomeOf } from '../../../lab/selftest/outcome.js';
 import type { SelfTest } from '../../../lab/selftest/selftest.js';

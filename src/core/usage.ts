@@ -1,4 +1,4 @@
-import { counted, grouped, inDollars } from '../../core/numbers.js';
+import { counted, grouped, inDollars } from './numbers.js';
 
 /** Tokens as a provider reported them. `input` includes cache reads and writes; `output` includes reasoning. */
 export interface Usage {
