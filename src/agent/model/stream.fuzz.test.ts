@@ -50,7 +50,8 @@ for (const provider of ['anthropic', 'openai', 'openai-responses', 'openai-compa
       server.requests.length = 0;
       server.script = () => ({ fault: 'raw', ...answer });
       const { reply, failure, spend } = await model.send(REQUEST);
-      for (const amount of Object.values(spend)) expect(Number.isFinite(amount) && amount >= 0).toBe(true);
+      for (const amount of Object.values({ ...spend, partial: spend.partial ?? 0 }))
+        expect(Number.isFinite(amount) && amount >= 0).toBe(true);
       if (failure) {
         expect(failure.message).not.toContain(KEY);
         throw new ProbativeError(failure.kind, failure.message, '');
