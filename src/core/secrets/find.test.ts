@@ -34,7 +34,12 @@ test.each([
   'https://files.test/a?sv=1&sig=§',
   'https://§@git.test/a/b.git',
   'https://api.telegram.org/bot123456789:§/send',
-])('a short key in an address is masked: %s', (form) => {
+  'line = "mysqldump -u root"\nline += " -p§ " + name',
+  'words = [MYSQLDUMP]\nwords.append("-p§")',
+  'app.api-keys[0]=§',
+  'app.passwords[1]=§',
+  'Args:\n  --db-password\n  §\n  --port',
+])('a short key is masked by its place: %s', (form) => {
   expect(redactText(planted(form, 'Zqharbor42Kx'))).toBe(planted(form, MASK));
 });
 

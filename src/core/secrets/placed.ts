@@ -33,6 +33,23 @@ const PLACES: Place[] = [
   // For MySQL's programs, a word after `-p ` is the database.
   option(String.raw`mysql\w{0,8}|mariadb[\w-]{0,8}|7za?|unrar|rar`, 'p', ''),
   option(String.raw`sshpass|mongo\w{0,8}|(?:docker|podman|helm registry|az|oc|cf)["', ]{1,4}login|cqlsh`, 'p'),
+  // A command that is put together in pieces names its program elsewhere. A port has no letters, and a flag no digits.
+  {
+    needs: /mysql|mariadb/i,
+    pattern: place(String.raw`[\s"']-p(?=[^\s"']{0,200}[A-Za-z])(?=[^\s"']{0,200}\d)([^\s"'\x60\\]{6,200})`),
+  },
+  // `kubectl describe` prints a word on each line.
+  {
+    needs: /--[\w-]{0,40}(?:password|secret|token|key)\r?\n/,
+    pattern: place(String.raw`\s--[\w-]{0,40}(?:password|secret|token|api-key)\r?\n[ \t]{1,40}((?!-)\S{1,200})`),
+    holds: isKeyLike,
+  },
+  // An item of a list in a properties file.
+  {
+    needs: /\d\] ?=/,
+    pattern: place(String.raw`(?:password|secret|token|(?:api|access)[-_]?key)s?\[\d{1,4}\] ?= ?${ARGUMENT}`, 'i'),
+    holds: isKeyLike,
+  },
   option('redis-cli|valkey-cli', 'a'),
   option('sqlcmd|bcp|isql|ipmitool|mosquitto_[ps]ub|zip|unzip', 'P'),
   option(String.raw`ldap\w{3,8}`, 'w'),
