@@ -30,8 +30,10 @@ export function taughtRecordOf(
     const { argument = 0, category } = fieldsOf(rule.rule);
     return namesOfSinks(rule, inventory).map((name) => ({ name, argument, category }));
   });
+  const uncommitted = pendingRules.map(digestOf);
+  if (named.length === 0) return uncommitted.length > 0 ? { uncommitted, sinks: [] } : undefined;
   const graph = codebase.callGraph();
-  const functions = named.length > 0 ? snapshot.files.flatMap(({ path }) => graph.functionsIn(path).slice(1)) : [];
+  const functions = snapshot.files.flatMap(({ path }) => graph.functionsIn(path).slice(1));
   const definitions = groupBy(functions, ({ name }) => lastName(name));
   const calls = groupBy(inventory, ({ sink_symbol: symbol }) => lastName(symbol));
   const textOf = (node?: FunctionNode): string =>
@@ -61,7 +63,6 @@ export function taughtRecordOf(
       wider_calls: wider.map(({ id, file, line }) => ({ id, digest: digestOf(textOf(graph.functionAt(file, line))) })),
     };
   });
-  const uncommitted = pendingRules.map(digestOf);
   return uncommitted.length + sinks.length > 0 ? { uncommitted, sinks } : undefined;
 }
 

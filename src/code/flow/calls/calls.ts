@@ -16,7 +16,7 @@ import { endOfDetour } from '../state/detours.js';
 import { changeBy, doubtValue } from '../state/effects.js';
 import { read } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
-import { carriesInput, reachOf } from '../state/reach.js';
+import { carriesInput, isCallback, reachOf } from '../state/reach.js';
 import {
   addContent,
   deepMarks,
@@ -127,7 +127,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   };
   const operands = [self, ...argumentsOf(call)];
 
-  const isNested = closure.scope.parent !== undefined && !closure.owner;
+  const isNested = isCallback(closure);
   const idle = always ? 0 : reachOf(machine, closure, operands, isNested);
   if (typeof idle === 'string') return notFollowed(machine, closure, call, idle);
   const detourEnd = always || isNested ? caller.detourEnd : endOfDetour(machine, closure, operands);

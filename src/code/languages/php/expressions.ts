@@ -201,9 +201,8 @@ function lowerBinary(node: SyntaxNode, scope: Scope): Expr {
   if (token === 'instanceof') return make.binary(token, left, lowerOwner(node.child('right'), scope));
   const right = lowerExpr(node.child('right'), scope);
   const isLazy = /^(?:&&|\|\||\?\?|and|or)$/.test(token ?? '');
-  const operands =
-    left.kind === 'name' && !isLazy ? rightFirst(left, right, scope, scope.builder.at(node)) : [left, right];
-  return arithmetic(token, ...(operands as [Expr, Expr]), node, scope);
+  if (left.kind !== 'name' || isLazy) return arithmetic(token, left, right, node, scope);
+  return arithmetic(token, ...rightFirst(left, right, scope, scope.builder.at(node)), node, scope);
 }
 
 function lowerAugmented(node: SyntaxNode, scope: Scope): Expr {
