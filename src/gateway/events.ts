@@ -65,7 +65,7 @@ export interface GatewayEvents {
     domain: string;
     /** Absent in the runs of earlier versions. */
     arguments?: unknown;
-    /** The arguments were too long to be kept whole here. The `call` event has them. */
+    /** Some of the arguments are withheld or cut here. The `call` event has them. */
     shortened?: true;
   };
   call: CallEvent;

@@ -9,10 +9,9 @@ import { definitionOf, mapTexts } from '../tools/definition.js';
 import { MAX_ARGUMENT_DEPTH } from '../tools/limits.js';
 import type { Servers } from '../tools/servers.js';
 import type { CallEvent, GatewayEvents, GatewayRunMeta, RecordedTool } from './events.js';
-import { MAX_INLINE_LENGTH, MAX_RECORDED_LENGTH } from './limits.js';
+import { MAX_INLINE_LENGTH, MAX_NAME_LENGTH, MAX_RECORDED_LENGTH } from './limits.js';
+import { inBrief } from './running-arguments.js';
 import { SeenSecrets } from './seen-secrets.js';
-
-const MAX_NAME_LENGTH = 500;
 
 type Dispatch = GatewayEvents['dispatch'];
 
@@ -140,15 +139,6 @@ export class Journal {
       this.warned = true;
     }
   }
-}
-
-/** Long texts are cut first, so that a file's content does not push out its path. */
-function inBrief(input: unknown, known: readonly string[]): Pick<Dispatch, 'arguments' | 'shortened'> {
-  const masked = redactValue(input, known);
-  if (stringifyExactJson(masked).length <= MAX_INLINE_LENGTH) return { arguments: masked };
-  const cut = copyJson(masked, (_key, item) => (typeof item === 'string' ? truncate(item, MAX_NAME_LENGTH) : item));
-  const text = stringifyExactJson(cut);
-  return { arguments: text.length <= MAX_INLINE_LENGTH ? cut : truncate(text, MAX_INLINE_LENGTH), shortened: true };
 }
 
 function recordable(input: unknown): unknown {

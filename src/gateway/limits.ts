@@ -30,3 +30,5 @@ export const MAX_INLINE_LENGTH = 8000;
 export const MAX_RECORDED_LENGTH = 16 * MEGABYTE;
 /** How many of the latest secrets in arguments and results are looked for in every text that is recorded. */
 export const MAX_SEEN_SECRETS = 100;
+/** Characters of a tool's name in the record, and of an id or a path in a running call's arguments. */
+export const MAX_NAME_LENGTH = 500;

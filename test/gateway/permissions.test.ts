@@ -159,19 +159,28 @@ function journalOnDisk() {
   };
 }
 
-test.each([0, 7000])('a secret that only a result names leaves the files, after %i other characters', (length) => {
+test('until a call ends, only what it acts on is stored', () => {
+  const { begin, dispatched, bytes } = journalOnDisk();
+  const target = { path: 'notes/a.txt', orderId: 'order-17', force: true, count: 2 };
+  begin({ ...target, value: 'open sesame', secret_id: 'open sesame', rows: [{ text: 'open sesame' }] });
+  const withheld = '[recorded when the call ends]';
+  expect(dispatched()).toEqual({ ...target, value: withheld, secret_id: withheld, rows: [{ text: withheld }] });
+  expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
+});
+
+test.each([0, 14])('an id that a result names as a secret leaves the files, after %i long paths', (length) => {
   const { begin, end, dispatched, bytes } = journalOnDisk();
-  const input = { note: 'x'.repeat(length), value: 'open sesame' };
+  const input = { files: Array.from({ length }, () => ({ path: 'x'.repeat(500) })), id: 'open sesame' };
   begin(input);
   expect(dispatched()).toEqual(input);
   end(input, { password: 'open sesame' });
-  expect(dispatched()).toEqual({ ...input, value: '[masked]' });
+  expect(dispatched()).toEqual({ ...input, id: '[masked]' });
   expect(bytes().filter((text) => text.includes('sesame'))).toHaveLength(0);
 });
 
 test('a secret that another call names leaves the record of a call that never ends', () => {
   const { begin, end, bytes } = journalOnDisk();
-  const [running, other] = [{ value: 'open sesame' }, {}];
+  const [running, other] = [{ id: 'open sesame' }, {}];
   begin(running);
   begin(other);
   end(other, { password: 'open sesame' });
