@@ -50,7 +50,7 @@ test.each([
   ['app.py', `password = form.get('password', 'new_password')`],
   ['app.py', `query = "select 1 where password='" + password + "' and name='a'"`],
   ['app.js', `const type = hidden ? 'password' : 'plain';`],
-  ['app.js', `const labels = { password: 'Enter a password', token: 'identifier' };`],
+  ['app.js', `const labels = { password: 'Enter a password', token_type: 'identifier' };`],
   ['app.js', `fetch(url, { credentials: 'include' });`],
   ['App.java', `static final String CLIENT_SECRET = "client_secret";`],
   ['page.php', `$query = "SELECT 1 WHERE password = '$pass'";`],

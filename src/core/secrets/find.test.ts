@@ -220,3 +220,68 @@ test('a random `appid` is masked, and a list of names in code is no table', () =
   const code = 'user, password, host,\nport, timeout, retries,\n';
   expect(redactText(code)).toBe(code);
 });
+
+test.each([
+  '# password:\n#   §\nrun()',
+  'run() // the password:\n// §',
+  '/*\n * api_key:\n * §\n */',
+  '/* password:\n   § */ run()',
+  '<!-- password:\n  § -->',
+  '-- 数据库密码:\r\n-- §\r\n',
+  'db:\n  password:\n    §\n  port: 1',
+  'Cookie:\n  sid=§\nAccept: text/html',
+  '# Set-Cookie:\n#   sid=§',
+  'api_key = "§"',
+  '# api_key: §',
+  'client(token="§", name="shop")',
+  '{"X-API-Key": "§"}',
+  `os.environ.get('ACCESS_TOKEN', '§')`,
+  `API_KEYS = ['§', env('second'), keys['third']]`,
+  `get(url, params={'key': '§'})`,
+  `get(url, params={\n  'q': args['q'],\n  'key': '§',\n})`,
+  `get(url, params=dict(q=quote(q), key='§'))`,
+  `axios.get(url, { params: { q: 'rain', key: '§' } })`,
+  `$client->get($url, ['query' => ['key' => '§']]);`,
+  `url.searchParams.set('key', '§')`,
+  `target.queryParam("key", "§")`,
+  `params['key'] = '§'`,
+  'https://maps.test/geo?key=§&q=rain',
+  'Buffer.from("admin:§").toString("base64")',
+  `base64.b64encode(b'ann:§')`,
+  'echo -n ann:§ | base64',
+])('a plain word is masked where it is folded, or stands for a key: %j', (form) => {
+  expect(redactText(planted(form, 'summer'))).toBe(planted(form, MASK));
+});
+
+test.each([
+  '# login with admin / §',
+  'Test account: ann@shop.test / §',
+  'Unseal Key 1: §',
+  '# Authorization: Bearer\n#   §',
+  'Cookie: theme=dark;\n  lang=en;\n  sid=§',
+  '// Cookie: theme=dark;\n// sid=§',
+  'curl -H "Cookie: theme=dark; \\\n  sid=§" https://a.test',
+])('a secret in a note or a folded header is masked, and its lines stay: %j', (form) => {
+  const text = planted(form, 'a1f3c9e07b52d4');
+  const starts = (lines: string) => lines.split('\n').map((line) => /^\s*(?:#|\/\/)?/.exec(line)?.[0]);
+  expect(redactText(text)).not.toContain('a1f3c9e07b52d4');
+  expect(starts(redactText(text))).toEqual(starts(text));
+});
+
+test.each([
+  '# password:\nconnect()',
+  '# password:\n# host: db01',
+  'if not password:\n    abort',
+  'if cookie:\n    sid=value',
+  `fetch(url, { credentials: 'omit', cookie: 'theme', authorization: 'admin' })`,
+  `sort(rows, { key: 'name' })`,
+  `get(url, params={'q': 'rain'}, cache={'key': 'weather'})`,
+  'lab session lab-3fa85f64c1d2',
+])('what only resembles such a place stays: %j', (text) => {
+  expect(redactText(text)).toBe(text);
+});
+
+test('the code below a folded header in a comment stays, and the id of any other session is masked', () => {
+  expect(redactText('// Cookie: sid=abcd;\nlimit=10')).toBe(`// Cookie: sid=${MASK}\nlimit=10`);
+  expect(redactText('session 3fa85f64c1d2')).toBe(`session ${MASK}`);
+});

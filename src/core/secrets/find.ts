@@ -2,6 +2,7 @@
 
 import { valuesInColumns } from './columns.js';
 import { excerptAround } from './excerpt.js';
+import { foldedView } from './folded.js';
 import { formattedViews } from './formatted.js';
 import { heldViews } from './held.js';
 import { MAX_ESCAPE_LEVELS } from './limits.js';
@@ -94,12 +95,17 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
   return writtenParts(text, [
     ...findSecrets(text),
     ...namedValues(text, form, names),
+    ...through(foldedView(text, form, names), inUnfoldedLines),
     ...valuesNearNames(text, names),
     ...(form === 'code' ? [] : valuesInColumns(text, names)),
     ...placedValues(text),
     ...passed,
     ...endsOfKeys(text),
   ]);
+}
+
+function inUnfoldedLines(lines: string): SecretMatch[] {
+  return [...namedValues(lines, 'text', namesIn(lines)), ...placedValues(lines)];
 }
 
 /** The last lines of a file, or its next page, hold a private key without the line that opens it. */

@@ -34,6 +34,8 @@ const JOINTS: [RegExp, Tie][] = [
     'assigned',
   ],
   [/["']?[\])]?\s{0,20}(?:\|\|=?|\?\?|\?:|\bor\b|\.(?:unwrap_or|orElse)\()\s{0,20}/y, 'assigned'],
+  // One of several, as in `Unseal Key 1: …`.
+  [/ #?\d{1,3}: /y, 'assigned'],
   [/(?:\.[eE]quals)?\((?=["'])/y, 'near'],
   [/["'],\s{0,20}(?:default\s?=\s?)?/y, 'near'],
   [/, ?(?=["'])/y, 'near'],
@@ -69,6 +71,11 @@ export const AFTER_OPTION = /^(?:option|flag|argument|parameter|switch|with|when
 /** In `get 'reset/:token' => 'passwords#edit'`, the name is part of a path. */
 const RAILS_ROUTE = /(?:^|[\s{;])(?:get|post|put|patch|delete|match)[ (]+["'][^"'\s]*$/;
 const RAILS_ACTION = /^[a-z][a-z\d_/]*#[a-z_][a-z\d_]*$/;
+/** Under `cookie`, `credentials` or `authorization`, a plain word is a cookie's name, a mode or a role. */
+const HOLDS_ANY_WORD = /key|token/i;
+const LIST_OF_KEYS = /(?:(?:api|access|secret)[_-]?keys|(?:api|access|auth)[_-]?tokens)$/i;
+/** It names a record in the store, and gives access to nothing. */
+const LAB_SESSION = /^lab-[\da-f]{12}$/;
 const LONG_WORD = 400;
 
 interface Search {
@@ -198,7 +205,8 @@ function isPlainlyValue({ text, form }: Search, name: Name, joint: string, word:
   if (form === 'settings') return endsLine;
   if (joint === '=' && lead.split(/["'`]/).length % 2 === 0) return true;
   if (/^X-/i.test(name.written) && joint.startsWith(':')) return true;
-  if (!endsLine || name.kind !== 'password' || joint.includes('==')) return false;
+  const takesWords = name.kind === 'password' || (name.kind === 'token' && HOLDS_ANY_WORD.test(name.written));
+  if (!endsLine || !takesWords || joint.includes('==')) return false;
   return COMMENT.test(lead) || /[^ -~]/.test(name.written) || (form === 'text' && !/ =|:=/.test(joint));
 }
 
@@ -233,11 +241,18 @@ function readList(search: Search, name: Name, open: number): void {
   const isPair =
     /(?:auth|cred\w*)$/i.test(name.written) &&
     /^[([][^()[\]{},]*,\s*b?(["'])[^\n]*\1,?\s*[)\]]$/.test(text.slice(open, end));
+  const isKeyList = text[open] === '[' && LIST_OF_KEYS.test(name.written);
   for (const literal of literals) {
     if (/^\s?(?::|=>)/.test(text.slice(literal.after, literal.after + 3))) continue;
     if (isPair && literal === literals.at(-1)) take(search, { ...name, kind: 'password' }, literal, 'assigned');
+    else if (isKeyList && isItem(text, literal)) take(search, { ...name, kind: 'token' }, literal, 'assigned');
     else take(search, name, literal, 'near');
   }
+}
+
+/** Not the argument of a call or the index of a lookup, as in `[env('first'), keys['second']]`. */
+function isItem(text: string, { start }: Literal): boolean {
+  return /(?:^|,|(?<![\w\])])\[)\s*$/.test(leadOf(text, start - 1));
 }
 
 /** Ruby's `%w[one two]`. */
@@ -299,13 +314,16 @@ function isSecretVariable({ kind, written }: Name, joint: string, value: string)
 }
 
 function isSecret({ kind, written }: Name, value: string, tie: Tie): boolean {
+  if (kind === 'key' && LAB_SESSION.test(value)) return false;
   if (looksRandom(value)) return true;
   if (kind === 'key' || namesSecret(value) || /^[a-z_]+=$/.test(value)) return false;
   if (/^\d+$/.test(value))
-    return kind === 'password' ? value.length >= (/cv/i.test(written) ? 3 : 4) : kind === 'token' && value.length >= 8;
+    return kind === 'password'
+      ? value.length >= (/cv/i.test(written) ? 3 : 4)
+      : kind === 'token' && value.length >= (/key/i.test(written) ? 4 : 8);
   if (tie === 'near' && /^[a-z]+!$/.test(value)) return false;
   if (tie === 'near' || kind === 'related')
     return isMixed(value) && !/^(?:sha|md|utf|base|[hre]s|aes|oauth|u?int|x)-?\d+[\w-]{0,4}$/i.test(value);
   if (isWording(value)) return kind === 'password' && mayBePassphrase(value);
-  return kind === 'password' || !/^[a-z]{1,11}$|^[A-Z][a-z]+$|\s/.test(value);
+  return kind === 'password' || HOLDS_ANY_WORD.test(written) || !/^[a-z]{1,11}$|^[A-Z][a-z]+$|\s/.test(value);
 }

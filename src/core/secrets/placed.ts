@@ -27,6 +27,9 @@ const option = (programs: string, letter: string, gap = `${GAP}?`): Place => ({
 });
 const HEADER_JOINT = String.raw`["']?\]?[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}`;
 const TO_END_OF_HEADER = String.raw`(?:[^\n\r"'\x60\\]|(?<==)"[^\s"\\][^"\n\\]{0,400}"){1,${MAX_VALUE_CHARACTERS}}`;
+/** In a request's query these name a credential, whatever the value looks like. */
+const QUERY_KEY = '(?:key|sig|signature|appid|auth)';
+const QUOTED = String.raw`["']([^"'\n\\]{1,200})["']`;
 const isKeyLike = (value: string): boolean => isMixed(value) || looksRandom(value);
 
 const PLACES: Place[] = [
@@ -142,6 +145,21 @@ const PLACES: Place[] = [
     pattern: place(String.raw`(?:#|\/\/|login:?) (?:admin|root)(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`),
     holds: isKeyLike,
   },
+  {
+    needs: /log ?in|sign in|account|cred|账[号户]/i,
+    pattern: place(
+      String.raw`(?:\b(?:log ?in|sign in|account|credentials?|creds)(?: with| as| using| is|:) |账[号户][:：] ?)[\w.@-]{1,60}(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`,
+      'i',
+    ),
+    holds: isKeyLike,
+  },
+  // `user:password` on its way into a `Basic` header.
+  {
+    needs: /btoa|64|Buffer\.from|ncodeToString/,
+    pattern: place(
+      String.raw`(?:btoa|b64encode|[bB]ase64(?:_|::|\.)encode|encode64|Buffer\.from|[eE]ncodeToString|ToBase64String)\((?:[\w.[\]]{1,40}\()?[bf]?["'\x60][\w.@-]{1,80}:(?!\/\/)([^\s"'\x60\\]{1,200})|[\s"'][\w.@-]{1,80}:([^\s"'\x60\\]{1,200})["']? ?\| ?base64`,
+    ),
+  },
   { pattern: place(String.raw`%3[Dd](?<=(?:passw(?:or)?d|pwd|secret|token|key)...)((?:(?!%26)[\w%.~-]){3,400})`) },
   // A form's nested field, and JSON in a query.
   {
@@ -185,6 +203,22 @@ const PLACES: Place[] = [
   {
     pattern: place(String.raw`[?&;](?:key|sig|signature|sid|[a-z]{0,8}sess(?:ion)?_?id)=([\w.~%+/-]{8,2000})`, 'i'),
     holds: isKeyLike,
+  },
+  { pattern: place(String.raw`[?&]${QUERY_KEY}=([\w.~%+/-]{1,2000})`, 'i') },
+  // A query that is given as a table, or one parameter at a time.
+  {
+    needs: /param|query|qs|urlencode/i,
+    pattern: place(
+      String.raw`\b${QUERY_KEY}(?<=(?:params|parameters|query|querystring|\bqs|urlencode)["']?\s{0,4}(?:=>?|:|\()\s{0,4}(?:dict\(|array\(|[{[])(?:(?:[^{}[\]()]|\([^()]{0,80}\)|\[[^[\]]{0,80}\]){0,400},)?\s{0,80}["':]?\w{3,9})["']? ?(?::|=>?) ?${QUOTED}`,
+      'i',
+    ),
+  },
+  {
+    needs: /param|query/i,
+    pattern: place(
+      String.raw`(?:(?:params|query)(?:\(\))?\.(?:set|add|append|put)|(?:query|add|set)Param(?:eter)?)\(["']${QUERY_KEY}["'], ?${QUOTED}|(?:params|query)\[["']${QUERY_KEY}["']\] ?= ?${QUOTED}`,
+      'i',
+    ),
   },
   { needs: /@(?:tcp|unix|\/)/, pattern: place(String.raw`[\w}]:([^\s"'\x60\\:]{1,200})@(?:(?:tcp|unix)\(|\/\w)`) },
   {
