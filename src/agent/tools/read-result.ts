@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { escapeRegExp } from '../../core/escape.js';
 import { defineTool, type Tool } from '../../core/tool.js';
 import { fitTokens } from '../context/excerpt.js';
 import { MAX_MATCHES } from '../limits.js';
@@ -31,7 +32,7 @@ export function readResultTool(run: Run): Tool {
 }
 
 function searchText(text: string, wanted: string, from: number): string {
-  const pattern = new RegExp(wanted.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const pattern = new RegExp(escapeRegExp(wanted), 'gi');
   pattern.lastIndex = from;
   const lines: string[] = [];
   for (let match = pattern.exec(text); match; match = pattern.exec(text)) {

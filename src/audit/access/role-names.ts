@@ -1,5 +1,7 @@
 // What the name of a role says about a change to it.
+
 import type { Snapshot } from '../../code/files/snapshot.js';
+import { escapeRegExp } from '../../core/escape.js';
 
 export const ADMINISTRATOR = /admin|superuser|root/i;
 const LESSER_ROLE = /staff|moderator|manager|editor|member|premium|trusted|author|support/i;
@@ -25,9 +27,8 @@ function isWritten(pattern: string, snapshot: Snapshot, extension: string): bool
   return snapshot.files.some(({ path }) => path.endsWith(extension) && written.test(snapshot.text(path)));
 }
 
-const escaped = (name: string): string => name.replace(/[^\w ]/g, '\\$&');
-const read = (name: string): string => `(?:\\.|->)${escaped(name)}(?!\\w)`;
-const declared = (name: string): string => `(?<![\\w.>/-])${escaped(name)}(?:\\??:| =|\\(|$| +\\w+ *(?:\\x60|$))`;
+const read = (name: string): string => `(?:\\.|->)${escapeRegExp(name)}(?!\\w)`;
+const declared = (name: string): string => `(?<![\\w.>/-])${escapeRegExp(name)}(?:\\??:| =|\\(|$| +\\w+ *(?:\\x60|$))`;
 
 /** Whether one name in place of another can be the same role. `file` is one in the route's language. */
 export function mayBeRenamed(

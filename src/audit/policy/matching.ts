@@ -1,7 +1,9 @@
 // Which paths of one audit an earlier one had. Each earlier path answers for one later path at most, so whatever a
 // change adds is left over, however much else it moves or renames.
+
 import { nameOf } from '../../code/names/path-parts.js';
 import { REACH_ORDER } from '../../code/results.js';
+import { escapeRegExp } from '../../core/escape.js';
 import { groupBy } from '../../core/lists.js';
 import { withoutSpacing } from '../../core/quotes.js';
 import type { AccessRow } from '../access/rows.js';
@@ -157,7 +159,7 @@ function chainOf({ way, path, finding }: Strand): unknown {
 }
 
 export function isNamedIn(lines: readonly string[], name: string): boolean {
-  const written = new RegExp(`(?<![\\w$])${name.replace(/\W/g, '\\$&')}(?![\\w$])`);
+  const written = new RegExp(`(?<![\\w$])${escapeRegExp(name)}(?![\\w$])`);
   return lines.some((line) => written.test(line));
 }
 

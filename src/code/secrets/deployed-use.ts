@@ -1,5 +1,7 @@
 // Where deployed code takes over a credential that was written for development.
+
 import { posix } from 'node:path';
+import { escapeRegExp } from '../../core/escape.js';
 import { isForDevelopment, isLocalSetUp } from '../names/paths.js';
 import type { DevelopmentSecret } from '../notice.js';
 import type { Confidence, Hop } from '../results.js';
@@ -45,7 +47,7 @@ export function deployedUse(
     add(owner ? { kind: 'class', title: owner, name } : { kind: 'module', title: moduleOf(home), name });
   // The loop also meets the holders that it adds.
   for (const holder of holders.values()) {
-    const mention = new RegExp(`\\b${holder.title.replace(/\W/g, '\\$&')}\\b`);
+    const mention = new RegExp(`\\b${escapeRegExp(holder.title)}\\b`);
     for (const { path, text } of texts.filter((source) => mention.test(source.text))) {
       const scopes = developmentScopes(path, text);
       const all = text.split('\n').map((line) => line.slice(0, MAX_HEADING_CHARACTERS));

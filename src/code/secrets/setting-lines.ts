@@ -1,4 +1,5 @@
 // How the lines of a settings file hand a value on, or fall back to it. Lines are counted from 0, and -1 is none.
+import { escapeRegExp } from '../../core/escape.js';
 
 const SETTING = /(?:env(?:iron\w*)?|config|settings|getProperty)s?\b/i;
 const ENVIRONMENT = /\benv(?:iron)?[.[]/i;
@@ -42,7 +43,7 @@ export function defaultClassIn(lines: readonly string[], title: string, project:
 export function defaultModuleIn(lines: readonly string[], title: string): number {
   // A bare `"dev"` is more likely the name of a stage.
   const folders = `(?:\\w+\\.)${/settings|config/i.test(title) ? '*' : '+'}`;
-  const named = `["']${folders}${title.replace(/\W/g, '\\$&')}(?=["'])`;
+  const named = `["']${folders}${escapeRegExp(title)}(?=["'])`;
   const fixed = new RegExp(`SETTINGS_MODULE["'\\]]*\\s*=\\s*${named}`);
   return Math.max(
     fallbackIn(lines, named),

@@ -1,7 +1,9 @@
 // A reviewer may repeat a secret in its own words: an outside agent reads the files unmasked, and any model may see
 // one that our masking missed. Only the value is masked, so that the explanation stays.
+
 import type { Snapshot } from '../../../code/files/snapshot.js';
 import { maskedSpans } from '../../../code/secrets/mask.js';
+import { escapeRegExp } from '../../../core/escape.js';
 import { MASK, MIN_SECRET_LENGTH, redactText } from '../../../core/redact.js';
 
 export type Mask = (text: string) => string;
@@ -45,7 +47,7 @@ function maskValue(text: string, value: string, isSuspected: boolean): string {
   if (!text.includes(value)) return text;
   const isWord = /^(?:secret|password|key|token|admin|root|user|test|default|\w{1,2})$/i.test(value);
   if (!isWord && value.length >= MIN_SECRET_LENGTH) return text.replaceAll(value, MASK);
-  const escaped = value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+  const escaped = escapeRegExp(value);
   const [before, after] = isSuspected && !isWord ? ['(?<!\\w)', '(?!\\w)'] : ['(?<=["\'`])', '(?=["\'`])'];
   return text.replace(new RegExp(before + escaped + after, 'g'), MASK);
 }

@@ -1,4 +1,5 @@
 // ASP.NET Core's named policies. A policy asks only what it lists, so it may let a stranger in.
+import { escapeRegExp } from '../../../core/escape.js';
 import type { Closure } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
 import { callTerm } from '../visit/calls.js';
@@ -56,9 +57,7 @@ function succeeds(visit: Visit, handlers: readonly Closure[]): boolean | undefin
 
 /** Gives nothing for a policy that is not found, or that is built out of sight. */
 function policyNamed(world: World, name: string): Policy | undefined {
-  const start = new RegExp(
-    `AddPolicy\\(\\s*(?:"${name.replace(/\W/g, '\\$&')}"|[\\w.]*\\.${name.replace(/\W/g, '')})\\s*,`,
-  );
+  const start = new RegExp(`AddPolicy\\(\\s*(?:"${escapeRegExp(name)}"|[\\w.]*\\.${name.replace(/\W/g, '')})\\s*,`);
   const written = world.files.flatMap(({ path }) => {
     const text = world.text(path);
     const position = text.includes('AddPolicy') ? text.search(start) : -1;

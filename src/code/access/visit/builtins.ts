@@ -1,5 +1,7 @@
 // The operations of the IR, and the methods of texts and lists that guards use on paths and roles.
+
 import { RE2JS } from 're2js';
+import { escapeRegExp } from '../../../core/escape.js';
 import type { Operation } from '../../ir/operations.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import { MAX_LISTED_ITEMS } from '../limits.js';
@@ -80,7 +82,7 @@ export function matchesPath(pattern: string, path: string, starCrossesSlash = fa
   const source = pattern
     .replace(/\{\*\w+\}|:\w+\*/g, '**')
     .replace(/\{[^}]*\}|:\w+/g, '*')
-    .replace(/[.+()[\]^$|\\]/g, '\\$&')
+    .replace(/[^*?]+/g, escapeRegExp)
     .replace(
       /\/\*\*|\*\*|\*|\?/g,
       (part) => ({ '/**': '(?:/.*)?', '**': '.*', '?': '[^/]' })[part] ?? (starCrossesSlash ? '.*' : '[^/]*'),

@@ -1,5 +1,7 @@
 // The lowest version of a library or a runtime that the project's manifests allow.
+
 import { posix } from 'node:path';
+import { escapeRegExp } from '../../../core/escape.js';
 import type { LoadedFile, Program } from '../../index/program.js';
 
 /** A range counts by its lower end. One with none, such as `<5` or `*`, shows nothing. */
@@ -26,7 +28,7 @@ const MANIFESTS: [RegExp, (name: string) => string][] = [
 
 /** Whether the nearest manifest that names the package allows no version below `least`. */
 export function showsVersion(program: Program, file: LoadedFile, name: string, least: string): boolean {
-  const escaped = name.replace(/[^\w-]/g, '\\$&');
+  const escaped = escapeRegExp(name);
   for (let folder = posix.dirname(file.path); ; folder = posix.dirname(folder)) {
     const paths = program.filesIn(folder);
     for (const [fileName, patternOf] of MANIFESTS) {

@@ -1,4 +1,5 @@
 // A call's last result often says whether it worked, and holds none of its data. Its use shows that; its name does not.
+import { escapeRegExp } from '../../../core/escape.js';
 import type { SyntaxNode } from '../../syntax/node.js';
 import type { Scope } from './scope.js';
 
@@ -8,7 +9,7 @@ const FOLLOWING = /[^\n]{0,400}(?:\n(?!\})[^\n]{0,400}){0,30}/y;
 export function isStatus(target: SyntaxNode, { results }: Scope): boolean {
   if (target.text === '_') return true;
   if (!/^[\w.]+$/.test(target.text)) return false;
-  const name = target.text.replaceAll('.', '\\.');
+  const name = escapeRegExp(target.text);
   const last = results.at(-1);
   const returnsStatus = /^(error|bool)$/.test(last?.type?.text ?? '');
   if (returnsStatus && last?.name === target.text) return true;

@@ -1,4 +1,5 @@
 // What only the whole project shows of Spring's routes: composed annotations, and controllers that inherit their methods.
+import { escapeRegExp } from '../../../../core/escape.js';
 import type { Annotation } from '../../../ir/ir.js';
 import type { Declared, Framework, Wiring } from '../../../wiring/framework.js';
 import { classesUsing, descendantsOf, type Home, homeOf, inheritedBy, textOn } from '../../inherited-routes.js';
@@ -21,7 +22,7 @@ export const springClasses: Framework = {
     });
     const users =
       composed.size > 0
-        ? classesUsing(new RegExp(`^(${[...composed.keys()].join('|').replaceAll('$', '\\$')})$`), wiring)
+        ? classesUsing(new RegExp(`^(${[...composed.keys()].map(escapeRegExp).join('|')})$`), wiring)
         : [];
     const again = users.flatMap((home) =>
       home.owner.methods.flatMap((index) => {
