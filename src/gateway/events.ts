@@ -37,6 +37,8 @@ export interface CallEvent {
   route: 'direct' | 'call_tool' | 'prompts/get' | 'resources/read';
   outcome: CallOutcome;
   durationMs: number;
+  /** The number of its `dispatch` event, or null if no tool was handed it. Absent in the runs of earlier versions. */
+  dispatch?: number | null;
   /** A long value is in the blob, as JSON, instead. Images and other binary contents are left out. */
   arguments?: unknown;
   argumentsBlob?: string;

@@ -56,7 +56,7 @@ export class Journal {
     });
   }
 
-  recordCall(call: Omit<CallEvent, 'argumentsBlob' | 'resultBlob'>): void {
+  recordCall(call: Omit<CallEvent, 'dispatch' | 'argumentsBlob' | 'resultBlob'>): void {
     const early = this.dispatched.get(call.arguments);
     this.dispatched.delete(call.arguments);
     this.guarded(() => {
@@ -70,6 +70,7 @@ export class Journal {
       this.record('call', {
         ...call,
         tool: truncate(redactText(call.tool, call.route === 'resources/read' ? known : []), MAX_NAME_LENGTH),
+        dispatch: early?.seq ?? null,
         arguments: inputs.value,
         argumentsBlob: inputs.blob,
         result: results.value,

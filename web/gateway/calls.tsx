@@ -1,4 +1,5 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import type { OpenCall } from '../../src/app/console/open-calls';
 import type { CallEvent, GatewayEvents } from '../../src/gateway/events';
 import type { GatewayView } from '../../src/server/routes/gateway';
 import type { RunEvent } from '../../src/store/runs';
@@ -11,9 +12,10 @@ import { Badge } from '../ui/marks';
 import { Loaded, Panel, Problem } from '../ui/page';
 import { Text } from '../ui/text';
 
+/** A call keeps the number of its start, so that it stays chosen when it ends. `result` is the number of its end. */
 type Row = Pick<RunEvent, 'seq' | 'at'> &
   Pick<CallEvent, 'tool' | 'session'> &
-  Partial<Pick<CallEvent, 'route' | 'durationMs'>> & { outcome: string };
+  Partial<Pick<CallEvent, 'route' | 'durationMs'>> & { outcome: string; result?: number };
 
 const WITHOUT_RESULT: Record<string, string> = {
   running: 'This call is running.',
@@ -25,9 +27,18 @@ export function Calls({ status: { run, state, openCalls } }: { status: GatewayVi
   const path = `/gateway/${run.id}/calls`;
   const { entries, error } = useLog<RunEvent<CallEvent>>(path);
   const outcome = state === 'killed' || run.endedAt ? 'cut_off' : 'running';
+  // The status may tell of a call's end before the log has its result.
+  const [begun] = useState(new Map<number, OpenCall>());
+  for (const call of openCalls) begun.set(call.seq, call);
+  for (const { data } of entries) if (data.dispatch) begun.delete(data.dispatch);
   const all: Row[] = [
-    ...entries.map(({ seq, at, data }) => ({ ...data, seq, at })),
-    ...openCalls.map(({ seq, at, data }) => ({ ...data, seq, at, outcome })),
+    ...entries.map(({ seq, at, data }) => ({
+      ...data,
+      seq: data.dispatch ?? seq,
+      at: at - data.durationMs,
+      result: seq,
+    })),
+    ...[...begun.values()].map(({ seq, at, data }) => ({ ...data, seq, at, outcome })),
   ].sort((left, right) => right.seq - left.seq);
   return (
     <>
@@ -55,10 +66,10 @@ export function Calls({ status: { run, state, openCalls } }: { status: GatewayVi
         ]}
       >
         {(chosen) => {
-          const open = openCalls.find(({ seq }) => seq === chosen.seq);
+          const open = begun.get(chosen.seq);
           return (
             <Panel className="fill padded" title={chosen.tool}>
-              {open ? <Unfinished call={open.data} outcome={outcome} /> : <Call path={`${path}/${chosen.seq}`} />}
+              {open ? <Unfinished call={open.data} outcome={outcome} /> : <Call path={`${path}/${chosen.result}`} />}
             </Panel>
           );
         }}

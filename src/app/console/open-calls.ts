@@ -9,30 +9,57 @@ const AFTER_DISPATCH = new Set<CallOutcome>(['ok', 'error', 'failed', 'cancelled
 /** A call's start is worked out from its end and its duration, which are read from two clocks. */
 const CLOCK_SLACK_MS = 1000;
 
-/** The calls of a gateway that were handed to a tool and have no result. It reads each event of the run in view once. */
+interface Reading {
+  runId: string;
+  after: number;
+  open: OpenCall[];
+  /** The `dispatch` event of each `call` event, by their numbers. */
+  dispatches: Map<number, number>;
+}
+
+/** Pairs the calls that a gateway handed to a tool with their results. It reads each event of the run in view once. */
 export class OpenCalls {
-  private reading = { runId: '', after: 0, open: [] as OpenCall[] };
+  private reading?: Reading;
 
   constructor(private readonly store: Store) {}
 
+  /** Those with no result. They are read again, since the gateway masks in them what it later learns to be secret. */
   of(runId: string): OpenCall[] {
-    if (this.reading.runId !== runId) this.reading = { runId, after: 0, open: [] };
-    const { open } = this.reading;
+    return this.read(runId).open.flatMap(({ seq }) =>
+      this.store.runs.events<OpenCall['data']>(runId, { after: seq - 1, limit: 1 }),
+    );
+  }
+
+  /** Gives each call its `dispatch`, also in the runs of earlier versions. */
+  paired(runId: string, calls: RunEvent<CallEvent>[]): RunEvent<CallEvent>[] {
+    const { dispatches } = this.read(runId);
+    return calls.map((call) => ({ ...call, data: { ...call.data, dispatch: dispatches.get(call.seq) ?? null } }));
+  }
+
+  private read(runId: string): Reading {
+    if (this.reading?.runId !== runId) this.reading = { runId, after: 0, open: [], dispatches: new Map() };
+    const { open, dispatches } = this.reading;
     for (const event of this.store.runs.events(runId, { after: this.reading.after })) {
       if (event.type === 'dispatch') open.push(event as OpenCall);
-      if (event.type === 'call') close(open, event as RunEvent<CallEvent>);
+      const ended = event.type === 'call' && endedBy(event as RunEvent<CallEvent>, open);
+      if (ended) {
+        open.splice(open.indexOf(ended), 1);
+        dispatches.set(event.seq, ended.seq);
+      }
       this.reading.after = event.seq;
     }
-    return [...open];
+    return this.reading;
   }
 }
 
-/** Of several calls to one tool, a result belongs to the one that began nearest to when it did. */
-function close(open: OpenCall[], { at, data: { session, tool, outcome, durationMs } }: RunEvent<CallEvent>): void {
-  if (!AFTER_DISPATCH.has(outcome)) return;
+/** A result that does not name its call belongs to the one of its tool that began nearest to when it did. */
+function endedBy({ at, data }: RunEvent<CallEvent>, open: OpenCall[]): OpenCall | undefined {
+  const { dispatch, session, tool, outcome, durationMs } = data;
+  if (dispatch !== undefined) return open.find(({ seq }) => seq === dispatch);
+  if (!AFTER_DISPATCH.has(outcome)) return undefined;
   const began = at - durationMs;
   const [nearest] = open
     .filter((call) => call.data.session === session && call.data.tool === tool && call.at >= began - CLOCK_SLACK_MS)
     .sort((left, right) => Math.abs(left.at - began) - Math.abs(right.at - began));
-  if (nearest) open.splice(open.indexOf(nearest), 1);
+  return nearest;
 }

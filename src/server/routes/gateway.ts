@@ -33,7 +33,8 @@ export function gatewayRoutes(store: Store): Hono {
   });
   app.get('/:id/calls', (context) => {
     const { after } = parametersOf(context, { after: whole.optional() });
-    return exactReply(context, gatewayCalls(store, context.req.param('id'), { after, limit: PAGE_SIZE }));
+    const id = context.req.param('id');
+    return exactReply(context, openCalls.paired(id, gatewayCalls(store, id, { after, limit: PAGE_SIZE })));
   });
   app.get('/:id/calls/:seq', (context) => {
     const { seq } = parametersOf(context, { seq: whole });

@@ -75,6 +75,21 @@ area('a gateway', () => {
     await check('gateway-upstreams');
   });
 
+  test('keeps a running call chosen when it ends', async () => {
+    const stopper = new AbortController();
+    const input = { name: 'odd__wait', arguments: { id: 'brief' } };
+    const waiting = client
+      .callTool({ name: 'call_tool', arguments: input }, { signal: stopper.signal })
+      .catch(() => {});
+    await tab('Calls');
+    await row('Calls', /odd__wait.*running/).click();
+    await see('This call is running');
+    stopper.abort();
+    await waiting;
+    await see('The call was cancelled', 'pre');
+    await see('"id": "brief"', 'pre');
+  });
+
   test('shows the arguments of a call that is running, and after a kill says that it was cut off', async () => {
     const waiting = call('odd__wait', { text: 'long '.repeat(3000), password: 'open sesame', id: 'order-17' }).catch(
       () => {},
@@ -88,7 +103,7 @@ area('a gateway', () => {
     await see('It may or may not have taken effect');
     await see('Arguments, shortened');
     await see(/"password": "\[masked\]",\s+"id": "order-17"/, 'pre');
-    await rowsOf('Calls').toBe(4);
+    await rowsOf('Calls').toBe(5);
     await see('killed', '.heading');
     await check('gateway-calls');
     await tab('Upstreams');
