@@ -17,6 +17,7 @@ import type { Baseline } from './policy/baseline.js';
 import { idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
 import { ignoreRecordOf } from './policy/record.js';
+import { rootedPatterns } from './policy/rooted-patterns.js';
 import { steer } from './policy/steering.js';
 import {
   type AuditReport,
@@ -73,8 +74,10 @@ export interface Audit {
   leftOut?: Finding[];
 }
 
-export async function planAudit(options: AuditOptions): Promise<Plan> {
-  const target = resolveTarget(options.path);
+export async function planAudit(given: AuditOptions): Promise<Plan> {
+  const target = resolveTarget(given.path);
+  const rooted = (patterns?: readonly string[]) => patterns && rootedPatterns(patterns, target.root, given.path);
+  const options = { ...given, include: rooted(given.include), exclude: rooted(given.exclude) };
   if (options.diff !== undefined && options.baseline !== undefined) {
     throw new ProbativeError('bad_usage', '--diff and --baseline both say what is not new.', 'Use one of them.');
   }

@@ -18,10 +18,9 @@ export const pathText = z
   .min(1, 'is empty')
   .max(MAX_PATH_CHARACTERS)
   .refine((path) => !path.includes('\0'), 'holds a NUL');
+export const withHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => homedir());
 /** A path on this machine, as a shell would pass it on: without the quotes of a copied path, and with `~` expanded. */
-export const ownPath = pathText.transform((path) =>
-  path.replace(/^(["'])(.+)\1$/, '$2').replace(/^~(?=$|[/\\])/, () => homedir()),
-);
+export const ownPath = pathText.transform((path) => withHome(path.replace(/^(["'])(.+)\1$/, '$2')));
 
 function checked<Shape extends z.ZodRawShape>(value: unknown, shape: Shape): z.output<z.ZodObject<Shape>> {
   const result = z.object(shape).safeParse(value);

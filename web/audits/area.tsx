@@ -14,14 +14,6 @@ export function AuditsArea(): ReactNode {
   return id ? <Audit id={id} /> : <AuditList />;
 }
 
-/** Commas and spaces separate patterns. One that holds either is written in quotes. */
-function patternsIn(text: string): string[] {
-  return Array.from(
-    text.matchAll(/"([^"]+)"|'([^']+)'|[^\s,，;]+/g),
-    ([bare, double, single]) => double ?? single ?? bare,
-  );
-}
-
 /** Why a part of the review that was typed would go unused. */
 function conflictIn({ model, baseUrl, cost, goal }: Record<string, string>): Failure | undefined {
   if (model?.trim()) {
@@ -35,10 +27,9 @@ function conflictIn({ model, baseUrl, cost, goal }: Record<string, string>): Fai
 async function start(typed: Record<string, string>): Promise<void> {
   const conflict = conflictIn(typed);
   if (conflict) throw conflict;
-  const { exclude = '', cost, ...fields } = typed;
+  const { cost, ...fields } = typed;
   const order = {
     ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value.trim() !== '')),
-    exclude: patternsIn(exclude),
     budget: cost ? { cost: Number(cost) } : undefined,
   };
   navigate(`/audits/${(await send<{ id: string }>('POST', '/audits', order)).id}`);

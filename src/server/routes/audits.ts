@@ -8,8 +8,9 @@ import { decisionsFor } from '../../app/console/triage.js';
 import { triagedReport } from '../../app/console/triaged-report.js';
 import { REPORT_FORMATS, renderReport } from '../../audit/report/render.js';
 import type { Store } from '../../store/store.js';
+import { patternsIn } from '../exclusions.js';
 import { bodyOf, ownPath, parametersOf, whole } from '../input.js';
-import { MAX_EXCLUDE_PATTERNS } from '../limits.js';
+import { MAX_EXCLUDE_CHARACTERS } from '../limits.js';
 
 const order = {
   path: ownPath,
@@ -18,13 +19,16 @@ const order = {
   model: z.string().trim().min(1).max(200).optional(),
   baseUrl: z.string().trim().min(1).max(2000).optional(),
   budget: z.object({ cost: z.number().positive().optional() }).optional(),
-  exclude: z.array(z.string().max(200)).max(MAX_EXCLUDE_PATTERNS).optional(),
+  exclude: z.string().max(MAX_EXCLUDE_CHARACTERS).optional(),
 };
 
 export function auditRoutes(store: Store, runner: AuditRunner): Hono {
   const app = new Hono();
   app.get('/', (context) => context.json(listAudits(store)));
-  app.post('/', async (context) => context.json({ id: await runner.start(await bodyOf(context, order)) }, 202));
+  app.post('/', async (context) => {
+    const { exclude = '', ...given } = await bodyOf(context, order);
+    return context.json({ id: await runner.start({ ...given, exclude: patternsIn(exclude, given.path) }) }, 202);
+  });
   app.get('/:id', (context) => context.json<object>(runner.status(context.req.param('id'))));
   app.post('/:id/stop', async (context) => {
     await runner.stop(store.runs.require(context.req.param('id'), 'audit').id);

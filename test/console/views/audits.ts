@@ -226,7 +226,7 @@ area('an audit', () => {
     });
     await open('/audits');
     await field('Folder to audit').fill('~/other/app');
-    await field('Patterns to exclude').fill('lib, extra');
+    await field('Patterns to exclude').fill('lib, ~/other/app/extra');
     await page.getByText('Have a model review').click();
     await field('Model').fill(MODEL);
     await field('Base URL').fill(model.url);
