@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { type AuditRequest, auditProject } from '../../src/app/audit.js';
 import { exportTriage, reopenFinding, triageFinding } from '../../src/app/console/audits.js';
-import { compareAudits } from '../../src/app/console/comparison.js';
+import { compareAudits, earlierAudits } from '../../src/app/console/comparison.js';
 import { triagedReport } from '../../src/app/console/triaged-report.js';
 import { renderTriage, TRIAGE_FILE } from '../../src/audit/policy/triage.js';
 import { scratchFolder, scratchStore, writeFiles } from '../support/scratch.js';
@@ -46,6 +46,14 @@ test('a set-aside finding that a rename opens again is new, as on the command li
   }
   const quiet = await audit({ baseline: untriaged });
   expect([quiet.findings, compareAudits(store, first, quiet.run.id).added]).toEqual([[], []]);
+});
+
+test('an audit of one file is by default the earlier one only for that file', async () => {
+  const { store, path, audit, first } = await audited();
+  const previous = async (more = {}) => earlierAudits(store, (await audit(more)).run.id).previous;
+  const file = { path: join(path, 't.js') };
+  const single = (await audit(file)).run.id;
+  expect([await previous(file), await previous()]).toEqual([single, first]);
 });
 
 test.each([TRIAGE_FILE, 'other.yaml'])('Reopen overrules %s, until that gives a new reason', async (name) => {

@@ -50,9 +50,10 @@ export function Compare({ id, report }: { id: string; report: AuditReport }): Re
       onChange={(event) => navigate(amended({ before: event.target.value }))}
     >
       <option value="">choose an audit</option>
-      {earlier.data?.audits.map(({ id: other, meta, startedAt, state }) => (
+      {earlier.data?.audits.map(({ id: other, title, meta, startedAt, state }) => (
         <option key={other} value={other}>
           {when(startedAt)}, {visible(meta.root)}
+          {!meta.root.endsWith(title) && visible(`, ${title}`)}
           {meta.goal === 'map' && ' (map only)'}
           {state === 'outdated' && ' (report out of date)'}
         </option>

@@ -31,7 +31,7 @@ export interface AuditDifference extends Fates {
 export interface EarlierAudits {
   /** Newest first, and those of the same folder before the others. */
   audits: AuditRow[];
-  /** The last full audit of the same folder. */
+  /** The last full audit of the same folder. One of a single file counts only for that file. */
   previous?: string;
 }
 
@@ -42,9 +42,14 @@ export function earlierAudits(store: Store, runId: string): EarlierAudits {
   const all = listAudits(store);
   const earlier = all.slice(all.findIndex(({ id }) => id === runId) + 1).filter(({ counts }) => counts);
   const own = earlier.filter(({ meta }) => meta.root === root);
+  const fileOf = (id: string): string | undefined => loadReport(store, id).scope?.file;
+  const covers = (id: string): boolean => {
+    const file = fileOf(id);
+    return file === undefined || file === fileOf(runId);
+  };
   return {
     audits: [...own, ...earlier.filter(({ meta }) => meta.root !== root)],
-    previous: own.find(({ meta }) => meta.goal === 'audit')?.id,
+    previous: own.find(({ id, meta }) => meta.goal === 'audit' && covers(id))?.id,
   };
 }
 
