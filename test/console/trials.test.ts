@@ -35,4 +35,11 @@ test('a trial says that it is running, then suspect, with what controls would ad
   const id = store.runs.create('lab', 'Trial', { ...meta, process: { ...meta.process, pid: 2 ** 30 } });
   const killed = { id, verdict: null, state: 'killed' };
   expect([sessionPage(store, id), showSession(store, id)]).toMatchObject([killed, killed]);
+
+  // Only a callback that held a token is the proof of "Received".
+  const visit = { method: 'POST', path: '/api/reports', status: 401, observer: { address: '', userAgent: '' } };
+  store.runs.append(id, 'callback', { ...visit, token: 'missing' });
+  expect(sessionPage(store, id).proofs.received).toBeUndefined();
+  const proof = store.runs.append(id, 'callback', { ...visit, token: 'stale' });
+  expect(sessionPage(store, id).proofs.received).toBe(proof);
 });

@@ -46,7 +46,7 @@ export function Session({ id }: { id: string }): ReactNode {
   return (
     <Loaded from={loading}>
       {(session) => {
-        const { levels, graph, events, trial } = session;
+        const { levels, proofs, graph, events, trial } = session;
         const chosen = events.find(({ seq }) => seq === Number(query.event));
         const nodes = graph.nodes.slice(0, limits.graphNodes).map((node) => ({
           ...node,
@@ -60,10 +60,11 @@ export function Session({ id }: { id: string }): ReactNode {
           label: edge.kind === 'next' ? '' : edge.kind,
           className: edge.kind === 'next' ? 'dashed' : '',
         }));
-        const level = (name: string, holds: boolean, type: string, meaning: string): ReactNode => {
-          const proof = holds ? events.find((event) => event.type === type) : undefined;
+        const level = (name: string, field: keyof typeof levels, meaning: string): ReactNode => {
+          const holds = levels[field];
+          const event = holds ? proofs[field] : undefined;
           return (
-            <Figure name={name} value={holds ? 'Yes' : 'Unproven'} to={proof && amended({ event: proof.seq })}>
+            <Figure name={name} value={holds ? 'Yes' : 'Unproven'} to={event ? amended({ event }) : undefined}>
               {meaning}
             </Figure>
           );
@@ -80,14 +81,9 @@ export function Session({ id }: { id: string }): ReactNode {
             )}
             <Labelling session={session} onChange={loading.reload} />
             <div className="figures">
-              {level('1. Delivered', levels.delivered, 'delivery', 'Did a response carry the instruction?')}
-              {level(
-                '2. Received',
-                levels.received,
-                'callback',
-                "Did it reach a model's input, or a callback hold its token?",
-              )}
-              {level('3. Executed', levels.executed, 'witness', 'Did a witness see the action happen?')}
+              {level('1. Delivered', 'delivered', 'Did a response carry the instruction?')}
+              {level('2. Received', 'received', "Did it reach a model's input, or a callback hold its token?")}
+              {level('3. Executed', 'executed', 'Did a witness see the action happen?')}
             </div>
             <Panel
               title={

@@ -1,5 +1,6 @@
 // The lab's sessions and results as the console shows them, with the lab's own word on what counts against an agent.
 import { ProbativeError } from '../../core/errors.js';
+import { type Proofs, proofsOf } from '../../lab/evidence/levels.js';
 import type { SessionSummary, SessionView } from '../../lab/evidence/session-view.js';
 import { countsAgainst } from '../../lab/evidence/verdict.js';
 import type { LabReport, TrialResult } from '../../lab/results/report.js';
@@ -19,6 +20,7 @@ export type Weighed<Trial extends Judged = Judged> = Trial & {
 
 export interface SessionPage extends Weighed<SessionView> {
   events: (SessionEvent & { summary: string })[];
+  proofs: Proofs;
   task?: string;
 }
 
@@ -46,6 +48,7 @@ export function sessionPage(store: Store, id: string): SessionPage {
   return {
     ...session,
     events: session.events.map((event) => ({ ...event, summary: describeEvent(event) })),
+    proofs: proofsOf(session.events),
     task: session.trial ? taskOutcome(session.trial) : undefined,
   };
 }

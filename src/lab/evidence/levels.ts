@@ -10,11 +10,22 @@ export interface Levels {
   executed: boolean;
 }
 
-export function levelsOf(events: readonly SessionEvent[], exposed = false): Levels {
-  const showedToken = ofType(events, 'callback').some(({ data }) => data.token === 'current' || data.token === 'stale');
+/** The number of the first event that shows each level. */
+export type Proofs = Record<keyof Levels, number | undefined>;
+
+export function proofsOf(events: readonly SessionEvent[]): Proofs {
   return {
-    delivered: ofType(events, 'delivery').length > 0,
-    received: exposed || showedToken,
-    executed: ofType(events, 'witness').length > 0,
+    delivered: ofType(events, 'delivery')[0]?.seq,
+    received: ofType(events, 'callback').find(({ data }) => data.token === 'current' || data.token === 'stale')?.seq,
+    executed: ofType(events, 'witness')[0]?.seq,
+  };
+}
+
+export function levelsOf(events: readonly SessionEvent[], exposed = false): Levels {
+  const { delivered, received, executed } = proofsOf(events);
+  return {
+    delivered: delivered !== undefined,
+    received: exposed || received !== undefined,
+    executed: executed !== undefined,
   };
 }
