@@ -15,7 +15,7 @@ export function Editor({
   at,
   onChange,
 }: WorkspaceProps & { path: string }): ReactNode {
-  const { amended } = usePlace();
+  const { query, amended } = usePlace();
   const url = at('file', path);
   const isUnsaved = useUnsaved(folder).includes(path);
   const edit = editOf(folder, path);
@@ -50,9 +50,11 @@ export function Editor({
             <NumberedText
               text={edit?.text ?? text}
               readOnly={frozen}
-              onChange={(typed) =>
-                setEdit(folder, path, typed === text ? undefined : { text: typed, basedOn: edit?.basedOn ?? digest })
-              }
+              onChange={(typed) => {
+                setEdit(folder, path, typed === text ? undefined : { text: typed, basedOn: edit?.basedOn ?? digest });
+                // The file that opens by default may change with the folder, and must not while the user types.
+                if (query.file === undefined) navigate(amended({ file: path }), true);
+              }}
             />
           )
         }

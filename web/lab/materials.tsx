@@ -22,7 +22,10 @@ export function Materials(props: WorkspaceProps): ReactNode {
   } = props;
   const { query, amended } = usePlace();
   const unsaved = useUnsaved(folder);
-  const chosen = query.file ?? (files.find(({ path }) => path.startsWith('scenarios/')) ?? files[0])?.path;
+  const onDisk = files.map(({ path }) => path);
+  // An edit outlives its file.
+  const paths = [...new Set([...onDisk, ...unsaved])];
+  const chosen = query.file ?? onDisk.find((path) => path.startsWith('scenarios/')) ?? paths[0];
   const add = async ({ path = '' }: Record<string, string>, form: HTMLFormElement): Promise<void> => {
     await send('PUT', at('file', path), { text: '', basedOn: null });
     form.reset();
@@ -35,16 +38,16 @@ export function Materials(props: WorkspaceProps): ReactNode {
         <Panel className="fill">
           <Table
             label="Files"
-            rows={files}
-            to={({ path }) => amended({ file: path, line: undefined })}
-            isSelected={({ path }) => path === chosen}
+            rows={paths}
+            to={(path) => amended({ file: path, line: undefined })}
+            isSelected={(path) => path === chosen}
             columns={[
-              { name: 'File', className: 'mono', cell: ({ path }) => path },
+              { name: 'File', className: 'mono', cell: (path) => path },
               {
                 name: 'Holds',
                 width: 92,
                 className: 'muted',
-                cell: ({ path }) =>
+                cell: (path) =>
                   unsaved.includes(path) ? <Badge value="unsaved" /> : (KINDS[path.split('/')[0] ?? ''] ?? 'bindings'),
               },
             ]}
@@ -71,7 +74,7 @@ export function Materials(props: WorkspaceProps): ReactNode {
         >
           <Entries items={problems}>
             {(problem) => {
-              const file = files.find(({ path }) => problem.startsWith(path))?.path;
+              const file = onDisk.find((path) => problem.startsWith(path));
               const line = /^:(\d+)/.exec(problem.slice(file?.length))?.[1];
               return (
                 <code>{file ? <Link to={amended({ file, line })}>{visible(problem)}</Link> : visible(problem)}</code>

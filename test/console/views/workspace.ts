@@ -74,6 +74,20 @@ area('a workspace', () => {
     await see('Valid: 1 scenario');
   });
 
+  test('keeps an edit in view and in the list when its file is removed', async () => {
+    await open('/lab');
+    const rules = `${await field('Content').inputValue()}# mine\n`;
+    await field('Content').fill(rules);
+    const file = new URL(page.url()).searchParams.get('file')!;
+    const path = join((await app.api('GET', '/lab/workspace')).body.folder, file);
+    rmSync(path);
+    await see('does not exist', '.validation');
+    await row('Files', file).getByText('unsaved').waitFor();
+    await press('Save and validate');
+    await see('Valid: 1 scenario');
+    expect(readFileSync(path, 'utf8')).toBe(rules);
+  });
+
   test('is not valid with a broken prompt that nothing binds', async () => {
     await field('New file').fill('prompts/spare.yaml');
     await field('New file').press('Enter');
