@@ -183,9 +183,9 @@ const requestLimits = [
   },
   {
     name: 'Patterns to exclude, for an audit started in the console',
-    value: number(server.MAX_EXCLUDE_PATTERNS),
+    value: `${number(server.MAX_EXCLUDE_CHARACTERS)} characters`,
     past: 'Status 400',
-    edge: server.MAX_EXCLUDE_PATTERNS,
+    edge: server.MAX_EXCLUDE_CHARACTERS,
     usual: 5,
     isLimited: (size, scratch) =>
       withConsole(async (api) => {
