@@ -186,10 +186,10 @@ const requestLimits = [
     value: `${number(server.MAX_EXCLUDE_CHARACTERS)} characters`,
     past: 'Status 400',
     edge: server.MAX_EXCLUDE_CHARACTERS,
-    usual: 5,
+    usual: 50,
     isLimited: (size, scratch) =>
       withConsole(async (api) => {
-        const order = { path: join(scratch, 'missing'), exclude: times(size, String) };
+        const order = { path: join(scratch, 'missing'), exclude: 'x'.repeat(size) };
         return refusal(await api('POST', '/audits', JSON.stringify(order)), /exclude: Too big/, 'path_not_found');
       }),
   },
