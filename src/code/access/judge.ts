@@ -43,10 +43,10 @@ interface Trip {
   scopes?: Scopes;
 }
 
-type Shared = Pick<Visit, 'slots' | 'switches'>;
+type Shared = Pick<Visit, 'slots' | 'switches' | 'signingIn'>;
 
 function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, shared: Shared, member?: Trip): Trip {
-  const visit = new Visit(world, point, caller, shared.slots, shared.switches);
+  const visit = new Visit(world, point, caller, shared.slots, shared.switches, shared.signingIn);
   const trip: Trip = {
     stops: [],
     partial: [],
@@ -213,8 +213,10 @@ export function judge(world: World, point: EntryPoint, plan: Plan): Access {
 const ENDS_SIGN_IN =
   /(?:log|sign)[-_]?in\b.*\/(?:finish|complete|verify|confirm|exchange|callback|challenge|[2m]fa|t?otp)\/?$|\/(?:one[-_]?time|magic)[\w-]*\/[:{<][^/]*$/i;
 
+const SIGNS_IN = /\/(?:(?:log|sign)[-_]?in|sign[-_]?up)\/?$/i;
+
 function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switches): Access {
-  const shared = { slots: new Set<string>(), switches };
+  const shared = { slots: new Set<string>(), switches, signingIn: new Set<string>() };
   const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, shared));
   const send = (caller: Caller): Trip => travel(world, point, plan, caller, shared, member);
   const { seen } = member;
@@ -274,23 +276,35 @@ function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switch
       [...evidenceOf(stop), hopAt(point, 'is a step of signing in, and strangers may be given that')],
       true,
     );
+  if (SIGNS_IN.test(point.path))
+    return unknown([...evidenceOf(stop), hopAt(point, 'is for strangers, so an exception may have been missed')], true);
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
-  // A guard that verifies, and refuses after that, is taken to refuse what fails, even if not every path shows it.
   const asked = stranger.stops.flatMap(({ tests }) => tests.filter(isAboutCaller));
   const isOnlySent =
     asked.length > 0 && asked.every(({ kind }) => kind === 'claim') && !forger.verifying.has(stop.layer);
   const isUnverified =
     forger.verifying.size === 0 || isOnlySent || asked.some(({ kind, areNames }) => kind === 'claim' && !areNames);
-  const isVerifying = !isUnverified && forger.seen.refusesAfterVerifying && !forger.seen.fault;
-  if (forger.stops.length === 0 && !isVerifying) {
+  if (forger.stops.length === 0) {
     const evidence = evidenceOf(stranger.stops.find(hasKind('claim')) ?? stop, 'claim');
     if (!isUnverified || asked.length === 0 || forger.isCut || forger.partial.some(hasKind('doubt')))
       return unknown([...evidenceOf(stop), hopAt(point, 'a credential that is not valid may get past that')], true);
     return { ...base, level: 'open', evidence, ...(stop.isExplicit || stop.layer ? { trustsClient: evidence } : {}) };
   }
-  const needed = requirements.filter(({ sometimes }) => !sometimes);
+  const guess = forger.seen.guess ?? stranger.seen.guess;
+  if (guess && send({ isMember: false, granted: new Set(), forges: true, isLucky: true }).stops.length === 0)
+    return unknown(distinct([guess, ...evidenceOf(stop)]), true);
+  const shown = seen.guess ? withoutGuesses(requirements, send) : requirements;
+  const needed = shown.filter(({ sometimes }) => !sometimes);
   const evidence = distinct([...evidenceOf(stop), ...needed.flatMap((each) => each.evidence), ownerCheck]);
-  return { ...base, level: needed.length > 0 ? 'restricted' : 'signed_in', requirements, evidence };
+  return { ...base, level: needed.length > 0 ? 'restricted' : 'signed_in', requirements: shown, evidence };
+}
+
+/** A role that a lucky member does without is needed only sometimes. */
+function withoutGuesses(requirements: Requirement[], send: (caller: Caller) => Trip): Requirement[] {
+  if (requirements.every(({ sometimes }) => sometimes)) return requirements;
+  const lucky = sendMember((caller) => send({ ...caller, isLucky: true })).requirements;
+  const firm = new Set(lucky.flatMap(({ anyOf, sometimes }) => (sometimes ? [] : anyOf)));
+  return requirements.map((each) => (each.anyOf.some((name) => firm.has(name)) ? each : { ...each, sometimes: true }));
 }
 
 /** A stranger who can choose the other path, by input or by the method, is not turned away. */

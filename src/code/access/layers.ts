@@ -9,6 +9,7 @@ import { argumentsFor } from './parameters.js';
 import { type Call, callTerm } from './visit/calls.js';
 import { evaluate } from './visit/expressions.js';
 import { applyRule, doubt, doubtUnlessHarmless, guardByName, soundsLikeGuard } from './visit/guards.js';
+import { missesList } from './visit/guesses.js';
 import { enter } from './visit/invocation.js';
 import { methodOf } from './visit/members.js';
 import { inScopeOf } from './visit/metadata.js';
@@ -233,6 +234,7 @@ export function runGuardingDecorators(visit: Visit, closure: Closure): void {
 
 /** One decorator or a list of them, within one layer. */
 export function runDecorators(visit: Visit, given: Term | undefined): void {
+  if (given && missesList(visit, given)) return;
   for (const term of given?.items ?? (given ? [given] : [])) {
     // Each one's checks are counted apart, though all of them are attached at one place.
     visit.layersEntered++;

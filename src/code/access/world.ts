@@ -29,6 +29,10 @@ function mayBeCalled(shape: Shape): boolean {
   return shape.kind === 'function' || (shape.kind === 'object' && shape.form === 'library' && shape.made !== undefined);
 }
 
+function isList(shape: Shape): boolean {
+  return shape.kind === 'object' && shape.form === 'list';
+}
+
 /** One for each language. */
 export class World {
   readonly rules: Rulebook;
@@ -207,6 +211,7 @@ export class World {
       (!shape.made || /env|config|\.get\w*$/i.test(shape.madeBy?.name ?? ''));
     if (shape && !(isSetting && isRead)) {
       const termOf = (each: Shape): Term => this.once(each, 'term ', () => this.termOfShape(each, depth));
+      if (isList(shape) && shapes.some((each) => each !== shape)) return { ...termOf(shape), isOneOfMany: true };
       const others = mayBeCalled(shape) ? shapes.filter((each) => each !== shape && mayBeCalled(each)) : [];
       return others.length > 0 ? { ...termOf(shape), alternatives: others.map(termOf) } : termOf(shape);
     }
@@ -228,9 +233,10 @@ export class World {
     if (depth > MAX_WRAPPERS) return { shape, key };
     const inner = (value: Value): Term => this.termOf(value, depth + 1);
     if (shape.form === 'list') {
-      const items = knownItems(shaped(shape)) ?? [...fieldsOf(shape).map(([, item]) => item), ...this.loose(shape)];
+      const known = knownItems(shaped(shape));
+      const items = known ?? [...fieldsOf(shape).map(([, item]) => item), ...this.loose(shape)];
       const isWhole = items.length > 0 && items.length <= MAX_LISTED_ITEMS;
-      return isWhole ? { ...list(items.map(inner)), shape } : { shape };
+      return isWhole ? { ...list(items.map(inner)), shape, ...(!known && { isOneOfMany: true }) } : { shape };
     }
     if (shape.symbol?.name === 'pattern') return { pattern: String(inner(read(shape, 'source') ?? NULL).constant) };
     const { made, madeBy, symbol, path } = shape;

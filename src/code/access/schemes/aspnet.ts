@@ -1,4 +1,5 @@
 // ASP.NET Core: `[Authorize]`, `[AllowAnonymous]`, their twins on minimal APIs, the fallback policy, and filters.
+
 import type { ProjectClass } from '../../flow/values/values.js';
 import { lineOf } from '../../ir/position.js';
 import type { WiringCall } from '../../wiring/framework.js';
@@ -16,6 +17,7 @@ import {
 } from '../layers.js';
 import { construct } from '../visit/constructors.js';
 import { demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { methodOf } from '../visit/members.js';
 import { namesIn, type Spot, type Term } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
@@ -25,13 +27,15 @@ import { classIn, lineMatching, type Route, registration, showMarks, spotOfCall,
 
 const FALLBACK =
   /FallbackPolicy\s*=(?!\s*null)|SetFallbackPolicy\(|new AuthorizeFilter\(|Filters\.Add\(new AuthorizeAttribute/;
+const ASKS_NO_USER =
+  /(?:Default|Fallback)Policy\s*[=(](?![^;]*(?:Require(?:AuthenticatedUser|Role|Claim)|\.DefaultPolicy))[^;]*\bnew\b/;
 const FOR_CONTROLLERS = /Map(?:Controllers|\w*ControllerRoute|RazorPages)\([^;]*\.RequireAuthorization\(/;
 
 export function aspnetScheme(route: Route): Plan {
   const { world, closure, owner, handler } = route;
   const marks = [...marksOfClass(world, owner), ...marksOf(closure)];
   const conventions = conventionsOf(route);
-  const lifted = marks.find((mark) => markName(mark) === 'AllowAnonymous');
+  const lifted = marks.find((mark) => /^AllowAnonymous(?:Attribute)?$/.test(markName(mark)));
   const liftedAt = lifted
     ? spotOf(lifted)
     : conventions.filter(({ name }) => name === 'AllowAnonymous').map(spotOfCall)[0];
@@ -104,6 +108,8 @@ function authenticate(visit: Visit): void {
     world.classesExtending('AuthenticationHandler').find((made) => admitsUnasked(world, made)),
   );
   if (lenient) doubt(visit, `${lenient.name} may sign anyone in`);
+  else if (settingLine(world, ASKS_NO_USER) && isLucky(visit, 'the default or fallback policy may ask for no user'))
+    return;
   else demandSignIn(visit);
 }
 

@@ -1,5 +1,7 @@
 // Django: its middleware, the wrappers in a URL pattern, mixins, `dispatch`, and decorators.
+
 import type { ProjectClass } from '../../flow/values/values.js';
+import { lineOf } from '../../ir/position.js';
 import type { Plan } from '../judge.js';
 import {
   codeLayer,
@@ -19,6 +21,7 @@ import { MAX_WRAPPERS } from '../limits.js';
 import { callTerm } from '../visit/calls.js';
 import { construct } from '../visit/constructors.js';
 import { demand, demandAnyOf, demandSignIn, doubt, doubtUnlessHarmless } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { methodOf, readMember, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
 import { constant, lastPart, NEXT, namesIn, REQUEST, type Term, textIn } from '../visit/terms.js';
@@ -78,8 +81,14 @@ export function djangoScheme(route: Route): Plan {
     ...allMarks.flatMap((mark) => [markName(mark), JSON.stringify(mark.annotation.args)]),
     ...bases,
   ].some((name) => /login_not_required|auth\.views\.(?:Login|PasswordReset)|rest_framework/.test(name));
+  const mayBeExempt =
+    (made !== undefined && world.field(made, 'login_required') !== undefined) ||
+    (!handler && bases.some((base) => !base.startsWith('django.'))) ||
+    [given, ...allMarks.map((mark) => world.resolve(mark.closure, mark.annotation.target))].some((term) =>
+      mayExempt(world, term),
+    );
   const layers = [
-    ...middlewareLayers(world, isExempt || marks.some((mark) => markName(mark) === 'api_view')),
+    ...middlewareLayers(world, mayBeExempt, isExempt || marks.some((mark) => markName(mark) === 'api_view')),
     ...wrappers,
     ...ninjaLayers(route),
     ...classMarks.flatMap((mark) =>
@@ -113,6 +122,16 @@ export function djangoScheme(route: Route): Plan {
   };
 }
 
+/** Whether it is `login_not_required` by another name, or the project's own function that does the same. */
+function mayExempt(world: World, { path, callable }: Term): boolean {
+  if (!callable) return lastPart(path) === 'login_not_required';
+  const { file, ir } = callable.closure;
+  const written = (): string[] => world.lines(file.path).slice(lineOf(ir.at), ir.endLine);
+  return world.once(ir, 'exempts', () =>
+    written().some((line) => /login_not_required|login_required\b.*False/.test(line)),
+  );
+}
+
 function wrapsDispatch({ annotation }: Marked): boolean {
   return annotation.args.some(({ value }) => value.kind === 'constant' && value.value === 'dispatch');
 }
@@ -129,16 +148,18 @@ function sometimes(layer: Layer): Layer {
   return { ...layer, run };
 }
 
-function middlewareLayers(world: World, isExempt: boolean): Layer[] {
+function middlewareLayers(world: World, mayBeExempt: boolean, isExempt: boolean): Layer[] {
   const setting = settingsOf(world).get('MIDDLEWARE');
   return (setting?.value.items ?? []).flatMap((item): Layer[] => {
     const path = textIn(item);
     if (!path || !setting) return [];
     const spot = lineMatching(world, setting.file, path);
     const own = classNamed(world, path);
-    if (/^django\..*LoginRequiredMiddleware$/.test(path))
-      return isExempt ? [] : [{ spot, name: lastPart(path), run: (visit) => demandSignIn(visit) }];
     const name = lastPart(path);
+    const requireLogin = (visit: Visit): void => {
+      if (!(mayBeExempt && isLucky(visit, 'the view may be exempt'))) demandSignIn(visit);
+    };
+    if (/^django\..*LoginRequiredMiddleware$/.test(path)) return isExempt ? [] : [{ spot, name, run: requireLogin }];
     // Such middleware has exemptions of its own, so its name proves nothing.
     if (!own.shape || own.path)
       return [

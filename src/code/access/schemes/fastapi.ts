@@ -1,4 +1,5 @@
 // FastAPI: middleware, and dependencies, each of which runs once and may raise.
+
 import type { Closure } from '../../flow/values/values.js';
 import type { Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
@@ -18,6 +19,7 @@ import { callTerm } from '../visit/calls.js';
 import { construct } from '../visit/constructors.js';
 import { evaluate } from '../visit/expressions.js';
 import { demand, demandAnyOf, doubt, doubtUnlessHarmless, isLifted } from '../visit/guards.js';
+import { missesList } from '../visit/guesses.js';
 import { identity, isPrincipalName, sent } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { inScopeOf } from '../visit/metadata.js';
@@ -94,15 +96,18 @@ export function dependencyLayers(route: Route): Layer[] {
   const isAttached = ({ made }: Term): boolean =>
     placed?.middleware.some((value) => value.shapes[0] === (made?.args[0] ?? made?.named.get('dependency'))?.shape) ??
     false;
-  const listed = calls.flatMap((call) =>
-    (world.termOf(call.named.get('dependencies')).items ?? []).filter(isAttached).map(
+  const listed = calls.flatMap((call) => {
+    const dependencies = world.termOf(call.named.get('dependencies'));
+    return (dependencies.items ?? []).filter(isAttached).map(
       (item): Layer => ({
         spot: spotOfCall(call),
         name: nameOf(item.made?.args[0] ?? item),
-        run: (visit) => void provide(visit, item),
+        run(visit) {
+          if (!missesList(visit, dependencies)) provide(visit, item);
+        },
       }),
-    ),
-  );
+    );
+  });
   const own = (closure?.ir.parameters ?? []).flatMap((parameter): Layer[] => {
     if (!closure || !mayDepend(world, closure, parameter)) return [];
     const { path } = closure.file;

@@ -42,7 +42,11 @@ export function flaskScheme(route: Route): Plan {
     const isEmpty = written?.kind === 'list' && written.items.length === 0;
     return (own.items ?? [own])
       .filter((each) => !isEmpty || each.callable || each.path || each.class)
-      .map((each) => ({ spot, name, run: (visit) => runDecorators(visit, each) }));
+      .map((each) => ({
+        spot,
+        name,
+        run: (visit) => runDecorators(visit, { ...list([each]), isOneOfMany: own.isOneOfMany }),
+      }));
   });
   const prepares = owner && world.methods(owner, 'prepare')[0];
   const isFlask = /flask|quart/.test(point.framework);

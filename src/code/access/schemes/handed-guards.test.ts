@@ -56,7 +56,7 @@ test.each([
     fill(filled);
     http.authorizeHttpRequests(auth -> auth
       .requestMatchers(${patterns}).permitAll()
-      .requestMatchers("/b-admin").hasRole("ADMIN")
+      .requestMatchers("/b-unknown").hasRole("ADMIN")
       .anyRequest().authenticated());
     return http.build();
   }
@@ -64,8 +64,8 @@ test.each([
       'src/main/java/app/Routes.java': `${SPRING}
 @RestController class Routes {
   @GetMapping("/a-unknown") String a() { return ""; }
-  @GetMapping("/b-admin") String b() { return ""; }
-  @GetMapping("/c-user") String c() { return ""; }
+  @GetMapping("/b-unknown") String b() { return ""; }
+  @GetMapping("/c-unknown") String c() { return ""; }
 }`,
     },
     3,

@@ -1,10 +1,12 @@
 // Laravel: middleware by its alias, that of a controller, form requests, gates and policies.
+
 import type { Closure } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import { inTurn, type Layer, runCode, runLibraryGuard, runLibraryMiddleware, runMethod } from '../layers.js';
 import { MAX_WRAPPERS } from '../limits.js';
 import { negated } from '../visit/comparisons.js';
 import { demand, doubtUnlessHarmless } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { earnedTest, privilegeTest } from '../visit/identity.js';
 import { methodOf } from '../visit/members.js';
 import { constant, flatten, NEXT, namesIn, REQUEST, type Spot, textIn } from '../visit/terms.js';
@@ -22,7 +24,8 @@ const ABILITIES: Record<string, string> = {
   destroy: 'delete',
 };
 
-function runNamed(visit: Visit, written: string, depth = 0): void {
+/** `excepted` are the arguments of `withoutMiddleware`, as they are written. */
+function runNamed(visit: Visit, written: string, excepted = '', depth = 0): void {
   const { world } = visit;
   const kernel = kernelOf(world);
   const [, alias = '', listed] = /^([^:]*)(?::(.*))?$/s.exec(written) ?? [];
@@ -30,6 +33,8 @@ function runNamed(visit: Visit, written: string, depth = 0): void {
   const name = (
     alias.split(/[\\.](?=\w+$)/).length > 1 && /\\/.test(alias) ? (alias.split('\\').at(-1) as string) : alias
   ).toLowerCase();
+  const mayBeLifted = excepted.includes(name) || /\$|\(|::(?!class)/.test(excepted);
+  if (mayBeLifted && isLucky(visit, `withoutMiddleware may lift ${name}`)) return;
   const targets = kernel.names.get(name)?.filter((each) => each.toLowerCase() !== name || !kernel.classes.has(name));
   const made = kernel.classes.get(name);
   if (world.rules.declared(name)) runLibraryGuard(visit, name, { args: given.map(constant) });
@@ -43,7 +48,7 @@ function runNamed(visit: Visit, written: string, depth = 0): void {
     )
   )
     for (const target of targets)
-      inTurn(visit, () => runNamed(visit, listed ? `${target}:${listed}` : target, depth + 1));
+      inTurn(visit, () => runNamed(visit, listed ? `${target}:${listed}` : target, excepted, depth + 1));
   else if (made) {
     const handle = methodOf(visit, world.instance(made), 'handle');
     const inherited = (): void => {
@@ -63,6 +68,24 @@ function runNamed(visit: Visit, written: string, depth = 0): void {
   else runLibraryMiddleware(visit, `middleware.${name}`, { args: (given[0]?.split('|') ?? []).map(constant) });
 }
 
+/** What `withoutMiddleware` is given, on the route and on the groups that stand around it. */
+function liftedAround(lines: readonly string[], line: number, statement: string): string {
+  const indentOf = (text = ''): number => text.search(/\S/);
+  const heads = [statement];
+  let indent = indentOf(lines[line - 1]);
+  let isInHead = false;
+  for (const text of lines.slice(0, line - 1).toReversed()) {
+    if (indentOf(text) < 0) continue;
+    isInHead ||= indentOf(text) < indent;
+    if (!isInHead) continue;
+    indent = Math.min(indent, indentOf(text));
+    heads.unshift(text);
+    isInHead = !text.includes('Route::');
+  }
+  const given = heads.join('\n').matchAll(/withoutMiddleware\(([^)]*)|excluded_middleware'\s*=>([^\]]*)/g);
+  return [...given].map(([, called, listed]) => (called ?? listed ?? '').toLowerCase()).join();
+}
+
 export function laravelScheme(route: Route): Plan {
   const { world, placed, point, handler, closure } = route;
   const lines = world.lines(point.file);
@@ -72,6 +95,7 @@ export function laravelScheme(route: Route): Plan {
       .join('\n')
       .split(/;\s*$/m)[0] ?? '';
   const lifted = /withoutMiddleware\(([^)]*)\)/.exec(statement)?.[1]?.toLowerCase() ?? '';
+  const excepted = liftedAround(lines, point.line, statement);
   const group = /routes\/(web|api)\.php$/.exec(point.file)?.[1];
   const written = (placed?.middleware ?? []).flatMap((value) => textIn(world.termOf(value)) ?? []);
   const can = /->can\(\s*'([^']+)'(?:,\s*(?:'(\w+)'|(\w+)::class))?/.exec(statement);
@@ -87,7 +111,7 @@ export function laravelScheme(route: Route): Plan {
   };
   const layers = names
     .filter((name) => !lifted.includes(`'${name.toLowerCase()}'`) && !lifted.includes(`${name.toLowerCase()}::class`))
-    .map((name): Layer => ({ spot: spotOfName(name), name, run: (visit) => runNamed(visit, name) }));
+    .map((name): Layer => ({ spot: spotOfName(name), name, run: (visit) => runNamed(visit, name, excepted) }));
   const requests = (closure?.ir.parameters ?? []).flatMap(({ type }): Layer[] => {
     const made = type && closure && classIn(world.resolve(closure, type));
     const [method] =
@@ -153,6 +177,7 @@ function controllerLayers({ world, owner, closure }: Route): Layer[] {
         name: call.name,
         run(visit) {
           const given = argumentsAt(visit, method, call);
+          let isUnread = false;
           const limit = (name: string): string[] | undefined => {
             const chained = calls.find(
               (each) =>
@@ -164,9 +189,11 @@ function controllerLayers({ world, owner, closure }: Route): Layer[] {
             const option =
               given[call.args.findIndex((argument) => argument.name === name)] ?? given[1]?.entries?.get(name);
             const terms = chained ? argumentsAt(visit, method, chained) : option && [option];
+            isUnread ||= flatten(terms ?? []).some((term) => textIn(term) === undefined);
             return terms && namesIn(terms).map((each) => each.toLowerCase());
           };
           if (limit('only')?.includes(action) === false || limit('except')?.includes(action)) return;
+          if (isUnread && isLucky(visit, 'the actions that it leaves out were not read')) return;
           const ability = ABILITIES[action] ?? action;
           if (call.name === 'authorizeresource') {
             if (action in ABILITIES || /^(?:create|update)$/.test(action))

@@ -1,4 +1,5 @@
 // NestJS: middleware that a module applies, global guards, and those of `@UseGuards`.
+
 import type { Closure } from '../../flow/values/values.js';
 import type { Expr } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
@@ -22,6 +23,7 @@ import { matchesPath } from '../visit/builtins.js';
 import { callTerm } from '../visit/calls.js';
 import { evaluate } from '../visit/expressions.js';
 import { demandSignIn, doubt, isLifted } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { identity } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { inScopeOf } from '../visit/metadata.js';
@@ -70,10 +72,14 @@ function runGuard(visit: Visit, guard: Term): void {
   const bases = made ? visit.world.ancestry(made).library : [guard.path ?? nameOf(guard)];
   const self = made && !guard.class ? visit.world.instance(made) : guard;
   const strategy = made?.parts[0]?.ir.bases[0];
-  const named = strategy?.kind === 'call' ? constantText(strategy.args[0]?.value) : textIn(guard.made?.args[0]);
+  const scope = made?.parts[0];
+  const named =
+    scope && strategy?.kind === 'call' && strategy.args[0]
+      ? visit.world.resolve({ ...scope, owner: undefined }, strategy.args[0].value)
+      : guard.made?.args[0];
   // A guard that signs the caller in is there for strangers.
   const rule = visit.world.rules.find('passport.authenticate');
-  if (rule && named && isLifted(visit, rule, { name: '', args: [constant(named)] })) return;
+  if (rule && named && isLifted(visit, rule, { name: '', args: [named] })) return;
   const inherited = (): Term => {
     const handle = methodOf(visit, self, 'handleRequest');
     if (handle)
@@ -152,7 +158,8 @@ function appliedMiddleware({ world, point, owner }: Route): Layer[] {
             calls
               .slice(start, index + 1)
               .filter((each) => each.name === name)
-              .flatMap(({ args }) => args.map(({ value }) => inScopeOf(visit, closure, () => evaluate(visit, value))));
+              .flatMap(({ args }) => args.map(({ value }) => inScopeOf(visit, closure, () => evaluate(visit, value))))
+              .flatMap((term) => term.items ?? [term]);
           const covers =
             (isPrefix: boolean) =>
             (term: Term): boolean => {
@@ -167,6 +174,9 @@ function appliedMiddleware({ world, point, owner }: Route): Layer[] {
                 [`/${path}`, `/api/${path}`].some((each) => matchesPath(each + ending, point.path))
               );
             };
+          const excluded = given('exclude').map((term) => term.entries?.get('path') ?? term);
+          const isUnread = excluded.some((term) => textIn(term) === undefined);
+          if (isUnread && isLucky(visit, 'the paths that it leaves out were not read')) return;
           if (given('forRoutes').some(covers(true)) && !given('exclude').some(covers(false)))
             runMiddleware(visit, { items: given('apply') });
         };

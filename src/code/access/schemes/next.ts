@@ -47,6 +47,11 @@ function runExported(visit: Visit, given: Term): void {
 
 function isMatched(world: World, matcher: Term | undefined, path: string): boolean | undefined {
   if (!matcher) return true;
-  const results = flatten([matcher], 1).map((each) => matchesRoute(world.entries(each).get('source') ?? each, path));
+  const results = flatten([matcher], 1).map((each) => {
+    const fields = world.entries(each);
+    const matches = matchesRoute(fields.get('source') ?? each, path);
+    // The client chooses the headers, cookies and parameters that these ask about.
+    return matches && (fields.has('has') || fields.has('missing')) ? undefined : matches;
+  });
   return results.includes(true) || (results.includes(undefined) ? undefined : false);
 }

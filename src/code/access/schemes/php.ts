@@ -61,10 +61,14 @@ export function symfonyScheme(route: Route): Plan {
   for (const [offset, line] of start < 0 ? [] : lines.slice(start + 1).entries()) {
     const path = /^\s*-.*?path:\s*['"]?([^,'"\s]+)/.exec(line)?.[1];
     const methods = /methods:\s*(\[[^\]]*\]|\w+)/.exec(line)?.[1];
-    if (!file || !path || !matchesPattern(path, point.path) || (methods && !methods.includes(point.method))) continue;
+    const matches = path
+      ? matchesPattern(path, point.path)
+      : /^\s*-.*\b(?:route|request_matcher):/.test(line) && undefined;
+    if (!file || matches === false || (methods && !methods.includes(point.method))) continue;
     const roles = (/roles?:\s*(\[[^\]]*\]|['"]?\w+)/.exec(line)?.[1] ?? '').match(/\w+/g) ?? [];
     const run = (visit: Visit): void => {
-      if (roles.length === 0 || /ips?:|allow_if:/.test(line)) doubt(visit, 'this rule was not read');
+      if (!matches || roles.length === 0 || /ips?:|allow_if:|host:|port:/.test(line))
+        doubt(visit, 'this rule was not read');
       else if (roles.some((role) => /PUBLIC_ACCESS|ANONYMOUS/.test(role)))
         visit.seen.declaration ??= { ...visit.spot, note: 'declares it public' };
       else demandAnyOf(visit, roles);

@@ -1,4 +1,5 @@
 // Rails: the filters of a controller and its parents, with Devise, Pundit and CanCanCan.
+
 import type { ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import {
@@ -16,6 +17,7 @@ import { argumentsOf, type Call, callMethod, callTerm } from '../visit/calls.js'
 import { negated } from '../visit/comparisons.js';
 import { construct } from '../visit/constructors.js';
 import { demand } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { header, identity, privilegeTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
@@ -49,12 +51,21 @@ export function railsScheme(route: Route): Plan {
     const mark = marks.findLast((each) => each.closure.owner === nearest && isNamed(each));
     const run = (visit: Visit): void => {
       const options = mark && argumentsOfMark(visit, mark).named;
+      const limits = [...(mark ? [mark] : []), ...marks.filter((each) => markName(each).startsWith('skip_'))];
+      const isUnread = limits.some((each) => hasUnreadLimit(visit, each, name));
+      if (isUnread && isLucky(visit, `the actions before which ${name} runs were not read`)) return;
       const holds = (condition: Term): Term =>
         condition.callable
           ? callTerm(visit, { callable: { ...condition.callable, self } }, { name: '', args: [self] })
           : callMethod(visit, self, { name: textIn(condition) ?? '', args: [] });
       const [when, unless] = [options?.get('if'), options?.get('unless')];
-      const applies = when ? holds(when) : unless ? negated(visit, holds(unless)) : constant(true);
+      const isNotLifted = (): Term => (unless ? negated(visit, holds(unless)) : constant(true));
+      const applies =
+        when && unless
+          ? pick(visit, holds(when), isNotLifted, () => constant(false))
+          : when
+            ? holds(when)
+            : isNotLifted();
       const filtering = (): Term => {
         if (filter.callable) runCode(visit, { callable: { ...filter.callable, self } }, 'halt', []);
         else if (
@@ -79,6 +90,15 @@ export function railsScheme(route: Route): Plan {
       visit.intercept = (call) => controllerCall(visit, call, { self, owner, action });
     },
   };
+}
+
+/** Whether a macro that may be about this filter names filters or actions that are not plain texts. */
+function hasUnreadLimit(visit: Visit, mark: Marked, filter: string): boolean {
+  const { args, named } = argumentsOfMark(visit, mark);
+  const filters = flatten(args).map(textIn);
+  if (markName(mark).startsWith('skip_') && filters.includes(undefined)) return true;
+  const actions = flatten(['only', 'except'].flatMap((option) => named.get(option) ?? [])).map(textIn);
+  return (filters.includes(filter) || markName(mark) === filter) && actions.includes(undefined);
 }
 
 interface Controller {

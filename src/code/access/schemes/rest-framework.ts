@@ -1,19 +1,25 @@
 // Django REST framework's permission classes: a view's own, an action's, or those of the settings.
+
 import type { ProjectClass } from '../../flow/values/values.js';
 import { argumentsOfMark, type Layer, markName, marksOf, nameOf, runLibraryGuard, spotOf } from '../layers.js';
 import { callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
 import { demand, doubt } from '../visit/guards.js';
+import { isLucky, missesList } from '../visit/guesses.js';
 import { privilegeTest, signedInTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
+import { outlineOf } from '../visit/outlines.js';
 import { pick } from '../visit/statements.js';
 import { constant, lastPart, list, REQUEST, type Spot, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
+import type { World } from '../world.js';
 import { classNamed, settingsOf } from './django-settings.js';
 import { classIn, lineMatching, type Route, spotOfCall } from './route.js';
 
 const SAFE = ['GET', 'HEAD', 'OPTIONS'];
 const MODEL_PERMISSIONS: Record<string, string> = { POST: 'add', PUT: 'change', PATCH: 'change', DELETE: 'delete' };
+/** Methods that serve an action, and are none themselves. */
+const HOOKS = /^(?:get|post|put|patch|delete|(?:perform|filter|paginate)_\w+|get_(?:object|queryset|serializer\w*))$/;
 const ACTIONS: Record<string, string> = { POST: 'create', PUT: 'update', PATCH: 'partial_update', DELETE: 'destroy' };
 
 export function restLayers(
@@ -35,6 +41,7 @@ export function restLayers(
   );
   const field = made && world.field(made, 'permission_classes');
   const chooser = made && world.methods(made, 'get_permissions')[0];
+  const isReplaced = made !== undefined && replacesChecks(world, made);
   const setting = settingsOf(world).get('REST_FRAMEWORK');
   const defaults = setting && world.entries(setting.value).get('DEFAULT_PERMISSION_CLASSES');
   const fieldFile = field?.owner.parts[0]?.file.path;
@@ -46,7 +53,8 @@ export function restLayers(
   const run = (visit: Visit): void => {
     const self = visit.view ?? { key: 'view' };
     const isDetail = /<[^/]*>\/?$/.test(point.path);
-    const action = isAction ? closure?.ir.name : (ACTIONS[point.method] ?? (isDetail ? 'retrieve' : 'list'));
+    const isOwnAction = isAction || (made && closure && !HOOKS.test(closure.ir.name));
+    const action = isOwnAction ? closure?.ir.name : (ACTIONS[point.method] ?? (isDetail ? 'retrieve' : 'list'));
     writeMember(visit, self, 'action', constant(action ?? null));
     const call = marked && argumentsOfMark(visit, marked);
     const own = field && made ? world.member(made, 'permission_classes') : undefined;
@@ -63,6 +71,10 @@ export function restLayers(
     visit.intercept = ({ name, receiver }) => (name === 'get_permissions' && !receiver ? current() : undefined);
     const chosen = chooser ? callTerm(visit, { callable: { closure: chooser, self } }, { name: '', args: [] }) : listed;
     visit.intercept = undefined;
+    const isInherited =
+      chosen === fallback && bases.some((base) => /View(?:Set)?$/.test(base) && !base.startsWith('rest_framework.'));
+    if ((isInherited || isReplaced) && isLucky(visit, 'the view may have other permissions than these')) return;
+    if (missesList(visit, chosen) || (chosen === fallback && defaults && missesList(visit, defaults))) return;
     const isEmpty = chosen.shape?.kind === 'object' && chosen.shape.form === 'list' && !chosen.shape.cells?.has('0');
     if (!chosen.items && !isEmpty) doubt(visit, 'its permission classes were not read');
     if (chosen !== fallback && (isEmpty || chosen.items?.length === 0)) runLibraryGuard(visit, 'permissions.AllowAny');
@@ -90,6 +102,20 @@ export function restLayers(
       };
   };
   return [{ spot, name: 'permission_classes', run }];
+}
+
+/** Whether the view computes its `permission_classes`, or has a method that may leave them unasked. */
+function replacesChecks(world: World, made: ProjectClass): boolean {
+  const mayLeaveOut = (name: string): boolean =>
+    world.methods(made, name).some(({ ir: { body } }) => {
+      const inherited = body.findIndex((each) => outlineOf([each]).calls.includes(name));
+      return inherited < 0 || body[inherited]?.kind === 'if' || outlineOf(body.slice(0, inherited)).exits;
+    });
+  return world.once(
+    made,
+    'replaces checks ',
+    () => world.methods(made, 'permission_classes').length > 0 || ['initial', 'check_permissions'].some(mayLeaveOut),
+  );
 }
 
 function allows(visit: Visit, permission: Term, view: Term, asked: string): Term {

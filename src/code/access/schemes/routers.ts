@@ -23,12 +23,13 @@ import {
 import { MAX_WRAPPERS } from '../limits.js';
 import { matchesPath, matchesPattern } from '../visit/builtins.js';
 import { doubt } from '../visit/guards.js';
+import { missesList } from '../visit/guesses.js';
 import { flatten, lastPart, type Spot, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import { callsIn } from './call-chains.js';
 import { clerkCall } from './clerk.js';
 import { extractorLayers } from './extractors.js';
-import { attachment, classIn, type Route, spotOfCall } from './route.js';
+import { attachment, classIn, type Route, registration, spotOfCall } from './route.js';
 import { wrappersOfRouters } from './wrapped-routers.js';
 
 /** Libraries' functions that make middleware of the project's function, and add nothing. */
@@ -84,12 +85,16 @@ function answers({ point, world }: Route, value: Value): boolean {
 export function middlewareLayer(route: Route, value: Value): Layer {
   const term = route.world.termOf(value);
   const call = attachment(route, value);
+  const given = (call ?? registration(route))?.args ?? [];
+  const lists = given.some(({ shapes }) => shapes[0] === value.shapes[0])
+    ? []
+    : given.map((each) => route.world.termOf(each));
   return {
     spot: call ? spotOfCall(call) : route.point,
     name: nameOf(term),
     run(visit) {
       if (route.point.framework === 'express') visit.localPath = localPathOf(route, call);
-      runMiddleware(visit, term);
+      if (!lists.some((list) => missesList(visit, list))) runMiddleware(visit, term);
     },
   };
 }
@@ -109,6 +114,7 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
   const { framework } = visit.point;
   if (depth > MAX_WRAPPERS) doubt(visit, 'a guard lies inside too many wrappers');
   else if (term.alternatives) withEachChoice(visit, term, (each) => runMiddleware(visit, each, depth + 1));
+  else if (missesList(visit, term)) return;
   else if (items) for (const item of items) inTurn(visit, () => runMiddleware(visit, item, depth + 1));
   else if (callable) {
     const { parameters, parent } = callable.closure.ir;
@@ -124,7 +130,8 @@ export function runMiddleware(visit: Visit, term: Term, depth = 0): void {
   } else if (made && lastPart(path) === 'unless' && made.receiver) {
     const excepted = flatten(made.args.flatMap((options) => visit.world.entries(options).get('path') ?? []));
     const lifts = excepted.map((each) => excepts(visit, each));
-    if (lifts.includes(undefined) || excepted.length === 0)
+    const hasOthers = made.args.some((options) => visit.world.entries(options).size > 1);
+    if (lifts.includes(undefined) || excepted.length === 0 || (hasOthers && !lifts.includes(true)))
       doubt(visit, 'the paths that it lets through were not read');
     else if (!lifts.includes(true)) runMiddleware(visit, made.receiver, depth + 1);
   } else if (

@@ -1,8 +1,10 @@
 import type { FoundEntry } from '../../wiring/start-up.js';
+import { withItsCondition } from '../conditional-layers.js';
 import type { Plan } from '../judge.js';
 import type { World } from '../world.js';
 import { aspnetScheme } from './aspnet.js';
 import { djangoScheme } from './django.js';
+import { elysiaScheme } from './elysia.js';
 import { fastapiScheme } from './fastapi.js';
 import { flaskScheme } from './flask.js';
 import { laravelScheme } from './laravel.js';
@@ -16,6 +18,7 @@ import { javaScheme } from './spring.js';
 
 const BY_FRAMEWORK: Record<string, Scheme> = {
   django: djangoScheme,
+  elysia: elysiaScheme,
   fastapi: fastapiScheme,
   starlette: fastapiScheme,
   nestjs: nestScheme,
@@ -33,5 +36,7 @@ export function planOf(world: World, entry: FoundEntry): Plan {
   const scheme = Object.hasOwn(BY_FRAMEWORK, framework)
     ? BY_FRAMEWORK[framework]
     : BY_LANGUAGE[world.home.languageName];
-  return (scheme ?? routerScheme)(routeOf(world, entry));
+  const route = routeOf(world, entry);
+  const plan = (scheme ?? routerScheme)(route);
+  return { ...plan, layers: plan.layers.map((layer) => withItsCondition(route, layer)) };
 }

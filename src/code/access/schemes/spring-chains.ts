@@ -1,9 +1,12 @@
 // Spring Security's filter chains, and Shiro's. In both, the first pattern that matches a path decides.
+
 import type { Closure } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
+import { isUnderCondition } from '../conditional-layers.js';
 import { type Layer, markName, marksOf, marksOfClass } from '../layers.js';
 import { matchesPath, matchesPattern } from '../visit/builtins.js';
 import { demand, demandAnyOf, demandSignIn, doubt } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { constant, flatten, lastPart, namesIn, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
 import type { World } from '../world.js';
@@ -126,6 +129,14 @@ export function chainLayers(route: Route): Layer[] {
       const ignored = callsIn(closure).find(
         (call) => MATCHER.test(call.name) && covers(visit, call.name, patternsAt(visit, route, closure, call)),
       );
+      const isUnread = (call: WrittenCall): boolean =>
+        MATCHER.test(call.name) && covers(visit, call.name, patternsAt(visit, route, closure, call)) === undefined;
+      if (
+        !ignored &&
+        callsIn(closure).some(isUnread) &&
+        isLucky(visit, 'the paths that the chain ignores were not read')
+      )
+        return;
       if (!ignored) continue;
       visit.seen.declaration ??= { ...spotOfCall(ignored), note: 'the filter chain ignores it' };
       return;
@@ -134,6 +145,8 @@ export function chainLayers(route: Route): Layer[] {
     for (const chain of chains) {
       const results = chain.scope.map((call) => covers(visit, call.name, argumentsAt(visit, chain.closure, call)));
       if (results.length > 0 && results.every((result) => result === false)) continue;
+      const isUnsure = results.length > 0 && !results.includes(true);
+      if (isUnsure && isLucky(visit, 'the paths of a chain were not read')) return;
       inForce.push(chain);
       if (!chain.isConditional && (results.length === 0 || results.includes(true))) break;
     }
@@ -158,8 +171,12 @@ function runChain(visit: Visit, route: Route, { closure, rules }: Chain): Term {
     const isMarked = [...(visit.marks?.handler ?? []), ...(visit.marks?.class ?? [])].some((mark) =>
       SAYS_PUBLIC.test(markName(mark)),
     );
-    if (applies === false || (applies === undefined && !isMarked && !isUnsure)) continue;
+    if (applies === false) continue;
     visit.attachedAt = spotOfCall(decision);
+    const isLeftOut = applies === undefined && !isMarked && !isUnsure;
+    if (isLeftOut && !isLucky(visit, 'these paths were not read, and this one was not found in any list')) continue;
+    if (isUnderCondition(route, visit.attachedAt) && isLucky(visit, 'this rule holds only if a condition does'))
+      return {};
     const given = argumentsAt(visit, closure, decision);
     const expression = flatten(given.flatMap((term) => term.made?.args ?? [term]))
       .map(textIn)

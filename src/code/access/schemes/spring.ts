@@ -1,4 +1,5 @@
 // Java: filter chains, servlet filters, interceptors, method annotations, and the aspects that read a project's own.
+
 import type { Closure, ProjectClass } from '../../flow/values/values.js';
 import { lastName } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';
@@ -17,6 +18,7 @@ import {
 import { matchesPath } from '../visit/builtins.js';
 import { callTerm } from '../visit/calls.js';
 import { demand, doubt, doubtUnlessHarmless } from '../visit/guards.js';
+import { isLucky } from '../visit/guesses.js';
 import { methodOf } from '../visit/members.js';
 import { inScopeOf, written } from '../visit/metadata.js';
 import { pick } from '../visit/statements.js';
@@ -192,6 +194,10 @@ function aspectLayers(route: Route, mark: Marked): Layer[] {
     }));
 }
 
+function isSwitchable(marks: readonly Marked[]): boolean {
+  return marks.some((mark) => /^(?:Profile|Conditional(?:OnProperty|OnExpression)?)$/.test(markName(mark)));
+}
+
 /** Filters that the container finds by their annotation, or that a `FilterRegistrationBean` names. */
 function filterLayers(route: Route): Layer[] {
   const { world, point } = route;
@@ -229,6 +235,9 @@ function filterLayers(route: Route): Layer[] {
             .filter(({ name }) => name.endsWith('UrlPatterns'))
             .flatMap((call) => argumentsAt(visit, registered, call))
         : [options?.args[0] ?? options?.named.get('urlPatterns') ?? options?.named.get('value') ?? []].flat();
+      const isUnread = flatten(listed).some((term) => textIn(term) === undefined);
+      const isOptional = isSwitchable([...marks, ...marksOf(registered)]);
+      if ((isUnread || isOptional) && isLucky(visit, `${made.name} may not be registered for this path`)) return;
       const patterns = flatten(listed).flatMap((term) => textIn(term) ?? []);
       if (
         patterns.length > 0 &&
@@ -269,6 +278,8 @@ function interceptorLayers(route: Route): Layer[] {
             patternsOf(name).map((patterns) => covers(visit, '', patterns));
           const [added, excluded] = [matching('addPathPatterns'), matching('excludePathPatterns')];
           if (excluded.includes(true) || (added.length > 0 && added.every((each) => each === false))) return;
+          const mayBeLeftOut = excluded.includes(undefined) || isSwitchable(marksOfClass(world, closure.owner));
+          if (mayBeLeftOut && isLucky(visit, 'this path may be one that it leaves out')) return;
           const isUnsure =
             (excluded.includes(undefined) && mayBeListed(route, closure, patternsOf('excludePathPatterns').flat())) ||
             (added.length > 0 && !added.includes(true));

@@ -4,11 +4,13 @@ import { lineOf } from '../../ir/position.js';
 import { lastName } from '../../ir/walk.js';
 import { remembering, wordsOf } from '../../names/words.js';
 import { testsIn } from './comparisons.js';
-import { earnedTest, identity, isPrincipalName, privilegeTest, roleTest } from './identity.js';
+import { isLuckyStranger } from './guesses.js';
+import { earnedTest, identity, isPrincipalName, namedIdentity, privilegeTest, roleTest } from './identity.js';
 import { verified } from './library.js';
 import { because, type Callable, isAboutCaller, list, namesIn, type Term } from './terms.js';
 import type { Visit } from './visit.js';
 
+const NAMES_RIGHT = /perm|role|authority|admin|scope|privilege|manage|moderat/;
 const GATHERS_RIGHTS = /^(?:get_)?(?:all_)?(?:permissions|perms|roles)$/;
 
 export const isPredicateName = remembering((name) =>
@@ -36,6 +38,8 @@ export function lookedUp(visit: Visit, { closure }: Callable, result: Term, key:
     key.role === 'identity' &&
     !/user|account|member|principal/i.test(first.class?.name ?? (isMissing ? closure.ir.name : ''))
   )
+    return result;
+  if (first.truth && !result.items && isLuckyStranger(visit, `${closure.ir.name} may give a stand-in for a stranger`))
     return result;
   const found =
     key.role === 'identity'
@@ -80,7 +84,7 @@ export function sharpened(
     !result.why?.some(isAboutCaller) &&
     result.role !== 'claim'
   )
-    return { ...identity(visit, { note: `${name} is taken for the caller, by its name` }), class: result.class };
+    return { ...namedIdentity(visit, name), class: result.class };
   if (!concernsCaller) return result;
   const isGathered = isVague && !result.entries?.size && result.role !== 'privilege' && given.length === 0;
   if (isGathered && visit.caller.isMember && self?.role === 'identity' && GATHERS_RIGHTS.test(wordsOf(name)))
@@ -106,6 +110,7 @@ export function sharpened(
   const names = inner.flatMap((test) => test.names ?? []);
   // Whether the caller may have one record, which the request chooses, shows no role.
   if (names.length === 0 && given.some(({ input }) => input !== undefined)) return earnedTest(visit, [name], true);
+  if (names.length === 0 && !NAMES_RIGHT.test(wordsOf(name))) return earnedTest(visit, [name], true);
   return privilegeTest(
     visit,
     names.length > 0 ? names : [name],

@@ -8,6 +8,7 @@ import { MAX_LISTED_ITEMS } from '../limits.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { anyOf, compare, contains, negated } from './comparisons.js';
 import { joined } from './expressions.js';
+import { isSteered } from './guesses.js';
 import { includeFile } from './includes.js';
 import { elementOf, readIndex } from './members.js';
 import { raise, signalOf } from './signals.js';
@@ -142,12 +143,13 @@ function commonResult(visit: Visit, call: Call): Term | undefined {
     const options = (first.items ?? args).map(textIn);
     if (text === undefined || options.includes(undefined)) return madeFrom([subject, ...args]);
     const isStart = /start|prefix/.test(affix[0]);
+    if (!isStart && isSteered(visit, subject)) return { input: '' };
     return constant(
       options.some((option) => (isStart ? text.startsWith(option as string) : text.endsWith(option as string))),
     );
   }
   if (/^(?:test|match\w*|search|fullmatch|is_match)$/.test(words))
-    return matched(subject, first, isStatic ? (receiver?.path ?? '') : (subject.path ?? ''));
+    return matched(words, subject, first, isStatic ? (receiver?.path ?? '') : (subject.path ?? ''));
   if (
     /^(?:some|any|any_match|exists|find|every|all|all_match|none_match|filter|select|detect|map|each|for_each)$/.test(
       words,
@@ -180,7 +182,7 @@ function commonResult(visit: Visit, call: Call): Term | undefined {
     : undefined;
 }
 
-function matched(subject: Term, other: Term, owner: string): Term | undefined {
+function matched(words: string, subject: Term, other: Term, owner: string): Term | undefined {
   const sent = [subject, other].find(isSent);
   if (sent) return sent;
   const [first, second] = [subject, other].map(textIn);
@@ -189,7 +191,13 @@ function matched(subject: Term, other: Term, owner: string): Term | undefined {
     other.pattern ??
     (/compile$/i.test(owner) ? textIn(subject.made?.args[0]) : owner === 're' ? first : undefined);
   const text = other.pattern ? first : second;
-  const result = source !== undefined && text !== undefined ? matchesPattern(source, text) : undefined;
+  if (source === undefined || text === undefined) return undefined;
+  // Python's `match` starts at the beginning.
+  const isAnchored = words === 'match' && /^re\b/.test(owner);
+  const result = matchesPattern(
+    words === 'fullmatch' ? `^(?:${source})$` : isAnchored ? `^(?:${source})` : source,
+    text,
+  );
   return result === undefined ? undefined : constant(result);
 }
 

@@ -1,6 +1,6 @@
 // Finding what a call calls.
 import { CONSTRUCTOR } from '../../flow/calls/classes.js';
-import type { CallExpr } from '../../ir/ir.js';
+import type { Argument, CallExpr } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { wordsOf } from '../../names/words.js';
 import { construct, constructWith } from './constructors.js';
@@ -13,7 +13,7 @@ import { handOnCaller } from './handed-caller.js';
 import { presenceNamed } from './identity.js';
 import { invoke } from './invocation.js';
 import { callLibrary } from './library.js';
-import { methodOf, readMember } from './members.js';
+import { methodOf, noteUse, readMember } from './members.js';
 import { callFunction } from './project-calls.js';
 import { raise, signalOf } from './signals.js';
 import { offByDefault, readsEnvironment, readsSetting } from './switches.js';
@@ -44,7 +44,10 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   const isDropped = visit.dropped === expr && !expr.awaited;
   const isIgnored = visit.dropped === expr || visit.continued === expr;
   if (callee.kind === 'member' && name === 'then') visit.continued = callee.object;
-  if (callee.kind === 'member' && name === 'catch') return catching(visit, expr, () => evaluate(visit, callee.object));
+  if (callee.kind === 'member' && name === 'catch')
+    return catching(visit, expr.args[0], () => evaluate(visit, callee.object));
+  if (callee.kind === 'member' && name === 'then' && expr.args.length === 2)
+    return catching(visit, expr.args[1], () => evaluateCall(visit, { ...expr, args: expr.args.slice(0, 1) }));
   const receiver =
     callee.kind === 'member'
       ? evaluate(visit, callee.object)
@@ -96,8 +99,8 @@ export function evaluateCall(visit: Visit, expr: CallExpr): Term {
   return isOff || { ...result, role: 'setting' };
 }
 
-/** `promise.catch(handler)`. */
-function catching(visit: Visit, { args: [handler] }: CallExpr, work: () => Term): Term {
+/** `promise.catch(handler)`, and `promise.then(…, handler)`. */
+function catching(visit: Visit, handler: Argument | undefined, work: () => Term): Term {
   const thrown: Exit[] = [];
   const ends: Exit[] = [];
   visit.catchers.push(thrown);
@@ -132,6 +135,7 @@ function callInherited(visit: Visit, call: Call): Term {
 export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
   const call = { ...given, receiver };
   const { name, args } = call;
+  noteUse(visit, receiver);
   if (receiver.role === 'next') return callTerm(visit, receiver, call);
   if (receiver.callable && /^(?:call|apply|ServeHTTP|__call__|Invoke)$/.test(name)) {
     const passed = visit.language !== 'javascript' ? args : name === 'apply' ? (args[1]?.items ?? []) : args.slice(1);

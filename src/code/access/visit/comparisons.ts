@@ -1,5 +1,7 @@
 // Tests on values. A caller without a role has none of them, and a stranger knows no secret.
+
 import { wordsOf } from '../../names/words.js';
+import { isSteered } from './guesses.js';
 import {
   earnedTest,
   header,
@@ -141,6 +143,7 @@ export function contains(visit: Visit, holder: Term, item: Term): Term {
   if (holder.role === 'headers') return { ...header(visit, text ?? item.label), role: undefined };
   if (holder.role === 'parameters' && text) return { ...parameter(visit, text), role: undefined, isClaim: undefined };
   if (isSent(holder)) return { truth: holder.truth, why: holder.why };
+  if (text !== undefined && isSteered(visit, holder)) return { input: '' };
   if (textIn(holder) !== undefined && text !== undefined) return constant((textIn(holder) as string).includes(text));
   // A member's token gives no `error`, which is no role either.
   if (holder.role === 'identity' && visit.caller.isMember && /^err(?:or)?$/.test(text ?? '')) return constant(false);

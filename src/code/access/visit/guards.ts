@@ -6,10 +6,11 @@ import type { AccessRule } from '../../rules/access-schema.js';
 import { noteCheck } from '../checks.js';
 import { argumentsOf, type Call } from './calls.js';
 import { negated } from './comparisons.js';
+import { isLucky } from './guesses.js';
 import { earnedTest, identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
 import { verified } from './library.js';
 import { passesAll } from './requirements.js';
-import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test } from './terms.js';
+import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test, textIn } from './terms.js';
 import type { Visit } from './visit.js';
 
 /** Turns the caller away unless the condition holds. */
@@ -39,7 +40,9 @@ export function demandSignIn(visit: Visit, details?: Partial<Test>): void {
 }
 
 export function demandAnyOf(visit: Visit, names: string[], areNames = false): void {
-  demand(visit, privilegeTest(visit, names, areNames));
+  // Symfony's names for anyone who is signed in.
+  if (names.some((name) => /^IS_AUTHENTICATED(?:_FULLY|_REMEMBERED)?$/.test(name))) demandSignIn(visit);
+  else demand(visit, privilegeTest(visit, names, areNames));
 }
 
 export function isLifted(visit: Visit, { unless = {}, only_with: wanted }: AccessRule, call: Call): boolean {
@@ -63,6 +66,16 @@ function mayBeLifted(visit: Visit, { unless = {} }: AccessRule, call: Call): boo
   );
 }
 
+const MAKES_EXCEPTIONS =
+  /(?:^|_)(?:skip\w*|next|filter|except|exclu\w+|ignored?_(?:paths|routes|urls)|unless|public|white_?list|allow_?list)(?:_|$)/;
+
+/** It is given a strategy that was not read, or an option such as `Skipper`. */
+function mayMakeExceptions(visit: Visit, rule: AccessRule, call: Call): boolean {
+  if (rule.only_with && flatten(call.args.slice(0, 1)).some((term) => textIn(term) === undefined)) return true;
+  const options = argumentsOf(call).flatMap((term) => [...visit.world.entries(term)]);
+  return options.some(([name, { truth }]) => truth !== false && MAKES_EXCEPTIONS.test(wordsOf(name)));
+}
+
 /** Does what the rule says, and gives the call's result. */
 export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Call): Term | undefined {
   const given = argumentsOf(call);
@@ -75,6 +88,12 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
   switch (rule.is) {
     case 'signed_in':
       if (mayBeLifted(visit, rule, call)) doubt(visit, `an option that was not read may switch ${name} off`);
+      else if (
+        !lifted &&
+        mayMakeExceptions(visit, rule, call) &&
+        isLucky(visit, `the options of ${name} may let some through`)
+      )
+        return ANYTHING;
       else if (!lifted) demandSignIn(visit);
       return lifted && rule.only_with ? ANYTHING : identity(visit);
     case 'restricted':
@@ -98,6 +117,7 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
     }
     case 'policy':
       doubt(visit, `the policy that ${name} asks was not found`);
+      if (isLucky(visit, 'a policy that was not found may ask for no role')) return { truth: true };
       // The policy of a record that the request chooses may well let its owner in.
       if (visit.caller.isMember)
         demand(visit, (given[0]?.input === undefined ? privilegeTest : earnedTest)(visit, names));

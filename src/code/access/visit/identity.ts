@@ -1,7 +1,10 @@
 // How the caller looks to the code: the session, what the client sends, and the fields of a user.
+
 import { wordsOf } from '../../names/words.js';
 import type { AccessMeaning } from '../../rules/access-schema.js';
+import { keyOf } from '../checks.js';
 import { doubt } from './guards.js';
+import { isLuckyStranger } from './guesses.js';
 import { ANYTHING, bothTests, constant, isPlainError, lastPart, list, REQUEST, type Term, type Test } from './terms.js';
 import type { Visit } from './visit.js';
 
@@ -17,6 +20,9 @@ const OF_NOBODY = anyWord('\\w*csrf\\w*|xsrf|share|invite|invitation|guest');
 const OF_USER = anyWord(
   'users?|user_?(?:id|name|info)|uid|id|sub|login|logged\\w*|signed_in|auth\\w*|account|member|customer|email|name|identity|principal|passport|token|claims|jwt|profile',
 );
+/** With any other word, as in `order_id`, it may be a stranger's. */
+const OF_PERSON =
+  /^(?:id|name|email|token)$|user|uid|sub|log(?:in|ged)|signed|auth|account|member|customer|identity|principal|passport|claims|jwt|profile|admin|staff|employee|student|teacher|person|role|perm|access|session/;
 const HALF_SIGNED_IN = anyWord(
   'pending|temp|tmp|pre|reset|recovery|2fa|mfa|otp|twofa|invite\\w*|signup|registration|oauth\\w*|oidc|guest|anonymous',
 );
@@ -36,12 +42,14 @@ const FLAG = anyWord('\\w*admin\\w*|staff|super_?user|moderator|manager|editor|r
 const HANDICAP = anyWord(
   'banned|disabled|locked|blocked|suspended|deleted|expired|inactive|deactivated|revoked|guest|anonymous|pending|read_?only|restricted',
 );
+const OF_EVERYONE = /^(?:role_|is_authenticated_)?(?:anonymous\w*|guests?|everyone|public_access)$/;
+const TOKEN_TYPE = /^(?:access|refresh|bearer|session|auth)(?:_?token)?$/i;
 const ASKS = /^(?:is|can|has|may|allowed|allows?)(?:_|$)/;
 /** Flags among a caller's permissions, as in `user.perm.download`. */
 const DEEDS =
   /^(?:create|read|view|write|edit|update|modify|rename|delete|share|publish|upload|download|export|execute|manage)(?:_|$)/;
-/** Any member can join a family or a team, so being in one is no role. */
-const BELONGS = /^(?:(?:is_)?in|belongs_to|joined|has_joined)_/;
+/** Any member can join a team, have a profile or accept the terms, so none of that is a role. */
+const IS_STATE = /^(?:(?:is_)?in|belongs_to|joined|has|needs|must|requires)_|(?:ed|complete|new|ready|done|set_?up)$/;
 const STANDING = anyWord(
   'active|activated|enabled|verified|confirmed|valid|approved|present|exists?|persisted|some|ok|success|succeeded|usable_password',
 );
@@ -67,6 +75,12 @@ export function identity(visit: Visit, details?: Partial<Test>): Term {
   return { role: 'identity', truth: visit.caller.isMember, why: [visit.test('presence', details)] };
 }
 
+/** What only its name says is the caller. */
+export function namedIdentity(visit: Visit, name: string): Term {
+  const note = `${name} is taken for the caller, by its name`;
+  return isLuckyStranger(visit, note) ? ANYTHING : identity(visit, { note });
+}
+
 export function signedInTest(visit: Visit, expected = true): Term {
   return { truth: visit.caller.isMember === expected, why: [visit.test('presence')] };
 }
@@ -74,6 +88,8 @@ export function signedInTest(visit: Visit, expected = true): Term {
 /** Whether the caller has any one of these roles or permissions. */
 export function privilegeTest(visit: Visit, names: string[], areNames = false): Term {
   const { isMember, granted } = visit.caller;
+  if (names.some((name) => OF_EVERYONE.test(wordsOf(name))) && isLuckyStranger(visit, 'strangers may have this role'))
+    return constant(true);
   if (names.length > 0 && names.every((name) => HANDICAP.test(wordsOf(name))))
     return { truth: false, why: [visit.test('presence')] };
   const test = visit.test('privilege', { names, ...(areNames && { areNames }) });
@@ -89,7 +105,9 @@ export function earnedTest(visit: Visit, names: string[], areNames = false): Ter
 
 /** A test of these roles. Those in a record that the request chooses, such as a team's membership, are earned. */
 export function roleTest(visit: Visit, roles: Term | undefined, names: string[], areNames = false): Term {
-  return (roles?.input === undefined ? privilegeTest : earnedTest)(visit, names, areNames);
+  // A member's token is of the type that the route asks for.
+  const isTokenType = /type$/i.test(roles?.label ?? '') && names.every((name) => TOKEN_TYPE.test(name));
+  return (!isTokenType && roles?.input === undefined ? privilegeTest : earnedTest)(visit, names, areNames);
 }
 
 /** What a rule says that a library's value is. */
@@ -131,6 +149,19 @@ export function libraryValue(visit: Visit, term: Term): Term {
 }
 
 export function sent(visit: Visit, role: 'credential' | 'claim', name: string): Term {
+  if (role === 'credential') visit.signingIn.add(keyOf(visit.attachedAt));
+  return sentAnywhere(visit, role, name);
+}
+
+/** Whoever has the link has this. Where its layer reads no other credential, it need not say who the caller is. */
+function sentInLink(visit: Visit, name: string): Term {
+  const isAlone = !visit.signingIn.has(keyOf(visit.attachedAt));
+  return isAlone && isLuckyStranger(visit, `${name} is part of a link, which a stranger may be given`)
+    ? { input: name, truth: true }
+    : sentAnywhere(visit, 'credential', name);
+}
+
+function sentAnywhere(visit: Visit, role: 'credential' | 'claim', name: string): Term {
   const { isMember, forges } = visit.caller;
   visit.seen.claim = true;
   const isGenuine = isMember && role === 'credential';
@@ -148,6 +179,8 @@ export function header(visit: Visit, name: string | undefined): Term {
     return sent(visit, 'credential', name);
   if (NOT_OF_ACCESS.test(words)) return ANYTHING;
   if (/^(?:http_)?cookie$/.test(words)) return { role: 'headers', truth: true };
+  const isHalfWay = SECRET.test(words) && HALF_SIGNED_IN.test(words);
+  if (isHalfWay && isLuckyStranger(visit, `${name} may be given to a stranger`)) return { input: '', truth: true };
   if (SECRET.test(words)) return sent(visit, 'credential', name);
   return CLAIMED.test(words) ? sent(visit, 'claim', name) : { input: '', isVerbatim: true };
 }
@@ -157,8 +190,10 @@ export function parameter(visit: Visit, name: string): Term {
   visit.sightings += Number(routed !== undefined);
   if (routed) return constant(routed);
   const words = wordsOf(name);
-  if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words)))
-    return sent(visit, 'credential', name);
+  if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words))) {
+    const isInPath = visit.point.path.match(/(?<=[:{<[])\w+/g)?.includes(name);
+    return isInPath || /^(?:token|key)$/.test(words) ? sentInLink(visit, name) : sent(visit, 'credential', name);
+  }
   return CLAIMED_PARAMETER.test(words)
     ? { input: name, isVerbatim: true, isClaim: true }
     : { input: name, isVerbatim: true };
@@ -167,6 +202,12 @@ export function parameter(visit: Visit, name: string): Term {
 export function sessionField(visit: Visit, name: string | undefined): Term {
   const words = wordsOf(name ?? '');
   if (NOT_OF_ACCESS.test(words) || HALF_SIGNED_IN.test(words)) return ANYTHING;
+  if (OF_PERSON.test(words) || FLAG.test(words)) visit.signingIn.add(keyOf(visit.attachedAt));
+  else if (
+    (OF_USER.test(words) || PRIVILEGES.test(words)) &&
+    isLuckyStranger(visit, `a stranger's session may hold ${name}`)
+  )
+    return ANYTHING;
   if (
     name !== undefined &&
     (FLAG.test(words) || PRIVILEGES.test(words)) &&
@@ -214,7 +255,14 @@ export function callerField(visit: Visit, holder: Term, name: string): Term {
   const isFlag =
     holder.role === 'derived' ? FLAG.test(words) : FLAG.test(words) || ASKS.test(words) || name.endsWith('?');
   if (isFlag && !/_id$/.test(words))
-    return (BELONGS.test(words) && !FLAG.test(words) ? earnedTest : privilegeTest)(visit, [name], true);
+    return (
+      IS_STATE.test(words) &&
+        !FLAG.test(words) &&
+        !PRIVILEGES.test(words) &&
+        !/^(?:can|may)_|(?:allowed|privileged|elevated)$/.test(words)
+        ? earnedTest
+        : privilegeTest
+    )(visit, [name], true);
   const isSame = holder.role === 'identity' && (SAME_CALLER.test(words) || PRINCIPAL.test(words));
   return isSame ? { role: 'identity', truth: true, label: name, why } : { role: 'derived', label: name, input };
 }

@@ -1,16 +1,19 @@
 // A call of code that is not the project's.
+
 import { wordsOf } from '../../names/words.js';
 import { callCommon } from './builtins.js';
 import { argumentsOf, type Call, callTerm } from './calls.js';
 import { negated } from './comparisons.js';
 import { ACTS, BINDS, isIdentifier, LOOKS_UP, noteEffects } from './effects.js';
 import { applyRule, demand, doubtedCall, guardByName, isLifted, mayCheckCaller } from './guards.js';
+import { isLuckyStranger } from './guesses.js';
 import {
   callerField,
   earnedTest,
   header,
   identity,
   isPrincipalName,
+  namedIdentity,
   presenceNamed,
   privilegeTest,
   signedInTest,
@@ -43,6 +46,9 @@ import type { Visit } from './visit.js';
 
 const THROWS_IF_MISSING =
   /verify|^(?:decode|validate\w*|parse\w*_jws|parse_signed\w*|loads|authenticate|unseal|decrypt)$|or_(?:fail|404|throw)$/;
+const CHECKS_TOKEN =
+  /verif|valid|check|authenticat|decrypt|unseal|unsign|introspect|compare|(?:^|_)(?:by|h?get|eq)(?:_|$)/;
+const CHECKS_FORM = /uuid|validator\.|pickle|yaml/i;
 const MAY_READ_CREDENTIAL = /(?:^|_)(?:auth\w*|jwt|token|verify|credentials?|identity|oidc|sso)(?:_|$)/;
 /** As in `user.can_edit?(post)`, where the caller's class is not known. */
 const ASKS_OF_RECORD = /^(?:(?:can|may)_\w+|owns\w*|(?:is_)?(?:owner|author|member|admin)_of)$/;
@@ -220,6 +226,17 @@ function onlySoundsLikeGuard({ name, receiver, isIgnored }: Call): boolean {
   return /^(?:basic|bearer|jwt|key|token)_auth(?:_|$)/.test(words) && (receiver?.made !== undefined || !isIgnored);
 }
 
+function callWithToken(visit: Visit, name: string, path: string, token: Term): Term {
+  const words = wordsOf(name);
+  const isConstructor = /^(?:[A-Z]\w*|new)$/.test(name) && visit.language !== 'go' && visit.language !== 'csharp';
+  if (isConstructor || (/^(?:parse|loads|json_decode|unmarshal)$/.test(words) && /json/i.test(path))) return token;
+  const isCheck = [CHECKS_TOKEN, LOOKS_UP, BINDS].some((says) => says.test(words)) && !CHECKS_FORM.test(path);
+  if (!isCheck && token.role === 'credential' && isLuckyStranger(visit, `${name} may not verify the token`))
+    return token;
+  visit.riskyUses++;
+  return verified(visit, token, THROWS_IF_MISSING.test(words) || /objects\.get$/.test(path));
+}
+
 function unknownCall(visit: Visit, call: Call, path: string): Term {
   const { receiver, name } = call;
   const { state } = visit;
@@ -253,13 +270,13 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   )
     return { ...identity(visit), made };
   const token = operands.find(isSent);
-  if (token)
-    return (/^(?:[A-Z]\w*|new)$/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') ||
-      (/^(?:parse|loads|json_decode|unmarshal)$/.test(words) && /json/i.test(path))
-      ? token
-      : verified(visit, token, THROWS_IF_MISSING.test(words) || /objects\.get$/.test(path));
+  if (token) return callWithToken(visit, name, path, token);
   const isBare = given.every(({ role }) => role === 'request' || role === 'next');
-  if (isPrincipalName(name) && isBare) return identity(visit);
+  if (isPrincipalName(name) && isBare && receiver?.role === 'identity')
+    return isLuckyStranger(visit, 'a stranger may have a principal too')
+      ? { ...identity(visit), truth: true }
+      : identity(visit);
+  if (isPrincipalName(name) && isBare) return namedIdentity(visit, name);
   if (!receiver?.role && !onlySoundsLikeGuard(call) && guardByName(visit, name, call, false)) return identity(visit);
   if (receiver?.role === undefined && isBare && /^(?:\w+_)?(?:signed|logged)_in$/.test(words))
     return presenceNamed(visit, 'signed_in') as Term;
@@ -267,6 +284,10 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
   if (caller && ASKS_PERMISSION.test(words)) {
     // An empty mask of permissions asks for none.
     if (given[0]?.constant === 0) return signedInTest(visit);
+    const isOfPolicy =
+      /^(?:can(?:not|t)?|allows?|denies|enforce|is_allowed|allowed_to)$/.test(words) ||
+      given.some(({ input }) => input !== undefined);
+    if (isOfPolicy && isLuckyStranger(visit, `the policy that ${name} asks may let strangers in`)) return ANYTHING;
     const names = namesIn(given);
     // Sanctum gives a session, and any token that names none, every ability.
     const test = (/^token_?can$/.test(words) ? earnedTest : privilegeTest)(

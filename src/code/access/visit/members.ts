@@ -43,7 +43,13 @@ const PARAMETERS =
   /^(?:query\w*|body|params?|args|form\w*|get|post\w*|data|json|values|files?|input|all|path_(?:params?|value)|match_info|search_params|view_args|validated|parameters?|default_query)$/;
 const FULL_PATH = /^(?:original_url|pathname|request_uri|servlet_path|path_info|full_?path|path|uri|url)$/;
 
+/** A member of something that is not there cannot be read. */
+export function noteUse(visit: Visit, holder: Term): void {
+  visit.riskyUses += Number(holder.truth !== true && (isSent(holder) || holder.role === 'identity'));
+}
+
 export function readMember(visit: Visit, holder: Term, name: string): Term {
+  noteUse(visit, holder);
   const stored = holder.key && visit.state?.store.get(`${holder.key}.${name}`);
   if (stored) {
     visit.sightings += Number(!holder.key?.startsWith('new '));
@@ -126,9 +132,10 @@ export function requestField(visit: Visit, name: string): Term {
     return REQUEST;
   if (FULL_PATH.test(words)) {
     const seen = /^(?:path|url)$/.test(words) ? visit.localPath : path;
-    return seen === undefined || seen.includes('*')
-      ? ANYTHING
-      : constant(framework === 'laravel' && words === 'path' ? seen.slice(1) : seen);
+    if (seen === undefined || seen.includes('*')) return ANYTHING;
+    const hasQuery = visit.language === 'javascript' && words.endsWith('url');
+    const text = framework === 'laravel' && words === 'path' ? seen.slice(1) : seen;
+    return { ...constant(text), ...((hasQuery || /[:{<[][^/]+\/?$/.test(seen)) && { hasOpenEnd: true }) };
   }
   if (/^(?:endpoint|url_name|view_name)$/.test(words)) return visit.endpoint ?? ANYTHING;
   if (/^(?:session|signed_cookies)$/.test(words)) return valueMeaning(visit, 'session') as Term;

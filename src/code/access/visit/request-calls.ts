@@ -13,7 +13,19 @@ import {
 } from './identity.js';
 import { readIndex, readMember, writeMember } from './members.js';
 import { signalOf } from './signals.js';
-import { ANYTHING, because, constant, isCallers, isSent, NIL, namesIn, REQUEST, type Term, textIn } from './terms.js';
+import {
+  ANYTHING,
+  because,
+  constant,
+  flatten,
+  isCallers,
+  isSent,
+  NIL,
+  namesIn,
+  REQUEST,
+  type Term,
+  textIn,
+} from './terms.js';
 import type { Visit } from './visit.js';
 
 const GETS =
@@ -48,6 +60,7 @@ export function callOnRole(
       return key && first?.constant !== undefined ? parameter(visit, key) : { role: 'parameters', input: '' };
     case 'request':
       if (isUnawaited && args.length === 0 && visit.world.rules.find(`request.${name}`)?.async) return { truth: true };
+      if (words === 'is' && first) return isAtPath(visit, args);
       return callOnRequest(visit, name, words, first, second);
     default:
       return undefined;
@@ -70,13 +83,20 @@ function withStatus(value: Term, words: string): Term {
     : value;
 }
 
+/** Laravel's `$request->is('admin/*')`. In Express it asks about the body. */
+function isAtPath({ language, point }: Visit, given: Term[]): Term {
+  if (language !== 'php') return { input: '' };
+  const patterns = flatten(given).map(textIn);
+  if (patterns.some((pattern) => pattern !== undefined && matchesPath(pattern, point.path, true)))
+    return constant(true);
+  return patterns.includes(undefined) ? ANYTHING : constant(false);
+}
+
 function callOnRequest(visit: Visit, name: string, words: string, first?: Term, second?: Term): Term | undefined {
-  const { framework, path } = visit.point;
+  const { framework } = visit.point;
   const rule = visit.world.rules.find(`request.${name}`);
   if (rule?.is === 'signed_in') return applyRule(visit, rule, name, { name, args: [] });
   if (visit.language === 'go' && words === 'next') return callTerm(visit, { role: 'next' }, { name, args: [] });
-  if (words === 'is' && first)
-    return constant(namesIn([first, second ?? NIL]).some((pattern) => matchesPath(pattern, path, true)));
   if (/^(?:is_)?(?:authenticated|unauthenticated)$/.test(words)) return presenceNamed(visit, name);
   if (ASKS_PERMISSION.test(words) && first) return privilegeTest(visit, namesIn([first]));
   if (first && second && SETS.test(words) && !(framework === 'express' || framework === 'koa')) {

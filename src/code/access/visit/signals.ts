@@ -115,7 +115,6 @@ export function raise(visit: Visit, signal: Signal | undefined, args: readonly T
   if (signal === 'explicit') visit.denial = visit.spot;
   if (signal === 'explicit' && visit.isBlind) visit.blindDenial = visit.spot;
   if (signal === 'elsewhere') visit.diversion = visit.spot;
-  if (signal !== 'error' && visit.verifications > 0 && !visit.inHandler) visit.seen.refusesAfterVerifying = true;
   const refusal = refusalOf(
     visit,
     signal,

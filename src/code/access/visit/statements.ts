@@ -9,6 +9,7 @@ import { conditionOf } from './conditions.js';
 import { answersEarly, isLastWork } from './early-answers.js';
 import { ACTS } from './effects.js';
 import { evaluate, heldIn, setVariable } from './expressions.js';
+import { isLuckyStranger } from './guesses.js';
 import { elementOf } from './members.js';
 import { mayLeave, onlyFails, onlyRedirects, outlineOf } from './outlines.js';
 import { heldUnawaited, testedBy } from './promises.js';
@@ -326,14 +327,24 @@ function runCases(visit: Visit, statement: SwitchStatement, subject: Term, from:
   choose(visit, condition, bodyFrom(index), [], () => runCases(visit, statement, subject, index + 1));
 }
 
-/** Only the exceptions that were seen to be thrown are followed. */
+function mayCarryOn({ body }: TryStatement['handlers'][number]): boolean {
+  const { exits, calls } = outlineOf(body);
+  return !onlyFails(body) && (!exits || calls.some((name) => /next|do_filter|get_response/.test(name)));
+}
+
+/** Only the exceptions that were seen to be thrown are followed, and those that a stranger may well cause. */
 function runTry(visit: Visit, { body, handlers, finalizer }: TryStatement): void {
   const { frame } = visit;
   const halt = visit.state?.halt;
   const thrown: Exit[] = [];
+  const { riskyUses } = visit;
+  const start = visit.caller.isLucky && visit.state ? copyOf(visit.state) : undefined;
   if (handlers.length > 0) visit.catchers.push(thrown);
   runStatements(visit, body);
   if (handlers.length > 0) visit.catchers.pop();
+  const mayThrow = thrown.length === 0 && visit.riskyUses > riskyUses && handlers.some(mayCarryOn);
+  if (mayThrow && isLuckyStranger(visit, 'a missing credential may cause an error, which is caught here') && start)
+    thrown.push({ ...visit.spot, state: start, value: ANYTHING, tests: NO_TESTS });
   const ends = [visit.state];
   const takes = (handler: TryStatement['handlers'][number], { value }: Exit): boolean => {
     const name = value.class?.name ?? lastPart((value.items?.[0] ?? value).path);

@@ -1,7 +1,9 @@
 // A setting that lets strangers in, such as `allow_anonymous`, is off only where the project shows that default.
+
 import { remembering, wordsOf } from '../../names/words.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
+import { isLucky } from './guesses.js';
 import { constant, type Term, textIn } from './terms.js';
 import type { Visit } from './visit.js';
 
@@ -17,6 +19,8 @@ const WORDING = /(?:^|\/)(?:lang|locales?|i18n|translations|views|docs?)\//;
 const GIVES_VALUE =
   /^['"`]?\s*(?:\{ get; \w+; \}\s*)?(?:=>|[:=](?!=)|,(?=\s*['"]?(?:true|1|yes|on|false|0|no|off)\b))\s*(?:(?:[{[]|[\w.]+\()[^}\])]*?default\w*['"]?\s*(?:=>|[:=])|\n\s+default:)?\s*(\S+)/i;
 const OFF = /^['"`]?(?:false|0|no|off|null|nil|none)\b/i;
+/** On the rest of a setting's line: a value, or a fallback, that is true. */
+const TURNS_ON = /^(?!\w).*?(?:\|\||\?\?|\bor|=>|[:,]|(?<![=!])=)\s*['"`]?(?:true|1|yes|on)\b/i;
 const CHOOSES_SIGN_IN = /(?:^|_)auth(?:entication)?_(?:type|mode|method)$/;
 const NO_SIGN_IN = /(?:^|[.:'"`])(?:none|disabled|off)\b/i;
 const DESCRIPTION_CHARACTERS = 300;
@@ -33,7 +37,9 @@ export function readsEnvironment({ name, receiver, args: [key] }: Call): boolean
 
 /** The value of a setting whose name says that it is for development, or switches something off. */
 export function offByDefault(visit: Visit, name: string): Term | undefined {
-  return SWITCHED_OFF.test(wordsOf(name)) ? takenForOff(visit) : undefined;
+  if (!SWITCHED_OFF.test(wordsOf(name))) return undefined;
+  const mayBeOn = mentionsOf(visit.world, name).some((text) => TURNS_ON.test(text));
+  return mayBeOn && isLucky(visit, `${name} may be on by default`) ? { role: 'setting' } : takenForOff(visit);
 }
 
 /** A field that is a switch by its name alone, whatever object holds it. */
@@ -79,13 +85,16 @@ function closedByDefault(visit: Visit, setting: string, hasFallback: boolean): T
 }
 
 function defaultsOf(world: World, setting: string): string[] {
+  return mentionsOf(world, setting).flatMap((text) => GIVES_VALUE.exec(text)?.[1] ?? []);
+}
+
+/** What follows each mention of the setting, in the files that may hold defaults. */
+function mentionsOf(world: World, setting: string): string[] {
   const name = setting.slice(setting.lastIndexOf('.') + 1);
   const valuesIn = (text: string): string[] => {
     const values: string[] = [];
-    for (let start = text.indexOf(name); name && start >= 0; start = text.indexOf(name, start + name.length)) {
-      const value = GIVES_VALUE.exec(text.slice(start + name.length, start + DESCRIPTION_CHARACTERS))?.[1];
-      if (value) values.push(value);
-    }
+    for (let start = text.indexOf(name); name && start >= 0; start = text.indexOf(name, start + name.length))
+      values.push(text.slice(start + name.length, start + DESCRIPTION_CHARACTERS));
     return values;
   };
   return world.once(world, `setting ${setting}`, () =>

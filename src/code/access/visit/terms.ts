@@ -77,6 +77,10 @@ export interface Term {
   isOptional?: true;
   /** It holds a number of the caller's, such as karma, against a bound. */
   isThreshold?: true;
+  /** It is a list of start-up, which on other paths or with other settings has other items. */
+  isOneOfMany?: true;
+  /** It is the request's path, and the client chooses its end: a parameter, or the query. */
+  hasOpenEnd?: true;
   /** Finding what it means took too many steps, so it may be a guard. */
   isOutOfReach?: true;
   /** A library's dotted name. */

@@ -31,6 +31,8 @@ export interface Caller {
   granted: ReadonlySet<string>;
   /** Sends whichever cookies, headers and parameters help. */
   forges: boolean;
+  /** Every guess of the map turns out wrong, in this caller's favour. */
+  isLucky?: boolean;
   /** Fails the comparison with a record's owner that stands here. Every record that it asks for is there. */
   failsAt?: Spot;
 }
@@ -116,7 +118,6 @@ export class Visit {
     caller?: true;
     claim?: true;
     action?: true;
-    refusesAfterVerifying?: true;
     /** The caller and some input met in one call or comparison. */
     relation?: true;
     scoped?: Hop;
@@ -124,6 +125,8 @@ export class Visit {
     declaration?: Hop;
     /** A refusal or an effect that shows why a guard stops nothing. */
     fault?: Hop;
+    /** The last thing that was taken for granted. */
+    guess?: Hop;
     /** The annotation that a guard last found on the handler. */
     mark?: Hop;
     checks: Map<string, Check>;
@@ -158,6 +161,8 @@ export class Visit {
   /** Calls of libraries that were given a credential, and those given the caller. */
   verifications = 0;
   callerLookups = 0;
+  /** Uses of something that a stranger may not have, each of which may throw. */
+  riskyUses = 0;
   /** Values of start-up that stand for something else in the current layer. */
   readonly standIns = new Map<Shape, Term>();
   readonly included = new Set<string>();
@@ -179,13 +184,17 @@ export class Visit {
   localPath: string | undefined;
   private made = 0;
 
-  /** `slots` are the fields in which a member's identity was kept. For a stranger they are empty. */
+  /**
+   * `slots` are the fields in which a member's identity was kept. For a stranger they are empty.
+   * `signingIn` are the layers, by their places, that read a session or a credential other than a link's.
+   */
   constructor(
     readonly world: World,
     readonly point: EntryPoint,
     readonly caller: Caller,
     readonly slots: Set<string>,
     readonly switches: Switches,
+    readonly signingIn: Set<string>,
   ) {}
 
   get spot(): Spot {
