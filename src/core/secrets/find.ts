@@ -6,6 +6,7 @@ import { foldedView } from './folded.js';
 import { formattedViews } from './formatted.js';
 import { heldViews } from './held.js';
 import { MAX_ESCAPE_LEVELS } from './limits.js';
+import { loginPasswords } from './logins.js';
 import { namedValues } from './named.js';
 import { namesIn } from './names.js';
 import { valuesNearNames } from './neighbours.js';
@@ -100,6 +101,7 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
     ...(form === 'code' ? [] : valuesInColumns(text, names)),
     ...placedValues(text),
     ...passed,
+    ...loginPasswords(text),
     ...endsOfKeys(text),
   ]);
 }

@@ -17,7 +17,7 @@ const OWNER = /&?(?:[$@]{0,2}\w{1,40}(?:\.|->|::)){0,3}[$@]{0,2}$/;
 const TABLE = /[$@]?[\w.]{1,60}\[(?:["']|:)$/;
 const KEY_END = /["']?\]/y;
 const CONVERSION =
-  /(?:\.(?:encode|strip|trim|clone|to_s|to_string|to_owned|into|as_str|as_bytes|toString|toCharArray|getBytes)\b(?:\([^()\n]{0,30}\))?)?/y;
+  /(?:\.(?:encode|strip|trim|clone|to_s|to_string|to_owned|into|as_str|as_bytes|toString|getBytes)\b(?:\([^()\n]{0,30}\))?)?/y;
 /** After a name that is given a value, called or looked into. */
 const IS_NO_USE = /[ \t]{0,40}(?:=(?![=~])|:=|: ?[\w&'[\] ]{1,30} = )|[([]|\.[A-Za-z_]\w{0,40}(?![\w(])/y;
 /** A call that hands on its one argument, such as `shlex.quote(`. */
