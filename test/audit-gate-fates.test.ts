@@ -44,6 +44,32 @@ describe('what became of a finding', () => {
       { 'a.py': `${FLASK}    getattr(os, app.config['RUN'])(request.args['x'])\n` },
       'undecided',
     ],
+    ...[
+      ['res.redirect(x)', 'res.links({ next: x })', 'undecided'],
+      ['res.redirect(x)', "res.set('X-Accel-Redirect', x)", 'undecided'],
+      ['res.redirect(x)', "res.render('go', { x })", 'undecided'],
+      ['res.redirect(x)', 'return [302, { to: x }]', 'undecided'],
+      ['res.redirect(x)', "res.redirect(['/a', '/b'].includes(x) ? x : '/')", 'fixed'],
+      ["res.send('<p>' + x)", 'res.format({ html: x })', 'undecided'],
+      ["res.send('<p>' + x)", "res.render('link', { x })", 'undecided'],
+      ["res.send('<p>' + x)", "res.render('text', { x })", 'fixed'],
+      ["res.send('<p>' + x)", "res.send('<p>' + require('escape-html')(x))", 'fixed'],
+      ["res.send('<p>' + x)", 'res.json({ x })', 'fixed'],
+      ["exec('ls ' + x)", "require('child_process').execFile('ls', ['--', x])", 'fixed'],
+      [
+        "require('mysql').createPool().query('select ' + x)",
+        "require('mysql').createPool().query('select ?', [x])",
+        'fixed',
+      ],
+    ].map(([before, after, status = '']): [string, Files, Files, string] => {
+      const tree = (code?: string): Files => ({
+        ...app(`app.get('/a', (req, res) => { const x = req.query.x; ${code}; });`),
+        'views/go.ejs': '<p data-go="<%= x %>">',
+        'views/link.ejs': '<script>p.innerHTML = "<%= x %>";</script>',
+        'views/text.ejs': '<p><%= x %></p>',
+      });
+      return [`${before} becomes ${after}`, tree(before), tree(after), status];
+    }),
     ['its sink gives way to a library', app(flawed), app(route('a', zork('req.query.x'))), 'undecided'],
     ['its sink gives way to a library with no input', app(flawed), app(route('a', zork("'.'"))), 'fixed'],
     [

@@ -1,5 +1,6 @@
 // What became of an earlier finding that is no longer reported. `fixed` is a claim, so it needs its proof.
 
+import { handoverNamed } from '../../code/names/handovers.js';
 import { extensionOf } from '../../code/names/path-parts.js';
 import { isRecordWrite, isSharedWriteOf } from '../../code/names/shared-writes.js';
 import { mayBeSource } from '../../code/names/source-kinds.js';
@@ -13,6 +14,7 @@ import type { Fate, KnownFinding, UnprovenFinding } from '../report/comparison.j
 import type { Review } from '../report/review.js';
 import { placeOf } from '../report/wording.js';
 import type { Edits } from './edits.js';
+import { handedOnJudge } from './handed-on.js';
 import type { ChangedFiles, KnownSink, LinesOf, Side } from './known.js';
 import { homeOf, type Matching } from './matching.js';
 import { isExcluded, isLink, type Skip, skipFinder, wasNotRead } from './out-of-sight.js';
@@ -91,6 +93,7 @@ class FateJudge {
   private readonly callsAfter: Map<string, string[]>;
   private readonly doubtWithoutSink: ReturnType<typeof sinklessJudge>;
   private readonly rerouted: ReturnType<typeof reroutedJudge>;
+  private readonly handedOn: ReturnType<typeof handedOnJudge>;
 
   constructor(
     { matches }: Matching,
@@ -117,6 +120,7 @@ class FateJudge {
     );
     this.doubtWithoutSink = sinklessJudge(earlier, later, this.added, linesOf);
     this.rerouted = reroutedJudge(matches, earlier, later, this.homeOf);
+    this.handedOn = handedOnJudge(earlier, later);
     for (const [home, sinks] of this.after) {
       const before = this.before.get(home) ?? [];
       const arrival = having('undecided', sinks)[having('undecided', before).length];
@@ -134,7 +138,10 @@ class FateJudge {
       this.unsought(finding) ??
       this.rerouted(finding) ??
       (sink
-        ? (this.bySink(finding, sink) ?? this.readdressed(finding, sink) ?? this.diverted(sink))
+        ? (this.bySink(finding, sink) ??
+          this.readdressed(finding, sink) ??
+          this.diverted(sink) ??
+          this.unvouched(finding, sink))
         : this.withoutSink(finding)) ??
       this.untaught(finding)
     );
@@ -277,6 +284,16 @@ class FateJudge {
     return other && undecided(`its input may now get to ${placeOf(other)}, where it is not known to be safe`);
   }
 
+  /** A sink that still gets the input, now defended, is proof enough. */
+  private unvouched(finding: KnownFinding, sink: KnownSink): Fate | undefined {
+    const before = this.before.get(this.homeOf(sink)) ?? [];
+    const after = this.after.get(this.homeOf(sink)) ?? [];
+    const same = before.length === after.length ? after[before.indexOf(sink)] : undefined;
+    const isCleared = same?.verdict === 'cleared';
+    if (isCleared && same.reason?.startsWith('sanitised')) return undefined;
+    return this.handedOn(finding, sink.category, isCleared && sink.category === 'sql');
+  }
+
   /** A call that is no longer resolved may still be the sink. */
   private obscured({ file, function: name }: KnownSink): Fate | undefined {
     const doubtsIn = ({ sinks }: Side): KnownSink[] =>
@@ -322,7 +339,9 @@ class FateJudge {
   private callsThatMayReplace({ sink_id: sinkId = '' }: KnownFinding, file: string): string[] {
     const category = this.earlierSinks.get(sinkId)?.category;
     const isQuery = category === 'sql' || category === 'nosql';
-    return (this.callsAfter.get(file) ?? []).filter((name) => !(isQuery && isRecordWrite(name)));
+    return (this.callsAfter.get(file) ?? []).filter(
+      (name) => !handoverNamed(name) && !(isQuery && isRecordWrite(name)),
+    );
   }
 
   private hiddenCall({ file }: KnownFinding): Fate | undefined {

@@ -12,7 +12,7 @@ const NO_PAGE =
   /json|plain|csv|event.stream|octet|pdf|zip|css|javascript|protobuf|calendar|image.[^s]|audio|video|^(?:text|txt)\)/i;
 
 export function isNoPageType(type: string): boolean {
-  return NO_PAGE.test(type) && !/html|svg/i.test(type);
+  return type.split('|').every((choice) => NO_PAGE.test(choice)) && !/html|svg/i.test(type);
 }
 
 function namesType(key: Expr | undefined): boolean {

@@ -97,13 +97,24 @@ function writesToLog({ category, when = [], argument }: SinkRule, [writer]: read
 }
 
 /** As in `setHeader('Vary', value)`: the literal that would make the call a redirect is another one. */
-function isOtherHeader({ category, when = [] }: SinkRule, args: readonly Argument[], rules: RuleSet): boolean {
+function isOtherHeader(
+  { category, field: headers, when = [] }: SinkRule,
+  args: readonly Argument[],
+  rules: RuleSet,
+): boolean {
   if (category !== 'redirect') return false;
+  // Where the headers are not written out, the analysis adds the sink if it finds such a header among them.
+  if (headers && when.length > 0) return !args.some(({ value }) => hasKey(value, headers));
   return when.some(({ argument, field, matches }) => {
     const [name, ...others] = argumentsFor({ argument }, args) ?? [];
     if (!matches || field || others.length > 0 || name?.kind !== 'constant') return false;
     return !rules.matches(matches, String(name.value));
   });
+}
+
+function hasKey(value: Expr, names: readonly string[]): boolean {
+  if (value.kind !== 'map') return false;
+  return value.entries.some((entry) => names.includes(constantText(entry.key) ?? '') || hasKey(entry.value, names));
 }
 
 /** A command may get more words later, or read its script from standard input. */

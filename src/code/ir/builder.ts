@@ -8,11 +8,14 @@ import { LineTable, positionOf } from './position.js';
 export const TEMPLATE_CALLS = {
   /** Writes a value with no escaping. */
   __raw_output: 'template.raw',
-  /** Writes a value that is escaped unless the project turns escaping off. */
+  /** Writes a value that is escaped unless the project or the render turns escaping off. */
   __default_output: 'template.output',
   __escape: 'template.escape',
-  /** Writes a value where escaping does not help, as in an attribute with no quotes. */
-  __unquoted_output: 'template.unquoted',
+  /** Escapes a value, and writes it where that may not suffice. The second argument names the place. */
+  __placed_output: 'template.placed',
+  /** Give JSON that may stand in a script, and the inside of a script's string. */
+  __script_json: 'template.json',
+  __script_text: 'template.script_text',
   /** Gives a part of the request, which some engines show to every page. */
   __request_input: 'template.request',
   /** Gives a value that cannot be known. */

@@ -120,7 +120,23 @@ sinks:
   - { symbol: template.raw, category: html }
   - { symbol: template.evaluate, category: template }
   - { symbol: template.output, category: html, flag: templates_unescaped }
-  - { symbol: template.unquoted, category: html, confidence: low, severity: medium }
+  - { symbol: template.placed, category: html, confidence: low, severity: medium }
+  # What any handler returns: headers in a list beside a body and a status, or in a map as a cloud function gives them.
+  - symbol: handler.returned
+    category: redirect
+    field: &redirecting [Location, location, Refresh, refresh]
+    when: { field: "1", matches: &redirects "[{,](location|refresh)=" }
+    unless: { field: "0", equals: [201, 202] }
+  - symbol: handler.returned
+    category: redirect
+    field: *redirecting
+    when: { field: "2", matches: *redirects }
+    unless: { field: "1", equals: [201, 202] }
+  - symbol: handler.returned
+    category: redirect
+    field: *redirecting
+    when: { field: headers, matches: *redirects }
+    unless: { field: statusCode, equals: [201, 202] }
 
 sources:
   - { symbol: template.request, traits: text }
@@ -128,6 +144,14 @@ sources:
 sanitizers:
   # It also stands for filters that do more than escape.
   - { symbol: template.escape, entities: '<>&"''', hinders: html }
+  - symbol: template.json
+    without: "<>&'"
+    ensures: [json, script_safe]
+    source: https://jinja.palletsprojects.com/en/stable/templates/#jinja-filters.tojson
+  - symbol: template.script_text
+    without: '<>&"''`'
+    ensures: [single_escaped, double_escaped]
+    source: https://docs.djangoproject.com/en/stable/ref/templates/builtins/#escapejs
 
 renders:
-  - { symbol: template.include }
+  - { symbol: template.include, escapes: as_caller }

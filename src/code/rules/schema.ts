@@ -264,6 +264,11 @@ const render = z.strictObject({
   template: argument.default([0]),
   /** Maps of variables. Keyword arguments are variables too. `models` is every object that the handler was given. */
   context: argument.default([1]),
+  /**
+   * In which templates Jinja's syntax escapes, unless an `autoescape` option says otherwise. `pages` are named `.html` or
+   * the like, and with `pages_at_least` the others depend on the version. `on_request` is none, in an engine made by hand.
+   */
+  escapes: z.enum(['always', 'pages', 'pages_at_least', 'on_request', 'as_caller']).default('always'),
 });
 
 export const ruleFileSchema = z.strictObject({

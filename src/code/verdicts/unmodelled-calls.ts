@@ -5,7 +5,7 @@ import { redactText } from '../../core/redact.js';
 import { type LoadedFile, splitFunctionId } from '../index/program.js';
 import type { MergedRecords } from './merged.js';
 
-/** By file, one name for each call. A call of a function in another file counts if that function makes such a call. */
+/** By file, one name for each call, shared write and handover. A call of a function in another file counts if that function makes such a call. */
 export function unmodelledCallsOf(
   records: MergedRecords,
   files: ReadonlyMap<string, LoadedFile>,

@@ -4,9 +4,11 @@ import type { LoadedFile } from '../../index/program.js';
 import { lineOf } from '../../ir/position.js';
 import { MAX_CALL_DEPTH, MAX_CALL_TARGETS } from '../../limits.js';
 import type { RenderRule } from '../../rules/schema.js';
+import { escapingOf, whileRendering } from '../defences/template-escaping.js';
 import { takenFromFile } from '../interpreter/settings.js';
 import { runBody } from '../interpreter/statements.js';
 import { chosenArguments } from '../libraries/conditions.js';
+import { noteHandover } from '../sinks/handovers.js';
 import { read, type Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
 import { deepMarksOfAll, fieldsOf, REST } from '../values/containers.js';
@@ -27,8 +29,11 @@ import { guessedViews } from './guessed-views.js';
 
 const NAMES_NO_TEMPLATE = /^(?:redirect:|forward:|$)/;
 
-export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): void {
-  if (machine.wiring) return;
+const MARKUP = /<\/?[a-z][\w-]*[\s>]/i;
+
+/** Gives false if the result may hold unescaped input that no sink in the template answers for. */
+export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): boolean {
+  if (machine.wiring) return true;
   const { frame, heap, program } = machine;
   const names = chosenArguments(call, rule.template).flatMap((value) => [
     ...possibleTexts(value),
@@ -54,14 +59,29 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
     ...given.map((value) => passedOn(machine, value)),
     ...(frame.file.ir.template ? visibleVariables(machine) : []),
   ];
+  const escaping = escapingOf(machine, rule, call);
+  // Text with no tags, such as a setting or a letter, is a page only if it is sent as one.
+  const isPlainText = ({ path }: LoadedFile): boolean =>
+    !frame.file.ir.template && escaping(path) !== true && !/\.html?\b/.test(path) && !MARKUP.test(program.textOf(path));
   for (const file of followed(machine, files)) {
     const scope = heap.scope(file);
     scope.context = context;
-    machine.maybe(() => runFile(machine, file, scope));
+    const run = (): void => void machine.maybe(() => runFile(machine, file, scope));
+    whileRendering(
+      machine,
+      isPlainText(file) && !machine.flags.has('templates_unescaped') ? () => true : escaping,
+      run,
+    );
   }
+  noteHandover(machine, deepMarksOfAll(given), () => ({
+    place: `a template (${names.join(' ')})`,
+    scope: 'for',
+    categories: files.length > 0 ? ['redirect'] : ['html', 'redirect'],
+  }));
   const guessed = rule.context.includes('models') ? guessedViews(machine, call.args[0]) : undefined;
   for (const file of guessed?.files.filter((each) => !files.includes(each)) ?? [])
     machine.maybe(() => runFile(machine, file, Object.assign(heap.scope(file), { context: [guessed?.context] })));
+  return files.length > 0 ? !files.some(isPlainText) : names.every((name) => escaping(name) === true);
 }
 
 /** A copy of a map of variables, with this line on the path of each. */

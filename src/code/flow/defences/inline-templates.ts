@@ -36,7 +36,8 @@ const SYNTAXES: Record<'ejs' | 'mustache' | 'jinja', Syntax> = {
 /** The text from which an earlier call made the template that gives this result. */
 export function templateOf(result: HeapObject | undefined): Value | undefined {
   const template = result?.parent;
-  return template?.made?.args[0];
+  // Options can turn escaping off.
+  return template?.made?.args.length === 1 ? template.made.args[0] : undefined;
 }
 
 /** The marks of the page. `made` is the template's text, where an earlier call compiled it. */

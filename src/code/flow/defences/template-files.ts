@@ -1,7 +1,7 @@
 // Where a template's output stands in its page. Translation keeps only the code, so this reads the file's own text.
 import { HOLE } from '../../ir/partial-text.js';
 import { joinMarks, type Mark, NO_MARKS, placed, withDefence } from '../values/marks.js';
-import { hindering, NO_DEFENCE } from './defence.js';
+import { asEntities, hindering, NO_DEFENCE } from './defence.js';
 import { htmlContext, openingOf } from './html-context.js';
 
 const OPENER = /<%|\{\{|\{%|\{#|\{!!|<\?|(?<!th:\w+=")\$\{|@Html\.Raw\(/g;
@@ -33,6 +33,15 @@ function openingsOnLine(template: string, line: number): string[] {
   }
   const raw = outputs.filter(({ isRaw }) => isRaw);
   return [...new Set((raw.length > 0 ? raw : outputs).map((output) => output.opening))];
+}
+
+/** For an output whose translation names its place. With `escapes`, the template's engine escapes it first. */
+export function placedAt(marks: readonly Mark[], place: string, escapes: boolean): readonly Mark[] {
+  const escaped = (mark: Mark): Mark =>
+    withDefence(mark, mark.defence | asEntities('<>&"\''), mark.clearedBy || 'the escaping of the template');
+  // A template's own code may call the sink's name with anything.
+  const before = place.replace(/(?:%[0-9A-F]{2})+/g, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+  return placed(escapes ? marks.map(escaped) : marks, before, '');
 }
 
 /** `read` gives the template. It is called only if some mark has a defence, for which the place matters. */

@@ -8,8 +8,11 @@ import type { Use } from './use.js';
 const HOST_IS_FIXED =
   /^(?:(?:[\w\uFFFC+]+:)?\/\/[^/?#\\]+[/?#]|\/[^/\\\uFFFC]|\/\uFFFC+[/?#]|[^/:?#\\]+(?:\/[^/]|[?#])|[^/:?#\\]*[^/:?#\\\uFFFC]\/|\uFFFC\/$|[?#])/;
 
+/** What stands before the address in a `Refresh` header. */
+const REFRESH_DELAY = /^\d+\s*[;,]\s*url=/i;
+
 export function fixesHost(start: string): boolean {
-  return HOST_IS_FIXED.test(start) && !start.includes('<');
+  return HOST_IS_FIXED.test(start.replace(REFRESH_DELAY, '')) && !start.includes('<');
 }
 
 /** Whether a part of the address that is not known lies in its host or port. A number alone can name a host. */

@@ -1,5 +1,6 @@
 import type { Statement, SwitchStatement } from '../../ir/ir.js';
 import { passReturn } from '../libraries/library.js';
+import { noteReplyHandover } from '../sinks/handovers.js';
 import type { Frame, Machine, Target } from '../state/machine.js';
 import { push } from '../values/containers.js';
 import { both, factsWhen, withFacts } from '../values/facts.js';
@@ -125,7 +126,11 @@ function leaveTo(machine: Machine, target: Target, value: Value): void {
 
 function returnValue(machine: Machine, given: Value): void {
   const { frame, root } = machine;
-  if (root.handler?.ir === frame.ir) machine.observer.onReply(machine, given);
+  if (root.handler?.ir === frame.ir) {
+    machine.observer.onReply(machine, given);
+    noteReplyHandover(machine, given, root.returns !== undefined);
+    if (given.shapes.some(({ kind }) => kind === 'object')) passReturn(machine, 'handler.returned', given);
+  }
   if (root.returns?.ir === frame.ir) passReturn(machine, root.returns.symbol, given);
   const kept = keepingGuards(machine, given);
   let value = frame.ir.name ? machine.noted(kept, () => `returned by ${frame.ir.name}`) : kept;

@@ -12,6 +12,7 @@ import { templateOf } from '../defences/inline-templates.js';
 import { appended } from '../defences/streams.js';
 import { assign } from '../interpreter/expressions.js';
 import { assure, assureDefence, believe, guardedMarks } from '../interpreter/guards.js';
+import { noteCallHandover } from '../sinks/handovers.js';
 import { builtHere } from '../sinks/placement.js';
 import { pastDoubt, pastUnjudgedCall } from '../sinks/possible-defences.js';
 import { changeOperands, doubtSharedItems, fill, filled, isOnOwnObject } from '../state/effects.js';
@@ -74,6 +75,7 @@ export function finishCall(
 ): Value {
   const { categories } = machine.rules;
 
+  if (!pure) noteCallHandover(machine, rules, name, call);
   const [pass] = rules.passes;
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));
@@ -94,7 +96,7 @@ export function finishCall(
   if (marks.length > 0 && !sanitizers.every((rule) => surelyApplies(machine, rule, call)))
     marks = joinMarks(marks, [unknownMark(`${name}, whose options are not known`)]);
   for (const rule of rules.renders) {
-    renderTemplate(machine, rule, call);
+    if (!renderTemplate(machine, rule, call)) continue;
     marks = sanitised(marks, categories.mask(['html']), 'the template, which is judged on its own');
   }
   if (object) object.open = false;

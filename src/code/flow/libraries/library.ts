@@ -7,6 +7,7 @@ import { callByName } from '../calls/guesses.js';
 import { renderTemplate } from '../calls/templates.js';
 import type { CommandSite } from '../commands/judge.js';
 import { followAssignment, followProcesses, isCommand, judgeCommand } from '../commands/processes.js';
+import { noteCallHandover } from '../sinks/handovers.js';
 import { doubtOwner, doubtReceiver, isLikelySink } from '../sinks/receivers.js';
 import { judgeCheck, judgeSink } from '../sinks/sinks.js';
 import { changeOperands } from '../state/effects.js';
@@ -213,6 +214,8 @@ export function assignToLibrary(
     'assigned',
   );
   if (!symbol?.rules.sinks.length && !holder?.symbol?.described) judgeByName(machine, call, 'assigned', !holder);
+  if (symbol && !symbol.rules.sinks.some(({ assigned }) => assigned))
+    noteCallHandover(machine, NO_RULES, symbol.name, call);
   followAssignment(machine, target, name, value);
   // As with `socket.onmessage = …`.
   if (!machine.wiring && value.shapes.some(({ kind }) => kind === 'function'))

@@ -5,6 +5,7 @@ import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import type { Condition, SinkRule } from '../../rules/schema.js';
 import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
+import { escapesHere } from '../defences/template-escaping.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, fieldsOf } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
@@ -62,6 +63,18 @@ export function whyNotInput(machine: Machine, { key }: Mark, category: string, i
   return machine.rules.notInput.find(
     (rule) => (rule.category ?? category) === category && machine.rules.matches(rule.matches, plainKey(key)),
   )?.why;
+}
+
+/** As `whyNotInput`, for the outputs of a template that its engine may escape. */
+export function whyOutputMayBeSafe(machine: Machine, { origin }: Mark, symbol: string, call: Call): string | undefined {
+  const isPlaced = symbol.endsWith('placed');
+  if (!isPlaced && symbol !== 'template.output') return undefined;
+  const escapes = escapesHere(machine);
+  if (escapes === undefined) return 'it is not known whether its template is rendered with escaping';
+  const isField = origin === 'stored' && call.syntax?.args[0]?.value.kind !== 'name';
+  return escapes && isField
+    ? "it is escaped, and a record's field in such a place is mostly the site's own"
+    : undefined;
 }
 
 export function namesNoPage(header: string | undefined, value: Value | undefined): boolean {

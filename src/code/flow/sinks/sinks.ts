@@ -12,7 +12,8 @@ import { gapOf } from '../defences/judge.js';
 import { quoteIn } from '../defences/quotes.js';
 import { defenceOf, wayOffHost } from '../defences/reckoning.js';
 import { writeToPage, writtenText } from '../defences/streams.js';
-import { placedInTemplate } from '../defences/template-files.js';
+import { escapesHere } from '../defences/template-escaping.js';
+import { placedAt, placedInTemplate } from '../defences/template-files.js';
 import { hasOpenHost } from '../defences/url.js';
 import { guardedMarks } from '../interpreter/guards.js';
 import { usable } from '../interpreter/members.js';
@@ -36,8 +37,9 @@ import {
 } from '../values/marks.js';
 import { inputsOf } from '../values/merged-inputs.js';
 import { skeletonOf } from '../values/text.js';
-import { isPrimitive, objectsOf, possibleTexts, unknownMark, type Value } from '../values/values.js';
+import { isPrimitive, objectsOf, possibleTexts, textOf, unknownMark, type Value } from '../values/values.js';
 import { noteDoubtedInputs } from './doubted-inputs.js';
+import { noteHandover } from './handovers.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { whyMayBePage } from './reply-types.js';
@@ -49,6 +51,7 @@ import {
   isNoPage,
   whyHarmless,
   whyNotInput,
+  whyOutputMayBeSafe,
   whyUnmarked,
   whyUnsettled,
 } from './sink-reasons.js';
@@ -70,24 +73,25 @@ const GENERATED_FIELD =
 const NESTED_REPETITION = /[+*}][^()]*\)+[+*{]/;
 
 export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call: Call, byName: boolean): void {
-  if (machine.wiring || !machine.live || (rule.flag && !machine.flags.has(rule.flag))) return;
+  if (machine.wiring || !machine.live) return;
+  const isSwitchedOn = !rule.flag || machine.flags.has(rule.flag);
+  if (symbol === 'template.output' ? escapesHere(machine) === true : !isSwitchedOn) return;
   const { categories } = machine.rules;
   const category = categories.get(rule.category);
   const values = chosenArguments(call, rule.argument);
   if (rule.category === 'path') noteOpened(machine, values);
-  const isListed = machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
+  const isListed = isSwitchedOn && machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
   const present = rule.stream ? marksInStream(machine, values, rule, call) : marksAt(values, rule);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
-  if (!isListed && (values.length === 0 || ((byName || !category.inventory) && !present.some(counts)))) return;
+  if (!isListed && (values.length === 0 || ((byName || !category.inventory || !isSwitchedOn) && !present.some(counts))))
+    return;
   // Conditions are the dear part, and a listed sink with no marks is clear either way.
   const relevant = (isListed && present.length === 0) || applies(machine, rule, call, 'may');
   const unsure = relevant ? undefined : (whyUnsure(machine, rule, call) ?? whyMayBePage(machine, rule, call));
   if (!isListed && !relevant && !(unsure && present.some(counts))) return;
   const guarded = relevant ? guardedMarks(machine, present) : NO_MARKS;
   const isOutput = rule.category === 'html' && machine.frame.file.ir.template && !rule.stream;
-  const marks = isOutput
-    ? placedInTemplate(guarded, () => machine.program.textOf(call.file), lineOf(call.at))
-    : placedIn(guarded, rule.before ?? '', '');
+  const marks = isOutput ? placedAsOutput(machine, guarded, symbol, call) : placedIn(guarded, rule.before ?? '', '');
 
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, byName);
   const { doubts } = seen;
@@ -117,7 +121,11 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
       isUnrestricted(mark);
     const offHost = isOnHost ? wayOffHost(mark, rule) : undefined;
     const isOpen = !isCleared && !(mark.traits & safeTraits) && (!isJudged || gap?.shown === true);
-    const notInput = isOpen && isInput(mark) ? whyNotInput(machine, mark, rule.category, Boolean(isOutput)) : undefined;
+    const notInput =
+      isOpen && isInput(mark)
+        ? (whyNotInput(machine, mark, rule.category, Boolean(isOutput)) ??
+          whyOutputMayBeSafe(machine, mark, symbol, call))
+        : undefined;
     const hit = (): Hit => ({
       ...hitOf(machine, mark, rule, symbol, call, byName, gap !== undefined),
       gap: gap && shortfall(mark, gap),
@@ -160,8 +168,19 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     seen.doubtedCalls ??= {};
     seen.doubtedCalls[callsDigest(machine)] = true;
     noteDoubtedInputs(machine, seen, present);
+    noteHandover(machine, present, () => ({
+      place: `${symbol} (undecided)`,
+      scope: 'for',
+      categories: [rule.category],
+    }));
   }
   if (relevant && marks.length === 0) seen.harmless ??= whyUnmarked(rule, call, values, category.message);
+}
+
+function placedAsOutput(machine: Machine, marks: readonly Mark[], symbol: string, call: Call): readonly Mark[] {
+  const place = /^(?:template|ERB)\./.test(symbol) ? textOf(call.args[1]) : undefined;
+  if (place) return placedAt(marks, place, symbol.endsWith('placed') && escapesHere(machine) === true);
+  return placedInTemplate(marks, () => machine.program.textOf(call.file), lineOf(call.at));
 }
 
 /** Merged inputs share one path, and each is a hit of its own. */

@@ -4,7 +4,16 @@ import { MAX_CONSTANT_LENGTH } from '../../limits.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import { fieldsOf, knownItems } from '../values/containers.js';
 import { isInput } from '../values/marks.js';
-import { ABSENT, constantOf, constantValue, join, objectsOf, type Shape, type Value } from '../values/values.js';
+import {
+  ABSENT,
+  constantOf,
+  constantValue,
+  join,
+  objectsOf,
+  type Shape,
+  textOf,
+  type Value,
+} from '../values/values.js';
 import { type HeapObject, read, UNSET } from './heap.js';
 import type { Machine } from './machine.js';
 
@@ -40,7 +49,10 @@ function describeBriefly({ shapes: [shape] }: Value): string {
 
 /** Such as `setFeature(http://…,true)` or `XMLParser(resolve_entities=false)`. */
 export function describeCall(call: Call): string {
-  const text = ({ shapes: [shape] }: Value): string => (shape ? describe(shape) : '?');
+  // A reply is no page only if none of the types that it may be given is one.
+  const shown = /type$/i.test(call.name) || /^content-type$/i.test(textOf(call.args[0]) ?? '') ? undefined : 1;
+  const text = ({ shapes }: Value): string =>
+    shapes.length > 0 ? shapes.slice(0, shown).map(describe).join('|') : '?';
   const named = [...call.named].map(([name, value]) => `${name}=${text(value)}`);
   return `${call.name}(${[...call.args.map(text), ...named].join(',')})`;
 }

@@ -1,14 +1,19 @@
-// Razor escapes every output, so of a view only the calls that turn escaping off matter, and the loops around them.
+// Razor escapes every output, so of a view only these matter: raw output, places where escaping falls short, and loops.
 
 import type { Builder } from '../../ir/builder.js';
 import type { Argument, Expr, Position } from '../../ir/ir.js';
 import * as make from '../../ir/make.js';
 import { constantText } from '../../ir/walk.js';
 import type { Fragment } from '../markup/dialect.js';
+import { Places, placedOutput } from '../markup/places.js';
 import { bracketedAt } from '../markup/text.js';
 import { layOutFragments } from '../markup/translate.js';
 
 const RAW_OUTPUT = /\bHtml\.Raw\b/g;
+const OUTPUT =
+  /(?<![\w@])@(?:\((?:[^()\n]|\([^()\n]{0,300}\)){1,500}\)|[A-Za-z_]\w*(?:\??\.\w+|\[[^[\]\n]{0,200}\]|\((?:[^()\n]|\([^()\n]{0,300}\)){0,500}\))*)/g;
+/** A statement, or a helper that writes markup or one of the site's addresses. */
+const NO_VALUE = /^@(?:(?:if|else|for|foreach|while|switch|using|section|await|model|try|lock)\b|(?:Html|Url|Json)\.)/;
 const LOOP = /\bforeach\s*\(\s*[\w.<>?]+\s+(\w+)\s+in\s+([\w.]+)/g;
 
 /** Spells out what `View(…)` leaves unsaid: the view is named for its action, and sees the controller's data. */
@@ -39,6 +44,11 @@ export function translateView(_path: string, text: string): string | undefined {
     if (!value?.code) continue;
     fragments.push({ offset: index, code: `__raw_output(${value.code});` });
     end = value.end;
+  }
+  const places = new Places(text);
+  for (const { index, 0: output } of text.matchAll(OUTPUT)) {
+    const place = places.output(index, index + output.length);
+    if (place && !NO_VALUE.test(output)) fragments.push({ offset: index, code: placedOutput(output.slice(1), place) });
   }
   if (fragments.length === 0) return undefined;
   for (const { index, 1: item, 2: items } of text.matchAll(LOOP)) {

@@ -3,6 +3,7 @@ import type { Builder } from '../../ir/builder.js';
 import * as make from '../../ir/make.js';
 import type { Fragment } from '../markup/dialect.js';
 import { printedValues } from '../markup/expression-language.js';
+import { Places, placedOutput } from '../markup/places.js';
 import { scanTags, type Tag } from '../markup/tags.js';
 import { layOutFragments } from '../markup/translate.js';
 
@@ -50,17 +51,21 @@ export function definePageObjects(builder: Builder): void {
 export function translatePage(_path: string, text: string): string | undefined {
   const fragments: Fragment[] = [];
   const markup = takeScripts(inClassicSyntax(text), fragments);
-  const libraryTags = scanTags(markup).filter((tag) => tag.name.includes(':'));
+  const libraryTags = libraryTagsIn(markup);
   let printedFrom = 0;
   let inQuery = false;
+  const places = new Places(markup);
   for (const tag of [...libraryTags, undefined]) {
     for (const match of markup.slice(printedFrom, tag?.start).matchAll(EXPRESSION)) {
+      places.output(printedFrom + match.index, printedFrom + match.index + match[0].length);
       const callee = inQuery ? 'java.sql.Statement.execute' : '__raw_output';
       fragments.push({ offset: printedFrom + match.index, code: `${callee}(${printedValues(match[1] ?? '')});` });
     }
     if (!tag) break;
     if (/^sql:(query|update)$/.test(tag.name)) inQuery = !tag.closing && !tag.empty;
-    const code = tag.closing ? '' : translateTag(tag);
+    const writes = !tag.closing && /:(out|url|message)$/.test(tag.name);
+    const place = writes ? places.output(tag.start, tag.end) : void places.skip(tag.start, tag.end);
+    const code = tag.closing ? '' : translateTag(tag, place);
     if (code) fragments.push({ offset: tag.start, code });
     printedFrom = tag.end;
   }
@@ -71,6 +76,15 @@ export function translatePage(_path: string, text: string): string | undefined {
     fragments.map(({ offset, code }) => ({ offset, code: plain(code) })),
     text,
   );
+}
+
+/** A `c:out` may also stand inside an attribute of one of the page's own tags. */
+function libraryTagsIn(markup: string): Tag[] {
+  const outer = scanTags(markup).filter(({ name }) => name.includes(':'));
+  const starts = new Set(outer.map(({ start }) => start));
+  const withoutOwnTags = markup.replace(/<(?=\/?[A-Za-z][\w.-]*[\s>/])/g, ' ');
+  const inner = scanTags(withoutOwnTags).filter(({ name, start }) => name === 'c:out' && !starts.has(start));
+  return [...outer, ...inner].sort((left, right) => left.start - right.start);
 }
 
 /** `<jsp:scriptlet>` and its kin as `<% %>`. Every offset and line stays. */
@@ -126,10 +140,11 @@ function translateScript(script: string, isTagAttribute: boolean): string {
   return imported.map((name) => `import ${name};`).join(' ');
 }
 
-function translateTag({ name, attributes }: Tag): string {
+function translateTag({ name, attributes }: Tag, place: string | undefined): string {
   const text = (attribute: string): string => attributes.get(attribute)?.value ?? '';
   const variable = /^[A-Za-z_]\w*$/.test(text('var')) ? text('var') : undefined;
   if (name === 'c:out' && text('escapeXml') === 'false') return `__raw_output(${attributeCode(text('value'))});`;
+  if (name === 'c:out') return placedOutput(attributeCode(text('value')), place);
   if (name === 'c:set' && variable) return `var ${variable} = ${attributeCode(text('value'))};`;
   if (name === 'c:forEach' && variable && text('items')) {
     return `var ${variable} = null; for (var __item : ${attributeCode(text('items'))}) ${variable} = __item;`;

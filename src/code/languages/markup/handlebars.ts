@@ -1,5 +1,6 @@
 import { MAX_SYNTAX_DEPTH } from '../../syntax/limits.js';
 import type { Dialect, Fragment } from './dialect.js';
+import { Places, placedOutput } from './places.js';
 import { apartFromGlobals } from './script-globals.js';
 
 const TAG = /\{\{~?([{&#/>!])?([^{}]*)\}?~?\}\}/g;
@@ -9,7 +10,7 @@ const PATH = /^(?:\.\.\/)*(?:@root\.)?[A-Za-z_$][\w$]*(?:[./][\w$]+)*$/;
 export const handlebars: Dialect = {
   applies: (path, text) =>
     /\.(hbs|handlebars|mustache)$/i.test(path) || (/\.html?$/i.test(path) && /\{\{\{\s*\w/.test(text)),
-  fragments(text) {
+  fragments(text, path) {
     const fragments: Fragment[] = [];
     /** For each open block, the variable that is its context, if it changes the context. */
     const blocks: (string | undefined)[] = [];
@@ -25,9 +26,17 @@ export const handlebars: Dialect = {
       if (blocks.includes(path.split('.')[0])) return path;
       return context && path === written ? `${context}.${path}` : path.replace(/^\w+/, apartFromGlobals);
     };
-    for (const { 1: marker, 2: body = '', index: offset } of text.matchAll(TAG)) {
+    // In a `.html` file, Jinja's dialect reads the plain outputs.
+    const places = /\.html?$/i.test(path) && !/\{\{[#>/]/.test(text) ? undefined : new Places(text);
+    for (const { 0: whole, 1: marker, 2: body = '', index: offset } of text.matchAll(TAG)) {
       const [first = '', ...others] = body.replace(/~$/, '').trim().split(/\s+/);
-      if (marker === '{' || marker === '&') {
+      const writes = marker === '{' || marker === '&' || (!marker && first !== 'else');
+      const end = offset + whole.length;
+      const place = writes ? places?.output(offset, end) : void places?.skip(offset, end);
+      if (!marker && place) {
+        const value = others.length > 0 ? `__undecidable(${others.map(expressionOf)})` : expressionOf(first);
+        fragments.push({ offset, code: placedOutput(value, place) });
+      } else if (marker === '{' || marker === '&') {
         if (first !== 'body')
           fragments.push({
             offset,
@@ -56,7 +65,7 @@ export const handlebars: Dialect = {
         fragments.push({ offset, code: '}' });
       }
     }
-    const writesRaw = fragments.some(({ code }) => code.startsWith('__'));
-    return writesRaw ? [...fragments, { offset: text.length, code: '}'.repeat(blocks.length) }] : [];
+    const hasSink = fragments.some(({ code }) => code.startsWith('__'));
+    return hasSink ? [...fragments, { offset: text.length, code: '}'.repeat(blocks.length) }] : [];
   },
 };

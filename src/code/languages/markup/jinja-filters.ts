@@ -19,6 +19,9 @@ const MIXING = /^(default|d|default_if_none|add|format|replace|join)$/;
 export function applyFilters(value: string, filters: Filter[]): string {
   const lastNeutralising = filters.findLastIndex(({ name }) => NEUTRALISING.test(name));
   return filters.reduce((code, { name, args }, position) => {
+    if (name === 'tojson') return `__script_json(${code})`;
+    if (name === 'escapejs' || (ESCAPING.test(name) && /^["']js["']$/.test(args[0] ?? '')))
+      return `__script_text(${code})`;
     if (TRUSTING.test(name)) return position < lastNeutralising ? code : `__escape(__raw_output(${code}))`;
     if (ESCAPING.test(name) || NEUTRALISING.test(name)) return `__escape(${code})`;
     // Jinja's also decodes entities, and Django does not promise that its own leaves no tag.

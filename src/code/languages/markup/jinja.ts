@@ -2,17 +2,22 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { ExpressionReader } from './jinja-expressions.js';
 import { TagTranslator } from './jinja-tags.js';
+import { Places, placedOutput } from './places.js';
 
 const CLOSERS: Record<string, string> = { '{{': '}}', '{%': '%}', '{#': '#}' };
 /** Tags whose content is not template code. Tornado's `raw` has an argument and no end. */
 const LITERAL_BLOCK = /^(raw|verbatim|comment)(\s+["'].*)?$/s;
-/** An attribute whose value starts here with no quote: escaping leaves the space that ends it. */
-const UNQUOTED_ATTRIBUTE = /<[a-z][\w-]*(\s+[\w:-]+(=("[^"]*"|'[^']*'|[^\s"'<>]+))?)*\s+[\w:-]+=$/i;
 /** A record's key or date. Where escaping is off, reporting these would bury the outputs that matter. */
 const GENERATED = /^[\w.]*\.(id|pk|\w+_id|count)$|^[\w.()]*\.(isoformat|strftime)\([^()]*\)$|^(for)?loop\.\w+$/;
-/** Places that a browser decodes and then runs: the start of a link, an event handler, and a script's own variable. */
-const READ_AS_CODE = /\shref=["']$|\son[a-z]+="[^"]*$|\b(var|let|const) \w+ ?= ?$/i;
-const LONGEST_TAG = 300;
+/** Tags that write an address or a text. */
+const WRITING_TAG = /^(url|static|trans|translate|raw|include)\s/;
+/** A last filter that leaves only a number, or a word that is harmless in any place. */
+const HARMLESS =
+  /\|\s*(length|count|int|float|round|abs|floatformat|number_format|date|time|slugify|url_?encode|yesno)\b[^|~+]*$/;
+/** A last filter that encodes for a script. What it gives is not escaped again. */
+const FOR_SCRIPT = /\|\s*(tojson|escapejs)\b[^|~+]*$|\|\s*e(scape)?\(\s*["']js["']\s*\)$/;
+/** One name or call, with no filter or operator after it. */
+const SINGLE_TERM = /^[\w.]+(\(.*\))?$/s;
 
 export const jinja: Dialect = {
   applies(path, text) {
@@ -23,8 +28,12 @@ export const jinja: Dialect = {
   fragments(text) {
     const tags = new TagTranslator();
     const fragments: Fragment[] = [];
-    for (const { offset, opener, source } of piecesOf(text)) {
-      const code = opener === '{%' ? tags.translate(source) : output(source, writerAt(text, offset, source, tags));
+    const places = new Places(text);
+    for (const { offset, end, opener, source } of piecesOf(text)) {
+      const writes = opener === '{{' || (opener === '{%' && WRITING_TAG.test(source));
+      const place = writes ? places.output(offset, end) : void places.skip(offset, end);
+      if (opener === '{#') continue;
+      const code = opener === '{%' ? tags.translate(source) : output(source, place, tags);
       if (code) fragments.push({ offset, code });
     }
     const ending = tags.finish();
@@ -32,7 +41,7 @@ export const jinja: Dialect = {
   },
 };
 
-function* piecesOf(text: string): Generator<{ offset: number; opener: string; source: string }> {
+function* piecesOf(text: string): Generator<{ offset: number; end: number; opener: string; source: string }> {
   const openers = /\{[{%#]/g;
   // Once a closer is known to be absent it is not searched for again, which keeps the scan linear.
   const unclosed = new Set<string>();
@@ -48,26 +57,22 @@ function* piecesOf(text: string): Generator<{ offset: number; opener: string; so
     const source = inside.replace(/^[-+~]|[-+~]$/g, '').trim();
     if (literal !== undefined) {
       if (source.startsWith(`end${literal}`)) literal = undefined;
-    } else if (opener !== '{#') {
+    } else {
       literal = opener === '{%' ? LITERAL_BLOCK.exec(source)?.[1] : undefined;
-      if (literal === undefined) yield { offset: found.index, opener, source };
+      if (literal === undefined) yield { offset: found.index, end: end + 2, opener, source };
     }
   }
 }
 
-function writerAt(text: string, offset: number, source: string, tags: TagTranslator): string {
-  if (tags.escapes === false) return '__raw_output';
-  const before = text.slice(Math.max(0, offset - LONGEST_TAG), offset);
-  if (before.endsWith('=') && UNQUOTED_ATTRIBUTE.test(before)) return '__unquoted_output';
-  // Only a bare variable counts there: a record's fields in such places are mostly numbers and the site's own links.
-  if (/^\w+$/.test(source) && READ_AS_CODE.test(before)) return '__unquoted_output';
-  return tags.escapes ? '__escape' : '__default_output';
-}
-
-function output(source: string, writer: string): string {
+function output(source: string, place: string | undefined, { escapes }: TagTranslator): string {
   const reader = new ExpressionReader(source);
   const value = reader.expression();
-  if (!value || !reader.done || (writer !== '__raw_output' && GENERATED.test(source))) return '';
+  if (!value || !reader.done || (escapes !== false && GENERATED.test(source))) return '';
   // `safe` is the sink already, and a second one on the same output would say nothing more.
-  return value.startsWith('__escape(__raw_output(') && !source.includes('~') ? `${value};` : `${writer}(${value});`;
+  if (value.startsWith('__escape(__raw_output(') && !source.includes('~')) return `${value};`;
+  if (escapes === false) return `__raw_output(${value});`;
+  if (place && FOR_SCRIPT.test(source)) return `__raw_output(${value}, ${place});`;
+  const isMadeByFramework = value.startsWith('__escape(') && SINGLE_TERM.test(source);
+  if (place && !isMadeByFramework && !HARMLESS.test(source)) return placedOutput(value, place);
+  return `${escapes ? '__escape' : '__default_output'}(${value});`;
 }

@@ -1,5 +1,6 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { printedValues } from './expression-language.js';
+import { placeAfter, placedOutput } from './places.js';
 import { apartFromGlobals } from './script-globals.js';
 import { scanTags } from './tags.js';
 
@@ -15,14 +16,17 @@ export const thymeleaf: Dialect = {
   applies: (path, text) => /\.html?$/i.test(path) && MARKER.test(text),
   fragments(text) {
     const fragments: Fragment[] = [];
-    for (const { attributes } of scanTags(text)) {
+    for (const { name: tag, attributes } of scanTags(text)) {
       const directives = [...attributes].filter(([name]) => PREFIX.test(name));
       // A loop holds for its whole tag, wherever it is written.
       const offset = directives.find(([name]) => name.endsWith('utext'))?.[1].offset ?? directives[0]?.[1].offset ?? 0;
       directives.sort(([left], [right]) => Number(left.endsWith('utext')) - Number(right.endsWith('utext')));
       for (const [name, { value }] of directives) {
-        const code = translateAttribute(name.replace(PREFIX, ''), value);
+        const plainName = name.replace(PREFIX, '');
+        const code = translateAttribute(plainName, value);
         if (code) fragments.push({ offset, code });
+        const placed = placedAttribute(tag, plainName, value);
+        if (placed) fragments.push({ offset: Math.max(offset, attributes.get(name)?.offset ?? 0), code: placed });
       }
     }
     for (const match of text.matchAll(UNESCAPED_INLINE)) {
@@ -31,6 +35,14 @@ export const thymeleaf: Dialect = {
     return fragments;
   },
 };
+
+/** `@{/path}` makes an address of the site's own. Other values have their fixed start in quotes or between bars. */
+function placedAttribute(tag: string, name: string, value: string): string {
+  const first = value.search(/[$*]\{/);
+  if (first < 0) return '';
+  const start = value.slice(0, first).replace(/^\s*(?:@\{)?[|']?|'\s*\+\s*$|\\/g, '');
+  return placedOutput(valuesOf(value), placeAfter(`<${tag} ${name}="${start}`));
+}
 
 function translateAttribute(name: string, value: string): string {
   const evaluated = [...value.matchAll(PREPROCESSED)]

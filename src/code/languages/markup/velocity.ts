@@ -1,11 +1,12 @@
 import type { Dialect, Fragment } from './dialect.js';
 import { printedValues } from './expression-language.js';
+import { Places, placedOutput } from './places.js';
 import { apartFromGlobals } from './script-globals.js';
 import { bracketedAt } from './text.js';
 
 const TOKEN =
   /##[^\n]*|#\*|#\{?([a-z]+)\}?(?=[ \t]*\()|\\?\$!?(\{?)([A-Za-z]\w*(?:\.[A-Za-z]\w*(?:\([^()\n]{0,300}\))?)*)/gi;
-const ESCAPER = /^esc(ape)?\w*\.\w+\((.*)\)$/i;
+const ESCAPER = /^esc\w*\.(\w+)\((.*)\)$/i;
 
 /** Velocity escapes nothing by itself. */
 export const velocity: Dialect = {
@@ -15,6 +16,7 @@ export const velocity: Dialect = {
     const isPage = !/\.\w+\.(vm|vtl)$/i.test(path) && /<\/?[a-z]/i.test(text);
     if (!isPage && !/#\{?evaluate\b/.test(text)) return [];
     const fragments: Fragment[] = [];
+    const places = new Places(text);
     TOKEN.lastIndex = 0;
     for (let found = TOKEN.exec(text); found; found = TOKEN.exec(text)) {
       const { 0: whole, 1: directive, 3: reference, index: offset } = found;
@@ -24,9 +26,15 @@ export const velocity: Dialect = {
       } else if (directive) {
         const inside = bracketedAt(text, TOKEN.lastIndex);
         TOKEN.lastIndex = inside?.end ?? TOKEN.lastIndex;
+        places.skip(offset, TOKEN.lastIndex);
         fragments.push({ offset, code: codeOf(directive, inside?.code ?? '') });
-      } else if (isPage && reference && !whole.startsWith('\\') && !ESCAPER.test(reference))
-        fragments.push({ offset, code: `__raw_output(${valuesOf(`$${reference}`)});` });
+      } else if (isPage && reference && !whole.startsWith('\\')) {
+        const place = places.output(offset, TOKEN.lastIndex + (found[2] ? 1 : 0));
+        const [, method, escaped] = ESCAPER.exec(reference) ?? [];
+        if (escaped === undefined) fragments.push({ offset, code: `__raw_output(${valuesOf(`$${reference}`)});` });
+        else if (/html|xml/i.test(method ?? ''))
+          fragments.push({ offset, code: placedOutput(valuesOf(escaped), place) });
+      }
     }
     return fragments.filter(({ code }) => code);
   },

@@ -1,6 +1,7 @@
 // Blade is translated to PHP, each piece on the line that it came from. Only outputs, loops, conditions, includes and
 // embedded PHP matter.
 import { MAX_TEMPLATE_ARGUMENT_CHARACTERS } from '../limits.js';
+import { Places, placedOutput } from '../markup/places.js';
 import { bracketedAt, lineBreaks } from '../markup/text.js';
 
 const START = /\{\{--|@?\{!!|@?\{\{\{?|<\?(?:php\b|=)|(?<![\w@])@(\w+)|<x-([\w.:-]+)/g;
@@ -11,6 +12,7 @@ const CONDITIONS: Record<string, string> = {
   while: 'while (%)',
   for: 'for (%)',
 };
+const ESCAPED = '__escape(';
 const LOOPS = new Set(['foreach', 'forelse']);
 
 interface Piece {
@@ -29,6 +31,7 @@ export function translateBlade(text: string): string | undefined {
   };
   let source = '';
   let copied = 0;
+  const places = new Places(text);
   for (let match = start.exec(text); match; match = start.exec(text)) {
     const after = start.lastIndex;
     const piece = match[1]
@@ -37,6 +40,11 @@ export function translateBlade(text: string): string | undefined {
         ? component(match[2], text, after)
         : enclosed(match[0], text, after, find);
     if (!piece) continue;
+    const writes = piece.code.startsWith(ESCAPED) || piece.code.startsWith('__raw_output(');
+    // A component's tag stays in the text, with its attributes.
+    const place = writes ? places.output(match.index, piece.end) : undefined;
+    if (!writes && !match[2]) places.skip(match.index, piece.end);
+    if (place && piece.code.startsWith(ESCAPED)) piece.code = placedOutput(piece.code.slice(ESCAPED.length, -2), place);
     const missing = lineBreaks(text.slice(match.index, piece.end)).length - lineBreaks(piece.code).length;
     source += `${lineBreaks(text.slice(copied, match.index))}${piece.code} ${'\n'.repeat(Math.max(0, missing))}`;
     copied = piece.end;

@@ -103,6 +103,8 @@ function startOf(value: Expr): string {
 /** A redirect is a sink for what follows `Location:` alone, so that a fixed host or path before the input counts. */
 function lowerHeader(header: Expr, values: Expr[], at: number, scope: Scope): Expr | undefined {
   const start = startOf(header);
+  // A later type replaces an earlier one, and a header whose name is computed may be a type.
+  if (/^\s*content-type:|^[\w-]*$/i.test(start)) scope.printsData = false;
   if (DATA_TYPE.test(start) || /^content-disposition:\s*attachment/i.test(start)) scope.printsData = true;
   const target = /^\s*(?:location:|refresh:.*url=)\s*(.*)$/is.exec(start)?.[1];
   if (target === undefined) return undefined;

@@ -19,11 +19,11 @@ export function lowerStatements(nodes: readonly SyntaxNode[], scope: Scope): voi
   });
 }
 
-/** Statements that may not run. A content type that they declare does not hold after them. */
+/** Statements that may not run. A content type that they declare does not hold after them, nor one that they replace. */
 function branch(nodes: readonly SyntaxNode[], scope: Scope): Statement[] {
   const { printsData } = scope;
   const statements = scope.builder.collect(() => lowerStatements(nodes, scope));
-  scope.printsData = printsData;
+  scope.printsData &&= printsData;
   return statements;
 }
 

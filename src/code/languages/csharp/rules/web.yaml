@@ -65,6 +65,11 @@ sinks:
       - Microsoft.AspNetCore.Mvc.{RedirectResult,ControllerBase.Redirect,ControllerBase.RedirectPermanent,ControllerBase.RedirectPreserveMethod}
       - Microsoft.AspNetCore.Http.{HttpResponse,Results}.Redirect
     category: redirect
+  - { symbol: "Microsoft.AspNetCore.Http.HttpResponse.Headers.{Location,Refresh}", category: redirect, assigned: true }
+  - symbol: Microsoft.AspNetCore.Http.HttpResponse.Headers.{Add,Append}
+    category: redirect
+    argument: 1
+    when: { matches: "(^|\\.)(location|refresh)$" }
 
   - symbol:
       - System.Net.Http.HttpClient.{Get,GetString,GetStream,GetByteArray,GetFromJson,Post,PostAsJson,Put,PutAsJson,Patch,Delete}Async

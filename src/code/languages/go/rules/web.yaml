@@ -170,10 +170,16 @@ sinks:
   - { symbol: echo.Context.Redirect, category: redirect, argument: 1 }
   - { symbol: "{fiber.Ctx,beego.Controller,fasthttp.RequestCtx}.Redirect", category: redirect }
   - { symbol: "fiber.Ctx.{Redirect.To,Location}", category: redirect }
-  - symbol: ["net/http.ResponseWriter.Header.{Set,Add}", gin.Context.Header, fiber.Ctx.Set]
+  - symbol:
+      [
+        "net/http.ResponseWriter.Header.{Set,Add}",
+        gin.Context.Header,
+        fiber.Ctx.Set,
+        "{echo.Context.Response,gin.Context.Writer}.Header.{Set,Add}",
+      ]
     category: redirect
     argument: 1
-    when: { matches: "^location$" }
+    when: { matches: "^(location|refresh)$" }
 
   - { symbol: "{html,text}/template.Template.Parse", category: template }
   - { symbol: "pongo2.{FromString,FromBytes,RenderTemplateString}", category: template }

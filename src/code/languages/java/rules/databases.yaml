@@ -27,6 +27,7 @@ aliases:
   - { symbol: javax.naming.InitialContext, is: javax.naming.Context }
 
 returns:
+  - { symbol: org.jooq.impl.DSL.using, type: org.jooq.DSLContext }
   - { symbol: ["java.sql.DriverManager.getConnection", javax.sql.DataSource.getConnection], type: java.sql.Connection }
   - { symbol: "java.sql.Connection.{createStatement,prepareStatement,prepareCall}", type: java.sql.Statement }
   - { symbol: "java.sql.Statement.{executeQuery,getResultSet}", type: java.sql.ResultSet }
@@ -71,7 +72,7 @@ sinks:
       - org.springframework.data.jpa.domain.JpaSort.unsafe
       - org.hibernate.criterion.Restrictions.sqlRestriction
       - javax.jdo.PersistenceManager.newQuery
-      - org.jooq.DSLContext.{fetch,fetchOne,execute,query,resultQuery}
+      - org.jooq.DSLContext.{fetch,fetchOne,fetchSingle,fetchOptional,fetchLazy,fetchMany,fetchStream,fetchValue,fetchValues,execute,query,resultQuery}
       - org.jooq.impl.DSL.{sql,field,condition,table}
       - org.jdbi.v3.core.Handle.{createQuery,createUpdate,createScript,execute,select}
       - org.apache.commons.dbutils.QueryRunner.{query,update,insert,execute}

@@ -46,9 +46,10 @@ sinks:
   - symbol:
       - javax.servlet.ServletResponse.{setHeader,addHeader}
       - org.springframework.http.{HttpHeaders.add,HttpHeaders.set,ResponseEntity.status.header}
+      - "{javax.ws.rs.core.Response.status,io.javalin.http.Context,spark.Response}.header"
     category: redirect
     argument: 1
-    when: { matches: ^location$ }
+    when: { matches: "(^|\\.)(location|refresh)$" }
 
   # Some containers write the message into their error page as it is.
   - { symbol: javax.servlet.ServletResponse.sendError, category: html, argument: 1, confidence: low }

@@ -92,18 +92,31 @@ sinks:
   - { symbol: hono.Context.redirect, category: redirect, by_name: "^c$" }
   - { symbol: "{Response.redirect,next/navigation.redirect}", category: redirect }
   - {
-      symbol: "express.Response.{set,header,setHeader}",
+      symbol:
+        [
+          "express.Response.{set,header,setHeader,append}",
+          "{koa.Context.set,hono.Context.header,Headers.set,Response.headers.set}",
+        ],
       category: redirect,
       argument: 1,
-      when: { matches: "^location$" },
+      when: { matches: "^(location|refresh)$" },
     }
-  - {
-      symbol: express.Response.writeHead,
-      category: redirect,
-      argument: 1,
-      field: [Location, location],
-      when: { matches: '^30\d$' },
-    }
+  - symbol: [express.Response.writeHead, "hono.Context.{body,text,newResponse}"]
+    category: redirect
+    argument: last
+    field: &redirecting [Location, location, Refresh, refresh]
+    when: { argument: last, matches: &redirects "[{,](location|refresh)=" }
+    unless: { argument: [0, 1], matches: "^20[12]$" }
+  - symbol: ["express.Response.{set,header,headers}", koa.Context.set, Headers]
+    category: redirect
+    field: *redirecting
+    when: { matches: *redirects }
+  - symbol: [Response, next/server.NextResponse]
+    category: redirect
+    argument: 1
+    field: *redirecting
+    when: { argument: 1, field: headers, matches: *redirects }
+    unless: { argument: 1, field: status, equals: [201, 202] }
 
   - symbol: "express.Response.{sendFile,sendfile,download}"
     category: path

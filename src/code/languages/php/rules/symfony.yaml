@@ -31,6 +31,14 @@ sanitizers:
   - { symbol: symfony.component.string.slugger.sluggerinterface.slug, only: "-", spares: [1, separator] }
 
 sinks:
+  - symbol: symfony.component.yaml.{yaml,parser}.parse
+    category: deserialize
+    when: { argument: [1, flags], present: true }
+    unless:
+      {
+        argument: [1, flags],
+        matches: "^0$|parse_(object_for_map|datetime|constant|custom_tags|exception_on_invalid_type)$",
+      }
   - {
       symbol: symfony.http.response,
       category: html,

@@ -39,7 +39,17 @@ sinks:
     }
   - { symbol: header.location, category: redirect }
   - { symbol: psr.response.withredirect, category: redirect }
-  - { symbol: psr.response.withheader, category: redirect, argument: 1, when: { matches: "^location$" } }
+  - { symbol: psr.response.withheader, category: redirect, argument: 1, when: { matches: "^(location|refresh)$" } }
+  - symbol: ["{symfony.http.response,response}.headers.set", response.header]
+    category: redirect
+    argument: 1
+    when: { matches: "^(location|refresh)$" }
+  - symbol: [symfony.http.response, response, response.make, "{guzzlehttp,nyholm}.psr7.response"]
+    category: redirect
+    argument: [1, 2]
+    field: [Location, location, Refresh, refresh]
+    when: { argument: [1, 2], matches: "[{,](location|refresh)=" }
+    unless: { argument: [0, 1], matches: "^20[12]$|created$" }
 
   - { symbol: "{twig.environment,twig_environment}.createtemplate", category: template, by_name: true }
   - { symbol: "{twig.loader.arrayloader,twig_loader_array,mustache_engine.render}", category: template }

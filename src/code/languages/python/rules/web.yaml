@@ -122,10 +122,40 @@ sinks:
       ]
     category: redirect
     argument: 1
-    when: { matches: "^location$" }
+    when: { matches: "^(location|refresh)$" }
+  - symbol: "{flask.Response,flask.make_response,bottle.response,webob.Response}.headers.{set,add,setdefault}"
+    category: redirect
+    argument: 1
+    when: { matches: "^(location|refresh)$" }
+  - symbol:
+      - "{flask,pyramid.response,webob,aiohttp.web}.Response"
+      - "{flask.make_response,flask.Flask.make_response,bottle.HTTPResponse,django.http.HttpResponse}"
+      - "starlette.responses.{,HTML,JSON,PlainText}Response"
+      - "{fastapi,starlette.exceptions}.HTTPException"
+      - "{sanic,sanic.response}.{HTTPResponse,text,html,empty,raw}"
+      - rest_framework.response.Response
+    category: redirect
+    argument: [1, 2, headers]
+    field: &redirecting [Location, location, Refresh, refresh]
+    when: { argument: [1, 2, headers], matches: &redirects "[{,](location|refresh)=" }
+    unless: { argument: [1, status, status_code], matches: "^20[12]$|_20[12]_" }
+  - symbol: "{flask.Response,flask.make_response}.headers.{update,extend}"
+    category: redirect
+    field: *redirecting
+    when: { matches: *redirects }
+  # A body with headers, and perhaps a status between them.
+  - symbol: flask.make_response
+    category: redirect
+    field: *redirecting
+    when: { field: "1", matches: *redirects }
+  - symbol: flask.make_response
+    category: redirect
+    field: *redirecting
+    when: { field: "2", matches: *redirects }
+    unless: { field: "1", equals: [201, 202] }
 
   - {
-      symbol: ["*.Location", "{flask.Response,flask.make_response,falcon.Response}.location"],
+      symbol: ["*.{Location,Refresh}", "{flask.Response,flask.make_response,falcon.Response}.{,headers.}location"],
       assigned: true,
       category: redirect,
     }
@@ -147,7 +177,7 @@ sinks:
     shallow: true
     needs: text
     when:
-      matches: '^\?$|^(flask\.request|bottle\.request|markdown|mistune|jinja2|mako|base64|urllib|json\.dumps|html\.)|\.(decode|encode|getvalue)$'
+      matches: '^\?$|^(flask\.(request|render_template)|bottle\.request|markdown|mistune|jinja2|mako|base64|urllib|json\.dumps|html\.)|\.(decode|encode|getvalue)$'
   # A body with a status, and perhaps with headers.
   - symbol: [page.returned, flask.make_response]
     category: html
@@ -216,7 +246,7 @@ sinks:
   - { symbol: django.utils.html.format_html, category: html }
 
 renders:
-  - { symbol: "flask.{render,stream}_template", template: [0, template_name_or_list], context: [] }
+  - { symbol: "flask.{render,stream}_template", template: [0, template_name_or_list], context: [], escapes: pages }
   - {
       symbol: ["django.shortcuts.render", "django.template.response.TemplateResponse"],
       template: [1, template_name, template],
@@ -227,12 +257,15 @@ renders:
       template: [0, template_name],
       context: [1, context],
     }
-  - {
-      symbol: ["{django.template.loader,jinja2.Environment}.get_template.render{,_async}"],
-      template: receiver,
-      context: [0, context],
-    }
-  - { symbol: starlette.templating.Jinja2Templates.TemplateResponse, template: [0, 1, name], context: [1, 2, context] }
+  - { symbol: django.template.loader.get_template.render, template: receiver, context: [0, context] }
+  - symbol: "jinja2.Environment.{get,select,get_or_select}_template.{render,render_async,generate,stream}"
+    template: receiver
+    context: [0, context]
+    escapes: on_request
+  - symbol: starlette.templating.Jinja2Templates.TemplateResponse
+    template: [0, 1, name]
+    context: [1, 2, context]
+    escapes: pages_at_least
   - { symbol: "aiohttp_jinja2.render_{template,string}{,_async}", template: 0, context: [2, context] }
   - { symbol: "tornado.web.RequestHandler.render{,_string}", template: 0, context: [] }
   - { symbol: pyramid.renderers.render_to_response, template: 0, context: 1 }

@@ -73,6 +73,15 @@ sinks:
       unless: { argument: allow_other_host, equals: false },
     }
   - { symbol: Sinatra.redirect, category: redirect }
+  - symbol: ["{ActionController.Base,Sinatra}.{headers,response,response.headers}.{Location,location,Refresh}"]
+    category: redirect
+    assigned: true
+  - { symbol: Sinatra.headers, category: redirect, argument: [Location, location, Refresh, refresh] }
+  - symbol: ["Sinatra.{headers,halt}", Rack.Response.new]
+    category: redirect
+    argument: last
+    field: [Location, location, Refresh, refresh]
+    when: { argument: last, matches: "[{,](location|refresh)=" }
   - { symbol: "{ActionController.Base,Sinatra}.send_file", category: path }
   - { symbol: ActionController.Base.render, category: path, argument: [file, template, partial, action] }
   - { symbol: ActionController.Base.render, category: path, when: { matches: '\.params\b' } }
@@ -108,6 +117,7 @@ sinks:
     }
   - { symbol: ERB.output, category: html, flag: erb_unescaped }
   - { symbol: ERB.output_inverted, category: html, flag: erb_escaped }
+  - { symbol: ERB.output_placed, category: html, flag: erb_escaped, confidence: low, severity: medium }
 
 sanitizers:
   - symbol: "ActiveRecord.Base.{sanitize_sql,sanitize_sql_array,sanitize_sql_for_conditions,sanitize_sql_for_assignment}"

@@ -39,11 +39,11 @@ sinks:
   - {
       symbol: "actix_web.HttpResponseBuilder.{insert_header,append_header}",
       category: redirect,
-      when: { matches: '^\[([\w.]*\.)?location,' },
+      when: { matches: '^\[([\w.]*\.)?(location|refresh),' },
     }
   - {
       symbol: "{actix_web.HttpResponseBuilder,http.response.Builder}.header",
       category: redirect,
       argument: 1,
-      when: { matches: '(^|\.)location$' },
+      when: { matches: '(^|\.)(location|refresh)$' },
     }

@@ -79,7 +79,7 @@ sanitizers:
   - { symbol: "{*.{render,render_once,render_str,render_template},tera.Tera.one_off,maud.html!,html!}", hinders: html }
 
 renders:
-  - { symbol: tera.Tera.render }
+  - { symbol: tera.Tera.render, escapes: pages }
 
 builtins:
   - { symbol: tera.Context.new, does: new_map }

@@ -1,0 +1,79 @@
+// Input that goes where the engine cannot vouch for it. Some sink is always unlisted, so a new handover proves no fix.
+import { splitFunctionId } from '../../index/program.js';
+import { type Handover, handoverName } from '../../names/handovers.js';
+import { EVERY_CATEGORY } from '../../rules/rule-set.js';
+import type { SinkRule } from '../../rules/schema.js';
+import type { SymbolRules } from '../../rules/symbols.js';
+import { argumentsOf, type Call } from '../calls/call.js';
+import { guardedMarks } from '../interpreter/guards.js';
+import { applies, chosenArguments } from '../libraries/conditions.js';
+import { read } from '../state/heap.js';
+import type { Machine } from '../state/machine.js';
+import { deepMarksOfAll } from '../values/containers.js';
+import { plainKey } from '../values/keys.js';
+import { type Mark, TRAIT } from '../values/marks.js';
+import { inputsOf } from '../values/merged-inputs.js';
+import { objectsOf, type Value } from '../values/values.js';
+import { outlineDigest } from './placement.js';
+
+type Target = Pick<Handover, 'place' | 'outline' | 'scope' | 'categories'>;
+
+const SEARCHED_DEPTH = 4;
+/** A library's functions that send their argument as JSON, or log it. */
+const SENDS_DATA = /\.(?:json|jsonify|json_?response)$|^(?:console|logging|log|log\/slog)\./i;
+
+function isOpenInput({ origin, traits, clears }: Mark): boolean {
+  return origin === 'request' && !(traits & TRAIT.number) && clears !== EVERY_CATEGORY;
+}
+
+export function noteHandover(machine: Machine, marks: readonly Mark[], target: () => Target): void {
+  if (machine.wiring || !machine.live || !marks.some(isOpenInput)) return;
+  const { recorder, root } = machine;
+  const { path } = splitFunctionId(root.functionId);
+  const entry = root.entry?.note.replace(/^entry point /, '') ?? '';
+  const where = target();
+  for (const { key, label } of guardedMarks(machine, marks).filter(isOpenInput).flatMap(inputsOf)) {
+    const name = handoverName({ entry, input: plainKey(key) || label, ...where });
+    recorder.sharedInput.add([path, root.functionId, name].join('\0'));
+  }
+}
+
+/** A header is a redirect only under some names, and of the others the rule says nothing. */
+function sinksThatJudge(machine: Machine, { sinks }: Pick<SymbolRules, 'sinks'>, call: Call): SinkRule[] {
+  return sinks.filter((rule) => !rule.assigned && (rule.category !== 'redirect' || applies(machine, rule, call)));
+}
+
+/** A call that leaves the project, or an assignment to a library's object. */
+export function noteCallHandover(machine: Machine, rules: SymbolRules, name: string, call: Call): void {
+  const given = argumentsOf(call);
+  if (machine.wiring || given.length === 0) return;
+  const isFollowed = [rules.sources, rules.passes, rules.guards, rules.renders].some((list) => list.length > 0);
+  const isDefence = rules.sanitizers.some(({ judged }) => judged.length === 0);
+  if (isFollowed || isDefence || !deepMarksOfAll(given, SEARCHED_DEPTH).some(isOpenInput)) return;
+  const sinks = sinksThatJudge(machine, rules, call);
+  const judged = sinks.filter(({ field }) => !field).flatMap(({ argument }) => chosenArguments(call, argument));
+  const others = given.filter((value, index) => !judged.includes(value) && !(index === 0 && SENDS_DATA.test(name)));
+  noteHandover(machine, deepMarksOfAll(others, SEARCHED_DEPTH), () => ({
+    place: `${name} (${[call.args.length, ...call.named.keys()].join(' ')})`,
+    outline: outlineDigest(others),
+    scope: 'but',
+    categories: [...new Set(sinks.map(({ category }) => category))],
+  }));
+}
+
+/** What a handler returns may become a page or a header. With `isJudgedAsPage`, a sink judges its text. */
+export function noteReplyHandover(machine: Machine, reply: Value, isJudgedAsPage: boolean): void {
+  const objects = objectsOf(reply);
+  const isWhole = objects.length === reply.shapes.length;
+  // A library's reply got its input through a call, which is a handover of its own.
+  if (isWhole && objects.every(({ madeBy }) => madeBy?.rules.sources.length === 0)) return;
+  const isData = isWhole && objects.every((object) => object.form === 'map' && !read(object, 'headers'));
+  if (isData) return;
+  const isList = objects.some(({ form }) => form === 'list');
+  noteHandover(machine, deepMarksOfAll([reply], SEARCHED_DEPTH), () => ({
+    place: `the reply (${isList ? 'a list' : 'a value'})`,
+    outline: outlineDigest([reply]),
+    scope: 'for',
+    categories: isJudgedAsPage && !isList ? ['redirect'] : ['html', 'redirect'],
+  }));
+}
