@@ -55,6 +55,7 @@ describe('what became of a finding', () => {
       ["res.send('<p>' + x)", "res.render('text', { x })", 'fixed'],
       ["res.send('<p>' + x)", "res.send('<p>' + require('escape-html')(x))", 'fixed'],
       ["res.send('<p>' + x)", 'res.json({ x })', 'fixed'],
+      ["exec('ls ' + x)", "require('child_process').execFile('./a.sh', [], { env: { A: x } })", 'undecided'],
       ["exec('ls ' + x)", "require('child_process').execFile('ls', ['--', x])", 'fixed'],
       [
         "require('mysql').createPool().query('select ' + x)",
@@ -70,6 +71,15 @@ describe('what became of a finding', () => {
       });
       return [`${before} becomes ${after}`, tree(before), tree(after), status];
     }),
+    [
+      'its reply is a template whose script reads the input as a page',
+      { 'a.py': `${FLASK}    return '<p>' + request.args['x']\n` },
+      {
+        'a.py': `import flask\n${FLASK}    return flask.render_template('a.html', x=request.args['x'])\n`,
+        'templates/a.html': '<script>p.innerHTML = {{ x|tojson }};</script>',
+      },
+      'undecided',
+    ],
     ['its sink gives way to a library', app(flawed), app(route('a', zork('req.query.x'))), 'undecided'],
     ['its sink gives way to a library with no input', app(flawed), app(route('a', zork("'.'"))), 'fixed'],
     [

@@ -290,7 +290,9 @@ class FateJudge {
     const after = this.after.get(this.homeOf(sink)) ?? [];
     const same = before.length === after.length ? after[before.indexOf(sink)] : undefined;
     const isCleared = same?.verdict === 'cleared';
-    if (isCleared && same.reason?.startsWith('sanitised')) return undefined;
+    // A reply counts as defended once a template or another call has taken its input over.
+    const isReply = sink.category === 'html' || sink.category === 'redirect';
+    if (isCleared && !isReply && same.reason?.startsWith('sanitised')) return undefined;
     return this.handedOn(finding, sink.category, isCleared && sink.category === 'sql');
   }
 

@@ -299,7 +299,7 @@ fn main() { Router::new()${lines(bodies, (_, index) => `.route("/${index}/:x", g
 test('a value that a template writes unescaped is judged where it stands in the page', () =>
   expectMarked({
     ...javascript([`res.render('page.ejs', { x: esc(x) });`]),
-    'views/page.ejs': `<a href="<%= x %>" title="<%= x %>"></a><p><%- x %></p> <!-- cleared -->
+    'views/page.ejs': `<a href="?a=<%= x %>" title="<%= x %>"></a><p><%- x %></p> <!-- cleared -->
       <p title="<%- x %>"></p> <!-- cleared -->
       <p title=<%- x %>></p> <!-- flaw: cross-site-scripting -->
       <script>

@@ -43,6 +43,14 @@ function sinksThatJudge(machine: Machine, { sinks }: Pick<SymbolRules, 'sinks'>,
   return sinks.filter((rule) => !rule.assigned && (rule.category !== 'redirect' || applies(machine, rule, call)));
 }
 
+/** Of a command, the words are judged. What the program does with its environment or its input is not known. */
+function judgedArguments({ argument, field, category }: SinkRule, call: Call): Value[] {
+  const values = field ? [] : chosenArguments(call, argument);
+  return category === 'command'
+    ? values.filter((value) => !objectsOf(value).some(({ form }) => form === 'map'))
+    : values;
+}
+
 /** A call that leaves the project, or an assignment to a library's object. */
 export function noteCallHandover(machine: Machine, rules: SymbolRules, name: string, call: Call): void {
   const given = argumentsOf(call);
@@ -51,13 +59,13 @@ export function noteCallHandover(machine: Machine, rules: SymbolRules, name: str
   const isDefence = rules.sanitizers.some(({ judged }) => judged.length === 0);
   if (isFollowed || isDefence || !deepMarksOfAll(given, SEARCHED_DEPTH).some(isOpenInput)) return;
   const sinks = sinksThatJudge(machine, rules, call);
-  const judged = sinks.filter(({ field }) => !field).flatMap(({ argument }) => chosenArguments(call, argument));
+  const judged = sinks.flatMap((rule) => judgedArguments(rule, call));
   const others = given.filter((value, index) => !judged.includes(value) && !(index === 0 && SENDS_DATA.test(name)));
   noteHandover(machine, deepMarksOfAll(others, SEARCHED_DEPTH), () => ({
     place: `${name} (${[call.args.length, ...call.named.keys()].join(' ')})`,
     outline: outlineDigest(others),
     scope: 'but',
-    categories: [...new Set(sinks.map(({ category }) => category))],
+    categories: [...new Set(sinks.map(({ category }) => category))].filter((category) => category !== 'command'),
   }));
 }
 
