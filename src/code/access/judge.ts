@@ -1,8 +1,10 @@
 // Who may call a route: send a member, a stranger and a forger through it, and see who is turned away.
+
 import type { EntryPoint } from '../project-map.js';
 import type { Hop } from '../results.js';
+import { AskedPath } from './asked-path.js';
 import { withBypasses } from './bypasses.js';
-import { hasClientSwitch, ownerChecks, strangerChecks } from './checks.js';
+import { hasClientSwitch, keyOf, ownerChecks, strangerChecks } from './checks.js';
 import { type Layer, runGuardingDecorators } from './layers.js';
 import { MAX_REQUIREMENTS } from './limits.js';
 import { argumentsFor } from './parameters.js';
@@ -19,6 +21,8 @@ export interface Plan {
   layers: Layer[];
   /** `library` where the project has no code for it. Absent where it was not found. */
   handler: Term | 'library' | undefined;
+  /** What the plan is made of, where that is all but the path, and the path is only asked through the visit. */
+  view?: readonly unknown[];
   /** Tells a visit what the framework adds. */
   prepare?(visit: Visit): void;
 }
@@ -43,10 +47,10 @@ interface Trip {
   scopes?: Scopes;
 }
 
-type Shared = Pick<Visit, 'slots' | 'switches' | 'signingIn'>;
+type Shared = Pick<Visit, 'slots' | 'switches' | 'signingIn' | 'path'>;
 
 function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, shared: Shared, member?: Trip): Trip {
-  const visit = new Visit(world, point, caller, shared.slots, shared.switches, shared.signingIn);
+  const visit = new Visit(world, point, caller, shared.slots, shared.switches, shared.signingIn, shared.path);
   const trip: Trip = {
     stops: [],
     partial: [],
@@ -66,7 +70,7 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, sha
       passes: [],
       refusals: [],
       attachedAt: layer?.spot ?? point,
-      localPath: point.path,
+      localPath: undefined,
       isWrapping: false,
       denial: undefined,
       blindDenial: undefined,
@@ -202,11 +206,30 @@ const hasKind =
   (turned: Turned): boolean =>
     turned.tests.some((test) => test.kind === kind);
 
+interface Judged {
+  view: readonly unknown[];
+  path: AskedPath;
+  access: Access;
+}
+
 export function judge(world: World, point: EntryPoint, plan: Plan): Access {
+  const { view } = plan;
+  const judged = world.once(world, `judged ${point.method} ${keyOf(point)}`, (): Judged[] => []);
+  const twin =
+    view &&
+    judged.find((each) => each.view.every((part, index) => part === view[index]) && each.path.isLike(point.path));
+  if (twin) return twin.access;
+  const path = new AskedPath(point.path);
+  const access = judgeAnew(world, point, plan, path);
+  if (view) judged.push({ view, path, access });
+  return access;
+}
+
+function judgeAnew(world: World, point: EntryPoint, plan: Plan, path: AskedPath): Access {
   const switches: Switches = { areOff: true };
-  const access = judgeWith(world, point, plan, switches);
+  const access = judgeWith(world, point, plan, path, switches);
   const { read } = switches;
-  return read ? withBypasses(access, read, () => judgeWith(world, point, plan, { areOff: false })) : access;
+  return read ? withBypasses(access, read, () => judgeWith(world, point, plan, path, { areOff: false })) : access;
 }
 
 /** The cookie that such a step asks for comes from the step before it. */
@@ -215,8 +238,8 @@ const ENDS_SIGN_IN =
 
 const SIGNS_IN = /\/(?:(?:log|sign)[-_]?in|sign[-_]?up)\/?$/i;
 
-function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switches): Access {
-  const shared = { slots: new Set<string>(), switches, signingIn: new Set<string>() };
+function judgeWith(world: World, point: EntryPoint, plan: Plan, path: AskedPath, switches: Switches): Access {
+  const shared = { slots: new Set<string>(), switches, path, signingIn: new Set<string>() };
   const { member, requirements, trusted } = sendMember((caller) => travel(world, point, plan, caller, shared));
   const send = (caller: Caller): Trip => travel(world, point, plan, caller, shared, member);
   const { seen } = member;
@@ -269,14 +292,14 @@ function judgeWith(world: World, point: EntryPoint, plan: Plan, switches: Switch
     return { ...base, level: 'open', requirements: sometimes, evidence, ...(declaration && { declaredPublic: true }) };
   }
   const takesPassword = !stop.layer && stop.tests.some(({ names }) => names?.includes('Authorization'));
-  if (takesPassword && /\/(?:log|sign)[-_]?[io]n\/?$/i.test(point.path))
+  if (takesPassword && path.matches(/\/(?:log|sign)[-_]?[io]n\/?$/i))
     return { ...base, level: 'open', evidence: [hopAt(point, 'is where a stranger signs in')] };
-  if (!stop.layer && requirements.length === 0 && ENDS_SIGN_IN.test(point.path))
+  if (!stop.layer && requirements.length === 0 && path.matches(ENDS_SIGN_IN))
     return unknown(
       [...evidenceOf(stop), hopAt(point, 'is a step of signing in, and strangers may be given that')],
       true,
     );
-  if (SIGNS_IN.test(point.path))
+  if (path.matches(SIGNS_IN))
     return unknown([...evidenceOf(stop), hopAt(point, 'is for strangers, so an exception may have been missed')], true);
   const forger = stranger.seen.claim ? send({ isMember: false, granted: new Set(), forges: true }) : stranger;
   const asked = stranger.stops.flatMap(({ tests }) => tests.filter(isAboutCaller));

@@ -13,8 +13,8 @@ const FOR_STRANGERS =
   /log[-_]?(?:[io]n|out)|sign[-_]?(?:in|up|out)|auth|session|token|regist|password|reset|verif|confirm|invit|callback|setup|install|share|public|error|40[13]|denied|forbidden/i;
 
 export function unexplainedEnd(visit: Visit, layer: Layer | undefined, [thrown]: readonly Exit[]): Spot | undefined {
-  const { state, denial, blindDenial, diversion, ending, world, point } = visit;
-  if (!layer) return state && !FOR_STRANGERS.test(point.path) ? blindDenial : undefined;
+  const { state, denial, blindDenial, diversion, ending, world, path } = visit;
+  if (!layer) return state && blindDenial && !path.matches(FOR_STRANGERS) ? blindDenial : undefined;
   if (!state) return denial ?? diversion;
   const end = ending ?? (thrown && { file: thrown.file, line: thrown.line });
   if (!end) return undefined;
@@ -22,7 +22,5 @@ export function unexplainedEnd(visit: Visit, layer: Layer | undefined, [thrown]:
   const written = (spot: Spot | undefined): string => (spot && world.lines(spot.file)[spot.line - 1]) ?? '';
   if (ASKS_TO_SIGN_IN.test(written(denial)) && !/[cx]srf/i.test(layer.name)) return denial;
   const suspect = blindDenial ?? (SENDS_TO_SIGN_IN.test(written(diversion)) ? diversion : undefined);
-  return FOR_STRANGERS.test(point.path) || REFUSES_ANYONE.test(`${layer.name} ${written(suspect)}`)
-    ? undefined
-    : suspect;
+  return path.matches(FOR_STRANGERS) || REFUSES_ANYONE.test(`${layer.name} ${written(suspect)}`) ? undefined : suspect;
 }

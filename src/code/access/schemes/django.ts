@@ -34,7 +34,7 @@ import { restLayers } from './rest-framework.js';
 import { classIn, lineMatching, type Route, registration, spotOfCall } from './route.js';
 
 export function djangoScheme(route: Route): Plan {
-  const { world, point, closure, handler } = route;
+  const { world, point, placed, closure, handler } = route;
   const call = registration(route);
   const given = world.termOf(call?.decorated ?? call?.args[1] ?? call?.named.get('view') ?? call?.named.get('viewset'));
   const wrappers: Layer[] = [];
@@ -110,6 +110,7 @@ export function djangoScheme(route: Route): Plan {
   ];
   return {
     layers,
+    view: placed?.route.router ? undefined : call && closure && [call, closure.ir, made],
     handler: handler ?? (bases.length > 0 || view.path ? 'library' : undefined),
     prepare(visit) {
       visit.settings = (name) => settingsOf(world).get(name)?.value;

@@ -52,7 +52,7 @@ export function restLayers(
 
   const run = (visit: Visit): void => {
     const self = visit.view ?? { key: 'view' };
-    const isDetail = /<[^/]*>\/?$/.test(point.path);
+    const isDetail = visit.path.matches(/<[^/]*>\/?$/);
     const isOwnAction = isAction || (made && closure && !HOOKS.test(closure.ir.name));
     const action = isOwnAction ? closure?.ir.name : (ACTIONS[point.method] ?? (isDetail ? 'retrieve' : 'list'));
     writeMember(visit, self, 'action', constant(action ?? null));
@@ -86,9 +86,8 @@ export function restLayers(
     const callsGetObject =
       !closure ||
       /^(?:perform_|get_object)/.test(closure.ir.name) ||
-      JSON.stringify(closure.ir.body).includes('"get_object"') ||
-      JSON.stringify(closure.ir.body).includes('"super"');
-    if (!/</.test(point.path) || !callsGetObject) return;
+      world.once(closure.ir, 'gets object', () => /"(?:get_object|super)"/.test(JSON.stringify(closure.ir.body)));
+    if (!visit.path.matches(/</) || !callsGetObject) return;
     for (const permission of chosen.items ?? [])
       demand(visit, allows(visit, permission, self, 'has_object_permission'));
     const scoped = made && !closure ? methodOf(visit, self, 'get_queryset') : undefined;

@@ -93,7 +93,7 @@ export function middlewareLayer(route: Route, value: Value): Layer {
     spot: call ? spotOfCall(call) : route.point,
     name: nameOf(term),
     run(visit) {
-      if (route.point.framework === 'express') visit.localPath = localPathOf(route, call);
+      if (route.point.framework === 'express') visit.localPath = { text: localPathOf(route, call) };
       if (!lists.some((list) => missesList(visit, list))) runMiddleware(visit, term);
     },
   };

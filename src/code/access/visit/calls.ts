@@ -133,7 +133,7 @@ function callInherited(visit: Visit, call: Call): Term {
 }
 
 export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
-  const call = { ...given, receiver };
+  const call = given.receiver === receiver ? given : { ...given, receiver };
   const { name, args } = call;
   noteUse(visit, receiver);
   if (receiver.role === 'next') return callTerm(visit, receiver, call);

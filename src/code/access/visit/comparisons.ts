@@ -17,6 +17,7 @@ import { modeIsNone } from './switches.js';
 import {
   because,
   bothTests,
+  changed,
   constant,
   isAboutCaller,
   isCallers,
@@ -53,7 +54,7 @@ export function negated(visit: Visit, value: Term): Term {
 function undecided(left: Term, right: Term): Term {
   const made = because(madeFrom([left, right]), testsOf([left, right]));
   const isClients = [left, right].every((term) => term.isVerbatim || term.constant !== undefined);
-  return isClients ? { ...made, isVerbatim: true } : made;
+  return isClients ? changed(made, { isVerbatim: true }) : made;
 }
 
 export function compare(visit: Visit, left: Term, right: Term): Term {

@@ -11,6 +11,7 @@ import { pick, runStatements } from './statements.js';
 import {
   ANYTHING,
   because,
+  changed,
   constant,
   isAboutCaller,
   isPlainError,
@@ -117,7 +118,7 @@ function isOfType({ value: { constant: value, truth, role, why, path }, type }: 
 }
 
 export function labelled(term: Term, label: string): Term {
-  return term.label === label || term.role === 'request' ? term : { ...term, label };
+  return term.label === label || term.role === 'request' ? term : changed(term, { label });
 }
 
 export function selfOf(visit: Visit): Term | undefined {
@@ -201,14 +202,14 @@ export function joined(parts: readonly Term[]): Term {
   const sent = parts.find(isSent);
   if (sent) return sent;
   const fixed = parts.flatMap((part) => (typeof part.constant === 'string' ? part.constant : [])).join(' ');
-  return { ...madeFrom(parts), label: fixed || undefined };
+  return changed(madeFrom(parts), { label: fixed || undefined });
 }
 
 function operate(visit: Visit, { operator, left: first, right: second }: Extract<Expr, { kind: 'binary' }>): Term {
   const left = evaluate(visit, first);
   const evaluateRight = (): Term => evaluate(visit, second);
   const known = (truth: boolean) => (): Term =>
-    left.truth === truth ? left : truth ? { ...left, truth } : { truth, input: left.input };
+    left.truth === truth ? left : truth ? changed(left, { truth }) : { truth, input: left.input };
   if (operator === '&&') return pick(visit, left, evaluateRight, known(false));
   if (operator === '||' || operator === '??') {
     // `header || ''` is still what the client sent, and `user.roles || []` still the caller's roles.

@@ -18,6 +18,6 @@ export function handOnCaller(visit: Visit, { args, named = new Map() }: Call): v
 /** What a parameter with this name is given, if it is the caller. */
 export function handedCaller(visit: Visit, name: string): Term | undefined {
   const handed = visit.state?.store.get(HANDED);
-  const isInPath = () => new RegExp(`[<{:]${name}\\b`).test(visit.point.path);
+  const isInPath = () => visit.path.matches(new RegExp(`[<{:]${name}\\b`));
   return handed && (isPrincipalName(name) || name === 'user') && !isInPath() ? handed : undefined;
 }

@@ -191,7 +191,7 @@ export function parameter(visit: Visit, name: string): Term {
   if (routed) return constant(routed);
   const words = wordsOf(name);
   if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words))) {
-    const isInPath = visit.point.path.match(/(?<=[:{<[])\w+/g)?.includes(name);
+    const isInPath = visit.path.ask((path) => path.match(/(?<=[:{<[])\w+/g)?.includes(name) ?? false);
     return isInPath || /^(?:token|key)$/.test(words) ? sentInLink(visit, name) : sent(visit, 'credential', name);
   }
   return CLAIMED_PARAMETER.test(words)

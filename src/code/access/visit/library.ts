@@ -27,6 +27,7 @@ import { switchedOff } from './switches.js';
 import {
   ANYTHING,
   because,
+  changed,
   constant,
   flatten,
   isCallers,
@@ -178,7 +179,7 @@ function knownCall(visit: Visit, call: Call, path: string): Term | undefined {
   // Go's tracers and deadlines give the request's context again, beside something of their own.
   if (visit.language === 'go' && first.role === 'request' && EXTENDS_CONTEXT.test(path))
     return list([REQUEST, ANYTHING]);
-  if (words === 'url' && !receiver && textIn(first) === visit.point.path) return REQUEST;
+  if (words === 'url' && !receiver && textIn(first) === visit.path.read()) return REQUEST;
   if (
     receiver &&
     /^(?:or_else_throw|unwrap|expect|or_else|unwrap_or|or_else_get|if_present|and_then)$/.test(words) &&
@@ -213,10 +214,7 @@ function optional(visit: Visit, words: string, receiver: Term, argument: Term): 
 
 /** What was put into a map after it was made, as in `where.userId = user.id`. */
 function addedFields({ state }: Visit, { entries, key }: Term): Term[] {
-  const prefix = `${key}.`;
-  return entries && key && state
-    ? [...state.store].flatMap(([name, value]) => (name.startsWith(prefix) ? [value] : []))
-    : [];
+  return entries && key && state ? state.store.startingWith(`${key}.`) : [];
 }
 
 /** `authenticate_with_token` only looks for the caller, and `client.basic_auth(…)` signs the server in somewhere else. */
@@ -314,8 +312,9 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     operands.find(({ input }) => input !== undefined && isIdentifier(input)) ??
     operands.find(({ input }) => input !== undefined);
   noteEffects(visit, call, path, operands, caller, chosen);
-  const result: Term = { ...madeFrom(operands), input: chosen?.input, path, made, class: undefined };
-  if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp') return { ...result, truth: true };
+  const result: Term = changed(madeFrom(operands), { input: chosen?.input, path, made });
+  if (/^[A-Z]/.test(name) && visit.language !== 'go' && visit.language !== 'csharp')
+    return changed(result, { truth: true });
   if (!chosen && !caller && given.some(({ role }) => role === 'request') && MAY_READ_CREDENTIAL.test(wordsOf(path)))
     return because(result, [visit.test('doubt', { note: `${name} is given the request, and has no rule` })]);
   if (visit.caller.failsAt && isIdentifier(chosen?.input ?? '') && FINDS_RECORD.test(words))

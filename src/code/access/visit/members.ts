@@ -125,13 +125,13 @@ function withFieldClass(visit: Visit, value: Term, { class: made }: Term, name: 
 
 export function requestField(visit: Visit, name: string): Term {
   const words = wordsOf(name).replace(/^get_(?=.)/, '');
-  const { method, path, framework } = visit.point;
+  const { method, framework } = visit.point;
   if (words === 'method' || FULL_PATH.test(words) || /^(?:endpoint|url_name|view_name)$/.test(words)) visit.sightings++;
   if (words === 'method') return method === 'ANY' ? { input: '', label: 'method' } : constant(method);
   if (name === 'URL' || (words === 'url' && /fastapi|starlette/.test(framework)) || SAME_REQUEST.test(words))
     return REQUEST;
   if (FULL_PATH.test(words)) {
-    const seen = /^(?:path|url)$/.test(words) ? visit.localPath : path;
+    const seen = visit.localPath && /^(?:path|url)$/.test(words) ? visit.localPath.text : visit.path.read();
     if (seen === undefined || seen.includes('*')) return ANYTHING;
     const hasQuery = visit.language === 'javascript' && words.endsWith('url');
     const text = framework === 'laravel' && words === 'path' ? seen.slice(1) : seen;

@@ -84,10 +84,10 @@ function withStatus(value: Term, words: string): Term {
 }
 
 /** Laravel's `$request->is('admin/*')`. In Express it asks about the body. */
-function isAtPath({ language, point }: Visit, given: Term[]): Term {
+function isAtPath({ language, path }: Visit, given: Term[]): Term {
   if (language !== 'php') return { input: '' };
   const patterns = flatten(given).map(textIn);
-  if (patterns.some((pattern) => pattern !== undefined && matchesPath(pattern, point.path, true)))
+  if (patterns.some((pattern) => pattern !== undefined && matchesPath(pattern, path.read(), true)))
     return constant(true);
   return patterns.includes(undefined) ? ANYTHING : constant(false);
 }

@@ -18,6 +18,7 @@ import {
   ANYTHING,
   because,
   bothTests,
+  changed,
   isAboutCaller,
   isCallers,
   lastPart,
@@ -168,7 +169,8 @@ export function runReturn(visit: Visit, value: Term, isOuter = false): void {
   if (!visit.state) return;
   let frame: Frame = visit.frame;
   while (isOuter && frame.closure.ir.lexicalThis && frame.caller) frame = frame.caller;
-  if (frame.tests.some(isAboutCaller)) visit.state.left = { ...visit.spot, tests: visit.tests, isExplicit: false };
+  const { file, line } = visit.spot;
+  if (frame.tests.some(isAboutCaller)) visit.state.left = { file, line, tests: visit.tests, isExplicit: false };
   visit.leave(frame.exits, value, frame.tests);
 }
 
@@ -265,7 +267,7 @@ export function pick(visit: Visit, condition: Term, whenTrue: () => Term, whenFa
   const side = (work: () => Term) => (): Term => {
     frame.tests = bothTests(before, tests);
     const value = work();
-    return tests.length > 0 ? { ...value, why: bothTests(tests, value.why) } : value;
+    return tests.length > 0 ? changed(value, { why: bothTests(tests, value.why) }) : value;
   };
   const { truth } = condition;
   const result =

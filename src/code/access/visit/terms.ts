@@ -118,6 +118,12 @@ export const NIL = constant(null);
 export const REQUEST: Term = { role: 'request', key: 'request', truth: true };
 export const NEXT: Term = { role: 'next', truth: true };
 
+/** A copy with some facets changed. On hot paths this is several times faster than a spread that adds a field. */
+export function changed(term: Term, facets: Term): Term {
+  const copy: Term = {};
+  return Object.assign(copy, term, facets);
+}
+
 export function constant(value: Primitive): Term {
   return { constant: value, truth: Boolean(value) };
 }
@@ -189,7 +195,12 @@ export function bothTests(left: readonly Test[] = NO_TESTS, right: readonly Test
   if (left === right || right.length === 0) return left;
   if (left.length === 0) return right;
   const isNew = (test: Test): boolean =>
-    !left.some((old) => old.kind === test.kind && old.line === test.line && old.names?.join() === test.names?.join());
+    !left.some(
+      (old) =>
+        old.line === test.line &&
+        old.kind === test.kind &&
+        (old.names === test.names || old.names?.join() === test.names?.join()),
+    );
   const added = right.filter(isNew);
   if (added.length === 0) return left;
   const all = [...left, ...added];
@@ -200,7 +211,7 @@ export function bothTests(left: readonly Test[] = NO_TESTS, right: readonly Test
 
 export function because(term: Term, tests: readonly Test[] | undefined): Term {
   const why = bothTests(term.why, tests);
-  return why.length === 0 || why === term.why ? term : { ...term, why };
+  return why.length === 0 || why === term.why ? term : changed(term, { why });
 }
 
 export function testsOf(terms: readonly Term[]): readonly Test[] {
@@ -231,17 +242,21 @@ function weightOf(term: Term): number {
 const MAX_OUTCOMES = 8;
 
 function amongBoth(left: Term, right: Term): Primitive[] | undefined {
-  const [first, second] = [left, right].map((term) => (term.constant === undefined ? term.among : [term.constant]));
-  const all = first && second ? [...new Set([...first, ...second])] : [];
+  const outcomesOf = (term: Term) => (term.constant === undefined ? term.among : [term.constant]);
+  const first = outcomesOf(left);
+  const second = first && outcomesOf(right);
+  if (!first || !second) return undefined;
+  const all = [...new Set([...first, ...second])];
   return all.length > 1 && all.length <= MAX_OUTCOMES ? all : undefined;
 }
 
 function alternativesOf(first: Term, second: Term): readonly Term[] | undefined {
+  if (!first.callable) return first.alternatives;
   const known = [first, ...(first.alternatives ?? [])];
   const added = [{ ...second, alternatives: undefined }, ...(second.alternatives ?? [])].filter(
     ({ callable }) => callable && known.every((each) => each.callable?.closure.ir !== callable.closure.ir),
   );
-  return first.callable && added.length > 0 ? [...known.slice(1), ...added].slice(0, MAX_OUTCOMES) : first.alternatives;
+  return added.length > 0 ? [...known.slice(1), ...added].slice(0, MAX_OUTCOMES) : first.alternatives;
 }
 
 /** A signed-in caller's identity is taken to be found, so the paths on which its look-up fails add nothing. */
@@ -263,8 +278,7 @@ export function join(left: Term, right: Term): Term {
   const entries = first.entries && new Map(first.entries);
   for (const name of entries && others ? new Set([...entries.keys(), ...others.keys()]) : [])
     entries?.set(name, join(entries.get(name) ?? NIL, others?.get(name) ?? NIL));
-  return {
-    ...first,
+  return changed(first, {
     constant: left.constant === right.constant ? left.constant : undefined,
     isOptional: (isCallers(first) && !(isAlwaysCallers(first) && isAlwaysCallers(second))) || undefined,
     among: amongBoth(left, right),
@@ -275,5 +289,5 @@ export function join(left: Term, right: Term): Term {
     entries: others || second.constant === null ? entries : undefined,
     failure: first.failure && second.failure ? join(first.failure, second.failure) : first.failure,
     why,
-  };
+  });
 }

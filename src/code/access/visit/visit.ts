@@ -1,15 +1,18 @@
 // One caller's request to one route, followed through the code. Paths split at each test that the caller does not
 // decide, and meet again after it.
+
 import type { Closure, Shape } from '../../flow/values/values.js';
 import type { Expr, Parameter } from '../../ir/ir.js';
 import { lineOf } from '../../ir/position.js';
 import type { EntryPoint } from '../../project-map.js';
 import type { Hop } from '../../results.js';
+import type { AskedPath } from '../asked-path.js';
 import { MAX_VISIT_STEPS } from '../limits.js';
 import type { Check } from '../result.js';
 import { NO_SCOPES, type Scopes, scopesOfBoth } from '../switched-checks.js';
 import type { World } from '../world.js';
 import type { Call } from './calls.js';
+import { Store } from './store.js';
 import {
   ANYTHING,
   because,
@@ -52,7 +55,7 @@ export interface Refusal extends Spot {
 }
 
 export interface State {
-  store: Map<string, Term>;
+  store: Store;
   /** On every path here, the answer is an error. Empty where none of them is a refusal. */
   halt: Refusal[] | undefined;
   /** On every path here, the framework has been told to go no further. */
@@ -93,7 +96,7 @@ export class OutOfSteps extends Error {}
 export class Visit {
   /** Absent where no path gets here. */
   state: State | undefined = {
-    store: new Map(),
+    store: new Store(),
     halt: undefined,
     isAborted: false,
     acted: undefined,
@@ -180,8 +183,8 @@ export class Visit {
   marks?: Record<'handler' | 'class', NonNullable<Term['annotations']>>;
   intercept?: (call: Call, callee: Term) => Term | undefined;
   onMethod?: (closure: Closure) => void;
-  /** The request's path, as the current layer's router sees it. */
-  localPath: string | undefined;
+  /** The request's path, where the current layer's router sees another than the whole. */
+  localPath: { text: string | undefined } | undefined;
   private made = 0;
 
   /**
@@ -195,6 +198,7 @@ export class Visit {
     readonly slots: Set<string>,
     readonly switches: Switches,
     readonly signingIn: Set<string>,
+    readonly path: AskedPath,
   ) {}
 
   get spot(): Spot {
@@ -220,7 +224,8 @@ export class Visit {
   }
 
   test(kind: Test['kind'], details?: Partial<Test>): Test {
-    const test = { kind, ...this.spot, ...details };
+    const { file, line } = this.spot;
+    const test: Test = details ? { kind, file, line, ...details } : { kind, file, line };
     if (isAboutCaller(test)) {
       this.sightings++;
       this.seen.caller = true;
@@ -267,7 +272,8 @@ export class Visit {
 
   /** Ends this path, and hands it to whoever waits at `target`. */
   leave(target: Exit[] | undefined, value: Term, tests: readonly Test[]): void {
-    if (this.state) target?.push({ ...this.spot, state: this.state, value, tests });
+    const { file, line } = this.spot;
+    if (this.state) target?.push({ file, line, state: this.state, value, tests });
     this.state = undefined;
   }
 
@@ -318,13 +324,7 @@ export class Visit {
   }
 
   private absorb(state: State, other: State): void {
-    for (const [key, value] of other.store) {
-      const own = state.store.get(key);
-      if (own !== value) state.store.set(key, own ? join(own, value) : this.perhapsSet(key, value));
-    }
-    if (state.store.size > other.store.size)
-      for (const [key, value] of state.store)
-        if (!other.store.has(key)) state.store.set(key, this.perhapsSet(key, value));
+    state.store.merge(other.store, (key, value) => this.perhapsSet(key, value));
     state.scopes = scopesOfBoth(state, other);
     state.halt = state.halt && other.halt && [...new Set([...state.halt, ...other.halt])];
     state.isAborted &&= other.isAborted;
@@ -342,8 +342,8 @@ export class Visit {
   }
 }
 
-export function copyOf(state: State): State {
-  return { ...state, store: new Map(state.store) };
+export function copyOf({ store, halt, isAborted, acted, worked, left, scopes }: State): State {
+  return { store: store.copy(), halt, isAborted, acted, worked, left, scopes };
 }
 
 /** The value of a path that these tests chose. Each of several results depends on them. */
