@@ -3,9 +3,8 @@ import type { LoadedFile } from '../index/program.js';
 import type { Expr, FunctionIR, Statement } from '../ir/ir.js';
 import { lineOf } from '../ir/position.js';
 import { lastName, walkExpr, walkStatements } from '../ir/walk.js';
-import type { Layer } from './layers.js';
+import { assumed, type Layer } from './layers.js';
 import { type Route, spotOfCall } from './schemes/route.js';
-import { isLucky } from './visit/guesses.js';
 import type { Spot } from './visit/terms.js';
 import type { World } from './world.js';
 
@@ -20,13 +19,7 @@ const holds = ({ file, first, last }: Lines, spot: Spot): boolean =>
 
 /** The same layer, which a lucky caller does not meet if the route may exist without it. */
 export function withItsCondition(route: Route, layer: Layer): Layer {
-  if (!isUnderCondition(route, layer.spot)) return layer;
-  return {
-    ...layer,
-    run(visit) {
-      if (!isLucky(visit, `${layer.name} is attached only if a condition holds`)) layer.run(visit);
-    },
-  };
+  return isUnderCondition(route, layer.spot) ? assumed(layer, 'is attached only if a condition holds') : layer;
 }
 
 export function isUnderCondition(route: Route, spot: Spot): boolean {

@@ -344,3 +344,53 @@ app.MapGet("/a-unknown", () => 1)${policy === 'DefaultPolicy' ? '.RequireAuthori
     1,
   );
 });
+
+test('Flask: the hook of one of two applications, where a blueprint was not seen to be registered', async () => {
+  await expectLevels(
+    {
+      'app.py': `from flask import Blueprint, Flask, abort, session
+inner = Flask('inner')
+outer = Flask('outer')
+pages = Blueprint('pages', 'pages')
+@inner.before_request
+def door():
+    if not session.get('user_id'): abort(401)
+@inner.route('/a-user')
+def a(): return 'a'
+@pages.route('/b-unknown')
+def b(): return 'b'`,
+    },
+    2,
+  );
+});
+
+test("Spring: a stranger's principal is not null", async () => {
+  await expectLevels(
+    {
+      'Routes.java': `import org.springframework.web.bind.annotation.*; import org.springframework.security.core.context.SecurityContextHolder;
+@RestController class Routes { @GetMapping("/a-unknown") String a() {
+  if (SecurityContextHolder.getContext().getAuthentication().getPrincipal() == null) throw new AccessDeniedException("");
+  return ""; } }`,
+    },
+    1,
+  );
+});
+
+test('Django: a view under two prefixes is judged for each, if its code reads the path', async () => {
+  const { get } = await expectLevels(
+    {
+      'shop/urls.py': `from django.http import HttpResponse
+from django.urls import include, path
+def show(request):
+    if request.path.startswith('/inner/') and not request.user.is_authenticated: return HttpResponse(status=401)
+    return HttpResponse('')
+def edit(request):
+    if not request.user.is_authenticated: return HttpResponse(status=401)
+    return HttpResponse('')
+pages = [path('show', show), path('edit-user', edit)]
+urlpatterns = [path('inner/', include(pages)), path('outer/', include(pages))]`,
+    },
+    2,
+  );
+  expect([get('/inner/show').level, get('/outer/show').level]).toEqual(['signed_in', 'open']);
+});

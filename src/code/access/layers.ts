@@ -9,7 +9,7 @@ import { argumentsFor } from './parameters.js';
 import { type Call, callTerm } from './visit/calls.js';
 import { evaluate } from './visit/expressions.js';
 import { applyRule, doubt, doubtUnlessHarmless, guardByName, soundsLikeGuard } from './visit/guards.js';
-import { missesList } from './visit/guesses.js';
+import { isLucky, missesList } from './visit/guesses.js';
 import { enter } from './visit/invocation.js';
 import { methodOf } from './visit/members.js';
 import { inScopeOf } from './visit/metadata.js';
@@ -81,6 +81,16 @@ function noteStop(visit: Visit, { state, value, tests, file, line }: Exit, isUnd
 
 export function codeLayer(spot: Spot, term: Term, style: Style): Layer {
   return { spot, name: nameOf(term), run: (visit) => runCode(visit, term, style) };
+}
+
+/** The same layer, which a lucky caller does not meet. */
+export function assumed(layer: Layer, why: string): Layer {
+  return {
+    ...layer,
+    run(visit) {
+      if (!isLucky(visit, `${layer.name} ${why}`)) layer.run(visit);
+    },
+  };
 }
 
 /** The first of these methods that the object has. */

@@ -66,10 +66,16 @@ export class World {
 
   /** Works something out once for each owner and key. */
   once<Result>(owner: object, key: unknown, compute: () => Result): Result {
-    const memo = this.memos.get(owner) ?? new Map<unknown, unknown>();
-    this.memos.set(owner, memo);
-    if (!memo.has(key)) memo.set(key, compute());
-    return memo.get(key) as Result;
+    let memo = this.memos.get(owner);
+    if (!memo) {
+      memo = new Map();
+      this.memos.set(owner, memo);
+    }
+    const known = memo.get(key);
+    if (known !== undefined || memo.has(key)) return known as Result;
+    const result = compute();
+    memo.set(key, result);
+    return result;
   }
 
   callsNamed(...names: string[]): WiringCall[] {

@@ -5,6 +5,7 @@ import type { Parameter } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import type { Plan } from '../judge.js';
 import {
+  assumed,
   decoratorLayer,
   type Layer,
   marksOf,
@@ -59,7 +60,10 @@ export function fastapiScheme(route: Route): Plan {
         else if (!runMethod(visit, self, ['__call__'], 'next'))
           for (const base of world.ancestry(made).library) runLibraryMiddleware(visit, base);
       };
-      return term.shape ? [{ spot: spotOfCall(call), name: nameOf(term), run }] : [];
+      const layer = { spot: spotOfCall(call), name: nameOf(term), run };
+      const isAssumed =
+        !placed?.routers.includes(call.receiver?.shapes[0] as object) && world.callsNamed('FastAPI').length > 1;
+      return term.shape ? [isAssumed ? assumed(layer, 'may belong to another application') : layer] : [];
     });
   return {
     layers: [...middleware, ...dependencyLayers(route), ...fieldLayers(route, self), ...decoratorsBelow(route)],

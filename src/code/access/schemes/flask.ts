@@ -1,6 +1,15 @@
 // Flask and the frameworks that took its shape: hooks that run before a request, and decorators.
 import type { Plan } from '../judge.js';
-import { codeLayer, decoratorLayer, type Layer, marksOf, marksOfClass, runDecorators, runMethod } from '../layers.js';
+import {
+  assumed,
+  codeLayer,
+  decoratorLayer,
+  type Layer,
+  marksOf,
+  marksOfClass,
+  runDecorators,
+  runMethod,
+} from '../layers.js';
 import { passesAll } from '../visit/requirements.js';
 import { constant, list, REQUEST, textIn } from '../visit/terms.js';
 import { decoratorsBelow } from './fastapi.js';
@@ -26,10 +35,12 @@ export function flaskScheme(route: Route): Plan {
       ({ annotation }) =>
         annotation.at > call.at && spotOfCall({ file: '', at: annotation.at }).line > spotOfCall(call).line,
     );
-    return [
+    const isAssumed = !routers.includes(receiver.shape as object) && world.callsNamed('Flask').length > 1;
+    const layers = [
       ...(call.decorated ? below : marksOf(written)).map(decoratorLayer),
       codeLayer(spotOfCall(call), { callable: { closure: written } }, 'value'),
     ];
+    return isAssumed ? layers.map((layer) => assumed(layer, 'may belong to another application')) : layers;
   });
   const listed = ['decorators', 'method_decorators'].flatMap((name): Layer[] => {
     const found = owner && world.field(owner, name);

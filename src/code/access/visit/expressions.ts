@@ -134,14 +134,15 @@ function holderOf(visit: Visit, name: string): Variables | undefined {
 }
 
 export function heldIn(visit: Visit, name: string): Term | undefined {
-  const holder = holderOf(visit, name);
-  return holder && (visit.state?.store.get(`${holder.id} ${name}`) ?? NIL);
+  const key = holderOf(visit, name)?.names.get(name);
+  return key === undefined ? undefined : (visit.state?.store.get(key) ?? NIL);
 }
 
 export function setVariable(visit: Visit, name: string, value: Term, declare: boolean): void {
   const holder = (declare ? undefined : holderOf(visit, name)) ?? visit.frame.variables;
-  holder.names.add(name);
-  visit.state?.store.set(`${holder.id} ${name}`, value);
+  const key = holder.names.get(name) ?? `${holder.id} ${name}`;
+  holder.names.set(name, key);
+  visit.state?.store.set(key, value);
 }
 
 /** The object that a bare name is a member of, in the languages that allow it. */

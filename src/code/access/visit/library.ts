@@ -86,9 +86,9 @@ export function callLibrary(visit: Visit, callee: Term, call: Call): Term {
   // `passport.authenticate('jwt')(request, response, next)` is given its options by the first call.
   const ruled = callee.made ? { name: lastPart(path), ...callee.made } : call;
   const options = argumentsOf(ruled);
-  const rule = callee.role ? undefined : world.rules.find(path);
-  if ((call.isUnawaited || call.isDropped) && callbacks.length === 0 && world.rules.find(path)?.async)
-    return { truth: true };
+  const described = world.rules.find(path);
+  const rule = callee.role ? undefined : described;
+  if ((call.isUnawaited || call.isDropped) && callbacks.length === 0 && described?.async) return { truth: true };
   const reportsBack = options.find(({ callable }) => callable && callable.closure.ir.parameters.length > 1);
   if (
     rule?.is === 'signed_in' &&

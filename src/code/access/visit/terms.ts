@@ -46,7 +46,8 @@ export type Role =
 
 export interface Variables {
   id: number;
-  names: Set<string>;
+  /** Each name's key in the store. */
+  names: Map<string, string>;
   parent: Variables | undefined;
   self: Term | undefined;
   isCaptured: boolean;

@@ -246,7 +246,7 @@ export class Visit {
   /** Runs `work` in a frame of its own, and gives the ways in which it returned. */
   inFrame(closure: Closure, parent: Variables | undefined, self: Term | undefined, work: () => void): Exit[] {
     const caller = this.frame as Frame | undefined;
-    const variables = { id: ++this.made, names: new Set<string>(), parent, self, isCaptured: false };
+    const variables = { id: ++this.made, names: new Map<string, string>(), parent, self, isCaptured: false };
     const depth = caller ? caller.depth + 1 : 0;
     const frame: Frame = {
       closure,
@@ -265,8 +265,7 @@ export class Visit {
       this.frame = caller as Frame;
     }
     if (!variables.isCaptured)
-      for (const { state } of frame.exits)
-        for (const name of variables.names) state.store.delete(`${variables.id} ${name}`);
+      for (const { state } of frame.exits) for (const key of variables.names.values()) state.store.delete(key);
     return frame.exits;
   }
 
