@@ -63,7 +63,7 @@ export function noteCallHandover(machine: Machine, rules: SymbolRules, name: str
   const others = given.filter((value, index) => !judged.includes(value) && !(index === 0 && SENDS_DATA.test(name)));
   noteHandover(machine, deepMarksOfAll(others, SEARCHED_DEPTH), () => ({
     place: `${name} (${[call.args.length, ...call.named.keys()].join(' ')})`,
-    outline: outlineDigest(others),
+    outline: outlineDigest(others.filter(({ marks }) => marks.some(isOpenInput))),
     scope: 'but',
     categories: [...new Set(sinks.map(({ category }) => category))].filter((category) => category !== 'command'),
   }));
