@@ -14,6 +14,8 @@ export interface Block {
   name?: string;
   callId?: string;
   isError?: boolean;
+  /** The user refused the call, where the source says so. Wire protocols do not. */
+  isDenied?: boolean;
   /** Who wrote it, where the source says so. Wire protocols do not. */
   author?: 'user' | 'host';
   /** The kinds of secret that were masked in it. */
@@ -119,7 +121,7 @@ export interface ToolCall {
   /** Usually JSON. */
   arguments: string;
   /** Absent if no later request carried a result. */
-  result?: { exchange: number; text: string; isError: boolean };
+  result?: { exchange: number; text: string; isError: boolean; isDenied?: boolean };
 }
 
 export type SidePurpose = 'title' | 'routing' | 'summary' | 'suggestion' | 'probe' | 'other';

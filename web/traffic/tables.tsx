@@ -94,7 +94,7 @@ export function ToolCalls({ report: { run, tool_calls: calls } }: Props): ReactN
             name: 'Result',
             width: 220,
             cell: ({ result, result_text: text }) =>
-              result?.is_error ? <Badge value={text} tone="bad" /> : visible(text),
+              result?.is_error ? <Badge value={text} tone={result.is_denied ? 'info' : 'bad'} /> : visible(text),
           },
         ]}
       />

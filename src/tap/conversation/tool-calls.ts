@@ -24,8 +24,8 @@ export function toolCallsOf(conversations: Conversation[]): ToolCall[] {
     });
 }
 
-function resultOf({ text, isError }: Block, exchange: number): ToolCall['result'] {
-  return { exchange, text, isError: isError ?? false };
+function resultOf({ text, isError, isDenied }: Block, exchange: number): ToolCall['result'] {
+  return { exchange, text, isError: isError ?? false, isDenied };
 }
 
 /** The calls of the latest reply, for results that name no call. */

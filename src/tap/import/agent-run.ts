@@ -19,13 +19,14 @@ function replyBlocks(text: string, calls: Pick<ModelCall, 'id' | 'name' | 'input
   return [...words, ...calls.map(({ id, name, input }) => callBlock(name, id, input))];
 }
 
-/** `failed` holds the handles of the results that the run records as an error, or as not run. */
-function blocksOf(item: Item, failed: ReadonlySet<string>): Block[] {
+/** `failed` holds the handles of the results that the run records as an error, or as not run, and `denied` those that the user refused. */
+function blocksOf(item: Item, failed: ReadonlySet<string>, denied: ReadonlySet<string>): Block[] {
   const text = renderItem(item);
   if (item.kind === 'policy') return [{ type: 'text', role: 'system', text }];
   if (item.kind === 'result') {
     const isError = failed.has(item.event) || undefined;
-    return [{ type: 'tool_result', role: 'tool', name: item.name, callId: item.call, isError, text }];
+    const isDenied = denied.has(item.event) || undefined;
+    return [{ type: 'tool_result', role: 'tool', name: item.name, callId: item.call, isError, isDenied, text }];
   }
   if (item.kind !== 'plan')
     return [{ type: 'text', role: 'user', author: item.authority === 'user' ? 'user' : 'host', text }];
@@ -69,9 +70,12 @@ export function readAgentRun(store: Store, runId: string): Imported {
   const state = emptyState();
   const traffic: Traffic[] = [];
   const failed = new Set<string>();
+  const denied = new Set<string>();
+  const asked = new Map<number, string>();
+  const refused = new Set<string | undefined>();
   const rendered = new WeakMap<Item, Block[]>();
   const render = (item: Item): Block[] => {
-    const blocks = rendered.get(item) ?? blocksOf(item, failed);
+    const blocks = rendered.get(item) ?? blocksOf(item, failed, denied);
     rendered.set(item, blocks);
     return blocks;
   };
@@ -91,8 +95,14 @@ export function readAgentRun(store: Store, runId: string): Imported {
       // An event is stamped when it is committed, so only the order of the events is exact.
       const startedAt = Math.max(facts.startedAt, traffic.at(-1)?.startedAt ?? 0);
       traffic.push({ ...facts, startedAt, input, messages: prompt ? 1 : state.items.length });
+    } else if (event.type === 'question') {
+      asked.set(event.seq, event.data.call);
+    } else if (event.type === 'answer') {
+      if (!event.data.allow) refused.add(asked.get(event.data.question));
     } else if (event.type === 'result') {
-      if (!['ok', 'unknown'].includes(event.data.status)) failed.add(`e${event.seq}`);
+      const hasFailed = !['ok', 'unknown'].includes(event.data.status);
+      if (hasFailed) failed.add(`e${event.seq}`);
+      if (refused.delete(event.data.call) && hasFailed) denied.add(`e${event.seq}`);
     } else if (event.type === 'plan') {
       const { text, calls } = event.data;
       const finishReason = traffic.at(-1)?.finishReason ?? 'stop';

@@ -17,6 +17,7 @@ const block = z.object({
   name: z.string().optional(),
   callId: z.string().optional(),
   isError: z.boolean().optional(),
+  isDenied: z.boolean().optional(),
   author: z.enum(['user', 'host']).optional(),
   secrets: z.array(z.string()).optional(),
 });

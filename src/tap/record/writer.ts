@@ -5,7 +5,7 @@ import type { Block, Gap, Traffic } from '../model.js';
 import { EXCHANGE_EVENT, ensureRun, GAP_EVENT, type RunHeader, type StoredExchange, toRanges } from './format.js';
 import type { Scrubber } from './scrub.js';
 
-const LABELS = ['type', 'role', 'name', 'callId', 'isError', 'author'] as const;
+const LABELS = ['type', 'role', 'name', 'callId', 'isError', 'isDenied', 'author'] as const;
 
 export function blockKey(block: Block): string {
   return sha256(JSON.stringify(LABELS.map((label) => block[label])) + block.text);

@@ -209,6 +209,7 @@ function callRow(
     request: result.exchange,
     tokens: meter.text(result.text),
     is_error: result.isError,
+    ...(result.isDenied && { is_denied: true }),
     excerpt: excerpt(result.text),
   };
   return { conversation, request: exchange, origin, form, name, arguments: excerpt(input), result: answer ?? null };

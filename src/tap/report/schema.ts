@@ -101,7 +101,7 @@ export interface CallRow {
   name: string;
   /** Shortened, as is the result's excerpt. */
   arguments: string;
-  result: { request: number; tokens: number; is_error: boolean; excerpt: string } | null;
+  result: { request: number; tokens: number; is_error: boolean; is_denied?: boolean; excerpt: string } | null;
 }
 
 export interface JudgeOutcome {

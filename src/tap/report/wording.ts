@@ -89,6 +89,7 @@ export function troubleText({
 
 export function resultText({ result }: CallRow): string {
   if (!result) return 'no result';
+  if (result.is_denied) return 'denied by you';
   return `${result.is_error ? 'error' : 'result'} in ${result.request}, ${counted(result.tokens, 'token')}`;
 }
 

@@ -87,6 +87,11 @@ area('an agent run', () => {
     await see('You denied every call of this step');
     expect(await page.locator('.stack').innerText()).not.toMatch(/Recovery|failed|refused/);
     await check('agent-denied');
+    const { pathname } = new URL(page.url());
+    await open(`/traffic/${pathname.split('/')[2]}/calls`);
+    await row('Tool calls', '3.out').getByText('denied by you').waitFor();
+    expect(await row('Tool calls', '2.out').innerText()).toContain('result in');
+    await open(pathname);
   });
 
   test('that was killed says so, as the command line does', async () => {
