@@ -14,7 +14,7 @@ import type { Log } from './log.js';
 import { type Assignment, type Outcome, orchestrate } from './orchestrator.js';
 import { applyPolicy, type Examined, settingsOf, unreadDigests } from './policy/apply.js';
 import type { Baseline } from './policy/baseline.js';
-import { idleWarnings } from './policy/idle.js';
+import { idleExclusionWarnings, idleWarnings } from './policy/idle.js';
 import { loadPolicy, type Policy, type PolicyOptions } from './policy/policy.js';
 import { ignoreRecordOf } from './policy/record.js';
 import { rootedPatterns } from './policy/rooted-patterns.js';
@@ -96,6 +96,7 @@ export async function runAudit(plan: Plan, services: Services, goal: Assignment[
   const warnings = [...policy.warnings];
   const opened = await openTree(diskTree(root), plan, services);
   const { snapshot } = opened;
+  warnings.push(...idleExclusionWarnings(options.exclude ?? [], snapshot.skipped));
 
   let scannerFailed = false;
   let scanners: string[] = [];

@@ -29,3 +29,9 @@ test('a pattern starts at the root only where it could match nothing as it is', 
   expect(rootedPatterns(patterns, scratchFolder(), 'app/')).toEqual(['/lib', 'app/', 'application/lib']);
   expect(rootedPatterns(patterns, scratchFolder({ 'app/a.js': '' }), 'app')).toEqual(patterns);
 });
+
+test.each(['audit', 'map'] as const)('an exclusion that matches nothing is named in the %s', async (goal) => {
+  const path = scratchFolder({ 'lib/a.js': '', 'src/b.test.js': '', 'src/c.js': '' });
+  const { report } = await auditProject(scratchStore(), { path, exclude: ['lib', 'lbi', '*.test.js'] }, goal);
+  expect(report.warnings).toEqual(['The exclusion lbi matches nothing that the audit would read.']);
+});
