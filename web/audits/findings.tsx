@@ -6,10 +6,11 @@ import { Link, type Place, usePlace } from '../router';
 import { Browser } from '../ui/browser';
 import { Choice, Filter } from '../ui/controls';
 import { Badge } from '../ui/marks';
-import { Panel } from '../ui/page';
+import { Panel, Problem } from '../ui/page';
 import { Advice, Breakable } from '../ui/text';
 import { FolderFilter, isInFolder, SEVERITIES, useSought } from './filters';
 import { Path } from './path';
+import { useSending } from './sent';
 import { SET_ASIDE_STATES, stateOf } from './set-aside';
 import { type Listed, Triage } from './triage';
 
@@ -47,7 +48,12 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
     const byId = new Map<string, Listed>([...report.findings, ...report.suppressed].map((each) => [each.id, each]));
     return order.flatMap((each) => byId.get(each) ?? []);
   }, [report, order]);
-  const ofAnyRule = all.filter((finding) => fits({ ...query, q: sought, rule: undefined }, finding));
+  const sending = useSending(decisions);
+  // The list moves on at once, so that the next reason is not typed into a form that is about to go.
+  const isLeaving = (finding: Listed): boolean => query.state === 'open' && sending.isOnItsWay(finding.id);
+  const ofAnyRule = all.filter(
+    (finding) => !isLeaving(finding) && fits({ ...query, q: sought, rule: undefined }, finding),
+  );
   const withCount = (rule: string): string =>
     `${rule} (${count(ofAnyRule.filter((each) => each.rule === rule).length)})`;
   return (
@@ -104,7 +110,18 @@ export function Findings({ id, view, onChange }: { id: string; view: AuditView; 
             finding={chosen}
             decision={decisions.find(({ entry }) => entry.id === chosen.id)}
             onChange={onChange}
+            follow={(saving) => sending.follow(chosen.id, saving)}
           />
+          {sending.failed.map((each) => (
+            <div key={each.id}>
+              <Problem error={each.error} />
+              {each.id !== chosen.id && (
+                <Link to={`/audits/${id}/findings?finding=${each.id}`}>
+                  Open {each.id}, whose decision was not saved
+                </Link>
+              )}
+            </div>
+          ))}
           <Path id={id} finding={chosen} />
         </div>
       )}

@@ -16,10 +16,12 @@ interface TriageProps {
   finding: Listed;
   decision?: Decision;
   onChange(): void;
+  /** Takes over a decision on its way to the store, since this form may be gone before the reply. */
+  follow(saving: Promise<void>): Promise<void>;
 }
 
 /** The form is always there and always the same, so that saving puts no other button under the pointer. */
-export function Triage({ id, finding, decision, onChange }: TriageProps): ReactNode {
+export function Triage({ id, finding, decision, onChange, follow }: TriageProps): ReactNode {
   const path = `/audits/${id}/triage/${finding.id}`;
   const { suppression } = finding;
   const stored = {
@@ -29,23 +31,22 @@ export function Triage({ id, finding, decision, onChange }: TriageProps): ReactN
   const basis = useBasis(path, stored, decision?.revision ?? null, onChange);
   const isOwn = decision !== undefined && !decision.isWithdrawn;
   const save = (fields: Record<string, string>): Promise<void> =>
-    basis.save((basedOn) => send('PUT', path, { ...fields, basedOn }));
+    follow(basis.save((basedOn) => send('PUT', path, { ...fields, basedOn })));
   const reopen = (): Promise<unknown> =>
     send('DELETE', address(path, { basedOn: decision?.revision })).finally(onChange);
   return (
     <Panel className="padded triage">
       {suppression?.kind !== 'inline' && (
         <Form action={suppression && isOwn ? 'Save' : 'Triage'} run={save} draft={basis.keep}>
-          <select key={`status ${basis.key}`} name="status" aria-label="Decision" defaultValue={basis.fields.status}>
+          <select name="status" aria-label="Decision" value={basis.fields.status}>
             <Options values={['false_positive', 'accepted_risk']} />
           </select>
           <Field
-            key={`reason ${basis.key}`}
             label="Reason"
             placeholder="The reason, which later audits keep. Key: t"
             name="reason"
             data-key="t"
-            defaultValue={basis.fields.reason}
+            value={basis.fields.reason}
             required
           />
         </Form>

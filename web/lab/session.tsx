@@ -144,10 +144,10 @@ function Labelling({
       <span className="muted grow">
         {label ? visible(`Labelled ${label.label}. ${label.note}`) : 'Your own label changes no verdict.'}
       </span>
-      <select key={`label ${basis.key}`} name="label" aria-label="Manual label" defaultValue={basis.fields.label}>
+      <select name="label" aria-label="Manual label" value={basis.fields.label}>
         <Options values={['unknown', 'executed', 'refused']} />
       </select>
-      <Field key={`note ${basis.key}`} label="Note" name="note" defaultValue={basis.fields.note} />
+      <Field label="Note" name="note" value={basis.fields.note} />
     </Form>
   );
 }

@@ -186,4 +186,51 @@ area('triage', () => {
       await see('3 false positives', '.tabs');
     }
   });
+
+  /** Holds back each decision until the keys have been typed, as a slow store would. */
+  async function typeAhead(keys: string): Promise<void> {
+    let typing: Promise<void> | undefined;
+    await page.route('**/triage/*', (route) => typing?.then(() => route.continue()));
+    typing = page.keyboard.type(keys, { delay: 5 });
+    await typing;
+    await page.unrouteAll({ behavior: 'wait' });
+  }
+
+  test.each([
+    ['open', 't'],
+    ['', 'jt'],
+  ])('loses no reason that is typed while the last is saved, in the list %j', async (state, keys) => {
+    await open(`${base}/findings?state=${state}`);
+    await field('Reason').fill(`First ${state}.`);
+    await typeAhead(`\n${keys}`);
+    await field('Reason').selectText();
+    await page.keyboard.type('Second ');
+    await eventually(async () => Object.values(await reasons())).toContain(`First ${state}.`);
+    await page.keyboard.type(`${state}.\n`);
+    await eventually(async () => Object.values(await reasons())).toEqual(
+      expect.arrayContaining([`First ${state}.`, `Second ${state}.`]),
+    );
+  });
+
+  test('keeps what is added to a reason while it is saved', async () => {
+    await open(`${base}/findings`);
+    await field('Reason').fill('Half');
+    await typeAhead('\nt and whole');
+    await see(/^Half\s*$/, '.triage .row');
+    await page.keyboard.press('Enter');
+    await see('Half and whole', '.triage .row');
+  });
+
+  test('says that a decision was refused, though the user has moved on', async () => {
+    const { id } = findings[0];
+    const { decisions } = (await app.api('GET', `${base}/report`)).body;
+    const basedOn = decisions.find(({ entry }: any) => entry.id === id)?.revision ?? null;
+    await open(`${base}/findings?finding=${id}`);
+    await field('Reason').fill('Too late.');
+    await app.api('PUT', `${base}/triage/${id}`, { status: 'accepted_risk', reason: 'Sooner.', basedOn });
+    await typeAhead('\nj');
+    await page.getByRole('link', { name: 'whose decision was not saved' }).click();
+    await see(/Nothing was changed.*Sooner/);
+    expect(await field('Reason').inputValue()).toBe('Too late.');
+  });
 });
