@@ -1,4 +1,6 @@
 // Values that follow a name such as `db_password`: in code, settings, command lines, headers, URLs and prose.
+import { valueComparedWith } from './compared.js';
+import { declaredValue } from './declared.js';
 import { MAX_LIST_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
 import { type Literal, literalAt, literalsInBrackets } from './literals.js';
 import type { Name } from './names.js';
@@ -104,6 +106,8 @@ function readValue(search: Search, name: Name): number {
   if (columns) readList(search, name, name.end + columns[0].length);
   const paired = valueInTuple(text, name);
   if (paired) take(search, name, paired, 'assigned');
+  for (const value of [valueComparedWith(text, name), declaredValue(text, name)])
+    if (value) take(search, name, value, name.kind === 'password' ? 'assigned' : 'near');
   for (const [pattern, tie] of JOINTS) {
     const joint = matchAt(pattern, text, name.end)?.[0];
     if (joint !== undefined) return readAfter(search, name, joint, tieOf(text, name, joint, tie));
