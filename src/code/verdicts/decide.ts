@@ -18,6 +18,7 @@ import { joinThroughStorage } from './through-storage.js';
 import { Unparsed } from './unparsed.js';
 import { UnreadCallers } from './unread-callers.js';
 import { Judge } from './verdicts.js';
+import { Wording } from './wording.js';
 
 const NO_SINK = { verdict: 'undecided', cause: 'unknown_value', reason: 'the engine knows no sink here' } as const;
 
@@ -48,12 +49,12 @@ export function decide(
     ids.set(key, sink.id);
   }
   const otherForms = new Set([...ids].flatMap(([key, id]) => (records.observations.get(key)?.isOtherForm ? id : [])));
-  // Every call of the same name is listed for a user's sink, since only the analysis can tell whose it is.
-  for (const { id, file, line, column, category, resolution, sink_symbol: symbol } of sinks) {
+  // A call is listed by its name where only the analysis can tell whose it is: `c.req.query('id')` runs no SQL.
+  for (const { id, file, line, column, category, resolution } of sinks) {
     const at = positionOf(line, column);
-    const isNamesake = resolution === 'by_name' && files.get(file)?.rules.userSymbols.exactly(symbol) !== undefined;
-    if (isNamesake && records.visited.has(`${file}:${at}`) && !records.observations.has(placeKey(file, at, category)))
-      otherForms.add(id);
+    const isPassedOver =
+      records.visited.has(`${file}:${at}`) && !records.observations.has(placeKey(file, at, category));
+    if (resolution === 'by_name' && isPassedOver) otherForms.add(id);
   }
   const verdicts = [...sinks, ...addedSinks].map(
     ({ id, file: path, line, column, category, resolution }): SinkVerdict => {
@@ -91,10 +92,12 @@ export function decide(
   const found = flawsOf(records, { categories, files, sinkIds: ids, entryPoints });
   const flaws = withLikelihood(withReach(withChecks(found, checked), access));
   const notSinks = verdicts.flatMap(({ id, verdict }) => (verdict === 'cleared' && otherForms.has(id) ? id : []));
+  const wording = new Wording(files, [...entryPoints.values()]);
+  const reported = withReported(verdicts, flaws, [...sinks, ...addedSinks], categories);
   return {
-    verdicts: withReported(verdicts, flaws, [...sinks, ...addedSinks], categories),
+    verdicts: reported.map((verdict) => ({ ...verdict, reason: wording.of(verdict.reason) })),
     notSinks,
-    flaws,
+    flaws: flaws.map((flaw) => wording.ofFlaw(flaw)),
     addedSinks,
     blindSpots,
     languagesWithInput: [...records.readingInput],

@@ -30,6 +30,9 @@ returns:
       - "sql.Client.{connect,getConnection,promise,request,getRepository,createQueryRunner}"
       - "{mssql.connect,mssql.Request,mssql.ConnectionPool,oracledb.getConnection,typeorm.getConnection,typeorm.getManager}"
     type: sql.Client
+  # Calling what these give loads and compiles nothing more.
+  - { symbol: require, type: loaded.Module }
+  - { symbol: Function, type: compiled.Function }
   - { symbol: sqlite3.verbose, type: sqlite3 }
   - { symbol: sqlite.open, type: sqlite.Client }
   - { symbol: "sqlite.Client.{prepare,query}", type: sqlite.Statement }
