@@ -124,13 +124,69 @@ get('/') { Mysql2::Client.new.query("select #{params[:a]}") }`,
 test('a fix in a file of settings says what to write there', async () => {
   const { flaws } = await analyse({
     'application.properties': 'server.error.include-stacktrace=always\nspring.datasource.password=q7Lm2xV9rT4kZ\n',
+    'run.sh': 'export DB_PASSWORD=q7Lm2xV9rT4kZ\n',
     '.env': 'NODE_TLS_REJECT_UNAUTHORIZED=0\nAPP_DEBUG=True\nCORS_ORIGINS=*\n',
   });
   expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toEqual({
     'application.properties:1': expect.stringContaining('Set `server.error.include-stacktrace` to `never`.'),
     'application.properties:2': expect.stringContaining('{SECRET_KEY}` as the value'),
+    'run.sh:1': expect.stringContaining('{SECRET_KEY:?}` as the value'),
     '.env:1': expect.stringContaining('Set `NODE_TLS_REJECT_UNAUTHORIZED` to `1`.'),
     '.env:2': expect.stringContaining('Set `APP_DEBUG` to `False`.'),
     '.env:3': expect.stringContaining('Set `CORS_ORIGINS` to your own origins'),
   });
+});
+
+test("each of TypeORM's calls gets the example that fits it", async () => {
+  const { flaws } = await analyse({
+    'a.js': `const { DataSource } = require('typeorm'); const source = new DataSource({});
+require('express')().get('/', (req) => {
+  source.query('select ' + req.query.a);
+  source.getRepository('user').createQueryBuilder('user').where('id = ' + req.query.a);
+  source.createQueryBuilder().orderBy(req.query.a);
+});`,
+  });
+  expect(Object.fromEntries(flaws.map(({ line, fix }) => [line, fix]))).toEqual({
+    3: expect.stringContaining('dataSource.query('),
+    4: expect.stringContaining("where('user.id = :id'"),
+    5: expect.stringContaining('orderBy(COLUMNS'),
+  });
+});
+
+test('a defence that is switched off gets the call that turns it on', async () => {
+  const { flaws } = await analyse({
+    'settings.py': `MIDDLEWARE = ['django.contrib.sessions.middleware.SessionMiddleware']`,
+    'a.go': `package main
+func read(text string) { parser.ParseUnverified(text, claims) }`,
+    'A.java': `import org.springframework.security.config.annotation.web.builders.HttpSecurity;
+class A { void configure(HttpSecurity http) { http.csrf().disable(); } }`,
+    'a.rb': 'class A < ApplicationController\n  skip_forgery_protection\nend',
+    'A.cs': 'class A { void Configure(IApplicationBuilder app) { app.UseDeveloperExceptionPage(); } }',
+  });
+  expect(Object.fromEntries(flaws.map(({ file, rule, fix }) => [`${file} ${rule}`, fix]))).toEqual({
+    'settings.py csrf-protection-off': expect.stringContaining('CsrfViewMiddleware'),
+    'settings.py clickjacking': expect.stringContaining('XFrameOptionsMiddleware'),
+    'a.go unverified-jwt': expect.stringContaining('jwt.WithValidMethods('),
+    'A.java csrf-protection-off': expect.stringContaining('http.csrf(Customizer'),
+    'a.rb csrf-protection-off': expect.stringContaining('protect_from_forgery'),
+    'A.cs debug-mode': expect.stringContaining('IsDevelopment()'),
+  });
+});
+
+test('where escaping is not enough, the finding does not ask for escaping', async () => {
+  const { flaws } = await analyse({
+    'a.py': `from flask import Flask, request, render_template
+app = Flask(__name__)
+@app.route('/')
+def view(): return render_template('page.html', a=request.args['a'])`,
+    'templates/page.html': '<a href="{{ a }}">a</a>\n<p title={{ a }}>a</p>\n<script>go({{ a }})</script>',
+    'a.php': `<a href="<?php echo htmlspecialchars($_GET['a']); ?>">a</a>`,
+  });
+  expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toEqual({
+    'templates/page.html:1': expect.stringContaining('`https://`'),
+    'templates/page.html:2': expect.stringContaining('double quotes'),
+    'templates/page.html:3': expect.stringContaining('dataset'),
+    'a.php:1': expect.stringContaining('`https://`'),
+  });
+  expect(flaws.map(({ message }) => message).join()).not.toContain('without escaping');
 });

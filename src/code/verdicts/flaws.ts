@@ -8,6 +8,7 @@ import { CONFIDENCES, type Flaw, type Hop, type Way } from '../results.js';
 import { append, type Categories } from '../rules/rule-set.js';
 import { confidenceOf } from './confidence.js';
 import type { MergedRecords } from './merged.js';
+import { pageAdvice } from './page-advice.js';
 
 const CHAIN_DIGITS = 8;
 
@@ -105,6 +106,10 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Kno
   const toMend = seen.category === 'weak_hash' && severity === 'high' ? 'fast_hash' : seen.category;
   const home = files.get(seen.file);
   const sink = hit.call ? `${seen.symbol}, through a helper at ${seen.file}:${lineOf(seen.at)}` : seen.symbol;
+  const gapInPage = seen.category === 'html' ? hit.gap : undefined;
+  // The category's own words say that nothing escapes the value.
+  const target = gapInPage ? 'the HTML of a page' : category.message;
+  const fix = home?.rules.fixFor(toMend, { symbol: seen.symbol, file: seen.file, imports: home.facts.imports });
   return {
     rule: category.rule,
     title: category.title,
@@ -115,10 +120,9 @@ function flawOf(seen: Observation, hit: Hit, { categories, sinkIds, files }: Kno
     file,
     line: lineOf(at),
     message: hit.origin
-      ? `${hit.writtenFrom ? `Untrusted input from ${hit.writtenFrom} is stored, and then` : `${ORIGIN_NAMES[hit.origin]} from ${hit.source}`} reaches ${category.message} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
+      ? `${hit.writtenFrom ? `Untrusted input from ${hit.writtenFrom} is stored, and then` : `${ORIGIN_NAMES[hit.origin]} from ${hit.source}`} reaches ${target} (${sink}).${hit.gap ? ` ${hit.gap}.` : ''}`
       : category.message,
-    fix:
-      home?.rules.fixFor(toMend, { symbol: seen.symbol, file: seen.file, imports: home.facts.imports }) ?? category.fix,
+    fix: pageAdvice(gapInPage ?? '') ?? fix ?? category.fix,
     sinkId: sinkIds.get(placeKey(seen.file, seen.at, seen.category)),
     path: hopsOf(hit),
   };

@@ -19,7 +19,7 @@ const SAFE_VALUES = new Map<string, string>([
 /** By the file's name. The first that fits is taken. */
 const SECRET_ADVICE: [RegExp, string][] = [
   // biome-ignore-start lint/suspicious/noTemplateCurlyInString: these files' own syntax
-  [/compose[^/]*\.ya?ml$/i, 'Write `${SECRET_KEY:?}` as the value, which fails if it is not set.'],
+  [/compose[^/]*\.ya?ml$|\.(?:ba|z)?sh$/i, 'Write `${SECRET_KEY:?}` as the value, which fails if it is not set.'],
   [/(?:^|\/)(?:application|bootstrap)[^/]*\.(?:properties|ya?ml)$/i, 'In Spring, write `${SECRET_KEY}` as the value.'],
   // biome-ignore-end lint/suspicious/noTemplateCurlyInString: these files' own syntax
   [

@@ -99,3 +99,31 @@ fixes:
   - category: template
     advice: >-
       For example, `Template.Parse("{{ name }}").Render(new { name })` in Scriban.
+  - category: csrf_off
+    advice: >-
+      For example, `[AutoValidateAntiforgeryToken]` on the controller, and no `[IgnoreAntiforgeryToken]`.
+  - category: debug_mode
+    matches: '^UseDeveloperExceptionPage\s'
+    advice: >-
+      Call it only `if (app.Environment.IsDevelopment())`.
+  - category: unverified_token
+    advice: >-
+      For example, `ValidateToken`, with `RequireSignedTokens = true` and an `IssuerSigningKey` in its parameters.
+  - category: error_details
+    advice: >-
+      For example, `logger.LogError(exception, "Request failed")`, and answer with `Problem()`.
+  - category: exposed_field
+    advice: >-
+      For example, mark the property `[JsonIgnore]`, or return a record without it.
+  - category: mass_assignment
+    advice: >-
+      For example, bind to `record ProfileForm(string Name, string Email)`, and copy those to the entity.
+  - category: slow_pattern
+    advice: >-
+      For example, `new Regex(pattern, RegexOptions.NonBacktracking)`, from .NET 7 on.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `Guid.NewGuid() + ending`, and go on only if `Endings.Contains(ending)`.
+  - category: missing_owner_check
+    advice: >-
+      For example, `Notes.SingleOrDefault(note => note.Id == id && note.OwnerId == userId)`.

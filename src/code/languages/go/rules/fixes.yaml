@@ -106,3 +106,27 @@ fixes:
   - category: weak_key
     advice: >-
       For example, `rsa.GenerateKey(rand.Reader, 3072)`.
+  - category: csrf_off
+    advice: >-
+      For example, `http.NewCrossOriginProtection().Handler(router)`, from Go 1.25 on.
+  - category: unverified_token
+    advice: >-
+      For example, `jwt.Parse(text, keyFunc, jwt.WithValidMethods([]string{"HS256"}))` in golang-jwt.
+  - category: debug_mode
+    advice: >-
+      For example, `Debug: os.Getenv("DEBUG") == "1"`.
+  - category: error_details
+    advice: >-
+      For example, `log.Print(err)`, and answer with `http.StatusText(http.StatusInternalServerError)`.
+  - category: exposed_field
+    advice: >-
+      For example, tag the field `json:"-"`, or send a struct without it.
+  - category: mass_assignment
+    advice: >-
+      For example, decode into a `struct{ Name, Email string }`, and copy those to the record.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `rand.Text() + ending` with crypto/rand, and go on only if `endings[ending]`.
+  - category: missing_owner_check
+    advice: >-
+      For example, add `AND owner_id = …` to the query, and bind the id of the signed-in user.

@@ -199,3 +199,23 @@ fixes:
   - category: unrestricted_upload
     advice: >-
       For example, name it `UUID.randomUUID() + ending`, and go on only if `ENDINGS.contains(ending)`.
+  - category: csrf_off
+    imports: '^org\.springframework'
+    advice: >-
+      For example, `http.csrf(Customizer.withDefaults())` in Spring Security.
+  - category: error_details
+    advice: >-
+      For example, `log.error("Request failed", exception)`, and answer with status 500 and `"Internal error"`.
+  - category: exposed_field
+    advice: >-
+      For example, mark the field `@JsonIgnore` for Jackson, or return a record without it.
+  - category: mass_assignment
+    advice: >-
+      For example, bind to `record ProfileForm(String name, String email)`, and copy those to the entity.
+  - category: slow_pattern
+    advice: >-
+      For example, `com.google.re2j.Pattern.compile(pattern)`, which takes linear time.
+  - category: missing_owner_check
+    imports: '^org\.springframework'
+    advice: >-
+      For example, `repository.findByIdAndOwnerId(id, user.getId())` in Spring Data.

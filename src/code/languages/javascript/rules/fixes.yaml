@@ -21,7 +21,11 @@ fixes:
     advice: >-
       Use `JSON.parse(text)` for data, or a `Map` from names to functions.
   - category: sql
-    matches: '^typeorm\.'
+    matches: '^typeorm\.\S*(order|group)By\s'
+    advice: >-
+      For example, `orderBy(COLUMNS.get(name) ?? 'user.id')`, on a `Map` of constant columns. A column cannot be bound.
+  - category: sql
+    matches: '^typeorm\.QueryBuilder\.'
     advice: >-
       For example, `where('user.id = :id', { id })`.
   - category: sql
@@ -56,6 +60,11 @@ fixes:
     matches: "^(mysql|mariadb)"
     advice: >-
       For example, `query('… WHERE id = ?', [id])`.
+  - category: sql
+    imports: "^(@nestjs/)?typeorm"
+    advice: >-
+      For example, `dataSource.query('… WHERE id = $1', [id])`, with `?` on MySQL and SQLite, or the query builder's
+      `where('user.id = :id', { id })`.
   - category: sql
     imports: "^mssql$"
     advice: >-
@@ -100,10 +109,6 @@ fixes:
     matches: '^template\.output '
     advice: >-
       Automatic escaping is off. Turn `autoescape` on where the template engine is set up, or write `{{ value|e }}` here.
-  - category: html
-    matches: '^template\.unquoted '
-    advice: >-
-      Put the attribute's value in double quotes.
   - category: html
     matches: '\.ejs$'
     advice: >-
@@ -242,3 +247,37 @@ fixes:
   - category: mass_assignment
     advice: >-
       For example, take `const { name, email } = body`, and pass on only those.
+  - category: csrf_off
+    imports: "^(fastify|@fastify/)"
+    advice: >-
+      For example, register @fastify/csrf-protection, and add `onRequest: app.csrfProtection` to the route.
+  - category: csrf_off
+    imports: "^hono"
+    advice: >-
+      For example, `app.use(csrf())` from hono/csrf.
+  - category: csrf_off
+    imports: "^(koa|@koa/)"
+    advice: >-
+      For example, `app.use(new CSRF())` from koa-csrf.
+  - category: csrf_off
+    imports: "^express"
+    advice: >-
+      For example, `app.use(csrfSync().csrfSynchronisedProtection)` from csrf-sync.
+  - category: escaping_off
+    advice: >-
+      For example, `autoescape: true` in Nunjucks and Swig, or `autoEscape: true` in Eta.
+  - category: debug_mode
+    advice: >-
+      For example, `debug: process.env.DEBUG === '1'`.
+  - category: error_details
+    advice: >-
+      For example, `console.error(error)`, and answer with status 500 and `{ error: 'Internal error' }`.
+  - category: exposed_field
+    advice: >-
+      For example, take `const { id, name } = user`, and send only `{ id, name }`.
+  - category: slow_pattern
+    advice: >-
+      For example, `new RE2(pattern)` from re2, which takes linear time.
+  - category: missing_owner_check
+    advice: >-
+      For example, add `ownerId: user.id` beside `id` in the lookup's filter, with the signed-in `user`.

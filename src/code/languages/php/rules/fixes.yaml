@@ -154,3 +154,36 @@ fixes:
   - category: unrestricted_upload
     advice: >-
       For example, name it `bin2hex(random_bytes(16)) . $ending`, and go on only if `in_array($ending, ENDINGS, true)`.
+  - category: csrf_off
+    imports: "^illuminate"
+    advice: >-
+      For example, keep the route in the `web` middleware group, and put `@csrf` in each form.
+  - category: csrf_off
+    advice: >-
+      For example, keep `bin2hex(random_bytes(32))` in the session, and compare the form's copy with `hash_equals`.
+  - category: open_cors
+    advice: >-
+      For example, list `'https://app.example.com'` in place of `'*'`, and test a request's origin with `in_array($origin, $origins, true)`.
+  - category: unverified_token
+    advice: >-
+      For example, `JWT::decode($token, new Key($key, 'HS256'))` in firebase/php-jwt.
+  - category: escaping_off
+    advice: >-
+      For example, `'autoescape' => 'html'` in Twig.
+  - category: error_details
+    advice: >-
+      For example, `error_log((string) $exception)`, and answer with status 500 and `'Internal error'`.
+  - category: exposed_field
+    advice: >-
+      For example, send `['id' => $user->id, 'name' => $user->name]`.
+  - category: mass_assignment
+    imports: "^illuminate"
+    advice: >-
+      For example, `$request->only(['name', 'email'])`, or list those in the model's `$fillable`.
+  - category: mass_assignment
+    advice: >-
+      For example, `array_intersect_key($input, array_flip(['name', 'email']))`.
+  - category: missing_owner_check
+    imports: "^illuminate"
+    advice: >-
+      For example, `$request->user()->notes()->findOrFail($id)`.

@@ -244,3 +244,53 @@ fixes:
   - category: unrestricted_upload
     advice: >-
       For example, name it `uuid.uuid4().hex + ending`, and go on only if `ending in ENDINGS`.
+  - category: csrf_off
+    matches: '^\S+ is exempt '
+    advice: >-
+      Remove the decorator that exempts the view.
+  - category: csrf_off
+    matches: "CSRF middleware"
+    advice: >-
+      Add `'django.middleware.csrf.CsrfViewMiddleware'` to `MIDDLEWARE`, and `{% csrf_token %}` to each form.
+  - category: csrf_off
+    matches: '^xsrf_cookies\s'
+    advice: >-
+      Set `xsrf_cookies=True`, and put `{% module xsrf_form_html() %}` in each form.
+  - category: csrf_off
+    matches: "^wtf_csrf"
+    advice: >-
+      Set it to `True`, and put `{{ form.csrf_token }}` in each form.
+  - category: csrf_off
+    imports: "^flask"
+    advice: >-
+      For example, `CSRFProtect(app)` from Flask-WTF, with `{{ csrf_token() }}` in a hidden field named `csrf_token`.
+  - category: csrf_off
+    imports: "^django"
+    advice: >-
+      For example, `CsrfViewMiddleware` in `MIDDLEWARE`, with `{% csrf_token %}` in each form.
+  - category: csrf_off
+    imports: "^(fastapi|starlette)"
+    advice: >-
+      For example, `app.add_middleware(CSRFMiddleware, secret=key)` from starlette-csrf.
+  - category: framing_allowed
+    advice: >-
+      Add `'django.middleware.clickjacking.XFrameOptionsMiddleware'` to `MIDDLEWARE`.
+  - category: error_details
+    advice: >-
+      For example, `logger.exception('Request failed')`, and answer with status 500 and `'Internal error'`.
+  - category: exposed_field
+    advice: >-
+      For example, send `{'id': user.id, 'name': user.name}`.
+  - category: mass_assignment
+    advice: >-
+      For example, `{key: data[key] for key in ('name', 'email') if key in data}`.
+  - category: slow_pattern
+    advice: >-
+      For example, `re2.compile(pattern)` from google-re2, which takes linear time.
+  - category: missing_owner_check
+    imports: "^(django|rest_framework)"
+    advice: >-
+      For example, `get_object_or_404(Note, pk=pk, owner=request.user)`.
+  - category: missing_owner_check
+    advice: >-
+      For example, `filter_by(id=id, owner_id=user.id)` in SQLAlchemy, or `AND owner_id = …` in the query.

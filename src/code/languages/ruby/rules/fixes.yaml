@@ -129,3 +129,32 @@ fixes:
   - category: mass_assignment
     advice: >-
       For example, `params.require(:user).permit(:name, :email)` in Rails.
+  - category: csrf_off
+    imports: "^sinatra"
+    advice: >-
+      For example, `use Rack::Protection::AuthenticityToken`.
+  - category: csrf_off
+    advice: >-
+      In Rails, keep `protect_from_forgery with: :exception` in force, and build forms with `form_with`.
+  - category: debug_mode
+    matches: "consider_all_requests_local"
+    advice: >-
+      Set `config.consider_all_requests_local = false` outside development.
+  - category: open_cors
+    advice: >-
+      For example, `origins 'https://app.example.com'` in rack-cors.
+  - category: error_details
+    advice: >-
+      For example, `logger.error(error.full_message)`, and answer with status 500 and `'Internal error'`.
+  - category: exposed_field
+    advice: >-
+      For example, send `{ id: user.id, name: user.name }`.
+  - category: slow_pattern
+    advice: >-
+      For example, `Regexp.new(source, timeout: 1.0)`, from Ruby 3.2 on.
+  - category: unrestricted_upload
+    advice: >-
+      For example, name it `SecureRandom.uuid + ending`, and go on only if `ENDINGS.include?(ending)`.
+  - category: missing_owner_check
+    advice: >-
+      For example, `current_user.notes.find(params[:id])` in Active Record.

@@ -85,3 +85,18 @@ fixes:
   - category: open_cors
     advice: >-
       For example, `allowed_origin("https://app.example.com")` in actix-cors, or `allow_origin` in tower-http.
+  - category: unverified_token
+    advice: >-
+      For example, `decode::<Claims>(token, &key, &Validation::new(Algorithm::HS256))` in jsonwebtoken.
+  - category: [insecure_cookie, script_cookie]
+    advice: >-
+      For example, `.secure(true).http_only(true)` on the cookie's builder.
+  - category: error_details
+    advice: >-
+      For example, `tracing::error!(%error)`, and answer with status 500 and `"Internal error"`.
+  - category: exposed_field
+    advice: >-
+      For example, mark the field `#[serde(skip_serializing)]`.
+  - category: unlimited_login
+    advice: >-
+      For example, `RateLimiter::keyed(quota)` from governor, and `check_key(&account)` before each attempt.
