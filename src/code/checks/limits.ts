@@ -18,3 +18,5 @@ export const MAX_FINDINGS_OF_HABIT = 3;
 export const MAX_REPEATS_QUOTED = 8;
 /** Fields of one response or record that are searched for a sensitive name. */
 export const MAX_FIELDS_SEARCHED = 300;
+/** A function that serves more declarations of routes than this is a wrapper, and no route's own handler. */
+export const MAX_ROUTES_OF_HANDLER = 3;

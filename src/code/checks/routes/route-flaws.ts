@@ -1,4 +1,5 @@
 // Flaws that show when routes are compared with each other, or with what the project has as a whole.
+import { groupBy } from '../../../core/lists.js';
 import type { PathStep } from '../../flow/recorder.js';
 import { hopsOf } from '../../flow/recorder.js';
 import { wordsOf } from '../../names/words.js';
@@ -6,6 +7,7 @@ import type { Notice } from '../../notice.js';
 import type { Confidence, Flaw, Hop } from '../../results.js';
 import { append, type Categories } from '../../rules/rule-set.js';
 import { TOPIC } from '../../topics/topics.js';
+import { MAX_ROUTES_OF_HANDLER } from '../limits.js';
 import { flawOfNotice } from '../notice-flaws.js';
 import { gapsOf } from './gaps.js';
 import { anyWord, changesData, isLogin, MEANT_FOR_ANYONE, type Route, SIGN_UP } from './route.js';
@@ -39,6 +41,8 @@ export function routeFlaws(
   const isUnderstood = hasAccounts && (guarded.length > 0 || !(projectTopics & TOPIC.globalGuard));
   const gaps = isUnderstood ? gapsOf(routes, groups, guarded) : undefined;
   const found: Placed[] = [];
+  const wrapped = wrappedRoutes(routes);
+  const atRoute = (route: Route, ...told: Told): Placed => placedAt(route, wrapped.has(route), ...told);
   for (const route of routes) {
     const { upload, privilege } = route.conduct;
     const { looseRecord, trustsClient, level } = route.access;
@@ -87,7 +91,17 @@ export function routeFlaws(
   });
 }
 
-function atRoute(route: Route, category: string, note: string, confidence: Confidence, witness?: Route): Placed {
+/** A function that serves many declarations, as the one that `asyncHandler(…)` gives, is the place of none of them. */
+function wrappedRoutes(routes: readonly Route[]): Set<Route> {
+  const byHandler = groupBy(routes, ({ handler }) => `${handler.file}:${handler.line}`);
+  const isShared = (served: readonly Route[]): boolean =>
+    new Set(served.map(({ point }) => `${point.file}:${point.line}`)).size > MAX_ROUTES_OF_HANDLER;
+  return new Set([...byHandler.values()].filter(isShared).flat());
+}
+
+type Told = [category: string, note: string, confidence: Confidence, witness?: Route];
+
+function placedAt(route: Route, isWrapped: boolean, ...[category, note, confidence, witness]: Told): Placed {
   const { handler, point } = route;
   const hopOf = ({ point: { file, line }, label }: Route, what: string): Hop => ({
     file,
@@ -95,7 +109,7 @@ function atRoute(route: Route, category: string, note: string, confidence: Confi
     note: `${label} ${what}`,
   });
   const lead = witness ? [hopOf(witness, 'is guarded')] : [];
-  if (point.file === handler.file && Math.abs(point.line - handler.line) < NEAR_LINES)
+  if (isWrapped || (point.file === handler.file && Math.abs(point.line - handler.line) < NEAR_LINES))
     return { route, file: point.file, notice: { category, line: point.line, note, confidence }, lead };
   const notice = { category, line: handler.line, note, confidence };
   return { route, file: handler.file, notice, lead: [...lead, hopOf(route, 'is declared')] };

@@ -151,3 +151,14 @@ exports.anyones = (id) => Order.findById(id); // flaw: missing-owner-check
 exports.own = async (id, user) => { const order = await Order.findById(id); if (order.owner !== user.id) throw new Error('no'); return order; };`,
   });
 });
+
+test('a route behind a shared wrapper is reported where it is declared', () =>
+  check({
+    'wrap.js': 'module.exports = (handler) => (req, res, next) => handler(req, res).catch(next);',
+    'app.js': `${EXPRESS}
+const wrap = require('./wrap');
+app.get('/orders', requireAuth, wrap(async (req, res) => res.json([])));
+app.post('/orders', requireAuth, wrap(async (req, res) => res.json([])));
+app.put('/orders', requireAuth, wrap(async (req, res) => res.json([])));
+app.delete('/orders', wrap(async (req, res) => res.json(await Order.deleteMany({})))); // flaw: missing-authentication`,
+  }));
