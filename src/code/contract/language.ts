@@ -165,6 +165,8 @@ export type Binding =
   | 'guessed'
   /** Whatever its declared type or default value gives: an injected service, or a request whose members are sources. */
   | 'declared'
+  /** Arguments of which nothing is known. A rest parameter that is `declared` is given none. */
+  | 'unknown'
   /** An object of this library type, such as `express.Request`. With `input`, all of it is untrusted. */
   | { type: string; input?: true }
   | ModelBinding;

@@ -1,7 +1,7 @@
 // Evaluating the project's start-up code, abstractly, to learn its entry points and the objects that handlers will use.
 
 import { compareText, sha256 } from '../../core/hash.js';
-import type { Language } from '../contract/language.js';
+import type { Binding, Language } from '../contract/language.js';
 import { callClosures } from '../flow/calls/calls.js';
 import { runBody } from '../flow/interpreter/statements.js';
 import { isSwitchedOff } from '../flow/interpreter/switched-off.js';
@@ -222,7 +222,7 @@ function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
   if (!closure || !written) return { point };
   const invocation = (callee: Closure): Invocation => ({
     closure: () => callee,
-    bindings: route.bind(describeHandler(callee), path),
+    bindings: withUnknownRest(route.bind(describeHandler(callee), path), callee, type),
   });
   const before = middleware.flatMap((value) => closureOf(value) ?? []);
   const entry = {
@@ -240,6 +240,15 @@ function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
     returns,
   };
   return { point, analysis: { file: written.file, entry } };
+}
+
+/** A command or a job gets its options in a rest parameter, as in `handle(self, *args, **options)`. */
+function withUnknownRest(bindings: Binding[], callee: Closure, type: EntryPoint['type']): Binding[] {
+  if (type === 'http') return bindings;
+  return (callee.wraps ?? callee).ir.parameters.map(({ rest }, position) => {
+    const binding = bindings[position] ?? 'declared';
+    return rest && binding === 'declared' ? 'unknown' : binding;
+  });
 }
 
 const identities = new WeakMap<object, number>();

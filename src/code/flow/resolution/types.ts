@@ -86,6 +86,7 @@ export function boundValue(machine: Machine, closure: Closure, parameter: Parame
       parameter,
       isSupplied(machine, closure, parameter, binding) ? 'declared' : 'input',
     );
+  if (binding === 'unknown') return unknownValue(describeParameter(closure, parameter));
   if (binding === 'declared') {
     const fallback =
       parameter.default && !parameter.type ? evaluateIn(machine, closure.scope, parameter.default) : undefined;
