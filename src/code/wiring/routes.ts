@@ -39,10 +39,13 @@ export class RouteTree {
   /** The groups whose bodies are running, innermost last. */
   private readonly open: { router: object | undefined; group: object | undefined }[] = [];
   private readonly prefixes = new Map<object, string>();
+  /** Goes up with each route, mount and middleware. */
+  changes = 0;
 
   constructor(private readonly isOptional: () => boolean) {}
 
   add(route: Route): void {
+    this.changes++;
     const router = this.targetOf(route.router);
     this.routes.push({ route, router, used: this.usedBy(router), optional: this.isOptional() });
   }
@@ -65,6 +68,7 @@ export class RouteTree {
   }
 
   mount(parent: Value | undefined, child: Value, prefix: string, middleware: Value[]): void {
+    this.changes++;
     const above = this.targetOf(parent);
     for (const shape of child.shapes)
       append(this.mounts, shape, {
@@ -82,11 +86,13 @@ export class RouteTree {
   }
 
   use(router: Value, middleware: Value[], prefix: string): void {
+    this.changes++;
     const identity = this.targetOf(router);
     if (identity) append(this.used, identity, { prefix, middleware, optional: this.isOptional() });
   }
 
   surround(router: Value, middleware: Value[]): void {
+    this.changes++;
     const identity = identityOf(router);
     for (const value of middleware) if (identity && !this.isOptional()) append(this.surrounding, identity, value);
   }

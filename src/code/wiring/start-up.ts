@@ -8,6 +8,7 @@ import { isSwitchedOff } from '../flow/interpreter/switched-off.js';
 import { moduleScope } from '../flow/resolution/names.js';
 import { unknownParameters } from '../flow/resolution/types.js';
 import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
+import { Tries } from '../flow/state/tries.js';
 import type { Machine } from '../flow/state/machine.js';
 import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values/values.js';
 import type { LoadedFile, Reference } from '../index/program.js';
@@ -90,7 +91,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
     const registering = registeringFunctions(files.filter(({ path }) => !language.isTest?.(path)));
     for (const { file, index } of registering) machine.leadsToRoutes.add(file.functionId(index));
     if (language.semantics.runsModules) for (const file of files) run(file, () => {});
-    machine.isTrying = true;
+    machine.tries = new Tries(() => routes.changes);
     const { ran } = machine.recorder;
     const tried = new Map<string, Route[]>();
     for (const { file, index } of registering) {
@@ -105,7 +106,7 @@ export function startUp(machine: Machine, onFile?: (file: LoadedFile) => void): 
       if (ran.has(id)) routes.dropRepeated(added);
       ran.add(id);
     }
-    machine.isTrying = false;
+    machine.tries = undefined;
     for (const { finish } of frameworks) if (finish) run(files[0] as LoadedFile, () => finish(wiring));
     let entries = files.flatMap((file) =>
       file.facts.entries.map((entry): Declared => {

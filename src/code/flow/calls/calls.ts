@@ -143,6 +143,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
   const summary = summaries.begin(closure, operands, machine.assured.value, start.time);
   const { stepsLeft } = machine;
   const { inputHits } = recorder;
+  const routeChanges = machine.tries?.changes() ?? 0;
   recorder.ran.add(id);
   machine.root.ran?.add(closure.ir);
   const scope = heap.scope(closure.file, closure.scope, closure.owner);
@@ -157,6 +158,7 @@ function callClosure(machine: Machine, closure: Closure, given: Call, always: bo
     return shaped(frame.yields);
   });
   heap.forgetNewborn(start);
+  if (!isNested) machine.tries?.note(closure.ir, stepsLeft - machine.stepsLeft, routeChanges);
   if (isNested) recorder.finished.add(id);
   if (closure.ir.annotations?.some(({ target }) => /cache|memo/i.test(lastName(target)))) madeToLast(machine, result);
   // Each caller that brings input to a sink is a path of its own, so such a call is never answered from memory.

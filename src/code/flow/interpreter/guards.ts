@@ -58,7 +58,7 @@ export function assume(machine: Machine, test: Value, truth: boolean): void {
  * The list of assurances covers what is read again later, from a request or from the heap.
  */
 export function believe(machine: Machine, assurances: readonly Assurance[]): void {
-  if (assurances.length === 0 || machine.isTrying) return;
+  if (assurances.length === 0 || machine.tries) return;
   const { heap, assured, frame } = machine;
   const known = factsWhen(assured.value ?? TRUE, true);
   const general = assurances.filter(({ beside }) => !beside);

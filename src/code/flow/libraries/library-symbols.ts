@@ -14,7 +14,7 @@ export function sourceValue(machine: Machine, rule: SourceRule, name: string): V
 
 export function sourceMark(machine: Machine, rule: SourceRule, key: string, label: string): Mark {
   // A function that start-up merely tries may be a handler. What it reads must not stay for every request to find.
-  if (machine.isTrying) return unknownMark(label);
+  if (machine.tries) return unknownMark(label);
   if (rule.origin === 'request' && machine.root.entry) machine.recorder.readsInput = true;
   const what = rule.origin === 'request' ? 'untrusted input' : rule.origin === 'stored' ? 'stored data' : 'a value';
   const traits = traitMask(rule.traits) | (rule.doubtful ? TRAIT.guessed : 0);

@@ -26,6 +26,7 @@ import {
   withMarks,
 } from '../values/values.js';
 import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
+import type { Tries } from './tries.js';
 import type { Observer } from './observer.js';
 
 /** A place where paths meet: the end of a function or loop, or a `catch`. */
@@ -151,8 +152,8 @@ export class Machine {
   isPassingOn = false;
   /** Set while start-up code runs. It sees each library call, and may handle it. */
   wiring: WiringHook | undefined;
-  /** Start-up is running a function that nothing has called, in case it registers routes. */
-  isTrying = false;
+  /** Set while start-up runs the functions that nothing has called. */
+  tries: Tries | undefined;
   /** Told before each piece of bounded work, so that a long file can show progress. */
   onWork: () => void = () => {};
 

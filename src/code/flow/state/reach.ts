@@ -70,7 +70,9 @@ export function carries(value: Value, counts: (mark: Mark) => boolean): boolean 
  * Where start-up begins at `main`, it can reach the whole program. Away from the functions that register routes, only
  * enough is followed to see services made and handlers wrapped, and less once that has cost many steps.
  */
-function isLongDetour(machine: Machine, { file, index }: Closure): boolean {
+function isLongDetour(machine: Machine, { file, index, ir }: Closure): boolean {
+  const isAway = ({ file, index }: Pick<Closure, 'file' | 'index'>): boolean => !file.facts.functions[index]?.registers;
+  if (machine.tries?.isFruitless(ir) && isAway({ file, index }) && isAway(machine.frame)) return true;
   if (machine.leadsToRoutes.has(file.functionId(index))) return false;
   // A module's own top-level code makes everything that it exports, so it is left alone while it is cheap.
   if (file.language.semantics.runsModules && machine.stepsLeft > MAX_STEPS_OF_START_UP * 0.99) return false;
@@ -80,7 +82,7 @@ function isLongDetour(machine: Machine, { file, index }: Closure): boolean {
     depth++;
   }
   // Where modules run, their top-level code has made the services already.
-  const share = machine.isTrying && file.language.semantics.runsModules ? 0.99 : 0.9;
+  const share = machine.tries && file.language.semantics.runsModules ? 0.99 : 0.9;
   return depth > (machine.stepsLeft > MAX_STEPS_OF_START_UP * share ? MAX_DETOUR_DEPTH : 1);
 }
 

@@ -39,7 +39,7 @@ export function settle(machine: Machine, turn: () => void): void {
     const { learnt, written } = heap.during(first, () => addTurn(machine, turn, since));
     if (first && !outer && first.isPartial) continue;
     // Start-up tries a function only for its routes. What it leaves behind is doubted where it is read.
-    if (learnt.length === 0 || machine.isTrying || decidesNothing(machine, learnt)) return;
+    if (learnt.length === 0 || machine.tries || decidesNothing(machine, learnt)) return;
     // A loop around this one will have to turn again anyway. Leaving the rest to that keeps nested loops from multiplying.
     if (outer && learnt.some(({ owner }) => owner.birth < outer.since)) {
       outer.isPartial = true;
