@@ -11,7 +11,7 @@ import {
 } from '../flow/calls/classes.js';
 import { ownMember, usable } from '../flow/interpreter/members.js';
 import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/resolution/names.js';
-import { closureAt } from '../flow/roots.js';
+import { closureAt } from '../flow/roots/alone.js';
 import { read } from '../flow/state/heap.js';
 import type { Machine } from '../flow/state/machine.js';
 import { fieldsOf, knownItems, REST } from '../flow/values/containers.js';

@@ -7,6 +7,7 @@ import type { BlindSpot } from '../project-map.js';
 import { CAUSES, type Cause, type Confidence, type Hop, type Severity } from '../results.js';
 import type { Origin } from '../rules/schema.js';
 import type { StoredRead, StoredWrite } from './libraries/storage.js';
+import type { Root } from './state/root.js';
 
 export interface PathStep {
   file: string;
@@ -189,9 +190,15 @@ export class Recorder {
     return observation;
   }
 
-  hit(seen: Observation, hit: Hit, entry: PathStep | undefined): void {
+  hit(seen: Observation, hit: Hit, { entry, alike = [] }: Pick<Root, 'entry' | 'alike'>): void {
     if (hit.calls) this.inputHits++;
-    addHit(seen, { ...hit, entry: entry && entryId(entry) });
+    const id = entry && entryId(entry);
+    addHit(seen, { ...hit, entry: id });
+    for (const { entry: other } of alike) {
+      const { file, at, note } = other;
+      const steps = hit.steps.map((step, index) => (index === 0 && entryId(step) === id ? { file, at, note } : step));
+      addHit(seen, { ...hit, steps, entry: entryId(other) });
+    }
   }
 
   store(write: StoredWrite): void {

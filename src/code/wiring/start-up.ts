@@ -7,9 +7,10 @@ import { runBody } from '../flow/interpreter/statements.js';
 import { isSwitchedOff } from '../flow/interpreter/switched-off.js';
 import { moduleScope } from '../flow/resolution/names.js';
 import { unknownParameters } from '../flow/resolution/types.js';
-import { closureAt, type Entry, type Invocation } from '../flow/roots.js';
-import { Tries } from '../flow/state/tries.js';
+import { closureAt } from '../flow/roots/alone.js';
+import type { Entry, Invocation } from '../flow/roots/entries.js';
 import type { Machine } from '../flow/state/machine.js';
+import { Tries } from '../flow/state/tries.js';
 import { type Closure, objectsOf, shaped, textOf, type Value } from '../flow/values/values.js';
 import type { LoadedFile, Reference } from '../index/program.js';
 import { annotationsOf } from '../inventory/facts.js';
@@ -225,18 +226,17 @@ function wiredEntry({ route, path, middleware }: PlacedRoute): FoundEntry {
     closure: () => callee,
     bindings: withUnknownRest(route.bind(describeHandler(callee), path), callee, type),
   });
+  const workOf = (callee: Closure): unknown => [identityOf(callee), invocation(callee).bindings];
   const before = middleware.flatMap((value) => closureOf(value) ?? []);
+  // Middleware sees the handler's object, and the fields that a framework has filled there.
+  const [, , self] = identityOf(closure);
+  const seen = [type, closure.self && self, fields && workOf(closure), fields];
   const entry = {
     step: stepOf(point, at),
     function: written.index,
     handler: invocation(closure),
-    middleware: before.map(invocation),
-    work: JSON.stringify([
-      type,
-      fields,
-      returns,
-      ...[closure, ...before].map((callee) => [identityOf(callee), invocation(callee).bindings]),
-    ]),
+    middleware: before.map((callee) => ({ ...invocation(callee), work: JSON.stringify([seen, workOf(callee)]) })),
+    work: JSON.stringify([type, fields, returns, ...[closure, ...before].map(workOf)]),
     fields,
     returns,
   };

@@ -7,7 +7,7 @@ import { callValue } from '../flow/calls/dispatch.js';
 import { ownMember, usable } from '../flow/interpreter/members.js';
 import { evaluateIn, globalValue, importValue, moduleScope, moduleValue } from '../flow/resolution/names.js';
 import { libraryObject } from '../flow/resolution/types.js';
-import { closureAt } from '../flow/roots.js';
+import { closureAt } from '../flow/roots/alone.js';
 import { read } from '../flow/state/heap.js';
 import type { Machine } from '../flow/state/machine.js';
 import { fieldsOf, knownItems, listValue, REST } from '../flow/values/containers.js';

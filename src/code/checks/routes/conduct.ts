@@ -1,7 +1,8 @@
 // What one entry point was seen to do. The route checks compare these once every file has been analysed.
 import type { Call } from '../../flow/calls/call.js';
-import type { Conduct, PathStep } from '../../flow/recorder.js';
-import type { Machine, Root } from '../../flow/state/machine.js';
+import type { PathStep } from '../../flow/recorder.js';
+import type { Machine } from '../../flow/state/machine.js';
+import { RootNotes } from '../../flow/state/root.js';
 import { deepMarksOfAll } from '../../flow/values/containers.js';
 import type { Step } from '../../flow/values/marks.js';
 import type { Value } from '../../flow/values/values.js';
@@ -22,7 +23,8 @@ export function maySaveUpload(name: string): boolean {
   return SAVES_UPLOAD.test(name);
 }
 
-const seenIn = new WeakMap<Root, Pick<Conduct, 'upload' | 'privilege'>>();
+const uploads = new RootNotes<PathStep[]>();
+const privileges = new RootNotes<PathStep[]>();
 
 /** False for a command, a scheduled job, or a function on its own. */
 export function servesRequest({ root }: Machine): boolean {
@@ -33,13 +35,13 @@ export function noteUpload(machine: Machine, call: Call): void {
   const paths = /uploaded/i.test(call.name) ? call.args.slice(1) : call.args;
   const mark = deepMarksOfAll(paths, 0).find(({ origin, key }) => origin === 'request' && UPLOADED_NAME.test(key));
   const upload = mark && pathHere(machine, `names the file that ${call.name} writes`, mark);
-  if (upload) seenIn.set(machine.root, { upload, ...seenIn.get(machine.root) });
+  if (upload) uploads.of(machine.root).push(upload);
 }
 
 export function notePrivilege(machine: Machine, name: string, value: Value): void {
   const [mark] = rawInput(machine, value, 1);
   const privilege = mark && pathHere(machine, `is stored as ${name}`, mark);
-  if (privilege) seenIn.set(machine.root, { privilege, ...seenIn.get(machine.root) });
+  if (privilege) privileges.of(machine.root).push(privilege);
 }
 
 /** Records one conduct for each of the routes that lead to the root's handler. */
@@ -53,7 +55,8 @@ export function recordConduct({ root, recorder }: Machine, routes: readonly Step
   const [first, second] = ir.body;
   const handsOn =
     !second && first?.kind === 'return' && first.value.kind === 'call' && first.value.callee.kind === 'call';
-  const { upload, privilege } = seenIn.get(root) ?? {};
+  const [upload] = uploads.of(root);
+  const [privilege] = privileges.of(root);
   for (const { file: path, at, note } of routes) {
     const from = (steps?: PathStep[]): PathStep[] | undefined =>
       steps?.map((step) => (step.note.startsWith('entry point ') ? { file: path, at, note } : step));

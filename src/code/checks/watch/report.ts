@@ -28,7 +28,7 @@ export function report(machine: Machine, category: string, note: string, mark?: 
     calls: callsHere(machine),
   };
   const hit = { steps: pathHere(machine, note, mark), ...input, fromEntry, guessed: false, ...rating };
-  machine.recorder.hit(seen, hit, machine.root.entry);
+  machine.recorder.hit(seen, hit, machine.root);
 }
 
 /** The request's input in a value, less what was hashed or checked against an allow-list. */

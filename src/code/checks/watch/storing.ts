@@ -13,7 +13,7 @@ import {
 import { read } from '../../flow/state/heap.js';
 import type { Machine } from '../../flow/state/machine.js';
 import { noteSharedInput } from '../../flow/state/shared-input.js';
-import { deepMarksOfAll, fieldsOf, knownItems } from '../../flow/values/containers.js';
+import { fieldsOf, holdsInput, knownItems } from '../../flow/values/containers.js';
 import { isInput } from '../../flow/values/marks.js';
 import { skeletonOf } from '../../flow/values/text.js';
 import { constantOf, objectsOf, textOf, type Value } from '../../flow/values/values.js';
@@ -38,7 +38,7 @@ export function mayStore(name: string): boolean {
 
 export function watchStoring(machine: Machine, call: Call, callee: Value): void {
   const { name, args, syntax } = call;
-  if (!syntax || !machine.root.entry || !deepMarksOfAll(argumentsOf(call), 3).some(isInput)) return;
+  if (!syntax || !machine.root.entry || !holdsInput(argumentsOf(call), 3)) return;
   if (SETS.test(name) && args[1]) noteInSession(machine, argumentSyntax(call, 'receiver'), textOf(args[0]), args[1]);
   if (RUNS.test(name) && watchQuery(machine, call)) return;
   const receiver = argumentSyntax(call, 'receiver');

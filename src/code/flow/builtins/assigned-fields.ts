@@ -5,13 +5,12 @@ import { isPlace } from '../interpreter/assignments.js';
 import { assign, copyFields } from '../interpreter/expressions.js';
 import { argumentSyntax } from '../libraries/conditions.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarksOfAll } from '../values/containers.js';
-import { isInput } from '../values/marks.js';
+import { holdsInput } from '../values/containers.js';
 import { join, NOTHING, OPAQUE, objectsOf, shaped, type Value } from '../values/values.js';
 
 /** Puts the input where a later read finds it. The call is still one with no model, so nothing is cleared by this. */
 export function assignInput(machine: Machine, target: Value, sources: readonly Value[], call: Call): void {
-  if (machine.wiring || !deepMarksOfAll(sources).some(isInput)) return;
+  if (machine.wiring || !holdsInput(sources)) return;
   const objects = objectsOf(target).filter(({ path }) => path === undefined);
   const place = argumentSyntax(call, 0);
   if (target.shapes.includes(OPAQUE) && place && isPlace(place)) {

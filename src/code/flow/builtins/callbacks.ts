@@ -8,9 +8,8 @@ import { includeFile, includeUnknown } from '../calls/templates.js';
 import { readIndex, readMember } from '../interpreter/members.js';
 import { errorValue } from '../interpreter/statements.js';
 import type { Machine } from '../state/machine.js';
-import { addContent, deepMarks, elementOf, knownItems, newList, REST } from '../values/containers.js';
+import { addContent, elementOf, holdsInput, knownItems, newList, REST } from '../values/containers.js';
 import { awaited } from '../values/facts.js';
-import { isInput } from '../values/marks.js';
 import {
   type Closure,
   constantValue,
@@ -152,7 +151,7 @@ export const CALLBACK_OPERATIONS = {
   },
   bind: (machine, receiver, [self, ...first], call) => {
     // A library's own `bind`, of a form or a statement, takes data.
-    const takesData = first.length > 0 || (self !== undefined && deepMarks(self, 0).some(isInput));
+    const takesData = first.length > 0 || (self !== undefined && holdsInput([self], 0));
     if (!isCallable(receiver)) return takesData ? undefined : receiver;
     const bound = rebound(receiver, self);
     return first.length === 0 ? bound : withFirstArguments(machine, bound, first, call);

@@ -19,6 +19,7 @@ import {
   deepMarks,
   elementOf,
   fieldsOf,
+  holdsInput,
   isContainer,
   isSharedStore,
   keyOf,
@@ -26,7 +27,7 @@ import {
   listValue,
 } from '../values/containers.js';
 import { type Assurance, both, NO_ASSURANCES, type Outcomes, withFacts } from '../values/facts.js';
-import { anyPartOf, isInput, type Mark, TRAIT } from '../values/marks.js';
+import { anyPartOf, type Mark, TRAIT } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
 import {
   constantOf,
@@ -77,8 +78,7 @@ export function contains(machine: Machine, container: Value, item: Value): Value
   if (typeof sought === 'string') return withFacts(SOME_CONSTANT, NO_ASSURANCES, banned(machine, container, sought));
   // A list that the analysis cannot see into, such as one from the settings, is still not the attacker's.
   const allowed = object?.form === 'map' ? keyOf(container) : elementOf(machine, container);
-  const isAllowList =
-    !deepMarks(allowed, 1).some(isInput) && !(object && isSharedStore(machine, object)) && text === undefined;
+  const isAllowList = !holdsInput([allowed], 1) && !(object && isSharedStore(machine, object)) && text === undefined;
   return withFacts(
     SOME_CONSTANT,
     isAllowList ? assuranceOfAllowList(machine, item, allowed, 'an allow-list') : NO_ASSURANCES,
@@ -89,7 +89,7 @@ export function contains(machine: Machine, container: Value, item: Value): Value
 function startsWith(value: Value, prefix: Value): Outcomes {
   const marks = deepMarks(value, 1);
   const starts = knownItems(prefix) ?? [prefix];
-  if (deepMarks(prefix, 1).some(isInput)) return { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES };
+  if (holdsInput([prefix], 1)) return { whenTrue: NO_ASSURANCES, whenFalse: NO_ASSURANCES };
   const bans = starts
     .filter(({ shapes }) => shapes.length === 1)
     .map((start) => assureBannedStart(marks, skeletonOf(start)));

@@ -5,7 +5,7 @@ import type { Annotation } from '../../ir/ir.js';
 import { lastName } from '../../ir/walk.js';
 import { readMember } from '../interpreter/members.js';
 import { evaluateIn } from '../resolution/names.js';
-import { closureAt } from '../roots.js';
+import { closureAt } from '../roots/alone.js';
 import type { Machine } from '../state/machine.js';
 import { carriesInput } from '../state/reach.js';
 import { elementOf, knownItems, listValue } from '../values/containers.js';

@@ -19,10 +19,10 @@ import type { Frame, Machine } from '../state/machine.js';
 import { carriesInput, isCallback, reachOf } from '../state/reach.js';
 import {
   addContent,
-  deepMarks,
   deepMarksOfAll,
   elementOf,
   fieldsOf,
+  isMarked,
   knownItems,
   listValue,
   newList,
@@ -191,7 +191,7 @@ function notFollowed(machine: Machine, closure: Closure, call: Call, why: keyof 
   const marks = deepMarksOfAll(values, 3);
   const name = `${closure.ir.name || 'a function'}()`;
   const receivers = objectsOf(call.receiver).filter(({ form, open }) => form === 'instance' && !open);
-  const isGiven = marks.length > 0 || receivers.some((receiver) => deepMarks(shaped(receiver), 2).length > 0);
+  const isGiven = marks.length > 0 || receivers.some((receiver) => isMarked([shaped(receiver)], 2));
   if (isGiven && (machine.root.isFar !== 'test' || marks.some(isInput)))
     recorder.cut.add(closure.file.functionId(closure.index));
   if (BOUNDS[why] && values.some(carriesInput) && !machine.wiring) {

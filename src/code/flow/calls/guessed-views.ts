@@ -3,8 +3,8 @@
 import type { LoadedFile } from '../../index/program.js';
 import { MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarks, fieldsOf } from '../values/containers.js';
-import { isInput, TRAIT, withTraits } from '../values/marks.js';
+import { deepMarks, fieldsOf, holdsInput } from '../values/containers.js';
+import { TRAIT, withTraits } from '../values/marks.js';
 import { isText, objectsOf, opaque, shaped, unknownMark, type Value } from '../values/values.js';
 
 /** The templates, and the variables that hold input, as guesses. */
@@ -17,7 +17,7 @@ export function guessedViews(
   const variables = root.models
     .flatMap(objectsOf)
     .flatMap(fieldsOf)
-    .filter(([key, value]) => /^\w+$/.test(key) && deepMarks(value).some(isInput));
+    .filter(([key, value]) => /^\w+$/.test(key) && holdsInput([value]));
   if (variables.length === 0) return undefined;
   const read = new RegExp(`[{$(]\\s*!?(${variables.map(([key]) => key).join('|')})\\b`);
   const templates = [...program.files.values()].filter(({ facts }) => facts.template && facts.sites.length > 0);

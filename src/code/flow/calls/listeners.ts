@@ -53,16 +53,36 @@ export class Listeners {
   /** Told before the analysed code writes to a cell. Returns the steps that this cost, as loops leave many listeners. */
   notice(cell: Cell, value: Value | undefined): number {
     const watchers = this.watching.get(cell.owner.kind === 'object' ? cell.owner : cell);
-    for (const listener of watchers ?? []) {
+    if (!watchers) return 0;
+    const now = value ?? NULL;
+    // Most of them have seen the same, so the last answer is kept.
+    let last: { before: Value; hasRun: boolean; isNews: boolean; after: Value } | undefined;
+    for (const listener of watchers) {
       if (listener.isRunning) listener.assignedLater.add(cell);
       if (!listener.pending.value || listener.isRunning) continue;
       const before = listener.seen.get(cell) ?? cell.value ?? NULL;
-      const now = value ?? NULL;
+      const hasRun = listener.runs > 0;
+      if (last?.before !== before || last.hasRun !== hasRun)
+        last = { before, hasRun, isNews: addsTo(before, now), after: hasRun ? widen(before, now) : join(before, now) };
       const isOverwritten = listener.assigns.has(cell) && now.shapes !== cell.value?.shapes;
-      if (isOverwritten || addsTo(before, now)) this.due.add(listener);
-      listener.seen.set(cell, listener.runs > 0 ? widen(before, now) : join(before, now));
+      if (isOverwritten || last.isNews) this.due.add(listener);
+      listener.seen.set(cell, last.after);
     }
-    return Math.floor((watchers?.length ?? 0) / LISTENERS_IN_A_STEP);
+    return Math.floor(watchers.length / LISTENERS_IN_A_STEP);
+  }
+
+  copy(): Listeners {
+    const copies = new Map<Listener, Listener>();
+    const copyOf = (listener: Listener): Listener => {
+      const { seen, assignedLater } = listener;
+      const own = copies.get(listener) ?? { ...listener, seen: new Map(seen), assignedLater: new Set(assignedLater) };
+      copies.set(listener, own);
+      return own;
+    };
+    const copy = new Listeners();
+    for (const [thing, watchers] of this.watching) copy.watching.set(thing, watchers.map(copyOf));
+    for (const listener of this.due) copy.due.add(copyOf(listener));
+    return copy;
   }
 }
 

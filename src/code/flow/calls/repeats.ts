@@ -4,7 +4,7 @@
 import { pastDoubt, type Unjudged } from '../sinks/possible-defences.js';
 import type { Checkpoint } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarks, deepMarksOfAll } from '../values/containers.js';
+import { deepMarks, deepMarksOfAll, holdsInput } from '../values/containers.js';
 import { plainKey, stepsSince } from '../values/keys.js';
 import { changeMark, isInput, type Mark } from '../values/marks.js';
 import { type Closure, constantOf, OPAQUE, type Shape, type Value } from '../values/values.js';
@@ -60,7 +60,7 @@ export class Repeats {
 
 /** An outline cannot repeat what the call wrote. */
 function leftInput({ heap }: Machine, start: Checkpoint): boolean {
-  return [...heap.capture(start).values.values()].some((value) => value && deepMarks(value, 2).some(isInput));
+  return [...heap.capture(start).values.values()].some((value) => value && holdsInput([value], 2));
 }
 
 /** The earlier result's input, on this call's own path. */

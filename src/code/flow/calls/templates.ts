@@ -11,8 +11,8 @@ import { chosenArguments } from '../libraries/conditions.js';
 import { noteHandover } from '../sinks/handovers.js';
 import { read, type Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
-import { deepMarksOfAll, fieldsOf, REST } from '../values/containers.js';
-import { isInput, TRAIT } from '../values/marks.js';
+import { deepMarksOfAll, fieldsOf, holdsInput, REST } from '../values/containers.js';
+import { TRAIT } from '../values/marks.js';
 import {
   isPrimitive,
   join,
@@ -50,7 +50,7 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
   ];
   const isComputed = names.length === 0 && call.syntax && !frame.file.ir.template;
   const isUnread = files.length === 0 && names.some((name) => !NAMES_NO_TEMPLATE.test(name));
-  if ((isComputed || isUnread) && deepMarksOfAll(given).some(isInput)) {
+  if ((isComputed || isUnread) && holdsInput(given)) {
     const which = isUnread ? 'that is missing, or of a kind that is not read' : 'whose name is only known at run time';
     const reason = `input is passed to a template ${which}`;
     machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'dynamic_call', reason });

@@ -16,7 +16,7 @@ import {
 import { noteTest } from '../sinks/possible-defences.js';
 import { type Cell, type HeapObject, read, type Scope } from '../state/heap.js';
 import type { Frame, Machine } from '../state/machine.js';
-import { deepMarks, REST } from '../values/containers.js';
+import { deepMarks, holdsInput, REST } from '../values/containers.js';
 import { type Assurance, both, factsWhen, NO_ASSURANCES, withFacts } from '../values/facts.js';
 import { forEveryItem, hasSerial, headOf, newSerial, picksPart, plainKey, stepsSince } from '../values/keys.js';
 import { CUT, changeMark, EDIT, isInput, isUnrestricted, type Mark, TRAIT, withDefence } from '../values/marks.js';
@@ -274,9 +274,9 @@ export function assuranceOfDifference(machine: Machine, value: Value, others: Va
 }
 
 export function assuranceOfEquality(machine: Machine, left: Value, right: Value): Assurance[] {
-  const [value, other] = deepMarks(right, 1).some(isInput) ? [right, left] : [left, right];
+  const [value, other] = holdsInput([right], 1) ? [right, left] : [left, right];
   const constant = constantOf(other);
-  if (deepMarks(other, 1).some(isInput)) return [];
+  if (holdsInput([other], 1)) return [];
   // Only input is vouched for by equalling a value that is itself unknown.
   if (other.marks.length > 0 && !value.marks.some(isInput)) return [];
   if ((constant === null || constant === '') && value.marks.filter(isInput).length > 1) return [];

@@ -15,7 +15,7 @@ import type { HeapObject } from '../state/heap.js';
 import { remember } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
 import { noteStoringCall } from '../state/shared-input.js';
-import { addContent, deepMarksOfAll } from '../values/containers.js';
+import { addContent, deepMarksOfAll, isMarked } from '../values/containers.js';
 import { isInput, joinMarks } from '../values/marks.js';
 import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, textOf, type Value } from '../values/values.js';
 import { argumentSyntax } from './conditions.js';
@@ -106,7 +106,7 @@ export function callUnknown(machine: Machine, call: Call, typed = false): Value 
   }
   if (!machine.wiring && !(typed && shape && isPrimitive(shape))) {
     machine.recorder.unresolvedIn.add(file.functionId(index));
-    if (deepMarksOfAll(argumentsOf(call), 2).length > 0) machine.recorder.unresolvedNames.add(call.name);
+    if (isMarked(argumentsOf(call), 2)) machine.recorder.unresolvedNames.add(call.name);
     const dynamic = call.syntax?.callee.kind === 'index' || !isMethod;
     if (dynamic && call.syntax && machine.root.entry && argumentsOf(call).some((value) => value.marks.some(isInput))) {
       const reason = `input is passed to ${call.name || 'a function'}, whose target is only known at run time`;

@@ -3,7 +3,7 @@
 import type { Call } from '../calls/call.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { addContent, deepMarksOfAll, fieldsOf, KEYS, REST } from '../values/containers.js';
+import { addContent, deepMarksOfAll, fieldsOf, holdsInput, KEYS, REST } from '../values/containers.js';
 import { isInput, joinMarks, type Mark, TRAIT } from '../values/marks.js';
 import { joinAll, NOTHING, NULL, objectsOf, unknownValue, type Value } from '../values/values.js';
 import { fieldName } from './storage.js';
@@ -28,7 +28,7 @@ export function fieldsConstructed({ frame, wiring }: Machine, call: Call): [stri
   const isClass = frame.file.language.semantics.mapItems === 'keys' && /^[A-Z][a-z]/.test(call.name);
   if (wiring || !(call.syntax?.mode === 'new' || isClass) || call.receiver?.marks.some(isInput)) return undefined;
   const fields = fieldsGiven(call);
-  return fields && deepMarksOfAll(fields.map(([, value]) => value)).some(isInput) ? fields : undefined;
+  return fields && holdsInput(fields.map(([, value]) => value)) ? fields : undefined;
 }
 
 /** The library may make other fields of these, so those are in doubt. Its methods may give any of them. */

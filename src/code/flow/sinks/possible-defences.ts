@@ -10,7 +10,7 @@ import { NO_DEFENCE } from '../defences/defence.js';
 import { isAtStart } from '../defences/place.js';
 import { findsRecord } from '../libraries/lookups.js';
 import type { Frame, Machine } from '../state/machine.js';
-import { deepMarksOfAll } from '../values/containers.js';
+import { holdsInput } from '../values/containers.js';
 import { picksPart, plainKey, stepsSince } from '../values/keys.js';
 import { changeMark, isInput, type Mark } from '../values/marks.js';
 import type { Value } from '../values/values.js';
@@ -78,7 +78,7 @@ export function pastUnjudgedCall(machine: Machine, call: Call, marks: readonly M
   if (isOwn && !filter && findsRecord(call.name)) return pastDoubt(marks, true);
   const only = filter ? undefined : soleConcern(machine, call);
   if (only) return pastDoubt(marks, true, only);
-  const isGiven = deepMarksOfAll(argumentsOf(call), 1).some(isInput);
+  const isGiven = holdsInput(argumentsOf(call), 1);
   const own = call.receiver?.marks ?? [];
   // A getter of the input's own is no defence.
   if (

@@ -10,7 +10,7 @@ import { applies, argumentSyntax, chosenArguments } from '../libraries/condition
 import { doubt } from '../recorder.js';
 import { describe } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarksOfAll } from '../values/containers.js';
+import { deepMarksOfAll, isMarked } from '../values/containers.js';
 import { TRAIT } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
 import { noteDoubtedInputs } from './doubted-inputs.js';
@@ -57,7 +57,7 @@ export function doubtReplaced(machine: Machine, call: Call): void {
   const replaced = call.receiver?.marks.find(({ traits }) => traits & TRAIT.replaced);
   if (!replaced || machine.wiring) return;
   for (const { category, symbol, literal } of machine.frame.file.sitesAt(call.at) ?? []) {
-    if (literal || deepMarksOfAll(call.args.slice(0, 1), 1).length === 0) continue;
+    if (literal || !isMarked(call.args.slice(0, 1), 1)) continue;
     const seen = machine.recorder.observe(call.file, call.at, category, symbol, true);
     doubt(seen, 'unknown_value', `an argument of a method of ${replaced.label}`);
   }

@@ -7,7 +7,7 @@ import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
 import { escapesHere } from '../defences/template-escaping.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarks, fieldsOf } from '../values/containers.js';
+import { fieldsOf, isMarked } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
 import type { Mark } from '../values/marks.js';
 import { skeletonOf } from '../values/text.js';
@@ -52,7 +52,7 @@ export function whyUnmarked(rule: SinkRule, call: Call, values: readonly Value[]
   const hasOthers = call.args.length + call.named.size > values.length;
   if (hasOthers && ['sql', 'ldap', 'xpath'].includes(rule.category))
     return 'parameterised: the text is constant, and values are bound apart from it';
-  return (rule.shallow || rule.field) && values.some((value) => deepMarks(value).length > 0)
+  return (rule.shallow || rule.field) && values.some((value) => isMarked([value]))
     ? `safe type: what varies is inside a list or an object, and does not reach ${what}`
     : 'constant: the value is made of constants';
 }

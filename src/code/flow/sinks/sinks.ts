@@ -185,7 +185,7 @@ function placedAsOutput(machine: Machine, marks: readonly Mark[], symbol: string
 
 /** Merged inputs share one path, and each is a hit of its own. */
 function recordHits({ recorder, root }: Machine, seen: Observation, hit: Hit, mark: Mark): void {
-  for (const { key, label } of inputsOf(mark)) recorder.hit(seen, { ...hit, key, source: label }, root.entry);
+  for (const { key, label } of inputsOf(mark)) recorder.hit(seen, { ...hit, key, source: label }, root);
 }
 
 function isNumberInHost(mark: Mark, { category }: SinkRule, values: readonly Value[]): boolean {
@@ -338,8 +338,9 @@ function hitOf(
 export function pathOf(machine: Machine, last: Step): PathStep[] {
   const steps: PathStep[] = [];
   for (let step: Step | undefined = last; step; step = step.previous) {
-    machine.program.dependencies.use(step.file);
-    if (!step.built && !step.unjudged) steps.push({ file: step.file, at: step.at, note: step.note });
+    const { file, at, note } = (step.isAnyEntry && machine.root.entry) || step;
+    machine.program.dependencies.use(file);
+    if (!step.built && !step.unjudged) steps.push({ file, at, note });
   }
   return steps.reverse();
 }
@@ -352,5 +353,5 @@ export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, ca
   const steps = [{ file: call.file, at: call.at, note: symbol }];
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, false);
   // One caller may show what the call is for, where another does not.
-  machine.recorder.hit(seen, { steps, fromEntry: true, guessed: false, cwe, severity, confidence }, machine.root.entry);
+  machine.recorder.hit(seen, { steps, fromEntry: true, guessed: false, cwe, severity, confidence }, machine.root);
 }

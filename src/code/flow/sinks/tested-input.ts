@@ -4,6 +4,7 @@ import type { FunctionIR, Position } from '../../ir/ir.js';
 import { type Clause, clauseAt, clausesOf } from '../../topics/clauses.js';
 import { type Call, operandsOf } from '../calls/call.js';
 import type { Frame, Machine } from '../state/machine.js';
+import { RootNotes } from '../state/root.js';
 import { picksPart, stepsSince } from '../values/keys.js';
 import type { Mark } from '../values/marks.js';
 
@@ -27,7 +28,7 @@ interface Test {
   isRecordKey: boolean;
 }
 
-const testsOf = new WeakMap<Machine['root'], Test[]>();
+const testsMade = new RootNotes<Test>();
 
 export function noteTestedInput({ root, frame: { ir } }: Machine, call: Call): void {
   const isTraced = ({ origin, key }: Mark): boolean => origin === 'request' && key !== '';
@@ -46,8 +47,7 @@ export function noteTestedInput({ root, frame: { ir } }: Machine, call: Call): v
     ? call.args.flatMap(({ marks }) => marks.filter(({ key }) => IDENTIFIER.test(key)))
     : [];
   const tested = RESTRICTS_NOTHING.test(call.name) ? identifiers : operands.flatMap(({ marks }) => marks);
-  const tests = testsOf.get(root) ?? [];
-  testsOf.set(root, tests);
+  const tests = testsMade.of(root);
   for (const mark of tested.filter(isTraced)) {
     const { key } = mark;
     const isRecordKey = identifiers.includes(mark);
@@ -67,10 +67,12 @@ function leavesIfAbsent(clauses: readonly Clause[], index: number): boolean {
 
 /** Whether the input was tested on its way here, and if so whether that test `likely` keeps an attack from this sink. */
 export function testedBefore(machine: Machine, mark: Mark, category: string): 'perhaps' | 'likely' | undefined {
-  const tests = (testsOf.get(machine.root) ?? []).filter(
-    (test) =>
-      isOfSameValue(test, mark) && !isRunning(machine, test) && !(category === 'path' && FINDS_FILE.test(test.name)),
-  );
+  const tests = testsMade
+    .of(machine.root)
+    .filter(
+      (test) =>
+        isOfSameValue(test, mark) && !isRunning(machine, test) && !(category === 'path' && FINDS_FILE.test(test.name)),
+    );
   if (tests.length === 0) return undefined;
   // There is little else to test a redirect's target for, and an attack on a page is seldom the name of a file.
   const isFitting = ({ name, isDirect, isRecordKey }: Test): boolean =>

@@ -16,7 +16,9 @@ import {
   elementOf,
   fieldsOf,
   forgetOrder,
+  holdsInput,
   isContainer,
+  isMarked,
   KEYS,
   REST,
   SIZE,
@@ -60,7 +62,7 @@ export interface Change {
 
 /** `what` names the callee. The key is the call's own, so that no earlier guard vouches for what it writes. */
 export function changeBy(call: Call, what: string, traits = 0, mayAssign: Change['mayAssign'] = () => true): Change {
-  const hasInput = deepMarksOfAll(operandsOf(call), 2).some(isInput) || argumentsOf(call).some(isRequest);
+  const hasInput = holdsInput(operandsOf(call), 2) || argumentsOf(call).some(isRequest);
   const subject = what.includes(', which ') ? `${what} and` : `${what}, which`;
   const label = `${subject} ${hasInput ? 'was given input and ' : ''}may have changed it`;
   const mark = newMark('unknown', `${what} at ${call.at}`, label, traits | (hasInput ? TRAIT.lost : 0));
@@ -85,7 +87,7 @@ export function changeOperands(machine: Machine, call: Call, name: string, descr
   for (const value of values) doubtValue(machine, value, change);
   const inputs = operandsOf(call).filter(({ marks }) => marks.some(isInput));
   for (const { marks } of inputs.length > 1 ? inputs : []) doubtGuardsInside(machine, marks);
-  const isGivenData = change.hasInput || deepMarksOfAll(values, 2).length > 0;
+  const isGivenData = change.hasInput || isMarked(values, 2);
   for (const object of objectsOf(call.receiver)) {
     // An inherited method is shown a library's view of the project's object.
     const self = object.form === 'library' && !object.made && object.parent?.class ? object.parent : object;

@@ -90,6 +90,7 @@ export class Heap {
   private readonly lost: [Cell, Value | undefined][] = [];
   private watchers = 0;
   private isolatedSince = 0;
+  private tentativeSince = 0;
   private objects = 0;
 
   object(form: HeapObject['form'], symbol?: LibrarySymbol, birth = this.time): HeapObject {
@@ -274,15 +275,28 @@ export class Heap {
 
   /** Runs `work`, then puts everything back exactly as it was. This is why results do not depend on their order. */
   isolate<Result>(work: (start: Checkpoint) => Result): Result {
+    const outer = this.isolatedSince;
+    try {
+      return this.tentatively((start) => {
+        this.isolatedSince = start.time;
+        return work(start);
+      });
+    } finally {
+      this.isolatedSince = outer;
+    }
+  }
+
+  /** The same inside one request: what the request has made so far does not become shared. */
+  tentatively<Result>(work: (start: Checkpoint) => Result): Result {
     const start = this.checkpoint();
-    const [outer, additions] = [this.isolatedSince, this.additions.length];
-    this.isolatedSince = start.time;
+    const [outer, additions] = [this.tentativeSince, this.additions.length];
+    this.tentativeSince = start.time;
     try {
       return work(start);
     } finally {
       this.undo(start);
       for (const [map, name] of this.additions.splice(additions)) map.delete(name);
-      this.isolatedSince = outer;
+      this.tentativeSince = outer;
     }
   }
 
@@ -299,7 +313,7 @@ export class Heap {
 
   private add<Item>(owner: Scope | HeapObject, map: Map<string, Item>, name: string, item: Item): void {
     map.set(name, item);
-    if (this.isShared(owner)) this.additions.push([map, name]);
+    if (owner.birth < this.tentativeSince) this.additions.push([map, name]);
   }
 
   private changed({ owner }: Cell): void {

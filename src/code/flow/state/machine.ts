@@ -8,26 +8,16 @@ import { MAX_EVALUATION_DEPTH } from '../../limits.js';
 import type { RuleSet } from '../../rules/rule-set.js';
 import type { LibrarySymbol } from '../../rules/symbols.js';
 import { type Call, NO_NAMED } from '../calls/call.js';
-import type { Listeners } from '../calls/listeners.js';
 import { Repeats } from '../calls/repeats.js';
 import { Summaries } from '../calls/summaries.js';
 import { Recorder } from '../recorder.js';
-import type { Check } from '../sinks/possible-defences.js';
 import { passOnWrite } from '../values/links.js';
 import { type Step, stepped } from '../values/marks.js';
-import {
-  type Closure,
-  join,
-  NOTHING,
-  type ProjectClass,
-  TRUE,
-  truthOf,
-  type Value,
-  withMarks,
-} from '../values/values.js';
+import { join, NOTHING, TRUE, truthOf, type Value, withMarks } from '../values/values.js';
 import { type Cell, type Checkpoint, type Delta, Heap, type HeapObject, type Scope } from './heap.js';
-import type { Tries } from './tries.js';
 import type { Observer } from './observer.js';
+import type { Root } from './root.js';
+import type { Tries } from './tries.js';
 
 /** A place where paths meet: the end of a function or loop, or a `catch`. */
 export interface Target {
@@ -85,40 +75,6 @@ function stopOf(error: unknown): Stop {
   if (error instanceof RangeError && /call stack/.test(error.message))
     return { kind: 'bound', at: 'the nesting limit' };
   return { kind: 'engine_fault', at: 'a fault in the engine, which PROBATIVE_DEBUG=1 shows' };
-}
-
-/** What is being analysed: an entry point, or a function on its own. */
-export interface Root {
-  /** The first step of every path. Absent for a function on its own. */
-  entry: Step | undefined;
-  /** The function whose parameters are unknown. */
-  functionId: string;
-  /**
-   * Nothing that it does is likely to decide a sink, so it follows only the calls that carry input. What a `test` with no
-   * sink of its own passes decides none at all.
-   */
-  isFar?: 'from sinks' | 'test';
-  isInMiddleware?: boolean;
-  /** The handler, and the symbol that its results are passed to. */
-  returns?: { ir: FunctionIR; symbol: string };
-  /** The object whose method the handler is. */
-  self?: Value;
-  /** The entry point's handler as it is written, and every function of the project that has run for it. */
-  handler?: Closure;
-  ran?: Set<FunctionIR>;
-  /** Library objects that the handler was given, such as a model for a view. */
-  models: Value[];
-  /** Functions and classes made on the way, which may never be called here. */
-  created: (Closure | ProjectClass)[];
-  /** Callbacks that were handed over, and may run later. */
-  listeners?: Listeners;
-  /** Input that a validator has looked at in a way that cannot be judged. */
-  checks?: Check[];
-  /** The advice that is running, and the last that ran. */
-  advice?: FunctionIR;
-  lastAdvice?: FunctionIR;
-  /** It was seen to name a type for its response, or a file to download, that no browser shows as a page. */
-  isNoPage?: boolean;
 }
 
 export class Machine {

@@ -1,6 +1,6 @@
 // How far calls are followed. The more steps a root has used, the less deep it goes, so that its own code is finished.
 import { MAX_CALL_DEPTH, MAX_IDLE_CALL_DEPTH, MAX_STEPS_OF_START_UP } from '../../limits.js';
-import { deepMarks, fieldsOf } from '../values/containers.js';
+import { fieldsOf, holdsMark } from '../values/containers.js';
 import { isInput, type Mark } from '../values/marks.js';
 import { type Closure, objectsOf, type Shape, shaped, type Value } from '../values/values.js';
 import type { Frame, Machine } from './machine.js';
@@ -56,13 +56,13 @@ export function isCallback(shape: Shape): boolean {
 export function carries(value: Value, counts: (mark: Mark) => boolean): boolean {
   if (value.marks.some(counts)) return true;
   return value.shapes.some((shape) => {
-    if (shape.kind === 'address') return deepMarks(value, 2).some(counts);
+    if (shape.kind === 'address') return holdsMark([value], counts, 2);
     if (shape.kind !== 'object') return false;
     if (shape.symbol?.holdsInput && shape.path === undefined) return true;
     if (!shape.cells) return false;
     const holdsRequest = ([, field]: [string, Value]): boolean =>
       objectsOf(field).some(({ symbol, path }) => symbol?.holdsInput && path === undefined);
-    return deepMarks(shaped(shape), 3).some(counts) || fieldsOf(shape).some(holdsRequest);
+    return holdsMark([shaped(shape)], counts, 3) || fieldsOf(shape).some(holdsRequest);
   });
 }
 

@@ -1,10 +1,10 @@
 // Code that may run any number of times is run until a turn teaches nothing new.
 import { MAX_SETTLING_TURNS } from '../../limits.js';
-import { deepMarks } from '../values/containers.js';
+import { holdsInput } from '../values/containers.js';
 import { forgetIdentity } from '../values/identity.js';
 import { plainKey } from '../values/keys.js';
 import { LINKS } from '../values/links.js';
-import { isInput, type Mark, TRAIT } from '../values/marks.js';
+import { type Mark, TRAIT } from '../values/marks.js';
 import {
   ABSENT,
   constantsBesideInput,
@@ -57,7 +57,7 @@ export function settle(machine: Machine, turn: () => void): void {
 /** Far from any sink, only input is worth another turn. */
 function decidesNothing({ root, frame, wiring }: Machine, learnt: readonly Cell[]): boolean {
   if (!root.isFar || wiring || frame.file.functionId(frame.index) !== root.functionId) return false;
-  return !learnt.some(({ value }) => value && deepMarks(value, 2).some(isInput));
+  return !learnt.some(({ value }) => value && holdsInput([value], 2));
 }
 
 /** Joins the state after one more turn to the present one. `learnt` are the cells that another turn has to see. */

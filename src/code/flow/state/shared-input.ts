@@ -27,7 +27,8 @@ export function noteSharedInput(
   const marks = deepMarks(value, 3).filter(({ origin, traits }) => origin === 'request' && !(traits & TRAIT.guessed));
   const { path } = splitFunctionId(root.functionId);
   for (const { key, label } of marks.flatMap(inputsOf))
-    recorder.sharedInput.add([path, root.functionId, sharedWriteName(key || label, kind, name)].join('\0'));
+    for (const { functionId } of [root, ...(root.alike ?? [])])
+      recorder.sharedInput.add([path, functionId, sharedWriteName(key || label, kind, name)].join('\0'));
 }
 
 /** Such as `process.env` and `app.locals`, whose cells the analysis keeps for one request only. */

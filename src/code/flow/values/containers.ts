@@ -264,27 +264,55 @@ function mayHoldMarks(shape: Shape): boolean {
 
 /** The marks of a value and of everything inside it. */
 export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly Mark[] {
-  const { shapes: top } = value;
-  if (!top.some(mayHoldMarks) || (value.marks.length > 0 && !top.some(hasContent))) return value.marks;
+  if (isShallow(value)) return value.marks;
+  let marks = NO_MARKS;
+  searchMarks(value, maxDepth, (found) => {
+    marks = joinMarks(marks, found);
+    return false;
+  });
+  return marks;
+}
+
+/** Whether any of the values' `deepMarks` counts. It costs less than their union. */
+export function holdsMark(
+  values: readonly Value[],
+  counts: (mark: Mark) => boolean,
+  maxDepth = MAX_OBJECT_DEPTH,
+): boolean {
+  return values.some((value) =>
+    isShallow(value) ? value.marks.some(counts) : searchMarks(value, maxDepth, (found) => found.some(counts)),
+  );
+}
+
+export function holdsInput(values: readonly Value[], maxDepth?: number): boolean {
+  return holdsMark(values, isInput, maxDepth);
+}
+
+export function isMarked(values: readonly Value[], maxDepth?: number): boolean {
+  return holdsMark(values, () => true, maxDepth);
+}
+
+function isShallow({ shapes, marks }: Value): boolean {
+  return !shapes.some(mayHoldMarks) || (marks.length > 0 && !shapes.some(hasContent));
+}
+
+/** Shows `ends` the marks of each part, nearest first, until it returns true. Returns whether it did. */
+function searchMarks(value: Value, maxDepth: number, ends: (marks: readonly Mark[]) => boolean): boolean {
   const seen = new Set<object>();
   tooLarge ??= [unknownMark('an object too large to search', TRAIT.bounded)];
-  let marks = NO_MARKS;
   let level = [value];
   for (let depth = 0; level.length > 0; depth++) {
     const next: Value[] = [];
-    for (const { shapes, marks: own } of level) {
-      marks = joinMarks(marks, own);
+    for (const { shapes, marks } of level) {
+      if (marks.length > 0 && ends(marks)) return true;
       for (const shape of shapes) {
         if (shape.kind === 'address' && shape.cell.value && depth < maxDepth) next.push(shape.cell.value);
         if (shape.kind !== 'object' || seen.has(shape)) continue;
         seen.add(shape);
-        // A library's own constants, such as `ResultSet.CONCUR_READ_ONLY`, are fixed too.
-        const isFixed = ({ path, symbol }: HeapObject): boolean =>
-          path !== undefined && (Boolean(symbol?.rules.passes.length) || /\.[A-Z][A-Z\d_]+$/.test(path));
-        if (shape.open && own.length === 0 && !isFixed(shape)) marks = joinMarks(marks, marksOfOpen(shape));
+        if (shape.open && marks.length === 0 && !isFixed(shape) && ends(marksOfOpen(shape))) return true;
         if (!shape.cells) continue;
         if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {
-          marks = joinMarks(marks, tooLarge);
+          if (ends(tooLarge)) return true;
         } else {
           for (const { value: held } of shape.cells.values())
             if (held && (held.marks.length > 0 || !held.shapes.every(isPrimitive))) next.push(held);
@@ -293,7 +321,12 @@ export function deepMarks(value: Value, maxDepth = MAX_OBJECT_DEPTH): readonly M
     }
     level = next;
   }
-  return marks;
+  return false;
+}
+
+/** A library's own constants, such as `ResultSet.CONCUR_READ_ONLY`, are fixed too. */
+function isFixed({ path, symbol }: HeapObject): boolean {
+  return path !== undefined && (Boolean(symbol?.rules.passes.length) || /\.[A-Z][A-Z\d_]+$/.test(path));
 }
 
 export function deepMarksOfAll(values: readonly Value[], maxDepth?: number): readonly Mark[] {

@@ -33,6 +33,8 @@ export interface Step {
   unjudged?: Unjudged;
   /** On the first step of stored data: the words that name its model or table. */
   store?: string[];
+  /** On a first step in middleware: it stands for whichever of that middleware's entry points is running. */
+  isAnyEntry?: true;
 }
 
 /** The input came `first` in the text, or `inside` it, or was a later `argument` of a library's function. */

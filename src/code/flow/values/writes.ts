@@ -12,9 +12,9 @@ import type { Machine } from '../state/machine.js';
 import { assignedOver } from './addresses.js';
 import {
   addContent,
-  deepMarks,
   fieldsOf,
   forgetOrder,
+  holdsInput,
   isContainer,
   isOneObject,
   KEYS,
@@ -119,7 +119,7 @@ export function addUnderAnyKey(machine: Machine, object: HeapObject, value: Valu
   if (object.form === 'list') machine.heap.set(object, SIZE, SOME_CONSTANT);
   if (isContainer(object) || machine.wiring) return;
   const isPicked = key.marks.some(isInput) && object.form === 'instance';
-  const traits = deepMarks(value, 2).some(isInput) ? TRAIT.lost : 0;
+  const traits = holdsInput([value], 2) ? TRAIT.lost : 0;
   const added = isPicked ? value : unknownValue('a field that is written under a computed name', traits);
   for (const [name, field] of fieldsOf(object))
     if (field.shapes.every((shape) => isPrimitive(shape) || isContainer(shape)))
