@@ -1,5 +1,6 @@
 // The one search for secrets, which every part of the product masks by.
 
+import { chosenPasswords } from './chosen.js';
 import { valuesInColumns } from './columns.js';
 import { excerptAround } from './excerpt.js';
 import { foldedView } from './folded.js';
@@ -102,6 +103,7 @@ function asWritten(text: string, form: TextForm): SecretMatch[] {
     ...placedValues(text),
     ...passed,
     ...loginPasswords(text),
+    ...chosenPasswords(text),
     ...endsOfKeys(text),
   ]);
 }

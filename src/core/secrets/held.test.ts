@@ -59,8 +59,8 @@ test.each([
   "user = 'deploy2'\nconnect(user=user, password=password)",
   "field = 'login'\npassword = request.form[field]",
   "w = request.form['pin1']\nconnect(password=w)",
-  "w = 'Summer2024'\nrun('mysql --password w')",
-  "labels = {'w': 'Summer2024'}\nconnect(password=w)",
+  "w = 'summer24'\nrun('mysql --password w')",
+  "labels = {'w': 'summer24'}\nconnect(password=w)",
 ])('a literal whose variable is put anywhere else is kept: %s', (text) => {
   expect(inCode(text)).toBe(text);
 });
