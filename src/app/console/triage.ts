@@ -45,8 +45,8 @@ export function triageOf(store: Store, root: string): Map<string, Decision> {
 
 function refuseStale(current: Decision | undefined, basedOn: BasedOn): void {
   if (basedOn === undefined || basedOn === (current?.revision ?? null)) return;
-  const now = current && !current.isWithdrawn ? `now set aside, because: ${current.entry.reason}` : 'now open';
-  const message = `Nothing was changed: this finding was triaged elsewhere in the meantime. It is ${now}`;
+  const now = current && !current.isWithdrawn ? `now set aside, because: "${current.entry.reason}"` : 'now open';
+  const message = `Nothing was changed: this finding was triaged elsewhere in the meantime. It is ${now}.`;
   throw new ProbativeError('decision_changed', message, 'Send yours again if it should take the place of that.');
 }
 
