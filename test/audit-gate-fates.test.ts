@@ -57,6 +57,7 @@ describe('what became of a finding', () => {
       ["res.send('<p>' + x)", 'res.json({ x })', 'fixed'],
       ["exec('ls ' + x)", "require('child_process').execFile('./a.sh', [], { env: { A: x } })", 'undecided'],
       ["exec('ls ' + x)", "require('child_process').execFile('ls', ['--', x])", 'fixed'],
+      ["require('fs').readdirSync(x)", "require('child_process').execFile('ls', ['--', x])", 'undecided'],
       [
         "require('mysql').createPool().query('select ' + x)",
         "require('mysql').createPool().query('select ?', [x])",
@@ -77,6 +78,20 @@ describe('what became of a finding', () => {
       {
         'a.py': `import flask\n${FLASK}    return flask.render_template('a.html', x=request.args['x'])\n`,
         'templates/a.html': '<script>p.innerHTML = {{ x|tojson }};</script>',
+      },
+      'undecided',
+    ],
+    [
+      'a program lists the folder, whose name is quoted for the shell',
+      { 'a.php': "<?php scandir('/srv/' . $_GET['x']);" },
+      { 'a.php': "<?php exec('ls ' . escapeshellarg('/srv/' . $_GET['x']));" },
+      'undecided',
+    ],
+    [
+      'a query opens the file, whose name is bound',
+      { 'a.py': `${FLASK}    open('/srv/' + request.args['x'])\n` },
+      {
+        'a.py': `import psycopg\n${FLASK}    psycopg.connect().execute('select pg_read_file(%s)', ['/srv/' + request.args['x']])\n`,
       },
       'undecided',
     ],

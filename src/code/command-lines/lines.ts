@@ -1,6 +1,6 @@
 // A shell line, read as its programs would read it. Quoting keeps a value from the shell, and not from them.
 import { HOLE } from '../ir/partial-text.js';
-import { programName, programNamed } from './programs.js';
+import { opensInFolder, programName, programNamed } from './programs.js';
 import { readCommand, runsInput, type Word } from './roles.js';
 
 const WORD = /(?:[^\s'"]|'[^']*'?|"[^"]*"?)+/g;
@@ -28,6 +28,13 @@ export function fateOfWord(command: string): WordFate {
   if (isRedirection || /^\w+=/.test(words[0]?.texts[0] ?? '') || programNamed(reader)?.kind === 'plain')
     return { is: 'data' };
   return role === 'code' ? { is: 'code', of: reader } : { is: 'argument', of: reader, isWhole: last === HOLE };
+}
+
+/** Whether `line` ends inside a word that its program opens as a file in a fixed folder. */
+export function endsInOpenedFolder(line: string): boolean {
+  const words = wordsOf((line.split(/[;|&\n]/).at(-1) ?? '') + HOLE);
+  const reader = readCommand(words).parts.at(-1)?.reader ?? '';
+  return opensInFolder(reader, words.at(-1)?.texts[0] ?? '');
 }
 
 /** A quick test of whether `fateOfWord` can find data: all other commands are judged nearly alike. */

@@ -13,11 +13,12 @@ export type Program =
   | { kind: 'windows' }
   /** It runs what it reads on standard input as a shell script. */
   | { kind: 'batch' }
-  /** It never runs an operand. */
-  | { kind: 'plain' };
+  /** It never runs an operand. With `opens`, it reads, changes or deletes the file that one names. */
+  | { kind: 'plain'; opens?: true };
 
 const CONTAINER_OPTIONS =
   /^(-[aceEfhlmpuvw]|--(add-host|cap-add|cap-drop|cpus|device|dns|entrypoint|env|env-file|gpus|hostname|label|memory|mount|name|net|network|pids-limit|platform|publish|pull|restart|security-opt|tmpfs|ulimit|user|volume|volumes-from|workdir))$/;
+const IN_FOLDER = /^(?!-)[^\uFFFC]*[/\\]/;
 const SHELL_OPTION = /^(-c|--command)$/;
 
 const TABLE: [names: string, Program][] = [
@@ -59,10 +60,13 @@ const TABLE: [names: string, Program][] = [
     { kind: 'host', verbs: /^(exec|run)$/, next: { kind: 'wrapper', valued: CONTAINER_OPTIONS, operands: 1 } },
   ],
   [
-    `ls cat echo head tail wc stat du df file mkdir rmdir rm cp mv ln touch chmod chown ping dig host nslookup whois
-     traceroute grep uniq cut tr tee basename dirname readlink realpath md5sum sha1sum sha256sum sha512sum base64 gzip
-     gunzip kill id date which diff`,
+    `ls echo wc stat du df file ping dig host nslookup whois traceroute grep cut tr basename dirname readlink realpath
+     md5sum sha1sum sha256sum sha512sum kill id date which`,
     { kind: 'plain' },
+  ],
+  [
+    'cat head tail mkdir rmdir rm cp mv ln touch chmod chown uniq tee base64 gzip gunzip diff',
+    { kind: 'plain', opens: true },
   ],
 ];
 
@@ -81,4 +85,10 @@ export function programName(word: string): string {
 export function programNamed(word: string): Program | undefined {
   const name = programName(word);
   return PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/[\d.]{1,8}$/, ''));
+}
+
+/** Whether the program opens a word that starts so. What follows a fixed folder was meant to stay inside it. */
+export function opensInFolder(name: string, start: string): boolean {
+  const program = programNamed(name);
+  return program?.kind === 'plain' && program.opens === true && IN_FOLDER.test(start);
 }

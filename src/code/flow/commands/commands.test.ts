@@ -35,6 +35,21 @@ test('a shell behind a wrapper runs its script', () =>
     ),
   }));
 
+test('a program that opens its operand lets input out of a fixed folder', () =>
+  expectMarked({
+    'app.js': handlers(
+      `execFile('cat', ['/srv/' + c]); // flaw: path-traversal`,
+      `execFile('sudo', ['rm', '--', require('path').join('/srv', c)]); // flaw: path-traversal`,
+      `execFile('cat', ['/srv/' + require('path').basename(c)]); // cleared`,
+      `execFile('rm', ['/srv/' + Number(c)]); // cleared`,
+      `execFile('echo', ['/srv/' + c]); // cleared`,
+    ),
+    'a.php': `<?php
+exec('cat /srv/' . escapeshellarg($_GET['c'])); // flaw: path-traversal
+exec('cat ' . escapeshellarg('/srv/' . $_GET['c'])); // flaw: path-traversal
+exec('cat /srv/' . escapeshellarg(basename($_GET['c']))); // cleared`,
+  }));
+
 test('input as an argument of a fixed program is no finding, and is cleared only where it can be nothing but data', async () => {
   const { verdicts } = await expectMarked({
     'app.js': handlers(
@@ -47,7 +62,7 @@ test('input as an argument of a fixed program is no finding, and is cleared only
       `execFile('./deploy', ['--', c]); // undecided`,
       `execFile('id', [], { env: req.query }); // undecided`,
       `execFile('ls', ['-l', '--', c]); // cleared`,
-      `execFile('cat', ['./' + c]); // cleared`,
+      `execFile('ls', ['./' + c]); // cleared`,
       `execFile('git', ['log', '-n', String(Number(c))]); // cleared`,
       `if (['main', 'next'].includes(c)) execFile('git', ['log', c]); // cleared`,
       `execFile('id', [], { env: { NAME: c } }); // cleared`,

@@ -1,12 +1,14 @@
 // Judging a command word by word, and what it is given beside its words: standard input, a shell, an environment.
 
+import { opensInFolder } from '../../command-lines/programs.js';
 import { type InputUse, type Role, readCommand, runsInput } from '../../command-lines/roles.js';
 import type { SinkRule } from '../../rules/schema.js';
 import { type Call, NO_NAMED } from '../calls/call.js';
 import { guardedMarks } from '../interpreter/guards.js';
 import { doubt, type Observation } from '../recorder.js';
 import { noteDoubtedInputs } from '../sinks/doubted-inputs.js';
-import { judgeSink } from '../sinks/sinks.js';
+import { noteProgramHandover } from '../sinks/handovers.js';
+import { judgeOpenedFile, judgeSink } from '../sinks/sinks.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { deepMarks, fieldsOf, KEYS, REST } from '../values/containers.js';
@@ -51,6 +53,11 @@ export function judgeWords(machine: Machine, site: CommandSite, words: readonly 
 function judgeWord(machine: Machine, site: CommandSite, value: Value, role: Role, reader: string): void {
   const marks = guardedMarks(machine, deepMarks(value));
   if (marks.length === 0) return;
+  noteProgramHandover(machine, marks);
+  if (role === 'operand' || role === 'argument') {
+    const names = marks.filter(({ places }) => places.some(({ before }) => opensInFolder(reader, before)));
+    judgeOpenedFile(machine, site.rule, site.symbol, site.call, site.byName, names);
+  }
   if (role === 'operand') {
     observe(machine, site).harmless = `parameterised: no shell reads the value, and ${reader} takes it for data`;
     return;

@@ -55,7 +55,9 @@ function judgedArguments({ argument, field, category }: SinkRule, call: Call): V
 export function noteCallHandover(machine: Machine, rules: SymbolRules, name: string, call: Call): void {
   const given = argumentsOf(call);
   if (machine.wiring || given.length === 0) return;
-  const isFollowed = [rules.sources, rules.passes, rules.guards, rules.renders].some((list) => list.length > 0);
+  // What a query gives back is followed. What it does with its bound values is not.
+  const isRead = rules.sources.length > 0 && !rules.sinks.some(({ category }) => category === 'sql');
+  const isFollowed = isRead || [rules.passes, rules.guards, rules.renders].some((list) => list.length > 0);
   const isDefence = rules.sanitizers.some(({ judged }) => judged.length === 0);
   if (isFollowed || isDefence || !deepMarksOfAll(given, SEARCHED_DEPTH).some(isOpenInput)) return;
   const sinks = sinksThatJudge(machine, rules, call);
@@ -67,6 +69,11 @@ export function noteCallHandover(machine: Machine, rules: SymbolRules, name: str
     scope: 'but',
     categories: [...new Set(sinks.map(({ category }) => category))].filter((category) => category !== 'command'),
   }));
+}
+
+/** A command that input cannot take over may still open the file, or call the address, that the input names. */
+export function noteProgramHandover(machine: Machine, marks: readonly Mark[]): void {
+  noteHandover(machine, marks, () => ({ place: 'a program', scope: 'but', categories: ['command'] }));
 }
 
 /** What a handler returns may become a page or a header. With `isJudgedAsPage`, a sink judges its text. */

@@ -1,11 +1,12 @@
 // Judging what reaches a sink, and recording it.
 
+import { endsInOpenedFolder } from '../../command-lines/lines.js';
 import { lineOf } from '../../ir/position.js';
 import { MAX_OBJECT_DEPTH } from '../../limits.js';
 import type { Cause } from '../../results.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
 import type { CheckRule, Condition, SinkRule } from '../../rules/schema.js';
-import type { Call } from '../calls/call.js';
+import { type Call, NO_NAMED } from '../calls/call.js';
 import { noteOpened } from '../commands/opened-files.js';
 import { type Gap, NO_DEFENCE } from '../defences/defence.js';
 import { gapOf } from '../defences/judge.js';
@@ -37,9 +38,9 @@ import {
 } from '../values/marks.js';
 import { inputsOf } from '../values/merged-inputs.js';
 import { skeletonOf } from '../values/text.js';
-import { isPrimitive, objectsOf, possibleTexts, textOf, unknownMark, type Value } from '../values/values.js';
+import { isPrimitive, objectsOf, opaque, possibleTexts, textOf, unknownMark, type Value } from '../values/values.js';
 import { noteDoubtedInputs } from './doubted-inputs.js';
-import { noteHandover } from './handovers.js';
+import { noteHandover, noteProgramHandover } from './handovers.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
 import { whyMayBePage } from './reply-types.js';
@@ -82,6 +83,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   if (rule.category === 'path') noteOpened(machine, values);
   const isListed = isSwitchedOn && machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
   const present = rule.stream ? marksInStream(machine, values, rule, call) : marksAt(values, rule);
+  if (rule.category === 'command') noteProgramHandover(machine, present);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
   if (!isListed && (values.length === 0 || ((byName || !category.inventory || !isSwitchedOn) && !present.some(counts))))
     return;
@@ -109,6 +111,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
+  const fileNames: Mark[] = [];
   for (const mark of marks) {
     if (!counts(mark) && !isInput(mark) && mark.origin !== 'unknown' && mark.origin !== 'local') continue;
     const isCleared = categories.covers(mark.clears, rule.category) && !isEscapedOutsideQuotes(mark, rule.category);
@@ -139,6 +142,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
         hit: { ...hit(), entry: machine.root.entry && entryId(machine.root.entry) },
       };
     }
+    const isQuotedWord = rule.category === 'command' && (isCleared || (isJudged && !gap));
+    if (isQuotedWord && mark.places.some(({ before }) => endsInOpenedFolder(before))) fileNames.push(mark);
     if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
     else if (offHost) doubt(seen, 'weak_defence', `${mark.label}, which ${offHost}`);
     else if (isNumberInHost(mark, rule, values))
@@ -175,6 +180,21 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     }));
   }
   if (relevant && marks.length === 0) seen.harmless ??= whyUnmarked(rule, call, values, category.message);
+  judgeOpenedFile(machine, rule, symbol, call, byName, fileNames);
+}
+
+/** Judges as a path the input with which a command names a file. */
+export function judgeOpenedFile(
+  machine: Machine,
+  command: SinkRule,
+  symbol: string,
+  call: Call,
+  byName: boolean,
+  names: readonly Mark[],
+): void {
+  if (names.length === 0) return;
+  const opening = { ...call, args: [opaque(names)], named: NO_NAMED, rest: undefined };
+  judgeSink(machine, { symbol: command.symbol, category: 'path', argument: [0] }, symbol, opening, byName);
 }
 
 function placedAsOutput(machine: Machine, marks: readonly Mark[], symbol: string, call: Call): readonly Mark[] {
