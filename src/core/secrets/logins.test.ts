@@ -16,6 +16,8 @@ const LOGINS = [
   `source.getConnection("app", "§");`,
   `factory.createConnection("app", "§");`,
   `pika.PlainCredentials('worker', '§')`,
+  `smtp.PlainAuth("", "ann@shop.test", "§", "smtp.shop.test")`,
+  `jedis.auth("§");`,
   `db.authenticate('app', '§')`,
   `signInWithEmailAndPassword(auth, 'ann@shop.test', '§');`,
   `Net::FTP.open('files.test', 'deploy', '§')`,
@@ -35,7 +37,14 @@ const LOGINS = [
 ];
 
 test.each(LOGINS)('a password that opens an account or a key store is masked: %s', (form) => {
-  for (const password of ['Maple2013!', 'Rocket1999x', 'hunter22', 'p4Kx9Tq2Lm7Zr5Vb']) {
+  for (const password of [
+    'Maple2013!',
+    'Rocket1999x',
+    'hunter22',
+    'p4Kx9Tq2Lm7Zr5Vb',
+    'swordfish',
+    'maple-tiger-otter',
+  ]) {
     const masked = redactText(form.replace('§', password));
     expect(masked).toContain(MASK);
     expect(masked).not.toContain(password);
@@ -46,6 +55,7 @@ test.each([
   `socket.connect(5432, 'db1.shop.test')`,
   `server.bind(8080, 'web01:8080')`,
   `hash.bind(null, 'sha256')`,
+  `update.bind(this, 'username')`,
   `connect(host, 'TLSv1')`,
   `connect(host, 'utf8mb4')`,
   `passport.authenticate('oauth2', options)`,

@@ -8,8 +8,10 @@ import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type Tex
 import { valueInTuple } from './tuples.js';
 import {
   endsMessage,
+  isLongPhrase,
   isMixed,
   isWording,
+  isWords,
   looksRandom,
   mayBePassphrase,
   namesSecret,
@@ -50,6 +52,8 @@ const XML_ELEMENT = new RegExp(
 const SQL_VALUES = /[\w\s,"`]{0,200}\)\s{1,20}VALUES\s{0,20}(?=\()/iy;
 /** What opens a list, or a call that makes a key of its argument. */
 const BRACKET = /(?:new |&|await )?(?:\[\]\w{1,10}|[\w.:]{1,60}(?:<[\w, ]{1,30}>)?(?:\[\] ?|!)?)?[([{]/y;
+/** It changes the type of a literal, and keeps its text. */
+const CONVERSION = /(?:\[\]byte|Buffer\.from|String::from|new String|bytes|Encoding\.\w{1,10}\.GetBytes)\(/y;
 /** In `password = lookup('X') or 'value'`, all that stands before the value. */
 const BEFORE_FALLBACK = /[\w$.:>-]{1,80}(?:[([][^()[\]\n]{0,120}[)\]])? {0,4}(?:\|\||\?\?|\?:|or\b) {0,4}/y;
 const WORD_LIST = new RegExp(String.raw`%[wW][[(][^\])%]{1,${MAX_LIST_CHARACTERS}}`, 'y');
@@ -137,6 +141,9 @@ function readAfter(search: Search, name: Name, joint: string, tie: Tie): number 
     return readBlock(search, name, start);
   const literal = literalAt(text, start);
   if (literal) return isBetweenStrings(text, name, literal) ? 0 : take(search, name, literal, tie);
+  const conversion = matchAt(CONVERSION, text, start)?.[0];
+  const converted = conversion && literalAt(text, start + conversion.length);
+  if (converted) take(search, name, converted, tie);
   if (nextLine && text.startsWith('- ', start)) return readItems(search, name, start);
   if (tie === 'assigned' && readWords(search, name, start)) return 0;
   const bracket = tie === 'assigned' ? matchAt(BRACKET, text, start)?.[0] : undefined;
@@ -151,6 +158,8 @@ function readAfter(search: Search, name: Name, joint: string, tie: Tie): number 
   const passedOver = word.end - word.start > LONG_WORD ? word.end - LONG_WORD / 2 : 0;
   if (!nextLine && tie === 'assigned' && isPlainlyValue(search, name, joint, word))
     return take(search, name, word, tie) || passedOver;
+  if (tie === 'near' && isToldPassword(text, name, joint, word))
+    return take(search, name, word, 'assigned') || passedOver;
   const end = isExpression(search, name, word) ? 0 : take(search, name, word, 'near');
   return end || passedOver;
 }
@@ -212,6 +221,14 @@ function isPlainlyValue({ text, form }: Search, name: Name, joint: string, word:
   const takesWords = name.kind === 'password' || (name.kind === 'token' && HOLDS_ANY_WORD.test(name.written));
   if (!endsLine || !takesWords || joint.includes('==')) return false;
   return COMMENT.test(lead) || /[^ -~]/.test(name.written) || (form === 'text' && !/ =|:=/.test(joint));
+}
+
+/** A note that gives a password with no digits, as in "the password is …". Amid Chinese, any Latin word stands out. */
+function isToldPassword(text: string, name: Name, joint: string, word: Span): boolean {
+  if (name.kind !== 'password') return false;
+  const value = text.slice(word.start, word.end);
+  if (/[^ -\u052f]/.test(name.written)) return isWords(value, 6);
+  return /^ (?:is|was|to|for|\()/.test(joint) && isLongPhrase(value);
 }
 
 /** Such as `args.password2`, `sha256(text)` and, in code, `base64Text`. */

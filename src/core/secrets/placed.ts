@@ -2,7 +2,7 @@
 import { MAX_VALUE_CHARACTERS } from './limits.js';
 import { AFTER_OPTION } from './named.js';
 import { POSSIBLE_SECRET, type SecretMatch } from './span.js';
-import { isMixed, looksRandom, standsForValue } from './values.js';
+import { isLongPhrase, isMixed, isWords, looksRandom, standsForValue } from './values.js';
 
 interface Place {
   /** Its first group that matched is the secret. Every repeat is bounded, so a scan is linear. */
@@ -31,6 +31,7 @@ const TO_END_OF_HEADER = String.raw`(?:[^\n\r"'\x60\\]|(?<==)"[^\s"\\][^"\n\\]{0
 const QUERY_KEY = '(?:key|sig|signature|appid|auth)';
 const QUOTED = String.raw`["']([^"'\n\\]{1,200})["']`;
 const isKeyLike = (value: string): boolean => isMixed(value) || looksRandom(value);
+const isPasswordLike = (value: string): boolean => isKeyLike(value) || isWords(value);
 
 const PLACES: Place[] = [
   // For MySQL's programs, a word after `-p ` is the database.
@@ -45,13 +46,13 @@ const PLACES: Place[] = [
   {
     needs: /--[\w-]{0,40}(?:password|secret|token|key)\r?\n/,
     pattern: place(String.raw`\s--[\w-]{0,40}(?:password|secret|token|api-key)\r?\n[ \t]{1,40}((?!-)\S{1,200})`),
-    holds: isKeyLike,
+    holds: isPasswordLike,
   },
   // An item of a list in a properties file.
   {
     needs: /\d\] ?=/,
     pattern: place(String.raw`(?:password|secret|token|(?:api|access)[-_]?key)s?\[\d{1,4}\] ?= ?${ARGUMENT}`, 'i'),
-    holds: isKeyLike,
+    holds: isPasswordLike,
   },
   option('redis-cli|valkey-cli', 'a'),
   option('sqlcmd|bcp|isql|ipmitool|mosquitto_[ps]ub|zip|unzip', 'P'),
@@ -89,7 +90,7 @@ const PLACES: Place[] = [
     pattern: place(
       String.raw`\b(?:(?:vault|bao)${GAP}["']?(?:login|(?:operator )?unseal)|net user [^\s/]{1,80}|bw unlock|ngrok (?:config add-)?authtoken|AUTH(?: [a-z][\w-]{0,40}(?= ))?)${GAP}(?!\/)${ARGUMENT}`,
     ),
-    holds: isKeyLike,
+    holds: isPasswordLike,
   },
   {
     needs: /mc (?:alias|config)|sonar\.login/,
@@ -110,7 +111,7 @@ const PLACES: Place[] = [
       String.raw`(?::|=>) ?["'](?<=(?:users|accounts)["']? ?(?::|=>?)? ?[{[][^{}[\]]{1,400})([^\s"'\\]{6,200})["']`,
       'i',
     ),
-    holds: (value) => isKeyLike(value) && !/@[\w-]+\.[a-z]|\//.test(value),
+    holds: (value) => (isKeyLike(value) || isLongPhrase(value)) && !/@[\w-]+\.[a-z]|\//.test(value),
   },
   // The first two arguments of a service's client.
   {
@@ -138,12 +139,32 @@ const PLACES: Place[] = [
     pattern: place(String.raw`["' :][\w$#]{1,40}\/([^\s\/@"'\x60]{5,100})@[\w\/(]`),
     holds: (value) => isMixed(value) && !/^[a-z\d]+[-.]/.test(value),
   },
+  {
+    needs: /@(?<=\/[^\s/@]{5,100}@)/,
+    pattern: place(
+      String.raw`[cC]onnect(?:ion)?\(["'][\w$#]{1,40}\/([^\s\/@"']{5,100})@|["' ][\w$#]{1,40}\/([^\s\/@"']{5,100})@(?:\/\/)?[\w.-]{1,100}:\d{4,5}[\/:]\w`,
+    ),
+  },
+  // Settings that a space parts from their value, in Redis's file and in `.netrc`.
+  {
+    needs: /requirepass|masterauth/,
+    pattern: place(String.raw`(?:^[ \t#]{0,40}|\b(?:set|SET) )(?:requirepass|masterauth)[ \t]{1,40}${ARGUMENT}`, 'm'),
+  },
+  {
+    needs: /machine|default\s/,
+    pattern: place(
+      String.raw`\b(?:machine \S{1,200}|default)\s{1,40}login \S{1,200}\s{1,40}password[ \t]{1,40}${ARGUMENT}`,
+    ),
+  },
   // A line of `.pgpass`, and an account that is noted with its password.
-  { pattern: place(String.raw`:(?:5432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\x60\\]{1,200})`), holds: isKeyLike },
+  {
+    pattern: place(String.raw`:(?:5432|\*):[\w*-]{1,63}:[\w*-]{1,63}:([^\s"'\x60\\]{1,200})`),
+    holds: (value) => isKeyLike(value) || isWords(value, 4),
+  },
   {
     needs: / (?:admin|root) ?[:/]/,
     pattern: place(String.raw`(?:#|\/\/|login:?) (?:admin|root)(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`),
-    holds: isKeyLike,
+    holds: isPasswordLike,
   },
   {
     needs: /log ?in|sign in|account|cred|账[号户]/i,
@@ -151,7 +172,7 @@ const PLACES: Place[] = [
       String.raw`(?:\b(?:log ?in|sign in|account|credentials?|creds)(?: with| as| using| is|:) |账[号户][:：] ?)[\w.@-]{1,60}(?::| ?\/ ?)([^\s"'\x60\\/]{1,200})`,
       'i',
     ),
-    holds: isKeyLike,
+    holds: isPasswordLike,
   },
   // `user:password` on its way into a `Basic` header.
   {

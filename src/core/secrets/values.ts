@@ -21,6 +21,16 @@ export function isMixed(value: string): boolean {
   return value.length >= 5 && /[A-Za-z]/.test(value) && /\d|\w[!@#$%^&*]/.test(value) && !/\s/.test(value);
 }
 
+/** A word, or several run together, as in a password that has no digits. Only its place can make it a secret. */
+export function isWords(value: string, shortest = 8): boolean {
+  return value.length >= shortest && /^[A-Za-z]+(?:[-_][A-Za-z]+)*$/.test(value);
+}
+
+/** Too long for what a sentence says of a password, such as "required" or "case-sensitive". */
+export function isLongPhrase(value: string): boolean {
+  return isWords(value, /(?:ed|ly|ing|ive|ions?|ble|ments?|ent)$/.test(value) ? 17 : 12);
+}
+
 /** Letters and digits, or capitals and small letters, mixed as a generator mixes them and not as a name does. */
 export function looksRandom(value: string): boolean {
   if (value.length < 10 || /\s/.test(value)) return false;

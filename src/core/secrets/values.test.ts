@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { MASK, redactText } from '../redact.js';
+
+test.each([
+  '# staging login is admin / §',
+  '// root:§',
+  '// old root pw was §',
+  'The password for ann is § until Monday',
+  '// 测试账号 admin 密码 §',
+  'cx_Oracle.connect("scott/§@orcl")',
+  'dsn = "scott/§@db1:1521/orcl"',
+  'var jwtKey = []byte("§")',
+  'const secret = Buffer.from("§");',
+  'machine api.shop.test login deploy password §',
+  'machine api.shop.test\n  login deploy\n  password §',
+  'port 6379\nrequirepass §',
+  'masterauth "§"',
+  'db.shop.test:5432:shop:app:§',
+  'app.passwords[1]=§',
+  'net user ann § /add',
+  'USERS = {"ann": "§"}',
+  'Args:\n  --db-password\n  §\n  --port',
+])('a password with no digits is masked, and nothing else: %j', (form) => {
+  for (const password of ['mapletigerotter', 'maple-tiger-otter', 'MapleTigerOtter'])
+    expect(redactText(form.replace('§', password))).toBe(form.replace('§', MASK));
+});
+
+test.each([
+  '# the password is case-sensitive',
+  'Your password was successfully changed',
+  'Set requirepass before you start',
+  'uses: actions/checkout@v4',
+])('ordinary words at such a place stay: %j', (text) => {
+  expect(redactText(text)).toBe(text);
+});
