@@ -115,5 +115,5 @@ function isTypedLater(ir: FunctionIR, at: Position): boolean {
 
 /** An unknown value's label is often just a library's name, which tells a reviewer nothing. */
 export function described({ label }: Mark): string {
-  return /^\S+$/.test(label) ? `what ${label} gives, which the engine has no model of` : label;
+  return /^\S+$/.test(label) ? `${label}, which the engine has no model of` : label;
 }

@@ -63,8 +63,8 @@ export interface Change {
 /** `what` names the callee. The key is the call's own, so that no earlier guard vouches for what it writes. */
 export function changeBy(call: Call, what: string, traits = 0, mayAssign: Change['mayAssign'] = () => true): Change {
   const hasInput = holdsInput(operandsOf(call), 2) || argumentsOf(call).some(isRequest);
-  const subject = what.includes(', which ') ? `${what} and` : `${what}, which`;
-  const label = `${subject} ${hasInput ? 'was given input and ' : ''}may have changed it`;
+  const subject = what.includes(', which ') ? what : `${what}, which the engine has no model of`;
+  const label = `${subject}. That call ${hasInput ? 'was given input, and ' : ''}is assumed to change it`;
   const mark = newMark('unknown', `${what} at ${call.at}`, label, traits | (hasInput ? TRAIT.lost : 0));
   return { doubt: opaque([mark]), hasInput, mayAssign, seen: new Set() };
 }
