@@ -4,6 +4,7 @@ import { declaredValue } from './declared.js';
 import { MAX_LIST_CHARACTERS, MAX_VALUE_CHARACTERS } from './limits.js';
 import { type Literal, literalAt, literalsInBrackets } from './literals.js';
 import type { Name } from './names.js';
+import { listsSigningKeys } from './signing.js';
 import { leadOf, matchAt, POSSIBLE_SECRET, type SecretMatch, type Span, type TextForm } from './span.js';
 import { valueInTuple } from './tuples.js';
 import {
@@ -80,6 +81,8 @@ const RAILS_ACTION = /^[a-z][a-z\d_/]*#[a-z_][a-z\d_]*$/;
 /** Under `cookie`, `credentials` or `authorization`, a plain word is a cookie's name, a mode or a role. */
 const HOLDS_ANY_WORD = /key|token/i;
 const LIST_OF_KEYS = /(?:(?:api|access|secret)[_-]?keys|(?:api|access|auth)[_-]?tokens)$/i;
+const USUAL_OBJECT =
+  /^(?:\w|self|this|cls|req|request|res|response|ctx|args|opts|options|params|props|config|cfg|settings|env|os|process|form|body|data|user|var|local)\./;
 /** It names a record in the store, and gives access to nothing. */
 const LAB_SESSION = /^lab-[\da-f]{12}$/;
 const LONG_WORD = 400;
@@ -90,10 +93,12 @@ interface Search {
   found: SecretMatch[];
   /** Lists up to here were read, so that nested names do not read them again. */
   listedUpTo: number;
+  /** The same for lists of keys, which are read again inside another list because any word in them counts. */
+  keysUpTo: number;
 }
 
 export function namedValues(text: string, form: TextForm, names: readonly Name[]): SecretMatch[] {
-  const search: Search = { text, form, found: [], listedUpTo: 0 };
+  const search: Search = { text, form, found: [], listedUpTo: 0, keysUpTo: 0 };
   let readUpTo = 0;
   for (const name of names) if (name.end > readUpTo) readUpTo = readValue(search, name);
   return search.found;
@@ -210,8 +215,8 @@ function isPlainlyValue({ text, form }: Search, name: Name, joint: string, word:
   const value = text.slice(word.start, word.end);
   if (/^[\w.$]+[([](?:$|.*[)\]]$)|^[!&*|>-]/.test(value)) return false;
   if (name.written.startsWith('-')) return joint === '=' || !AFTER_OPTION.test(value);
-  if (/^[A-Za-z_]+(?:\.[A-Za-z_]+)+$/.test(value) && form !== 'settings') return false;
   const lead = leadOf(text, name.start);
+  if (isProperty(value, form, name, lead)) return false;
   const endsLine = matchAt(LINE_END, text, word.end) !== undefined;
   if (joint === '=' && (/[?&;]$/.test(lead) || /\b(?:host|user|dbname)=\S+ $/.test(lead))) return true;
   if (joint === '=' && /^[A-Z\d_]+$/.test(name.written) && form !== 'code') return true;
@@ -221,6 +226,12 @@ function isPlainlyValue({ text, form }: Search, name: Name, joint: string, word:
   const takesWords = name.kind === 'password' || (name.kind === 'token' && HOLDS_ANY_WORD.test(name.written));
   if (!endsLine || !takesWords || joint.includes('==')) return false;
   return COMMENT.test(lead) || /[^ -~]/.test(name.written) || (form === 'text' && !/ =|:=/.test(joint));
+}
+
+/** `config.database` reads an object, while `maple.otter` is a password wherever a single word would be one. */
+function isProperty(value: string, form: TextForm, name: Name, lead: string): boolean {
+  if (form === 'settings' || !/^[A-Za-z_]+(?:\.[A-Za-z_]+)+$/.test(value)) return false;
+  return USUAL_OBJECT.test(value) || (form === 'code' && !isInWording(lead, name));
 }
 
 /** A note that gives a password with no digits, as in "the password is …". Amid Chinese, any Latin word stands out. */
@@ -251,21 +262,24 @@ function isInWording(lead: string, name: Name): boolean {
 
 function readList(search: Search, name: Name, open: number): void {
   const { text } = search;
+  const isKeyList = text[open] === '[' && LIST_OF_KEYS.test(name.written);
+  const isSigningList = listsSigningKeys(text, name, open);
+  const progress = isKeyList || isSigningList ? 'keysUpTo' : 'listedUpTo';
   // A function's body is no list, and neither is an index.
   if (
-    open < search.listedUpTo ||
+    open < search[progress] ||
     /function$|[\w$]\[$/.test(text.slice(Math.max(0, open - 8), open + (text[open] === '[' ? 1 : 0)))
   )
     return;
   const { literals, end } = literalsInBrackets(text, open);
-  search.listedUpTo = end;
+  search[progress] = end;
   const isPair =
     /(?:auth|cred\w*)$/i.test(name.written) &&
     /^[([][^()[\]{},]*,\s*b?(["'])[^\n]*\1,?\s*[)\]]$/.test(text.slice(open, end));
-  const isKeyList = text[open] === '[' && LIST_OF_KEYS.test(name.written);
   for (const literal of literals) {
     if (/^\s?(?::|=>)/.test(text.slice(literal.after, literal.after + 3))) continue;
     if (isPair && literal === literals.at(-1)) take(search, { ...name, kind: 'password' }, literal, 'assigned');
+    else if (isSigningList && isItem(text, literal)) take(search, { ...name, kind: 'password' }, literal, 'assigned');
     else if (isKeyList && isItem(text, literal)) take(search, { ...name, kind: 'token' }, literal, 'assigned');
     else take(search, name, literal, 'near');
   }

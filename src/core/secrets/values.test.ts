@@ -33,3 +33,27 @@ test.each([
 ])('ordinary words at such a place stay: %j', (text) => {
   expect(redactText(text)).toBe(text);
 });
+
+test.each([
+  'jdbc:sqlserver://sql1;user=sa;password=§;encrypt=true',
+  'Server=sql1;Uid=sa;Pwd=§;',
+  'host=pg1 user=app password=§ sslmode=disable',
+  'GET /login?user=ann&password=§&next=home',
+  'PGPASSWORD=§ psql',
+  'X-API-Key: §',
+  '# password: §',
+  '# 数据库密码: §',
+  'db:\n  password: §\n  port: 1',
+])('a password of words and dots is masked, and nothing else: %j', (form) => {
+  for (const password of ['Willow.DjA', 'maple.tiger.otter'])
+    expect(redactText(form.replace('§', password))).toBe(form.replace('§', MASK));
+});
+
+test.each([
+  'password = account.hash',
+  'password: req.body.pw',
+  'connect(password=account.hash)',
+  'password: account.password',
+])('a property of an object stays: %j', (text) => {
+  expect(redactText(text)).toBe(text);
+});
