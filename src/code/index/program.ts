@@ -5,6 +5,7 @@ import { posix } from 'node:path';
 import { groupBy } from '../../core/lists.js';
 import type { ImportTarget, Language, ProjectFiles } from '../contract/language.js';
 import type { FileFacts, FunctionFacts } from '../inventory/facts.js';
+import { assignedAgain } from '../inventory/facts.js';
 import type { Site } from '../inventory/sites.js';
 import type { Definition, Expr, FileIR, Position } from '../ir/ir.js';
 import type { LanguageName } from '../names/file-kinds.js';
@@ -149,7 +150,8 @@ export class Program {
       }
       const mutated = this.mutated.get(file.language) ?? new Set();
       this.mutated.set(file.language, mutated);
-      for (const name of facts.mutated) {
+      for (const written of facts.mutated) {
+        const name = mutated.has(written) ? assignedAgain(written) : written;
         if (!mutated.has(name)) dependencies.provide(`mutated ${name}`, file.languageName);
         mutated.add(name);
       }

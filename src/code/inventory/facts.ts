@@ -67,6 +67,11 @@ export function contentOf(name: string): string {
   return `${name}[]`;
 }
 
+/** Noted for a name that is assigned in more than one place. */
+export function assignedAgain(name: string): string {
+  return `${name}==`;
+}
+
 /** The name under which a call with no model is noted to have been given an outer variable or a field. */
 export function handedOver(name: string): string {
   return `(${name})`;
@@ -219,7 +224,7 @@ function visitorFor(
       for (const { name, isItem } of holders.of(target, where)) mutated.add(isItem ? itemsOf(name) : describe(name));
     } else if (target.kind !== 'name' || !resolver.isLocal(target.name, where)) {
       const name = target.kind === 'name' ? target.name : target.kind === 'call' ? '' : lastName(target);
-      if (name) mutated.add(name);
+      if (name) mutated.add(mutated.has(name) ? assignedAgain(name) : name);
     }
   };
   const noteContent = (holder: Expr): void => {

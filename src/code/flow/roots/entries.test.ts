@@ -37,7 +37,7 @@ app.get('/b', check, (req) => { req.job.tool = req.query.tool; });
 app.get('/c', (req) => exec(req.job.name)); // flaw: command-injection
 app.get('/d', (req) => { if (req.job.name !== 'db') return; exec(req.job.name); }); // cleared
 app.get('/e', (req) => exec(req.job.name + req.job.tool)); // flaw: command-injection
-app.get('/f', (req) => exec(req.job.tool)); // cleared`,
+app.get('/f', (req) => exec(req.job.tool)); // undecided`,
   }));
 
 test("a callback that middleware hands over sees each route's later writes", () =>

@@ -6,6 +6,7 @@ import { MAX_STEPS_FROM_ENTRY } from '../../limits.js';
 import { boundValue } from '../resolution/types.js';
 import type { Checkpoint } from '../state/heap.js';
 import type { Machine, Stop } from '../state/machine.js';
+import { doubtRequestState } from '../state/request-state.js';
 import { copyOfRoot } from '../state/root.js';
 import { noteSharedInput } from '../state/shared-input.js';
 import { deepMarks, fieldsOf } from '../values/containers.js';
@@ -82,6 +83,7 @@ function runTogether(run: FileRun, together: readonly [Routes, ...Routes[]], pas
   let { steps } = passed;
   const stop = resume(run, entry, passed, () => {
     machine.maybe(() => invoke(machine, middleware.closure(machine), middleware.bindings, passed.shared));
+    doubtRequestState(machine);
     steps = machine.stepsAllowed - machine.stepsLeft;
   });
   if (stop) {

@@ -44,6 +44,7 @@ import {
 } from '../values/values.js';
 import { type HeapObject, read } from './heap.js';
 import type { Machine } from './machine.js';
+import { doubtRequestConstants } from './request-state.js';
 
 /** A library's methods that likely keep their arguments. The name makes input certain where it would be a doubt. */
 export const STORES =
@@ -189,6 +190,7 @@ function doubtObject(machine: Machine, object: HeapObject, change: Change, depth
   if (change.seen.has(object) || (heap.isShared(object) && !change.hasInput)) return;
   change.seen.add(object);
   if (object.form === 'library') {
+    if (isRequest(shaped(object))) doubtRequestConstants(machine, object, change.doubt);
     const isPlain = object.path === undefined && !object.symbol?.holdsInput;
     if (isPlain && (change.hasInput || !object.open)) addContent(machine, object, change.doubt);
     for (const [name, field] of isPlainRecord(object) ? fieldsOf(object) : [])

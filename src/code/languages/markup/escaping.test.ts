@@ -103,13 +103,28 @@ public class AController : Controller { [HttpGet("/")] public IActionResult Show
   });
 
   it.each<[string, string, Files, string]>([
+    [
+      'templates/a.html',
+      '<p data-a="{{ x|tojson }}">',
+      { 'app.py': flask("render_template('a.html', x=x)") },
+      'reached',
+    ],
+    [
+      'templates/a.html',
+      "<p data-a='{{ x|tojson }}'>",
+      { 'app.py': flask("render_template('a.html', x=x)") },
+      'cleared',
+    ],
+    ['app/views/a/show.html.erb', '<p title="<%= sanitize params[:x] %>">', rails, 'reached'],
+    ['app/views/a/show.html.erb', '<p title="<%= strip_tags(params[:x]) %>">', rails, 'reached'],
+    ['app/views/a/show.html.erb', '<p><%= sanitize params[:x] %></p>', rails, 'none'],
     ['views/a.pug', 'a(href=x) go', express('a'), 'reached'],
     ['views/a.pug', "a(href='/a?b=' + x, title=x) go", express('a'), 'none'],
     ['views/a.pug', 'script.\n  var a = #{x};', express('a'), 'reached'],
     ['templates/a.html', '<a th:href="${x}">a</a>', spring, 'reached'],
     ['templates/a.html', '<a th:href="@{/a(b=${x})}" th:title="${x}">a</a>', spring, 'none'],
   ])('%s with %s', async (path, page, files, expected) => {
-    expect(await verdictOf({ ...files, [path]: page }, /a\.(pug|html)/)).toBe(expected);
+    expect(await verdictOf({ ...files, [path]: page }, /\.(pug|html)/)).toBe(expected);
   });
 
   it.each([

@@ -33,7 +33,8 @@ export const jinja: Dialect = {
       const writes = opener === '{{' || (opener === '{%' && WRITING_TAG.test(source));
       const place = writes ? places.output(offset, end) : void places.skip(offset, end);
       if (opener === '{#') continue;
-      const code = opener === '{%' ? tags.translate(source) : output(source, place, tags);
+      const code =
+        opener === '{%' ? tags.translate(source) : output(source, place ?? placeOfJson(source, places), tags);
       if (code) fragments.push({ offset, code });
     }
     const ending = tags.finish();
@@ -62,6 +63,10 @@ function* piecesOf(text: string): Generator<{ offset: number; end: number; opene
       if (literal === undefined) yield { offset: found.index, end: end + 2, opener, source };
     }
   }
+}
+
+function placeOfJson(source: string, places: Places): string | undefined {
+  return FOR_SCRIPT.exec(source)?.[1] === 'tojson' ? places.attribute : undefined;
 }
 
 function output(source: string, place: string | undefined, { escapes }: TagTranslator): string {

@@ -17,6 +17,10 @@ function needsMoreThanEscaping(context: HtmlContext): boolean {
 export function placeAfter(page: string): string | undefined {
   const context = htmlContext(page);
   if (!needsMoreThanEscaping(context)) return undefined;
+  return literalOf(context);
+}
+
+function literalOf(context: HtmlContext): string {
   const opening = openingOf(context).replace(/[\uD800-\uDFFF]/g, 'x');
   return `"${encodeURIComponent(opening)}"`;
 }
@@ -43,6 +47,12 @@ export class Places {
     const between = this.text.slice(this.end, start).replace(INERT_SCRIPT, '<p');
     this.opening = openingOf(htmlContext(this.opening + between));
     this.end = end;
+  }
+
+  /** The place of the last output, if that is an attribute. Cleaned markup and JSON keep the quotes that end one. */
+  get attribute(): string | undefined {
+    const context = htmlContext(this.opening);
+    return context.in === 'attribute' && !context.tag.includes(':') ? literalOf(context) : undefined;
   }
 
   /** Passes a tag that writes a value, and gives its place. */

@@ -8,6 +8,8 @@ const RAILS_VIEW = /(^|\/)app\/(views|components)\/.*\.\w+\.erb$/i;
 const PAGE = /\.(html?|xhtml|svg)\.erb$|\.rhtml$|(^|\/)(views|templates)\/[^.]*\.erb$/i;
 /** It is a sink of its own. */
 const TRUSTED = /^\s*raw\b|\.html_safe\s*$/;
+/** What these helpers give is marked as markup, so Rails does not escape its quotes. */
+const CLEANED = /^=\s*(?:sanitize|simple_format|strip_tags)(?:\([^()]*\)\s*-?$|\s+[@\w])/;
 /** What writes a value in a page that Rails does not render. */
 export const PLAIN_OUTPUT = '__erb_output';
 
@@ -19,7 +21,10 @@ export function translateErb(path: string, text: string): string | undefined {
     const end = text[start + 2] === '%' ? start + 1 : text.indexOf('%>', start + 2);
     if (end < 0) break;
     const place = text[start + 2] === '=' ? places.output(start, end + 2) : void places.skip(start, end + 2);
-    source += lineBreaks(text.slice(done, start)) + translateTag(path, text.slice(start + 2, end), place);
+    const tag = text.slice(start + 2, end);
+    const attribute = RAILS_VIEW.test(path) && PAGE.test(path) && CLEANED.test(tag) ? places.attribute : undefined;
+    source += lineBreaks(text.slice(done, start));
+    source += attribute ? `__raw_output((${codeOf(tag.slice(1))}), ${attribute});` : translateTag(path, tag, place);
     done = end + 2;
   }
   return source.trim() ? source : undefined;
@@ -28,7 +33,7 @@ export function translateErb(path: string, text: string): string | undefined {
 function translateTag(path: string, tag: string, place: string | undefined): string {
   const mark = /^(==|[=#-])?/.exec(tag)?.[0] ?? '';
   if (mark === '#') return lineBreaks(tag);
-  const code = withoutLastComment(tag.slice(mark.length).replace(/-$/, ''));
+  const code = codeOf(tag.slice(mark.length));
   if (!code.trim()) return lineBreaks(tag);
   const opensBlock = /(\bdo|\{)\s*(\|[^|]*\|)?$/.test(code.trimEnd().slice(-200));
   const isRails = RAILS_VIEW.test(path);
@@ -41,6 +46,10 @@ function translateTag(path: string, tag: string, place: string | undefined): str
   // Which of the two is a sink depends on the project's settings.
   const placed = isPlaced && !code.includes('\n') ? `${PLAIN_OUTPUT}_placed((${code}), ${place});` : '';
   return `${writer}((${code}));${placed}`;
+}
+
+function codeOf(inside: string): string {
+  return withoutLastComment(inside.replace(/-$/, ''));
 }
 
 /** A comment at the end of a tag would swallow the tags after it on the line. */
