@@ -71,3 +71,16 @@ app.use((req, res, next) => {
 app.get('/', (req, res) => { res.locals.file = req.query.file; });`,
   });
 });
+
+test("a filter's attribute is in doubt after the chain has run", () =>
+  expectMarked({
+    'Clean.java': `import jakarta.servlet.*;
+public class Clean implements Filter {
+  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain) throws Exception {
+    request.setAttribute("line", "ls");
+    Runtime.getRuntime().exec((String) request.getAttribute("line")); // cleared
+    chain.doFilter(request, response);
+    Runtime.getRuntime().exec((String) request.getAttribute("line")); // undecided
+  }
+}`,
+  }));

@@ -2,7 +2,7 @@
 import { assignedAgain } from '../../inventory/facts.js';
 import { MAX_CHANGED_DEPTH } from '../../limits.js';
 import { fieldsOf } from '../values/containers.js';
-import { isPrimitive, join, objectsOf, type Value } from '../values/values.js';
+import { isPrimitive, join, objectsOf, unknownValue, type Value } from '../values/values.js';
 import type { HeapObject } from './heap.js';
 import type { Machine } from './machine.js';
 import { unlessReassigned } from './shared-state.js';
@@ -27,8 +27,7 @@ const isConstant = ({ marks, shapes }: Value): boolean => marks.length === 0 && 
 /** For a request that is handed to code which is not followed. */
 export function doubtRequestConstants(machine: Machine, request: HeapObject, doubt: Value): void {
   for (const part of partsOf(machine, request))
-    for (const [name, field] of fieldsOf(part))
-      if (isConstant(field) && machine.program.isMutated(name)) machine.heap.set(part, name, join(field, doubt));
+    for (const [name, field] of fieldsOf(part)) if (isConstant(field)) machine.heap.set(part, name, join(field, doubt));
 }
 
 /** For when middleware passes the request on. */
@@ -40,7 +39,11 @@ export function doubtRequestState(machine: Machine): void {
       // Input that was made safe is not in doubt for the one assignment that put it there.
       const isSetOnce = field.marks.length > 0 && !program.isMutated(assignedAgain(name));
       if (isSetOnce) continue;
-      const doubted = unlessReassigned(machine, field, name);
+      // A request's attributes are set by calls too, which no assignment shows.
+      const doubted =
+        part.form === 'library' && isConstant(field)
+          ? join(field, unknownValue(`${name}, which another hook or route may set`))
+          : unlessReassigned(machine, field, name);
       if (doubted !== field) heap.set(part, name, doubted);
     }
   }
