@@ -21,10 +21,16 @@ const ARGUMENT = String.raw`(?:"([^"\n]{1,200})"|'([^'\n]{1,200})'|((?!-)[^\s"'\
 const UP_TO_OPTION = String.raw`\b(?:[^\n|;]|\\\n){0,300}?[\s"']`;
 const AN_OPTION = /-(?<=[\s"']-)[a-zA-Z-]/;
 const A_PHRASE = /pass:/;
+const A_REDIS_SETTING = /requirepass|masterauth/;
 const option = (programs: string, letter: string, gap = `${GAP}?`): Place => ({
   pattern: place(String.raw`\b(?:${programs})${UP_TO_OPTION}-${letter}${gap}${ARGUMENT}`),
   needs: AN_OPTION,
 });
+const spacedSetting = (name: string): RegExp =>
+  place(
+    String.raw`(?:^|["'\x60]|\.conf:(?:\d{1,7}:)?)[ \t#+-]{0,40}${name}[ \t]{1,40}${ARGUMENT}(?=[ \t]{0,8}(?:$|["'\x60#]))`,
+    'm',
+  );
 const HEADER_JOINT = String.raw`["']?\]?[ \t]{0,8}(?::|=>?|,)[ \t]{0,8}`;
 const TO_END_OF_HEADER = String.raw`(?:[^\n\r"'\x60\\]|(?<==)"[^\s"\\][^"\n\\]{0,400}"){1,${MAX_VALUE_CHARACTERS}}`;
 /** In a request's query these name a credential, whatever the value looks like. */
@@ -147,8 +153,30 @@ const PLACES: Place[] = [
   },
   // Settings that a space parts from their value, in Redis's file and in `.netrc`.
   {
-    needs: /requirepass|masterauth/,
-    pattern: place(String.raw`(?:^[ \t#]{0,40}|\b(?:set|SET) )(?:requirepass|masterauth)[ \t]{1,40}${ARGUMENT}`, 'm'),
+    needs: A_REDIS_SETTING,
+    pattern: place(
+      String.raw`(?:(?:^|["'\x60])[ \t#]{0,40}|\b(?:set|SET) )(?:requirepass|masterauth)[ \t]{1,40}${ARGUMENT}`,
+      'm',
+    ),
+  },
+  // After a file's name, a diff's sign or a command, the setting may also be a word of a sentence.
+  {
+    needs: A_REDIS_SETTING,
+    pattern: place(String.raw`(?:requirepass|masterauth)[ \t]{1,40}${ARGUMENT}`),
+    holds: isPasswordLike,
+  },
+  // Any other such setting that fills its line or string. nginx's `proxy_pass` and its like name a server.
+  {
+    needs: /(?:[_-](?:pass|pw|secret)\w{0,6}|pw)[ \t]/,
+    pattern: spacedSetting(
+      String.raw`(?!(?:proxy|fastcgi|uwsgi|scgi|grpc|memcached)_pass\b)(?:[a-z][\w-]{0,40}[_-](?:pass(?:word|wd|phrase)?|pwd?|secret)|(?:root|bind)pw)`,
+    ),
+    holds: isPasswordLike,
+  },
+  {
+    needs: /(?:pass\w{2,6}|secret)[ \t]/,
+    pattern: spacedSetting('(?:pass(?:word|wd|phrase)|secret)'),
+    holds: (value) => isKeyLike(value) || isLongPhrase(value),
   },
   {
     needs: /machine|default\s/,
