@@ -5,7 +5,7 @@ import type { Database } from './database.js';
  * Starts the name of every space. It rises when masking takes in more, since what was cached before may then hold
  * secrets.
  */
-const GENERATION = 3;
+const GENERATION = 4;
 const CURRENT = `${GENERATION}/`;
 /** `0` is the character after `/`. Ranges of the primary key need no scan. */
 const IS_OUTDATED = `space < '${CURRENT}' OR space >= '${GENERATION}0'`;
