@@ -13,6 +13,8 @@ describe('an application whose input was not found', () => {
       'app.js': expressApp(flawedRoute('a')),
       'requirements.txt': 'flask\n',
       'web.py': 'import flask\napp = flask.Flask(__name__)\nload_routes(app)\n',
+      // A test's own server says nothing of the application's input.
+      'spec/server.rb': "require 'sinatra'\nget('/') { 'ready' }\n",
       'main.go': `package main
         import "net/http"
         func main() { http.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {}) }`,

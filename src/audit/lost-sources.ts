@@ -4,6 +4,7 @@ import type { Ecosystem, Manifest } from '../code/manifests/manifest.js';
 import type { StackFile } from '../code/manifests/tech-stack.js';
 import { ECOSYSTEM_OF_LANGUAGE, TECHNOLOGIES, type Technology } from '../code/manifests/technologies.js';
 import { fileKindOf } from '../code/names/file-kinds.js';
+import { isProductFile } from '../code/names/paths.js';
 import type { BlindSpot, EntryPoint, ProjectMap } from '../code/project-map.js';
 import { groupBy } from '../core/lists.js';
 import { counted } from '../core/numbers.js';
@@ -42,7 +43,7 @@ export function frameworksWithoutEntries(
 
 /** One for each language whose entry points were never seen to read a request. */
 export function entriesWithoutInput(map: ProjectMap, languagesWithInput: readonly string[]): BlindSpot[] {
-  return [...groupBy(requestEntries(map), languageOf)].flatMap(([language, entries]): BlindSpot[] => {
+  return [...groupBy(servedEntries(map), languageOf)].flatMap(([language, entries]): BlindSpot[] => {
     if (language === undefined ? languagesWithInput.length > 0 : languagesWithInput.includes(language)) return [];
     const [{ file, line }] = entries;
     const names = [...new Set(entries.map(({ framework }) => framework))].join(' and ');
@@ -53,7 +54,7 @@ export function entriesWithoutInput(map: ProjectMap, languagesWithInput: readonl
 
 /** One for each file that registers routes, most of which lead to no function that was found. */
 export function routesWithoutHandlers(map: ProjectMap): BlindSpot[] {
-  return [...groupBy(requestEntries(map), ({ file }) => file)].flatMap(([file, entries]): BlindSpot[] => {
+  return [...groupBy(servedEntries(map), ({ file }) => file)].flatMap(([file, entries]): BlindSpot[] => {
     const lost = entries.filter(({ handler }) => !handler);
     if (lost.length <= LIBRARY_ROUTES || lost.length * 2 <= entries.length) return [];
     const reason = `no handler was found for ${lost.length} of ${counted(entries.length, 'entry point')}, so flaws that need their input may be missed`;
@@ -63,6 +64,13 @@ export function routesWithoutHandlers(map: ProjectMap): BlindSpot[] {
 
 function requestEntries({ entry_points: entries }: ProjectMap): EntryPoint[] {
   return entries.filter(({ type }) => TAKES_REQUESTS.has(type));
+}
+
+/** A server that a test sets up is not the application's, unless there is no other. */
+function servedEntries(map: ProjectMap): EntryPoint[] {
+  const entries = requestEntries(map);
+  const deployed = entries.filter(({ file }) => isProductFile(file));
+  return deployed.length > 0 ? deployed : entries;
 }
 
 function languageOf({ file, handler }: EntryPoint): string | undefined {
