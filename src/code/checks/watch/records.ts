@@ -19,6 +19,8 @@ import { rawInput, report } from './report.js';
 const PASSWORD_FIELD = /^(?:get|user_?)?(?:passw(?:or)?d|pwd|pass)$/i;
 const TYPED_PASSWORD = /passw|pwd|\bpass\b/i;
 const HASHED = /hash|crypt|digest|md5|sha\d|argon|pbkdf|make_password|derive|\.encode\(@/i;
+/** Objects whose `==` hashes the other side. */
+const HASHES_TO_COMPARE = /^[BS]Crypt\.Password\b/;
 const PRIVILEGE = /^(?:is_?)?(?:admin|staff|superuser)$|^roles?$/i;
 /** The access path of a whole body or form, with nothing picked from it. */
 export const WHOLE_BODY =
@@ -136,6 +138,7 @@ export function watchComparison(machine: Machine, left: Expr, right: Expr, leftV
   if (leftValue.marks.length === 0 || rightValue.marks.length === 0) return;
   const judge = (stored: Expr, storedValue: Value, typed: Value): void => {
     if (!storedValue.marks.some(({ origin }) => origin === 'stored') || !PASSWORD_FIELD.test(lastName(stored))) return;
+    if (objectsOf(storedValue).some(({ symbol }) => HASHES_TO_COMPARE.test(symbol?.name ?? ''))) return;
     const mark = typedPassword(machine, [['password', typed]]);
     if (mark) report(machine, 'clear_password', 'compared with the stored password', mark, { confidence: 'high' });
   };

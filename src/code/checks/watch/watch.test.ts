@@ -197,3 +197,18 @@ app.get('/', (req, res) => {
 });`,
   });
 });
+
+test('a comparison that hashes what was typed shows no password in clear', async () => {
+  await expectMarked({
+    'a.rb': `require 'sinatra'
+class User < ApplicationRecord; end
+post '/a' do
+  password = BCrypt::Password.new(User.find_by(name: params[:name]).password_digest)
+  halt 401 unless password == params[:password]
+end
+post '/b' do
+  password = User.find_by(name: params[:name]).password
+  halt 401 unless password == params[:password] # flaw: cleartext-password
+end`,
+  });
+});
