@@ -190,3 +190,33 @@ def view(): return render_template('page.html', a=request.args['a'])`,
   });
   expect(flaws.map(({ message }) => message).join()).not.toContain('without escaping');
 });
+
+test('the checks of logs, logins and access name a call', async () => {
+  const { flaws } = await analyse({
+    'a.py': `import logging
+from flask import Flask, request
+app = Flask(__name__)
+@app.post('/login')
+def login():
+    logging.info('checking %s', request.form['password'])
+    user = User.query.filter_by(name=request.form['name']).first()
+    if not user: return 'User not found'
+    if not check_password_hash(user.hash, request.form['password']): return 'Wrong password'`,
+    'a.js': `const app = require('express')();
+const requireLogin = (req, res, next) => (req.session.user ? next() : res.sendStatus(401));
+app.get('/orders', requireLogin, async (req, res) => res.json(await Order.find({})));
+app.post('/orders', requireLogin, async (req, res) => res.json(await Order.create({})));
+app.put('/orders', requireLogin, async (req, res) => res.json(await Order.updateMany({})));
+app.delete('/orders', async (req, res) => res.json(await Order.deleteMany({})));
+app.get('/admin', requireLogin, (req, res) => {
+  if (req.cookies.role !== 'admin') return res.sendStatus(403);
+  res.json({});
+});`,
+  });
+  expect(Object.fromEntries(flaws.map(({ rule, fix }) => [rule, fix]))).toMatchObject({
+    'secret-in-log': expect.stringContaining('logger.info('),
+    'user-enumeration': expect.stringContaining('if user is None or'),
+    'missing-authentication': expect.stringContaining('requireUser, handler)'),
+    'client-controlled-access': expect.stringContaining('req.session.role'),
+  });
+});

@@ -127,3 +127,15 @@ fixes:
   - category: missing_owner_check
     advice: >-
       For example, `Notes.SingleOrDefault(note => note.Id == id && note.OwnerId == userId)`.
+  - category: logged_secret
+    advice: >-
+      For example, `logger.LogInformation("Signed in: {UserId}", user.Id)`.
+  - category: user_enumeration
+    advice: >-
+      For example, `if (user is null || !matches) return Unauthorized();`.
+  - category: missing_authentication
+    advice: >-
+      For example, `[Authorize]` on the action, or `.RequireAuthorization()` on the endpoint.
+  - category: client_decides_access
+    advice: >-
+      For example, `[Authorize(Roles = "Admin")]`, or `User.IsInRole("Admin")`.

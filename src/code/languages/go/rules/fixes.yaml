@@ -130,3 +130,19 @@ fixes:
   - category: missing_owner_check
     advice: >-
       For example, add `AND owner_id = …` to the query, and bind the id of the signed-in user.
+  - category: logged_secret
+    advice: >-
+      For example, `slog.Info("signed in", "user", user.ID)`.
+  - category: user_enumeration
+    advice: >-
+      For example, answer both with `http.StatusUnauthorized` and `"Wrong name or password"`.
+  - category: missing_authentication
+    imports: "gin-gonic/gin|labstack/echo|gofiber/fiber"
+    advice: >-
+      For example, add the route to `router.Group("/notes", requireUser)`, with your own guard as `requireUser`.
+  - category: missing_authentication
+    advice: >-
+      For example, `mux.Handle("/notes", requireUser(handler))`, with your own guard as `requireUser`.
+  - category: client_decides_access
+    advice: >-
+      For example, `session.Values["role"] == "admin"` with gorilla/sessions, and the role stored at login.

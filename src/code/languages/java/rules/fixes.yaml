@@ -219,3 +219,23 @@ fixes:
     imports: '^org\.springframework'
     advice: >-
       For example, `repository.findByIdAndOwnerId(id, user.getId())` in Spring Data.
+  - category: logged_secret
+    advice: >-
+      For example, `log.info("Signed in: {}", user.getId())` with SLF4J.
+  - category: user_enumeration
+    advice: >-
+      For example, `response.sendError(401, "Wrong name or password")` in both cases.
+  - category: missing_authentication
+    imports: '^org\.springframework'
+    advice: >-
+      For example, `.anyRequest().authenticated()` in `authorizeHttpRequests`, after the public paths.
+  - category: missing_authentication
+    advice: >-
+      For example, `@RolesAllowed("user")` on a JAX-RS method, or `@ServletSecurity` on a servlet.
+  - category: client_decides_access
+    imports: '^org\.springframework'
+    advice: >-
+      For example, `@PreAuthorize("hasRole('ADMIN')")`, with `@EnableMethodSecurity`.
+  - category: client_decides_access
+    advice: >-
+      For example, `request.isUserInRole("admin")`.

@@ -281,3 +281,36 @@ fixes:
   - category: missing_owner_check
     advice: >-
       For example, add `ownerId: user.id` beside `id` in the lookup's filter, with the signed-in `user`.
+  - category: logged_secret
+    advice: >-
+      For example, `console.info('Signed in', { id: user.id })`.
+  - category: user_enumeration
+    advice: >-
+      For example, answer `if (!user || !matches)` with status 401 and `'Wrong name or password'`.
+  - category: missing_authentication
+    imports: "^express"
+    advice: >-
+      For example, `router.post('/notes', requireUser, handler)`, with your own guard as `requireUser`.
+  - category: missing_authentication
+    imports: "^(koa|@koa/)"
+    advice: >-
+      For example, `router.post('/notes', requireUser, handler)`, with your own guard as `requireUser`.
+  - category: missing_authentication
+    imports: "^(fastify|@fastify/)"
+    advice: >-
+      For example, `app.post('/notes', { onRequest: requireUser }, handler)`, with your own guard as `requireUser`.
+  - category: missing_authentication
+    imports: "^hono"
+    advice: >-
+      For example, `app.use('/notes/*', requireUser)` before the route, with your own guard as `requireUser`.
+  - category: missing_authentication
+    imports: "^@nestjs/common"
+    advice: >-
+      For example, `@UseGuards(AuthGuard)` on the method or its controller, with your own guard.
+  - category: client_decides_access
+    imports: "^express"
+    advice: >-
+      For example, `req.session.role === 'admin'` with express-session, and the role stored at login.
+  - category: client_decides_access
+    advice: >-
+      For example, `jwt.verify(token, key, { algorithms: ['HS256'] }).role` with jsonwebtoken.

@@ -187,3 +187,39 @@ fixes:
     imports: "^illuminate"
     advice: >-
       For example, `$request->user()->notes()->findOrFail($id)`.
+  - category: logged_secret
+    imports: "^illuminate"
+    advice: >-
+      For example, `Log::info('Signed in', ['id' => $user->id])`.
+  - category: logged_secret
+    advice: >-
+      For example, `error_log('Signed in: ' . $userId)`.
+  - category: user_enumeration
+    imports: "^illuminate"
+    advice: >-
+      For example, `Auth::attempt($credentials)`, which gives `false` for both.
+  - category: user_enumeration
+    advice: >-
+      For example, `if (!$user || !password_verify($password, $user['hash'])) exit('Wrong name or password');`.
+  - category: missing_authentication
+    imports: "^illuminate"
+    advice: >-
+      For example, `->middleware('auth')` on the route.
+  - category: missing_authentication
+    imports: "^symfony"
+    advice: >-
+      For example, `#[IsGranted('ROLE_USER')]` on the controller.
+  - category: missing_authentication
+    advice: >-
+      For example, after `session_start()`, answer with status 401 and exit unless `isset($_SESSION['user_id'])`.
+  - category: client_decides_access
+    imports: "^illuminate"
+    advice: >-
+      For example, `Gate::authorize('admin')`, with a gate that asks the signed-in user.
+  - category: client_decides_access
+    imports: "^symfony"
+    advice: >-
+      For example, `$this->denyAccessUnlessGranted('ROLE_ADMIN')`.
+  - category: client_decides_access
+    advice: >-
+      For example, `($_SESSION['role'] ?? '') === 'admin'`, with the role stored at login.

@@ -294,3 +294,44 @@ fixes:
   - category: missing_owner_check
     advice: >-
       For example, `filter_by(id=id, owner_id=user.id)` in SQLAlchemy, or `AND owner_id = …` in the query.
+  - category: logged_secret
+    advice: >-
+      For example, `logger.info('Signed in: %s', user.id)`.
+  - category: user_enumeration
+    imports: "^(django|rest_framework)"
+    advice: >-
+      For example, call `authenticate(request, username=name, password=password)`, which gives `None` for both.
+  - category: user_enumeration
+    advice: >-
+      For example, `if user is None or not matches: return 'Wrong name or password', 401`.
+  - category: missing_authentication
+    imports: "^django"
+    advice: >-
+      For example, `@login_required` on the view, or `LoginRequiredMixin` on its class.
+  - category: missing_authentication
+    imports: "^rest_framework"
+    advice: >-
+      For example, `permission_classes = [IsAuthenticated]`.
+  - category: missing_authentication
+    imports: "^(fastapi|starlette)"
+    advice: >-
+      For example, `dependencies=[Depends(current_user)]` on a FastAPI route, with your own `current_user`.
+  - category: missing_authentication
+    imports: "^flask"
+    advice: >-
+      For example, `@login_required` from Flask-Login, below the route's decorator.
+  - category: client_decides_access
+    imports: "^(django|rest_framework)"
+    advice: >-
+      For example, `request.user.has_perm('notes.delete_note')`.
+  - category: client_decides_access
+    imports: "^(fastapi|starlette)"
+    advice: >-
+      For example, `request.session.get('role') == 'admin'`, with `SessionMiddleware`.
+  - category: client_decides_access
+    imports: "^flask"
+    advice: >-
+      For example, `session.get('role') == 'admin'`, with the role stored at login.
+  - category: client_decides_access
+    advice: >-
+      For example, `jwt.decode(token, key, algorithms=['HS256'])['role']` with PyJWT.

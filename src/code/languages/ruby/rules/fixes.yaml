@@ -158,3 +158,19 @@ fixes:
   - category: missing_owner_check
     advice: >-
       For example, `current_user.notes.find(params[:id])` in Active Record.
+  - category: logged_secret
+    advice: >-
+      For example, `logger.info("Signed in: #{user.id}")`.
+  - category: user_enumeration
+    advice: >-
+      For example, answer `'Wrong name or password'` unless `user&.authenticate(password)`.
+  - category: missing_authentication
+    imports: '^sinatra\b'
+    advice: >-
+      For example, `before('/notes*') { halt 401 unless session[:user_id] }`.
+  - category: missing_authentication
+    advice: >-
+      For example, `before_action :authenticate_user!` in Rails, with Devise or a filter of your own.
+  - category: client_decides_access
+    advice: >-
+      For example, `User.find(session[:user_id]).admin?`, with the id stored at login.

@@ -100,3 +100,24 @@ fixes:
   - category: unlimited_login
     advice: >-
       For example, `RateLimiter::keyed(quota)` from governor, and `check_key(&account)` before each attempt.
+  - category: logged_secret
+    advice: >-
+      For example, `tracing::info!(user = %user.id, "signed in")`.
+  - category: user_enumeration
+    advice: >-
+      For example, answer both with status 401 and `"Wrong name or password"`.
+  - category: missing_authentication
+    imports: "^axum"
+    advice: >-
+      For example, `.route_layer(middleware::from_fn(require_user))` after the route, with your own guard as `require_user`.
+  - category: missing_authentication
+    imports: "^actix"
+    advice: >-
+      For example, `.wrap(middleware::from_fn(require_user))` on the scope, with your own guard as `require_user`.
+  - category: missing_authentication
+    imports: "^rocket"
+    advice: >-
+      For example, give the handler a parameter `user: User`, whose type implements `FromRequest`.
+  - category: client_decides_access
+    advice: >-
+      For example, `decode::<Claims>(token, &key, &validation)?.claims.role` with jsonwebtoken.
