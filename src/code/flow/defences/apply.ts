@@ -41,6 +41,9 @@ import { ALONE, ANYWHERE } from './place.js';
 import { mayStillBeList } from './reckoning.js';
 import { fixesHost } from './url.js';
 
+/** Follows the name of a call that cleans nothing, and whose own sinks answer for what it gives. */
+export const JUDGED_APART = ', which is judged on its own';
+
 const ofRules = new WeakMap<DefenceKeys, Defence>();
 
 export function defenceOfRule(rule: DefenceKeys): Defence {
@@ -77,7 +80,8 @@ export function sanitisedBy(
   for (const { clears, unrelated, judged } of rules) {
     const doubts = judged.length > 0 ? judgedAt(machine, marks, judged, name) : NO_MARKS;
     const cleared = [...clears, ...unrelated, ...judged];
-    if (cleared.length > 0) marks = sanitised(marks, machine.rules.categories.mask(cleared), name);
+    const by = judged.length > 0 ? `${name}${JUDGED_APART}` : name;
+    if (cleared.length > 0) marks = sanitised(marks, machine.rules.categories.mask(cleared), by);
     marks = joinMarks(marks, unrelated.length > 0 ? [unknownMark(name)] : doubts);
   }
   const added = rules.reduce((all, rule) => all | defenceOfRule(rule), NO_DEFENCE);

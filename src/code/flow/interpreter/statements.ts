@@ -1,6 +1,7 @@
 import type { Statement, SwitchStatement } from '../../ir/ir.js';
 import { passReturn } from '../libraries/library.js';
 import { noteReplyHandover } from '../sinks/handovers.js';
+import { RETURNED } from '../sinks/sinks.js';
 import type { Frame, Machine, Target } from '../state/machine.js';
 import { push } from '../values/containers.js';
 import { both, factsWhen, withFacts } from '../values/facts.js';
@@ -129,7 +130,7 @@ function returnValue(machine: Machine, given: Value): void {
   if (root.handler?.ir === frame.ir) {
     machine.observer.onReply(machine, given);
     noteReplyHandover(machine, given, root.returns !== undefined);
-    if (given.shapes.some(({ kind }) => kind === 'object')) passReturn(machine, 'handler.returned', given);
+    if (given.shapes.some(({ kind }) => kind === 'object')) passReturn(machine, RETURNED, given);
   }
   if (root.returns?.ir === frame.ir) passReturn(machine, root.returns.symbol, given);
   const kept = keepingGuards(machine, given);

@@ -6,7 +6,7 @@ import { argumentsOf, type Call, operandsOf, unknownResult } from '../calls/call
 import { runCallbacks } from '../calls/callbacks.js';
 import { mayCallNamed } from '../calls/dynamic.js';
 import { renderTemplate } from '../calls/templates.js';
-import { decoded, defenceOfRule, isEncoder, sanitisedBy, withJoinedPath } from '../defences/apply.js';
+import { decoded, defenceOfRule, isEncoder, JUDGED_APART, sanitisedBy, withJoinedPath } from '../defences/apply.js';
 import { HINDERED } from '../defences/defence.js';
 import { templateOf } from '../defences/inline-templates.js';
 import { appended } from '../defences/streams.js';
@@ -97,7 +97,7 @@ export function finishCall(
     marks = joinMarks(marks, [unknownMark(`${name}, whose options are not known`)]);
   for (const rule of rules.renders) {
     if (!renderTemplate(machine, rule, call)) continue;
-    marks = sanitised(marks, categories.mask(['html']), 'the template, which is judged on its own');
+    marks = sanitised(marks, categories.mask(['html']), `the template${JUDGED_APART}`);
   }
   if (object) object.open = false;
   if (object && fields) setFields(machine, object, fields, name);

@@ -44,3 +44,50 @@ require('http').createServer((req, res) => {
   ]);
   expect(flaws.map(({ line }) => line).sort()).toEqual([2, 6]);
 });
+
+test('what a handler returns casts no doubt on the call that is its last expression', async () => {
+  const { verdicts } = await analyse({
+    'config/routes.rb': `Rails.application.routes.draw do
+  get '/a', to: 'notes#a'
+  get '/b', to: 'notes#b'
+end`,
+    'app/controllers/notes_controller.rb': `class NotesController < ApplicationController
+  def a
+    redirect_to('/news')
+  end
+  def b
+    redirect_to(params[:to])
+  end
+end`,
+    'a.js': `require('express')().get('/', (req, res) => res.redirect('/news'));`,
+  });
+  expect(Object.fromEntries(verdicts.map(({ file, line, verdict }) => [`${file}:${line}`, verdict]))).toEqual({
+    'app/controllers/notes_controller.rb:3': 'cleared',
+    'app/controllers/notes_controller.rb:6': 'reached',
+    'a.js:1': 'cleared',
+  });
+});
+
+test('a reason claims no binding, cleaning or constant that its line lacks', async () => {
+  const { verdicts } = await analyse({
+    'a.php': `<?php $link = new mysqli(); mysqli_query($link, 'select 1');
+$link->execute_query('select ?', [$_GET['a']]);
+assert($_GET['a'] !== null);
+$command = 'ls'; if (is_callable($command)) system($command);
+$name = ''; is_callable($_GET['a'], true, $name); system($name);`,
+    'a.rb': `class Note < ApplicationRecord; end
+newest = Arel.sql('id desc')
+Note.order(newest)
+form.select :order, choices`,
+  });
+  expect(Object.fromEntries(verdicts.map(({ file, line, reason }) => [`${file}:${line}`, reason]))).toEqual({
+    'a.php:1': expect.stringMatching(/^constant/),
+    'a.php:2': expect.stringMatching(/^parameterised/),
+    'a.php:3': 'safe type: the value is true or false',
+    'a.php:4': expect.stringMatching(/^constant/),
+    'a.php:5': expect.stringMatching(/^input from _GET/),
+    'a.rb:2': expect.stringMatching(/^constant/),
+    'a.rb:3': 'safe type: the value is made by Arel.sql, which is judged on its own',
+    'a.rb:4': expect.stringMatching(/^constant/),
+  });
+});

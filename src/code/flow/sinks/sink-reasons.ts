@@ -1,11 +1,13 @@
 // Why a value at a sink is harmless, or is no finding, in words that are true of its line.
 
-import type { FunctionIR, Position } from '../../ir/ir.js';
+import type { Expr, FunctionIR, Position } from '../../ir/ir.js';
 import { constantText, lastName, walkExpr } from '../../ir/walk.js';
 import type { Condition, SinkRule } from '../../rules/schema.js';
 import { clauseAt, clausesOf } from '../../topics/clauses.js';
 import { argumentsOf, type Call } from '../calls/call.js';
+import { JUDGED_APART } from '../defences/apply.js';
 import { escapesHere } from '../defences/template-escaping.js';
+import { argumentSyntax } from '../libraries/conditions.js';
 import type { Machine } from '../state/machine.js';
 import { fieldsOf, isMarked } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
@@ -19,6 +21,9 @@ const NOT_HTML =
   /^attachment|json|text\/(?:plain|csv|markdown|calendar|css|event-stream)|image\/(?!svg)\w|octet-stream|pdf|zip/i;
 const MEDIA_TYPE = /^(?:text|application)\/|^(?:APPLICATION|TEXT)_/;
 const DESCRIBES_RESPONSE = /^content-(?:type|disposition)$/i;
+
+const PLACEHOLDER = /\?|[$:@]\w|%[(a-z]|\{\w*\}/i;
+const COMPARES = /^(?:[!=]==?|[<>]=?)$/;
 
 function conditionsOf({ when = [], unless = [] }: SinkRule): Condition[] {
   return [...when, ...unless];
@@ -47,14 +52,29 @@ export function whyUnsettled(rule: SinkRule): string {
   return 'it is not known whether the other arguments make the call safe';
 }
 
+/** For a value that a call or a test on its way has cleared. */
+export function whyCleared({ clearedBy }: Mark): string {
+  return clearedBy.endsWith(JUDGED_APART)
+    ? `safe type: the value is made by ${clearedBy}`
+    : `sanitised: by ${clearedBy}`;
+}
+
 /** For a call in whose judged part nothing varies. A rule may judge only a value's top level, or some fields. */
 export function whyUnmarked(rule: SinkRule, call: Call, values: readonly Value[], what: string): string {
   const hasOthers = call.args.length + call.named.size > values.length;
-  if (hasOthers && ['sql', 'ldap', 'xpath'].includes(rule.category))
+  // Another argument may also be a connection or an option.
+  const binds = hasOthers && (values.length === 0 || values.some((value) => PLACEHOLDER.test(skeletonOf(value))));
+  if (binds && ['sql', 'ldap', 'xpath'].includes(rule.category))
     return 'parameterised: the text is constant, and values are bound apart from it';
+  if (values.length === 1 && isTest(argumentSyntax(call, rule.argument[0] ?? 0)))
+    return 'safe type: the value is true or false';
   return (rule.shallow || rule.field) && values.some((value) => isMarked([value]))
     ? `safe type: what varies is inside a list or an object, and does not reach ${what}`
     : 'constant: the value is made of constants';
+}
+
+function isTest(expr: Expr | undefined): boolean {
+  return expr?.kind === 'not' || (expr?.kind === 'binary' && COMPARES.test(expr.operator));
 }
 
 /** Completes "the value comes from the input, but …". Names tell this, so it makes a doubt and clears nothing. */

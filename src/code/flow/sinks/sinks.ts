@@ -50,6 +50,7 @@ import {
   isAboutItsValue,
   isInMarkup,
   isNoPage,
+  whyCleared,
   whyHarmless,
   whyNotInput,
   whyOutputMayBeSafe,
@@ -57,6 +58,9 @@ import {
   whyUnsettled,
 } from './sink-reasons.js';
 import { testedBefore } from './tested-input.js';
+
+/** The symbol under which rules judge what any handler returns. */
+export const RETURNED = 'handler.returned';
 
 const TRAIT_REASONS: [number, string][] = [
   [TRAIT.number, 'safe type: the value is a number or the like'],
@@ -81,7 +85,9 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const category = categories.get(rule.category);
   const values = chosenArguments(call, rule.argument);
   if (rule.category === 'path') noteOpened(machine, values);
-  const isListed = isSwitchedOn && machine.frame.file.sitesAt(call.at)?.some((site) => site.category === rule.category);
+  // A handler's last expression is also what it returns, and a sink that is listed there is that call's.
+  const sites = symbol === RETURNED ? undefined : machine.frame.file.sitesAt(call.at);
+  const isListed = isSwitchedOn && sites?.some((site) => site.category === rule.category);
   const present = rule.stream ? marksInStream(machine, values, rule, call) : marksAt(values, rule);
   if (rule.category === 'command') noteProgramHandover(machine, present);
   const counts = (mark: Mark): boolean => mark.origin !== 'unknown' && category.origins.includes(mark.origin);
@@ -144,7 +150,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     }
     const isQuotedWord = rule.category === 'command' && (isCleared || (isJudged && !gap));
     if (isQuotedWord && mark.places.some(({ before }) => endsInOpenedFolder(before))) fileNames.push(mark);
-    if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = `sanitised: by ${mark.clearedBy}`;
+    if (isCleared || (isJudged && !gap && !offHost)) seen.harmless = whyCleared(mark);
     else if (offHost) doubt(seen, 'weak_defence', `${mark.label}, which ${offHost}`);
     else if (isNumberInHost(mark, rule, values))
       doubt(seen, 'weak_defence', `${mark.label}, a number that may choose the host or the port`);

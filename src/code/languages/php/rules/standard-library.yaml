@@ -50,6 +50,7 @@ builtins:
   - { symbol: closure.fromcallable, does: identity }
 
 passes:
+  - { symbol: is_callable, from: 0, into: 2 }
   - symbol: "{trim,ltrim,rtrim,chop,substr,mb_substr,ucfirst,lcfirst,ucwords,strrev,str_repeat,str_split,wordwrap,nl2br,strstr,stristr,strrchr}"
     from: 0
   - {
@@ -107,6 +108,7 @@ sanitizers:
   - symbol:
       - "{password_hash,bin2hex,dechex,boolval,time,mktime,rand,mt_rand,random_int,gettype,filesize,filemtime}"
       - "{array_sum,substr_count,strcmp,strcasecmp,strrpos,is_array,is_string,file_exists,is_file,is_dir,password_verify}"
+      - "{is_object,is_scalar,is_iterable,is_countable,is_resource,function_exists,method_exists,property_exists}"
       - filter_var.FILTER_VALIDATE_{INT,FLOAT,BOOL,BOOLEAN,MAC}
       - filter_var.FILTER_SANITIZE_NUMBER_{INT,FLOAT}
     clears: all
@@ -115,6 +117,8 @@ sanitizers:
       clears: all,
       source: "php-src, main/rfc1867.c, which makes up tmp_name and counts size and error",
     }
+  # Its third argument is filled with the name that it was given.
+  - { symbol: is_callable, clears: all, unless: { argument: [2, callable_name], present: true } }
   # A format, a salt and the keys of a list show in the result.
   - { symbol: "{date,gmdate}", clears: all, spares: 0 }
   - { symbol: "{crypt,array_search}", clears: all, spares: 1 }
