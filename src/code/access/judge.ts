@@ -10,7 +10,7 @@ import { MAX_REQUIREMENTS } from './limits.js';
 import { argumentsFor } from './parameters.js';
 import type { Access, Requirement } from './result.js';
 import { type Scopes, skippedComparisons, withSkippedScopes } from './switched-checks.js';
-import { unexplainedEnd } from './unexplained.js';
+import { sendsToFirstRun, unexplainedEnd } from './unexplained.js';
 import { enter } from './visit/invocation.js';
 import { refusalOf, signalOfThrown } from './visit/signals.js';
 import { dependsOnSetting, isAboutCaller, type Spot, type Term, type Test } from './visit/terms.js';
@@ -98,7 +98,8 @@ function travel(world: World, point: EntryPoint, plan: Plan, caller: Caller, sha
     const turned = visit.refusals.map((refusal) => ({ ...refusal, layer, mark: visit.seen.mark }));
     // Code that merely ends, for a member as for a stranger, may be what its framework goes on from.
     const endsForAll = layer && member && !member.passed.has(layer) && !turned.some(({ isExplicit }) => isExplicit);
-    if (visit.state || turned.length === 0) trip.partial.push(...turned);
+    if (visit.state || turned.length === 0)
+      trip.partial.push(...turned.filter((each) => !layer || !sendsToFirstRun(world, each)));
     else if (endsForAll) trip.partial.push(...turned.map(inDoubt));
     else trip.stops = turned;
     const unexplained = turned.length === 0 && unexplainedEnd(visit, layer, thrown);

@@ -3,6 +3,7 @@ import type { Layer } from './layers.js';
 import { soundsLikeGuard } from './visit/guards.js';
 import type { Spot } from './visit/terms.js';
 import type { Exit, Visit } from './visit/visit.js';
+import type { World } from './world.js';
 
 const ASKS_TO_SIGN_IN = /\b401\b|unauthori[sz]ed|unauthenticated/i;
 const SENDS_TO_SIGN_IN = /(?:log|sign)[-_]?in/i;
@@ -11,6 +12,14 @@ const REFUSES_ANYONE =
 /** Where strangers are expected, and are refused for a wrong password or a link that has expired. */
 const FOR_STRANGERS =
   /log[-_]?(?:[io]n|out)|sign[-_]?(?:in|up|out)|auth|session|token|regist|password|reset|verif|confirm|invit|callback|setup|install|share|public|error|40[13]|denied|forbidden/i;
+
+const SENDS_TO_FIRST_RUN = /redirect.*[\s('"`/](?:setup|install(?:er|ation)?|first[-_]?run)(?![a-z])/i;
+
+/** Until an application is set up, it sends callers to the page for that. This keeps nobody out afterwards. */
+export function sendsToFirstRun(world: World, { file, line }: Spot): boolean {
+  const written = world.lines(file)[line - 1] ?? '';
+  return SENDS_TO_FIRST_RUN.test(written) && !SENDS_TO_SIGN_IN.test(written);
+}
 
 export function unexplainedEnd(visit: Visit, layer: Layer | undefined, [thrown]: readonly Exit[]): Spot | undefined {
   const { state, denial, blindDenial, diversion, ending, world, path } = visit;

@@ -115,6 +115,8 @@ export function djangoScheme(route: Route): Plan {
     prepare(visit) {
       visit.settings = (name) => settingsOf(world).get(name)?.value;
       visit.endpoint = call?.named.has('name') ? world.termOf(call.named.get('name')) : undefined;
+      visit.intercept = ({ args: [asked] }, { path = '' }) =>
+        /^django\.urls\.(?:base\.)?resolve$/.test(path) && textIn(asked) === visit.path.read() ? REQUEST : undefined;
       visit.view = self;
       if (!self) return;
       visit.state?.store.set(`${self.key}.request`, REQUEST);

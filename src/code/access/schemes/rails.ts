@@ -4,6 +4,7 @@ import type { ProjectClass } from '../../flow/values/values.js';
 import type { Plan } from '../judge.js';
 import {
   argumentsOfMark,
+  inTurn,
   type Layer,
   type Marked,
   markName,
@@ -16,17 +17,19 @@ import {
 import { argumentsOf, type Call, callMethod, callTerm } from '../visit/calls.js';
 import { negated } from '../visit/comparisons.js';
 import { construct } from '../visit/constructors.js';
-import { demand } from '../visit/guards.js';
+import { demand, doubt } from '../visit/guards.js';
 import { isLucky } from '../visit/guesses.js';
 import { header, identity, privilegeTest } from '../visit/identity.js';
 import { methodOf, writeMember } from '../visit/members.js';
 import { pick } from '../visit/statements.js';
-import { constant, flatten, isCallers, lastPart, NIL, namesIn, type Term, textIn } from '../visit/terms.js';
+import { constant, flatten, lastPart, NIL, type Term, textIn } from '../visit/terms.js';
 import type { Visit } from '../visit/visit.js';
+import { askedByMacro, byAbility, camelCase, resourceOf } from './cancancan.js';
 import { deviseConstraint } from './devise-routes.js';
+import { filtersNamedBy, hasCondition, isSkip, type LooseMacro, looseMacros, mayCoverAction } from './rails-macros.js';
 import { classIn, type Route } from './route.js';
 
-const ALIASES: Record<string, string[]> = { index: ['read'], show: ['read'], new: ['create'], edit: ['update'] };
+const AUTHORIZES_RESOURCE = /^(?:load_and_)?authorize_resource$/;
 
 export function railsScheme(route: Route): Plan {
   const { world, placed, point, handler, closure } = route;
@@ -38,58 +41,93 @@ export function railsScheme(route: Route): Plan {
   const isServedByLibrary = /\b(?:redirect|devise_for|rails\/(?:health|pwa))\b/.test(
     world.lines(point.file)[point.line - 1] ?? '',
   );
-  const layers = filters.map((filter): Layer => {
+  const loose = looseMacros(world, owner);
+  const controller = { self, owner, action };
+  const placedLayers = filters.map((filter): Layer => {
     const name = textIn(filter) ?? nameOf(filter);
     const constraint = !filter.callable && /^authenticated?$/.test(name) ? deviseConstraint(route) : undefined;
     if (constraint) return constraint;
-    const isNamed = (mark: Marked): boolean =>
-      !markName(mark).startsWith('skip_') &&
-      (markName(mark) === name ||
-        mark.annotation.args.some(({ value, name: key }) => !key && value.kind === 'constant' && value.value === name));
+    const declarations = marks.filter((mark) => !isSkip(mark) && filtersNamedBy(mark).includes(name));
     // The last declaration in the nearest class replaces the others.
-    const nearest = marks.find(isNamed)?.closure.owner;
-    const mark = marks.findLast((each) => each.closure.owner === nearest && isNamed(each));
+    const mark = declarations.findLast((each) => each.closure.owner === declarations[0]?.closure.owner);
+    const skips = loose.filter((each) => isSkip(each) && filtersNamedBy(each).includes(name));
     const run = (visit: Visit): void => {
-      const options = mark && argumentsOfMark(visit, mark).named;
       const limits = [...(mark ? [mark] : []), ...marks.filter((each) => markName(each).startsWith('skip_'))];
       const isUnread = limits.some((each) => hasUnreadLimit(visit, each, name));
       if (isUnread && isLucky(visit, `the actions before which ${name} runs were not read`)) return;
-      const holds = (condition: Term): Term =>
-        condition.callable
-          ? callTerm(visit, { callable: { ...condition.callable, self } }, { name: '', args: [self] })
-          : callMethod(visit, self, { name: textIn(condition) ?? '', args: [] });
-      const [when, unless] = [options?.get('if'), options?.get('unless')];
-      const isNotLifted = (): Term => (unless ? negated(visit, holds(unless)) : constant(true));
-      const applies =
-        when && unless
-          ? pick(visit, holds(when), isNotLifted, () => constant(false))
-          : when
-            ? holds(when)
-            : isNotLifted();
-      const filtering = (): Term => {
-        if (filter.callable) runCode(visit, { callable: { ...filter.callable, self } }, 'halt', []);
-        else if (
-          !/authorize_resource$/.test(name) ||
-          !visit.intercept?.(
-            { name: 'authorize!', args: [constant(action ?? 'manage'), { label: resourceOf(owner) }] },
-            {},
-          )
-        )
-          runLibraryMiddleware(visit, `this.${name}`);
-        return {};
-      };
-      pick(visit, applies, filtering, () => ({}));
+      const maySkip = skips.some((each) => mayCoverAction(visit, each, action));
+      if (maySkip && isLucky(visit, `${name} is skipped if a condition holds`)) return;
+      // Each of CanCanCan's macros is a filter of its own.
+      const own = AUTHORIZES_RESOURCE.test(name)
+        ? declarations.filter((each) => mayCoverAction(visit, each, action))
+        : [];
+      for (const each of own.length > 0 ? own : [mark])
+        inTurn(visit, () => runFilter(visit, { name, filter, mark: each }, controller));
     };
     return { spot: mark ? spotOf(mark) : point, name, run };
   });
+  const unplacedLayers = [
+    ...loose.filter((each) => !isSkip(each)),
+    ...marks.filter((each) => isSkip(each) && hasCondition(each)),
+  ]
+    .flatMap((macro) => filtersNamedBy(macro).map((name) => ({ macro, name })))
+    .filter(({ name }) => AUTHORIZES_RESOURCE.test(name) || !placedLayers.some((layer) => layer.name === name))
+    .map(({ macro, name }) => unplacedLayer(macro, name, marks, controller));
+  const layers = [...placedLayers, ...unplacedLayers];
   return {
     layers,
     handler: handler ?? (owner || filters.length > 0 || isServedByLibrary ? 'library' : undefined),
     prepare(visit) {
       visit.routed = { action, controller: controllerPath(owner) };
-      visit.intercept = (call) => controllerCall(visit, call, { self, owner, action });
+      visit.intercept = (call) => controllerCall(visit, call, controller);
     },
   };
+}
+
+interface Filter {
+  name: string;
+  filter: Term;
+  /** The macro that declares it. */
+  mark: Marked | undefined;
+}
+
+function runFilter(visit: Visit, { name, filter, mark }: Filter, { self, owner, action }: Controller): void {
+  const macro = mark ? argumentsOfMark(visit, mark) : { name, args: [], named: undefined };
+  const holds = (condition: Term): Term =>
+    condition.callable
+      ? callTerm(visit, { callable: { ...condition.callable, self } }, { name: '', args: [self] })
+      : callMethod(visit, self, { name: textIn(condition) ?? '', args: [] });
+  const [when, unless] = [macro.named?.get('if'), macro.named?.get('unless')];
+  const isNotLifted = (): Term => (unless ? negated(visit, holds(unless)) : constant(true));
+  const applies =
+    when && unless ? pick(visit, holds(when), isNotLifted, () => constant(false)) : when ? holds(when) : isNotLifted();
+  const asksAbility = (): Term | undefined =>
+    visit.intercept?.({ name: 'authorize!', args: askedByMacro(macro, owner, action ?? 'manage') }, {});
+  const filtering = (): Term => {
+    if (filter.callable) runCode(visit, { callable: { ...filter.callable, self } }, 'halt', []);
+    else if (!AUTHORIZES_RESOURCE.test(name) || !asksAbility()) runLibraryMiddleware(visit, `this.${name}`);
+    return {};
+  };
+  pick(visit, applies, filtering, () => ({}));
+}
+
+/** A filter that routing left out, since `macro` declares it in loose code, or skips it only under a condition. */
+function unplacedLayer(macro: Marked | LooseMacro, name: string, marks: Marked[], controller: Controller): Layer {
+  const { self, action } = controller;
+  const named = marks.filter((each) => filtersNamedBy(each).includes(name));
+  const mark = isSkip(macro) ? named.find((each) => !isSkip(each)) : macro;
+  const run = (visit: Visit): void => {
+    const covers = (each: Marked): boolean => mayCoverAction(visit, each, action);
+    const isSkipped = named.some((each) => isSkip(each) && !hasCondition(each) && covers(each));
+    if (!mark || !covers(mark) || isSkipped) return;
+    const filtering = (): Term => {
+      inTurn(visit, () => runFilter(visit, { name, filter: methodOf(visit, self, name) ?? {}, mark }, controller));
+      return {};
+    };
+    if ('isConditional' in macro && !macro.isConditional) filtering();
+    else pick(visit, { role: 'setting' }, filtering, () => ({}));
+  };
+  return { spot: spotOf(macro), name, run };
 }
 
 /** Whether a macro that may be about this filter names filters or actions that are not plain texts. */
@@ -111,17 +149,14 @@ function controllerPath(owner: ProjectClass | undefined): string | undefined {
   return /\bcontrollers\/(.+)_controller\.rb$/.exec(owner?.parts[0]?.file.path ?? '')?.[1];
 }
 
-function resourceOf(owner: ProjectClass | undefined): string {
-  return (owner?.name ?? '')
-    .replace(/Controller$/, '')
-    .replace(/ies$/, 'y')
-    .replace(/(?<=ss|x|ch|sh)es$|(?<!s)s$/, '');
-}
-
 function controllerCall(visit: Visit, call: Call, controller: Controller): Term | undefined {
   const { name, receiver, args } = call;
   const { owner, action, self } = controller;
   if (isCurrent(visit, receiver) && /^(?:user|session|identity)$/.test(name)) return identity(visit);
+  if (handsOn(call)) {
+    doubt(visit, 'hands the request to another controller, which has filters of its own');
+    return {};
+  }
   if (receiver && receiver.class !== self.class && !receiver.path?.startsWith('ActionController')) return undefined;
   if (/^authenticate_with_http_(?:token|basic)$/.test(name)) return byHttpCredential(visit, call);
   if (name === 'action_name' && action) return constant(action);
@@ -141,6 +176,12 @@ function controllerCall(visit: Visit, call: Call, controller: Controller): Term 
         : undefined;
   if (allowed && name.startsWith('authorize')) demand(visit, allowed);
   return allowed && name === 'cannot?' ? negated(visit, allowed) : allowed;
+}
+
+/** `OtherController.dispatch(:show, request, response)`, or `OtherController.action(:show)`. */
+function handsOn({ name, receiver, args }: Call): boolean {
+  const isController = receiver?.shape?.kind === 'class' && receiver.shape.name.endsWith('Controller');
+  return name === 'dispatch' ? isController || args[1]?.role === 'request' : name === 'action' && isController;
 }
 
 /** Gives what its block makes of the `Authorization` header, and stops nobody. */
@@ -164,7 +205,7 @@ function byPolicy(
   { args: [record = {}, query], named }: Call,
   { owner, action }: Controller,
 ): Term | undefined {
-  const headless = textIn(record)?.replace(/(?:^|_)(\w)/g, (_, letter: string) => letter.toUpperCase());
+  const headless = camelCase(textIn(record) ?? '');
   const names = headless ? [headless] : [classIn(record)?.name, lastPart(record.path), resourceOf(owner)];
   const chosen = named?.get('policy_class');
   const policy = chosen
@@ -180,34 +221,4 @@ function byPolicy(
   const method = methodOf(visit, { ...self, role: undefined, input: undefined }, textIn(query) ?? `${action}?`);
   const allowed = method && callTerm(visit, method, { name: '', args: [] });
   return allowed?.truth === false && !allowed.why ? privilegeTest(visit, [`${policy.name}#${action}?`]) : allowed;
-}
-
-/** CanCanCan: what `Ability` grants to this caller. */
-function byAbility(visit: Visit, user: () => Term, [asked, subject = {}]: Term[]): Term | undefined {
-  const ability = classIn(visit.world.global('Ability'));
-  const action = textIn(asked);
-  if (!ability || !action) return undefined;
-  const wanted = classIn(subject)?.name ?? subject.label ?? '';
-  const { intercept, frame } = visit;
-  const grants: Term[] = [];
-  visit.intercept = ({ name, args: [actions = {}, subjects = {}, ...rest], named }) => {
-    if (name !== 'can') return undefined;
-    const coversAction = namesIn([actions]).some((each) =>
-      ['manage', action, ...(ALIASES[action] ?? [])].includes(each),
-    );
-    const coversSubject = flatten([subjects]).some(
-      (each) => textIn(each) === 'all' || (classIn(each)?.name ?? each.label) === wanted,
-    );
-    const conditions = flatten([...rest, ...(named?.values() ?? [])]);
-    const isOwn = conditions.some((each) => isCallers(each) || each.callable);
-    const isSure = !visit.tests.some(({ undecided }) => undecided);
-    if (coversAction && coversSubject && (!isOwn || visit.caller.isMember))
-      grants.push(isOwn ? { why: [visit.test('owner')] } : isSure ? constant(true) : { why: [visit.test('doubt')] });
-    return {};
-  };
-  const before = frame.tests;
-  construct(visit, ability, { name: 'Ability', args: [user()] });
-  frame.tests = before;
-  visit.intercept = intercept;
-  return grants.find(({ truth }) => truth) ?? grants[0] ?? privilegeTest(visit, [`${action} ${wanted}`.trim()]);
 }

@@ -171,15 +171,19 @@ function commonResult(visit: Visit, call: Call): Term | undefined {
           : subject.role || subject.why
             ? subject
             : undefined;
-  if (words === 'typeof')
-    return subject.truth === false
-      ? because(constant('undefined'), subject.why)
-      : isSent(subject) || subject.role === 'identity'
-        ? because(constant(isSent(subject) ? 'string' : 'object'), subject.why)
-        : ANYTHING;
+  if (words === 'typeof') return typeOf(subject);
   return subject.role || subject.items || subject.why || subject.input !== undefined || text !== undefined
     ? subject
     : undefined;
+}
+
+/** The caller may be a record, or one of its fields, such as an id. */
+function typeOf(subject: Term): Term {
+  if (subject.truth === false) return because(constant('undefined'), subject.why);
+  if (isSent(subject)) return because(constant('string'), subject.why);
+  if (subject.role !== 'identity') return ANYTHING;
+  const isField = /(?:id|pk|sub|name|login|email|subject)$/i.test(subject.label ?? '');
+  return because(isField ? { among: ['string', 'number'], truth: true } : constant('object'), subject.why);
 }
 
 function matched(words: string, subject: Term, other: Term, owner: string): Term | undefined {

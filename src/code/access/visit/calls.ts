@@ -17,7 +17,7 @@ import { methodOf, noteUse, readMember } from './members.js';
 import { callFunction } from './project-calls.js';
 import { raise, signalOf } from './signals.js';
 import { offByDefault, readsEnvironment, readsSetting } from './switches.js';
-import { ANYTHING, type Term, textIn } from './terms.js';
+import { ANYTHING, constant, type Term, textIn } from './terms.js';
 import type { Exit, Visit } from './visit.js';
 
 export interface Call {
@@ -144,6 +144,9 @@ export function callMethod(visit: Visit, receiver: Term, given: Call): Term {
   if (receiver.callable && name === 'bind') return receiver;
   if (receiver.shape?.kind === 'class' && name === 'new' && visit.language === 'ruby')
     return construct(visit, receiver.shape, call);
+  // Java's `Role.ADMIN.name()`.
+  const isEnumerated = visit.language === 'java' && !receiver.role && /^[A-Z][A-Z_\d]+$/.test(receiver.label ?? '');
+  if (isEnumerated && name === 'name' && args.length === 0) return constant(receiver.label as string);
   // Spring's token for a stranger says that it is authenticated.
   if (name === 'isAuthenticated' && receiver.path?.endsWith('.getAuthentication')) return { truth: true };
   const presence = receiver.role === 'identity' && args.length === 0 ? presenceNamed(visit, name) : undefined;

@@ -9,6 +9,7 @@ import { negated } from './comparisons.js';
 import { isLucky } from './guesses.js';
 import { earnedTest, identity, privilegeTest, signedInTest, valueMeaning } from './identity.js';
 import { verified } from './library.js';
+import { isLoginDisabled } from './login-disabled.js';
 import { passesAll } from './requirements.js';
 import { ANYTHING, flatten, isAboutCaller, isSent, namesIn, type Term, type Test, textIn } from './terms.js';
 import type { Visit } from './visit.js';
@@ -87,6 +88,7 @@ export function applyRule(visit: Visit, rule: AccessRule, name: string, call: Ca
   const lifted = isLifted(visit, rule, call);
   switch (rule.is) {
     case 'signed_in':
+      if (isLoginDisabled(visit, name)) return ANYTHING;
       if (mayBeLifted(visit, rule, call)) doubt(visit, `an option that was not read may switch ${name} off`);
       else if (
         !lifted &&

@@ -190,6 +190,10 @@ export function parameter(visit: Visit, name: string): Term {
   visit.sightings += Number(routed !== undefined);
   if (routed) return constant(routed);
   const words = wordsOf(name);
+  if (words === 'refresh_token')
+    return isLuckyStranger(visit, `${name} is sent by a caller who is not signed in`)
+      ? { input: name, truth: true }
+      : sentAnywhere(visit, 'credential', name);
   if (SECRET_PARAMETER.test(words) || (!visit.inHandler && /^(?:(?:bot|client|private)_)?(?:token|key)$/.test(words))) {
     const isInPath = visit.path.ask((path) => path.match(/(?<=[:{<[])\w+/g)?.includes(name) ?? false);
     return isInPath || /^(?:token|key)$/.test(words) ? sentInLink(visit, name) : sent(visit, 'credential', name);

@@ -235,6 +235,13 @@ function callWithToken(visit: Visit, name: string, path: string, token: Term): T
   return verified(visit, token, THROWS_IF_MISSING.test(words) || /objects\.get$/.test(path));
 }
 
+/** SQLAlchemy's `User.api_key == key`, which is a query's condition and no answer. */
+function isMatchOfCredential({ language, caller }: Visit, { constant: value, why = [] }: Term): boolean {
+  return (
+    language === 'python' && value === caller.isMember && why.some(({ kind, areNames }) => kind === 'claim' && areNames)
+  );
+}
+
 function unknownCall(visit: Visit, call: Call, path: string): Term {
   const { receiver, name } = call;
   const { state } = visit;
@@ -269,6 +276,8 @@ function unknownCall(visit: Visit, call: Call, path: string): Term {
     return { ...identity(visit), made };
   const token = operands.find(isSent);
   if (token) return callWithToken(visit, name, path, token);
+  if (/^(?:where|filter)$/.test(words) && given.some((term) => isMatchOfCredential(visit, term)))
+    return { ...callWithToken(visit, name, path, { role: 'credential' }), made };
   const isBare = given.every(({ role }) => role === 'request' || role === 'next');
   if (isPrincipalName(name) && isBare && receiver?.role === 'identity')
     return isLuckyStranger(visit, 'a stranger may have a principal too')

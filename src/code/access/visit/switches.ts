@@ -63,7 +63,7 @@ export function modeIsNone(visit: Visit, setting: Term, mode: Term): Term | unde
 const trustsProxy = remembering((name) => TRUSTS_PROXY.test(wordsOf(name)));
 const letsStrangersIn = remembering((name) => LETS_STRANGERS_IN.test(wordsOf(name)));
 
-function takenForOff(visit: Visit): Term {
+export function takenForOff(visit: Visit): Term {
   visit.sightings++;
   visit.switches.read ??= visit.spot;
   return visit.switches.areOff ? constant(false) : { role: 'setting' };

@@ -12,7 +12,7 @@ returns:
   - { symbol: "trpc.init.{context,meta}", type: trpc.init }
   - { symbol: trpc.init.create, type: trpc.Root }
   - { symbol: "trpc.Procedure.{use,input,output,meta,concat,unstable_concat}", type: trpc.Procedure }
-  - { symbol: "elysia.Elysia.{use,decorate,state,derive,model,onError,onBeforeHandle,listen}", type: elysia.Elysia }
+  - { symbol: elysia.Elysia.listen, type: elysia.Elysia }
 
 sources:
   - { symbol: "{trpc.Options.input,trpc.Options.rawInput,elysia.Context.body,h3.readBody,readBody}" }
@@ -31,7 +31,13 @@ sinks:
 mounts:
   - { symbol: elysia.Elysia, prefix: prefix, own: result }
   - { symbol: elysia.Elysia.group, body: last }
+  - { symbol: elysia.Elysia.guard, prefix: [], body: last }
   - { symbol: elysia.Elysia.use, prefix: [], router: 0 }
+
+middleware:
+  - symbol:
+      - elysia.Elysia.{use,guard,decorate,state,derive,resolve,model,macro,error,as,trace,mapResponse}
+      - elysia.Elysia.on{Start,Request,Parse,Transform,BeforeHandle,AfterHandle,AfterResponse,Error,Stop}
 
 routes:
   - {

@@ -11,7 +11,7 @@ access:
       - this.{verify_authenticity_token,verify_authorized,protect_from_forgery,skip_authorization,skip_policy_scope}
       - this.{set_paper_trail_whodunnit,load_resource,require_no_authentication}
     is: harmless
-  - symbol: this.{current_user,current_account,current_admin,current_member}
+  - symbol: this.{current_user,current_account,current_admin,current_member,true_user}
     is: identity
   - symbol: this.{user_signed_in?,signed_in?,logged_in?}
     is: signed_in_test
