@@ -38,7 +38,8 @@ function nameOfSubject(visit: Visit, subject: Term): string | undefined {
   const known = textIn(subject) ?? (classIn(subject) ?? (model && classIn(model)))?.name;
   if (known || /^[A-Z]/.test(subject.label ?? '')) return known ?? subject.label;
   const guessed = camelCase(subject.label?.replace(/^@|^current_/, '') ?? '');
-  return guessed && classIn(visit.world.global(guessed)) ? guessed : undefined;
+  // A module of that name has no parent, and is no model.
+  return guessed && classIn(visit.world.global(guessed))?.parts[0]?.ir.bases.length ? guessed : undefined;
 }
 
 export function byAbility(visit: Visit, user: () => Term, [asked, subject = {}]: Term[]): Term | undefined {

@@ -38,8 +38,9 @@ test('Rails: a filter that is declared under a condition', async () => {
     e_open: "before_action :door, only: :edit if ENV['PRIVATE']",
     f_user: "before_action :door\n before_action :greet if ENV['POLITE']",
     g_unknown: 'with_options only: :show do\n before_action :door\n end',
+    h_unknown: "if ENV['PRIVATE']\n    before_action :door\n    def hint; end\n  end",
   };
-  await expectLevels(railsApplication(bodies), 7);
+  await expectLevels(railsApplication(bodies), 8);
 });
 
 test('Rails: a filter that is skipped under a condition', async () => {
@@ -49,8 +50,9 @@ test('Rails: a filter that is skipped under a condition', async () => {
     c_user: "skip_before_action :door, only: :index if ENV['PUBLIC']",
     d_user: 'skip_before_action :door if Rails.env.test?',
     e_open: 'skip_before_action :door',
+    f_unknown: "if ENV['PUBLIC']\n    skip_before_action :door\n    def hint; end\n  end",
   };
-  await expectLevels(railsApplication(bodies, 'before_action :door'), 5);
+  await expectLevels(railsApplication(bodies, 'before_action :door'), 6);
 });
 
 test('Rails: an action that hands on the request, behind a redirect to the first run', async () => {
@@ -59,7 +61,8 @@ test('Rails: an action that hands on the request, behind a redirect to the first
     b_open: '',
     c_user: 'before_action :door',
     d_unknown: 'def show\n C2Controller.action(:show).call(request.env)\n end',
-    e_user: 'def show\n return redirect_to(login_path) if true_user.blank?\n Report.create\n end',
+    e_user:
+      'def show\n return redirect_to(new_user_session_path({ to: params[:to] }.compact)) if true_user.blank?\n Report.create\n end',
   };
   const base = `before_action :first_run, unless: :signed_in?
   def first_run
@@ -112,6 +115,24 @@ ${setting}
 def page():
     return 'page'`;
   await expectLevels({ 'app.py': source }, 1);
+});
+
+test('Flask: a redirect to sign in that says where to come back to', async () => {
+  const source = `from flask import Flask, redirect, request, session, url_for
+from store import accounts
+app = Flask(__name__)
+@app.get('/a-user')
+def page():
+    if 'user_id' not in session:
+        return redirect(url_for('login', next=request.args['page']))
+    return 'page'
+@app.post('/b-open')
+def join():
+    if 'user_id' not in session:
+        accounts.enrol(request.form['name'])
+        return redirect(url_for('login', name=request.form['name']))
+    return 'You have an account'`;
+  await expectLevels({ 'app.py': source }, 2);
 });
 
 test('FastAPI: a refresh token, and a key that a query looks up', async () => {

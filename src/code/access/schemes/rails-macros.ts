@@ -46,8 +46,17 @@ export function isSkip(mark: Marked): boolean {
   return markName(mark).startsWith('skip_') || markName(mark) === ALLOWS_STRANGERS;
 }
 
-export function hasCondition({ annotation }: Marked): boolean {
-  return annotation.args.some(({ name }) => name === 'if' || name === 'unless');
+/** A branch that also defines a method is read as if it always ran. */
+export function isInBranch(world: World, mark: Marked): boolean {
+  const { file, line } = spotOf(mark);
+  const lines = world.lines(file);
+  const depth = lines[line - 1]?.search(/\S/) ?? 0;
+  const header = lines.slice(0, line - 1).findLast((above) => /\S/.test(above.slice(0, depth)));
+  return /^\s*(?:if|unless|elsif|else)\b/.test(header ?? '');
+}
+
+export function hasCondition(world: World, mark: Marked): boolean {
+  return mark.annotation.args.some(({ name }) => name === 'if' || name === 'unless') || isInBranch(world, mark);
 }
 
 /** The filters that the macro declares or skips. */

@@ -26,7 +26,15 @@ import { constant, flatten, lastPart, NIL, type Term, textIn } from '../visit/te
 import type { Visit } from '../visit/visit.js';
 import { askedByMacro, byAbility, camelCase, resourceOf } from './cancancan.js';
 import { deviseConstraint } from './devise-routes.js';
-import { filtersNamedBy, hasCondition, isSkip, type LooseMacro, looseMacros, mayCoverAction } from './rails-macros.js';
+import {
+  filtersNamedBy,
+  hasCondition,
+  isInBranch,
+  isSkip,
+  type LooseMacro,
+  looseMacros,
+  mayCoverAction,
+} from './rails-macros.js';
 import { classIn, type Route } from './route.js';
 
 const AUTHORIZES_RESOURCE = /^(?:load_and_)?authorize_resource$/;
@@ -57,6 +65,7 @@ export function railsScheme(route: Route): Plan {
       if (isUnread && isLucky(visit, `the actions before which ${name} runs were not read`)) return;
       const maySkip = skips.some((each) => mayCoverAction(visit, each, action));
       if (maySkip && isLucky(visit, `${name} is skipped if a condition holds`)) return;
+      if (mark && isInBranch(world, mark) && isLucky(visit, `${name} is declared only if a condition holds`)) return;
       // Each of CanCanCan's macros is a filter of its own.
       const own = AUTHORIZES_RESOURCE.test(name)
         ? declarations.filter((each) => mayCoverAction(visit, each, action))
@@ -68,7 +77,7 @@ export function railsScheme(route: Route): Plan {
   });
   const unplacedLayers = [
     ...loose.filter((each) => !isSkip(each)),
-    ...marks.filter((each) => isSkip(each) && hasCondition(each)),
+    ...marks.filter((each) => isSkip(each) && hasCondition(world, each)),
   ]
     .flatMap((macro) => filtersNamedBy(macro).map((name) => ({ macro, name })))
     .filter(({ name }) => AUTHORIZES_RESOURCE.test(name) || !placedLayers.some((layer) => layer.name === name))
@@ -118,7 +127,7 @@ function unplacedLayer(macro: Marked | LooseMacro, name: string, marks: Marked[]
   const mark = isSkip(macro) ? named.find((each) => !isSkip(each)) : macro;
   const run = (visit: Visit): void => {
     const covers = (each: Marked): boolean => mayCoverAction(visit, each, action);
-    const isSkipped = named.some((each) => isSkip(each) && !hasCondition(each) && covers(each));
+    const isSkipped = named.some((each) => isSkip(each) && !hasCondition(visit.world, each) && covers(each));
     if (!mark || !covers(mark) || isSkipped) return;
     const filtering = (): Term => {
       inTurn(visit, () => runFilter(visit, { name, filter: methodOf(visit, self, name) ?? {}, mark }, controller));

@@ -59,7 +59,7 @@ export function noteEffects(
   }
   const looksUp = isStore && (LOOKS_UP.test(words) || (caller !== undefined && BINDS.test(words)));
   if (looksUp || acts) noteScope(visit, call, operands, looksUp && chosen !== undefined);
-  if (!chosen) return;
+  if (!chosen || (!acts && !looksUp && buildsSignInLink(visit))) return;
   state.worked = true;
   if (caller) seen.relation = true;
   if (!looksUp) return;
@@ -73,6 +73,13 @@ export function noteEffects(
         { ...visit.spot, note: `${chosen.input} chooses the record in ${name}` },
       ];
   }
+}
+
+const REDIRECTS_TO_SIGN_IN = /redirect\w*[ (].*(?:log[-_]?in|sign[-_]?in|new_\w*session_(?:path|url))/i;
+
+/** Telling the sign-in page where to come back to puts no input to use. */
+function buildsSignInLink({ world, spot }: Visit): boolean {
+  return REDIRECTS_TO_SIGN_IN.test(world.lines(spot.file)[spot.line - 1] ?? '');
 }
 
 /** What a getter stores on the side, such as a default or a cached copy, is not what the route is for. */
