@@ -65,6 +65,8 @@ const mount = z
     middleware: argument.optional(),
     /** The type of the new group. By default, that of the receiver. */
     gives: z.string().optional(),
+    /** The call gives its receiver back, and not the group. */
+    chains: z.boolean().optional(),
     /** The prefix is that of the router which the call makes, or of its receiver, wherever that is mounted. */
     own: z.enum(['result', 'receiver']).optional(),
   })

@@ -221,7 +221,7 @@ function mount(rule: MountRule, symbol: string, seen: Seen): Value | undefined {
   const group = wiring.create(rule.gives ?? (call.symbol ?? symbol).slice(0, -call.name.length - 1));
   wiring.mount(parent, group, prefix, middleware);
   if (body) wiring.within(parent, group, () => wiring.invoke(body, [group]));
-  return group;
+  return (rule.chains && call.receiver) || group;
 }
 
 function use(rule: MiddlewareRule, seen: Seen): Value | undefined {

@@ -81,3 +81,11 @@ def start():
     await expect(analyse({}, { rules: 'routes: [{ path: 0 }]' })).rejects.toThrow(/either symbol or annotation/);
   });
 });
+
+test("a route that is chained after Elysia's group lies outside it", async () => {
+  const { routes } = await analyse({
+    'app.ts': `import { Elysia } from 'elysia';
+new Elysia().group('/g', (group) => group.get('/in', () => 'a')).get('/after', () => 'b').listen(3000);`,
+  });
+  expect(routes).toEqual(['GET /after', 'GET /g/in']);
+});

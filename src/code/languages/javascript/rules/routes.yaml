@@ -30,8 +30,8 @@ sinks:
 
 mounts:
   - { symbol: elysia.Elysia, prefix: prefix, own: result }
-  - { symbol: elysia.Elysia.group, body: last }
-  - { symbol: elysia.Elysia.guard, prefix: [], body: last }
+  - { symbol: elysia.Elysia.group, body: last, chains: true }
+  - { symbol: elysia.Elysia.guard, prefix: [], body: last, chains: true }
   - { symbol: elysia.Elysia.use, prefix: [], router: 0 }
 
 middleware:
