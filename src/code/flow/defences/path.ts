@@ -24,7 +24,8 @@ export function pathGap({ defence, before, after, sink, isAlone }: Use): Gap | u
     return possible('it lets .. through, which is the folder above');
   if (RUNS_FILE.test(sink) && before === '' && has(defence, 'file_name'))
     return possible('it can still name any file on the search path');
-  if (has(defence, 'in_folder')) return undefined;
+  if (has(defence, 'in_folder'))
+    return before === '/' ? possible('the path starts at the root, so it may name any file') : undefined;
   if (isFileAddress(before) && !lacks(defence, '%')) return possible('a file: address reads %2e%2e as ..');
   const isOneName = has(defence, 'file_name') || lacks(defence, '/\\');
   const cannotClimb = has(defence, 'no_dot_dot') || lacks(defence, '.');

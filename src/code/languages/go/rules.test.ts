@@ -28,6 +28,26 @@ describe("Go's sinks", () => {
       ),
     ));
 
+  it('reports a read from a file system that is the whole disk', () =>
+    expectMarked(
+      handler(
+        'os io/fs',
+        `disk := os.DirFS("/")
+        folder := os.DirFS("/srv/files")
+        part, _ := fs.Sub(os.DirFS("/"), "srv")
+        disk.Open(input) // flaw: path-traversal
+        fs.ReadFile(disk, input) // flaw: path-traversal
+        folder.Open(input) // cleared
+        fs.ReadFile(folder, input) // cleared
+        disk.Open("srv/" + input) // undecided
+        fs.ReadFile(part, input) // undecided
+        if !fs.ValidPath(input) { return }
+        disk.Open(input) // undecided
+        os.Open("/" + input) // undecided
+        os.Open("/srv/" + input) // cleared`,
+      ),
+    ));
+
   it('reports SQL text but not bound values or numbers', () =>
     expectMarked(
       handler(

@@ -38,6 +38,20 @@ sinks:
       - path/filepath.{Walk,WalkDir,Glob}
       - archive/zip.OpenReader
     category: path
+  # These refuse `..`, which confines nothing when the folder is the root. A fixed start may confine the name.
+  - symbol: "os.{DirFS,OpenRoot}.{Open,ReadFile,ReadDir}"
+    category: path
+    before: /
+    when: { argument: receiver, history: &whole-disk '^(DirFS|OpenRoot)\(/\)$' }
+    unless: &under-folder { is: text, matches: &folder '^[\w.-]+/' }
+    unsure_when: *under-folder
+  - symbol: "io/fs.{ReadFile,ReadDir}"
+    category: path
+    argument: 1
+    before: /
+    when: { history: *whole-disk }
+    unless: &confined [{ argument: 1, is: text, matches: *folder }, { history: '^Sub\(' }]
+    unsure_when: *confined
   - { symbol: "os.{Rename,Link,Symlink}", category: path, argument: [0, 1] }
   - { symbol: "github.com/spf13/afero.{ReadFile,WriteFile,ReadDir}", category: path, argument: 1 }
 
