@@ -45,6 +45,25 @@ describe('what became of a finding', () => {
       'undecided',
     ],
     ...[
+      ["ERB.new('<p><%= x %>').result(binding)", 'undecided'],
+      ["@x = x; haml '%p!= @x'", 'undecided'],
+      ["@x = x; erb '<p><%= @x.strip %>'", 'undecided'],
+      [`@x = x; erb '${'<p>Text</p>'.repeat(200)}<%= @x.strip %>${'<p>Text</p>'.repeat(200)}'`, 'undecided'],
+      ["liquid '<p>{{ x }}', locals: { x: x }", 'undecided'],
+      ["erb '<p>Hello</p>'", 'fixed'],
+    ].map(([body = '', fate = '']): [string, Files, Files, string] => {
+      const page = (code: string) => ({ 'a.rb': `require 'sinatra'\nget '/a' do\n  x = params[:x]\n  ${code}\nend\n` });
+      return [`its page becomes ${body.slice(0, 45)}`, page('"<p>#{x}"'), page(body), fate];
+    }),
+    ...[
+      ["'<p>{{ request.args.x|safe }}'", 'undecided'],
+      ["'<p>{{ x }}', x='Hello'", 'fixed'],
+    ].map(([given = '', fate = '']): [string, Files, Files, string] => {
+      const page = (code: string) => ({ 'a.py': `import flask\n${FLASK}    return ${code}\n` });
+      const rendered = page(`flask.render_template_string(${given})`);
+      return [`its page is rendered from ${given}`, page("'<p>' + request.args['x']"), rendered, fate];
+    }),
+    ...[
       ['res.redirect(x)', 'res.links({ next: x })', 'undecided'],
       ['res.redirect(x)', "res.set('X-Accel-Redirect', x)", 'undecided'],
       ['res.redirect(x)', "res.render('go', { x })", 'undecided'],

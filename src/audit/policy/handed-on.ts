@@ -1,5 +1,5 @@
 // That a sink is gone proves nothing while its input is newly given to something that the engine cannot vouch for.
-import { type Handover, handoverNamed } from '../../code/names/handovers.js';
+import { ANY_INPUT, type Handover, handoverNamed } from '../../code/names/handovers.js';
 import type { Fate, KnownFinding } from '../report/comparison.js';
 import type { Side } from './known.js';
 import { routeOf } from './matching.js';
@@ -24,13 +24,14 @@ export function handedOnJudge(
         if (route && routes.has(route) && routeOf(entry) === route) return true;
         // Its route may have another address now. Then only the input is left to know it by.
         const isUnplaced = !routes.has(route) || !routes.has(routeOf(entry));
-        return isUnplaced && overlaps(input, path.part ?? path.source ?? '');
+        return isUnplaced && (input === ANY_INPUT || overlaps(input, path.part ?? path.source ?? ''));
       });
     const handover = (isBound ? added.filter(({ outline }) => outline) : added).find(
       (each) => each.categories.includes(category) === (each.scope === 'for') && isOnPath(each),
     );
     if (!handover) return undefined;
     const place = handover.place.replace(/ \([^()]*\)$/, '');
-    return { status: 'undecided', reason: `input now goes to ${place}, where it is not known to be safe` };
+    const verb = handover.input === ANY_INPUT ? 'may now go' : 'now goes';
+    return { status: 'undecided', reason: `input ${verb} to ${place}, where it is not known to be safe` };
   };
 }

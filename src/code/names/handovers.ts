@@ -13,6 +13,9 @@ export interface Handover {
   categories: readonly string[];
 }
 
+/** Stands for the input where the place can fetch any by itself. */
+export const ANY_INPUT = 'any input';
+
 const HANDOVER = /^a handover in \[(.*?)\] of (.*?) to (.*) <(\w*)> \[(for|but) ?(.*)\]$/s;
 
 /** The input loses any position, which moves. */

@@ -12,7 +12,7 @@ import { templateOf } from '../defences/inline-templates.js';
 import { appended } from '../defences/streams.js';
 import { assign } from '../interpreter/expressions.js';
 import { assure, assureDefence, believe, guardedMarks } from '../interpreter/guards.js';
-import { noteCallHandover } from '../sinks/handovers.js';
+import { noteCallHandover, noteTemplateHandover } from '../sinks/handovers.js';
 import { builtHere } from '../sinks/placement.js';
 import { pastDoubt, pastUnjudgedCall } from '../sinks/possible-defences.js';
 import { changeOperands, doubtSharedItems, fill, filled, isOnOwnObject } from '../state/effects.js';
@@ -76,6 +76,7 @@ export function finishCall(
   const { categories } = machine.rules;
 
   if (!pure) noteCallHandover(machine, rules, name, call);
+  noteTemplateHandover(machine, rules, name, call);
   const [pass] = rules.passes;
   const source = rules.sources.find((rule) => applies(machine, rule, call));
   const sanitizers = rules.sanitizers.filter((rule) => applies(machine, rule, call));

@@ -1,6 +1,8 @@
 // Input that goes where the engine cannot vouch for it. Some sink is always unlisted, so a new handover proves no fix.
+import { sha256 } from '../../../core/hash.js';
 import { splitFunctionId } from '../../index/program.js';
-import { type Handover, handoverName } from '../../names/handovers.js';
+import { LOST } from '../../ir/partial-text.js';
+import { ANY_INPUT, type Handover, handoverName } from '../../names/handovers.js';
 import { EVERY_CATEGORY } from '../../rules/rule-set.js';
 import type { SinkRule } from '../../rules/schema.js';
 import type { SymbolRules } from '../../rules/symbols.js';
@@ -13,7 +15,8 @@ import { deepMarksOfAll } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
 import { type Mark, TRAIT } from '../values/marks.js';
 import { inputsOf } from '../values/merged-inputs.js';
-import { objectsOf, type Value } from '../values/values.js';
+import { skeletonOf } from '../values/text.js';
+import { objectsOf, possibleTexts, type Value } from '../values/values.js';
 import { outlineDigest } from './placement.js';
 
 type Target = Pick<Handover, 'place' | 'outline' | 'scope' | 'categories'>;
@@ -21,6 +24,14 @@ type Target = Pick<Handover, 'place' | 'outline' | 'scope' | 'categories'>;
 const SEARCHED_DEPTH = 4;
 /** A library's functions that send their argument as JSON, or log it. */
 const SENDS_DATA = /\.(?:json|jsonify|json_?response)$|^(?:console|logging|log|log\/slog)\./i;
+/** Tags that hold code of the host language, as in ERB, Mako, FreeMarker, Smarty and Blade. */
+const CODE_TAG = /<[%#?]|[#$]\{|\{[$!]/;
+const BRACE_TAG = /\{[{%]/;
+/** What Jinja, Twig and Blade let every template read. */
+const AMBIENT_NAME = /\b(?:request|session|g|config|old|get_flashed_messages)\s*[.[(]|\$_[A-Z]/;
+/** As in Haml and Slim. */
+const INDENTED_OUTPUT = /[!=]=|=[\s@]/;
+const DIGEST_LENGTH = 8;
 
 function isOpenInput({ origin, traits, clears }: Mark): boolean {
   return origin === 'request' && !(traits & TRAIT.number) && clears !== EVERY_CATEGORY;
@@ -28,14 +39,35 @@ function isOpenInput({ origin, traits, clears }: Mark): boolean {
 
 export function noteHandover(machine: Machine, marks: readonly Mark[], target: () => Target): void {
   if (machine.wiring || !machine.live || !marks.some(isOpenInput)) return;
-  const { recorder, root } = machine;
+  const where = target();
+  for (const { key, label } of guardedMarks(machine, marks).filter(isOpenInput).flatMap(inputsOf))
+    record(machine, plainKey(key) || label, where);
+}
+
+function record({ recorder, root }: Machine, input: string, target: Target): void {
   const { path } = splitFunctionId(root.functionId);
   const entry = root.entry?.note.replace(/^entry point /, '') ?? '';
-  const where = target();
-  for (const { key, label } of guardedMarks(machine, marks).filter(isOpenInput).flatMap(inputsOf)) {
-    const name = handoverName({ entry, input: plainKey(key) || label, ...where });
-    recorder.sharedInput.add([path, root.functionId, name].join('\0'));
-  }
+  recorder.sharedInput.add([path, root.functionId, handoverName({ entry, input, ...target })].join('\0'));
+}
+
+function mayFetchInput(template: string): boolean {
+  if (template.includes(LOST)) return true;
+  return CODE_TAG.test(template) || (BRACE_TAG.test(template) ? AMBIENT_NAME : INDENTED_OUTPUT).test(template);
+}
+
+/** The code of a template that is written as a string is not read. It may write input that the call is not given. */
+export function noteTemplateHandover(machine: Machine, rules: SymbolRules, name: string, call: Call): void {
+  if (machine.wiring || !machine.live || rules.sanitizers.some(({ template }) => template)) return;
+  const templates = rules.sinks
+    .flatMap(({ category, argument }) => (category === 'template' ? chosenArguments(call, argument) : []))
+    .flatMap((value) => [skeletonOf(value), ...possibleTexts(value)]);
+  for (const template of templates.filter(mayFetchInput))
+    record(machine, ANY_INPUT, {
+      place: `the inline template of ${name}`,
+      outline: sha256(template).slice(0, DIGEST_LENGTH),
+      scope: 'for',
+      categories: ['html'],
+    });
 }
 
 /** A header is a redirect only under some names, and of the others the rule says nothing. */

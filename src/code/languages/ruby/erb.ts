@@ -67,12 +67,11 @@ export const unescapedErb: Framework = {
     const pages = project.paths.filter(
       (path) => PAGE.test(path) && /\.(erb|rhtml)$/i.test(path) && !RAILS_VIEW.test(path),
     );
-    if (pages.length === 0) return;
     // Rails escapes in every view, also in one whose name has no format.
     const isInRails = (path: string): boolean =>
       path.includes('app/views/') && project.read(path.replace(/app\/views\/.*/, 'config/routes.rb')) !== undefined;
     const escapes =
-      pages.every(isInRails) ||
+      (pages.length > 0 && pages.every(isInRails)) ||
       project.paths.some(
         (path) =>
           /\.r[bu]$/.test(path) && /\berb\b.{0,80}\bescape(_html)?(:| *=>) *true/.test(project.read(path) ?? ''),

@@ -222,6 +222,18 @@ describe('Sinatra', () => {
     expect(routes).toEqual(['GET /hello/:name', 'GET /safe', 'POST /api/run']);
   });
 
+  it('reports input in the text of an inline template, and what its tags write unescaped', () =>
+    expectMarked({
+      'app.rb': `require 'sinatra'
+        before { @who = params[:who] }
+        get('/a') { erb "<p>#{params[:a]}</p>" } # flaw: template-injection
+        get('/b') { erb '<p><%= v %></p>', locals: { v: params[:a] } } # flaw: cross-site-scripting
+        get('/c') { erb '<p><%= @who %></p>' } # flaw: cross-site-scripting
+        get('/d') { erb '<p><%= params[:a] %></p>' } # flaw: cross-site-scripting
+        get('/e') { erb '<p><%= v %></p>', locals: { v: CGI.escapeHTML(params[:a]) } }
+        get('/f') { erb '<p><%= title %><%= h v %></p>', locals: { title: 'a', v: params[:a] } }`,
+    }));
+
   it('honours the setting that turns escaping on', () =>
     expectMarked({
       'app.rb': application('set :erb, escape_html: true'),

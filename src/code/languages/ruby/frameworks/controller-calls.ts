@@ -2,12 +2,13 @@
 // base class that supplies them is seldom in the same file.
 import { posix } from 'node:path';
 import type { Argument, Expr, Position } from '../../../ir/ir.js';
-import { builtin, constant, NULL, positional, symbol, THIS } from '../../../ir/make.js';
+import { builtin, constant, positional, symbol, THIS } from '../../../ir/make.js';
 import { asExpression } from '../../../ir/tail.js';
 import { constantText } from '../../../ir/walk.js';
 import { callWith } from '../calls.js';
 import { BLOCK, type Context, underscore } from '../context.js';
 import { PLAIN_OUTPUT } from '../erb.js';
+import { inlineOutputs } from './inline-erb.js';
 
 export const ROUTER = 'ActionDispatch.Routing.Mapper';
 const CONTROLLER =
@@ -75,10 +76,18 @@ function sinatraRender(context: Context, engine: string, args: Argument[], at: P
       first?.value.kind === 'call' && first.value.callee.kind === 'member' && first.value.callee.name === 'to_sym';
     return callWith(symbol(isName ? 'Sinatra.view' : `Sinatra.${engine}`), args, at);
   }
-  if (!/^[\w/.-]+$/.test(name)) return NULL;
+  if (!/^[\w/.-]+$/.test(name)) return inlineRender(context, engine, name, others, at);
   const locals = others.flatMap((argument): Argument[] =>
     argument.name === BLOCK ? [] : [{ ...argument, name: argument.name ?? 'locals' }],
   );
   const layouts = context.builder.file.template ? [] : [constant('views/layout')];
   return renderViews([constant(name), ...layouts], locals, at);
+}
+
+function inlineRender({ builder }: Context, engine: string, template: string, others: Argument[], at: Position): Expr {
+  return builder.sequence(() => {
+    const given = others.map((argument) => ({ ...argument, value: builder.temporary(argument.value, at) }));
+    if (engine === 'erb') for (const output of inlineOutputs(template, given, at)) builder.evaluate(output, at);
+    return callWith(symbol(`Sinatra.${engine}`), [{ value: constant(template) }, ...given], at);
+  });
 }
