@@ -204,3 +204,37 @@ def a():
     check(request.args['y'])
     os.system('ls ' + request.args['y'])  # cleared`,
   }));
+
+test("Go: a parser's error quotes its input, even where nothing tests it", () =>
+  expectMarked({
+    'main.go': `package main
+import ("fmt"; "net/http"; "os"; "strconv"; "time"; "github.com/spf13/cast")
+func number(text string) (int, error) { return strconv.Atoi(text) }
+func main() {
+  http.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+    x := r.FormValue("x")
+    count, first := strconv.Atoi(x)
+    os.Open(fmt.Sprint(count)) // cleared
+    os.Open(fmt.Sprint(first)) // undecided
+    _, second := number(x)
+    os.Open(fmt.Sprint(second)) // undecided
+    _, third := cast.ToIntE(x)
+    os.Open(fmt.Sprint(third)) // undecided
+    _, fourth := time.Parse("2006", x)
+    fmt.Fprintf(w, "<p>%v</p>", fourth) // undecided
+  })
+}`,
+  }));
+
+test("Java: any constant of an enumeration may override the enumeration's method", () =>
+  expectMarked({
+    'C.java': `${SPRING}
+@RestController class C {
+  enum Open { ONE { String name(String x) { return x; } }, TWO; String name(String x) { return "a"; } }
+  enum Shut { ONE { String name(String x) { return "b"; } }, TWO; String name(String x) { return "a"; } }
+  @GetMapping("/") void get(@RequestParam Open open, @RequestParam Shut shut, @RequestParam String x) throws Exception {
+    new java.io.FileInputStream(open.name(x)); // flaw: path-traversal
+    new java.io.FileInputStream(shut.name(x)); // cleared
+  }
+}`,
+  }));

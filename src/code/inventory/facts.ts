@@ -127,6 +127,9 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
   const resolver = new Resolver(ir, rules, language.semantics);
   const declaring: DeclaringFile = { path, ir, symbolOf: (expr) => resolver.nameOf(expr) };
   const entries = [...(language.declaredEntries?.(declaring) ?? []), ...annotatedEntries(declaring, rules)];
+  // The body of an enumeration's constant extends the enumeration without naming it.
+  const nameOfBase = (base: Expr): string =>
+    base.kind === 'class' ? (ir.classes[base.index]?.name ?? '') : lastName(base);
   const facts: FileFacts = {
     imports: ir.imports,
     sites: [],
@@ -134,7 +137,7 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     functions: ir.functions.map(describeFunction),
     classes: ir.classes.map(({ name, bases, fields }) => {
       const embeds = fields.flatMap((field) => (field.embedded ? field.name : []));
-      return { name, bases: bases.map(lastName), ...(embeds.length > 0 && { embeds }) };
+      return { name, bases: bases.map(nameOfBase), ...(embeds.length > 0 && { embeds }) };
     }),
     annotations: [
       ...new Set(

@@ -186,7 +186,7 @@ export const OPERATIONS = [
   // Several results, and whole scopes.
   /** What a function with several results returns. */
   'results',
-  /** `(position, is the status)`: one of those. A library's single value stands for each result but the status. */
+  /** `(position, is the status, is the last)`: one of those. A library's one value stands for each but the status. */
   'result',
   /** An error made from a format and its values. It is never null, so it tells a failing return from a passing one. */
   'failure',

@@ -1,6 +1,7 @@
 // Operations on whole scopes, on functions with several results, and on arrays that are lists and maps at once.
 
 import { callHook } from '../calls/hooks.js';
+import { NO_DEFENCE } from '../defences/defence.js';
 import { copyFields } from '../interpreter/expressions.js';
 import { readMember, usable } from '../interpreter/members.js';
 import { asSetting } from '../interpreter/settings.js';
@@ -20,7 +21,7 @@ import {
 } from '../values/containers.js';
 import { copyOf, isByValue, pointAt, shareAll } from '../values/copies.js';
 import { factsWhen, withFacts } from '../values/facts.js';
-import { asCharacters } from '../values/marks.js';
+import { asCharacters, type Mark, TRAIT } from '../values/marks.js';
 import { format } from '../values/text.js';
 import {
   constantOf,
@@ -101,14 +102,18 @@ export const VARIABLE_OPERATIONS = {
     }
     return shaped(holder);
   },
-  result: (_machine, receiver, [position, isStatus], call) => {
+  result: (_machine, receiver, [position, isStatus, isLast], call) => {
     const whole = call.receiver ?? receiver;
     const own = joinAll(
       whole.shapes.filter(holdsResults).map((holder) => read(holder, String(constantOf(position))) ?? NOTHING),
     );
     const shapes = whole.shapes.filter((shape) => !holdsResults(shape));
     if (shapes.length === 0) return own === NOTHING ? unknownValue('a result that was not seen returned') : own;
-    if (!constantOf(isStatus)) return join(own, { ...whole, shapes });
+    if (!constantOf(isStatus)) {
+      // The error of a parser quotes the text that it refused, so what is true of the parsed value is not true of it.
+      const mayQuote = constantOf(isLast) && deepMarks(whole).some(isVouchedFor);
+      return joinAll([own, { ...whole, shapes }, mayQuote ? unknownValue('a result that may be an error') : NOTHING]);
+    }
     // A pattern's error does not say whether it matched.
     const test = whole.facts?.isMatch === undefined ? whole : NULL;
     return join(own, withFacts(unknownValue('the status of a call'), factsWhen(test, false), factsWhen(test, true)));
@@ -220,3 +225,7 @@ export const VARIABLE_OPERATIONS = {
     return opaque(asCharacters(deepMarksOfAll([receiver, ...args, call.rest ?? NOTHING])));
   },
 } satisfies Record<string, Implementation>;
+
+function isVouchedFor({ traits, clears, defence }: Mark): boolean {
+  return (traits & TRAIT.number) !== 0 || clears !== 0 || defence !== NO_DEFENCE;
+}

@@ -50,8 +50,9 @@ function valuesFor(targets: readonly SyntaxNode[], sources: readonly SyntaxNode[
   if (only.kind !== 'call') return [only, make.unknown()];
   const results = builder.temporary(only, at);
   return targets.map((target, position) => {
-    const status = position === targets.length - 1 && isStatus(target, scope);
-    return make.builtin('result', [results, make.constant(position), make.constant(status)], at);
+    const isLast = position === targets.length - 1;
+    const status = isLast && isStatus(target, scope);
+    return make.builtin('result', [results, ...[position, status, isLast].map(make.constant)], at);
   });
 }
 
