@@ -82,7 +82,7 @@ def start():
   });
 });
 
-test("a route that is chained after Elysia's group lies outside it", async () => {
+it("a route that is chained after Elysia's group lies outside it", async () => {
   const { routes } = await analyse({
     'app.ts': `import { Elysia } from 'elysia';
 new Elysia().group('/g', (group) => group.get('/in', () => 'a')).get('/after', () => 'b').listen(3000);`,
