@@ -219,3 +219,15 @@ test('a shell that start-up leaves running is judged by what handlers write to i
   });
   expect(flaws.filter(({ cwe }) => cwe === 78).map(({ line }) => line)).toEqual([2]);
 });
+
+test('C#: the call that starts a prepared command is not cleared as a constant', async () => {
+  const { verdicts, notSinks } = await analyse({
+    'Jobs.cs': `using System.Diagnostics; using Microsoft.AspNetCore.Mvc;
+public class JobsController : Controller { [HttpGet("/a")] public void A(string c) {
+  var info = new ProcessStartInfo { FileName = c };
+  Process.Start(info);
+  Process.Start("ls"); } }`,
+  });
+  const listed = verdicts.filter(({ id }) => !notSinks.includes(id));
+  expect(listed.map(({ line, verdict }) => `${line} ${verdict}`)).toEqual(['3 reached', '5 cleared']);
+});

@@ -113,7 +113,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   const isOtherHeader =
     rule.category === 'redirect' && rule.when !== undefined && !applies(machine, rule, call, 'might');
   const isNoPath = !relevant && rule.category === 'path' && isAboutItsValue(rule);
-  seen.isOtherForm = (seen.isOtherForm ?? true) && (isOtherHeader || isNoPath);
+  const isPrepared = rule.category === 'command' && values.length === 0 && startsPreparedCommand(call);
+  seen.isOtherForm = (seen.isOtherForm ?? true) && (isOtherHeader || isNoPath || isPrepared);
   const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
@@ -380,4 +381,12 @@ export function judgeCheck(machine: Machine, rule: CheckRule, symbol: string, ca
   const seen = machine.recorder.observe(call.file, call.at, rule.category, symbol, false);
   // One caller may show what the call is for, where another does not.
   machine.recorder.hit(seen, { steps, fromEntry: true, guessed: false, cwe, severity, confidence }, machine.root);
+}
+
+/** `Process.Start(info)` has no words of its own to clear. They are judged where `info` is given them. */
+function startsPreparedCommand({ args: [only, other] }: Call): boolean {
+  if (!only || other) return false;
+  return only.shapes.some(
+    (shape) => shape.kind === 'object' && shape.symbol?.rules.sinks.some(({ category }) => category === 'command'),
+  );
 }
