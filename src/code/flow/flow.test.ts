@@ -90,7 +90,7 @@ describe('verdicts', () => {
       `fixed('ls');`,
       `function orphan(a) { exec(a); } // undecided\nfunction fixed(a) { exec(a); } // cleared`,
     );
-    expect(verdicts[0].reason).toContain('no caller is known');
+    expect(verdicts[0].reason).toContain('did not trace what calls orphan');
   });
 
   test('functions that only call each other have no known caller', async () => {

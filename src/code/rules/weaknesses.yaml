@@ -104,10 +104,10 @@ categories:
     inventory: false
   debug_mode:
     rule: debug-mode
-    title: Debug mode is on
+    title: A debugging or diagnostic feature is on
     cwe: 489
     severity: medium
-    message: Debug output shows clients the code and settings of the server, and some debuggers run their code.
+    message: Such a feature can show clients the code or settings of the server, and some let them run code.
     fix: Turn it off by default, and on only through the environment of a developer.
     inventory: false
   tls_off:

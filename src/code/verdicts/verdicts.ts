@@ -84,13 +84,17 @@ export class Judge {
   /** Why the callers that were seen may not be all that the function gets. */
   private gapInCallers(id: string): Doubt | undefined {
     const { records } = this;
-    if (!this.called.has(id)) return { cause: 'no_caller', what: 'no caller is known' };
-    if (records.handedOver.has(id)) return { cause: 'no_caller', what: 'a library may call it' };
-    if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
-      return { cause: 'bound', what: 'not every caller was followed' };
     const { path, index } = splitFunctionId(id);
     const file = this.files.get(path);
     const name = file?.facts.functions[index]?.name;
+    if (!this.called.has(id)) {
+      // The source may well have a caller, such as a JSX element, that the analysis does not follow.
+      const use = file?.facts.template && index === 0 ? 'renders the template' : `calls ${name || 'its function'}`;
+      return { cause: 'no_caller', what: `the analysis did not trace what ${use}` };
+    }
+    if (records.handedOver.has(id)) return { cause: 'no_caller', what: 'a library may call it' };
+    if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
+      return { cause: 'bound', what: 'not every caller was followed' };
     const caller = file && this.unread.of(file, index);
     if (caller) return { cause: 'not_parsed', what: `${caller} may call it in code that was not read` };
     return name && records.hasUnresolvedCall(name, file)

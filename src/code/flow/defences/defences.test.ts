@@ -84,6 +84,13 @@ test('JavaScript: paths and addresses', () =>
     undecided fs.rmSync(path.join('/srv', path.basename(x)), { recursive: true });
     reached   if (x.endsWith('.png')) fs.readFileSync('/srv/' + x);
     reached   if (x.startsWith('/')) res.redirect(x);
+    cleared   if (/^\/[a-zA-Z_]|^\/$/.test(x)) res.redirect(x);
+    cleared   if (/^\/[\w?#]/.test(x)) res.redirect(x);
+    reached   if (/^\/[a-zA-Z_/]/.test(x)) res.redirect(x);
+    reached   if (/^\/[a-zA-Z_\s]/.test(x)) res.redirect(x);
+    reached   if (/^\/[a-zA-Z_]*/.test(x)) res.redirect(x);
+    reached   if (/^\/[\w?#]?/.test(x)) res.redirect(x);
+    reached   if (/^\/[^/]/.test(x)) res.redirect(x);
     reached   if (x.startsWith('https://own.test')) res.redirect(x);
     cleared   if (x.startsWith('https://own.test/')) res.redirect(x);
     reached   if (x.includes('own.test')) fetch(x);

@@ -136,14 +136,18 @@ function isAddress(source: string): boolean {
 const MAX_STARTS = 32;
 /** These end a start that was spelt out: at the end of the text, at a wildcard dot, or where any text may follow. */
 const [END, WILDCARD, OPEN] = ['\u0003', '\u0001', '\u0002'];
+/** One character that a browser neither reads as a slash nor drops. */
+const NO_SLASH = '\u0004';
 
 /** How a match can start. A run of characters that cannot end a host is a hole. */
 function startsOf(node: RegexNode, mode: MatchMode): string[] {
   if (node.kind === 'set') {
     if (node.literal !== undefined) return [node.literal];
-    if (node.members.length > PUNCTUATION.length + 1) return [WILDCARD];
+    if (new Set(node.members).size > PUNCTUATION.length + 1) return [WILDCARD];
     if (/^[/?#]+$/.test(node.members)) return ['/'];
-    return [/[/?#@:\\]/.test(node.members) ? OPEN : node.members === DIGIT ? DIGIT : HOLE];
+    if (/[/\\\n]/.test(node.members)) return [OPEN];
+    if (/[?#@:]/.test(node.members)) return [NO_SLASH + OPEN];
+    return [node.members === DIGIT ? DIGIT : HOLE];
   }
   if (node.kind === 'repeat') {
     const once = startsOf(node.node, mode).map((start) => (node.max > 1 ? start.replace(WILDCARD, OPEN) : start));
@@ -164,7 +168,7 @@ function startsOf(node: RegexNode, mode: MatchMode): string[] {
 }
 
 const FIXED_HOST = new RegExp(`^\\w+://(?:[\\w${HOLE}.-]*\\.(?=[\\w-]+\\.))?[a-zA-Z][\\w.-]*(?::\\d+)?[/?#${END}]`);
-const LOCAL_PATH = new RegExp(`^/[\\w${HOLE}${END}]`);
+const LOCAL_PATH = new RegExp(`^/[\\w${HOLE}${END}${NO_SLASH}]`);
 
 function readStart(node: RegexNode, mode: MatchMode): Defence {
   const starts = startsOf(node, mode).map((start) => (mode.end ? start + END : start));

@@ -77,7 +77,7 @@ function startGap(defence: Use['defence'], category: 'request' | 'redirect'): Ga
   const isOneSlash = has(defence, 'no_second_slash') || lacks(defence, '/');
   const hasNoScheme = has(defence, 'rooted') || lacks(defence, ':');
   if (!hasNoScheme) return shown('it lets the whole address of another host through');
-  if (!isOneSlash) return shown('it lets //host through');
+  if (!isOneSlash) return shown('it lets through what a browser reads as //host');
   if (!has(defence, 'no_slash_backslash') && !lacks(defence, '\\')) return possible(BACKSLASH);
   if (!lacks(defence, '\n') && !lacks(defence, '/')) return possible('browsers drop a tab between two slashes');
   return category === 'redirect' || has(defence, 'rooted') ? undefined : possible('a bare name may be that of a host');

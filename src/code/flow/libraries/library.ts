@@ -16,8 +16,18 @@ import { remember } from '../state/history.js';
 import type { Machine } from '../state/machine.js';
 import { noteStoringCall } from '../state/shared-input.js';
 import { addContent, deepMarksOfAll, isMarked } from '../values/containers.js';
-import { isInput, joinMarks } from '../values/marks.js';
-import { type Closure, isPrimitive, NULL, OPAQUE, opaque, shaped, textOf, type Value } from '../values/values.js';
+import { changeMark, isInput, joinMarks, type Mark } from '../values/marks.js';
+import {
+  type Closure,
+  isPrimitive,
+  NULL,
+  OPAQUE,
+  opaque,
+  shaped,
+  textOf,
+  type Value,
+  withMarks,
+} from '../values/values.js';
 import { argumentSyntax } from './conditions.js';
 import { finishCall } from './library-results.js';
 import { withPositions } from './positions.js';
@@ -155,7 +165,17 @@ export function callInherited(
   });
   // A model's `fill` gives the model.
   const isFilled = shape?.kind === 'object' && /^(?:force)?fill$/i.test(name ?? '') && machine.live;
-  return isFilled ? self : result;
+  if (isFilled) return self;
+  return name === undefined || symbol.known ? result : namedForMethod(result, bases, name);
+}
+
+/** A method that no rule knows may come from anywhere, such as a route's helper, so a doubt names it and not the base. */
+function namedForMethod(result: Value, bases: readonly LibrarySymbol[], name: string): Value {
+  const namesBase = ({ origin, label }: Mark): boolean =>
+    origin === 'unknown' && bases.some((base) => base.name === label);
+  if (!result.marks.some(namesBase)) return result;
+  const marks = result.marks.map((mark) => (namesBase(mark) ? changeMark(mark, { label: `${name}()` }) : mark));
+  return withMarks(result, marks);
 }
 
 /** What a call gives, where that is an object of a library. An assignment gives nothing. */

@@ -137,7 +137,9 @@ function templateVariable(machine: Machine, top: Scope, name: string): Value | u
 function missingVariable(machine: Machine, top: Scope, name: string): Value {
   const alone = top.file.ir.template && !top.context;
   const written = top.file.languageName === 'javascript' ? name.replace(/^\$(?=\w)/, '') : name;
-  const what = top.file.ir.template ? `the template variable ${written}` : `the variable ${name}`;
+  // Where a call needs no parentheses, a bare name may be either.
+  const kind = top.file.language.semantics.uniformAccess ? 'helper or local' : 'template variable';
+  const what = top.file.ir.template ? `the ${kind} ${written}` : `the variable ${name}`;
   return templateVariable(machine, top, name) ?? unknownValue(what, alone ? TRAIT.parameter : 0);
 }
 

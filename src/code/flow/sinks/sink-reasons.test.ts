@@ -77,8 +77,7 @@ $command = 'ls'; if (is_callable($command)) system($command);
 $name = ''; is_callable($_GET['a'], true, $name); system($name);`,
     'a.rb': `class Note < ApplicationRecord; end
 newest = Arel.sql('id desc')
-Note.order(newest)
-form.select :order, choices`,
+Note.order(newest)`,
   });
   expect(Object.fromEntries(verdicts.map(({ file, line, reason }) => [`${file}:${line}`, reason]))).toEqual({
     'a.php:1': expect.stringMatching(/^constant/),
@@ -88,6 +87,52 @@ form.select :order, choices`,
     'a.php:5': expect.stringMatching(/^input from _GET/),
     'a.rb:2': expect.stringMatching(/^constant/),
     'a.rb:3': 'safe type: the value is made by Arel.sql, which is judged on its own',
-    'a.rb:4': expect.stringMatching(/^constant/),
   });
+});
+
+const reasonsOf = async (files: Record<string, string>): Promise<Record<string, string>> =>
+  Object.fromEntries((await analyse(files)).verdicts.map(({ file, line, reason }) => [`${file}:${line}`, reason]));
+
+test("a Rails helper goes by its own name, and a form's menu is no query", async () => {
+  expect(
+    await reasonsOf({
+      'config/routes.rb': `Rails.application.routes.draw { get '/', to: 'notes#index' }`,
+      'app/controllers/notes_controller.rb': `class NotesController < ApplicationController
+  def index; end
+  def leave; redirect_to notes_path; end
+end`,
+      'app/views/notes/index.html.erb': `<%= raw notes_path %>
+<%= form.select params[:field], choices %>
+<%= f.select :kind, choices %><%= select :note, :kind, choices %>
+<% notes.select(params[:columns]) %>`,
+      'a.rb': `form.select :order, choices
+form.select(columns)`,
+    }),
+  ).toEqual({
+    'app/controllers/notes_controller.rb:3': expect.stringContaining('comes from notes_path()'),
+    'app/views/notes/index.html.erb:1': expect.stringContaining('the helper or local notes_path'),
+    'app/views/notes/index.html.erb:4': expect.stringMatching(/^input from/),
+    'a.rb:2': expect.stringMatching(/^the value comes from/),
+  });
+});
+
+test('a reason denies no caller, and invents no variable', async () => {
+  expect(
+    await reasonsOf({
+      'a.jsx': `function Box({ html }) { return <div dangerouslySetInnerHTML={{ __html: html }} />; }
+export const Page = () => <Box html="<b>a</b>" />;`,
+      'go.html': '<p>{{ .title }}</p><script>{{range .servers}} add(); {{end}}</script>',
+      'jinja.html': '{{ "{{ .title" }}{{ body | safe }}',
+      'a.py': `import sqlalchemy.orm\nsqlalchemy.orm.Session().query(Bill).filter(1 == 2)`,
+    }),
+  ).toEqual({
+    'a.jsx:1': 'the value comes from a parameter of Box, and the analysis did not trace what calls Box',
+    'jinja.html:1': expect.stringMatching(/variable body, and the analysis did not trace what renders the template$/),
+    'a.py:2': 'safe type: the value is a condition, and not text',
+  });
+});
+
+test('exposed management endpoints are not called a debug mode', async () => {
+  const { flaws } = await analyse({ 'application.properties': 'management.endpoints.web.exposure.include=*\n' });
+  expect(flaws.map(({ title }) => title)).toEqual(['A debugging or diagnostic feature is on']);
 });

@@ -67,7 +67,8 @@ export function whyUnmarked(rule: SinkRule, call: Call, values: readonly Value[]
   if (binds && ['sql', 'ldap', 'xpath'].includes(rule.category))
     return 'parameterised: the text is constant, and values are bound apart from it';
   if (values.length === 1 && isTest(argumentSyntax(call, rule.argument[0] ?? 0)))
-    return 'safe type: the value is true or false';
+    // A query builder overloads the operators, so that they give a condition.
+    return `safe type: the value is ${rule.category === 'sql' ? 'a condition, and not text' : 'true or false'}`;
   return (rule.shallow || rule.field) && values.some((value) => isMarked([value]))
     ? `safe type: what varies is inside a list or an object, and does not reach ${what}`
     : 'constant: the value is made of constants';

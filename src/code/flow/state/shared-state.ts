@@ -77,7 +77,7 @@ export function unlessSetByName({ program, wiring }: Machine, made: ProjectClass
 export function unlessReassigned(machine: Machine, value: Value, name: string): Value {
   const { program, wiring, frame } = machine;
   if (wiring) return value;
-  const assigned = (): string => `${sourceName(name)}, a variable or field that other code assigns`;
+  const assigned = (): string => `${sourceName(name)}, a name that other code may assign`;
   if (value.shapes.every(isPrimitive)) {
     const changesInPlace = frame.file.language.semantics.changesVariables === 'texts' && value.shapes.some(isText);
     const isChanged = [name, ...(changesInPlace ? [contentOf(name), keptElsewhere(name)] : [])].some((change) =>

@@ -18,11 +18,14 @@ const HARMLESS =
 const FOR_SCRIPT = /\|\s*(tojson|escapejs)\b[^|~+]*$|\|\s*e(scape)?\(\s*["']js["']\s*\)$/;
 /** One name or call, with no filter or operator after it. */
 const SINGLE_TERM = /^[\w.]+(\(.*\))?$/s;
+/** Actions of Go's templates that Jinja would refuse. */
+const GO_ACTION = /^(?:\.(?:[A-Za-z]|$)|(?:define|template|block) +")/;
 
 export const jinja: Dialect = {
   applies(path, text) {
     if (/\.(jinja2?|j2|njk|twig)$/i.test(path)) return true;
-    return /\.html?$/i.test(path) && (text.includes('{%') || (text.includes('{{') && !/\{\{[#{>/]/.test(text)));
+    if (!/\.html?$/i.test(path)) return false;
+    return text.includes('{%') || (text.includes('{{') && !/\{\{[#{>/]/.test(text) && !isGoTemplate(text));
   },
 
   fragments(text) {
@@ -41,6 +44,10 @@ export const jinja: Dialect = {
     return ending ? [...fragments, { offset: text.length, code: ending }] : fragments;
   },
 };
+
+function isGoTemplate(text: string): boolean {
+  return [...piecesOf(text)].some(({ opener, source }) => opener === '{{' && GO_ACTION.test(source));
+}
 
 function* piecesOf(text: string): Generator<{ offset: number; end: number; opener: string; source: string }> {
   const openers = /\{[{%#]/g;

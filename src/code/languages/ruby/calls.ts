@@ -30,6 +30,7 @@ const OVER_PAIRS = /^(each|each_pair|(flat_|filter_)?map|collect|select|filter|f
 /** Queries that give records of the model that they start from. */
 const FINDERS =
   /^(find(_by\w*|_or_\w+)?!?|(first|last|take|sole)!?|create!?|where|all|order|includes|joins|limit|unscoped)$/;
+const FORM_BUILDER = /^@?(?:f{1,3}|(?:[a-z_]+_)?(?:f|form|fields|builder))$/;
 const ENQUEUES = /^perform_(later|now|async|inline|in|at)$/;
 /** Methods whose receiver is what matters. As functions they are recognised whatever its type. */
 const ON_RECEIVER = new Map([
@@ -77,6 +78,7 @@ function lowerPlainCall(context: Context, node: SyntaxNode, blockExit: Context['
   // Nokogiri takes its options as flags or from a block.
   if (block && /^(XML|parse)$/.test(name) && /\.(noent|dtdload)\b/.test(block.text))
     args.push({ name: 'options', value: constant('NOENT') });
+  if (name === 'select' && isFormField(context, node)) return callWith(symbol('ActionView.select'), args, at);
   if (receiver && ITERATORS.test(name))
     for (const argument of args) if (argument.name === BLOCK) argument.name = undefined;
   if (nameNode?.type === 'super') return lowerSuper(context, node, args, at);
@@ -84,6 +86,15 @@ function lowerPlainCall(context: Context, node: SyntaxNode, blockExit: Context['
   const made = methodCall(context, receiver, name, args, at);
   const model = FINDERS.test(name) ? rootConstant(receiverNode) : undefined;
   return typed(model && lower(context, model), made);
+}
+
+/** A form builder's `select` writes a menu. It shares only its name with the query. */
+function isFormField({ builder }: Context, node: SyntaxNode): boolean {
+  const [field] = argumentNodes(node);
+  const receiver = node.child('receiver')?.text;
+  if (!field || field.type === 'block_argument') return false;
+  if (receiver === undefined) return builder.file.template === true;
+  return FORM_BUILDER.test(receiver) && (builder.file.template === true || field.type === 'simple_symbol');
 }
 
 function rootConstant(node: SyntaxNode | undefined): SyntaxNode | undefined {
