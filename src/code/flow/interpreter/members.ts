@@ -9,6 +9,7 @@ import { ancestryOf, classMember, findField, findMethods, firstValue } from '../
 import { callMethod, callValue } from '../calls/dispatch.js';
 import { callHook, hasHook } from '../calls/hooks.js';
 import { libraryMember, readSymbol } from '../libraries/library-symbols.js';
+import { withLinkedFields } from '../libraries/linked-fields.js';
 import { fileName, importValue } from '../resolution/names.js';
 import { type HeapObject, read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
@@ -87,7 +88,8 @@ export function readMember(machine: Machine, holder: Value, name: string): Value
   let result = NOTHING;
   for (const shape of value.shapes) {
     const self = value.shapes.length === 1 ? value : shaped(shape, value.marks);
-    result = join(result, ownMember(machine, shape, name, self) ?? unsetMember(machine, shape, name, self));
+    const member = ownMember(machine, shape, name, self) ?? unsetMember(machine, shape, name, self);
+    result = join(result, machine.wiring ? member : withLinkedFields(shape, name, member));
   }
   return unlessReplaced(value, result);
 }

@@ -254,8 +254,32 @@ function marksOfOpen(object: HeapObject): readonly Mark[] {
   return marks;
 }
 
+const NO_MEMBERS: readonly HeapObject[] = [];
+
+/** The members of an object that a library made that were given more than constants, such as a URL's `searchParams`. */
+export function changedMembersOf(object: HeapObject): readonly HeapObject[] {
+  if (!object.memo || !object.made || object.symbol?.holdsInput) return NO_MEMBERS;
+  const members = [...object.memo.values()] as (HeapObject | undefined)[];
+  return members.filter((member): member is HeapObject => member?.parent === object && holdsData(member));
+}
+
+function holdsData({ cells }: HeapObject): boolean {
+  return [...(cells?.values() ?? [])].some(
+    ({ value }) => value && (value.marks.length > 0 || !value.shapes.every(isPrimitive)),
+  );
+}
+
+let changedMember: readonly Mark[] | undefined;
+
+/** A doubt and not the input itself, since the library may encode what its member holds. */
+function marksOfChangedMember(): readonly Mark[] {
+  changedMember ??= [unknownMark("a library's object, one of whose members was changed")];
+  return changedMember;
+}
+
 function hasContent(shape: Shape): boolean {
-  return shape.kind === 'address' || (shape.kind === 'object' && shape.cells !== undefined);
+  if (shape.kind !== 'object') return shape.kind === 'address';
+  return shape.cells !== undefined || changedMembersOf(shape).length > 0;
 }
 
 function mayHoldMarks(shape: Shape): boolean {
@@ -310,6 +334,7 @@ function searchMarks(value: Value, maxDepth: number, ends: (marks: readonly Mark
         if (shape.kind !== 'object' || seen.has(shape)) continue;
         seen.add(shape);
         if (shape.open && marks.length === 0 && !isFixed(shape) && ends(marksOfOpen(shape))) return true;
+        if (changedMembersOf(shape).length > 0 && ends(marksOfChangedMember())) return true;
         if (!shape.cells) continue;
         if (depth >= maxDepth || seen.size > MAX_SEARCHED_OBJECTS) {
           if (ends(tooLarge)) return true;
