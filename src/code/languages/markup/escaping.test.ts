@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { analyse } from '../../../../test/support/engine.js';
+import { analyse, expectMarked } from '../../../../test/support/engine.js';
 
 type Files = Record<string, string>;
 
@@ -142,3 +142,16 @@ public class AController : Controller { [HttpGet("/")] public IActionResult Show
     expect(await verdictOf(files, /a\.html/)).toBe(expected);
   });
 });
+
+it("Laravel's link helpers add nothing of their own, and keep a whole address", () =>
+  expectMarked({
+    'routes/web.php': `<?php
+Route::get('/a', function (Illuminate\\Http\\Request $r) { return view('a', ['q' => $r->input('q')]); });
+Route::get('/b', function (Illuminate\\Http\\Request $r) { return redirect(asset($r->input('q'))); }); // flaw: open-redirect`,
+    'resources/views/a.blade.php': `<a href="{{ url('/x') }}"> <!-- cleared -->
+<a href="{{ url('/x/' . $q) }}"> <!-- cleared -->
+<a href="{{ URL::to('/x') }}"> <!-- cleared -->
+<a href="{{ url($q) }}"> <!-- flaw: xss -->
+<a href="{{ url()->previous() }}"> <!-- undecided -->
+{!! csrf_field() !!} <!-- cleared -->`,
+  }));

@@ -66,7 +66,11 @@ sources:
 
 passes:
   - { symbol: "{base_path,storage_path,public_path,resource_path,app_path,database_path,collect}" }
-  - { symbol: "{laravel.route,action,asset}", traits: fixed_host }
+  - { symbol: "{laravel.route,action}", traits: fixed_host }
+  # These give a whole address back as it is, and put only a path after the site's own.
+  - { symbol: "{url,secure_url,asset,secure_asset}" }
+  - { symbol: "{illuminate.support.facades.url,url}.{to,asset}" }
+  - { symbol: "{csrf_field,csrf_token,method_field}" }
   - { symbol: "{illuminate.support.str,str}.{lower,upper,limit,title,trim,substr,before,after}", from: 0 }
 
 sanitizers:
