@@ -19,6 +19,7 @@ test('a change to one field of a URL shows in the others', () =>
     open      const u = new URL(x); if (u.hostname !== 'a.test') return; u.hostname = req.query.h; axios.get(u.href);
     cleared   ${fixed} u.host = 'b.test'; axios.get(u.href);
     cleared   ${fixed} const before = u.origin; u.host = x; axios.get(before + '/a');
+    open      const t = new (require('thing'))(); t.host = 'a'; t.href = x; exec(t.host);
     cleared   const o = { a: 'ls' }; o.b = x; exec(o.a);`,
   ));
 

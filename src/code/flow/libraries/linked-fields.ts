@@ -5,11 +5,13 @@ import { changedMembersOf, fieldsOf, holdsInput, isMarked } from '../values/cont
 import { derived, TRAIT } from '../values/marks.js';
 import { addMarks, type Shape, shaped, unknownMark, type Value } from '../values/values.js';
 
+/** What these make gives back whatever was put in a field. */
+const PLAIN_OBJECT = /^(?:stdClass|Object|SimpleNamespace|Namespace|OpenStruct|ExpandoObject)$/i;
+
 /** The value of the field `name`, in doubt if anything but constants was put into another field. */
 export function withLinkedFields(holder: Shape, name: string, value: Value): Value {
   if (holder.kind !== 'object' || holder.form !== 'library' || !holder.made || holder.symbol?.holdsInput) return value;
-  // An object that starts empty and has no rules, such as PHP's `stdClass`, gives back what was put in the field.
-  if (read(holder, name) && holder.made.args.length === 0 && !holder.symbol?.described) return value;
+  if (read(holder, name) && PLAIN_OBJECT.test(holder.made.name)) return value;
   const others = otherFields(holder, name);
   if (!isMarked(others, 2)) return value;
   const what = `the field ${name}, which may follow from another that was changed`;

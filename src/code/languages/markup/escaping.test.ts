@@ -151,7 +151,7 @@ Route::get('/b', function (Illuminate\\Http\\Request $r) { return redirect(asset
     'resources/views/a.blade.php': `<a href="{{ url('/x') }}"> <!-- cleared -->
 <a href="{{ url('/x/' . $q) }}"> <!-- cleared -->
 <a href="{{ URL::to('/x') }}"> <!-- cleared -->
-<a href="{{ url($q) }}"> <!-- flaw: xss -->
+<a href="{{ url($q) }}"> <!-- flaw: cross-site-scripting -->
 <a href="{{ url()->previous() }}"> <!-- undecided -->
 {!! csrf_field() !!} <!-- cleared -->`,
   }));

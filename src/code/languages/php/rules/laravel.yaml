@@ -70,7 +70,7 @@ passes:
   # These give a whole address back as it is, and put only a path after the site's own.
   - { symbol: "{url,secure_url,asset,secure_asset}" }
   - { symbol: "{illuminate.support.facades.url,url}.{to,asset}" }
-  - { symbol: "{csrf_field,csrf_token,method_field}" }
+  - { symbol: "{csrf_field,csrf_token}" }
   - { symbol: "{illuminate.support.str,str}.{lower,upper,limit,title,trim,substr,before,after}", from: 0 }
 
 sanitizers:
@@ -82,7 +82,7 @@ sanitizers:
   - { symbol: "{illuminate.support.str,str}.random", clears: all }
   - symbol:
       - "{illuminate.support.str,str}.uuid"
-      - "{bcrypt,encrypt,illuminate.support.facades.hash.make,csrf_field,csrf_token}"
+      - "{bcrypt,encrypt,illuminate.support.facades.hash.make}"
       - "*.{links,hashname}"
     unrelated: all
   - symbol: "{view,view.make,response.json,response.view,response.download,response.file,redirect,back}"
