@@ -70,6 +70,8 @@ function calledSites(expr: Expr, where: number, resolver: Resolver, rules: RuleS
       choosesByPosition(rule, use.args.filter(({ name }) => name === undefined).length);
     const values = isByName ? undefined : argumentsFor(rule, use.args);
     if (values?.length === 0 || !(isByName || mayApply(rule, use.args))) continue;
+    // As in `users.find((user) => …)`: a callback is no query, whatever the receiver is called.
+    if (exact.length === 0 && values?.every(({ kind }) => kind === 'function')) continue;
     const literal =
       values?.every((value) => value.kind === 'constant' && isComplete(rule, String(value.value))) || undefined;
     const twin = sites.find(({ category }) => category === rule.category);

@@ -285,7 +285,10 @@ export const ruleFileSchema = z.strictObject({
   /** Functions that call a callback at most once, now or later. Any other may call it many times. */
   calls_once: symbols.default([]),
   /** A function whose first parameters have these names, and that nothing calls, is taken for a handler. */
-  likely_handlers: z.array(z.strictObject({ parameters: z.array(regex), types: z.array(z.string()) })).default([]),
+  /** The first that fits gives the types. `imports` is tried on each import of the function's file. */
+  likely_handlers: z
+    .array(z.strictObject({ parameters: z.array(regex), imports: regex.optional(), types: z.array(z.string()) }))
+    .default([]),
   /** Parts of input that a library makes, and not the client. `matches` is tried on the path by which the part was read. */
   not_input: z.array(z.strictObject({ matches: regex, category: z.string().optional(), why: z.string() })).default([]),
   /** What to call instead. `matches` is tried on the sink's symbol, a space, and its file's path. */

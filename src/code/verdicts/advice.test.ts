@@ -220,3 +220,42 @@ app.get('/admin', requireLogin, (req, res) => {
     'client-controlled-access': expect.stringContaining('req.session.role'),
   });
 });
+
+test("a Python server's fixes name no other framework's settings", async () => {
+  const { flaws } = await analyse({
+    'a.py': `from aiohttp import web
+async def page(request):
+    response = web.Response()
+    response.headers['Access-Control-Allow-Origin'] = request.headers.get('Origin')
+    response.set_cookie('session', 'a')
+    return response
+web.Application().router.add_get('/', page)`,
+    'b.py': `from flask import Flask
+from flask_cors import CORS
+CORS(Flask(__name__), origins='*', supports_credentials=True)`,
+    'settings.py': 'CORS_ALLOW_ALL_ORIGINS = True',
+  });
+  expect(Object.fromEntries(flaws.map(({ file, line, fix }) => [`${file}:${line}`, fix]))).toMatchObject({
+    'a.py:4': expect.stringContaining('origin in ORIGINS'),
+    'a.py:5': expect.stringMatching(/httponly=True\)`\.$/),
+    'b.py:3': expect.stringContaining('CORS(app, origins='),
+    'settings.py:1': expect.stringContaining('CORS_ALLOWED_ORIGINS = '),
+  });
+});
+
+test('the fix for an open Flask resource guards its class', async () => {
+  const resource = (name: string, guard: string): string => `class ${name}(Resource):
+    ${guard}
+    def delete(self, id): db.session.delete(Note.query.get(id)); db.session.commit()
+api.add_resource(${name}, '/${name}/<id>')`;
+  const { flaws } = await analyse({
+    'a.py': `from flask import Flask
+from flask_login import login_required
+from flask_restful import Api, Resource
+api = Api(Flask(__name__))
+${['Notes', 'Tags', 'Books'].map((name) => resource(name, 'decorators = [login_required]')).join('\n')}
+${resource('Users', 'pass')}`,
+  });
+  const fixes = flaws.filter(({ rule }) => rule === 'missing-authentication').map(({ fix }) => fix);
+  expect(fixes).toEqual([expect.stringContaining('`decorators = [login_required]` in a resource')]);
+});

@@ -177,6 +177,9 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
     const step = { ...machine.firstStep(`stored data from ${name}`), store: storeOf(call) };
     marks = joinMarks(marks, [newMark('stored', `${name} at ${call.at}`, name, TRAIT.guessed, step)]);
   }
+  // Ruby's top level is modelled as an object, which no reader would know as the value's origin.
+  if (marks.some(isOfTopLevel))
+    marks = marks.map((mark) => (isOfTopLevel(mark) ? changeMark(mark, { label: name }) : mark));
   if (pure) return marks;
   if (lookup && !lookup.kept) marks = pastDoubt(marks, true);
   marks = pastUnjudgedCall(machine, call, isIntoQuery(call.receiver, call.name) ? inQuery(marks) : marks);
@@ -184,6 +187,10 @@ function passedByDefault(machine: Machine, name: string, call: Call, pure: boole
   if (call.args.length === 0) return marks;
   // The result may be anything, so a guard on an argument must not vouch for it.
   return marks.map((mark) => (isDoubt(mark) && mark.key ? changeMark(mark, { key: `(${mark.key}` }) : mark));
+}
+
+function isOfTopLevel({ label }: Mark): boolean {
+  return label === 'an instance of main';
 }
 
 /** The marks of a receiver and of arguments, as parts of the call's result. */

@@ -119,10 +119,12 @@ function isSupplied(machine: Machine, closure: Closure, { type }: Parameter, bin
 }
 
 /** A function with a handler's parameters is taken for one, so that a router which we do not know hides nothing. */
-export function likelyTypes({ file: { rules }, ir: { parameters } }: Closure): string[] | undefined {
+export function likelyTypes({ file: { rules, facts }, ir: { parameters } }: Closure): string[] | undefined {
   const fits = (pattern: string, position: number): boolean => {
     const parameter = parameters[position];
     return parameter !== undefined && rules.matches(pattern, sourceName(parameter.name));
   };
-  return rules.likelyHandlers.find((rule) => rule.parameters.every(fits))?.types;
+  const isImported = (pattern?: string): boolean =>
+    !pattern || facts.imports.some((name) => rules.matches(pattern, name));
+  return rules.likelyHandlers.find((rule) => rule.parameters.every(fits) && isImported(rule.imports))?.types;
 }

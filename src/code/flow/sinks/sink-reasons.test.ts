@@ -136,3 +136,51 @@ test('exposed management endpoints are not called a debug mode', async () => {
   const { flaws } = await analyse({ 'application.properties': 'management.endpoints.web.exposure.include=*\n' });
   expect(flaws.map(({ title }) => title)).toEqual(['A debugging or diagnostic feature is on']);
 });
+
+test('a reason names the call that a value comes from, and says when it reads the disk', async () => {
+  expect(
+    await reasonsOf({
+      'a.rb': `system(fetch_it)
+def go = system("ls #{another(3)}")
+system(
+  File.read('a'))
+system(ENV['A'])`,
+      'a.js': `eval(
+  require('fs').readFileSync('a'));`,
+    }),
+  ).toEqual({
+    'a.rb:1': expect.stringContaining('comes from fetch_it()'),
+    'a.rb:2': expect.stringContaining('comes from another()'),
+    'a.rb:3': expect.stringContaining('reads from the disk'),
+    'a.rb:4': expect.stringMatching(/^constant/),
+    'a.rb:5': expect.stringContaining('set by whoever runs the program'),
+    'a.js:1': expect.stringContaining('reads from the disk'),
+    'a.js:2': expect.stringMatching(/^constant/),
+  });
+});
+
+test("an array's search and a test's matcher are no queries", async () => {
+  const { sinks, addedSinks, notSinks } = await analyse({
+    'a.js': `function pick(users, id) { return users.find((user) => user.id === id); }
+function first(models) { const isOn = (model) => model.on; return models.find(isOn); }
+function search(collection, filter) { return collection.find(filter); }`,
+    'a.rb': `expect { run }.to change { story.read }.from(false).to(true)
+expect { run }.to change_record(story, :name).from('a')
+select('a', from: 'group')
+stories.from(table)`,
+  });
+  const listed = [...sinks, ...addedSinks].filter(({ id }) => !notSinks.includes(id));
+  expect(listed.map(({ file, line }) => `${file}:${line}`).sort()).toEqual(['a.js:3', 'a.rb:4']);
+});
+
+test.each([
+  ['from aiohttp import web', 'aiohttp.web.Request'],
+  ['from fastapi import FastAPI', 'starlette.requests.Request'],
+  ['from flask import Flask', 'flask.request'],
+  ['from sanic import Sanic', 'sanic.Request'],
+  ['from pyramid.config import Configurator', 'pyramid.request.Request'],
+  ['import aiohttp, django', 'django.http.HttpRequest'],
+])("after `%s`, a hook's request is that framework's", async (line, type) => {
+  const reasons = await reasonsOf({ 'a.py': `${line}\ndef hook(request): eval(request.headers.get('A'))` });
+  expect(reasons['a.py:2']).toContain(`input from ${type}.headers`);
+});

@@ -138,3 +138,9 @@ function isTypedLater(ir: FunctionIR, at: Position): boolean {
 export function described({ label }: Mark): string {
   return /^\S+$/.test(label) ? `${label}, which the engine has no model of` : label;
 }
+
+/** Whoever runs a program sets its arguments and environment, but others may write its files. */
+export function describedLocal({ label }: Mark): string {
+  const readsDisk = /^(?:fs|std\.fs|File|IO)\./.test(label);
+  return `${label}, which ${readsDisk ? 'reads from the disk' : 'is set by whoever runs the program'}`;
+}

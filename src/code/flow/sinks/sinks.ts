@@ -47,6 +47,7 @@ import { whyMayBePage } from './reply-types.js';
 import { otherDoubt } from './sink-doubts.js';
 import {
   described,
+  describedLocal,
   isAboutItsValue,
   isInMarkup,
   isNoPage,
@@ -114,7 +115,8 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     rule.category === 'redirect' && rule.when !== undefined && !applies(machine, rule, call, 'might');
   const isNoPath = !relevant && rule.category === 'path' && isAboutItsValue(rule);
   const isPrepared = rule.category === 'command' && values.length === 0 && startsPreparedCommand(call);
-  seen.isOtherForm = (seen.isOtherForm ?? true) && (isOtherHeader || isNoPath || isPrepared);
+  const takesCallback = byName && values.length > 0 && values.every(isOnlyFunction);
+  seen.isOtherForm = (seen.isOtherForm ?? true) && (isOtherHeader || isNoPath || isPrepared || takesCallback);
   const other = (relevant || rule.category === 'xml') && isListed ? otherDoubt(machine, rule, call, values) : undefined;
   if (other) doubt(seen, 'weak_defence', other);
   const safeTraits = traitMask(rule.safe_when ?? category.safe_when);
@@ -166,8 +168,7 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
     else if (counts(mark)) recordHits(machine, seen, hit(), mark);
     else if (mark.traits & TRAIT.parameter) seen.parameters[machine.root.functionId] ??= mark.label;
     else if (mark.origin === 'unknown') doubt(seen, causeOf(mark), described(mark));
-    else if (mark.origin === 'local')
-      doubt(seen, 'unknown_value', `${mark.label}, which is set by whoever runs the program`);
+    else if (mark.origin === 'local') doubt(seen, 'unknown_value', describedLocal(mark));
     else doubt(seen, 'stored', `${mark.label}, which is stored data`);
   }
   if (rule.category === 'regex' && values.flatMap(possibleTexts).some((pattern) => NESTED_REPETITION.test(pattern)))
@@ -218,6 +219,10 @@ function recordHits({ recorder, root }: Machine, seen: Observation, hit: Hit, ma
 function isNumberInHost(mark: Mark, { category }: SinkRule, values: readonly Value[]): boolean {
   if (!(mark.traits & TRAIT.number) || mark.traits & TRAIT.fixed_host || !isInput(mark)) return false;
   return (category === 'request' || category === 'redirect') && values.map(skeletonOf).some(hasOpenHost);
+}
+
+function isOnlyFunction({ shapes, marks }: Value): boolean {
+  return marks.length === 0 && shapes.length > 0 && shapes.every(({ kind }) => kind === 'function');
 }
 
 function causeOf({ traits }: Mark): Cause {

@@ -79,6 +79,10 @@ function lowerPlainCall(context: Context, node: SyntaxNode, blockExit: Context['
   if (block && /^(XML|parse)$/.test(name) && /\.(noent|dtdload)\b/.test(block.text))
     args.push({ name: 'options', value: constant('NOENT') });
   if (name === 'select' && isFormField(context, node)) return callWith(symbol('ActionView.select'), args, at);
+  if (name === 'select' && !receiver && args.some((argument) => argument.name === 'from'))
+    return callWith(symbol('Capybara.select'), args, at);
+  if (name === 'from' && receiver && isChangeMatcher(receiverNode))
+    return callWith(symbol('RSpec.from'), [{ value: receiver }, ...args], at);
   if (receiver && ITERATORS.test(name))
     for (const argument of args) if (argument.name === BLOCK) argument.name = undefined;
   if (nameNode?.type === 'super') return lowerSuper(context, node, args, at);
@@ -95,6 +99,13 @@ function isFormField({ builder }: Context, node: SyntaxNode): boolean {
   if (!field || field.type === 'block_argument') return false;
   if (receiver === undefined) return builder.file.template === true;
   return FORM_BUILDER.test(receiver) && (builder.file.template === true || field.type === 'simple_symbol');
+}
+
+/** As in `expect { … }.to change(story, :read).from(false)`. */
+function isChangeMatcher(node: SyntaxNode | undefined): boolean {
+  if (node?.type !== 'call') return false;
+  const receiver = node.child('receiver');
+  return receiver ? isChangeMatcher(receiver) : /^change(_|$)/.test(node.child('method')?.text ?? '');
 }
 
 function rootConstant(node: SyntaxNode | undefined): SyntaxNode | undefined {

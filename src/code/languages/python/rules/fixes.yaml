@@ -129,7 +129,7 @@ fixes:
     advice: >-
       For example, `templates.TemplateResponse(request, 'page.html', {'value': value})`, or `html.escape(value)`.
   - category: html
-    matches: '^(aiohttp|sanic|http\.server)'
+    matches: '^(aiohttp|bottle|cherrypy|falcon|pyramid|sanic|http\.server)'
     advice: >-
       For example, `html.escape(value)`.
   - category: html
@@ -211,6 +211,14 @@ fixes:
     advice: >-
       For example, `AESGCM(key).encrypt(nonce, data, None)` from cryptography.
   - category: [insecure_cookie, script_cookie]
+    imports: '^falcon\b'
+    advice: >-
+      For example, `set_cookie(name, value, secure=True, http_only=True)`.
+  - category: [insecure_cookie, script_cookie]
+    imports: '^(aiohttp|bottle|fastapi|pyramid|starlette|tornado)\b'
+    advice: >-
+      For example, `set_cookie(name, value, secure=True, httponly=True)`.
+  - category: [insecure_cookie, script_cookie]
     advice: >-
       For example, `set_cookie(name, value, secure=True, httponly=True)`, or `SESSION_COOKIE_SECURE` and `SESSION_COOKIE_HTTPONLY`.
   - category: open_cors
@@ -218,11 +226,23 @@ fixes:
     advice: >-
       For example, `allow_origins=['https://app.example.com']`.
   - category: open_cors
+    matches: "^CORS_(ALLOW_ALL_ORIGINS|ORIGIN_ALLOW_ALL|ALLOWED_ORIGIN|ORIGIN_WHITELIST)"
     advice: >-
-      For example, `CORS(app, origins=['https://app.example.com'])` in Flask, or `CORS_ALLOWED_ORIGINS` in Django.
+      For example, `CORS_ALLOWED_ORIGINS = ['https://app.example.com']`.
+  - category: open_cors
+    imports: '^flask_cors\b'
+    advice: >-
+      For example, `CORS(app, origins=['https://app.example.com'])`.
+  - category: open_cors
+    advice: >-
+      For example, list `'https://app.example.com'` in place of `'*'`, and send a request's origin back only if `origin in ORIGINS`.
   - category: debug_mode
     advice: >-
       For example, `debug = os.getenv('DEBUG') == '1'`.
+  - category: unlimited_login
+    imports: '^(aiohttp|bottle|cherrypy|falcon|pyramid|sanic|tornado)\b'
+    advice: >-
+      For example, go on only if `limiter.hit(parse('5/minute'), address)`, with the limits package.
   - category: unlimited_login
     advice: >-
       For example, `@limiter.limit('5/minute')` from Flask-Limiter or SlowAPI, or django-axes.
@@ -319,7 +339,7 @@ fixes:
   - category: missing_authentication
     imports: "^flask"
     advice: >-
-      For example, `@login_required` from Flask-Login, below the route's decorator.
+      For example, `@login_required` from Flask-Login directly above a view function, or `decorators = [login_required]` in a resource or view class.
   - category: client_decides_access
     imports: "^(django|rest_framework)"
     advice: >-

@@ -46,6 +46,12 @@ aliases:
   - { symbol: sanic.request.Request, is: sanic.Request }
 
 likely_handlers:
+  - { parameters: ["^request$"], imports: '^(django|rest_framework)\b', types: [django.http.HttpRequest] }
+  - { parameters: ["^request$"], imports: '^(fastapi|litestar|starlette)\b', types: [starlette.requests.Request] }
+  - { parameters: ["^request$"], imports: '^(flask|quart|werkzeug)\b', types: [flask.request] }
+  - { parameters: ["^request$"], imports: '^pyramid\b', types: [pyramid.request.Request] }
+  - { parameters: ["^request$"], imports: '^sanic\b', types: [sanic.Request] }
+  - { parameters: ["^request$"], imports: '^aiohttp\b', types: [aiohttp.web.Request] }
   - { parameters: ["^request$"], types: [django.http.HttpRequest] }
   - { parameters: ["^environ$", "^start_response$"], types: [wsgi.Environment] }
   - { parameters: ["^req$", "^resp$"], types: [falcon.Request, falcon.Response] }
