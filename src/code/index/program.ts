@@ -173,10 +173,12 @@ export class Program {
     return this.globals.get(name)?.filter((file) => file.language === from.language) ?? NO_FILES;
   }
 
-  /** The classes that name a base with this last name. */
+  /** The classes that name a base with this last name. A language that ignores case names its bases in lower case. */
   classesExtending(name: string, language: Language): Reference[] {
-    this.dependencies.use(`extends ${name}`);
-    return this.subclasses.get(name)?.filter(({ file }) => file.language === language) ?? [];
+    return [...new Set([name, name.toLowerCase()])].flatMap((spelling) => {
+      this.dependencies.use(`extends ${spelling}`);
+      return this.subclasses.get(spelling)?.filter(({ file }) => file.language === language) ?? [];
+    });
   }
 
   methodsNamed(name: string, language: Language): Reference[] {
@@ -218,10 +220,16 @@ export class Program {
     const paths = [...stems].flatMap((base) => TEMPLATE_ENDINGS.flatMap((end) => this.project.endingIn(base + end)));
     const found = [...new Set(paths)]
       .flatMap((path) => this.files.get(path) ?? [])
-      .filter((file) => file.facts.template && (file.language === from.language || file.languageName === MARKUP));
+      .filter((file) => isTemplateFor(file, from));
     const nearness = ({ path }: LoadedFile): number => sharedFolders(path, from.path) * 100 - path.split('/').length;
     const best = Math.max(...found.map(nearness));
     return found.filter((file) => nearness(file) === best);
+  }
+
+  /** Every template that a file could render. */
+  templatesFor(from: LoadedFile): LoadedFile[] {
+    this.dependencies.use(LAYOUT);
+    return [...this.files.values()].filter((file) => isTemplateFor(file, from));
   }
 
   /** The paths of the files that lie directly in a folder. */
@@ -269,4 +277,8 @@ export function sharedFolders(left: string, right: string): number {
   const [first, second] = [left.split('/').slice(0, -1), right.split('/').slice(0, -1)];
   const differs = first.findIndex((folder, depth) => folder !== second[depth]);
   return differs < 0 ? first.length : differs;
+}
+
+function isTemplateFor(file: LoadedFile, from: LoadedFile): boolean {
+  return Boolean(file.facts.template) && (file.language === from.language || file.languageName === MARKUP);
 }

@@ -248,8 +248,10 @@ export interface Field {
 export interface ClassIR {
   name: string;
   at: Position;
-  /** Parents, interfaces and mixins, in the order in which members are looked up. */
+  /** Parents, interfaces and mixins, in the order in which members are looked up, unless `mixins` says otherwise. */
   bases: Expr[];
+  /** Positions in `bases` whose methods win over the other bases', the strongest first. A prepended one wins over the class's own. */
+  mixins?: { position: number; isPrepended: boolean }[];
   fields: Field[];
   /** Indexes of functions. Overloads share a name, and are chosen by their number of parameters. */
   methods: number[];

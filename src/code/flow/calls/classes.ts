@@ -32,6 +32,7 @@ import {
 import type { Call } from './call.js';
 import { callClosures } from './calls.js';
 import { callHook } from './hooks.js';
+import { lookupOrder, type Parent } from './lookup-order.js';
 
 type Part = ProjectClass['parts'][number];
 
@@ -78,6 +79,8 @@ export function makeClass(machine: Machine, pieces: { index: number; scope: Scop
 interface Ancestry {
   /** The class itself first. */
   classes: ProjectClass[];
+  /** The same classes, in the order in which they are asked for a method. */
+  lookup: ProjectClass[];
   library: LibrarySymbol[];
   /** Some parent is neither the project's nor a named library's. */
   unknown: boolean;
@@ -86,16 +89,21 @@ interface Ancestry {
 export function ancestryOf(machine: Machine, made: ProjectClass): Ancestry {
   const known = made.statics.memo?.get('ancestry') as Ancestry | undefined;
   if (known) return known;
-  const alone: Ancestry = { classes: [made], library: [], unknown: false };
+  const alone: Ancestry = { classes: [made], lookup: [made], library: [], unknown: false };
   return machine.heap.once(made.statics, 'ancestry', alone, () => {
-    const ancestry: Ancestry = { classes: [made], library: [], unknown: false };
+    const ancestry: Ancestry = { classes: [made], lookup: [made], library: [], unknown: false };
     const original = originalOf(made)?.symbol;
     if (original?.known) ancestry.library.push(original);
+    const parents: Parent[] = [];
     for (const part of made.parts) {
       machine.program.use(part.file);
-      for (const shape of membersOf(part).parents.flatMap((base) => evaluateIn(machine, part.scope, base).shapes)) {
+      const shapes = membersOf(part).parents.flatMap((base, position) =>
+        evaluateIn(machine, part.scope, base).shapes.map((shape) => ({ shape, position })),
+      );
+      for (const { shape, position } of shapes) {
         if (shape.kind === 'class') {
           const parent = ancestryOf(machine, shape);
+          parents.push({ child: part.ir, position, lookup: parent.lookup });
           // A class that two parents share comes after both.
           const earlier = ancestry.classes.filter((known) => known === made || !parent.classes.includes(known));
           const all = [...new Set([...earlier, ...parent.classes])];
@@ -106,6 +114,7 @@ export function ancestryOf(machine: Machine, made: ProjectClass): Ancestry {
         else ancestry.unknown = true;
       }
     }
+    ancestry.lookup = lookupOrder(made, parents).filter((each) => ancestry.classes.includes(each));
     return ancestry;
   });
 }
@@ -118,8 +127,8 @@ export function findMethods(
   self: Value,
   after?: ProjectClass,
 ): Closure[] {
-  const { classes } = ancestryOf(machine, made);
-  for (const owner of after ? classes.slice(classes.indexOf(after) + 1) : classes) {
+  const { lookup } = ancestryOf(machine, made);
+  for (const owner of after ? lookup.slice(lookup.indexOf(after) + 1) : lookup) {
     const bodies: Closure[] = [];
     for (const part of owner.parts) {
       for (const index of membersOf(part).methods.get(name) ?? NO_METHODS)
@@ -353,7 +362,7 @@ export function overriding(machine: Machine, made: ProjectClass, name: string): 
   const below = part.ir.structural ? undefined : descendants(machine, made.name, part.file);
   if (below?.size === 0) return [];
   const references = below
-    ? [...below.values()].filter(({ file, index }) => file.hasMethod(index, name))
+    ? [...below.values()].filter((each) => each.file.hasMethod(each.index, name) || mixesIn(machine, each, made, name))
     : machine.program
         .methodsNamed(name, language)
         .map(({ file, index }) => ({ file, index: file.facts.functions[index]?.owner ?? 0 }));
@@ -365,6 +374,18 @@ export function overriding(machine: Machine, made: ProjectClass, name: string): 
       : required.every((method) => findSignature(machine, other, method));
   const classes = new Set(references.map((reference) => classAt(machine, reference)));
   return [...classes].filter((other) => other !== made && implementsIt(other));
+}
+
+/** Whether a class takes the method from another of its bases, such as a trait, and not from `made`. */
+function mixesIn(machine: Machine, reference: Reference, made: ProjectClass, name: string): boolean {
+  const { file, index } = reference;
+  if ((file.facts.classes[index]?.bases.length ?? 0) < 2) return false;
+  const namesakes = machine.program.methodsNamed(name, file.language);
+  if (namesakes.length < 2) return false;
+  const [method] = findMethods(machine, classAt(machine, reference), name, NULL);
+  const isRelated = (owner: ProjectClass): boolean =>
+    ancestryOf(machine, made).classes.includes(owner) || ancestryOf(machine, owner).classes.includes(made);
+  return method?.owner !== undefined && !isRelated(method.owner);
 }
 
 /** The classes that extend a class of this name, directly or not. Matched by last names, so there may be too many. */

@@ -212,7 +212,10 @@ function lowerMacro(context: Context, owner: Owner, node: SyntaxNode): boolean {
   if (name === 'require' && first) builder.noteImport(first);
   else if (/^(include|extend|prepend|helpers?)$/.test(name) && !block) {
     const paths = args.flatMap((argument) => constantPath(argument) ?? []);
-    owner.made.bases.push(...paths.map((path) => constantNamed(context, path)));
+    const { bases, mixins = [] } = owner.made;
+    const added = paths.map((_, index) => ({ position: bases.length + index, isPrepended: name === 'prepend' }));
+    if (name === 'include' || name === 'prepend') owner.made.mixins = [...added, ...mixins];
+    bases.push(...paths.map((path) => constantNamed(context, path)));
   } else if (/^(included|class_methods|helpers)$/.test(name) && block) {
     lowerMembers(
       context,
