@@ -2,7 +2,7 @@
 import type { Argument } from '../../ir/ir.js';
 import { evaluate } from '../interpreter/expressions.js';
 import { spread } from '../interpreter/iterables.js';
-import { usable } from '../interpreter/members.js';
+import { underAnyKey, usable } from '../interpreter/members.js';
 import { type HeapObject, read, UNSET } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
 import { elementOf, fieldsOf, isSharedStore, REST } from '../values/containers.js';
@@ -49,5 +49,7 @@ function keywordsIn(value: Value): [string, Value][] {
   const maps = objectsOf(value);
   const names = new Set(maps.flatMap(fieldsOf).map(([name]) => name));
   const elsewhere = maps.length < usable(value).shapes.length ? UNSET : NOTHING;
-  return Array.from(names, (name) => [name, joinAll([...maps.map((map) => read(map, name) ?? UNSET), elsewhere])]);
+  const entry = (map: HeapObject, name: string): Value =>
+    join(read(map, name) ?? UNSET, map.form === 'map' ? underAnyKey(map, name) : NOTHING);
+  return Array.from(names, (name) => [name, joinAll([...maps.map((map) => entry(map, name)), elsewhere])]);
 }

@@ -2,9 +2,10 @@
 
 import type { LoadedFile } from '../../index/program.js';
 import { lineOf } from '../../ir/position.js';
-import { MAX_CALL_DEPTH, MAX_CALL_TARGETS } from '../../limits.js';
+import { MAX_CALL_DEPTH, MAX_CALL_TARGETS, MAX_CHOSEN_FUNCTIONS } from '../../limits.js';
 import type { RenderRule } from '../../rules/schema.js';
 import { escapingOf, whileRendering } from '../defences/template-escaping.js';
+import { underAnyKey } from '../interpreter/members.js';
 import { takenFromFile } from '../interpreter/settings.js';
 import { runBody } from '../interpreter/statements.js';
 import { chosenArguments } from '../libraries/conditions.js';
@@ -25,7 +26,7 @@ import {
   type Value,
 } from '../values/values.js';
 import type { Call } from './call.js';
-import { guessedViews } from './guessed-views.js';
+import { computedViews, guessedViews } from './guessed-views.js';
 
 const NAMES_NO_TEMPLATE = /^(?:redirect:|forward:|$)/;
 
@@ -56,7 +57,7 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
     machine.recorder.blindSpot({ file: call.file, line: lineOf(call.at), kind: 'dynamic_call', reason });
   }
   const context = [
-    ...given.map((value) => passedOn(machine, value)),
+    ...given.map((value) => passedOn(machine, value, value.shapes[0] !== keywords)),
     ...(frame.file.ir.template ? visibleVariables(machine) : []),
   ];
   const escaping = escapingOf(machine, rule, call);
@@ -78,19 +79,27 @@ export function renderTemplate(machine: Machine, rule: RenderRule, call: Call): 
     scope: 'for',
     categories: files.length > 0 ? ['redirect'] : ['html', 'redirect'],
   }));
-  const guessed = rule.context.includes('models') ? guessedViews(machine, call.args[0]) : undefined;
-  for (const file of guessed?.files.filter((each) => !files.includes(each)) ?? [])
-    machine.maybe(() => runFile(machine, file, Object.assign(heap.scope(file), { context: [guessed?.context] })));
+  const guessed = rule.context.includes('models')
+    ? guessedViews(machine, call.args[0])
+    : computedViews(machine, chosenArguments(call, rule.template)[0], context);
+  const others = guessed?.files.filter((each) => !files.includes(each)) ?? [];
+  for (const file of followed(machine, others, MAX_CHOSEN_FUNCTIONS)) {
+    const scope = Object.assign(heap.scope(file), { context: guessed?.context });
+    whileRendering(machine, escaping, () => void machine.maybe(() => runFile(machine, file, scope)));
+  }
   return files.length > 0 ? !files.some(isPlainText) : names.every((name) => escaping(name) === true);
 }
 
-/** A copy of a map of variables, with this line on the path of each. */
-function passedOn(machine: Machine, holder: Value): Value {
+/** A copy of a map of variables, with this line on the path of each. With `mayOverride`, an unknown key may be a known one. */
+function passedOn(machine: Machine, holder: Value, mayOverride: boolean): Value {
   const note = (): string => 'passed to the template';
   const [map] = objectsOf(holder);
   if (holder.shapes.length > 1 || map?.form !== 'map') return machine.noted(holder, note);
   const copy = machine.heap.object('map');
-  for (const [name, value] of fieldsOf(map)) machine.heap.set(copy, name, machine.noted(value, note));
+  for (const [name, value] of fieldsOf(map)) {
+    const overridden = mayOverride ? join(value, underAnyKey(map, name)) : value;
+    machine.heap.set(copy, name, machine.noted(overridden, note));
+  }
   const rest = read(map, REST);
   return shaped(copy, rest ? machine.noted(rest, note).marks : holder.marks);
 }
@@ -140,10 +149,9 @@ export function includeUnknown(machine: Machine): Value {
   return unknownValue(what);
 }
 
-function followed(machine: Machine, files: readonly LoadedFile[]): LoadedFile[] {
-  for (const file of files.slice(MAX_CALL_TARGETS))
-    leaveOut(machine, file, `more than ${MAX_CALL_TARGETS} files fit the name`);
-  return files.slice(0, MAX_CALL_TARGETS);
+function followed(machine: Machine, files: readonly LoadedFile[], limit = MAX_CALL_TARGETS): LoadedFile[] {
+  for (const file of files.slice(limit)) leaveOut(machine, file, `more than ${limit} files fit the name`);
+  return files.slice(0, limit);
 }
 
 function leaveOut({ frame, recorder }: Machine, file: LoadedFile, why: string): void {

@@ -66,6 +66,8 @@ function readTag(page: string, from: number, tag: string): number | HtmlContext 
   return { in: 'tag', tag };
 }
 
+export const SCRIPT_SCHEME = /^\s*javascript:/i;
+
 export type AttributeKind = 'plain' | 'script' | 'page' | 'link' | 'script_address' | 'refresh';
 
 export function attributeKind(tag: string, name: string, value: string): AttributeKind {
@@ -77,7 +79,7 @@ export function attributeKind(tag: string, name: string, value: string): Attribu
     (/^(?:(?:xlink:)?href|action|formaction)$/.test(name) && tag !== 'link') ||
     (/^(?:src|data)$/.test(name) && /^(?:i?frame|embed|object)$/.test(tag));
   if (!isLink) return 'plain';
-  return /^\s*javascript:/i.test(value) ? 'script' : 'link';
+  return SCRIPT_SCHEME.test(value) ? 'script' : 'link';
 }
 
 /** The shortest text that ends in the same context. */
@@ -96,8 +98,10 @@ export function openingOf(context: HtmlContext): string {
     case 'attribute': {
       const { tag, name, quote, value } = context;
       const kind = attributeKind(tag, name, value);
-      const start = `<${tagOfKind(tag)} ${kind === 'plain' ? 'id' : kind === 'script' ? 'onclick' : name}=${quote}`;
-      if (kind === 'script') return `${start}f(${scriptQuoteIn(value)}`;
+      // The browser undoes percent-encoding in an address, and not in a handler.
+      const scheme = SCRIPT_SCHEME.test(value) ? 'javascript:' : '';
+      const start = `<${tagOfKind(tag)} ${kind === 'plain' ? 'id' : kind === 'script' && !scheme ? 'onclick' : name}=${quote}`;
+      if (kind === 'script') return `${start}${scheme}f(${scriptQuoteIn(value)}`;
       if (kind === 'script_address' || kind === 'refresh') return start + value.slice(0, 100);
       return start + (value === '' ? '' : kind === 'link' && value.replaceAll(HOLE, '') === '' ? HOLE : 'x');
     }

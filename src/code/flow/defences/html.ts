@@ -12,7 +12,7 @@ import {
   possible,
   shown,
 } from './defence.js';
-import { attributeKind, type HtmlContext, htmlContext } from './html-context.js';
+import { attributeKind, type HtmlContext, htmlContext, SCRIPT_SCHEME } from './html-context.js';
 import { scriptQuoteIn } from './quotes.js';
 import { addressGap, urlPart } from './url.js';
 import type { Use } from './use.js';
@@ -80,7 +80,7 @@ function attributeGap(use: Use, { tag, name, quote, value }: HtmlContext & { in:
   if (kind === 'page')
     return letsThrough(admitted(defence, '<') ?? admittedRaw(defence, '&'), 'in the page of a frame');
   const inner = scriptQuoteIn(value);
-  const isDecoded = admittedRaw(defence, '&') || (/^\s*javascript:/i.test(value) ? admitted(defence, '%') : undefined);
+  const isDecoded = admittedRaw(defence, '&') || (SCRIPT_SCHEME.test(value) ? admitted(defence, '%') : undefined);
   return (
     scriptGap({ ...use, isAlone: false }, inner, lacks(defence, inner)) ??
     letsThrough(isDecoded, `in ${name}, which the browser decodes and then runs`)

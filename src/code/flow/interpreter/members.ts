@@ -233,7 +233,7 @@ function setUnseen({ program }: Machine, object: HeapObject, name: string): Valu
     : NOTHING;
 }
 
-function underAnyKey(object: HeapObject, name: string): Value {
+export function underAnyKey(object: HeapObject, name: string): Value {
   return pieceOf(read(object, REST) ?? NOTHING, name);
 }
 

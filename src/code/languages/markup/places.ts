@@ -1,8 +1,9 @@
-// The places in a page where escaping for HTML does not suffice: a link's start, a bare attribute, a handler, a script.
+// The places in a page where escaping for HTML does not suffice: a link's start, the inside of a tag, a bare attribute, a handler, a script.
 import { attributeKind, type HtmlContext, htmlContext, openingOf } from '../../flow/defences/html-context.js';
 import { HOLE } from '../../ir/partial-text.js';
 
 function needsMoreThanEscaping(context: HtmlContext): boolean {
+  if (context.in === 'tag') return context.tag !== '' && !context.tag.includes(':');
   if (context.in !== 'attribute') return context.in === 'script';
   const { tag, name, quote, value } = context;
   // An attribute of a tag such as `c:out` is an argument, and no part of the page.
