@@ -6,7 +6,8 @@ import { derived, TRAIT } from '../values/marks.js';
 import { addMarks, type Shape, shaped, unknownMark, type Value } from '../values/values.js';
 
 /** What these make gives back whatever was put in a field. */
-const PLAIN_OBJECT = /^(?:stdClass|Object|SimpleNamespace|Namespace|OpenStruct|ExpandoObject)$/i;
+const PLAIN_OBJECT =
+  /^(?:stdClass|Object|SimpleNamespace|Namespace|OpenStruct|ExpandoObject|(?:Raw)?ConfigParser|Properties)$/i;
 
 /** The value of the field `name`, in doubt if anything but constants was put into another field. */
 export function withLinkedFields(holder: Shape, name: string, value: Value): Value {
