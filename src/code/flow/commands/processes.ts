@@ -92,7 +92,7 @@ function begin(machine: Machine, site: CommandSite, result: HeapObject | undefin
     doubt(
       observe(machine, site),
       'unknown_value',
-      'whatever the program is given later: its script is not in this call',
+      'whatever the program may be given later: the analysis found no script in this call',
     );
   const maps = call.args.flatMap(objectsOf).filter(({ form }) => form === 'map');
   for (const [name, value] of [...call.named, ...maps.flatMap(fieldsOf)])

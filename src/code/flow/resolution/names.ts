@@ -135,7 +135,9 @@ function templateVariable(machine: Machine, top: Scope, name: string): Value | u
 }
 
 function missingVariable(machine: Machine, top: Scope, name: string): Value {
-  const alone = top.file.ir.template && !top.context;
+  // A component's markup takes its names from its own loops, slots and script, and not from a renderer.
+  const isComponent = /\.(vue|svelte)$/i.test(top.file.path);
+  const alone = top.file.ir.template && !top.context && !isComponent;
   const written = top.file.languageName === 'javascript' ? name.replace(/^\$(?=\w)/, '') : name;
   // Where a call needs no parentheses, a bare name may be either.
   const kind = top.file.language.semantics.uniformAccess ? 'helper or local' : 'template variable';

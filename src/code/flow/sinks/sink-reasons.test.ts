@@ -184,3 +184,44 @@ test.each([
   const reasons = await reasonsOf({ 'a.py': `${line}\ndef hook(request): eval(request.headers.get('A'))` });
   expect(reasons['a.py:2']).toContain(`input from ${type}.headers`);
 });
+
+test('a finding names call_user_func only where the line calls it', async () => {
+  const { flaws } = await analyse({
+    'a.php': `<?php
+$_GET['a']('x');
+call_user_func($_GET['b'], 'x');
+call_user_func_array($_GET['c'], ['x']);`,
+  });
+  expect(Object.fromEntries(flaws.map(({ line, message }) => [line, /\((\w+)\)\.$/.exec(message)?.[1]]))).toEqual({
+    2: 'variable_function',
+    3: 'call_user_func',
+    4: 'call_user_func_array',
+  });
+});
+
+test('a reason blames no logger, renderer or absent script that the source rules out', async () => {
+  expect(
+    await reasonsOf({
+      'a.php': `<?php use Illuminate\\Support\\Facades\\Log;
+function remove($id) {
+  $path = storage_path('a/' . $id);
+  Log::info('Removing', ['path' => $path]);
+  unlink($path . '.info');
+}`,
+      'a.vue': '<template><p v-for="item in items" v-html="item.icon"></p></template>',
+      'a.svelte': '{#each items as item}{@html item.icon}{/each}',
+      'a.go': `package main
+import "os/exec"
+func open(url string, isMac bool) {
+  args := []string{"cmd", "/c", "start"}
+  if isMac { args = []string{"open"} }
+  exec.Command(args[0], append(args[1:], url)...).Run()
+}`,
+    }),
+  ).toEqual({
+    'a.php:5': expect.stringContaining('the parameter $id of remove'),
+    'a.vue:1': 'the value comes from the template variable item',
+    'a.svelte:1': 'the value comes from the template variable item',
+    'a.go:6': expect.stringContaining('the analysis found no script in this call'),
+  });
+});

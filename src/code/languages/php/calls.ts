@@ -51,21 +51,21 @@ export function lowerFunctionCall(node: SyntaxNode, scope: Scope): Expr {
     const rest = args
       .slice(1)
       .map((argument) => (name.endsWith('array') ? { ...argument, spread: 'items' as const } : argument));
-    return callValue(callable.value, rest, target, scope);
+    return callValue(callable.value, rest, target, scope, name);
   }
   if (name === 'view' || name === '__include') withViewPath(args);
   const intrinsic = lowerIntrinsic(name, args, target, scope);
   return intrinsic ?? { kind: 'call', callee, args, at: builder.at(target) };
 }
 
-/** A call of whatever a value holds. Text names a function, so input there chooses the code that runs. */
-function callValue(callee: Expr, args: Argument[], place: SyntaxNode, scope: Scope): Expr {
+/** A call of whatever a value holds. Text names a function, so input there chooses the code that runs. Reports name `sink`. */
+function callValue(callee: Expr, args: Argument[], place: SyntaxNode, scope: Scope, sink = 'variable_function'): Expr {
   const { builder } = scope;
   const at = builder.at(place);
   if (callee.kind === 'function' || callee.kind === 'symbol') return { kind: 'call', callee, args, at };
   return builder.sequence(() => {
     const value = callee.kind === 'name' ? callee : builder.temporary(callee, at);
-    builder.evaluate(make.call(make.symbol('call_user_func'), [value], at), at);
+    builder.evaluate(make.call(make.symbol(sink), [value], at), at);
     return { kind: 'call', callee: value, args, at: builder.at({ start: place.end - 1 }) };
   });
 }

@@ -71,6 +71,8 @@ passes:
   - { symbol: "{url,secure_url,asset,secure_asset}" }
   - { symbol: "{illuminate.support.facades.url,url}.{to,asset}" }
   - { symbol: "{csrf_field,csrf_token}" }
+  # Logging leaves its arguments as they were.
+  - { symbol: "{illuminate.support.facades.log,log}.{emergency,alert,critical,error,warning,notice,info,debug,log}" }
   - { symbol: "{illuminate.support.str,str}.{lower,upper,limit,title,trim,substr,before,after}", from: 0 }
 
 sanitizers:

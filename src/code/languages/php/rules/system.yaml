@@ -18,7 +18,11 @@ sinks:
   - { symbol: create_function, category: code, argument: [0, 1] }
   - { symbol: assert, category: code, shallow: true, when: { is: text }, confidence: low }
   # Any call of a value: text there names the function.
-  - { symbol: "{call_user_func,register_shutdown_function,reflectionfunction}", category: code, shallow: true }
+  - {
+      symbol: "{variable_function,call_user_func,call_user_func_array,register_shutdown_function,reflectionfunction}",
+      category: code,
+      shallow: true,
+    }
   - { symbol: preg_replace, category: code, argument: [1, 2], when: { matches: "[/#~@!|][a-z]*(?-i:e)[a-z]*$" } }
 
   - { symbol: "{include,include_once,require,require_once}", category: path, cwe: 98, severity: critical }
