@@ -1,6 +1,8 @@
 // A library may call any function that it is given: never, once or many times, now or later, and may catch what it throws.
 
 import { sourceName } from '../../ir/builder.js';
+import type { FunctionIR } from '../../ir/ir.js';
+import { walkStatements } from '../../ir/walk.js';
 import { fulfilmentOf } from '../builtins/callbacks.js';
 import { cutShort } from '../interpreter/exceptions.js';
 import { settle } from '../interpreter/loops.js';
@@ -78,9 +80,21 @@ function callWith(machine: Machine, callback: Callback, { file, at }: Call, give
   const args = callback.ir.parameters.map(({ name }, position) => {
     const type = likely?.[position];
     if (type) return withMarks(libraryObject(machine, callback.file.rules.symbols.resolve(type)), doubtful);
+    if (doubtful.length > 0 && isCalledIn(callback.ir, name))
+      return unknownValue(`the parameter ${sourceName(name)}, which is likely a library's function`, TRAIT.lost);
     return ERROR_PARAMETER.test(sourceName(name)) ? addMarks(errorValue(machine), doubtful) : given;
   });
   return callClosures(machine, [callback], { ...machine.call(callback.ir.name, args), file, at });
+}
+
+function isCalledIn({ body }: FunctionIR, variable: string): boolean {
+  let isCalled = false;
+  walkStatements(body, {
+    expr(expr) {
+      isCalled ||= expr.kind === 'call' && expr.callee.kind === 'name' && expr.callee.name === variable;
+    },
+  });
+  return isCalled;
 }
 
 /** Runs `work` for a caller that may pass on what it throws, or swallow it. */
