@@ -92,7 +92,8 @@ export class Judge {
       const use = file?.facts.template && index === 0 ? 'renders the template' : `calls ${name || 'its function'}`;
       return { cause: 'no_caller', what: `the analysis did not trace what ${use}` };
     }
-    if (records.handedOver.has(id)) return { cause: 'no_caller', what: 'a library may call it' };
+    if (records.handedOver.has(id))
+      return { cause: 'no_caller', what: 'a library or other code that holds its function may call it' };
     if (records.cut.has(id) || [...(records.callers.get(id) ?? [])].some((caller) => records.interrupted.has(caller)))
       return { cause: 'bound', what: 'not every caller was followed' };
     const caller = file && this.unread.of(file, index);

@@ -13,6 +13,7 @@ import { originalOf, withOriginal } from '../resolution/reopened.js';
 import { applyType, unknownParameters } from '../resolution/types.js';
 import { type HeapObject, read, type Scope } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
+import { lastingValues } from '../state/root.js';
 import { readCell, unlessReassigned, unlessSetByName } from '../state/shared-state.js';
 import { addContent, deepMarksOfAll, fieldsOf, openUp } from '../values/containers.js';
 import {
@@ -318,6 +319,7 @@ export function standInFor(machine: Machine, made: ProjectClass, traits = 0): Va
   if (known) return known;
   const object = newInstance(machine, made, true);
   const self = machine.heap.remember(made.statics, key, shaped(object));
+  if (!machine.wiring) lastingValues.of(machine.root).push(self);
   const [first] = findMethods(machine, made, CONSTRUCTOR, self);
   if (!first?.file.language.semantics.runsModules) return self;
   return machine.heap.once(object, 'constructed', self, () => {

@@ -3,9 +3,10 @@
 import type { LoadedFile } from '../../index/program.js';
 import type { HeapObject } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
+import { lastingValues } from '../state/root.js';
 import { unlessReassigned } from '../state/shared-state.js';
 import { fieldsOf } from '../values/containers.js';
-import { ABSENT, type Constant, isConstant, objectsOf, type Value } from '../values/values.js';
+import { ABSENT, type Constant, isConstant, objectsOf, shaped, type Value } from '../values/values.js';
 
 const SETTINGS_FILE = /(?:^|[/._-])(?:conf|config\w*|settings?|options|defaults|env\w*|flags|features?)[/._-]/i;
 /** Levels of objects, one inside the other, in which settings are looked for. */
@@ -49,6 +50,7 @@ export function madeToLast(machine: Machine, value: Value, depth = 0, seen = new
     if (object.form === 'library' || machine.heap.isShared(object) || seen.has(object)) continue;
     seen.add(object);
     if (!lasts(machine, object)) machine.heap.remember(object, LASTS, true);
+    if (depth === 0) lastingValues.of(machine.root).push(shaped(object));
     for (const [name, field] of fieldsOf(object)) {
       // A list's items are no switches, but PHP keeps names in its lists too.
       if (Number.isNaN(Number(name))) machine.heap.set(object, name, unlessReassigned(machine, asSetting(field), name));

@@ -6,12 +6,13 @@ import { callClosures } from '../calls/calls.js';
 import { classAt, methodClosure, standInFor } from '../calls/classes.js';
 import { evaluateIn, moduleScope } from '../resolution/names.js';
 import { likelyTypes, unknownParameters } from '../resolution/types.js';
-import type { Cell } from '../state/heap.js';
+import type { Cell, Checkpoint } from '../state/heap.js';
 import type { Machine, Stop } from '../state/machine.js';
 import type { Root } from '../state/root.js';
 import { type Mark, type Step, TRAIT } from '../values/marks.js';
 import { type Closure, type ProjectClass, shaped } from '../values/values.js';
 import { invoke } from './invoke.js';
+import { keptFunctions } from './kept-functions.js';
 
 export interface FileRun {
   machine: Machine;
@@ -48,16 +49,17 @@ export function asRoot(run: FileRun, index: number, entry: Step | undefined, wor
   const { machine, file } = run;
   const outer = machine.root;
   run.done.add(index);
-  machine.heap.isolate(() => {
+  machine.heap.isolate((start) => {
     const isFar = entry ? undefined : farness(machine, file, index);
     machine.root = { entry, isFar, functionId: file.functionId(index), models: [], created: [] };
-    endRoot(run, index, machine.bounded(entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, work));
+    const stop = machine.bounded(entry || index === 0 ? MAX_STEPS_FROM_ENTRY : MAX_STEPS_FROM_FUNCTION, work);
+    endRoot(run, index, stop, start);
   });
   machine.root = outer;
 }
 
-/** Records how the root ended, and runs whatever functions it made and did not call. */
-export function endRoot(run: FileRun, index: number, stop: Stop | undefined): void {
+/** Records how the root ended, and runs whatever functions it made and did not call, or kept for others to call. */
+export function endRoot(run: FileRun, index: number, stop: Stop | undefined, start: Checkpoint): void {
   const { machine, file } = run;
   const { name, line } = file.facts.functions[index] ?? { name: '', line: 1 };
   if (stop)
@@ -68,6 +70,10 @@ export function endRoot(run: FileRun, index: number, stop: Stop | undefined): vo
       reason: `the analysis of ${name || 'this code'} stopped at ${stop.at}`,
     });
   else machine.recorder.finished.add(file.functionId(index));
+  const kept = keptFunctions(machine, start);
+  for (const closure of kept) machine.recorder.handedOver.add(closure.file.functionId(closure.index));
+  for (const closure of kept)
+    if (closure.file === file && closure.scope.parent) runAlone(run, closure.index, () => closure);
   for (const made of [...machine.root.created]) runCreated(run, made);
 }
 
@@ -95,9 +101,11 @@ export function runAlone(run: FileRun, index: number, make: () => Closure): void
   const ir = file.ir.functions[index] as FunctionIR;
   if (run.done.has(index) || ir.abstract) return;
   const isNested = ir.parent !== 0 && ir.owner === undefined;
-  if (isNested && machine.recorder.ran.has(file.functionId(index))) return;
+  const { ran, handedOver } = machine.recorder;
+  const id = file.functionId(index);
+  if (isNested && ran.has(id) && !handedOver.has(id)) return;
   if (machine.stepsTaken > run.lastStep && !file.facts.sites.some((site) => site.function === index)) {
-    machine.recorder.interrupt(file.functionId(index), ir);
+    machine.recorder.interrupt(id, ir);
     const reason = 'it is costly to analyse, so some functions that hold no sink were left out';
     machine.recorder.blindSpot({ file: file.path, kind: 'bound', reason });
     return;
@@ -108,7 +116,7 @@ export function runAlone(run: FileRun, index: number, make: () => Closure): void
     : undefined;
   asRoot(run, index, entry, () => {
     const closure = make();
-    if (hasOwnDecorator(machine, closure)) machine.recorder.handedOver.add(file.functionId(index));
+    if (hasOwnDecorator(machine, closure)) handedOver.add(id);
     const bindings = isApi
       ? ir.parameters.map((): Binding => 'input')
       : likelyTypes(closure)?.map((type) => ({ type }));

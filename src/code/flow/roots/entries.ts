@@ -88,7 +88,7 @@ function runTogether(run: FileRun, together: readonly [Routes, ...Routes[]], pas
   });
   if (stop) {
     for (const [stopped] of together) run.done.add(stopped.function);
-    for (const [stopped] of together) endRoot(run, stopped.function, stop);
+    for (const [stopped] of together) endRoot(run, stopped.function, stop, passed.start);
     return;
   }
   const { root } = machine;
@@ -137,7 +137,7 @@ function runHandler(run: FileRun, routes: Routes, passed: Passage): void {
     );
     noteLeftInput(run, passed.start);
   });
-  endRoot(run, entry.function, stop);
+  endRoot(run, entry.function, stop, passed.start);
 }
 
 /** A handler that only hands its parameters to another of the file, as `doGet` often does to `doPost`, adds nothing. */

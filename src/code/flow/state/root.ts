@@ -63,3 +63,6 @@ export function copyOfRoot(root: Root): Root {
     notes: new Map(Array.from(root.notes ?? [], ([keeper, items]) => [keeper, [...items]])),
   };
 }
+
+/** Objects that outlive the request, though the analysis made them during it. */
+export const lastingValues = new RootNotes<Value>();
