@@ -1,5 +1,6 @@
 // A reply's first type clears nothing once it may get another.
 import { test } from 'vitest';
+import { expectMarked } from '../../../../test/support/engine.js';
 import { expectVerdicts, go, java, javascript, php, python } from '../../../../test/support/verdict-tables.js';
 
 test('a reply that is made as plain text may be given another type afterwards', async () => {
@@ -38,4 +39,31 @@ test('every type that a reply is given counts, and no other header does', async 
     php,
     `open new Symfony\\Component\\HttpFoundation\\Response($x, 200, ['Content-Type' => $_GET['t'] ?? 'text/plain']);`,
   );
+});
+
+test('an object is no safe type in a reply that may be a page', async () => {
+  await expectVerdicts(
+    javascript,
+    `
+    open    res.set('Content-Type', 'text/html'); res.send({ x });
+    open    res.type(req.query.t); res.send([x]);
+    cleared res.type('html'); res.send({ count: Number(x) });
+    cleared res.send({ x });`,
+  );
+  const reply = `flask.make_response({'a': x})`;
+  await expectVerdicts(python, `open ${reply}.headers.set('Content-Type', 'text/html')`);
+  await expectVerdicts(python, `cleared ${reply}.headers.set('Content-Type', 'text/csv')`);
+});
+
+test('a helper that marks text as safe, or makes a link of it, is a sink', async () => {
+  await expectVerdicts(javascript, `reached const hbs = require('hbs'); new hbs.SafeString('<b>' + x);`);
+  await expectMarked({
+    'app/controllers/pages_controller.rb': `class PagesController < ActionController::Base
+  def show
+    @next = params[:next]
+  end
+end`,
+    'app/views/pages/show.html.erb': `<% link = content_tag(:a, 'Next', href: @next) # flaw: cross-site-scripting
+%>`,
+  });
 });

@@ -2,7 +2,7 @@
 
 import { isNoPageType, mayMakePage, RETYPES_REPLY } from '../../inventory/retyping.js';
 import { walkExpr } from '../../ir/walk.js';
-import type { SinkRule } from '../../rules/schema.js';
+import type { Condition, SinkRule } from '../../rules/schema.js';
 import { clausesOf } from '../../topics/clauses.js';
 import type { Call } from '../calls/call.js';
 import { usable } from '../interpreter/members.js';
@@ -29,6 +29,27 @@ function isRetypedLater({ frame }: Machine, { at }: Call): boolean {
   return isRetyped;
 }
 
+function historyOfReply(conditions: readonly Condition[], call: Call): string[] {
+  return conditions
+    .flatMap(({ argument }) => chosenArguments(call, argument))
+    .flatMap((value) => objectsOf(usable(value)))
+    .flatMap((reply) => historyOf(reply));
+}
+
+function typesIn(history: readonly string[]): string[] {
+  return history
+    .filter((done) => !/^get/i.test(done))
+    .flatMap((done) => Array.from(done.matchAll(GIVEN_TYPE), ([, type = '']) => type));
+}
+
+/** A list or an object is sent as JSON, which keeps its `<`, under whatever type the reply has been given. */
+export function maySendDataAsPage({ frame }: Machine, rule: SinkRule, call: Call): boolean {
+  if (rule.category !== 'html' || !rule.shallow) return false;
+  const histories = (rule.unless ?? []).filter(({ history }) => history);
+  if (histories.length === 0) return frame.file.facts.mutated.includes(RETYPES_REPLY);
+  return !typesIn(historyOfReply(histories, call)).every(isNoPageType);
+}
+
 /** For a call that the rule's conditions leave out. */
 export function whyMayBePage(machine: Machine, rule: SinkRule, call: Call): string | undefined {
   if (rule.category !== 'html') return undefined;
@@ -39,16 +60,11 @@ export function whyMayBePage(machine: Machine, rule: SinkRule, call: Call): stri
   const histories = conditions.filter(({ history }) => history);
   if (histories.length === 0)
     return machine.program.isMutated(RETYPES_REPLY) ? 'other code may give the reply another type' : undefined;
-  const history = histories
-    .flatMap(({ argument }) => chosenArguments(call, argument))
-    .flatMap((value) => objectsOf(usable(value)))
-    .flatMap((reply) => historyOf(reply));
+  const history = historyOfReply(histories, call);
   if (history.includes(UNKNOWN_ENTRY)) return 'the reply is given a header whose name is not known';
   const isBuffered = histories.some((condition) => condition.history?.includes(BUFFERED));
   if (isBuffered && isRetypedLater(machine, call)) return 'the reply may be given another type before it is sent';
-  const types = history
-    .filter((done) => !/^get/i.test(done))
-    .flatMap((done) => Array.from(done.matchAll(GIVEN_TYPE), ([, type = '']) => type));
+  const types = typesIn(history);
   if (!types.every(isNoPageType)) return 'the reply is also given a type that may be a page';
   const isExcepted = histories.some(
     (condition) => rule.unless?.includes(condition) && applies(machine, { when: [condition] }, call),

@@ -43,7 +43,7 @@ import { noteDoubtedInputs } from './doubted-inputs.js';
 import { noteHandover, noteProgramHandover } from './handovers.js';
 import { callsDigest, callsHere, outlineDigest, placed } from './placement.js';
 import { unsureness } from './possible-defences.js';
-import { whyMayBePage } from './reply-types.js';
+import { maySendDataAsPage, whyMayBePage } from './reply-types.js';
 import { otherDoubt } from './sink-doubts.js';
 import {
   described,
@@ -110,6 +110,10 @@ export function judgeSink(machine: Machine, rule: SinkRule, symbol: string, call
   }
   const open = unsure && guardedMarks(machine, present).find((mark) => !isHarmless(machine, mark, rule.category));
   if (open) doubt(seen, 'weak_defence', `${open.label}, and ${unsure}`);
+  if (present.length === 0 && maySendDataAsPage(machine, rule, call)) {
+    const inner = values.flatMap((value) => deepMarks(value)).find((mark) => !isHarmless(machine, mark, rule.category));
+    if (inner) doubt(seen, 'weak_defence', `${inner.label}, in JSON whose reply is given a type that may be a page`);
+  }
   if (!relevant) seen.harmless ??= whyHarmless(rule, category.message);
   const isOtherHeader =
     rule.category === 'redirect' && rule.when !== undefined && !applies(machine, rule, call, 'might');

@@ -163,7 +163,8 @@ sinks:
   - { symbol: "{document.write,document.writeln,*.createContextualFragment,*.bypassSecurityTrustHtml}", category: html }
   - { symbol: "$.{html,append,prepend,after,before,replaceWith,parseHTML}", category: html, shallow: true }
   - { symbol: react.script, category: html, before: "<script>" }
-  - { symbol: "{react.dangerouslySetInnerHTML,react.srcDoc,hono/html.raw,handlebars.SafeString}", category: html }
+  - { symbol: "{react.dangerouslySetInnerHTML,react.srcDoc,hono/html.raw}", category: html }
+  - { symbol: "{handlebars,hbs,hbs.handlebars,express-hbs}.SafeString", category: html }
 
   - symbol: "{ejs.render,ejs.compile,pug.render,pug.compile,handlebars.compile,nunjucks.renderString,nunjucks.compile,lodash.template,dot.template,mustache.render,swig.render,eta.render}"
     # What `compile` gives has the same symbol, and is called with a map of variables.

@@ -106,6 +106,13 @@ sinks:
       safe_when: [number, fixed_host],
       when: { argument: 1, matches: '\.params\.' },
     }
+  - {
+      symbol: "ActionView.{content_tag,tag,tag.a}",
+      category: html,
+      argument: href,
+      safe_when: [number, fixed_host],
+      when: { argument: href, matches: '\.params\.' },
+    }
   - { symbol: "Sinatra.{erb,haml,slim,liquid}", category: template }
   - { symbol: Sinatra.view, category: path }
   - { symbol: "Sinatra.{body,halt}", category: html, argument: last, when: { argument: last, is: text } }
