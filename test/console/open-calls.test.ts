@@ -28,7 +28,7 @@ test.each([0, 1])(
 
 test('a running call hides what a later call shows to be a secret', () => {
   const { journal, id, calls } = recording();
-  journal.recordDispatch(CALL, { text: 'horse-battery-7731' });
+  journal.recordDispatch(CALL, { name: 'horse-battery-7731' });
   expect(JSON.stringify(calls.of(id))).toContain('horse');
   journal.recordDispatch(CALL, { password: 'horse-battery-7731' });
   expect(JSON.stringify(calls.of(id))).not.toContain('horse');

@@ -48,6 +48,8 @@ foreach (file('inputs', FILE_IGNORE_NEW_LINES) as $j => $line) foreach ($calls a
       '$S($x)',
     '{md5,sha1,bin2hex,boolval,gettype,is_array,is_string,file_exists,is_file,is_dir,escapeshellarg,basename}':
       '$S($x)',
+    '{is_object,is_scalar,is_iterable,is_countable,is_resource,is_callable,function_exists}': '$S($x)',
+    '{method_exists,property_exists}': '$S($x, $x)',
     '{preg_quote,ldap_escape}': '$S($x)',
     'mysqli_{real_,}escape_string': '$S($mysql, $x)',
     '*.{real_,}escape_string': '$mysql->$N($x)',

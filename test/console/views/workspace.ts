@@ -78,6 +78,7 @@ area('a workspace', () => {
     await open('/lab');
     const rules = `${await field('Content').inputValue()}# mine\n`;
     await field('Content').fill(rules);
+    await page.waitForURL(/[?&]file=/);
     const file = new URL(page.url()).searchParams.get('file')!;
     const path = join((await app.api('GET', '/lab/workspace')).body.folder, file);
     rmSync(path);
