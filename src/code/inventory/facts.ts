@@ -97,6 +97,11 @@ export function calledOn(name: string): string {
   return `${name}.*()`;
 }
 
+/** The same for a field whose setter is called, whether or not the project spells that setter out. */
+export function setterOf(name: string): string {
+  return `set ${name}`;
+}
+
 /** Noted for a file in which a method assigns to a field of its own object under a computed name. */
 export const ANY_OWN_FIELD = 'this.*';
 
@@ -284,6 +289,12 @@ function visitorFor(
       if (!isItem && (!method || CHANGES.has(method.does))) mutated.add(calledOn(name));
     }
   };
+  // A setter that a code generator supplies has no body in which the assignment could be seen.
+  const noteSetter = ({ callee, args }: CallExpr): void => {
+    if (args.length !== 1 || !language.semantics.declaredTypes) return;
+    const [, initial, rest] = /^set([A-Z])(.*)/.exec(lastName(callee)) ?? [];
+    if (initial) mutated.add(setterOf(initial.toLowerCase() + rest));
+  };
   // Whoever is given an address may write there, as a parser of flags does, even at the top level.
   const noteAddress = (target: Expr): void => {
     if (where > 0) noteChange(target, itself);
@@ -305,6 +316,7 @@ function visitorFor(
     if (isDynamic(callee)) facts.dynamicCalls.push(lineOf(call.at));
     if (where > 0) noteOperands(call);
     noteReceiver(call);
+    noteSetter(call);
     for (const { value, byReference } of call.args)
       if (value.kind === 'address' || byReference) noteAddress(value.kind === 'address' ? value.target : value);
     if (language.mayRegister?.(call, ir, ir.functions[where] as FunctionIR)) own.registers = true;

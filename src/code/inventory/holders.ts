@@ -120,7 +120,8 @@ export class Holders {
 
   private namesOf(expr: Expr, where: number): (string | undefined)[] {
     if (isImported(expr)) return [exportName(expr)];
-    if (expr.kind === 'name') return this.isLocal(expr.name, where) ? [] : [expr.name, importedAs(this.ir, expr.name)];
+    if (expr.kind === 'name')
+      return this.isLocal(expr.name, where) ? [] : [expr.name.split('.').at(-1), importedAs(this.ir, expr.name)];
     if (expr.kind === 'call') return expr.args.length === 0 ? [resultOf(lastName(expr))] : [];
     return /^(member|index|symbol)$/.test(expr.kind) ? [lastName(expr)] : [];
   }

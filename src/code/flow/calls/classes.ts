@@ -172,10 +172,31 @@ export function findField(machine: Machine, made: ProjectClass, name: string): F
   for (const owner of ancestryOf(machine, made).classes) {
     for (const part of owner.parts) {
       const field = membersOf(part).fields.get(name);
-      if (field) return { field, owner, part };
+      if (field) return isOverridden(machine, made, owner, field) ? undefined : { field, owner, part };
     }
   }
   return undefined;
+}
+
+/** Whether a class that is asked before the field's owner puts a property or a method in the field's place. */
+function isOverridden(
+  machine: Machine,
+  made: ProjectClass,
+  owner: ProjectClass,
+  field: Pick<Field, 'name' | 'static'>,
+): boolean {
+  if (owner === made) return false;
+  const replacesField = (part: Part): boolean => {
+    const { prototypes, declaredTypes, caseInsensitive } = part.file.language.semantics;
+    return (membersOf(part).methods.get(field.name) ?? NO_METHODS).some((index) => {
+      const method = part.file.ir.functions[index] as FunctionIR;
+      // An object's own field comes before whatever its prototype has.
+      if (prototypes) return field.static && method.static;
+      return method.role === 'getter' || (field.static && !declaredTypes && !caseInsensitive);
+    });
+  };
+  const { lookup } = ancestryOf(machine, made);
+  return lookup.slice(0, Math.max(lookup.indexOf(owner), 0)).some(({ parts }) => parts.some(replacesField));
 }
 
 export function hasInstanceMember(machine: Machine, made: ProjectClass, name: string): boolean {
@@ -186,9 +207,9 @@ export function hasInstanceMember(machine: Machine, made: ProjectClass, name: st
 
 /** A static field, or a method, through the class and its parents. */
 export function classMember(machine: Machine, made: ProjectClass, name: string, self: Value): Value | undefined {
-  for (const { statics } of ancestryOf(machine, made).classes) {
-    const cell = statics.cells?.get(name);
-    if (cell?.value)
+  for (const owner of ancestryOf(machine, made).classes) {
+    const cell = owner.statics.cells?.get(name);
+    if (cell?.value && !isOverridden(machine, made, owner, { name, static: true }))
       return whereSet(
         unlessSetByName(machine, made, name, readCell(machine, cell, name)),
         () => declaredMember(machine, made, name, self) ?? NULL,
@@ -268,7 +289,7 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
     for (const part of owner.parts) {
       for (const field of membersOf(part).instanceFields) {
         declared.push(field.name);
-        if (!field.value) continue;
+        if (!field.value || isOverridden(machine, made, owner, field)) continue;
         const value = firstValue(machine, { field, owner, part }, self, false);
         // A library's constructor may fill the fields, as that of a class of settings does from the environment.
         machine.heap.set(object, field.name, ancestry.library.length > 0 && !machine.wiring ? asSetting(value) : value);
@@ -293,8 +314,8 @@ export function construct(machine: Machine, made: ProjectClass, call: Call): Val
   for (const [name, value] of call.named) machine.heap.set(object, name, value);
   if (isRecord && ancestry.library.length > 0 && !call.rest) {
     for (const name of declared.filter((each) => !read(object, each))) {
-      const found = findField(machine, made, name) as FoundField;
-      machine.heap.set(object, name, firstValue(machine, found, self, true));
+      const found = findField(machine, made, name);
+      if (found) machine.heap.set(object, name, firstValue(machine, found, self, true));
     }
   }
   if (call.rest) {

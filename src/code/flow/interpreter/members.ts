@@ -43,7 +43,7 @@ import {
   type Value,
   whereSet,
 } from '../values/values.js';
-import { lasts } from './settings.js';
+import { lasts, madeToLast } from './settings.js';
 
 /** The value with addresses followed, and without null unless it can be nothing else: using null would throw. */
 export function usable(value: Value): Value {
@@ -107,8 +107,11 @@ export function ownMember(machine: Machine, shape: Shape, name: string, self: Va
   switch (shape.kind) {
     case 'object':
       return objectMember(machine, shape, name, self);
-    case 'class':
-      return classMember(machine, shape, name, self);
+    case 'class': {
+      const member = classMember(machine, shape, name, self);
+      const getters = gettersIn(member).filter(({ ir }) => ir.static);
+      return getters.length > 0 ? callClosures(machine, getters, machine.call(name, [], self)) : member;
+    }
     case 'function':
       return name === 'prototype' ? prototypeOf(machine, shape) : read(propertiesOf(machine, shape), name);
     case 'module': {
@@ -124,6 +127,12 @@ export function ownMember(machine: Machine, shape: Shape, name: string, self: Va
     default:
       return undefined;
   }
+}
+
+function gettersIn(member: Value | undefined): Closure[] {
+  return (member?.shapes ?? []).filter(
+    (shape): shape is Closure => shape.kind === 'function' && shape.ir.role === 'getter',
+  );
 }
 
 function objectMember(machine: Machine, object: HeapObject, name: string, self: Value): Value | undefined {
@@ -197,9 +206,11 @@ function instanceMember(
 ): Value | undefined {
   const found = findField(machine, made, name);
   if (found && !found.field.static) {
-    const first = machine.heap.once(object, `field ${name}`, NULL, () =>
-      firstValue(machine, found, shaped(object), object.open),
-    );
+    const first = machine.heap.once(object, `field ${name}`, NULL, () => {
+      const value = firstValue(machine, found, shaped(object), object.open);
+      // What an injected service made for itself lives as long as the service.
+      return object.open && found.field.value ? madeToLast(machine, value) : value;
+    });
     // An empty struct or map may be filled next, and must then be found inside its owner.
     if (!object.open) {
       const initial = lasts(machine, object) ? unlessReassigned(machine, first, name) : first;
@@ -216,10 +227,8 @@ function instanceMember(
     return unlessReassigned(machine, isNumber ? opaque(derived(value.marks, name, TRAIT.number)) : value, name);
   }
   const member = classMember(machine, made, name, self);
-  const getters = member?.shapes.filter(
-    (shape): shape is Closure => shape.kind === 'function' && shape.ir.role === 'getter',
-  );
-  if (getters?.length) return callClosures(machine, getters, machine.call(name, [], self));
+  const getters = gettersIn(member);
+  if (getters.length > 0) return callClosures(machine, getters, machine.call(name, [], self));
   // A class attribute that a library made, such as a column of a model, is the instance's own data.
   const isColumn = member?.shapes.every((shape) => shape.kind === 'object' && shape.form === 'library');
   if (member?.shapes.every(isPrimitive)) return join(member, underAnyKey(object, name));

@@ -201,7 +201,8 @@ export function definitionValue(machine: Machine, top: Scope, definition: Defini
   const busy = unknownValue(`${name}, which refers to itself`);
   const found = machine.heap.once(home, name, busy, () => madeToLast(machine, evaluateIn(machine, home, value)));
   if (global === undefined) return rereadSource(machine, found);
-  return unlessReassigned(machine, readVariableOf(machine, file, found), name);
+  // Code that changes a constant need not name its namespace.
+  return unlessReassigned(machine, readVariableOf(machine, file, found), name.slice(name.lastIndexOf('.') + 1));
 }
 
 /** A source that is reached through a cached name is read here, not where the name was defined. */

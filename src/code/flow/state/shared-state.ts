@@ -8,6 +8,7 @@ import {
   handedOver,
   itemsOf,
   keptElsewhere,
+  setterOf,
 } from '../../inventory/facts.js';
 import { importedAs, resultOf } from '../../inventory/holders.js';
 import { ANY_STATIC_FIELD } from '../../inventory/reflected-writes.js';
@@ -80,13 +81,13 @@ export function unlessReassigned(machine: Machine, value: Value, name: string): 
   const assigned = (): string => `${sourceName(name)}, a name that other code may assign`;
   if (value.shapes.every(isPrimitive)) {
     const changesInPlace = frame.file.language.semantics.changesVariables === 'texts' && value.shapes.some(isText);
-    const isChanged = [name, ...(changesInPlace ? [contentOf(name), keptElsewhere(name)] : [])].some((change) =>
-      program.isMutated(change),
+    const isChanged = [name, setterOf(name), ...(changesInPlace ? [contentOf(name), keptElsewhere(name)] : [])].some(
+      (change) => program.isMutated(change),
     );
     return isChanged ? join(value, unknownValue(assigned())) : value;
   }
   const held = unlessChangedInside(machine, value, name);
-  const isReplaced = value.shapes.some(isOwn) && program.isMutated(name);
+  const isReplaced = value.shapes.some(isOwn) && (program.isMutated(name) || program.isMutated(setterOf(name)));
   return isReplaced ? addMarks(held, [unknownMark(assigned(), TRAIT.replaced)]) : held;
 }
 
@@ -107,7 +108,10 @@ function unlessChangedInside(machine: Machine, value: Value, name: string): Valu
     if (isContainer(shape) && program.isMutated(itemsOf(name))) doubtItems(machine, shape, what);
     if (isDoubted) continue;
     const isOverwritten = program.isMutated(handedOver(name)) || program.isMutated(anyMemberOf(name));
-    if (!isOverwritten && !(isContainer(shape) && [name, contentOf(name)].some((change) => program.isMutated(change))))
+    if (
+      !isOverwritten &&
+      !(isContainer(shape) && [name, setterOf(name), contentOf(name)].some((change) => program.isMutated(change)))
+    )
       continue;
     doubtContent(machine, shape, what);
     if (isOverwritten) doubtFields(machine, shape, what);
