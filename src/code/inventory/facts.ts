@@ -8,7 +8,7 @@ import { constantText, dottedName, lastName, type Visitor, walkExpr, walkStateme
 import type { RuleSet } from '../rules/rule-set.js';
 import { fillsArguments, NO_RULES } from '../rules/symbols.js';
 import { annotatedEntries } from './annotated-routes.js';
-import { Holders } from './holders.js';
+import { accessedField, Holders } from './holders.js';
 import { ANY_STATIC_FIELD, writesByReflection } from './reflected-writes.js';
 import { isSelf, Resolver } from './resolver.js';
 import { mayMakePage, RETYPES_REPLY } from './retyping.js';
@@ -161,7 +161,12 @@ export function collectFacts(path: string, ir: FileIR, language: Language, rules
     outline: language.semantics.runsModules ? outlineOf(ir) : '',
   };
   const mutated = new Set<string>();
-  const holders = new Holders(ir, rules, (name, where) => resolver.isLocal(name, where));
+  const holders = new Holders(
+    ir,
+    rules,
+    (name, where) => resolver.isLocal(name, where),
+    language.semantics.declaredTypes === true,
+  );
   const callees = ir.functions.map(() => new Set<string>());
   for (const [where, { body }] of ir.functions.entries()) {
     const visitor = visitorFor(where, { ir, facts, mutated, callees, resolver, holders, rules, language });
@@ -292,8 +297,8 @@ function visitorFor(
   // A setter that a code generator supplies has no body in which the assignment could be seen.
   const noteSetter = ({ callee, args }: CallExpr): void => {
     if (args.length !== 1 || !language.semantics.declaredTypes) return;
-    const [, initial, rest] = /^set([A-Z])(.*)/.exec(lastName(callee)) ?? [];
-    if (initial) mutated.add(setterOf(initial.toLowerCase() + rest));
+    // A fluent one has the field's own name.
+    mutated.add(setterOf(accessedField(lastName(callee))));
   };
   // Whoever is given an address may write there, as a parser of flags does, even at the top level.
   const noteAddress = (target: Expr): void => {

@@ -33,6 +33,11 @@ function moduleName(specifier: string): string {
   return specifier.replace(/(?:\/index)?(?:\.[cm]?[jt]s|\.json)?$/, '').replace(/^.*[./]/, '');
 }
 
+/** `order` for `getOrder`, `setOrder` and `order`. */
+export function accessedField(method: string): string {
+  return method.replace(/^[gs]et([A-Z])/, (_, initial: string) => initial.toLowerCase());
+}
+
 /** The name of what a function gives, which may be the same object at every call. */
 export function resultOf(name: string): string {
   return `${name}()`;
@@ -74,6 +79,7 @@ export class Holders {
     private readonly ir: FileIR,
     private readonly rules: RuleSet,
     private readonly isLocal: (name: string, where: number) => boolean,
+    private readonly hasAccessors: boolean,
   ) {
     this.sources = ir.functions.map(() => new Map());
     const note = (where: number, name: string | undefined, source: Source): void => {
@@ -118,11 +124,16 @@ export class Holders {
     return holders;
   }
 
+  /** A generated getter has no body that would show which field it gives. */
+  private fieldGivenBy(call: Expr): string | undefined {
+    return this.hasAccessors ? accessedField(lastName(call)) : undefined;
+  }
+
   private namesOf(expr: Expr, where: number): (string | undefined)[] {
     if (isImported(expr)) return [exportName(expr)];
     if (expr.kind === 'name')
       return this.isLocal(expr.name, where) ? [] : [expr.name.split('.').at(-1), importedAs(this.ir, expr.name)];
-    if (expr.kind === 'call') return expr.args.length === 0 ? [resultOf(lastName(expr))] : [];
+    if (expr.kind === 'call') return expr.args.length === 0 ? [resultOf(lastName(expr)), this.fieldGivenBy(expr)] : [];
     return /^(member|index|symbol)$/.test(expr.kind) ? [lastName(expr)] : [];
   }
 

@@ -83,3 +83,20 @@ end
 post('/') { Tools.change(params[:given]); 204 }
 get('/') { Tools.run; 204 }`,
   }));
+
+test('Java: a fluent setter, and a list that is filled through its getter', () =>
+  expectMarked({
+    'Jobs.java': `import org.springframework.web.bind.annotation.*; import java.util.*; import lombok.*;
+@Data @Accessors(fluent = true) class Options { private String order = "id"; private String kind = "a"; }
+@Data class Table { private List<String> columns = new ArrayList<>(List.of("id")); }
+@RestController class Jobs {
+  private final Options options = new Options();
+  private final Table table = new Table();
+  @PostMapping("/a") void set(@RequestParam String x) { options.order(x); table.getColumns().add(x); }
+  @GetMapping("/b") void run() throws Exception {
+    Runtime.getRuntime().exec("ls " + options.order()); // undecided
+    Runtime.getRuntime().exec("ls " + String.join(" ", table.getColumns())); // undecided
+    Runtime.getRuntime().exec("ls " + options.kind()); // cleared
+  }
+}`,
+  }));
