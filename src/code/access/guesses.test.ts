@@ -394,3 +394,34 @@ urlpatterns = [path('inner/', include(pages)), path('outer/', include(pages))]`,
   );
   expect([get('/inner/show').level, get('/outer/show').level]).toEqual(['signed_in', 'open']);
 });
+
+test("Rails: options that are written inside the project's own macro", async () => {
+  const macros = {
+    'a-open': 'guard_edits',
+    'b-open': 'guard_most',
+    'c-user': 'guard_shows',
+    'd-unknown': 'guard_at_times',
+    'e-unknown': 'guard_shows\n  allow_guests :show',
+    'f-unknown': 'guard_if_private',
+  };
+  const routes = Object.keys(macros).map((path) => `  get '/${path}', to: '${path[0]}#show'`);
+  const controllers = Object.entries(macros).map(([[name = ''], macro]) => [
+    `app/controllers/${name}_controller.rb`,
+    `class ${name.toUpperCase()}Controller < ApplicationController\n  ${macro}\n  def show\n    render json: 1\n  end\nend`,
+  ]);
+  await expectLevels(
+    {
+      'config/routes.rb': `Rails.application.routes.draw do\n${routes.join('\n')}\nend`,
+      'app/controllers/application_controller.rb': `class ApplicationController < ActionController::Base
+  def self.guard_edits; before_action :authenticate_user!, only: [:edit]; end
+  def self.guard_most; before_action :authenticate_user!, except: :show; end
+  def self.guard_shows; before_action :authenticate_user!, only: %i[show edit]; end
+  def self.guard_at_times; before_action :authenticate_user!, if: :private?; end
+  def self.guard_if_private; before_action :authenticate_user! if ENV['PRIVATE']; end
+  def self.allow_guests(*actions); skip_before_action :authenticate_user!, only: actions; end
+end`,
+      ...Object.fromEntries(controllers),
+    },
+    6,
+  );
+});

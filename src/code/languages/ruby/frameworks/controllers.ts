@@ -20,7 +20,11 @@ export function lowerControllerMacro(context: Context, owner: Owner, node: Synta
     name !== '' &&
     owner.made.name.endsWith('Controller') &&
     !node.child('block') &&
-    nodes.every((each) => each.type === 'pair' && /^(only|except)$/.test(literalText(each.child('key')) ?? ''));
+    nodes.every(
+      (each) =>
+        each.type === 'simple_symbol' ||
+        (each.type === 'pair' && /^(only|except)$/.test(literalText(each.child('key')) ?? '')),
+    );
   if (!FILTER.test(name) && !mayDeclare) return false;
   const args = lowerArguments(
     context,

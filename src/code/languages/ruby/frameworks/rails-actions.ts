@@ -1,7 +1,7 @@
 // From `admin/users#show` to the method that serves it and the filters in front of it.
 
 import type { Value } from '../../../flow/values/values.js';
-import type { Annotation } from '../../../ir/ir.js';
+import type { Annotation, Argument } from '../../../ir/ir.js';
 import { constantText, lastName, walkStatements } from '../../../ir/walk.js';
 import type { ProjectClass, Wiring } from '../../../wiring/framework.js';
 import { MAX_CONTROLLER_ANCESTORS } from '../../limits.js';
@@ -80,7 +80,7 @@ function filtersOf(wiring: Wiring, controller: ProjectClass, action: string): st
       const applies = (only.length === 0 || only.includes(action)) && !texts(annotation, 'except').includes(action);
       const declarations = DECLARES.test(written)
         ? [{ macro: written, names: texts(annotation) }]
-        : declarationsIn(wiring, classes, written);
+        : declarationsIn(wiring, classes, written, action);
       for (const { macro, names } of declarations) {
         const isSkip = macro.startsWith('skip_');
         // A method that is declared as a filter again loses its earlier place, for every action. Blocks have no name.
@@ -97,18 +97,52 @@ function filtersOf(wiring: Wiring, controller: ProjectClass, action: string): st
 }
 
 /** What a macro declares. One of the project's own, such as `allow_guests`, is read. */
-function declarationsIn(wiring: Wiring, classes: readonly ProjectClass[], macro: string): Declaration[] {
+function declarationsIn(
+  wiring: Wiring,
+  classes: readonly ProjectClass[],
+  macro: string,
+  action: string,
+): Declaration[] {
   const method = classes.map(({ value }) => wiring.functionOf(wiring.member(value, macro))?.ir).findLast(Boolean);
   if (!method && macro === 'allow_unauthenticated_access')
     return [{ macro: 'skip_before_action', names: ['require_authentication'] }];
   if (!method) return IS_FILTER.test(macro) ? [{ macro, names: [macro] }] : [];
   const declarations: Declaration[] = [];
+  let hasBranch = false;
+  let isUnread = false;
   walkStatements(method.body, {
+    statement({ kind }) {
+      hasBranch ||= kind === 'if';
+    },
     expr(expr) {
+      hasBranch ||= expr.kind === 'conditional';
       if (expr.kind !== 'call' || !DECLARES.test(lastName(expr))) return;
       const names = expr.args.flatMap(({ name, value }) => (name ? [] : (constantText(value) ?? [])));
-      declarations.push({ macro: lastName(expr), names });
+      const covers = coversAction(expr.args, action);
+      isUnread ||= covers === undefined;
+      if (covers !== false) declarations.push({ macro: lastName(expr), names });
     },
   });
-  return declarations;
+  if (declarations.length === 0 || !(hasBranch || isUnread)) return declarations;
+  const names = declarations.flatMap((declaration) => declaration.names);
+  return [
+    { macro: 'skip_before_action', names },
+    { macro: 'before_action', names: [UNREAD_FILTER] },
+  ];
+}
+
+/** Stands for filters that may or may not run. No method has this name, so the route's access is not known. */
+const UNREAD_FILTER = 'filters that a macro chooses';
+
+/** By the options that are written inside a macro. Nothing, if one of them is computed or is a condition. */
+function coversAction(args: readonly Argument[], action: string): boolean | undefined {
+  let covers = true;
+  for (const { name, value } of args) {
+    if (name === 'if' || name === 'unless') return undefined;
+    if (name !== 'only' && name !== 'except') continue;
+    const actions = (value.kind === 'list' ? value.items.map((item) => item.value) : [value]).map(constantText);
+    if (actions.includes(undefined)) return undefined;
+    covers &&= actions.includes(action) === (name === 'only');
+  }
+  return covers;
 }
