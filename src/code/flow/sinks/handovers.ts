@@ -11,7 +11,7 @@ import { guardedMarks } from '../interpreter/guards.js';
 import { applies, chosenArguments } from '../libraries/conditions.js';
 import { read } from '../state/heap.js';
 import type { Machine } from '../state/machine.js';
-import { deepMarksOfAll } from '../values/containers.js';
+import { deepMarksOfAll, holdsMark } from '../values/containers.js';
 import { plainKey } from '../values/keys.js';
 import { type Mark, TRAIT } from '../values/marks.js';
 import { inputsOf } from '../values/merged-inputs.js';
@@ -46,8 +46,10 @@ export function noteHandover(machine: Machine, marks: readonly Mark[], target: (
 
 function record({ recorder, root }: Machine, input: string, target: Target): void {
   const { path } = splitFunctionId(root.functionId);
-  const entry = root.entry?.note.replace(/^entry point /, '') ?? '';
-  recorder.sharedInput.add([path, root.functionId, handoverName({ entry, input, ...target })].join('\0'));
+  for (const { entry: step, functionId } of [root, ...(root.alike ?? [])]) {
+    const entry = step?.note.replace(/^entry point /, '') ?? '';
+    recorder.sharedInput.add([path, functionId, handoverName({ entry, input, ...target })].join('\0'));
+  }
 }
 
 function mayFetchInput(template: string): boolean {
@@ -91,7 +93,7 @@ export function noteCallHandover(machine: Machine, rules: SymbolRules, name: str
   const isRead = rules.sources.length > 0 && !rules.sinks.some(({ category }) => category === 'sql');
   const isFollowed = isRead || [rules.passes, rules.guards, rules.renders].some((list) => list.length > 0);
   const isDefence = rules.sanitizers.some(({ judged }) => judged.length === 0);
-  if (isFollowed || isDefence || !deepMarksOfAll(given, SEARCHED_DEPTH).some(isOpenInput)) return;
+  if (isFollowed || isDefence || !holdsMark(given, isOpenInput, SEARCHED_DEPTH)) return;
   const sinks = sinksThatJudge(machine, rules, call);
   const judged = sinks.flatMap((rule) => judgedArguments(rule, call));
   const others = given.filter((value, index) => !judged.includes(value) && !(index === 0 && SENDS_DATA.test(name)));
